@@ -1,0 +1,4 @@
+analysis_sources = files(
+  'trc-listing.c',
+  'trc-mark-facts.c',
+)

@@ -1,0 +1,50 @@
+/* The marks, events or samples of a range, in some order: what tables and commands print.
+ *
+ * The cost grows with the trace, so the window calls these on a worker. A range keeps the events
+ * and samples inside it, and the marks that overlap it. */
+
+#pragma once
+
+#include "model/trc-model.h"
+
+typedef enum
+{
+  TRC_ORDER_TIME,
+  TRC_ORDER_DURATION, /* Of marks only. Open and early marks count as the shortest. */
+  TRC_ORDER_PROCESS,
+  TRC_ORDER_GROUP,
+  TRC_ORDER_NAME,
+  TRC_ORDER_TYPE,    /* The name of the event's class. */
+  TRC_ORDER_MESSAGE, /* For events: their fields as a line of text. */
+} TrcOrder;
+
+typedef struct
+{
+  TrcRange range;
+  TrcOrder order;
+  gboolean descending;
+} TrcListing;
+
+/* Each returns a GArray of guint32, or NULL if cancelled. Ties are in time order, and ties in time
+ * in file order; descending reverses all of it. */
+
+/* Lists numbers for trc_model_get_mark(). Of marks that begin together, the outer comes first. */
+GArray *trc_list_marks (const TrcModel *model, TrcListing listing, GCancellable *cancellable);
+
+/* Lists TrcEventId. Events without a time come last, and are only in TRC_RANGE_ALL. */
+GArray *trc_list_events (const TrcModel *model, TrcListing listing, GCancellable *cancellable);
+
+typedef void (*TrcSampleFunc) (const TrcRow *row, const TrcSample *sample, gpointer user_data);
+
+/* Visits the samples of all counters in time order. */
+void
+trc_foreach_sample (const TrcModel *model, TrcRange range, TrcSampleFunc func, gpointer user_data);
+
+guint trc_count_events (const TrcModel *model, TrcRange range);
+
+/* Counts the marks or samples of a row, in O(lanes × log n). */
+guint trc_count_in_row (const TrcModel *model, const TrcRow *row, TrcRange range);
+
+/* The fields of @event that say most about it, on one line. */
+char *
+trc_summarise_event (const TrcModel *model, TrcEventId event, gsize max_chars, TrcEvent *buffer);

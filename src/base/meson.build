@@ -1,0 +1,9 @@
+base_sources = files(
+  'trc-arena.c',
+  'trc-i18n.c',
+  'trc-mapping.c',
+  'trc-sort.c',
+  'trc-text.c',
+  'trc-time.c',
+  'trc-workers.c',
+)

@@ -1,0 +1,146 @@
+#include "base/trc-mapping.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/trc-workers.h"
+
+/* The signal handler walks the regions without a lock, so they are reused and never freed. */
+typedef struct _Region
+{
+  struct _Region *next;
+  _Atomic (char *) start;
+  atomic_size_t size;
+  atomic_bool stale;
+} Region;
+
+static _Atomic (Region *) regions;
+static TrcLock regions_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct sigaction previous_action;
+static gsize page_size;
+
+static Region *
+find_region (const void *address)
+{
+  for (Region *region = regions; region != NULL; region = region->next)
+    {
+      guintptr start = (guintptr) region->start;
+
+      if (start != 0 && (guintptr) address - start < region->size)
+        return region;
+    }
+
+  return NULL;
+}
+
+static void
+bus_error_cb (int number, siginfo_t *info, void *context)
+{
+  Region *region = info->si_code > 0 ? find_region (info->si_addr) : NULL;
+
+  if (region != NULL)
+    {
+      gsize kept = (gsize) ((char *) info->si_addr - region->start) / page_size * page_size;
+
+      region->stale = TRUE;
+      if (mmap (region->start + kept, region->size - kept, PROT_READ,
+                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED)
+        return;
+    }
+
+  sigaction (SIGBUS, &previous_action, NULL);
+  raise (SIGBUS);
+}
+
+/* Checked for each mapping, because a host program may have set a handler of its own since. */
+static void
+install_handler (void)
+{
+  struct sigaction action = { .sa_sigaction = bus_error_cb, .sa_flags = SA_SIGINFO };
+  struct sigaction replaced;
+
+  if (page_size == 0)
+    page_size = (gsize) sysconf (_SC_PAGESIZE);
+
+  if (sigaction (SIGBUS, &action, &replaced) == 0 && replaced.sa_sigaction != bus_error_cb)
+    previous_action = replaced;
+}
+
+static Region *
+add_region (char *start, gsize size)
+{
+  g_autoptr (TrcLocker) locker = trc_locker_new (&regions_lock);
+  Region *region = regions;
+
+  install_handler ();
+
+  while (region != NULL && region->start != NULL)
+    region = region->next;
+
+  if (region == NULL)
+    {
+      region = g_new0 (Region, 1);
+      region->next = regions;
+      regions = region;
+    }
+
+  region->stale = FALSE;
+  region->size = size;
+  region->start = start;
+  return region;
+}
+
+static void
+remove_region (gpointer data)
+{
+  Region *region = data;
+  gsize size = region->size;
+
+  munmap (atomic_exchange (&region->start, NULL), size);
+}
+
+GBytes *
+trc_mapping_new (int fd, gsize size, GError **error)
+{
+  char *start;
+
+  if (size == 0)
+    return g_bytes_new (NULL, 0);
+
+  start = mmap (NULL, size, PROT_READ, MAP_SHARED, fd, 0);
+  if (start == MAP_FAILED)
+    {
+      int code = errno;
+
+      g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));
+      return NULL;
+    }
+
+  return g_bytes_new_with_free_func (start, size, remove_region, add_region (start, size));
+}
+
+gboolean
+trc_mapping_is_stale (GBytes *bytes)
+{
+  Region *region = find_region (g_bytes_get_data (bytes, NULL));
+
+  return region != NULL && region->stale;
+}
+
+void
+trc_mapping_prefetch (GBytes *bytes, gsize offset, gsize length)
+{
+#ifdef MADV_POPULATE_READ
+  char *start = (char *) g_bytes_get_data (bytes, NULL) + offset;
+
+  if (find_region (start) != NULL)
+    {
+      gsize lead = (guintptr) start % page_size;
+
+      /* Only a hint: where it fails, the pages fault in as they are read. */
+      madvise (start - lead, length + lead, MADV_POPULATE_READ);
+    }
+#endif
+}

@@ -1,0 +1,188 @@
+#include "base/trc-sort.h"
+
+#define DIGIT_BITS 11
+#define N_DIGITS (1 << DIGIT_BITS)
+#define INSERTION_LIMIT 96
+#define MAX_TEXT_BYTES 256
+#define CANCEL_INTERVAL 65536
+
+static void
+sort_by_insertion (guint32 *items, guint64 *keys, gsize n_items)
+{
+  for (gsize i = 1; i < n_items; i++)
+    {
+      guint32 item = items[i];
+      guint64 key = keys[i];
+      gsize at = i;
+
+      for (; at > 0 && keys[at - 1] > key; at--)
+        {
+          items[at] = items[at - 1];
+          keys[at] = keys[at - 1];
+        }
+      items[at] = item;
+      keys[at] = key;
+    }
+}
+
+static void
+distribute (const guint32 *items,
+            const guint64 *keys,
+            gsize n_items,
+            guint shift,
+            guint32 *items_out,
+            guint64 *keys_out)
+{
+  gsize next[N_DIGITS] = { 0 };
+  gsize total = 0;
+
+  for (gsize i = 0; i < n_items; i++)
+    next[(keys[i] >> shift) % N_DIGITS]++;
+
+  for (gsize digit = 0; digit < N_DIGITS; digit++)
+    {
+      gsize count = next[digit];
+
+      next[digit] = total;
+      total += count;
+    }
+
+  for (gsize i = 0; i < n_items; i++)
+    {
+      gsize at = next[(keys[i] >> shift) % N_DIGITS]++;
+
+      items_out[at] = items[i];
+      keys_out[at] = keys[i];
+    }
+}
+
+/* Sorts @items and @keys together, least significant digit first. */
+static void
+sort_pairs (guint32 *items, guint64 *keys, gsize n_items, GCancellable *cancellable)
+{
+  g_autofree guint32 *spare_items = NULL;
+  g_autofree guint64 *spare_keys = NULL;
+  gboolean sorted = TRUE;
+  gboolean in_spare = FALSE;
+  guint64 varying = 0;
+
+  if (n_items <= INSERTION_LIMIT)
+    {
+      sort_by_insertion (items, keys, n_items);
+      return;
+    }
+
+  for (gsize i = 1; i < n_items; i++)
+    {
+      varying |= keys[i] ^ keys[0];
+      sorted &= keys[i - 1] <= keys[i];
+    }
+  if (sorted)
+    return;
+
+  spare_items = g_new (guint32, n_items);
+  spare_keys = g_new (guint64, n_items);
+
+  for (guint shift = 0; shift < 64 && !g_cancellable_is_cancelled (cancellable);
+       shift += DIGIT_BITS)
+    {
+      if ((varying >> shift) % N_DIGITS == 0)
+        continue;
+
+      if (in_spare)
+        distribute (spare_items, spare_keys, n_items, shift, items, keys);
+      else
+        distribute (items, keys, n_items, shift, spare_items, spare_keys);
+      in_spare = !in_spare;
+    }
+
+  if (in_spare)
+    {
+      memcpy (items, spare_items, n_items * sizeof *items);
+      memcpy (keys, spare_keys, n_items * sizeof *keys);
+    }
+}
+
+/* Returns the keys in their sorted order, or NULL if cancelled. */
+static guint64 *
+sort_and_list_keys (guint32 *items,
+                    gsize n_items,
+                    TrcKeyFunc get_key,
+                    gpointer user_data,
+                    GCancellable *cancellable)
+{
+  g_autofree guint64 *keys = g_new (guint64, n_items);
+
+  for (gsize i = 0; i < n_items; i++)
+    {
+      if (i % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (cancellable))
+        return NULL;
+      keys[i] = get_key (items[i], user_data);
+    }
+
+  sort_pairs (items, keys, n_items, cancellable);
+  return g_steal_pointer (&keys);
+}
+
+void
+trc_sort_by_key (guint32 *items,
+                 gsize n_items,
+                 TrcKeyFunc get_key,
+                 gpointer user_data,
+                 GCancellable *cancellable)
+{
+  g_free (sort_and_list_keys (items, n_items, get_key, user_data, cancellable));
+}
+
+typedef struct
+{
+  TrcTextFunc get_text;
+  gpointer user_data;
+  gsize offset;
+} TextSlice;
+
+static guint64
+get_slice_key (guint32 item, gpointer user_data)
+{
+  const TextSlice *slice = user_data;
+  const char *text = slice->get_text (item, slice->user_data);
+  guint64 key = 0;
+
+  text += strnlen (text, slice->offset);
+  for (gsize i = 0; i < sizeof key; i++)
+    key = key << 8 | (*text != '\0' ? (guchar) g_ascii_tolower (*text++) : 0);
+
+  return key;
+}
+
+/* Sorts by eight bytes of text, and what they leave tied by the next eight. */
+static void
+sort_by_slice (guint32 *items, gsize n_items, TextSlice slice, GCancellable *cancellable)
+{
+  g_autofree guint64 *keys =
+      sort_and_list_keys (items, n_items, get_slice_key, &slice, cancellable);
+
+  slice.offset += sizeof *keys;
+  if (keys == NULL || slice.offset >= MAX_TEXT_BYTES)
+    return;
+
+  for (gsize first = 0, end = 0; first < n_items; first = end)
+    {
+      gboolean text_goes_on = (keys[first] & 0xff) != 0;
+
+      while (end < n_items && keys[end] == keys[first])
+        end++;
+      if (end - first > 1 && text_goes_on)
+        sort_by_slice (items + first, end - first, slice, cancellable);
+    }
+}
+
+void
+trc_sort_by_text (guint32 *items,
+                  gsize n_items,
+                  TrcTextFunc get_text,
+                  gpointer user_data,
+                  GCancellable *cancellable)
+{
+  sort_by_slice (items, n_items, (TextSlice){ get_text, user_data, 0 }, cancellable);
+}

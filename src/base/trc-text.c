@@ -1,0 +1,63 @@
+#include "base/trc-text.h"
+
+#include <math.h>
+
+#define CONTROL_PICTURES 0x2400
+#define REPLACEMENT_CHARACTER 0xfffd
+
+static gboolean
+is_layout_control (gunichar c)
+{
+  return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+char *
+trc_text_to_line (const char *text, gsize max_chars)
+{
+  GString *line = g_string_new (NULL);
+
+  for (; *text != '\0' && max_chars > 0; text = g_utf8_next_char (text), max_chars--)
+    {
+      gunichar c = g_utf8_get_char (text);
+
+      if (c == '\n')
+        c = 0x21b5;
+      else if (c == '\t')
+        c = ' ';
+      else if (c < ' ')
+        c += CONTROL_PICTURES;
+      else if (g_unichar_iscntrl (c) || is_layout_control (c))
+        c = REPLACEMENT_CHARACTER;
+
+      g_string_append_unichar (line, c);
+    }
+
+  if (*text != '\0')
+    g_string_append (line, "…");
+
+  return g_string_free (line, FALSE);
+}
+
+char *
+trc_format_count (guint64 count)
+{
+  return g_strdup_printf ("%'" G_GUINT64_FORMAT, count);
+}
+
+char *
+trc_format_quantity (double value, const char *unit)
+{
+  g_autofree char *number = NULL;
+  double size = fabs (value);
+
+  if (g_strcmp0 (unit, "B") == 0 && value >= 0 && value < 1e18)
+    return g_format_size ((guint64) value);
+
+  if (size < 1e15 && (size >= 1000 || value == floor (value)))
+    number = g_strdup_printf ("%'.0f", value);
+  else
+    number = g_strdup_printf ("%.*g", size >= 100 ? 4 : 3, value);
+
+  return unit != NULL ? g_strdup_printf ("%s\xe2\x80\xaf%s", number, unit)
+                      : g_steal_pointer (&number);
+}

@@ -1,0 +1,12 @@
+cli_sources = files(
+  'main.c',
+  'trc-command-counters.c',
+  'trc-command-events.c',
+  'trc-command-info.c',
+  'trc-command-marks.c',
+  'trc-command.c',
+  'trc-json.c',
+  'trc-text-table.c',
+)
+
+tracery_cli = executable('tracery-cli', cli_sources, dependencies: core_dep, install: true)

@@ -1,0 +1,81 @@
+#include "cli/trc-command.h"
+
+#define MAX_FIELD_CHARS 400
+
+static void
+add_scope (TrcJson *json, const char *key, const TrcField *scope)
+{
+  if (scope != NULL)
+    {
+      trc_json_add_field (json, key, scope);
+      return;
+    }
+
+  trc_json_begin_object (json, key);
+  trc_json_end_object (json);
+}
+
+static void
+print_json (const TrcRequest *request, const GArray *events)
+{
+  g_auto (TrcEvent) event = { 0 };
+  g_auto (TrcJson) json = { 0 };
+
+  for (guint i = 0; i < events->len; i++)
+    {
+      trc_store_read_event (request->model->marks.store, g_array_index (events, TrcEventId, i),
+                            &event);
+
+      trc_json_begin_object (&json, NULL);
+      trc_json_add_optional (&json, "ts", event.clock.time_ns);
+      if (event.tag->stream->stream_class->clock_class != NULL)
+        trc_json_add_unsigned (&json, "cycles", event.clock.cycles);
+      else
+        trc_json_add_null (&json, "cycles");
+      trc_json_add_string (&json, "name", event.tag->event_class->name);
+      add_scope (&json, "common_context", event.scopes[TRC_SCOPE_COMMON_CONTEXT]);
+      add_scope (&json, "specific_context", event.scopes[TRC_SCOPE_SPECIFIC_CONTEXT]);
+      add_scope (&json, "payload", event.scopes[TRC_SCOPE_PAYLOAD]);
+      trc_json_end_object (&json);
+    }
+}
+
+static void
+print_table (const TrcRequest *request, const GArray *events)
+{
+  static const TrcTextColumn columns[] = { { N_("Time"), TRUE }, { N_("PID"), TRUE },
+                                                                    { N_("Event"), FALSE },
+                                                                      { N_("Fields"), FALSE } };
+  g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
+  g_auto (TrcEvent) event = { 0 };
+
+  for (guint i = 0; i < events->len; i++)
+    {
+      char *fields = trc_summarise_event (request->model, g_array_index (events, TrcEventId, i),
+                                          MAX_FIELD_CHARS, &event);
+
+      trc_text_table_take (table, trc_request_format_time (request, event.clock.time_ns));
+      trc_text_table_take (table, trc_format_id (event.tag->track->pid));
+      trc_text_table_add (table,
+                          event.tag->event_class->name != NULL ? event.tag->event_class->name : "");
+      trc_text_table_take (table, fields);
+    }
+}
+
+static TrcExitStatus
+run (const TrcRequest *request)
+{
+  g_autoptr (GArray) events =
+      trc_list_events (request->model, (TrcListing){ .range = request->range }, NULL);
+
+  if (request->json)
+    print_json (request, events);
+  else
+    print_table (request, events);
+
+  return TRC_EXIT_DONE;
+}
+
+const TrcCommand trc_events_command = { .name = "events",
+                                        .summary = N_("List every event with its fields"),
+                                                       .run = run };

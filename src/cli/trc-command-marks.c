@@ -1,0 +1,73 @@
+#include "cli/trc-command.h"
+
+static const char *const kind_names[] = {
+  [TRC_MARK_PROGRAM] = "program", [TRC_MARK_SCHEDULER] = "scheduler",
+  [TRC_MARK_SYSCALL] = "syscall", [TRC_MARK_INTERRUPT] = "interrupt",
+  [TRC_MARK_KERNEL] = "kernel",   [TRC_MARK_DISPLAY] = "display",
+};
+
+static void
+print_json (const TrcModel *model, const GArray *numbers)
+{
+  g_auto (TrcEvent) buffer = { 0 };
+  g_auto (TrcJson) json = { 0 };
+
+  for (guint i = 0; i < numbers->len; i++)
+    {
+      TrcMark mark = trc_model_get_mark (model, g_array_index (numbers, guint32, i));
+
+      trc_json_begin_object (&json, NULL);
+      trc_json_add_signed (&json, "ts", mark.time.begin_ns);
+      trc_json_add_optional (&json, "dur",
+                             mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time));
+      trc_json_add_string (&json, "group", trc_row_get_name (mark.row));
+      trc_json_add_string (&json, "name", mark.tag->name->text);
+      trc_json_add_string (&json, "message", trc_model_read_message (model, mark.event, &buffer));
+      trc_json_add_optional (&json, "pid", mark.tag->track->pid);
+      trc_json_add_optional (&json, "tid", mark.tag->track->tid);
+      trc_json_add_unsigned (&json, "depth", mark.depth);
+      trc_json_add_string (&json, "kind",
+                           kind_names[trc_role_table_lookup (model->roles, mark.tag)->mark_kind]);
+      trc_json_end_object (&json);
+    }
+}
+
+static void
+print_table (const TrcRequest *request, const GArray *numbers)
+{
+  static const TrcTextColumn columns[] = {
+    { N_("Time"), TRUE },   { N_("Duration"), TRUE }, { N_("PID"), TRUE },
+                                                          { N_("Group"), FALSE }, { N_("Name"), FALSE },    { N_("Message"), FALSE },
+                                                           };
+  g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
+  g_auto (TrcEvent) buffer = { 0 };
+
+  for (guint i = 0; i < numbers->len; i++)
+    {
+      TrcMark mark = trc_model_get_mark (request->model, g_array_index (numbers, guint32, i));
+
+      trc_text_table_take (table, trc_request_format_time (request, mark.time.begin_ns));
+      trc_text_table_take (table, trc_describe_duration (request->model, &mark));
+      trc_text_table_take (table, trc_format_id (mark.tag->track->pid));
+      trc_text_table_add (table, trc_row_get_name (mark.row));
+      trc_text_table_add (table, mark.tag->name->text);
+      trc_text_table_add (table, trc_model_read_message (request->model, mark.event, &buffer));
+    }
+}
+
+static TrcExitStatus
+run (const TrcRequest *request)
+{
+  g_autoptr (GArray) numbers =
+      trc_list_marks (request->model, (TrcListing){ .range = request->range }, NULL);
+
+  if (request->json)
+    print_json (request->model, numbers);
+  else
+    print_table (request, numbers);
+
+  return TRC_EXIT_DONE;
+}
+
+const TrcCommand trc_marks_command = { .name = "marks",
+                                       .summary = N_("List the spans and instants"), .run = run };

@@ -1,0 +1,182 @@
+#include "config.h"
+
+#include "cli/trc-command.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "document/trc-loader.h"
+
+#define PROGRESS_INTERVAL_MS 200
+
+typedef struct
+{
+  TrcLoader *loader;
+  GAsyncResult *result;
+  gboolean shows_progress;
+} Load;
+
+void
+trc_complain (const char *format, ...)
+{
+  g_autofree char *message = NULL;
+  g_autofree char *valid = NULL;
+  g_autofree char *line = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  message = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  valid = g_utf8_make_valid (message, -1);
+  line = trc_text_to_line (valid, G_MAXSIZE);
+  fflush (stdout);
+  fprintf (stderr, "tracery-cli: %s\n", line);
+}
+
+char *
+trc_request_format_time (const TrcRequest *self, gint64 time_ns)
+{
+  return time_ns != TRC_TIME_NONE ? trc_format_time (time_ns - self->model->time.begin_ns, 1)
+                                  : g_strdup ("");
+}
+
+char *
+trc_format_id (gint64 id)
+{
+  return id != TRC_ID_NONE ? g_strdup_printf ("%" G_GINT64_FORMAT, id) : g_strdup ("");
+}
+
+static gboolean
+show_progress_cb (gpointer user_data)
+{
+  Load *load = user_data;
+  TrcProgress *progress = trc_loader_get_progress (load->loader);
+
+  fprintf (stderr, "\r%3.0f%% %s\033[K", 100 * trc_progress_get_fraction (progress),
+           trc_progress_get_label (progress));
+  load->shows_progress = TRUE;
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+loaded_cb (GObject *loader, GAsyncResult *result, gpointer user_data)
+{
+  ((Load *) user_data)->result = g_object_ref (result);
+}
+
+static TrcDocument *
+load_with_progress (TrcLoader *loader, GError **error)
+{
+  g_autoptr (GAsyncResult) result = NULL;
+  Load load = { .loader = loader };
+  guint timeout = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress_cb, &load);
+
+  trc_loader_load_async (loader, NULL, loaded_cb, &load);
+  while (load.result == NULL)
+    g_main_context_iteration (NULL, TRUE);
+
+  g_source_remove (timeout);
+  if (load.shows_progress)
+    fputs ("\r\033[K", stderr);
+
+  result = load.result;
+  return trc_loader_load_finish (loader, result, error);
+}
+
+static TrcDocument *
+load (char **paths, GError **error)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (TrcLoader) loader = NULL;
+
+  for (char **path = paths; *path != NULL; path++)
+    g_ptr_array_add (files, g_file_new_for_path (g_str_equal (*path, "-") ? "/dev/stdin" : *path));
+
+  loader = trc_loader_new ((GFile **) files->pdata, files->len);
+  return isatty (STDERR_FILENO) ? load_with_progress (loader, error)
+                                : trc_loader_load (loader, NULL, error);
+}
+
+static guint
+report_problems (const TrcProblems *problems)
+{
+  for (guint i = 0; i < trc_problems_get_length (problems); i++)
+    {
+      g_autofree char *text = trc_problem_to_string (trc_problems_get (problems, i));
+
+      trc_complain ("%s", text);
+    }
+
+  return trc_problems_get_length (problems);
+}
+
+static TrcExitStatus
+load_and_run (const TrcCommand *self, char **paths, TrcRequest request, gboolean strict)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TrcDocument) document = load (paths, &error);
+
+  if (document == NULL)
+    {
+      trc_complain ("%s", error->message);
+      return TRC_EXIT_FAILED;
+    }
+
+  if (report_problems (trc_document_get_problems (document)) > 0 && strict)
+    return TRC_EXIT_FAILED;
+
+  request.document = document;
+  request.model = trc_document_get_model (document);
+  request.range = trc_range_resolve (
+      request.range, trc_model_has_time (request.model) ? request.model->time.begin_ns : 0);
+
+  if (request.model->marks.store->n_events == 0 && !request.json)
+    trc_complain ("%s", _("The trace is empty: it holds no events"));
+
+  return self->run (&request);
+}
+
+TrcExitStatus
+trc_command_execute (const TrcCommand *self, int argc, char **argv)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_autofree char *program = g_strconcat ("tracery-cli ", self->name, NULL);
+  g_autoptr (GError) error = NULL;
+  g_autofree char *begin = NULL;
+  g_autofree char *end = NULL;
+  g_auto (GStrv) paths = NULL;
+  TrcRequest request = { 0 };
+  gboolean strict = FALSE;
+  const GOptionEntry options[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &request.json, N_("Print JSON instead of a table"), NULL },
+      { "begin", 0, 0, G_OPTION_ARG_STRING, &begin,
+        N_("Leave out what lies before this time from the start, such as 1.5s"), N_("TIME") },
+        { "end", 0, 0, G_OPTION_ARG_STRING, &end,
+          N_("Leave out what lies after this time"), N_("TIME") },
+          { "strict", 0, 0, G_OPTION_ARG_NONE, &strict, N_("Fail if a trace is damaged"), NULL },
+            { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, N_("TRACE…") },
+              { NULL },
+          };
+
+  g_set_prgname (program);
+  g_option_context_set_summary (context, _(self->summary));
+  g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
+  if (self->options != NULL)
+    g_option_context_add_main_entries (context, self->options, GETTEXT_PACKAGE);
+
+  if (!g_option_context_parse (context, &argc, &argv, &error) ||
+      !trc_range_parse (begin, end, &request.range, &error))
+    {
+      trc_complain ("%s", error->message);
+      return TRC_EXIT_USAGE;
+    }
+
+  if (paths == NULL)
+    {
+      trc_complain (_("Name a trace to read; see “%s --help”"), program);
+      return TRC_EXIT_USAGE;
+    }
+
+  return load_and_run (self, paths, request, strict);
+}

@@ -1,0 +1,53 @@
+/* What the commands of tracery-cli share. docs/command-line.md is their contract. */
+
+#pragma once
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "analysis/trc-listing.h"
+#include "analysis/trc-mark-facts.h"
+#include "base/trc-text.h"
+#include "cli/trc-json.h"
+#include "cli/trc-text-table.h"
+#include "document/trc-document.h"
+
+typedef enum
+{
+  TRC_EXIT_DONE = 0,
+  TRC_EXIT_FAILED = 1,
+  TRC_EXIT_USAGE = 2,
+  TRC_EXIT_OVER_LIMIT = 3,
+} TrcExitStatus;
+
+/* The loaded traces, and what the common options ask for. */
+typedef struct
+{
+  TrcDocument *document;
+  const TrcModel *model;
+  TrcRange range;
+  gboolean json;
+} TrcRequest;
+
+typedef struct
+{
+  const char *name;
+  const char *summary; /* Untranslated. */
+  TrcExitStatus (*run) (const TrcRequest *request);
+  const GOptionEntry *options; /* Its own, or NULL. */
+} TrcCommand;
+
+extern const TrcCommand trc_info_command;
+extern const TrcCommand trc_events_command;
+extern const TrcCommand trc_marks_command;
+extern const TrcCommand trc_counters_command;
+
+/* Parses the options in @argv, which begins with the command's name, loads the traces and runs. */
+TrcExitStatus trc_command_execute (const TrcCommand *self, int argc, char **argv);
+
+/* Prints a line to standard error, after the program's name. It may hold text from a trace. */
+void trc_complain (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* For tables: a time as measured from the start of the trace, and a pid or tid. */
+char *trc_request_format_time (const TrcRequest *self, gint64 time_ns);
+char *trc_format_id (gint64 id);

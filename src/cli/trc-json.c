@@ -1,0 +1,241 @@
+#include "cli/trc-json.h"
+
+#include <math.h>
+#include <stdio.h>
+
+void
+trc_json_clear (TrcJson *self)
+{
+  if (self->line != NULL)
+    g_string_free (g_steal_pointer (&self->line), TRUE);
+}
+
+static void
+append_string (GString *line, const char *text)
+{
+  g_string_append_c (line, '"');
+
+  for (const guchar *at = (const guchar *) text; *at != '\0'; at++)
+    {
+      /* JSON allows DEL and the C1 controls as they are, but a terminal would act on them. */
+      gboolean is_c1 = at[0] == 0xc2 && at[1] < 0xa0;
+
+      if (*at == '"' || *at == '\\')
+        g_string_append_c (line, '\\');
+
+      if (*at < ' ' || *at == 0x7f || is_c1)
+        {
+          at += is_c1;
+          g_string_append_printf (line, "\\u%04x", *at);
+        }
+      else
+        g_string_append_c (line, (char) *at);
+    }
+
+  g_string_append_c (line, '"');
+}
+
+static GString *
+begin_value (TrcJson *self, const char *key)
+{
+  if (self->line == NULL)
+    self->line = g_string_new (NULL);
+
+  if (self->line->len > 0 && strchr ("[{", self->line->str[self->line->len - 1]) == NULL)
+    g_string_append_c (self->line, ',');
+
+  if (key != NULL)
+    {
+      append_string (self->line, key);
+      g_string_append_c (self->line, ':');
+    }
+
+  return self->line;
+}
+
+static void
+begin_container (TrcJson *self, const char *key, char bracket)
+{
+  GString *line = begin_value (self, key);
+
+  g_string_append_c (line, bracket);
+  self->depth++;
+}
+
+static void
+end_container (TrcJson *self, char bracket)
+{
+  g_string_append_c (self->line, bracket);
+
+  if (--self->depth == 0)
+    {
+      puts (self->line->str);
+      g_string_truncate (self->line, 0);
+    }
+}
+
+void
+trc_json_begin_object (TrcJson *self, const char *key)
+{
+  begin_container (self, key, '{');
+}
+
+void
+trc_json_end_object (TrcJson *self)
+{
+  end_container (self, '}');
+}
+
+void
+trc_json_begin_array (TrcJson *self, const char *key)
+{
+  begin_container (self, key, '[');
+}
+
+void
+trc_json_end_array (TrcJson *self)
+{
+  end_container (self, ']');
+}
+
+void
+trc_json_add_null (TrcJson *self, const char *key)
+{
+  g_string_append (begin_value (self, key), "null");
+}
+
+void
+trc_json_add_boolean (TrcJson *self, const char *key, gboolean value)
+{
+  g_string_append (begin_value (self, key), value ? "true" : "false");
+}
+
+static void
+add_integer (TrcJson *self, const char *key, guint64 magnitude, gboolean is_negative)
+{
+  char digits[24];
+  char *first = digits + sizeof digits;
+
+  do
+    *--first = (char) ('0' + magnitude % 10);
+  while ((magnitude /= 10) > 0);
+
+  if (is_negative)
+    *--first = '-';
+
+  g_string_append_len (begin_value (self, key), first, digits + sizeof digits - first);
+}
+
+void
+trc_json_add_unsigned (TrcJson *self, const char *key, guint64 value)
+{
+  add_integer (self, key, value, FALSE);
+}
+
+void
+trc_json_add_signed (TrcJson *self, const char *key, gint64 value)
+{
+  add_integer (self, key, value < 0 ? -(guint64) value : (guint64) value, value < 0);
+}
+
+void
+trc_json_add_string (TrcJson *self, const char *key, const char *value)
+{
+  if (value == NULL)
+    trc_json_add_null (self, key);
+  else
+    append_string (begin_value (self, key), value);
+}
+
+void
+trc_json_add_optional (TrcJson *self, const char *key, gint64 value)
+{
+  if (value == G_MININT64)
+    trc_json_add_null (self, key);
+  else
+    trc_json_add_signed (self, key, value);
+}
+
+void
+trc_json_add_real (TrcJson *self, const char *key, double value)
+{
+  char text[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (isfinite (value))
+    g_string_append (begin_value (self, key), g_ascii_dtostr (text, sizeof text, value));
+  else
+    trc_json_add_null (self, key);
+}
+
+static void
+add_integer_field (TrcJson *self, const char *key, const TrcField *field)
+{
+  if (field->type == TRC_FIELD_SIGNED)
+    trc_json_add_signed (self, key, field->signed_value);
+  else
+    trc_json_add_unsigned (self, key, field->unsigned_value);
+}
+
+static void
+add_enumeration (TrcJson *self, const char *key, const TrcField *field)
+{
+  g_autoptr (GPtrArray) labels =
+      trc_field_class_list_labels (field->field_class, field->unsigned_value);
+
+  trc_json_begin_object (self, key);
+  add_integer_field (self, "value", field);
+  trc_json_begin_array (self, "labels");
+  for (guint i = 0; i < labels->len; i++)
+    trc_json_add_string (self, NULL, labels->pdata[i]);
+  trc_json_end_array (self);
+  trc_json_end_object (self);
+}
+
+void
+trc_json_add_field (TrcJson *self, const char *key, const TrcField *field)
+{
+  field = trc_field_unwrap (field);
+
+  switch (field != NULL ? field->type : TRC_FIELD_NULL)
+    {
+    case TRC_FIELD_BOOLEAN:
+      trc_json_add_boolean (self, key, field->boolean);
+      break;
+    case TRC_FIELD_BIT_ARRAY:
+    case TRC_FIELD_UNSIGNED:
+    case TRC_FIELD_SIGNED:
+      if (field->field_class->mappings != NULL)
+        add_enumeration (self, key, field);
+      else
+        add_integer_field (self, key, field);
+      break;
+    case TRC_FIELD_REAL:
+      if (isfinite (field->real))
+        trc_json_add_real (self, key, field->real);
+      else
+        trc_json_add_string (self, key,
+                             isnan (field->real) ? "nan"
+                             : field->real > 0   ? "inf"
+                                                 : "-inf");
+      break;
+    case TRC_FIELD_STRING:
+      trc_json_add_string (self, key, field->string);
+      break;
+    case TRC_FIELD_BLOB:
+      trc_json_begin_array (self, key);
+      for (guint i = 0; i < field->length; i++)
+        trc_json_add_unsigned (self, NULL, field->blob[i]);
+      trc_json_end_array (self);
+      break;
+    case TRC_FIELD_STRUCTURE:
+    case TRC_FIELD_ARRAY:
+      begin_container (self, key, field->type == TRC_FIELD_ARRAY ? '[' : '{');
+      for (guint i = 0; i < field->length; i++)
+        trc_json_add_field (self, field->children[i].name, &field->children[i]);
+      end_container (self, field->type == TRC_FIELD_ARRAY ? ']' : '}');
+      break;
+    default:
+      trc_json_add_null (self, key);
+      break;
+    }
+}

@@ -1,0 +1,8 @@
+document_sources = files(
+  'trc-document.c',
+  'trc-loader.c',
+  'trc-spool.c',
+  'trc-unpack-archive.c',
+  'trc-unpack-gzip.c',
+  'trc-unpack.c',
+)

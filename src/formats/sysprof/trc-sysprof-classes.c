@@ -1,0 +1,200 @@
+/* Sysprof's frame types as IR classes. trc-sysprof-decode.c fills the members in this order. */
+
+#include <glib/gi18n.h>
+
+#include "formats/sysprof/trc-sysprof-private.h"
+
+#define MAX_MEMBERS 8
+
+/* Members are pairs of a name and the name of a field class, ended by NULL. */
+typedef const char *Members[2 * MAX_MEMBERS + 1];
+
+static const struct
+{
+  const char *name;
+  Members payload;
+  TrcRole role;
+  const char *track_name;
+} frame_types[TRC_CAPTURE_N_TYPES] = {
+  [0] = { "unknown", { "data", "blob" } },
+  [TRC_CAPTURE_TIMESTAMP] = { "timestamp", { "previous_index", "optional offset" } },
+  [TRC_CAPTURE_SAMPLE] = {
+      "sample",
+      { "tid", "int", "stack", "stack" },
+      { TRC_ROLE_STACK_SAMPLE },
+      N_("Stack samples") },
+      [TRC_CAPTURE_MAP] = { "map",
+                            { "path", "text", "start", "address", "end", "address", "offset",
+                              "address", "inode", "uint", "build_id", "text" } },
+      [TRC_CAPTURE_PROCESS] = { "process",
+                                { "command_line", "text" },
+                                { TRC_ROLE_PROCESS_NAME, .message_path = "command_line" } },
+      [TRC_CAPTURE_FORK] = { "fork", { "child_pid", "int" } },
+      [TRC_CAPTURE_EXIT] = { "exit" },
+      [TRC_CAPTURE_JITMAP] = { "jitmap", { "symbols", "symbols" } },
+      [TRC_CAPTURE_COUNTER_DEFINE] = { "counter_define", { "counters", "counters" } },
+      [TRC_CAPTURE_COUNTER_SET] = { "counter_set",
+                                    { "samples", "samples" },
+                                    { TRC_ROLE_COUNTER, .value_path = "samples" } },
+      [TRC_CAPTURE_MARK] = { "mark",
+                             { "name", "text", "group", "text", "duration", "int", "message",
+                               "text" },
+                             { TRC_ROLE_SPAN, .message_path = "message" } },
+      [TRC_CAPTURE_METADATA] = { "metadata", { "id", "text", "text", "text" } },
+      [TRC_CAPTURE_LOG] = {
+          "log",
+          { "severity", "severity", "domain", "text", "message", "text" },
+          { TRC_ROLE_LOG, .message_path = "message" },
+          N_("Logs") },
+          [TRC_CAPTURE_FILE_CHUNK] = { "file_chunk",
+                                       { "path", "text", "is_last", "bool", "data", "blob" } },
+          [TRC_CAPTURE_ALLOCATION] = {
+              "allocation",
+              { "address", "address", "size", "int", "tid", "int", "stack", "stack" },
+              { TRC_ROLE_OCCURRENCE },
+              N_("Allocations") },
+              [TRC_CAPTURE_OVERLAY] = { "overlay",
+                                        { "layer", "uint", "source", "text", "destination",
+                                          "text" } },
+              [TRC_CAPTURE_TRACE] = {
+                  "trace",
+                  { "entering", "bool", "tid", "int", "stack", "stack" },
+                  { TRC_ROLE_OCCURRENCE },
+                  N_("Function calls") },
+                  [TRC_CAPTURE_DBUS_MESSAGE] = { "dbus_message",
+                                                 { "bus", "bus", "too_large", "bool", "header",
+                                                   "optional D-Bus header", "data", "blob" },
+                                                 { TRC_ROLE_OCCURRENCE,
+                                                   .message_path = "header.member" },
+                                                 N_("D-Bus messages") },
+                  };
+
+#define FIRST_SEVERITY_BIT 2
+
+static const char *const severities[] = {
+  "error", "critical", "warning", "message", "info", "debug"
+};
+static const char *const buses[] = { "system", "session", "accessibility", "other" };
+
+static TrcFieldClass *
+ref_named (TrcTraceClass *trace_class, const char *name)
+{
+  return trc_field_class_ref (trc_trace_class_lookup_field_class (trace_class, name));
+}
+
+static TrcFieldClass *
+new_structure (TrcTraceClass *trace_class, const Members members)
+{
+  TrcFieldClass *structure = trc_field_class_new (TRC_FIELD_STRUCTURE);
+
+  for (const char *const *pair = members; *pair != NULL; pair += 2)
+    trc_field_class_add_member (structure, pair[0], ref_named (trace_class, pair[1]));
+
+  return structure;
+}
+
+static void
+name_container (TrcTraceClass *trace_class,
+                const char *name,
+                TrcFieldType type,
+                TrcFieldClass *element)
+{
+  trc_trace_class_name_field_class (trace_class, name,
+                                    trc_field_class_new_container (type, element));
+}
+
+static void
+name_simple_classes (TrcTraceClass *trace_class)
+{
+  TrcFieldClass *severity = trc_field_class_new_integer (FALSE, 16, 10);
+  TrcFieldClass *bus = trc_field_class_new_integer (FALSE, 2, 10);
+
+  for (guint i = 0; i < G_N_ELEMENTS (severities); i++)
+    trc_field_class_add_mapping (severity, severities[i], 1u << (FIRST_SEVERITY_BIT + i),
+                                 1u << (FIRST_SEVERITY_BIT + i));
+  for (guint i = 0; i < G_N_ELEMENTS (buses); i++)
+    trc_field_class_add_mapping (bus, buses[i], i, i);
+
+  trc_trace_class_name_field_class (trace_class, "severity", severity);
+  trc_trace_class_name_field_class (trace_class, "bus", bus);
+  trc_trace_class_name_field_class (trace_class, "address",
+                                    trc_field_class_new_integer (FALSE, 64, 16));
+  trc_trace_class_name_field_class (trace_class, "int", trc_field_class_new (TRC_FIELD_SIGNED));
+  trc_trace_class_name_field_class (trace_class, "uint", trc_field_class_new (TRC_FIELD_UNSIGNED));
+  trc_trace_class_name_field_class (trace_class, "bool", trc_field_class_new (TRC_FIELD_BOOLEAN));
+  trc_trace_class_name_field_class (trace_class, "text", trc_field_class_new (TRC_FIELD_STRING));
+  trc_trace_class_name_field_class (trace_class, "blob", trc_field_class_new (TRC_FIELD_BLOB));
+  trc_trace_class_name_field_class (trace_class, "number", trc_field_class_new (TRC_FIELD_DYNAMIC));
+}
+
+static void
+name_container_classes (TrcTraceClass *trace_class)
+{
+  static const Members symbol = { "address", "address", "name", "text" };
+  static const Members counter = { "name", "text", "value", "number",      "category",
+                                   "text", "unit", "text",  "description", "text",
+                                   "id",   "uint", "pid",   "int" };
+  static const Members dbus_header = { "member", "text",   "interface",    "text",        "path",
+                                       "text",   "sender", "text",         "destination", "text",
+                                       "serial", "uint",   "reply_serial", "uint" };
+
+  name_container (trace_class, "stack", TRC_FIELD_ARRAY, ref_named (trace_class, "address"));
+  name_container (trace_class, "symbols", TRC_FIELD_ARRAY, new_structure (trace_class, symbol));
+  name_container (trace_class, "counters", TRC_FIELD_ARRAY, new_structure (trace_class, counter));
+  name_container (trace_class, "samples", TRC_FIELD_ARRAY, new_structure (trace_class, counter));
+  name_container (trace_class, "optional offset", TRC_FIELD_OPTION,
+                  ref_named (trace_class, "uint"));
+  name_container (trace_class, "optional D-Bus header", TRC_FIELD_OPTION,
+                  new_structure (trace_class, dbus_header));
+}
+
+TrcStreamClass *
+trc_sysprof_add_classes (TrcSysprofSource *self, TrcTraceClass *trace_class)
+{
+  static const Members header = { "offset", "uint", "length", "uint", "type", "uint" };
+  static const Members context = { "pid", "int", "cpu", "int" };
+  g_autoptr (TrcClockClass) clock_class =
+      trc_clock_class_new ("monotonic", NULL, TRC_NS_PER_S, 0, 0);
+  TrcStreamClass *stream_class = trc_trace_class_add_stream_class (trace_class, 0, clock_class);
+
+  name_simple_classes (trace_class);
+  name_container_classes (trace_class);
+  trc_stream_class_set_scope (stream_class, TRC_SCOPE_EVENT_HEADER,
+                              new_structure (trace_class, header));
+  trc_stream_class_set_scope (stream_class, TRC_SCOPE_COMMON_CONTEXT,
+                              new_structure (trace_class, context));
+
+  for (guint type = 0; type < TRC_CAPTURE_N_TYPES; type++)
+    {
+      self->classes[type] = trc_stream_class_add_event_class (
+          stream_class, type, frame_types[type].name, TRC_LOG_LEVEL_NONE);
+      trc_event_class_set_scope (self->classes[type], TRC_SCOPE_PAYLOAD,
+                                 new_structure (trace_class, frame_types[type].payload));
+    }
+
+  return stream_class;
+}
+
+void
+trc_sysprof_set_roles (const TrcSysprofSource *self, TrcRoleTable *roles)
+{
+  for (guint type = 0; type < TRC_CAPTURE_N_TYPES; type++)
+    trc_role_table_set (roles, self->classes[type], 0, &frame_types[type].role);
+}
+
+const char *
+trc_sysprof_get_track_name (guint class_index)
+{
+  const char *name = frame_types[class_index].track_name;
+
+  return name != NULL ? _(name) : "";
+}
+
+const char *
+trc_sysprof_get_severity_name (guint severity)
+{
+  /* These are GLib's log levels, which may come with flags in the lowest bits. */
+  int bit = g_bit_nth_lsf (severity, FIRST_SEVERITY_BIT - 1) - FIRST_SEVERITY_BIT;
+
+  return bit >= 0 && bit < (int) G_N_ELEMENTS (severities) ? severities[bit] : "log";
+}

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "capture/trc-capture-frame.h"
+#include "formats/sysprof/trc-sysprof-counters-private.h"
+#include "ir/trc-source.h"
+
+typedef struct
+{
+  TrcSource parent;
+  GBytes *bytes;
+  TrcCaptureReader reader;
+  TrcStream *stream;
+
+  /* By frame type. The class at 0 serves the types that are not known. */
+  TrcEventClass *classes[TRC_CAPTURE_N_TYPES];
+
+  TrcSysprofCounters *counters;
+} TrcSysprofSource;
+
+static inline guint
+trc_sysprof_get_class_index (const TrcCaptureFrame *frame)
+{
+  return frame->type < TRC_CAPTURE_N_TYPES ? frame->type : 0;
+}
+
+/* trc-sysprof-classes.c */
+TrcStreamClass *trc_sysprof_add_classes (TrcSysprofSource *self, TrcTraceClass *trace_class);
+void trc_sysprof_set_roles (const TrcSysprofSource *self, TrcRoleTable *roles);
+const char *trc_sysprof_get_track_name (guint class_index);
+const char *trc_sysprof_get_severity_name (guint severity);
+
+/* trc-sysprof-scan.c */
+void trc_sysprof_scan (TrcSource *source, TrcIntake *intake);
+
+/* trc-sysprof-decode.c */
+void trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event);

@@ -1,0 +1,286 @@
+/* Turns frames into messages, on all cores.
+ *
+ * The file is split into pieces. Each worker guesses where the first frame of its piece starts.
+ * Afterwards a guess is right if the piece before ends on it; a piece with a wrong guess is scanned
+ * again from the true place. So the result is always that of one scan from the start. */
+
+#include <glib/gi18n.h>
+
+#include "base/trc-mapping.h"
+#include "formats/sysprof/trc-sysprof-private.h"
+
+#define PIECE_SIZE ((gsize) 8 << 20)
+
+/* Frames are found by a chain of loads, which the processor cannot run ahead of by itself. */
+#define PREFETCH_DISTANCE 1024
+
+typedef struct
+{
+  gsize begin; /* Of its first frame. */
+  gsize end;   /* Of its last frame, which may reach into the next piece. */
+  TrcSegment *segment;
+  TrcProblems *problems;
+  GArray *counter_frames; /* Offsets of definitions and sets. */
+} Piece;
+
+typedef struct
+{
+  TrcSysprofSource *source;
+  TrcIntake *intake;
+  TrcTagKey keys[TRC_CAPTURE_N_TYPES];
+  Piece *pieces;
+} Scan;
+
+static void
+clear_piece (Piece *piece)
+{
+  g_clear_pointer (&piece->segment, trc_segment_free);
+  g_clear_pointer (&piece->problems, trc_problems_free);
+  g_clear_pointer (&piece->counter_frames, g_array_unref);
+}
+
+static void
+add_problem (const Scan *scan,
+             Piece *piece,
+             const char *description,
+             gsize offset,
+             gsize lost_bytes)
+{
+  trc_problems_add (piece->problems, scan->source->parent.trace->name, description, offset,
+                    lost_bytes);
+}
+
+static void
+describe_mark (const Scan *scan,
+               Piece *piece,
+               const TrcCaptureFrame *frame,
+               TrcTagKey *key,
+               TrcMessage *message)
+{
+  TrcCaptureMark mark = trc_capture_frame_get_mark (frame);
+
+  key->track_name = mark.group.data;
+  key->track_name_length = mark.group.length;
+  key->name = mark.name.data;
+  key->name_length = mark.name.length;
+
+  if (message->time_ns == TRC_TIME_NONE)
+    return;
+
+  if (G_LIKELY (mark.duration_ns >= 0 && mark.duration_ns <= TRC_TIME_LIMIT - message->time_ns))
+    message->duration_ns = mark.duration_ns;
+  else
+    add_problem (scan, piece,
+                 _("A mark has an impossible duration, and is shown as an instant"),
+                    message->locator, 0);
+}
+
+static TrcMessage
+describe_frame (const Scan *scan,
+                Piece *piece,
+                TrcTagCache *tags,
+                const TrcCaptureFrame *frame,
+                gsize offset)
+{
+  TrcMessage message = { .type = TRC_MESSAGE_EVENT, .time_ns = frame->time_ns, .locator = offset };
+  TrcTagKey key = scan->keys[trc_sysprof_get_class_index (frame)];
+
+  key.pid = frame->pid;
+
+  if (G_UNLIKELY (!trc_time_is_valid (frame->time_ns)))
+    {
+      add_problem (scan, piece,
+                   _("A frame has an impossible time, and is only listed among the events"),
+                      offset, 0);
+      message.time_ns = TRC_TIME_NONE;
+    }
+
+  if (G_LIKELY (frame->type == TRC_CAPTURE_MARK))
+    describe_mark (scan, piece, frame, &key, &message);
+  else if (frame->type == TRC_CAPTURE_LOG)
+    {
+      key.name = trc_sysprof_get_severity_name (trc_capture_frame_get_log (frame).severity);
+      key.name_length = strlen (key.name);
+    }
+  else if (trc_capture_frame_is_overrun (frame))
+    add_problem (scan, piece, _("A frame holds less than it says"), offset, 0);
+
+  if (frame->type == TRC_CAPTURE_COUNTER_DEFINE || frame->type == TRC_CAPTURE_COUNTER_SET)
+    g_array_append_val (piece->counter_frames, offset);
+
+  message.tag = trc_tag_cache_intern (tags, &key);
+  return message;
+}
+
+/* Returns where frames resume after the bad one at @offset. */
+static gsize
+skip_damage (const Scan *scan, Piece *piece, TrcCaptureStatus status, gsize offset)
+{
+  const TrcCaptureReader *reader = &scan->source->reader;
+  gsize next = offset + 1;
+
+  /* In steps, so that a long search can be cancelled. */
+  for (gsize limit = next; next == limit && limit < reader->size &&
+                           !g_cancellable_is_cancelled (scan->intake->cancellable);)
+    {
+      limit = MIN (limit + PIECE_SIZE, reader->size);
+      next = trc_capture_reader_find_frame (reader, next, limit);
+    }
+
+  if (next < reader->size)
+    add_problem (scan, piece, _("Damaged frames were skipped"), offset, next - offset);
+  else if (status == TRC_CAPTURE_CUT)
+    add_problem (scan, piece, _("The capture is cut off inside a frame"), offset, next - offset);
+  else
+    add_problem (scan, piece, _("The end of the capture is damaged"), offset, next - offset);
+
+  return next;
+}
+
+static gsize
+get_piece_limit (const Scan *scan, guint index)
+{
+  return MIN ((index + 1) * PIECE_SIZE, scan->source->reader.size);
+}
+
+static void
+scan_piece (const Scan *scan, guint index, gsize begin)
+{
+  const TrcCaptureReader *reader = &scan->source->reader;
+  g_autoptr (TrcTagCache) tags = trc_tag_cache_new (scan->intake->catalog);
+  Piece *piece = &scan->pieces[index];
+  gsize limit = get_piece_limit (scan, index);
+  TrcMessage boundary = { .type = TRC_MESSAGE_STREAM_BEGIN,
+                          .stream = scan->source->stream,
+                          .time_ns = TRC_TIME_NONE };
+  gsize offset = begin;
+  TrcBatch batch;
+
+  clear_piece (piece);
+  *piece = (Piece){ begin, begin, trc_segment_new (), trc_problems_new (),
+                    g_array_new (FALSE, FALSE, sizeof (gsize)) };
+
+  batch.sink = trc_segment_get_sink (piece->segment);
+  batch.length = 0;
+  trc_batch_add (&batch, boundary);
+
+  while (offset < limit)
+    {
+      TrcCaptureFrame frame;
+      TrcCaptureStatus status = trc_capture_reader_read (reader, offset, &frame);
+
+      if (G_UNLIKELY (status != TRC_CAPTURE_OK))
+        {
+          offset = skip_damage (scan, piece, status, offset);
+          continue;
+        }
+
+      if (reader->size - offset > 2 * (gsize) PREFETCH_DISTANCE)
+        {
+          __builtin_prefetch (frame.data + PREFETCH_DISTANCE);
+          __builtin_prefetch (frame.data + PREFETCH_DISTANCE + 64);
+        }
+
+      trc_batch_add (&batch, describe_frame (scan, piece, tags, &frame, offset));
+      offset += frame.length;
+    }
+
+  boundary.type = TRC_MESSAGE_STREAM_END;
+  trc_batch_add (&batch, boundary);
+  trc_batch_flush (&batch);
+  piece->end = offset;
+}
+
+static void
+guess_and_scan_piece (guint index, gpointer user_data)
+{
+  const Scan *scan = user_data;
+  gsize from = index * PIECE_SIZE;
+  gsize limit = get_piece_limit (scan, index);
+
+  trc_mapping_prefetch (scan->source->bytes, from, limit - from);
+  scan_piece (scan, index,
+              index == 0 ? TRC_CAPTURE_HEADER_SIZE
+                         : trc_capture_reader_find_frame (&scan->source->reader, from, limit));
+  trc_progress_advance (scan->intake->progress, limit - from);
+}
+
+static void
+visit_counter_frames (const Scan *scan, Piece *piece, TrcCaptureType type)
+{
+  TrcSysprofSource *source = scan->source;
+
+  for (guint i = 0; i < piece->counter_frames->len; i++)
+    {
+      gsize offset = g_array_index (piece->counter_frames, gsize, i);
+      TrcCaptureFrame frame;
+      guint32 id;
+
+      if (trc_capture_reader_read (&source->reader, offset, &frame) != TRC_CAPTURE_OK ||
+          frame.type != type)
+        continue;
+
+      if (type == TRC_CAPTURE_COUNTER_DEFINE)
+        {
+          trc_sysprof_counters_define (source->counters, &frame);
+          continue;
+        }
+
+      /* Only the first slot can be judged: in the others, an unknown id is stale bytes. */
+      id = trc_capture_frame_get_n_slots (&frame) > 0 ? trc_capture_frame_get_slot (&frame, 0).id
+                                                      : 0;
+      if (id != 0 && trc_sysprof_counters_lookup (source->counters, frame.pid, id) == NULL)
+        add_problem (scan, piece,
+                     _("Values of a counter that was never defined were left out"), offset, 0);
+    }
+}
+
+static void
+join_pieces (const Scan *scan, guint n_pieces)
+{
+  TrcIntake *intake = scan->intake;
+
+  for (guint i = 0; i < n_pieces; i++)
+    {
+      if (g_cancellable_is_cancelled (intake->cancellable))
+        return;
+      if (i > 0 && scan->pieces[i].begin != scan->pieces[i - 1].end)
+        scan_piece (scan, i, scan->pieces[i - 1].end);
+      visit_counter_frames (scan, &scan->pieces[i], TRC_CAPTURE_COUNTER_DEFINE);
+    }
+
+  /* A set may come before its definition. */
+  for (guint i = 0; i < n_pieces; i++)
+    {
+      visit_counter_frames (scan, &scan->pieces[i], TRC_CAPTURE_COUNTER_SET);
+      trc_problems_merge (intake->problems, scan->pieces[i].problems);
+      g_ptr_array_add (intake->segments, g_steal_pointer (&scan->pieces[i].segment));
+    }
+}
+
+void
+trc_sysprof_scan (TrcSource *source, TrcIntake *intake)
+{
+  TrcSysprofSource *self = (TrcSysprofSource *) source;
+  guint n_pieces = (guint) ((self->reader.size + PIECE_SIZE - 1) / PIECE_SIZE);
+  g_autofree Piece *pieces = g_new0 (Piece, n_pieces);
+  Scan scan = { .source = self, .intake = intake, .pieces = pieces };
+
+  for (guint i = 0; i < TRC_CAPTURE_N_TYPES; i++)
+    scan.keys[i] = (TrcTagKey){
+      .event_class = self->classes[i],
+      .stream = self->stream,
+      .tid = TRC_ID_NONE,
+      .track_name = trc_sysprof_get_track_name (i),
+      .track_name_length = strlen (trc_sysprof_get_track_name (i)),
+      .name = self->classes[i]->name,
+      .name_length = strlen (self->classes[i]->name),
+    };
+
+  trc_sysprof_set_roles (self, intake->roles);
+  trc_run_jobs (n_pieces, guess_and_scan_piece, &scan, intake->cancellable);
+  join_pieces (&scan, n_pieces);
+
+  for (guint i = 0; i < n_pieces; i++)
+    clear_piece (&pieces[i]);
+}

@@ -1,0 +1,81 @@
+#include "formats/sysprof/trc-sysprof.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/sysprof/trc-sysprof-private.h"
+
+static gboolean
+recognise (const TrcInput *input)
+{
+  return trc_capture_has_magic (g_bytes_get_data (input->bytes, NULL),
+                                g_bytes_get_size (input->bytes));
+}
+
+static gboolean
+read_header (const TrcInput *input, TrcCaptureReader *reader, GError **error)
+{
+  TrcCaptureStatus status = trc_capture_reader_init (reader, g_bytes_get_data (input->bytes, NULL),
+                                                     g_bytes_get_size (input->bytes));
+
+  if (status == TRC_CAPTURE_NEW_VERSION)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+                 _("The Sysprof capture has format version %u, and only version %u is known"),
+                    reader->version, TRC_CAPTURE_VERSION);
+  else if (status != TRC_CAPTURE_OK)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT,
+                 _("The Sysprof capture is cut off inside its header, at byte %zu"), reader->size);
+
+  return status == TRC_CAPTURE_OK;
+}
+
+static TrcSource *
+open_source (const TrcInput *input, GError **error)
+{
+  g_autoptr (TrcTraceClass) trace_class = NULL;
+  TrcStreamClass *stream_class;
+  TrcCaptureReader reader;
+  TrcSysprofSource *self;
+  TrcTrace *trace;
+
+  if (!read_header (input, &reader, error))
+    return NULL;
+
+  self = g_new0 (TrcSysprofSource, 1);
+  trace_class = trc_trace_class_new ();
+  stream_class = trc_sysprof_add_classes (self, trace_class);
+
+  trace = trc_trace_new (trace_class, &self->parent, input->name);
+  if (trc_time_is_valid (reader.begin_ns))
+    trace->capture_begin_ns = reader.begin_ns;
+  if (reader.wall_clock.length > 0)
+    trc_attributes_set (&trace->environment, "capture_time",
+                        g_variant_new_take_string (g_utf8_make_valid (
+                            reader.wall_clock.data, (gssize) reader.wall_clock.length)));
+
+  self->parent = (TrcSource){ &trc_sysprof_format, trace };
+  self->bytes = g_bytes_ref (input->bytes);
+  self->reader = reader;
+  self->stream = trc_trace_add_stream (trace, stream_class, 0);
+  self->counters = trc_sysprof_counters_new ();
+  return &self->parent;
+}
+
+static void
+free_source (TrcSource *source)
+{
+  TrcSysprofSource *self = (TrcSysprofSource *) source;
+
+  trc_sysprof_counters_free (self->counters);
+  trc_trace_free (source->trace);
+  g_bytes_unref (self->bytes);
+  g_free (self);
+}
+
+const TrcFormat trc_sysprof_format = {
+  .name = "sysprof",
+  .recognise = recognise,
+  .open = open_source,
+  .read = trc_sysprof_scan,
+  .decode = trc_sysprof_decode,
+  .free = free_source,
+};

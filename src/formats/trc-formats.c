@@ -1,0 +1,19 @@
+/* The list of formats: the only place outside its own folder that names one. */
+
+#include "formats/trc-formats.h"
+
+#include "formats/sysprof/trc-sysprof.h"
+
+static const TrcFormat *const formats[] = {
+  &trc_sysprof_format,
+};
+
+const TrcFormat *
+trc_formats_recognise (const TrcInput *input)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    if (formats[i]->recognise (input))
+      return formats[i];
+
+  return NULL;
+}

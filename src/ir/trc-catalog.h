@@ -1,0 +1,82 @@
+/* What events have in common, stored once.
+ *
+ * An event points to one tag, which gives its class, stream, track and name. So these cost four
+ * bytes an event together, and whatever depends on them alone is worked out once for each tag.
+ *
+ * Everything here is interned: equal things have equal pointers, never move or change, and last as
+ * long as the catalog. Ids are dense, but their order depends on how threads ran and must not show
+ * in any result. Any thread may intern. */
+
+#pragma once
+
+#include "ir/trc-trace.h"
+
+/* A pid or tid that the trace does not give. */
+#define TRC_ID_NONE G_MININT64
+
+typedef struct
+{
+  guint32 id;
+  guint32 hash; /* The same in every run. */
+  gsize length;
+  const char *text; /* Valid UTF-8. */
+} TrcName;
+
+/* Where events happen: a group of marks, a thread, a CPU. */
+typedef struct
+{
+  guint32 id;
+  const TrcTrace *trace;
+  gint64 pid;
+  gint64 tid;
+  const TrcName *name;
+} TrcTrack;
+
+typedef struct
+{
+  guint32 id;
+  guint32 role_variant; /* Chooses among the roles of the class: see trc-role.h. */
+  const TrcEventClass *event_class;
+  const TrcStream *stream;
+  const TrcTrack *track;
+  const TrcName *name;
+} TrcTag;
+
+/* A tag as a source finds it in a file. The texts are not terminated and may be any bytes. */
+typedef struct
+{
+  TrcEventClass *event_class;
+  const TrcStream *stream;
+  guint32 role_variant;
+  gint64 pid;
+  gint64 tid;
+  const char *track_name;
+  gsize track_name_length;
+  const char *name;
+  gsize name_length;
+} TrcTagKey;
+
+typedef struct _TrcCatalog TrcCatalog;
+
+TrcCatalog *trc_catalog_new (void);
+TrcCatalog *trc_catalog_ref (TrcCatalog *self);
+void trc_catalog_unref (TrcCatalog *self);
+
+/* Freezes the event class. It takes a lock: use a TrcTagCache for each event of a file. */
+const TrcTag *trc_catalog_intern_tag (TrcCatalog *self, const TrcTagKey *key);
+
+/* Lists the tags so far, by id. */
+GPtrArray *trc_catalog_list_tags (TrcCatalog *self);
+
+guint trc_catalog_get_n_names (TrcCatalog *self);
+guint trc_catalog_get_n_tracks (TrcCatalog *self);
+
+/* One thread's memory of the tags that it has lately asked for. */
+typedef struct _TrcTagCache TrcTagCache;
+
+TrcTagCache *trc_tag_cache_new (TrcCatalog *catalog);
+void trc_tag_cache_free (TrcTagCache *self);
+const TrcTag *trc_tag_cache_intern (TrcTagCache *self, const TrcTagKey *key);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcCatalog, trc_catalog_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcTagCache, trc_tag_cache_free)

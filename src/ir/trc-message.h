@@ -1,0 +1,68 @@
+/* Sources hand messages to sinks, in batches. */
+
+#pragma once
+
+#include "ir/trc-catalog.h"
+
+typedef enum
+{
+  TRC_MESSAGE_STREAM_BEGIN,
+  TRC_MESSAGE_STREAM_END,
+  TRC_MESSAGE_PACKET_BEGIN,
+  TRC_MESSAGE_PACKET_END,
+  TRC_MESSAGE_EVENT,
+  TRC_MESSAGE_DISCARDED_EVENTS,
+  TRC_MESSAGE_DISCARDED_PACKETS,
+} TrcMessageType;
+
+typedef struct
+{
+  TrcMessageType type;
+  union
+  {
+    const TrcTag *tag;       /* Of an event. */
+    const TrcStream *stream; /* Of any other message. */
+  };
+  gint64 time_ns;     /* Valid, or TRC_TIME_NONE. */
+  gint64 duration_ns; /* Of a span or a loss: not negative, and ending at a valid time. Else 0. */
+  union
+  {
+    /* Of an event or packet: a number that only its source can decode. The store keeps it in four
+     * bytes for as long as it grows slowly, as an offset into a file does. */
+    guint64 locator;
+    guint64 count; /* Of what was discarded. */
+  };
+} TrcMessage;
+
+typedef struct _TrcSink TrcSink;
+
+struct _TrcSink
+{
+  /* The messages last only for the call. */
+  void (*consume) (TrcSink *self, const TrcMessage *messages, guint n_messages);
+};
+
+#define TRC_BATCH_CAPACITY 256
+
+/* Collects one thread's messages for a sink. Set the sink, and flush after the last message. */
+typedef struct
+{
+  TrcSink *sink;
+  guint length;
+  TrcMessage messages[TRC_BATCH_CAPACITY];
+} TrcBatch;
+
+static inline void
+trc_batch_flush (TrcBatch *self)
+{
+  self->sink->consume (self->sink, self->messages, self->length);
+  self->length = 0;
+}
+
+static inline void
+trc_batch_add (TrcBatch *self, TrcMessage message)
+{
+  self->messages[self->length++] = message;
+  if (self->length == TRC_BATCH_CAPACITY)
+    trc_batch_flush (self);
+}

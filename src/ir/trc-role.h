@@ -1,0 +1,67 @@
+/* What the events of a class mean. The model acts on roles and knows no format.
+ *
+ * Roles are a table beside the frozen classes, so another table gives another model of the same
+ * events without the file being parsed again. An event's row and name are in its tag; all else is
+ * read from the payload fields that its role names. */
+
+#pragma once
+
+#include "ir/trc-catalog.h"
+
+typedef enum
+{
+  TRC_ROLE_NONE,         /* Only listed among the events. */
+  TRC_ROLE_SPAN,         /* A whole mark; an instant if its duration is zero. */
+  TRC_ROLE_BEGIN,        /* Opens a mark on its track. */
+  TRC_ROLE_END,          /* Closes the innermost open mark of its name, or any if it has none. */
+  TRC_ROLE_COUNTER,      /* Holds counter samples. */
+  TRC_ROLE_LOG,          /* A log message; its name is its severity. */
+  TRC_ROLE_STACK_SAMPLE, /* A call stack. */
+  TRC_ROLE_OCCURRENCE,   /* Anything else that is worth a place on the timeline. */
+  TRC_ROLE_PROCESS_NAME, /* Its message is the command line of its track's process. */
+} TrcRoleType;
+
+/* Who wrote a mark. */
+typedef enum
+{
+  TRC_MARK_PROGRAM,
+  TRC_MARK_SCHEDULER,
+  TRC_MARK_SYSCALL,
+  TRC_MARK_INTERRUPT,
+  TRC_MARK_KERNEL,
+  TRC_MARK_DISPLAY,
+} TrcMarkKind;
+
+/* The paths are as for trc_field_find(), may be NULL, and must outlast the table. */
+typedef struct
+{
+  TrcRoleType type;
+  TrcMarkKind mark_kind;
+  const char *message_path;
+
+  /* For counters: a number, which is a sample of the counter that the event's tag names; or an
+   * array of structures, a sample each, with `value`, `name` and `category`, and optionally `id`,
+   * `pid`, `unit` and `description`. */
+  const char *value_path;
+} TrcRole;
+
+typedef struct _TrcRoleTable TrcRoleTable;
+
+TrcRoleTable *trc_role_table_new (void);
+TrcRoleTable *trc_role_table_ref (TrcRoleTable *self);
+void trc_role_table_unref (TrcRoleTable *self);
+
+/* A table must not change once a model uses it: change a copy. */
+TrcRoleTable *trc_role_table_copy (const TrcRoleTable *self);
+
+/* Most classes have only variant 0. Where the meaning depends on a field, as in atrace's marks,
+ * the source sets a role for each case and puts the case's number into the tag. */
+void trc_role_table_set (TrcRoleTable *self,
+                         const TrcEventClass *event_class,
+                         guint variant,
+                         const TrcRole *role);
+
+/* Never returns NULL: the role is then TRC_ROLE_NONE. */
+const TrcRole *trc_role_table_lookup (const TrcRoleTable *self, const TrcTag *tag);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcRoleTable, trc_role_table_unref)

@@ -1,0 +1,60 @@
+/* The interface of a format. A source is one opened trace of that format. */
+
+#pragma once
+
+#include "base/trc-workers.h"
+#include "ir/trc-problems.h"
+#include "ir/trc-role.h"
+#include "ir/trc-store.h"
+
+/* A file, already unpacked. */
+typedef struct
+{
+  char *name; /* For people, in valid UTF-8. */
+  GBytes *bytes;
+} TrcInput;
+
+/* What a source reads into. */
+typedef struct
+{
+  TrcCatalog *catalog;
+  TrcRoleTable *roles;
+  GPtrArray *segments; /* TrcSegment. Sources append theirs in file order. */
+  TrcProblems *problems;
+  TrcProgress *progress; /* Advanced by the bytes read. */
+  GCancellable *cancellable;
+} TrcIntake;
+
+typedef struct
+{
+  const char *name;
+
+  /* Judges by content, and quickly. */
+  gboolean (*recognise) (const TrcInput *input);
+
+  /* Reads the metadata of a recognised input. Fails only if no event of it can be read. */
+  TrcSource *(*open) (const TrcInput *input, GError **error);
+
+  /* Sets the roles of its classes and delivers all events, in any order of time and on as many
+   * threads as it likes. Damage goes into the problems. Stops early when cancelled. */
+  void (*read) (TrcSource *self, TrcIntake *intake);
+
+  /* Adds the scopes to @event, whose tag and time are set, and corrects its cycles if those are
+   * not nanoseconds. Any thread may call it once reading has ended. */
+  void (*decode) (const TrcSource *self, guint64 locator, TrcEvent *event);
+
+  void (*free) (TrcSource *self);
+} TrcFormat;
+
+/* The first member of each format's own structure. */
+struct _TrcSource
+{
+  const TrcFormat *format;
+  TrcTrace *trace;
+};
+
+static inline void
+trc_source_free (TrcSource *self)
+{
+  self->format->free (self);
+}

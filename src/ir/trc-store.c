@@ -1,0 +1,251 @@
+#include "ir/trc-store.h"
+
+#include <glib/gi18n.h>
+
+#include "base/trc-sort.h"
+#include "ir/trc-source.h"
+
+#define BYTES_PER_EVENT (sizeof (gint64) + 3 * sizeof (guint32))
+
+struct _TrcSegment
+{
+  TrcSink sink;
+  GPtrArray *sealed;
+  TrcChunk *open;
+  GArray *long_durations_ns; /* Of the open chunk. */
+  GArray *losses;
+};
+
+static void
+finalize_chunk (gpointer data)
+{
+  g_free (((TrcChunk *) data)->long_durations_ns);
+}
+
+static void
+unref_chunk (gpointer chunk)
+{
+  g_atomic_rc_box_release_full (chunk, finalize_chunk);
+}
+
+static TrcChunk *
+new_chunk (guint capacity, guint64 first_locator)
+{
+  TrcChunk *chunk = g_atomic_rc_box_alloc (sizeof (TrcChunk) + capacity * BYTES_PER_EVENT);
+
+  *chunk = (TrcChunk){ .first_locator = first_locator, .times_ns = (gint64 *) (chunk + 1) };
+  chunk->durations_ns = (guint32 *) (chunk->times_ns + capacity);
+  chunk->tag_ids = chunk->durations_ns + capacity;
+  chunk->locator_offsets = chunk->tag_ids + capacity;
+  return chunk;
+}
+
+static TrcChunk *
+shrink_chunk (TrcChunk *chunk)
+{
+  gsize length = chunk->length;
+  TrcChunk *small = new_chunk (chunk->length, chunk->first_locator);
+
+  small->length = chunk->length;
+  memcpy (small->times_ns, chunk->times_ns, length * sizeof (gint64));
+  memcpy (small->durations_ns, chunk->durations_ns, length * sizeof (guint32));
+  memcpy (small->tag_ids, chunk->tag_ids, length * sizeof (guint32));
+  memcpy (small->locator_offsets, chunk->locator_offsets, length * sizeof (guint32));
+  unref_chunk (chunk);
+  return small;
+}
+
+static void
+seal_open_chunk (TrcSegment *self)
+{
+  TrcChunk *chunk = g_steal_pointer (&self->open);
+
+  if (chunk == NULL)
+    return;
+
+  if (chunk->length < TRC_CHUNK_CAPACITY)
+    chunk = shrink_chunk (chunk);
+  chunk->long_durations_ns = g_array_steal (self->long_durations_ns, NULL);
+  g_ptr_array_add (self->sealed, chunk);
+}
+
+static inline void
+add_event (TrcSegment *self, const TrcMessage *message)
+{
+  TrcChunk *chunk = self->open;
+  guint slot;
+
+  if (G_UNLIKELY (chunk == NULL || chunk->length == TRC_CHUNK_CAPACITY ||
+                  message->locator - chunk->first_locator > G_MAXUINT32))
+    {
+      seal_open_chunk (self);
+      chunk = self->open = new_chunk (TRC_CHUNK_CAPACITY, message->locator);
+    }
+
+  slot = chunk->length++;
+  chunk->times_ns[slot] = message->time_ns;
+  chunk->durations_ns[slot] = (guint32) message->duration_ns;
+  chunk->tag_ids[slot] = message->tag->id;
+  chunk->locator_offsets[slot] = (guint32) (message->locator - chunk->first_locator);
+
+  if (G_UNLIKELY (message->duration_ns >= TRC_LONG_DURATION))
+    {
+      chunk->durations_ns[slot] = TRC_LONG_DURATION | self->long_durations_ns->len;
+      g_array_append_val (self->long_durations_ns, message->duration_ns);
+    }
+}
+
+static void
+consume (TrcSink *sink, const TrcMessage *messages, guint n_messages)
+{
+  TrcSegment *self = (TrcSegment *) sink;
+
+  /* Packets need no record here: a locator leads its source to the event's packet. */
+  for (const TrcMessage *message = messages; message < messages + n_messages; message++)
+    {
+      if (G_LIKELY (message->type == TRC_MESSAGE_EVENT))
+        add_event (self, message);
+      else if (message->type == TRC_MESSAGE_DISCARDED_EVENTS ||
+               message->type == TRC_MESSAGE_DISCARDED_PACKETS)
+        g_array_append_vals (self->losses, message, 1);
+      else if (message->type == TRC_MESSAGE_STREAM_END)
+        seal_open_chunk (self);
+    }
+}
+
+TrcSegment *
+trc_segment_new (void)
+{
+  TrcSegment *self = g_new0 (TrcSegment, 1);
+
+  self->sink.consume = consume;
+  self->sealed = g_ptr_array_new_with_free_func (unref_chunk);
+  self->long_durations_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
+  self->losses = g_array_new (FALSE, FALSE, sizeof (TrcMessage));
+  return self;
+}
+
+void
+trc_segment_free (TrcSegment *self)
+{
+  g_clear_pointer (&self->open, unref_chunk);
+  g_ptr_array_unref (self->sealed);
+  g_array_unref (self->long_durations_ns);
+  g_array_unref (self->losses);
+  g_free (self);
+}
+
+TrcSink *
+trc_segment_get_sink (TrcSegment *self)
+{
+  return &self->sink;
+}
+
+static void
+finalize (gpointer data)
+{
+  TrcStore *self = data;
+
+  g_free (self->chunks);
+  g_ptr_array_unref (self->chunk_owners);
+  g_array_unref (self->losses);
+  g_ptr_array_unref (self->tags);
+  g_ptr_array_unref (self->sources);
+  trc_catalog_unref (self->catalog);
+}
+
+static void
+share (TrcStore *self, const GPtrArray *chunks, const GArray *losses)
+{
+  for (guint i = 0; i < chunks->len; i++)
+    g_ptr_array_add (self->chunk_owners, g_atomic_rc_box_acquire (chunks->pdata[i]));
+  g_array_append_vals (self->losses, losses->data, losses->len);
+}
+
+TrcStore *
+trc_store_new (const TrcStore *earlier,
+               TrcCatalog *catalog,
+               GPtrArray *sources,
+               GPtrArray *segments,
+               GError **error)
+{
+  g_autoptr (TrcStore) self = g_atomic_rc_box_new0 (TrcStore);
+
+  self->catalog = trc_catalog_ref (catalog);
+  self->sources = g_ptr_array_ref (sources);
+  self->tags = trc_catalog_list_tags (catalog);
+  self->losses = g_array_new (FALSE, FALSE, sizeof (TrcMessage));
+  self->chunk_owners = g_ptr_array_new_with_free_func (unref_chunk);
+
+  if (earlier != NULL)
+    share (self, earlier->chunk_owners, earlier->losses);
+
+  for (guint i = 0; i < segments->len; i++)
+    {
+      TrcSegment *segment = segments->pdata[i];
+
+      seal_open_chunk (segment);
+      share (self, segment->sealed, segment->losses);
+    }
+
+  if (self->chunk_owners->len >= TRC_MAX_CHUNKS)
+    {
+      g_set_error_literal (
+          error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
+          _("The trace has more events than Tracery can hold, about two billion"));
+      return NULL;
+    }
+
+  /* The headers are copied side by side, which saves a cache miss on every access by id. */
+  self->n_chunks = self->chunk_owners->len;
+  self->chunks = g_new (TrcChunk, self->n_chunks);
+  for (guint i = 0; i < self->n_chunks; i++)
+    {
+      self->chunks[i] = *(TrcChunk *) self->chunk_owners->pdata[i];
+      self->n_events += self->chunks[i].length;
+    }
+
+  return g_steal_pointer (&self);
+}
+
+TrcStore *
+trc_store_ref (TrcStore *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+void
+trc_store_unref (TrcStore *self)
+{
+  g_atomic_rc_box_release_full (self, finalize);
+}
+
+void
+trc_store_read_event (const TrcStore *self, TrcEventId id, TrcEvent *event)
+{
+  const TrcChunk *chunk = &self->chunks[id >> TRC_CHUNK_BITS];
+  const TrcTag *tag = trc_store_get_tag (self, id);
+  const TrcSource *source = tag->stream->trace->source;
+  gint64 time_ns = trc_store_get_time (self, id);
+
+  trc_arena_reset (&event->arena);
+  *event = (TrcEvent){ .tag = tag, .clock = { (guint64) time_ns, time_ns }, .arena = event->arena };
+  source->format->decode (
+      source, chunk->first_locator + chunk->locator_offsets[id % TRC_CHUNK_CAPACITY], event);
+}
+
+static guint64
+get_time_key (guint32 id, gpointer store)
+{
+  /* TRC_TIME_NONE is the least value, so it wraps around to the greatest key. */
+  return trc_key_from_signed (trc_store_get_time (store, id)) - 1;
+}
+
+void
+trc_store_sort_by_time (const TrcStore *self,
+                        TrcEventId *ids,
+                        gsize n_ids,
+                        GCancellable *cancellable)
+{
+  trc_sort_by_key (ids, n_ids, get_time_key, (gpointer) self, cancellable);
+}

@@ -1,0 +1,120 @@
+/* The event store: every event of one or more traces, as columns in file order.
+ *
+ * An event is 20 bytes here: time, tag, duration and locator. The model refers to events by id and
+ * copies none of them. A store and its chunks never change, so any thread may read them. A trace
+ * that grows gets a new store, which shares the old chunks and keeps their ids. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#include "ir/trc-event.h"
+#include "ir/trc-message.h"
+
+#define TRC_CHUNK_BITS 14
+#define TRC_CHUNK_CAPACITY (1u << TRC_CHUNK_BITS)
+
+/* A chunk's index above a slot in it. Ids rise in file order, with gaps after chunks that are not
+ * full. The top bit is never set, which leaves those values to the model. */
+typedef guint32 TrcEventId;
+
+#define TRC_EVENT_NONE G_MAXUINT32
+#define TRC_MAX_CHUNKS (1u << (31 - TRC_CHUNK_BITS))
+
+/* A duration with this bit set is an index into the chunk's long durations. */
+#define TRC_LONG_DURATION 0x80000000u
+
+typedef struct
+{
+  guint length;
+  guint64 first_locator;
+  gint64 *times_ns;
+  guint32 *durations_ns;
+  guint32 *tag_ids;
+  guint32 *locator_offsets;
+  gint64 *long_durations_ns;
+} TrcChunk;
+
+typedef struct
+{
+  TrcCatalog *catalog;
+  GPtrArray *sources;
+  GPtrArray *tags; /* TrcTag, by id. Some may have no events. */
+  GArray *losses;  /* TrcMessage, for each time that events or packets were discarded. */
+  GPtrArray *chunk_owners;
+  TrcChunk *chunks;
+  guint n_chunks;
+  guint n_events;
+} TrcStore;
+
+/* A sink that keeps a run of consecutive events, written by one thread. */
+typedef struct _TrcSegment TrcSegment;
+
+TrcSegment *trc_segment_new (void);
+void trc_segment_free (TrcSegment *self);
+TrcSink *trc_segment_get_sink (TrcSegment *self);
+
+/* Makes a store of the events of @earlier, which may be NULL, followed by those of @segments.
+ * @sources is an array of TrcSource that the store keeps alive. Fails if there are more chunks
+ * than ids. */
+TrcStore *trc_store_new (const TrcStore *earlier,
+                         TrcCatalog *catalog,
+                         GPtrArray *sources,
+                         GPtrArray *segments,
+                         GError **error);
+TrcStore *trc_store_ref (TrcStore *self);
+void trc_store_unref (TrcStore *self);
+
+/* Decodes the fields of an event from its file. If the file has changed since it was loaded, the
+ * event may have no scopes. */
+void trc_store_read_event (const TrcStore *self, TrcEventId id, TrcEvent *event);
+
+static inline TrcEventId
+trc_event_id_new (guint chunk, guint slot)
+{
+  return chunk << TRC_CHUNK_BITS | slot;
+}
+
+static inline gint64
+trc_chunk_get_duration (const TrcChunk *self, guint slot)
+{
+  guint32 duration_ns = self->durations_ns[slot];
+
+  if (G_UNLIKELY (duration_ns & TRC_LONG_DURATION))
+    return self->long_durations_ns[duration_ns & ~TRC_LONG_DURATION];
+
+  return duration_ns;
+}
+
+static inline gint64
+trc_store_get_time (const TrcStore *self, TrcEventId id)
+{
+  return self->chunks[id >> TRC_CHUNK_BITS].times_ns[id % TRC_CHUNK_CAPACITY];
+}
+
+static inline gint64
+trc_store_get_duration (const TrcStore *self, TrcEventId id)
+{
+  return trc_chunk_get_duration (&self->chunks[id >> TRC_CHUNK_BITS], id % TRC_CHUNK_CAPACITY);
+}
+
+static inline guint32
+trc_store_get_tag_id (const TrcStore *self, TrcEventId id)
+{
+  return self->chunks[id >> TRC_CHUNK_BITS].tag_ids[id % TRC_CHUNK_CAPACITY];
+}
+
+static inline const TrcTag *
+trc_store_get_tag (const TrcStore *self, TrcEventId id)
+{
+  return self->tags->pdata[trc_store_get_tag_id (self, id)];
+}
+
+/* Sorts @ids by time. Ties keep their order, and events without a time come last. */
+void trc_store_sort_by_time (const TrcStore *self,
+                             TrcEventId *ids,
+                             gsize n_ids,
+                             GCancellable *cancellable);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcSegment, trc_segment_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcStore, trc_store_unref)

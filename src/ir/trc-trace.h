@@ -1,0 +1,39 @@
+/* Traces and streams: the instances of trace and stream classes. */
+
+#pragma once
+
+#include "ir/trc-trace-class.h"
+
+typedef struct _TrcSource TrcSource;
+
+typedef struct
+{
+  TrcTraceClass *trace_class;
+  TrcSource *source; /* Owns the trace, and decodes the locators of its events. */
+  char *name;
+
+  /* When recording began, or TRC_TIME_NONE. What is stamped earlier does not count as the start
+   * of the trace. */
+  gint64 capture_begin_ns;
+
+  GPtrArray *streams;
+  TrcAttributes environment;
+  TrcAttributes attributes;
+} TrcTrace;
+
+typedef struct
+{
+  TrcStreamClass *stream_class;
+  TrcTrace *trace;
+  guint64 id;
+  TrcAttributes attributes;
+} TrcStream;
+
+/* Freezes @trace_class. */
+TrcTrace *trc_trace_new (TrcTraceClass *trace_class, TrcSource *source, const char *name);
+void trc_trace_free (TrcTrace *self);
+
+/* Freezes @stream_class and its clock class. The stream belongs to @self. */
+TrcStream *trc_trace_add_stream (TrcTrace *self, TrcStreamClass *stream_class, guint64 id);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcTrace, trc_trace_free)

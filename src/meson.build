@@ -1,0 +1,35 @@
+# No GLib here: applications are to link it into anything.
+capture_lib = static_library(
+  'tracery-capture',
+  'capture/trc-capture-frame.c',
+  'capture/trc-capture-reader.c',
+  include_directories: includes,
+)
+
+subdir('base')
+subdir('ir')
+subdir('formats')
+subdir('model')
+subdir('document')
+subdir('analysis')
+
+# All that the window and tracery-cli share. It links no GTK.
+core_deps = [gio_dep, archive_dep, math_dep, threads_dep]
+core_lib = static_library(
+  'tracery-core',
+  base_sources,
+  ir_sources,
+  formats_sources,
+  model_sources,
+  document_sources,
+  analysis_sources,
+  dependencies: core_deps,
+  include_directories: includes,
+)
+core_dep = declare_dependency(
+  link_with: [core_lib, capture_lib],
+  dependencies: core_deps,
+  include_directories: includes,
+)
+
+subdir('cli')

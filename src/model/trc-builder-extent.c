@@ -1,0 +1,105 @@
+/* Finds where a trace begins and ends. The ends that files state are often missing or wrong. */
+
+#include "model/trc-builder-private.h"
+
+#define NEVER G_MAXINT64
+
+/* Of the events of one tag, or of one trace. */
+typedef struct
+{
+  gint64 capture_begin_ns;
+  gint64 first_ns;
+  gint64 first_captured_ns;
+  gint64 last_ns;
+  gboolean shows_any;
+  gboolean shows_captured;
+} Extent;
+
+static Extent
+new_extent (const TrcTrace *trace)
+{
+  return (Extent){ trace->capture_begin_ns, NEVER, NEVER, TRC_TIME_NONE, FALSE, FALSE };
+}
+
+static void
+measure_chunk (const TrcChunk *chunk, Extent *extents, guint *counts)
+{
+  for (guint slot = 0; slot < chunk->length; slot++)
+    {
+      Extent *extent = &extents[chunk->tag_ids[slot]];
+      gint64 time_ns = chunk->times_ns[slot];
+
+      if (time_ns == TRC_TIME_NONE)
+        continue;
+
+      counts[chunk->tag_ids[slot]]++;
+      extent->last_ns = MAX (extent->last_ns, time_ns + trc_chunk_get_duration (chunk, slot));
+
+      if (G_UNLIKELY (time_ns < extent->first_captured_ns))
+        {
+          extent->first_ns = MIN (extent->first_ns, time_ns);
+          if (time_ns >= extent->capture_begin_ns)
+            extent->first_captured_ns = time_ns;
+        }
+    }
+}
+
+static void
+add_to_trace (Extent *trace, const Extent *tag, TrcRoleType role)
+{
+  gboolean is_shown = role != TRC_ROLE_NONE && role != TRC_ROLE_PROCESS_NAME;
+
+  trace->first_ns = MIN (trace->first_ns, tag->first_ns);
+  trace->first_captured_ns = MIN (trace->first_captured_ns, tag->first_captured_ns);
+  trace->last_ns = MAX (trace->last_ns, tag->last_ns);
+  trace->shows_any |= is_shown && tag->first_ns != NEVER;
+  trace->shows_captured |= is_shown && tag->first_captured_ns != NEVER;
+}
+
+static gint64
+get_begin (const Extent *trace)
+{
+  /* If all that there is to show is early, it is the capture's own stamp that is wrong. */
+  if (trace->first_captured_ns == NEVER || (trace->shows_any && !trace->shows_captured))
+    return trace->first_ns;
+
+  return trace->first_captured_ns;
+}
+
+void
+trc_builder_measure (TrcBuilder *self)
+{
+  const GPtrArray *tags = self->store->tags;
+  g_autoptr (GHashTable) by_trace = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autofree Extent *by_tag = g_new (Extent, tags->len);
+  TrcRange time = { NEVER, TRC_TIME_NONE };
+  GHashTableIter iter;
+  Extent *extent;
+
+  for (guint i = 0; i < tags->len; i++)
+    by_tag[i] = new_extent (((const TrcTag *) tags->pdata[i])->stream->trace);
+
+  for (guint i = 0; i < self->store->n_chunks; i++)
+    measure_chunk (&self->store->chunks[i], by_tag, self->counts);
+
+  for (guint i = 0; i < tags->len; i++)
+    {
+      TrcTrace *trace = ((const TrcTag *) tags->pdata[i])->stream->trace;
+
+      extent = g_hash_table_lookup (by_trace, trace);
+      if (extent == NULL)
+        {
+          extent = g_new (Extent, 1);
+          *extent = new_extent (trace);
+          g_hash_table_insert (by_trace, trace, extent);
+        }
+      add_to_trace (extent, &by_tag[i], self->roles[i]->type);
+    }
+
+  g_hash_table_iter_init (&iter, by_trace);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &extent))
+    time =
+        (TrcRange){ MIN (time.begin_ns, get_begin (extent)), MAX (time.end_ns, extent->last_ns) };
+
+  self->model->time = time.begin_ns != NEVER ? time : (TrcRange){ TRC_TIME_NONE, TRC_TIME_NONE };
+}

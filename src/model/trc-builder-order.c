@@ -1,0 +1,88 @@
+/* The order of processes and rows. It must not depend on ids, which vary from run to run. */
+
+#include "model/trc-builder-private.h"
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int
+compare_counters (const TrcCounter *a, const TrcCounter *b)
+{
+  int order = strcmp (a->category, b->category);
+
+  return order != 0 ? order : strcmp (a->name, b->name);
+}
+
+static int
+compare_rows (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcRow *a = *(TrcRow *const *) data_a, *b = *(TrcRow *const *) data_b;
+
+  if (a->type != b->type)
+    return COMPARE (a->type, b->type);
+  if (a->type == TRC_ROW_COUNTER)
+    return compare_counters (a->counter, b->counter);
+
+  /* The row with the most different names has the most to say. The one with the most marks is
+   * usually a main loop's chatter. */
+  if (a->n_names != b->n_names)
+    return COMPARE (b->n_names, a->n_names);
+  if (a->track->name != b->track->name)
+    return strcmp (a->track->name->text, b->track->name->text);
+
+  return COMPARE (a->track->tid, b->track->tid);
+}
+
+static int
+compare_processes (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcProcess *a = *(TrcProcess *const *) data_a, *b = *(TrcProcess *const *) data_b;
+
+  if (a->n_marks != b->n_marks)
+    return COMPARE (b->n_marks, a->n_marks);
+  if (a->pid != b->pid)
+    return COMPARE ((guint64) a->pid, (guint64) b->pid);
+
+  return strcmp (a->trace->name, b->trace->name);
+}
+
+static void
+add_row (TrcModel *model, TrcRow *row)
+{
+  row->index = model->rows->len;
+  g_ptr_array_add (model->rows, row);
+
+  for (guint depth = 0; row->type == TRC_ROW_MARKS && depth < row->n_lanes; depth++)
+    {
+      g_array_append_vals (model->lanes, &(TrcLaneEntry){ row, depth, model->n_marks }, 1);
+      model->n_marks += row->lanes[depth].length;
+    }
+}
+
+void
+trc_builder_arrange (TrcBuilder *self)
+{
+  GPtrArray *processes = self->model->processes;
+
+  for (guint i = 0; i < processes->len; i++)
+    {
+      TrcProcess *process = processes->pdata[i];
+
+      g_ptr_array_sort (process->rows, compare_rows);
+      for (guint k = 0; k < process->rows->len; k++)
+        {
+          const TrcRow *row = process->rows->pdata[k];
+
+          process->n_marks += row->type == TRC_ROW_MARKS ? row->length : 0;
+        }
+    }
+
+  g_ptr_array_sort (processes, compare_processes);
+
+  for (guint i = 0; i < processes->len; i++)
+    {
+      const TrcProcess *process = processes->pdata[i];
+
+      for (guint k = 0; k < process->rows->len; k++)
+        add_row (self->model, process->rows->pdata[k]);
+    }
+}

@@ -1,0 +1,242 @@
+#include "model/trc-lane.h"
+
+#include "model/trc-pyramid.h"
+
+struct _TrcLanePage
+{
+  guint length;
+  TrcPyramid pyramid;
+  TrcMarkId *ids;
+  TrcCluster summaries[];
+};
+
+typedef struct
+{
+  const TrcMarks *marks;
+  TrcRange range;
+  gint64 resolution_ns;
+  TrcClusterFunc func;
+  gpointer user_data;
+} Walk;
+
+static guint
+count_pages (const TrcLane *self)
+{
+  return (self->length + TRC_PAGE_LENGTH - 1) / TRC_PAGE_LENGTH;
+}
+
+static const TrcCluster *
+get_top (const TrcLanePage *page)
+{
+  return &page->summaries[trc_pyramid_get_size (&page->pyramid) - 1];
+}
+
+static inline void
+merge (TrcCluster *self, const TrcCluster *next)
+{
+  self->time.end_ns = next->time.end_ns;
+  self->covered_ns += next->covered_ns;
+  self->n_marks += next->n_marks;
+
+  if (next->longest_ns > self->longest_ns)
+    {
+      self->longest_ns = next->longest_ns;
+      self->longest = next->longest;
+      self->longest_tag_id = next->longest_tag_id;
+    }
+}
+
+/* Sums up marks from the start of @run for as long as they fit into @resolution_ns, and at least
+ * one. The loop has no branch that depends on a duration, since those cannot be predicted. */
+static inline TrcCluster
+sum_marks (const TrcLanePage *page, const TrcMarks *marks, TrcRun run, gint64 resolution_ns)
+{
+  TrcRange time = trc_marks_get_time (marks, page->ids[run.first]);
+  gint64 covered_ns = trc_range_get_length (time);
+  gint64 longest_ns = covered_ns;
+  guint longest = run.first;
+  guint i = run.first + 1;
+
+  for (; i < run.end; i++)
+    {
+      TrcRange next = trc_marks_get_time (marks, page->ids[i]);
+      gint64 duration_ns = trc_range_get_length (next);
+
+      if (next.end_ns - time.begin_ns > resolution_ns)
+        break;
+
+      time.end_ns = next.end_ns;
+      covered_ns += duration_ns;
+      longest = duration_ns > longest_ns ? i : longest;
+      longest_ns = MAX (longest_ns, duration_ns);
+    }
+
+  return (TrcCluster){ time,
+                       covered_ns,
+                       longest_ns,
+                       page->ids[longest],
+                       trc_marks_get_tag_id (marks, page->ids[longest]),
+                       i - run.first };
+}
+
+void
+trc_lane_add_page (TrcLane *self, const TrcMarks *marks, const TrcMarkId *ids, guint n_ids)
+{
+  TrcPyramid pyramid = trc_pyramid_plan (n_ids);
+  guint n_summaries = trc_pyramid_get_size (&pyramid);
+  guint n_pages = count_pages (self);
+  TrcLanePage *page;
+
+  g_return_if_fail (n_ids > 0 && n_ids <= TRC_PAGE_LENGTH && self->length % TRC_PAGE_LENGTH == 0);
+
+  page = g_atomic_rc_box_alloc (sizeof *page + n_summaries * sizeof (TrcCluster) +
+                                n_ids * sizeof *ids);
+  page->length = n_ids;
+  page->pyramid = pyramid;
+  page->ids = memcpy (page->summaries + n_summaries, ids, n_ids * sizeof *ids);
+
+  for (guint level = 0; level < pyramid.n_levels; level++)
+    for (guint node = pyramid.level_starts[level]; node < pyramid.level_starts[level + 1]; node++)
+      {
+        TrcRun children = trc_pyramid_get_children (&pyramid, level, node, n_ids);
+
+        if (level == 0)
+          {
+            page->summaries[node] = sum_marks (page, marks, children, G_MAXINT64);
+            continue;
+          }
+
+        page->summaries[node] = page->summaries[children.first];
+        for (guint child = children.first + 1; child < children.end; child++)
+          merge (&page->summaries[node], &page->summaries[child]);
+      }
+
+  self->pages = g_renew (TrcLanePage *, self->pages, n_pages + 1);
+  self->pages[n_pages] = page;
+  self->length += n_ids;
+}
+
+void
+trc_lane_clear (TrcLane *self)
+{
+  for (guint i = 0; i < count_pages (self); i++)
+    g_atomic_rc_box_release (self->pages[i]);
+  g_free (self->pages);
+  *self = (TrcLane){ 0 };
+}
+
+TrcMarkId
+trc_lane_get_mark (const TrcLane *self, guint index)
+{
+  g_assert (index < self->length);
+
+  return self->pages[index / TRC_PAGE_LENGTH]->ids[index % TRC_PAGE_LENGTH];
+}
+
+/* Finds the first mark that begins after @begun_ns or ends after @ended_ns. */
+static guint
+search (const TrcLane *self, const TrcMarks *marks, gint64 begun_ns, gint64 ended_ns)
+{
+  guint low = 0, high = self->length;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+      TrcRange time = trc_marks_get_time (marks, trc_lane_get_mark (self, middle));
+
+      if (time.begin_ns > begun_ns || time.end_ns > ended_ns)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+
+  return low;
+}
+
+guint
+trc_lane_find_first (const TrcLane *self, const TrcMarks *marks, gint64 time_ns)
+{
+  return search (self, marks, time_ns - 1, time_ns);
+}
+
+guint
+trc_lane_find_after (const TrcLane *self, const TrcMarks *marks, gint64 time_ns)
+{
+  return search (self, marks, time_ns, G_MAXINT64);
+}
+
+static inline gboolean
+is_in_view (const Walk *walk, const TrcCluster *cluster)
+{
+  return cluster->time.end_ns >= walk->range.begin_ns &&
+         cluster->time.begin_ns <= walk->range.end_ns;
+}
+
+static void
+walk_marks (const Walk *walk, const TrcLanePage *page, TrcRun run)
+{
+  while (run.first < run.end)
+    {
+      TrcCluster cluster = sum_marks (page, walk->marks, run, walk->resolution_ns);
+
+      if (is_in_view (walk, &cluster))
+        walk->func (&cluster, walk->user_data);
+      run.first += cluster.n_marks;
+    }
+}
+
+static void
+walk_summaries (const Walk *walk, const TrcLanePage *page, guint level, TrcRun run)
+{
+  while (run.first < run.end)
+    {
+      guint node = run.first++;
+      TrcCluster cluster = page->summaries[node];
+
+      while (run.first < run.end &&
+             page->summaries[run.first].time.end_ns - cluster.time.begin_ns <= walk->resolution_ns)
+        merge (&cluster, &page->summaries[run.first++]);
+
+      if (!is_in_view (walk, &cluster))
+        continue;
+
+      if (trc_range_get_length (cluster.time) <= walk->resolution_ns)
+        walk->func (&cluster, walk->user_data);
+      else if (level == 0)
+        walk_marks (walk, page,
+                    trc_pyramid_get_children (&page->pyramid, level, node, page->length));
+      else
+        walk_summaries (walk, page, level - 1,
+                        trc_pyramid_get_children (&page->pyramid, level, node, page->length));
+    }
+}
+
+void
+trc_lane_walk (const TrcLane *self,
+               const TrcMarks *marks,
+               TrcRange range,
+               gint64 resolution_ns,
+               TrcClusterFunc func,
+               gpointer user_data)
+{
+  Walk walk = { marks, range, resolution_ns, func, user_data };
+  guint low = 0, high = count_pages (self);
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (get_top (self->pages[middle])->time.end_ns >= range.begin_ns)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+
+  for (guint i = low; i < count_pages (self) && is_in_view (&walk, get_top (self->pages[i])); i++)
+    {
+      const TrcPyramid *pyramid = &self->pages[i]->pyramid;
+      guint size = trc_pyramid_get_size (pyramid);
+
+      walk_summaries (&walk, self->pages[i], pyramid->n_levels - 1u, (TrcRun){ size - 1, size });
+    }
+}

@@ -1,0 +1,76 @@
+/* Where marks are kept.
+ *
+ * An event that is a whole mark is stored once, in the event store, and its id is the mark's id.
+ * Only marks that are worked out from several events take room here. */
+
+#pragma once
+
+#include "ir/trc-store.h"
+
+/* An event's id, or TRC_MARK_DERIVED with an index. Valid for one model only. */
+typedef guint32 TrcMarkId;
+
+#define TRC_MARK_DERIVED 0x80000000u
+
+typedef struct
+{
+  TrcRange time;
+  guint32 tag_id;
+  TrcEventId event;
+  TrcEventId end_event; /* TRC_EVENT_NONE if it never ended. */
+} TrcDerivedMark;
+
+typedef struct
+{
+  TrcStore *store;
+  GArray *derived; /* TrcDerivedMark. */
+} TrcMarks;
+
+/* Returns NULL for a mark that is one event. */
+static inline const TrcDerivedMark *
+trc_marks_get_derived (const TrcMarks *self, TrcMarkId id)
+{
+  return id & TRC_MARK_DERIVED
+             ? &g_array_index (self->derived, TrcDerivedMark, id & ~TRC_MARK_DERIVED)
+             : NULL;
+}
+
+/* An open mark reaches to the end of the trace. */
+static inline TrcRange
+trc_marks_get_time (const TrcMarks *self, TrcMarkId id)
+{
+  gint64 begin_ns;
+
+  if (id & TRC_MARK_DERIVED)
+    return trc_marks_get_derived (self, id)->time;
+
+  begin_ns = trc_store_get_time (self->store, id);
+  return (TrcRange){ begin_ns, begin_ns + trc_store_get_duration (self->store, id) };
+}
+
+static inline guint32
+trc_marks_get_tag_id (const TrcMarks *self, TrcMarkId id)
+{
+  return id & TRC_MARK_DERIVED ? trc_marks_get_derived (self, id)->tag_id
+                               : trc_store_get_tag_id (self->store, id);
+}
+
+static inline const TrcTag *
+trc_marks_get_tag (const TrcMarks *self, TrcMarkId id)
+{
+  return self->store->tags->pdata[trc_marks_get_tag_id (self, id)];
+}
+
+/* The event that the mark begins with. Unlike the mark's id, it outlasts the model. */
+static inline TrcEventId
+trc_marks_get_event (const TrcMarks *self, TrcMarkId id)
+{
+  return id & TRC_MARK_DERIVED ? trc_marks_get_derived (self, id)->event : id;
+}
+
+static inline gboolean
+trc_marks_is_open (const TrcMarks *self, TrcMarkId id)
+{
+  return (id & TRC_MARK_DERIVED) != 0 &&
+         trc_marks_get_derived (self, id)->end_event == TRC_EVENT_NONE;
+}

@@ -1,0 +1,88 @@
+/* The model: rows of marks and counters, derived from a store by a table of roles.
+ *
+ * A model never changes, so any thread that holds a reference may read it. To apply other roles or
+ * show a trace that has grown, derive a new one. */
+
+#pragma once
+
+#include "base/trc-workers.h"
+#include "ir/trc-problems.h"
+#include "ir/trc-role.h"
+#include "model/trc-row.h"
+
+#define TRC_ACTIVITY_LENGTH 1024
+
+/* A lane of marks, with the number of its first mark. */
+typedef struct
+{
+  const TrcRow *row;
+  guint depth;
+  guint first_number;
+} TrcLaneEntry;
+
+typedef struct
+{
+  TrcMarks marks;
+  TrcRoleTable *roles;
+
+  /* From the earliest time, leaving out what is stamped before its capture began, to the latest.
+   * Both are TRC_TIME_NONE if no event has a time. */
+  TrcRange time;
+
+  GPtrArray *processes; /* TrcProcess, the busiest first. */
+  GPtrArray *rows;      /* TrcRow, process by process. */
+  GArray *lanes;        /* TrcLaneEntry, for each lane of a row of marks. */
+  TrcRow **rows_by_tag; /* The row of marks or events that a tag's events are in, or NULL. */
+
+  guint n_marks;
+  guint64 n_samples;
+
+  /* How many marks and other instants begin in each equal part of @time. */
+  guint activity[TRC_ACTIVITY_LENGTH];
+} TrcModel;
+
+/* A mark, or an instant on a row of events, with its place. */
+typedef struct
+{
+  const TrcRow *row;
+  guint depth;
+  guint index; /* In its lane. */
+  TrcMarkId id;
+  TrcEventId event;
+  const TrcTag *tag;
+  TrcRange time;
+  gboolean is_open;
+} TrcMark;
+
+/* Returns NULL if cancelled. @problems takes what only shows once events are put together. */
+TrcModel *trc_model_derive (TrcStore *store,
+                            TrcRoleTable *roles,
+                            TrcProblems *problems,
+                            TrcProgress *progress,
+                            GCancellable *cancellable);
+TrcModel *trc_model_ref (TrcModel *self);
+void trc_model_unref (TrcModel *self);
+
+static inline gboolean
+trc_model_has_time (const TrcModel *self)
+{
+  return self->time.begin_ns != TRC_TIME_NONE;
+}
+
+TrcMark trc_model_get_mark_at (const TrcModel *self, const TrcRow *row, guint depth, guint index);
+
+/* Marks are numbered from 0 to n_marks, lane by lane. Takes O(log lanes). */
+TrcMark trc_model_get_mark (const TrcModel *self, guint number);
+guint trc_model_get_mark_number (const TrcModel *self, const TrcMark *mark);
+
+/* Finds the mark or instant that begins with @event, if there is one. */
+gboolean trc_model_find_mark (const TrcModel *self, TrcEventId event, TrcMark *mark);
+
+/* Whether @mark says that it began before its capture did. Producers get such starts wrong, by as
+ * much as the machine's uptime, so its duration is not to be ranked. */
+gboolean trc_model_is_early (const TrcModel *self, const TrcMark *mark);
+
+/* Reads the message of @event into @buffer, and returns it. It is "" if there is none. */
+const char *trc_model_read_message (const TrcModel *self, TrcEventId event, TrcEvent *buffer);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcModel, trc_model_unref)

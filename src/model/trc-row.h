@@ -1,0 +1,57 @@
+/* Rows, and the processes that they sit under. */
+
+#pragma once
+
+#include "model/trc-counter.h"
+#include "model/trc-lane.h"
+
+/* In the order in which a process lists them. */
+typedef enum
+{
+  TRC_ROW_MARKS,
+  TRC_ROW_EVENTS, /* Logs, stack samples and the like: instants that do not count as marks. */
+  TRC_ROW_COUNTER,
+} TrcRowType;
+
+typedef struct
+{
+  const TrcTrace *trace;
+  gint64 pid;         /* Negative for what belongs to no process. */
+  char *command_line; /* May be NULL. */
+  GPtrArray *rows;
+  guint n_marks;
+} TrcProcess;
+
+typedef struct
+{
+  TrcRowType type;
+  guint index; /* Among the rows of the model. */
+  TrcProcess *process;
+
+  /* Of marks or events. */
+  const TrcTrack *track;
+  TrcLane *lanes;
+  guint n_lanes;
+  guint length;
+  guint n_names;
+
+  TrcCounter *counter;
+} TrcRow;
+
+TrcProcess *trc_process_new (const TrcTrace *trace, gint64 pid);
+void trc_process_free (TrcProcess *self);
+
+/* The program's name, or a stand-in such as "Process 53". */
+char *trc_process_dup_name (const TrcProcess *self);
+
+/* The row belongs to @self. */
+TrcRow *trc_process_add_row (TrcProcess *self, TrcRowType type);
+
+const char *trc_row_get_name (const TrcRow *self);
+
+/* Sorts @ids, which must be in file order, and lays them out in the lanes of an empty row. */
+void trc_row_fill (TrcRow *self,
+                   const TrcMarks *marks,
+                   TrcMarkId *ids,
+                   guint n_ids,
+                   GCancellable *cancellable);
