@@ -53,3 +53,9 @@ add_project_arguments(
 includes = include_directories('.', 'src')
 
 subdir('src')
+subdir('po')
+
+if get_option('tests')
+  subdir('data/sample')
+  subdir('tests')
+endif

@@ -33,3 +33,4 @@ core_dep = declare_dependency(
 )
 
 subdir('cli')
+subdir('ui')

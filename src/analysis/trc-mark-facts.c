@@ -9,11 +9,11 @@ char *
 trc_describe_duration (const TrcModel *model, const TrcMark *mark)
 {
   if (mark->is_open)
-    return g_strdup (C_("duration", "unfinished"));
+    return g_strdup (C_ ("duration", "unfinished"));
   if (trc_range_get_length (mark->time) == 0)
-    return g_strdup (C_("duration", "instant"));
+    return g_strdup (C_ ("duration", "instant"));
   if (trc_model_is_early (model, mark))
-    return g_strdup (C_("duration", "unknown"));
+    return g_strdup (C_ ("duration", "unknown"));
 
   return trc_format_duration (trc_range_get_length (mark->time));
 }

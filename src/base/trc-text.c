@@ -58,6 +58,5 @@ trc_format_quantity (double value, const char *unit)
   else
     number = g_strdup_printf ("%.*g", size >= 100 ? 4 : 3, value);
 
-  return unit != NULL ? g_strdup_printf ("%s\xe2\x80\xaf%s", number, unit)
-                      : g_steal_pointer (&number);
+  return unit != NULL ? g_strdup_printf ("%s\xc2\xa0%s", number, unit) : g_steal_pointer (&number);
 }

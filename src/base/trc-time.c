@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <langinfo.h>
 
+#define UNIT_SPACE "\xc2\xa0"
 #define NARROW_SPACE "\xe2\x80\xaf"
 
 gint64
@@ -57,8 +58,8 @@ trc_time_parse (const char *text, gint64 *time_ns, GError **error)
   if (n_whole + n_fraction == 0 || unit_ns == 0)
     {
       g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                   _("“%s” is not a time; write a number and a unit, such as 1.5s or 16.7ms"),
-                      text);
+                   _ ("“%s” is not a time; write a number and a unit, such as 1.5s or 16.7ms"),
+                   text);
       return FALSE;
     }
 
@@ -67,7 +68,7 @@ trc_time_parse (const char *text, gint64 *time_ns, GError **error)
       if (whole_ns > TRC_TIME_LIMIT / 10)
         {
           g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                       _("“%s” is too long a time"), text);
+                       _ ("“%s” is too long a time"), text);
           return FALSE;
         }
       whole_ns = whole_ns * 10 + (whole[i] - '0') * unit_ns;
@@ -93,7 +94,7 @@ trc_range_parse (const char *begin, const char *end, TrcRange *offsets, GError *
   if (offsets->end_ns < offsets->begin_ns)
     {
       g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
-                   _("The end, %s, lies before the beginning, %s"), end, begin);
+                   _ ("The end, %s, lies before the beginning, %s"), end, begin);
       return FALSE;
     }
 
@@ -118,7 +119,7 @@ format_scaled (double value, const char *unit)
 {
   int decimals = ABS (value) >= 99.95 ? 0 : ABS (value) >= 9.995 ? 1 : 2;
 
-  return g_strdup_printf ("%'.*f" NARROW_SPACE "%s", decimals, value, unit);
+  return g_strdup_printf ("%'.*f" UNIT_SPACE "%s", decimals, value, unit);
 }
 
 char *
@@ -128,7 +129,7 @@ trc_format_duration (gint64 duration_ns)
 
   /* The limits are where rounding would print 1000 of the smaller unit. */
   if (ABS (ns) < 1e3)
-    return g_strdup_printf ("%d" NARROW_SPACE "ns", (int) duration_ns);
+    return g_strdup_printf ("%d" UNIT_SPACE "ns", (int) duration_ns);
   if (ABS (ns) < 999.5e3)
     return format_scaled (ns / 1e3, "µs");
   if (ABS (ns) < 999.5e6)
@@ -154,6 +155,6 @@ trc_format_time (gint64 time_ns, gint64 precision_ns)
       g_string_append_c (text, (char) ('0' + magnitude / place % 10));
     }
 
-  g_string_append (text, NARROW_SPACE "s");
+  g_string_append (text, UNIT_SPACE "s");
   return g_string_free (text, FALSE);
 }

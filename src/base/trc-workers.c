@@ -53,11 +53,10 @@ static const struct
   const char *label;
   double from, to;
 } stages[] = {
-  [TRC_STAGE_UNPACKING] = {
-      N_("Unpacking…"), 0, 0.4 }, [TRC_STAGE_READING] = {
-                                       N_("Reading events…"), 0.4, 0.8 },
-                                       [TRC_STAGE_INDEXING] = { N_("Arranging marks…"), 0.8, 1 },
-                                       };
+  [TRC_STAGE_UNPACKING] = { N_ ("Unpacking…"), 0, 0.4 },
+  [TRC_STAGE_READING] = { N_ ("Reading events…"), 0.4, 0.8 },
+  [TRC_STAGE_INDEXING] = { N_ ("Arranging marks…"), 0.8, 1 },
+};
 
 void
 trc_progress_begin_stage (TrcProgress *self, TrcStage stage, guint64 total)
@@ -86,5 +85,5 @@ trc_progress_get_fraction (TrcProgress *self)
 const char *
 trc_progress_get_label (TrcProgress *self)
 {
-  return _(stages[self->stage].label);
+  return _ (stages[self->stage].label);
 }

@@ -90,21 +90,36 @@ trc_capture_frame_is_overrun (const TrcCaptureFrame *self)
          count_items (self) < u16_at (self, items_by_type[self->type].count_at);
 }
 
-TrcCaptureText
-trc_capture_frame_get_text (const TrcCaptureFrame *self)
+static size_t
+locate_text (const TrcCaptureFrame *self)
 {
   switch (self->type)
     {
     case TRC_CAPTURE_MARK:
-      return text_from (self, 96);
+      return 96;
     case TRC_CAPTURE_LOG:
     case TRC_CAPTURE_METADATA:
-      return text_from (self, 64);
+      return 64;
     case TRC_CAPTURE_PROCESS:
-      return text_from (self, 24);
+      return 24;
     default:
-      return text_from (self, self->length);
+      return self->length;
     }
+}
+
+TrcCaptureText
+trc_capture_frame_get_text (const TrcCaptureFrame *self)
+{
+  return text_from (self, locate_text (self));
+}
+
+size_t
+trc_capture_frame_get_needed_length (const TrcCaptureFrame *self)
+{
+  size_t at = locate_text (self);
+  size_t needed = (at + text_from (self, at).length + 8) / 8 * 8;
+
+  return needed < self->length ? needed : self->length;
 }
 
 bool

@@ -100,6 +100,10 @@ typedef struct
 /* The text that ends a mark, log, metadata or process frame. Empty for the other types. */
 TrcCaptureText trc_capture_frame_get_text (const TrcCaptureFrame *self);
 
+/* How long a mark, log, metadata or process frame needs to be for its text; for other types, its
+ * length. A frame that is much longer may have a damaged length, which would swallow others. */
+size_t trc_capture_frame_get_needed_length (const TrcCaptureFrame *self);
+
 /* Whether a count or length in the frame, of any type, reaches past its end. */
 bool trc_capture_frame_is_overrun (const TrcCaptureFrame *self);
 

@@ -16,10 +16,10 @@ static const TrcCommand *const commands[] = {
 static void
 print_usage (FILE *out)
 {
-  fprintf (out, "%s\n\n%s\n", _("Usage: tracery-cli COMMAND [OPTION…] TRACE…"), _("Commands:"));
+  fprintf (out, "%s\n\n%s\n", _ ("Usage: tracery-cli COMMAND [OPTION…] TRACE…"), _ ("Commands:"));
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
-    fprintf (out, "  %-10s %s\n", commands[i]->name, _(commands[i]->summary));
-  fprintf (out, "\n%s\n", _("“tracery-cli COMMAND --help” lists the options."));
+    fprintf (out, "  %-10s %s\n", commands[i]->name, _ (commands[i]->summary));
+  fprintf (out, "\n%s\n", _ ("“tracery-cli COMMAND --help” lists the options."));
 }
 
 static TrcExitStatus
@@ -41,7 +41,7 @@ dispatch (int argc, char **argv)
     puts ("tracery-cli " PACKAGE_VERSION);
   else
     {
-      trc_complain (_("There is no command “%s”; see “tracery-cli --help”"), argv[1]);
+      trc_complain (_ ("There is no command “%s”; see “tracery-cli --help”"), argv[1]);
       return TRC_EXIT_USAGE;
     }
 
@@ -58,7 +58,7 @@ main (int argc, char **argv)
 
   if (fflush (stdout) != 0 || ferror (stdout))
     {
-      trc_complain (_("The output could not be written: %s"), g_strerror (errno));
+      trc_complain (_ ("The output could not be written: %s"), g_strerror (errno));
       return TRC_EXIT_FAILED;
     }
 

@@ -41,9 +41,9 @@ static TrcExitStatus
 run (const TrcRequest *request)
 {
   static const TrcTextColumn columns[] = {
-    { N_("Time"), TRUE },  { N_("PID"), TRUE },   { N_("Category"), FALSE },
-                                                      { N_("Name"), FALSE }, { N_("Value"), TRUE }, { N_("Unit"), FALSE },
-                                                       };
+    { N_ ("Time"), TRUE },  { N_ ("PID"), TRUE },   { N_ ("Category"), FALSE },
+    { N_ ("Name"), FALSE }, { N_ ("Value"), TRUE }, { N_ ("Unit"), FALSE },
+  };
 
   if (request->json)
     {
@@ -62,5 +62,5 @@ run (const TrcRequest *request)
 }
 
 const TrcCommand trc_counters_command = { .name = "counters",
-                                          .summary = N_("List the samples of all counters"),
-                                                         .run = run };
+                                          .summary = N_ ("List the samples of all counters"),
+                                          .run = run };

@@ -43,9 +43,9 @@ print_json (const TrcRequest *request, const GArray *events)
 static void
 print_table (const TrcRequest *request, const GArray *events)
 {
-  static const TrcTextColumn columns[] = { { N_("Time"), TRUE }, { N_("PID"), TRUE },
-                                                                    { N_("Event"), FALSE },
-                                                                      { N_("Fields"), FALSE } };
+  static const TrcTextColumn columns[] = {
+    { N_ ("Time"), TRUE }, { N_ ("PID"), TRUE }, { N_ ("Event"), FALSE }, { N_ ("Fields"), FALSE }
+  };
   g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
   g_auto (TrcEvent) event = { 0 };
 
@@ -77,5 +77,5 @@ run (const TrcRequest *request)
 }
 
 const TrcCommand trc_events_command = { .name = "events",
-                                        .summary = N_("List every event with its fields"),
-                                                       .run = run };
+                                        .summary = N_ ("List every event with its fields"),
+                                        .run = run };

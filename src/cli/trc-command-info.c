@@ -91,25 +91,25 @@ print_totals (const TrcRequest *request, const char *format, const Totals *total
   static const TrcTextColumn columns[] = { { NULL, FALSE }, { NULL, FALSE } };
   g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
 
-  add_line (table, _("Format"), g_strdup (format));
+  add_line (table, _ ("Format"), g_strdup (format));
   if (trc_model_has_time (request->model))
     {
-      add_line (table, _("Start"), trc_format_time (totals->time.begin_ns, 1));
-      add_line (table, _("Duration"), trc_format_duration (trc_range_get_length (totals->time)));
+      add_line (table, _ ("Start"), trc_format_time (totals->time.begin_ns, 1));
+      add_line (table, _ ("Duration"), trc_format_duration (trc_range_get_length (totals->time)));
     }
-  add_line (table, _("Events"), trc_format_count (totals->events));
-  add_line (table, _("Marks"), trc_format_count (totals->marks));
-  add_line (table, _("Counter samples"), trc_format_count (totals->samples));
+  add_line (table, _ ("Events"), trc_format_count (totals->events));
+  add_line (table, _ ("Marks"), trc_format_count (totals->marks));
+  add_line (table, _ ("Counter samples"), trc_format_count (totals->samples));
   if (totals->discarded_events > 0)
-    add_line (table, _("Discarded events"), trc_format_count (totals->discarded_events));
+    add_line (table, _ ("Discarded events"), trc_format_count (totals->discarded_events));
 }
 
 static void
 print_rows (const TrcRequest *request)
 {
-  static const TrcTextColumn columns[] = { { N_("Process"), FALSE }, { N_("PID"), TRUE },
-                                                                        { N_("Group"), FALSE },
-                                                                          { N_("Marks"), TRUE } };
+  static const TrcTextColumn columns[] = {
+    { N_ ("Process"), FALSE }, { N_ ("PID"), TRUE }, { N_ ("Group"), FALSE }, { N_ ("Marks"), TRUE }
+  };
   g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
 
   for (guint i = 0; i < request->model->rows->len; i++)
@@ -150,4 +150,5 @@ run (const TrcRequest *request)
 }
 
 const TrcCommand trc_info_command = { .name = "info",
-                                      .summary = N_("Say what a trace holds"), .run = run };
+                                      .summary = N_ ("Say what a trace holds"),
+                                      .run = run };

@@ -36,9 +36,9 @@ static void
 print_table (const TrcRequest *request, const GArray *numbers)
 {
   static const TrcTextColumn columns[] = {
-    { N_("Time"), TRUE },   { N_("Duration"), TRUE }, { N_("PID"), TRUE },
-                                                          { N_("Group"), FALSE }, { N_("Name"), FALSE },    { N_("Message"), FALSE },
-                                                           };
+    { N_ ("Time"), TRUE },   { N_ ("Duration"), TRUE }, { N_ ("PID"), TRUE },
+    { N_ ("Group"), FALSE }, { N_ ("Name"), FALSE },    { N_ ("Message"), FALSE },
+  };
   g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
   g_auto (TrcEvent) buffer = { 0 };
 
@@ -70,4 +70,5 @@ run (const TrcRequest *request)
 }
 
 const TrcCommand trc_marks_command = { .name = "marks",
-                                       .summary = N_("List the spans and instants"), .run = run };
+                                       .summary = N_ ("List the spans and instants"),
+                                       .run = run };

@@ -132,7 +132,7 @@ load_and_run (const TrcCommand *self, char **paths, TrcRequest request, gboolean
       request.range, trc_model_has_time (request.model) ? request.model->time.begin_ns : 0);
 
   if (request.model->marks.store->n_events == 0 && !request.json)
-    trc_complain ("%s", _("The trace is empty: it holds no events"));
+    trc_complain ("%s", _ ("The trace is empty: it holds no events"));
 
   return self->run (&request);
 }
@@ -149,18 +149,18 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
   TrcRequest request = { 0 };
   gboolean strict = FALSE;
   const GOptionEntry options[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &request.json, N_("Print JSON instead of a table"), NULL },
-      { "begin", 0, 0, G_OPTION_ARG_STRING, &begin,
-        N_("Leave out what lies before this time from the start, such as 1.5s"), N_("TIME") },
-        { "end", 0, 0, G_OPTION_ARG_STRING, &end,
-          N_("Leave out what lies after this time"), N_("TIME") },
-          { "strict", 0, 0, G_OPTION_ARG_NONE, &strict, N_("Fail if a trace is damaged"), NULL },
-            { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, N_("TRACE…") },
-              { NULL },
-          };
+    { "json", 0, 0, G_OPTION_ARG_NONE, &request.json, N_ ("Print JSON instead of a table"), NULL },
+    { "begin", 0, 0, G_OPTION_ARG_STRING, &begin,
+      N_ ("Leave out what lies before this time from the start, such as 1.5s"), N_ ("TIME") },
+    { "end", 0, 0, G_OPTION_ARG_STRING, &end, N_ ("Leave out what lies after this time"),
+      N_ ("TIME") },
+    { "strict", 0, 0, G_OPTION_ARG_NONE, &strict, N_ ("Fail if a trace is damaged"), NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, N_ ("TRACE…") },
+    { NULL },
+  };
 
   g_set_prgname (program);
-  g_option_context_set_summary (context, _(self->summary));
+  g_option_context_set_summary (context, _ (self->summary));
   g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
   if (self->options != NULL)
     g_option_context_add_main_entries (context, self->options, GETTEXT_PACKAGE);
@@ -174,7 +174,7 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
 
   if (paths == NULL)
     {
-      trc_complain (_("Name a trace to read; see “%s --help”"), program);
+      trc_complain (_ ("Name a trace to read; see “%s --help”"), program);
       return TRC_EXIT_USAGE;
     }
 

@@ -88,14 +88,14 @@ static void
 explain_refusal (const GPtrArray *inputs, const TrcProblems *damage, GError **error)
 {
   const TrcInput *first = inputs->pdata[0];
-  const char *reason = _("This is not a trace in a format that Tracery reads");
+  const char *reason = _ ("This is not a trace in a format that Tracery reads");
 
   if (trc_problems_get_length (damage) > 0)
     reason = trc_problems_get (damage, 0)->description;
   else if (inputs->len > 1)
-    reason = _("The archive holds no trace in a format that Tracery reads");
+    reason = _ ("The archive holds no trace in a format that Tracery reads");
   else if (g_bytes_get_size (first->bytes) == 0)
-    reason = _("The file is empty");
+    reason = _ ("The file is empty");
 
   g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, reason);
 }
@@ -108,7 +108,7 @@ read_source (TrcSource *source, const TrcInput *input, TrcIntake *intake)
 
   if (trc_mapping_is_stale (input->bytes))
     trc_problems_add (intake->problems, input->name,
-                      _("The file became shorter while it was read"), TRC_OFFSET_NONE, 0);
+                      _ ("The file became shorter while it was read"), TRC_OFFSET_NONE, 0);
 }
 
 static gboolean

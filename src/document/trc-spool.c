@@ -46,7 +46,7 @@ trc_spool_new (GError **error)
       int code = errno;
 
       g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code),
-                   _("There is no place to unpack it: %s"), g_strerror (code));
+                   _ ("There is no place to unpack it: %s"), g_strerror (code));
       return NULL;
     }
 
@@ -70,13 +70,13 @@ trc_spool_write (TrcSpool *self, const void *data, gsize size, GError **error)
       g_autofree char *limit = g_format_size (TRC_MAX_UNPACKED_SIZE);
 
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
-                   _("It unpacks to more than the limit of %s"), limit);
+                   _ ("It unpacks to more than the limit of %s"), limit);
       return FALSE;
     }
 
   if (size > 0 && !g_output_stream_write_all (self->stream, data, size, NULL, NULL, error))
     {
-      g_prefix_error (error, "%s: ", _("It could not be unpacked"));
+      g_prefix_error (error, "%s: ", _ ("It could not be unpacked"));
       return FALSE;
     }
 

@@ -55,9 +55,9 @@ static void
 report_damage (const Extraction *self)
 {
   const char *detail = archive_error_string (self->archive);
-  g_autofree char *valid = g_utf8_make_valid (detail != NULL ? detail : _("cut off"), -1);
+  g_autofree char *valid = g_utf8_make_valid (detail != NULL ? detail : _ ("cut off"), -1);
   g_autofree char *description =
-      g_strdup_printf (_("It could not be unpacked in full: %s"), valid);
+      g_strdup_printf (_ ("It could not be unpacked in full: %s"), valid);
   gint64 offset = archive_filter_bytes (self->archive, -1);
 
   trc_problems_add (self->unpacking->problems, self->input->name, description,

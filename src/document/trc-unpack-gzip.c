@@ -29,11 +29,10 @@ report_damage (TrcUnpacking *self, const TrcInput *input, const GError *damage, 
   gsize n_left = g_bytes_get_size (input->bytes) - offset;
 
   if (g_error_matches (damage, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
-    trc_problems_add (self->problems, input->name, _("The compressed file is cut off"), offset, 0);
+    trc_problems_add (self->problems, input->name, _ ("The compressed file is cut off"), offset, 0);
   else
-    trc_problems_add (self->problems, input->name,
-                      _("The compressed data is damaged"), offset,
-                         n_left > TRAILER_SIZE ? n_left : 0);
+    trc_problems_add (self->problems, input->name, _ ("The compressed data is damaged"), offset,
+                      n_left > TRAILER_SIZE ? n_left : 0);
 }
 
 static gboolean

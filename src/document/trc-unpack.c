@@ -72,10 +72,10 @@ read_path (TrcUnpacking *self, const char *path, GError **error)
 
   if (S_ISDIR (info.st_mode))
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY,
-                         _("This is a folder; choose a capture in it"));
+                         _ ("This is a folder; choose a capture in it"));
   else
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE,
-                         _("This is a device, not a file"));
+                         _ ("This is a device, not a file"));
   return NULL;
 }
 
@@ -111,7 +111,7 @@ unpack (TrcUnpacking *self, const TrcInput *input, guint layer, GPtrArray *unpac
   else if (layer == MAX_LAYERS)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                   _("It is packed more than %d layers deep"), MAX_LAYERS);
+                   _ ("It is packed more than %d layers deep"), MAX_LAYERS);
       return FALSE;
     }
 

@@ -117,7 +117,7 @@ trc_problem_describe_place (const TrcProblem *self)
   /* An offset has no digit groups, so that it can be pasted into a hex editor. */
   g_autofree char *offset = g_strdup_printf ("%" G_GUINT64_FORMAT, self->first_offset);
   g_autofree char *place =
-      g_strdup_printf (self->count > 1 ? _("first at byte %s") : _("at byte %s"), offset);
+      g_strdup_printf (self->count > 1 ? _ ("first at byte %s") : _ ("at byte %s"), offset);
   g_auto (GStrv) parts = NULL;
 
   if (self->count > 1)

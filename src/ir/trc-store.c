@@ -192,7 +192,7 @@ trc_store_new (const TrcStore *earlier,
     {
       g_set_error_literal (
           error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
-          _("The trace has more events than Tracery can hold, about two billion"));
+          _ ("The trace has more events than Tracery can hold, about two billion"));
       return NULL;
     }
 

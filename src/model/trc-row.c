@@ -9,6 +9,8 @@
 /* How many places a mark may move, on average, before sorting by insertion is given up. */
 #define MOVES_PER_MARK 12
 
+#define MAX_PLAIN_NAME 24
+
 /* The marks of a lane that are not yet in a page. */
 typedef struct
 {
@@ -56,22 +58,20 @@ trc_process_dup_name (const TrcProcess *self)
 
   if (self->command_line != NULL)
     {
-      /* Only a path has arguments to cut off for certain: a bare name may hold spaces. */
-      gsize length = strcspn (self->command_line, " ");
-      const char *option = strstr (self->command_line, " -");
+      /* A short plain name, such as "GPU Process", has no arguments to cut off. */
+      if (strlen (self->command_line) <= MAX_PLAIN_NAME &&
+          strpbrk (self->command_line, "/-") == NULL)
+        return g_strdup (self->command_line);
 
-      text = g_strndup (self->command_line, length);
-      if (strchr (text, '/') != NULL)
-        return g_path_get_basename (text);
-
-      return option != NULL ? g_steal_pointer (&text) : g_strdup (self->command_line);
+      text = g_strndup (self->command_line, strcspn (self->command_line, " "));
+      return g_path_get_basename (text);
     }
 
   if (self->pid < 0)
-    return g_strdup (_("System"));
+    return g_strdup (_ ("System"));
 
   text = g_strdup_printf ("%" G_GINT64_FORMAT, self->pid);
-  return g_strdup_printf (_("Process %s"), text);
+  return g_strdup_printf (_ ("Process %s"), text);
 }
 
 TrcRow *

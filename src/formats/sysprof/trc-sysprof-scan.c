@@ -14,6 +14,9 @@
 /* Frames are found by a chain of loads, which the processor cannot run ahead of by itself. */
 #define PREFETCH_DISTANCE 1024
 
+/* A shorter frame cannot hold two marks, and its length goes unchecked. */
+#define LONG_FRAME 192
+
 typedef struct
 {
   gsize begin; /* Of its first frame. */
@@ -70,9 +73,8 @@ describe_mark (const Scan *scan,
   if (G_LIKELY (mark.duration_ns >= 0 && mark.duration_ns <= TRC_TIME_LIMIT - message->time_ns))
     message->duration_ns = mark.duration_ns;
   else
-    add_problem (scan, piece,
-                 _("A mark has an impossible duration, and is shown as an instant"),
-                    message->locator, 0);
+    add_problem (scan, piece, _ ("A mark has an impossible duration, and is shown as an instant"),
+                 message->locator, 0);
 }
 
 static TrcMessage
@@ -90,8 +92,8 @@ describe_frame (const Scan *scan,
   if (G_UNLIKELY (!trc_time_is_valid (frame->time_ns)))
     {
       add_problem (scan, piece,
-                   _("A frame has an impossible time, and is only listed among the events"),
-                      offset, 0);
+                   _ ("A frame has an impossible time, and is only listed among the events"),
+                   offset, 0);
       message.time_ns = TRC_TIME_NONE;
     }
 
@@ -103,7 +105,7 @@ describe_frame (const Scan *scan,
       key.name_length = strlen (key.name);
     }
   else if (trc_capture_frame_is_overrun (frame))
-    add_problem (scan, piece, _("A frame holds less than it says"), offset, 0);
+    add_problem (scan, piece, _ ("A frame holds less than it says"), offset, 0);
 
   if (frame->type == TRC_CAPTURE_COUNTER_DEFINE || frame->type == TRC_CAPTURE_COUNTER_SET)
     g_array_append_val (piece->counter_frames, offset);
@@ -128,13 +130,29 @@ skip_damage (const Scan *scan, Piece *piece, TrcCaptureStatus status, gsize offs
     }
 
   if (next < reader->size)
-    add_problem (scan, piece, _("Damaged frames were skipped"), offset, next - offset);
+    add_problem (scan, piece, _ ("Damaged frames were skipped"), offset, next - offset);
   else if (status == TRC_CAPTURE_CUT)
-    add_problem (scan, piece, _("The capture is cut off inside a frame"), offset, next - offset);
+    add_problem (scan, piece, _ ("The capture is cut off inside a frame"), offset, next - offset);
   else
-    add_problem (scan, piece, _("The end of the capture is damaged"), offset, next - offset);
+    add_problem (scan, piece, _ ("The end of the capture is damaged"), offset, next - offset);
 
   return next;
+}
+
+/* Returns the true length of a frame: less than it says if other frames start where its text ends.
+ */
+static gsize
+check_length (const Scan *scan, Piece *piece, const TrcCaptureFrame *frame, gsize offset)
+{
+  gsize needed = trc_capture_frame_get_needed_length (frame);
+
+  if (frame->length - needed < TRC_CAPTURE_FRAME_HEADER_SIZE ||
+      trc_capture_reader_find_frame (&scan->source->reader, offset + needed, offset + needed + 1) !=
+          offset + needed)
+    return frame->length;
+
+  add_problem (scan, piece, _ ("A frame states a wrong length"), offset, 0);
+  return needed;
 }
 
 static gsize
@@ -182,7 +200,8 @@ scan_piece (const Scan *scan, guint index, gsize begin)
         }
 
       trc_batch_add (&batch, describe_frame (scan, piece, tags, &frame, offset));
-      offset += frame.length;
+      offset +=
+          frame.length < LONG_FRAME ? frame.length : check_length (scan, piece, &frame, offset);
     }
 
   boundary.type = TRC_MESSAGE_STREAM_END;
@@ -230,8 +249,8 @@ visit_counter_frames (const Scan *scan, Piece *piece, TrcCaptureType type)
       id = trc_capture_frame_get_n_slots (&frame) > 0 ? trc_capture_frame_get_slot (&frame, 0).id
                                                       : 0;
       if (id != 0 && trc_sysprof_counters_lookup (source->counters, frame.pid, id) == NULL)
-        add_problem (scan, piece,
-                     _("Values of a counter that was never defined were left out"), offset, 0);
+        add_problem (scan, piece, _ ("Values of a counter that was never defined were left out"),
+                     offset, 0);
     }
 }
 

@@ -19,11 +19,11 @@ read_header (const TrcInput *input, TrcCaptureReader *reader, GError **error)
 
   if (status == TRC_CAPTURE_NEW_VERSION)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                 _("The Sysprof capture has format version %u, and only version %u is known"),
-                    reader->version, TRC_CAPTURE_VERSION);
+                 _ ("The Sysprof capture has format version %u, and only version %u is known"),
+                 reader->version, TRC_CAPTURE_VERSION);
   else if (status != TRC_CAPTURE_OK)
     g_set_error (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT,
-                 _("The Sysprof capture is cut off inside its header, at byte %zu"), reader->size);
+                 _ ("The Sysprof capture is cut off inside its header, at byte %zu"), reader->size);
 
   return status == TRC_CAPTURE_OK;
 }

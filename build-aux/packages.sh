@@ -1,0 +1,42 @@
+# shellcheck shell=sh
+# The Debian packages that Tracery needs, and a function that installs those that are missing.
+# shellcheck disable=SC2034
+
+BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
+  libglib2.0-dev libgtk-4-dev libadwaita-1-dev libarchive-dev
+  adwaita-icon-theme librsvg2-common fonts-cantarell"
+TEST_PACKAGES="libcmocka-dev libsysprof-4-dev python3 xvfb xauth xdotool"
+LINT_PACKAGES="git clang-format clang-tidy shellcheck flake8 mypy"
+
+# install_packages LIST...: each argument is one of the lists above.
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "There is no apt here. If the build fails, install your system's equivalents of these" >&2
+    echo "Debian packages:" >&2
+    printf '  %s\n' "$@" >&2
+    return
+  fi
+
+  missing=
+  # shellcheck disable=SC2048
+  for package in $*; do
+    if [ "$(dpkg-query --show --showformat='${db:Status-Status}' "$package" 2>/dev/null)" != installed ]; then
+      missing="$missing $package"
+    fi
+  done
+  [ -n "$missing" ] || return 0
+
+  as_root=
+  if [ "$(id -u)" -ne 0 ]; then
+    if ! command -v sudo >/dev/null; then
+      echo "Run this as root, and then try again: apt-get install$missing" >&2
+      return 1
+    fi
+    as_root=sudo
+  fi
+
+  echo "Installing$missing" >&2
+  $as_root apt-get update -qq
+  # shellcheck disable=SC2086
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing
+}

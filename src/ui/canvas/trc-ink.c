@@ -1,0 +1,249 @@
+#include "ui/canvas/trc-ink.h"
+
+#include <math.h>
+
+#include "ui/trc-compat.h"
+
+/* Hues in degrees of Oklch, from orange round to pink. */
+#define FIRST_HUE 58.0
+#define LAST_HUE 345.0
+
+#define PILL_PADDING 6
+
+typedef struct
+{
+  TrcInk ink;
+  guint font_serial;
+  gboolean high_contrast;
+} Stamped;
+
+static float
+encode_srgb (double linear)
+{
+  linear = CLAMP (linear, 0, 1);
+  return (float) (linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow (linear, 1 / 2.4) - 0.055);
+}
+
+/* In Oklch equal lightness looks equal, so one text colour is readable on every hue. */
+static GdkRGBA
+from_oklch (double lightness, double chroma, double hue)
+{
+  double a = chroma * cos (hue * G_PI / 180), b = chroma * sin (hue * G_PI / 180);
+  double l = pow (lightness + 0.3963377774 * a + 0.2158037573 * b, 3);
+  double m = pow (lightness - 0.1055613458 * a - 0.0638541728 * b, 3);
+  double s = pow (lightness - 0.0894841775 * a - 1.2914855480 * b, 3);
+
+  return (GdkRGBA){
+    encode_srgb (4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s),
+    encode_srgb (-1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s),
+    encode_srgb (-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s),
+    1,
+  };
+}
+
+static void
+set_color (TrcInk *self, guint index, gboolean dark, double shade, double chroma, double hue)
+{
+  self->palette[index] = from_oklch ((dark ? 0.49 : 0.79) + shade, chroma, hue);
+  self->strong_palette[index] = from_oklch (dark ? 0.72 : 0.62, chroma * 1.2, hue);
+}
+
+static void
+mix_palette (TrcInk *self, gboolean dark)
+{
+  /* Neighbouring hues alternate in shade, which keeps them apart. */
+  for (guint i = 0; i < TRC_N_NAME_COLORS; i++)
+    set_color (self, i, dark, i % 2 == 0 ? 0.03 : -0.03, dark ? 0.1 : 0.11,
+               FIRST_HUE + (LAST_HUE - FIRST_HUE) * i / (TRC_N_NAME_COLORS - 1));
+
+  set_color (self, TRC_COLOR_NEUTRAL, dark, 0, 0.015, 270);
+  set_color (self, TRC_COLOR_INFO, dark, 0, 0.11, 252);
+  set_color (self, TRC_COLOR_WARNING, dark, 0, 0.13, 75);
+  set_color (self, TRC_COLOR_ERROR, dark, 0, 0.17, 25);
+}
+
+static TrcInk *
+new_ink (GtkWidget *widget, gboolean high_contrast)
+{
+  Stamped *stamped = g_new0 (Stamped, 1);
+  TrcInk *self = &stamped->ink;
+  gboolean dark;
+
+  stamped->font_serial = pango_context_get_serial (gtk_widget_get_pango_context (widget));
+  stamped->high_contrast = high_contrast;
+
+  self->widget = widget;
+  self->scale = gtk_widget_get_scale_factor (widget);
+  self->foreground = trc_compat_get_foreground (widget);
+  self->background = trc_compat_get_named_color (widget, "view_bg_color");
+  self->accent = trc_compat_get_named_color (widget, "accent_color");
+  self->accent_fill = trc_compat_get_named_color (widget, "accent_bg_color");
+  self->line = trc_color_fade (self->foreground, high_contrast ? 0.5f : 0.15f);
+  self->faint_line = trc_color_fade (self->foreground, high_contrast ? 0.25f : 0.07f);
+  self->band = trc_color_fade (self->foreground, 0.05f);
+
+  dark = self->foreground.green > 0.5f;
+  mix_palette (self, dark);
+
+  self->text = trc_pen_new (widget, self->foreground, PANGO_WEIGHT_NORMAL);
+  self->bold_text = trc_pen_new (widget, self->foreground, PANGO_WEIGHT_BOLD);
+  self->dim_text = trc_pen_new (
+      widget, trc_color_fade (self->foreground, high_contrast ? 0.9f : 0.62f), PANGO_WEIGHT_NORMAL);
+  self->bar_text = trc_pen_new (
+      widget, dark ? (GdkRGBA){ 1, 1, 1, 1 } : (GdkRGBA){ 0, 0, 0, high_contrast ? 1 : 0.87f },
+      PANGO_WEIGHT_NORMAL);
+  self->accent_text = trc_pen_new (widget, trc_compat_get_named_color (widget, "accent_fg_color"),
+                                   PANGO_WEIGHT_BOLD);
+  self->lane_height = trc_pen_get_height (self->text) + 3;
+  return self;
+}
+
+TrcInk *
+trc_ink_ensure (TrcInk **ink, GtkWidget *widget)
+{
+  gboolean high_contrast = adw_style_manager_get_high_contrast (adw_style_manager_get_default ());
+  GdkRGBA foreground = trc_compat_get_foreground (widget);
+  GdkRGBA accent = trc_compat_get_named_color (widget, "accent_color");
+  const Stamped *old = (Stamped *) *ink;
+  TrcInk *fresh;
+
+  if (old != NULL && gdk_rgba_equal (&foreground, &old->ink.foreground) &&
+      gdk_rgba_equal (&accent, &old->ink.accent) && old->high_contrast == high_contrast &&
+      old->ink.scale == gtk_widget_get_scale_factor (widget) &&
+      old->font_serial == pango_context_get_serial (gtk_widget_get_pango_context (widget)))
+    return *ink;
+
+  /* Made before the old is freed, so that callers can tell a change by the address. */
+  fresh = new_ink (widget, high_contrast);
+  g_clear_pointer (ink, trc_ink_free);
+  return *ink = fresh;
+}
+
+void
+trc_ink_free (TrcInk *self)
+{
+  trc_pen_free (self->text);
+  trc_pen_free (self->bold_text);
+  trc_pen_free (self->dim_text);
+  trc_pen_free (self->bar_text);
+  trc_pen_free (self->accent_text);
+  for (guint i = 0; i < TRC_N_COLORS; i++)
+    g_clear_object (&self->diamonds[i]);
+  g_free (self);
+}
+
+guint
+trc_color_for_event (const TrcName *name)
+{
+  if (g_str_equal (name->text, "error") || g_str_equal (name->text, "critical"))
+    return TRC_COLOR_ERROR;
+  if (g_str_equal (name->text, "warning"))
+    return TRC_COLOR_WARNING;
+
+  return g_str_equal (name->text, "debug") ? TRC_COLOR_NEUTRAL : TRC_COLOR_INFO;
+}
+
+void
+trc_fill (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box)
+{
+  if (box.size.width > 0 && box.size.height > 0)
+    gtk_snapshot_append_color (snapshot, &color, &box);
+}
+
+void
+trc_fill_rounded (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box, float radius)
+{
+  g_autoptr (GskRenderNode) fill = gsk_color_node_new (&color, &box);
+  g_autoptr (GskRenderNode) clipped = NULL;
+  GskRoundedRect outline;
+
+  clipped =
+      gsk_rounded_clip_node_new (fill, gsk_rounded_rect_init_from_rect (&outline, &box, radius));
+  gtk_snapshot_append_node (snapshot, clipped);
+}
+
+void
+trc_outline (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box, float radius, float width)
+{
+  GskRoundedRect outline;
+
+  gtk_snapshot_append_border (snapshot, gsk_rounded_rect_init_from_rect (&outline, &box, radius),
+                              (float[]){ width, width, width, width },
+                              (GdkRGBA[]){ color, color, color, color });
+}
+
+int
+trc_ink_get_diamond_size (const TrcInk *self)
+{
+  return self->lane_height / 4 * 2 + 2;
+}
+
+static GdkTexture *
+new_diamond (GdkRGBA color, int size)
+{
+  gsize stride = (gsize) size * 4;
+  guchar *pixels = g_malloc (stride * (gsize) size);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, stride * (gsize) size);
+  double radius = size / 2.0;
+
+  for (int y = 0; y < size; y++)
+    for (int x = 0; x < size; x++)
+      {
+        double inside = radius - fabs (x + 0.5 - radius) - fabs (y + 0.5 - radius) + 0.5;
+
+        *pixels++ = (guchar) (255 * color.red);
+        *pixels++ = (guchar) (255 * color.green);
+        *pixels++ = (guchar) (255 * color.blue);
+        *pixels++ = (guchar) (255 * CLAMP (inside, 0, 1));
+      }
+
+  return gdk_memory_texture_new (size, size, GDK_MEMORY_R8G8B8A8, bytes, stride);
+}
+
+void
+trc_ink_draw_diamond (TrcInk *self, GtkSnapshot *snapshot, guint color, double x, double y)
+{
+  int size = trc_ink_get_diamond_size (self);
+  graphene_rect_t box = trc_rect (round (x - size / 2.0), round (y - size / 2.0), size, size);
+
+  if (self->diamonds[color] == NULL)
+    self->diamonds[color] = new_diamond (self->strong_palette[color], size * self->scale);
+
+  gtk_snapshot_append_texture (snapshot, self->diamonds[color], &box);
+}
+
+void
+trc_ink_draw_expander (TrcInk *self, GtkSnapshot *snapshot, gboolean folded, double x, double y)
+{
+  GtkIconTheme *theme = gtk_icon_theme_get_for_display (gtk_widget_get_display (self->widget));
+  g_autoptr (GtkIconPaintable) icon =
+      gtk_icon_theme_lookup_icon (theme, folded ? "pan-end-symbolic" : "pan-down-symbolic", NULL,
+                                  12, self->scale, GTK_TEXT_DIR_LTR, 0);
+  GdkRGBA color = trc_color_fade (self->foreground, 0.7f);
+
+  gtk_snapshot_save (snapshot);
+  gtk_snapshot_translate (snapshot,
+                          &(graphene_point_t){ (float) round (x - 6), (float) round (y - 6) });
+  gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), snapshot, 12, 12,
+                                            (GdkRGBA[]){ color, color, color, color }, 4);
+  gtk_snapshot_restore (snapshot);
+}
+
+graphene_rect_t
+trc_draw_pill (GtkSnapshot *snapshot,
+               TrcPen *pen,
+               GdkRGBA color,
+               const char *text,
+               double x,
+               graphene_rect_t room)
+{
+  double width = trc_pen_measure (pen, text) + 2 * PILL_PADDING;
+  double height = trc_pen_get_height (pen) + 2;
+  double left =
+      round (MAX (room.origin.x, MIN (x - width / 2, room.origin.x + room.size.width - width)));
+  double top = round (room.origin.y + (room.size.height - height) / 2);
+
+  trc_fill_rounded (snapshot, color, trc_rect (left, top, width, height), 5);
+  trc_pen_draw (pen, snapshot, text, trc_rect (left + PILL_PADDING, top, width, height));
+  return trc_rect (left, top, width, height);
+}

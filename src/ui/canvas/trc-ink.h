@@ -1,0 +1,98 @@
+/* The colours, pens and sizes that a widget draws a trace with, for one state of its style. */
+
+#pragma once
+
+#include "ir/trc-catalog.h"
+#include "ui/canvas/trc-pen.h"
+
+#define TRC_N_NAME_COLORS 24
+
+/* Indexes of the palette. Those below TRC_N_NAME_COLORS are for names, and leave red to trouble. */
+enum
+{
+  TRC_COLOR_NEUTRAL = TRC_N_NAME_COLORS,
+  TRC_COLOR_INFO,
+  TRC_COLOR_WARNING,
+  TRC_COLOR_ERROR,
+  TRC_N_COLORS,
+};
+
+typedef struct
+{
+  GtkWidget *widget;
+  int scale;
+  int lane_height;
+
+  GdkRGBA foreground;
+  GdkRGBA background;
+  GdkRGBA accent;
+  GdkRGBA accent_fill;
+  GdkRGBA line;
+  GdkRGBA faint_line;
+  GdkRGBA band;
+  GdkRGBA palette[TRC_N_COLORS];
+  GdkRGBA strong_palette[TRC_N_COLORS]; /* For lines and small shapes. */
+
+  TrcPen *text;
+  TrcPen *bold_text;
+  TrcPen *dim_text;
+  TrcPen *bar_text;    /* On a colour of the palette. */
+  TrcPen *accent_text; /* On @accent_fill. */
+
+  GdkTexture *diamonds[TRC_N_COLORS];
+} TrcInk;
+
+/* Returns *@ink, which it makes anew if it is NULL or the style of @widget has changed. */
+TrcInk *trc_ink_ensure (TrcInk **ink, GtkWidget *widget);
+void trc_ink_free (TrcInk *self);
+
+/* A name keeps its colour across rows, traces and runs. */
+static inline guint
+trc_color_for_name (const TrcName *name)
+{
+  return name->hash % TRC_N_NAME_COLORS;
+}
+
+/* From green to purple only: as thin lines the yellows look muddy. */
+static inline guint
+trc_color_for_counter (const char *category)
+{
+  return TRC_N_NAME_COLORS / 3 + g_str_hash (category) % (TRC_N_NAME_COLORS / 2);
+}
+
+/* For an instant on a row of events: a log's severity, else a neutral colour. */
+guint trc_color_for_event (const TrcName *name);
+
+static inline GdkRGBA
+trc_color_fade (GdkRGBA color, float alpha)
+{
+  color.alpha *= alpha;
+  return color;
+}
+
+static inline graphene_rect_t
+trc_rect (double x, double y, double width, double height)
+{
+  return (graphene_rect_t){ { (float) x, (float) y }, { (float) width, (float) height } };
+}
+
+void trc_fill (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box);
+void trc_fill_rounded (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box, float radius);
+void
+trc_outline (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box, float radius, float width);
+
+int trc_ink_get_diamond_size (const TrcInk *self);
+void trc_ink_draw_diamond (TrcInk *self, GtkSnapshot *snapshot, guint color, double x, double y);
+
+/* Draws a small arrow that points down, or right if @folded, centred on the point. */
+void
+trc_ink_draw_expander (TrcInk *self, GtkSnapshot *snapshot, gboolean folded, double x, double y);
+
+/* Draws @text on a rounded patch, centred on @x if that keeps it inside @room. Returns the patch.
+ */
+graphene_rect_t trc_draw_pill (GtkSnapshot *snapshot,
+                               TrcPen *pen,
+                               GdkRGBA color,
+                               const char *text,
+                               double x,
+                               graphene_rect_t room);

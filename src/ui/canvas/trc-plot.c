@@ -1,0 +1,64 @@
+#include "ui/canvas/trc-plot.h"
+
+#include <math.h>
+
+/* In lane heights, so that it grows with the text. */
+#define MIN_GUTTER 5.5
+#define MAX_GUTTER 9.0
+#define RIGHT_MARGIN 12
+
+TrcPlot
+trc_plot_new (const TrcInk *ink, TrcView view, gint64 origin_ns)
+{
+  int width = gtk_widget_get_width (ink->widget);
+  int gutter =
+      (int) CLAMP (width / 5.0, MIN_GUTTER * ink->lane_height, MAX_GUTTER * ink->lane_height);
+
+  return (TrcPlot){ view, origin_ns, gutter, MAX (width - gutter - RIGHT_MARGIN, 1) };
+}
+
+static gint64
+round_up_step (gint64 least_ns)
+{
+  gint64 decade = 1;
+
+  while (decade <= least_ns / 10)
+    decade *= 10;
+
+  return least_ns <= decade       ? decade
+         : least_ns <= 2 * decade ? 2 * decade
+         : least_ns <= 5 * decade ? 5 * decade
+                                  : 10 * decade;
+}
+
+TrcTicks
+trc_plot_get_ticks (const TrcPlot *self, const TrcInk *ink)
+{
+  TrcRange range = trc_view_to_range (self->view);
+  gint64 offset_ns = range.begin_ns - self->origin_ns;
+
+  /* A label has about as many digits as the view is deep. */
+  double n_digits =
+      log10 (MAX (fabs ((double) offset_ns), 1e9) / MIN (self->view.length_ns, 1e9)) + 2;
+  gint64 least_ns = trc_plot_get_duration (self, ink->lane_height * (2.6 + 0.46 * n_digits));
+  gint64 step_ns = round_up_step (CLAMP (least_ns, 1, TRC_TIME_LIMIT / 10));
+
+  return (TrcTicks){ range.begin_ns - (offset_ns % step_ns + step_ns) % step_ns, step_ns,
+                     range.end_ns };
+}
+
+void
+trc_plot_draw_range (const TrcPlot *self, const TrcInk *ink, GtkSnapshot *snapshot, TrcRange range)
+{
+  double left = round (trc_plot_get_x (self, range.begin_ns));
+  double right = round (trc_plot_get_x (self, range.end_ns));
+  int height = gtk_widget_get_height (ink->widget);
+  graphene_rect_t area = trc_rect (self->left, 0, self->width + 1, height);
+
+  gtk_snapshot_push_clip (snapshot, &area);
+  trc_fill (snapshot, trc_color_fade (ink->accent_fill, 0.14f),
+            trc_rect (left, 0, right - left, height));
+  trc_fill (snapshot, ink->accent_fill, trc_rect (left, 0, 1, height));
+  trc_fill (snapshot, ink->accent_fill, trc_rect (right, 0, 1, height));
+  gtk_snapshot_pop (snapshot);
+}

@@ -1,0 +1,246 @@
+#include "ui/inspector/trc-inspector.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/trc-mark-facts.h"
+#include "base/trc-text.h"
+#include "ir/trc-source.h"
+#include "ui/inspector/trc-facts.h"
+#include "ui/trc-work.h"
+
+struct _TrcInspector
+{
+  AdwBin parent_instance;
+
+  GtkViewport *viewport;
+
+  TrcSession *session;
+  TrcEvent event; /* Holds the fields that are shown. */
+  GtkLabel *self_time_label;
+  GCancellable *measuring;
+};
+
+G_DEFINE_FINAL_TYPE (TrcInspector, trc_inspector, ADW_TYPE_BIN)
+
+typedef struct
+{
+  TrcModel *model;
+  TrcMark mark;
+  gint64 self_ns;
+} Measurement;
+
+static void
+run_measurement (gpointer data, GCancellable *cancellable)
+{
+  Measurement *job = data;
+
+  job->self_ns = trc_measure_self_time (job->model, &job->mark, cancellable);
+}
+
+static void
+finish_measurement (gpointer self, gpointer job)
+{
+  g_autofree char *text = trc_format_duration (((Measurement *) job)->self_ns);
+
+  gtk_label_set_text (TRC_INSPECTOR (self)->self_time_label, text);
+}
+
+static void
+free_measurement (gpointer job)
+{
+  trc_model_unref (((Measurement *) job)->model);
+  g_free (job);
+}
+
+static void
+add_span_times (TrcInspector *self, GtkBox *card, const TrcMark *mark)
+{
+  static const TrcWork work = { run_measurement, finish_measurement, free_measurement };
+  TrcModel *model = trc_session_get_model (self->session);
+
+  trc_facts_take (card, _ ("Duration"), trc_describe_duration (model, mark));
+
+  if (!mark->is_open && !trc_model_is_early (model, mark))
+    {
+      self->self_time_label = trc_facts_add (card, _ ("Self time"), "…");
+      trc_work_start (
+          &work, &self->measuring, self,
+          g_memdup2 (&(Measurement){ trc_model_ref (model), *mark }, sizeof (Measurement)));
+    }
+
+  trc_facts_take (card, _ ("Start"),
+                  trc_session_format_time (self->session, mark->time.begin_ns, 1));
+  if (!mark->is_open)
+    trc_facts_take (card, _ ("End"), trc_session_format_time (self->session, mark->time.end_ns, 1));
+}
+
+static void
+add_scopes (TrcInspector *self, GtkBox *box)
+{
+  static const char *const titles[TRC_N_SCOPES] = {
+    N_ ("Packet Header"),  N_ ("Packet Context"),   N_ ("Event Header"),
+    N_ ("Common Context"), N_ ("Specific Context"), N_ ("Fields"),
+  };
+
+  /* The payload says most, so it comes first. */
+  for (int scope = TRC_N_SCOPES - 1; scope >= 0; scope--)
+    if (trc_field_get_child (self->event.scopes[scope], 0) != NULL)
+      trc_facts_add_fields (trc_facts_add_card (box, _ (titles[scope])), self->event.scopes[scope]);
+
+  trc_facts_add_attributes (box, _ ("Attributes"), &self->event.tag->event_class->base.attributes);
+}
+
+static void
+describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
+{
+  const TrcModel *model = trc_session_get_model (self->session);
+  const TrcMark *mark = trc_session_get_mark (self->session);
+  const char *message = trc_model_read_message (model, id, &self->event);
+  GtkBox *card;
+
+  trc_facts_add_text (
+      box, (mark != NULL ? mark->tag : trc_store_get_tag (model->marks.store, id))->name->text,
+      "title-4");
+
+  if (mark != NULL)
+    {
+      g_autofree char *process = trc_process_dup_name (mark->row->process);
+      g_autofree char *place = g_strconcat (process, " · ", trc_row_get_name (mark->row), NULL);
+
+      trc_facts_add_text (box, place, "dim-label");
+    }
+
+  if (*message != '\0')
+    gtk_label_set_selectable (trc_facts_add_text (box, message, "message"), TRUE);
+  if (mark != NULL && trc_model_is_early (model, mark))
+    trc_facts_add_text (box,
+                        _ ("This mark says that it began before the recording did, so its duration "
+                           "cannot be trusted."),
+                        "warning");
+
+  trc_store_read_event (model->marks.store, id, &self->event);
+
+  card = trc_facts_add_card (box, NULL);
+  if (mark != NULL && (mark->is_open || trc_range_get_length (mark->time) > 0))
+    add_span_times (self, card, mark);
+  else if (self->event.clock.time_ns != TRC_TIME_NONE)
+    trc_facts_take (card, _ ("Time"),
+                    trc_session_format_time (self->session, self->event.clock.time_ns, 1));
+  else
+    trc_facts_add (card, _ ("Time"), C_ ("time", "unknown"));
+
+  add_scopes (self, box);
+}
+
+static void
+describe_range (TrcInspector *self, GtkBox *box, TrcRange range)
+{
+  GtkBox *card;
+
+  trc_facts_add_text (box, _ ("Selected Range"), "title-4");
+  trc_facts_add_text (box, _ ("Press F to zoom to it, or Escape to clear it."), "dim-label");
+
+  card = trc_facts_add_card (box, NULL);
+  trc_facts_take (card, _ ("Duration"), trc_format_duration (trc_range_get_length (range)));
+  trc_facts_take (card, _ ("Start"), trc_session_format_time (self->session, range.begin_ns, 1));
+  trc_facts_take (card, _ ("End"), trc_session_format_time (self->session, range.end_ns, 1));
+}
+
+static void
+describe_trace (TrcInspector *self, GtkBox *box)
+{
+  const TrcModel *model = trc_session_get_model (self->session);
+  const GPtrArray *sources = model->marks.store->sources;
+  GtkBox *card;
+
+  trc_facts_add_text (box, _ ("Trace"), "title-4");
+  trc_facts_add_text (box,
+                      _ ("Click a mark to inspect it. Drag to select a range, and zoom with W and "
+                         "S or Ctrl and the wheel."),
+                      "dim-label");
+
+  card = trc_facts_add_card (box, NULL);
+  trc_facts_take (card, _ ("Format"),
+                  trc_document_dup_format (trc_session_get_document (self->session)));
+  if (trc_model_has_time (model))
+    trc_facts_take (card, _ ("Duration"), trc_format_duration (trc_range_get_length (model->time)));
+  trc_facts_take (card, _ ("Events"), trc_format_count (model->marks.store->n_events));
+  trc_facts_take (card, _ ("Marks"), trc_format_count (model->n_marks));
+  trc_facts_take (card, _ ("Counter samples"), trc_format_count (model->n_samples));
+
+  if (sources->len == 1)
+    trc_facts_add_attributes (box, _ ("Environment"),
+                              &((const TrcSource *) sources->pdata[0])->trace->environment);
+}
+
+static void
+refresh (TrcInspector *self)
+{
+  TrcEventId event = trc_session_get_event (self->session);
+  const TrcRange *range = trc_session_get_range (self->session);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  /* The old widgets go first, since they point into the event that is about to be read over. */
+  trc_work_cancel (&self->measuring);
+  gtk_widget_add_css_class (box, "contents");
+  gtk_viewport_set_child (self->viewport, box);
+
+  if (event != TRC_EVENT_NONE)
+    describe_event (self, GTK_BOX (box), event);
+  else if (range != NULL)
+    describe_range (self, GTK_BOX (box), *range);
+  else
+    describe_trace (self, GTK_BOX (box));
+}
+
+static void
+range_changed_cb (TrcInspector *self)
+{
+  if (trc_session_get_event (self->session) == TRC_EVENT_NONE)
+    refresh (self);
+}
+
+static void
+trc_inspector_dispose (GObject *object)
+{
+  TrcInspector *self = TRC_INSPECTOR (object);
+
+  if (self->session != NULL)
+    g_signal_handlers_disconnect_by_data (self->session, self);
+  trc_work_cancel (&self->measuring);
+
+  G_OBJECT_CLASS (trc_inspector_parent_class)->dispose (object);
+
+  trc_event_clear (&self->event);
+  g_clear_object (&self->session);
+}
+
+static void
+trc_inspector_class_init (TrcInspectorClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = trc_inspector_dispose;
+  gtk_widget_class_set_css_name (GTK_WIDGET_CLASS (klass), "inspector");
+}
+
+static void
+trc_inspector_init (TrcInspector *self)
+{
+  gtk_widget_set_hexpand (GTK_WIDGET (self), FALSE);
+
+  self->viewport = g_object_new (GTK_TYPE_VIEWPORT, "scroll-to-focus", TRUE, NULL);
+  adw_bin_set_child (ADW_BIN (self),
+                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "hscrollbar-policy", GTK_POLICY_NEVER,
+                                   "child", self->viewport, NULL));
+}
+
+GtkWidget *
+trc_inspector_new (TrcSession *session)
+{
+  TrcInspector *self = g_object_new (TRC_TYPE_INSPECTOR, NULL);
+
+  self->session = g_object_ref (session);
+  g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (refresh), self);
+  g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
+  refresh (self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,72 @@
+/* The Events table. A handle is an event's id. */
+
+#include <glib/gi18n.h>
+
+#include "base/trc-text.h"
+#include "ui/tables/trc-table.h"
+
+#define MAX_FIELD_CHARS 300
+
+static const TrcStore *
+get_store (TrcSession *session)
+{
+  return trc_session_get_model (session)->marks.store;
+}
+
+static char *
+dup_time (TrcSession *session, guint32 event)
+{
+  return trc_session_format_time (session, trc_store_get_time (get_store (session), event),
+                                  TRC_NS_PER_US);
+}
+
+static char *
+dup_pid (TrcSession *session, guint32 event)
+{
+  gint64 pid = trc_store_get_tag (get_store (session), event)->track->pid;
+
+  return pid >= 0 ? g_strdup_printf ("%" G_GINT64_FORMAT, pid) : g_strdup ("");
+}
+
+static char *
+dup_type (TrcSession *session, guint32 event)
+{
+  const char *name = trc_store_get_tag (get_store (session), event)->event_class->name;
+
+  return g_strdup (name != NULL ? name : "");
+}
+
+static char *
+dup_fields (TrcSession *session, guint32 event)
+{
+  g_auto (TrcEvent) buffer = { 0 };
+
+  return trc_summarise_event (trc_session_get_model (session), event, MAX_FIELD_CHARS, &buffer);
+}
+
+static char *
+describe_count (guint count)
+{
+  g_autofree char *number = trc_format_count (count);
+
+  return g_strdup_printf (ngettext ("%s event", "%s events", count), number);
+}
+
+static gboolean
+get_selected (TrcSession *session, guint32 *event)
+{
+  *event = trc_session_get_event (session);
+  return *event != TRC_EVENT_NONE;
+}
+
+static const TrcTableColumn columns[] = {
+  { N_ ("Time"), 13, TRUE, TRC_ORDER_TIME, dup_time },
+  { N_ ("PID"), 7, TRUE, TRC_ORDER_PROCESS, dup_pid },
+  { N_ ("Event"), 16, FALSE, TRC_ORDER_TYPE, dup_type },
+  { N_ ("Fields"), 0, FALSE, TRC_ORDER_MESSAGE, dup_fields },
+};
+
+const TrcTableKind trc_events_table = {
+  columns,        G_N_ELEMENTS (columns), TRC_TABLE_PAGE_LENGTH,    trc_list_events,
+  describe_count, get_selected,           trc_session_reveal_event,
+};

@@ -1,0 +1,95 @@
+/* The Marks table. A handle is a mark's number. */
+
+#include <glib/gi18n.h>
+
+#include "analysis/trc-mark-facts.h"
+#include "base/trc-text.h"
+#include "ui/tables/trc-table.h"
+
+static TrcMark
+get_mark (TrcSession *session, guint32 number)
+{
+  return trc_model_get_mark (trc_session_get_model (session), number);
+}
+
+static char *
+dup_time (TrcSession *session, guint32 number)
+{
+  return trc_session_format_time (session, get_mark (session, number).time.begin_ns, TRC_NS_PER_US);
+}
+
+static char *
+dup_duration (TrcSession *session, guint32 number)
+{
+  TrcMark mark = get_mark (session, number);
+
+  return trc_describe_duration (trc_session_get_model (session), &mark);
+}
+
+static char *
+dup_process (TrcSession *session, guint32 number)
+{
+  return trc_process_dup_name (get_mark (session, number).row->process);
+}
+
+static char *
+dup_group (TrcSession *session, guint32 number)
+{
+  return g_strdup (trc_row_get_name (get_mark (session, number).row));
+}
+
+static char *
+dup_name (TrcSession *session, guint32 number)
+{
+  return g_strdup (get_mark (session, number).tag->name->text);
+}
+
+static char *
+dup_message (TrcSession *session, guint32 number)
+{
+  g_auto (TrcEvent) buffer = { 0 };
+
+  return g_strdup (trc_model_read_message (trc_session_get_model (session),
+                                           get_mark (session, number).event, &buffer));
+}
+
+static char *
+describe_count (guint count)
+{
+  g_autofree char *number = trc_format_count (count);
+
+  return g_strdup_printf (ngettext ("%s mark", "%s marks", count), number);
+}
+
+static gboolean
+get_selected (TrcSession *session, guint32 *number)
+{
+  const TrcMark *mark = trc_session_get_mark (session);
+
+  if (mark == NULL || mark->row->type != TRC_ROW_MARKS)
+    return FALSE;
+
+  *number = trc_model_get_mark_number (trc_session_get_model (session), mark);
+  return TRUE;
+}
+
+static void
+reveal (TrcSession *session, guint32 number)
+{
+  trc_session_reveal_event (session, get_mark (session, number).event);
+}
+
+static const TrcTableColumn columns[] = {
+  { N_ ("Time"), 13, TRUE, TRC_ORDER_TIME, dup_time },
+  { N_ ("Duration"), 9, TRUE, TRC_ORDER_DURATION, dup_duration },
+  { N_ ("Name"), 28, FALSE, TRC_ORDER_NAME, dup_name },
+  { N_ ("Group"), 12, FALSE, TRC_ORDER_GROUP, dup_group },
+  { N_ ("Process"), 12, FALSE, TRC_ORDER_PROCESS, dup_process },
+  { N_ ("Message"), 0, FALSE, TRC_ORDER_MESSAGE, dup_message },
+};
+
+const TrcTableKind trc_marks_table = {
+  columns,        G_N_ELEMENTS (columns), TRC_TABLE_PAGE_LENGTH,
+  trc_list_marks, describe_count,         get_selected,
+  reveal,
+};

@@ -1,0 +1,49 @@
+/* A sortable table of what lies in the selected range, or else in the whole trace. Choosing a row
+ * shows it on the timeline, and the reverse.
+ *
+ * Rows are 32-bit handles, listed and sorted on a worker when the table is first shown. */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "analysis/trc-listing.h"
+#include "ui/trc-session.h"
+
+typedef struct
+{
+  const char *title; /* Untranslated. */
+  int width_chars;   /* 0 takes the room that is left. */
+  gboolean is_number;
+  TrcOrder order;
+  char *(*dup_text) (TrcSession *session, guint32 handle);
+} TrcTableColumn;
+
+typedef struct
+{
+  const TrcTableColumn *columns;
+  guint n_columns;
+
+  /* GtkColumnView keeps its height in an int, so a longer list is shown in pages. */
+  guint page_length;
+
+  GArray *(*list) (const TrcModel *model, TrcListing listing, GCancellable *cancellable);
+  char *(*describe_count) (guint count);
+
+  /* Between a handle and the selection. get_selected() fails if that is not one of its rows. */
+  gboolean (*get_selected) (TrcSession *session, guint32 *handle);
+  void (*reveal) (TrcSession *session, guint32 handle);
+} TrcTableKind;
+
+/* Fits rows up to 63 pixels high. */
+#define TRC_TABLE_PAGE_LENGTH (1u << 25)
+
+extern const TrcTableKind trc_marks_table;
+extern const TrcTableKind trc_events_table;
+
+#define TRC_TYPE_TABLE (trc_table_get_type ())
+
+G_DECLARE_FINAL_TYPE (TrcTable, trc_table, TRC, TABLE, AdwBin)
+
+/* Its "summary" property says how many rows it has. @kind must outlast it. */
+GtkWidget *trc_table_new (TrcSession *session, const TrcTableKind *kind);

@@ -1,0 +1,199 @@
+#include "ui/timeline/trc-counter-painter.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/trc-text.h"
+#include "ui/canvas/trc-raster.h"
+
+#define RESOLUTION 2.0
+#define AREA_ALPHA 0.18f
+#define PADDING 3
+
+/* Rows count from the top, in device pixels. The line covers a column from its top up to its
+ * bottom, and the area lies below that. */
+typedef struct
+{
+  const TrcPlot *plot;
+  int width;
+  int height;
+  int line_width;
+  double low;
+  double high;
+  int *tops;
+  int *bottoms;
+
+  int column;  /* Where the last cluster ended. */
+  double held; /* The value since, or NaN. */
+} Graph;
+
+gboolean
+trc_counter_is_constant (const TrcCounter *counter)
+{
+  return !(counter->whole.least < counter->whole.greatest);
+}
+
+static int
+get_column (const Graph *self, gint64 time_ns)
+{
+  double column = trc_view_locate (&self->plot->view, time_ns) * self->width;
+
+  return (int) CLAMP (column, 0, self->width - 1);
+}
+
+static int
+get_row (const Graph *self, double value)
+{
+  /* Halved, so that the difference of two huge values stays finite. */
+  double share = (self->high / 2 - value / 2) / MAX (self->high / 2 - self->low / 2, G_MINDOUBLE);
+
+  return (int) (CLAMP (share, 0, 1) * (self->height - self->line_width) + 0.5);
+}
+
+static void
+cover (Graph *self, int first, int last, double least, double greatest)
+{
+  int top, bottom;
+
+  if (isnan (least))
+    return;
+
+  top = get_row (self, greatest);
+  bottom = get_row (self, least) + self->line_width;
+
+  for (int i = first; i <= last; i++)
+    {
+      self->bottoms[i] = self->tops[i] < self->height ? MAX (self->bottoms[i], bottom) : bottom;
+      self->tops[i] = MIN (self->tops[i], top);
+    }
+}
+
+static void
+add_cluster (const TrcSampleCluster *cluster, gpointer user_data)
+{
+  Graph *self = user_data;
+  int first = get_column (self, cluster->time.begin_ns);
+
+  cover (self, self->column, first, self->held, self->held);
+  self->column = get_column (self, cluster->time.end_ns);
+  self->held = cluster->last;
+  cover (self, first, self->column, cluster->least, cluster->greatest);
+}
+
+static double
+get_value_at (const TrcCounter *counter, gint64 time_ns)
+{
+  guint after = trc_counter_find_after (counter, time_ns);
+
+  return after > 0 ? trc_sample_get_value (trc_counter_get_sample (counter, after - 1)) : NAN;
+}
+
+static guint32 *
+paint (const Graph *self, const GdkRGBA *color)
+{
+  guint32 *pixels = g_new (guint32, (gsize) self->width * (gsize) self->height);
+  guint32 line = trc_pixel (color, 1), area = trc_pixel (color, AREA_ALPHA);
+  const int *tops = self->tops, *bottoms = self->bottoms;
+  int width = self->width;
+
+  for (int y = 0; y < self->height; y++)
+    {
+      guint32 *row = pixels + (gsize) y * (gsize) width;
+
+      for (int x = 0; x < width; x++)
+        {
+          guint32 shade = y < bottoms[x] ? line : area;
+
+          row[x] = y < tops[x] ? 0 : shade;
+        }
+    }
+
+  return pixels;
+}
+
+static void
+draw_graph (TrcInk *ink,
+            const TrcPlot *plot,
+            GtkSnapshot *snapshot,
+            const TrcCounter *counter,
+            gint64 end_ns,
+            graphene_rect_t box)
+{
+  const TrcSampleCluster *whole = &counter->whole;
+  TrcRange range = trc_view_to_range (plot->view);
+  int width = plot->width * ink->scale;
+  g_autofree int *tops = g_new (int, width);
+  g_autofree int *bottoms = g_new0 (int, width);
+  double before = get_value_at (counter, range.begin_ns);
+  Graph graph = {
+    .plot = plot,
+    .width = width,
+    .height = (int) box.size.height * ink->scale,
+    .line_width = ink->scale,
+
+    /* From zero, unless that would flatten what changes. */
+    .low = whole->least > 0 && whole->least < whole->greatest / 2 ? 0 : whole->least,
+    .high = whole->greatest,
+    .tops = tops,
+    .bottoms = bottoms,
+    .held = isfinite (before) ? before : NAN,
+  };
+
+  for (int i = 0; i < width; i++)
+    tops[i] = graph.height;
+
+  trc_counter_walk (counter, range, trc_plot_get_duration (plot, RESOLUTION), add_cluster, &graph);
+  cover (&graph, graph.column, get_column (&graph, end_ns), graph.held, graph.held);
+  trc_draw_pixels (snapshot,
+                   paint (&graph, &ink->strong_palette[trc_color_for_counter (counter->category)]),
+                   width, graph.height, box);
+}
+
+void
+trc_draw_counter (TrcInk *ink,
+                  const TrcPlot *plot,
+                  GtkSnapshot *snapshot,
+                  const TrcCounter *counter,
+                  gint64 end_ns,
+                  double y,
+                  int height)
+{
+  g_autofree char *least = trc_format_quantity (counter->whole.least, counter->unit);
+  g_autofree char *greatest = trc_format_quantity (counter->whole.greatest, counter->unit);
+  g_autofree char *label = NULL;
+
+  if (trc_counter_is_constant (counter))
+    {
+      /* Translators: said of a counter that never changes; %s is its value. */
+      label = g_strdup_printf (_ ("Always %s"), least);
+      trc_pen_draw (ink->dim_text, snapshot, label,
+                    trc_rect (plot->left + 6, y, plot->width, height));
+      return;
+    }
+
+  draw_graph (ink, plot, snapshot, counter, end_ns,
+              trc_rect (plot->left, y + PADDING, plot->width, height - PADDING - 1));
+
+  label = g_strdup_printf ("%s – %s", least, greatest);
+  trc_draw_pill (
+      snapshot, ink->dim_text, trc_color_fade (ink->background, 0.8f), label, G_MAXINT,
+      trc_rect (plot->left, y + height - ink->lane_height - 2, plot->width - 2, ink->lane_height));
+}
+
+void
+trc_draw_counter_value (TrcInk *ink,
+                        const TrcPlot *plot,
+                        GtkSnapshot *snapshot,
+                        const TrcCounter *counter,
+                        double x,
+                        double y,
+                        int height)
+{
+  double value = get_value_at (counter, trc_plot_get_time (plot, x));
+  g_autofree char *label = trc_format_quantity (value, counter->unit);
+
+  if (!isnan (value) && !trc_counter_is_constant (counter))
+    trc_draw_pill (snapshot, ink->bold_text, trc_color_fade (ink->background, 0.9f), label,
+                   x + trc_pen_measure (ink->bold_text, label) / 2.0 + 10,
+                   trc_rect (plot->left, y, plot->width, height));
+}

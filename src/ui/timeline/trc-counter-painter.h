@@ -1,0 +1,27 @@
+/* Draws a counter as a step graph. */
+
+#pragma once
+
+#include "model/trc-counter.h"
+#include "ui/canvas/trc-plot.h"
+
+/* Whether it never changes, and so needs no graph. */
+gboolean trc_counter_is_constant (const TrcCounter *counter);
+
+/* @end_ns is the end of the trace, up to which the last value holds. */
+void trc_draw_counter (TrcInk *ink,
+                       const TrcPlot *plot,
+                       GtkSnapshot *snapshot,
+                       const TrcCounter *counter,
+                       gint64 end_ns,
+                       double y,
+                       int height);
+
+/* Labels the value that holds at @x. */
+void trc_draw_counter_value (TrcInk *ink,
+                             const TrcPlot *plot,
+                             GtkSnapshot *snapshot,
+                             const TrcCounter *counter,
+                             double x,
+                             double y,
+                             int height);

@@ -1,0 +1,244 @@
+#include "ui/timeline/trc-lane-painter.h"
+
+#include <math.h>
+
+#include "ui/canvas/trc-raster.h"
+
+/* In pixels. */
+#define RESOLUTION 2.0
+#define MIN_SEPARATE_WIDTH 4.0
+#define MIN_BAR_WIDTH 20.0
+#define LONELY_GAP 12.0 /* After such a gap, a small mark is drawn at full strength. */
+#define BAR_RADIUS 3
+#define LABEL_PADDING 4
+#define FADE_WIDTH 96.0
+
+/* The strength of a pixel that holds next to nothing, and of one that is full of small marks. Both
+ * stay below that of a single mark, so that a long one stands out from its busy neighbours. */
+#define IDLE_ALPHA 0.35f
+#define BUSY_ALPHA 0.7f
+
+typedef struct
+{
+  float covered; /* Above 1 for a single mark. */
+  float longest; /* The longest duration plus one, so that 0 means empty. */
+  guint color;
+} Column;
+
+struct _TrcLanePainter
+{
+  TrcInk *ink;
+  const TrcPlot *plot;
+  const TrcModel *model;
+  GtkSnapshot *snapshot;
+  double columns_per_ns;
+
+  /* Of the lane being drawn. Places are in device pixels from the left of the plot. */
+  const TrcRow *row;
+  double y;
+  int first_used;
+  int end_used;
+  double last_right;
+  gboolean holds_instant;
+  double instant_place;
+  guint instant_color;
+
+  int n_columns;
+  Column columns[];
+};
+
+TrcLanePainter *
+trc_lane_painter_new (TrcInk *ink,
+                      const TrcPlot *plot,
+                      const TrcModel *model,
+                      GtkSnapshot *snapshot)
+{
+  int n_columns = plot->width * ink->scale + 1;
+  TrcLanePainter *self = g_malloc0 (sizeof *self + (gsize) n_columns * sizeof (Column));
+
+  self->ink = ink;
+  self->plot = plot;
+  self->model = model;
+  self->snapshot = snapshot;
+  self->columns_per_ns = (n_columns - 1) / plot->view.length_ns;
+  self->n_columns = n_columns;
+  return self;
+}
+
+void
+trc_lane_painter_free (TrcLanePainter *self)
+{
+  g_free (self);
+}
+
+static inline double
+locate (const TrcLanePainter *self, gint64 time_ns)
+{
+  return ((double) (time_ns - self->plot->view.begin_ns) - self->plot->view.fraction_ns) *
+         self->columns_per_ns;
+}
+
+static inline void
+add_to_strip (TrcLanePainter *self,
+              double left,
+              double right,
+              float density,
+              float longest,
+              guint color)
+{
+  int first = (int) MAX (left, 0);
+  int last = (int) MIN (right, self->n_columns - 1);
+
+  if (right < 0 || first > last)
+    return;
+
+  for (int i = first; i <= last; i++)
+    {
+      Column *column = &self->columns[i];
+      gboolean is_longer = longest + 1 > column->longest;
+
+      column->covered += density * (float) (MIN (right, i + 1) - MAX (left, i));
+      column->color = is_longer ? color : column->color;
+      column->longest = is_longer ? longest + 1 : column->longest;
+    }
+
+  self->first_used = MIN (self->first_used, first);
+  self->end_used = MAX (self->end_used, last + 1);
+}
+
+static void
+draw_strip (TrcLanePainter *self)
+{
+  int width = self->end_used - self->first_used;
+  double scale = self->ink->scale;
+  guint32 *pixels;
+
+  if (width <= 0)
+    return;
+
+  pixels = g_new (guint32, width);
+  for (int i = 0; i < width; i++)
+    {
+      Column *column = &self->columns[self->first_used + i];
+      float alpha = column->covered > 1.5f
+                        ? 1
+                        : IDLE_ALPHA + (BUSY_ALPHA - IDLE_ALPHA) * MIN (column->covered, 1);
+
+      pixels[i] = column->longest > 0 ? trc_pixel (&self->ink->palette[column->color], alpha) : 0;
+      *column = (Column){ 0 };
+    }
+
+  trc_draw_pixels (self->snapshot, pixels, width, 1,
+                   trc_rect (self->plot->left + self->first_used / scale, self->y, width / scale,
+                             self->ink->lane_height - 1));
+}
+
+static void
+draw_fading_bar (TrcLanePainter *self, GdkRGBA color, graphene_rect_t box)
+{
+  float right = MIN (box.origin.x + box.size.width, (float) (self->plot->left + self->plot->width));
+  graphene_point_t from = { right - (float) MIN (FADE_WIDTH, box.size.width), 0 };
+
+  gtk_snapshot_append_linear_gradient (
+      self->snapshot, &box, &from, &(graphene_point_t){ right, 0 },
+      (GskColorStop[]){ { 0, color }, { 1, trc_color_fade (color, 0.1f) } }, 2);
+}
+
+static void
+draw_bar (TrcLanePainter *self, const TrcCluster *cluster, const TrcTag *tag, guint color)
+{
+  const TrcPlot *plot = self->plot;
+  double left = round (trc_plot_get_x (plot, cluster->time.begin_ns));
+  double right = round (trc_plot_get_x (plot, cluster->time.end_ns)) - 1;
+  double text_left = MAX (left, plot->left) + LABEL_PADDING;
+  double text_right = MIN (right, plot->left + plot->width) - 1;
+  graphene_rect_t box = trc_rect (left, self->y, MAX (right - left, 1), self->ink->lane_height - 1);
+  gboolean is_early = cluster->time.begin_ns < self->model->time.begin_ns;
+
+  if (trc_marks_is_open (&self->model->marks, cluster->longest))
+    draw_fading_bar (self, self->ink->palette[color], box);
+  else
+    trc_fill_rounded (self->snapshot, is_early ? self->ink->faint_line : self->ink->palette[color],
+                      box, BAR_RADIUS);
+
+  trc_pen_draw (is_early ? self->ink->dim_text : self->ink->bar_text, self->snapshot,
+                tag->name->text,
+                trc_rect (text_left, self->y, text_right - text_left, box.size.height));
+}
+
+/* An instant is held back until the next mark shows whether it has room for a diamond. */
+static void
+release_instant (TrcLanePainter *self, double next_left)
+{
+  double room = trc_ink_get_diamond_size (self->ink) * self->ink->scale;
+
+  if (next_left - self->instant_place >= room)
+    trc_ink_draw_diamond (self->ink, self->snapshot, self->instant_color,
+                          self->plot->left + self->instant_place / self->ink->scale,
+                          self->y + (self->ink->lane_height - 1) / 2.0);
+  else
+    add_to_strip (self, self->instant_place, self->instant_place, 0, 0, self->instant_color);
+
+  self->holds_instant = FALSE;
+}
+
+static void
+add_cluster (const TrcCluster *cluster, gpointer user_data)
+{
+  TrcLanePainter *self = user_data;
+  const TrcTag *tag = self->model->marks.store->tags->pdata[cluster->longest_tag_id];
+  gboolean is_mark = self->row->type == TRC_ROW_MARKS;
+  guint color = is_mark ? trc_color_for_name (tag->name) : trc_color_for_event (tag->name);
+  double left = locate (self, cluster->time.begin_ns);
+  double right = locate (self, cluster->time.end_ns);
+  double scale = self->ink->scale;
+  float longest = (float) cluster->longest_ns;
+
+  if (self->holds_instant)
+    release_instant (self, left);
+
+  if (right - left >= MIN_BAR_WIDTH * scale)
+    draw_bar (self, cluster, tag, color);
+  else if (right - left >= MIN_SEPARATE_WIDTH * scale)
+    add_to_strip (self, round (left), round (right) - scale - 0.01, 2, longest, color);
+  else if (cluster->covered_ns > 0 && left - self->last_right > LONELY_GAP * scale)
+    add_to_strip (self, floor (left), MAX (right, floor (left) + 0.99), 2, longest, color);
+  else if (cluster->covered_ns > 0)
+    add_to_strip (self, left, right,
+                  (float) cluster->covered_ns / (float) trc_range_get_length (cluster->time),
+                  longest, color);
+  else if (left - self->last_right < trc_ink_get_diamond_size (self->ink) * scale)
+    add_to_strip (self, left, right, is_mark ? 0 : 1, 0, color);
+  else
+    {
+      self->holds_instant = TRUE;
+      self->instant_place = left;
+      self->instant_color = color;
+    }
+
+  self->last_right = right;
+}
+
+void
+trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y)
+{
+  TrcRange range = trc_view_to_range (self->plot->view);
+
+  /* Marks just outside decide whether an instant at the edge is a diamond. */
+  gint64 margin_ns = trc_plot_get_duration (self->plot, self->ink->lane_height);
+
+  self->row = row;
+  self->y = y;
+  self->first_used = self->n_columns;
+  self->end_used = 0;
+  self->last_right = -INFINITY;
+
+  range = (TrcRange){ trc_time_add (range.begin_ns, -margin_ns),
+                      trc_time_add (range.end_ns, margin_ns) };
+  trc_lane_walk (&row->lanes[depth], &self->model->marks, range,
+                 trc_plot_get_duration (self->plot, RESOLUTION), add_cluster, self);
+
+  if (self->holds_instant)
+    release_instant (self, INFINITY);
+  draw_strip (self);
+}

@@ -1,0 +1,19 @@
+/* Draws lanes. Wide marks are labelled bars, lone instants are diamonds, and all else goes into a
+ * strip, one pixel high and stretched, whose strength shows how busy each pixel is. */
+
+#pragma once
+
+#include "model/trc-model.h"
+#include "ui/canvas/trc-plot.h"
+
+typedef struct _TrcLanePainter TrcLanePainter;
+
+/* For the lanes of one snapshot. */
+TrcLanePainter *trc_lane_painter_new (TrcInk *ink,
+                                      const TrcPlot *plot,
+                                      const TrcModel *model,
+                                      GtkSnapshot *snapshot);
+void trc_lane_painter_free (TrcLanePainter *self);
+void trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcLanePainter, trc_lane_painter_free)

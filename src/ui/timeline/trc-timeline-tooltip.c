@@ -1,0 +1,87 @@
+#include <glib/gi18n.h>
+
+#include "analysis/trc-mark-facts.h"
+#include "base/trc-text.h"
+#include "ui/timeline/trc-timeline-private.h"
+
+#define MAX_CHARS 160
+
+/* Each line is escaped here, so that no text from a trace is ever read as markup. */
+static void
+add_line (GString *markup, const char *tag, const char *text)
+{
+  g_autofree char *line = trc_text_to_line (text != NULL ? text : "", MAX_CHARS);
+  g_autofree char *escaped = g_markup_escape_text (line, -1);
+
+  if (*escaped != '\0')
+    g_string_append_printf (markup, "%s<%s>%s</%s>", markup->len > 0 ? "\n" : "", tag, escaped,
+                            tag);
+}
+
+static void
+describe_mark (TrcTimeline *self, const TrcMark *mark, GString *markup)
+{
+  g_autofree char *time =
+      trc_session_format_time (self->session, mark->time.begin_ns, TRC_NS_PER_US);
+  g_autofree char *duration = trc_describe_duration (self->model, mark);
+  g_auto (TrcEvent) buffer = { 0 };
+
+  /* Translators: a duration and a start, as in "16.7 ms at 1.200 s". */
+  g_autofree char *when = g_strdup_printf (_ ("%s at %s"), duration, time);
+
+  add_line (markup, "b", mark->tag->name->text);
+  add_line (markup, "span", trc_range_get_length (mark->time) > 0 ? when : time);
+  add_line (markup, "span", trc_model_read_message (self->model, mark->event, &buffer));
+}
+
+static void
+describe_counter (const TrcCounter *counter, const TrcSample *sample, GString *markup)
+{
+  g_autofree char *value =
+      sample != NULL ? trc_format_quantity (trc_sample_get_value (sample), counter->unit) : NULL;
+
+  add_line (markup, "b", counter->name);
+  add_line (markup, "span", value);
+  add_line (markup, "small",
+            counter->description != NULL ? counter->description : counter->category);
+}
+
+static void
+describe_row (const TrcRow *row, GString *markup)
+{
+  g_autofree char *count = trc_format_count (row->length);
+  g_autofree char *text =
+      g_strdup_printf (row->type == TRC_ROW_MARKS ? ngettext ("%s mark", "%s marks", row->length)
+                                                  : ngettext ("%s event", "%s events", row->length),
+                       count);
+
+  add_line (markup, "b", trc_row_get_name (row));
+  add_line (markup, "span", text);
+}
+
+gboolean
+trc_timeline_query_tooltip (GtkWidget *widget,
+                            int x,
+                            int y,
+                            gboolean by_keyboard,
+                            GtkTooltip *tooltip)
+{
+  TrcTimeline *self = TRC_TIMELINE (widget);
+  g_autoptr (GString) markup = g_string_new (NULL);
+  TrcHit hit = trc_timeline_pick (self, x, y);
+
+  if (by_keyboard || hit.band == NULL)
+    return FALSE;
+
+  if (hit.has_mark)
+    describe_mark (self, &hit.mark, markup);
+  else if (hit.band->type == TRC_BAND_HEADING)
+    add_line (markup, "span", hit.band->process->command_line);
+  else if (hit.band->type == TRC_BAND_COUNTER)
+    describe_counter (hit.band->row->counter, hit.sample, markup);
+  else if (hit.in_gutter)
+    describe_row (hit.band->row, markup);
+
+  gtk_tooltip_set_markup (tooltip, markup->str);
+  return markup->len > 0;
+}

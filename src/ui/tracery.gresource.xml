@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/app/tracery/Tracery">
+    <file>style.css</file>
+    <file>tables/trc-table.ui</file>
+    <file>window/trc-problem-bar.ui</file>
+    <file>window/trc-start-page.ui</file>
+    <file>window/trc-tab.ui</file>
+    <file>window/trc-window.ui</file>
+    <file>window/trc-workspace.ui</file>
+    <file alias="gtk/help-overlay.ui">window/trc-shortcuts.ui</file>
+    <file alias="sample.syscap">sample/sample.syscap.gz</file>
+  </gresource>
+  <gresource prefix="/app/tracery/Tracery/icons/scalable/actions">
+    <file alias="app.tracery.Tracery-symbolic.svg">icons/app.tracery.Tracery-symbolic.svg</file>
+    <file alias="trc-panel-bottom-symbolic.svg">icons/trc-panel-bottom-symbolic.svg</file>
+    <file alias="trc-panel-end-symbolic.svg">icons/trc-panel-end-symbolic.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,235 @@
+#include "config.h"
+
+#include "ui/trc-application.h"
+
+#include <glib/gi18n.h>
+#include <stdio.h>
+
+#include "base/trc-text.h"
+#include "ui/trc-screenshot.h"
+
+#define EXIT_USAGE 2
+#define GO_ON (-1)
+
+struct _TrcApplication
+{
+  AdwApplication parent_instance;
+};
+
+G_DEFINE_FINAL_TYPE (TrcApplication, trc_application, ADW_TYPE_APPLICATION)
+
+static const GOptionEntry options[] = {
+  { "merge", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Show all traces on one time axis"), NULL },
+  { "begin", 0, 0, G_OPTION_ARG_STRING, NULL,
+    N_ ("Show from this time after the start, such as 1.5s"), N_ ("TIME") },
+  { "end", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Show up to this time"), N_ ("TIME") },
+  { "screenshot", 0, 0, G_OPTION_ARG_FILENAME, NULL,
+    N_ ("Load fully, save a picture of the window, and exit"), N_ ("FILE.png") },
+  { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version and exit"), NULL },
+  { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[TRACE…]") },
+  { NULL },
+};
+
+static void
+complain (const GError *error)
+{
+  g_autofree char *valid = g_utf8_make_valid (error->message, -1);
+  g_autofree char *line = trc_text_to_line (valid, G_MAXSIZE);
+
+  fprintf (stderr, "tracery: %s\n", line);
+}
+
+static gboolean
+get_offsets (GVariantDict *values, TrcRange *offsets, GError **error)
+{
+  const char *begin = NULL, *end = NULL;
+
+  g_variant_dict_lookup (values, "begin", "&s", &begin);
+  g_variant_dict_lookup (values, "end", "&s", &end);
+  return trc_range_parse (begin, end, offsets, error);
+}
+
+static gboolean
+trc_application_local_command_line (GApplication *application, char ***arguments, int *status)
+{
+  gboolean handled = G_APPLICATION_CLASS (trc_application_parent_class)
+                         ->local_command_line (application, arguments, status);
+
+  /* GApplication gives 1 for options that it cannot parse, which it does before it registers. */
+  if (*status == EXIT_FAILURE && !g_application_get_is_registered (application))
+    *status = EXIT_USAGE;
+
+  return handled;
+}
+
+static int
+trc_application_handle_local_options (GApplication *application, GVariantDict *values)
+{
+  g_autoptr (GError) error = NULL;
+  TrcRange offsets;
+
+  if (g_variant_dict_contains (values, "version"))
+    {
+      puts ("tracery " PACKAGE_VERSION);
+      return EXIT_SUCCESS;
+    }
+
+  if (!get_offsets (values, &offsets, &error))
+    {
+      complain (error);
+      return EXIT_USAGE;
+    }
+
+  /* A picture needs a window of its own, whatever else is open. */
+  if (g_variant_dict_contains (values, "screenshot"))
+    g_application_set_flags (application,
+                             g_application_get_flags (application) | G_APPLICATION_NON_UNIQUE);
+
+  return GO_ON;
+}
+
+static GPtrArray *
+open_traces (TrcWindow *window, GApplicationCommandLine *command_line)
+{
+  GVariantDict *values = g_application_command_line_get_options_dict (command_line);
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  GPtrArray *tabs = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autofree const char **paths = NULL;
+  TrcRange offsets;
+  guint per_tab;
+
+  if (!g_variant_dict_lookup (values, G_OPTION_REMAINING, "^a&ay", &paths) ||
+      !get_offsets (values, &offsets, NULL))
+    return tabs;
+
+  for (const char **path = paths; *path != NULL; path++)
+    g_ptr_array_add (files, g_application_command_line_create_file_for_arg (command_line, *path));
+
+  per_tab = g_variant_dict_contains (values, "merge") ? files->len : 1;
+  for (guint i = 0; i < files->len; i += per_tab)
+    g_ptr_array_add (tabs, g_object_ref (trc_window_open (window, (GFile **) files->pdata + i,
+                                                          per_tab, offsets)));
+
+  return tabs;
+}
+
+static int
+take_screenshot (TrcWindow *window, const GPtrArray *tabs, GFile *file)
+{
+  g_autoptr (GError) error = NULL;
+  int status = EXIT_SUCCESS;
+
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE,
+                "gtk-recent-files-enabled", FALSE, NULL);
+
+  if (!trc_save_screenshot (window, file, &error))
+    {
+      complain (error);
+      status = EXIT_FAILURE;
+    }
+
+  for (guint i = 0; i < tabs->len; i++)
+    if (trc_tab_get_error (tabs->pdata[i]) != NULL)
+      {
+        complain (trc_tab_get_error (tabs->pdata[i]));
+        status = EXIT_FAILURE;
+      }
+
+  return status;
+}
+
+static int
+trc_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
+{
+  GtkWindow *active = gtk_application_get_active_window (GTK_APPLICATION (application));
+  g_autoptr (TrcWindow) window =
+      g_object_ref (TRC_IS_WINDOW (active) ? TRC_WINDOW (active)
+                                           : trc_window_new (GTK_APPLICATION (application)));
+  g_autoptr (GPtrArray) tabs = open_traces (window, command_line);
+  g_autoptr (GFile) picture = NULL;
+  const char *path;
+  int status;
+
+  gtk_window_present (GTK_WINDOW (window));
+
+  if (!g_variant_dict_lookup (g_application_command_line_get_options_dict (command_line),
+                              "screenshot", "^&ay", &path))
+    return EXIT_SUCCESS;
+
+  picture = g_application_command_line_create_file_for_arg (command_line, path);
+  status = take_screenshot (window, tabs, picture);
+  gtk_window_destroy (GTK_WINDOW (window));
+  return status;
+}
+
+static void
+new_window_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  gtk_window_present (GTK_WINDOW (trc_window_new (application)));
+}
+
+static void
+about_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  adw_show_about_window (gtk_application_get_active_window (application), "application-name",
+                         _ ("Tracery"), "application-icon", APPLICATION_ID "-symbolic", "version",
+                         PACKAGE_VERSION, "developer-name", _ ("The Tracery authors"),
+                         "license-type", GTK_LICENSE_MIT_X11, NULL);
+}
+
+static void
+quit_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  GList *windows;
+
+  while ((windows = gtk_application_get_windows (application)) != NULL)
+    gtk_window_destroy (windows->data);
+}
+
+static void
+trc_application_activate (GApplication *application)
+{
+  new_window_cb (NULL, NULL, application);
+}
+
+static void
+trc_application_startup (GApplication *application)
+{
+  static const GActionEntry actions[] = { { "new-window", new_window_cb },
+                                          { "about", about_cb },
+                                          { "quit", quit_cb } };
+
+  G_APPLICATION_CLASS (trc_application_parent_class)->startup (application);
+
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
+                                   application);
+  gtk_application_set_accels_for_action (GTK_APPLICATION (application), "app.new-window",
+                                         (const char *[]){ "<Control>n", NULL });
+  gtk_application_set_accels_for_action (GTK_APPLICATION (application), "app.quit",
+                                         (const char *[]){ "<Control>q", NULL });
+}
+
+static void
+trc_application_class_init (TrcApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  application_class->local_command_line = trc_application_local_command_line;
+  application_class->handle_local_options = trc_application_handle_local_options;
+  application_class->command_line = trc_application_command_line;
+  application_class->activate = trc_application_activate;
+  application_class->startup = trc_application_startup;
+}
+
+static void
+trc_application_init (TrcApplication *self)
+{
+  g_application_add_main_option_entries (G_APPLICATION (self), options);
+}
+
+TrcApplication *
+trc_application_new (void)
+{
+  return g_object_new (TRC_TYPE_APPLICATION, "application-id", APPLICATION_ID, "flags",
+                       G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
+}

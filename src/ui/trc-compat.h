@@ -1,0 +1,23 @@
+/* All that differs between GTK 4.8 with libadwaita 1.2 and later versions. */
+
+#pragma once
+
+#include <adwaita.h>
+
+typedef void (*TrcFilesFunc) (GtkWindow *parent, GListModel *files);
+
+/* Asks for files to open. @func is called only if some are chosen and @parent still exists. */
+void trc_compat_choose_files (GtkWindow *parent, const char *title, TrcFilesFunc func);
+
+GdkRGBA trc_compat_get_foreground (GtkWidget *widget);
+
+/* Looks up one of libadwaita's named colours. */
+GdkRGBA trc_compat_get_named_color (GtkWidget *widget, const char *name);
+
+void trc_compat_scroll_to_row (GtkColumnView *view, guint position);
+
+/* Lets a click on the column's title change the view's sorter, without sorting anything. */
+void trc_compat_make_sortable (GtkColumnViewColumn *column);
+
+/* Returns the column that the view is sorted by, or NULL. */
+GtkColumnViewColumn *trc_compat_get_sort_column (GtkColumnView *view, gboolean *descending);

@@ -1,0 +1,68 @@
+/* A document as one tab looks at it: the one view and the one selection that its widgets share.
+ *
+ * Signals, all without arguments:
+ *  - view-changed
+ *  - pointer-changed: the place under the pointer.
+ *  - range-changed: the selected range. It comes all through a drag.
+ *  - selection-changed: the selected event.
+ *  - reveal: the selected mark is to be scrolled into sight. */
+
+#pragma once
+
+#include "document/trc-document.h"
+#include "ui/trc-view.h"
+
+#define TRC_TYPE_SESSION (trc_session_get_type ())
+
+G_DECLARE_FINAL_TYPE (TrcSession, trc_session, TRC, SESSION, GObject)
+
+TrcSession *trc_session_new (TrcDocument *document);
+TrcDocument *trc_session_get_document (TrcSession *self);
+TrcModel *trc_session_get_model (TrcSession *self);
+
+/* Formats a time as measured from the start of the trace. */
+char *trc_session_format_time (TrcSession *self, gint64 time_ns, gint64 precision_ns);
+
+TrcView trc_session_get_view (TrcSession *self);
+
+/* The whole trace, and never empty. */
+TrcRange trc_session_get_bounds (TrcSession *self);
+
+/* Steps of a gesture. Those that follow one another closely are one entry in the history. */
+void trc_session_set_view (TrcSession *self, TrcView view);
+void trc_session_pan (TrcSession *self, double share);
+void trc_session_zoom (TrcSession *self, double factor, double anchor);
+
+/* Jumps, each with its entry in the history. */
+void trc_session_show_range (TrcSession *self, TrcRange range);
+void trc_session_show_all (TrcSession *self);
+
+/* Fits the selected mark or event. */
+void trc_session_show_event (TrcSession *self);
+
+/* Fits the selected range, else the selected mark. */
+void trc_session_show_selection (TrcSession *self);
+
+void trc_session_go_back (TrcSession *self);
+void trc_session_go_forward (TrcSession *self);
+
+/* The place in the view that the pointer is over, or NaN. */
+double trc_session_get_pointer (TrcSession *self);
+void trc_session_set_pointer (TrcSession *self, double place);
+
+/* Where a zoom by key holds still: the pointer, else the selection, else the middle. */
+double trc_session_get_anchor (TrcSession *self);
+
+/* Returns NULL if no range is selected. */
+const TrcRange *trc_session_get_range (TrcSession *self);
+void trc_session_select_range (TrcSession *self, const TrcRange *range);
+
+/* Returns TRC_EVENT_NONE if none is selected. */
+TrcEventId trc_session_get_event (TrcSession *self);
+
+/* Returns the selected event's mark, or NULL if it has none. */
+const TrcMark *trc_session_get_mark (TrcSession *self);
+void trc_session_select_event (TrcSession *self, TrcEventId event);
+
+/* Selects @event and brings it into sight, at the same zoom if it fits. */
+void trc_session_reveal_event (TrcSession *self, TrcEventId event);

@@ -1,0 +1,79 @@
+#include "ui/trc-work.h"
+
+typedef struct
+{
+  const TrcWork *work;
+  GCancellable **slot;
+  gpointer owner;
+  gpointer data;
+} Job;
+
+static guint n_pending;
+
+static void
+run_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable *cancellable)
+{
+  Job *job = task_data;
+
+  if (!g_cancellable_is_cancelled (cancellable))
+    job->work->run (job->data, cancellable);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+free_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable *cancellable)
+{
+  Job *job = task_data;
+
+  job->work->free (job->data);
+  g_free (job);
+  g_task_return_boolean (task, TRUE);
+}
+
+static void
+done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GTask) release = g_task_new (NULL, NULL, NULL, NULL);
+  Job *job = user_data;
+
+  if (g_task_propagate_boolean (G_TASK (result), NULL))
+    {
+      g_clear_object (job->slot);
+      job->work->finish (job->owner, job->data);
+    }
+
+  n_pending--;
+
+  /* The data may hold the last reference to a closed trace. */
+  g_task_set_task_data (release, job, NULL);
+  g_task_run_in_thread (release, free_in_thread);
+}
+
+void
+trc_work_start (const TrcWork *work, GCancellable **slot, gpointer owner, gpointer data)
+{
+  g_autoptr (GTask) task = NULL;
+  Job *job = g_new (Job, 1);
+
+  trc_work_cancel (slot);
+  *slot = g_cancellable_new ();
+  *job = (Job){ work, slot, owner, data };
+  n_pending++;
+
+  task = g_task_new (NULL, *slot, done_cb, job);
+  g_task_set_task_data (task, job, NULL);
+  g_task_run_in_thread (task, run_in_thread);
+}
+
+void
+trc_work_cancel (GCancellable **slot)
+{
+  g_cancellable_cancel (*slot);
+  g_clear_object (slot);
+}
+
+gboolean
+trc_work_is_pending (void)
+{
+  return n_pending > 0;
+}

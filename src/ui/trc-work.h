@@ -1,0 +1,24 @@
+/* Work that grows with the trace, done on a worker for a widget. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct
+{
+  /* On a worker. It may touch only @data, which must hold references to all that it reads. */
+  void (*run) (gpointer data, GCancellable *cancellable);
+
+  /* On the main thread, unless the work was cancelled. */
+  void (*finish) (gpointer owner, gpointer data);
+
+  GDestroyNotify free;
+} TrcWork;
+
+/* Cancels the work in *@slot, if any, and starts this one. *@slot is NULL again once it has
+ * finished. The owner must cancel the slot when it is disposed. */
+void trc_work_start (const TrcWork *work, GCancellable **slot, gpointer owner, gpointer data);
+void trc_work_cancel (GCancellable **slot);
+
+/* Whether any work has been started and has not yet ended. */
+gboolean trc_work_is_pending (void);

@@ -1,0 +1,26 @@
+/* One tab: a load in progress, and then its workspace or the reason that there is none.
+ *
+ * It emits "loaded" when the load has ended either way, and "cancelled" if the user gives up. */
+
+#pragma once
+
+#include "ui/window/trc-workspace.h"
+
+#define TRC_TYPE_TAB (trc_tab_get_type ())
+
+G_DECLARE_FINAL_TYPE (TrcTab, trc_tab, TRC, TAB, AdwBin)
+
+/* Starts to load. @offsets, as from trc_range_parse(), is the range to show first. */
+TrcTab *trc_tab_new (GFile *const *files, guint n_files, TrcRange offsets);
+
+/* Stops the load, if it still runs. */
+void trc_tab_cancel (TrcTab *self);
+
+const char *trc_tab_get_title (TrcTab *self);
+gboolean trc_tab_is_loading (TrcTab *self);
+
+/* NULL unless the load has failed. */
+const GError *trc_tab_get_error (TrcTab *self);
+
+/* NULL unless a trace with events has loaded. */
+TrcWorkspace *trc_tab_get_workspace (TrcTab *self);

@@ -1,0 +1,169 @@
+/* The window's actions and their keys. The keys are bindings, not accelerators, so that a text
+ * field gets its letters first. */
+
+#include <glib/gi18n.h>
+
+#include "ui/trc-compat.h"
+#include "ui/window/trc-window-private.h"
+
+#define SAMPLE_URI "resource:///app/tracery/Tracery/sample.syscap"
+#define ZOOM_STEP 1.5
+#define PAN_STEP 0.15
+
+static void
+open_uri (TrcWindow *self, const char *uri)
+{
+  g_autoptr (GFile) file = g_file_new_for_uri (uri);
+
+  trc_window_open (self, &file, 1, TRC_RANGE_ALL);
+}
+
+static void
+files_chosen_cb (GtkWindow *window, GListModel *files)
+{
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      trc_window_open (TRC_WINDOW (window), &file, 1, TRC_RANGE_ALL);
+    }
+}
+
+static void
+open_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  trc_compat_choose_files (GTK_WINDOW (widget), _ ("Open Trace"), files_chosen_cb);
+}
+
+static void
+open_uri_cb (GtkWidget *widget, const char *name, GVariant *uri)
+{
+  open_uri (TRC_WINDOW (widget), g_variant_get_string (uri, NULL));
+}
+
+static void
+open_sample_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  open_uri (TRC_WINDOW (widget), SAMPLE_URI);
+}
+
+static void
+close_tab_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  AdwTabView *tabs = TRC_WINDOW (widget)->tabs;
+
+  if (adw_tab_view_get_selected_page (tabs) != NULL)
+    adw_tab_view_close_page (tabs, adw_tab_view_get_selected_page (tabs));
+  else
+    gtk_window_close (GTK_WINDOW (widget));
+}
+
+static void
+zoom_in (TrcSession *session)
+{
+  trc_session_zoom (session, ZOOM_STEP, trc_session_get_anchor (session));
+}
+
+static void
+zoom_out (TrcSession *session)
+{
+  trc_session_zoom (session, 1 / ZOOM_STEP, trc_session_get_anchor (session));
+}
+
+static void
+pan_earlier (TrcSession *session)
+{
+  trc_session_pan (session, -PAN_STEP);
+}
+
+static void
+pan_later (TrcSession *session)
+{
+  trc_session_pan (session, PAN_STEP);
+}
+
+static void
+clear_selection (TrcSession *session)
+{
+  if (trc_session_get_range (session) != NULL)
+    trc_session_select_range (session, NULL);
+  else
+    trc_session_select_event (session, TRC_EVENT_NONE);
+}
+
+static const struct
+{
+  const char *name;
+  void (*func) (TrcSession *session);
+  const char *keys;
+} session_actions[] = {
+  { "win.zoom-in", zoom_in, "w|<Control>plus|<Control>equal|<Control>KP_Add" },
+  { "win.zoom-out", zoom_out, "s|<Control>minus|<Control>KP_Subtract" },
+  { "win.show-all", trc_session_show_all, "<Control>0|<Control>KP_0" },
+  { "win.show-selection", trc_session_show_selection, "f" },
+  { "win.pan-earlier", pan_earlier, "a|<Control>bracketleft" },
+  { "win.pan-later", pan_later, "d|<Control>bracketright" },
+  { "win.go-back", trc_session_go_back, "<Alt>Left" },
+  { "win.go-forward", trc_session_go_forward, "<Alt>Right" },
+  { "win.clear-selection", clear_selection, "Escape" },
+};
+
+static void
+session_action_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (session_actions); i++)
+    if (g_str_equal (name, session_actions[i].name))
+      session_actions[i].func (trc_window_get_session (TRC_WINDOW (widget)));
+}
+
+static void
+add_keys (GtkWidgetClass *widget_class, const char *action, const char *keys)
+{
+  g_autoptr (GtkShortcut) shortcut =
+      gtk_shortcut_new (gtk_shortcut_trigger_parse_string (keys), gtk_named_action_new (action));
+
+  gtk_widget_class_add_shortcut (widget_class, shortcut);
+}
+
+void
+trc_window_class_add_actions (GtkWidgetClass *widget_class)
+{
+  gtk_widget_class_install_action (widget_class, "win.open", NULL, open_cb);
+  gtk_widget_class_install_action (widget_class, "win.open-uri", "s", open_uri_cb);
+  gtk_widget_class_install_action (widget_class, "win.open-sample", NULL, open_sample_cb);
+  gtk_widget_class_install_action (widget_class, "win.close-tab", NULL, close_tab_cb);
+
+  add_keys (widget_class, "win.open", "<Control>o");
+  add_keys (widget_class, "win.close-tab", "<Control>w");
+  add_keys (widget_class, "win.show-inspector", "F9");
+  add_keys (widget_class, "win.show-pages", "<Control>F9");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (session_actions); i++)
+    {
+      g_auto (GStrv) keys = g_strsplit (session_actions[i].keys, "|", -1);
+
+      gtk_widget_class_install_action (widget_class, session_actions[i].name, NULL,
+                                       session_action_cb);
+      for (char **key = keys; *key != NULL; key++)
+        add_keys (widget_class, session_actions[i].name, *key);
+    }
+}
+
+void
+trc_window_update_actions (TrcWindow *self, TrcWorkspace *workspace)
+{
+  static const char *const panels[] = { "show-inspector", "show-pages" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (session_actions); i++)
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), session_actions[i].name, workspace != NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (panels); i++)
+    {
+      g_autoptr (GPropertyAction) action =
+          workspace != NULL ? g_property_action_new (panels[i], workspace, panels[i]) : NULL;
+
+      g_action_map_remove_action (G_ACTION_MAP (self), panels[i]);
+      if (action != NULL)
+        g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+    }
+}

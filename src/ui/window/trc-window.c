@@ -1,0 +1,196 @@
+#include <glib/gi18n.h>
+
+#include "ui/window/trc-recent.h"
+#include "ui/window/trc-window-private.h"
+
+G_DEFINE_FINAL_TYPE (TrcWindow, trc_window, ADW_TYPE_APPLICATION_WINDOW)
+
+static void
+update (TrcWindow *self)
+{
+  TrcTab *tab = trc_window_get_tab (self);
+  TrcWorkspace *workspace = tab != NULL ? trc_tab_get_workspace (tab) : NULL;
+  const char *title = tab != NULL ? trc_tab_get_title (tab) : _ ("Tracery");
+
+  gtk_window_set_title (GTK_WINDOW (self), title);
+  adw_window_title_set_title (self->title, title);
+  gtk_stack_set_visible_child (self->stack, tab != NULL ? GTK_WIDGET (self->tabs)
+                                                        : GTK_WIDGET (self->start_page));
+  gtk_widget_set_visible (self->zoom_buttons, workspace != NULL);
+  gtk_widget_set_visible (self->panel_buttons, workspace != NULL);
+  trc_window_update_actions (self, workspace);
+
+  if (workspace != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (workspace));
+}
+
+static void
+tab_loaded_cb (TrcWindow *self, TrcTab *tab)
+{
+  GFile *file = g_object_get_data (G_OBJECT (tab), "only-file");
+
+  adw_tab_page_set_loading (adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab)), FALSE);
+
+  if (file != NULL && trc_tab_get_error (tab) == NULL)
+    trc_recent_add (file);
+  if (tab == trc_window_get_tab (self))
+    update (self);
+}
+
+static void
+tab_cancelled_cb (TrcWindow *self, GtkWidget *tab)
+{
+  adw_tab_view_close_page (self->tabs, adw_tab_view_get_page (self->tabs, tab));
+}
+
+static void
+page_attached_cb (TrcWindow *self, AdwTabPage *page)
+{
+  g_signal_connect_swapped (adw_tab_page_get_child (page), "loaded", G_CALLBACK (tab_loaded_cb),
+                            self);
+  g_signal_connect_swapped (adw_tab_page_get_child (page), "cancelled",
+                            G_CALLBACK (tab_cancelled_cb), self);
+}
+
+static void
+page_detached_cb (TrcWindow *self, AdwTabPage *page)
+{
+  g_signal_handlers_disconnect_by_data (adw_tab_page_get_child (page), self);
+}
+
+/* The tab lingers while its closing is animated; its load need not. */
+static gboolean
+close_page_cb (TrcWindow *self, AdwTabPage *page)
+{
+  trc_tab_cancel (TRC_TAB (adw_tab_page_get_child (page)));
+  return GDK_EVENT_PROPAGATE;
+}
+
+static AdwTabView *
+create_window_cb (TrcWindow *self)
+{
+  TrcWindow *window = trc_window_new (gtk_window_get_application (GTK_WINDOW (self)));
+
+  gtk_window_present (GTK_WINDOW (window));
+  return window->tabs;
+}
+
+static gboolean
+drop_cb (TrcWindow *self, const GValue *value)
+{
+  for (const GSList *item = g_value_get_boxed (value); item != NULL; item = item->next)
+    trc_window_open (self, (GFile *const *) &item->data, 1, TRC_RANGE_ALL);
+
+  return TRUE;
+}
+
+static void
+trc_window_dispose (GObject *object)
+{
+  TrcWindow *self = TRC_WINDOW (object);
+
+  if (self->tabs != NULL)
+    {
+      for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+        page_detached_cb (self, adw_tab_view_get_nth_page (self->tabs, i));
+      g_signal_handlers_disconnect_by_data (self->tabs, self);
+      trc_window_update_actions (self, NULL);
+      self->tabs = NULL;
+    }
+
+  G_OBJECT_CLASS (trc_window_parent_class)->dispose (object);
+}
+
+static void
+trc_window_class_init (TrcWindowClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = trc_window_dispose;
+
+  g_type_ensure (TRC_TYPE_START_PAGE);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/app/tracery/Tracery/window/trc-window.ui");
+  gtk_widget_class_bind_template_child (widget_class, TrcWindow, title);
+  gtk_widget_class_bind_template_child (widget_class, TrcWindow, open_button);
+  gtk_widget_class_bind_template_child (widget_class, TrcWindow, open_menu);
+  gtk_widget_class_bind_template_child (widget_class, TrcWindow, zoom_buttons);
+  gtk_widget_class_bind_template_child (widget_class, TrcWindow, panel_buttons);
+  gtk_widget_class_bind_template_child (widget_class, TrcWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, TrcWindow, start_page);
+  gtk_widget_class_bind_template_child (widget_class, TrcWindow, tabs);
+  gtk_widget_class_bind_template_callback (widget_class, update);
+  gtk_widget_class_bind_template_callback (widget_class, page_attached_cb);
+  gtk_widget_class_bind_template_callback (widget_class, page_detached_cb);
+  gtk_widget_class_bind_template_callback (widget_class, close_page_cb);
+  gtk_widget_class_bind_template_callback (widget_class, create_window_cb);
+
+  trc_window_class_add_actions (widget_class);
+}
+
+static void
+trc_window_init (TrcWindow *self)
+{
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+  g_menu_prepend_section (self->open_menu, NULL, trc_start_page_get_recent_menu (self->start_page));
+
+  /* The tables need these keys for their first and last rows. */
+  adw_tab_view_remove_shortcuts (self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME |
+                                                 ADW_TAB_VIEW_SHORTCUT_CONTROL_END);
+
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (drop_cb), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (target));
+
+  update (self);
+}
+
+TrcWindow *
+trc_window_new (GtkApplication *application)
+{
+  return g_object_new (TRC_TYPE_WINDOW, "application", application, NULL);
+}
+
+TrcTab *
+trc_window_open (TrcWindow *self, GFile *const *files, guint n_files, TrcRange offsets)
+{
+  TrcTab *tab = trc_tab_new (files, n_files, offsets);
+  AdwTabPage *page = adw_tab_view_append (self->tabs, GTK_WIDGET (tab));
+
+  if (n_files == 1)
+    g_object_set_data_full (G_OBJECT (tab), "only-file", g_object_ref (files[0]), g_object_unref);
+
+  adw_tab_page_set_title (page, trc_tab_get_title (tab));
+  adw_tab_page_set_loading (page, TRUE);
+  adw_tab_view_set_selected_page (self->tabs, page);
+  return tab;
+}
+
+TrcTab *
+trc_window_get_tab (TrcWindow *self)
+{
+  AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
+
+  return page != NULL ? TRC_TAB (adw_tab_page_get_child (page)) : NULL;
+}
+
+TrcSession *
+trc_window_get_session (TrcWindow *self)
+{
+  TrcTab *tab = trc_window_get_tab (self);
+  TrcWorkspace *workspace = tab != NULL ? trc_tab_get_workspace (tab) : NULL;
+
+  return workspace != NULL ? trc_workspace_get_session (workspace) : NULL;
+}
+
+gboolean
+trc_window_is_loading (TrcWindow *self)
+{
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    if (trc_tab_is_loading (
+            TRC_TAB (adw_tab_page_get_child (adw_tab_view_get_nth_page (self->tabs, i)))))
+      return TRUE;
+
+  return FALSE;
+}

@@ -1,0 +1,165 @@
+#include "ui/window/trc-workspace.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/inspector/trc-inspector.h"
+#include "ui/tables/trc-table.h"
+#include "ui/timeline/trc-overview.h"
+#include "ui/timeline/trc-ruler.h"
+#include "ui/timeline/trc-timeline.h"
+
+struct _TrcWorkspace
+{
+  AdwBin parent_instance;
+
+  AdwFlap *flap;
+  GtkBox *time_box;
+  GtkScrolledWindow *scroller;
+  GtkWidget *pages_box;
+  GtkStack *pages;
+  GtkLabel *summary_label;
+
+  TrcSession *session;
+  GBinding *summary_binding;
+};
+
+enum
+{
+  PROP_0,
+  PROP_SHOW_INSPECTOR,
+  PROP_SHOW_PAGES,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+G_DEFINE_FINAL_TYPE (TrcWorkspace, trc_workspace, ADW_TYPE_BIN)
+
+static void
+page_changed_cb (TrcWorkspace *self)
+{
+  GtkWidget *page = gtk_stack_get_visible_child (self->pages);
+
+  if (self->summary_binding != NULL)
+    g_binding_unbind (self->summary_binding);
+  g_clear_object (&self->summary_binding);
+
+  if (page != NULL && self->session != NULL)
+    self->summary_binding = g_object_ref (g_object_bind_property (
+        page, "summary", self->summary_label, "label", G_BINDING_SYNC_CREATE));
+}
+
+static void
+inspector_toggled_cb (TrcWorkspace *self)
+{
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SHOW_INSPECTOR]);
+}
+
+static gboolean
+trc_workspace_grab_focus (GtkWidget *widget)
+{
+  TrcWorkspace *self = TRC_WORKSPACE (widget);
+
+  if (gtk_widget_get_visible (GTK_WIDGET (self->time_box)))
+    return gtk_widget_grab_focus (gtk_scrolled_window_get_child (self->scroller));
+
+  return gtk_widget_child_focus (self->pages_box, GTK_DIR_TAB_FORWARD);
+}
+
+static void
+trc_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  TrcWorkspace *self = TRC_WORKSPACE (object);
+
+  g_value_set_boolean (value, id == PROP_SHOW_PAGES ? gtk_widget_get_visible (self->pages_box)
+                                                    : adw_flap_get_reveal_flap (self->flap));
+}
+
+static void
+trc_workspace_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  TrcWorkspace *self = TRC_WORKSPACE (object);
+
+  if (id == PROP_SHOW_PAGES)
+    gtk_widget_set_visible (self->pages_box,
+                            g_value_get_boolean (value) ||
+                                !gtk_widget_get_visible (GTK_WIDGET (self->time_box)));
+  else
+    adw_flap_set_reveal_flap (self->flap, g_value_get_boolean (value));
+}
+
+static void
+trc_workspace_dispose (GObject *object)
+{
+  TrcWorkspace *self = TRC_WORKSPACE (object);
+
+  if (self->session != NULL)
+    g_signal_handlers_disconnect_by_data (self->pages, self);
+  g_clear_object (&self->summary_binding);
+  g_clear_object (&self->session);
+
+  G_OBJECT_CLASS (trc_workspace_parent_class)->dispose (object);
+}
+
+static void
+trc_workspace_class_init (TrcWorkspaceClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->get_property = trc_workspace_get_property;
+  object_class->set_property = trc_workspace_set_property;
+  object_class->dispose = trc_workspace_dispose;
+  widget_class->grab_focus = trc_workspace_grab_focus;
+
+  properties[PROP_SHOW_INSPECTOR] = g_param_spec_boolean (
+      "show-inspector", NULL, NULL, TRUE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
+  properties[PROP_SHOW_PAGES] = g_param_spec_boolean ("show-pages", NULL, NULL, TRUE,
+                                                      G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/app/tracery/Tracery/window/trc-workspace.ui");
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, flap);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, time_box);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, scroller);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, pages_box);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, pages);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, summary_label);
+  gtk_widget_class_bind_template_callback (widget_class, page_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, inspector_toggled_cb);
+}
+
+static void
+trc_workspace_init (TrcWorkspace *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+TrcWorkspace *
+trc_workspace_new (TrcSession *session)
+{
+  TrcWorkspace *self = g_object_new (TRC_TYPE_WORKSPACE, NULL);
+  const TrcModel *model = trc_session_get_model (session);
+
+  self->session = g_object_ref (session);
+
+  gtk_box_prepend (self->time_box, trc_ruler_new (session));
+  gtk_box_prepend (self->time_box, trc_overview_new (session));
+  gtk_scrolled_window_set_child (self->scroller, trc_timeline_new (session));
+  gtk_widget_set_visible (GTK_WIDGET (self->time_box), model->rows->len > 0);
+  adw_flap_set_flap (self->flap, trc_inspector_new (session));
+
+  if (model->n_marks > 0)
+    gtk_stack_add_titled (self->pages, trc_table_new (session, &trc_marks_table), "marks",
+                          _ ("Marks"));
+  gtk_stack_add_titled (self->pages, trc_table_new (session, &trc_events_table), "events",
+                        _ ("Events"));
+  return self;
+}
+
+TrcSession *
+trc_workspace_get_session (TrcWorkspace *self)
+{
+  return self->session;
+}

@@ -1,0 +1,16 @@
+/* All the views of one session: the timeline, the pages below it and the inspector beside it.
+ *
+ * Its properties "show-inspector" and "show-pages" say which panels are open. */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "ui/trc-session.h"
+
+#define TRC_TYPE_WORKSPACE (trc_workspace_get_type ())
+
+G_DECLARE_FINAL_TYPE (TrcWorkspace, trc_workspace, TRC, WORKSPACE, AdwBin)
+
+TrcWorkspace *trc_workspace_new (TrcSession *session);
+TrcSession *trc_workspace_get_session (TrcWorkspace *self);

@@ -1,0 +1,143 @@
+#include "support/trc-syscap.h"
+
+#define cli(...) trc_test_run ("TRACERY_CLI", __VA_ARGS__, NULL)
+
+static const char *
+save_example (gsize n_cut)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (1000, FALSE);
+
+  trc_syscap_define_counter (&capture, 1000, 1, "big", FALSE);
+  trc_syscap_define_counter (&capture, 1000, 2, "odd", TRUE);
+  trc_syscap_set_counter (&capture, 1300, 2, 0x7ff8000000000000);
+  trc_syscap_set_counter (&capture, 1100, 1, 9007199254740993);
+  trc_syscap_add_mark (&capture, 1020, 0, "tick", "say \"\033[2J\"\n\xff");
+  trc_syscap_add_mark (&capture, 1010, 500, "frame", "");
+  trc_syscap_add_log (&capture, 1600, 16, "late");
+  return trc_test_save ("example", capture.bytes->data, capture.bytes->len - n_cut);
+}
+
+static void
+assert_prints (TrcOutcome outcome, const char *expected)
+{
+  assert_string_equal (outcome.err, "");
+  assert_string_equal (outcome.out, expected);
+  assert_int_equal (outcome.status, 0);
+  trc_outcome_clear (&outcome);
+}
+
+static void
+assert_fails (TrcOutcome outcome, int status, const char *reason)
+{
+  assert_contains (outcome.err, reason);
+  assert_string_equal (outcome.out, "");
+  assert_int_equal (outcome.status, status);
+  trc_outcome_clear (&outcome);
+}
+
+static void
+test_info (void **state)
+{
+  assert_prints (cli ("info", "--json", save_example (0)),
+                 "{\"format\":\"sysprof\",\"begin\":1000,\"end\":1600,\"events\":7,\"marks\":2,"
+                 "\"counter_samples\":2,\"flows\":0,\"discarded_events\":0,"
+                 "\"rows\":[{\"name\":\"app\",\"marks\":2,\"pid\":7}],\"problems\":[]}\n");
+}
+
+static void
+test_marks (void **state)
+{
+  assert_prints (cli ("marks", "--json", save_example (0)),
+                 "{\"ts\":1010,\"dur\":500,\"group\":\"app\",\"name\":\"frame\",\"message\":\"\","
+                 "\"pid\":7,\"tid\":null,\"depth\":0,\"kind\":\"program\"}\n"
+                 "{\"ts\":1020,\"dur\":0,\"group\":\"app\",\"name\":\"tick\","
+                 "\"message\":\"say \\\"\\u001b[2J\\\"\\u000a\xef\xbf\xbd\","
+                 "\"pid\":7,\"tid\":null,\"depth\":1,\"kind\":\"program\"}\n");
+}
+
+static void
+test_counters_keep_all_64_bits (void **state)
+{
+  assert_prints (
+      cli ("counters", "--json", save_example (0)),
+      "{\"ts\":1100,\"category\":\"Stats\",\"name\":\"big\",\"value\":9007199254740993,\"pid\":7}\n"
+      "{\"ts\":1300,\"category\":\"Stats\",\"name\":\"odd\",\"value\":null,\"pid\":7}\n");
+}
+
+static void
+test_events_in_a_range (void **state)
+{
+  assert_prints (
+      cli ("events", "--json", "--begin", "0.5us", "--end=600ns", save_example (0)),
+      "{\"ts\":1600,\"cycles\":1600,\"name\":\"log\",\"common_context\":{\"pid\":7,\"cpu\":3},"
+      "\"specific_context\":{},\"payload\":{\"severity\":{\"value\":16,\"labels\":[\"warning\"]},"
+      "\"domain\":\"Domain\",\"message\":\"late\"}}\n");
+}
+
+static void
+test_tables_cannot_drive_a_terminal (void **state)
+{
+  static const char *const commands[][2] = { { "marks", "tick   say \"␛[2J\"↵" },
+                                             { "events", "␛[2J" },
+                                             { "counters", "9007199254740993" },
+                                             { "info", "Process 7    7  app        2\n" } };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      g_auto (TrcOutcome) outcome = cli (commands[i][0], save_example (0));
+
+      assert_contains (outcome.out, commands[i][1]);
+      assert_null (strchr (outcome.out, '\033'));
+    }
+}
+
+static void
+test_an_empty_trace_succeeds (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (1000, FALSE);
+  g_auto (TrcOutcome) json =
+      cli ("info", "--json", "--strict", trc_syscap_save (&capture, "empty"));
+  g_auto (TrcOutcome) table = cli ("marks", "--begin=1s", trc_syscap_save (&capture, "empty"));
+
+  assert_contains (json.out, "\"begin\":null,\"end\":null,\"events\":0");
+  assert_contains (table.err, "empty");
+  assert_int_equal (json.status + table.status, 0);
+}
+
+static void
+test_damage_fails_only_when_strict (void **state)
+{
+  g_auto (TrcOutcome) outcome = cli ("info", "--json", save_example (3));
+
+  assert_int_equal (outcome.status, 0);
+  assert_contains (outcome.err, "cut off inside a frame (at byte 1048");
+  assert_contains (outcome.out, "\"problems\":[\"example: The capture is cut off");
+  assert_fails (cli ("info", "--strict", save_example (3)), 1, "cut off");
+}
+
+static void
+test_exit_statuses (void **state)
+{
+  assert_fails (cli ("info", "/no/such/file"), 1, "No such file");
+  assert_fails (cli ("info"), 2, "Name a trace");
+  assert_fails (cli ("dance"), 2, "no command");
+  assert_fails (cli ("info", "--loud", save_example (0)), 2, "--loud");
+  assert_fails (cli ("info", "--begin", "5", save_example (0)), 2, "a number and a unit");
+}
+
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    cmocka_unit_test (test_info),
+    cmocka_unit_test (test_marks),
+    cmocka_unit_test (test_counters_keep_all_64_bits),
+    cmocka_unit_test (test_events_in_a_range),
+    cmocka_unit_test (test_tables_cannot_drive_a_terminal),
+    cmocka_unit_test (test_an_empty_trace_succeeds),
+    cmocka_unit_test (test_damage_fails_only_when_strict),
+    cmocka_unit_test (test_exit_statuses),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}

@@ -1,0 +1,72 @@
+cmocka_dep = dependency('cmocka', include_type: 'system')
+x11_dep = dependency('gtk4-x11', include_type: 'system')
+with_display = find_program('with-display')
+
+support_lib = static_library(
+  'support',
+  'support/trc-script.c',
+  'support/trc-syscap.c',
+  'support/trc-test.c',
+  'support/trc-workload.c',
+  dependencies: [core_dep, cmocka_dep],
+)
+support_dep = declare_dependency(link_with: support_lib, dependencies: [core_dep, cmocka_dep])
+
+driver_lib = static_library(
+  'driver',
+  'support/trc-driver.c',
+  dependencies: [ui_deps, cmocka_dep, x11_dep],
+)
+driver_dep = declare_dependency(link_with: driver_lib, dependencies: [support_dep, ui_dep])
+
+test_env = {
+  'G_DEBUG': 'fatal-warnings',
+  'G_SLICE': 'always-malloc',
+  'LC_ALL': 'C.UTF-8',
+  'TRACERY': tracery.full_path(),
+  'TRACERY_CLI': tracery_cli.full_path(),
+  'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+}
+
+unit_tests = {
+  'analysis/test-listing': [],
+  'base/test-sort': [],
+  'base/test-text': [],
+  'cli/test-cli': [],
+  'document/test-loader': [],
+  'formats/test-sysprof': [sysprof_dep],
+  'formats/test-sysprof-damage': [],
+  'ir/test-classes': [],
+  'ir/test-store': [],
+  'model/test-counters': [],
+  'model/test-lanes': [],
+  'model/test-pairs': [],
+  'ui/test-view': [ui_dep],
+}
+
+foreach name, deps : unit_tests
+  program = executable(name.underscorify(), name + '.c', dependencies: [support_dep, deps])
+  test(name, program, env: test_env, depends: tracery_cli, timeout: 300, suite: 'unit')
+endforeach
+
+# GTK and fontconfig keep memory until exit, so these check for leaks with weak references.
+foreach name : ['ui/test-timeline', 'ui/test-window']
+  test(
+    name,
+    with_display,
+    args: executable(name.underscorify(), name + '.c', dependencies: driver_dep),
+    env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+    depends: tracery,
+    is_parallel: false,
+    timeout: 600,
+    suite: 'window',
+  )
+endforeach
+
+test('layout', find_program('test-layout.py'), suite: 'unit')
+
+foreach name : ['timeline']
+  program = executable('bench-' + name, 'benchmarks/bench-@0@.c'.format(name), dependencies: driver_dep)
+  benchmark(name, with_display, args: program, timeout: 900, verbose: true)
+endforeach

@@ -1,0 +1,196 @@
+#include "support/trc-driver.h"
+
+#include <gdk/x11/gdkx.h>
+
+#include "ui/trc-application.h"
+#include "ui/trc-work.h"
+
+void
+trc_driver_step (void)
+{
+  if (!g_main_context_iteration (NULL, FALSE))
+    g_usleep (1000);
+}
+
+static gboolean
+count_frames_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer n_quiet)
+{
+  *(guint *) n_quiet = trc_window_is_loading (TRC_WINDOW (widget)) || trc_work_is_pending ()
+                           ? 0
+                           : *(guint *) n_quiet + 1;
+  return G_SOURCE_CONTINUE;
+}
+
+void
+trc_driver_settle (TrcWindow *window)
+{
+  static guint n_quiet;
+  guint tick = gtk_widget_add_tick_callback (GTK_WIDGET (window), count_frames_cb, &n_quiet, NULL);
+
+  n_quiet = 0;
+  gdk_display_sync (gdk_display_get_default ());
+  wait_until (n_quiet >= 3);
+  gtk_widget_remove_tick_callback (GTK_WIDGET (window), tick);
+}
+
+void
+trc_driver_send (TrcWindow *window, const char *format, ...)
+{
+  g_autofree char *commands = NULL;
+  g_autofree char *line = NULL;
+  va_list arguments;
+  int status;
+
+  va_start (arguments, format);
+  commands = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  line = g_strconcat ("xdotool ", commands, NULL);
+  assert_true (g_spawn_command_line_sync (line, NULL, NULL, &status, NULL));
+  assert_int_equal (status, 0);
+  trc_driver_settle (window);
+}
+
+static unsigned long
+get_xid (gpointer window)
+{
+  return gdk_x11_surface_get_xid (gtk_native_get_surface (window));
+}
+
+int
+trc_driver_open_window (void **state)
+{
+  static TrcApplication *application;
+  TrcWindow *window;
+
+  if (application == NULL)
+    {
+      application = trc_application_new ();
+      assert_true (g_application_register (G_APPLICATION (application), NULL, NULL));
+      g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE,
+                    "gtk-recent-files-enabled", FALSE, NULL);
+    }
+
+  /* Whether two clicks are a double click must not depend on how fast the machine is. */
+  g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
+
+  *state = window = trc_window_new (GTK_APPLICATION (application));
+  gtk_window_present (GTK_WINDOW (window));
+  trc_driver_settle (window);
+
+  /* There is no window manager to give it the focus. */
+  trc_driver_send (window, "windowfocus %lu mousemove --window %lu 400 20", get_xid (window),
+                   get_xid (window));
+  wait_until (gtk_window_is_active (GTK_WINDOW (window)));
+  return 0;
+}
+
+int
+trc_driver_close_window (void **state)
+{
+  gtk_window_destroy (*state);
+  return 0;
+}
+
+TrcSession *
+trc_driver_open (TrcWindow *window, const char *path)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+
+  trc_window_open (window, &file, 1, TRC_RANGE_ALL);
+  trc_driver_settle (window);
+  return trc_window_get_session (window);
+}
+
+void
+trc_driver_point (GtkWidget *widget, double x, double y)
+{
+  GtkNative *native = gtk_widget_get_native (widget);
+  graphene_point_t point;
+  double left, top;
+
+  assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (native),
+                                         &GRAPHENE_POINT_INIT ((float) x, (float) y), &point));
+  gtk_native_get_surface_transform (native, &left, &top);
+  trc_driver_send (TRC_WINDOW (gtk_widget_get_root (widget)), "mousemove --window %lu %d %d",
+                   get_xid (native), (int) (left + point.x), (int) (top + point.y));
+}
+
+void
+trc_driver_click (GtkWidget *widget)
+{
+  TrcWindow *window;
+
+  assert_non_null (widget);
+  window = TRC_WINDOW (gtk_widget_get_root (widget));
+  trc_driver_point (widget, gtk_widget_get_width (widget) / 2.0,
+                    gtk_widget_get_height (widget) / 2.0);
+  trc_driver_send (window, "click 1");
+}
+
+static gboolean
+is_scrolled_away (GtkWidget *widget)
+{
+  GtkWidget *list = gtk_widget_get_ancestor (widget, GTK_TYPE_LIST_VIEW);
+  graphene_rect_t bounds;
+
+  return list != NULL && gtk_widget_compute_bounds (widget, list, &bounds) &&
+         (bounds.origin.y < 0 ||
+          bounds.origin.y + bounds.size.height > (float) gtk_widget_get_height (list));
+}
+
+static gboolean
+has_text (GtkWidget *widget, const char *part)
+{
+  const char *text = GTK_IS_LABEL (widget) ? gtk_label_get_text (GTK_LABEL (widget))
+                     : GTK_IS_INSCRIPTION (widget)
+                         ? gtk_inscription_get_text (GTK_INSCRIPTION (widget))
+                         : NULL;
+
+  return text != NULL && strstr (text, part) != NULL && !is_scrolled_away (widget);
+}
+
+static GtkWidget *
+find (GtkWidget *widget, GType type, const char *part)
+{
+  GtkWidget *found = NULL;
+
+  if (widget == NULL || !gtk_widget_get_mapped (widget))
+    return NULL;
+  if (part != NULL ? has_text (widget, part) : G_TYPE_CHECK_INSTANCE_TYPE (widget, type))
+    return widget;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = find (child, type, part);
+
+  return found;
+}
+
+gpointer
+trc_driver_find (gpointer root, GType type)
+{
+  return find (root, type, NULL);
+}
+
+GtkWidget *
+trc_driver_find_text (gpointer root, const char *part)
+{
+  return find (root, G_TYPE_INVALID, part);
+}
+
+guint32
+trc_driver_read_pixel (GtkWidget *widget, int x, int y)
+{
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  g_autoptr (GskRenderNode) node = NULL;
+  g_autoptr (GdkTexture) texture = NULL;
+  guint32 pixel;
+
+  GTK_WIDGET_GET_CLASS (widget)->snapshot (widget, snapshot);
+  node = gtk_snapshot_free_to_node (snapshot);
+  texture = gsk_renderer_render_texture (gtk_native_get_renderer (gtk_widget_get_native (widget)),
+                                         node, &GRAPHENE_RECT_INIT ((float) x, (float) y, 1, 1));
+  gdk_texture_download (texture, (guchar *) &pixel, sizeof pixel);
+  return pixel;
+}

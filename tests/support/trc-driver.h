@@ -1,0 +1,50 @@
+/* Drives a real window with real input: xdotool sends it through the X server. */
+
+#pragma once
+
+#include "support/trc-test.h"
+#include "ui/timeline/trc-timeline.h"
+#include "ui/window/trc-window.h"
+
+/* Runs the main loop until @condition holds. The limit only ends a test that would hang. */
+#define wait_until(condition)                                          \
+  G_STMT_START                                                         \
+  {                                                                    \
+    gint64 limit_ = g_get_monotonic_time () + 60 * G_TIME_SPAN_SECOND; \
+    while (!(condition))                                               \
+      {                                                                \
+        if (g_get_monotonic_time () > limit_)                          \
+          fail_msg ("Never came true: %s", #condition);                \
+        trc_driver_step ();                                            \
+      }                                                                \
+  }                                                                    \
+  G_STMT_END
+
+void trc_driver_step (void);
+
+/* cmocka fixtures. The state of a test is a new, empty TrcWindow. */
+int trc_driver_open_window (void **state);
+int trc_driver_close_window (void **state);
+
+#define WINDOW_TEST(func) \
+  cmocka_unit_test_setup_teardown (func, trc_driver_open_window, trc_driver_close_window)
+
+/* Waits until nothing loads or is worked on, and the window has been drawn. */
+void trc_driver_settle (TrcWindow *window);
+
+/* Opens a file, and settles. */
+TrcSession *trc_driver_open (TrcWindow *window, const char *path);
+
+/* Runs xdotool commands, and settles. */
+void trc_driver_send (TrcWindow *window, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Moves the pointer to a point of @widget. */
+void trc_driver_point (GtkWidget *widget, double x, double y);
+void trc_driver_click (GtkWidget *widget);
+
+/* These find a widget that is shown, or return NULL. A text is that of a label or table cell. */
+gpointer trc_driver_find (gpointer root, GType type);
+GtkWidget *trc_driver_find_text (gpointer root, const char *part);
+
+/* The colour that @widget draws at a point, as 0xAARRGGBB. */
+guint32 trc_driver_read_pixel (GtkWidget *widget, int x, int y);

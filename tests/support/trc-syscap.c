@@ -1,0 +1,128 @@
+#include "support/trc-syscap.h"
+
+#define JUNK 0xa5
+
+TrcSyscap
+trc_syscap_new (gint64 begin_ns, gboolean big_endian)
+{
+  static const guint8 header[256] = { 0x5e, 0x97, 0xca, 0xfd, 1 };
+  TrcSyscap self = { g_byte_array_append (g_byte_array_new (), header, sizeof header), big_endian,
+                     7, "app", 0 };
+
+  trc_syscap_put (&self, 5, 1, big_endian ? 0 : 1);
+  trc_syscap_put_text (&self, 8, "2026-01-01T00:00:00Z");
+  trc_syscap_put (&self, 72, 8, (guint64) begin_ns);
+  return self;
+}
+
+void
+trc_syscap_clear (TrcSyscap *self)
+{
+  g_byte_array_unref (self->bytes);
+}
+
+void
+trc_syscap_put (TrcSyscap *self, gsize offset, guint size, guint64 value)
+{
+  for (guint i = 0; i < size; i++)
+    self->bytes->data[self->frame + offset + (self->big_endian ? size - 1 - i : i)] =
+        (guint8) (value >> 8 * i);
+}
+
+static void
+put_cut_text (TrcSyscap *self, gsize offset, gsize capacity, const char *text)
+{
+  g_strlcpy ((char *) self->bytes->data + self->frame + offset, text, capacity);
+}
+
+void
+trc_syscap_put_text (TrcSyscap *self, gsize offset, const char *text)
+{
+  put_cut_text (self, offset, strlen (text) + 1, text);
+}
+
+guint
+trc_syscap_add_frame (TrcSyscap *self, guint type, gint64 time_ns, gsize length)
+{
+  length = (length + 7) / 8 * 8;
+  self->frame = self->bytes->len;
+  g_byte_array_set_size (self->bytes, self->frame + (guint) length);
+  memset (self->bytes->data + self->frame, JUNK, length);
+
+  trc_syscap_put (self, 0, 2, length);
+  trc_syscap_put (self, 2, 2, 3);
+  trc_syscap_put (self, 4, 4, (guint32) self->pid);
+  trc_syscap_put (self, 8, 8, (guint64) time_ns);
+  trc_syscap_put (self, 16, 1, type);
+  return self->frame;
+}
+
+guint
+trc_syscap_add_mark (TrcSyscap *self,
+                     gint64 time_ns,
+                     gint64 duration_ns,
+                     const char *name,
+                     const char *message)
+{
+  trc_syscap_add_frame (self, 10, time_ns, 96 + strlen (message) + 1);
+  trc_syscap_put (self, 24, 8, (guint64) duration_ns);
+  put_cut_text (self, 32, 24, self->group);
+  put_cut_text (self, 56, 40, name);
+  trc_syscap_put_text (self, 96, message);
+  return self->frame;
+}
+
+void
+trc_syscap_add_process (TrcSyscap *self, gint64 time_ns, const char *command_line)
+{
+  trc_syscap_add_frame (self, 4, time_ns, 24 + strlen (command_line) + 1);
+  trc_syscap_put_text (self, 24, command_line);
+}
+
+void
+trc_syscap_add_log (TrcSyscap *self, gint64 time_ns, guint severity, const char *message)
+{
+  trc_syscap_add_frame (self, 12, time_ns, 64 + strlen (message) + 1);
+  trc_syscap_put (self, 24, 2, severity);
+  trc_syscap_put_text (self, 32, "Domain");
+  trc_syscap_put_text (self, 64, message);
+}
+
+void
+trc_syscap_define_counter (TrcSyscap *self,
+                           gint64 time_ns,
+                           guint id,
+                           const char *name,
+                           gboolean is_real)
+{
+  trc_syscap_add_frame (self, 8, time_ns, 32 + 128);
+  trc_syscap_put (self, 24, 2, 1);
+  trc_syscap_put_text (self, 32, "Stats");
+  trc_syscap_put_text (self, 32 + 32, name);
+  trc_syscap_put_text (self, 32 + 64, "About it");
+  trc_syscap_put (self, 32 + 116, 3, id);
+  trc_syscap_put (self, 32 + 119, 1, is_real ? 1 : 0);
+  trc_syscap_put (self, 32 + 120, 8, 0);
+}
+
+void
+trc_syscap_set_counter (TrcSyscap *self, gint64 time_ns, guint id, guint64 bits)
+{
+  trc_syscap_add_frame (self, 9, time_ns, 32 + 96);
+  trc_syscap_put (self, 24, 2, 1);
+  trc_syscap_put (self, 32, 4, id);
+  trc_syscap_put (self, 36, 4, 0);
+  trc_syscap_put (self, 64, 8, bits);
+}
+
+const char *
+trc_syscap_save (TrcSyscap *self, const char *name)
+{
+  return trc_test_save (name, self->bytes->data, self->bytes->len);
+}
+
+TrcDocument *
+trc_syscap_load (TrcSyscap *self)
+{
+  return trc_test_load (trc_syscap_save (self, "test.syscap"), NULL);
+}

@@ -1,0 +1,124 @@
+#include "support/trc-test.h"
+
+#include <glib/gstdio.h>
+#include <sys/wait.h>
+
+#include "analysis/trc-listing.h"
+
+static char *folder;
+static GHashTable *paths;
+
+static void
+remove_files (void)
+{
+  GHashTableIter iter;
+  gpointer path;
+
+  g_hash_table_iter_init (&iter, paths);
+  while (g_hash_table_iter_next (&iter, &path, NULL))
+    g_unlink (path);
+  g_rmdir (folder);
+}
+
+const char *
+trc_test_save (const char *name, const void *data, gsize size)
+{
+  g_autofree char *path = NULL;
+
+  if (folder == NULL)
+    {
+      folder = g_dir_make_tmp ("tracery-test-XXXXXX", NULL);
+      paths = g_hash_table_new (NULL, NULL);
+      assert_non_null (folder);
+      atexit (remove_files);
+    }
+
+  path = g_build_filename (folder, name, NULL);
+  assert_true (g_file_set_contents_full (path, data, (gssize) size, G_FILE_SET_CONTENTS_CONSISTENT,
+                                         0600, NULL));
+  g_hash_table_add (paths, (gpointer) g_intern_string (path));
+  return g_intern_string (path);
+}
+
+TrcDocument *
+trc_test_load (const char *path, GError **error)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (TrcLoader) loader = trc_loader_new (&file, 1);
+  g_autoptr (GError) unexpected = NULL;
+  TrcDocument *document = trc_loader_load (loader, NULL, error != NULL ? error : &unexpected);
+
+  if (unexpected != NULL)
+    fail_msg ("%s", unexpected->message);
+
+  return document;
+}
+
+char *
+trc_test_describe_marks (const TrcModel *model)
+{
+  g_autoptr (GArray) numbers = trc_list_marks (model, (TrcListing){ .range = TRC_RANGE_ALL }, NULL);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < numbers->len; i++)
+    {
+      TrcMark mark = trc_model_get_mark (model, g_array_index (numbers, guint32, i));
+
+      g_string_append_printf (text, "%s%s %" G_GINT64_FORMAT "+", i > 0 ? "; " : "",
+                              mark.tag->name->text, mark.time.begin_ns);
+      if (mark.is_open)
+        g_string_append (text, "open");
+      else
+        g_string_append_printf (text, "%" G_GINT64_FORMAT, trc_range_get_length (mark.time));
+      g_string_append_printf (text, " @%u", mark.depth);
+    }
+
+  return g_string_free (text, FALSE);
+}
+
+char *
+trc_test_describe_problems (TrcDocument *document)
+{
+  const TrcProblems *problems = trc_document_get_problems (document);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < trc_problems_get_length (problems); i++)
+    {
+      g_autofree char *line = trc_problem_to_string (trc_problems_get (problems, i));
+
+      g_string_append_printf (text, "%s%s", i > 0 ? "\n" : "", line);
+    }
+
+  return g_string_free (text, FALSE);
+}
+
+TrcOutcome
+trc_test_run (const char *program, ...)
+{
+  g_autoptr (GPtrArray) argv = g_ptr_array_new ();
+  TrcOutcome outcome;
+  va_list arguments;
+  int wait_status;
+
+  va_start (arguments, program);
+  for (const char *argument = g_getenv (program); argument != NULL;
+       argument = va_arg (arguments, const char *))
+    g_ptr_array_add (argv, (gpointer) argument);
+  va_end (arguments);
+  g_ptr_array_add (argv, NULL);
+
+  assert_true (g_spawn_sync (NULL, (char **) argv->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL,
+                             &outcome.out, &outcome.err, &wait_status, NULL));
+  if (!WIFEXITED (wait_status))
+    fail_msg ("%s crashed: %s", program, outcome.err);
+
+  outcome.status = WEXITSTATUS (wait_status);
+  return outcome;
+}
+
+void
+trc_outcome_clear (TrcOutcome *self)
+{
+  g_free (self->out);
+  g_free (self->err);
+}
