@@ -104,6 +104,17 @@ trc_store_get_tag_id (const TrcStore *self, TrcEventId id)
   return self->chunks[id >> TRC_CHUNK_BITS].tag_ids[id % TRC_CHUNK_CAPACITY];
 }
 
+/* Starts to bring an event's time, duration and tag into the cache. */
+G_ALWAYS_INLINE static inline void
+trc_store_prefetch (const TrcStore *self, TrcEventId id)
+{
+  const TrcChunk *chunk = &self->chunks[id >> TRC_CHUNK_BITS];
+
+  __builtin_prefetch (&chunk->times_ns[id % TRC_CHUNK_CAPACITY]);
+  __builtin_prefetch (&chunk->durations_ns[id % TRC_CHUNK_CAPACITY]);
+  __builtin_prefetch (&chunk->tag_ids[id % TRC_CHUNK_CAPACITY]);
+}
+
 static inline const TrcTag *
 trc_store_get_tag (const TrcStore *self, TrcEventId id)
 {

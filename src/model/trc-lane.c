@@ -102,6 +102,8 @@ trc_lane_add_page (TrcLane *self, const TrcMarks *marks, const TrcMarkId *ids, g
 
         if (level == 0)
           {
+            for (guint i = children.first; i < children.end; i++)
+              trc_marks_look_ahead (marks, ids, i, n_ids);
             page->summaries[node] = sum_marks (page, marks, children, G_MAXINT64);
             continue;
           }
@@ -175,6 +177,9 @@ is_in_view (const Walk *walk, const TrcCluster *cluster)
 static void
 walk_marks (const Walk *walk, const TrcLanePage *page, TrcRun run)
 {
+  for (guint i = run.first; i < run.end; i++)
+    trc_marks_look_ahead (walk->marks, page->ids, i, page->length);
+
   while (run.first < run.end)
     {
       TrcCluster cluster = sum_marks (page, walk->marks, run, walk->resolution_ns);

@@ -48,6 +48,18 @@ trc_marks_get_time (const TrcMarks *self, TrcMarkId id)
   return (TrcRange){ begin_ns, begin_ns + trc_store_get_duration (self->store, id) };
 }
 
+#define TRC_LOOK_AHEAD 32
+
+/* For a loop over @ids that is at @index. A row's marks lie scattered in the store, and waiting for
+ * each in turn would double the time. Inlined by force, since GCC drops a call that only
+ * prefetches. */
+G_ALWAYS_INLINE static inline void
+trc_marks_look_ahead (const TrcMarks *self, const TrcMarkId *ids, guint index, guint n_ids)
+{
+  if (index + TRC_LOOK_AHEAD < n_ids && (ids[index + TRC_LOOK_AHEAD] & TRC_MARK_DERIVED) == 0)
+    trc_store_prefetch (self->store, ids[index + TRC_LOOK_AHEAD]);
+}
+
 static inline guint32
 trc_marks_get_tag_id (const TrcMarks *self, TrcMarkId id)
 {

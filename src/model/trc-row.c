@@ -111,6 +111,7 @@ sort_by_insertion (const TrcMarks *marks, TrcMarkId *ids, guint n_ids)
       TrcRange time = trc_marks_get_time (marks, id);
       guint at = i;
 
+      trc_marks_look_ahead (marks, ids, i, n_ids);
       if (!goes_before (time, latest))
         {
           latest = time;
@@ -190,6 +191,7 @@ trc_row_fill (TrcRow *self,
       if (i % TRC_PAGE_LENGTH == 0 && g_cancellable_is_cancelled (cancellable))
         break;
 
+      trc_marks_look_ahead (marks, ids, i, n_ids);
       depth = trc_lane_packer_place (packer, trc_marks_get_time (marks, ids[i]));
       if (depth == lanes->len)
         g_array_set_size (lanes, depth + 1);

@@ -5,7 +5,7 @@
 #include "ui/canvas/trc-raster.h"
 
 /* In pixels. */
-#define RESOLUTION 2.0
+#define RESOLUTION 3.0
 #define MIN_SEPARATE_WIDTH 4.0
 #define MIN_BAR_WIDTH 20.0
 #define LONELY_GAP 12.0 /* After such a gap, a small mark is drawn at full strength. */
