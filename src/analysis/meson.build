@@ -1,4 +1,15 @@
 analysis_sources = files(
+  'frames/trc-blame.c',
+  'frames/trc-cover.c',
+  'frames/trc-frame-budget.c',
+  'frames/trc-frame-finder.c',
+  'frames/trc-frame-hints.c',
+  'frames/trc-frame-summary.c',
+  'frames/trc-frame-text.c',
+  'frames/trc-frame-verdict.c',
+  'frames/trc-frames.c',
+  'frames/trc-producers.c',
   'trc-listing.c',
   'trc-mark-facts.c',
+  'trc-series.c',
 )

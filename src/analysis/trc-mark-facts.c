@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "base/trc-sort.h"
 #include "model/trc-pyramid.h"
 
 char *
@@ -102,12 +101,6 @@ trc_find_nearest (const TrcModel *model,
   return TRUE;
 }
 
-static guint64
-get_begin_key (guint32 id, gpointer marks)
-{
-  return trc_key_from_signed (trc_marks_get_time (marks, id).begin_ns);
-}
-
 gint64
 trc_measure_self_time (const TrcModel *model, const TrcMark *mark, GCancellable *cancellable)
 {
@@ -125,8 +118,7 @@ trc_measure_self_time (const TrcModel *model, const TrcMark *mark, GCancellable 
         g_array_append_vals (ids, &(TrcMarkId){ trc_lane_get_mark (lane, run.first) }, 1);
     }
 
-  trc_sort_by_key ((guint32 *) ids->data, ids->len, get_begin_key, (gpointer) &model->marks,
-                   cancellable);
+  trc_marks_sort_by_begin (&model->marks, (TrcMarkId *) ids->data, ids->len, cancellable);
 
   for (guint i = 0; i < ids->len; i++)
     {

@@ -186,3 +186,47 @@ trc_sort_by_text (guint32 *items,
 {
   sort_by_slice (items, n_items, (TextSlice){ get_text, user_data, 0 }, cancellable);
 }
+
+/* Counts the values by their leading digit, and goes on with the group that holds @rank. */
+static gint64
+select_rank (const gint64 *values, gsize n_values, gsize rank)
+{
+  gint64 least = values[0], greatest = values[0];
+  g_autofree gint64 *group = NULL;
+  gsize counts[256] = { 0 };
+  gsize n_kept = 0;
+  guint shift = 0, digit = 0;
+
+  for (gsize i = 1; i < n_values; i++)
+    {
+      least = MIN (least, values[i]);
+      greatest = MAX (greatest, values[i]);
+    }
+
+  if (least == greatest || rank + 1 == n_values)
+    return greatest;
+
+  while ((greatest - least) >> shift >= (gint64) G_N_ELEMENTS (counts))
+    shift++;
+  for (gsize i = 0; i < n_values; i++)
+    counts[(values[i] - least) >> shift]++;
+  while (rank >= counts[digit])
+    rank -= counts[digit++];
+
+  group = g_new0 (gint64, counts[digit] + 1);
+  for (gsize i = 0; i < n_values; i++)
+    {
+      group[n_kept] = values[i];
+      n_kept += (values[i] - least) >> shift == digit;
+    }
+
+  return select_rank (group, n_kept, rank);
+}
+
+gint64
+trc_select_percentile (const gint64 *values, gsize n_values, guint percent)
+{
+  g_return_val_if_fail (n_values > 0 && percent > 0 && percent <= 100, 0);
+
+  return select_rank (values, n_values, (n_values * percent + 99) / 100 - 1);
+}

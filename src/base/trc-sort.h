@@ -32,3 +32,7 @@ void trc_sort_by_text (guint32 *items,
                        TrcTextFunc get_text,
                        gpointer user_data,
                        GCancellable *cancellable);
+
+/* Returns a percentile of @values by nearest rank, in O(n). They must not be negative, and there
+ * must be at least one. */
+gint64 trc_select_percentile (const gint64 *values, gsize n_values, guint percent);

@@ -7,10 +7,8 @@
 #include "cli/trc-command.h"
 
 static const TrcCommand *const commands[] = {
-  &trc_info_command,
-  &trc_events_command,
-  &trc_marks_command,
-  &trc_counters_command,
+  &trc_info_command,     &trc_events_command, &trc_marks_command,
+  &trc_counters_command, &trc_frames_command,
 };
 
 static void

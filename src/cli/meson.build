@@ -2,6 +2,7 @@ cli_sources = files(
   'main.c',
   'trc-command-counters.c',
   'trc-command-events.c',
+  'trc-command-frames.c',
   'trc-command-info.c',
   'trc-command-marks.c',
   'trc-command.c',

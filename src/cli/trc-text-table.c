@@ -63,7 +63,7 @@ trc_text_table_new (const TrcTextColumn *columns, guint n_columns)
   *self = (TrcTextTable){ columns, n_columns, g_new0 (int, n_columns),
                           g_ptr_array_new_with_free_func (g_free) };
   for (guint i = 0; i < n_columns && columns[i].title != NULL; i++)
-    trc_text_table_add (self, _ (columns[i].title));
+    trc_text_table_add (self, *columns[i].title != '\0' ? _ (columns[i].title) : "");
 
   return self;
 }

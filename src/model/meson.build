@@ -7,6 +7,7 @@ model_sources = files(
   'trc-counter.c',
   'trc-lane-packer.c',
   'trc-lane.c',
+  'trc-marks.c',
   'trc-model.c',
   'trc-row.c',
 )

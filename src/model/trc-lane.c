@@ -135,36 +135,55 @@ trc_lane_get_mark (const TrcLane *self, guint index)
   return self->pages[index / TRC_PAGE_LENGTH]->ids[index % TRC_PAGE_LENGTH];
 }
 
-/* Finds the first mark that begins after @begun_ns or ends after @ended_ns. */
-static guint
-search (const TrcLane *self, const TrcMarks *marks, gint64 begun_ns, gint64 ended_ns)
+static inline gboolean
+is_past (const TrcLane *self, const TrcMarks *marks, guint index, TrcRange limits)
 {
-  guint low = 0, high = self->length;
+  TrcRange time = trc_marks_get_time (marks, trc_lane_get_mark (self, index));
 
-  while (low < high)
+  return time.begin_ns > limits.begin_ns || time.end_ns > limits.end_ns;
+}
+
+/* Finds the first mark of @run that begins after the one limit or ends after the other. */
+static guint
+search (const TrcLane *self, const TrcMarks *marks, TrcRun run, TrcRange limits)
+{
+  while (run.first < run.end)
     {
-      guint middle = low + (high - low) / 2;
-      TrcRange time = trc_marks_get_time (marks, trc_lane_get_mark (self, middle));
+      guint middle = run.first + (run.end - run.first) / 2;
 
-      if (time.begin_ns > begun_ns || time.end_ns > ended_ns)
-        high = middle;
+      if (is_past (self, marks, middle, limits))
+        run.end = middle;
       else
-        low = middle + 1;
+        run.first = middle + 1;
     }
 
-  return low;
+  return run.first;
 }
 
 guint
 trc_lane_find_first (const TrcLane *self, const TrcMarks *marks, gint64 time_ns)
 {
-  return search (self, marks, time_ns - 1, time_ns);
+  return search (self, marks, (TrcRun){ 0, self->length }, (TrcRange){ time_ns - 1, time_ns });
+}
+
+guint
+trc_lane_find_first_near (const TrcLane *self, const TrcMarks *marks, gint64 time_ns, guint hint)
+{
+  TrcRange limits = { time_ns - 1, time_ns };
+  TrcRun run = { MIN (hint, self->length), MIN (hint, self->length) };
+
+  for (guint step = 1; run.first > 0 && is_past (self, marks, run.first - 1, limits); step *= 2)
+    run = (TrcRun){ run.first - MIN (step, run.first), run.first - 1 };
+  for (guint step = 1; run.end < self->length && !is_past (self, marks, run.end, limits); step *= 2)
+    run = (TrcRun){ run.end + 1, run.end + MIN (step, self->length - run.end) };
+
+  return search (self, marks, run, limits);
 }
 
 guint
 trc_lane_find_after (const TrcLane *self, const TrcMarks *marks, gint64 time_ns)
 {
-  return search (self, marks, time_ns, G_MAXINT64);
+  return search (self, marks, (TrcRun){ 0, self->length }, (TrcRange){ time_ns, G_MAXINT64 });
 }
 
 static inline gboolean

@@ -39,6 +39,10 @@ TrcMarkId trc_lane_get_mark (const TrcLane *self, guint index);
  * lane's length if there is none. */
 guint trc_lane_find_first (const TrcLane *self, const TrcMarks *marks, gint64 time_ns);
 
+/* The same, and faster the closer the result is to @hint. */
+guint
+trc_lane_find_first_near (const TrcLane *self, const TrcMarks *marks, gint64 time_ns, guint hint);
+
 /* Finds the first mark that begins after @time_ns, likewise. */
 guint trc_lane_find_after (const TrcLane *self, const TrcMarks *marks, gint64 time_ns);
 

@@ -86,3 +86,9 @@ trc_marks_is_open (const TrcMarks *self, TrcMarkId id)
   return (id & TRC_MARK_DERIVED) != 0 &&
          trc_marks_get_derived (self, id)->end_event == TRC_EVENT_NONE;
 }
+
+/* Ties keep their order. */
+void trc_marks_sort_by_begin (const TrcMarks *self,
+                              TrcMarkId *ids,
+                              gsize n_ids,
+                              GCancellable *cancellable);

@@ -130,12 +130,6 @@ sort_by_insertion (const TrcMarks *marks, TrcMarkId *ids, guint n_ids)
 }
 
 static guint64
-get_begin_key (guint32 id, gpointer marks)
-{
-  return trc_key_from_signed (trc_marks_get_time (marks, id).begin_ns);
-}
-
-static guint64
 get_longest_first_key (guint32 id, gpointer marks)
 {
   return ~(guint64) trc_range_get_length (trc_marks_get_time (marks, id));
@@ -145,7 +139,7 @@ static void
 sort_by_keys (const TrcMarks *marks, TrcMarkId *ids, guint n_ids, GCancellable *cancellable)
 {
   trc_sort_by_key (ids, n_ids, get_longest_first_key, (gpointer) marks, cancellable);
-  trc_sort_by_key (ids, n_ids, get_begin_key, (gpointer) marks, cancellable);
+  trc_marks_sort_by_begin (marks, ids, n_ids, cancellable);
 }
 
 static void

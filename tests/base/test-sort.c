@@ -68,12 +68,37 @@ test_texts_sort_past_their_first_bytes (void **state)
     }
 }
 
+static void
+test_percentiles_are_by_nearest_rank (void **state)
+{
+  g_autoptr (GRand) rand = g_rand_new_with_seed (3);
+
+  for (guint length = 1; length < 3000; length = length * 3 + 1)
+    {
+      g_autofree gint64 *values = g_new (gint64, length);
+      g_autofree guint32 *order = new_identity (length);
+
+      for (guint i = 0; i < length; i++)
+        values[i] = (gint64) g_rand_int_range (rand, 0, 50) << g_rand_int_range (rand, 0, 50);
+      trc_sort_by_key (order, length, get_key, values, NULL);
+
+      for (guint percent = 1, rank = 1; percent <= 100; percent++)
+        {
+          while (100 * rank < percent * length)
+            rank++;
+          assert_int_equal (trc_select_percentile (values, length, percent),
+                            values[order[rank - 1]]);
+        }
+    }
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_keys_sort_stably),
     cmocka_unit_test (test_texts_sort_past_their_first_bytes),
+    cmocka_unit_test (test_percentiles_are_by_nearest_rank),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -169,6 +169,8 @@ check_searches (const TrcModel *model, const TrcLane *lane, gint64 time_ns)
     }
 
   assert_int_equal (trc_lane_find_first (lane, &model->marks, time_ns), first);
+  for (guint hint = 0; hint <= lane->length; hint += 1 + lane->length / 9)
+    assert_int_equal (trc_lane_find_first_near (lane, &model->marks, time_ns, hint), first);
   assert_int_equal (trc_lane_find_after (lane, &model->marks, time_ns), after);
 }
 

@@ -1,0 +1,36 @@
+/* Adds up, by name, where the time of a frame went. */
+
+#pragma once
+
+#include "analysis/frames/trc-frames.h"
+
+/* What the gap before a frame shows of why it was there. */
+typedef struct
+{
+  gint64 work_ns;        /* Of the frame's own process. */
+  gint64 peer_ns;        /* Of a process that it waited for. */
+  gint64 last_busy_ns;   /* When the last of either ended. */
+  gint64 paced_until_ns; /* When the compositor allowed the frame. */
+  gint64 last_input_ns;
+  gboolean loop_is_marked; /* Then any work on the frame's thread would have left a mark. */
+} TrcGapEvidence;
+
+typedef struct _TrcBlame TrcBlame;
+
+/* For one thread. */
+TrcBlame *trc_blame_new (const TrcFrameSource *source);
+void trc_blame_free (TrcBlame *self);
+
+/* Blames @work, and the gap from @gap_begin_ns up to it. Returns an array of TrcCause in no order,
+ * with the usual times of the source's typical frame as it stood when @self was made. It belongs to
+ * @self, and lasts until the next call. @evidence may be NULL. */
+GArray *
+trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work, TrcGapEvidence *evidence);
+
+/* A small number that is the same for causes of the same name and type. */
+guint trc_cause_get_key (const TrcCause *self, const TrcModel *model);
+
+/* The largest excess first. */
+void trc_sort_causes (GArray *causes);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcBlame, trc_blame_free)

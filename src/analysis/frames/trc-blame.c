@@ -1,0 +1,308 @@
+#include "analysis/frames/trc-blame-private.h"
+#include "analysis/frames/trc-cover-private.h"
+
+#define N_NAMED_TYPES 3
+#define N_NAMELESS_TYPES 2
+
+/* What is known of one key. */
+typedef struct
+{
+  guint position; /* In the causes, plus one; or 0. */
+  gint64 longest_ns;
+  gint64 usual_ns[2];
+} Tally;
+
+struct _TrcBlame
+{
+  const TrcFrameSource *source;
+  const TrcModel *model;
+  TrcCover own;
+  TrcCover compositors;
+  TrcCover contents;
+  Tally *tallies; /* By key. Large, but only the pages that are used take memory. */
+  GArray *causes;
+
+  /* Of the frame being blamed. */
+  TrcRange work;
+  gboolean has_gap;
+  const TrcSpan *wait;
+  TrcGapEvidence evidence;
+};
+
+guint
+trc_cause_get_key (const TrcCause *self, const TrcModel *model)
+{
+  if (self->type >= N_NAMED_TYPES)
+    return self->type - N_NAMED_TYPES;
+
+  return N_NAMELESS_TYPES +
+         N_NAMED_TYPES * trc_marks_get_tag (&model->marks, self->mark)->name->id + self->type;
+}
+
+static void
+add_own_rows (TrcBlame *self)
+{
+  const TrcRow *frames_row = self->source->row;
+  const GPtrArray *rows = frames_row->process->rows;
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      const TrcRow *row = rows->pdata[i];
+
+      if (row->type == TRC_ROW_MARKS &&
+          (frames_row->track->tid == TRC_ID_NONE || row->track->tid == frames_row->track->tid))
+        trc_cover_add_row (&self->own, row);
+    }
+}
+
+static void
+add_peer_rows (TrcBlame *self)
+{
+  g_autoptr (GHashTable) added = g_hash_table_new (NULL, NULL);
+  const GPtrArray *sources = self->source->analysis->sources;
+
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const TrcFrameSource *peer = sources->pdata[i];
+      TrcPeerRole role = peer->producer != NULL ? peer->producer->role : TRC_PEER_NONE;
+
+      if (role != TRC_PEER_NONE && peer->row->process != self->source->row->process &&
+          g_hash_table_add (added, (gpointer) peer->row))
+        trc_cover_add_row (role == TRC_PEER_COMPOSITOR ? &self->compositors : &self->contents,
+                           peer->row);
+    }
+}
+
+TrcBlame *
+trc_blame_new (const TrcFrameSource *source)
+{
+  const TrcFrames *analysis = source->analysis;
+  TrcBlame *self = g_new0 (TrcBlame, 1);
+
+  self->source = source;
+  self->model = analysis->model;
+  self->own = trc_cover_new (analysis);
+  self->compositors = trc_cover_new (analysis);
+  self->contents = trc_cover_new (analysis);
+  self->tallies =
+      g_new0 (Tally, N_NAMELESS_TYPES + N_NAMED_TYPES * (gsize) trc_catalog_get_n_names (
+                                                            self->model->marks.store->catalog));
+  self->causes = g_array_new (FALSE, FALSE, sizeof (TrcCause));
+
+  add_own_rows (self);
+  add_peer_rows (self);
+
+  for (int with_gap = 0; with_gap < 2; with_gap++)
+    for (guint i = 0; i < source->typical[with_gap]->len; i++)
+      {
+        const TrcCause *usual = &g_array_index (source->typical[with_gap], TrcCause, i);
+
+        self->tallies[trc_cause_get_key (usual, self->model)].usual_ns[with_gap] = usual->time_ns;
+      }
+
+  return self;
+}
+
+void
+trc_blame_free (TrcBlame *self)
+{
+  trc_cover_clear (&self->own);
+  trc_cover_clear (&self->compositors);
+  trc_cover_clear (&self->contents);
+  g_array_unref (self->causes);
+  g_free (self->tallies);
+  g_free (self);
+}
+
+static void
+charge (TrcBlame *self, TrcCauseType type, const TrcSpan *span, TrcRange time)
+{
+  TrcCause fresh = { type, span != NULL ? span->mark : 0 };
+  Tally *tally = &self->tallies[trc_cause_get_key (&fresh, self->model)];
+  gint64 length_ns = trc_range_get_length (time);
+  gint64 gap_end_ns = MIN (time.end_ns, self->work.begin_ns);
+  TrcCause *cause;
+
+  if (tally->position == 0)
+    {
+      fresh.usual_ns = tally->usual_ns[self->has_gap];
+      g_array_append_val (self->causes, fresh);
+      tally->position = self->causes->len;
+      tally->longest_ns = 0;
+    }
+
+  cause = &g_array_index (self->causes, TrcCause, tally->position - 1);
+  cause->time_ns += length_ns;
+  if (length_ns > tally->longest_ns)
+    {
+      tally->longest_ns = length_ns;
+      cause->mark = fresh.mark;
+    }
+
+  /* The callback that runs the frame starts just before it, and shows nothing about the gap. */
+  if (gap_end_ns > time.begin_ns && (type == TRC_CAUSE_MARK || type == TRC_CAUSE_PEER))
+    {
+      *(type == TRC_CAUSE_MARK ? &self->evidence.work_ns : &self->evidence.peer_ns) +=
+          gap_end_ns - time.begin_ns;
+      self->evidence.last_busy_ns = gap_end_ns;
+    }
+}
+
+static void
+charge_peer_cb (const TrcSpan *span, TrcRange time, gpointer user_data)
+{
+  TrcBlame *self = user_data;
+
+  if (span != NULL && !trc_meaning_is_wait (span->meaning))
+    charge (self, TRC_CAUSE_PEER, span, time);
+  else
+    charge (self, TRC_CAUSE_WAITING, self->wait, time);
+}
+
+static void
+follow_wait (TrcBlame *self, const TrcSpan *wait, TrcRange time)
+{
+  /* A sleeping main loop waits for new content, not for the compositor. */
+  gboolean for_content = wait->meaning == TRC_MEANING_LOOP ||
+                         (wait->meaning == TRC_MEANING_WAIT && self->contents.cursors->len > 0);
+  TrcCover *peers = for_content ? &self->contents : &self->compositors;
+
+  trc_cover_collect (peers, time);
+
+  /* The edges of a wait mean nothing to the other process. */
+  for (guint i = 0; i < peers->n_spans; i++)
+    if (peers->spans[i].tier < TRC_TIER_PACING)
+      peers->spans[i].tier = TRC_TIER_NESTED;
+
+  self->wait = wait;
+  trc_cover_sweep (peers, time, charge_peer_cb, self);
+}
+
+static gboolean
+encloses (const TrcSpan *span, TrcRange time)
+{
+  return span->time.begin_ns <= time.begin_ns && span->time.end_ns >= time.end_ns;
+}
+
+static void
+charge_own_cb (const TrcSpan *span, TrcRange time, gpointer user_data)
+{
+  TrcBlame *self = user_data;
+
+  if (span == NULL)
+    charge (self, TRC_CAUSE_UNMARKED, NULL, time);
+  else if (trc_meaning_is_wait (span->meaning))
+    follow_wait (self, span, time);
+  else if (trc_marks_get_tag (&self->model->marks, span->mark)->name == self->source->mark ||
+           (encloses (span, self->work) && !trc_range_equal (span->time, self->work)))
+    charge (self, TRC_CAUSE_INSIDE, span, time);
+  else
+    charge (self, TRC_CAUSE_MARK, span, time);
+}
+
+static void
+gather_evidence (TrcBlame *self, gint64 gap_begin_ns)
+{
+  TrcGapEvidence *evidence = &self->evidence;
+
+  *evidence = (TrcGapEvidence){ .last_busy_ns = gap_begin_ns,
+                                .paced_until_ns = gap_begin_ns,
+                                .last_input_ns = TRC_TIME_NONE };
+
+  for (const TrcSpan *span = self->own.spans; span < self->own.spans + self->own.n_spans; span++)
+    {
+      if (span->meaning == TRC_MEANING_PACING && span->time.begin_ns < self->work.begin_ns &&
+          span->time.begin_ns - gap_begin_ns < self->source->budget_ns)
+        evidence->paced_until_ns = MAX (evidence->paced_until_ns, span->time.end_ns);
+      else if (span->meaning == TRC_MEANING_INPUT)
+        evidence->last_input_ns = span->time.begin_ns;
+      else if (span->meaning == TRC_MEANING_CALLBACK && encloses (span, self->work))
+        evidence->loop_is_marked = TRUE;
+    }
+}
+
+/* While the compositor paces it, a main loop looks for the go-ahead after each callback. So short
+ * callbacks only fill the wait; what holds the frame up is long work that runs until it starts. */
+static void
+ignore_work_that_filled_the_wait (TrcBlame *self, gint64 gap_begin_ns)
+{
+  gint64 budget_ns = self->source->budget_ns;
+  gint64 gap_ns = self->work.begin_ns - gap_begin_ns;
+  gint64 held_from_ns = self->work.begin_ns;
+
+  for (guint i = self->own.n_spans; i-- > 0;)
+    {
+      const TrcSpan *span = &self->own.spans[i];
+      gint64 length_ns = trc_range_get_length (span->time);
+      gint64 pause_ns = held_from_ns - span->time.end_ns;
+
+      if (span->tier != TRC_TIER_NESTED || trc_meaning_is_wait (span->meaning) ||
+          span->time.end_ns > self->work.begin_ns)
+        continue;
+
+      /* After long work the frame may still have to wait for the next refresh. */
+      if (length_ns > budget_ns ? pause_ns < budget_ns + budget_ns / 4
+                                : length_ns > gap_ns / 2 && pause_ns < budget_ns / 8)
+        held_from_ns = MIN (held_from_ns, span->time.begin_ns);
+    }
+
+  for (TrcSpan *span = self->own.spans; span < self->own.spans + self->own.n_spans; span++)
+    if (span->tier < TRC_TIER_PACING &&
+        span->time.begin_ns < MIN (held_from_ns, self->evidence.paced_until_ns))
+      span->tier = TRC_TIER_IGNORED;
+}
+
+GArray *
+trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work, TrcGapEvidence *evidence)
+{
+  TrcRange time = { gap_begin_ns, work.end_ns };
+
+  for (guint i = 0; i < self->causes->len; i++)
+    self->tallies[trc_cause_get_key (&g_array_index (self->causes, TrcCause, i), self->model)]
+        .position = 0;
+  g_array_set_size (self->causes, 0);
+
+  self->work = work;
+  self->has_gap = gap_begin_ns < work.begin_ns;
+
+  trc_cover_collect (&self->own, time);
+  gather_evidence (self, gap_begin_ns);
+  if (self->has_gap && self->evidence.paced_until_ns > gap_begin_ns)
+    ignore_work_that_filled_the_wait (self, gap_begin_ns);
+  trc_cover_sweep (&self->own, time, charge_own_cb, self);
+
+  if (evidence != NULL)
+    *evidence = self->evidence;
+  return self->causes;
+}
+
+static int
+compare_causes (gconstpointer a, gconstpointer b)
+{
+  return (trc_cause_get_excess (a) < trc_cause_get_excess (b)) -
+         (trc_cause_get_excess (a) > trc_cause_get_excess (b));
+}
+
+void
+trc_sort_causes (GArray *causes)
+{
+  g_array_sort (causes, compare_causes);
+}
+
+GArray *
+trc_frame_source_explain (const TrcFrameSource *self, guint index)
+{
+  g_autoptr (TrcBlame) blame = trc_blame_new (self);
+  TrcRange time = trc_frame_source_get_time (self, index);
+  TrcRange work = trc_frame_source_get_work (self, index);
+  GArray *causes = g_array_ref (trc_blame_frame (blame, time.begin_ns, work, NULL));
+
+  trc_sort_causes (causes);
+  return causes;
+}
+
+gboolean
+trc_cause_is_notable (const TrcCause *self, gint64 length_ns)
+{
+  return trc_cause_get_excess (self) > length_ns / 50;
+}

@@ -1,0 +1,51 @@
+/* Gives each moment of a stretch of time to one of the marks that cover it. */
+
+#pragma once
+
+#include "analysis/frames/trc-frames.h"
+
+/* A lower tier wins. Within a tier, the mark that started last does. */
+typedef enum
+{
+  TRC_TIER_NESTED,
+  TRC_TIER_STRADDLING,
+  TRC_TIER_STRADDLING_WAIT,
+  TRC_TIER_PACING,
+  TRC_TIER_LOOP,
+  TRC_N_TIERS,
+  TRC_TIER_IGNORED = TRC_N_TIERS,
+} TrcTier;
+
+typedef struct
+{
+  TrcRange time;
+  TrcMarkId mark;
+  guint32 tag_id;
+  guint32 under; /* The span below it in its tier's stack. */
+  guint8 meaning;
+  guint8 tier;
+} TrcSpan;
+
+/* The marks of some rows around a stretch of time. It remembers where it was in each lane, which
+ * makes stretches that come in order cheap. */
+typedef struct
+{
+  const TrcFrames *analysis;
+  GArray *cursors;
+  TrcSpan *spans; /* By start, the longer first. */
+  guint n_spans;
+  guint capacity;
+} TrcCover;
+
+/* @span is NULL where nothing covers @time. */
+typedef void (*TrcCoverFunc) (const TrcSpan *span, TrcRange time, gpointer user_data);
+
+TrcCover trc_cover_new (const TrcFrames *analysis);
+void trc_cover_clear (TrcCover *self);
+void trc_cover_add_row (TrcCover *self, const TrcRow *row);
+
+/* Fills the spans with the marks that overlap @time, and sets their tiers for it. */
+void trc_cover_collect (TrcCover *self, TrcRange time);
+
+/* Calls @func for each part of @time, in order, with the span that wins it. */
+void trc_cover_sweep (TrcCover *self, TrcRange time, TrcCoverFunc func, gpointer user_data);

@@ -1,0 +1,161 @@
+/* Estimates the refresh interval. The median gap will not do: under load it drifts upwards. */
+
+#include "analysis/frames/trc-frames-private.h"
+
+#define MAX_SAMPLES 4096u
+
+/* How far gaps may differ, as a factor, and still be counted as one peak, and then averaged. */
+#define PEAK_WIDTH 1.1
+#define MEAN_REACH 1.1
+
+/* A peak at a half or a third of the highest is the true interval if it has this share of that. */
+#define HARMONIC_SHARE 0.25
+
+/* A frame that works for more of a gap than this did not wait for a refresh. */
+#define PACED_WORK_SHARE 0.75
+#define MIN_PACED_GAPS 4u
+
+#define REGULAR_REACH 1.3
+
+typedef struct
+{
+  double centre_ns;
+  guint count;
+} Peak;
+
+static int
+compare_gaps (gconstpointer a, gconstpointer b)
+{
+  return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
+}
+
+static void
+add_gap (GArray *gaps, gint64 gap_ns)
+{
+  if (gap_ns > 0)
+    g_array_append_vals (gaps, &(double){ (double) gap_ns }, 1);
+}
+
+/* Odd, so that frames that come in pairs are not all met at the same end. */
+static guint
+get_stride (guint length)
+{
+  return (length / MAX_SAMPLES) | 1;
+}
+
+static Peak
+average_near (const GArray *gaps, double centre_ns, double reach)
+{
+  Peak peak = { 0 };
+
+  for (guint i = 0; i < gaps->len; i++)
+    {
+      double gap_ns = g_array_index (gaps, double, i);
+
+      if (gap_ns >= centre_ns / reach && gap_ns <= centre_ns * reach)
+        {
+          peak.centre_ns += gap_ns;
+          peak.count++;
+        }
+    }
+
+  peak.centre_ns /= MAX (peak.count, 1);
+  return peak;
+}
+
+static gint64
+find_interval (GArray *gaps)
+{
+  const double *sorted = (double *) gaps->data;
+  Peak highest = { 0 };
+
+  if (gaps->len == 0)
+    return 0;
+
+  g_array_sort (gaps, compare_gaps);
+  for (guint first = 0, end = 0; first < gaps->len; first++)
+    {
+      while (end < gaps->len && sorted[end] <= sorted[first] * PEAK_WIDTH)
+        end++;
+      if (end - first > highest.count)
+        highest = (Peak){ sorted[first + (end - first) / 2], end - first };
+    }
+
+  highest = average_near (gaps, highest.centre_ns, MEAN_REACH);
+
+  /* A program that mostly misses every second refresh still meets some. */
+  for (int divisor = 3; divisor >= 2; divisor--)
+    {
+      Peak harmonic = average_near (gaps, highest.centre_ns / divisor, 1.05);
+
+      if (harmonic.count >= MIN_PACED_GAPS && harmonic.count >= HARMONIC_SHARE * highest.count)
+        return (gint64) (harmonic.centre_ns + 0.5);
+    }
+
+  return (gint64) (highest.centre_ns + 0.5);
+}
+
+gint64
+trc_estimate_interval (const GArray *times_ns)
+{
+  g_autoptr (GArray) gaps = g_array_new (FALSE, FALSE, sizeof (double));
+
+  for (guint i = 1; i < times_ns->len; i += get_stride (times_ns->len))
+    add_gap (gaps, g_array_index (times_ns, gint64, i) - g_array_index (times_ns, gint64, i - 1));
+
+  return gaps->len >= MIN_PACED_GAPS ? find_interval (gaps) : 0;
+}
+
+void
+trc_frame_source_estimate_from_starts (TrcFrameSource *self)
+{
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (double));
+  g_autoptr (GArray) paced = g_array_new (FALSE, FALSE, sizeof (double));
+  gint64 paced_ns;
+
+  for (guint i = 1; i < self->frames->length; i += get_stride (self->frames->length))
+    {
+      TrcRange previous = trc_frame_source_get_work (self, i - 1);
+      TrcRange work = trc_frame_source_get_work (self, i);
+      gint64 gap_ns =
+          self->is_instants ? trc_range_get_length (work) : work.begin_ns - previous.begin_ns;
+
+      add_gap (all, gap_ns);
+      if (self->is_instants ||
+          (double) trc_range_get_length (previous) < PACED_WORK_SHARE * (double) gap_ns)
+        add_gap (paced, gap_ns);
+    }
+
+  self->budget_ns = find_interval (all);
+  self->budget_origin = self->budget_ns > 0 ? TRC_BUDGET_FROM_UNPACED_STARTS : TRC_BUDGET_UNKNOWN;
+
+  /* Where frames fill their interval, the few pauses are stalls or idle time and not the pace. */
+  paced_ns = find_interval (paced);
+  if (paced->len >= MIN (MIN_PACED_GAPS, all->len) && paced_ns > 0 &&
+      (double) paced_ns <= (double) self->budget_ns * MEAN_REACH)
+    {
+      self->budget_ns = paced_ns;
+      self->budget_origin = TRC_BUDGET_FROM_STARTS;
+    }
+}
+
+double
+trc_measure_regularity (const TrcModel *model, const GArray *marks)
+{
+  g_autoptr (GArray) gaps = g_array_new (FALSE, FALSE, sizeof (double));
+  guint n_sampled = 0;
+
+  for (guint i = 1; i < marks->len; i += get_stride (marks->len), n_sampled++)
+    add_gap (
+        gaps,
+        trc_marks_get_time (&model->marks, g_array_index (marks, TrcMarkId, i)).begin_ns -
+            trc_marks_get_time (&model->marks, g_array_index (marks, TrcMarkId, i - 1)).begin_ns);
+
+  if (gaps->len == 0)
+    return 0;
+
+  g_array_sort (gaps, compare_gaps);
+  return (double) average_near (gaps, g_array_index (gaps, double, gaps->len / 2), REGULAR_REACH)
+             .count /
+         n_sampled;
+}

@@ -1,0 +1,315 @@
+/* Finds the sequences of frames in a trace, and the budget of each. */
+
+#include "analysis/frames/trc-frames-private.h"
+#include "analysis/trc-series.h"
+#include "model/trc-pyramid.h"
+
+/* For a mark that only has "frame" in its name. */
+#define MIN_FRAMES 5
+#define MIN_REGULARITY 0.4
+
+/* Reading messages is slow, and this many tell an interval. */
+#define MAX_PRESENTATIONS 4096u
+#define MAX_OUTPUTS 64
+
+typedef struct
+{
+  TrcFrames *analysis;
+  const TrcModel *model;
+  TrcFrameOptions options;
+  GHashTable *timing_names; /* Of the marks that the trace's producers present or tick with. */
+  GPtrArray *series;
+  TrcEvent buffer;
+} Finder;
+
+static gboolean
+mentions_frames (const TrcName *name)
+{
+  return strcasestr (name->text, "frame") != NULL;
+}
+
+static gboolean
+may_be_frames (const Finder *self, const TrcTag *tag)
+{
+  if (self->options.mark != NULL)
+    return g_str_equal (tag->name->text, self->options.mark);
+
+  return trc_find_producer (tag) != NULL ||
+         (mentions_frames (tag->name) && !trc_meaning_is_wait (self->analysis->meanings[tag->id]));
+}
+
+typedef struct
+{
+  const Finder *finder;
+  GHashTable *producer_tracks;
+} Wish;
+
+/* On a known producer's row, all else with "frame" in its name is a part of its frames. */
+static gboolean
+is_frames_tag (const Wish *wish, const TrcTag *tag)
+{
+  return may_be_frames (wish->finder, tag) &&
+         (wish->finder->options.mark != NULL || trc_find_producer (tag) != NULL ||
+          !g_hash_table_contains (wish->producer_tracks, tag->track));
+}
+
+static gboolean
+is_wanted (const TrcTag *tag, gpointer user_data)
+{
+  const Wish *wish = user_data;
+
+  return is_frames_tag (wish, tag) ||
+         g_hash_table_contains (wish->finder->timing_names, tag->name->text) ||
+         trc_may_state_refresh_interval (tag->name);
+}
+
+static void
+note_producers (Finder *self, GHashTable *producer_tracks)
+{
+  const GPtrArray *tags = self->model->marks.store->tags;
+
+  for (guint i = 0; i < tags->len; i++)
+    {
+      const TrcTag *tag = tags->pdata[i];
+      const TrcProducer *producer =
+          self->model->rows_by_tag[i] != NULL ? trc_find_producer (tag) : NULL;
+
+      if (producer == NULL)
+        continue;
+
+      g_hash_table_add (producer_tracks, (gpointer) tag->track);
+      g_hash_table_add (self->timing_names,
+                        (gpointer) (producer->tick_mark != NULL ? producer->tick_mark
+                                                                : producer->presentation_mark));
+    }
+}
+
+static TrcRange
+get_time (const Finder *self, const GArray *marks, guint index)
+{
+  return trc_marks_get_time (&self->model->marks, g_array_index (marks, TrcMarkId, index));
+}
+
+static const char *
+read_message (Finder *self, const GArray *marks, guint index)
+{
+  return trc_model_read_message (
+      self->model,
+      trc_marks_get_event (&self->model->marks, g_array_index (marks, TrcMarkId, index)),
+      &self->buffer);
+}
+
+static gint64
+sum_durations (const Finder *self, const GArray *marks)
+{
+  gint64 total_ns = 0;
+
+  for (guint i = 0; i < marks->len; i++)
+    total_ns = trc_time_add (total_ns, trc_range_get_length (get_time (self, marks, i)));
+
+  return total_ns;
+}
+
+/* Takes the marks of a source's own output, or all if they name none. */
+static gint64
+time_presentations (Finder *self, TrcFrameSource *source, const GArray *marks)
+{
+  g_autoptr (GArray) times_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
+  gboolean has_messages = *read_message (self, marks, 0) != '\0';
+
+  for (guint i = 0; i < MIN (marks->len, MAX_PRESENTATIONS); i++)
+    {
+      const char *message = has_messages ? read_message (self, marks, i) : "";
+      g_autofree char *output = trc_parse_output (source->producer, message);
+      gint64 time_ns = trc_time_add (get_time (self, marks, i).begin_ns,
+                                     trc_parse_presentation_offset (message));
+
+      if (*output != '\0' && *source->output != '\0' && !g_str_equal (output, source->output))
+        continue;
+
+      if (trc_parse_refresh_interval (message) > 0)
+        {
+          source->budget_origin = TRC_BUDGET_STATED;
+          return trc_parse_refresh_interval (message);
+        }
+
+      g_array_append_val (times_ns, time_ns);
+    }
+
+  source->budget_origin = TRC_BUDGET_FROM_PRESENTATIONS;
+  return trc_estimate_interval (times_ns);
+}
+
+static gboolean
+times_source (const TrcSeries *series, const TrcFrameSource *source)
+{
+  const TrcTag *tag = series->tag;
+  const TrcTrack *track = source->row->track;
+
+  if (source->producer == NULL || tag->track->trace != track->trace)
+    return FALSE;
+  if (source->producer->tick_mark != NULL)
+    return g_str_equal (tag->name->text, source->producer->tick_mark);
+
+  return tag->track->pid == track->pid &&
+         (g_str_equal (tag->name->text, source->producer->presentation_mark) ||
+          trc_may_state_refresh_interval (tag->name));
+}
+
+static void
+set_budget (Finder *self, TrcFrameSource *source, const GArray *marks)
+{
+  gint64 stated_ns = trc_parse_refresh_interval (read_message (self, marks, 0));
+
+  source->budget_ns = self->options.budget_ns > 0 ? self->options.budget_ns : stated_ns;
+  source->budget_origin = self->options.budget_ns > 0 ? TRC_BUDGET_CHOSEN : TRC_BUDGET_STATED;
+
+  /* Backwards, so that by name the mark that states the interval is tried first. */
+  for (guint i = self->series->len; i-- > 0 && source->budget_ns == 0;)
+    if (times_source (self->series->pdata[i], source))
+      source->budget_ns =
+          time_presentations (self, source, ((TrcSeries *) self->series->pdata[i])->marks);
+
+  if (source->budget_ns == 0)
+    trc_frame_source_estimate_from_starts (source);
+}
+
+static void
+add_source (Finder *self, const TrcTag *tag, const char *output, const GArray *marks)
+{
+  TrcFrameSource *source = trc_frames_add_source (self->analysis, tag, output);
+  g_autofree TrcSample *page = g_new (TrcSample, MIN (marks->len, TRC_PAGE_LENGTH));
+
+  source->is_instants = TRUE;
+  for (guint i = 0; i < marks->len && source->is_instants; i++)
+    source->is_instants = trc_range_get_length (get_time (self, marks, i)) == 0;
+
+  for (guint i = 0; i < marks->len; i++)
+    {
+      TrcRange time = get_time (self, marks, i);
+
+      trc_marks_look_ahead (&self->model->marks, (TrcMarkId *) marks->data, i, marks->len);
+      if (source->is_instants && i > 0)
+        time.begin_ns = get_time (self, marks, i - 1).begin_ns;
+
+      page[i % TRC_PAGE_LENGTH] =
+          (TrcSample){ time.begin_ns,
+                       { trc_range_get_length (time) },
+                       trc_marks_get_event (&self->model->marks,
+                                            g_array_index (marks, TrcMarkId, i)) };
+      if ((i + 1) % TRC_PAGE_LENGTH == 0 || i + 1 == marks->len)
+        trc_counter_add_page (source->frames, page, i % TRC_PAGE_LENGTH + 1);
+    }
+
+  set_budget (self, source, marks);
+}
+
+static void
+add_source_for_each_output (Finder *self, const TrcSeries *series)
+{
+  g_autoptr (GHashTable) by_output =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
+  const TrcProducer *producer = trc_find_producer (series->tag);
+  g_autofree char *first = trc_parse_output (producer, read_message (self, series->marks, 0));
+  gpointer output, marks;
+  GHashTableIter iter;
+
+  for (guint i = 0;
+       *first != '\0' && i < series->marks->len && g_hash_table_size (by_output) <= MAX_OUTPUTS;
+       i++)
+    {
+      g_autofree char *name = trc_parse_output (producer, read_message (self, series->marks, i));
+
+      marks = g_hash_table_lookup (by_output, name);
+      if (marks == NULL)
+        {
+          marks = g_array_new (FALSE, FALSE, sizeof (TrcMarkId));
+          g_hash_table_insert (by_output, g_steal_pointer (&name), marks);
+        }
+      g_array_append_vals (marks, &g_array_index (series->marks, TrcMarkId, i), 1);
+    }
+
+  if (*first == '\0' || g_hash_table_size (by_output) > MAX_OUTPUTS)
+    {
+      add_source (self, series->tag, "", series->marks);
+      return;
+    }
+
+  g_hash_table_iter_init (&iter, by_output);
+  while (g_hash_table_iter_next (&iter, &output, &marks))
+    add_source (self, series->tag, output, marks);
+}
+
+typedef struct
+{
+  const TrcSeries *series;
+  gint64 total_ns;
+} Guess;
+
+static int
+compare_guesses (gconstpointer data_a, gconstpointer data_b)
+{
+  const Guess *a = data_a, *b = data_b;
+
+  if (a->series->tag->track != b->series->tag->track)
+    return a->series->tag->track->id < b->series->tag->track->id ? -1 : 1;
+
+  return (a->total_ns < b->total_ns) - (a->total_ns > b->total_ns);
+}
+
+/* Marks on one row that come about equally often are a frame and its phases. The frame is the one
+ * that takes longest. */
+static void
+add_guessed_sources (Finder *self, GArray *guesses)
+{
+  g_array_sort (guesses, compare_guesses);
+
+  for (guint i = 0; i < guesses->len; i++)
+    {
+      const TrcSeries *series = g_array_index (guesses, Guess, i).series;
+      gboolean is_phase = FALSE;
+
+      for (guint k = i; k-- > 0 && !is_phase &&
+                        g_array_index (guesses, Guess, k).series->tag->track == series->tag->track;)
+        {
+          double ratio =
+              (double) series->marks->len / g_array_index (guesses, Guess, k).series->marks->len;
+
+          is_phase = ratio > 0.8 && ratio < 1.25;
+        }
+
+      if (!is_phase)
+        add_source (self, series->tag, "", series->marks);
+    }
+}
+
+void
+trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancellable *cancellable)
+{
+  g_autoptr (GHashTable) timing_names = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) producer_tracks = g_hash_table_new (NULL, NULL);
+  g_autoptr (GArray) guesses = g_array_new (FALSE, FALSE, sizeof (Guess));
+  Finder self = { analysis, analysis->model, options, timing_names };
+  Wish wish = { &self, producer_tracks };
+
+  note_producers (&self, producer_tracks);
+  self.series = trc_list_series (self.model, is_wanted, &wish, cancellable);
+
+  for (guint i = 0; i < self.series->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const TrcSeries *series = self.series->pdata[i];
+
+      if (!is_frames_tag (&wish, series->tag))
+        continue;
+
+      if (options.mark != NULL || trc_find_producer (series->tag) != NULL)
+        add_source_for_each_output (&self, series);
+      else if (series->marks->len >= MIN_FRAMES &&
+               trc_measure_regularity (self.model, series->marks) >= MIN_REGULARITY)
+        g_array_append_vals (guesses, &(Guess){ series, sum_durations (&self, series->marks) }, 1);
+    }
+
+  add_guessed_sources (&self, guesses);
+  g_ptr_array_unref (self.series);
+  trc_event_clear (&self.buffer);
+}

@@ -1,0 +1,198 @@
+#include "analysis/frames/trc-frame-summary.h"
+
+#include <math.h>
+
+#include "analysis/frames/trc-blame-private.h"
+#include "base/trc-sort.h"
+
+typedef struct
+{
+  TrcCauseTotal total;
+  GArray *excesses_ns;
+} Account;
+
+TrcRun
+trc_frame_source_find_frames (const TrcFrameSource *self, TrcRange range)
+{
+  TrcRun run = { trc_counter_find_after (self->frames, range.begin_ns - 1),
+                 trc_counter_find_after (self->frames, range.end_ns) };
+
+  /* The one before may reach into the range, and the gap of the one after may begin in it. */
+  if (run.first > 0 && trc_frame_source_get_work (self, run.first - 1).end_ns > range.begin_ns)
+    run.first--;
+  if (run.end < self->frames->length &&
+      trc_frame_source_get_time (self, run.end).begin_ns <= range.end_ns)
+    run.end++;
+
+  return run;
+}
+
+double
+trc_histogram_get_bin_start (guint bin)
+{
+  return bin <= TRC_BINS_IN_BUDGET ? (double) bin / TRC_BINS_IN_BUDGET
+                                   : exp2 ((bin - TRC_BINS_IN_BUDGET) / 2.0);
+}
+
+static guint
+get_bin (const TrcFrameSource *source, gint64 length_ns)
+{
+  double budgets = (double) length_ns / (double) MAX (source->budget_ns, 1);
+
+  if (budgets <= 1)
+    return MIN ((guint) (budgets * TRC_BINS_IN_BUDGET), TRC_BINS_IN_BUDGET - 1);
+
+  return MIN (TRC_BINS_IN_BUDGET + (guint) (2 * log2 (budgets)), TRC_N_BINS - 1);
+}
+
+static void
+measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
+{
+  g_autofree gint64 *works_ns = g_new (gint64, self->frames.end - self->frames.first);
+  guint position = self->slow.first;
+  gsize length = 0;
+
+  for (guint i = self->frames.first; i < self->frames.end; i++)
+    {
+      gint64 work_ns = trc_range_get_length (trc_frame_source_get_work (source, i));
+      const TrcSlowFrame *slow =
+          position < self->slow.end && trc_frame_source_get_slow (source, position)->index == i
+              ? trc_frame_source_get_slow (source, position++)
+              : NULL;
+
+      /* Between instants, the first frame and an idle time are no work. */
+      if (source->is_instants && slow == NULL &&
+          (i == 0 || work_ns > source->budget_ns + source->budget_ns / 2))
+        continue;
+
+      works_ns[length++] = work_ns;
+      self->histogram[get_bin (source,
+                               slow != NULL ? trc_range_get_length (slow->time) : work_ns)]++;
+    }
+
+  self->p50_ns = self->p95_ns = self->p99_ns = self->max_ns = TRC_TIME_NONE;
+  if (length == 0)
+    return;
+
+  self->p50_ns = trc_select_percentile (works_ns, length, 50);
+  self->p95_ns = trc_select_percentile (works_ns, length, 95);
+  self->p99_ns = trc_select_percentile (works_ns, length, 99);
+  self->max_ns = trc_select_percentile (works_ns, length, 100);
+}
+
+static void
+free_account (gpointer data)
+{
+  g_array_unref (((Account *) data)->excesses_ns);
+  g_free (data);
+}
+
+/* Callbacks all have one name, and are told apart by their messages. */
+static Account *
+get_account (GHashTable *accounts,
+             const TrcFrames *analysis,
+             const TrcCause *cause,
+             TrcEvent *buffer)
+{
+  const TrcModel *model = analysis->model;
+  gboolean is_callback =
+      cause->type == TRC_CAUSE_MARK &&
+      analysis->meanings[trc_marks_get_tag_id (&model->marks, cause->mark)] == TRC_MEANING_CALLBACK;
+  guint detail = is_callback ? g_str_hash (trc_model_read_message (
+                                   model, trc_marks_get_event (&model->marks, cause->mark), buffer))
+                             : 0;
+  guint64 key = (guint64) detail << 32 | trc_cause_get_key (cause, model);
+  Account *account = g_hash_table_lookup (accounts, &key);
+
+  if (account == NULL)
+    {
+      account = g_new0 (Account, 1);
+      account->excesses_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
+      g_hash_table_insert (accounts, g_memdup2 (&key, sizeof key), account);
+    }
+
+  return account;
+}
+
+static void
+add_to_account (Account *account, const TrcCause *cause, guint frame)
+{
+  gint64 excess_ns = trc_cause_get_excess (cause);
+
+  if (account->total.n_frames++ == 0 || excess_ns > trc_cause_get_excess (&account->total.worst))
+    {
+      account->total.worst = *cause;
+      account->total.worst_frame = frame;
+    }
+
+  account->total.total_excess_ns = trc_time_add (account->total.total_excess_ns, excess_ns);
+  g_array_append_val (account->excesses_ns, excess_ns);
+}
+
+static int
+compare_totals (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcCauseTotal *a = data_a, *b = data_b;
+
+  if (a->total_excess_ns != b->total_excess_ns)
+    return a->total_excess_ns > b->total_excess_ns ? -1 : 1;
+
+  return (a->worst.mark > b->worst.mark) - (a->worst.mark < b->worst.mark);
+}
+
+static void
+add_up_causes (TrcFrameSummary *self, const TrcFrameSource *source, GCancellable *cancellable)
+{
+  g_autoptr (GHashTable) accounts =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, free_account);
+  g_auto (TrcEvent) buffer = { 0 };
+  GHashTableIter iter;
+  Account *account;
+
+  for (guint i = self->slow.first; i < self->slow.end && !g_cancellable_is_cancelled (cancellable);
+       i++)
+    {
+      const TrcSlowFrame *frame = trc_frame_source_get_slow (source, i);
+
+      self->n_startup += frame->is_startup;
+      for (guint rank = 0; rank < frame->n_causes && !frame->is_startup; rank++)
+        {
+          const TrcCause *cause = trc_frame_source_get_cause (source, frame, rank);
+
+          add_to_account (get_account (accounts, source->analysis, cause, &buffer), cause,
+                          frame->index);
+        }
+    }
+
+  g_hash_table_iter_init (&iter, accounts);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &account))
+    {
+      account->total.median_excess_ns = trc_select_percentile (
+          (gint64 *) account->excesses_ns->data, account->excesses_ns->len, 50);
+      g_array_append_val (self->causes, account->total);
+    }
+
+  g_array_sort (self->causes, compare_totals);
+}
+
+TrcFrameSummary *
+trc_frame_summary_new (const TrcFrameSource *source, TrcRange range, GCancellable *cancellable)
+{
+  TrcFrameSummary *self = g_new0 (TrcFrameSummary, 1);
+
+  self->frames = trc_frame_source_find_frames (source, range);
+  self->slow = (TrcRun){ trc_frame_source_find_slow (source, self->frames.first),
+                         trc_frame_source_find_slow (source, self->frames.end) };
+  self->causes = g_array_new (FALSE, FALSE, sizeof (TrcCauseTotal));
+
+  measure_frames (self, source);
+  add_up_causes (self, source, cancellable);
+  return self;
+}
+
+void
+trc_frame_summary_free (TrcFrameSummary *self)
+{
+  g_array_unref (self->causes);
+  g_free (self);
+}

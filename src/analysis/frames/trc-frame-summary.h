@@ -1,0 +1,48 @@
+/* The figures of a source's frames in a range. The cost grows with the frames. */
+
+#pragma once
+
+#include "analysis/frames/trc-frames.h"
+#include "model/trc-pyramid.h"
+
+/* The bins are an eighth of the budget wide up to the budget, and then each a factor √2 wider. */
+#define TRC_BINS_IN_BUDGET 8
+#define TRC_N_BINS 18
+
+/* A cause over all the slow frames that it is a cause of. */
+typedef struct
+{
+  TrcCause worst;
+  guint worst_frame;
+  guint n_frames;
+  gint64 total_excess_ns;
+  gint64 median_excess_ns;
+} TrcCauseTotal;
+
+typedef struct
+{
+  TrcRun frames; /* Indexes of those that overlap the range. */
+  TrcRun slow;   /* Positions among the slow frames. */
+  guint n_startup;
+
+  /* Of work, by nearest rank. TRC_TIME_NONE if there are no frames. */
+  gint64 p50_ns;
+  gint64 p95_ns;
+  gint64 p99_ns;
+  gint64 max_ns;
+
+  guint histogram[TRC_N_BINS]; /* Late frames count with their gap. */
+  GArray *causes;              /* TrcCauseTotal, the costliest first, without start-up. */
+} TrcFrameSummary;
+
+TrcFrameSummary *
+trc_frame_summary_new (const TrcFrameSource *source, TrcRange range, GCancellable *cancellable);
+void trc_frame_summary_free (TrcFrameSummary *self);
+
+/* The indexes of the frames that overlap @range, in O(log n). */
+TrcRun trc_frame_source_find_frames (const TrcFrameSource *self, TrcRange range);
+
+/* The shortest frame that falls into a bin, in budgets. */
+double trc_histogram_get_bin_start (guint bin);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcFrameSummary, trc_frame_summary_free)

@@ -1,0 +1,108 @@
+#include "analysis/frames/trc-frame-text.h"
+
+#include <glib/gi18n.h>
+
+static const char *
+get_mark_name (const TrcCause *self, const TrcModel *model)
+{
+  return trc_marks_get_tag (&model->marks, self->mark)->name->text;
+}
+
+char *
+trc_cause_dup_name (const TrcCause *self, const TrcModel *model)
+{
+  switch (self->type)
+    {
+    case TRC_CAUSE_UNMARKED:
+      return g_strdup ("not marked");
+    case TRC_CAUSE_WAITING:
+      return g_strdup ("waiting");
+    case TRC_CAUSE_INSIDE:
+      return g_strdup_printf ("inside %s, not marked", get_mark_name (self, model));
+    default:
+      return g_strdup (get_mark_name (self, model));
+    }
+}
+
+char *
+trc_cause_dup_title (const TrcCause *self, const TrcModel *model)
+{
+  g_autofree char *process = NULL;
+
+  switch (self->type)
+    {
+    case TRC_CAUSE_UNMARKED:
+      return g_strdup (_ ("Not marked"));
+    case TRC_CAUSE_WAITING:
+      return g_strdup (_ ("Waiting"));
+    case TRC_CAUSE_INSIDE:
+      return g_strdup_printf (_ ("Inside %s, not marked"), get_mark_name (self, model));
+    case TRC_CAUSE_PEER:
+      process = trc_process_dup_name (trc_cause_get_peer (self, model));
+
+      /* Translators: a mark's name, and the process that wrote it. */
+      return g_strdup_printf (_ ("%s in %s"), get_mark_name (self, model), process);
+    default:
+      return g_strdup (get_mark_name (self, model));
+    }
+}
+
+char *
+trc_cause_dup_message (const TrcCause *self, const TrcModel *model)
+{
+  g_auto (TrcEvent) buffer = { 0 };
+
+  if (self->type == TRC_CAUSE_UNMARKED || self->type == TRC_CAUSE_WAITING)
+    return g_strdup ("");
+
+  return g_strdup (
+      trc_model_read_message (model, trc_marks_get_event (&model->marks, self->mark), &buffer));
+}
+
+const TrcProcess *
+trc_cause_get_peer (const TrcCause *self, const TrcModel *model)
+{
+  return self->type == TRC_CAUSE_PEER
+             ? model->rows_by_tag[trc_marks_get_tag_id (&model->marks, self->mark)]->process
+             : NULL;
+}
+
+char *
+trc_cause_describe_time (const TrcCause *self)
+{
+  g_autofree char *time = trc_format_duration (self->time_ns);
+  g_autofree char *usual = trc_format_duration (self->usual_ns);
+
+  /* Translators: how long something took in a slow frame, and how long it takes in a typical one.
+   */
+  return self->usual_ns > 0 ? g_strdup_printf (_ ("%s, usually %s"), time, usual)
+                            : g_strdup_printf (_ ("%s, usually none"), time);
+}
+
+char *
+trc_frame_source_describe_budget (const TrcFrameSource *self)
+{
+  g_autofree char *time = trc_format_duration (self->budget_ns);
+
+  if (self->budget_origin == TRC_BUDGET_UNKNOWN)
+    return g_strdup (C_ ("duration", "unknown"));
+
+  return g_strdup_printf (self->budget_ns < 100 * TRC_NS_PER_MS ? "%s (%.0f\xc2\xa0Hz)"
+                                                                : "%s (%.2g\xc2\xa0Hz)",
+                          time, 1e9 / (double) self->budget_ns);
+}
+
+const char *
+trc_frame_source_describe_budget_origin (const TrcFrameSource *self)
+{
+  static const char *const origins[] = {
+    [TRC_BUDGET_UNKNOWN] = N_ ("There are too few frames to estimate it"),
+    [TRC_BUDGET_CHOSEN] = N_ ("As you chose"),
+    [TRC_BUDGET_STATED] = N_ ("As the trace states"),
+    [TRC_BUDGET_FROM_PRESENTATIONS] = N_ ("Estimated from when frames were shown"),
+    [TRC_BUDGET_FROM_STARTS] = N_ ("Estimated from when frames started"),
+    [TRC_BUDGET_FROM_UNPACED_STARTS] = N_ ("The usual length of a frame, since frames never pause"),
+  };
+
+  return _ (origins[self->budget_origin]);
+}

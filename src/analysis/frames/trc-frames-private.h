@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/frames/trc-frames.h"
+
+/* trc-frame-finder.c: adds the sources, with their frames and budgets. */
+void trc_frames_find_sources (TrcFrames *self, TrcFrameOptions options, GCancellable *cancellable);
+
+/* trc-frames.c. The source belongs to @self. */
+TrcFrameSource *trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output);
+
+/* trc-frame-budget.c */
+
+/* The interval that @times_ns, which are sorted, keep when nothing disturbs them, or 0. */
+gint64 trc_estimate_interval (const GArray *times_ns);
+void trc_frame_source_estimate_from_starts (TrcFrameSource *self);
+
+/* The share of the intervals between @marks, which are sorted, that lie near their median. */
+double trc_measure_regularity (const TrcModel *model, const GArray *marks);
+
+/* trc-frame-verdict.c: finds the slow frames and their causes. Returns how well the source's own
+ * work explains them. */
+double trc_frame_source_judge (TrcFrameSource *self, GCancellable *cancellable);

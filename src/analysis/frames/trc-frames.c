@@ -1,0 +1,221 @@
+#include <glib/gi18n.h>
+
+#include "analysis/frames/trc-frames-private.h"
+
+static void
+free_source (gpointer data)
+{
+  TrcFrameSource *self = data;
+
+  g_free (self->name);
+  g_free (self->output);
+  trc_counter_free (self->frames);
+  trc_counter_free (self->slow_index);
+  g_array_unref (self->slow_frames);
+  g_array_unref (self->causes);
+  g_array_unref (self->typical[0]);
+  g_array_unref (self->typical[1]);
+  g_free (self);
+}
+
+static char *
+dup_source_name (const TrcFrameSource *self)
+{
+  g_autofree char *process = trc_process_dup_name (self->row->process);
+  const char *detail = *self->output != '\0'    ? self->output
+                       : self->producer != NULL ? self->producer->label
+                                                : self->mark->text;
+
+  return g_strconcat (process, " · ", detail, NULL);
+}
+
+TrcFrameSource *
+trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output)
+{
+  TrcFrameSource *source = g_new (TrcFrameSource, 1);
+
+  *source = (TrcFrameSource){
+    .analysis = self,
+    .mark = tag->name,
+    .row = self->model->rows_by_tag[tag->id],
+    .producer = trc_find_producer (tag),
+    .output = g_strdup (output),
+    .frames = trc_counter_new ("", "", NULL, NULL),
+    .slow_index = trc_counter_new ("", "", NULL, NULL),
+    .slow_frames = g_array_new (FALSE, FALSE, sizeof (TrcSlowFrame)),
+    .causes = g_array_new (FALSE, FALSE, sizeof (TrcCause)),
+    .typical = { g_array_new (FALSE, FALSE, sizeof (TrcCause)),
+                 g_array_new (FALSE, FALSE, sizeof (TrcCause)) },
+  };
+  source->name = dup_source_name (source);
+
+  g_ptr_array_add (self->sources, source);
+  return source;
+}
+
+typedef struct
+{
+  TrcFrameSource *source;
+  double score;
+} Ranked;
+
+typedef struct
+{
+  Ranked *ranked;
+  GCancellable *cancellable;
+} Judging;
+
+static void
+judge_source (guint index, gpointer user_data)
+{
+  Judging *judging = user_data;
+
+  judging->ranked[index].score =
+      trc_frame_source_judge (judging->ranked[index].source, judging->cancellable);
+}
+
+static int
+compare_ranked (gconstpointer data_a, gconstpointer data_b)
+{
+  const Ranked *a = data_a, *b = data_b;
+
+  if (a->score != b->score)
+    return a->score > b->score ? -1 : 1;
+  if (a->source->row != b->source->row)
+    return a->source->row->index < b->source->row->index ? -1 : 1;
+
+  return strcmp (a->source->name, b->source->name);
+}
+
+static void
+judge_and_rank (TrcFrames *self, GCancellable *cancellable)
+{
+  g_autoptr (GArray) ranked = g_array_new (FALSE, FALSE, sizeof (Ranked));
+
+  for (guint i = 0; i < self->sources->len; i++)
+    g_array_append_vals (ranked, &(Ranked){ self->sources->pdata[i], 0 }, 1);
+
+  trc_run_jobs (ranked->len, judge_source, &(Judging){ (Ranked *) ranked->data, cancellable },
+                cancellable);
+  g_array_sort (ranked, compare_ranked);
+
+  for (guint i = 0; i < ranked->len; i++)
+    self->sources->pdata[i] = g_array_index (ranked, Ranked, i).source;
+}
+
+static void
+finalize (gpointer data)
+{
+  TrcFrames *self = data;
+
+  g_ptr_array_unref (self->sources);
+  g_free (self->meanings);
+  trc_model_unref (self->model);
+}
+
+TrcFrames *
+trc_frames_analyse (TrcModel *model, TrcFrameOptions options, GCancellable *cancellable)
+{
+  const GPtrArray *tags = model->marks.store->tags;
+  g_autoptr (TrcFrames) self = g_atomic_rc_box_new0 (TrcFrames);
+
+  self->model = trc_model_ref (model);
+  self->sources = g_ptr_array_new_with_free_func (free_source);
+  self->meanings = g_new (guint8, tags->len);
+  for (guint i = 0; i < tags->len; i++)
+    self->meanings[i] = (guint8) trc_get_meaning (((const TrcTag *) tags->pdata[i])->name);
+
+  trc_frames_find_sources (self, options, cancellable);
+  judge_and_rank (self, cancellable);
+
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
+}
+
+TrcFrames *
+trc_frames_ref (const TrcFrames *self)
+{
+  return g_atomic_rc_box_acquire ((gpointer) self);
+}
+
+void
+trc_frames_unref (TrcFrames *self)
+{
+  g_atomic_rc_box_release_full (self, finalize);
+}
+
+gboolean
+trc_budget_parse (const char *text, gint64 *budget_ns, GError **error)
+{
+  char *unit;
+  double rate = g_ascii_strtod (text, &unit);
+
+  if (g_ascii_strcasecmp (unit + strspn (unit, " "), "Hz") == 0)
+    *budget_ns = rate >= 1e-3 ? (gint64) (1e9 / rate + 0.5) : 0;
+  else if (!trc_time_parse (text, budget_ns, error))
+    return FALSE;
+
+  if (*budget_ns <= 0 || *budget_ns > 3600 * TRC_NS_PER_S)
+    {
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                   _ ("“%s” is no budget: it must be above zero and at most an hour"), text);
+      return FALSE;
+    }
+
+  return TRUE;
+}
+
+guint
+trc_frame_source_find_slow (const TrcFrameSource *self, guint index)
+{
+  guint low = 0, high = self->slow_frames->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (trc_frame_source_get_slow (self, middle)->index >= index)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+
+  return low;
+}
+
+const TrcSlowFrame *
+trc_frame_source_lookup_slow (const TrcFrameSource *self, guint index)
+{
+  guint position = trc_frame_source_find_slow (self, index);
+
+  if (position == self->slow_frames->len ||
+      trc_frame_source_get_slow (self, position)->index != index)
+    return NULL;
+
+  return trc_frame_source_get_slow (self, position);
+}
+
+TrcRange
+trc_frame_source_get_time (const TrcFrameSource *self, guint index)
+{
+  const TrcSlowFrame *slow = trc_frame_source_lookup_slow (self, index);
+
+  return slow != NULL ? slow->time : trc_frame_source_get_work (self, index);
+}
+
+gboolean
+trc_frame_source_find_frame (const TrcFrameSource *self, const TrcMark *mark, guint *index)
+{
+  /* More than one, for instants and for frames that start together. */
+  static const guint n_tries = 64;
+  guint after;
+
+  if (mark->row != self->row || mark->tag->name != self->mark)
+    return FALSE;
+
+  after = trc_counter_find_after (self->frames, mark->time.begin_ns);
+  for (*index = after; *index > 0 && after - *index < n_tries;)
+    if (trc_counter_get_sample (self->frames, --*index)->event == mark->event)
+      return TRUE;
+
+  return FALSE;
+}

@@ -1,0 +1,145 @@
+/* Which frames were slow, and why. docs/frames.md gives the rule.
+ *
+ * An analysis never changes, and any thread that holds a reference may read it. */
+
+#pragma once
+
+#include "analysis/frames/trc-producers.h"
+#include "model/trc-model.h"
+
+typedef enum
+{
+  TRC_CAUSE_MARK,    /* A mark of the frame's own process. */
+  TRC_CAUSE_INSIDE,  /* Inside the frame mark or one around it, with nothing more marked. */
+  TRC_CAUSE_PEER,    /* A mark of the process that was waited for. */
+  TRC_CAUSE_WAITING, /* A wait for something that is not in the trace. */
+  TRC_CAUSE_UNMARKED,
+} TrcCauseType;
+
+/* The part of a frame that went to one name. */
+typedef struct
+{
+  TrcCauseType type;
+  TrcMarkId mark; /* The one that took the longest stretch. Not for TRC_CAUSE_UNMARKED. */
+  gint64 time_ns;
+  gint64 usual_ns; /* What the name takes of a typical frame. */
+} TrcCause;
+
+static inline gint64
+trc_cause_get_excess (const TrcCause *self)
+{
+  return self->time_ns - self->usual_ns;
+}
+
+typedef struct
+{
+  guint index;
+  TrcRange time; /* With the gap before it, if it is late. */
+  gboolean is_late;
+  gboolean is_startup;
+  guint first_cause;
+  guint n_causes;
+} TrcSlowFrame;
+
+typedef enum
+{
+  TRC_BUDGET_UNKNOWN, /* There is only one frame. */
+  TRC_BUDGET_CHOSEN,
+  TRC_BUDGET_STATED,
+  TRC_BUDGET_FROM_PRESENTATIONS,
+  TRC_BUDGET_FROM_STARTS,
+  TRC_BUDGET_FROM_UNPACED_STARTS, /* Frames follow one another without a pause. */
+} TrcBudgetOrigin;
+
+typedef struct _TrcFrames TrcFrames;
+
+/* One sequence of frames: those of a window, an output or a thread. */
+typedef struct
+{
+  const TrcFrames *analysis;
+  char *name;
+  const TrcName *mark;
+  const TrcRow *row;
+  const TrcProducer *producer; /* May be NULL. */
+  char *output;                /* May be "". */
+  gboolean is_instants;        /* A frame then reaches from the instant before to its own. */
+
+  gint64 budget_ns;
+  TrcBudgetOrigin budget_origin;
+
+  /* A sample for each frame, of its start and its work in nanoseconds, which gives frames the zoom
+   * index of a counter. */
+  TrcCounter *frames;
+
+  GArray *slow_frames;    /* TrcSlowFrame, in order. */
+  TrcCounter *slow_index; /* The same, as samples of their whole length. */
+  GArray *causes;         /* TrcCause: those of each slow frame, the largest excess first. */
+
+  /* What the names take of a typical frame, without and with the gap before it. */
+  GArray *typical[2];
+} TrcFrameSource;
+
+struct _TrcFrames
+{
+  TrcModel *model;
+  GPtrArray *sources; /* TrcFrameSource, the best first. */
+  guint8 *meanings;   /* TrcMeaning, by tag id. */
+};
+
+typedef struct
+{
+  const char *mark; /* NULL to find the frames. */
+  gint64 budget_ns; /* 0 to estimate it. */
+} TrcFrameOptions;
+
+/* Returns NULL if cancelled. A trace without frames gives no sources. */
+TrcFrames *trc_frames_analyse (TrcModel *model, TrcFrameOptions options, GCancellable *cancellable);
+TrcFrames *trc_frames_ref (const TrcFrames *self);
+void trc_frames_unref (TrcFrames *self);
+
+/* Parses a time, or a rate such as "144Hz". Fails with G_OPTION_ERROR_BAD_VALUE. */
+gboolean trc_budget_parse (const char *text, gint64 *budget_ns, GError **error);
+
+/* The work of a frame, without any gap. */
+static inline TrcRange
+trc_frame_source_get_work (const TrcFrameSource *self, guint index)
+{
+  const TrcSample *frame = trc_counter_get_sample (self->frames, index);
+
+  return (TrcRange){ frame->time_ns, frame->time_ns + frame->integer };
+}
+
+static inline const TrcSlowFrame *
+trc_frame_source_get_slow (const TrcFrameSource *self, guint position)
+{
+  return &g_array_index (self->slow_frames, TrcSlowFrame, position);
+}
+
+static inline const TrcCause *
+trc_frame_source_get_cause (const TrcFrameSource *self, const TrcSlowFrame *frame, guint rank)
+{
+  return rank < frame->n_causes ? &g_array_index (self->causes, TrcCause, frame->first_cause + rank)
+                                : NULL;
+}
+
+/* The position of the first slow frame whose index is at least @index, in O(log n). */
+guint trc_frame_source_find_slow (const TrcFrameSource *self, guint index);
+
+/* Returns NULL if the frame is not slow. */
+const TrcSlowFrame *trc_frame_source_lookup_slow (const TrcFrameSource *self, guint index);
+
+/* The work of a frame, with the gap before it if it is late. */
+TrcRange trc_frame_source_get_time (const TrcFrameSource *self, guint index);
+
+/* Finds the frame whose frame mark is @mark. */
+gboolean
+trc_frame_source_find_frame (const TrcFrameSource *self, const TrcMark *mark, guint *index);
+
+/* Lists as TrcCause where all the time of a frame went, the largest excess first. The cost grows
+ * with the marks in the frame. */
+GArray *trc_frame_source_explain (const TrcFrameSource *self, guint index);
+
+/* Whether @self is worth naming as a cause of a frame that is @length_ns long. */
+gboolean trc_cause_is_notable (const TrcCause *self, gint64 length_ns);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcFrames, trc_frames_unref)

@@ -1,0 +1,118 @@
+#include "analysis/frames/trc-producers.h"
+
+/* Matched by name, not by group: mutter translates its group into the user's language. */
+static const TrcProducer producers[] = {
+  { "GTK", "Frameclock cycle", .presentation_mark = "Presented window" },
+  { "GTK", "frameclock cycle", .presentation_mark = "presented window" },
+  { "GTK", "frame", .group = "gtk", .presentation_mark = "presentation" },
+  { "mutter", "Frame Clock (dispatch)", .presentation_mark = "Frame Clock (presented)",
+    .role = TRC_PEER_COMPOSITOR, .names_output = TRUE },
+  { "mutter", "Clutter::FrameClock::dispatch()",
+    .presentation_mark = "Clutter::FrameClock::presented()", .role = TRC_PEER_COMPOSITOR,
+    .names_output = TRUE },
+  { "WebKit rendering", "LayerTreeHostRenderingUpdate", .tick_mark = "DisplayLinkUpdate",
+    .role = TRC_PEER_CONTENT },
+  { "WebKit compositing", "RenderLayerTree", .tick_mark = "DisplayLinkUpdate",
+    .role = TRC_PEER_CONTENT },
+};
+
+/* In any letter case. A star at the end stands for the rest of the name. */
+static const struct
+{
+  const char *pattern;
+  TrcMeaning meaning;
+} meanings[] = {
+  { "frameclock frozen", TRC_MEANING_PACING },
+  { "freeze", TRC_MEANING_PACING },
+  { "g_main_context_iterate", TRC_MEANING_LOOP },
+  { "GSource.dispatch", TRC_MEANING_CALLBACK },
+  { "event", TRC_MEANING_INPUT },
+  { "wait", TRC_MEANING_WAIT },
+  { "WaitFor*", TRC_MEANING_WAIT },
+  { "wait for *", TRC_MEANING_WAIT },
+  { "wait_for_*", TRC_MEANING_WAIT },
+};
+
+#define TIMINGS_MARK "X11: Send _NET_WM_FRAME_TIMINGS"
+
+/* Each is followed by a number of microseconds. */
+static const char *const refresh_interval_keys[] = { "refresh_interval_us=", "refresh interval: " };
+#define SHOWN_EARLIER_KEY "presentation was "
+#define SHOWN_LATER_KEY "presentation will be "
+
+#define CLOCK_KEY "clock="
+
+const TrcProducer *
+trc_find_producer (const TrcTag *tag)
+{
+  for (const TrcProducer *producer = producers; producer < producers + G_N_ELEMENTS (producers);
+       producer++)
+    if (g_str_equal (tag->name->text, producer->frame_mark) &&
+        (producer->group == NULL || g_str_equal (tag->track->name->text, producer->group)))
+      return producer;
+
+  return NULL;
+}
+
+TrcMeaning
+trc_get_meaning (const TrcName *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (meanings); i++)
+    {
+      const char *pattern = meanings[i].pattern;
+      gsize length = strcspn (pattern, "*");
+
+      if (g_ascii_strncasecmp (name->text, pattern, length) == 0 &&
+          (pattern[length] == '*' || name->length == length))
+        return meanings[i].meaning;
+    }
+
+  return TRC_MEANING_WORK;
+}
+
+gboolean
+trc_may_state_refresh_interval (const TrcName *name)
+{
+  return g_str_equal (name->text, TIMINGS_MARK);
+}
+
+static gint64
+parse_microseconds (const char *message, const char *key)
+{
+  const char *found = strstr (message, key);
+  gint64 value = found != NULL ? g_ascii_strtoll (found + strlen (key), NULL, 10) : 0;
+
+  return value > 0 && value <= G_MAXINT32 ? value * TRC_NS_PER_US : 0;
+}
+
+gint64
+trc_parse_refresh_interval (const char *message)
+{
+  gint64 interval_ns = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (refresh_interval_keys) && interval_ns == 0; i++)
+    interval_ns = parse_microseconds (message, refresh_interval_keys[i]);
+
+  return interval_ns;
+}
+
+gint64
+trc_parse_presentation_offset (const char *message)
+{
+  return parse_microseconds (message, SHOWN_LATER_KEY) -
+         parse_microseconds (message, SHOWN_EARLIER_KEY);
+}
+
+char *
+trc_parse_output (const TrcProducer *producer, const char *message)
+{
+  const char *clock = strstr (message, CLOCK_KEY);
+  gsize length = strcspn (message, " ,=");
+
+  if (producer != NULL && producer->names_output && length > 0 && message[length] == ',')
+    return g_strndup (message, length);
+  if (producer != NULL && clock != NULL)
+    return g_strndup (clock, strcspn (clock, " ,"));
+
+  return g_strdup ("");
+}

@@ -1,0 +1,59 @@
+/* All that is known about the programs that write frame marks. It is data: to teach Tracery another
+ * producer, add to the tables in trc-producers.c. */
+
+#pragma once
+
+#include "ir/trc-catalog.h"
+
+/* What a process is to the others that wait for it. */
+typedef enum
+{
+  TRC_PEER_NONE,
+  TRC_PEER_COMPOSITOR,
+  TRC_PEER_CONTENT,
+} TrcPeerRole;
+
+typedef struct
+{
+  const char *label;
+  const char *frame_mark;
+  const char *group; /* Only where the name alone is too common. */
+  const char *presentation_mark;
+  const char *tick_mark; /* Comes at each refresh, perhaps from another process. */
+  TrcPeerRole role;
+  gboolean names_output; /* Its messages may begin with "OUTPUT, ". */
+} TrcProducer;
+
+typedef enum
+{
+  TRC_MEANING_WORK,
+  TRC_MEANING_CALLBACK, /* Work that a main loop dispatched, which its message names. */
+  TRC_MEANING_INPUT,    /* Work for an input event, which may end an idle time. */
+  TRC_MEANING_WAIT,     /* The thread is blocked. */
+  TRC_MEANING_PACING,   /* No frame may start until the compositor says so. */
+  TRC_MEANING_LOOP,     /* A turn of a main loop, which is asleep unless other marks say not. */
+} TrcMeaning;
+
+/* Returns the producer whose frame mark @tag is, or NULL. */
+const TrcProducer *trc_find_producer (const TrcTag *tag);
+
+TrcMeaning trc_get_meaning (const TrcName *name);
+
+static inline gboolean
+trc_meaning_is_wait (TrcMeaning meaning)
+{
+  return meaning >= TRC_MEANING_WAIT;
+}
+
+/* Whether a mark's message may state the refresh interval, though it is no frame or presentation.
+ */
+gboolean trc_may_state_refresh_interval (const TrcName *name);
+
+/* What messages say. Each returns 0, or "", for one that does not say it. */
+gint64 trc_parse_refresh_interval (const char *message);
+
+/* From the mark's time to when the frame was really shown. */
+gint64 trc_parse_presentation_offset (const char *message);
+
+/* The output or frame clock that a mark belongs to. */
+char *trc_parse_output (const TrcProducer *producer, const char *message);

@@ -1,0 +1,308 @@
+#include "analysis/frames/trc-frame-hints.h"
+#include "analysis/frames/trc-frame-summary.h"
+#include "analysis/frames/trc-frame-text.h"
+#include "cli/trc-command.h"
+
+#define NO_LIMIT (-1)
+#define MAX_LISTED_CAUSES 10
+
+static TrcFrameOptions frame_options;
+static gint64 max_p99_ns = NO_LIMIT;
+static gint64 max_slow = NO_LIMIT;
+
+static gboolean
+parse_budget_cb (const char *option, const char *text, gpointer user_data, GError **error)
+{
+  return trc_budget_parse (text, &frame_options.budget_ns, error);
+}
+
+static gboolean
+parse_max_p99_cb (const char *option, const char *text, gpointer user_data, GError **error)
+{
+  if (!trc_time_parse (text, &max_p99_ns, error))
+    return FALSE;
+
+  if (max_p99_ns < 0)
+    g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("%s cannot be negative"),
+                 option);
+  return max_p99_ns >= 0;
+}
+
+static gboolean
+parse_max_slow_cb (const char *option, const char *text, gpointer user_data, GError **error)
+{
+  return g_ascii_string_to_signed (text, 10, 0, G_MAXINT64, &max_slow, error);
+}
+
+static void
+add_cause (TrcJson *json, const TrcModel *model, const TrcCause *cause)
+{
+  static const char *const types[] = { "mark", "inside", "peer", "waiting", "unmarked" };
+  const TrcProcess *peer = trc_cause_get_peer (cause, model);
+  g_autofree char *name = trc_cause_dup_name (cause, model);
+  g_autofree char *message = trc_cause_dup_message (cause, model);
+  g_autofree char *process = peer != NULL ? trc_process_dup_name (peer) : NULL;
+
+  trc_json_begin_object (json, NULL);
+  trc_json_add_string (json, "name", name);
+  trc_json_add_signed (json, "excess", trc_cause_get_excess (cause));
+  trc_json_add_signed (json, "usual", cause->usual_ns);
+  trc_json_add_string (json, "type", types[cause->type]);
+  trc_json_add_string (json, "message", message);
+  trc_json_add_string (json, "process", process);
+  trc_json_end_object (json);
+}
+
+static void
+print_json (const TrcFrameSource *source, const TrcFrameSummary *summary)
+{
+  g_auto (TrcJson) json = { 0 };
+
+  trc_json_begin_object (&json, NULL);
+  trc_json_add_string (&json, "name", source->name);
+  trc_json_add_string (&json, "mark", source->mark->text);
+  trc_json_add_optional (&json, "pid", source->row->process->pid);
+  trc_json_add_optional (&json, "budget",
+                         source->budget_origin != TRC_BUDGET_UNKNOWN ? source->budget_ns
+                                                                     : TRC_TIME_NONE);
+  trc_json_add_unsigned (&json, "frames", summary->frames.end - summary->frames.first);
+  trc_json_add_unsigned (&json, "slow", summary->slow.end - summary->slow.first);
+  trc_json_add_optional (&json, "p50", summary->p50_ns);
+  trc_json_add_optional (&json, "p95", summary->p95_ns);
+  trc_json_add_optional (&json, "p99", summary->p99_ns);
+  trc_json_add_optional (&json, "max", summary->max_ns);
+
+  trc_json_begin_array (&json, "slow_frames");
+  for (guint i = summary->slow.first; i < summary->slow.end; i++)
+    {
+      const TrcSlowFrame *frame = trc_frame_source_get_slow (source, i);
+
+      trc_json_begin_object (&json, NULL);
+      trc_json_add_unsigned (&json, "index", frame->index);
+      trc_json_add_signed (&json, "ts", frame->time.begin_ns);
+      trc_json_add_signed (&json, "dur", trc_range_get_length (frame->time));
+      trc_json_add_boolean (&json, "late", frame->is_late);
+      trc_json_add_boolean (&json, "startup", frame->is_startup);
+      trc_json_begin_array (&json, "causes");
+      for (guint rank = 0; rank < frame->n_causes; rank++)
+        add_cause (&json, source->analysis->model,
+                   trc_frame_source_get_cause (source, frame, rank));
+      trc_json_end_array (&json);
+      trc_json_end_object (&json);
+    }
+  trc_json_end_array (&json);
+  trc_json_end_object (&json);
+}
+
+static void
+print_figures (const TrcFrameSource *source, const TrcFrameSummary *summary)
+{
+  static const TrcTextColumn columns[] = {
+    { N_ ("Source"), FALSE }, { N_ ("Budget"), FALSE }, { N_ ("Frames"), TRUE },
+    { N_ ("Slow"), TRUE },    { N_ ("Median"), TRUE },  { N_ ("95%"), TRUE },
+    { N_ ("99%"), TRUE },     { N_ ("Longest"), TRUE },
+  };
+  g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
+  const gint64 times_ns[] = { summary->p50_ns, summary->p95_ns, summary->p99_ns, summary->max_ns };
+
+  trc_text_table_add (table, source->name);
+  trc_text_table_take (table, trc_frame_source_describe_budget (source));
+  trc_text_table_take (table, trc_format_count (summary->frames.end - summary->frames.first));
+  trc_text_table_take (table, trc_format_count (summary->slow.end - summary->slow.first));
+  for (gsize i = 0; i < G_N_ELEMENTS (times_ns); i++)
+    trc_text_table_take (table, times_ns[i] != TRC_TIME_NONE ? trc_format_duration (times_ns[i])
+                                                             : g_strdup (""));
+}
+
+static void
+print_slow_frames (const TrcRequest *request,
+                   const TrcFrameSource *source,
+                   TrcRun run,
+                   const char *title)
+{
+  static const TrcTextColumn columns[] = {
+    { N_ ("Frame"), TRUE },  { N_ ("Time"), TRUE },  { N_ ("Duration"), TRUE }, { "", FALSE },
+    { N_ ("Cause"), FALSE }, { N_ ("Took"), FALSE }, { N_ ("Message"), FALSE },
+  };
+  g_autoptr (TrcTextTable) table = NULL;
+
+  if (run.first == run.end)
+    return;
+
+  printf ("\n%s\n", title);
+  table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
+
+  for (guint i = run.first; i < run.end; i++)
+    {
+      const TrcSlowFrame *frame = trc_frame_source_get_slow (source, i);
+      const TrcCause *cause = trc_frame_source_get_cause (source, frame, 0);
+
+      trc_text_table_take (table, g_strdup_printf ("%u", frame->index));
+      trc_text_table_take (
+          table,
+          trc_format_time (frame->time.begin_ns - request->model->time.begin_ns, TRC_NS_PER_MS));
+      trc_text_table_take (table, trc_format_duration (trc_range_get_length (frame->time)));
+      trc_text_table_add (table, frame->is_late ? _ ("late") : "");
+      trc_text_table_take (table, cause != NULL ? trc_cause_dup_title (cause, request->model)
+                                                : g_strdup (""));
+      trc_text_table_take (table, cause != NULL ? trc_cause_describe_time (cause) : g_strdup (""));
+      trc_text_table_take (table, cause != NULL ? trc_cause_dup_message (cause, request->model)
+                                                : g_strdup (""));
+    }
+}
+
+static void
+print_causes (const TrcModel *model, const GArray *totals)
+{
+  static const TrcTextColumn columns[] = { { N_ ("Excess"), TRUE },
+                                           { N_ ("Frames"), TRUE },
+                                           { N_ ("Median"), TRUE },
+                                           { N_ ("Cause"), FALSE },
+                                           { N_ ("Message"), FALSE } };
+  g_autoptr (TrcTextTable) table = NULL;
+
+  if (totals->len == 0)
+    return;
+
+  printf ("\n%s\n", _ ("Costliest causes:"));
+  table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
+
+  for (guint i = 0; i < MIN (totals->len, MAX_LISTED_CAUSES); i++)
+    {
+      const TrcCauseTotal *total = &g_array_index (totals, TrcCauseTotal, i);
+
+      trc_text_table_take (table, trc_format_duration (total->total_excess_ns));
+      trc_text_table_take (table, trc_format_count (total->n_frames));
+      trc_text_table_take (table, trc_format_duration (total->median_excess_ns));
+      trc_text_table_take (table, trc_cause_dup_title (&total->worst, model));
+      trc_text_table_take (table, trc_cause_dup_message (&total->worst, model));
+    }
+}
+
+static void
+print_tables (const TrcRequest *request,
+              const TrcFrameSource *source,
+              const TrcFrameSummary *summary)
+{
+  guint after_startup = summary->slow.first + summary->n_startup;
+
+  if (source != source->analysis->sources->pdata[0])
+    puts ("\n");
+
+  print_figures (source, summary);
+  print_slow_frames (request, source, (TrcRun){ after_startup, summary->slow.end },
+                     _ ("Slow frames:"));
+  print_slow_frames (request, source, (TrcRun){ summary->slow.first, after_startup },
+                     _ ("Slow frames during start-up:"));
+  print_causes (request->model, summary->causes);
+}
+
+static TrcExitStatus
+check_limits (const TrcFrameSource *source, const TrcFrameSummary *summary)
+{
+  guint n_slow = summary->slow.end - summary->slow.first;
+  TrcExitStatus status = TRC_EXIT_DONE;
+
+  if (max_slow != NO_LIMIT && n_slow > max_slow)
+    {
+      trc_complain (ngettext ("%s: %u frame was slow, and --max-slow is %u",
+                              "%s: %u frames were slow, and --max-slow is %u", n_slow),
+                    source->name, n_slow, (guint) max_slow);
+      status = TRC_EXIT_OVER_LIMIT;
+    }
+
+  if (max_p99_ns != NO_LIMIT && summary->p99_ns > max_p99_ns)
+    {
+      g_autofree char *p99 = trc_format_duration (summary->p99_ns);
+      g_autofree char *limit = trc_format_duration (max_p99_ns);
+
+      trc_complain (_ ("%s: the 99th percentile is %s, and --max-p99 is %s"), source->name, p99,
+                    limit);
+      status = TRC_EXIT_OVER_LIMIT;
+    }
+
+  return status;
+}
+
+/* Takes over @names. */
+static void
+offer_names (const char *introduction, GPtrArray *names)
+{
+  if (names->len > 0)
+    trc_complain ("%s", introduction);
+  for (guint i = 0; i < names->len; i++)
+    trc_complain ("  %s", (const char *) names->pdata[i]);
+
+  g_ptr_array_unref (names);
+}
+
+static void
+explain_no_frames (const TrcModel *model)
+{
+  g_autoptr (GPtrArray) similar =
+      frame_options.mark != NULL ? trc_list_similar_names (model, frame_options.mark) : NULL;
+
+  if (frame_options.mark != NULL)
+    trc_complain (_ ("No finished mark is called “%s”"), frame_options.mark);
+  else
+    trc_complain ("%s", _ ("No frames were found in this trace"));
+
+  if (similar != NULL && similar->len > 0)
+    offer_names (_ ("These names come close:"), g_steal_pointer (&similar));
+  else
+    offer_names (_ ("These marks are the most regular; choose one with --mark:"),
+                 trc_list_regular_names (model, NULL));
+}
+
+static TrcExitStatus
+run (const TrcRequest *request)
+{
+  g_autoptr (TrcFrames) frames =
+      trc_frames_analyse (trc_document_get_model (request->document), frame_options, NULL);
+  TrcExitStatus status = TRC_EXIT_DONE;
+  gboolean can_judge = FALSE;
+
+  if (frames->sources->len == 0)
+    explain_no_frames (request->model);
+  if (frames->sources->len == 0 && frame_options.mark != NULL)
+    return TRC_EXIT_USAGE;
+
+  for (guint i = 0; i < frames->sources->len; i++)
+    {
+      const TrcFrameSource *source = frames->sources->pdata[i];
+      g_autoptr (TrcFrameSummary) summary = trc_frame_summary_new (source, request->range, NULL);
+
+      if (request->json)
+        print_json (source, summary);
+      else
+        print_tables (request, source, summary);
+
+      can_judge |= summary->max_ns != TRC_TIME_NONE &&
+                   (max_slow == NO_LIMIT || source->budget_origin != TRC_BUDGET_UNKNOWN);
+      if (check_limits (source, summary) != TRC_EXIT_DONE)
+        status = TRC_EXIT_OVER_LIMIT;
+    }
+
+  if (status == TRC_EXIT_DONE && !can_judge && (max_slow != NO_LIMIT || max_p99_ns != NO_LIMIT))
+    {
+      trc_complain ("%s", _ ("There are too few frames to check the limit against"));
+      return TRC_EXIT_FAILED;
+    }
+
+  return status;
+}
+
+static const GOptionEntry options[] = {
+  { "mark", 0, 0, G_OPTION_ARG_STRING, &frame_options.mark,
+    N_ ("Take the spans or instants of this name as the frames"), N_ ("NAME") },
+  { "budget", 0, 0, G_OPTION_ARG_CALLBACK, parse_budget_cb,
+    N_ ("The time that a frame may take, such as 16.7ms or 144Hz"), N_ ("TIME") },
+  { "max-p99", 0, 0, G_OPTION_ARG_CALLBACK, parse_max_p99_cb,
+    N_ ("Exit with 3 if the 99th percentile is longer"), N_ ("TIME") },
+  { "max-slow", 0, 0, G_OPTION_ARG_CALLBACK, parse_max_slow_cb,
+    N_ ("Exit with 3 if more frames are slow"), N_ ("COUNT") },
+  { NULL },
+};
+
+const TrcCommand trc_frames_command = { "frames", N_ ("Say which frames were slow, and why"), run,
+                                        options };
