@@ -178,18 +178,6 @@ rank_tags (Sorting *self, GCancellable *cancellable)
   return ranks;
 }
 
-static void
-reverse (guint32 *items, guint n_items)
-{
-  for (guint i = 0; i < n_items / 2; i++)
-    {
-      guint32 item = items[i];
-
-      items[i] = items[n_items - 1 - i];
-      items[n_items - 1 - i] = item;
-    }
-}
-
 /* Takes over @array, which is in time order. */
 static GArray *
 put_in_order (Sorting self, GArray *array, gboolean descending, GCancellable *cancellable)
@@ -207,7 +195,7 @@ put_in_order (Sorting self, GArray *array, gboolean descending, GCancellable *ca
     }
 
   if (descending)
-    reverse (items, array->len);
+    trc_reverse (items, array->len);
 
   g_free (self.tag_ranks);
   g_free (self.text);

@@ -71,7 +71,7 @@ install_handler (void)
 static Region *
 add_region (char *start, gsize size)
 {
-  g_autoptr (TrcLocker) locker = trc_locker_new (&regions_lock);
+  TRC_HOLD (&regions_lock);
   Region *region = regions;
 
   install_handler ();

@@ -230,3 +230,15 @@ trc_select_percentile (const gint64 *values, gsize n_values, guint percent)
 
   return select_rank (values, n_values, (n_values * percent + 99) / 100 - 1);
 }
+
+void
+trc_reverse (guint32 *items, gsize n_items)
+{
+  for (gsize i = 0; i < n_items / 2; i++)
+    {
+      guint32 item = items[i];
+
+      items[i] = items[n_items - 1 - i];
+      items[n_items - 1 - i] = item;
+    }
+}

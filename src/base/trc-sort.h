@@ -36,3 +36,5 @@ void trc_sort_by_text (guint32 *items,
 /* Returns a percentile of @values by nearest rank, in O(n). They must not be negative, and there
  * must be at least one. */
 gint64 trc_select_percentile (const gint64 *values, gsize n_values, guint percent);
+
+void trc_reverse (guint32 *items, gsize n_items);

@@ -22,7 +22,6 @@ trc_lock_clear (TrcLock *self)
   pthread_mutex_destroy (self);
 }
 
-/* Holds @lock for as long as the g_autoptr() that takes the result. */
 static inline TrcLocker *
 trc_locker_new (TrcLock *lock)
 {
@@ -31,6 +30,9 @@ trc_locker_new (TrcLock *lock)
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcLocker, pthread_mutex_unlock)
+
+/* A declaration that holds @lock until the end of the block. */
+#define TRC_HOLD(lock) G_GNUC_UNUSED g_autoptr (TrcLocker) locker_ = trc_locker_new (lock)
 
 typedef void (*TrcJobFunc) (guint index, gpointer user_data);
 

@@ -149,7 +149,7 @@ intern_name (TrcCatalog *self, const char *text, gsize length)
 const TrcTag *
 trc_catalog_intern_tag (TrcCatalog *self, const TrcTagKey *key)
 {
-  g_autoptr (TrcLocker) locker = trc_locker_new (&self->lock);
+  TRC_HOLD (&self->lock);
   TrcTrack track = {
     .id = g_hash_table_size (self->tracks),
     .trace = key->stream->trace,
@@ -217,7 +217,7 @@ trc_catalog_unref (TrcCatalog *self)
 GPtrArray *
 trc_catalog_list_tags (TrcCatalog *self)
 {
-  g_autoptr (TrcLocker) locker = trc_locker_new (&self->lock);
+  TRC_HOLD (&self->lock);
 
   return g_ptr_array_copy (self->tags_by_id, NULL, NULL);
 }
@@ -225,7 +225,7 @@ trc_catalog_list_tags (TrcCatalog *self)
 guint
 trc_catalog_get_n_names (TrcCatalog *self)
 {
-  g_autoptr (TrcLocker) locker = trc_locker_new (&self->lock);
+  TRC_HOLD (&self->lock);
 
   return g_hash_table_size (self->names);
 }
@@ -233,7 +233,7 @@ trc_catalog_get_n_names (TrcCatalog *self)
 guint
 trc_catalog_get_n_tracks (TrcCatalog *self)
 {
-  g_autoptr (TrcLocker) locker = trc_locker_new (&self->lock);
+  TRC_HOLD (&self->lock);
 
   return g_hash_table_size (self->tracks);
 }

@@ -2,6 +2,8 @@
 <gresources>
   <gresource prefix="/app/tracery/Tracery">
     <file>style.css</file>
+    <file>frames/trc-frame-settings.ui</file>
+    <file>frames/trc-frames-page.ui</file>
     <file>tables/trc-table.ui</file>
     <file>window/trc-problem-bar.ui</file>
     <file>window/trc-start-page.ui</file>

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "ui/trc-work.h"
+
 /* After this long a pause, the next step of a gesture starts an entry in the history. */
 #define GESTURE_PAUSE_US (700 * G_TIME_SPAN_MILLISECOND)
 #define HISTORY_LENGTH 100
@@ -15,6 +17,7 @@ struct _TrcSession
 
   TrcDocument *document;
   TrcModel *model;
+  TrcFrameFocus *frame_focus;
 
   TrcView view;
   GArray *earlier_views;
@@ -44,22 +47,12 @@ static guint signals[N_SIGNALS];
 G_DEFINE_FINAL_TYPE (TrcSession, trc_session, G_TYPE_OBJECT)
 
 static void
-release_in_thread (GTask *task, gpointer source, gpointer document, GCancellable *cancellable)
-{
-  g_object_unref (document);
-  g_task_return_boolean (task, TRUE);
-}
-
-static void
 trc_session_finalize (GObject *object)
 {
   TrcSession *self = TRC_SESSION (object);
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
 
-  /* Giving back gigabytes takes long enough to be seen. */
-  g_task_set_task_data (task, self->document, NULL);
-  g_task_run_in_thread (task, release_in_thread);
-
+  g_object_unref (self->frame_focus);
+  trc_work_release (self->document, g_object_unref);
   g_array_unref (self->earlier_views);
   g_array_unref (self->later_views);
 
@@ -95,6 +88,7 @@ trc_session_new (TrcDocument *document)
 
   self->document = g_object_ref (document);
   self->model = trc_document_get_model (document);
+  self->frame_focus = trc_frame_focus_new (self->model);
   self->view = trc_view_from_range (trc_session_get_bounds (self));
   return self;
 }
@@ -109,6 +103,12 @@ TrcModel *
 trc_session_get_model (TrcSession *self)
 {
   return self->model;
+}
+
+TrcFrameFocus *
+trc_session_get_frame_focus (TrcSession *self)
+{
+  return self->frame_focus;
 }
 
 TrcView

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "document/trc-document.h"
+#include "ui/frames/trc-frame-focus.h"
 #include "ui/trc-view.h"
 
 #define TRC_TYPE_SESSION (trc_session_get_type ())
@@ -19,6 +20,7 @@ G_DECLARE_FINAL_TYPE (TrcSession, trc_session, TRC, SESSION, GObject)
 TrcSession *trc_session_new (TrcDocument *document);
 TrcDocument *trc_session_get_document (TrcSession *self);
 TrcModel *trc_session_get_model (TrcSession *self);
+TrcFrameFocus *trc_session_get_frame_focus (TrcSession *self);
 
 /* Formats a time as measured from the start of the trace. */
 char *trc_session_format_time (TrcSession *self, gint64 time_ns, gint64 precision_ns);

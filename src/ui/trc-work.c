@@ -20,21 +20,34 @@ run_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable *c
   g_task_return_boolean (task, TRUE);
 }
 
-static void
-free_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable *cancellable)
+typedef struct
 {
-  Job *job = task_data;
+  gpointer data;
+  GDestroyNotify free;
+} Release;
 
-  job->work->free (job->data);
-  g_free (job);
+static void
+release_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable *cancellable)
+{
+  const Release *release = task_data;
+
+  release->free (release->data);
   g_task_return_boolean (task, TRUE);
+}
+
+void
+trc_work_release (gpointer data, GDestroyNotify free_func)
+{
+  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
+
+  g_task_set_task_data (task, g_memdup2 (&(Release){ data, free_func }, sizeof (Release)), g_free);
+  g_task_run_in_thread (task, release_in_thread);
 }
 
 static void
 done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 {
-  g_autoptr (GTask) release = g_task_new (NULL, NULL, NULL, NULL);
-  Job *job = user_data;
+  g_autofree Job *job = user_data;
 
   if (g_task_propagate_boolean (G_TASK (result), NULL))
     {
@@ -43,10 +56,7 @@ done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
     }
 
   n_pending--;
-
-  /* The data may hold the last reference to a closed trace. */
-  g_task_set_task_data (release, job, NULL);
-  g_task_run_in_thread (release, free_in_thread);
+  trc_work_release (job->data, job->work->free);
 }
 
 void

@@ -20,5 +20,9 @@ typedef struct
 void trc_work_start (const TrcWork *work, GCancellable **slot, gpointer owner, gpointer data);
 void trc_work_cancel (GCancellable **slot);
 
+/* Frees @data on a worker. It may hold the last reference to a trace, and giving back gigabytes
+ * takes long enough to be seen. */
+void trc_work_release (gpointer data, GDestroyNotify free_func);
+
 /* Whether any work has been started and has not yet ended. */
 gboolean trc_work_is_pending (void);

@@ -8,6 +8,9 @@
 #define PEAK_WIDTH 1.1
 #define MEAN_REACH 1.1
 
+/* Timers that count milliseconds make 240 Hz a mix of gaps of 4 and 5, which must both count. */
+#define TIMER_STEP_NS 1.2e6
+
 /* A peak at a half or a third of the highest is the true interval if it has this share of that. */
 #define HARMONIC_SHARE 0.25
 
@@ -81,7 +84,8 @@ find_interval (GArray *gaps)
         highest = (Peak){ sorted[first + (end - first) / 2], end - first };
     }
 
-  highest = average_near (gaps, highest.centre_ns, MEAN_REACH);
+  highest = average_near (gaps, highest.centre_ns,
+                          CLAMP (1 + TIMER_STEP_NS / highest.centre_ns, MEAN_REACH, REGULAR_REACH));
 
   /* A program that mostly misses every second refresh still meets some. */
   for (int divisor = 3; divisor >= 2; divisor--)

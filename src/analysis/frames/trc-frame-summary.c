@@ -196,3 +196,66 @@ trc_frame_summary_free (TrcFrameSummary *self)
   g_array_unref (self->causes);
   g_free (self);
 }
+
+typedef struct
+{
+  const TrcFrameSource *source;
+  TrcOrder order;
+} Sorting;
+
+static guint64
+get_order_key (guint32 position, gpointer user_data)
+{
+  const Sorting *sorting = user_data;
+  const TrcSlowFrame *frame = trc_frame_source_get_slow (sorting->source, position);
+
+  return sorting->order == TRC_ORDER_DURATION ? (guint64) trc_range_get_length (frame->time)
+                                              : (guint64) frame->is_late;
+}
+
+static const char *
+get_cause_text (guint32 position, gpointer source)
+{
+  const TrcFrameSource *self = source;
+  const TrcCause *cause =
+      trc_frame_source_get_cause (self, trc_frame_source_get_slow (self, position), 0);
+
+  if (cause == NULL || cause->type == TRC_CAUSE_UNMARKED)
+    return "";
+
+  return cause->type == TRC_CAUSE_WAITING
+             ? "waiting"
+             : trc_marks_get_tag (&self->analysis->model->marks, cause->mark)->name->text;
+}
+
+static guint64
+get_startup_key (guint32 position, gpointer source)
+{
+  return (guint64) trc_frame_source_get_slow (source, position)->is_startup;
+}
+
+GArray *
+trc_list_slow_frames (const TrcFrameSource *source, TrcListing listing, GCancellable *cancellable)
+{
+  TrcRun frames = trc_frame_source_find_frames (source, listing.range);
+  guint end = trc_frame_source_find_slow (source, frames.end);
+  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  guint32 *items;
+
+  for (guint32 position = trc_frame_source_find_slow (source, frames.first); position < end;
+       position++)
+    g_array_append_val (positions, position);
+  items = (guint32 *) positions->data;
+
+  if (listing.order == TRC_ORDER_NAME)
+    trc_sort_by_text (items, positions->len, get_cause_text, (gpointer) source, cancellable);
+  else if (listing.order != TRC_ORDER_TIME)
+    trc_sort_by_key (items, positions->len, get_order_key, &(Sorting){ source, listing.order },
+                     cancellable);
+
+  if (listing.descending)
+    trc_reverse (items, positions->len);
+  trc_sort_by_key (items, positions->len, get_startup_key, (gpointer) source, cancellable);
+
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&positions);
+}

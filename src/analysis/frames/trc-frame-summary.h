@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/frames/trc-frames.h"
+#include "analysis/trc-listing.h"
 #include "model/trc-pyramid.h"
 
 /* The bins are an eighth of the budget wide up to the budget, and then each a factor √2 wider. */
@@ -41,6 +42,11 @@ void trc_frame_summary_free (TrcFrameSummary *self);
 
 /* The indexes of the frames that overlap @range, in O(log n). */
 TrcRun trc_frame_source_find_frames (const TrcFrameSource *self, TrcRange range);
+
+/* Lists positions among the slow frames, as trc_list_marks() does marks, with those of start-up at
+ * the end. TRC_ORDER_NAME is by cause, and TRC_ORDER_TYPE puts late frames after long ones. */
+GArray *
+trc_list_slow_frames (const TrcFrameSource *source, TrcListing listing, GCancellable *cancellable);
 
 /* The shortest frame that falls into a bin, in budgets. */
 double trc_histogram_get_bin_start (guint bin);

@@ -106,3 +106,19 @@ trc_frame_source_describe_budget_origin (const TrcFrameSource *self)
 
   return _ (origins[self->budget_origin]);
 }
+
+char *
+trc_frame_source_describe_frame (const TrcFrameSource *self, guint index)
+{
+  const TrcSlowFrame *slow = trc_frame_source_lookup_slow (self, index);
+  g_autofree char *length =
+      trc_format_duration (trc_range_get_length (trc_frame_source_get_time (self, index)));
+  g_autofree char *budget = trc_format_duration (self->budget_ns);
+
+  if (slow == NULL)
+    return g_strdup_printf (_ ("Took %s"), length);
+  if (slow->is_late)
+    return g_strdup_printf (_ ("Came late: %s after the one before"), length);
+
+  return g_strdup_printf (_ ("Took %s, over the budget of %s"), length, budget);
+}

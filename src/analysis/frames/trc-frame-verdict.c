@@ -7,7 +7,7 @@
 /* In budgets. A frame is behind if it starts this long after the start and the end of the one
  * before. The second leaves a long frame the time to wait for the next refresh. */
 #define BEHIND_START 1.5
-#define BEHIND_END 1.1
+#define BEHIND_END 1.25
 
 /* In budgets. A frame that includes its own wait for the refresh is always near its budget. */
 #define UNPACED_LIMIT 1.25
@@ -82,7 +82,7 @@ was_wanted (const Judge *self, guint index, TrcRange gap, const TrcGapEvidence *
 {
   double gap_ns = (double) trc_range_get_length (gap);
   gboolean busy_to_the_end =
-      (double) (gap.end_ns - evidence->last_busy_ns) < (BEHIND_END + 0.25) * self->budget_ns;
+      (double) (gap.end_ns - evidence->last_busy_ns) < BEHIND_END * self->budget_ns;
   gboolean before = is_animating (self, index, -1);
 
   /* It started as soon as the compositor allowed it. */
@@ -242,8 +242,9 @@ flag_startup (TrcFrameSource *source)
     {
       TrcSlowFrame *frame = &g_array_index (source->slow_frames, TrcSlowFrame, i);
 
-      /* Only a slow first or second frame shows that the recording saw the program start. */
-      if (frame->index >= (i == 0 ? 2 : MIN (steady_from + STEADY_LENGTH, LONGEST_STARTUP)))
+      /* Only a slow frame among the first few shows that the recording saw the program start. */
+      if (frame->index >=
+          (i == 0 ? STEADY_LENGTH / 2 : MIN (steady_from + STEADY_LENGTH, LONGEST_STARTUP)))
         break;
 
       frame->is_startup = TRUE;

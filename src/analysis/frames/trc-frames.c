@@ -143,6 +143,19 @@ trc_frames_unref (TrcFrames *self)
   g_atomic_rc_box_release_full (self, finalize);
 }
 
+const TrcFrameSource *
+trc_frame_source_ref (const TrcFrameSource *self)
+{
+  trc_frames_ref (self->analysis);
+  return self;
+}
+
+void
+trc_frame_source_unref (const TrcFrameSource *self)
+{
+  trc_frames_unref ((TrcFrames *) self->analysis);
+}
+
 gboolean
 trc_budget_parse (const char *text, gint64 *budget_ns, GError **error)
 {

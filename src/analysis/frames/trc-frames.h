@@ -97,6 +97,10 @@ TrcFrames *trc_frames_analyse (TrcModel *model, TrcFrameOptions options, GCancel
 TrcFrames *trc_frames_ref (const TrcFrames *self);
 void trc_frames_unref (TrcFrames *self);
 
+/* Keeps a source alive, with its whole analysis. */
+const TrcFrameSource *trc_frame_source_ref (const TrcFrameSource *self);
+void trc_frame_source_unref (const TrcFrameSource *self);
+
 /* Parses a time, or a rate such as "144Hz". Fails with G_OPTION_ERROR_BAD_VALUE. */
 gboolean trc_budget_parse (const char *text, gint64 *budget_ns, GError **error);
 

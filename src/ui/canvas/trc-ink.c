@@ -57,9 +57,11 @@ mix_palette (TrcInk *self, gboolean dark)
                FIRST_HUE + (LAST_HUE - FIRST_HUE) * i / (TRC_N_NAME_COLORS - 1));
 
   set_color (self, TRC_COLOR_NEUTRAL, dark, 0, 0.015, 270);
+  set_color (self, TRC_COLOR_WAIT, dark, dark ? -0.15 : 0.12, 0.008, 270);
   set_color (self, TRC_COLOR_INFO, dark, 0, 0.11, 252);
   set_color (self, TRC_COLOR_WARNING, dark, 0, 0.13, 75);
   set_color (self, TRC_COLOR_ERROR, dark, 0, 0.17, 25);
+  self->palette[TRC_COLOR_ERROR] = from_oklch (dark ? 0.45 : 0.83, dark ? 0.14 : 0.09, 22);
 }
 
 static TrcInk *

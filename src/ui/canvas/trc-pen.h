@@ -15,6 +15,6 @@ int trc_pen_get_height (TrcPen *self);
 /* @text may be any valid UTF-8 from a trace. */
 int trc_pen_measure (TrcPen *self, const char *text);
 
-/* Draws @text from the left of @box, centred in its height and cut to its width with an ellipsis.
+/* Draws @string from the left of @box, centred in its height and cut to its width with an ellipsis.
  * Draws nothing where hardly a letter would be left. Returns the width taken. */
-int trc_pen_draw (TrcPen *self, GtkSnapshot *snapshot, const char *text, graphene_rect_t box);
+int trc_pen_draw (TrcPen *self, GtkSnapshot *snapshot, const char *string, graphene_rect_t box);

@@ -30,13 +30,19 @@ trc_facts_add_text (GtkBox *box, const char *text, const char *css_class)
   return label;
 }
 
+void
+trc_facts_add_heading (GtkBox *box, const char *title)
+{
+  gtk_widget_add_css_class (GTK_WIDGET (trc_facts_add_text (box, title, "heading")), "section");
+}
+
 GtkBox *
 trc_facts_add_card (GtkBox *box, const char *title)
 {
   GtkWidget *card = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   if (title != NULL)
-    gtk_widget_add_css_class (GTK_WIDGET (trc_facts_add_text (box, title, "heading")), "section");
+    trc_facts_add_heading (box, title);
 
   gtk_widget_add_css_class (card, "card");
   gtk_widget_add_css_class (card, "facts");

@@ -10,6 +10,8 @@
 /* Appends a label that wraps. @css_class may be NULL. */
 GtkLabel *trc_facts_add_text (GtkBox *box, const char *text, const char *css_class);
 
+void trc_facts_add_heading (GtkBox *box, const char *title);
+
 /* Appends a card, under @title unless that is NULL, and returns it. */
 GtkBox *trc_facts_add_card (GtkBox *box, const char *title);
 

@@ -5,6 +5,8 @@
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
 #include "ir/trc-source.h"
+#include "ui/frames/trc-frame-details.h"
+#include "ui/frames/trc-frame-navigation.h"
 #include "ui/inspector/trc-facts.h"
 #include "ui/trc-work.h"
 
@@ -18,6 +20,7 @@ struct _TrcInspector
   TrcEvent event; /* Holds the fields that are shown. */
   GtkLabel *self_time_label;
   GCancellable *measuring;
+  GCancellable *explaining;
 };
 
 G_DEFINE_FINAL_TYPE (TrcInspector, trc_inspector, ADW_TYPE_BIN)
@@ -96,13 +99,21 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
   const TrcModel *model = trc_session_get_model (self->session);
   const TrcMark *mark = trc_session_get_mark (self->session);
   const char *message = trc_model_read_message (model, id, &self->event);
+  const char *name =
+      (mark != NULL ? mark->tag : trc_store_get_tag (model->marks.store, id))->name->text;
+  guint frame;
+  const TrcFrameSource *source = trc_session_get_frame (self->session, &frame);
   GtkBox *card;
 
-  trc_facts_add_text (
-      box, (mark != NULL ? mark->tag : trc_store_get_tag (model->marks.store, id))->name->text,
-      "title-4");
+  if (source != NULL)
+    {
+      trc_add_frame_details (box, self->session, source, frame, &self->explaining);
+      trc_facts_add_heading (box, name);
+    }
+  else
+    trc_facts_add_text (box, name, "title-4");
 
-  if (mark != NULL)
+  if (mark != NULL && source == NULL)
     {
       g_autofree char *process = trc_process_dup_name (mark->row->process);
       g_autofree char *place = g_strconcat (process, " · ", trc_row_get_name (mark->row), NULL);
@@ -155,8 +166,8 @@ describe_trace (TrcInspector *self, GtkBox *box)
 
   trc_facts_add_text (box, _ ("Trace"), "title-4");
   trc_facts_add_text (box,
-                      _ ("Click a mark to inspect it. Drag to select a range, and zoom with W and "
-                         "S or Ctrl and the wheel."),
+                      _ ("Click a mark to inspect it, or drag to select a range. W and S zoom, and "
+                         "N goes to the next slow frame."),
                       "dim-label");
 
   card = trc_facts_add_card (box, NULL);
@@ -182,6 +193,7 @@ refresh (TrcInspector *self)
 
   /* The old widgets go first, since they point into the event that is about to be read over. */
   trc_work_cancel (&self->measuring);
+  trc_work_cancel (&self->explaining);
   gtk_widget_add_css_class (box, "contents");
   gtk_viewport_set_child (self->viewport, box);
 
@@ -208,6 +220,7 @@ trc_inspector_dispose (GObject *object)
   if (self->session != NULL)
     g_signal_handlers_disconnect_by_data (self->session, self);
   trc_work_cancel (&self->measuring);
+  trc_work_cancel (&self->explaining);
 
   G_OBJECT_CLASS (trc_inspector_parent_class)->dispose (object);
 
@@ -240,6 +253,8 @@ trc_inspector_new (TrcSession *session)
 
   self->session = g_object_ref (session);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (refresh), self);
+  g_signal_connect_object (trc_session_get_frame_focus (session), "changed", G_CALLBACK (refresh),
+                           self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
   refresh (self);
   return GTK_WIDGET (self);

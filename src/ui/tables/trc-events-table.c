@@ -44,6 +44,12 @@ dup_fields (TrcSession *session, guint32 event)
   return trc_summarise_event (trc_session_get_model (session), event, MAX_FIELD_CHARS, &buffer);
 }
 
+static GArray *
+list (gconstpointer model, TrcListing listing, GCancellable *cancellable)
+{
+  return trc_list_events (model, listing, cancellable);
+}
+
 static char *
 describe_count (guint count)
 {
@@ -67,6 +73,13 @@ static const TrcTableColumn columns[] = {
 };
 
 const TrcTableKind trc_events_table = {
-  columns,        G_N_ELEMENTS (columns), TRC_TABLE_PAGE_LENGTH,    trc_list_events,
-  describe_count, get_selected,           trc_session_reveal_event,
+  .columns = columns,
+  .n_columns = G_N_ELEMENTS (columns),
+  .page_length = TRC_TABLE_PAGE_LENGTH,
+  .hold = trc_table_hold_model,
+  .release = trc_table_release_model,
+  .list = list,
+  .describe_count = describe_count,
+  .get_selected = get_selected,
+  .reveal = trc_session_reveal_event,
 };

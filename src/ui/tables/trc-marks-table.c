@@ -53,6 +53,12 @@ dup_message (TrcSession *session, guint32 number)
                                            get_mark (session, number).event, &buffer));
 }
 
+static GArray *
+list (gconstpointer model, TrcListing listing, GCancellable *cancellable)
+{
+  return trc_list_marks (model, listing, cancellable);
+}
+
 static char *
 describe_count (guint count)
 {
@@ -89,7 +95,13 @@ static const TrcTableColumn columns[] = {
 };
 
 const TrcTableKind trc_marks_table = {
-  columns,        G_N_ELEMENTS (columns), TRC_TABLE_PAGE_LENGTH,
-  trc_list_marks, describe_count,         get_selected,
-  reveal,
+  .columns = columns,
+  .n_columns = G_N_ELEMENTS (columns),
+  .page_length = TRC_TABLE_PAGE_LENGTH,
+  .hold = trc_table_hold_model,
+  .release = trc_table_release_model,
+  .list = list,
+  .describe_count = describe_count,
+  .get_selected = get_selected,
+  .reveal = reveal,
 };

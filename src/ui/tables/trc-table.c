@@ -45,8 +45,8 @@ G_DEFINE_FINAL_TYPE (TrcTable, trc_table, ADW_TYPE_BIN)
 
 typedef struct
 {
-  TrcModel *model;
   const TrcTableKind *kind;
+  gpointer held;
   TrcListing listing;
   gint64 rest_us;
   GArray *handles;
@@ -59,7 +59,8 @@ free_job (gpointer data)
 {
   Job *job = data;
 
-  g_clear_pointer (&job->model, trc_model_unref);
+  if (job->held != NULL)
+    job->kind->release (job->held);
   g_clear_pointer (&job->handles, g_array_unref);
   g_free (job);
 }
@@ -191,7 +192,7 @@ run_listing (gpointer data, GCancellable *cancellable)
     g_usleep (G_TIME_SPAN_MILLISECOND * 10);
 
   if (!g_cancellable_is_cancelled (cancellable))
-    job->handles = job->kind->list (job->model, job->listing, cancellable);
+    job->handles = job->kind->list (job->held, job->listing, cancellable);
 }
 
 static void
@@ -233,7 +234,7 @@ start_listing (TrcTable *self, gint64 rest_us)
     job.listing.order =
         ((const TrcTableColumn *) g_object_get_data (G_OBJECT (column), "spec"))->order;
 
-  job.model = trc_model_ref (trc_session_get_model (self->session));
+  job.held = self->kind->hold (self->session);
   set_summary (self, g_strdup (_ ("Sorting…")));
   trc_work_start (&work, &self->listing, self, g_memdup2 (&job, sizeof job));
 }
@@ -389,4 +390,16 @@ trc_table_new (TrcSession *session, const TrcTableKind *kind)
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (follow_selection), self);
   return GTK_WIDGET (self);
+}
+
+gpointer
+trc_table_hold_model (TrcSession *session)
+{
+  return trc_model_ref (trc_session_get_model (session));
+}
+
+void
+trc_table_release_model (gpointer model)
+{
+  trc_model_unref (model);
 }

@@ -27,7 +27,10 @@ typedef struct
   /* GtkColumnView keeps its height in an int, so a longer list is shown in pages. */
   guint page_length;
 
-  GArray *(*list) (const TrcModel *model, TrcListing listing, GCancellable *cancellable);
+  /* hold() takes a reference to what list() reads on its worker. */
+  gpointer (*hold) (TrcSession *session);
+  GDestroyNotify release;
+  GArray *(*list) (gconstpointer held, TrcListing listing, GCancellable *cancellable);
   char *(*describe_count) (guint count);
 
   /* Between a handle and the selection. get_selected() fails if that is not one of its rows. */
@@ -40,6 +43,11 @@ typedef struct
 
 extern const TrcTableKind trc_marks_table;
 extern const TrcTableKind trc_events_table;
+extern const TrcTableKind trc_slow_frames_table;
+
+/* For the kinds that list from the model. */
+gpointer trc_table_hold_model (TrcSession *session);
+void trc_table_release_model (gpointer model);
 
 #define TRC_TYPE_TABLE (trc_table_get_type ())
 

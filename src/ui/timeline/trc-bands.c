@@ -1,13 +1,19 @@
 #include "ui/timeline/trc-bands.h"
 
+#include <math.h>
+
 #include "ui/timeline/trc-counter-painter.h"
 
 #define HEADING_PADDING 8
 #define HIDDEN G_MAXUINT
 
+/* More frame sources than this get a heading, to fold them away by. */
+#define FEW_SOURCES 3
+
 struct _TrcBands
 {
   const TrcModel *model;
+  const TrcFrames *frames; /* May be NULL. */
   int lane_height;
   GHashTable *folded; /* A set of what get_fold_key() returns. */
   GArray *bands;
@@ -100,6 +106,23 @@ add_heading (TrcBands *self, const TrcProcess *process, gboolean of_counters)
 }
 
 static void
+add_frame_sources (TrcBands *self)
+{
+  guint n_sources = self->frames != NULL ? self->frames->sources->len : 0;
+
+  if (n_sources > FEW_SOURCES && !add_heading (self, NULL, FALSE))
+    return;
+
+  for (guint i = 0; i < n_sources; i++)
+    {
+      const TrcFrameSource *source = self->frames->sources->pdata[i];
+
+      add_band (self, (TrcBand){ TRC_BAND_FRAMES, source->row->process, .source = source,
+                                 .height = floor (2.6 * self->lane_height) + TRC_BAND_PADDING });
+    }
+}
+
+static void
 add_lane_rows (TrcBands *self, const TrcProcess *process)
 {
   if (!has_lanes (process) || !add_heading (self, process, FALSE))
@@ -141,6 +164,8 @@ lay_out (TrcBands *self)
 
   for (guint i = 0; i < self->model->rows->len; i++)
     self->bands_by_row[i] = HIDDEN;
+
+  add_frame_sources (self);
   for (guint i = 0; i < processes->len; i++)
     add_lane_rows (self, processes->pdata[i]);
   for (guint i = 0; i < processes->len; i++)
@@ -153,6 +178,16 @@ trc_bands_set_lane_height (TrcBands *self, int lane_height)
   if (lane_height != self->lane_height)
     {
       self->lane_height = lane_height;
+      lay_out (self);
+    }
+}
+
+void
+trc_bands_set_frames (TrcBands *self, const TrcFrames *frames)
+{
+  if (frames != self->frames)
+    {
+      self->frames = frames;
       lay_out (self);
     }
 }

@@ -1,8 +1,8 @@
-/* The timeline from top to bottom: a band for each process heading and each row. */
+/* The timeline from top to bottom: a band for each frame source, process heading and row. */
 
 #pragma once
 
-#include "model/trc-model.h"
+#include "analysis/frames/trc-frames.h"
 
 /* Above and below the lanes of a row. */
 #define TRC_BAND_PADDING 3
@@ -12,14 +12,16 @@ typedef enum
   TRC_BAND_HEADING,
   TRC_BAND_LANES,
   TRC_BAND_COUNTER,
+  TRC_BAND_FRAMES,
 } TrcBandType;
 
 typedef struct
 {
   TrcBandType type;
-  const TrcProcess *process;
-  const TrcRow *row;    /* NULL for a heading. */
-  gboolean of_counters; /* Of a heading. */
+  const TrcProcess *process;    /* NULL for the heading of the frames. */
+  const TrcRow *row;            /* Of lanes or a counter. */
+  const TrcFrameSource *source; /* Of frames. */
+  gboolean of_counters;         /* Of a heading. */
   gboolean can_fold;
   gboolean is_folded;
   guint n_lanes; /* Those that show. */
@@ -33,7 +35,8 @@ typedef struct _TrcBands TrcBands;
 TrcBands *trc_bands_new (const TrcModel *model);
 void trc_bands_free (TrcBands *self);
 
-/* Each of these three may move the bands, and ends the pointers to them. */
+/* Each of these four may move the bands, and ends the pointers to them. */
+void trc_bands_set_frames (TrcBands *self, const TrcFrames *frames);
 void trc_bands_set_lane_height (TrcBands *self, int lane_height);
 void trc_bands_toggle (TrcBands *self, const TrcBand *band);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "analysis/frames/trc-producers.h"
 #include "ui/canvas/trc-raster.h"
 
 /* In pixels. */
@@ -30,6 +31,7 @@ struct _TrcLanePainter
   TrcInk *ink;
   const TrcPlot *plot;
   const TrcModel *model;
+  guint8 *tag_colors; /* The index in the palette, plus one. */
   GtkSnapshot *snapshot;
   double columns_per_ns;
 
@@ -51,6 +53,7 @@ TrcLanePainter *
 trc_lane_painter_new (TrcInk *ink,
                       const TrcPlot *plot,
                       const TrcModel *model,
+                      guint8 *tag_colors,
                       GtkSnapshot *snapshot)
 {
   int n_columns = plot->width * ink->scale + 1;
@@ -59,6 +62,7 @@ trc_lane_painter_new (TrcInk *ink,
   self->ink = ink;
   self->plot = plot;
   self->model = model;
+  self->tag_colors = tag_colors;
   self->snapshot = snapshot;
   self->columns_per_ns = (n_columns - 1) / plot->view.length_ns;
   self->n_columns = n_columns;
@@ -145,8 +149,9 @@ draw_fading_bar (TrcLanePainter *self, GdkRGBA color, graphene_rect_t box)
 }
 
 static void
-draw_bar (TrcLanePainter *self, const TrcCluster *cluster, const TrcTag *tag, guint color)
+draw_bar (TrcLanePainter *self, const TrcCluster *cluster, guint color)
 {
+  const TrcTag *tag = self->model->marks.store->tags->pdata[cluster->longest_tag_id];
   const TrcPlot *plot = self->plot;
   double left = round (trc_plot_get_x (plot, cluster->time.begin_ns));
   double right = round (trc_plot_get_x (plot, cluster->time.end_ns)) - 1;
@@ -161,8 +166,8 @@ draw_bar (TrcLanePainter *self, const TrcCluster *cluster, const TrcTag *tag, gu
     trc_fill_rounded (self->snapshot, is_early ? self->ink->faint_line : self->ink->palette[color],
                       box, BAR_RADIUS);
 
-  trc_pen_draw (is_early ? self->ink->dim_text : self->ink->bar_text, self->snapshot,
-                tag->name->text,
+  trc_pen_draw (is_early || color == TRC_COLOR_WAIT ? self->ink->dim_text : self->ink->bar_text,
+                self->snapshot, tag->name->text,
                 trc_rect (text_left, self->y, text_right - text_left, box.size.height));
 }
 
@@ -182,13 +187,33 @@ release_instant (TrcLanePainter *self, double next_left)
   self->holds_instant = FALSE;
 }
 
+/* Waits are pale, so that the work stands out. */
+static guint
+choose_color (const TrcRow *row, const TrcName *name)
+{
+  if (row->type != TRC_ROW_MARKS)
+    return trc_color_for_event (name);
+
+  return trc_meaning_is_wait (trc_get_meaning (name)) ? TRC_COLOR_WAIT : trc_color_for_name (name);
+}
+
+static inline guint
+get_color (TrcLanePainter *self, guint32 tag_id)
+{
+  if (G_UNLIKELY (self->tag_colors[tag_id] == 0))
+    self->tag_colors[tag_id] =
+        (guint8) (1 + choose_color (
+                          self->row,
+                          ((const TrcTag *) self->model->marks.store->tags->pdata[tag_id])->name));
+
+  return self->tag_colors[tag_id] - 1u;
+}
+
 static void
 add_cluster (const TrcCluster *cluster, gpointer user_data)
 {
   TrcLanePainter *self = user_data;
-  const TrcTag *tag = self->model->marks.store->tags->pdata[cluster->longest_tag_id];
-  gboolean is_mark = self->row->type == TRC_ROW_MARKS;
-  guint color = is_mark ? trc_color_for_name (tag->name) : trc_color_for_event (tag->name);
+  guint color = get_color (self, cluster->longest_tag_id);
   double left = locate (self, cluster->time.begin_ns);
   double right = locate (self, cluster->time.end_ns);
   double scale = self->ink->scale;
@@ -198,7 +223,7 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
     release_instant (self, left);
 
   if (right - left >= MIN_BAR_WIDTH * scale)
-    draw_bar (self, cluster, tag, color);
+    draw_bar (self, cluster, color);
   else if (right - left >= MIN_SEPARATE_WIDTH * scale)
     add_to_strip (self, round (left), round (right) - scale - 0.01, 2, longest, color);
   else if (cluster->covered_ns > 0 && left - self->last_right > LONELY_GAP * scale)
@@ -208,7 +233,7 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
                   (float) cluster->covered_ns / (float) trc_range_get_length (cluster->time),
                   longest, color);
   else if (left - self->last_right < trc_ink_get_diamond_size (self->ink) * scale)
-    add_to_strip (self, left, right, is_mark ? 0 : 1, 0, color);
+    add_to_strip (self, left, right, self->row->type == TRC_ROW_MARKS ? 0 : 1, 0, color);
   else
     {
       self->holds_instant = TRUE;

@@ -8,10 +8,12 @@
 
 typedef struct _TrcLanePainter TrcLanePainter;
 
-/* For the lanes of one snapshot. */
+/* For the lanes of one snapshot. @tag_colors has a byte for each tag, starts zeroed, and is where
+ * painters remember colours. */
 TrcLanePainter *trc_lane_painter_new (TrcInk *ink,
                                       const TrcPlot *plot,
                                       const TrcModel *model,
+                                      guint8 *tag_colors,
                                       GtkSnapshot *snapshot);
 void trc_lane_painter_free (TrcLanePainter *self);
 void trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y);

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "ui/canvas/trc-plot.h"
+#include "ui/frames/trc-frames-painter.h"
 
 #define PADDING 4
 #define MARGIN 12
@@ -87,7 +87,7 @@ draw_activity (TrcOverview *self,
       gboolean in_view = next_x > handle.origin.x && x < handle.origin.x + handle.size.width;
 
       /* The root keeps a quiet stretch visible beside a burst. */
-      double height = ceil (sqrt (levels[i] / highest) * (bottom - 2 * PADDING));
+      double height = ceil (sqrt (levels[i] / highest) * (bottom - 3 * PADDING));
 
       trc_fill (snapshot,
                 in_view ? trc_color_fade (self->ink->accent_fill, 0.55f)
@@ -103,6 +103,8 @@ trc_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   TrcPlot plot = get_plot (self);
   graphene_rect_t handle = get_handle (self, &plot);
   const TrcRange *range = trc_session_get_range (self->session);
+  const TrcFrameSource *source =
+      trc_frame_focus_get_source (trc_session_get_frame_focus (self->session));
   g_autofree char *length =
       trc_format_duration (trc_range_get_length (trc_session_get_model (self->session)->time));
   int height = gtk_widget_get_height (widget), line = self->ink->lane_height;
@@ -114,6 +116,8 @@ trc_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   trc_fill (snapshot, self->ink->line, trc_rect (plot.left - 1, 0, 1, height));
 
   draw_activity (self, &plot, snapshot, handle);
+  if (source != NULL)
+    trc_draw_slow_ticks (self->ink, &plot, snapshot, source);
   if (range != NULL)
     trc_plot_draw_range (&plot, self->ink, snapshot, *range);
 
@@ -261,6 +265,8 @@ trc_overview_new (TrcSession *session)
   TrcOverview *self = g_object_new (TRC_TYPE_OVERVIEW, NULL);
 
   self->session = g_object_ref (session);
+  g_signal_connect_object (trc_session_get_frame_focus (session), "changed",
+                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "view-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "range-changed", G_CALLBACK (gtk_widget_queue_draw), self,

@@ -1,6 +1,8 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "ui/frames/trc-frame-navigation.h"
+#include "ui/frames/trc-frames-painter.h"
 #include "ui/timeline/trc-counter-painter.h"
 #include "ui/timeline/trc-lane-painter.h"
 #include "ui/timeline/trc-timeline-private.h"
@@ -9,6 +11,7 @@
 #define HEADING_X 24
 #define ROW_INDENT 10
 #define SPACING 8
+#define MARGIN 12
 
 /* One pass of drawing. */
 typedef struct
@@ -49,7 +52,7 @@ next_band (const Pass *pass, const TrcBand *band)
 static void
 push_plot_clip (const Pass *pass)
 {
-  graphene_rect_t area = trc_rect (pass->plot.left, 0, pass->width - pass->plot.left, pass->height);
+  graphene_rect_t area = trc_rect (pass->plot.left, 0, pass->plot.width + 1, pass->height);
 
   gtk_snapshot_push_clip (pass->snapshot, &area);
 }
@@ -79,16 +82,17 @@ static void
 draw_heading (const Pass *pass, const TrcBand *band)
 {
   const TrcProcess *process = band->process;
-  g_autofree char *name = trc_process_dup_name (process);
+  g_autofree char *name =
+      process != NULL ? trc_process_dup_name (process) : g_strdup (_ ("Frames"));
   g_autoptr (GString) detail = g_string_new (NULL);
   double y = band->y - pass->scroll;
   double x = HEADING_X;
 
   if (band->of_counters)
     g_string_append_printf (detail, "%s  ", _ ("Counters"));
-  else if (process->command_line != NULL && process->pid >= 0)
+  else if (process != NULL && process->command_line != NULL && process->pid >= 0)
     g_string_append_printf (detail, "%" G_GINT64_FORMAT "  ", process->pid);
-  if (pass->timeline->model->marks.store->sources->len > 1)
+  if (process != NULL && pass->timeline->model->marks.store->sources->len > 1)
     g_string_append (detail, process->trace->name);
 
   trc_fill (pass->snapshot, pass->ink->background, trc_rect (0, y, pass->width, band->height));
@@ -137,12 +141,27 @@ draw_row_name (const Pass *pass, const TrcBand *band)
     trc_pen_draw (ink->dim_text, pass->snapshot, band->row->counter->category, line);
 }
 
+static void
+draw_source_name (const Pass *pass, const TrcBand *band)
+{
+  TrcInk *ink = pass->ink;
+  TrcFrameFocus *focus = trc_session_get_frame_focus (pass->timeline->session);
+  graphene_rect_t line =
+      trc_rect (MARGIN, band->y + band->height / 2 - ink->lane_height + 1 - pass->scroll,
+                pass->plot.left - MARGIN - 4, ink->lane_height);
+
+  trc_pen_draw (band->source == trc_frame_focus_get_source (focus) ? ink->bold_text : ink->text,
+                pass->snapshot, _ ("Frames"), line);
+  line.origin.y += (float) ink->lane_height - 2;
+  trc_pen_draw (ink->dim_text, pass->snapshot, band->source->name, line);
+}
+
 void
 trc_timeline_draw_rows (TrcTimeline *self, GtkSnapshot *snapshot)
 {
   const Pass pass = begin_pass (self, snapshot);
   g_autoptr (TrcLanePainter) painter =
-      trc_lane_painter_new (self->ink, &pass.plot, self->model, snapshot);
+      trc_lane_painter_new (self->ink, &pass.plot, self->model, self->tag_colors, snapshot);
 
   push_plot_clip (&pass);
   draw_grid (&pass);
@@ -150,6 +169,9 @@ trc_timeline_draw_rows (TrcTimeline *self, GtkSnapshot *snapshot)
     {
       if (band->type == TRC_BAND_LANES)
         draw_lanes (&pass, painter, band);
+      else if (band->type == TRC_BAND_FRAMES)
+        trc_draw_frames (self->ink, &pass.plot, snapshot, band->source, band->y - pass.scroll,
+                         (int) band->height);
       else if (band->type == TRC_BAND_COUNTER)
         trc_draw_counter (self->ink, &pass.plot, snapshot, band->row->counter,
                           self->model->time.end_ns, band->y - pass.scroll, (int) band->height);
@@ -162,6 +184,8 @@ trc_timeline_draw_rows (TrcTimeline *self, GtkSnapshot *snapshot)
     {
       if (band->type == TRC_BAND_HEADING)
         draw_heading (&pass, band);
+      else if (band->type == TRC_BAND_FRAMES)
+        draw_source_name (&pass, band);
       else
         draw_row_name (&pass, band);
       trc_fill (snapshot, self->ink->faint_line,
@@ -188,6 +212,38 @@ outline_mark (const Pass *pass, const TrcMark *mark, GdkRGBA color, float width)
 }
 
 static void
+outline_frame (const Pass *pass, const TrcBand *band, guint index, GdkRGBA color, float width)
+{
+  graphene_rect_t box = trc_locate_frame (&pass->plot, band->source, index, band->y - pass->scroll,
+                                          (int) band->height);
+
+  trc_outline (pass->snapshot, color, *graphene_rect_inset (&box, -1, -1), 2, width);
+}
+
+/* A tint down all the rows shows which marks belong to the frame. */
+static void
+draw_selected_frame (const Pass *pass)
+{
+  guint index;
+  const TrcFrameSource *source = trc_session_get_frame (pass->timeline->session, &index);
+  TrcRange time;
+  double left;
+
+  if (source == NULL)
+    return;
+
+  time = trc_frame_source_get_time (source, index);
+  left = round (trc_plot_get_x (&pass->plot, time.begin_ns));
+  trc_fill (
+      pass->snapshot, pass->ink->band,
+      trc_rect (left, 0, round (trc_plot_get_x (&pass->plot, time.end_ns)) - left, pass->height));
+
+  for (const TrcBand *band = next_band (pass, NULL); band != NULL; band = next_band (pass, band))
+    if (band->source == source)
+      outline_frame (pass, band, index, pass->ink->foreground, 2);
+}
+
+static void
 draw_pointer (const Pass *pass, double x)
 {
   TrcHit hit = isnan (pass->timeline->pointer_y)
@@ -196,6 +252,8 @@ draw_pointer (const Pass *pass, double x)
 
   trc_fill (pass->snapshot, trc_color_fade (pass->ink->foreground, 0.3f),
             trc_rect (round (x), 0, 1, pass->height));
+  if (hit.has_frame)
+    outline_frame (pass, hit.band, hit.frame, trc_color_fade (pass->ink->foreground, 0.7f), 1);
   if (hit.has_mark)
     outline_mark (pass, &hit.mark, trc_color_fade (pass->ink->foreground, 0.7f), 1);
 
@@ -220,6 +278,8 @@ trc_timeline_draw_highlights (TrcTimeline *self, GtkSnapshot *snapshot)
     trc_plot_draw_range (&pass.plot, self->ink, snapshot, *range);
 
   push_plot_clip (&pass);
+
+  draw_selected_frame (&pass);
 
   if (!isnan (pointer))
     draw_pointer (&pass, pass.plot.left + pointer * pass.plot.width);

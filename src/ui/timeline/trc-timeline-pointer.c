@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ui/frames/trc-frame-navigation.h"
 #include "ui/timeline/trc-gestures.h"
 #include "ui/timeline/trc-timeline-private.h"
 
@@ -43,6 +44,15 @@ released_cb (TrcTimeline *self, int n_presses, double x, double y)
       return;
     }
 
+  if (hit.has_frame)
+    {
+      (n_presses == 2 ? trc_session_show_frame
+                      : trc_session_select_frame) (self->session, hit.band->source, hit.frame);
+      return;
+    }
+
+  if (hit.band != NULL && hit.band->source != NULL)
+    trc_frame_focus_set_source (trc_session_get_frame_focus (self->session), hit.band->source);
   if (hit.in_gutter)
     return;
 
@@ -60,11 +70,24 @@ released_cb (TrcTimeline *self, int n_presses, double x, double y)
     trc_session_show_selection (self->session);
 }
 
+static void
+menu_pressed_cb (TrcTimeline *self, int n_presses, double x, double y)
+{
+  TrcHit hit = trc_timeline_pick (self, x, y);
+
+  if (hit.has_mark)
+    {
+      trc_session_select_event (self->session, hit.mark.event);
+      trc_timeline_show_menu (self, x, y);
+    }
+}
+
 void
 trc_timeline_add_pointer_input (TrcTimeline *self)
 {
   GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkGesture *click = gtk_gesture_click_new ();
+  GtkGesture *menu_click = gtk_gesture_click_new ();
 
   g_signal_connect_swapped (motion, "enter", G_CALLBACK (motion_cb), self);
   g_signal_connect_swapped (motion, "motion", G_CALLBACK (motion_cb), self);
@@ -74,6 +97,10 @@ trc_timeline_add_pointer_input (TrcTimeline *self)
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (pressed_cb), self);
   g_signal_connect_swapped (click, "released", G_CALLBACK (released_cb), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (menu_click), GDK_BUTTON_SECONDARY);
+  g_signal_connect_swapped (menu_click, "pressed", G_CALLBACK (menu_pressed_cb), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (menu_click));
 
   trc_add_time_gestures (GTK_WIDGET (self), self->session, get_plot);
 }

@@ -12,6 +12,8 @@ struct _TrcTimeline
   const TrcModel *model;
   TrcBands *bands;
   TrcInk *ink;
+  guint8 *tag_colors; /* For the lane painter. */
+  GtkWidget *menu;
   GtkAdjustment *hadjustment;
   GtkAdjustment *vadjustment;
 
@@ -29,6 +31,8 @@ typedef struct
   gboolean has_mark;
   TrcMark mark;
   const TrcSample *sample; /* May be NULL. */
+  gboolean has_frame;
+  guint frame; /* Of the band's source. */
 } TrcHit;
 
 /* trc-timeline.c */
@@ -46,6 +50,10 @@ void trc_timeline_add_pointer_input (TrcTimeline *self);
 
 /* trc-timeline-keys.c */
 void trc_timeline_class_add_keys (GtkWidgetClass *widget_class);
+
+/* trc-timeline-menu.c */
+void trc_timeline_class_add_menu (GtkWidgetClass *widget_class);
+void trc_timeline_show_menu (TrcTimeline *self, double x, double y);
 
 /* trc-timeline-tooltip.c */
 gboolean trc_timeline_query_tooltip (GtkWidget *widget,

@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "analysis/frames/trc-frame-text.h"
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
 #include "ui/timeline/trc-timeline-private.h"
@@ -59,6 +60,23 @@ describe_row (const TrcRow *row, GString *markup)
   add_line (markup, "span", text);
 }
 
+static void
+describe_frame (const TrcFrameSource *source, guint index, GString *markup)
+{
+  const TrcSlowFrame *slow = trc_frame_source_lookup_slow (source, index);
+  const TrcCause *cause = slow != NULL ? trc_frame_source_get_cause (source, slow, 0) : NULL;
+  g_autofree char *title = g_strdup_printf (_ ("Frame %u"), index);
+  g_autofree char *verdict = trc_frame_source_describe_frame (source, index);
+  g_autofree char *cause_title =
+      cause != NULL ? trc_cause_dup_title (cause, source->analysis->model) : NULL;
+  g_autofree char *cause_time = cause != NULL ? trc_cause_describe_time (cause) : NULL;
+
+  add_line (markup, "b", title);
+  add_line (markup, "span", verdict);
+  add_line (markup, "b", cause_title);
+  add_line (markup, "span", cause_time);
+}
+
 gboolean
 trc_timeline_query_tooltip (GtkWidget *widget,
                             int x,
@@ -75,8 +93,12 @@ trc_timeline_query_tooltip (GtkWidget *widget,
 
   if (hit.has_mark)
     describe_mark (self, &hit.mark, markup);
+  else if (hit.has_frame)
+    describe_frame (hit.band->source, hit.frame, markup);
+  else if (hit.band->type == TRC_BAND_FRAMES)
+    add_line (markup, "span", hit.in_gutter ? hit.band->source->name : NULL);
   else if (hit.band->type == TRC_BAND_HEADING)
-    add_line (markup, "span", hit.band->process->command_line);
+    add_line (markup, "span", hit.band->process != NULL ? hit.band->process->command_line : NULL);
   else if (hit.band->type == TRC_BAND_COUNTER)
     describe_counter (hit.band->row->counter, hit.sample, markup);
   else if (hit.in_gutter)

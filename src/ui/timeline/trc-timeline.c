@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/trc-mark-facts.h"
+#include "ui/frames/trc-frames-painter.h"
 #include "ui/timeline/trc-timeline-private.h"
 
 /* How many pixels beside a mark still hit it. */
@@ -84,6 +85,9 @@ trc_timeline_pick (TrcTimeline *self, double x, double y)
                                      trc_bands_get_lane_at (self->bands, hit.band, content_y),
                                      time_ns, trc_plot_get_duration (&plot, REACH), &hit.mark);
 
+  if (hit.band->type == TRC_BAND_FRAMES)
+    hit.has_frame = trc_pick_frame (&plot, hit.band->source, x, &hit.frame);
+
   if (hit.band->type == TRC_BAND_COUNTER)
     {
       guint after = trc_counter_find_after (hit.band->row->counter, time_ns);
@@ -141,6 +145,14 @@ reveal_cb (TrcTimeline *self)
 }
 
 static void
+frames_changed_cb (TrcTimeline *self)
+{
+  trc_bands_set_frames (self->bands,
+                        trc_frame_focus_get_frames (trc_session_get_frame_focus (self->session)));
+  update_adjustment (self);
+}
+
+static void
 trc_timeline_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   TrcTimeline *self = TRC_TIMELINE (widget);
@@ -165,6 +177,9 @@ trc_timeline_size_allocate (GtkWidget *widget, int width, int height, int baseli
 {
   update_style (TRC_TIMELINE (widget));
   update_adjustment (TRC_TIMELINE (widget));
+
+  if (TRC_TIMELINE (widget)->menu != NULL)
+    gtk_popover_present (GTK_POPOVER (TRC_TIMELINE (widget)->menu));
 }
 
 static void
@@ -203,6 +218,14 @@ trc_timeline_set_property (GObject *object, guint id, const GValue *value, GPara
 }
 
 static void
+trc_timeline_dispose (GObject *object)
+{
+  g_clear_pointer (&TRC_TIMELINE (object)->menu, gtk_widget_unparent);
+
+  G_OBJECT_CLASS (trc_timeline_parent_class)->dispose (object);
+}
+
+static void
 trc_timeline_finalize (GObject *object)
 {
   TrcTimeline *self = TRC_TIMELINE (object);
@@ -213,6 +236,7 @@ trc_timeline_finalize (GObject *object)
   g_clear_pointer (&self->ink, trc_ink_free);
   g_clear_pointer (&self->bands, trc_bands_free);
   g_clear_object (&self->session);
+  g_free (self->tag_colors);
 
   G_OBJECT_CLASS (trc_timeline_parent_class)->finalize (object);
 }
@@ -225,6 +249,7 @@ trc_timeline_class_init (TrcTimelineClass *klass)
 
   object_class->get_property = trc_timeline_get_property;
   object_class->set_property = trc_timeline_set_property;
+  object_class->dispose = trc_timeline_dispose;
   object_class->finalize = trc_timeline_finalize;
   widget_class->snapshot = trc_timeline_snapshot;
   widget_class->size_allocate = trc_timeline_size_allocate;
@@ -238,6 +263,7 @@ trc_timeline_class_init (TrcTimelineClass *klass)
   gtk_widget_class_set_css_name (widget_class, "timeline");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   trc_timeline_class_add_keys (widget_class);
+  trc_timeline_class_add_menu (widget_class);
 }
 
 static void
@@ -260,7 +286,12 @@ trc_timeline_new (TrcSession *session)
   self->session = g_object_ref (session);
   self->model = trc_session_get_model (session);
   self->bands = trc_bands_new (self->model);
+  self->tag_colors = g_new0 (guint8, self->model->marks.store->tags->len);
   trc_timeline_add_pointer_input (self);
+  frames_changed_cb (self);
+
+  g_signal_connect_object (trc_session_get_frame_focus (session), "changed",
+                           G_CALLBACK (frames_changed_cb), self, G_CONNECT_SWAPPED);
 
   g_signal_connect_object (session, "view-changed", G_CALLBACK (redraw_rows), self,
                            G_CONNECT_SWAPPED);

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/frames/trc-frame-navigation.h"
 #include "ui/trc-compat.h"
 #include "ui/window/trc-window-private.h"
 
@@ -105,6 +106,8 @@ static const struct
   { "win.pan-later", pan_later, "d|<Control>bracketright" },
   { "win.go-back", trc_session_go_back, "<Alt>Left" },
   { "win.go-forward", trc_session_go_forward, "<Alt>Right" },
+  { "win.next-slow-frame", trc_session_show_next_slow_frame, "n" },
+  { "win.previous-slow-frame", trc_session_show_previous_slow_frame, "<Shift>n" },
   { "win.clear-selection", clear_selection, "Escape" },
 };
 

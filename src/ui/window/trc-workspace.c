@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/frames/trc-frames-page.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/tables/trc-table.h"
 #include "ui/timeline/trc-overview.h"
@@ -17,9 +18,11 @@ struct _TrcWorkspace
   GtkScrolledWindow *scroller;
   GtkWidget *pages_box;
   GtkStack *pages;
+  GtkBox *frame_controls;
   GtkLabel *summary_label;
 
   TrcSession *session;
+  const TrcFrames *shown_frames;
   GBinding *summary_binding;
 };
 
@@ -40,6 +43,8 @@ page_changed_cb (TrcWorkspace *self)
 {
   GtkWidget *page = gtk_stack_get_visible_child (self->pages);
 
+  gtk_widget_set_visible (GTK_WIDGET (self->frame_controls), TRC_IS_FRAMES_PAGE (page));
+
   if (self->summary_binding != NULL)
     g_binding_unbind (self->summary_binding);
   g_clear_object (&self->summary_binding);
@@ -47,6 +52,17 @@ page_changed_cb (TrcWorkspace *self)
   if (page != NULL && self->session != NULL)
     self->summary_binding = g_object_ref (g_object_bind_property (
         page, "summary", self->summary_label, "label", G_BINDING_SYNC_CREATE));
+}
+
+/* The first analysis decides the first page; a later one was asked for, so its result is shown. */
+static void
+frames_changed_cb (TrcWorkspace *self, TrcFrameFocus *focus)
+{
+  const TrcFrames *frames = trc_frame_focus_get_frames (focus);
+
+  if (frames != self->shown_frames && (self->shown_frames != NULL || frames->sources->len == 0))
+    gtk_stack_set_visible_child_name (self->pages, self->shown_frames != NULL ? "frames" : "marks");
+  self->shown_frames = frames;
 }
 
 static void
@@ -125,6 +141,7 @@ trc_workspace_class_init (TrcWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, scroller);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, pages_box);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, pages);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, frame_controls);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, summary_label);
   gtk_widget_class_bind_template_callback (widget_class, page_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, inspector_toggled_cb);
@@ -151,8 +168,15 @@ trc_workspace_new (TrcSession *session)
   adw_flap_set_flap (self->flap, trc_inspector_new (session));
 
   if (model->n_marks > 0)
-    gtk_stack_add_titled (self->pages, trc_table_new (session, &trc_marks_table), "marks",
-                          _ ("Marks"));
+    {
+      gtk_stack_add_titled (self->pages, trc_frames_page_new (session, self->frame_controls),
+                            "frames", _ ("Frames"));
+      gtk_stack_add_titled (self->pages, trc_table_new (session, &trc_marks_table), "marks",
+                            _ ("Marks"));
+      g_signal_connect_object (trc_session_get_frame_focus (session), "changed",
+                               G_CALLBACK (frames_changed_cb), self, G_CONNECT_SWAPPED);
+    }
+
   gtk_stack_add_titled (self->pages, trc_table_new (session, &trc_events_table), "events",
                         _ ("Events"));
   return self;

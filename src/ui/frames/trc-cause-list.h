@@ -1,0 +1,17 @@
+/* A list of causes, each of which leads to its mark. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "ui/trc-session.h"
+
+GtkListBox *trc_cause_list_new (TrcSession *session);
+
+/* Adds @cause of the frame at @index of @source, above a line of @detail. Choosing it shows the
+ * frame, and selects the cause's mark in it. */
+void trc_cause_list_add (GtkListBox *self,
+                         const TrcFrameSource *source,
+                         guint index,
+                         const TrcCause *cause,
+                         const char *detail);

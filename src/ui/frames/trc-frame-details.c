@@ -1,0 +1,89 @@
+#include "ui/frames/trc-frame-details.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/frames/trc-frame-text.h"
+#include "ui/frames/trc-cause-list.h"
+#include "ui/frames/trc-frame-comparison.h"
+#include "ui/inspector/trc-facts.h"
+#include "ui/trc-work.h"
+
+typedef struct
+{
+  const TrcFrameSource *source;
+  guint index;
+  GArray *parts;
+} Explanation;
+
+static void
+run_explanation (gpointer data, GCancellable *cancellable)
+{
+  Explanation *job = data;
+
+  job->parts = trc_frame_source_explain (job->source, job->index);
+}
+
+static void
+finish_explanation (gpointer card, gpointer data)
+{
+  const Explanation *job = data;
+  const TrcSlowFrame *slow = trc_frame_source_lookup_slow (job->source, job->index);
+
+  gtk_box_append (
+      card, trc_frame_comparison_new (job->source, job->parts, slow != NULL && slow->is_late));
+}
+
+static void
+free_explanation (gpointer data)
+{
+  Explanation *job = data;
+
+  g_clear_pointer (&job->parts, g_array_unref);
+  trc_frame_source_unref (job->source);
+  g_free (job);
+}
+
+static void
+add_causes (GtkBox *box,
+            TrcSession *session,
+            const TrcFrameSource *source,
+            const TrcSlowFrame *frame)
+{
+  GtkListBox *list = trc_cause_list_new (session);
+
+  trc_facts_add_heading (box, ngettext ("Cause", "Causes", frame->n_causes));
+  gtk_widget_add_css_class (GTK_WIDGET (list), "boxed-list");
+  gtk_box_append (box, GTK_WIDGET (list));
+
+  for (guint rank = 0; rank < frame->n_causes; rank++)
+    {
+      const TrcCause *cause = trc_frame_source_get_cause (source, frame, rank);
+      g_autofree char *detail = trc_cause_describe_time (cause);
+
+      trc_cause_list_add (list, source, frame->index, cause, detail);
+    }
+}
+
+void
+trc_add_frame_details (GtkBox *box,
+                       TrcSession *session,
+                       const TrcFrameSource *source,
+                       guint index,
+                       GCancellable **slot)
+{
+  static const TrcWork work = { run_explanation, finish_explanation, free_explanation };
+  const TrcSlowFrame *slow = trc_frame_source_lookup_slow (source, index);
+  g_autofree char *title = g_strdup_printf (_ ("Frame %u"), index);
+  g_autofree char *verdict = trc_frame_source_describe_frame (source, index);
+
+  trc_facts_add_text (box, title, "title-4");
+  trc_facts_add_text (box, source->name, "dim-label");
+  trc_facts_add_text (box, verdict, slow != NULL ? "error" : NULL);
+
+  trc_work_start (
+      &work, slot, trc_facts_add_card (box, NULL),
+      g_memdup2 (&(Explanation){ trc_frame_source_ref (source), index }, sizeof (Explanation)));
+
+  if (slow != NULL && slow->n_causes > 0)
+    add_causes (box, session, source, slow);
+}

@@ -1,0 +1,175 @@
+#include "ui/frames/trc-frame-focus.h"
+
+#include "analysis/frames/trc-frame-hints.h"
+#include "ui/trc-work.h"
+
+typedef struct
+{
+  TrcModel *model;
+  TrcFrameOptions options;
+  TrcFrames *frames;
+  GPtrArray *hints;
+} Analysis;
+
+struct _TrcFrameFocus
+{
+  GObject parent_instance;
+
+  Analysis *current;
+  const TrcFrameSource *source;
+  GCancellable *analysing;
+};
+
+static guint changed_signal;
+
+G_DEFINE_FINAL_TYPE (TrcFrameFocus, trc_frame_focus, G_TYPE_OBJECT)
+
+static Analysis *
+new_analysis (TrcModel *model, TrcFrameOptions options)
+{
+  Analysis *analysis = g_new (Analysis, 1);
+
+  *analysis = (Analysis){ trc_model_ref (model), { g_strdup (options.mark), options.budget_ns } };
+  return analysis;
+}
+
+static void
+free_analysis (gpointer data)
+{
+  Analysis *analysis = data;
+
+  g_clear_pointer (&analysis->frames, trc_frames_unref);
+  g_clear_pointer (&analysis->hints, g_ptr_array_unref);
+  g_free ((char *) analysis->options.mark);
+  trc_model_unref (analysis->model);
+  g_free (analysis);
+}
+
+static void
+run_analysis (gpointer data, GCancellable *cancellable)
+{
+  Analysis *analysis = data;
+
+  analysis->frames = trc_frames_analyse (analysis->model, analysis->options, cancellable);
+  if (analysis->frames != NULL && analysis->frames->sources->len == 0)
+    analysis->hints = trc_list_regular_names (analysis->model, cancellable);
+}
+
+static const TrcFrameSource *
+find_same_source (const TrcFrames *frames, const TrcFrameSource *old)
+{
+  for (guint i = 0; old != NULL && i < frames->sources->len; i++)
+    {
+      const TrcFrameSource *source = frames->sources->pdata[i];
+
+      if (source->row == old->row && source->mark == old->mark &&
+          g_str_equal (source->output, old->output))
+        return source;
+    }
+
+  return frames->sources->len > 0 ? frames->sources->pdata[0] : NULL;
+}
+
+static void
+finish_analysis (gpointer owner, gpointer data)
+{
+  TrcFrameFocus *self = owner;
+  Analysis *fresh = data;
+  Analysis old = *self->current;
+
+  /* Swapped, so that the old one is freed on a worker. */
+  self->source = find_same_source (fresh->frames, self->source);
+  *self->current = *fresh;
+  *fresh = old;
+  g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+analyse (TrcFrameFocus *self, TrcFrameOptions options)
+{
+  static const TrcWork work = { run_analysis, finish_analysis, free_analysis };
+
+  trc_work_start (&work, &self->analysing, self, new_analysis (self->current->model, options));
+}
+
+static void
+trc_frame_focus_finalize (GObject *object)
+{
+  TrcFrameFocus *self = TRC_FRAME_FOCUS (object);
+
+  trc_work_cancel (&self->analysing);
+  trc_work_release (self->current, free_analysis);
+
+  G_OBJECT_CLASS (trc_frame_focus_parent_class)->finalize (object);
+}
+
+static void
+trc_frame_focus_class_init (TrcFrameFocusClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = trc_frame_focus_finalize;
+  changed_signal = g_signal_new ("changed", TRC_TYPE_FRAME_FOCUS, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                 NULL, G_TYPE_NONE, 0);
+}
+
+static void
+trc_frame_focus_init (TrcFrameFocus *self)
+{
+}
+
+TrcFrameFocus *
+trc_frame_focus_new (TrcModel *model)
+{
+  TrcFrameFocus *self = g_object_new (TRC_TYPE_FRAME_FOCUS, NULL);
+
+  self->current = new_analysis (model, (TrcFrameOptions){ 0 });
+  analyse (self, self->current->options);
+  return self;
+}
+
+const TrcFrames *
+trc_frame_focus_get_frames (TrcFrameFocus *self)
+{
+  return self->current->frames;
+}
+
+const TrcFrameSource *
+trc_frame_focus_get_source (TrcFrameFocus *self)
+{
+  return self->source;
+}
+
+void
+trc_frame_focus_set_source (TrcFrameFocus *self, const TrcFrameSource *source)
+{
+  g_return_if_fail (source->analysis == self->current->frames);
+
+  if (source != self->source)
+    {
+      self->source = source;
+      g_signal_emit (self, changed_signal, 0);
+    }
+}
+
+const GPtrArray *
+trc_frame_focus_get_hints (TrcFrameFocus *self)
+{
+  return self->current->hints;
+}
+
+TrcFrameOptions
+trc_frame_focus_get_options (TrcFrameFocus *self)
+{
+  return self->current->options;
+}
+
+void
+trc_frame_focus_choose_mark (TrcFrameFocus *self, const char *mark)
+{
+  analyse (self, (TrcFrameOptions){ mark, self->current->options.budget_ns });
+}
+
+void
+trc_frame_focus_choose_budget (TrcFrameFocus *self, gint64 budget_ns)
+{
+  analyse (self, (TrcFrameOptions){ self->current->options.mark, budget_ns });
+}

@@ -1,0 +1,102 @@
+#include "ui/frames/trc-frame-navigation.h"
+
+const TrcFrameSource *
+trc_session_get_frame (TrcSession *self, guint *index)
+{
+  const TrcFrames *frames = trc_frame_focus_get_frames (trc_session_get_frame_focus (self));
+  const TrcMark *mark = trc_session_get_mark (self);
+
+  for (guint i = 0; frames != NULL && mark != NULL && i < frames->sources->len; i++)
+    if (trc_frame_source_find_frame (frames->sources->pdata[i], mark, index))
+      return frames->sources->pdata[i];
+
+  return NULL;
+}
+
+void
+trc_session_select_frame (TrcSession *self, const TrcFrameSource *source, guint index)
+{
+  trc_frame_focus_set_source (trc_session_get_frame_focus (self), source);
+  trc_session_select_event (self, trc_counter_get_sample (source->frames, index)->event);
+}
+
+void
+trc_session_show_frame (TrcSession *self, const TrcFrameSource *source, guint index)
+{
+  TrcRange time = trc_frame_source_get_time (source, index);
+  gint64 margin_ns = MAX (trc_range_get_length (time) / 2, 2 * source->budget_ns);
+
+  trc_session_select_frame (self, source, index);
+  trc_session_show_range (self, (TrcRange){ trc_time_add (time.begin_ns, -margin_ns),
+                                            trc_time_add (time.end_ns, margin_ns) });
+  trc_session_reveal_event (self, trc_session_get_event (self));
+}
+
+/* Returns the position of the first slow frame after the selection, or else in the view. */
+static guint
+find_following (TrcSession *self, const TrcFrameSource *source, gboolean *is_on_slow_frame)
+{
+  const TrcMark *mark = trc_session_get_mark (self);
+  TrcRange view = trc_view_to_range (trc_session_get_view (self));
+  gint64 time_ns = mark != NULL && trc_range_contains (view, mark->time.begin_ns)
+                       ? mark->time.begin_ns
+                       : view.begin_ns - 1;
+  guint index, position;
+
+  if (trc_session_get_frame (self, &index) == source)
+    {
+      *is_on_slow_frame = trc_frame_source_lookup_slow (source, index) != NULL;
+      return trc_frame_source_find_slow (source, index + 1);
+    }
+
+  /* From one of its causes, the steps are those from the frame itself. */
+  position = trc_counter_find_after (source->slow_index, time_ns);
+  *is_on_slow_frame = mark != NULL && position > 0 &&
+                      time_ns < trc_frame_source_get_slow (source, position - 1)->time.end_ns;
+
+  for (guint i = position; mark == NULL && i < source->slow_frames->len; i++)
+    if (!trc_frame_source_get_slow (source, i)->is_startup)
+      return i;
+
+  return position;
+}
+
+static void
+step (TrcSession *self, gboolean forwards)
+{
+  const TrcFrameSource *source = trc_frame_focus_get_source (trc_session_get_frame_focus (self));
+  guint length = source != NULL ? source->slow_frames->len : 0;
+  gboolean is_on_slow_frame;
+  guint position;
+
+  if (length == 0)
+    return;
+
+  position = find_following (self, source, &is_on_slow_frame);
+  if (!forwards)
+    position += 2 * length - 1 - is_on_slow_frame;
+
+  trc_session_show_frame (self, source,
+                          trc_frame_source_get_slow (source, position % length)->index);
+}
+
+void
+trc_session_show_next_slow_frame (TrcSession *self)
+{
+  step (self, TRUE);
+}
+
+void
+trc_session_show_previous_slow_frame (TrcSession *self)
+{
+  step (self, FALSE);
+}
+
+void
+trc_session_show_cause (TrcSession *self, const TrcCause *cause)
+{
+  g_return_if_fail (cause->type != TRC_CAUSE_UNMARKED);
+
+  trc_session_reveal_event (
+      self, trc_marks_get_event (&trc_session_get_model (self)->marks, cause->mark));
+}

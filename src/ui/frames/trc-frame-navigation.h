@@ -1,0 +1,22 @@
+/* Moving the selection among frames and their causes. A frame is selected when its frame mark is.
+ */
+
+#pragma once
+
+#include "ui/trc-session.h"
+
+/* Returns the source of the selected frame, or NULL if no frame is selected. */
+const TrcFrameSource *trc_session_get_frame (TrcSession *self, guint *index);
+
+/* Also makes @source the one that is looked at. */
+void trc_session_select_frame (TrcSession *self, const TrcFrameSource *source, guint index);
+
+/* The same, and zooms to the frame and its neighbours. */
+void trc_session_show_frame (TrcSession *self, const TrcFrameSource *source, guint index);
+
+/* These go round at the ends. With nothing selected, the next is the first after start-up. */
+void trc_session_show_next_slow_frame (TrcSession *self);
+void trc_session_show_previous_slow_frame (TrcSession *self);
+
+/* Selects the mark of @cause, which must have one, and brings it into sight. */
+void trc_session_show_cause (TrcSession *self, const TrcCause *cause);

@@ -1,0 +1,326 @@
+#include "ui/frames/trc-frames-page.h"
+
+#include <glib/gi18n.h>
+
+#include "base/trc-text.h"
+#include "ui/frames/trc-cause-list.h"
+#include "ui/frames/trc-frame-histogram.h"
+#include "ui/frames/trc-frame-settings.h"
+#include "ui/tables/trc-table.h"
+#include "ui/trc-work.h"
+
+#define MAX_CAUSES 30u
+#define MAX_NAME_CHARS 36
+#define N_FIGURES 4
+
+struct _TrcFramesPage
+{
+  AdwBin parent_instance;
+
+  GtkStack *stack;
+  TrcFrameHistogram *histogram;
+  GtkGrid *figures;
+  AdwBin *table_bin;
+  AdwBin *causes_bin;
+  GtkFlowBox *hints_box;
+
+  TrcSession *session;
+  TrcFrameFocus *focus;
+  GtkDropDown *source_chooser;
+  GtkWidget *settings;
+  const TrcFrames *listed_frames; /* Those whose sources the chooser has. */
+  char *summary;
+  GCancellable *summing;
+};
+
+enum
+{
+  PROP_0,
+  PROP_SUMMARY,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+G_DEFINE_FINAL_TYPE (TrcFramesPage, trc_frames_page, ADW_TYPE_BIN)
+
+typedef struct
+{
+  const TrcFrameSource *source;
+  TrcRange range;
+  TrcFrameSummary *summary;
+} Job;
+
+static void
+set_summary (TrcFramesPage *self, char *summary)
+{
+  g_free (self->summary);
+  self->summary = summary;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SUMMARY]);
+}
+
+static void
+show_figures (TrcFramesPage *self, const TrcFrameSummary *summary)
+{
+  const gint64 times_ns[N_FIGURES] = { summary->p50_ns, summary->p95_ns, summary->p99_ns,
+                                       summary->max_ns };
+  guint n_frames = summary->frames.end - summary->frames.first;
+  g_autofree char *all = trc_format_count (n_frames);
+  g_autofree char *slow = trc_format_count (summary->slow.end - summary->slow.first);
+
+  for (int i = 0; i < N_FIGURES; i++)
+    {
+      g_autofree char *text =
+          times_ns[i] != TRC_TIME_NONE ? trc_format_duration (times_ns[i]) : g_strdup ("–");
+
+      gtk_label_set_text (GTK_LABEL (gtk_grid_get_child_at (self->figures, i, 1)), text);
+    }
+
+  /* Translators: both are counts, as in "5 of 300 frames slow". */
+  set_summary (self,
+               g_strdup_printf (ngettext ("%s of %s frame slow", "%s of %s frames slow", n_frames),
+                                slow, all));
+}
+
+static void
+show_causes (TrcFramesPage *self, const TrcFrameSource *source, const GArray *totals)
+{
+  GtkListBox *list = trc_cause_list_new (self->session);
+  GtkWidget *placeholder = g_object_new (GTK_TYPE_LABEL, "label", _ ("None after start-up"),
+                                         "margin-top", 24, "sensitive", FALSE, NULL);
+
+  gtk_list_box_set_placeholder (list, placeholder);
+
+  for (guint i = 0; i < MIN (totals->len, MAX_CAUSES); i++)
+    {
+      const TrcCauseTotal *total = &g_array_index (totals, TrcCauseTotal, i);
+      g_autofree char *median = trc_format_duration (total->median_excess_ns);
+
+      /* Translators: in how many frames something was a cause, and its median cost in them. */
+      g_autofree char *detail = g_strdup_printf (
+          ngettext ("%u frame, %s extra", "%u frames, median %s extra", total->n_frames),
+          total->n_frames, median);
+
+      trc_cause_list_add (list, source, total->worst_frame, &total->worst, detail);
+    }
+
+  adw_bin_set_child (self->causes_bin, GTK_WIDGET (list));
+}
+
+static void
+run_job (gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  job->summary = trc_frame_summary_new (job->source, job->range, cancellable);
+}
+
+static void
+finish_job (gpointer owner, gpointer data)
+{
+  TrcFramesPage *self = owner;
+  const Job *job = data;
+
+  trc_frame_histogram_set (self->histogram, job->summary->histogram, job->source->budget_ns);
+  show_figures (self, job->summary);
+  show_causes (self, job->source, job->summary->causes);
+}
+
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->summary, trc_frame_summary_free);
+  trc_frame_source_unref (job->source);
+  g_free (job);
+}
+
+static void
+sum_up (TrcFramesPage *self)
+{
+  static const TrcWork work = { run_job, finish_job, free_job };
+  const TrcFrameSource *source = trc_frame_focus_get_source (self->focus);
+  const TrcRange *range = trc_session_get_range (self->session);
+
+  trc_work_cancel (&self->summing);
+  if (source == NULL)
+    return;
+
+  trc_work_start (
+      &work, &self->summing, self,
+      g_memdup2 (&(Job){ trc_frame_source_ref (source), range != NULL ? *range : TRC_RANGE_ALL },
+                 sizeof (Job)));
+}
+
+static void
+hint_clicked_cb (TrcFramesPage *self, GObject *button)
+{
+  trc_frame_focus_choose_mark (self->focus, g_object_get_data (button, "name"));
+}
+
+static void
+show_hints (TrcFramesPage *self, const GPtrArray *names)
+{
+  GtkFlowBoxChild *old;
+
+  while ((old = gtk_flow_box_get_child_at_index (self->hints_box, 0)) != NULL)
+    gtk_flow_box_remove (self->hints_box, GTK_WIDGET (old));
+
+  for (guint i = 0; i < names->len; i++)
+    {
+      g_autofree char *label = trc_text_to_line (names->pdata[i], MAX_NAME_CHARS);
+      GtkWidget *button = gtk_button_new_with_label (label);
+
+      g_object_set_data (G_OBJECT (button), "name", names->pdata[i]);
+      g_signal_connect_swapped (button, "clicked", G_CALLBACK (hint_clicked_cb), self);
+      gtk_flow_box_append (self->hints_box, button);
+    }
+
+  gtk_stack_set_visible_child_name (self->stack, "none");
+  set_summary (self, NULL);
+}
+
+static void
+source_chosen_cb (TrcFramesPage *self)
+{
+  const GPtrArray *sources = trc_frame_focus_get_frames (self->focus)->sources;
+  guint position = gtk_drop_down_get_selected (self->source_chooser);
+
+  if (position < sources->len)
+    trc_frame_focus_set_source (self->focus, sources->pdata[position]);
+}
+
+static void
+update_chooser (TrcFramesPage *self, const TrcFrames *frames, const TrcFrameSource *source)
+{
+  guint position = GTK_INVALID_LIST_POSITION;
+
+  g_signal_handlers_block_by_func (self->source_chooser, source_chosen_cb, self);
+
+  if (frames != self->listed_frames)
+    {
+      g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
+
+      for (guint i = 0; i < frames->sources->len; i++)
+        gtk_string_list_take (
+            names, trc_text_to_line (((const TrcFrameSource *) frames->sources->pdata[i])->name,
+                                     MAX_NAME_CHARS));
+      gtk_drop_down_set_model (self->source_chooser, G_LIST_MODEL (names));
+      self->listed_frames = frames;
+    }
+
+  g_ptr_array_find (frames->sources, source, &position);
+  gtk_drop_down_set_selected (self->source_chooser, position);
+  g_signal_handlers_unblock_by_func (self->source_chooser, source_chosen_cb, self);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->source_chooser), frames->sources->len > 1);
+}
+
+static void
+focus_changed_cb (TrcFramesPage *self)
+{
+  const TrcFrameSource *source = trc_frame_focus_get_source (self->focus);
+
+  update_chooser (self, trc_frame_focus_get_frames (self->focus), source);
+  gtk_widget_set_visible (self->settings, source != NULL);
+
+  /* The old rows point into the old source. */
+  adw_bin_set_child (self->causes_bin, NULL);
+  adw_bin_set_child (self->table_bin,
+                     source != NULL ? trc_table_new (self->session, &trc_slow_frames_table) : NULL);
+  sum_up (self);
+
+  if (source != NULL)
+    gtk_stack_set_visible_child_name (self->stack, "frames");
+  else
+    show_hints (self, trc_frame_focus_get_hints (self->focus));
+}
+
+static void
+trc_frames_page_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_string (value, TRC_FRAMES_PAGE (object)->summary);
+}
+
+static void
+trc_frames_page_dispose (GObject *object)
+{
+  TrcFramesPage *self = TRC_FRAMES_PAGE (object);
+
+  trc_work_cancel (&self->summing);
+  g_clear_pointer (&self->summary, g_free);
+  g_clear_object (&self->source_chooser);
+  g_clear_object (&self->settings);
+  g_clear_object (&self->session);
+
+  G_OBJECT_CLASS (trc_frames_page_parent_class)->dispose (object);
+}
+
+static void
+trc_frames_page_class_init (TrcFramesPageClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->get_property = trc_frames_page_get_property;
+  object_class->dispose = trc_frames_page_dispose;
+
+  properties[PROP_SUMMARY] =
+      g_param_spec_string ("summary", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  g_type_ensure (TRC_TYPE_FRAME_HISTOGRAM);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/app/tracery/Tracery/frames/trc-frames-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, stack);
+  gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, histogram);
+  gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, figures);
+  gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, table_bin);
+  gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, causes_bin);
+  gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, hints_box);
+  gtk_widget_class_set_css_name (widget_class, "framespage");
+}
+
+static void
+trc_frames_page_init (TrcFramesPage *self)
+{
+  const char *const titles[N_FIGURES] = { _ ("Median"), _ ("95%"), _ ("99%"), _ ("Longest") };
+
+  gtk_widget_init_template (GTK_WIDGET (self));
+
+  for (int i = 0; i < N_FIGURES; i++)
+    {
+      GtkWidget *title = gtk_label_new (titles[i]);
+
+      gtk_widget_add_css_class (title, "dim-label");
+      gtk_grid_attach (self->figures, title, i, 0, 1, 1);
+      gtk_grid_attach (self->figures, gtk_label_new (NULL), i, 1, 1, 1);
+    }
+}
+
+GtkWidget *
+trc_frames_page_new (TrcSession *session, GtkBox *controls)
+{
+  TrcFramesPage *self = g_object_new (TRC_TYPE_FRAMES_PAGE, NULL);
+
+  self->session = g_object_ref (session);
+  self->focus = trc_session_get_frame_focus (session);
+  self->source_chooser = g_object_ref_sink (g_object_new (
+      GTK_TYPE_DROP_DOWN, "tooltip-text", _ ("Frame Source"), "visible", FALSE, NULL));
+  self->settings = g_object_ref_sink (trc_frame_settings_new (self->focus));
+  gtk_widget_set_visible (self->settings, FALSE);
+
+  gtk_box_append (controls, GTK_WIDGET (self->source_chooser));
+  gtk_box_append (controls, self->settings);
+
+  g_signal_connect_object (self->source_chooser, "notify::selected", G_CALLBACK (source_chosen_cb),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->focus, "changed", G_CALLBACK (focus_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "range-changed", G_CALLBACK (sum_up), self, G_CONNECT_SWAPPED);
+
+  if (trc_frame_focus_get_frames (self->focus) != NULL)
+    focus_changed_cb (self);
+  return GTK_WIDGET (self);
+}

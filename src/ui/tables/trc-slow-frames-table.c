@@ -1,0 +1,117 @@
+/* The slow frames of the source that is looked at. A handle is a position among them. */
+
+#include <glib/gi18n.h>
+
+#include "analysis/frames/trc-frame-summary.h"
+#include "analysis/frames/trc-frame-text.h"
+#include "base/trc-text.h"
+#include "ui/frames/trc-frame-navigation.h"
+#include "ui/tables/trc-table.h"
+
+static const TrcFrameSource *
+get_source (TrcSession *session)
+{
+  return trc_frame_focus_get_source (trc_session_get_frame_focus (session));
+}
+
+static const TrcSlowFrame *
+get_frame (TrcSession *session, guint32 position)
+{
+  return trc_frame_source_get_slow (get_source (session), position);
+}
+
+static char *
+dup_index (TrcSession *session, guint32 position)
+{
+  return g_strdup_printf ("%u", get_frame (session, position)->index);
+}
+
+static char *
+dup_duration (TrcSession *session, guint32 position)
+{
+  return trc_format_duration (trc_range_get_length (get_frame (session, position)->time));
+}
+
+static char *
+dup_verdict (TrcSession *session, guint32 position)
+{
+  const TrcSlowFrame *frame = get_frame (session, position);
+
+  return g_strdup (frame->is_startup ? C_ ("frame", "Start-up")
+                   : frame->is_late  ? C_ ("frame", "Late")
+                                     : C_ ("frame", "Long"));
+}
+
+static char *
+dup_cause (TrcSession *session, guint32 position)
+{
+  const TrcCause *cause =
+      trc_frame_source_get_cause (get_source (session), get_frame (session, position), 0);
+
+  return cause != NULL ? trc_cause_dup_title (cause, trc_session_get_model (session))
+                       : g_strdup ("");
+}
+
+static gpointer
+hold (TrcSession *session)
+{
+  return (gpointer) trc_frame_source_ref (get_source (session));
+}
+
+static void
+release (gpointer source)
+{
+  trc_frame_source_unref (source);
+}
+
+static GArray *
+list (gconstpointer source, TrcListing listing, GCancellable *cancellable)
+{
+  return trc_list_slow_frames (source, listing, cancellable);
+}
+
+static char *
+describe_count (guint count)
+{
+  g_autofree char *number = trc_format_count (count);
+
+  return g_strdup_printf (ngettext ("%s slow frame", "%s slow frames", count), number);
+}
+
+static gboolean
+get_selected (TrcSession *session, guint32 *position)
+{
+  guint index;
+
+  if (trc_session_get_frame (session, &index) != get_source (session) ||
+      trc_frame_source_lookup_slow (get_source (session), index) == NULL)
+    return FALSE;
+
+  *position = trc_frame_source_find_slow (get_source (session), index);
+  return TRUE;
+}
+
+static void
+reveal (TrcSession *session, guint32 position)
+{
+  trc_session_show_frame (session, get_source (session), get_frame (session, position)->index);
+}
+
+static const TrcTableColumn columns[] = {
+  { N_ ("Frame"), 7, TRUE, TRC_ORDER_TIME, dup_index },
+  { N_ ("Duration"), 9, TRUE, TRC_ORDER_DURATION, dup_duration },
+  { N_ ("Kind"), 7, FALSE, TRC_ORDER_TYPE, dup_verdict },
+  { N_ ("Cause"), 0, FALSE, TRC_ORDER_NAME, dup_cause },
+};
+
+const TrcTableKind trc_slow_frames_table = {
+  .columns = columns,
+  .n_columns = G_N_ELEMENTS (columns),
+  .page_length = TRC_TABLE_PAGE_LENGTH,
+  .hold = hold,
+  .release = release,
+  .list = list,
+  .describe_count = describe_count,
+  .get_selected = get_selected,
+  .reveal = reveal,
+};
