@@ -2,6 +2,7 @@ ui_sources = files(
   'canvas/trc-ink.c',
   'canvas/trc-pen.c',
   'canvas/trc-plot.c',
+  'canvas/trc-raster.c',
   'frames/trc-cause-list.c',
   'frames/trc-frame-comparison.c',
   'frames/trc-frame-details.c',

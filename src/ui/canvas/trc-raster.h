@@ -6,23 +6,28 @@
 #include <gtk/gtk.h>
 
 /* Packs @color, with its alpha scaled by @alpha, as GDK_MEMORY_DEFAULT has it. */
-static inline guint32
-trc_pixel (const GdkRGBA *color, float alpha)
-{
-  float scale = 255 * color->alpha * alpha;
+guint32 trc_pixel (const GdkRGBA *color, float alpha);
 
-  return (guint32) (int) scale << 24 | (guint32) (int) (color->red * scale) << 16 |
-         (guint32) (int) (color->green * scale) << 8 | (guint32) (int) (color->blue * scale);
+/* Scales the alpha of a packed pixel by @strength over 256. */
+static inline guint32
+trc_pixel_fade (guint32 pixel, guint32 strength)
+{
+  return ((pixel & 0xff00ff) * strength >> 8 & 0xff00ff) |
+         ((pixel >> 8 & 0xff00ff) * strength & 0xff00ff00);
 }
+
+/* Paints a graph. Each column is empty down to its top, then @line down to its bottom, and then
+ * @area. Rows count from the top. */
+guint32 *trc_paint_columns (int width,
+                            int height,
+                            const int *tops,
+                            const int *bottoms,
+                            guint32 line,
+                            guint32 area);
 
 /* Takes over @pixels, and stretches them to @box. */
-static inline void
-trc_draw_pixels (GtkSnapshot *snapshot, guint32 *pixels, int width, int height, graphene_rect_t box)
-{
-  gsize stride = (gsize) width * sizeof *pixels;
-  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, stride * (gsize) height);
-  g_autoptr (GdkTexture) texture =
-      gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, bytes, stride);
-
-  gtk_snapshot_append_texture (snapshot, texture, &box);
-}
+void trc_draw_pixels (GtkSnapshot *snapshot,
+                      guint32 *pixels,
+                      int width,
+                      int height,
+                      graphene_rect_t box);

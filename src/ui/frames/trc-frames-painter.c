@@ -124,25 +124,23 @@ draw_good_frames (Painting *self)
 {
   int scale = self->ink->scale, width = self->plot->width * scale;
   int height = (int) get_bar_height (self->source, (double) self->source->budget_ns, self->height);
-  guint32 *pixels = g_new (guint32, (gsize) width * (gsize) (height * scale));
-  guint32 color = trc_pixel (&self->ink->accent_fill, 0.5f);
   g_autofree int *heights = g_new0 (int, width);
+  int *tops = heights;
+  guint32 dash = trc_pixel (&self->ink->foreground, 0.45f);
+  guint32 *pixels;
 
   self->heights = heights;
   walk (self->plot, self->source->frames, add_good_frames, self);
 
-  for (int y = 0; y < height * scale; y++)
-    {
-      guint32 *row = pixels + (gsize) y * (gsize) width;
-
-      for (int x = 0; x < width; x++)
-        row[x] = heights[x] >= height * scale - y ? color : 0;
-    }
+  for (int x = 0; x < width; x++)
+    tops[x] = height * scale - heights[x];
+  pixels = trc_paint_columns (width, height * scale, tops, tops, 0,
+                              trc_pixel (&self->ink->accent_fill, 0.5f));
 
   /* The top row is the budget. */
   for (int x = 0; x < width * scale; x++)
     if (x % width / (DASH * scale) % 2 == 0)
-      pixels[x] = trc_pixel (&self->ink->foreground, 0.45f);
+      pixels[x] = dash;
 
   trc_draw_pixels (
       self->snapshot, pixels, width, height * scale,

@@ -88,29 +88,6 @@ get_value_at (const TrcCounter *counter, gint64 time_ns)
   return after > 0 ? trc_sample_get_value (trc_counter_get_sample (counter, after - 1)) : NAN;
 }
 
-static guint32 *
-paint (const Graph *self, const GdkRGBA *color)
-{
-  guint32 *pixels = g_new (guint32, (gsize) self->width * (gsize) self->height);
-  guint32 line = trc_pixel (color, 1), area = trc_pixel (color, AREA_ALPHA);
-  const int *tops = self->tops, *bottoms = self->bottoms;
-  int width = self->width;
-
-  for (int y = 0; y < self->height; y++)
-    {
-      guint32 *row = pixels + (gsize) y * (gsize) width;
-
-      for (int x = 0; x < width; x++)
-        {
-          guint32 shade = y < bottoms[x] ? line : area;
-
-          row[x] = y < tops[x] ? 0 : shade;
-        }
-    }
-
-  return pixels;
-}
-
 static void
 draw_graph (TrcInk *ink,
             const TrcPlot *plot,
@@ -120,6 +97,7 @@ draw_graph (TrcInk *ink,
             graphene_rect_t box)
 {
   const TrcSampleCluster *whole = &counter->whole;
+  const GdkRGBA *color = &ink->strong_palette[trc_color_for_counter (counter->category)];
   TrcRange range = trc_view_to_range (plot->view);
   int width = plot->width * ink->scale;
   g_autofree int *tops = g_new (int, width);
@@ -145,7 +123,8 @@ draw_graph (TrcInk *ink,
   trc_counter_walk (counter, range, trc_plot_get_duration (plot, RESOLUTION), add_cluster, &graph);
   cover (&graph, graph.column, get_column (&graph, end_ns), graph.held, graph.held);
   trc_draw_pixels (snapshot,
-                   paint (&graph, &ink->strong_palette[trc_color_for_counter (counter->category)]),
+                   trc_paint_columns (width, graph.height, tops, bottoms, trc_pixel (color, 1),
+                                      trc_pixel (color, AREA_ALPHA)),
                    width, graph.height, box);
 }
 

@@ -6,7 +6,7 @@
 #include "ui/canvas/trc-raster.h"
 
 /* In pixels. */
-#define RESOLUTION 3.0
+#define RESOLUTION 4.0
 #define MIN_SEPARATE_WIDTH 4.0
 #define MIN_BAR_WIDTH 20.0
 #define LONELY_GAP 12.0 /* After such a gap, a small mark is drawn at full strength. */
@@ -34,6 +34,7 @@ struct _TrcLanePainter
   guint8 *tag_colors; /* The index in the palette, plus one. */
   GtkSnapshot *snapshot;
   double columns_per_ns;
+  guint32 pixels[TRC_N_COLORS];
 
   /* Of the lane being drawn. Places are in device pixels from the left of the plot. */
   const TrcRow *row;
@@ -66,6 +67,9 @@ trc_lane_painter_new (TrcInk *ink,
   self->snapshot = snapshot;
   self->columns_per_ns = (n_columns - 1) / plot->view.length_ns;
   self->n_columns = n_columns;
+  for (guint i = 0; i < TRC_N_COLORS; i++)
+    self->pixels[i] = trc_pixel (&ink->palette[i], 1);
+
   return self;
 }
 
@@ -128,7 +132,8 @@ draw_strip (TrcLanePainter *self)
                         ? 1
                         : IDLE_ALPHA + (BUSY_ALPHA - IDLE_ALPHA) * MIN (column->covered, 1);
 
-      pixels[i] = column->longest > 0 ? trc_pixel (&self->ink->palette[column->color], alpha) : 0;
+      pixels[i] = trc_pixel_fade (self->pixels[column->color],
+                                  (guint32) (int) (256 * alpha) * (column->longest > 0));
       *column = (Column){ 0 };
     }
 
@@ -224,7 +229,7 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
 
   if (right - left >= MIN_BAR_WIDTH * scale)
     draw_bar (self, cluster, color);
-  else if (right - left >= MIN_SEPARATE_WIDTH * scale)
+  else if (cluster->n_marks == 1 && right - left >= MIN_SEPARATE_WIDTH * scale)
     add_to_strip (self, round (left), round (right) - scale - 0.01, 2, longest, color);
   else if (cluster->covered_ns > 0 && left - self->last_right > LONELY_GAP * scale)
     add_to_strip (self, floor (left), MAX (right, floor (left) + 0.99), 2, longest, color);
