@@ -1,5 +1,6 @@
 document_sources = files(
   'trc-document.c',
+  'trc-files.c',
   'trc-loader.c',
   'trc-spool.c',
   'trc-unpack-archive.c',

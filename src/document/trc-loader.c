@@ -50,14 +50,6 @@ trc_loader_new (GFile *const *files, guint n_files)
   return self;
 }
 
-static char *
-dup_file_name (GFile *file)
-{
-  g_autofree char *basename = g_file_get_basename (file);
-
-  return g_filename_display_name (basename != NULL ? basename : "");
-}
-
 char *
 trc_loader_dup_title (TrcLoader *self)
 {
@@ -66,7 +58,7 @@ trc_loader_dup_title (TrcLoader *self)
 
   g_return_val_if_fail (TRC_IS_LOADER (self), NULL);
 
-  first = dup_file_name (self->files->pdata[0]);
+  first = trc_dup_display_name (self->files->pdata[0]);
   n_more = self->files->len - 1;
   if (n_more == 0)
     return g_steal_pointer (&first);
@@ -83,80 +75,107 @@ trc_loader_get_progress (TrcLoader *self)
   return &self->progress;
 }
 
-/* Says why none of @inputs is a trace. @damage is what went wrong in unpacking them. */
+/* Says why none of @inputs is a trace. @faults is what went wrong in unpacking or opening them. */
 static void
-explain_refusal (const GPtrArray *inputs, const TrcProblems *damage, GError **error)
+explain_refusal (const char *name,
+                 const GPtrArray *inputs,
+                 const TrcProblems *faults,
+                 GError **error)
 {
-  const TrcInput *first = inputs->pdata[0];
   const char *reason = _ ("This is not a trace in a format that Tracery reads");
 
-  if (trc_problems_get_length (damage) > 0)
-    reason = trc_problems_get (damage, 0)->description;
+  if (trc_problems_get_length (faults) > 0)
+    {
+      name = trc_problems_get (faults, 0)->file;
+      reason = trc_problems_get (faults, 0)->description;
+    }
+  else if (inputs->len == 0)
+    reason = _ ("The folder holds no CTF or LTT trace");
   else if (inputs->len > 1)
     reason = _ ("The archive holds no trace in a format that Tracery reads");
-  else if (g_bytes_get_size (first->bytes) == 0)
+  else if (g_bytes_get_size (((const TrcInput *) inputs->pdata[0])->bytes) == 0)
     reason = _ ("The file is empty");
 
-  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, reason);
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, "%s: %s", name, reason);
 }
 
+/* One bad trace in an archive or folder does not cost the others. */
 static void
-read_source (TrcSource *source, const TrcInput *input, TrcIntake *intake)
+open_sources (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *faults)
 {
-  trc_progress_begin_stage (intake->progress, TRC_STAGE_READING, g_bytes_get_size (input->bytes));
-  source->format->read (source, intake);
+  g_autoptr (GPtrArray) folder_formats = g_ptr_array_new ();
 
-  if (trc_mapping_is_stale (input->bytes))
-    trc_problems_add (intake->problems, input->name,
-                      _ ("The file became shorter while it was read"), TRC_OFFSET_NONE, 0);
-}
-
-static gboolean
-read_file (GFile *file, const char *name, TrcIntake *intake, GPtrArray *sources, GError **error)
-{
-  g_autoptr (TrcProblems) damage = trc_problems_new ();
-  TrcUnpacking unpacking = { damage, intake->progress, intake->cancellable };
-  g_autoptr (GPtrArray) inputs = trc_unpack_file (&unpacking, file, name, error);
-  g_autoptr (GError) first_error = NULL;
-  guint n_before = sources->len;
-
-  if (inputs == NULL)
-    return FALSE;
-
-  trc_problems_merge (intake->problems, damage);
-
-  for (guint i = 0; i < inputs->len && !g_cancellable_is_cancelled (intake->cancellable); i++)
+  for (guint i = 0; i < inputs->len; i++)
     {
       const TrcInput *input = inputs->pdata[i];
       const TrcFormat *format = trc_formats_recognise (input);
-      g_autoptr (GError) open_error = NULL;
-      TrcSource *source = format != NULL ? format->open (input, &open_error) : NULL;
+      g_autoptr (GError) error = NULL;
+      TrcSource *source =
+          format != NULL && format->open != NULL ? format->open (input, &error) : NULL;
 
       if (source != NULL)
+        g_ptr_array_add (sources, source);
+      else if (error != NULL)
+        trc_problems_add (faults, input->name, error->message, TRC_OFFSET_NONE, 0);
+      else if (format != NULL && !g_ptr_array_find (folder_formats, format, NULL))
         {
-          g_ptr_array_add (sources, source);
-          read_source (source, input, intake);
-        }
-      else if (open_error != NULL)
-        {
-          /* One bad trace in an archive does not cost the others. */
-          trc_problems_add (intake->problems, input->name, open_error->message, TRC_OFFSET_NONE,
-                            g_bytes_get_size (input->bytes));
-          if (first_error == NULL)
-            first_error = g_steal_pointer (&open_error);
+          g_ptr_array_add (folder_formats, (gpointer) format);
+          format->open_folders (inputs, sources, faults);
         }
     }
+}
 
-  if (g_cancellable_set_error_if_cancelled (intake->cancellable, error))
-    return FALSE;
-  if (sources->len > n_before)
-    return TRUE;
+static void
+read_sources (const GPtrArray *inputs, const GPtrArray *sources, guint first, TrcIntake *intake)
+{
+  guint64 size = 0;
 
-  if (first_error != NULL)
-    g_propagate_error (error, g_steal_pointer (&first_error));
-  else
-    explain_refusal (inputs, damage, error);
-  return FALSE;
+  for (guint i = 0; i < inputs->len; i++)
+    size += g_bytes_get_size (((const TrcInput *) inputs->pdata[i])->bytes);
+  trc_progress_begin_stage (intake->progress, TRC_STAGE_READING, size);
+
+  for (guint i = first; i < sources->len && !g_cancellable_is_cancelled (intake->cancellable); i++)
+    {
+      TrcSource *source = sources->pdata[i];
+
+      source->format->read (source, intake);
+    }
+
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      const TrcInput *input = inputs->pdata[i];
+
+      if (trc_mapping_is_stale (input->bytes))
+        trc_problems_add (intake->problems, input->name,
+                          _ ("The file became shorter while it was read"), TRC_OFFSET_NONE, 0);
+    }
+}
+
+static gboolean
+read_file (GFile *file, TrcIntake *intake, GPtrArray *sources, GError **error)
+{
+  g_autofree char *name = trc_dup_display_name (file);
+  g_autoptr (TrcProblems) faults = trc_problems_new ();
+  g_autoptr (GPtrArray) inputs = trc_unpack_file (
+      &(TrcUnpacking){ faults, intake->progress, intake->cancellable }, file, name, error);
+  guint first = sources->len;
+
+  if (inputs == NULL)
+    {
+      g_prefix_error (error, "%s: ", name);
+      return FALSE;
+    }
+
+  open_sources (inputs, sources, faults);
+  if (sources->len == first)
+    {
+      explain_refusal (name, inputs, faults, error);
+      return FALSE;
+    }
+
+  trc_problems_merge (intake->problems, faults);
+  read_sources (inputs, sources, first, intake);
+  return !g_cancellable_set_error_if_cancelled (intake->cancellable, error);
 }
 
 TrcDocument *
@@ -177,15 +196,8 @@ trc_loader_load (TrcLoader *self, GCancellable *cancellable, GError **error)
   intake = (TrcIntake){ catalog, roles, segments, problems, &self->progress, cancellable };
 
   for (guint i = 0; i < self->files->len; i++)
-    {
-      g_autofree char *name = dup_file_name (self->files->pdata[i]);
-
-      if (!read_file (self->files->pdata[i], name, &intake, sources, error))
-        {
-          g_prefix_error (error, "%s: ", name);
-          return NULL;
-        }
-    }
+    if (!read_file (self->files->pdata[i], &intake, sources, error))
+      return NULL;
 
   store = trc_store_new (NULL, catalog, sources, segments, error);
   if (store == NULL)

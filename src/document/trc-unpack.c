@@ -1,11 +1,5 @@
-#include <errno.h>
-#include <fcntl.h>
-#include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
-#include <sys/stat.h>
 
-#include "base/trc-mapping.h"
-#include "document/trc-spool.h"
 #include "document/trc-unpack-private.h"
 #include "formats/trc-formats.h"
 
@@ -22,6 +16,22 @@ free_input (gpointer data)
   g_free (input);
 }
 
+GPtrArray *
+trc_inputs_new (void)
+{
+  return g_ptr_array_new_with_free_func (free_input);
+}
+
+gboolean
+trc_inputs_hold_folder (const GPtrArray *inputs)
+{
+  for (guint i = 0; i < inputs->len; i++)
+    if (trc_formats_is_folder_part (inputs->pdata[i]))
+      return TRUE;
+
+  return FALSE;
+}
+
 void
 trc_inputs_add (GPtrArray *inputs, const char *name, GBytes *bytes)
 {
@@ -31,70 +41,10 @@ trc_inputs_add (GPtrArray *inputs, const char *name, GBytes *bytes)
   g_ptr_array_add (inputs, input);
 }
 
-static GBytes *
-spool_stream (TrcUnpacking *self, GInputStream *stream, GError **error)
-{
-  g_autoptr (TrcSpool) spool = trc_spool_new (error);
-  g_autofree char *buffer = g_malloc (TRC_UNPACK_BUFFER_SIZE);
-  gssize n_read;
-
-  if (spool == NULL)
-    return NULL;
-
-  while ((n_read = g_input_stream_read (stream, buffer, TRC_UNPACK_BUFFER_SIZE, self->cancellable,
-                                        error)) > 0)
-    if (!trc_spool_write (spool, buffer, (gsize) n_read, error))
-      return NULL;
-
-  return n_read == 0 ? trc_spool_map (spool, error) : NULL;
-}
-
-static GBytes *
-read_path (TrcUnpacking *self, const char *path, GError **error)
-{
-  /* Opening a pipe would wait for its writer, where reading it can be cancelled. */
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  g_autoptr (GInputStream) stream = fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : NULL;
-  struct stat info;
-
-  if (fd < 0 || fstat (fd, &info) != 0)
-    {
-      int code = errno;
-
-      g_set_error_literal (error, G_IO_ERROR, g_io_error_from_errno (code), g_strerror (code));
-      return NULL;
-    }
-
-  if (S_ISREG (info.st_mode))
-    return trc_mapping_new (fd, (gsize) info.st_size, error);
-  if (S_ISFIFO (info.st_mode))
-    return spool_stream (self, stream, error);
-
-  if (S_ISDIR (info.st_mode))
-    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY,
-                         _ ("This is a folder; choose a capture in it"));
-  else
-    g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_REGULAR_FILE,
-                         _ ("This is a device, not a file"));
-  return NULL;
-}
-
-static GBytes *
-read_file (TrcUnpacking *self, GFile *file, GError **error)
-{
-  g_autoptr (GFileInputStream) stream = NULL;
-
-  if (g_file_peek_path (file) != NULL)
-    return read_path (self, g_file_peek_path (file), error);
-
-  stream = g_file_read (file, self->cancellable, error);
-  return stream != NULL ? spool_stream (self, G_INPUT_STREAM (stream), error) : NULL;
-}
-
 static gboolean
 unpack (TrcUnpacking *self, const TrcInput *input, guint layer, GPtrArray *unpacked, GError **error)
 {
-  g_autoptr (GPtrArray) contents = g_ptr_array_new_with_free_func (free_input);
+  g_autoptr (GPtrArray) contents = trc_inputs_new ();
 
   if (trc_formats_recognise (input) == NULL)
     {
@@ -115,21 +65,59 @@ unpack (TrcUnpacking *self, const TrcInput *input, guint layer, GPtrArray *unpac
       return FALSE;
     }
 
-  for (guint i = 0; i < contents->len; i++)
+  /* The files of a folder trace are raw data, whatever their first bytes look like. */
+  if (trc_inputs_hold_folder (contents))
+    g_ptr_array_extend_and_steal (unpacked, g_steal_pointer (&contents));
+
+  for (guint i = 0; contents != NULL && i < contents->len; i++)
     if (!unpack (self, contents->pdata[i], layer + 1, unpacked, error))
       return FALSE;
 
   return TRUE;
 }
 
+static int
+compare_inputs (gconstpointer a, gconstpointer b)
+{
+  return strcmp ((*(TrcInput *const *) a)->name, (*(TrcInput *const *) b)->name);
+}
+
+static gboolean
+gather (TrcUnpacking *self, GFile *file, const char *name, GPtrArray *inputs, GError **error)
+{
+  g_autoptr (GError) read_error = NULL;
+  g_autoptr (GBytes) bytes = trc_read_file (self, file, &read_error);
+  g_autoptr (GFile) folder = g_file_get_parent (file);
+  TrcInput input = { (char *) name, bytes };
+
+  if (g_error_matches (read_error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY))
+    return trc_search_folder (self, file, name, TRC_MAX_FOLDER_DEPTH, inputs, error);
+
+  if (bytes == NULL)
+    {
+      g_propagate_error (error, g_steal_pointer (&read_error));
+      return FALSE;
+    }
+
+  /* People pick a file of a trace where its folder is meant. */
+  if (folder != NULL && g_file_is_native (folder) && trc_formats_is_folder_part (&input))
+    {
+      g_autofree char *folder_name = trc_dup_display_name (folder);
+
+      return trc_search_folder (self, folder, folder_name, 0, inputs, error);
+    }
+
+  return unpack (self, &input, 0, inputs, error);
+}
+
 GPtrArray *
 trc_unpack_file (TrcUnpacking *self, GFile *file, const char *name, GError **error)
 {
-  g_autoptr (GPtrArray) unpacked = g_ptr_array_new_with_free_func (free_input);
-  g_autoptr (GBytes) bytes = read_file (self, file, error);
+  g_autoptr (GPtrArray) inputs = trc_inputs_new ();
 
-  if (bytes == NULL || !unpack (self, &(TrcInput){ (char *) name, bytes }, 0, unpacked, error))
+  if (!gather (self, file, name, inputs, error))
     return NULL;
 
-  return g_steal_pointer (&unpacked);
+  g_ptr_array_sort (inputs, compare_inputs);
+  return g_steal_pointer (&inputs);
 }

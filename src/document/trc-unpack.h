@@ -1,4 +1,5 @@
-/* From a path to the files in it, recognised by content: plain, compressed, or in an archive. */
+/* From a path to the files in it, recognised by content: plain, compressed, in an archive or in a
+ * folder. */
 
 #pragma once
 
@@ -11,5 +12,8 @@ typedef struct
   GCancellable *cancellable;
 } TrcUnpacking;
 
-/* Returns an array of TrcInput. Damaged packing keeps what can be unpacked, and is a problem. */
+char *trc_dup_display_name (GFile *file);
+
+/* Returns an array of TrcInput, sorted by name. Damaged packing keeps what can be unpacked, and is
+ * a problem. */
 GPtrArray *trc_unpack_file (TrcUnpacking *self, GFile *file, const char *name, GError **error);

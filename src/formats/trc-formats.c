@@ -17,3 +17,11 @@ trc_formats_recognise (const TrcInput *input)
 
   return NULL;
 }
+
+gboolean
+trc_formats_is_folder_part (const TrcInput *input)
+{
+  const TrcFormat *format = trc_formats_recognise (input);
+
+  return format != NULL && format->open_folders != NULL;
+}

@@ -107,7 +107,7 @@ tags_equal (gconstpointer data_a, gconstpointer data_b)
   const TrcTag *a = data_a, *b = data_b;
 
   return a->event_class == b->event_class && a->stream == b->stream && a->track == b->track &&
-         a->name == b->name && a->role_variant == b->role_variant;
+         a->name == b->name && a->role_variant == b->role_variant && a->cpu == b->cpu;
 }
 
 static gpointer
@@ -160,6 +160,7 @@ trc_catalog_intern_tag (TrcCatalog *self, const TrcTagKey *key)
   TrcTag probe = {
     .id = self->tags_by_id->len,
     .role_variant = key->role_variant,
+    .cpu = key->cpu,
     .event_class = key->event_class,
     .stream = key->stream,
     .track = intern (self, self->tracks, &track, sizeof track),
@@ -257,8 +258,9 @@ static inline gboolean
 tag_is (const TrcTag *tag, const TrcTagKey *key)
 {
   return tag != NULL && tag->event_class == key->event_class && tag->stream == key->stream &&
-         tag->role_variant == key->role_variant && tag->track->pid == key->pid &&
-         tag->track->tid == key->tid && name_is (tag->name, key->name, key->name_length) &&
+         tag->role_variant == key->role_variant && tag->cpu == key->cpu &&
+         tag->track->pid == key->pid && tag->track->tid == key->tid &&
+         name_is (tag->name, key->name, key->name_length) &&
          name_is (tag->track->name, key->track_name, key->track_name_length);
 }
 

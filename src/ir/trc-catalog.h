@@ -14,6 +14,8 @@
 /* A pid or tid that the trace does not give. */
 #define TRC_ID_NONE G_MININT64
 
+#define TRC_CPU_NONE (-1)
+
 typedef struct
 {
   guint32 id;
@@ -36,6 +38,7 @@ typedef struct
 {
   guint32 id;
   guint32 role_variant; /* Chooses among the roles of the class: see trc-role.h. */
+  gint32 cpu;
   const TrcEventClass *event_class;
   const TrcStream *stream;
   const TrcTrack *track;
@@ -48,6 +51,7 @@ typedef struct
   TrcEventClass *event_class;
   const TrcStream *stream;
   guint32 role_variant;
+  gint32 cpu; /* Where the model needs it, as for a kernel's events; else TRC_CPU_NONE. */
   gint64 pid;
   gint64 tid;
   const char *track_name;

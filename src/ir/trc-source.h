@@ -10,7 +10,8 @@
 /* A file, already unpacked. */
 typedef struct
 {
-  char *name; /* For people, in valid UTF-8. */
+  char *name; /* For people, in valid UTF-8. A path, with slashes, for a file in a folder or
+                 archive. */
   GBytes *bytes;
 } TrcInput;
 
@@ -29,11 +30,17 @@ typedef struct
 {
   const char *name;
 
-  /* Judges by content, and quickly. */
+  /* Judges by content, and quickly. A format whose traces are folders recognises any file that
+   * shows its folder to be one. */
   gboolean (*recognise) (const TrcInput *input);
 
   /* Reads the metadata of a recognised input. Fails only if no event of it can be read. */
   TrcSource *(*open) (const TrcInput *input, GError **error);
+
+  /* Instead of open(), for a format whose traces are folders. @inputs is every TrcInput of a folder
+   * or archive, sorted by name. It adds a source for each trace among them, and a problem for each
+   * that it cannot open. */
+  void (*open_folders) (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *problems);
 
   /* Sets the roles of its classes and delivers all events, in any order of time and on as many
    * threads as it likes. Damage goes into the problems. Stops early when cancelled. */

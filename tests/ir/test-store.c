@@ -127,8 +127,10 @@ test_tag_cache_agrees_with_the_catalog (void **state)
   for (guint i = 0; i < 20000; i++)
     {
       g_autofree char *name = g_strdup_printf ("%u", i % 5000);
-      TrcTagKey key = { script.classes[0], script.stream, 0, i % 10000 / 5000, 0, "row", 3, name,
-                        strlen (name) };
+      TrcTagKey key = {
+        script.classes[0], script.stream, 0, TRC_CPU_NONE, i % 10000 / 5000, 0, "row", 3, name,
+        strlen (name)
+      };
       const TrcTag *tag = trc_tag_cache_intern (cache, &key);
 
       assert_ptr_equal (tag, trc_catalog_intern_tag (script.catalog, &key));

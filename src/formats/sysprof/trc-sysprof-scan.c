@@ -289,6 +289,7 @@ trc_sysprof_scan (TrcSource *source, TrcIntake *intake)
     scan.keys[i] = (TrcTagKey){
       .event_class = self->classes[i],
       .stream = self->stream,
+      .cpu = TRC_CPU_NONE,
       .tid = TRC_ID_NONE,
       .track_name = trc_sysprof_get_track_name (i),
       .track_name_length = strlen (trc_sysprof_get_track_name (i)),
