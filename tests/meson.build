@@ -30,6 +30,7 @@ test_env = {
 }
 
 unit_tests = {
+  'analysis/test-frames': [],
   'analysis/test-listing': [],
   'base/test-sort': [],
   'base/test-text': [],
@@ -51,7 +52,7 @@ foreach name, deps : unit_tests
 endforeach
 
 # GTK and fontconfig keep memory until exit, so these check for leaks with weak references.
-foreach name : ['ui/test-timeline', 'ui/test-window']
+foreach name : ['ui/test-frames', 'ui/test-timeline', 'ui/test-window']
   test(
     name,
     with_display,

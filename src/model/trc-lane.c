@@ -196,6 +196,7 @@ is_in_view (const Walk *walk, const TrcCluster *cluster)
 static void
 walk_marks (const Walk *walk, const TrcLanePage *page, TrcRun run)
 {
+  __builtin_prefetch (&page->ids[MIN (run.first + 4 * TRC_LOOK_AHEAD, page->length - 1)]);
   for (guint i = run.first; i < run.end; i++)
     trc_marks_look_ahead (walk->marks, page->ids, i, page->length);
 
@@ -212,6 +213,11 @@ walk_marks (const Walk *walk, const TrcLanePage *page, TrcRun run)
 static void
 walk_summaries (const Walk *walk, const TrcLanePage *page, guint level, TrcRun run)
 {
+  guint last = trc_pyramid_get_size (&page->pyramid) - 1;
+
+  for (guint node = run.first; node < run.end; node++)
+    __builtin_prefetch (&page->summaries[MIN (node + TRC_LOOK_AHEAD, last)]);
+
   while (run.first < run.end)
     {
       guint node = run.first++;
@@ -224,7 +230,10 @@ walk_summaries (const Walk *walk, const TrcLanePage *page, guint level, TrcRun r
       if (!is_in_view (walk, &cluster))
         continue;
 
-      if (trc_range_get_length (cluster.time) <= walk->resolution_ns)
+      /* A crowd of small marks may be twice as wide, which halves the cost where it is highest. */
+      if (cluster.longest_ns <= walk->resolution_ns && trc_range_get_length (cluster.time) >>
+                                                           (cluster.n_marks >= TRC_BLOCK_LENGTH) <=
+                                                           walk->resolution_ns)
         walk->func (&cluster, walk->user_data);
       else if (level == 0)
         walk_marks (walk, page,

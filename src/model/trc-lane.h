@@ -47,9 +47,10 @@ trc_lane_find_first_near (const TrcLane *self, const TrcMarks *marks, gint64 tim
 guint trc_lane_find_after (const TrcLane *self, const TrcMarks *marks, gint64 time_ns);
 
 /* Calls @func, in time order, for clusters that hold every mark touching @range exactly once, and
- * perhaps some neighbours. A cluster of several marks spans at most @resolution_ns, so a mark that
- * is longer always comes alone. The clusters do not depend on @range, which keeps a picture steady
- * as it pans, and the cost follows the length of @range over @resolution_ns, not the marks in it.
+ * perhaps some neighbours. A cluster of several marks spans at most @resolution_ns, or twice that
+ * if it has 16 or more, and a mark that is longer always comes alone. The clusters do not depend on
+ * @range, which keeps a picture steady as it pans, and the cost follows the length of @range over
+ * @resolution_ns, not the marks in it.
  */
 void trc_lane_walk (const TrcLane *self,
                     const TrcMarks *marks,

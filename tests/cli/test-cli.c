@@ -125,6 +125,58 @@ test_exit_statuses (void **state)
   assert_fails (cli ("info", "--begin", "5", save_example (0)), 2, "a number and a unit");
 }
 
+static const char *
+save_frames (void)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+
+  for (gint64 i = 0; i < 40; i++)
+    trc_syscap_add_mark (&capture, (i + (i > 20 ? 2 : 0)) * 10 * MS, (i == 20 ? 25 : 2) * MS,
+                         "Frameclock cycle", "");
+  trc_syscap_add_mark (&capture, 201 * MS, 23 * MS, "load", "a.png");
+  return trc_syscap_save (&capture, "frames");
+}
+
+static void
+test_frames (void **state)
+{
+  assert_prints (
+      cli ("frames", "--json", "--max-slow=1", "--max-p99=25ms", save_frames ()),
+      "{\"name\":\"Process 7 · GTK\",\"mark\":\"Frameclock cycle\",\"pid\":7,\"budget\":10000000,"
+      "\"frames\":40,\"slow\":1,\"p50\":2000000,\"p95\":2000000,\"p99\":25000000,\"max\":25000000,"
+      "\"slow_frames\":[{\"index\":20,\"ts\":200000000,\"dur\":25000000,\"late\":false,"
+      "\"startup\":false,\"causes\":[{\"name\":\"load\",\"excess\":23000000,\"usual\":0,"
+      "\"type\":\"mark\",\"message\":\"a.png\",\"process\":null}]}]}\n");
+}
+
+static void
+assert_ends (TrcOutcome outcome, int status, const char *complaint)
+{
+  assert_contains (outcome.err, complaint);
+  assert_int_equal (outcome.status, status);
+  trc_outcome_clear (&outcome);
+}
+
+static void
+test_frame_limits (void **state)
+{
+  assert_ends (cli ("frames", "--max-slow=0", save_frames ()), 3, "1 frame was slow");
+  assert_ends (cli ("frames", "--max-p99=20ms", save_frames ()), 3, "99th percentile");
+  assert_ends (cli ("frames", "--max-slow=0", "--budget=30ms", save_frames ()), 0, "");
+  assert_ends (cli ("frames", "--max-slow=0", "--begin=240ms", save_frames ()), 0, "");
+  assert_fails (cli ("frames", "--max-slow=-1", save_frames ()), 2, "-1");
+  assert_fails (cli ("frames", "--budget=0Hz", save_frames ()), 2, "no budget");
+}
+
+static void
+test_a_limit_without_frames_never_passes (void **state)
+{
+  assert_fails (cli ("frames", "--json", save_example (0)), 0, "No frames");
+  assert_fails (cli ("frames", "--max-slow=9", save_example (0)), 1, "too few frames");
+  assert_ends (cli ("frames", "--max-p99=1s", "--begin=9s", save_frames ()), 1, "too few frames");
+  assert_fails (cli ("frames", "--mark=frameclock", save_frames ()), 2, "  Frameclock cycle");
+}
+
 int
 main (void)
 {
@@ -137,6 +189,9 @@ main (void)
     cmocka_unit_test (test_an_empty_trace_succeeds),
     cmocka_unit_test (test_damage_fails_only_when_strict),
     cmocka_unit_test (test_exit_statuses),
+    cmocka_unit_test (test_frames),
+    cmocka_unit_test (test_frame_limits),
+    cmocka_unit_test (test_a_limit_without_frames_never_passes),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -137,7 +137,10 @@ check_walks (const TrcModel *model, const TrcLane *lane, TrcRange range, gint64 
       const TrcCluster *cluster = &g_array_index (all, TrcCluster, i);
 
       check_cluster (model, lane, n_marks, cluster);
-      assert_true (cluster->n_marks == 1 || trc_range_get_length (cluster->time) <= resolution_ns);
+      assert_true (cluster->n_marks == 1 || cluster->longest_ns <= resolution_ns);
+      assert_true (cluster->n_marks == 1 ||
+                   trc_range_get_length (cluster->time) / (cluster->n_marks < 16 ? 1 : 2) <=
+                       resolution_ns);
       n_marks += cluster->n_marks;
 
       if (cluster->time.end_ns >= range.begin_ns && cluster->time.begin_ns <= range.end_ns)

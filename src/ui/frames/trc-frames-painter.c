@@ -138,9 +138,9 @@ draw_good_frames (Painting *self)
                               trc_pixel (&self->ink->accent_fill, 0.5f));
 
   /* The top row is the budget. */
-  for (int x = 0; x < width * scale; x++)
-    if (x % width / (DASH * scale) % 2 == 0)
-      pixels[x] = dash;
+  for (int start = 0; start < width; start += 2 * DASH * scale)
+    for (int x = start; x < MIN (start + DASH * scale, width); x++)
+      pixels[x] = pixels[x + (scale - 1) * width] = dash;
 
   trc_draw_pixels (
       self->snapshot, pixels, width, height * scale,

@@ -19,10 +19,13 @@
 #define IDLE_ALPHA 0.35f
 #define BUSY_ALPHA 0.7f
 
+/* A column that is covered this much holds a single mark. */
+#define SOLID 2.0f
+
 typedef struct
 {
-  float covered; /* Above 1 for a single mark. */
-  float longest; /* The longest duration plus one, so that 0 means empty. */
+  float covered;
+  gint64 longest_ns;
   guint color;
 } Column;
 
@@ -41,13 +44,14 @@ struct _TrcLanePainter
   double y;
   int first_used;
   int end_used;
+  Column edge; /* The last column used. */
   double last_right;
   gboolean holds_instant;
   double instant_place;
   guint instant_color;
 
   int n_columns;
-  Column columns[];
+  guint32 strip[];
 };
 
 TrcLanePainter *
@@ -58,7 +62,7 @@ trc_lane_painter_new (TrcInk *ink,
                       GtkSnapshot *snapshot)
 {
   int n_columns = plot->width * ink->scale + 1;
-  TrcLanePainter *self = g_malloc0 (sizeof *self + (gsize) n_columns * sizeof (Column));
+  TrcLanePainter *self = g_malloc0 (sizeof *self + (gsize) n_columns * sizeof (guint32));
 
   self->ink = ink;
   self->plot = plot;
@@ -87,27 +91,43 @@ locate (const TrcLanePainter *self, gint64 time_ns)
 }
 
 static inline void
+paint_column (TrcLanePainter *self, int column, float covered, guint color)
+{
+  float alpha = covered >= SOLID ? 1 : IDLE_ALPHA + (BUSY_ALPHA - IDLE_ALPHA) * MIN (covered, 1);
+
+  self->strip[column] = trc_pixel_fade (self->pixels[color], (guint32) (int) (256 * alpha));
+}
+
+/* Clusters come in order, so only the first column of one can be shared with those before. */
+static inline void
 add_to_strip (TrcLanePainter *self,
               double left,
               double right,
               float density,
-              float longest,
+              gint64 longest_ns,
               guint color)
 {
-  int first = (int) MAX (left, 0);
-  int last = (int) MIN (right, self->n_columns - 1);
+  int first = (int) CLAMP (left, 0, self->n_columns);
+  int last = (int) CLAMP (right, 0, self->n_columns - 1);
+  Column *edge = &self->edge;
 
   if (right < 0 || first > last)
     return;
 
-  for (int i = first; i <= last; i++)
-    {
-      Column *column = &self->columns[i];
-      gboolean is_longer = longest + 1 > column->longest;
+  if (first >= self->end_used)
+    *edge = (Column){ 0, -1, color };
+  if (longest_ns > edge->longest_ns)
+    *edge = (Column){ edge->covered, longest_ns, color };
+  edge->covered += density * (float) (MIN (right, first + 1) - MAX (left, first));
+  paint_column (self, first, edge->covered, edge->color);
 
-      column->covered += density * (float) (MIN (right, i + 1) - MAX (left, i));
-      column->color = is_longer ? color : column->color;
-      column->longest = is_longer ? longest + 1 : column->longest;
+  if (last > first)
+    {
+      *edge = (Column){ density * (float) (MIN (right, last + 1) - last), longest_ns, color };
+      paint_column (self, first + 1, density, color);
+      for (int i = first + 2; i < last; i++)
+        self->strip[i] = self->strip[first + 1];
+      paint_column (self, last, edge->covered, color);
     }
 
   self->first_used = MIN (self->first_used, first);
@@ -119,27 +139,15 @@ draw_strip (TrcLanePainter *self)
 {
   int width = self->end_used - self->first_used;
   double scale = self->ink->scale;
-  guint32 *pixels;
+  gsize size = (gsize) width * sizeof *self->strip;
 
   if (width <= 0)
     return;
 
-  pixels = g_new (guint32, width);
-  for (int i = 0; i < width; i++)
-    {
-      Column *column = &self->columns[self->first_used + i];
-      float alpha = column->covered > 1.5f
-                        ? 1
-                        : IDLE_ALPHA + (BUSY_ALPHA - IDLE_ALPHA) * MIN (column->covered, 1);
-
-      pixels[i] = trc_pixel_fade (self->pixels[column->color],
-                                  (guint32) (int) (256 * alpha) * (column->longest > 0));
-      *column = (Column){ 0 };
-    }
-
-  trc_draw_pixels (self->snapshot, pixels, width, 1,
+  trc_draw_pixels (self->snapshot, g_memdup2 (self->strip + self->first_used, size), width, 1,
                    trc_rect (self->plot->left + self->first_used / scale, self->y, width / scale,
                              self->ink->lane_height - 1));
+  memset (self->strip + self->first_used, 0, size);
 }
 
 static void
@@ -222,7 +230,6 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
   double left = locate (self, cluster->time.begin_ns);
   double right = locate (self, cluster->time.end_ns);
   double scale = self->ink->scale;
-  float longest = (float) cluster->longest_ns;
 
   if (self->holds_instant)
     release_instant (self, left);
@@ -230,13 +237,15 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
   if (right - left >= MIN_BAR_WIDTH * scale)
     draw_bar (self, cluster, color);
   else if (cluster->n_marks == 1 && right - left >= MIN_SEPARATE_WIDTH * scale)
-    add_to_strip (self, round (left), round (right) - scale - 0.01, 2, longest, color);
+    add_to_strip (self, round (left), round (right) - scale - 0.01, 2 * SOLID, cluster->longest_ns,
+                  color);
   else if (cluster->covered_ns > 0 && left - self->last_right > LONELY_GAP * scale)
-    add_to_strip (self, floor (left), MAX (right, floor (left) + 0.99), 2, longest, color);
+    add_to_strip (self, floor (left), MAX (right, floor (left) + 0.99), 2 * SOLID,
+                  cluster->longest_ns, color);
   else if (cluster->covered_ns > 0)
     add_to_strip (self, left, right,
                   (float) cluster->covered_ns / (float) trc_range_get_length (cluster->time),
-                  longest, color);
+                  cluster->longest_ns, color);
   else if (left - self->last_right < trc_ink_get_diamond_size (self->ink) * scale)
     add_to_strip (self, left, right, self->row->type == TRC_ROW_MARKS ? 0 : 1, 0, color);
   else

@@ -1,0 +1,142 @@
+#include "support/trc-driver.h"
+#include "support/trc-syscap.h"
+#include "ui/frames/trc-frame-comparison.h"
+#include "ui/frames/trc-frame-navigation.h"
+#include "ui/frames/trc-frame-settings.h"
+#include "ui/inspector/trc-inspector.h"
+
+#define PERIOD (10 * MS)
+#define FRAMES_ROW_Y 30
+
+/* One frame in the middle waits half a second for the compositor. */
+static TrcSession *
+open_stall (TrcWindow *window, const char *mark, gint64 n_frames)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  gint64 stall_ns = n_frames / 2 * PERIOD;
+
+  for (gint64 i = 0; i < n_frames; i++)
+    trc_syscap_add_mark (&capture, i * PERIOD + (i * PERIOD > stall_ns ? 500 * MS : 0), 2 * MS,
+                         mark, "");
+  trc_syscap_add_mark (&capture, stall_ns + 2 * MS, 508 * MS, "frameclock frozen", "");
+
+  if (g_str_equal (mark, "Frameclock cycle"))
+    {
+      capture.pid = 9;
+      trc_syscap_add_process (&capture, 0, "gnome-shell");
+      trc_syscap_add_mark (&capture, stall_ns + 3 * MS, 505 * MS, "Clutter::FrameClock::dispatch()",
+                           "");
+      trc_syscap_add_mark (&capture, stall_ns + 4 * MS, 500 * MS, "Cogl::Journal::flush()", "");
+    }
+
+  return trc_driver_open (window, trc_syscap_save (&capture, "stall"));
+}
+
+static guint
+get_frame (TrcSession *session)
+{
+  guint index;
+
+  assert_non_null (trc_session_get_frame (session, &index));
+  return index;
+}
+
+static void
+test_the_sample_shows_a_slow_frame_and_its_cause (void **state)
+{
+  GtkWidget *inspector;
+  TrcSession *session;
+  guint first;
+
+  trc_driver_click (trc_driver_find_text (*state, "Open Sample"));
+  trc_driver_send (*state, "key n");
+  session = trc_window_get_session (*state);
+  inspector = trc_driver_find (*state, TRC_TYPE_INSPECTOR);
+  first = get_frame (session);
+
+  assert_non_null (trc_driver_find_text (inspector, "over the budget"));
+  assert_non_null (trc_driver_find_text (inspector, "panorama-2019.jpg"));
+  assert_non_null (trc_driver_find (inspector, TRC_TYPE_FRAME_COMPARISON));
+
+  trc_driver_send (*state, "key n");
+  assert_non_null (trc_driver_find_text (inspector, "Sort photos"));
+  trc_driver_click (trc_driver_find_text (inspector, "Sort photos"));
+  assert_string_equal (trc_session_get_mark (session)->tag->name->text, "Sort photos");
+
+  trc_driver_send (*state, "key shift+n");
+  assert_int_equal (get_frame (session), first);
+}
+
+static void
+test_one_click_leads_to_the_compositor (void **state)
+{
+  TrcSession *session = open_stall (*state, "Frameclock cycle", 200000);
+  TrcTimeline *timeline = trc_driver_find (*state, TRC_TYPE_TIMELINE);
+  double x = trc_timeline_locate_time (timeline, 100000 * PERIOD);
+  guint32 pixel = trc_driver_read_pixel (GTK_WIDGET (timeline), (int) x + 1, 15);
+
+  /* The one slow frame shows, in red and above the budget. */
+  assert_true (pixel >> 24 == 255 && (pixel >> 16 & 255) > 2 * (pixel & 255));
+
+  trc_driver_point (GTK_WIDGET (timeline), x + 2, FRAMES_ROW_Y);
+  trc_driver_send (*state, "click 1");
+  assert_int_equal (get_frame (session), 100001);
+
+  trc_driver_click (trc_driver_find_text (trc_driver_find (*state, TRC_TYPE_INSPECTOR),
+                                          "Cogl::Journal::flush() in gnome-shell"));
+  assert_string_equal (trc_session_get_mark (session)->tag->name->text, "Cogl::Journal::flush()");
+  assert_true (trc_session_get_view (session).length_ns < 2000 * MS);
+}
+
+static void
+test_without_frames_a_regular_mark_is_offered (void **state)
+{
+  open_stall (*state, "tick", 100);
+  assert_non_null (trc_driver_find_text (*state, "101 marks"));
+
+  trc_driver_click (
+      trc_driver_find_text (trc_driver_find (*state, GTK_TYPE_STACK_SWITCHER), "Frames"));
+  assert_non_null (trc_driver_find_text (*state, "No Frames Found"));
+  trc_driver_click (trc_driver_find_text (*state, "tick"));
+  assert_non_null (trc_driver_find_text (*state, "1 of 100 frames slow"));
+}
+
+static void
+test_the_context_menu_chooses_the_frame_mark (void **state)
+{
+  open_stall (*state, "tick", 100);
+  trc_driver_send (*state, "key Down");
+  trc_driver_send (*state, "key Left Menu");
+  trc_driver_click (trc_driver_find_text (*state, "Use as Frame Mark"));
+  assert_non_null (trc_driver_find_text (*state, "1 of 100 frames slow"));
+}
+
+static void
+test_the_budget_can_be_overridden (void **state)
+{
+  open_stall (*state, "Frameclock cycle", 100);
+  trc_driver_click (trc_driver_find_text (*state, "(100\xc2\xa0Hz)"));
+
+  trc_driver_send (*state, "type soon");
+  trc_driver_send (*state, "key Return");
+  assert_non_null (trc_driver_find_text (trc_driver_find (*state, TRC_TYPE_FRAME_SETTINGS),
+                                         "“soon” is not a time"));
+
+  trc_driver_send (*state, "key ctrl+a type 1,5ms");
+  trc_driver_send (*state, "key Return");
+  assert_non_null (trc_driver_find_text (*state, "100 of 100 frames slow"));
+}
+
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    WINDOW_TEST (test_the_sample_shows_a_slow_frame_and_its_cause),
+    WINDOW_TEST (test_one_click_leads_to_the_compositor),
+    WINDOW_TEST (test_without_frames_a_regular_mark_is_offered),
+    WINDOW_TEST (test_the_context_menu_chooses_the_frame_mark),
+    WINDOW_TEST (test_the_budget_can_be_overridden),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}
