@@ -3,7 +3,7 @@
 # shellcheck disable=SC2034
 
 BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
-  libglib2.0-dev libgtk-4-dev libadwaita-1-dev libarchive-dev
+  libglib2.0-dev libgtk-4-dev libadwaita-1-dev libarchive-dev libdw-dev
   adwaita-icon-theme librsvg2-common fonts-cantarell"
 TEST_PACKAGES="libcmocka-dev libsysprof-4-dev python3 xvfb xauth xdotool"
 LINT_PACKAGES="git clang-format clang-tidy shellcheck flake8 mypy"

@@ -75,10 +75,17 @@ trc_summarise_event (const TrcModel *model, TrcEventId event, gsize max_chars, T
   return trc_field_to_line (buffer->scopes[TRC_SCOPE_PAYLOAD], max_chars);
 }
 
-static TrcEventId
-get_event (const Sorting *self, guint32 item)
+char *
+trc_summarise_mark (const TrcModel *model, const TrcMark *mark, gsize max_chars, TrcEvent *buffer)
 {
-  return self->of_marks ? trc_model_get_mark (self->model, item).event : item;
+  const char *message = trc_model_read_mark_message (model, mark->id, buffer);
+
+  if (*message != '\0' || mark->row->of_states ||
+      trc_role_table_lookup (model->roles, trc_store_get_tag (model->marks.store, mark->event))
+              ->message_path != NULL)
+    return g_strdup (message);
+
+  return trc_summarise_event (model, mark->event, max_chars, buffer);
 }
 
 static guint64
@@ -114,12 +121,18 @@ static const char *
 get_message (guint32 item, gpointer sorting)
 {
   Sorting *self = sorting;
-
-  if (self->of_marks)
-    return trc_model_read_message (self->model, get_event (self, item), &self->buffer);
+  TrcMark mark;
 
   g_free (self->text);
-  self->text = trc_summarise_event (self->model, item, SORTED_CHARS, &self->buffer);
+
+  if (self->of_marks)
+    {
+      mark = trc_model_get_mark (self->model, item);
+      self->text = trc_summarise_mark (self->model, &mark, SORTED_CHARS, &self->buffer);
+    }
+  else
+    self->text = trc_summarise_event (self->model, item, SORTED_CHARS, &self->buffer);
+
   return self->text;
 }
 
@@ -138,13 +151,20 @@ get_tag_text (guint32 id, gpointer sorting)
   if (self->order == TRC_ORDER_TYPE)
     return tag->event_class->name != NULL ? tag->event_class->name : "";
 
-  return self->order == TRC_ORDER_GROUP ? tag->track->name->text : tag->name->text;
+  if (self->order == TRC_ORDER_GROUP)
+    return self->model->rows_by_tag[id] != NULL ? trc_row_get_name (self->model->rows_by_tag[id])
+                                                : "";
+
+  return tag->name->text;
 }
 
 static guint64
 get_tag_pid_key (guint32 id, gpointer sorting)
 {
-  return trc_key_from_signed (get_tag (sorting, id)->track->pid);
+  const Sorting *self = sorting;
+  const TrcRow *row = self->of_marks ? self->model->rows_by_tag[id] : NULL;
+
+  return trc_key_from_signed (row != NULL ? row->process->pid : get_tag (self, id)->track->pid);
 }
 
 static gboolean

@@ -45,6 +45,10 @@ guint trc_count_events (const TrcModel *model, TrcRange range);
 /* Counts the marks or samples of a row, in O(lanes × log n). */
 guint trc_count_in_row (const TrcModel *model, const TrcRow *row, TrcRange range);
 
+/* The message of a mark; or, where its format has no messages, the fields of its event. */
+char *
+trc_summarise_mark (const TrcModel *model, const TrcMark *mark, gsize max_chars, TrcEvent *buffer);
+
 /* The fields of @event that say most about it, on one line. */
 char *
 trc_summarise_event (const TrcModel *model, TrcEventId event, gsize max_chars, TrcEvent *buffer);

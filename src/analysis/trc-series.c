@@ -12,7 +12,7 @@ hash_series (gconstpointer data)
 {
   const TrcTag *tag = ((const TrcSeries *) data)->tag;
 
-  return tag->name->hash + tag->track->id;
+  return tag->name->hash + ((const TrcSeries *) data)->row->index;
 }
 
 static gboolean
@@ -20,7 +20,8 @@ series_equal (gconstpointer data_a, gconstpointer data_b)
 {
   const TrcTag *a = ((const TrcSeries *) data_a)->tag, *b = ((const TrcSeries *) data_b)->tag;
 
-  return a->name == b->name && a->track == b->track;
+  return a->name == b->name &&
+         ((const TrcSeries *) data_a)->row == ((const TrcSeries *) data_b)->row;
 }
 
 static int
@@ -35,14 +36,13 @@ compare_series (gconstpointer data_a, gconstpointer data_b, gpointer model)
   return strcmp (a->name->text, b->name->text);
 }
 
-/* Sets, by tag id, the series of events that are whole marks and of those that begin one. */
+/* Sets the series of each wanted tag. */
 static void
 add_series (const TrcModel *model,
             TrcTagPredicate is_wanted,
             gpointer user_data,
             GPtrArray *all,
-            TrcSeries **of_whole,
-            TrcSeries **of_derived)
+            TrcSeries **by_tag)
 {
   g_autoptr (GHashTable) known = g_hash_table_new (hash_series, series_equal);
   const GPtrArray *tags = model->marks.store->tags;
@@ -56,22 +56,22 @@ add_series (const TrcModel *model,
           !is_wanted (tag, user_data))
         continue;
 
-      series = g_hash_table_lookup (known, &(TrcSeries){ tag });
+      series = g_hash_table_lookup (known, &(TrcSeries){ tag, model->rows_by_tag[i] });
       if (series == NULL)
         {
           series = g_new (TrcSeries, 1);
-          *series = (TrcSeries){ tag, g_array_new (FALSE, FALSE, sizeof (TrcMarkId)) };
+          *series = (TrcSeries){ tag, model->rows_by_tag[i],
+                                 g_array_new (FALSE, FALSE, sizeof (TrcMarkId)) };
           g_hash_table_add (known, series);
           g_ptr_array_add (all, series);
         }
 
-      (trc_role_table_lookup (model->roles, tag)->type == TRC_ROLE_SPAN ? of_whole
-                                                                        : of_derived)[i] = series;
+      by_tag[i] = series;
     }
 }
 
 static void
-add_marks (const TrcModel *model, TrcSeries *const *of_whole, TrcSeries *const *of_derived)
+add_marks (const TrcModel *model, TrcSeries *const *by_tag)
 {
   const TrcStore *store = model->marks.store;
 
@@ -80,8 +80,8 @@ add_marks (const TrcModel *model, TrcSeries *const *of_whole, TrcSeries *const *
       const TrcChunk chunk = store->chunks[i];
 
       for (guint slot = 0; slot < chunk.length; slot++)
-        if (of_whole[chunk.tag_ids[slot]] != NULL && chunk.times_ns[slot] >= model->time.begin_ns)
-          g_array_append_vals (of_whole[chunk.tag_ids[slot]]->marks,
+        if (by_tag[chunk.tag_ids[slot]] != NULL && chunk.times_ns[slot] >= model->time.begin_ns)
+          g_array_append_vals (by_tag[chunk.tag_ids[slot]]->marks,
                                &(TrcMarkId){ trc_event_id_new (i, slot) }, 1);
     }
 
@@ -89,9 +89,9 @@ add_marks (const TrcModel *model, TrcSeries *const *of_whole, TrcSeries *const *
     {
       const TrcDerivedMark *mark = trc_marks_get_derived (&model->marks, id);
 
-      if (of_derived[mark->tag_id] != NULL && mark->end_event != TRC_EVENT_NONE &&
+      if (by_tag[mark->tag_id] != NULL && mark->end_event != TRC_EVENT_NONE &&
           mark->time.begin_ns >= model->time.begin_ns)
-        g_array_append_val (of_derived[mark->tag_id]->marks, id);
+        g_array_append_val (by_tag[mark->tag_id]->marks, id);
     }
 }
 
@@ -101,13 +101,13 @@ trc_list_series (const TrcModel *model,
                  gpointer user_data,
                  GCancellable *cancellable)
 {
-  g_autofree TrcSeries **of_whole = g_new0 (TrcSeries *, model->marks.store->tags->len);
-  g_autofree TrcSeries **of_derived = g_new0 (TrcSeries *, model->marks.store->tags->len);
+  g_autofree TrcSeries **by_tag = g_new0 (TrcSeries *, model->marks.store->tags->len);
+
   GPtrArray *all = g_ptr_array_new_with_free_func (free_series);
 
-  add_series (model, is_wanted, user_data, all, of_whole, of_derived);
+  add_series (model, is_wanted, user_data, all, by_tag);
   if (all->len > 0)
-    add_marks (model, of_whole, of_derived);
+    add_marks (model, by_tag);
 
   for (guint i = all->len; i-- > 0;)
     {

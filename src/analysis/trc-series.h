@@ -7,7 +7,8 @@
 typedef struct
 {
   const TrcTag *tag; /* One of those with its name and row. */
-  GArray *marks;     /* TrcMarkId, by start. */
+  const TrcRow *row;
+  GArray *marks; /* TrcMarkId, by start. */
 } TrcSeries;
 
 typedef gboolean (*TrcTagPredicate) (const TrcTag *tag, gpointer user_data);

@@ -81,6 +81,20 @@ trc_time_parse (const char *text, gint64 *time_ns, GError **error)
   return TRUE;
 }
 
+char *
+trc_time_to_option (gint64 time_ns)
+{
+  GString *text = g_string_new (NULL);
+
+  g_string_printf (text, "%s%" G_GINT64_FORMAT ".%09d", time_ns < 0 ? "-" : "",
+                   ABS (time_ns) / TRC_NS_PER_S, (int) (ABS (time_ns) % TRC_NS_PER_S));
+  while (text->str[text->len - 1] == '0')
+    g_string_truncate (text, text->len - 1);
+  g_string_truncate (text, text->len - (text->str[text->len - 1] == '.'));
+
+  return g_string_free (g_string_append_c (text, 's'), FALSE);
+}
+
 gboolean
 trc_range_parse (const char *begin, const char *end, TrcRange *offsets, GError **error)
 {

@@ -53,6 +53,9 @@ gint64 trc_time_add (gint64 time_ns, gint64 offset_ns);
  * Fails with G_OPTION_ERROR_BAD_VALUE. */
 gboolean trc_time_parse (const char *text, gint64 *time_ns, GError **error);
 
+/* Writes a time exactly, in the form that trc_time_parse() reads. */
+char *trc_time_to_option (gint64 time_ns);
+
 /* Parses the texts of --begin and --end, either of which may be NULL, into offsets from the start
  * of a trace. An end that is not given lies at the limit of time. */
 gboolean trc_range_parse (const char *begin, const char *end, TrcRange *offsets, GError **error);

@@ -293,7 +293,7 @@ run (const TrcRequest *request)
 }
 
 static const GOptionEntry options[] = {
-  { "mark", 0, 0, G_OPTION_ARG_STRING, &frame_options.mark,
+  { "mark", 0, 0, G_OPTION_ARG_FILENAME, &frame_options.mark,
     N_ ("Take the spans or instants of this name as the frames"), N_ ("NAME") },
   { "budget", 0, 0, G_OPTION_ARG_CALLBACK, parse_budget_cb,
     N_ ("The time that a frame may take, such as 16.7ms or 144Hz"), N_ ("TIME") },

@@ -6,6 +6,7 @@ typedef struct
   guint events;
   guint64 marks;
   guint64 samples;
+  guint flows;
   guint64 discarded_events;
 } Totals;
 
@@ -29,6 +30,15 @@ add_up (const TrcRequest *request)
         totals.samples += trc_count_in_row (model, row, request->range);
     }
 
+  for (guint i = 0; i < model->flows->len; i++)
+    {
+      const TrcFlow *flow = &g_array_index (model->flows, TrcFlow, i);
+
+      totals.flows +=
+          trc_store_get_time (model->marks.store, flow->from) <= request->range.end_ns &&
+          trc_store_get_time (model->marks.store, flow->to) >= request->range.begin_ns;
+    }
+
   return totals;
 }
 
@@ -47,8 +57,7 @@ print_json (const TrcRequest *request, const char *format, const Totals *totals)
   trc_json_add_unsigned (&json, "marks", totals->marks);
   trc_json_add_unsigned (&json, "counter_samples", totals->samples);
 
-  /* No role makes a flow, as no format that is read has any. */
-  trc_json_add_unsigned (&json, "flows", 0);
+  trc_json_add_unsigned (&json, "flows", totals->flows);
   trc_json_add_unsigned (&json, "discarded_events", totals->discarded_events);
 
   trc_json_begin_array (&json, "rows");

@@ -1,11 +1,5 @@
 #include "cli/trc-command.h"
 
-static const char *const kind_names[] = {
-  [TRC_MARK_PROGRAM] = "program", [TRC_MARK_SCHEDULER] = "scheduler",
-  [TRC_MARK_SYSCALL] = "syscall", [TRC_MARK_INTERRUPT] = "interrupt",
-  [TRC_MARK_KERNEL] = "kernel",   [TRC_MARK_DISPLAY] = "display",
-};
-
 static void
 print_json (const TrcModel *model, const GArray *numbers)
 {
@@ -22,12 +16,12 @@ print_json (const TrcModel *model, const GArray *numbers)
                              mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time));
       trc_json_add_string (&json, "group", trc_row_get_name (mark.row));
       trc_json_add_string (&json, "name", mark.tag->name->text);
-      trc_json_add_string (&json, "message", trc_model_read_message (model, mark.event, &buffer));
-      trc_json_add_optional (&json, "pid", mark.tag->track->pid);
+      trc_json_add_string (&json, "message", trc_model_read_mark_message (model, mark.id, &buffer));
+      trc_json_add_optional (&json, "pid", mark.row->process->pid);
       trc_json_add_optional (&json, "tid", mark.tag->track->tid);
       trc_json_add_unsigned (&json, "depth", mark.depth);
       trc_json_add_string (&json, "kind",
-                           kind_names[trc_role_table_lookup (model->roles, mark.tag)->mark_kind]);
+                           trc_mark_kind_get_name (trc_model_get_kind (model, mark.tag)));
       trc_json_end_object (&json);
     }
 }
@@ -48,10 +42,10 @@ print_table (const TrcRequest *request, const GArray *numbers)
 
       trc_text_table_take (table, trc_request_format_time (request, mark.time.begin_ns));
       trc_text_table_take (table, trc_describe_duration (request->model, &mark));
-      trc_text_table_take (table, trc_format_id (mark.tag->track->pid));
+      trc_text_table_take (table, trc_format_id (mark.row->process->pid));
       trc_text_table_add (table, trc_row_get_name (mark.row));
       trc_text_table_add (table, mark.tag->name->text);
-      trc_text_table_add (table, trc_model_read_message (request->model, mark.event, &buffer));
+      trc_text_table_add (table, trc_model_read_mark_message (request->model, mark.id, &buffer));
     }
 }
 

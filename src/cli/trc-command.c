@@ -84,18 +84,68 @@ load_with_progress (TrcLoader *loader, GError **error)
   return trc_loader_load_finish (loader, result, error);
 }
 
-static TrcDocument *
-load (char **paths, GError **error)
+static gboolean
+set_offset (TrcLoader *loader, guint n_files, const char *text, GError **error)
+{
+  char *rest;
+  guint64 position = g_ascii_strtoull (text, &rest, 10);
+  gint64 offset_ns;
+
+  if (*rest != '=' || position < 1 || position > n_files)
+    {
+      g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                   _ ("“%s” is no offset; write the number of a trace and a time, such as 2=-1.5s"),
+                   text);
+      return FALSE;
+    }
+
+  if (!trc_time_parse (rest + 1, &offset_ns, error))
+    return FALSE;
+
+  trc_loader_set_offset (loader, (guint) position - 1, offset_ns);
+  return TRUE;
+}
+
+static TrcLoader *
+new_loader (char **paths, char **offsets, const char *rules_path, GError **error)
 {
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GFile) rules_file = rules_path != NULL ? g_file_new_for_path (rules_path) : NULL;
+  g_autoptr (TrcRules) rules =
+      rules_file != NULL ? trc_rules_new_from_file (rules_file, error) : trc_rules_new ("", error);
   g_autoptr (TrcLoader) loader = NULL;
+
+  if (rules == NULL)
+    return NULL;
 
   for (char **path = paths; *path != NULL; path++)
     g_ptr_array_add (files, g_file_new_for_path (g_str_equal (*path, "-") ? "/dev/stdin" : *path));
 
   loader = trc_loader_new ((GFile **) files->pdata, files->len);
-  return isatty (STDERR_FILENO) ? load_with_progress (loader, error)
-                                : trc_loader_load (loader, NULL, error);
+  trc_loader_set_rules (loader, rules);
+
+  for (char **offset = offsets; offset != NULL && *offset != NULL; offset++)
+    if (!set_offset (loader, files->len, *offset, error))
+      return NULL;
+
+  return g_steal_pointer (&loader);
+}
+
+static void
+report_unrelated_clocks (TrcDocument *document)
+{
+  const GPtrArray *parts = trc_document_get_parts (document);
+
+  for (guint i = 1; i < parts->len && trc_document_has_unrelated_clocks (document); i++)
+    {
+      const TrcPart *part = parts->pdata[i];
+      g_autofree char *offset = trc_time_to_option (trc_document_get_aligning_offset (document, i));
+
+      if (part->offset_ns == 0)
+        trc_complain (_ ("%s: The clocks have no common origin; --offset %u=%s would start this "
+                         "trace with the first"),
+                      part->name, i + 1, offset);
+    }
 }
 
 static guint
@@ -112,10 +162,12 @@ report_problems (const TrcProblems *problems)
 }
 
 static TrcExitStatus
-load_and_run (const TrcCommand *self, char **paths, TrcRequest request, gboolean strict)
+load_and_run (const TrcCommand *self, TrcLoader *loader, TrcRequest request, gboolean strict)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TrcDocument) document = load (paths, &error);
+  g_autoptr (TrcDocument) document = isatty (STDERR_FILENO)
+                                         ? load_with_progress (loader, &error)
+                                         : trc_loader_load (loader, NULL, &error);
 
   if (document == NULL)
     {
@@ -125,6 +177,8 @@ load_and_run (const TrcCommand *self, char **paths, TrcRequest request, gboolean
 
   if (report_problems (trc_document_get_problems (document)) > 0 && strict)
     return TRC_EXIT_FAILED;
+
+  report_unrelated_clocks (document);
 
   request.document = document;
   request.model = trc_document_get_model (document);
@@ -145,7 +199,10 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
   g_autoptr (GError) error = NULL;
   g_autofree char *begin = NULL;
   g_autofree char *end = NULL;
+  g_autofree char *rules_path = NULL;
+  g_auto (GStrv) offsets = NULL;
   g_auto (GStrv) paths = NULL;
+  g_autoptr (TrcLoader) loader = NULL;
   TrcRequest request = { 0 };
   gboolean strict = FALSE;
   const GOptionEntry options[] = {
@@ -154,6 +211,10 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
       N_ ("Leave out what lies before this time from the start, such as 1.5s"), N_ ("TIME") },
     { "end", 0, 0, G_OPTION_ARG_STRING, &end, N_ ("Leave out what lies after this time"),
       N_ ("TIME") },
+    { "rules", 0, 0, G_OPTION_ARG_FILENAME, &rules_path,
+      N_ ("Pair events and plot fields as this file says"), N_ ("FILE") },
+    { "offset", 0, 0, G_OPTION_ARG_STRING_ARRAY, &offsets,
+      N_ ("Move the Nth trace in time, as in 2=-1.5s"), N_ ("N=TIME") },
     { "strict", 0, 0, G_OPTION_ARG_NONE, &strict, N_ ("Fail if a trace is damaged"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, N_ ("TRACE…") },
     { NULL },
@@ -178,5 +239,12 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
       return TRC_EXIT_USAGE;
     }
 
-  return load_and_run (self, paths, request, strict);
+  loader = new_loader (paths, offsets, rules_path, &error);
+  if (loader == NULL)
+    {
+      trc_complain ("%s", error->message);
+      return error->domain == G_IO_ERROR ? TRC_EXIT_FAILED : TRC_EXIT_USAGE;
+    }
+
+  return load_and_run (self, loader, request, strict);
 }

@@ -1,6 +1,6 @@
 #include "document/trc-document.h"
 
-#include "ir/trc-source.h"
+#include "document/trc-unpack.h"
 
 struct _TrcDocument
 {
@@ -8,6 +8,7 @@ struct _TrcDocument
 
   TrcModel *model;
   TrcProblems *problems;
+  GPtrArray *parts;
 };
 
 G_DEFINE_FINAL_TYPE (TrcDocument, trc_document, G_TYPE_OBJECT)
@@ -19,6 +20,7 @@ trc_document_finalize (GObject *object)
 
   g_clear_pointer (&self->model, trc_model_unref);
   g_clear_pointer (&self->problems, trc_problems_free);
+  g_clear_pointer (&self->parts, g_ptr_array_unref);
 
   G_OBJECT_CLASS (trc_document_parent_class)->finalize (object);
 }
@@ -35,12 +37,13 @@ trc_document_init (TrcDocument *self)
 }
 
 TrcDocument *
-trc_document_new (TrcModel *model, TrcProblems *problems)
+trc_document_new (TrcModel *model, TrcProblems *problems, GPtrArray *parts)
 {
   TrcDocument *self = g_object_new (TRC_TYPE_DOCUMENT, NULL);
 
   self->model = model;
   self->problems = problems;
+  self->parts = parts;
   return self;
 }
 
@@ -102,4 +105,89 @@ trc_document_count_discarded_events (TrcDocument *self, TrcRange range)
     }
 
   return count;
+}
+
+TrcPart *
+trc_part_new (GFile *file, gint64 offset_ns)
+{
+  return g_memdup2 (&(TrcPart){ g_object_ref (file), trc_dup_display_name (file), offset_ns },
+                    sizeof (TrcPart));
+}
+
+void
+trc_part_free (TrcPart *self)
+{
+  g_object_unref (self->file);
+  g_free (self->name);
+  g_free (self);
+}
+
+GPtrArray *
+trc_document_get_parts (TrcDocument *self)
+{
+  g_return_val_if_fail (TRC_IS_DOCUMENT (self), NULL);
+
+  return self->parts;
+}
+
+static const TrcTrace *
+get_trace (TrcDocument *self, guint source)
+{
+  return ((const TrcSource *) self->model->marks.store->sources->pdata[source])->trace;
+}
+
+static const char *
+get_origin (TrcDocument *self, const TrcPart *part)
+{
+  const GPtrArray *streams = get_trace (self, part->first_source)->streams;
+  const TrcClockClass *clock =
+      streams->len > 0 ? ((const TrcStream *) streams->pdata[0])->stream_class->clock_class : NULL;
+
+  return clock != NULL ? clock->origin : NULL;
+}
+
+gboolean
+trc_document_has_unrelated_clocks (TrcDocument *self)
+{
+  g_return_val_if_fail (TRC_IS_DOCUMENT (self), FALSE);
+
+  for (guint i = 1; i < self->parts->len; i++)
+    {
+      const char *origin = get_origin (self, self->parts->pdata[i]);
+
+      if (origin == NULL || g_strcmp0 (origin, get_origin (self, self->parts->pdata[0])) != 0)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+static gint64
+get_begin (TrcDocument *self, const TrcPart *part)
+{
+  gint64 begin_ns = TRC_TIME_NONE;
+
+  for (guint i = part->first_source; i < part->first_source + part->n_sources; i++)
+    {
+      const TrcRange *time = g_hash_table_lookup (self->model->trace_times, get_trace (self, i));
+
+      if (time != NULL && (begin_ns == TRC_TIME_NONE || time->begin_ns < begin_ns))
+        begin_ns = time->begin_ns;
+    }
+
+  return begin_ns;
+}
+
+gint64
+trc_document_get_aligning_offset (TrcDocument *self, guint part)
+{
+  gint64 first_ns, own_ns;
+
+  g_return_val_if_fail (TRC_IS_DOCUMENT (self) && part < self->parts->len, 0);
+
+  first_ns = get_begin (self, self->parts->pdata[0]);
+  own_ns = get_begin (self, self->parts->pdata[part]);
+  return trc_time_add (((const TrcPart *) self->parts->pdata[part])->offset_ns,
+                       first_ns != TRC_TIME_NONE && own_ns != TRC_TIME_NONE ? first_ns - own_ns
+                                                                            : 0);
 }

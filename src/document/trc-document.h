@@ -2,14 +2,31 @@
 
 #pragma once
 
+#include "ir/trc-problems.h"
 #include "model/trc-model.h"
+
+/* One of the files or folders that were opened together. It may hold several traces. */
+typedef struct
+{
+  GFile *file;
+  char *name;
+  gint64 offset_ns; /* Added to all its times. */
+  guint first_source;
+  guint n_sources;
+} TrcPart;
+
+TrcPart *trc_part_new (GFile *file, gint64 offset_ns);
+void trc_part_free (TrcPart *self);
 
 #define TRC_TYPE_DOCUMENT (trc_document_get_type ())
 
 G_DECLARE_FINAL_TYPE (TrcDocument, trc_document, TRC, DOCUMENT, GObject)
 
-/* Takes over @model and @problems. */
-TrcDocument *trc_document_new (TrcModel *model, TrcProblems *problems);
+/* Takes over all three. */
+TrcDocument *trc_document_new (TrcModel *model, TrcProblems *problems, GPtrArray *parts);
+
+/* TrcPart. */
+GPtrArray *trc_document_get_parts (TrcDocument *self);
 
 TrcModel *trc_document_get_model (TrcDocument *self);
 const TrcProblems *trc_document_get_problems (TrcDocument *self);
@@ -19,3 +36,9 @@ char *trc_document_dup_format (TrcDocument *self);
 
 /* How many events the tracer says that it dropped in @range. */
 guint64 trc_document_count_discarded_events (TrcDocument *self, TrcRange range);
+
+/* Whether the clocks of its parts lack a common origin, so that they only line up by chance. */
+gboolean trc_document_has_unrelated_clocks (TrcDocument *self);
+
+/* The offset with which a part would start together with the first. */
+gint64 trc_document_get_aligning_offset (TrcDocument *self, guint part);

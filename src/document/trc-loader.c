@@ -10,7 +10,9 @@ struct _TrcLoader
 {
   GObject parent_instance;
 
-  GPtrArray *files;
+  GPtrArray *parts;
+  TrcRules *rules;
+  TrcDocument *earlier; /* If its events can serve again. */
   TrcProgress progress;
 };
 
@@ -19,7 +21,11 @@ G_DEFINE_FINAL_TYPE (TrcLoader, trc_loader, G_TYPE_OBJECT)
 static void
 trc_loader_finalize (GObject *object)
 {
-  g_ptr_array_unref (TRC_LOADER (object)->files);
+  TrcLoader *self = TRC_LOADER (object);
+
+  g_ptr_array_unref (self->parts);
+  g_clear_pointer (&self->rules, trc_rules_unref);
+  g_clear_object (&self->earlier);
 
   G_OBJECT_CLASS (trc_loader_parent_class)->finalize (object);
 }
@@ -33,7 +39,7 @@ trc_loader_class_init (TrcLoaderClass *klass)
 static void
 trc_loader_init (TrcLoader *self)
 {
-  self->files = g_ptr_array_new_with_free_func (g_object_unref);
+  self->parts = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_part_free);
 }
 
 TrcLoader *
@@ -45,9 +51,47 @@ trc_loader_new (GFile *const *files, guint n_files)
 
   self = g_object_new (TRC_TYPE_LOADER, NULL);
   for (guint i = 0; i < n_files; i++)
-    g_ptr_array_add (self->files, g_object_ref (files[i]));
+    trc_loader_add_file (self, files[i]);
 
   return self;
+}
+
+TrcLoader *
+trc_loader_new_from_document (TrcDocument *document)
+{
+  TrcLoader *self = g_object_new (TRC_TYPE_LOADER, NULL);
+  const GPtrArray *parts = trc_document_get_parts (document);
+
+  for (guint i = 0; i < parts->len; i++)
+    g_ptr_array_add (self->parts, trc_part_new (((TrcPart *) parts->pdata[i])->file,
+                                                ((TrcPart *) parts->pdata[i])->offset_ns));
+
+  self->rules = trc_rules_ref (trc_document_get_model (document)->rules);
+  self->earlier = g_object_ref (document);
+  return self;
+}
+
+void
+trc_loader_add_file (TrcLoader *self, GFile *file)
+{
+  g_ptr_array_add (self->parts, trc_part_new (file, 0));
+  g_clear_object (&self->earlier);
+}
+
+void
+trc_loader_set_offset (TrcLoader *self, guint file_index, gint64 offset_ns)
+{
+  g_return_if_fail (file_index < self->parts->len);
+
+  ((TrcPart *) self->parts->pdata[file_index])->offset_ns = offset_ns;
+  g_clear_object (&self->earlier);
+}
+
+void
+trc_loader_set_rules (TrcLoader *self, TrcRules *rules)
+{
+  g_clear_pointer (&self->rules, trc_rules_unref);
+  self->rules = trc_rules_ref (rules);
 }
 
 char *
@@ -58,8 +102,8 @@ trc_loader_dup_title (TrcLoader *self)
 
   g_return_val_if_fail (TRC_IS_LOADER (self), NULL);
 
-  first = trc_dup_display_name (self->files->pdata[0]);
-  n_more = self->files->len - 1;
+  first = g_strdup (((TrcPart *) self->parts->pdata[0])->name);
+  n_more = self->parts->len - 1;
   if (n_more == 0)
     return g_steal_pointer (&first);
 
@@ -178,6 +222,53 @@ read_file (GFile *file, TrcIntake *intake, GPtrArray *sources, GError **error)
   return !g_cancellable_set_error_if_cancelled (intake->cancellable, error);
 }
 
+static gboolean
+read_part (TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
+{
+  guint first_segment = intake->segments->len;
+
+  part->first_source = sources->len;
+  if (!read_file (part->file, intake, sources, error))
+    return FALSE;
+  part->n_sources = sources->len - part->first_source;
+
+  for (guint i = first_segment; i < intake->segments->len && part->offset_ns != 0; i++)
+    trc_segment_shift (intake->segments->pdata[i], part->offset_ns);
+
+  for (guint i = part->first_source; i < sources->len; i++)
+    {
+      TrcTrace *trace = ((TrcSource *) sources->pdata[i])->trace;
+
+      if (trace->capture_begin_ns != TRC_TIME_NONE)
+        trace->capture_begin_ns = trc_time_add (trace->capture_begin_ns, part->offset_ns);
+    }
+
+  return TRUE;
+}
+
+static TrcDocument *
+derive (TrcLoader *self,
+        TrcStore *store,
+        TrcRoleTable *roles,
+        const TrcProblems *problems,
+        GPtrArray *parts,
+        GCancellable *cancellable,
+        GError **error)
+{
+  TrcModel *model = trc_model_derive (store, roles, self->rules, &self->progress, cancellable);
+  TrcProblems *copy;
+
+  if (model == NULL)
+    {
+      g_cancellable_set_error_if_cancelled (cancellable, error);
+      return NULL;
+    }
+
+  copy = trc_problems_new ();
+  trc_problems_merge (copy, problems);
+  return trc_document_new (model, copy, g_ptr_array_ref (parts));
+}
+
 TrcDocument *
 trc_loader_load (TrcLoader *self, GCancellable *cancellable, GError **error)
 {
@@ -188,29 +279,28 @@ trc_loader_load (TrcLoader *self, GCancellable *cancellable, GError **error)
   g_autoptr (TrcRoleTable) roles = trc_role_table_new ();
   g_autoptr (TrcProblems) problems = trc_problems_new ();
   g_autoptr (TrcStore) store = NULL;
-  TrcIntake intake;
-  TrcModel *model;
 
   g_return_val_if_fail (TRC_IS_LOADER (self), NULL);
 
-  intake = (TrcIntake){ catalog, roles, segments, problems, &self->progress, cancellable };
+  if (self->earlier != NULL)
+    {
+      TrcModel *model = trc_document_get_model (self->earlier);
 
-  for (guint i = 0; i < self->files->len; i++)
-    if (!read_file (self->files->pdata[i], &intake, sources, error))
+      return derive (self, model->marks.store, model->roles,
+                     trc_document_get_problems (self->earlier),
+                     trc_document_get_parts (self->earlier), cancellable, error);
+    }
+
+  for (guint i = 0; i < self->parts->len; i++)
+    if (!read_part (
+            self->parts->pdata[i],
+            &(TrcIntake){ catalog, roles, segments, problems, &self->progress, cancellable },
+            sources, error))
       return NULL;
 
   store = trc_store_new (NULL, catalog, sources, segments, error);
-  if (store == NULL)
-    return NULL;
-
-  model = trc_model_derive (store, roles, problems, &self->progress, cancellable);
-  if (model == NULL)
-    {
-      g_cancellable_set_error_if_cancelled (cancellable, error);
-      return NULL;
-    }
-
-  return trc_document_new (model, g_steal_pointer (&problems));
+  return store != NULL ? derive (self, store, roles, problems, self->parts, cancellable, error)
+                       : NULL;
 }
 
 static void

@@ -11,6 +11,14 @@ G_DECLARE_FINAL_TYPE (TrcLoader, trc_loader, TRC, LOADER, GObject)
 
 TrcLoader *trc_loader_new (GFile *const *files, guint n_files);
 
+/* Starts from the files, offsets and rules of @document. If only the rules are then changed,
+ * loading derives a new model from the same events, and parses nothing. */
+TrcLoader *trc_loader_new_from_document (TrcDocument *document);
+
+void trc_loader_add_file (TrcLoader *self, GFile *file);
+void trc_loader_set_offset (TrcLoader *self, guint file_index, gint64 offset_ns);
+void trc_loader_set_rules (TrcLoader *self, TrcRules *rules);
+
 /* A name for people, for the files together. */
 char *trc_loader_dup_title (TrcLoader *self);
 

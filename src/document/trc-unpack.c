@@ -45,6 +45,8 @@ static gboolean
 unpack (TrcUnpacking *self, const TrcInput *input, guint layer, GPtrArray *unpacked, GError **error)
 {
   g_autoptr (GPtrArray) contents = trc_inputs_new ();
+  g_autoptr (GHashTable) trace_folders =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
   if (trc_formats_recognise (input) == NULL)
     {
@@ -65,13 +67,22 @@ unpack (TrcUnpacking *self, const TrcInput *input, guint layer, GPtrArray *unpac
       return FALSE;
     }
 
-  /* The files of a folder trace are raw data, whatever their first bytes look like. */
-  if (trc_inputs_hold_folder (contents))
-    g_ptr_array_extend_and_steal (unpacked, g_steal_pointer (&contents));
+  for (guint i = 0; i < contents->len; i++)
+    if (trc_formats_is_folder_part (contents->pdata[i]))
+      g_hash_table_add (trace_folders,
+                        g_path_get_dirname (((TrcInput *) contents->pdata[i])->name));
 
-  for (guint i = 0; contents != NULL && i < contents->len; i++)
-    if (!unpack (self, contents->pdata[i], layer + 1, unpacked, error))
-      return FALSE;
+  for (guint i = 0; i < contents->len; i++)
+    {
+      const TrcInput *member = contents->pdata[i];
+      g_autofree char *folder = g_path_get_dirname (member->name);
+
+      /* The files of a folder trace are raw data, whatever their first bytes look like. */
+      if (g_hash_table_contains (trace_folders, folder))
+        trc_inputs_add (unpacked, member->name, g_bytes_ref (member->bytes));
+      else if (!unpack (self, member, layer + 1, unpacked, error))
+        return FALSE;
+    }
 
   return TRUE;
 }

@@ -7,6 +7,7 @@ ir_sources = files(
   'trc-field-text.c',
   'trc-field.c',
   'trc-problems.c',
+  'trc-replay.c',
   'trc-role.c',
   'trc-store.c',
   'trc-trace-class.c',

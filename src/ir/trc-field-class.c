@@ -126,6 +126,26 @@ trc_field_class_list_labels (const TrcFieldClass *self, guint64 value)
   return labels;
 }
 
+const char *
+trc_field_class_get_unit (const TrcFieldClass *self)
+{
+  GVariant *unit = trc_attributes_lookup (&self->attributes, "unit");
+
+  return unit != NULL && g_variant_is_of_type (unit, G_VARIANT_TYPE_STRING)
+             ? g_variant_get_string (unit, NULL)
+             : NULL;
+}
+
+double
+trc_field_class_get_multiplier (const TrcFieldClass *self)
+{
+  GVariant *multiplier = trc_attributes_lookup (&self->attributes, "multiplier");
+
+  return multiplier != NULL && g_variant_is_of_type (multiplier, G_VARIANT_TYPE_DOUBLE)
+             ? g_variant_get_double (multiplier)
+             : 1;
+}
+
 void
 trc_field_class_freeze (TrcFieldClass *self)
 {

@@ -73,6 +73,10 @@ trc_field_class_add_mapping (TrcFieldClass *self, const char *label, guint64 low
 /* Lists the labels of @value, sorted and each once. The strings belong to @self. */
 GPtrArray *trc_field_class_list_labels (const TrcFieldClass *self, guint64 value);
 
+/* From the attributes of these names: NULL and 1 where there are none. */
+const char *trc_field_class_get_unit (const TrcFieldClass *self);
+double trc_field_class_get_multiplier (const TrcFieldClass *self);
+
 /* Freezes @self, which may be NULL, and the classes in it. */
 void trc_field_class_freeze (TrcFieldClass *self);
 gboolean trc_field_class_is_frozen (const TrcFieldClass *self);

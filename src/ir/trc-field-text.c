@@ -60,6 +60,17 @@ append_field (GString *text, const TrcField *field, gsize max_bytes)
 {
   field = trc_field_unwrap (field);
 
+  if (trc_field_is_number (field) && (trc_field_class_get_unit (field->field_class) != NULL ||
+                                      trc_field_class_get_multiplier (field->field_class) != 1))
+    {
+      const char *unit = trc_field_class_get_unit (field->field_class);
+
+      g_string_append_printf (
+          text, unit != NULL ? "%.15g %s" : "%.15g",
+          trc_field_get_real (field) * trc_field_class_get_multiplier (field->field_class), unit);
+      return;
+    }
+
   switch (field != NULL ? field->type : TRC_FIELD_NULL)
     {
     case TRC_FIELD_BOOLEAN:

@@ -6,6 +6,21 @@ trc_field_has_children (const TrcField *self)
   return self != NULL && self->type >= TRC_FIELD_STRUCTURE && self->type <= TRC_FIELD_VARIANT;
 }
 
+gboolean
+trc_field_is_number (const TrcField *self)
+{
+  return self != NULL && (self->type == TRC_FIELD_SIGNED || self->type == TRC_FIELD_UNSIGNED ||
+                          self->type == TRC_FIELD_REAL);
+}
+
+double
+trc_field_get_real (const TrcField *self)
+{
+  return self->type == TRC_FIELD_REAL     ? self->real
+         : self->type == TRC_FIELD_SIGNED ? (double) self->signed_value
+                                          : (double) self->unsigned_value;
+}
+
 const TrcField *
 trc_field_get_child (const TrcField *self, guint index)
 {

@@ -44,6 +44,10 @@ const char *trc_field_get_string (const TrcField *self, const char *fallback);
 gint64 trc_field_get_integer (const TrcField *self, gint64 fallback);
 
 gboolean trc_field_has_children (const TrcField *self);
+gboolean trc_field_is_number (const TrcField *self);
+
+/* The value of a number of any type, before its multiplier. */
+double trc_field_get_real (const TrcField *self);
 
 /* Writing, for sources. A field starts as the zero of its type. */
 

@@ -135,6 +135,34 @@ trc_segment_free (TrcSegment *self)
   g_free (self);
 }
 
+static void
+shift (gint64 *time_ns, gint64 duration_ns, gint64 offset_ns)
+{
+  if (*time_ns != TRC_TIME_NONE)
+    *time_ns = MIN (trc_time_add (*time_ns, offset_ns), TRC_TIME_LIMIT - duration_ns);
+}
+
+void
+trc_segment_shift (TrcSegment *self, gint64 offset_ns)
+{
+  seal_open_chunk (self);
+
+  for (guint i = 0; i < self->sealed->len; i++)
+    {
+      TrcChunk *chunk = self->sealed->pdata[i];
+
+      for (guint slot = 0; slot < chunk->length; slot++)
+        shift (&chunk->times_ns[slot], trc_chunk_get_duration (chunk, slot), offset_ns);
+    }
+
+  for (guint i = 0; i < self->losses->len; i++)
+    {
+      TrcMessage *loss = &g_array_index (self->losses, TrcMessage, i);
+
+      shift (&loss->time_ns, loss->duration_ns, offset_ns);
+    }
+}
+
 TrcSink *
 trc_segment_get_sink (TrcSegment *self)
 {
@@ -232,6 +260,9 @@ trc_store_read_event (const TrcStore *self, TrcEventId id, TrcEvent *event)
   *event = (TrcEvent){ .tag = tag, .clock = { (guint64) time_ns, time_ns }, .arena = event->arena };
   source->format->decode (
       source, chunk->first_locator + chunk->locator_offsets[id % TRC_CHUNK_CAPACITY], event);
+
+  /* The store has the time with its offset. */
+  event->clock.time_ns = time_ns;
 }
 
 static guint64

@@ -54,6 +54,9 @@ TrcSegment *trc_segment_new (void);
 void trc_segment_free (TrcSegment *self);
 TrcSink *trc_segment_get_sink (TrcSegment *self);
 
+/* Moves all that it holds in time, stopping at TRC_TIME_LIMIT. No store may have it yet. */
+void trc_segment_shift (TrcSegment *self, gint64 offset_ns);
+
 /* Makes a store of the events of @earlier, which may be NULL, followed by those of @segments.
  * @sources is an array of TrcSource that the store keeps alive. Fails if there are more chunks
  * than ids. */

@@ -66,6 +66,42 @@ get_begin (const Extent *trace)
   return trace->first_captured_ns;
 }
 
+static int
+compare_ranges (gconstpointer a, gconstpointer b)
+{
+  return (((const TrcRange *) a)->begin_ns > ((const TrcRange *) b)->begin_ns) -
+         (((const TrcRange *) a)->begin_ns < ((const TrcRange *) b)->begin_ns);
+}
+
+static void
+merge_losses (const GArray *messages, GArray *ranges)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < messages->len; i++)
+    {
+      const TrcMessage *loss = &g_array_index (messages, TrcMessage, i);
+
+      if (loss->time_ns != TRC_TIME_NONE)
+        g_array_append_vals (ranges,
+                             &(TrcRange){ loss->time_ns, loss->time_ns + loss->duration_ns }, 1);
+    }
+
+  g_array_sort (ranges, compare_ranges);
+
+  for (guint i = 0; i < ranges->len; i++)
+    {
+      TrcRange *all = (TrcRange *) ranges->data;
+
+      if (n_kept > 0 && all[i].begin_ns <= all[n_kept - 1].end_ns)
+        all[n_kept - 1].end_ns = MAX (all[n_kept - 1].end_ns, all[i].end_ns);
+      else
+        all[n_kept++] = all[i];
+    }
+
+  g_array_set_size (ranges, n_kept);
+}
+
 void
 trc_builder_measure (TrcBuilder *self)
 {
@@ -74,6 +110,7 @@ trc_builder_measure (TrcBuilder *self)
   g_autofree Extent *by_tag = g_new (Extent, tags->len);
   TrcRange time = { NEVER, TRC_TIME_NONE };
   GHashTableIter iter;
+  gpointer key;
   Extent *extent;
 
   for (guint i = 0; i < tags->len; i++)
@@ -97,9 +134,16 @@ trc_builder_measure (TrcBuilder *self)
     }
 
   g_hash_table_iter_init (&iter, by_trace);
-  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &extent))
-    time =
-        (TrcRange){ MIN (time.begin_ns, get_begin (extent)), MAX (time.end_ns, extent->last_ns) };
+  while (g_hash_table_iter_next (&iter, &key, (gpointer *) &extent))
+    {
+      TrcRange own = { get_begin (extent), extent->last_ns };
+
+      if (own.begin_ns != NEVER)
+        g_hash_table_insert (self->model->trace_times, key, g_memdup2 (&own, sizeof own));
+      time = (TrcRange){ MIN (time.begin_ns, own.begin_ns), MAX (time.end_ns, own.end_ns) };
+    }
+
+  merge_losses (self->store->losses, self->model->losses);
 
   self->model->time = time.begin_ns != NEVER ? time : (TrcRange){ TRC_TIME_NONE, TRC_TIME_NONE };
 }

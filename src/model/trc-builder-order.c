@@ -22,14 +22,22 @@ compare_rows (gconstpointer data_a, gconstpointer data_b)
   if (a->type == TRC_ROW_COUNTER)
     return compare_counters (a->counter, b->counter);
 
+  if (a->cpu != b->cpu)
+    return COMPARE ((guint32) a->cpu, (guint32) b->cpu);
+
+  /* Threads come after the rows of the whole process, the busiest first, each with its states. */
+  if ((a->track->tid != TRC_ID_NONE) != (b->track->tid != TRC_ID_NONE))
+    return a->track->tid != TRC_ID_NONE ? 1 : -1;
+  if (a->running_ns != b->running_ns)
+    return COMPARE (b->running_ns, a->running_ns);
+  if (a->track->tid != b->track->tid)
+    return COMPARE (a->track->tid, b->track->tid);
+  if (a->of_states != b->of_states)
+    return COMPARE (b->of_states, a->of_states);
+
   /* The row with the most different names has the most to say. The one with the most marks is
    * usually a main loop's chatter. */
-  if (a->n_names != b->n_names)
-    return COMPARE (b->n_names, a->n_names);
-  if (a->track->name != b->track->name)
-    return strcmp (a->track->name->text, b->track->name->text);
-
-  return COMPARE (a->track->tid, b->track->tid);
+  return a->n_names != b->n_names ? COMPARE (b->n_names, a->n_names) : strcmp (a->name, b->name);
 }
 
 static int
@@ -37,6 +45,10 @@ compare_processes (gconstpointer data_a, gconstpointer data_b)
 {
   const TrcProcess *a = *(TrcProcess *const *) data_a, *b = *(TrcProcess *const *) data_b;
 
+  if (trc_process_is_of_cpus (a) != trc_process_is_of_cpus (b))
+    return trc_process_is_of_cpus (a) ? -1 : 1;
+  if (a->running_ns != b->running_ns)
+    return COMPARE (b->running_ns, a->running_ns);
   if (a->n_marks != b->n_marks)
     return COMPARE (b->n_marks, a->n_marks);
   if (a->pid != b->pid)

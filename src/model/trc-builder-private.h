@@ -4,37 +4,94 @@
 
 #include "model/trc-model.h"
 
+/* What a trace says of one of its threads. */
+typedef struct
+{
+  const TrcTrace *trace;
+  gint64 tid;
+  gint64 pid; /* Or TRC_ID_NONE. */
+  char *name; /* May be NULL. */
+  guint name_weight;
+  gint64 running_ns;
+
+  /* For the scheduler. The mark is its index plus one. */
+  const char *state;
+  guint32 state_mark;
+} TrcThread;
+
+typedef struct
+{
+  const TrcTrace *trace;
+  gint64 pid;
+  gint64 id;
+  const char *category;
+  const char *name;
+
+  /* These may be NULL, and are no part of a counter's identity. */
+  const char *unit;
+  const char *description;
+} TrcCounterKey;
+
 typedef struct
 {
   TrcModel *model;
-  const TrcStore *store;
-  TrcProblems *problems;
+  const TrcStore *store; /* As it was given, without the tags of derived marks. */
   TrcProgress *progress;
   GCancellable *cancellable;
 
-  const TrcRole **roles; /* By tag id. */
-  guint *counts;         /* By tag id: the events that have a time. */
-  GHashTable *processes; /* A set of TrcProcess, by trace and pid. */
-} TrcBuilder;
+  /* By the id of a tag of @store. */
+  const TrcRole **roles;
+  guint *counts;    /* The events that have a time. */
+  guint8 *is_taken; /* Whether the story makes their marks. */
 
-#define TRC_ROLE_BIT(type) (1u << (type))
+  GHashTable *processes;
+  GHashTable *threads;
+  GHashTable *counters;
+} TrcBuilder;
 
 /* trc-builder.c */
 
-/* Finds a process, or adds it to the model. */
-TrcProcess *trc_builder_get_process (TrcBuilder *self, const TrcTrace *trace, gint64 pid);
+/* Lists, in file order, the TrcEventId of each event that has a time and @role. */
+GArray *trc_builder_list_events (const TrcBuilder *self, TrcRoleType role);
 
-/* Lists, in file order, the TrcEventId of each event that has a time and one of @role_bits. */
-GArray *trc_builder_list_events (const TrcBuilder *self, guint role_bits);
-
-/* trc-builder-extent.c: sets the model's time, and the counts. */
+/* trc-builder-extent.c: sets the model's times, and the counts. */
 void trc_builder_measure (TrcBuilder *self);
 
-/* trc-builder-pairs.c: derives a mark for each begin event, in file order. */
-void trc_builder_pair_events (TrcBuilder *self);
+/* trc-builder-processes.c */
+GHashTable *trc_builder_processes_new (void);
+GHashTable *trc_builder_threads_new (void);
 
-/* trc-builder-counters.c */
-void trc_builder_add_counters (TrcBuilder *self);
+/* Each finds one, or adds it. The threads whose process is not known have a process of their own.
+ */
+TrcProcess *trc_builder_get_process (TrcBuilder *self,
+                                     const TrcTrace *trace,
+                                     gint64 pid,
+                                     gboolean of_loose_threads);
+TrcThread *trc_builder_get_thread (TrcBuilder *self, const TrcTrace *trace, gint64 tid);
+
+/* Learns a thread's name and process from a tag that has @n_events. */
+void trc_builder_note_thread (TrcBuilder *self, const TrcTag *tag, guint n_events);
+
+/* Adds the row for @tag, under its process and with its name. */
+TrcRow *
+trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, gboolean of_states);
+void trc_builder_name_processes (TrcBuilder *self);
+
+/* rules/trc-story.c: derives marks in time order. */
+void trc_builder_tell_story (TrcBuilder *self);
+
+/* trc-builder-counters.c. The samples of one counter must come in time order. */
+GHashTable *trc_builder_counters_new (void);
+void trc_builder_add_sample (TrcBuilder *self, TrcCounterKey key, TrcSample sample);
+
+/* Adds @field if it is a number, scaled and labelled as its class says. */
+void trc_builder_add_field_sample (TrcBuilder *self,
+                                   TrcCounterKey key,
+                                   TrcEventId event,
+                                   const TrcField *field);
+
+/* Adds the samples of the events with the counter role, and finishes all counters. */
+void trc_builder_finish_counters (TrcBuilder *self);
 
 /* trc-builder-order.c: puts processes and rows in order, and numbers rows and marks. */
 void trc_builder_arrange (TrcBuilder *self);

@@ -5,6 +5,10 @@
 /* A row, and the marks that are to go into it. */
 typedef struct
 {
+  const TrcTrack *track;
+  TrcRowType type;
+  gboolean of_states;
+
   TrcRow *row;
   TrcMarkId *ids;
   guint length;
@@ -17,40 +21,8 @@ typedef struct
   Bin **bins_by_tag;
 } Filling;
 
-static guint
-hash_process (gconstpointer data)
-{
-  const TrcProcess *process = data;
-
-  return g_direct_hash (process->trace) ^ g_int64_hash (&process->pid);
-}
-
-static gboolean
-processes_equal (gconstpointer data_a, gconstpointer data_b)
-{
-  const TrcProcess *a = data_a, *b = data_b;
-
-  return a->trace == b->trace && a->pid == b->pid;
-}
-
-TrcProcess *
-trc_builder_get_process (TrcBuilder *self, const TrcTrace *trace, gint64 pid)
-{
-  TrcProcess *process =
-      g_hash_table_lookup (self->processes, &(TrcProcess){ .trace = trace, .pid = pid });
-
-  if (process == NULL)
-    {
-      process = trc_process_new (trace, pid);
-      g_hash_table_add (self->processes, process);
-      g_ptr_array_add (self->model->processes, process);
-    }
-
-  return process;
-}
-
 GArray *
-trc_builder_list_events (const TrcBuilder *self, guint role_bits)
+trc_builder_list_events (const TrcBuilder *self, TrcRoleType role)
 {
   g_autofree gboolean *wanted = g_new (gboolean, self->store->tags->len);
   guint n_wanted = 0;
@@ -58,7 +30,7 @@ trc_builder_list_events (const TrcBuilder *self, guint role_bits)
 
   for (guint tag = 0; tag < self->store->tags->len; tag++)
     {
-      wanted[tag] = (TRC_ROLE_BIT (self->roles[tag]->type) & role_bits) != 0;
+      wanted[tag] = self->roles[tag]->type == role;
       n_wanted += wanted[tag] ? self->counts[tag] : 0;
     }
 
@@ -78,10 +50,8 @@ trc_builder_list_events (const TrcBuilder *self, guint role_bits)
 static gboolean
 get_row_type (TrcRoleType role, TrcRowType *type)
 {
-  gboolean is_mark = role == TRC_ROLE_SPAN || role == TRC_ROLE_BEGIN;
-
-  *type = is_mark ? TRC_ROW_MARKS : TRC_ROW_EVENTS;
-  return is_mark || role == TRC_ROLE_LOG || role == TRC_ROLE_STACK_SAMPLE ||
+  *type = role == TRC_ROLE_SPAN ? TRC_ROW_MARKS : TRC_ROW_EVENTS;
+  return role == TRC_ROLE_SPAN || role == TRC_ROLE_LOG || role == TRC_ROLE_STACK_SAMPLE ||
          role == TRC_ROLE_OCCURRENCE;
 }
 
@@ -92,45 +62,91 @@ free_bin (gpointer data)
   g_free (data);
 }
 
-/* Makes a row for each track, and a second where a track has both marks and other events. */
+/* A thread has one row whatever it is called, and a second for its states. */
+static guint
+hash_bin (gconstpointer data)
+{
+  const TrcTrack *track = ((const Bin *) data)->track;
+
+  return track->tid != TRC_ID_NONE ? g_int64_hash (&track->tid) : track->id;
+}
+
+static gboolean
+bins_equal (gconstpointer data_a, gconstpointer data_b)
+{
+  const Bin *a = data_a, *b = data_b;
+  gboolean same_thread = a->track->tid != TRC_ID_NONE && a->track->tid == b->track->tid &&
+                         a->track->pid == b->track->pid && a->track->trace == b->track->trace;
+
+  return (a->track == b->track || same_thread) && a->type == b->type &&
+         a->of_states == b->of_states;
+}
+
+/* Returns how many marks, or instants on a row of events, each tag has. */
+static guint *
+count_marks (const TrcBuilder *self)
+{
+  const TrcMarks *marks = &self->model->marks;
+  guint *counts = g_new0 (guint, marks->store->tags->len);
+  TrcRowType type;
+
+  for (guint i = 0; i < self->store->tags->len; i++)
+    counts[i] =
+        !self->is_taken[i] && get_row_type (self->roles[i]->type, &type) ? self->counts[i] : 0;
+  for (guint i = 0; i < marks->derived->len; i++)
+    counts[trc_marks_get_tag_id (marks, TRC_MARK_DERIVED | i)]++;
+
+  return counts;
+}
+
 static void
 add_rows (Filling *filling)
 {
   TrcBuilder *self = filling->builder;
-  g_autofree Bin **bins_by_track =
-      g_new0 (Bin *, 2 * (gsize) trc_catalog_get_n_tracks (self->store->catalog));
+  const GPtrArray *tags = self->model->marks.store->tags;
+  g_autoptr (GHashTable) known = g_hash_table_new (hash_bin, bins_equal);
+  g_autofree guint *counts = count_marks (self);
 
-  for (guint i = 0; i < self->store->tags->len; i++)
+  for (guint i = 0; i < tags->len; i++)
+    if (counts[i] > 0 && ((const TrcTag *) tags->pdata[i])->track->tid != TRC_ID_NONE)
+      trc_builder_note_thread (self, tags->pdata[i], counts[i]);
+
+  for (guint i = 0; i < tags->len; i++)
     {
-      const TrcTrack *track = ((const TrcTag *) self->store->tags->pdata[i])->track;
-      TrcRowType type;
-      Bin **bin;
+      const TrcTag *tag = tags->pdata[i];
+      Bin probe = { tag->track, TRC_ROW_MARKS,
+                    tag->track->tid != TRC_ID_NONE &&
+                        trc_model_get_kind (self->model, tag) == TRC_MARK_SCHEDULER };
+      Bin *bin;
 
-      if (self->counts[i] == 0 || !get_row_type (self->roles[i]->type, &type))
+      if (counts[i] == 0)
         continue;
+      if (tag->role_variant < TRC_DERIVED_VARIANT)
+        get_row_type (self->roles[i]->type, &probe.type);
 
-      bin = &bins_by_track[2 * (gsize) track->id + (type == TRC_ROW_EVENTS)];
-      if (*bin == NULL)
+      bin = g_hash_table_lookup (known, &probe);
+      if (bin == NULL)
         {
-          *bin = g_new0 (Bin, 1);
-          (*bin)->row =
-              trc_process_add_row (trc_builder_get_process (self, track->trace, track->pid), type);
-          (*bin)->row->track = track;
-          g_ptr_array_add (filling->bins, *bin);
+          bin = g_memdup2 (&probe, sizeof probe);
+          bin->row = trc_builder_add_row (self, tag, probe.type, probe.of_states);
+          g_hash_table_add (known, bin);
+          g_ptr_array_add (filling->bins, bin);
         }
 
-      (*bin)->length += self->counts[i];
-      (*bin)->row->n_names++;
-      filling->bins_by_tag[i] = *bin;
-      self->model->rows_by_tag[i] = (*bin)->row;
+      bin->length += counts[i];
+      bin->row->n_names++;
+      bin->row->cpu = MAX (bin->row->cpu, tag->cpu);
+      filling->bins_by_tag[i] = bin;
+      self->model->rows_by_tag[i] = bin->row;
     }
 }
 
+/* The ids come out rising in each bin, which is how marks that begin together stay in order. */
 static void
 fill_bins (Filling *filling)
 {
   const TrcBuilder *self = filling->builder;
-  guint n_derived = 0;
+  const TrcMarks *marks = &self->model->marks;
 
   for (guint i = 0; i < filling->bins->len; i++)
     {
@@ -147,16 +163,18 @@ fill_bins (Filling *filling)
 
       for (guint slot = 0; slot < chunk.length; slot++)
         {
-          guint32 tag = chunk.tag_ids[slot];
-          Bin *bin = filling->bins_by_tag[tag];
+          Bin *bin = filling->bins_by_tag[chunk.tag_ids[slot]];
 
-          if (bin == NULL || chunk.times_ns[slot] == TRC_TIME_NONE)
-            continue;
-
-          bin->ids[bin->length++] = self->roles[tag]->type == TRC_ROLE_BEGIN
-                                        ? TRC_MARK_DERIVED | n_derived++
-                                        : trc_event_id_new (i, slot);
+          if (bin != NULL && chunk.times_ns[slot] != TRC_TIME_NONE)
+            bin->ids[bin->length++] = trc_event_id_new (i, slot);
         }
+    }
+
+  for (TrcMarkId id = TRC_MARK_DERIVED; id < TRC_MARK_DERIVED + marks->derived->len; id++)
+    {
+      Bin *bin = filling->bins_by_tag[trc_marks_get_tag_id (marks, id)];
+
+      bin->ids[bin->length++] = id;
     }
 }
 
@@ -168,7 +186,7 @@ compare_bins (gconstpointer a, gconstpointer b)
   return (length_a < length_b) - (length_a > length_b);
 }
 
-/* The first job makes all the counters, and is the only one that may add rows and processes. */
+/* The first job finishes the counters, and is the only one that may add rows and processes. */
 static void
 run_job (guint index, gpointer user_data)
 {
@@ -178,7 +196,7 @@ run_job (guint index, gpointer user_data)
 
   if (index == 0)
     {
-      trc_builder_add_counters (self);
+      trc_builder_finish_counters (self);
       return;
     }
 
@@ -192,39 +210,16 @@ static void
 fill_rows (TrcBuilder *self)
 {
   g_autoptr (GPtrArray) bins = g_ptr_array_new_with_free_func (free_bin);
-  g_autofree Bin **bins_by_tag = g_new0 (Bin *, self->store->tags->len);
+  g_autofree Bin **bins_by_tag = g_new0 (Bin *, self->model->marks.store->tags->len);
   Filling filling = { self, bins, bins_by_tag };
 
+  self->model->rows_by_tag = g_new0 (TrcRow *, self->model->marks.store->tags->len);
   add_rows (&filling);
   fill_bins (&filling);
 
   /* The longest go first, so that the cores finish together. */
   g_ptr_array_sort (bins, compare_bins);
   trc_run_jobs (bins->len + 1, run_job, &filling, self->cancellable);
-}
-
-/* A process that is named twice, as after an exec, keeps its last name. */
-static void
-name_processes (TrcBuilder *self)
-{
-  g_autoptr (GArray) events = trc_builder_list_events (self, TRC_ROLE_BIT (TRC_ROLE_PROCESS_NAME));
-  g_auto (TrcEvent) buffer = { 0 };
-
-  for (guint i = 0; i < events->len; i++)
-    {
-      TrcEventId event = g_array_index (events, TrcEventId, i);
-      const TrcTrack *track = trc_store_get_tag (self->store, event)->track;
-      TrcProcess *process = g_hash_table_lookup (
-          self->processes, &(TrcProcess){ .trace = track->trace, .pid = track->pid });
-      const char *name =
-          process != NULL ? trc_model_read_message (self->model, event, &buffer) : "";
-
-      if (*name != '\0')
-        {
-          g_free (process->command_line);
-          process->command_line = g_strdup (name);
-        }
-    }
 }
 
 static void
@@ -254,33 +249,49 @@ measure_activity (TrcModel *model)
 }
 
 static TrcModel *
-new_empty_model (TrcStore *store, TrcRoleTable *roles)
+new_empty_model (TrcStore *store, TrcRoleTable *roles, TrcRules *rules)
 {
   TrcModel *model = g_atomic_rc_box_new0 (TrcModel);
 
   model->marks =
       (TrcMarks){ trc_store_ref (store), g_array_new (FALSE, FALSE, sizeof (TrcDerivedMark)) };
   model->roles = trc_role_table_ref (roles);
+  model->rules = rules != NULL ? trc_rules_ref (rules) : trc_rules_new ("", NULL);
+  model->trace_times = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  model->losses = g_array_new (FALSE, FALSE, sizeof (TrcRange));
+  model->flows = g_array_new (FALSE, FALSE, sizeof (TrcFlow));
   model->processes = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_process_free);
   model->rows = g_ptr_array_new ();
   model->lanes = g_array_new (FALSE, FALSE, sizeof (TrcLaneEntry));
-  model->rows_by_tag = g_new0 (TrcRow *, store->tags->len);
   return model;
+}
+
+/* A new state of the store, with the same events, knows the tags that derived marks have added. */
+static void
+take_in_new_tags (TrcModel *model)
+{
+  g_autoptr (GPtrArray) no_segments = g_ptr_array_new ();
+  g_autoptr (TrcStore) old = model->marks.store;
+
+  model->marks.store = trc_store_new (old, old->catalog, old->sources, no_segments, NULL);
 }
 
 TrcModel *
 trc_model_derive (TrcStore *store,
                   TrcRoleTable *roles,
-                  TrcProblems *problems,
+                  TrcRules *rules,
                   TrcProgress *progress,
                   GCancellable *cancellable)
 {
-  g_autoptr (TrcModel) model = new_empty_model (store, roles);
-  g_autoptr (GHashTable) processes = g_hash_table_new (hash_process, processes_equal);
+  g_autoptr (TrcModel) model = new_empty_model (store, roles, rules);
+  g_autoptr (GHashTable) processes = trc_builder_processes_new ();
+  g_autoptr (GHashTable) threads = trc_builder_threads_new ();
+  g_autoptr (GHashTable) counters = trc_builder_counters_new ();
   g_autofree const TrcRole **roles_by_tag = g_new (const TrcRole *, store->tags->len);
   g_autofree guint *counts = g_new0 (guint, store->tags->len);
-  TrcBuilder builder = { model,       store,        problems, progress,
-                         cancellable, roles_by_tag, counts,   processes };
+  g_autofree guint8 *is_taken = g_new0 (guint8, store->tags->len);
+  TrcBuilder builder = { model,  store,    progress,  cancellable, roles_by_tag,
+                         counts, is_taken, processes, threads,     counters };
 
   trc_progress_begin_stage (progress, TRC_STAGE_INDEXING, store->n_events);
 
@@ -288,13 +299,15 @@ trc_model_derive (TrcStore *store,
     roles_by_tag[i] = trc_role_table_lookup (roles, store->tags->pdata[i]);
 
   trc_builder_measure (&builder);
-  trc_builder_pair_events (&builder);
+  trc_builder_tell_story (&builder);
+  take_in_new_tags (model);
   fill_rows (&builder);
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
 
-  name_processes (&builder);
+  trc_builder_name_processes (&builder);
   trc_builder_arrange (&builder);
   measure_activity (model);
+  trc_progress_advance (progress, store->n_events);
   return g_steal_pointer (&model);
 }

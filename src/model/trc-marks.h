@@ -11,19 +11,24 @@
 typedef guint32 TrcMarkId;
 
 #define TRC_MARK_DERIVED 0x80000000u
+#define TRC_NO_HOLDER G_MAXUINT32
+
+/* The tag of a derived mark has this role variant, plus its TrcMarkKind. */
+#define TRC_DERIVED_VARIANT 0x10000u
 
 typedef struct
 {
   TrcRange time;
   guint32 tag_id;
   TrcEventId event;
-  TrcEventId end_event; /* TRC_EVENT_NONE if it never ended. */
+  TrcEventId end_event;  /* TRC_EVENT_NONE if it never ended. */
+  guint32 holder_tag_id; /* Of a wait for a CPU: the tag of what ran there last. */
 } TrcDerivedMark;
 
 typedef struct
 {
   TrcStore *store;
-  GArray *derived; /* TrcDerivedMark. */
+  GArray *derived; /* TrcDerivedMark, by beginning and then by event. */
 } TrcMarks;
 
 /* Returns NULL for a mark that is one event. */

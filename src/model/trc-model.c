@@ -10,6 +10,10 @@ finalize (gpointer data)
   g_ptr_array_unref (self->rows);
   g_ptr_array_unref (self->processes);
   g_array_unref (self->marks.derived);
+  g_array_unref (self->flows);
+  g_array_unref (self->losses);
+  g_hash_table_unref (self->trace_times);
+  trc_rules_unref (self->rules);
   trc_role_table_unref (self->roles);
   trc_store_unref (self->marks.store);
 }
@@ -70,15 +74,11 @@ trc_model_get_mark_number (const TrcModel *self, const TrcMark *mark)
   return (entry - (entry->depth - mark->depth))->first_number + mark->index;
 }
 
-/* Searches a lane for the mark of @event. Marks that begin together in one lane are instants, in
- * file order. */
+/* Marks that begin together in one lane are instants, whose ids rise. */
 static gboolean
-find_in_lane (const TrcModel *self,
-              const TrcLane *lane,
-              TrcEventId event,
-              gint64 time_ns,
-              guint *index)
+find_in_lane (const TrcModel *self, const TrcLane *lane, TrcMarkId id, guint *index)
 {
+  gint64 time_ns = trc_marks_get_time (&self->marks, id).begin_ns;
   guint low = trc_lane_find_after (lane, &self->marks, time_ns - 1);
   guint end = trc_lane_find_after (lane, &self->marks, time_ns);
 
@@ -86,31 +86,84 @@ find_in_lane (const TrcModel *self,
     {
       guint middle = low + (high - low) / 2;
 
-      if (trc_marks_get_event (&self->marks, trc_lane_get_mark (lane, middle)) <= event)
+      if (trc_lane_get_mark (lane, middle) <= id)
         low = middle;
       else
         high = middle;
     }
 
   *index = low;
-  return low < end && trc_marks_get_event (&self->marks, trc_lane_get_mark (lane, low)) == event;
+  return low < end && trc_lane_get_mark (lane, low) == id;
+}
+
+TrcMark
+trc_model_locate_mark (const TrcModel *self, TrcMarkId id)
+{
+  const TrcRow *row = self->rows_by_tag[trc_marks_get_tag_id (&self->marks, id)];
+  guint depth = 0, index;
+
+  while (!find_in_lane (self, &row->lanes[depth], id, &index))
+    {
+      depth++;
+      g_assert (depth < row->n_lanes);
+    }
+
+  return trc_model_get_mark_at (self, row, depth, index);
 }
 
 gboolean
 trc_model_find_mark (const TrcModel *self, TrcEventId event, TrcMark *mark)
 {
-  const TrcRow *row = self->rows_by_tag[trc_store_get_tag_id (self->marks.store, event)];
+  const TrcDerivedMark *derived = (const TrcDerivedMark *) self->marks.derived->data;
   gint64 time_ns = trc_store_get_time (self->marks.store, event);
-  guint index;
+  guint low = 0, high = self->marks.derived->len;
 
-  for (guint depth = 0; row != NULL && time_ns != TRC_TIME_NONE && depth < row->n_lanes; depth++)
-    if (find_in_lane (self, &row->lanes[depth], event, time_ns, &index))
-      {
-        *mark = trc_model_get_mark_at (self, row, depth, index);
-        return TRUE;
-      }
+  if (time_ns != TRC_TIME_NONE &&
+      self->rows_by_tag[trc_store_get_tag_id (self->marks.store, event)] != NULL)
+    {
+      *mark = trc_model_locate_mark (self, event);
+      return TRUE;
+    }
 
-  return FALSE;
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (derived[middle].time.begin_ns > time_ns ||
+          (derived[middle].time.begin_ns == time_ns && derived[middle].event >= event))
+        high = middle;
+      else
+        low = middle + 1;
+    }
+
+  if (low == self->marks.derived->len || derived[low].event != event)
+    return FALSE;
+
+  *mark = trc_model_locate_mark (self, TRC_MARK_DERIVED | low);
+  return TRUE;
+}
+
+const TrcRange *
+trc_model_find_loss (const TrcModel *self, gint64 time_ns)
+{
+  const TrcRange *loss = (const TrcRange *) self->losses->data;
+
+  if (self->losses->len == 0)
+    return NULL;
+
+  for (guint length = self->losses->len; length > 1; length -= length / 2)
+    loss += loss[length / 2 - 1].end_ns < time_ns ? length / 2 : 0;
+
+  return loss->end_ns >= time_ns ? loss : NULL;
+}
+
+TrcMarkKind
+trc_model_get_kind (const TrcModel *self, const TrcTag *tag)
+{
+  if (tag->role_variant >= TRC_DERIVED_VARIANT)
+    return (TrcMarkKind) (tag->role_variant - TRC_DERIVED_VARIANT);
+
+  return trc_role_table_lookup (self->roles, tag)->mark_kind;
 }
 
 gboolean
@@ -130,4 +183,21 @@ trc_model_read_message (const TrcModel *self, TrcEventId event, TrcEvent *buffer
 
   trc_store_read_event (self->marks.store, event, buffer);
   return trc_field_get_string (trc_event_find_field (buffer, role->message_path), "");
+}
+
+const char *
+trc_model_read_mark_message (const TrcModel *self, TrcMarkId id, TrcEvent *buffer)
+{
+  const TrcDerivedMark *derived = trc_marks_get_derived (&self->marks, id);
+  g_autofree char *text = NULL;
+  const TrcTag *holder;
+
+  if (derived == NULL || derived->holder_tag_id == TRC_NO_HOLDER)
+    return trc_model_read_message (self, trc_marks_get_event (&self->marks, id), buffer);
+
+  holder = self->marks.store->tags->pdata[derived->holder_tag_id];
+  text = g_strdup_printf ("%s was held by %s", holder->track->name->text, holder->name->text);
+
+  trc_store_read_event (self->marks.store, derived->event, buffer);
+  return memcpy (trc_arena_alloc (&buffer->arena, strlen (text) + 1), text, strlen (text));
 }

@@ -1,13 +1,12 @@
-/* The model: rows of marks and counters, derived from a store by a table of roles.
+/* The model: rows of marks and counters, derived from a store by roles and rules.
  *
- * A model never changes, so any thread that holds a reference may read it. To apply other roles or
+ * A model never changes, so any thread that holds a reference may read it. To apply other rules or
  * show a trace that has grown, derive a new one. */
 
 #pragma once
 
 #include "base/trc-workers.h"
-#include "ir/trc-problems.h"
-#include "ir/trc-role.h"
+#include "model/rules/trc-rules.h"
 #include "model/trc-row.h"
 
 #define TRC_ACTIVITY_LENGTH 1024
@@ -20,19 +19,30 @@ typedef struct
   guint first_number;
 } TrcLaneEntry;
 
+/* One event led to another, elsewhere. */
+typedef struct
+{
+  TrcEventId from;
+  TrcEventId to;
+} TrcFlow;
+
 typedef struct
 {
   TrcMarks marks;
   TrcRoleTable *roles;
+  TrcRules *rules;
 
   /* From the earliest time, leaving out what is stamped before its capture began, to the latest.
    * Both are TRC_TIME_NONE if no event has a time. */
   TrcRange time;
+  GHashTable *trace_times; /* The same as a TrcRange, for each TrcTrace that has a time. */
+  GArray *losses;          /* TrcRange, sorted and disjoint: where the tracer dropped events. */
+  GArray *flows;           /* TrcFlow. */
 
   GPtrArray *processes; /* TrcProcess, the busiest first. */
   GPtrArray *rows;      /* TrcRow, process by process. */
   GArray *lanes;        /* TrcLaneEntry, for each lane of a row of marks. */
-  TrcRow **rows_by_tag; /* The row of marks or events that a tag's events are in, or NULL. */
+  TrcRow **rows_by_tag; /* The row of a tag's marks or events, or NULL. */
 
   guint n_marks;
   guint64 n_samples;
@@ -54,10 +64,10 @@ typedef struct
   gboolean is_open;
 } TrcMark;
 
-/* Returns NULL if cancelled. @problems takes what only shows once events are put together. */
+/* @rules may be NULL for the built-in ones. Returns NULL if cancelled. */
 TrcModel *trc_model_derive (TrcStore *store,
                             TrcRoleTable *roles,
-                            TrcProblems *problems,
+                            TrcRules *rules,
                             TrcProgress *progress,
                             GCancellable *cancellable);
 TrcModel *trc_model_ref (TrcModel *self);
@@ -75,7 +85,15 @@ TrcMark trc_model_get_mark_at (const TrcModel *self, const TrcRow *row, guint de
 TrcMark trc_model_get_mark (const TrcModel *self, guint number);
 guint trc_model_get_mark_number (const TrcModel *self, const TrcMark *mark);
 
-/* Finds the mark or instant that begins with @event, if there is one. */
+/* Finds the place of a mark, in O(lanes × log n). */
+TrcMark trc_model_locate_mark (const TrcModel *self, TrcMarkId id);
+
+/* Finds the first of the losses that ends at or after @time_ns, or returns NULL. */
+const TrcRange *trc_model_find_loss (const TrcModel *self, gint64 time_ns);
+
+TrcMarkKind trc_model_get_kind (const TrcModel *self, const TrcTag *tag);
+
+/* Finds the first mark or instant that begins with @event, if there is one. */
 gboolean trc_model_find_mark (const TrcModel *self, TrcEventId event, TrcMark *mark);
 
 /* Whether @mark says that it began before its capture did. Producers get such starts wrong, by as
@@ -84,5 +102,8 @@ gboolean trc_model_is_early (const TrcModel *self, const TrcMark *mark);
 
 /* Reads the message of @event into @buffer, and returns it. It is "" if there is none. */
 const char *trc_model_read_message (const TrcModel *self, TrcEventId event, TrcEvent *buffer);
+
+/* The same for a mark. That of a wait for a CPU says what held the CPU. */
+const char *trc_model_read_mark_message (const TrcModel *self, TrcMarkId id, TrcEvent *buffer);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcModel, trc_model_unref)

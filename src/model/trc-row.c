@@ -28,6 +28,7 @@ free_row (gpointer data)
   for (guint i = 0; i < row->n_lanes; i++)
     trc_lane_clear (&row->lanes[i]);
   g_free (row->lanes);
+  g_free (row->name);
   g_clear_pointer (&row->counter, trc_counter_free);
   g_free (row);
 }
@@ -59,8 +60,8 @@ trc_process_dup_name (const TrcProcess *self)
   if (self->command_line != NULL)
     {
       /* A short plain name, such as "GPU Process", has no arguments to cut off. */
-      if (strlen (self->command_line) <= MAX_PLAIN_NAME &&
-          strpbrk (self->command_line, "/-") == NULL)
+      if (self->is_named_by_thread || (strlen (self->command_line) <= MAX_PLAIN_NAME &&
+                                       strpbrk (self->command_line, "/-") == NULL))
         return g_strdup (self->command_line);
 
       text = g_strndup (self->command_line, strcspn (self->command_line, " "));
@@ -68,10 +69,18 @@ trc_process_dup_name (const TrcProcess *self)
     }
 
   if (self->pid < 0)
-    return g_strdup (_ ("System"));
+    return g_strdup (self->of_loose_threads          ? _ ("Threads")
+                     : trc_process_is_of_cpus (self) ? _ ("CPUs")
+                                                     : _ ("System"));
 
   text = g_strdup_printf ("%" G_GINT64_FORMAT, self->pid);
   return g_strdup_printf (_ ("Process %s"), text);
+}
+
+gboolean
+trc_process_is_of_cpus (const TrcProcess *self)
+{
+  return self->pid < 0 && ((const TrcRow *) self->rows->pdata[0])->cpu != TRC_CPU_NONE;
 }
 
 TrcRow *
@@ -80,6 +89,7 @@ trc_process_add_row (TrcProcess *self, TrcRowType type)
   TrcRow *row = g_new0 (TrcRow, 1);
 
   row->type = type;
+  row->cpu = TRC_CPU_NONE;
   row->process = self;
   g_ptr_array_add (self->rows, row);
   return row;
@@ -88,7 +98,7 @@ trc_process_add_row (TrcProcess *self, TrcRowType type)
 const char *
 trc_row_get_name (const TrcRow *self)
 {
-  return self->type == TRC_ROW_COUNTER ? self->counter->name : self->track->name->text;
+  return self->name;
 }
 
 static inline gboolean

@@ -16,8 +16,11 @@ typedef enum
 typedef struct
 {
   const TrcTrace *trace;
-  gint64 pid;         /* Negative for what belongs to no process. */
-  char *command_line; /* May be NULL. */
+  gint64 pid;                  /* Negative for what belongs to no process. */
+  gboolean of_loose_threads;   /* It only stands for the threads whose process is not known. */
+  char *command_line;          /* May be NULL. */
+  gboolean is_named_by_thread; /* The command line is then a bare name. */
+  gint64 running_ns;           /* On any CPU, where the scheduler is traced. */
   GPtrArray *rows;
   guint n_marks;
 } TrcProcess;
@@ -27,9 +30,13 @@ typedef struct
   TrcRowType type;
   guint index; /* Among the rows of the model. */
   TrcProcess *process;
+  char *name;
 
   /* Of marks or events. */
   const TrcTrack *track;
+  gint32 cpu;         /* Or TRC_CPU_NONE. */
+  gboolean of_states; /* Of a thread: whether it ran, waited or slept. */
+  gint64 running_ns;
   TrcLane *lanes;
   guint n_lanes;
   guint length;
@@ -44,12 +51,15 @@ void trc_process_free (TrcProcess *self);
 /* The program's name, or a stand-in such as "Process 53". */
 char *trc_process_dup_name (const TrcProcess *self);
 
+/* Whether it only stands for the CPUs of a trace. Its rows must be in order. */
+gboolean trc_process_is_of_cpus (const TrcProcess *self);
+
 /* The row belongs to @self. */
 TrcRow *trc_process_add_row (TrcProcess *self, TrcRowType type);
 
 const char *trc_row_get_name (const TrcRow *self);
 
-/* Sorts @ids, which must be in file order, and lays them out in the lanes of an empty row. */
+/* Sorts @ids, which must be rising, and lays them out in the lanes of an empty row. */
 void trc_row_fill (TrcRow *self,
                    const TrcMarks *marks,
                    TrcMarkId *ids,

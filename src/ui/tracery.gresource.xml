@@ -5,6 +5,8 @@
     <file>frames/trc-frame-settings.ui</file>
     <file>frames/trc-frames-page.ui</file>
     <file>tables/trc-table.ui</file>
+    <file>window/trc-details-window.ui</file>
+    <file>window/trc-pair-dialog.ui</file>
     <file>window/trc-problem-bar.ui</file>
     <file>window/trc-start-page.ui</file>
     <file>window/trc-tab.ui</file>

@@ -14,6 +14,8 @@
 struct _TrcApplication
 {
   AdwApplication parent_instance;
+
+  gboolean has_parsed;
 };
 
 G_DEFINE_FINAL_TYPE (TrcApplication, trc_application, ADW_TYPE_APPLICATION)
@@ -23,6 +25,8 @@ static const GOptionEntry options[] = {
   { "begin", 0, 0, G_OPTION_ARG_STRING, NULL,
     N_ ("Show from this time after the start, such as 1.5s"), N_ ("TIME") },
   { "end", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Show up to this time"), N_ ("TIME") },
+  { "rules", 0, 0, G_OPTION_ARG_FILENAME, NULL,
+    N_ ("Pair events and plot fields as this file says"), N_ ("FILE") },
   { "screenshot", 0, 0, G_OPTION_ARG_FILENAME, NULL,
     N_ ("Load fully, save a picture of the window, and exit"), N_ ("FILE.png") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version and exit"), NULL },
@@ -55,8 +59,8 @@ trc_application_local_command_line (GApplication *application, char ***arguments
   gboolean handled = G_APPLICATION_CLASS (trc_application_parent_class)
                          ->local_command_line (application, arguments, status);
 
-  /* GApplication gives 1 for options that it cannot parse, which it does before it registers. */
-  if (*status == EXIT_FAILURE && !g_application_get_is_registered (application))
+  /* GApplication gives 1 for options that it cannot parse. */
+  if (*status == EXIT_FAILURE && !TRC_APPLICATION (application)->has_parsed)
     *status = EXIT_USAGE;
 
   return handled;
@@ -66,7 +70,10 @@ static int
 trc_application_handle_local_options (GApplication *application, GVariantDict *values)
 {
   g_autoptr (GError) error = NULL;
+  const char *rules_path;
   TrcRange offsets;
+
+  TRC_APPLICATION (application)->has_parsed = TRUE;
 
   if (g_variant_dict_contains (values, "version"))
     {
@@ -78,6 +85,21 @@ trc_application_handle_local_options (GApplication *application, GVariantDict *v
     {
       complain (error);
       return EXIT_USAGE;
+    }
+
+  /* Read here, so that a mistake is reported by the process that was started. */
+  if (g_variant_dict_lookup (values, "rules", "^&ay", &rules_path))
+    {
+      g_autoptr (GFile) file = g_file_new_for_commandline_arg (rules_path);
+      g_autoptr (TrcRules) rules = trc_rules_new_from_file (file, &error);
+
+      if (rules == NULL)
+        {
+          complain (error);
+          return error->domain == G_IO_ERROR ? EXIT_FAILURE : EXIT_USAGE;
+        }
+
+      g_variant_dict_insert (values, "rules-text", "s", rules->text);
     }
 
   /* A picture needs a window of its own, whatever else is open. */
@@ -95,6 +117,8 @@ open_traces (TrcWindow *window, GApplicationCommandLine *command_line)
   g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
   GPtrArray *tabs = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree const char **paths = NULL;
+  g_autoptr (TrcRules) rules = NULL;
+  const char *rules_text;
   TrcRange offsets;
   guint per_tab;
 
@@ -105,10 +129,19 @@ open_traces (TrcWindow *window, GApplicationCommandLine *command_line)
   for (const char **path = paths; *path != NULL; path++)
     g_ptr_array_add (files, g_application_command_line_create_file_for_arg (command_line, *path));
 
+  if (g_variant_dict_lookup (values, "rules-text", "&s", &rules_text))
+    rules = trc_rules_new (rules_text, NULL);
+
   per_tab = g_variant_dict_contains (values, "merge") ? files->len : 1;
   for (guint i = 0; i < files->len; i += per_tab)
-    g_ptr_array_add (tabs, g_object_ref (trc_window_open (window, (GFile **) files->pdata + i,
-                                                          per_tab, offsets)));
+    {
+      g_autoptr (TrcLoader) loader = trc_loader_new ((GFile **) files->pdata + i, per_tab);
+
+      if (rules != NULL)
+        trc_loader_set_rules (loader, rules);
+      g_ptr_array_add (tabs, g_object_ref (trc_window_load (
+                                 window, loader, per_tab == 1 ? files->pdata[i] : NULL, offsets)));
+    }
 
   return tabs;
 }

@@ -26,16 +26,22 @@ chooser_response_cb (GtkNativeDialog *chooser, int response, Choice *choice)
 }
 
 void
-trc_compat_choose_files (GtkWindow *parent, const char *title, TrcFilesFunc func)
+trc_compat_choose_files (GtkWindow *parent,
+                         const char *title,
+                         TrcChoiceType type,
+                         TrcFilesFunc func)
 {
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      title, parent, GTK_FILE_CHOOSER_ACTION_OPEN, _ ("_Open"), _ ("_Cancel"));
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new (title, parent,
+                                   type == TRC_CHOOSE_FOLDER ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
+                                                             : GTK_FILE_CHOOSER_ACTION_OPEN,
+                                   _ ("_Open"), _ ("_Cancel"));
   Choice *choice = g_new (Choice, 1);
 
   g_weak_ref_init (&choice->parent, parent);
   choice->func = func;
 
-  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), TRUE);
+  gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), type == TRC_CHOOSE_FILES);
   gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
   g_signal_connect (chooser, "response", G_CALLBACK (chooser_response_cb), choice);
   gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));

@@ -4,10 +4,20 @@
 
 #include <adwaita.h>
 
+typedef enum
+{
+  TRC_CHOOSE_FILE,
+  TRC_CHOOSE_FILES,
+  TRC_CHOOSE_FOLDER,
+} TrcChoiceType;
+
 typedef void (*TrcFilesFunc) (GtkWindow *parent, GListModel *files);
 
 /* Asks for files to open. @func is called only if some are chosen and @parent still exists. */
-void trc_compat_choose_files (GtkWindow *parent, const char *title, TrcFilesFunc func);
+void trc_compat_choose_files (GtkWindow *parent,
+                              const char *title,
+                              TrcChoiceType type,
+                              TrcFilesFunc func);
 
 GdkRGBA trc_compat_get_foreground (GtkWidget *widget);
 

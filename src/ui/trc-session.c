@@ -355,11 +355,22 @@ trc_session_select_event (TrcSession *self, TrcEventId event)
 }
 
 void
-trc_session_reveal_event (TrcSession *self, TrcEventId event)
+trc_session_select_mark (TrcSession *self, TrcMarkId mark)
+{
+  if (self->has_mark && mark == self->mark.id)
+    return;
+
+  self->mark = trc_model_locate_mark (self->model, mark);
+  self->event = self->mark.event;
+  self->has_mark = TRUE;
+  g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+}
+
+static void
+reveal (TrcSession *self)
 {
   TrcRange time;
 
-  trc_session_select_event (self, event);
   if (!get_selected_time (self, &time))
     return;
 
@@ -370,4 +381,18 @@ trc_session_reveal_event (TrcSession *self, TrcEventId event)
     centre_on (self, time, self->view.length_ns);
 
   g_signal_emit (self, signals[REVEAL], 0);
+}
+
+void
+trc_session_reveal_event (TrcSession *self, TrcEventId event)
+{
+  trc_session_select_event (self, event);
+  reveal (self);
+}
+
+void
+trc_session_reveal_mark (TrcSession *self, TrcMarkId mark)
+{
+  trc_session_select_mark (self, mark);
+  reveal (self);
 }

@@ -66,5 +66,8 @@ TrcEventId trc_session_get_event (TrcSession *self);
 const TrcMark *trc_session_get_mark (TrcSession *self);
 void trc_session_select_event (TrcSession *self, TrcEventId event);
 
-/* Selects @event and brings it into sight, at the same zoom if it fits. */
+void trc_session_select_mark (TrcSession *self, TrcMarkId mark);
+
+/* These select, and bring the selection into sight, at the same zoom if it fits. */
 void trc_session_reveal_event (TrcSession *self, TrcEventId event);
+void trc_session_reveal_mark (TrcSession *self, TrcMarkId mark);

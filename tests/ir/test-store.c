@@ -111,7 +111,8 @@ test_discarded_events_are_counted (void **state)
                                           20, 5, .count = 9 });
   trc_script_send (&script, (TrcMessage){ TRC_MESSAGE_DISCARDED_EVENTS, .stream = script.stream, 30,
                                           5, .count = 4 });
-  document = trc_document_new (trc_script_derive (&script), trc_problems_new ());
+  document =
+      trc_document_new (trc_script_derive (&script), trc_problems_new (), g_ptr_array_new ());
 
   assert_int_equal (trc_document_count_discarded_events (document, TRC_RANGE_ALL), 7);
   assert_int_equal (trc_document_count_discarded_events (document, (TrcRange){ 16, 31 }), 4);

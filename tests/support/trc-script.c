@@ -91,11 +91,11 @@ trc_script_add (TrcScript *self,
 TrcModel *
 trc_script_derive (TrcScript *self)
 {
-  g_autoptr (TrcProblems) problems = trc_problems_new ();
+
   g_autoptr (TrcStore) earlier = self->store;
   TrcProgress progress = { 0 };
 
   self->store = trc_store_new (earlier, self->catalog, self->sources, self->segments, NULL);
   g_ptr_array_set_size (self->segments, 0);
-  return trc_model_derive (self->store, self->roles, problems, &progress, NULL);
+  return trc_model_derive (self->store, self->roles, NULL, &progress, NULL);
 }

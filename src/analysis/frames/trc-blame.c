@@ -49,7 +49,7 @@ add_own_rows (TrcBlame *self)
     {
       const TrcRow *row = rows->pdata[i];
 
-      if (row->type == TRC_ROW_MARKS &&
+      if (row->type == TRC_ROW_MARKS && !row->of_states &&
           (frames_row->track->tid == TRC_ID_NONE || row->track->tid == frames_row->track->tid))
         trc_cover_add_row (&self->own, row);
     }

@@ -35,7 +35,8 @@ may_be_frames (const Finder *self, const TrcTag *tag)
     return g_str_equal (tag->name->text, self->options.mark);
 
   return trc_find_producer (tag) != NULL ||
-         (mentions_frames (tag->name) && !trc_meaning_is_wait (self->analysis->meanings[tag->id]));
+         (trc_model_get_kind (self->model, tag) == TRC_MARK_PROGRAM &&
+          mentions_frames (tag->name) && !trc_meaning_is_wait (self->analysis->meanings[tag->id]));
 }
 
 typedef struct
@@ -192,11 +193,9 @@ add_source (Finder *self, const TrcTag *tag, const char *output, const GArray *m
       if (source->is_instants && i > 0)
         time.begin_ns = get_time (self, marks, i - 1).begin_ns;
 
-      page[i % TRC_PAGE_LENGTH] =
-          (TrcSample){ time.begin_ns,
-                       { trc_range_get_length (time) },
-                       trc_marks_get_event (&self->model->marks,
-                                            g_array_index (marks, TrcMarkId, i)) };
+      page[i % TRC_PAGE_LENGTH] = (TrcSample){ time.begin_ns,
+                                               { trc_range_get_length (time) },
+                                               g_array_index (marks, TrcMarkId, i) };
       if ((i + 1) % TRC_PAGE_LENGTH == 0 || i + 1 == marks->len)
         trc_counter_add_page (source->frames, page, i % TRC_PAGE_LENGTH + 1);
     }

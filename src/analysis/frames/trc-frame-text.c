@@ -55,8 +55,7 @@ trc_cause_dup_message (const TrcCause *self, const TrcModel *model)
   if (self->type == TRC_CAUSE_UNMARKED || self->type == TRC_CAUSE_WAITING)
     return g_strdup ("");
 
-  return g_strdup (
-      trc_model_read_message (model, trc_marks_get_event (&model->marks, self->mark), &buffer));
+  return g_strdup (trc_model_read_mark_message (model, self->mark, &buffer));
 }
 
 const TrcProcess *

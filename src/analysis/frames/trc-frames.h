@@ -67,8 +67,8 @@ typedef struct
   gint64 budget_ns;
   TrcBudgetOrigin budget_origin;
 
-  /* A sample for each frame, of its start and its work in nanoseconds, which gives frames the zoom
-   * index of a counter. */
+  /* A sample for each frame, which gives frames the zoom index of a counter: its start, its work in
+   * nanoseconds, and in place of an event the id of its mark. */
   TrcCounter *frames;
 
   GArray *slow_frames;    /* TrcSlowFrame, in order. */

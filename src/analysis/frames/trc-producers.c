@@ -29,8 +29,8 @@ static const struct
   { "event", TRC_MEANING_INPUT },
   { "wait", TRC_MEANING_WAIT },
   { "WaitFor*", TRC_MEANING_WAIT },
-  { "wait for *", TRC_MEANING_WAIT },
-  { "wait_for_*", TRC_MEANING_WAIT },
+  { "wait *", TRC_MEANING_WAIT },
+  { "wait_*", TRC_MEANING_WAIT },
 };
 
 #define TIMINGS_MARK "X11: Send _NET_WM_FRAME_TIMINGS"

@@ -58,6 +58,7 @@ mix_palette (TrcInk *self, gboolean dark)
 
   set_color (self, TRC_COLOR_NEUTRAL, dark, 0, 0.015, 270);
   set_color (self, TRC_COLOR_WAIT, dark, dark ? -0.15 : 0.12, 0.008, 270);
+  set_color (self, TRC_COLOR_RUNNING, dark, 0, 0.14, 150);
   set_color (self, TRC_COLOR_INFO, dark, 0, 0.11, 252);
   set_color (self, TRC_COLOR_WARNING, dark, 0, 0.13, 75);
   set_color (self, TRC_COLOR_ERROR, dark, 0, 0.17, 25);
@@ -143,6 +144,17 @@ trc_color_for_event (const TrcName *name)
     return TRC_COLOR_WARNING;
 
   return g_str_equal (name->text, "debug") ? TRC_COLOR_NEUTRAL : TRC_COLOR_INFO;
+}
+
+guint
+trc_color_for_state (const TrcName *name)
+{
+  if (g_str_equal (name->text, "Running"))
+    return TRC_COLOR_RUNNING;
+  if (g_str_equal (name->text, "Blocked"))
+    return TRC_COLOR_ERROR;
+
+  return g_str_equal (name->text, "Sleeping") ? TRC_COLOR_WAIT : TRC_COLOR_WARNING;
 }
 
 void

@@ -12,6 +12,7 @@ enum
 {
   TRC_COLOR_NEUTRAL = TRC_N_NAME_COLORS,
   TRC_COLOR_WAIT,
+  TRC_COLOR_RUNNING,
   TRC_COLOR_INFO,
   TRC_COLOR_WARNING,
   TRC_COLOR_ERROR,
@@ -63,6 +64,9 @@ trc_color_for_counter (const char *category)
 
 /* For an instant on a row of events: a log's severity, else a neutral colour. */
 guint trc_color_for_event (const TrcName *name);
+
+/* For the state of a thread. */
+guint trc_color_for_state (const TrcName *name);
 
 static inline GdkRGBA
 trc_color_fade (GdkRGBA color, float alpha)

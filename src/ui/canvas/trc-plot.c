@@ -62,3 +62,26 @@ trc_plot_draw_range (const TrcPlot *self, const TrcInk *ink, GtkSnapshot *snapsh
   trc_fill (snapshot, ink->accent_fill, trc_rect (right, 0, 1, height));
   gtk_snapshot_pop (snapshot);
 }
+
+void
+trc_plot_draw_losses (const TrcPlot *self,
+                      const TrcInk *ink,
+                      GtkSnapshot *snapshot,
+                      const TrcModel *model)
+{
+  const TrcRange *loss;
+
+  /* From pixel to pixel, not from loss to loss: there may be millions. */
+  for (int x = self->left;
+       x < self->left + self->width &&
+       (loss = trc_model_find_loss (model, trc_plot_get_time (self, x))) != NULL;)
+    {
+      int left = (int) MAX (trc_plot_get_x (self, loss->begin_ns), x);
+
+      x = (int) CLAMP (trc_plot_get_x (self, loss->end_ns), left + 1,
+                       MAX (self->left + self->width, left + 1));
+      if (left < self->left + self->width)
+        trc_fill (snapshot, trc_color_fade (ink->strong_palette[TRC_COLOR_WARNING], 0.18f),
+                  trc_rect (left, 0, x - left, gtk_widget_get_height (ink->widget)));
+    }
+}

@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "model/trc-model.h"
 #include "ui/canvas/trc-ink.h"
 #include "ui/trc-view.h"
 
@@ -57,3 +58,9 @@ TrcTicks trc_plot_get_ticks (const TrcPlot *self, const TrcInk *ink);
 /* Shades @range from the top of the widget to its bottom, with a line at either end. */
 void
 trc_plot_draw_range (const TrcPlot *self, const TrcInk *ink, GtkSnapshot *snapshot, TrcRange range);
+
+/* Shades where the tracer lost events, likewise. */
+void trc_plot_draw_losses (const TrcPlot *self,
+                           const TrcInk *ink,
+                           GtkSnapshot *snapshot,
+                           const TrcModel *model);

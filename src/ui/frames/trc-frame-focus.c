@@ -17,6 +17,8 @@ struct _TrcFrameFocus
 
   Analysis *current;
   const TrcFrameSource *source;
+  char *chosen_mark;
+  gint64 chosen_budget_ns;
   GCancellable *analysing;
 };
 
@@ -85,11 +87,12 @@ finish_analysis (gpointer owner, gpointer data)
 }
 
 static void
-analyse (TrcFrameFocus *self, TrcFrameOptions options)
+analyse (TrcFrameFocus *self)
 {
   static const TrcWork work = { run_analysis, finish_analysis, free_analysis };
 
-  trc_work_start (&work, &self->analysing, self, new_analysis (self->current->model, options));
+  trc_work_start (&work, &self->analysing, self,
+                  new_analysis (self->current->model, trc_frame_focus_get_options (self)));
 }
 
 static void
@@ -99,6 +102,7 @@ trc_frame_focus_finalize (GObject *object)
 
   trc_work_cancel (&self->analysing);
   trc_work_release (self->current, free_analysis);
+  g_free (self->chosen_mark);
 
   G_OBJECT_CLASS (trc_frame_focus_parent_class)->finalize (object);
 }
@@ -122,7 +126,7 @@ trc_frame_focus_new (TrcModel *model)
   TrcFrameFocus *self = g_object_new (TRC_TYPE_FRAME_FOCUS, NULL);
 
   self->current = new_analysis (model, (TrcFrameOptions){ 0 });
-  analyse (self, self->current->options);
+  analyse (self);
   return self;
 }
 
@@ -159,17 +163,20 @@ trc_frame_focus_get_hints (TrcFrameFocus *self)
 TrcFrameOptions
 trc_frame_focus_get_options (TrcFrameFocus *self)
 {
-  return self->current->options;
+  return (TrcFrameOptions){ self->chosen_mark, self->chosen_budget_ns };
 }
 
 void
 trc_frame_focus_choose_mark (TrcFrameFocus *self, const char *mark)
 {
-  analyse (self, (TrcFrameOptions){ mark, self->current->options.budget_ns });
+  g_free (self->chosen_mark);
+  self->chosen_mark = g_strdup (mark);
+  analyse (self);
 }
 
 void
 trc_frame_focus_choose_budget (TrcFrameFocus *self, gint64 budget_ns)
 {
-  analyse (self, (TrcFrameOptions){ self->current->options.mark, budget_ns });
+  self->chosen_budget_ns = budget_ns;
+  analyse (self);
 }

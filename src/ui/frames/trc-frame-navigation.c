@@ -17,7 +17,7 @@ void
 trc_session_select_frame (TrcSession *self, const TrcFrameSource *source, guint index)
 {
   trc_frame_focus_set_source (trc_session_get_frame_focus (self), source);
-  trc_session_select_event (self, trc_counter_get_sample (source->frames, index)->event);
+  trc_session_select_mark (self, trc_counter_get_sample (source->frames, index)->event);
 }
 
 void
@@ -29,7 +29,7 @@ trc_session_show_frame (TrcSession *self, const TrcFrameSource *source, guint in
   trc_session_select_frame (self, source, index);
   trc_session_show_range (self, (TrcRange){ trc_time_add (time.begin_ns, -margin_ns),
                                             trc_time_add (time.end_ns, margin_ns) });
-  trc_session_reveal_event (self, trc_session_get_event (self));
+  trc_session_reveal_mark (self, trc_session_get_mark (self)->id);
 }
 
 /* Returns the position of the first slow frame after the selection, or else in the view. */
@@ -97,6 +97,5 @@ trc_session_show_cause (TrcSession *self, const TrcCause *cause)
 {
   g_return_if_fail (cause->type != TRC_CAUSE_UNMARKED);
 
-  trc_session_reveal_event (
-      self, trc_marks_get_event (&trc_session_get_model (self)->marks, cause->mark));
+  trc_session_reveal_mark (self, cause->mark);
 }

@@ -61,6 +61,12 @@ entry_activated_cb (TrcFrameSettings *self)
 }
 
 static void
+popover_shown_cb (TrcFrameSettings *self)
+{
+  gtk_widget_grab_focus (GTK_WIDGET (self->entry));
+}
+
+static void
 estimate_clicked_cb (TrcFrameSettings *self)
 {
   gtk_menu_button_popdown (self->button);
@@ -98,6 +104,7 @@ trc_frame_settings_class_init (TrcFrameSettingsClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcFrameSettings, estimate_button);
   gtk_widget_class_bind_template_child (widget_class, TrcFrameSettings, find_button);
   gtk_widget_class_bind_template_callback (widget_class, entry_activated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, popover_shown_cb);
   gtk_widget_class_bind_template_callback (widget_class, estimate_clicked_cb);
   gtk_widget_class_bind_template_callback (widget_class, find_clicked_cb);
 }

@@ -136,19 +136,22 @@ trc_facts_add_fields (GtkBox *card, const TrcField *field)
                                                       : MAX_CHARS));
     }
 
-  if (n_shown < field->length)
-    {
-      guint n_more = field->length - n_shown;
-
-      trc_facts_take (card, "…", g_strdup_printf (ngettext ("%u more", "%u more", n_more), n_more));
-    }
+  trc_facts_add_rest (card, field->length, n_shown);
 }
 
 void
-trc_facts_add_attributes (GtkBox *box, const char *title, const TrcAttributes *attributes)
+trc_facts_add_rest (GtkBox *card, guint n_all, guint n_shown)
+{
+  if (n_shown < n_all)
+    trc_facts_take (
+        card, "…",
+        g_strdup_printf (ngettext ("%u more", "%u more", n_all - n_shown), n_all - n_shown));
+}
+
+void
+trc_facts_add_attributes (GtkBox *card, const TrcAttributes *attributes)
 {
   guint length = MIN (trc_attributes_get_length (attributes), MAX_CHILDREN);
-  GtkBox *card = length > 0 ? trc_facts_add_card (box, title) : NULL;
 
   for (guint i = 0; i < length; i++)
     {

@@ -25,5 +25,7 @@ GtkLabel *trc_facts_take (GtkBox *card, const char *name, char *value);
  * must outlast @card. */
 void trc_facts_add_fields (GtkBox *card, const TrcField *field);
 
-/* Appends a card of attributes, if there are any. */
-void trc_facts_add_attributes (GtkBox *box, const char *title, const TrcAttributes *attributes);
+void trc_facts_add_attributes (GtkBox *card, const TrcAttributes *attributes);
+
+/* Says how many of @n_all were left out, if any were. */
+void trc_facts_add_rest (GtkBox *card, guint n_all, guint n_shown);

@@ -4,7 +4,6 @@
 
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
-#include "ir/trc-source.h"
 #include "ui/frames/trc-frame-details.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/inspector/trc-facts.h"
@@ -17,7 +16,11 @@ struct _TrcInspector
   GtkViewport *viewport;
 
   TrcSession *session;
-  TrcEvent event; /* Holds the fields that are shown. */
+
+  /* These hold the fields that are shown. */
+  TrcEvent event;
+  TrcEvent end_event;
+
   GtkLabel *self_time_label;
   GCancellable *measuring;
   GCancellable *explaining;
@@ -78,6 +81,53 @@ add_span_times (TrcInspector *self, GtkBox *card, const TrcMark *mark)
 }
 
 static void
+add_attribute_card (GtkBox *box, const char *title, const TrcAttributes *const *all, gsize n_all)
+{
+  GtkBox *card = NULL;
+
+  for (gsize i = 0; i < n_all; i++)
+    {
+      if (card == NULL && trc_attributes_get_length (all[i]) > 0)
+        card = trc_facts_add_card (box, title);
+      trc_facts_add_attributes (card, all[i]);
+    }
+}
+
+/* What holds for all the events of its class, stream or trace. */
+static void
+add_constants (GtkBox *box, const TrcTag *tag)
+{
+  const TrcTrace *trace = tag->stream->trace;
+  const TrcAttributes *attributes[] = { &tag->event_class->base.attributes,
+                                        &tag->stream->attributes,
+                                        &tag->stream->stream_class->base.attributes,
+                                        &trace->trace_class->base.attributes, &trace->attributes };
+
+  add_attribute_card (box, _ ("Attributes"), attributes, G_N_ELEMENTS (attributes));
+  add_attribute_card (box, _ ("Environment"), &(const TrcAttributes *){ &trace->environment }, 1);
+}
+
+static void
+add_end_fields (TrcInspector *self, GtkBox *box)
+{
+  const TrcModel *model = trc_session_get_model (self->session);
+  const TrcMark *mark = trc_session_get_mark (self->session);
+  const TrcDerivedMark *derived =
+      mark != NULL ? trc_marks_get_derived (&model->marks, mark->id) : NULL;
+  g_autofree char *title = NULL;
+
+  if (derived == NULL || derived->end_event == TRC_EVENT_NONE ||
+      derived->end_event == derived->event)
+    return;
+
+  trc_store_read_event (model->marks.store, derived->end_event, &self->end_event);
+  title = g_strdup_printf (_ ("Ended by %s"), self->end_event.tag->name->text);
+  if (trc_field_get_child (self->end_event.scopes[TRC_SCOPE_PAYLOAD], 0) != NULL)
+    trc_facts_add_fields (trc_facts_add_card (box, title),
+                          self->end_event.scopes[TRC_SCOPE_PAYLOAD]);
+}
+
+static void
 add_scopes (TrcInspector *self, GtkBox *box)
 {
   static const char *const titles[TRC_N_SCOPES] = {
@@ -87,10 +137,15 @@ add_scopes (TrcInspector *self, GtkBox *box)
 
   /* The payload says most, so it comes first. */
   for (int scope = TRC_N_SCOPES - 1; scope >= 0; scope--)
-    if (trc_field_get_child (self->event.scopes[scope], 0) != NULL)
-      trc_facts_add_fields (trc_facts_add_card (box, _ (titles[scope])), self->event.scopes[scope]);
+    {
+      if (trc_field_get_child (self->event.scopes[scope], 0) != NULL)
+        trc_facts_add_fields (trc_facts_add_card (box, _ (titles[scope])),
+                              self->event.scopes[scope]);
+      if (scope == TRC_SCOPE_PAYLOAD)
+        add_end_fields (self, box);
+    }
 
-  trc_facts_add_attributes (box, _ ("Attributes"), &self->event.tag->event_class->base.attributes);
+  add_constants (box, self->event.tag);
 }
 
 static void
@@ -98,7 +153,8 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
 {
   const TrcModel *model = trc_session_get_model (self->session);
   const TrcMark *mark = trc_session_get_mark (self->session);
-  const char *message = trc_model_read_message (model, id, &self->event);
+  const char *message = mark != NULL ? trc_model_read_mark_message (model, mark->id, &self->event)
+                                     : trc_model_read_message (model, id, &self->event);
   const char *name =
       (mark != NULL ? mark->tag : trc_store_get_tag (model->marks.store, id))->name->text;
   guint frame;
@@ -140,6 +196,12 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
   else
     trc_facts_add (card, _ ("Time"), C_ ("time", "unknown"));
 
+  if (self->event.tag->stream->stream_class->clock_class != NULL)
+    trc_facts_take (card, _ ("Cycles"),
+                    g_strdup_printf ("%" G_GUINT64_FORMAT, self->event.clock.cycles));
+  if (mark != NULL && mark->tag->name != self->event.tag->name)
+    trc_facts_add (card, _ ("Event"), self->event.tag->name->text);
+
   add_scopes (self, box);
 }
 
@@ -161,7 +223,8 @@ static void
 describe_trace (TrcInspector *self, GtkBox *box)
 {
   const TrcModel *model = trc_session_get_model (self->session);
-  const GPtrArray *sources = model->marks.store->sources;
+  guint64 n_discarded =
+      trc_document_count_discarded_events (trc_session_get_document (self->session), TRC_RANGE_ALL);
   GtkBox *card;
 
   trc_facts_add_text (box, _ ("Trace"), "title-4");
@@ -179,9 +242,11 @@ describe_trace (TrcInspector *self, GtkBox *box)
   trc_facts_take (card, _ ("Marks"), trc_format_count (model->n_marks));
   trc_facts_take (card, _ ("Counter samples"), trc_format_count (model->n_samples));
 
-  if (sources->len == 1)
-    trc_facts_add_attributes (box, _ ("Environment"),
-                              &((const TrcSource *) sources->pdata[0])->trace->environment);
+  if (n_discarded > 0)
+    trc_facts_take (card, _ ("Discarded events"), trc_format_count (n_discarded));
+
+  gtk_box_append (box, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Trace Details"), "action-name",
+                                     "win.show-details", "margin-top", 12, NULL));
 }
 
 static void
@@ -194,7 +259,7 @@ refresh (TrcInspector *self)
   /* The old widgets go first, since they point into the event that is about to be read over. */
   trc_work_cancel (&self->measuring);
   trc_work_cancel (&self->explaining);
-  gtk_widget_add_css_class (box, "contents");
+  gtk_widget_add_css_class (box, "fact-sheet");
   gtk_viewport_set_child (self->viewport, box);
 
   if (event != TRC_EVENT_NONE)
@@ -225,6 +290,7 @@ trc_inspector_dispose (GObject *object)
   G_OBJECT_CLASS (trc_inspector_parent_class)->dispose (object);
 
   trc_event_clear (&self->event);
+  trc_event_clear (&self->end_event);
   g_clear_object (&self->session);
 }
 

@@ -5,8 +5,6 @@
 #include "base/trc-text.h"
 #include "ui/tables/trc-table.h"
 
-#define MAX_FIELD_CHARS 300
-
 static const TrcStore *
 get_store (TrcSession *session)
 {
@@ -41,7 +39,7 @@ dup_fields (TrcSession *session, guint32 event)
 {
   g_auto (TrcEvent) buffer = { 0 };
 
-  return trc_summarise_event (trc_session_get_model (session), event, MAX_FIELD_CHARS, &buffer);
+  return trc_summarise_event (trc_session_get_model (session), event, TRC_TABLE_MAX_CHARS, &buffer);
 }
 
 static GArray *

@@ -47,10 +47,10 @@ dup_name (TrcSession *session, guint32 number)
 static char *
 dup_message (TrcSession *session, guint32 number)
 {
+  TrcMark mark = get_mark (session, number);
   g_auto (TrcEvent) buffer = { 0 };
 
-  return g_strdup (trc_model_read_message (trc_session_get_model (session),
-                                           get_mark (session, number).event, &buffer));
+  return trc_summarise_mark (trc_session_get_model (session), &mark, TRC_TABLE_MAX_CHARS, &buffer);
 }
 
 static GArray *
@@ -82,7 +82,7 @@ get_selected (TrcSession *session, guint32 *number)
 static void
 reveal (TrcSession *session, guint32 number)
 {
-  trc_session_reveal_event (session, get_mark (session, number).event);
+  trc_session_reveal_mark (session, get_mark (session, number).id);
 }
 
 static const TrcTableColumn columns[] = {

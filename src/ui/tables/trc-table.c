@@ -269,7 +269,7 @@ bind_cell_cb (TrcSession *session, GtkListItem *cell, GtkListItemFactory *factor
   const TrcTableColumn *spec = g_object_get_data (G_OBJECT (factory), "spec");
   g_autofree char *text =
       spec->dup_text (session, trc_index_list_get_handle (gtk_list_item_get_item (cell)));
-  g_autofree char *line = trc_text_to_line (text, 300);
+  g_autofree char *line = trc_text_to_line (text, TRC_TABLE_MAX_CHARS);
 
   gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (cell)), line);
 }

@@ -38,6 +38,8 @@ typedef struct
   void (*reveal) (TrcSession *session, guint32 handle);
 } TrcTableKind;
 
+#define TRC_TABLE_MAX_CHARS 300
+
 /* Fits rows up to 63 pixels high. */
 #define TRC_TABLE_PAGE_LENGTH (1u << 25)
 

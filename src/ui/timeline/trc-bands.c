@@ -10,6 +10,9 @@
 /* More frame sources than this get a heading, to fold them away by. */
 #define FEW_SOURCES 3
 
+#define MANY_ROWS 80
+#define OPEN_ROWS 20
+
 struct _TrcBands
 {
   const TrcModel *model;
@@ -21,6 +24,25 @@ struct _TrcBands
   double height;
 };
 
+/* With many rows, only the first processes, which are the busiest, start open. */
+static void
+fold_the_rest (TrcBands *self)
+{
+  const GPtrArray *processes = self->model->processes;
+  guint n_rows = 0;
+
+  for (guint i = 0; i < processes->len && self->model->rows->len > MANY_ROWS; i++)
+    {
+      const TrcProcess *process = processes->pdata[i];
+
+      if (!trc_process_is_of_cpus (process) && processes->len > 1 &&
+          (n_rows > OPEN_ROWS || process->rows->len > MANY_ROWS))
+        g_hash_table_add (self->folded, (gpointer) process);
+      else
+        n_rows += process->rows->len;
+    }
+}
+
 TrcBands *
 trc_bands_new (const TrcModel *model)
 {
@@ -30,6 +52,7 @@ trc_bands_new (const TrcModel *model)
   self->folded = g_hash_table_new (NULL, NULL);
   self->bands = g_array_new (FALSE, FALSE, sizeof (TrcBand));
   self->bands_by_row = g_new (guint, model->rows->len);
+  fold_the_rest (self);
   trc_bands_set_lane_height (self, 1);
   return self;
 }
@@ -167,9 +190,15 @@ lay_out (TrcBands *self)
 
   add_frame_sources (self);
   for (guint i = 0; i < processes->len; i++)
-    add_lane_rows (self, processes->pdata[i]);
+    {
+      add_lane_rows (self, processes->pdata[i]);
+      if (trc_process_is_of_cpus (processes->pdata[i]))
+        add_counter_rows (self, processes->pdata[i]);
+    }
+
   for (guint i = 0; i < processes->len; i++)
-    add_counter_rows (self, processes->pdata[i]);
+    if (!trc_process_is_of_cpus (processes->pdata[i]))
+      add_counter_rows (self, processes->pdata[i]);
 }
 
 void

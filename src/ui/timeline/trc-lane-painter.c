@@ -204,6 +204,8 @@ release_instant (TrcLanePainter *self, double next_left)
 static guint
 choose_color (const TrcRow *row, const TrcName *name)
 {
+  if (row->of_states)
+    return trc_color_for_state (name);
   if (row->type != TRC_ROW_MARKS)
     return trc_color_for_event (name);
 

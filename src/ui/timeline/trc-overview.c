@@ -115,6 +115,7 @@ trc_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
                 trc_rect (MARGIN, height / 2.0 - 1, plot.left - MARGIN, line));
   trc_fill (snapshot, self->ink->line, trc_rect (plot.left - 1, 0, 1, height));
 
+  trc_plot_draw_losses (&plot, self->ink, snapshot, trc_session_get_model (self->session));
   draw_activity (self, &plot, snapshot, handle);
   if (source != NULL)
     trc_draw_slow_ticks (self->ink, &plot, snapshot, source);

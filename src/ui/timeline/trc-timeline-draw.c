@@ -92,6 +92,9 @@ draw_heading (const Pass *pass, const TrcBand *band)
     g_string_append_printf (detail, "%s  ", _ ("Counters"));
   else if (process != NULL && process->command_line != NULL && process->pid >= 0)
     g_string_append_printf (detail, "%" G_GINT64_FORMAT "  ", process->pid);
+  if (process != NULL && band->is_folded && !band->of_counters)
+    g_string_append_printf (detail, ngettext ("%u row  ", "%u rows  ", process->rows->len),
+                            process->rows->len);
   if (process != NULL && pass->timeline->model->marks.store->sources->len > 1)
     g_string_append (detail, process->trace->name);
 
@@ -146,6 +149,7 @@ draw_source_name (const Pass *pass, const TrcBand *band)
 {
   TrcInk *ink = pass->ink;
   TrcFrameFocus *focus = trc_session_get_frame_focus (pass->timeline->session);
+  const char *name;
   graphene_rect_t line =
       trc_rect (MARGIN, band->y + band->height / 2 - ink->lane_height + 1 - pass->scroll,
                 pass->plot.left - MARGIN - 4, ink->lane_height);
@@ -153,7 +157,13 @@ draw_source_name (const Pass *pass, const TrcBand *band)
   trc_pen_draw (band->source == trc_frame_focus_get_source (focus) ? ink->bold_text : ink->text,
                 pass->snapshot, _ ("Frames"), line);
   line.origin.y += (float) ink->lane_height - 2;
-  trc_pen_draw (ink->dim_text, pass->snapshot, band->source->name, line);
+
+  /* Where the name is too long, its last part is what tells sources apart. */
+  name = band->source->name;
+  if ((float) trc_pen_measure (ink->dim_text, name) > line.size.width &&
+      *band->source->output != '\0')
+    name = band->source->output;
+  trc_pen_draw (ink->dim_text, pass->snapshot, name, line);
 }
 
 void
@@ -165,6 +175,7 @@ trc_timeline_draw_rows (TrcTimeline *self, GtkSnapshot *snapshot)
 
   push_plot_clip (&pass);
   draw_grid (&pass);
+  trc_plot_draw_losses (&pass.plot, self->ink, snapshot, self->model);
   for (const TrcBand *band = next_band (&pass, NULL); band != NULL; band = next_band (&pass, band))
     {
       if (band->type == TRC_BAND_LANES)

@@ -50,7 +50,7 @@ move_selection_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
                        : find_vertically (self, mark, dy, &found);
 
   if (is_found)
-    trc_session_reveal_event (self->session, found.event);
+    trc_session_reveal_mark (self->session, found.id);
   else
     gtk_widget_error_bell (widget);
 

@@ -2,7 +2,11 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-text.h"
 #include "ui/timeline/trc-timeline-private.h"
+
+#define MAX_FIELDS 30
+#define MAX_CHARS 60
 
 static void
 show_mark_cb (GtkWidget *widget, const char *action, GVariant *parameter)
@@ -20,28 +24,67 @@ use_as_frame_cb (GtkWidget *widget, const char *action, GVariant *parameter)
     trc_frame_focus_choose_mark (trc_session_get_frame_focus (session), mark->tag->name->text);
 }
 
+static GMenuModel *
+new_plot_menu (const TrcModel *model, TrcEventId id)
+{
+  g_auto (TrcEvent) event = { 0 };
+  GMenu *menu = g_menu_new ();
+  const TrcField *field;
+
+  trc_store_read_event (model->marks.store, id, &event);
+
+  for (guint i = 0;
+       i < MAX_FIELDS && (field = trc_field_get_child (event.scopes[TRC_SCOPE_PAYLOAD], i)) != NULL;
+       i++)
+    {
+      g_autofree char *line = trc_text_to_line (field->name, MAX_CHARS);
+      g_autoptr (GString) label = g_string_new (line);
+      g_autoptr (GMenuItem) item = NULL;
+
+      g_string_replace (label, "_", "__", 0);
+      item = g_menu_item_new (label->str, NULL);
+      g_menu_item_set_action_and_target (item, "tab.plot-field", "s", field->name);
+      if (trc_field_is_number (trc_field_unwrap (field)))
+        g_menu_append_item (menu, item);
+    }
+
+  return G_MENU_MODEL (menu);
+}
+
+static GMenuModel *
+new_menu (const TrcModel *model, const TrcMark *mark)
+{
+  g_autoptr (GMenuModel) fields = new_plot_menu (model, mark->event);
+  GMenu *menu = g_menu_new ();
+
+  g_menu_append (menu, _ ("_Zoom to Mark"), "timeline.show-mark");
+  if (mark->row->type != TRC_ROW_MARKS)
+    return G_MENU_MODEL (menu);
+
+  g_menu_append (menu, _ ("Use as _Frame Mark"), "timeline.use-as-frame");
+  if (trc_range_get_length (mark->time) == 0)
+    g_menu_append (menu, _ ("_Pair Into Spans…"), "tab.pair-events");
+  if (g_menu_model_get_n_items (fields) > 0)
+    g_menu_append_submenu (menu, _ ("P_lot Field"), fields);
+
+  return G_MENU_MODEL (menu);
+}
+
 void
 trc_timeline_show_menu (TrcTimeline *self, double x, double y)
 {
   const TrcMark *mark = trc_session_get_mark (self->session);
+  g_autoptr (GMenuModel) items = mark != NULL ? new_menu (self->model, mark) : NULL;
 
-  if (mark == NULL)
+  if (items == NULL)
     return;
 
-  if (self->menu == NULL)
-    {
-      g_autoptr (GMenu) items = g_menu_new ();
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
+  self->menu = gtk_popover_menu_new_from_model (items);
+  gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
+  gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
+  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
 
-      g_menu_append (items, _ ("_Zoom to Mark"), "timeline.show-mark");
-      g_menu_append (items, _ ("Use as _Frame Mark"), "timeline.use-as-frame");
-      self->menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (items));
-      gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
-      gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
-      gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
-    }
-
-  gtk_widget_action_set_enabled (GTK_WIDGET (self), "timeline.use-as-frame",
-                                 mark->row->type == TRC_ROW_MARKS);
   gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (self->menu));
 }

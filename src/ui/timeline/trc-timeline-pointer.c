@@ -60,9 +60,11 @@ released_cb (TrcTimeline *self, int n_presses, double x, double y)
   if (range != NULL && !trc_range_contains (*range, trc_plot_get_time (&plot, x)))
     trc_session_select_range (self->session, NULL);
 
-  trc_session_select_event (self->session, hit.has_mark         ? hit.mark.event
-                                           : hit.sample != NULL ? hit.sample->event
-                                                                : TRC_EVENT_NONE);
+  if (hit.has_mark)
+    trc_session_select_mark (self->session, hit.mark.id);
+  else
+    trc_session_select_event (self->session,
+                              hit.sample != NULL ? hit.sample->event : TRC_EVENT_NONE);
 
   if (n_presses == 2 && hit.has_mark)
     trc_session_show_event (self->session);
@@ -77,7 +79,7 @@ menu_pressed_cb (TrcTimeline *self, int n_presses, double x, double y)
 
   if (hit.has_mark)
     {
-      trc_session_select_event (self->session, hit.mark.event);
+      trc_session_select_mark (self->session, hit.mark.id);
       trc_timeline_show_menu (self, x, y);
     }
 }

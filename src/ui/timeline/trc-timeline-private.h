@@ -28,6 +28,7 @@ typedef struct
 {
   const TrcBand *band; /* May be NULL. */
   gboolean in_gutter;
+  gboolean is_in_loss;
   gboolean has_mark;
   TrcMark mark;
   const TrcSample *sample; /* May be NULL. */

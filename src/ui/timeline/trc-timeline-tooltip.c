@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/frames/trc-frame-text.h"
+#include "analysis/trc-listing.h"
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
 #include "ui/timeline/trc-timeline-private.h"
@@ -26,13 +27,14 @@ describe_mark (TrcTimeline *self, const TrcMark *mark, GString *markup)
       trc_session_format_time (self->session, mark->time.begin_ns, TRC_NS_PER_US);
   g_autofree char *duration = trc_describe_duration (self->model, mark);
   g_auto (TrcEvent) buffer = { 0 };
+  g_autofree char *message = trc_summarise_mark (self->model, mark, MAX_CHARS, &buffer);
 
   /* Translators: a duration and a start, as in "16.7 ms at 1.200 s". */
   g_autofree char *when = g_strdup_printf (_ ("%s at %s"), duration, time);
 
   add_line (markup, "b", mark->tag->name->text);
   add_line (markup, "span", trc_range_get_length (mark->time) > 0 ? when : time);
-  add_line (markup, "span", trc_model_read_message (self->model, mark->event, &buffer));
+  add_line (markup, "span", message);
 }
 
 static void
@@ -103,6 +105,9 @@ trc_timeline_query_tooltip (GtkWidget *widget,
     describe_counter (hit.band->row->counter, hit.sample, markup);
   else if (hit.in_gutter)
     describe_row (hit.band->row, markup);
+
+  if (hit.is_in_loss)
+    add_line (markup, "i", _ ("The tracer lost events around here"));
 
   gtk_tooltip_set_markup (tooltip, markup->str);
   return markup->len > 0;

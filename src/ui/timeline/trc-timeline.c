@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/trc-mark-facts.h"
+#include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-frames-painter.h"
 #include "ui/timeline/trc-timeline-private.h"
 
@@ -76,9 +77,13 @@ trc_timeline_pick (TrcTimeline *self, double x, double y)
   double content_y = y + trc_timeline_get_scroll (self);
   TrcHit hit = { .band = trc_bands_find_at (self->bands, content_y), .in_gutter = x < plot.left };
   gint64 time_ns = trc_plot_get_time (&plot, x);
+  const TrcRange *loss;
 
   if (hit.band == NULL || hit.in_gutter)
     return hit;
+
+  loss = trc_model_find_loss (self->model, time_ns);
+  hit.is_in_loss = loss != NULL && loss->begin_ns <= time_ns;
 
   if (hit.band->type == TRC_BAND_LANES)
     hit.has_mark = trc_find_nearest (self->model, hit.band->row,
@@ -133,6 +138,8 @@ static void
 reveal_cb (TrcTimeline *self)
 {
   const TrcMark *mark = trc_session_get_mark (self->session);
+  const TrcFrameSource *source;
+  guint frame;
   double y;
 
   if (mark == NULL || self->vadjustment == NULL || self->ink == NULL)
@@ -142,6 +149,15 @@ reveal_cb (TrcTimeline *self)
   update_adjustment (self);
   gtk_adjustment_clamp_page (self->vadjustment, y - 2 * self->ink->lane_height,
                              y + 3 * self->ink->lane_height);
+
+  /* A frame's bar comes into sight too, if both fit. */
+  source = trc_session_get_frame (self->session, &frame);
+  for (const TrcBand *band = trc_bands_find_at (self->bands, 0);
+       source != NULL && band != NULL && band->row == NULL;
+       band = trc_bands_step (self->bands, band, 1))
+    if (band->source == source &&
+        band->y + gtk_adjustment_get_page_size (self->vadjustment) > y + self->ink->lane_height)
+      gtk_adjustment_clamp_page (self->vadjustment, band->y, band->y + band->height);
 }
 
 static void

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
-#include "document/trc-loader.h"
 #include "ui/window/trc-problem-bar.h"
+#include "ui/window/trc-rule-actions.h"
 
 /* Also how long a load may take before its progress is shown at all. */
 #define PROGRESS_INTERVAL_MS 100
@@ -15,6 +15,7 @@ struct _TrcTab
   AdwBin parent_instance;
 
   TrcProblemBar *problem_bar;
+  GtkWidget *clock_bar;
   GtkStack *stack;
   AdwStatusPage *loading_page;
   GtkProgressBar *progress_bar;
@@ -63,12 +64,33 @@ show_progress_cb (gpointer user_data)
   return G_SOURCE_CONTINUE;
 }
 
+/* New rules keep the view and the choices about frames. */
+static void
+carry_over (TrcSession *from, TrcSession *to)
+{
+  TrcFrameOptions options = trc_frame_focus_get_options (trc_session_get_frame_focus (from));
+
+  if (!trc_range_equal (trc_session_get_bounds (from), trc_session_get_bounds (to)))
+    return;
+
+  trc_session_show_range (to, trc_view_to_range (trc_session_get_view (from)));
+  trc_frame_focus_choose_mark (trc_session_get_frame_focus (to), options.mark);
+  trc_frame_focus_choose_budget (trc_session_get_frame_focus (to), options.budget_ns);
+}
+
 static void
 show_document (TrcTab *self, TrcDocument *document)
 {
   g_autoptr (TrcSession) session = trc_session_new (document);
+  g_autofree char *title = trc_loader_dup_title (self->loader);
 
+  g_free (self->title);
+  self->title = trc_text_to_line (title, MAX_CHARS);
   trc_problem_bar_show (self->problem_bar, trc_document_get_problems (document));
+  gtk_widget_set_visible (
+      self->clock_bar,
+      trc_document_has_unrelated_clocks (document) &&
+          ((TrcPart *) trc_document_get_parts (document)->pdata[1])->offset_ns == 0);
 
   if (trc_document_get_model (document)->marks.store->n_events == 0)
     {
@@ -76,11 +98,30 @@ show_document (TrcTab *self, TrcDocument *document)
       return;
     }
 
-  trc_session_show_range (
-      session, trc_range_resolve (self->offsets, trc_session_get_bounds (session).begin_ns));
+  if (self->workspace != NULL)
+    {
+      carry_over (trc_workspace_get_session (self->workspace), session);
+      gtk_stack_remove (self->stack, GTK_WIDGET (self->workspace));
+    }
+  else
+    trc_session_show_range (
+        session, trc_range_resolve (self->offsets, trc_session_get_bounds (session).begin_ns));
+
   self->workspace = trc_workspace_new (session);
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->workspace));
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
+}
+
+void
+trc_tab_show_error (TrcTab *self, const GError *error)
+{
+  g_autofree char *valid = g_utf8_make_valid (error->message, -1);
+  g_autofree char *line = trc_text_to_line (valid, MAX_CHARS);
+  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))),
+                                              _ ("Nothing Was Changed"), line);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
 }
 
 static void
@@ -94,11 +135,13 @@ loaded_cb (GObject *loader, GAsyncResult *result, gpointer user_data)
   if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
-  g_clear_handle_id (&self->progress_source, g_source_remove);
-  g_clear_object (&self->loader);
-
   if (document != NULL)
     show_document (self, document);
+  else if (self->workspace != NULL)
+    {
+      gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
+      trc_tab_show_error (self, error);
+    }
   else
     {
       set_description (self->error_page, error->message);
@@ -106,19 +149,38 @@ loaded_cb (GObject *loader, GAsyncResult *result, gpointer user_data)
       self->error = g_steal_pointer (&error);
     }
 
+  trc_tab_cancel (self);
   g_signal_emit (self, signals[LOADED], 0);
 }
 
 static void
 cancel_clicked_cb (TrcTab *self)
 {
-  g_signal_emit (self, signals[CANCELLED], 0);
+  trc_tab_cancel (self);
+
+  if (self->workspace != NULL)
+    gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
+  else
+    g_signal_emit (self, signals[CANCELLED], 0);
+}
+
+void
+trc_tab_reload (TrcTab *self, TrcLoader *loader)
+{
+  trc_tab_cancel (self);
+
+  self->loader = g_object_ref (loader);
+  self->cancellable = g_cancellable_new ();
+  self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress_cb, self);
+  gtk_progress_bar_set_fraction (self->progress_bar, 0);
+  trc_loader_load_async (loader, self->cancellable, loaded_cb, self);
 }
 
 void
 trc_tab_cancel (TrcTab *self)
 {
   g_cancellable_cancel (self->cancellable);
+  g_clear_object (&self->cancellable);
   g_clear_handle_id (&self->progress_source, g_source_remove);
   g_clear_object (&self->loader);
 }
@@ -130,7 +192,7 @@ trc_tab_dispose (GObject *object)
 
   trc_tab_cancel (self);
   self->workspace = NULL;
-  g_clear_object (&self->cancellable);
+
   g_clear_error (&self->error);
   g_clear_pointer (&self->title, g_free);
 
@@ -153,11 +215,13 @@ trc_tab_class_init (TrcTabClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-tab.ui");
   gtk_widget_class_bind_template_child (widget_class, TrcTab, problem_bar);
+  gtk_widget_class_bind_template_child (widget_class, TrcTab, clock_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, stack);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, loading_page);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, progress_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, error_page);
   gtk_widget_class_bind_template_callback (widget_class, cancel_clicked_cb);
+  trc_tab_class_add_rule_actions (widget_class);
 }
 
 static void
@@ -167,20 +231,14 @@ trc_tab_init (TrcTab *self)
 }
 
 TrcTab *
-trc_tab_new (GFile *const *files, guint n_files, TrcRange offsets)
+trc_tab_new (TrcLoader *loader, TrcRange offsets)
 {
   TrcTab *self = g_object_new (TRC_TYPE_TAB, NULL);
-  g_autofree char *title = NULL;
+  g_autofree char *title = trc_loader_dup_title (loader);
 
   self->offsets = offsets;
-  self->loader = trc_loader_new (files, n_files);
-  self->cancellable = g_cancellable_new ();
-  self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress_cb, self);
-
-  title = trc_loader_dup_title (self->loader);
   self->title = trc_text_to_line (title, MAX_CHARS);
-
-  trc_loader_load_async (self->loader, self->cancellable, loaded_cb, self);
+  trc_tab_reload (self, loader);
   return self;
 }
 

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "document/trc-loader.h"
 #include "ui/window/trc-workspace.h"
 
 #define TRC_TYPE_TAB (trc_tab_get_type ())
@@ -11,7 +12,12 @@
 G_DECLARE_FINAL_TYPE (TrcTab, trc_tab, TRC, TAB, AdwBin)
 
 /* Starts to load. @offsets, as from trc_range_parse(), is the range to show first. */
-TrcTab *trc_tab_new (GFile *const *files, guint n_files, TrcRange offsets);
+TrcTab *trc_tab_new (TrcLoader *loader, TrcRange offsets);
+
+/* Loads again. If that fails or is cancelled, the workspace stays as it was. */
+void trc_tab_reload (TrcTab *self, TrcLoader *loader);
+
+void trc_tab_show_error (TrcTab *self, const GError *error);
 
 /* Stops the load, if it still runs. */
 void trc_tab_cancel (TrcTab *self);

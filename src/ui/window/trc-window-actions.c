@@ -5,6 +5,8 @@
 
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/trc-compat.h"
+#include "ui/window/trc-details-window.h"
+#include "ui/window/trc-rule-actions.h"
 #include "ui/window/trc-window-private.h"
 
 #define SAMPLE_URI "resource:///app/tracery/Tracery/sample.syscap"
@@ -33,7 +35,99 @@ files_chosen_cb (GtkWindow *window, GListModel *files)
 static void
 open_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 {
-  trc_compat_choose_files (GTK_WINDOW (widget), _ ("Open Trace"), files_chosen_cb);
+  trc_compat_choose_files (GTK_WINDOW (widget), _ ("Open Trace"), TRC_CHOOSE_FILES,
+                           files_chosen_cb);
+}
+
+static void
+open_folder_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  trc_compat_choose_files (GTK_WINDOW (widget), _ ("Open Trace Folder"), TRC_CHOOSE_FOLDER,
+                           files_chosen_cb);
+}
+
+static void
+additions_chosen_cb (GtkWindow *window, GListModel *files)
+{
+  TrcSession *session = trc_window_get_session (TRC_WINDOW (window));
+  g_autoptr (TrcLoader) loader =
+      session != NULL ? trc_loader_new_from_document (trc_session_get_document (session)) : NULL;
+
+  if (loader == NULL)
+    return;
+
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      trc_loader_add_file (loader, file);
+    }
+
+  trc_tab_reload (trc_window_get_tab (TRC_WINDOW (window)), loader);
+}
+
+static void
+rules_chosen_cb (GtkWindow *window, GListModel *files)
+{
+  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+  g_autoptr (GError) error = NULL;
+  TrcRules *rules;
+
+  if (file == NULL || trc_window_get_session (TRC_WINDOW (window)) == NULL)
+    return;
+
+  rules = trc_rules_new_from_file (file, &error);
+  trc_tab_apply_rules (trc_window_get_tab (TRC_WINDOW (window)), rules, error);
+}
+
+static void
+add_trace (TrcWindow *self)
+{
+  trc_compat_choose_files (GTK_WINDOW (self), _ ("Add Trace"), TRC_CHOOSE_FILES,
+                           additions_chosen_cb);
+}
+
+static void
+add_folder (TrcWindow *self)
+{
+  trc_compat_choose_files (GTK_WINDOW (self), _ ("Add Trace Folder"), TRC_CHOOSE_FOLDER,
+                           additions_chosen_cb);
+}
+
+static void
+load_rules (TrcWindow *self)
+{
+  trc_compat_choose_files (GTK_WINDOW (self), _ ("Load Rules"), TRC_CHOOSE_FILE, rules_chosen_cb);
+}
+
+static void
+clear_rules (TrcWindow *self)
+{
+  trc_tab_apply_rules (trc_window_get_tab (self), trc_rules_new ("", NULL), NULL);
+}
+
+static void
+show_details (TrcWindow *self)
+{
+  trc_show_details (trc_window_get_tab (self));
+}
+
+static const struct
+{
+  const char *name;
+  void (*func) (TrcWindow *self);
+} trace_actions[] = {
+  { "win.add-trace", add_trace },       { "win.add-folder", add_folder },
+  { "win.load-rules", load_rules },     { "win.clear-rules", clear_rules },
+  { "win.show-details", show_details },
+};
+
+static void
+trace_action_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (trace_actions); i++)
+    if (g_str_equal (name, trace_actions[i].name))
+      trace_actions[i].func (TRC_WINDOW (widget));
 }
 
 static void
@@ -132,11 +226,17 @@ void
 trc_window_class_add_actions (GtkWidgetClass *widget_class)
 {
   gtk_widget_class_install_action (widget_class, "win.open", NULL, open_cb);
+  gtk_widget_class_install_action (widget_class, "win.open-folder", NULL, open_folder_cb);
   gtk_widget_class_install_action (widget_class, "win.open-uri", "s", open_uri_cb);
   gtk_widget_class_install_action (widget_class, "win.open-sample", NULL, open_sample_cb);
   gtk_widget_class_install_action (widget_class, "win.close-tab", NULL, close_tab_cb);
 
+  for (gsize i = 0; i < G_N_ELEMENTS (trace_actions); i++)
+    gtk_widget_class_install_action (widget_class, trace_actions[i].name, NULL, trace_action_cb);
+
   add_keys (widget_class, "win.open", "<Control>o");
+  add_keys (widget_class, "win.open-folder", "<Control><Shift>o");
+  add_keys (widget_class, "win.show-details", "<Control>i");
   add_keys (widget_class, "win.close-tab", "<Control>w");
   add_keys (widget_class, "win.show-inspector", "F9");
   add_keys (widget_class, "win.show-pages", "<Control>F9");
@@ -159,6 +259,13 @@ trc_window_update_actions (TrcWindow *self, TrcWorkspace *workspace)
 
   for (gsize i = 0; i < G_N_ELEMENTS (session_actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), session_actions[i].name, workspace != NULL);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (trace_actions); i++)
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), trace_actions[i].name, workspace != NULL);
+  gtk_widget_action_set_enabled (
+      GTK_WIDGET (self), "win.clear-rules",
+      workspace != NULL &&
+          *trc_session_get_model (trc_workspace_get_session (workspace))->rules->text != '\0');
 
   for (gsize i = 0; i < G_N_ELEMENTS (panels); i++)
     {

@@ -28,8 +28,10 @@ static void
 tab_loaded_cb (TrcWindow *self, TrcTab *tab)
 {
   GFile *file = g_object_get_data (G_OBJECT (tab), "only-file");
+  AdwTabPage *page = adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab));
 
-  adw_tab_page_set_loading (adw_tab_view_get_page (self->tabs, GTK_WIDGET (tab)), FALSE);
+  adw_tab_page_set_loading (page, FALSE);
+  adw_tab_page_set_title (page, trc_tab_get_title (tab));
 
   if (file != NULL && trc_tab_get_error (tab) == NULL)
     trc_recent_add (file);
@@ -155,11 +157,19 @@ trc_window_new (GtkApplication *application)
 TrcTab *
 trc_window_open (TrcWindow *self, GFile *const *files, guint n_files, TrcRange offsets)
 {
-  TrcTab *tab = trc_tab_new (files, n_files, offsets);
+  g_autoptr (TrcLoader) loader = trc_loader_new (files, n_files);
+
+  return trc_window_load (self, loader, n_files == 1 ? files[0] : NULL, offsets);
+}
+
+TrcTab *
+trc_window_load (TrcWindow *self, TrcLoader *loader, GFile *file, TrcRange offsets)
+{
+  TrcTab *tab = trc_tab_new (loader, offsets);
   AdwTabPage *page = adw_tab_view_append (self->tabs, GTK_WIDGET (tab));
 
-  if (n_files == 1)
-    g_object_set_data_full (G_OBJECT (tab), "only-file", g_object_ref (files[0]), g_object_unref);
+  if (file != NULL)
+    g_object_set_data_full (G_OBJECT (tab), "only-file", g_object_ref (file), g_object_unref);
 
   adw_tab_page_set_title (page, trc_tab_get_title (tab));
   adw_tab_page_set_loading (page, TRUE);

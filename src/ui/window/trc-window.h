@@ -13,6 +13,10 @@ TrcWindow *trc_window_new (GtkApplication *application);
 /* Opens @files together in a new tab. @offsets is as for trc_tab_new(). */
 TrcTab *trc_window_open (TrcWindow *self, GFile *const *files, guint n_files, TrcRange offsets);
 
+/* The same for a loader that has been set up. @file, which may be NULL, goes into the recent files.
+ */
+TrcTab *trc_window_load (TrcWindow *self, TrcLoader *loader, GFile *file, TrcRange offsets);
+
 /* These return NULL if there is none. */
 TrcTab *trc_window_get_tab (TrcWindow *self);
 TrcSession *trc_window_get_session (TrcWindow *self);

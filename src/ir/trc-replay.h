@@ -1,0 +1,20 @@
+/* Visits events of a store in time order, ties in file order.
+ *
+ * It merges the runs that are in order already, so for a few sorted streams it needs next to no
+ * memory. */
+
+#pragma once
+
+#include "ir/trc-store.h"
+
+typedef struct _TrcReplay TrcReplay;
+
+/* Takes the events that have a time and whose tag has a byte set in @wanted. Both must outlast it.
+ */
+TrcReplay *trc_replay_new (const TrcStore *store, const guint8 *wanted);
+void trc_replay_free (TrcReplay *self);
+
+/* Returns TRC_EVENT_NONE at the end. */
+TrcEventId trc_replay_next (TrcReplay *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcReplay, trc_replay_free)

@@ -1,0 +1,177 @@
+/* Works out, once for each tag, which rules apply to its events. */
+
+#include "model/rules/trc-story-private.h"
+
+/* Events whose source says that they begin or end a mark follow this rule. */
+static const TrcRule role_rule = { TRC_RULE_SPAN, .kind = -1, .nests = TRUE };
+
+/* Which sides of a span rule a trace has. */
+typedef struct
+{
+  TrcStoryKey key;
+  gboolean has[2];
+} Sides;
+
+typedef struct
+{
+  TrcStory *story;
+  const GPtrArray *rules;
+  GHashTable *sides;
+  GHashTable *scheduled_traces;
+} Binder;
+
+static gboolean
+match (TrcStory *story, char *const *patterns, const TrcName *name, const char **stem)
+{
+  for (; *patterns != NULL; patterns++)
+    {
+      const char *star = strchr (*patterns, '*');
+      gsize n_before = star != NULL ? (gsize) (star - *patterns) : 0;
+      gsize n_after = star != NULL ? strlen (star + 1) : 0;
+      g_autofree char *middle = NULL;
+
+      *stem = NULL;
+      if (g_str_equal (*patterns, name->text))
+        return TRUE;
+      if (star == NULL || name->length < n_before + n_after ||
+          strncmp (name->text, *patterns, n_before) != 0 ||
+          !g_str_has_suffix (name->text, star + 1))
+        continue;
+
+      middle = g_strndup (name->text + n_before, name->length - n_before - n_after);
+      *stem = g_string_chunk_insert_const (story->strings, middle);
+      return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* The conventions are about the names of event classes. A format that names each mark itself has
+ * already said what is a span. */
+static gboolean
+match_rule (const Binder *self, const TrcRule *rule, const TrcTag *tag, TrcStep *step)
+{
+  const TrcBuilder *builder = self->story->builder;
+
+  *step = (TrcStep){ .rule = rule };
+
+  if (builder->counts[tag->id] == 0 || builder->roles[tag->id]->type != TRC_ROLE_SPAN ||
+      (rule->is_built_in && g_strcmp0 (tag->name->text, tag->event_class->name) != 0))
+    return FALSE;
+  if (rule->type != TRC_RULE_SPAN)
+    return match (self->story, rule->values[TRC_KEY_EVENT], tag->name, &step->stem);
+  if (match (self->story, rule->values[TRC_KEY_BEGIN], tag->name, &step->stem))
+    return TRUE;
+
+  step->is_end = TRUE;
+  return match (self->story, rule->values[TRC_KEY_END], tag->name, &step->stem);
+}
+
+static Sides *
+get_sides (const Binder *self, const TrcStep *step, const char *stem)
+{
+  return trc_story_get_entry (self->story, self->sides,
+                              (TrcStoryKey){ step->rule, step->rule->nests ? stem : NULL },
+                              sizeof (Sides));
+}
+
+static void
+note_sides (const Binder *self, const TrcTag *tag)
+{
+
+  TrcStep step;
+
+  for (guint i = 0; i < self->rules->len; i++)
+    {
+      if (!match_rule (self, self->rules->pdata[i], tag, &step))
+        continue;
+
+      if (step.rule->type == TRC_RULE_SWITCH)
+        g_hash_table_add (self->scheduled_traces, tag->stream->trace);
+      get_sides (self, &step, step.stem)->has[step.is_end] = TRUE;
+
+      /* An end without a stem goes with a begin of any. */
+      if (step.stem != NULL && !step.is_end)
+        get_sides (self, &step, NULL)->has[FALSE] = TRUE;
+    }
+}
+
+/* An event called "timer_start" begins nothing in a trace that has no "timer_stop". */
+static gboolean
+has_other_side (const Binder *self, const TrcStep *step)
+{
+  return get_sides (self, step, step->stem)->has[!step->is_end] ||
+         (!step->is_end && get_sides (self, step, NULL)->has[TRUE]);
+}
+
+static void
+add_step (TrcStory *story, TrcStep ***tail, TrcStep step)
+{
+  **tail = trc_arena_alloc (&story->arena, sizeof step);
+  ***tail = step;
+  *tail = &(**tail)->next;
+
+  if (step.is_end && step.stem == NULL)
+    g_hash_table_add (story->closed_by_any, (gpointer) step.rule);
+}
+
+/* Returns whether the story makes the marks of the tag's events, in their place. */
+static gboolean
+bind_tag (const Binder *self, const TrcTag *tag)
+{
+  TrcStory *story = self->story;
+  TrcRoleType role = story->builder->roles[tag->id]->type;
+  TrcStep **tail = &story->steps[tag->id];
+  gboolean is_paired = FALSE;
+  TrcStep step;
+
+  if (role == TRC_ROLE_BEGIN || role == TRC_ROLE_END)
+    {
+      add_step (story, &tail,
+                (TrcStep){ .rule = &role_rule,
+                           .is_end = role == TRC_ROLE_END,
+                           .stem = tag->name->length > 0 || role == TRC_ROLE_BEGIN ? tag->name->text
+                                                                                   : NULL });
+      return TRUE;
+    }
+
+  for (guint i = 0; i < self->rules->len; i++)
+    {
+      if (!match_rule (self, self->rules->pdata[i], tag, &step))
+        continue;
+
+      if (step.rule->type == TRC_RULE_SPAN)
+        {
+          gboolean takes = step.rule->scope != TRC_WITHIN_ALL;
+
+          if ((takes && is_paired) || !has_other_side (self, &step))
+            continue;
+          is_paired |= takes;
+        }
+
+      add_step (story, &tail, step);
+    }
+
+  /* Where the scheduler is traced, an event moves from its CPU to the thread that ran there. */
+  return is_paired || (role == TRC_ROLE_SPAN && tag->cpu != TRC_CPU_NONE &&
+                       g_hash_table_contains (self->scheduled_traces, tag->stream->trace));
+}
+
+void
+trc_story_bind (TrcStory *story, guint8 *is_told)
+{
+  TrcBuilder *builder = story->builder;
+  const GPtrArray *tags = builder->store->tags;
+  g_autoptr (GHashTable) sides = trc_story_table_new (NULL);
+  g_autoptr (GHashTable) scheduled_traces = g_hash_table_new (NULL, NULL);
+  Binder self = { story, builder->model->rules->rules, sides, scheduled_traces };
+
+  for (guint i = 0; i < tags->len; i++)
+    note_sides (&self, tags->pdata[i]);
+
+  for (guint i = 0; i < tags->len; i++)
+    {
+      builder->is_taken[i] = bind_tag (&self, tags->pdata[i]);
+      is_told[i] = builder->is_taken[i] || story->steps[i] != NULL;
+    }
+}

@@ -1,0 +1,249 @@
+#include "ui/window/trc-rule-actions.h"
+
+#include <glib/gi18n.h>
+
+#include "base/trc-text.h"
+#include "ui/trc-work.h"
+
+#define MAX_CHOICES 2000
+#define MAX_CHARS 80
+
+/* The dialog that pairs events, and what its choices stand for. */
+typedef struct
+{
+  TrcTab *tab;
+  TrcModel *model;
+  TrcEventId begin;
+  GArray *ends; /* TrcEventId: an event of each other name. */
+  GtkDropDown *end_chooser;
+  GtkDropDown *match_chooser;
+  GtkDropDown *end_match_chooser;
+  GtkDropDown *scope_chooser;
+  GCancellable *listing;
+} Pairing;
+
+static TrcSession *
+get_session (TrcTab *tab)
+{
+  return trc_workspace_get_session (trc_tab_get_workspace (tab));
+}
+
+void
+trc_tab_apply_rules (TrcTab *self, TrcRules *rules, const GError *error)
+{
+  g_autoptr (TrcLoader) loader = NULL;
+
+  if (rules == NULL)
+    {
+      trc_tab_show_error (self, error);
+      return;
+    }
+
+  loader = trc_loader_new_from_document (trc_session_get_document (get_session (self)));
+  trc_loader_set_rules (loader, rules);
+  trc_rules_unref (rules);
+  trc_tab_reload (self, loader);
+}
+
+static const char *
+get_name (const TrcModel *model, TrcEventId event)
+{
+  return trc_store_get_tag (model->marks.store, event)->name->text;
+}
+
+static void
+plot_field_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TrcSession *session = get_session (TRC_TAB (widget));
+  const TrcModel *model = trc_session_get_model (session);
+  const char *event = get_name (model, trc_session_get_event (session));
+  const char *field = g_variant_get_string (parameter, NULL);
+  g_autofree char *title = g_strconcat (event, " ", field, NULL);
+  g_autoptr (GError) error = NULL;
+  TrcRules *rules =
+      trc_rules_add (model->rules, &error, "counter", title, "event", event, "field", field, NULL);
+
+  trc_tab_apply_rules (TRC_TAB (widget), rules, error);
+}
+
+static void
+free_pairing (gpointer data)
+{
+  Pairing *self = data;
+
+  trc_work_cancel (&self->listing);
+  g_clear_weak_pointer (&self->tab);
+  g_clear_pointer (&self->ends, g_array_unref);
+  trc_model_unref (self->model);
+  g_free (self);
+}
+
+static void
+offer_fields (Pairing *self, GtkDropDown *chooser, TrcEventId id, const char *none)
+{
+  g_autoptr (GtkStringList) names = gtk_string_list_new ((const char *[]){ none, NULL });
+  g_auto (TrcEvent) event = { 0 };
+  const TrcField *field;
+
+  trc_store_read_event (self->model->marks.store, id, &event);
+  for (guint i = 0; i < MAX_CHOICES &&
+                    (field = trc_field_get_child (event.scopes[TRC_SCOPE_PAYLOAD], i)) != NULL;
+       i++)
+    gtk_string_list_append (names, field->name);
+  gtk_drop_down_set_model (chooser, G_LIST_MODEL (names));
+}
+
+static void
+end_chosen_cb (Pairing *self)
+{
+  guint position = gtk_drop_down_get_selected (self->end_chooser);
+
+  if (position < self->ends->len)
+    offer_fields (self, self->end_match_chooser, g_array_index (self->ends, TrcEventId, position),
+                  _ ("The same field"));
+}
+
+static const char *
+get_field (GtkDropDown *chooser)
+{
+  GtkStringObject *item = gtk_drop_down_get_selected_item (chooser);
+
+  return item != NULL && gtk_drop_down_get_selected (chooser) > 0
+             ? gtk_string_object_get_string (item)
+             : NULL;
+}
+
+static void
+response_cb (Pairing *self, const char *response)
+{
+  static const char *const scopes[] = { NULL, "process", "all" };
+  guint position = gtk_drop_down_get_selected (self->end_chooser);
+  const char *begin = get_name (self->model, self->begin);
+  const char *match = get_field (self->match_chooser);
+  g_autoptr (GError) error = NULL;
+  TrcRules *rules;
+
+  if (!g_str_equal (response, "pair") || self->tab == NULL || self->ends == NULL ||
+      position >= self->ends->len)
+    return;
+
+  rules = trc_rules_add (self->model->rules, &error, "span", begin, "begin", begin, "end",
+                         get_name (self->model, g_array_index (self->ends, TrcEventId, position)),
+                         "match", match, "end-match",
+                         match != NULL ? get_field (self->end_match_chooser) : NULL, "scope",
+                         scopes[gtk_drop_down_get_selected (self->scope_chooser)], NULL);
+  trc_tab_apply_rules (self->tab, rules, error);
+}
+
+typedef struct
+{
+  TrcModel *model;
+  TrcEventId begin;
+  GArray *ends;
+} Listing;
+
+static int
+compare_names (gconstpointer a, gconstpointer b, gpointer model)
+{
+  return strcmp (get_name (model, *(const TrcEventId *) a),
+                 get_name (model, *(const TrcEventId *) b));
+}
+
+static void
+run_listing (gpointer data, GCancellable *cancellable)
+{
+  Listing *job = data;
+  const TrcStore *store = job->model->marks.store;
+  g_autofree guint8 *is_seen = g_new0 (guint8, trc_catalog_get_n_names (store->catalog));
+
+  is_seen[trc_store_get_tag (store, job->begin)->name->id] = TRUE;
+
+  for (guint i = 0; i < store->n_chunks && !g_cancellable_is_cancelled (cancellable); i++)
+    for (guint slot = 0; slot < store->chunks[i].length && job->ends->len < MAX_CHOICES; slot++)
+      {
+        TrcEventId event = trc_event_id_new (i, slot);
+        const TrcTag *tag = trc_store_get_tag (store, event);
+
+        if (!is_seen[tag->name->id] &&
+            trc_role_table_lookup (job->model->roles, tag)->type == TRC_ROLE_SPAN)
+          g_array_append_val (job->ends, event);
+        is_seen[tag->name->id] = TRUE;
+      }
+
+  g_array_sort_with_data (job->ends, compare_names, job->model);
+}
+
+static void
+finish_listing (gpointer owner, gpointer data)
+{
+  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
+  Pairing *self = owner;
+
+  self->ends = g_array_ref (((Listing *) data)->ends);
+  for (guint i = 0; i < self->ends->len; i++)
+    gtk_string_list_take (
+        names, trc_text_to_line (get_name (self->model, g_array_index (self->ends, TrcEventId, i)),
+                                 MAX_CHARS));
+
+  g_signal_connect_swapped (self->end_chooser, "notify::selected", G_CALLBACK (end_chosen_cb),
+                            self);
+  gtk_drop_down_set_model (self->end_chooser, G_LIST_MODEL (names));
+}
+
+static void
+free_listing (gpointer data)
+{
+  g_array_unref (((Listing *) data)->ends);
+  trc_model_unref (((Listing *) data)->model);
+  g_free (data);
+}
+
+static void
+dialog_closed_cb (Pairing *self)
+{
+  trc_work_cancel (&self->listing);
+  g_signal_handlers_disconnect_by_data (self->end_chooser, self);
+}
+
+static void
+pair_events_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  static const TrcWork work = { run_listing, finish_listing, free_listing };
+  g_autoptr (GtkBuilder) builder =
+      gtk_builder_new_from_resource ("/app/tracery/Tracery/window/trc-pair-dialog.ui");
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (gtk_builder_get_object (builder, "dialog"));
+  TrcSession *session = get_session (TRC_TAB (widget));
+  Pairing *self = g_new (Pairing, 1);
+  g_autofree char *name = NULL;
+
+  *self = (Pairing){
+    .model = trc_model_ref (trc_session_get_model (session)),
+    .begin = trc_session_get_event (session),
+    .end_chooser = GTK_DROP_DOWN (gtk_builder_get_object (builder, "end_chooser")),
+    .match_chooser = GTK_DROP_DOWN (gtk_builder_get_object (builder, "match_chooser")),
+    .end_match_chooser = GTK_DROP_DOWN (gtk_builder_get_object (builder, "end_match_chooser")),
+    .scope_chooser = GTK_DROP_DOWN (gtk_builder_get_object (builder, "scope_chooser")),
+  };
+  g_set_weak_pointer (&self->tab, TRC_TAB (widget));
+  g_object_set_data_full (G_OBJECT (dialog), "pairing", self, free_pairing);
+
+  name = trc_text_to_line (get_name (self->model, self->begin), MAX_CHARS);
+  adw_message_dialog_format_body (dialog, _ ("Each “%s” will begin a span."), name);
+  offer_fields (self, self->match_chooser, self->begin, _ ("No field"));
+  trc_work_start (&work, &self->listing, self,
+                  g_memdup2 (&(Listing){ trc_model_ref (self->model), self->begin,
+                                         g_array_new (FALSE, FALSE, sizeof (TrcEventId)) },
+                             sizeof (Listing)));
+
+  g_signal_connect_swapped (dialog, "response", G_CALLBACK (response_cb), self);
+  g_signal_connect_swapped (dialog, "unmap", G_CALLBACK (dialog_closed_cb), self);
+  gtk_window_set_transient_for (GTK_WINDOW (dialog), GTK_WINDOW (gtk_widget_get_root (widget)));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+void
+trc_tab_class_add_rule_actions (GtkWidgetClass *widget_class)
+{
+  gtk_widget_class_install_action (widget_class, "tab.plot-field", "s", plot_field_cb);
+  gtk_widget_class_install_action (widget_class, "tab.pair-events", NULL, pair_events_cb);
+}
