@@ -19,6 +19,8 @@ driver_lib = static_library(
 )
 driver_dep = declare_dependency(link_with: driver_lib, dependencies: [support_dep, ui_dep])
 
+ltt_writer_dep = declare_dependency(sources: 'formats/trc-ltt-writer.c')
+
 test_env = {
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
@@ -36,6 +38,8 @@ unit_tests = {
   'base/test-text': [],
   'cli/test-cli': [],
   'document/test-loader': [],
+  'formats/test-ltt': [ltt_writer_dep],
+  'formats/test-ltt-damage': [ltt_writer_dep],
   'formats/test-sysprof': [sysprof_dep],
   'formats/test-sysprof-damage': [],
   'ir/test-classes': [],

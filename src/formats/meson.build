@@ -1,4 +1,11 @@
 formats_sources = files(
+  'ltt/trc-ltt-buffer.c',
+  'ltt/trc-ltt-clock.c',
+  'ltt/trc-ltt-decode.c',
+  'ltt/trc-ltt-marker.c',
+  'ltt/trc-ltt-metadata.c',
+  'ltt/trc-ltt-scan.c',
+  'ltt/trc-ltt.c',
   'sysprof/trc-sysprof-classes.c',
   'sysprof/trc-sysprof-counters.c',
   'sysprof/trc-sysprof-decode.c',

@@ -2,10 +2,12 @@
 
 #include "formats/trc-formats.h"
 
+#include "formats/ltt/trc-ltt.h"
 #include "formats/sysprof/trc-sysprof.h"
 
 static const TrcFormat *const formats[] = {
   &trc_sysprof_format,
+  &trc_ltt_format,
 };
 
 const TrcFormat *
