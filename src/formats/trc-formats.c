@@ -2,10 +2,12 @@
 
 #include "formats/trc-formats.h"
 
+#include "formats/ctf/trc-ctf.h"
 #include "formats/sysprof/trc-sysprof.h"
 
 static const TrcFormat *const formats[] = {
   &trc_sysprof_format,
+  &trc_ctf_format,
 };
 
 const TrcFormat *

@@ -91,7 +91,7 @@ void
 trc_field_class_add_mapping (TrcFieldClass *self, const char *label, guint64 low, guint64 high)
 {
   g_return_if_fail (!trc_field_class_is_frozen (self));
-  g_return_if_fail (self->type == TRC_FIELD_UNSIGNED || self->type == TRC_FIELD_SIGNED);
+  g_return_if_fail (self->type >= TRC_FIELD_BIT_ARRAY && self->type <= TRC_FIELD_SIGNED);
 
   if (self->mappings == NULL)
     {
@@ -107,6 +107,17 @@ compare_labels (gconstpointer a, gconstpointer b)
   return strcmp (*(char *const *) a, *(char *const *) b);
 }
 
+static gboolean
+applies (const TrcFieldClass *self, const TrcMapping *mapping, guint64 value)
+{
+  if (self->type == TRC_FIELD_BIT_ARRAY)
+    return mapping->low < 64 &&
+           (value & G_MAXUINT64 >> (63 - MIN (mapping->high, 63))) >> mapping->low != 0;
+
+  /* Distances wrap around, which makes one test serve signed and unsigned ranges. */
+  return value - mapping->low <= mapping->high - mapping->low;
+}
+
 GPtrArray *
 trc_field_class_list_labels (const TrcFieldClass *self, guint64 value)
 {
@@ -116,8 +127,7 @@ trc_field_class_list_labels (const TrcFieldClass *self, guint64 value)
     {
       const TrcMapping *mapping = &g_array_index (self->mappings, TrcMapping, i);
 
-      /* Distances wrap around, which makes one test serve signed and unsigned ranges. */
-      if (value - mapping->low <= mapping->high - mapping->low &&
+      if (applies (self, mapping, value) &&
           !g_ptr_array_find_with_equal_func (labels, mapping->label, g_str_equal, NULL))
         g_ptr_array_add (labels, mapping->label);
     }

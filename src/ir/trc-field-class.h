@@ -34,7 +34,8 @@ typedef struct
   TrcFieldClass *field_class;
 } TrcMemberClass;
 
-/* A label for an inclusive range, whose ends are cast to gint64 if the class is signed. */
+/* A label for an inclusive range, whose ends are cast to gint64 if the class is signed. For a
+ * bit array it is a flag: a range of bit indexes, which applies if any of those bits is set. */
 typedef struct
 {
   char *label;

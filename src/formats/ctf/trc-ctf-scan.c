@@ -1,0 +1,309 @@
+/* Turns packets into messages, on all cores. A stream is split into pieces wherever a packet sets
+ * the clock, because nothing else carries over from one packet to the next. */
+
+#include <glib/gi18n.h>
+
+#include "base/trc-mapping.h"
+#include "formats/ctf/trc-ctf-program.h"
+#include "formats/ctf/trc-ctf-tags.h"
+
+#define PIECE_SIZE ((gsize) 8 << 20)
+
+/* A stream may be a single packet of any size. */
+#define EVENTS_BETWEEN_CHECKS 4096
+
+typedef struct
+{
+  guint first;
+  guint n_packets;
+  gsize size;
+  TrcSegment *segment;
+  TrcProblems *problems;
+} Piece;
+
+typedef struct
+{
+  const TrcCtfSource *source;
+  TrcIntake *intake;
+  GArray *pieces;
+} Scan;
+
+typedef struct
+{
+  const Scan *scan;
+  Piece *piece;
+  TrcCtfTagger *tagger;
+  const TrcClockClass *clock;
+  gint64 origin_ns;
+  guint64 n_simple_cycles; /* Below this, a time is the origin plus the cycles. */
+  TrcBatch batch;
+  TrcCtfCursor cursor;
+} Worker;
+
+static inline gint64
+get_time (const Worker *self, guint64 cycles)
+{
+  if (G_LIKELY (cycles < self->n_simple_cycles))
+    return self->origin_ns + (gint64) cycles;
+
+  return self->clock != NULL ? trc_clock_class_take_snapshot (self->clock, cycles).time_ns
+                             : TRC_TIME_NONE;
+}
+
+/* Returns FALSE, and reads nothing, if the header is not a short one. */
+static inline gboolean
+read_short_header (TrcCtfCursor *cursor, const TrcCtfShortHeader *header, guint64 *id)
+{
+  guint64 start, end, timestamp;
+
+  if (header->n_bits == 0)
+    return FALSE;
+
+  start = trc_ctf_align (cursor->position, header->alignment);
+  end = start + header->n_bits;
+  if (end > cursor->limit)
+    return FALSE;
+
+  *id =
+      trc_ctf_read_bits (cursor->data, cursor->size, start, header->id_bits, header->is_big_endian);
+  if (*id > header->last_id)
+    return FALSE;
+
+  timestamp = trc_ctf_read_bits (cursor->data, cursor->size, end - header->timestamp_bits,
+                                 header->timestamp_bits, header->is_big_endian);
+  cursor->clock = trc_ctf_advance_clock (cursor->clock, timestamp, header->timestamp_bits);
+  cursor->slots[header->id_slot] = *id;
+  cursor->position = end;
+  return TRUE;
+}
+
+/* Returns NULL after a fault. */
+static inline const TrcCtfEventPlan *
+skip_event (TrcCtfCursor *cursor, const TrcCtfStreamPlan *stream)
+{
+  guint64 start = cursor->position, id;
+  const TrcCtfEventPlan *event;
+
+  cursor->seen = 0;
+  cursor->n_elements_left = TRC_CTF_MAX_ELEMENTS;
+
+  if (read_short_header (cursor, &stream->short_header, &id))
+    event = trc_ctf_id_table_lookup (&stream->events, id);
+  else if (!trc_ctf_program_run (cursor, stream->ops[TRC_SCOPE_EVENT_HEADER]))
+    return NULL;
+  else if (trc_ctf_cursor_has (cursor, TRC_CTF_EVENT_CLASS_ID))
+    event = trc_ctf_id_table_lookup (&stream->events, cursor->values[TRC_CTF_EVENT_CLASS_ID]);
+  else
+    event = trc_ctf_id_table_get_default (&stream->events);
+
+  if (G_UNLIKELY (event == NULL))
+    cursor->fault = TRC_CTF_FAULT_EVENT_CLASS;
+  else if (trc_ctf_program_run (cursor, stream->ops[TRC_SCOPE_COMMON_CONTEXT]) &&
+           trc_ctf_program_run (cursor, event->op))
+    {
+      if (G_LIKELY (cursor->position > start))
+        return event;
+      cursor->fault = TRC_CTF_FAULT_EMPTY_EVENT;
+    }
+
+  return NULL;
+}
+
+/* Events have no lengths, so all from the bad one at @position to the end of the packet is lost. */
+static void
+report_fault (Worker *self, const TrcCtfPacket *packet, guint64 position)
+{
+  const TrcCtfCursor *cursor = &self->cursor;
+  g_autofree char *fault = trc_ctf_cursor_describe_fault (cursor);
+  gsize at = position / 8, n_lost = (cursor->limit + 7) / 8 - at;
+
+  if (packet->is_cut && cursor->fault == TRC_CTF_FAULT_OVERRUN)
+    return;
+
+  if (at + n_lost == cursor->size && trc_ctf_is_zero (cursor->data + at, n_lost))
+    trc_problems_add (self->piece->problems, packet->file->name, _ ("The stream ends in zeros"),
+                      packet->offset + at, 0);
+  else
+    trc_problems_add (self->piece->problems, packet->file->name, fault, packet->offset + at,
+                      n_lost);
+}
+
+static void
+scan_events (Worker *self, const TrcCtfPacket *packet)
+{
+  TrcCtfCursor *cursor = &self->cursor;
+
+  for (guint n_events = 1; cursor->position < cursor->limit; n_events++)
+    {
+      guint64 position = cursor->position;
+      const TrcCtfEventPlan *event = skip_event (cursor, packet->plan);
+      gint64 time_ns;
+
+      if (G_UNLIKELY (event == NULL))
+        {
+          report_fault (self, packet, position);
+          return;
+        }
+
+      time_ns = get_time (self, cursor->clock);
+      if (G_UNLIKELY (time_ns == TRC_TIME_NONE && self->clock != NULL))
+        trc_problems_add (
+            self->piece->problems, packet->file->name,
+            _ ("An event has an impossible time, and is only listed among the events"),
+            packet->offset + position / 8, 0);
+
+      trc_batch_add (&self->batch,
+                     (TrcMessage){
+                         .type = TRC_MESSAGE_EVENT,
+                         .tag = trc_ctf_tagger_get (self->tagger, packet, event, cursor),
+                         .time_ns = time_ns,
+                         .locator = packet->first_locator + position,
+                     });
+
+      if (n_events % EVENTS_BETWEEN_CHECKS == 0 &&
+          g_cancellable_is_cancelled (self->scan->intake->cancellable))
+        return;
+    }
+}
+
+static void
+add_boundary (Worker *self, TrcMessageType type, const TrcCtfPacket *packet)
+{
+  trc_batch_add (&self->batch, (TrcMessage){ .type = type,
+                                             .stream = packet->stream,
+                                             .time_ns = get_time (self, self->cursor.clock),
+                                             .locator = packet->first_locator });
+}
+
+static void
+scan_packet (Worker *self, const TrcCtfPacket *packet)
+{
+  const TrcCtfPlan *plan = self->scan->source->plan;
+  TrcCtfCursor *cursor = &self->cursor;
+  guint64 clock =
+      trc_ctf_packet_has (packet, TRC_CTF_TIMESTAMP) ? packet->begin_cycles : cursor->clock;
+  gboolean has_header;
+
+  if (packet->content_bits / 8 >= PIECE_SIZE / 128)
+    trc_mapping_prefetch (packet->file->bytes, packet->offset, packet->content_bits / 8);
+
+  /* The header is read again for the lengths and selectors that it may hold. */
+  trc_ctf_cursor_init (cursor, plan, packet->file->bytes, packet->offset, packet->content_bits);
+  has_header = trc_ctf_program_run (cursor, plan->header_op) &&
+               trc_ctf_program_run (cursor, packet->plan->ops[TRC_SCOPE_PACKET_CONTEXT]);
+  cursor->clock = clock;
+
+  add_boundary (self, TRC_MESSAGE_PACKET_BEGIN, packet);
+  if (has_header)
+    scan_events (self, packet);
+  else
+    report_fault (self, packet, 0);
+  add_boundary (self, TRC_MESSAGE_PACKET_END, packet);
+}
+
+static void
+scan_piece (guint index, gpointer user_data)
+{
+  const Scan *scan = user_data;
+  Piece *piece = &g_array_index (scan->pieces, Piece, index);
+  const TrcCtfPacket *packets = &g_array_index (scan->source->packets, TrcCtfPacket, 0);
+  const TrcCtfPacket *first = packets + piece->first;
+  g_autoptr (TrcCtfTagger) tagger = trc_ctf_tagger_new (scan->intake->catalog, first->stream);
+  g_autofree Worker *self = g_new0 (Worker, 1);
+
+  piece->segment = trc_segment_new ();
+  piece->problems = trc_problems_new ();
+
+  self->scan = scan;
+  self->piece = piece;
+  self->tagger = tagger;
+  self->batch.sink = trc_segment_get_sink (piece->segment);
+  self->cursor.clock = first->begin_cycles;
+  self->clock = first->plan->stream_class->clock_class;
+  if (self->clock != NULL && self->clock->frequency_hz == TRC_NS_PER_S)
+    {
+      self->origin_ns = trc_clock_class_take_snapshot (self->clock, 0).time_ns;
+      self->n_simple_cycles = (guint64) (TRC_TIME_LIMIT - self->origin_ns);
+    }
+
+  add_boundary (self, TRC_MESSAGE_STREAM_BEGIN, first);
+  for (const TrcCtfPacket *packet = first;
+       packet < first + piece->n_packets && !g_cancellable_is_cancelled (scan->intake->cancellable);
+       packet++)
+    {
+      trc_ctf_add_losses (packet > packets && packet[-1].stream == packet->stream ? packet - 1
+                                                                                  : NULL,
+                          packet, &self->batch);
+      scan_packet (self, packet);
+      trc_progress_advance (scan->intake->progress, packet->size);
+    }
+  add_boundary (self, TRC_MESSAGE_STREAM_END, first);
+  trc_batch_flush (&self->batch);
+}
+
+static GArray *
+split_into_pieces (const GArray *packets)
+{
+  GArray *pieces = g_array_new (FALSE, FALSE, sizeof (Piece));
+  Piece *piece = NULL;
+
+  for (guint i = 0; i < packets->len; i++)
+    {
+      const TrcCtfPacket *packet = &g_array_index (packets, TrcCtfPacket, i);
+      gboolean stands_alone = trc_ctf_packet_has (packet, TRC_CTF_TIMESTAMP) ||
+                              packet->plan->stream_class->clock_class == NULL;
+
+      if (piece == NULL || packet->stream != packet[-1].stream ||
+          (stands_alone && piece->size >= PIECE_SIZE))
+        {
+          g_array_append_vals (pieces, &(Piece){ .first = i }, 1);
+          piece = &g_array_index (pieces, Piece, pieces->len - 1);
+        }
+
+      piece->n_packets++;
+      piece->size += packet->size;
+    }
+
+  return pieces;
+}
+
+static void
+set_roles (const TrcTrace *trace, TrcRoleTable *roles)
+{
+  const GPtrArray *stream_classes = trace->trace_class->stream_classes;
+  TrcRole instant = { .type = TRC_ROLE_SPAN,
+                      .mark_kind =
+                          trc_ctf_is_kernel_trace (trace) ? TRC_MARK_KERNEL : TRC_MARK_PROGRAM };
+
+  for (guint i = 0; i < stream_classes->len; i++)
+    {
+      const TrcStreamClass *stream_class = stream_classes->pdata[i];
+
+      for (guint j = 0; j < stream_class->event_classes->len; j++)
+        trc_role_table_set (roles, stream_class->event_classes->pdata[j], 0, &instant);
+    }
+}
+
+void
+trc_ctf_scan (TrcSource *source, TrcIntake *intake)
+{
+  TrcCtfSource *self = (TrcCtfSource *) source;
+  g_autoptr (GArray) pieces = NULL;
+
+  set_roles (source->trace, intake->roles);
+  trc_ctf_arrange_streams (self, intake);
+  pieces = split_into_pieces (self->packets);
+  trc_run_jobs (pieces->len, scan_piece, &(Scan){ self, intake, pieces }, intake->cancellable);
+
+  for (guint i = 0; i < pieces->len; i++)
+    {
+      Piece *piece = &g_array_index (pieces, Piece, i);
+
+      if (piece->segment == NULL)
+        continue;
+
+      g_ptr_array_add (intake->segments, piece->segment);
+      trc_problems_merge (intake->problems, piece->problems);
+      trc_problems_free (piece->problems);
+    }
+}

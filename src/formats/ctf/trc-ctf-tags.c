@@ -1,0 +1,149 @@
+#include "formats/ctf/trc-ctf-tags.h"
+
+#define N_RECENT 1024
+
+/* Neighbouring events mostly have one track. So the tagger keeps that track, and for each class
+ * the tag on it; a change of track starts a new turn, which makes all those tags stale at once. */
+struct _TrcCtfTagger
+{
+  TrcTagCache *cache;
+  gboolean is_kernel;
+  gint64 trace_pid;
+  const char *file_name;
+
+  TrcTagKey key;
+  gsize name_size; /* Of the field that the key's track name is from, with what follows its end. */
+  char cpu_name[sizeof "CPU 2147483647"];
+  guint64 turn;
+  struct
+  {
+    const TrcTag *tag;
+    guint64 turn;
+  } recent[N_RECENT];
+};
+
+static gboolean
+environment_says (const TrcTrace *trace, const char *name, const char *text)
+{
+  GVariant *value = trc_attributes_lookup (&trace->environment, name);
+
+  return value != NULL && g_variant_is_of_type (value, G_VARIANT_TYPE_STRING) &&
+         g_str_equal (g_variant_get_string (value, NULL), text);
+}
+
+gboolean
+trc_ctf_is_kernel_trace (const TrcTrace *trace)
+{
+  return environment_says (trace, "domain", "kernel") ||
+         environment_says (trace, "tracer_name", "perf");
+}
+
+TrcCtfTagger *
+trc_ctf_tagger_new (TrcCatalog *catalog, const TrcStream *stream)
+{
+  TrcCtfTagger *self = g_new0 (TrcCtfTagger, 1);
+  GVariant *pid = trc_attributes_lookup (&stream->trace->environment, "vpid");
+
+  self->cache = trc_tag_cache_new (catalog);
+  self->is_kernel = trc_ctf_is_kernel_trace (stream->trace);
+  self->trace_pid = pid != NULL && g_variant_is_of_type (pid, G_VARIANT_TYPE_INT64)
+                        ? g_variant_get_int64 (pid)
+                        : TRC_ID_NONE;
+  self->file_name =
+      g_variant_get_string (trc_attributes_lookup (&stream->attributes, "file"), NULL);
+  self->key.stream = stream;
+  return self;
+}
+
+void
+trc_ctf_tagger_free (TrcCtfTagger *self)
+{
+  trc_tag_cache_free (self->cache);
+  g_free (self);
+}
+
+static inline gint64
+get_id (const TrcCtfCursor *cursor, TrcCtfRole best, TrcCtfRole second_best, gint64 fallback)
+{
+  if (trc_ctf_cursor_has (cursor, best))
+    return (gint64) cursor->values[best];
+
+  return trc_ctf_cursor_has (cursor, second_best) ? (gint64) cursor->values[second_best] : fallback;
+}
+
+static inline void
+move_to_thread (TrcCtfTagger *self, gint64 pid, gint64 tid, const TrcCtfCursor *cursor)
+{
+  gboolean has_name = trc_ctf_cursor_has (cursor, TRC_CTF_THREAD_NAME);
+  const char *name = has_name ? (const char *) cursor->text : "";
+  gsize size = has_name ? cursor->values[TRC_CTF_THREAD_NAME] : 0;
+  TrcTagKey *key = &self->key;
+
+  if (G_LIKELY (self->turn > 0 && key->tid == tid && key->pid == pid && self->name_size == size &&
+                memcmp (key->track_name, name, size) == 0))
+    return;
+
+  self->turn++;
+  self->name_size = size;
+  key->pid = pid;
+  key->tid = tid;
+  key->cpu = TRC_CPU_NONE;
+  key->track_name = name;
+  key->track_name_length = strnlen (name, size);
+}
+
+static inline void
+move_to_cpu (TrcCtfTagger *self, gint64 pid, const TrcCtfPacket *packet, const TrcCtfCursor *cursor)
+{
+  TrcTagKey *key = &self->key;
+  guint64 number = G_MAXUINT64;
+  gint32 cpu;
+
+  if (trc_ctf_packet_has (packet, TRC_CTF_CPU))
+    number = packet->cpu;
+  else if (self->is_kernel && trc_ctf_cursor_has (cursor, TRC_CTF_PERF_CPU))
+    number = cursor->values[TRC_CTF_PERF_CPU];
+  cpu = number <= G_MAXINT32 ? (gint32) number : TRC_CPU_NONE;
+
+  if (G_LIKELY (self->turn > 0 && key->tid == TRC_ID_NONE && key->pid == pid && key->cpu == cpu))
+    return;
+
+  self->turn++;
+  g_snprintf (self->cpu_name, sizeof self->cpu_name, "CPU %d", cpu);
+  key->pid = pid;
+  key->tid = TRC_ID_NONE;
+  key->cpu = cpu;
+  key->track_name = cpu != TRC_CPU_NONE ? self->cpu_name : self->file_name;
+  key->track_name_length = strlen (key->track_name);
+}
+
+const TrcTag *
+trc_ctf_tagger_get (TrcCtfTagger *self,
+                    const TrcCtfPacket *packet,
+                    const TrcCtfEventPlan *event,
+                    const TrcCtfCursor *cursor)
+{
+  gint64 pid =
+      self->is_kernel ? TRC_ID_NONE : get_id (cursor, TRC_CTF_VPID, TRC_CTF_PID, self->trace_pid);
+  gint64 tid =
+      self->is_kernel ? TRC_ID_NONE : get_id (cursor, TRC_CTF_VTID, TRC_CTF_TID, TRC_ID_NONE);
+  TrcEventClass *event_class = event->event_class;
+  guint index = event->index % N_RECENT;
+
+  if (tid != TRC_ID_NONE)
+    move_to_thread (self, pid, tid, cursor);
+  else
+    move_to_cpu (self, pid, packet, cursor);
+
+  if (G_UNLIKELY (self->recent[index].turn != self->turn ||
+                  self->recent[index].tag->event_class != event_class))
+    {
+      self->key.event_class = event_class;
+      self->key.name = event_class->name != NULL ? event_class->name : "";
+      self->key.name_length = strlen (self->key.name);
+      self->recent[index].tag = trc_tag_cache_intern (self->cache, &self->key);
+      self->recent[index].turn = self->turn;
+    }
+
+  return self->recent[index].tag;
+}
