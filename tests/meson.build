@@ -19,10 +19,22 @@ driver_lib = static_library(
 )
 driver_dep = declare_dependency(link_with: driver_lib, dependencies: [support_dep, ui_dep])
 
+ctf_fixture_dep = declare_dependency(
+  link_with: static_library('ctf-fixture', 'formats/trc-ctf-fixture.c', dependencies: support_dep),
+)
+lttng_demo = executable(
+  'lttng-demo',
+  'formats/lttng-demo.c',
+  dependencies: dependency('lttng-ust', version: '>= 2.13', include_type: 'system'),
+  override_options: ['b_sanitize=none', 'c_std=gnu11'],
+)
+
 test_env = {
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
+  'LTTNG_DEMO': lttng_demo.full_path(),
+  'RECORD_LTTNG_DEMO': meson.current_source_dir() / 'formats/record-lttng-demo',
   'TRACERY': tracery.full_path(),
   'TRACERY_CLI': tracery_cli.full_path(),
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
@@ -35,6 +47,10 @@ unit_tests = {
   'base/test-text': [],
   'cli/test-cli': [],
   'document/test-loader': [],
+  'formats/test-ctf-lttng': [ctf_fixture_dep],
+  'formats/test-ctf-metadata': [ctf_fixture_dep],
+  'formats/test-ctf-streams': [ctf_fixture_dep],
+  'formats/test-json': [],
   'formats/test-sysprof': [sysprof_dep],
   'formats/test-sysprof-damage': [],
   'ir/test-classes': [],
@@ -47,7 +63,7 @@ unit_tests = {
 
 foreach name, deps : unit_tests
   program = executable(name.underscorify(), name + '.c', dependencies: [support_dep, deps])
-  test(name, program, env: test_env, depends: tracery_cli, timeout: 300, suite: 'unit')
+  test(name, program, env: test_env, depends: [tracery_cli, lttng_demo], timeout: 300, suite: 'unit')
 endforeach
 
 # GTK and fontconfig keep memory until exit, so these check for leaks with weak references.

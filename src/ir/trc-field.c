@@ -160,10 +160,12 @@ trc_field_set_real (TrcField *self, double value)
 void
 trc_field_set_string (TrcField *self, TrcArena *arena, const char *text, gsize length)
 {
-  g_autofree char *valid = g_utf8_make_valid (text, (gssize) length);
+  g_autofree char *mended =
+      g_utf8_validate_len (text, length, NULL) ? NULL : g_utf8_make_valid (text, (gssize) length);
+  const char *valid = mended != NULL ? mended : text;
 
   expect_type (self, TRC_FIELD_STRING);
-  self->length = (guint32) strlen (valid);
+  self->length = (guint32) (mended != NULL ? strlen (mended) : length);
   self->string = memcpy (trc_arena_alloc (arena, (gsize) self->length + 1), valid, self->length);
 }
 

@@ -1,0 +1,308 @@
+/* Packets, clocks, tracks and damage. */
+
+#include "trc-ctf-fixture.h"
+
+#define PLAIN TRC_TSDL_PRELUDE "trace { byte_order = le; };"
+
+/* LTTng's layout with narrower fields. */
+#define SESSION                                                                         \
+  TRC_TSDL_PRELUDE                                                                      \
+  "trace { byte_order = le; uuid = \"01234567-89ab-cdef-0123-456789abcdef\";"           \
+  "  packet.header := struct { u32 magic; u8 stream_instance_id; }; };"                 \
+  "stream {"                                                                            \
+  "  packet.context := struct { u16 packet_size; u8 timestamp_begin; u8 timestamp_end;" \
+  "    u8 packet_seq_num; u8 events_discarded; u8 cpu_id; };"                           \
+  "  event.header := struct { enum : u8 { compact = 0 ... 254, extended } id;"          \
+  "    variant <id> { struct { u8 timestamp; } compact;"                                \
+  "      struct { u16 id; u32 timestamp; } extended; } v; }; };"                        \
+  "event { name = a; id = 1; };"
+
+/* A packet of 14 bytes on CPU 3, with one event at its beginning. */
+#define PACKET(begin, end, sequence, discarded) \
+  "c11ffcc1 00 7000" begin end sequence discarded "03 01" begin
+#define FIRST PACKET ("0a", "0f", "00", "00")
+#define SECOND PACKET ("14", "19", "01", "00")
+#define THIRD PACKET ("1e", "23", "02", "00")
+
+static void
+assert_read (const char *metadata, const char *listing, const char *events, const char *problem)
+{
+  g_autoptr (TrcDocument) document = trc_ctf_load (metadata, listing, NULL);
+  g_autofree char *problems = trc_test_describe_problems (document);
+
+  assert_made_string (trc_ctf_describe_events (document), events);
+  if (problem != NULL)
+    assert_contains (problems, problem);
+  else
+    assert_string_equal (problems, "");
+}
+
+static void
+test_short_timestamps_wrap_and_long_ones_jump (void **state)
+{
+  assert_read (SESSION, "c11ffcc1 00 c800 f0 00 00 00 03  01 fa  01 04  ff 0100 00100000  01 01",
+               "a@250; a@260; a@4096; a@4097", NULL);
+}
+
+static void
+test_a_clock_that_jumps_back_keeps_its_events (void **state)
+{
+  assert_read (SESSION, PACKET ("14", "19", "00", "00") PACKET ("0a", "0f", "01", "00"),
+               "a@10; a@20", NULL);
+}
+
+static void
+test_cycles_are_exact_at_any_frequency (void **state)
+{
+  static const char *const frequencies[] = { "32768", "1000000000", "3300000000" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (frequencies); i++)
+    {
+      g_autofree char *metadata = g_strdup_printf (
+          PLAIN "clock { name = c; freq = %s; offset_s = -3; offset = -7; absolute = true; };"
+                "stream { event.header := struct { u8 timestamp; }; }; event { name = e; };",
+          frequencies[i]);
+      g_autoptr (TrcDocument) document = trc_ctf_load (metadata, "fe ff 00 01 02", NULL);
+      g_auto (TrcEvent) event = { 0 };
+
+      for (guint j = 0; j < 5; j++)
+        {
+          trc_ctf_read_event (document, j, &event);
+          assert_int_equal (event.clock.cycles, 254 + j);
+        }
+      assert_string_equal (event.tag->stream->stream_class->clock_class->origin, "unix-epoch");
+    }
+}
+
+static void
+test_rotated_and_overlapping_folders_are_one_stream (void **state)
+{
+  g_autoptr (TrcFolder) folder = trc_folder_new ();
+  g_autoptr (TrcDocument) document = NULL;
+  g_auto (TrcEvent) event = { 0 };
+
+  trc_folder_write (folder, "old/metadata", SESSION, -1);
+  trc_folder_write_bytes (folder, "old/chan", FIRST SECOND);
+  trc_folder_write (folder, "new/metadata", SESSION "event { name = b; id = 2; };", -1);
+  trc_folder_write_bytes (folder, "new/chan", SECOND "c11ffcc1 00 7000 1e 23 02 00 03  02 1f");
+  document = trc_test_load (folder, NULL);
+
+  assert_made_string (trc_ctf_describe_events (document), "a@10; a@20; b@31");
+  assert_int_equal (trc_ctf_get_store (document)->losses->len, 0);
+  trc_ctf_read_event (document, 2, &event);
+  assert_int_equal (event.tag->stream->trace->streams->len, 1);
+  assert_int_equal (
+      trc_field_get_integer (
+          trc_field_find (event.scopes[TRC_SCOPE_PACKET_CONTEXT], "packet_seq_num"), 0),
+      2);
+}
+
+static void
+assert_loss (TrcDocument *document, guint index, TrcMessageType type, guint64 count, TrcRange time)
+{
+  const TrcMessage *loss = &g_array_index (trc_ctf_get_store (document)->losses, TrcMessage, index);
+
+  assert_int_equal (loss->type, type);
+  assert_int_equal (loss->count, count);
+  assert_int_equal (loss->time_ns, time.begin_ns);
+  assert_int_equal (loss->duration_ns, trc_range_get_length (time));
+}
+
+static void
+test_losses_have_counts_and_intervals (void **state)
+{
+  g_autoptr (TrcDocument) document =
+      trc_ctf_load (SESSION, FIRST PACKET ("14", "19", "03", "07"), NULL);
+
+  assert_made_string (trc_test_describe_problems (document), "");
+  assert_int_equal (trc_ctf_get_store (document)->losses->len, 2);
+  assert_loss (document, 0, TRC_MESSAGE_DISCARDED_PACKETS, 2, (TrcRange){ 15, 20 });
+  assert_loss (document, 1, TRC_MESSAGE_DISCARDED_EVENTS, 7, (TrcRange){ 15, 25 });
+}
+
+static void
+assert_track (TrcDocument *document,
+              guint index,
+              const char *name,
+              gint64 pid,
+              gint64 tid,
+              gint32 cpu)
+{
+  g_auto (TrcEvent) event = { 0 };
+
+  trc_ctf_read_event (document, index, &event);
+  assert_string_equal (event.tag->track->name->text, name);
+  assert_int_equal (event.tag->track->pid, pid);
+  assert_int_equal (event.tag->track->tid, tid);
+  assert_int_equal (event.tag->cpu, cpu);
+}
+
+static void
+test_events_are_on_their_thread_cpu_or_stream (void **state)
+{
+  g_autoptr (TrcDocument) kernel =
+      trc_ctf_load (SESSION "env { domain = \"kernel\"; vpid = 9; };", FIRST, NULL);
+  g_autoptr (TrcDocument) process = trc_ctf_load (SESSION "env { vpid = 9; };", FIRST, NULL);
+  g_autoptr (TrcDocument) perf = trc_ctf_load (
+      PLAIN "env { tracer_name = \"perf\"; }; event { fields := struct { u8 perf_cpu; }; };",
+      "01 02", NULL);
+  g_autoptr (TrcDocument) bare =
+      trc_ctf_load (PLAIN "event { fields := struct { u8 a; }; };", "01", NULL);
+  g_autoptr (TrcDocument) threads =
+      trc_ctf_load (PLAIN "stream { event.context := struct { u8 _vpid; u8 _vtid; char "
+                          "_procname[3]; }; }; event { name = e; };",
+                    "01 02 'ab' 00  01 03 'ab' 00  01 03 'new'", NULL);
+
+  assert_track (kernel, 0, "CPU 3", TRC_ID_NONE, TRC_ID_NONE, 3);
+  assert_track (process, 0, "CPU 3", 9, TRC_ID_NONE, 3);
+  assert_track (perf, 1, "CPU 2", TRC_ID_NONE, TRC_ID_NONE, 2);
+  assert_track (bare, 0, "stream", TRC_ID_NONE, TRC_ID_NONE, TRC_CPU_NONE);
+  assert_track (threads, 0, "ab", 1, 2, TRC_CPU_NONE);
+  assert_track (threads, 1, "ab", 1, 3, TRC_CPU_NONE);
+  assert_track (threads, 2, "new", 1, 3, TRC_CPU_NONE);
+}
+
+static void
+test_a_large_stream_is_read_in_pieces (void **state)
+{
+  enum
+  {
+    N_PACKETS = 2200,
+    SIZE = 4096
+  };
+  g_autoptr (TrcFolder) folder = trc_folder_new ();
+  g_autofree guint32 *words = g_malloc0 ((gsize) N_PACKETS * SIZE);
+  g_autoptr (TrcDocument) document = NULL;
+  g_auto (TrcEvent) event = { 0 };
+
+  for (gsize i = 0; i < N_PACKETS; i++)
+    {
+      words[i * SIZE / 4] = GUINT32_TO_LE (8 * SIZE);
+      words[i * SIZE / 4 + 1] = GUINT32_TO_LE (i);
+    }
+  trc_folder_write (
+      folder, "metadata",
+      PLAIN "stream { packet.context := struct { u32 packet_size; u32 timestamp_begin; }; };"
+            "event { fields := struct { char text[4088]; }; };",
+      -1);
+  trc_folder_write (folder, "stream", words, (gssize) N_PACKETS * SIZE);
+  document = trc_test_load (folder, NULL);
+  assert_int_equal (trc_ctf_get_store (document)->n_events, N_PACKETS);
+
+  /* Twice each, since the second reading shares the packet's fields. */
+  for (guint i = 0; i < 2 * N_PACKETS; i += 1 + 98 * (i % 2))
+    {
+      trc_ctf_read_event (document, i / 2, &event);
+      assert_int_equal (event.clock.time_ns, i / 2);
+      assert_int_equal (
+          trc_field_get_integer (
+              trc_field_find (event.scopes[TRC_SCOPE_PACKET_CONTEXT], "timestamp_begin"), -1),
+          i / 2);
+    }
+}
+
+static void
+test_a_bad_packet_costs_only_itself (void **state)
+{
+  assert_read (SESSION, FIRST "deadbeef 00 7000 14 19 01 00 03  01 14" THIRD, "a@10; a@30",
+               "stream: A packet has a wrong magic number (at byte 14; 14 bytes lost)");
+  assert_read (SESSION, FIRST "c11ffcc1 00 7000 14 19 01 00 03  09 14" THIRD, "a@10; a@30",
+               "does not declare (at byte 26; 2 bytes lost)");
+  assert_read (SESSION, FIRST "c11ffcc1 00 00f0 14 19 01 00 03  01 14" THIRD, "a@10; a@20; a@30",
+               "impossible size (at byte 14)");
+  assert_read (SESSION, FIRST "c11ffcc1 00 0000 14 19 01 00 03  01 14" THIRD, "a@10; a@30",
+               "impossible size (at byte 14; 14 bytes lost)");
+}
+
+static void
+test_an_unfinished_stream_keeps_its_events (void **state)
+{
+  assert_read (SESSION, FIRST "c11ffcc1 00 9000 14 19 01 00 03  01 14  01", "a@10; a@20",
+               "cut off inside a packet (at byte 14)");
+  assert_read (SESSION, FIRST "00000000 00000000 00000000 00000000", "a@10",
+               "ends in zeros (at byte 14)");
+  assert_read (PLAIN "stream { event.header := struct { u8 id; }; }; event { name = e; id = 1; };",
+               "01 01 00 00 00", "e; e", "ends in zeros (at byte 2)");
+}
+
+static void
+test_events_cannot_be_endless (void **state)
+{
+  assert_read (PLAIN "event { name = e; };", "01", "", "takes no space");
+  assert_read (PLAIN "event { fields := struct { u32 n; struct {} list[n]; }; };", "ffffffff", "",
+               "limit of 4194304");
+  assert_read (PLAIN "event { fields := struct { u32 n; u8 list[n]; }; };", "ffffffff 01", "",
+               "past the end");
+}
+
+static void
+test_random_damage_is_survived (void **state)
+{
+  static const char *const texts[] = {
+    SESSION "event { name = b; id = 2; fields := struct { u8 n; string s; struct { u8 x[n]; } "
+            "list[n]; }; };",
+    "@{'type':'preamble','version':2}@{'type':'data-stream-class'}@{'type':'event-record-class',"
+    "'payload-field-class':{'type':'structure','member-classes':[{'name':'n','field-class':"
+    "{'type':'variable-length-unsigned-integer','mappings':{'a':[[0,9]]}}},{'name':'s','field-"
+    "class':"
+    "{'type':'dynamic-length-string','encoding':'utf-16le','length-field-location':{'path':['n']}}}"
+    "]}}",
+  };
+  g_autoptr (GRand) random = g_rand_new_with_seed (1);
+  g_autoptr (TrcFolder) folder = trc_folder_new ();
+  guint n_loaded = 0;
+
+  for (int round = 0; round < 2000; round++)
+    {
+      g_autofree char *metadata = trc_ctf_expand_metadata (texts[round % 2]);
+      g_autoptr (GByteArray) data = trc_parse_bytes (
+          round % 2 == 0 ? FIRST "c11ffcc1 00 b000 14 19 01 00 03  02 15 02 'ab' 00 01020304" THIRD
+                         : "04 61006200 02 6300 00 06 3dd800de6400");
+      int length = (int) strlen (metadata);
+      g_autoptr (TrcDocument) document = NULL;
+      g_autoptr (GError) error = NULL;
+
+      if (round % 4 < 2)
+        metadata[g_rand_int_range (random, 0, length)] =
+            metadata[g_rand_int_range (random, 0, length)];
+      else
+        for (int i = 0; i < 3; i++)
+          data->data[g_rand_int_range (random, 0, (int) data->len)] = (guint8) g_rand_int (random);
+
+      trc_folder_write (folder, "metadata", metadata, -1);
+      trc_folder_write (folder, "stream", data->data, data->len - g_rand_int_range (random, 0, 4));
+      document = trc_test_load (folder, &error);
+
+      if (document == NULL)
+        {
+          assert_true (round % 4 < 2);
+          assert_contains (error->message, "Line ");
+          continue;
+        }
+
+      g_free (trc_ctf_describe_events (document));
+      n_loaded++;
+    }
+
+  assert_in_range (n_loaded, 1001, 1999);
+}
+
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    cmocka_unit_test (test_short_timestamps_wrap_and_long_ones_jump),
+    cmocka_unit_test (test_a_clock_that_jumps_back_keeps_its_events),
+    cmocka_unit_test (test_cycles_are_exact_at_any_frequency),
+    cmocka_unit_test (test_rotated_and_overlapping_folders_are_one_stream),
+    cmocka_unit_test (test_losses_have_counts_and_intervals),
+    cmocka_unit_test (test_events_are_on_their_thread_cpu_or_stream),
+    cmocka_unit_test (test_a_large_stream_is_read_in_pieces),
+    cmocka_unit_test (test_a_bad_packet_costs_only_itself),
+    cmocka_unit_test (test_an_unfinished_stream_keeps_its_events),
+    cmocka_unit_test (test_events_cannot_be_endless),
+    cmocka_unit_test (test_random_damage_is_survived),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}
