@@ -3,11 +3,13 @@
 #include "formats/trc-formats.h"
 
 #include "formats/ltt/trc-ltt.h"
+#include "formats/ctf/trc-ctf.h"
 #include "formats/sysprof/trc-sysprof.h"
 
 static const TrcFormat *const formats[] = {
   &trc_sysprof_format,
   &trc_ltt_format,
+  &trc_ctf_format,
 };
 
 const TrcFormat *
