@@ -5,6 +5,7 @@ with_display = find_program('with-display')
 support_lib = static_library(
   'support',
   'support/trc-script.c',
+  'support/trc-story.c',
   'support/trc-syscap.c',
   'support/trc-test.c',
   'support/trc-workload.c',
@@ -62,6 +63,7 @@ unit_tests = {
   'model/test-counters': [],
   'model/test-lanes': [],
   'model/test-pairs': [],
+  'model/test-rules': [],
   'ui/test-view': [ui_dep],
 }
 
@@ -71,7 +73,7 @@ foreach name, deps : unit_tests
 endforeach
 
 # GTK and fontconfig keep memory until exit, so these check for leaks with weak references.
-foreach name : ['ui/test-frames', 'ui/test-timeline', 'ui/test-window']
+foreach name : ['ui/test-frames', 'ui/test-rules', 'ui/test-timeline', 'ui/test-window']
   test(
     name,
     with_display,

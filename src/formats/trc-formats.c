@@ -2,8 +2,8 @@
 
 #include "formats/trc-formats.h"
 
-#include "formats/ltt/trc-ltt.h"
 #include "formats/ctf/trc-ctf.h"
+#include "formats/ltt/trc-ltt.h"
 #include "formats/sysprof/trc-sysprof.h"
 
 static const TrcFormat *const formats[] = {

@@ -136,6 +136,7 @@ add_thread_row (TrcBuilder *self, const TrcTrack *track, TrcRowType type, gboole
                        track->tid, is_beside_states ? " calls" : "");
   row->running_ns = thread->running_ns;
   row->of_states = of_states;
+  row->is_below_states = is_beside_states;
   process->running_ns = trc_time_add (process->running_ns, of_states ? thread->running_ns : 0);
   return row;
 }

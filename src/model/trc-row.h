@@ -34,8 +34,9 @@ typedef struct
 
   /* Of marks or events. */
   const TrcTrack *track;
-  gint32 cpu;         /* Or TRC_CPU_NONE. */
-  gboolean of_states; /* Of a thread: whether it ran, waited or slept. */
+  gint32 cpu;               /* Or TRC_CPU_NONE. */
+  gboolean of_states;       /* Of a thread: whether it ran, waited or slept. */
+  gboolean is_below_states; /* It has the calls and events of the thread in the row above. */
   gint64 running_ns;
   TrcLane *lanes;
   guint n_lanes;

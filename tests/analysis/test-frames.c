@@ -416,6 +416,46 @@ test_every_moment_of_a_frame_is_given_out_once (void **state)
     }
 }
 
+static void
+test_a_lasting_drop_in_rate_is_slow (void **state)
+{
+  g_auto (Play) play = new_play ("frame", 60);
+
+  for (guint i = 0; i < 90; i++)
+    {
+      play.next_ns += i >= 30 && i < 60 ? 2 * play.period_ns : 0;
+      animate (&play, 1);
+    }
+
+  assert_int_equal (analyse (&play, (TrcFrameOptions){ 0 })->slow_frames->len, 30);
+}
+
+static void
+test_a_tighter_budget_hides_no_stall (void **state)
+{
+  g_auto (Play) play = new_play ("frame", 60);
+
+  animate (&play, 20);
+  play.next_ns += 6 * play.period_ns;
+  animate (&play, 20);
+
+  assert_made_string (describe (analyse (&play, (TrcFrameOptions){ .budget_ns = 2 * MS })),
+                      "20 late: Not marked");
+}
+
+static void
+test_a_long_freeze_with_work_in_it_is_not_idle (void **state)
+{
+  g_auto (Play) play = new_play ("frame", 60);
+
+  animate (&play, 20);
+  add_mark (&play, play.next_ns, 1000 * MS, "load level", "");
+  play.next_ns += 120 * play.period_ns;
+  animate (&play, 20);
+
+  assert_slow (&play, "20 late: load level");
+}
+
 int
 main (void)
 {
@@ -434,6 +474,9 @@ main (void)
     cmocka_unit_test (test_frames_that_never_pause_may_jitter),
     cmocka_unit_test (test_any_instant_can_be_the_frame_mark),
     cmocka_unit_test (test_every_moment_of_a_frame_is_given_out_once),
+    cmocka_unit_test (test_a_lasting_drop_in_rate_is_slow),
+    cmocka_unit_test (test_a_tighter_budget_hides_no_stall),
+    cmocka_unit_test (test_a_long_freeze_with_work_in_it_is_not_idle),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -177,6 +177,26 @@ test_a_limit_without_frames_never_passes (void **state)
   assert_fails (cli ("frames", "--mark=frameclock", save_frames ()), 2, "  Frameclock cycle");
 }
 
+static void
+test_rules_and_offsets (void **state)
+{
+  static const char rules[] = "[counter]\nevent=load\nfield=duration\nunit=ns\n";
+  g_auto (TrcOutcome) plotted =
+      cli ("counters", "--json", "--rules", trc_test_save ("my.rules", rules, strlen (rules)),
+           save_frames ());
+  g_auto (TrcOutcome) moved =
+      cli ("info", "--json", "--offset=2=1s", save_frames (), save_example (0));
+
+  assert_contains (plotted.out, "\"category\":\"load\",\"name\":\"duration\",\"value\":23000000");
+  assert_contains (moved.out, "\"begin\":0,\"end\":1000001600");
+  assert_string_equal (moved.err, "");
+  assert_ends (cli ("info", save_frames (), save_example (0)), 0,
+               "no common origin; --offset 2=-0.000001s");
+  assert_fails (cli ("info", "--offset=3=1s", save_frames ()), 2, "no offset");
+  assert_fails (cli ("info", "--rules", trc_test_save ("bad.rules", "[span]", 6), save_frames ()),
+                2, "bad.rules: [span]: “begin” is missing");
+}
+
 int
 main (void)
 {
@@ -192,6 +212,7 @@ main (void)
     cmocka_unit_test (test_frames),
     cmocka_unit_test (test_frame_limits),
     cmocka_unit_test (test_a_limit_without_frames_never_passes),
+    cmocka_unit_test (test_rules_and_offsets),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

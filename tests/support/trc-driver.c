@@ -102,6 +102,14 @@ trc_driver_open (TrcWindow *window, const char *path)
   return trc_window_get_session (window);
 }
 
+static TrcWindow *
+get_window (GtkWidget *widget)
+{
+  GtkWindow *root = GTK_WINDOW (gtk_widget_get_root (widget));
+
+  return TRC_WINDOW (TRC_IS_WINDOW (root) ? root : gtk_window_get_transient_for (root));
+}
+
 void
 trc_driver_point (GtkWidget *widget, double x, double y)
 {
@@ -112,8 +120,8 @@ trc_driver_point (GtkWidget *widget, double x, double y)
   assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (native),
                                          &GRAPHENE_POINT_INIT ((float) x, (float) y), &point));
   gtk_native_get_surface_transform (native, &left, &top);
-  trc_driver_send (TRC_WINDOW (gtk_widget_get_root (widget)), "mousemove --window %lu %d %d",
-                   get_xid (native), (int) (left + point.x), (int) (top + point.y));
+  trc_driver_send (get_window (widget), "mousemove --window %lu %d %d", get_xid (native),
+                   (int) (left + point.x), (int) (top + point.y));
 }
 
 void
@@ -122,7 +130,7 @@ trc_driver_click (GtkWidget *widget)
   TrcWindow *window;
 
   assert_non_null (widget);
-  window = TRC_WINDOW (gtk_widget_get_root (widget));
+  window = get_window (widget);
   trc_driver_point (widget, gtk_widget_get_width (widget) / 2.0,
                     gtk_widget_get_height (widget) / 2.0);
   trc_driver_send (window, "click 1");

@@ -212,7 +212,7 @@ gather_evidence (TrcBlame *self, gint64 gap_begin_ns)
   for (const TrcSpan *span = self->own.spans; span < self->own.spans + self->own.n_spans; span++)
     {
       if (span->meaning == TRC_MEANING_PACING && span->time.begin_ns < self->work.begin_ns &&
-          span->time.begin_ns - gap_begin_ns < self->source->budget_ns)
+          span->time.begin_ns - gap_begin_ns < self->source->pace_ns)
         evidence->paced_until_ns = MAX (evidence->paced_until_ns, span->time.end_ns);
       else if (span->meaning == TRC_MEANING_INPUT)
         evidence->last_input_ns = span->time.begin_ns;
@@ -226,7 +226,7 @@ gather_evidence (TrcBlame *self, gint64 gap_begin_ns)
 static void
 ignore_work_that_filled_the_wait (TrcBlame *self, gint64 gap_begin_ns)
 {
-  gint64 budget_ns = self->source->budget_ns;
+  gint64 pace_ns = self->source->pace_ns;
   gint64 gap_ns = self->work.begin_ns - gap_begin_ns;
   gint64 held_from_ns = self->work.begin_ns;
 
@@ -241,8 +241,8 @@ ignore_work_that_filled_the_wait (TrcBlame *self, gint64 gap_begin_ns)
         continue;
 
       /* After long work the frame may still have to wait for the next refresh. */
-      if (length_ns > budget_ns ? pause_ns < budget_ns + budget_ns / 4
-                                : length_ns > gap_ns / 2 && pause_ns < budget_ns / 8)
+      if (length_ns > pace_ns ? pause_ns < pace_ns + pace_ns / 4
+                              : length_ns > gap_ns / 2 && pause_ns < pace_ns / 8)
         held_from_ns = MIN (held_from_ns, span->time.begin_ns);
     }
 

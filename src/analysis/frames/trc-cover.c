@@ -3,6 +3,9 @@
 #define NO_SPAN G_MAXUINT32
 #define FEW_SPANS 48
 
+/* Every frame visits every lane, which is quadratic if the frames themselves all overlap. */
+#define MAX_LANES 256u
+
 typedef struct
 {
   const TrcLane *lane;
@@ -25,7 +28,7 @@ trc_cover_clear (TrcCover *self)
 void
 trc_cover_add_row (TrcCover *self, const TrcRow *row)
 {
-  for (guint depth = 0; depth < row->n_lanes; depth++)
+  for (guint depth = 0; depth < MIN (row->n_lanes, MAX_LANES); depth++)
     g_array_append_vals (self->cursors, &(Cursor){ &row->lanes[depth], 0 }, 1);
 }
 

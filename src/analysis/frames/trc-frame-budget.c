@@ -12,7 +12,8 @@
 #define TIMER_STEP_NS 1.2e6
 
 /* A peak at a half or a third of the highest is the true interval if it has this share of that. */
-#define HARMONIC_SHARE 0.25
+#define HARMONIC_SHARE 0.1
+#define MIN_HARMONIC_GAPS 8
 
 /* A frame that works for more of a gap than this did not wait for a refresh. */
 #define PACED_WORK_SHARE 0.75
@@ -92,7 +93,7 @@ find_interval (GArray *gaps)
     {
       Peak harmonic = average_near (gaps, highest.centre_ns / divisor, 1.05);
 
-      if (harmonic.count >= MIN_PACED_GAPS && harmonic.count >= HARMONIC_SHARE * highest.count)
+      if (harmonic.count >= MIN_HARMONIC_GAPS && harmonic.count >= HARMONIC_SHARE * highest.count)
         return (gint64) (harmonic.centre_ns + 0.5);
     }
 

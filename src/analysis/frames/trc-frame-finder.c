@@ -28,6 +28,15 @@ mentions_frames (const TrcName *name)
   return strcasestr (name->text, "frame") != NULL;
 }
 
+/* With or without a provider before it. Such a mark is the frame, however badly it stutters. */
+static gboolean
+is_called_frame (const TrcName *name)
+{
+  const char *colon = strrchr (name->text, ':');
+
+  return g_ascii_strcasecmp (colon != NULL ? colon + 1 : name->text, "frame") == 0;
+}
+
 static gboolean
 may_be_frames (const Finder *self, const TrcTag *tag)
 {
@@ -160,10 +169,8 @@ times_source (const TrcSeries *series, const TrcFrameSource *source)
 static void
 set_budget (Finder *self, TrcFrameSource *source, const GArray *marks)
 {
-  gint64 stated_ns = trc_parse_refresh_interval (read_message (self, marks, 0));
-
-  source->budget_ns = self->options.budget_ns > 0 ? self->options.budget_ns : stated_ns;
-  source->budget_origin = self->options.budget_ns > 0 ? TRC_BUDGET_CHOSEN : TRC_BUDGET_STATED;
+  source->budget_ns = trc_parse_refresh_interval (read_message (self, marks, 0));
+  source->budget_origin = TRC_BUDGET_STATED;
 
   /* Backwards, so that by name the mark that states the interval is tried first. */
   for (guint i = self->series->len; i-- > 0 && source->budget_ns == 0;)
@@ -173,6 +180,14 @@ set_budget (Finder *self, TrcFrameSource *source, const GArray *marks)
 
   if (source->budget_ns == 0)
     trc_frame_source_estimate_from_starts (source);
+
+  source->pace_ns = MAX (source->budget_ns, self->options.budget_ns);
+
+  if (self->options.budget_ns > 0)
+    {
+      source->budget_ns = self->options.budget_ns;
+      source->budget_origin = TRC_BUDGET_CHOSEN;
+    }
 }
 
 static void
@@ -304,7 +319,8 @@ trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancella
       if (options.mark != NULL || trc_find_producer (series->tag) != NULL)
         add_source_for_each_output (&self, series);
       else if (series->marks->len >= MIN_FRAMES &&
-               trc_measure_regularity (self.model, series->marks) >= MIN_REGULARITY)
+               (is_called_frame (series->tag->name) ||
+                trc_measure_regularity (self.model, series->marks) >= MIN_REGULARITY))
         g_array_append_vals (guesses, &(Guess){ series, sum_durations (&self, series->marks) }, 1);
     }
 

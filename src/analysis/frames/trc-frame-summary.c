@@ -62,7 +62,7 @@ measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
 
       /* Between instants, the first frame and an idle time are no work. */
       if (source->is_instants && slow == NULL &&
-          (i == 0 || work_ns > source->budget_ns + source->budget_ns / 2))
+          (i == 0 || work_ns / TRC_LONGEST_STUMBLE > source->pace_ns))
         continue;
 
       works_ns[length++] = work_ns;

@@ -4,16 +4,18 @@
 #include "analysis/frames/trc-frames-private.h"
 #include "model/trc-pyramid.h"
 
-/* In budgets. A frame is behind if it starts this long after the start and the end of the one
+/* In paces. A frame is behind if it starts this long after the start and the end of the one
  * before. The second leaves a long frame the time to wait for the next refresh. */
 #define BEHIND_START 1.5
 #define BEHIND_END 1.25
 
-/* In budgets. A frame that includes its own wait for the refresh is always near its budget. */
-#define UNPACED_LIMIT 1.25
+/* In budgets. A frame that includes its own wait for the refresh is always near its budget, and
+ * near two if it missed one. */
+#define UNPACED_LIMIT 1.75
 #define INSTANTS_LIMIT 1.5
 
-/* An animation runs on one side of a gap if two thirds of this many frames there keep the pace. */
+/* An animation runs on one side of a gap if two thirds of this many frames there are not far
+ * behind. */
 #define ANIMATION_LENGTH 6
 
 /* A longer gap with nothing in it is taken for an idle window. */
@@ -26,20 +28,28 @@
 #define TYPICAL_SAMPLES 101u
 #define MAX_CAUSES 8
 
+#define FAR_BEHIND 2
+
 typedef struct
 {
   TrcFrameSource *source;
-  double budget_ns;
-  guint8 *is_behind; /* By frame. */
+  double pace_ns;
+  guint8 *is_behind; /* By frame: FALSE, TRUE or FAR_BEHIND. */
 } Judge;
 
 static gboolean
 is_over_budget (const Judge *self, TrcRange work)
 {
-  double limit = self->source->budget_origin == TRC_BUDGET_FROM_UNPACED_STARTS ? UNPACED_LIMIT : 1;
+  const TrcFrameSource *source = self->source;
+  double length_ns = (double) trc_range_get_length (work);
 
-  return !self->source->is_instants &&
-         (double) trc_range_get_length (work) > limit * self->budget_ns;
+  /* Between instants, what is longer still is a gap. */
+  if (source->is_instants)
+    return length_ns > INSTANTS_LIMIT * (double) source->budget_ns &&
+           length_ns <= INSTANTS_LIMIT * self->pace_ns;
+
+  return length_ns > (source->budget_origin == TRC_BUDGET_FROM_UNPACED_STARTS ? UNPACED_LIMIT : 1) *
+                         (double) source->budget_ns;
 }
 
 static void
@@ -52,12 +62,17 @@ find_frames_behind (Judge *self)
       TrcRange work = trc_frame_source_get_work (self->source, i);
 
       if (self->source->is_instants)
-        self->is_behind[i] =
-            (double) trc_range_get_length (work) > INSTANTS_LIMIT * self->budget_ns;
+        self->is_behind[i] = (double) trc_range_get_length (work) > INSTANTS_LIMIT * self->pace_ns;
       else
         self->is_behind[i] =
-            (double) (work.begin_ns - previous.begin_ns) > BEHIND_START * self->budget_ns &&
-            (double) (work.begin_ns - previous.end_ns) > BEHIND_END * self->budget_ns;
+            (double) (work.begin_ns - previous.begin_ns) > BEHIND_START * self->pace_ns &&
+            (double) (work.begin_ns - previous.end_ns) > BEHIND_END * self->pace_ns;
+
+      if (self->is_behind[i] &&
+          (double) (self->source->is_instants
+                        ? trc_range_get_length (work)
+                        : work.begin_ns - previous.end_ns) > TRC_LONGEST_STUMBLE * self->pace_ns)
+        self->is_behind[i] = FAR_BEHIND;
 
       previous = (TrcRange){ work.begin_ns, MAX (previous.end_ns, work.end_ns) };
     }
@@ -71,7 +86,7 @@ is_animating (const Judge *self, guint index, int direction)
   for (guint i = index + (guint) direction;
        i > 0 && i < self->source->frames->length && n_seen < ANIMATION_LENGTH;
        i += (guint) direction, n_seen++)
-    n_on_time += !self->is_behind[i];
+    n_on_time += self->is_behind[i] != FAR_BEHIND;
 
   return n_on_time >= 2 && 3 * n_on_time >= 2 * n_seen;
 }
@@ -82,27 +97,29 @@ was_wanted (const Judge *self, guint index, TrcRange gap, const TrcGapEvidence *
 {
   double gap_ns = (double) trc_range_get_length (gap);
   gboolean busy_to_the_end =
-      (double) (gap.end_ns - evidence->last_busy_ns) < BEHIND_END * self->budget_ns;
+      (double) (gap.end_ns - evidence->last_busy_ns) < BEHIND_END * self->pace_ns;
   gboolean before = is_animating (self, index, -1);
 
   /* It started as soon as the compositor allowed it. */
   if (evidence->paced_until_ns > gap.begin_ns &&
-      (double) (gap.end_ns - evidence->paced_until_ns) < self->budget_ns / 2)
+      (double) (gap.end_ns - evidence->paced_until_ns) < self->pace_ns / 2)
     return TRUE;
 
-  if (busy_to_the_end && (double) evidence->work_ns > MAX (0.8 * gap_ns, gap_ns - self->budget_ns))
+  if (busy_to_the_end && (double) evidence->work_ns > MAX (0.8 * gap_ns, gap_ns - self->pace_ns))
     return TRUE;
   if (busy_to_the_end && before &&
-      (double) (evidence->work_ns + evidence->peer_ns) > (gap_ns - self->budget_ns) / 2)
+      (double) (evidence->work_ns + evidence->peer_ns) > (gap_ns - self->pace_ns) / 2)
     return TRUE;
 
-  if (evidence->loop_is_marked ||
-      (evidence->last_input_ns != TRC_TIME_NONE &&
-       (double) (gap.end_ns - evidence->last_input_ns) < self->budget_ns))
+  if (before && is_animating (self, index, 1) && (double) evidence->work_ns > gap_ns / 3)
+    return TRUE;
+
+  if (evidence->loop_is_marked || (evidence->last_input_ns != TRC_TIME_NONE &&
+                                   (double) (gap.end_ns - evidence->last_input_ns) < self->pace_ns))
     return FALSE;
 
   return before && is_animating (self, index, 1) &&
-         gap_ns < MAX ((double) LONGEST_BARE_STALL_NS, 8 * self->budget_ns);
+         gap_ns < MAX ((double) LONGEST_BARE_STALL_NS, 8 * self->pace_ns);
 }
 
 static int
@@ -299,7 +316,7 @@ double
 trc_frame_source_judge (TrcFrameSource *source, GCancellable *cancellable)
 {
   g_autofree guint8 *is_behind = g_new0 (guint8, source->frames->length);
-  Judge self = { source, (double) source->budget_ns, is_behind };
+  Judge self = { source, (double) source->pace_ns, is_behind };
   g_autoptr (GArray) good = NULL;
 
   if (source->budget_origin == TRC_BUDGET_UNKNOWN)

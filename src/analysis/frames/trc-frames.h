@@ -51,6 +51,9 @@ typedef enum
   TRC_BUDGET_FROM_UNPACED_STARTS, /* Frames follow one another without a pause. */
 } TrcBudgetOrigin;
 
+/* In paces. With gaps up to this long, a program still counts as animating. */
+#define TRC_LONGEST_STUMBLE 4
+
 typedef struct _TrcFrames TrcFrames;
 
 /* One sequence of frames: those of a window, an output or a thread. */
@@ -66,6 +69,10 @@ typedef struct
 
   gint64 budget_ns;
   TrcBudgetOrigin budget_origin;
+
+  /* How far apart frames normally start, or the budget if that is longer. Lateness is measured
+   * against this, so that a tighter budget hides no stall. */
+  gint64 pace_ns;
 
   /* A sample for each frame, which gives frames the zoom index of a counter: its start, its work in
    * nanoseconds, and in place of an event the id of its mark. */

@@ -195,7 +195,7 @@ release_instant (TrcLanePainter *self, double next_left)
                           self->plot->left + self->instant_place / self->ink->scale,
                           self->y + (self->ink->lane_height - 1) / 2.0);
   else
-    add_to_strip (self, self->instant_place, self->instant_place, 0, 0, self->instant_color);
+    add_to_strip (self, self->instant_place, self->last_right, 0, 0, self->instant_color);
 
   self->holds_instant = FALSE;
 }
@@ -232,6 +232,14 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
   double left = locate (self, cluster->time.begin_ns);
   double right = locate (self, cluster->time.end_ns);
   double scale = self->ink->scale;
+
+  /* A short burst of instants is one diamond. */
+  if (self->holds_instant && cluster->covered_ns == 0 &&
+      right - self->instant_place < trc_ink_get_diamond_size (self->ink) * scale / 2)
+    {
+      self->last_right = right;
+      return;
+    }
 
   if (self->holds_instant)
     release_instant (self, left);

@@ -137,7 +137,10 @@ draw_row_name (const Pass *pass, const TrcBand *band)
       return;
     }
 
-  trc_pen_draw (ink->text, pass->snapshot, trc_row_get_name (band->row), line);
+  if (band->row->is_below_states)
+    trc_pen_draw (ink->dim_text, pass->snapshot, _ ("Calls and events"), line);
+  else
+    trc_pen_draw (ink->text, pass->snapshot, trc_row_get_name (band->row), line);
 
   line.origin.y += (float) ink->lane_height - 2;
   if (band->type == TRC_BAND_COUNTER)
