@@ -55,7 +55,7 @@ test_padding_bases_and_reals (void **state)
 static void
 test_sequences_strings_and_variants (void **state)
 {
-  assert_events (LITTLE EVENT ("u8 n; u8 list[n]; char text[4];"
+  assert_events (LITTLE EVENT ("u8 _n; u8 list[n]; char text[4];"
                                "enum : u8 { number, word = 5 ... 6 } tag;"
                                "variant <tag> { u16 number; string word; } v;"),
                  "02 0708 'ab' 00 'z' 06 'hi' 00   00 'abcd' 00 0100",

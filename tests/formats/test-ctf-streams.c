@@ -52,6 +52,24 @@ test_a_clock_that_jumps_back_keeps_its_events (void **state)
 }
 
 static void
+test_a_packet_without_a_beginning_follows_the_last (void **state)
+{
+  assert_read (PLAIN "stream { packet.context := struct { u8 packet_size; u8 timestamp_end; }; };"
+                     "event { name = e; fields := struct { u8 n; }; };",
+               "18 05 01  18 09 02", "e@0 n: 1; e@5 n: 2", NULL);
+}
+
+static void
+test_another_uuid_is_reported_but_read (void **state)
+{
+  assert_read (TRC_TSDL_PRELUDE
+               "trace { byte_order = le; uuid = \"01234567-89ab-cdef-0123-456789abcdef\";"
+               "  packet.header := struct { u8 uuid[16]; }; };"
+               "event { name = e; fields := struct { u8 n; }; };",
+               "'sixteen letters!' 01", "e n: 1", "UUID of another trace");
+}
+
+static void
 test_cycles_are_exact_at_any_frequency (void **state)
 {
   static const char *const frequencies[] = { "32768", "1000000000", "3300000000" };
@@ -293,6 +311,8 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_short_timestamps_wrap_and_long_ones_jump),
     cmocka_unit_test (test_a_clock_that_jumps_back_keeps_its_events),
+    cmocka_unit_test (test_a_packet_without_a_beginning_follows_the_last),
+    cmocka_unit_test (test_another_uuid_is_reported_but_read),
     cmocka_unit_test (test_cycles_are_exact_at_any_frequency),
     cmocka_unit_test (test_rotated_and_overlapping_folders_are_one_stream),
     cmocka_unit_test (test_losses_have_counts_and_intervals),

@@ -40,7 +40,6 @@ trc_ctf_cursor_describe_fault (const TrcCtfCursor *self)
     [TRC_CTF_FAULT_EMPTY_EVENT] = N_ ("An event takes no space, so the next cannot be found"),
     [TRC_CTF_FAULT_CUT_HEADER] = N_ ("The header of a packet is cut off"),
     [TRC_CTF_FAULT_MAGIC] = N_ ("A packet has a wrong magic number"),
-    [TRC_CTF_FAULT_UUID] = N_ ("A packet has the UUID of another trace"),
     [TRC_CTF_FAULT_STREAM_CLASS] =
         N_ ("A packet has a stream class that the metadata does not declare"),
     [TRC_CTF_FAULT_PACKET_SIZE] = N_ ("A packet states an impossible size"),

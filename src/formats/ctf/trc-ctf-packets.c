@@ -57,9 +57,9 @@ read_header (TrcCtfCursor *cursor, TrcCtfPacket *packet)
   if (trc_ctf_cursor_has (cursor, TRC_CTF_MAGIC) && cursor->widths[TRC_CTF_MAGIC] == 32 &&
       (guint32) cursor->values[TRC_CTF_MAGIC] != PACKET_MAGIC)
     return trc_ctf_cursor_fail (cursor, TRC_CTF_FAULT_MAGIC);
-  if (trc_ctf_cursor_has (cursor, TRC_CTF_UUID) && plan->layout->has_uuid &&
-      memcmp (cursor->text, plan->layout->uuid, TRC_CTF_UUID_SIZE) != 0)
-    return trc_ctf_cursor_fail (cursor, TRC_CTF_FAULT_UUID);
+
+  packet->has_other_uuid = trc_ctf_cursor_has (cursor, TRC_CTF_UUID) && plan->layout->has_uuid &&
+                           memcmp (cursor->text, plan->layout->uuid, TRC_CTF_UUID_SIZE) != 0;
 
   packet->plan =
       trc_ctf_cursor_has (cursor, TRC_CTF_STREAM_CLASS_ID)
@@ -190,6 +190,11 @@ trc_ctf_find_packets (const TrcCtfPlan *plan,
           continue;
         }
 
+      /* Metadata is often generated anew, or copied from a like trace, and then still fits. */
+      if (packet.has_other_uuid)
+        trc_problems_add (problems, file->name,
+                          _ ("A packet has the UUID of another trace, and may be misread"), offset,
+                          0);
       if (packet.size > self->size - offset)
         cut_packet (self, &packet, search (self, offset + 1));
       g_array_append_val (self->packets, packet);

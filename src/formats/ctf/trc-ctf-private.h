@@ -24,6 +24,7 @@ typedef struct
   guint roles;
   guint8 discarded_width;
   guint8 sequence_width;
+  guint8 has_other_uuid;
   guint8 is_cut; /* Its problem has been reported, so its last event needs none. */
   guint64 stream_id;
   guint64 begin_cycles;

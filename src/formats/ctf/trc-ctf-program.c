@@ -382,8 +382,16 @@ skip_array (TrcCtfCursor *cursor, const Op *op)
     return FALSE;
 
   for (guint64 i = 0; i < length; i++)
-    if (!trc_ctf_program_run (cursor, op + 1 - get_op (cursor->plan, 0)))
-      return FALSE;
+    {
+      guint64 start = cursor->position;
+
+      if (!trc_ctf_program_run (cursor, op + 1 - get_op (cursor->plan, 0)))
+        return FALSE;
+
+      /* An empty element has changed nothing, so the rest are empty too. */
+      if (cursor->position == start)
+        break;
+    }
 
   return TRUE;
 }

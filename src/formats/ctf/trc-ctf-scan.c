@@ -198,6 +198,9 @@ scan_packet (Worker *self, const TrcCtfPacket *packet)
     scan_events (self, packet);
   else
     report_fault (self, packet, 0);
+
+  /* A next packet that states no beginning starts where this one ends. */
+  cursor->clock = MAX (cursor->clock, packet->end_cycles);
   add_boundary (self, TRC_MESSAGE_PACKET_END, packet);
 }
 

@@ -125,13 +125,29 @@ enter_place (TrcCtfStepper *self, Place *parent, const char *name)
   return place;
 }
 
+/* In TSDL, a name and its use need not agree on the underscore that escapes it. */
+static Place *
+find_member (TrcCtfStepper *self, Place *parent, const char *name)
+{
+  Place *place = find_place (self, parent, name);
+  g_autofree char *escaped = NULL;
+
+  if (place != NULL || !self->is_tsdl)
+    return place;
+  if (*name == '_')
+    return find_place (self, parent, name + 1);
+
+  escaped = g_strconcat ("_", name, NULL);
+  return find_place (self, parent, escaped);
+}
+
 /* Returns NULL unless an integer that was read earlier is there. */
 static Place *
 follow (TrcCtfStepper *self, Place *place, const TrcCtfLocation *location)
 {
   for (guint i = 0; i < location->n_names && place != NULL; i++)
     place =
-        location->names[i] != NULL ? find_place (self, place, location->names[i]) : place->parent;
+        location->names[i] != NULL ? find_member (self, place, location->names[i]) : place->parent;
 
   return place != NULL && place->integers != NULL ? place : NULL;
 }
@@ -370,6 +386,9 @@ add_member_steps (TrcCtfStepper *self, Place *place, guint parent, gboolean is_e
         step->weight += trc_ctf_plan_get_step (self->plan, child)->weight;
       if (type->kind == TRC_CTF_STRUCTURE || (type->kind == TRC_CTF_ARRAY && type->length > 0))
         step->may_be_empty &= trc_ctf_plan_get_step (self->plan, child)->may_be_empty;
+      else if (type->kind == TRC_CTF_VARIANT)
+        step->may_be_empty = (i > 0 && step->may_be_empty) ||
+                             trc_ctf_plan_get_step (self->plan, child)->may_be_empty;
     }
 }
 

@@ -78,8 +78,14 @@ static guint
 hash_packet (gconstpointer data)
 {
   const TrcCtfPacket *packet = data;
+  guint64 parts[] = { packet->stream_id, packet->begin_cycles, packet->end_cycles,
+                      packet->sequence_number, packet->content_bits };
+  guint64 hash = packet->plan->id;
 
-  return (guint) (packet->begin_cycles * 31 + packet->sequence_number * 17 + packet->stream_id);
+  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
+    hash = (hash ^ hash >> 32 ^ parts[i]) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+
+  return (guint) (hash >> 32);
 }
 
 static gboolean

@@ -9,6 +9,7 @@ typedef struct
 {
   TrcCtfLayout *layout;
   GHashTable *aliases; /* TrcCtfType, by name. */
+  guint64 label_bytes;
 } TrcCtf2Parser;
 
 /* trc-ctf2-properties.c. @object may be NULL, and then has no properties. */
