@@ -9,13 +9,13 @@
 static inline guint64
 trc_ctf_mask (guint n_bits)
 {
-  return G_MAXUINT64 >> (64 - n_bits);
+  return G_MAXUINT64 >> (64 - n_bits) % 64;
 }
 
 static inline guint64
 trc_ctf_extend_sign (guint64 value, guint n_bits)
 {
-  guint64 sign = G_GUINT64_CONSTANT (1) << (n_bits - 1);
+  guint64 sign = G_GUINT64_CONSTANT (1) << (n_bits - 1) % 64;
 
   return (value ^ sign) - sign;
 }
@@ -65,7 +65,7 @@ trc_ctf_read_bits (const guint8 *data,
 
   memcpy (&word, data + position / 8, sizeof word);
   if (is_big_endian)
-    return GUINT64_FROM_BE (word) << used >> (64 - n_bits);
+    return GUINT64_FROM_BE (word) << used >> (64 - n_bits) % 64;
 
   return GUINT64_FROM_LE (word) >> used & trc_ctf_mask (n_bits);
 }

@@ -179,7 +179,7 @@ tie_to_source (TrcCtfStepper *self, const Place *user, TrcCtfStep *step)
   Place *place = type->location != NULL ? locate (self, user, type->location) : NULL;
   TrcCtfPlan *plan = self->plan;
 
-  if (place == NULL)
+  if (place == NULL || place->integers == NULL)
     return trc_parse_fail (
         self->input, type->text_offset,
         _ ("The length or selector of “%s” is not an integer that comes before it"), user->name);
