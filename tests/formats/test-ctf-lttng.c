@@ -1,5 +1,6 @@
 /* Reads what the installed LTTng records of lttng-demo.c. */
 
+#include "analysis/trc-listing.h"
 #include "trc-ctf-fixture.h"
 
 #define N_JOBS 5
@@ -19,7 +20,25 @@ record (void)
 }
 
 static void
-test_a_recorded_program_has_its_events (void **state)
+assert_a_span_for_each_job (const TrcModel *model)
+{
+  g_autoptr (GArray) numbers = trc_list_marks (model, (TrcListing){ .range = TRC_RANGE_ALL }, NULL);
+
+  assert_int_equal (numbers->len, N_JOBS);
+
+  for (guint job = 0; job < N_JOBS; job++)
+    {
+      TrcMark mark = trc_model_get_mark (model, g_array_index (numbers, guint32, job));
+
+      assert_string_equal (mark.tag->name->text, "demo:work");
+      assert_true (g_str_has_prefix (mark.row->name, "demo "));
+      assert_false (mark.is_open);
+      assert_true (trc_range_get_length (mark.time) >= 2 * MS);
+    }
+}
+
+static void
+test_a_recorded_program_has_its_events_and_spans (void **state)
 {
   gint64 start_ns = g_get_real_time () * US;
   g_autoptr (TrcDocument) document = record ();
@@ -46,13 +65,14 @@ test_a_recorded_program_has_its_events (void **state)
   assert_string_equal (end.tag->stream->stream_class->clock_class->origin, "unix-epoch");
   assert_in_range (end.clock.time_ns, start_ns - TRC_NS_PER_S,
                    g_get_real_time () * US + TRC_NS_PER_S);
+  assert_a_span_for_each_job (trc_document_get_model (document));
 }
 
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
-    cmocka_unit_test (test_a_recorded_program_has_its_events),
+    cmocka_unit_test (test_a_recorded_program_has_its_events_and_spans),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
