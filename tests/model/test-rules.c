@@ -162,6 +162,7 @@ test_a_mistake_names_its_rule (void **state)
     { "[span a]\nbegin=a\nend=b\nscope=world", "“world” is not one of: thread, cpu" },
     { "[counter]\nevent=a\nfeild=b", "“feild” is not one of: event, name, unit, field" },
     { "plot it", "plot it" },
+    { "[span a]\nbegin=a # first\nend=b", "The comment after “begin” needs a line of its own" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -171,6 +172,17 @@ test_a_mistake_names_its_rule (void **state)
       assert_null (trc_rules_new (cases[i][0], &error));
       assert_contains (error->message, cases[i][1]);
     }
+}
+
+static void
+test_a_file_without_rules_is_refused (void **state)
+{
+  static const char text[] = "# One long comment\r[span job]\rbegin=a\rend=b\r";
+  g_autoptr (GFile) file = g_file_new_for_path (trc_test_save ("cr.rules", text, strlen (text)));
+  g_autoptr (GError) error = NULL;
+
+  assert_null (trc_rules_new_from_file (file, &error));
+  assert_contains (error->message, "cr.rules: There is no rule");
 }
 
 static void
@@ -203,6 +215,7 @@ main (void)
     cmocka_unit_test (test_a_plotted_field_takes_its_unit_and_multiplier),
     cmocka_unit_test (test_functions_are_named_only_from_the_same_build),
     cmocka_unit_test (test_a_mistake_names_its_rule),
+    cmocka_unit_test (test_a_file_without_rules_is_refused),
     cmocka_unit_test (test_rules_are_read_as_people_save_them),
   };
 

@@ -116,7 +116,16 @@ read_value (TrcRule *rule, GKeyFile *file, const char *group, const char *name, 
     return FALSE;
 
   for (char **value = values; *value != NULL; value++)
-    g_strstrip (*value);
+    {
+      /* A key file takes it as part of the value, which would then match nothing. */
+      if (strstr (*value, " # ") != NULL)
+        {
+          g_set_error (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE,
+                       _ ("The comment after “%s” needs a line of its own"), name);
+          return FALSE;
+        }
+      g_strstrip (*value);
+    }
 
   if (values[0] == NULL || *values[0] == '\0')
     g_clear_pointer (&rule->values[key], g_strfreev);
@@ -219,7 +228,7 @@ trc_rules_new_from_file (GFile *file, GError **error)
 {
   g_autofree char *name = g_file_get_parse_name (file);
   g_autofree char *text = NULL;
-  TrcRules *self = NULL;
+  g_autoptr (TrcRules) self = NULL;
   gsize length;
 
   if (!g_file_load_contents (file, NULL, &text, &length, NULL, error))
@@ -231,9 +240,17 @@ trc_rules_new_from_file (GFile *file, GError **error)
   else
     self = trc_rules_new (text + (g_str_has_prefix (text, "\xef\xbb\xbf") ? 3 : 0), error);
 
+  if (self != NULL && ((TrcRule *) self->rules->pdata[0])->is_built_in)
+    {
+      g_set_error_literal (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_GROUP_NOT_FOUND,
+                           _ ("There is no rule: no line starts with a heading such as [span job]. "
+                              "Lines must end in LF or CRLF."));
+      g_clear_pointer (&self, trc_rules_unref);
+    }
+
   if (self == NULL)
     g_prefix_error (error, "%s: ", name);
-  return self;
+  return g_steal_pointer (&self);
 }
 
 TrcRules *
