@@ -78,7 +78,7 @@ trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, gbool
 void trc_builder_name_processes (TrcBuilder *self);
 
 /* rules/trc-story.c: derives marks in time order. */
-void trc_builder_tell_story (TrcBuilder *self);
+void trc_builder_tell_story (TrcBuilder *builder);
 
 /* trc-builder-counters.c. The samples of one counter must come in time order. */
 GHashTable *trc_builder_counters_new (void);

@@ -149,6 +149,7 @@ trc_measure_regularity (const TrcModel *model, const GArray *marks)
 {
   g_autoptr (GArray) gaps = g_array_new (FALSE, FALSE, sizeof (double));
   guint n_sampled = 0;
+  double median;
 
   for (guint i = 1; i < marks->len; i += get_stride (marks->len), n_sampled++)
     add_gap (
@@ -160,7 +161,6 @@ trc_measure_regularity (const TrcModel *model, const GArray *marks)
     return 0;
 
   g_array_sort (gaps, compare_gaps);
-  return (double) average_near (gaps, g_array_index (gaps, double, gaps->len / 2), REGULAR_REACH)
-             .count /
-         n_sampled;
+  median = g_array_index (gaps, double, gaps->len / 2);
+  return (double) average_near (gaps, median, REGULAR_REACH).count / n_sampled;
 }

@@ -3,7 +3,8 @@
 #include "analysis/frames/trc-frames.h"
 
 /* trc-frame-finder.c: adds the sources, with their frames and budgets. */
-void trc_frames_find_sources (TrcFrames *self, TrcFrameOptions options, GCancellable *cancellable);
+void
+trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancellable *cancellable);
 
 /* trc-frames.c. The source belongs to @self. */
 TrcFrameSource *trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output);
@@ -19,4 +20,4 @@ double trc_measure_regularity (const TrcModel *model, const GArray *marks);
 
 /* trc-frame-verdict.c: finds the slow frames and their causes. Returns how well the source's own
  * work explains them. */
-double trc_frame_source_judge (TrcFrameSource *self, GCancellable *cancellable);
+double trc_frame_source_judge (TrcFrameSource *source, GCancellable *cancellable);

@@ -99,7 +99,7 @@ trc_story_get_mark (TrcStory *self, guint32 index)
 }
 
 /* trc-story-binding.c: fills the steps, and says which events are told and which are taken. */
-void trc_story_bind (TrcStory *self, guint8 *is_told);
+void trc_story_bind (TrcStory *story, guint8 *is_told);
 
 /* trc-story-spans.c */
 void trc_story_tell_span (TrcStory *self, TrcStep *step);

@@ -145,14 +145,14 @@ find_no_debug_file (Dwfl_Module *module,
 static gboolean
 is_same_build (const Binary *binary, Dwfl_Module *module)
 {
-  const unsigned char *bits;
+  const unsigned char *bits = NULL;
   GElf_Addr unused;
   int length = dwfl_module_getelf (module, &unused) != NULL
                    ? dwfl_module_build_id (module, &bits, &unused)
                    : -1;
 
   return binary->build_id_length == 0 ||
-         (length == (int) binary->build_id_length &&
+         (bits != NULL && length == (int) binary->build_id_length &&
           memcmp (bits, binary->build_id, binary->build_id_length) == 0);
 }
 
