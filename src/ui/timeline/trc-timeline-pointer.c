@@ -44,7 +44,7 @@ released_cb (TrcTimeline *self, int n_presses, double x, double y)
       return;
     }
 
-  if (hit.has_frame)
+  if (hit.band != NULL && hit.has_frame)
     {
       (n_presses == 2 ? trc_session_show_frame
                       : trc_session_select_frame) (self->session, hit.band->source, hit.frame);
