@@ -231,14 +231,6 @@ trc_catalog_get_n_names (TrcCatalog *self)
   return g_hash_table_size (self->names);
 }
 
-guint
-trc_catalog_get_n_tracks (TrcCatalog *self)
-{
-  TRC_HOLD (&self->lock);
-
-  return g_hash_table_size (self->tracks);
-}
-
 TrcTagCache *
 trc_tag_cache_new (TrcCatalog *catalog)
 {

@@ -73,7 +73,6 @@ const TrcTag *trc_catalog_intern_tag (TrcCatalog *self, const TrcTagKey *key);
 GPtrArray *trc_catalog_list_tags (TrcCatalog *self);
 
 guint trc_catalog_get_n_names (TrcCatalog *self);
-guint trc_catalog_get_n_tracks (TrcCatalog *self);
 
 /* One thread's memory of the tags that it has lately asked for. */
 typedef struct _TrcTagCache TrcTagCache;
