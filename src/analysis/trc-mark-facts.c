@@ -38,7 +38,7 @@ get_time (const TrcModel *model, const TrcLane *lane, guint index)
 gboolean
 trc_find_parent (const TrcModel *model, const TrcMark *mark, TrcMark *found)
 {
-  for (guint depth = mark->depth; depth-- > 0;)
+  for (guint depth = mark->depth; depth-- > mark->row->lanes[mark->depth].top;)
     {
       const TrcLane *lane = &mark->row->lanes[depth];
       guint after = trc_lane_find_after (lane, &model->marks, mark->time.begin_ns);
@@ -54,6 +54,13 @@ trc_find_parent (const TrcModel *model, const TrcMark *mark, TrcMark *found)
   return FALSE;
 }
 
+static gboolean
+is_in_stack (const TrcMark *mark, guint depth)
+{
+  return depth < mark->row->n_lanes &&
+         mark->row->lanes[depth].top == mark->row->lanes[mark->depth].top;
+}
+
 static TrcRun
 find_inside (const TrcModel *model, const TrcLane *lane, TrcRange time)
 {
@@ -64,7 +71,7 @@ find_inside (const TrcModel *model, const TrcLane *lane, TrcRange time)
 gboolean
 trc_find_child (const TrcModel *model, const TrcMark *mark, TrcMark *found)
 {
-  for (guint depth = mark->depth + 1; depth < mark->row->n_lanes; depth++)
+  for (guint depth = mark->depth + 1; is_in_stack (mark, depth); depth++)
     {
       TrcRun inside = find_inside (model, &mark->row->lanes[depth], mark->time);
 
@@ -110,7 +117,7 @@ trc_measure_self_time (const TrcModel *model, const TrcMark *mark, GCancellable 
 
   /* Not the next lane alone: where marks overlap, a child can lie further down. */
   for (guint depth = mark->depth + 1;
-       depth < mark->row->n_lanes && !g_cancellable_is_cancelled (cancellable); depth++)
+       is_in_stack (mark, depth) && !g_cancellable_is_cancelled (cancellable); depth++)
     {
       const TrcLane *lane = &mark->row->lanes[depth];
 

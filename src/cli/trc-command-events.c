@@ -32,7 +32,7 @@ print_json (const TrcRequest *request, const GArray *events)
         trc_json_add_unsigned (&json, "cycles", event.clock.cycles);
       else
         trc_json_add_null (&json, "cycles");
-      trc_json_add_string (&json, "name", event.tag->event_class->name);
+      trc_json_add_string (&json, "name", trc_tag_get_event_name (event.tag));
       add_scope (&json, "common_context", event.scopes[TRC_SCOPE_COMMON_CONTEXT]);
       add_scope (&json, "specific_context", event.scopes[TRC_SCOPE_SPECIFIC_CONTEXT]);
       add_scope (&json, "payload", event.scopes[TRC_SCOPE_PAYLOAD]);
@@ -56,8 +56,9 @@ print_table (const TrcRequest *request, const GArray *events)
 
       trc_text_table_take (table, trc_request_format_time (request, event.clock.time_ns));
       trc_text_table_take (table, trc_format_id (event.tag->track->pid));
-      trc_text_table_add (table,
-                          event.tag->event_class->name != NULL ? event.tag->event_class->name : "");
+      trc_text_table_add (table, trc_tag_get_event_name (event.tag) != NULL
+                                     ? trc_tag_get_event_name (event.tag)
+                                     : "");
       trc_text_table_take (table, fields);
     }
 }

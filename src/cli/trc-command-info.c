@@ -34,9 +34,10 @@ add_up (const TrcRequest *request)
     {
       const TrcFlow *flow = &g_array_index (model->flows, TrcFlow, i);
 
-      totals.flows +=
-          trc_store_get_time (model->marks.store, flow->from) <= request->range.end_ns &&
-          trc_store_get_time (model->marks.store, flow->to) >= request->range.begin_ns;
+      totals.flows += trc_store_get_time (model->marks.store, flow->ends[TRC_FLOW_FROM].event) <=
+                          request->range.end_ns &&
+                      trc_store_get_time (model->marks.store, flow->ends[TRC_FLOW_TO].event) >=
+                          request->range.begin_ns;
     }
 
   return totals;
@@ -71,7 +72,7 @@ print_json (const TrcRequest *request, const char *format, const Totals *totals)
       trc_json_begin_object (&json, NULL);
       trc_json_add_string (&json, "name", trc_row_get_name (row));
       trc_json_add_unsigned (&json, "marks", trc_count_in_row (model, row, request->range));
-      trc_json_add_optional (&json, "pid", row->process->pid);
+      trc_json_add_id (&json, "pid", row->process->pid);
       trc_json_end_object (&json);
     }
   trc_json_end_array (&json);

@@ -17,8 +17,8 @@ print_json (const TrcModel *model, const GArray *numbers)
       trc_json_add_string (&json, "group", trc_row_get_name (mark.row));
       trc_json_add_string (&json, "name", mark.tag->name->text);
       trc_json_add_string (&json, "message", trc_model_read_mark_message (model, mark.id, &buffer));
-      trc_json_add_optional (&json, "pid", mark.row->process->pid);
-      trc_json_add_optional (&json, "tid", mark.tag->track->tid);
+      trc_json_add_id (&json, "pid", mark.row->process->pid);
+      trc_json_add_id (&json, "tid", mark.tag->track->tid);
       trc_json_add_unsigned (&json, "depth", mark.depth);
       trc_json_add_string (&json, "kind",
                            trc_mark_kind_get_name (trc_model_get_kind (model, mark.tag)));

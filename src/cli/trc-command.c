@@ -44,7 +44,7 @@ trc_request_format_time (const TrcRequest *self, gint64 time_ns)
 char *
 trc_format_id (gint64 id)
 {
-  return id != TRC_ID_NONE ? g_strdup_printf ("%" G_GINT64_FORMAT, id) : g_strdup ("");
+  return trc_id_is_number (id) ? g_strdup_printf ("%" G_GINT64_FORMAT, id) : g_strdup ("");
 }
 
 static gboolean
@@ -148,7 +148,7 @@ report_unrelated_clocks (TrcDocument *document)
     }
 }
 
-static guint
+static void
 report_problems (const TrcProblems *problems)
 {
   for (guint i = 0; i < trc_problems_get_length (problems); i++)
@@ -157,8 +157,6 @@ report_problems (const TrcProblems *problems)
 
       trc_complain ("%s", text);
     }
-
-  return trc_problems_get_length (problems);
 }
 
 static TrcExitStatus
@@ -175,7 +173,8 @@ load_and_run (const TrcCommand *self, TrcLoader *loader, TrcRequest request, gbo
       return TRC_EXIT_FAILED;
     }
 
-  if (report_problems (trc_document_get_problems (document)) > 0 && strict)
+  report_problems (trc_document_get_problems (document));
+  if (strict && trc_problems_has_damage (trc_document_get_problems (document)))
     return TRC_EXIT_FAILED;
 
   report_unrelated_clocks (document);

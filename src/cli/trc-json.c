@@ -3,6 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/trc-time.h"
+#include "ir/trc-tasks.h"
+
 void
 trc_json_clear (TrcJson *self)
 {
@@ -154,6 +157,12 @@ trc_json_add_optional (TrcJson *self, const char *key, gint64 value)
     trc_json_add_null (self, key);
   else
     trc_json_add_signed (self, key, value);
+}
+
+void
+trc_json_add_id (TrcJson *self, const char *key, gint64 id)
+{
+  trc_json_add_optional (self, key, trc_id_is_number (id) ? id : TRC_TIME_NONE);
 }
 
 void

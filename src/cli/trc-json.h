@@ -23,9 +23,11 @@ void trc_json_add_boolean (TrcJson *self, const char *key, gboolean value);
 void trc_json_add_unsigned (TrcJson *self, const char *key, guint64 value);
 void trc_json_add_signed (TrcJson *self, const char *key, gint64 value);
 
-/* These write null for NULL, for TRC_TIME_NONE and TRC_ID_NONE, and for what is not finite. */
+/* These write null for NULL, for TRC_TIME_NONE, for an id that is no number, and for what is not
+ * finite. */
 void trc_json_add_string (TrcJson *self, const char *key, const char *value);
 void trc_json_add_optional (TrcJson *self, const char *key, gint64 value);
+void trc_json_add_id (TrcJson *self, const char *key, gint64 id);
 void trc_json_add_real (TrcJson *self, const char *key, double value);
 
 void trc_json_add_field (TrcJson *self, const char *key, const TrcField *field);

@@ -169,8 +169,29 @@ open_sources (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *faults)
     }
 }
 
+/* Adds the traces that lie inside @source. One level is enough for every producer. */
 static void
-read_sources (const GPtrArray *inputs, const GPtrArray *sources, guint first, TrcIntake *intake)
+read_source (TrcSource *source, GPtrArray *sources, TrcIntake *intake)
+{
+  g_autoptr (GPtrArray) embedded = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_input_free);
+  guint first = sources->len;
+
+  intake->embedded = embedded;
+  source->format->read (source, intake);
+  intake->embedded = NULL;
+
+  if (source->trace->outermost == source->trace)
+    open_sources (embedded, sources, intake->problems);
+  else if (embedded->len > 0)
+    trc_problems_add (intake->problems, source->trace->name,
+                      _ ("A trace inside this embedded one was left out"), TRC_OFFSET_NONE, 0);
+
+  for (guint i = first; i < sources->len; i++)
+    ((TrcSource *) sources->pdata[i])->trace->outermost = source->trace;
+}
+
+static void
+read_sources (const GPtrArray *inputs, GPtrArray *sources, guint first, TrcIntake *intake)
 {
   guint64 size = 0;
 
@@ -179,11 +200,7 @@ read_sources (const GPtrArray *inputs, const GPtrArray *sources, guint first, Tr
   trc_progress_begin_stage (intake->progress, TRC_STAGE_READING, size);
 
   for (guint i = first; i < sources->len && !g_cancellable_is_cancelled (intake->cancellable); i++)
-    {
-      TrcSource *source = sources->pdata[i];
-
-      source->format->read (source, intake);
-    }
+    read_source (sources->pdata[i], sources, intake);
 
   for (guint i = 0; i < inputs->len; i++)
     {
@@ -246,6 +263,22 @@ read_part (TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
   return TRUE;
 }
 
+static void
+note_stray_ends (const TrcModel *model, TrcProblems *problems)
+{
+  for (guint i = 0; i < model->stray_ends->len; i++)
+    {
+      TrcEventId event = g_array_index (model->stray_ends, TrcEventId, i);
+      const TrcTrace *trace = trc_store_get_tag (model->marks.store, event)->stream->trace;
+
+      trc_problems_add_notice (problems, trace->name,
+                               _ ("A span ends that did not begin in the trace"),
+                               trace->source->format->locates_by_offset
+                                   ? trc_store_get_locator (model->marks.store, event)
+                                   : TRC_OFFSET_NONE);
+    }
+}
+
 static TrcDocument *
 derive (TrcLoader *self,
         TrcStore *store,
@@ -266,6 +299,8 @@ derive (TrcLoader *self,
 
   copy = trc_problems_new ();
   trc_problems_merge (copy, problems);
+  if (self->earlier == NULL)
+    note_stray_ends (model, copy);
   return trc_document_new (model, copy, g_ptr_array_ref (parts));
 }
 

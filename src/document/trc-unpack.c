@@ -6,20 +6,10 @@
 /* Enough for a compressed trace in a compressed archive, and an end to one that holds itself. */
 #define MAX_LAYERS 4
 
-static void
-free_input (gpointer data)
-{
-  TrcInput *input = data;
-
-  g_free (input->name);
-  g_bytes_unref (input->bytes);
-  g_free (input);
-}
-
 GPtrArray *
 trc_inputs_new (void)
 {
-  return g_ptr_array_new_with_free_func (free_input);
+  return g_ptr_array_new_with_free_func ((GDestroyNotify) trc_input_free);
 }
 
 gboolean
@@ -35,10 +25,7 @@ trc_inputs_hold_folder (const GPtrArray *inputs)
 void
 trc_inputs_add (GPtrArray *inputs, const char *name, GBytes *bytes)
 {
-  TrcInput *input = g_new (TrcInput, 1);
-
-  *input = (TrcInput){ g_strdup (name), bytes };
-  g_ptr_array_add (inputs, input);
+  g_ptr_array_add (inputs, trc_input_new (name, bytes));
 }
 
 static gboolean

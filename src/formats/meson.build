@@ -1,4 +1,5 @@
 formats_sources = files(
+  'common/trc-atrace.c',
   'common/trc-json-scanner.c',
   'common/trc-json-tree.c',
   'common/trc-parse-error.c',

@@ -9,7 +9,9 @@ ir_sources = files(
   'trc-problems.c',
   'trc-replay.c',
   'trc-role.c',
+  'trc-source.c',
   'trc-store.c',
+  'trc-tasks.c',
   'trc-trace-class.c',
   'trc-trace.c',
 )

@@ -1,6 +1,7 @@
 #include "ir/trc-catalog.h"
 
 #include "base/trc-arena.h"
+#include "base/trc-hash.h"
 #include "base/trc-workers.h"
 
 #define CACHE_BITS 11
@@ -22,38 +23,6 @@ struct _TrcTagCache
   /* Two to a slot, so that two busy tags with one hash do not keep evicting each other. */
   const TrcTag *slots[1 << CACHE_BITS][2];
 };
-
-static inline guint64
-mix (guint64 hash, guint64 value)
-{
-  return (hash ^ (hash >> 32) ^ value) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
-}
-
-static inline guint64
-load_word (const char *bytes)
-{
-  guint64 word;
-
-  memcpy (&word, bytes, sizeof word);
-  return GUINT64_FROM_LE (word);
-}
-
-static inline guint64
-mix_text (guint64 hash, const char *text, gsize length)
-{
-  guint64 tail = 0;
-
-  for (gsize at = 0; at + sizeof tail < length; at += sizeof tail)
-    hash = mix (hash, load_word (text + at));
-
-  if (length >= sizeof tail)
-    tail = load_word (text + length - sizeof tail);
-  else
-    for (gsize at = 0; at < length; at++)
-      tail = tail << 8 | (guchar) text[at];
-
-  return mix (hash + length, tail);
-}
 
 static inline gboolean
 name_is (const TrcName *name, const char *text, gsize length)
@@ -80,8 +49,10 @@ hash_track (gconstpointer data)
 {
   const TrcTrack *track = data;
 
-  return (guint) (mix (mix (track->name->hash ^ (guintptr) track->trace, track->pid), track->tid) >>
-                  32);
+  return (
+      guint) (trc_hash_mix (trc_hash_mix (track->name->hash ^ (guintptr) track->trace, track->pid),
+                            track->tid) >>
+              32);
 }
 
 static gboolean
@@ -96,9 +67,9 @@ static guint
 hash_tag (gconstpointer data)
 {
   const TrcTag *tag = data;
-  guint64 hash = mix ((guintptr) tag->event_class, tag->track->id);
+  guint64 hash = trc_hash_mix ((guintptr) tag->event_class, tag->track->id);
 
-  return (guint) (mix (mix (hash, (guintptr) tag->stream), tag->name->id) >> 32);
+  return (guint) (trc_hash_mix (trc_hash_mix (hash, (guintptr) tag->stream), tag->name->id) >> 32);
 }
 
 static gboolean
@@ -138,7 +109,7 @@ intern_name (TrcCatalog *self, const char *text, gsize length)
   TrcName probe = { g_hash_table_size (self->names), 0, strlen (valid), valid };
   TrcName *name;
 
-  probe.hash = (guint32) (mix (mix_text (0, valid, probe.length), 0) >> 32);
+  probe.hash = (guint32) (trc_hash_mix (trc_hash_mix_text (0, valid, probe.length), 0) >> 32);
   name = intern (self, self->names, &probe, sizeof probe);
   if (name->text == valid)
     name->text = copy_to_arena (self, valid, probe.length + 1);
@@ -259,12 +230,12 @@ tag_is (const TrcTag *tag, const TrcTagKey *key)
 const TrcTag *
 trc_tag_cache_intern (TrcTagCache *self, const TrcTagKey *key)
 {
-  guint64 hash = mix ((guintptr) key->event_class + key->role_variant,
-                      (guint64) key->pid * 31 + (guint64) key->tid);
+  guint64 hash = trc_hash_mix ((guintptr) key->event_class + key->role_variant,
+                               (guint64) key->pid * 31 + (guint64) key->tid);
   const TrcTag **slot;
 
-  hash = mix_text (mix_text (hash, key->track_name, key->track_name_length), key->name,
-                   key->name_length);
+  hash = trc_hash_mix_text (trc_hash_mix_text (hash, key->track_name, key->track_name_length),
+                            key->name, key->name_length);
   slot = self->slots[hash >> (64 - CACHE_BITS)];
 
   if (G_LIKELY (tag_is (slot[0], key)))

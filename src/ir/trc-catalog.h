@@ -11,9 +11,6 @@
 
 #include "ir/trc-trace.h"
 
-/* A pid or tid that the trace does not give. */
-#define TRC_ID_NONE G_MININT64
-
 #define TRC_CPU_NONE (-1)
 
 typedef struct
@@ -44,6 +41,14 @@ typedef struct
   const TrcTrack *track;
   const TrcName *name;
 } TrcTag;
+
+/* What its events are called: the name of their class, unless that is generic. May be NULL. */
+static inline const char *
+trc_tag_get_event_name (const TrcTag *self)
+{
+  return self->event_class->is_generic && self->name->length > 0 ? self->name->text
+                                                                 : self->event_class->name;
+}
 
 /* A tag as a source finds it in a file. The texts are not terminated and may be any bytes. */
 typedef struct

@@ -13,6 +13,26 @@ trc_event_find_field (const TrcEvent *self, const char *path)
   return path != NULL ? trc_field_find (self->scopes[TRC_SCOPE_PAYLOAD], path) : NULL;
 }
 
+const TrcField *
+trc_event_lookup (const TrcEvent *self, const char *path)
+{
+  static const char *const prefixes[] = {
+    "packet_header.",    "packet_context.", "event_header.", "common_context.",
+    "specific_context.", "payload.",        "args.",
+  };
+  const TrcField *field = NULL;
+
+  for (int scope = TRC_N_SCOPES - 1; scope >= 0 && field == NULL; scope--)
+    field = trc_field_find (self->scopes[scope], path);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (prefixes) && field == NULL; i++)
+    if (g_str_has_prefix (path, prefixes[i]))
+      field =
+          trc_field_find (self->scopes[MIN (i, TRC_SCOPE_PAYLOAD)], path + strlen (prefixes[i]));
+
+  return field;
+}
+
 TrcField *
 trc_event_add_scope (TrcEvent *self, TrcScope scope)
 {

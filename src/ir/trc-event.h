@@ -21,6 +21,10 @@ void trc_event_clear (TrcEvent *self);
 /* Finds a field by its path in the payload. @path may be NULL, which finds nothing. */
 const TrcField *trc_event_find_field (const TrcEvent *self, const char *path);
 
+/* Finds a field as people write it: in any scope, the payload first. The path may begin with the
+ * name of a scope, such as "common_context.", or with "args." for the payload. */
+const TrcField *trc_event_lookup (const TrcEvent *self, const char *path);
+
 /* For sources: gives @self a scope, with the class that its event class has for it. */
 TrcField *trc_event_add_scope (TrcEvent *self, TrcScope scope);
 

@@ -11,16 +11,28 @@ typedef enum
   TRC_MESSAGE_PACKET_BEGIN,
   TRC_MESSAGE_PACKET_END,
   TRC_MESSAGE_EVENT,
+  TRC_MESSAGE_LINK, /* Ties the event just before it to others of its trace with the same key. */
   TRC_MESSAGE_DISCARDED_EVENTS,
   TRC_MESSAGE_DISCARDED_PACKETS,
 } TrcMessageType;
+
+/* A flow arrives if its key is open, which closes the key; leaving opens it. Each end is at the
+ * mark that its event begins, or else at the innermost mark around it on its track. */
+typedef enum
+{
+  TRC_LINK_TRACK, /* The async track of an event whose role is async. */
+  TRC_LINK_ARRIVES,
+  TRC_LINK_ARRIVES_AT_NEXT, /* At the next mark to begin on its track. */
+  TRC_LINK_LEAVES,
+} TrcLinkType;
 
 typedef struct
 {
   TrcMessageType type;
   union
   {
-    const TrcTag *tag;       /* Of an event. */
+    const TrcTag *tag; /* Of an event. */
+    TrcLinkType link_type;
     const TrcStream *stream; /* Of any other message. */
   };
   gint64 time_ns;     /* Valid, or TRC_TIME_NONE. */
@@ -30,6 +42,7 @@ typedef struct
     /* Of an event or packet: a number that only its source can decode. The store keeps it in four
      * bytes for as long as it grows slowly, as an offset into a file does. */
     guint64 locator;
+    guint64 key;   /* Of a link. */
     guint64 count; /* Of what was discarded. */
   };
 } TrcMessage;
@@ -65,4 +78,10 @@ trc_batch_add (TrcBatch *self, TrcMessage message)
   self->messages[self->length++] = message;
   if (self->length == TRC_BATCH_CAPACITY)
     trc_batch_flush (self);
+}
+
+static inline void
+trc_batch_add_link (TrcBatch *self, TrcLinkType type, guint64 key)
+{
+  trc_batch_add (self, (TrcMessage){ TRC_MESSAGE_LINK, .link_type = type, .key = key });
 }

@@ -62,8 +62,9 @@ add (TrcProblems *self, const TrcProblem *more)
   if (problem == NULL)
     {
       problem = g_new (TrcProblem, 1);
-      *problem = (TrcProblem){ g_strdup (more->file), g_strdup (more->description), 0,
-                               TRC_OFFSET_NONE, 0 };
+      *problem =
+          (TrcProblem){ g_strdup (more->file), g_strdup (more->description), 0, TRC_OFFSET_NONE, 0,
+                        more->is_notice };
       g_ptr_array_add (self->in_order, problem);
       g_hash_table_add (self->by_kind, problem);
     }
@@ -81,6 +82,25 @@ trc_problems_add (TrcProblems *self,
                   guint64 lost_bytes)
 {
   add (self, &(TrcProblem){ (char *) file, (char *) description, 1, offset, lost_bytes });
+}
+
+void
+trc_problems_add_notice (TrcProblems *self,
+                         const char *file,
+                         const char *description,
+                         guint64 offset)
+{
+  add (self, &(TrcProblem){ (char *) file, (char *) description, 1, offset, .is_notice = TRUE });
+}
+
+gboolean
+trc_problems_has_damage (const TrcProblems *self)
+{
+  for (guint i = 0; i < trc_problems_get_length (self); i++)
+    if (!trc_problems_get (self, i)->is_notice)
+      return TRUE;
+
+  return FALSE;
 }
 
 void

@@ -14,6 +14,7 @@ typedef struct
   guint64 count;
   guint64 first_offset; /* Or TRC_OFFSET_NONE. */
   guint64 lost_bytes;
+  gboolean is_notice; /* Worth saying, but usual in a sound recording. */
 } TrcProblem;
 
 /* Not for sharing between threads: give each worker its own, and merge them. */
@@ -29,7 +30,14 @@ void trc_problems_add (TrcProblems *self,
                        const char *description,
                        guint64 offset,
                        guint64 lost_bytes);
+void trc_problems_add_notice (TrcProblems *self,
+                              const char *file,
+                              const char *description,
+                              guint64 offset);
 void trc_problems_merge (TrcProblems *self, const TrcProblems *other);
+
+/* Whether any is more than a notice. */
+gboolean trc_problems_has_damage (const TrcProblems *self);
 
 guint trc_problems_get_length (const TrcProblems *self);
 const TrcProblem *trc_problems_get (const TrcProblems *self, guint index);

@@ -10,10 +10,11 @@
 
 typedef enum
 {
-  TRC_ROLE_NONE,         /* Only listed among the events. */
+  TRC_ROLE_NONE,         /* Only listed among the events. Rules may still read it. */
   TRC_ROLE_SPAN,         /* A whole mark; an instant if its duration is zero. */
   TRC_ROLE_BEGIN,        /* Opens a mark on its track. */
   TRC_ROLE_END,          /* Closes the innermost open mark of its name, or any if it has none. */
+  TRC_ROLE_UNFINISHED,   /* Opens a mark that nothing closes. */
   TRC_ROLE_COUNTER,      /* Holds counter samples. */
   TRC_ROLE_LOG,          /* A log message; its name is its severity. */
   TRC_ROLE_STACK_SAMPLE, /* A call stack. */
@@ -39,10 +40,16 @@ typedef struct
   TrcMarkKind mark_kind;
   const char *message_path;
 
-  /* For counters: a number, which is a sample of the counter that the event's tag names; or an
-   * array of structures, a sample each, with `value`, `name` and `category`, and optionally `id`,
-   * `pid`, `unit` and `description`. */
+  /* For counters: a number, which is a sample of the counter that the event's tag names; or a
+   * structure of numbers, a series each; or an array of structures, a sample each, with `value`,
+   * `name` and `category`, and optionally `id`, `pid`, `unit` and `description`. */
   const char *value_path;
+
+  /* For a span, begin or end: it is on the async track that its link names, and pairs there. A mark
+   * that begins inside another of that track joins the other's row. */
+  gboolean is_async;
+
+  gboolean message_is_label; /* The name alone says too little. */
 } TrcRole;
 
 typedef struct _TrcRoleTable TrcRoleTable;

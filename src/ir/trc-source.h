@@ -15,6 +15,10 @@ typedef struct
   GBytes *bytes;
 } TrcInput;
 
+/* Takes over @bytes. */
+TrcInput *trc_input_new (const char *name, GBytes *bytes);
+void trc_input_free (TrcInput *self);
+
 /* What a source reads into. */
 typedef struct
 {
@@ -24,11 +28,16 @@ typedef struct
   TrcProblems *problems;
   TrcProgress *progress; /* Advanced by the bytes read. */
   GCancellable *cancellable;
+
+  /* TrcInput, from trc_input_new(). A source may add traces of other formats that lie inside its
+   * own, and these are then read too. */
+  GPtrArray *embedded;
 } TrcIntake;
 
 typedef struct
 {
   const char *name;
+  gboolean locates_by_offset; /* A locator is a position in the file, fit to be shown. */
 
   /* Judges by content, and quickly. A format whose traces are folders recognises any file that
    * shows its folder to be one. */

@@ -13,6 +13,7 @@ struct _TrcSegment
   GPtrArray *sealed;
   TrcChunk *open;
   GArray *long_durations_ns; /* Of the open chunk. */
+  GArray *links;             /* Likewise. */
   GArray *losses;
 };
 
@@ -20,6 +21,7 @@ static void
 finalize_chunk (gpointer data)
 {
   g_free (((TrcChunk *) data)->long_durations_ns);
+  g_free (((TrcChunk *) data)->links);
 }
 
 static void
@@ -66,6 +68,9 @@ seal_open_chunk (TrcSegment *self)
   if (chunk->length < TRC_CHUNK_CAPACITY)
     chunk = shrink_chunk (chunk);
   chunk->long_durations_ns = g_array_steal (self->long_durations_ns, NULL);
+  chunk->n_links = self->links->len;
+  chunk->links = g_memdup2 (self->links->data, self->links->len * sizeof (TrcLink));
+  g_array_set_size (self->links, 0);
   g_ptr_array_add (self->sealed, chunk);
 }
 
@@ -105,6 +110,9 @@ consume (TrcSink *sink, const TrcMessage *messages, guint n_messages)
     {
       if (G_LIKELY (message->type == TRC_MESSAGE_EVENT))
         add_event (self, message);
+      else if (message->type == TRC_MESSAGE_LINK)
+        g_array_append_vals (
+            self->links, &(TrcLink){ message->key, self->open->length - 1, message->link_type }, 1);
       else if (message->type == TRC_MESSAGE_DISCARDED_EVENTS ||
                message->type == TRC_MESSAGE_DISCARDED_PACKETS)
         g_array_append_vals (self->losses, message, 1);
@@ -121,6 +129,7 @@ trc_segment_new (void)
   self->sink.consume = consume;
   self->sealed = g_ptr_array_new_with_free_func (unref_chunk);
   self->long_durations_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
+  self->links = g_array_new (FALSE, FALSE, sizeof (TrcLink));
   self->losses = g_array_new (FALSE, FALSE, sizeof (TrcMessage));
   return self;
 }
@@ -131,6 +140,7 @@ trc_segment_free (TrcSegment *self)
   g_clear_pointer (&self->open, unref_chunk);
   g_ptr_array_unref (self->sealed);
   g_array_unref (self->long_durations_ns);
+  g_array_unref (self->links);
   g_array_unref (self->losses);
   g_free (self);
 }
@@ -251,18 +261,32 @@ trc_store_unref (TrcStore *self)
 void
 trc_store_read_event (const TrcStore *self, TrcEventId id, TrcEvent *event)
 {
-  const TrcChunk *chunk = &self->chunks[id >> TRC_CHUNK_BITS];
   const TrcTag *tag = trc_store_get_tag (self, id);
   const TrcSource *source = tag->stream->trace->source;
   gint64 time_ns = trc_store_get_time (self, id);
 
   trc_arena_reset (&event->arena);
   *event = (TrcEvent){ .tag = tag, .clock = { (guint64) time_ns, time_ns }, .arena = event->arena };
-  source->format->decode (
-      source, chunk->first_locator + chunk->locator_offsets[id % TRC_CHUNK_CAPACITY], event);
+  source->format->decode (source, trc_store_get_locator (self, id), event);
 
   /* The store has the time with its offset. */
   event->clock.time_ns = time_ns;
+}
+
+guint64
+trc_store_get_track_key (const TrcStore *self, TrcEventId id)
+{
+  const TrcChunk *chunk = &self->chunks[id >> TRC_CHUNK_BITS];
+  guint slot = id % TRC_CHUNK_CAPACITY, at = 0;
+
+  for (guint length = chunk->n_links; length > 1; length -= length / 2)
+    at += chunk->links[at + length / 2 - 1].slot < slot ? length / 2 : 0;
+
+  for (; at < chunk->n_links && chunk->links[at].slot == slot; at++)
+    if (chunk->links[at].type == TRC_LINK_TRACK)
+      return chunk->links[at].key;
+
+  return 0;
 }
 
 static guint64

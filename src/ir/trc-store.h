@@ -26,13 +26,22 @@ typedef guint32 TrcEventId;
 
 typedef struct
 {
+  guint64 key;
+  guint32 slot;
+  TrcLinkType type;
+} TrcLink;
+
+typedef struct
+{
   guint length;
+  guint n_links;
   guint64 first_locator;
   gint64 *times_ns;
   guint32 *durations_ns;
   guint32 *tag_ids;
   guint32 *locator_offsets;
   gint64 *long_durations_ns;
+  TrcLink *links; /* By slot. */
 } TrcChunk;
 
 typedef struct
@@ -72,6 +81,9 @@ void trc_store_unref (TrcStore *self);
  * event may have no scopes. */
 void trc_store_read_event (const TrcStore *self, TrcEventId id, TrcEvent *event);
 
+/* The key of an event's TRC_LINK_TRACK, or 0. */
+guint64 trc_store_get_track_key (const TrcStore *self, TrcEventId id);
+
 static inline TrcEventId
 trc_event_id_new (guint chunk, guint slot)
 {
@@ -105,6 +117,14 @@ static inline guint32
 trc_store_get_tag_id (const TrcStore *self, TrcEventId id)
 {
   return self->chunks[id >> TRC_CHUNK_BITS].tag_ids[id % TRC_CHUNK_CAPACITY];
+}
+
+static inline guint64
+trc_store_get_locator (const TrcStore *self, TrcEventId id)
+{
+  const TrcChunk *chunk = &self->chunks[id >> TRC_CHUNK_BITS];
+
+  return chunk->first_locator + chunk->locator_offsets[id % TRC_CHUNK_CAPACITY];
 }
 
 /* Starts to bring an event's time, duration and tag into the cache. */

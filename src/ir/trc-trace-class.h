@@ -54,6 +54,9 @@ typedef struct
   guint64 id;
   char *name;
   int log_level; /* From 0, emergency, to 14, debug; or TRC_LOG_LEVEL_NONE. */
+
+  /* Its name is only a kind, such as "begin", and each event is known by the name in its tag. */
+  gboolean is_generic;
 } TrcEventClass;
 
 TrcTraceClass *trc_trace_class_new (void);

@@ -20,6 +20,8 @@ trc_trace_new (TrcTraceClass *trace_class, TrcSource *source, const char *name)
   self->source = source;
   self->name = g_strdup (name);
   self->capture_begin_ns = TRC_TIME_NONE;
+  self->outermost = self;
+  self->tasks = trc_tasks_new ();
   self->streams = g_ptr_array_new_with_free_func (free_stream);
   return self;
 }
@@ -28,6 +30,7 @@ void
 trc_trace_free (TrcTrace *self)
 {
   g_ptr_array_unref (self->streams);
+  trc_tasks_free (self->tasks);
   trc_attributes_clear (&self->environment);
   trc_attributes_clear (&self->attributes);
   trc_trace_class_unref (self->trace_class);

@@ -2,11 +2,12 @@
 
 #pragma once
 
+#include "ir/trc-tasks.h"
 #include "ir/trc-trace-class.h"
 
 typedef struct _TrcSource TrcSource;
 
-typedef struct
+typedef struct _TrcTrace
 {
   TrcTraceClass *trace_class;
   TrcSource *source; /* Owns the trace, and decodes the locators of its events. */
@@ -16,6 +17,10 @@ typedef struct
    * of the trace. */
   gint64 capture_begin_ns;
 
+  /* The trace that it was embedded in, or else itself. They share processes and threads. */
+  const struct _TrcTrace *outermost;
+
+  TrcTasks *tasks;
   GPtrArray *streams;
   TrcAttributes environment;
   TrcAttributes attributes;

@@ -9,6 +9,7 @@ model_sources = files(
   'rules/trc-story.c',
   'trc-builder-counters.c',
   'trc-builder-extent.c',
+  'trc-builder-flows.c',
   'trc-builder-order.c',
   'trc-builder-processes.c',
   'trc-builder.c',
@@ -17,6 +18,7 @@ model_sources = files(
   'trc-lane.c',
   'trc-marks.c',
   'trc-model.c',
+  'trc-row-layout.c',
   'trc-row.c',
 )
 

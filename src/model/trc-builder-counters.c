@@ -1,5 +1,7 @@
 /* Collects samples into counters. */
 
+#include <math.h>
+
 #include "model/trc-builder-private.h"
 #include "model/trc-pyramid.h"
 
@@ -126,6 +128,19 @@ read_key (const TrcTag *tag, const TrcField *details)
   };
 }
 
+static void
+add_series (TrcBuilder *self, TrcEventId event, const TrcTag *tag, const TrcField *value)
+{
+  TrcCounterKey key = read_key (tag, NULL);
+  g_autofree char *name = NULL;
+
+  if (!g_str_equal (value->name, "value") && !g_str_equal (value->name, key.name))
+    key.name = name = g_strconcat (key.name, *key.name != '\0' ? " " : "", value->name, NULL);
+
+  if (value->type != TRC_FIELD_REAL || isfinite (value->real))
+    trc_builder_add_field_sample (self, key, event, value);
+}
+
 void
 trc_builder_finish_counters (TrcBuilder *self)
 {
@@ -146,8 +161,11 @@ trc_builder_finish_counters (TrcBuilder *self)
         trc_builder_add_field_sample (self, read_key (buffer.tag, NULL), event, values);
 
       for (guint k = 0; trc_field_get_child (values, k) != NULL; k++)
-        trc_builder_add_field_sample (self, read_key (buffer.tag, &values->children[k]), event,
-                                      trc_field_get_member (&values->children[k], "value"));
+        if (values->type == TRC_FIELD_STRUCTURE)
+          add_series (self, event, buffer.tag, &values->children[k]);
+        else
+          trc_builder_add_field_sample (self, read_key (buffer.tag, &values->children[k]), event,
+                                        trc_field_get_member (&values->children[k], "value"));
     }
 
   g_hash_table_remove_all (self->counters);

@@ -13,6 +13,25 @@ compare_counters (const TrcCounter *a, const TrcCounter *b)
 }
 
 static int
+get_section (const TrcRow *row)
+{
+  enum
+  {
+    OF_PROCESS,
+    OF_THREAD,
+    OF_ASYNC_TRACKS,
+    OF_SUMMARIES
+  };
+
+  if (row->is_summary)
+    return OF_SUMMARIES;
+  if (row->track->tid != TRC_ID_NONE)
+    return OF_THREAD;
+
+  return row->is_async && !row->is_of_display ? OF_ASYNC_TRACKS : OF_PROCESS;
+}
+
+static int
 compare_rows (gconstpointer data_a, gconstpointer data_b)
 {
   const TrcRow *a = *(TrcRow *const *) data_a, *b = *(TrcRow *const *) data_b;
@@ -25,9 +44,12 @@ compare_rows (gconstpointer data_a, gconstpointer data_b)
   if (a->cpu != b->cpu)
     return COMPARE ((guint32) a->cpu, (guint32) b->cpu);
 
-  /* Threads come after the rows of the whole process, the busiest first, each with its states. */
-  if ((a->track->tid != TRC_ID_NONE) != (b->track->tid != TRC_ID_NONE))
-    return a->track->tid != TRC_ID_NONE ? 1 : -1;
+  if (get_section (a) != get_section (b))
+    return COMPARE (get_section (a), get_section (b));
+  if (a->rank != b->rank)
+    return COMPARE (a->rank, b->rank);
+
+  /* The busiest threads first, each with its states. */
   if (a->running_ns != b->running_ns)
     return COMPARE (b->running_ns, a->running_ns);
   if (a->track->tid != b->track->tid)
@@ -47,6 +69,8 @@ compare_processes (gconstpointer data_a, gconstpointer data_b)
 
   if (trc_process_is_of_cpus (a) != trc_process_is_of_cpus (b))
     return trc_process_is_of_cpus (a) ? -1 : 1;
+  if (a->rank != b->rank)
+    return COMPARE (a->rank, b->rank);
   if (a->running_ns != b->running_ns)
     return COMPARE (b->running_ns, a->running_ns);
   if (a->n_marks != b->n_marks)
@@ -55,6 +79,21 @@ compare_processes (gconstpointer data_a, gconstpointer data_b)
     return COMPARE ((guint64) a->pid, (guint64) b->pid);
 
   return strcmp (a->trace->name, b->trace->name);
+}
+
+/* A producer's summary is one mark that begins with the trace, alone in its row. */
+static gboolean
+is_summary (const TrcModel *model, const TrcRow *row)
+{
+  TrcMark mark;
+
+  if (row->type != TRC_ROW_MARKS || row->length != 1 ||
+      model->processes->len + row->process->rows->len == 2)
+    return FALSE;
+
+  mark = trc_model_get_mark_at (model, row, 0, 0);
+  return mark.time.begin_ns - model->time.begin_ns <= trc_range_get_length (model->time) / 100 &&
+         trc_rules_is_summary (model->rules, mark.tag->name->text);
 }
 
 static void
@@ -79,13 +118,14 @@ trc_builder_arrange (TrcBuilder *self)
     {
       TrcProcess *process = processes->pdata[i];
 
-      g_ptr_array_sort (process->rows, compare_rows);
       for (guint k = 0; k < process->rows->len; k++)
         {
-          const TrcRow *row = process->rows->pdata[k];
+          TrcRow *row = process->rows->pdata[k];
 
+          row->is_summary = is_summary (self->model, row);
           process->n_marks += row->type == TRC_ROW_MARKS ? row->length : 0;
         }
+      g_ptr_array_sort (process->rows, compare_rows);
     }
 
   g_ptr_array_sort (processes, compare_processes);

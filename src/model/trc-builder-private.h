@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "base/trc-hash.h"
 #include "model/trc-model.h"
 
 /* What a trace says of one of its threads. */
@@ -9,8 +10,9 @@ typedef struct
 {
   const TrcTrace *trace;
   gint64 tid;
-  gint64 pid; /* Or TRC_ID_NONE. */
-  char *name; /* May be NULL. */
+  gint64 pid;                   /* Or TRC_ID_NONE. */
+  char *name;                   /* May be NULL. */
+  const TrcTrace *described_by; /* The last whose tasks were asked about it. */
   guint name_weight;
   gint64 running_ns;
 
@@ -44,6 +46,7 @@ typedef struct
   guint *counts;    /* The events that have a time. */
   guint8 *is_taken; /* Whether the story makes their marks. */
 
+  GHashTable *bins;
   GHashTable *processes;
   GHashTable *threads;
   GHashTable *counters;
@@ -53,6 +56,12 @@ typedef struct
 
 /* Lists, in file order, the TrcEventId of each event that has a time and @role. */
 GArray *trc_builder_list_events (const TrcBuilder *self, TrcRoleType role);
+
+/* Returns the row of marks on the track of @tag, or NULL. The rows must have been filled. */
+const TrcRow *trc_builder_find_row (TrcBuilder *self, const TrcTag *tag);
+
+/* trc-builder-flows.c: the rows must be in order. */
+void trc_builder_add_flows (TrcBuilder *self);
 
 /* trc-builder-extent.c: sets the model's times, and the counts. */
 void trc_builder_measure (TrcBuilder *self);
@@ -68,6 +77,9 @@ TrcProcess *trc_builder_get_process (TrcBuilder *self,
                                      gint64 pid,
                                      gboolean of_loose_threads);
 TrcThread *trc_builder_get_thread (TrcBuilder *self, const TrcTrace *trace, gint64 tid);
+
+/* The process of a track, which for a thread may be known from elsewhere. */
+gint64 trc_builder_get_pid (TrcBuilder *self, const TrcTrack *track);
 
 /* Learns a thread's name and process from a tag that has @n_events. */
 void trc_builder_note_thread (TrcBuilder *self, const TrcTag *tag, guint n_events);

@@ -27,8 +27,9 @@ processes_equal (gconstpointer data_a, gconstpointer data_b)
   if (a->pid != b->pid || a->of_loose_threads != b->of_loose_threads)
     return FALSE;
 
-  return a->trace == b->trace || (a->pid >= 0 && get_host (a->trace) != NULL &&
-                                  g_strcmp0 (get_host (a->trace), get_host (b->trace)) == 0);
+  return a->trace->outermost == b->trace->outermost ||
+         (a->pid >= 0 && get_host (a->trace) != NULL &&
+          g_strcmp0 (get_host (a->trace), get_host (b->trace)) == 0);
 }
 
 GHashTable *
@@ -63,7 +64,7 @@ hash_thread (gconstpointer data)
 {
   const TrcThread *thread = data;
 
-  return g_direct_hash (thread->trace) ^ g_int64_hash (&thread->tid);
+  return g_direct_hash (thread->trace->outermost) ^ g_int64_hash (&thread->tid);
 }
 
 static gboolean
@@ -71,7 +72,7 @@ threads_equal (gconstpointer data_a, gconstpointer data_b)
 {
   const TrcThread *a = data_a, *b = data_b;
 
-  return a->trace == b->trace && a->tid == b->tid;
+  return a->trace->outermost == b->trace->outermost && a->tid == b->tid;
 }
 
 static void
@@ -99,7 +100,36 @@ trc_builder_get_thread (TrcBuilder *self, const TrcTrace *trace, gint64 tid)
       g_hash_table_add (self->threads, thread);
     }
 
+  if (thread->described_by != trace)
+    {
+      const TrcTask *task = trc_tasks_lookup (trace->tasks, TRC_ID_NONE, tid);
+
+      thread->described_by = trace;
+      if (task != NULL && thread->pid == TRC_ID_NONE)
+        thread->pid = task->owner_pid;
+      if (task != NULL && thread->name == NULL)
+        thread->name = g_strdup (task->name);
+    }
+
   return thread;
+}
+
+gint64
+trc_builder_get_pid (TrcBuilder *self, const TrcTrack *track)
+{
+  if (track->pid != TRC_ID_NONE || track->tid == TRC_ID_NONE)
+    return track->pid;
+
+  return trc_builder_get_thread (self, track->trace, track->tid)->pid;
+}
+
+/* The outer trace knows best: a kernel cuts names short. */
+static const TrcTask *
+find_task (const TrcTrace *trace, gint64 pid, gint64 tid)
+{
+  const TrcTask *task = trc_tasks_lookup (trace->outermost->tasks, pid, tid);
+
+  return task != NULL ? task : trc_tasks_lookup (trace->tasks, pid, tid);
 }
 
 void
@@ -126,14 +156,21 @@ static TrcRow *
 add_thread_row (TrcBuilder *self, const TrcTrack *track, TrcRowType type, gboolean of_states)
 {
   const TrcThread *thread = trc_builder_get_thread (self, track->trace, track->tid);
-  gint64 pid = track->pid != TRC_ID_NONE ? track->pid : thread->pid;
+  gint64 pid = trc_builder_get_pid (self, track);
+  const TrcTask *task = find_task (track->trace, pid, track->tid);
+  const char *name = task != NULL && task->name != NULL ? task->name : thread->name;
   TrcProcess *process = trc_builder_get_process (self, track->trace, pid, pid == TRC_ID_NONE);
   TrcRow *row = trc_process_add_row (process, type);
   gboolean is_beside_states = !of_states && (thread->running_ns > 0 || thread->state != NULL);
 
-  row->name =
-      g_strdup_printf ("%s %" G_GINT64_FORMAT "%s", thread->name != NULL ? thread->name : "Thread",
-                       track->tid, is_beside_states ? " calls" : "");
+  if (name == NULL)
+    name = "Thread";
+
+  row->name = trc_id_is_number (track->tid)
+                  ? g_strdup_printf ("%s %" G_GINT64_FORMAT "%s", name, track->tid,
+                                     is_beside_states ? " calls" : "")
+                  : g_strdup (name);
+  row->rank = task != NULL ? task->rank : 0;
   row->running_ns = thread->running_ns;
   row->of_states = of_states;
   row->is_below_states = is_beside_states;
@@ -170,8 +207,8 @@ set_name (TrcProcess *process, const char *name)
     }
 }
 
-/* A process is called after its main thread, unless an event names it. One that is named twice, as
- * after an exec, keeps its last name. */
+/* A process is called after its main thread, unless its trace or an event names it. One that is
+ * named twice, as after an exec, keeps its last name. */
 void
 trc_builder_name_processes (TrcBuilder *self)
 {
@@ -182,7 +219,8 @@ trc_builder_name_processes (TrcBuilder *self)
     {
       TrcProcess *process = self->model->processes->pdata[i];
       const TrcThread *main_thread =
-          g_hash_table_lookup (self->threads, &(TrcThread){ process->trace, process->pid });
+          process->pid >= 0 ? trc_builder_get_thread (self, process->trace, process->pid) : NULL;
+      const TrcTask *task = find_task (process->trace, process->pid, TRC_ID_NONE);
       GVariant *stated = process->pid >= 0
                              ? trc_attributes_lookup (&process->trace->environment, "procname")
                              : NULL;
@@ -190,6 +228,8 @@ trc_builder_name_processes (TrcBuilder *self)
       if (stated != NULL && g_variant_is_of_type (stated, G_VARIANT_TYPE_STRING))
         set_name (process, g_variant_get_string (stated, NULL));
       set_name (process, main_thread != NULL ? main_thread->name : NULL);
+      set_name (process, task != NULL ? task->name : NULL);
+      process->rank = task != NULL ? task->rank : 0;
       process->is_named_by_thread = process->command_line != NULL;
     }
 

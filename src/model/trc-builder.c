@@ -6,8 +6,10 @@
 typedef struct
 {
   const TrcTrack *track;
+  gint64 pid;
   TrcRowType type;
   gboolean of_states;
+  gboolean is_async;
 
   TrcRow *row;
   TrcMarkId *ids;
@@ -66,9 +68,11 @@ free_bin (gpointer data)
 static guint
 hash_bin (gconstpointer data)
 {
-  const TrcTrack *track = ((const Bin *) data)->track;
+  const Bin *bin = data;
 
-  return track->tid != TRC_ID_NONE ? g_int64_hash (&track->tid) : track->id;
+  return bin->track->tid != TRC_ID_NONE
+             ? (guint) (trc_key_add ((guint64) bin->pid, (guint64) bin->track->tid) >> 32)
+             : bin->track->id;
 }
 
 static gboolean
@@ -76,10 +80,20 @@ bins_equal (gconstpointer data_a, gconstpointer data_b)
 {
   const Bin *a = data_a, *b = data_b;
   gboolean same_thread = a->track->tid != TRC_ID_NONE && a->track->tid == b->track->tid &&
-                         a->track->pid == b->track->pid && a->track->trace == b->track->trace;
+                         a->pid == b->pid &&
+                         a->track->trace->outermost == b->track->trace->outermost;
 
   return (a->track == b->track || same_thread) && a->type == b->type &&
-         a->of_states == b->of_states;
+         a->of_states == b->of_states && a->is_async == b->is_async;
+}
+
+const TrcRow *
+trc_builder_find_row (TrcBuilder *self, const TrcTag *tag)
+{
+  const Bin *bin = g_hash_table_lookup (
+      self->bins, &(Bin){ tag->track, trc_builder_get_pid (self, tag->track), TRC_ROW_MARKS });
+
+  return bin != NULL ? bin->row : NULL;
 }
 
 /* Returns how many marks, or instants on a row of events, each tag has. */
@@ -104,7 +118,7 @@ add_rows (Filling *filling)
 {
   TrcBuilder *self = filling->builder;
   const GPtrArray *tags = self->model->marks.store->tags;
-  g_autoptr (GHashTable) known = g_hash_table_new (hash_bin, bins_equal);
+
   g_autofree guint *counts = count_marks (self);
 
   for (guint i = 0; i < tags->len; i++)
@@ -114,9 +128,10 @@ add_rows (Filling *filling)
   for (guint i = 0; i < tags->len; i++)
     {
       const TrcTag *tag = tags->pdata[i];
-      Bin probe = { tag->track, TRC_ROW_MARKS,
+      Bin probe = { tag->track, trc_builder_get_pid (self, tag->track), TRC_ROW_MARKS,
                     tag->track->tid != TRC_ID_NONE &&
-                        trc_model_get_kind (self->model, tag) == TRC_MARK_SCHEDULER };
+                        trc_model_get_kind (self->model, tag) == TRC_MARK_SCHEDULER,
+                    trc_tag_is_async (tag) };
       Bin *bin;
 
       if (counts[i] == 0)
@@ -124,12 +139,14 @@ add_rows (Filling *filling)
       if (tag->role_variant < TRC_DERIVED_VARIANT)
         get_row_type (self->roles[i]->type, &probe.type);
 
-      bin = g_hash_table_lookup (known, &probe);
+      bin = g_hash_table_lookup (self->bins, &probe);
       if (bin == NULL)
         {
           bin = g_memdup2 (&probe, sizeof probe);
           bin->row = trc_builder_add_row (self, tag, probe.type, probe.of_states);
-          g_hash_table_add (known, bin);
+          bin->row->is_async = probe.is_async;
+          bin->row->is_of_display = trc_model_get_kind (self->model, tag) == TRC_MARK_DISPLAY;
+          g_hash_table_add (self->bins, bin);
           g_ptr_array_add (filling->bins, bin);
         }
 
@@ -209,7 +226,7 @@ run_job (guint index, gpointer user_data)
 static void
 fill_rows (TrcBuilder *self)
 {
-  g_autoptr (GPtrArray) bins = g_ptr_array_new_with_free_func (free_bin);
+  g_autoptr (GPtrArray) bins = g_ptr_array_new ();
   g_autofree Bin **bins_by_tag = g_new0 (Bin *, self->model->marks.store->tags->len);
   Filling filling = { self, bins, bins_by_tag };
 
@@ -259,6 +276,7 @@ new_empty_model (TrcStore *store, TrcRoleTable *roles, TrcRules *rules)
   model->rules = rules != NULL ? trc_rules_ref (rules) : trc_rules_new ("", NULL);
   model->trace_times = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   model->losses = g_array_new (FALSE, FALSE, sizeof (TrcRange));
+  model->stray_ends = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
   model->flows = g_array_new (FALSE, FALSE, sizeof (TrcFlow));
   model->processes = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_process_free);
   model->rows = g_ptr_array_new ();
@@ -284,14 +302,15 @@ trc_model_derive (TrcStore *store,
                   GCancellable *cancellable)
 {
   g_autoptr (TrcModel) model = new_empty_model (store, roles, rules);
+  g_autoptr (GHashTable) bins = g_hash_table_new_full (hash_bin, bins_equal, free_bin, NULL);
   g_autoptr (GHashTable) processes = trc_builder_processes_new ();
   g_autoptr (GHashTable) threads = trc_builder_threads_new ();
   g_autoptr (GHashTable) counters = trc_builder_counters_new ();
   g_autofree const TrcRole **roles_by_tag = g_new (const TrcRole *, store->tags->len);
   g_autofree guint *counts = g_new0 (guint, store->tags->len);
   g_autofree guint8 *is_taken = g_new0 (guint8, store->tags->len);
-  TrcBuilder builder = { model,  store,    progress,  cancellable, roles_by_tag,
-                         counts, is_taken, processes, threads,     counters };
+  TrcBuilder builder = { model,    store, progress,  cancellable, roles_by_tag, counts,
+                         is_taken, bins,  processes, threads,     counters };
 
   trc_progress_begin_stage (progress, TRC_STAGE_INDEXING, store->n_events);
 
@@ -307,7 +326,8 @@ trc_model_derive (TrcStore *store,
 
   trc_builder_name_processes (&builder);
   trc_builder_arrange (&builder);
+  trc_builder_add_flows (&builder);
   measure_activity (model);
   trc_progress_advance (progress, store->n_events);
-  return g_steal_pointer (&model);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&model);
 }

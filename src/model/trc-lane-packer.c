@@ -100,12 +100,9 @@ search_tree (const TrcLanePacker *self, gint64 begin_ns, gint64 outlast_ns)
   return (guint) (node - self->capacity);
 }
 
-guint
-trc_lane_packer_place (TrcLanePacker *self, TrcRange time)
+static inline guint
+place (TrcLanePacker *self, TrcRange time, gint64 outlast_ns)
 {
-  /* Every earlier mark that lasts until here contains this one. An instant at the very end of a
-   * mark is not inside it. */
-  gint64 outlast_ns = MAX (time.end_ns, time.begin_ns + 1);
   gboolean few = self->capacity == FEW_LANES;
   guint lane = few ? search_lanes (self, time.begin_ns, outlast_ns)
                    : search_tree (self, time.begin_ns, outlast_ns);
@@ -118,4 +115,18 @@ trc_lane_packer_place (TrcLanePacker *self, TrcRange time)
     set_capacity (self, 2 * self->capacity);
 
   return lane;
+}
+
+guint
+trc_lane_packer_place (TrcLanePacker *self, TrcRange time)
+{
+  /* Every earlier mark that lasts until here contains this one. An instant at the very end of a
+   * mark is not inside it. */
+  return place (self, time, MAX (time.end_ns, time.begin_ns + 1));
+}
+
+guint
+trc_lane_packer_place_apart (TrcLanePacker *self, TrcRange time)
+{
+  return place (self, time, G_MAXINT64);
 }

@@ -17,4 +17,7 @@ void trc_lane_packer_free (TrcLanePacker *self);
  * far. */
 guint trc_lane_packer_place (TrcLanePacker *self, TrcRange time);
 
+/* The same, but takes the first free lane, whatever is around it. */
+guint trc_lane_packer_place_apart (TrcLanePacker *self, TrcRange time);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcLanePacker, trc_lane_packer_free)

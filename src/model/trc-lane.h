@@ -25,6 +25,10 @@ typedef struct
 {
   TrcLanePage **pages;
   guint length;
+
+  /* The depth of the top lane of its stack. A mark is inside another only within one stack. A row
+   * of async tracks has a stack for each that runs at the same time; any other row is one stack. */
+  guint top;
 } TrcLane;
 
 void trc_lane_clear (TrcLane *self);

@@ -11,18 +11,31 @@
 typedef guint32 TrcMarkId;
 
 #define TRC_MARK_DERIVED 0x80000000u
+#define TRC_MARK_NONE G_MAXUINT32
 #define TRC_NO_HOLDER G_MAXUINT32
 
-/* The tag of a derived mark has this role variant, plus its TrcMarkKind. */
+/* The tag of a derived mark has this role variant, plus its TrcMarkKind, plus the second if it is
+ * on an async track. */
 #define TRC_DERIVED_VARIANT 0x10000u
+#define TRC_ASYNC_VARIANT 0x100u
+
+static inline gboolean
+trc_tag_is_async (const TrcTag *tag)
+{
+  return tag->role_variant >= TRC_DERIVED_VARIANT + TRC_ASYNC_VARIANT;
+}
 
 typedef struct
 {
   TrcRange time;
   guint32 tag_id;
   TrcEventId event;
-  TrcEventId end_event;  /* TRC_EVENT_NONE if it never ended. */
-  guint32 holder_tag_id; /* Of a wait for a CPU: the tag of what ran there last. */
+  TrcEventId end_event; /* TRC_EVENT_NONE if it never ended. */
+  union
+  {
+    guint32 holder_tag_id; /* Of a wait for a CPU: the tag of what ran there last. */
+    TrcEventId root;       /* On an async track: the event of the outermost mark around it. */
+  };
 } TrcDerivedMark;
 
 typedef struct

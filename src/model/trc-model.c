@@ -11,6 +11,9 @@ finalize (gpointer data)
   g_ptr_array_unref (self->processes);
   g_array_unref (self->marks.derived);
   g_array_unref (self->flows);
+  g_free (self->flows_by_mark[TRC_FLOW_FROM]);
+  g_free (self->flows_by_mark[TRC_FLOW_TO]);
+  g_array_unref (self->stray_ends);
   g_array_unref (self->losses);
   g_hash_table_unref (self->trace_times);
   trc_rules_unref (self->rules);
@@ -111,8 +114,8 @@ trc_model_locate_mark (const TrcModel *self, TrcMarkId id)
   return trc_model_get_mark_at (self, row, depth, index);
 }
 
-gboolean
-trc_model_find_mark (const TrcModel *self, TrcEventId event, TrcMark *mark)
+TrcMarkId
+trc_model_find_mark_id (const TrcModel *self, TrcEventId event)
 {
   const TrcDerivedMark *derived = (const TrcDerivedMark *) self->marks.derived->data;
   gint64 time_ns = trc_store_get_time (self->marks.store, event);
@@ -120,10 +123,7 @@ trc_model_find_mark (const TrcModel *self, TrcEventId event, TrcMark *mark)
 
   if (time_ns != TRC_TIME_NONE &&
       self->rows_by_tag[trc_store_get_tag_id (self->marks.store, event)] != NULL)
-    {
-      *mark = trc_model_locate_mark (self, event);
-      return TRUE;
-    }
+    return event;
 
   while (low < high)
     {
@@ -136,11 +136,62 @@ trc_model_find_mark (const TrcModel *self, TrcEventId event, TrcMark *mark)
         low = middle + 1;
     }
 
-  if (low == self->marks.derived->len || derived[low].event != event)
-    return FALSE;
+  return low < self->marks.derived->len && derived[low].event == event ? TRC_MARK_DERIVED | low
+                                                                       : TRC_MARK_NONE;
+}
 
-  *mark = trc_model_locate_mark (self, TRC_MARK_DERIVED | low);
-  return TRUE;
+gboolean
+trc_model_find_mark (const TrcModel *self, TrcEventId event, TrcMark *mark)
+{
+  TrcMarkId id = trc_model_find_mark_id (self, event);
+
+  if (id != TRC_MARK_NONE)
+    *mark = trc_model_locate_mark (self, id);
+  return id != TRC_MARK_NONE;
+}
+
+static guint
+count_flows_before (const TrcModel *self, guint64 mark, TrcFlowSide side)
+{
+  guint low = 0, high = self->flows->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (g_array_index (self->flows, TrcFlow, self->flows_by_mark[side][middle]).ends[side].mark >=
+          mark)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+
+  return low;
+}
+
+const guint32 *
+trc_model_find_flows (const TrcModel *self, TrcMarkId mark, TrcFlowSide side, guint *n_flows)
+{
+  guint first = count_flows_before (self, mark, side);
+
+  *n_flows = count_flows_before (self, (guint64) mark + 1, side) - first;
+  return *n_flows > 0 ? self->flows_by_mark[side] + first : NULL;
+}
+
+const TrcField *
+trc_model_read_mark_field (const TrcModel *self, TrcMarkId id, const char *path, TrcEvent *buffer)
+{
+  const TrcDerivedMark *derived = trc_marks_get_derived (&self->marks, id);
+  const TrcField *field;
+
+  trc_store_read_event (self->marks.store, trc_marks_get_event (&self->marks, id), buffer);
+  field = trc_event_lookup (buffer, path);
+  if (field != NULL || derived == NULL || derived->end_event == TRC_EVENT_NONE ||
+      derived->end_event == derived->event)
+    return field;
+
+  trc_store_read_event (self->marks.store, derived->end_event, buffer);
+  return trc_event_lookup (buffer, path);
 }
 
 const TrcRange *
@@ -161,7 +212,7 @@ TrcMarkKind
 trc_model_get_kind (const TrcModel *self, const TrcTag *tag)
 {
   if (tag->role_variant >= TRC_DERIVED_VARIANT)
-    return (TrcMarkKind) (tag->role_variant - TRC_DERIVED_VARIANT);
+    return (TrcMarkKind) (tag->role_variant % TRC_ASYNC_VARIANT);
 
   return trc_role_table_lookup (self->roles, tag)->mark_kind;
 }
@@ -192,7 +243,8 @@ trc_model_read_mark_message (const TrcModel *self, TrcMarkId id, TrcEvent *buffe
   g_autofree char *text = NULL;
   const TrcTag *holder;
 
-  if (derived == NULL || derived->holder_tag_id == TRC_NO_HOLDER)
+  if (derived == NULL || derived->holder_tag_id == TRC_NO_HOLDER ||
+      trc_tag_is_async (trc_marks_get_tag (&self->marks, id)))
     return trc_model_read_message (self, trc_marks_get_event (&self->marks, id), buffer);
 
   holder = self->marks.store->tags->pdata[derived->holder_tag_id];

@@ -19,11 +19,23 @@ typedef struct
   guint first_number;
 } TrcLaneEntry;
 
+typedef enum
+{
+  TRC_FLOW_FROM,
+  TRC_FLOW_TO,
+} TrcFlowSide;
+
+typedef struct
+{
+  TrcEventId event;
+  TrcMarkId mark; /* TRC_MARK_NONE if there is none to attach to. */
+} TrcFlowEnd;
+
 /* One event led to another, elsewhere. */
 typedef struct
 {
-  TrcEventId from;
-  TrcEventId to;
+  TrcFlowEnd ends[2];     /* By TrcFlowSide. */
+  gboolean leads_to_next; /* Its mark there is the next to begin, not the one around it. */
 } TrcFlow;
 
 typedef struct
@@ -35,9 +47,11 @@ typedef struct
   /* From the earliest time, leaving out what is stamped before its capture began, to the latest.
    * Both are TRC_TIME_NONE if no event has a time. */
   TrcRange time;
-  GHashTable *trace_times; /* The same as a TrcRange, for each TrcTrace that has a time. */
-  GArray *losses;          /* TrcRange, sorted and disjoint: where the tracer dropped events. */
-  GArray *flows;           /* TrcFlow. */
+  GHashTable *trace_times;   /* The same as a TrcRange, for each TrcTrace that has a time. */
+  GArray *losses;            /* TrcRange, sorted and disjoint: where the tracer dropped events. */
+  GArray *stray_ends;        /* TrcEventId: ends, by their role, that found nothing to close. */
+  GArray *flows;             /* TrcFlow. */
+  guint32 *flows_by_mark[2]; /* For each side, the indexes of the flows by their mark there. */
 
   GPtrArray *processes; /* TrcProcess, the busiest first. */
   GPtrArray *rows;      /* TrcRow, process by process. */
@@ -95,6 +109,17 @@ TrcMarkKind trc_model_get_kind (const TrcModel *self, const TrcTag *tag);
 
 /* Finds the first mark or instant that begins with @event, if there is one. */
 gboolean trc_model_find_mark (const TrcModel *self, TrcEventId event, TrcMark *mark);
+
+/* The same, without its place, in O(log n). Returns TRC_MARK_NONE if there is none. */
+TrcMarkId trc_model_find_mark_id (const TrcModel *self, TrcEventId event);
+
+/* Returns the indexes of the flows that have @mark on @side, in O(log n). */
+const guint32 *
+trc_model_find_flows (const TrcModel *self, TrcMarkId mark, TrcFlowSide side, guint *n_flows);
+
+/* Finds a field of the event that a mark begins with, or else of the one that ends it. */
+const TrcField *
+trc_model_read_mark_field (const TrcModel *self, TrcMarkId id, const char *path, TrcEvent *buffer);
 
 /* Whether @mark says that it began before its capture did. Producers get such starts wrong, by as
  * much as the machine's uptime, so its duration is not to be ranked. */

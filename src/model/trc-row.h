@@ -20,6 +20,7 @@ typedef struct
   gboolean of_loose_threads;   /* It only stands for the threads whose process is not known. */
   char *command_line;          /* May be NULL. */
   gboolean is_named_by_thread; /* The command line is then a bare name. */
+  gint64 rank;                 /* The place that the trace asks for; the lower comes first. */
   gint64 running_ns;           /* On any CPU, where the scheduler is traced. */
   GPtrArray *rows;
   guint n_marks;
@@ -37,6 +38,11 @@ typedef struct
   gint32 cpu;               /* Or TRC_CPU_NONE. */
   gboolean of_states;       /* Of a thread: whether it ran, waited or slept. */
   gboolean is_below_states; /* It has the calls and events of the thread in the row above. */
+  gboolean is_async;
+
+  gboolean is_of_display; /* Its marks are a display's account of frames, and no work. */
+  gboolean is_summary;    /* It only sums up other rows, and stays out of rankings. */
+  gint64 rank;
   gint64 running_ns;
   TrcLane *lanes;
   guint n_lanes;

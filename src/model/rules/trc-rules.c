@@ -15,8 +15,8 @@ static const char *const key_names[] = {
 
 G_STATIC_ASSERT (G_N_ELEMENTS (key_names) == TRC_N_KEYS + 1);
 
-static const char *const type_names[] = { "span",   "names",  "counter", "heap", "switch",
-                                          "wakeup", "thread", "binary",  NULL };
+static const char *const type_names[] = { "span",   "names",  "counter", "heap",    "switch",
+                                          "wakeup", "thread", "binary",  "summary", NULL };
 static const char *const scope_names[] = { "thread", "cpu", "process", "all", NULL };
 static const char *const kind_names[] = { "program", "scheduler", "syscall", "interrupt",
                                           "kernel",  "display",   NULL };
@@ -38,6 +38,7 @@ static const struct
   [TRC_RULE_THREAD] = { KEY (EVENT) | KEY (TID), KEY (PID) | KEY (THREAD_NAME) },
   [TRC_RULE_BINARY] = { KEY (EVENT) | KEY (BASE),
                         KEY (SIZE) | KEY (PATH) | KEY (RELOCATED) | KEY (BUILD_ID) },
+  [TRC_RULE_SUMMARY] = { KEY (EVENT), 0 },
 };
 
 const char *
@@ -296,4 +297,20 @@ trc_rules_add (const TrcRules *self, GError **error, const char *type, const cha
 
   text = g_key_file_to_data (file, NULL, NULL);
   return trc_rules_new (text, error);
+}
+
+gboolean
+trc_rules_is_summary (const TrcRules *self, const char *name)
+{
+  for (guint i = 0; i < self->rules->len; i++)
+    {
+      const TrcRule *rule = self->rules->pdata[i];
+
+      for (guint k = 0; rule->type == TRC_RULE_SUMMARY && rule->values[TRC_KEY_EVENT][k] != NULL;
+           k++)
+        if (g_pattern_match_simple (rule->values[TRC_KEY_EVENT][k], name))
+          return TRUE;
+    }
+
+  return FALSE;
 }

@@ -17,6 +17,7 @@ typedef enum
   TRC_RULE_WAKEUP,
   TRC_RULE_THREAD,
   TRC_RULE_BINARY,
+  TRC_RULE_SUMMARY,
   TRC_N_RULE_TYPES,
 } TrcRuleType;
 
@@ -98,6 +99,9 @@ TrcRules *trc_rules_add (const TrcRules *self,
                          const char *type,
                          const char *title,
                          ...) G_GNUC_NULL_TERMINATED;
+
+/* Whether a rule says that a mark of this name only sums up others. */
+gboolean trc_rules_is_summary (const TrcRules *self, const char *name);
 
 /* The word for a kind of mark, in rules and in JSON. */
 const char *trc_mark_kind_get_name (TrcMarkKind kind);

@@ -52,10 +52,12 @@ static gboolean
 match_rule (const Binder *self, const TrcRule *rule, const TrcTag *tag, TrcStep *step)
 {
   const TrcBuilder *builder = self->story->builder;
+  TrcRoleType role = builder->roles[tag->id]->type;
 
   *step = (TrcStep){ .rule = rule };
 
-  if (builder->counts[tag->id] == 0 || builder->roles[tag->id]->type != TRC_ROLE_SPAN ||
+  if (builder->counts[tag->id] == 0 || rule->type == TRC_RULE_SUMMARY ||
+      (role != TRC_ROLE_SPAN && (role != TRC_ROLE_NONE || rule->type == TRC_RULE_SPAN)) ||
       (rule->is_built_in && g_strcmp0 (tag->name->text, tag->event_class->name) != 0))
     return FALSE;
   if (rule->type != TRC_RULE_SPAN)
@@ -125,13 +127,14 @@ bind_tag (const Binder *self, const TrcTag *tag)
   gboolean is_paired = FALSE;
   TrcStep step;
 
-  if (role == TRC_ROLE_BEGIN || role == TRC_ROLE_END)
+  if (role == TRC_ROLE_BEGIN || role == TRC_ROLE_END || role == TRC_ROLE_UNFINISHED ||
+      story->builder->roles[tag->id]->is_async)
     {
       add_step (story, &tail,
                 (TrcStep){ .rule = &role_rule,
                            .is_end = role == TRC_ROLE_END,
-                           .stem = tag->name->length > 0 || role == TRC_ROLE_BEGIN ? tag->name->text
-                                                                                   : NULL });
+                           .stem = tag->name->length > 0 || role != TRC_ROLE_END ? tag->name->text
+                                                                                 : NULL });
       return TRUE;
     }
 

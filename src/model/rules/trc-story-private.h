@@ -55,6 +55,7 @@ typedef struct
   gint64 pid;
   gint64 tid;
   const char *row;
+  gboolean is_async;
 } TrcPlace;
 
 /* The key of all the story's tables. */

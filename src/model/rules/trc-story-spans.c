@@ -21,6 +21,15 @@ struct _TrcStack
   const char *name;
 };
 
+/* An async track, while any of its marks is open. */
+typedef struct
+{
+  TrcStoryKey key;
+  guint n_open;
+  TrcEventId root;
+  const TrcTrack *row;
+} AsyncTrack;
+
 static guint32 *
 get_link (TrcStory *self, guint32 index, int which)
 {
@@ -40,7 +49,8 @@ get_match_paths (const TrcStep *step)
 static gboolean
 has_fixed_place (const TrcStory *self, const TrcRule *rule)
 {
-  return self->tag->cpu == TRC_CPU_NONE || rule->scope != TRC_WITHIN_THREAD;
+  return (self->tag->cpu == TRC_CPU_NONE || rule->scope != TRC_WITHIN_THREAD) &&
+         !self->builder->roles[self->tag->id]->is_async;
 }
 
 static gint64
@@ -51,9 +61,13 @@ get_scope_key (TrcStory *self, const TrcRule *rule)
   if (rule->scope == TRC_WITHIN_ALL || rule->scope == TRC_WITHIN_PROCESS)
     return rule->scope == TRC_WITHIN_ALL ? 0 : trc_story_get_process_key (self);
 
-  /* A thread that is renamed gets another track, so its id is what counts. */
-  return rule->scope == TRC_WITHIN_THREAD && place.tid >= 0 ? place.tid
-                                                            : -1 - (gint64) self->tag->track->id;
+  if (self->builder->roles[self->tag->id]->is_async)
+    return (gint64) trc_store_get_track_key (self->builder->store, self->event);
+
+  /* A thread that is renamed gets another track, so its ids are what counts. */
+  return rule->scope == TRC_WITHIN_THREAD && place.tid != TRC_ID_NONE
+             ? (gint64) trc_key_add ((guint64) place.pid, (guint64) place.tid)
+             : -1 - (gint64) self->tag->track->id;
 }
 
 /* Returns NULL if the event lacks the field to match on. */
@@ -77,7 +91,8 @@ get_stack (TrcStory *self, TrcStep *step, gboolean of_any)
                                 (TrcStoryKey){ rule, of_any || !rule->nests ? NULL : step->stem,
                                                rule->scope != TRC_WITHIN_ALL
                                                    ? (gint64) (guintptr) self->tag->stream->trace
-                                                   : 0 },
+                                                   : 0,
+                                               self->builder->roles[self->tag->id]->is_async },
                                 sizeof *family);
   stack = trc_story_get_entry (self, self->stacks,
                                (TrcStoryKey){ family, NULL, get_scope_key (self, rule),
@@ -143,23 +158,67 @@ close_top (TrcStory *self, TrcStack *stack, int which)
   return stack->top != 0;
 }
 
+static AsyncTrack *
+get_async_track (TrcStory *self)
+{
+  return trc_story_get_entry (
+      self, self->stacks,
+      (TrcStoryKey){ self->tag->stream->trace,
+                     .a = (gint64) trc_store_get_track_key (self->builder->store, self->event) },
+      sizeof (AsyncTrack));
+}
+
+static guint32
+begin_async_mark (TrcStory *self, gboolean stays_open)
+{
+  AsyncTrack *track = get_async_track (self);
+  guint32 index;
+
+  if (track->n_open == 0)
+    {
+      track->root = self->event;
+      track->row = self->tag->track;
+    }
+  track->n_open += stays_open;
+
+  index = trc_story_begin_mark (
+      self, trc_story_make_tag (
+                self, (TrcPlace){ track->row->pid, TRC_ID_NONE, track->row->name->text, TRUE },
+                self->tag->name->text, trc_story_get_kind (self)));
+  trc_story_get_mark (self, index)->root = track->root;
+  return index;
+}
+
+static guint32
+begin_mark (TrcStory *self, TrcStep *step)
+{
+  const TrcRule *rule = step->rule;
+  const TrcRole *role = self->builder->roles[self->tag->id];
+  const TrcTag *tag;
+
+  if (role->is_async)
+    return begin_async_mark (self, role->type == TRC_ROLE_BEGIN);
+
+  tag = step->mark_tag != NULL ? step->mark_tag : make_tag (self, step, get_name (self, step));
+  if (rule->values[TRC_KEY_NAME] == NULL && rule->values[TRC_KEY_ROW] == NULL &&
+      has_fixed_place (self, rule))
+    step->mark_tag = tag;
+
+  return trc_story_begin_mark (self, tag);
+}
+
 static void
 begin (TrcStory *self, TrcStep *step, TrcStack *stack)
 {
   const TrcRule *rule = step->rule;
-  const TrcTag *tag =
-      step->mark_tag != NULL ? step->mark_tag : make_tag (self, step, get_name (self, step));
   guint32 index;
-
-  if (rule->values[TRC_KEY_NAME] == NULL && rule->values[TRC_KEY_ROW] == NULL &&
-      has_fixed_place (self, rule))
-    step->mark_tag = tag;
 
   /* The end of the one before must have been lost. */
   if (!rule->nests)
     close_top (self, stack, OF_STEM);
 
-  index = trc_story_begin_mark (self, tag);
+  index = begin_mark (self, step);
+
   if (self->links->len <= index)
     g_array_set_size (self->links, index + 1024);
   push (self, stack, index, OF_STEM);
@@ -189,28 +248,61 @@ tell_across (TrcStory *self, const TrcStep *step, TrcStack *stack)
   mark = trc_story_get_mark (self, self->marks->len - 1);
   mark->event = stack->begin;
   mark->time.begin_ns = trc_store_get_time (self->builder->store, stack->begin);
-  g_array_append_vals (self->builder->model->flows, &(TrcFlow){ stack->begin, self->event }, 1);
+  g_array_append_vals (self->builder->model->flows,
+                       &(TrcFlow){ { { stack->begin }, { self->event } } }, 1);
+}
+
+static void
+end (TrcStory *self, const TrcStep *step, TrcStack *stack)
+{
+  const TrcRole *role = self->builder->roles[self->tag->id];
+
+  if (stack != NULL && close_top (self, stack, step->stem != NULL ? OF_STEM : OF_ANY))
+    {
+      if (role->is_async)
+        get_async_track (self)->n_open--;
+      return;
+    }
+
+  /* An end without a begin is usual where a recording starts. What a source calls an end is then
+   * only an event; what a rule took for one stays the instant that it was. */
+  if (role->type == TRC_ROLE_SPAN)
+    trc_story_add_instant (self);
+  else
+    g_array_append_val (self->builder->model->stray_ends, self->event);
 }
 
 void
 trc_story_tell_span (TrcStory *self, TrcStep *step)
 {
-  TrcStack *stack = get_stack (self, step, FALSE);
+  const TrcRole *role = self->builder->roles[self->tag->id];
+  TrcStack *stack;
+
+  if (role->type == TRC_ROLE_UNFINISHED)
+    {
+      begin_mark (self, step);
+      return;
+    }
+
+  if (role->type == TRC_ROLE_SPAN && role->is_async)
+    {
+      guint32 index = begin_mark (self, step);
+
+      trc_story_end_mark (self, index);
+      trc_story_get_mark (self, index)->time.end_ns +=
+          trc_store_get_duration (self->builder->store, self->event);
+      return;
+    }
+
+  stack = get_stack (self, step, FALSE);
 
   if (step->rule->scope == TRC_WITHIN_ALL)
     {
       if (stack != NULL)
         tell_across (self, step, stack);
-      return;
     }
-
-  if (stack != NULL && !step->is_end)
+  else if (stack != NULL && !step->is_end)
     begin (self, step, stack);
-  else if (stack == NULL || !close_top (self, stack, step->stem != NULL ? OF_STEM : OF_ANY))
-    {
-      /* An end without a begin is usual where a recording starts. What a source calls an end is
-       * then only an event; what a rule took for one stays the instant that it was. */
-      if (self->builder->roles[self->tag->id]->type == TRC_ROLE_SPAN)
-        trc_story_add_instant (self);
-    }
+  else
+    end (self, step, stack);
 }

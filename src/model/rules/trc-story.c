@@ -12,7 +12,7 @@ hash_key (gconstpointer data)
   guint64 hash = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
-    hash = (hash ^ hash >> 32 ^ parts[i]) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+    hash = trc_hash_mix (hash, parts[i]);
 
   return (guint) (hash >> 32);
 }
@@ -58,8 +58,7 @@ trc_story_find_field (TrcStory *self, char *const *paths)
     }
 
   for (; paths != NULL && *paths != NULL && field == NULL; paths++)
-    for (int scope = TRC_N_SCOPES - 1; scope >= 0 && field == NULL; scope--)
-      field = trc_field_find (self->fields.scopes[scope], *paths);
+    field = trc_event_lookup (&self->fields, *paths);
 
   return field;
 }
@@ -92,7 +91,7 @@ trc_story_make_tag (TrcStory *self, TrcPlace place, const char *name, TrcMarkKin
   TrcTagKey key = {
     .event_class = (TrcEventClass *) self->tag->event_class,
     .stream = self->tag->stream,
-    .role_variant = TRC_DERIVED_VARIANT + kind,
+    .role_variant = TRC_DERIVED_VARIANT + kind + (place.is_async ? TRC_ASYNC_VARIANT : 0),
     .cpu = place.tid == TRC_ID_NONE ? self->tag->cpu : TRC_CPU_NONE,
     .pid = place.pid,
     .tid = place.tid,
@@ -112,7 +111,7 @@ trc_story_begin_mark (TrcStory *self, const TrcTag *tag)
                           tag->id,
                           self->event,
                           TRC_EVENT_NONE,
-                          TRC_NO_HOLDER };
+                          .holder_tag_id = TRC_NO_HOLDER };
 
   g_array_append_val (self->marks, mark);
   return self->marks->len - 1;
@@ -183,7 +182,8 @@ tell_event (TrcStory *self, TrcEventId event)
 
   /* An event that lasts is a whole span already, whatever its name. */
   for (TrcStep *step = self->steps[self->tag->id]; step != NULL; step = step->next)
-    if (duration_ns == 0 || step->rule->type != TRC_RULE_SPAN)
+    if (duration_ns == 0 || step->rule->type != TRC_RULE_SPAN ||
+        self->builder->roles[self->tag->id]->is_async)
       is_placed |= tell_step (self, step);
 
   if (self->builder->is_taken[self->tag->id] && !is_placed)

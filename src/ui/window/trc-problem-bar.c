@@ -82,5 +82,5 @@ trc_problem_bar_show (TrcProblemBar *self, const TrcProblems *problems)
 
   line = trc_text_to_line (summary->str, MAX_CHARS);
   gtk_label_set_text (self->label, line);
-  gtk_widget_set_visible (GTK_WIDGET (self), length > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self), trc_problems_has_damage (problems));
 }

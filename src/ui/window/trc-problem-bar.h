@@ -10,5 +10,5 @@
 
 G_DECLARE_FINAL_TYPE (TrcProblemBar, trc_problem_bar, TRC, PROBLEM_BAR, AdwBin)
 
-/* Shows the bar if there are any problems. */
+/* Shows the bar if there is damage. */
 void trc_problem_bar_show (TrcProblemBar *self, const TrcProblems *problems);

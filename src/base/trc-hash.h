@@ -1,0 +1,52 @@
+/* A fast 64-bit hash that is the same in every run. Its high bits are the best. */
+
+#pragma once
+
+#include <glib.h>
+#include <string.h>
+
+static inline guint64
+trc_hash_mix (guint64 hash, guint64 value)
+{
+  return (hash ^ (hash >> 32) ^ value) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+}
+
+static inline guint64
+trc_hash_load_word (const char *bytes)
+{
+  guint64 word;
+
+  memcpy (&word, bytes, sizeof word);
+  return GUINT64_FROM_LE (word);
+}
+
+static inline guint64
+trc_hash_mix_text (guint64 hash, const char *text, gsize length)
+{
+  guint64 tail = 0;
+
+  for (gsize at = 0; at + sizeof tail < length; at += sizeof tail)
+    hash = trc_hash_mix (hash, trc_hash_load_word (text + at));
+
+  if (length >= sizeof tail)
+    tail = trc_hash_load_word (text + length - sizeof tail);
+  else
+    for (gsize at = 0; at < length; at++)
+      tail = tail << 8 | (guchar) text[at];
+
+  return trc_hash_mix (hash + length, tail);
+}
+
+/* These two are for a hash that stands for its input, such as the key of a link. They scramble
+ * what came before, so that a change there and a small one in @value cannot cancel out. */
+static inline guint64
+trc_key_add (guint64 key, guint64 value)
+{
+  return trc_hash_mix (trc_hash_mix (key, 1), value);
+}
+
+static inline guint64
+trc_key_add_text (guint64 key, const char *text, gsize length)
+{
+  return trc_hash_mix_text (trc_key_add (key, length), text, length);
+}

@@ -1,0 +1,230 @@
+/* Joins the links of events into flows, and attaches their ends to marks. */
+
+#include "base/trc-sort.h"
+#include "model/trc-builder-private.h"
+
+/* Below this depth, a flow's end attaches to a mark further up. */
+#define MAX_SEARCHED_LANES 256u
+
+typedef struct
+{
+  TrcEventId event;
+  TrcLinkType type;
+  const guint64 *key;
+} Point;
+
+/* One end of a flow that is to be attached. */
+typedef struct
+{
+  TrcEventId event;
+  gboolean to_next;
+  const TrcRow *row;
+  TrcMarkId *mark;
+} End;
+
+typedef struct
+{
+  const TrcStore *store;
+  const GArray *items; /* Each begins with a TrcEventId. */
+} Sorting;
+
+static guint64
+get_time_key (guint32 index, gpointer user_data)
+{
+  const Sorting *self = user_data;
+  const TrcEventId *event =
+      (TrcEventId *) (self->items->data +
+                      (gsize) index * g_array_get_element_size ((GArray *) self->items));
+
+  return trc_key_from_signed (trc_store_get_time (self->store, *event));
+}
+
+static guint32 *
+list_indexes (guint length)
+{
+  guint32 *indexes = g_new (guint32, length);
+
+  for (guint i = 0; i < length; i++)
+    indexes[i] = i;
+
+  return indexes;
+}
+
+static guint32 *
+order_by_time (const TrcBuilder *self, const GArray *items)
+{
+  guint32 *order = list_indexes (items->len);
+
+  trc_sort_by_key (order, items->len, get_time_key, &(Sorting){ self->store, items },
+                   self->cancellable);
+  return order;
+}
+
+static GArray *
+list_points (const TrcStore *store)
+{
+  GArray *points = g_array_new (FALSE, FALSE, sizeof (Point));
+
+  for (guint i = 0; i < store->n_chunks; i++)
+    for (guint k = 0; k < store->chunks[i].n_links; k++)
+      {
+        const TrcLink *link = &store->chunks[i].links[k];
+
+        if (link->type != TRC_LINK_TRACK && store->chunks[i].times_ns[link->slot] != TRC_TIME_NONE)
+          g_array_append_vals (
+              points, &(Point){ trc_event_id_new (i, link->slot), link->type, &link->key }, 1);
+      }
+
+  return points;
+}
+
+static guint
+hash_key (gconstpointer key)
+{
+  return (guint) (trc_hash_mix (0, *(const guint64 *) key) >> 32);
+}
+
+static GHashTable *
+get_open_flows (const TrcBuilder *self, GHashTable *by_trace, TrcEventId event)
+{
+  TrcTrace *trace = trc_store_get_tag (self->store, event)->stream->trace;
+
+  if (!g_hash_table_contains (by_trace, trace))
+    g_hash_table_insert (by_trace, trace, g_hash_table_new (hash_key, g_int64_equal));
+
+  return g_hash_table_lookup (by_trace, trace);
+}
+
+static void
+join_points (TrcBuilder *self)
+{
+  g_autoptr (GArray) points = list_points (self->store);
+  g_autofree guint32 *order = order_by_time (self, points);
+  g_autoptr (GHashTable) by_trace =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_hash_table_unref);
+
+  for (guint i = 0; i < points->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+    {
+      Point *point = &g_array_index (points, Point, order[i]), *start;
+      GHashTable *open = get_open_flows (self, by_trace, point->event);
+
+      if (point->type == TRC_LINK_LEAVES)
+        g_hash_table_insert (open, (gpointer) point->key, point);
+      else if (g_hash_table_steal_extended (open, point->key, NULL, (gpointer *) &start))
+        g_array_append_vals (self->model->flows,
+                             &(TrcFlow){ { { start->event }, { point->event } },
+                                         .leads_to_next = point->type == TRC_LINK_ARRIVES_AT_NEXT },
+                             1);
+    }
+}
+
+/* @cursors has, for each lane, the first mark that ends at or after the end before this one. */
+static TrcMarkId
+find_mark (const TrcModel *model, const End *end, guint *cursors)
+{
+  gint64 time_ns = trc_store_get_time (model->marks.store, end->event);
+  gint64 next_ns = G_MAXINT64;
+  TrcMarkId around = TRC_MARK_NONE, next = TRC_MARK_NONE;
+
+  for (guint depth = 0; depth < MIN (end->row->n_lanes, MAX_SEARCHED_LANES); depth++)
+    {
+      const TrcLane *lane = &end->row->lanes[depth];
+
+      cursors[depth] = trc_lane_find_first_near (lane, &model->marks, time_ns - 1, cursors[depth]);
+
+      /* One that ends here, one that is around it, and the one after. */
+      for (guint i = cursors[depth]; i < MIN (cursors[depth] + 3, lane->length); i++)
+        {
+          TrcMarkId id = trc_lane_get_mark (lane, i);
+          TrcRange time = trc_marks_get_time (&model->marks, id);
+
+          if (trc_range_contains (time, time_ns) && time.end_ns > time.begin_ns &&
+              (time.end_ns > time_ns || around == TRC_MARK_NONE))
+            around = id;
+          if (time.begin_ns >= time_ns && time.begin_ns < next_ns)
+            {
+              next = id;
+              next_ns = time.begin_ns;
+            }
+          if (time.end_ns > time_ns && (!end->to_next || time.begin_ns >= time_ns))
+            break;
+        }
+    }
+
+  return end->to_next ? next : around;
+}
+
+static guint64
+get_row_key (guint32 index, gpointer ends)
+{
+  return g_array_index ((GArray *) ends, End, index).row->index;
+}
+
+static void
+attach_ends (TrcBuilder *self, GArray *ends)
+{
+  g_autofree guint32 *order = order_by_time (self, ends);
+  guint cursors[MAX_SEARCHED_LANES];
+  const TrcRow *row = NULL;
+
+  trc_sort_by_key (order, ends->len, get_row_key, ends, self->cancellable);
+
+  for (guint i = 0; i < ends->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+    {
+      const End *end = &g_array_index (ends, End, order[i]);
+
+      if (end->row != row)
+        memset (cursors, 0, sizeof cursors);
+      row = end->row;
+      *end->mark = find_mark (self->model, end, cursors);
+    }
+}
+
+static guint64
+get_from_key (guint32 index, gpointer flows)
+{
+  return g_array_index ((GArray *) flows, TrcFlow, index).ends[TRC_FLOW_FROM].mark;
+}
+
+static guint64
+get_to_key (guint32 index, gpointer flows)
+{
+  return g_array_index ((GArray *) flows, TrcFlow, index).ends[TRC_FLOW_TO].mark;
+}
+
+void
+trc_builder_add_flows (TrcBuilder *self)
+{
+  TrcModel *model = self->model;
+  g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (End));
+
+  join_points (self);
+
+  for (guint i = 0; i < model->flows->len; i++)
+    for (int side = 0; side < 2; side++)
+      {
+        TrcFlow *flow = &g_array_index (model->flows, TrcFlow, i);
+        TrcFlowEnd *end = &flow->ends[side];
+        const TrcTag *tag = trc_store_get_tag (self->store, end->event);
+        TrcRoleType role = self->roles[tag->id]->type;
+        const TrcRow *row;
+
+        end->mark =
+            role != TRC_ROLE_NONE ? trc_model_find_mark_id (model, end->event) : TRC_MARK_NONE;
+        row = end->mark == TRC_MARK_NONE ? trc_builder_find_row (self, tag) : NULL;
+        if (row != NULL)
+          g_array_append_vals (
+              ends,
+              &(End){ end->event, side == TRC_FLOW_TO && flow->leads_to_next, row, &end->mark }, 1);
+      }
+
+  attach_ends (self, ends);
+
+  for (int side = 0; side < 2; side++)
+    {
+      model->flows_by_mark[side] = list_indexes (model->flows->len);
+      trc_sort_by_key (model->flows_by_mark[side], model->flows->len,
+                       side == TRC_FLOW_FROM ? get_from_key : get_to_key, model->flows,
+                       self->cancellable);
+    }
+}
