@@ -21,6 +21,7 @@ ui_sources = files(
   'tables/trc-table.c',
   'timeline/trc-bands.c',
   'timeline/trc-counter-painter.c',
+  'timeline/trc-first-screen.c',
   'timeline/trc-gestures.c',
   'timeline/trc-lane-painter.c',
   'timeline/trc-overview.c',

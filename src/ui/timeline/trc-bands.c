@@ -10,38 +10,16 @@
 /* More frame sources than this get a heading, to fold them away by. */
 #define FEW_SOURCES 3
 
-#define MANY_ROWS 80
-#define OPEN_ROWS 20
-
 struct _TrcBands
 {
   const TrcModel *model;
   const TrcFrames *frames; /* May be NULL. */
   int lane_height;
-  GHashTable *folded; /* A set of what get_fold_key() returns. */
+  TrcFolds folds;
   GArray *bands;
   guint *bands_by_row;
   double height;
 };
-
-/* With many rows, only the first processes, which are the busiest, start open. */
-static void
-fold_the_rest (TrcBands *self)
-{
-  const GPtrArray *processes = self->model->processes;
-  guint n_rows = 0;
-
-  for (guint i = 0; i < processes->len && self->model->rows->len > MANY_ROWS; i++)
-    {
-      const TrcProcess *process = processes->pdata[i];
-
-      if (!trc_process_is_of_cpus (process) && processes->len > 1 &&
-          (n_rows > OPEN_ROWS || process->rows->len > MANY_ROWS))
-        g_hash_table_add (self->folded, (gpointer) process);
-      else
-        n_rows += process->rows->len;
-    }
-}
 
 TrcBands *
 trc_bands_new (const TrcModel *model)
@@ -49,10 +27,12 @@ trc_bands_new (const TrcModel *model)
   TrcBands *self = g_new0 (TrcBands, 1);
 
   self->model = model;
-  self->folded = g_hash_table_new (NULL, NULL);
+  self->folds.rows = g_hash_table_new (NULL, NULL);
+  for (int i = 0; i < TRC_N_SECTIONS; i++)
+    self->folds.headings[i] = g_hash_table_new (NULL, NULL);
   self->bands = g_array_new (FALSE, FALSE, sizeof (TrcBand));
   self->bands_by_row = g_new (guint, model->rows->len);
-  fold_the_rest (self);
+  trc_first_screen_choose_folds (model, &self->folds);
   trc_bands_set_lane_height (self, 1);
   return self;
 }
@@ -60,19 +40,12 @@ trc_bands_new (const TrcModel *model)
 void
 trc_bands_free (TrcBands *self)
 {
-  g_hash_table_unref (self->folded);
+  g_hash_table_unref (self->folds.rows);
+  for (int i = 0; i < TRC_N_SECTIONS; i++)
+    g_hash_table_unref (self->folds.headings[i]);
   g_array_unref (self->bands);
   g_free (self->bands_by_row);
   g_free (self);
-}
-
-static gconstpointer
-get_fold_key (const TrcBand *band)
-{
-  if (band->row != NULL)
-    return band->row;
-
-  return band->of_counters ? (gconstpointer) band->process->rows : band->process;
 }
 
 static void
@@ -102,7 +75,7 @@ add_row (TrcBands *self, const TrcRow *row)
     {
       band.type = TRC_BAND_LANES;
       band.can_fold = row->n_lanes > 1;
-      band.is_folded = g_hash_table_contains (self->folded, row);
+      band.is_folded = g_hash_table_contains (self->folds.rows, row);
       band.n_lanes = n_lines = band.is_folded ? 1 : row->n_lanes;
     }
 
@@ -110,20 +83,16 @@ add_row (TrcBands *self, const TrcRow *row)
   add_band (self, band);
 }
 
-static gboolean
-has_lanes (const TrcProcess *process)
-{
-  return ((const TrcRow *) process->rows->pdata[0])->type != TRC_ROW_COUNTER;
-}
-
 /* Returns whether its rows show. */
 static gboolean
-add_heading (TrcBands *self, const TrcProcess *process, gboolean of_counters)
+add_heading (TrcBands *self, const TrcProcess *process, TrcSection section, guint n_rows)
 {
-  TrcBand band = { TRC_BAND_HEADING, process, .of_counters = of_counters, .can_fold = TRUE,
-                   .height = self->lane_height + HEADING_PADDING };
+  TrcBand band = {
+    TRC_BAND_HEADING, process,          .section = section,
+    .n_rows = n_rows, .can_fold = TRUE, .height = self->lane_height + HEADING_PADDING
+  };
 
-  band.is_folded = g_hash_table_contains (self->folded, get_fold_key (&band));
+  band.is_folded = g_hash_table_contains (self->folds.headings[section], process);
   add_band (self, band);
   return !band.is_folded;
 }
@@ -133,7 +102,7 @@ add_frame_sources (TrcBands *self)
 {
   guint n_sources = self->frames != NULL ? self->frames->sources->len : 0;
 
-  if (n_sources > FEW_SOURCES && !add_heading (self, NULL, FALSE))
+  if (n_sources > FEW_SOURCES && !add_heading (self, NULL, TRC_SECTION_MARKS, n_sources))
     return;
 
   for (guint i = 0; i < n_sources; i++)
@@ -146,31 +115,23 @@ add_frame_sources (TrcBands *self)
 }
 
 static void
-add_lane_rows (TrcBands *self, const TrcProcess *process)
+add_section (TrcBands *self, const TrcProcess *process, TrcSection section)
 {
-  if (!has_lanes (process) || !add_heading (self, process, FALSE))
-    return;
+  guint n_rows = 0;
 
   for (guint i = 0; i < process->rows->len; i++)
-    if (((const TrcRow *) process->rows->pdata[i])->type != TRC_ROW_COUNTER)
-      add_row (self, process->rows->pdata[i]);
-}
+    n_rows += trc_row_get_section (process->rows->pdata[i]) == section;
 
-static void
-add_counter_rows (TrcBands *self, const TrcProcess *process)
-{
-  const TrcRow *last = process->rows->pdata[process->rows->len - 1];
-
-  if (last->type != TRC_ROW_COUNTER || !add_heading (self, process, TRUE))
+  if (n_rows == 0 || !add_heading (self, process, section, n_rows))
     return;
 
-  /* Those that never change go last. */
+  /* Counters that never change go last. */
   for (int pass = 0; pass < 2; pass++)
     for (guint i = 0; i < process->rows->len; i++)
       {
         const TrcRow *row = process->rows->pdata[i];
 
-        if (row->type == TRC_ROW_COUNTER && is_constant (row) == pass)
+        if (trc_row_get_section (row) == section && is_constant (row) == pass)
           add_row (self, row);
       }
 }
@@ -191,14 +152,15 @@ lay_out (TrcBands *self)
   add_frame_sources (self);
   for (guint i = 0; i < processes->len; i++)
     {
-      add_lane_rows (self, processes->pdata[i]);
+      add_section (self, processes->pdata[i], TRC_SECTION_MARKS);
+      add_section (self, processes->pdata[i], TRC_SECTION_SUMMARIES);
       if (trc_process_is_of_cpus (processes->pdata[i]))
-        add_counter_rows (self, processes->pdata[i]);
+        add_section (self, processes->pdata[i], TRC_SECTION_COUNTERS);
     }
 
   for (guint i = 0; i < processes->len; i++)
     if (!trc_process_is_of_cpus (processes->pdata[i]))
-      add_counter_rows (self, processes->pdata[i]);
+      add_section (self, processes->pdata[i], TRC_SECTION_COUNTERS);
 }
 
 void
@@ -224,18 +186,20 @@ trc_bands_set_frames (TrcBands *self, const TrcFrames *frames)
 void
 trc_bands_toggle (TrcBands *self, const TrcBand *band)
 {
-  gconstpointer key = get_fold_key (band);
+  GHashTable *folded = band->row != NULL ? self->folds.rows : self->folds.headings[band->section];
+  gconstpointer key = band->row != NULL ? (gconstpointer) band->row : band->process;
 
-  if (!g_hash_table_remove (self->folded, key))
-    g_hash_table_add (self->folded, (gpointer) key);
+  if (!g_hash_table_remove (folded, key))
+    g_hash_table_add (folded, (gpointer) key);
   lay_out (self);
 }
 
 double
 trc_bands_uncover (TrcBands *self, const TrcRow *row, guint depth)
 {
-  gboolean opened_process = g_hash_table_remove (self->folded, row->process);
-  gboolean opened_row = depth > 0 && g_hash_table_remove (self->folded, row);
+  gboolean opened_process =
+      g_hash_table_remove (self->folds.headings[trc_row_get_section (row)], row->process);
+  gboolean opened_row = depth > 0 && g_hash_table_remove (self->folds.rows, row);
 
   if (opened_process || opened_row)
     lay_out (self);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/frames/trc-frames.h"
+#include "ui/timeline/trc-first-screen.h"
 
 /* Above and below the lanes of a row. */
 #define TRC_BAND_PADDING 3
@@ -21,7 +22,8 @@ typedef struct
   const TrcProcess *process;    /* NULL for the heading of the frames. */
   const TrcRow *row;            /* Of lanes or a counter. */
   const TrcFrameSource *source; /* Of frames. */
-  gboolean of_counters;         /* Of a heading. */
+  TrcSection section;           /* Of a heading. */
+  guint n_rows;                 /* Under a heading. */
   gboolean can_fold;
   gboolean is_folded;
   guint n_lanes; /* Those that show. */

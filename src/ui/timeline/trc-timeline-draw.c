@@ -88,13 +88,14 @@ draw_heading (const Pass *pass, const TrcBand *band)
   double y = band->y - pass->scroll;
   double x = HEADING_X;
 
-  if (band->of_counters)
+  if (band->section == TRC_SECTION_SUMMARIES)
+    g_string_append_printf (detail, "%s  ", _ ("Summaries"));
+  else if (band->section == TRC_SECTION_COUNTERS)
     g_string_append_printf (detail, "%s  ", _ ("Counters"));
   else if (process != NULL && process->command_line != NULL && process->pid >= 0)
     g_string_append_printf (detail, "%" G_GINT64_FORMAT "  ", process->pid);
-  if (process != NULL && band->is_folded && !band->of_counters)
-    g_string_append_printf (detail, ngettext ("%u row  ", "%u rows  ", process->rows->len),
-                            process->rows->len);
+  if (process != NULL && band->is_folded)
+    g_string_append_printf (detail, ngettext ("%u row  ", "%u rows  ", band->n_rows), band->n_rows);
   if (process != NULL && pass->timeline->model->marks.store->sources->len > 1)
     g_string_append (detail, process->trace->name);
 
