@@ -119,6 +119,15 @@ trc_loader_get_progress (TrcLoader *self)
   return &self->progress;
 }
 
+/* As Windows PowerShell saves what is redirected. */
+static gboolean
+is_utf16 (GBytes *bytes)
+{
+  const char *mark = g_bytes_get_region (bytes, 1, 0, 2);
+
+  return mark != NULL && (memcmp (mark, "\xff\xfe", 2) == 0 || memcmp (mark, "\xfe\xff", 2) == 0);
+}
+
 /* Says why none of @inputs is a trace. @faults is what went wrong in unpacking or opening them. */
 static void
 explain_refusal (const char *name,
@@ -139,6 +148,8 @@ explain_refusal (const char *name,
     reason = _ ("The archive holds no trace in a format that Tracery reads");
   else if (g_bytes_get_size (((const TrcInput *) inputs->pdata[0])->bytes) == 0)
     reason = _ ("The file is empty");
+  else if (is_utf16 (((const TrcInput *) inputs->pdata[0])->bytes))
+    reason = _ ("The file is UTF-16 text; save it as UTF-8");
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, "%s: %s", name, reason);
 }
@@ -159,6 +170,8 @@ open_sources (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *faults)
 
       if (source != NULL)
         g_ptr_array_add (sources, source);
+      else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+        trc_problems_add_notice (faults, input->name, error->message, TRC_OFFSET_NONE);
       else if (error != NULL)
         trc_problems_add (faults, input->name, error->message, TRC_OFFSET_NONE, 0);
       else if (format != NULL && !g_ptr_array_find (folder_formats, format, NULL))

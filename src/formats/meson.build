@@ -1,4 +1,11 @@
 formats_sources = files(
+  'chrome-json/trc-chrome-decode.c',
+  'chrome-json/trc-chrome-event.c',
+  'chrome-json/trc-chrome-metadata.c',
+  'chrome-json/trc-chrome-record.c',
+  'chrome-json/trc-chrome-scan.c',
+  'chrome-json/trc-chrome.c',
+  'chrome-json/trc-loose-json.c',
   'common/trc-atrace.c',
   'common/trc-json-scanner.c',
   'common/trc-json-tree.c',

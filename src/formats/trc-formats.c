@@ -2,6 +2,7 @@
 
 #include "formats/trc-formats.h"
 
+#include "formats/chrome-json/trc-chrome.h"
 #include "formats/ctf/trc-ctf.h"
 #include "formats/ltt/trc-ltt.h"
 #include "formats/sysprof/trc-sysprof.h"
@@ -10,6 +11,7 @@ static const TrcFormat *const formats[] = {
   &trc_sysprof_format,
   &trc_ltt_format,
   &trc_ctf_format,
+  &trc_chrome_format,
 };
 
 const TrcFormat *

@@ -43,7 +43,8 @@ typedef struct
    * shows its folder to be one. */
   gboolean (*recognise) (const TrcInput *input);
 
-  /* Reads the metadata of a recognised input. Fails only if no event of it can be read. */
+  /* Reads the metadata of a recognised input. Fails only if no event of it can be read, and with
+   * G_IO_ERROR_NOT_FOUND if it proves to be no trace at all. */
   TrcSource *(*open) (const TrcInput *input, GError **error);
 
   /* Instead of open(), for a format whose traces are folders. @inputs is every TrcInput of a folder

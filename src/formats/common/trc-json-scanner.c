@@ -160,7 +160,7 @@ trc_json_token_unescape (const TrcJsonToken *self, char *buffer)
 
       if (code < 0)
         {
-          gboolean is_escape = *at == '\\' && end - at > 1;
+          gboolean is_escape = *at == '\\' && end - at > 1 && read_short_escape (at[1]) != '\0';
 
           *out++ = is_escape ? read_short_escape (at[1]) : *at;
           at += 1 + is_escape;

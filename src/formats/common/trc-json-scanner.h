@@ -39,7 +39,8 @@ typedef struct
 TrcJsonToken trc_json_scanner_next (TrcJsonScanner *self);
 
 /* Writes a string token without its escapes to @buffer, which needs the token's length, and
- * returns how much it wrote. Bytes are passed on unchecked; a lone surrogate becomes U+FFFD. */
+ * returns how much it wrote. Bytes and unknown escapes are passed on; a lone surrogate becomes
+ * U+FFFD. */
 gsize trc_json_token_unescape (const TrcJsonToken *self, char *buffer);
 
 /* These are exact, and fail for what is not a whole number that fits. */

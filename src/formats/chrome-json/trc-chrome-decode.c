@@ -1,0 +1,145 @@
+/* Reads the fields of an event: its args are the payload, and its other members the context. */
+
+#include "formats/chrome-json/trc-chrome-private.h"
+#include "formats/common/trc-json-scanner.h"
+
+/* What lies deeper stays JSON text. Each level reads its contents twice. */
+#define MAX_FIELD_DEPTH 32
+
+static void decode_value (TrcField *field, TrcLooseValue value, TrcArena *arena, guint depth);
+
+static gboolean
+decode_number (TrcField *field, const TrcLooseValue *value)
+{
+  gboolean is_whole;
+  guint64 large;
+  gint64 integer;
+  double real;
+
+  if (trc_loose_to_scaled (value, 0, &integer, &is_whole) && is_whole)
+    trc_field_set_signed (field, integer);
+  else if (value->length > 1 &&
+           trc_json_token_to_unsigned (
+               &(TrcJsonToken){ TRC_JSON_NUMBER, 0, value->text, value->length }, &large))
+    trc_field_set_unsigned (field, large);
+  else if (trc_loose_to_real (value, &real))
+    trc_field_set_real (field, real);
+  else
+    return FALSE;
+
+  return TRUE;
+}
+
+static const char *
+decode_key (TrcLooseValue key, TrcArena *arena, const TrcFieldClass *dynamic)
+{
+  TrcField text = { dynamic };
+
+  decode_value (&text, key, arena, 0);
+  return text.string;
+}
+
+static gboolean
+next_child (TrcLooseReader *reader, TrcLooseKind kind, TrcLooseValue *key, TrcLooseValue *value)
+{
+  return kind == TRC_LOOSE_OBJECT ? trc_loose_next_member (reader, key, value, 0)
+                                  : trc_loose_next_element (reader, value, 0);
+}
+
+static void
+decode_children (TrcField *field, const TrcLooseValue *parent, TrcArena *arena, guint depth)
+{
+  TrcLooseReader reader = trc_loose_enter (parent);
+  TrcLooseValue key = { "" }, value;
+  guint length = 0;
+
+  while (next_child (&reader, parent->kind, &key, &value))
+    length++;
+
+  (parent->kind == TRC_LOOSE_OBJECT ? trc_field_set_members : trc_field_set_elements) (field, arena,
+                                                                                       length);
+
+  /* The file may have changed since they were counted. */
+  reader = trc_loose_enter (parent);
+  for (field->length = 0;
+       field->length < length && next_child (&reader, parent->kind, &key, &value); field->length++)
+    {
+      TrcField *child = &field->children[field->length];
+
+      if (parent->kind == TRC_LOOSE_OBJECT)
+        child->name = decode_key (key, arena, field->field_class);
+      decode_value (child, value, arena, depth + 1);
+    }
+}
+
+static gboolean
+decode_word (TrcField *field, const TrcLooseValue *word)
+{
+  if (trc_loose_is (word, "true") || trc_loose_is (word, "false"))
+    trc_field_set_boolean (field, *word->text == 't');
+  else if (!trc_loose_is (word, "null"))
+    return decode_number (field, word);
+
+  return TRUE;
+}
+
+static void
+decode_value (TrcField *field, TrcLooseValue value, TrcArena *arena, guint depth)
+{
+  if (value.kind >= TRC_LOOSE_OBJECT && depth < MAX_FIELD_DEPTH)
+    decode_children (field, &value, arena, depth);
+  else if (value.kind != TRC_LOOSE_WORD || !decode_word (field, &value))
+    {
+      trc_loose_unescape (&value, arena);
+      trc_field_set_string (field, arena, value.text, value.length);
+    }
+}
+
+/* Bazel puts the values of its counters in quotes. */
+static void
+unquote_numbers (TrcField *values)
+{
+  for (TrcField *value = values->children; value < values->children + values->length; value++)
+    if (value->type == TRC_FIELD_STRING)
+      decode_number (value, &(TrcLooseValue){ value->string, value->length, TRC_LOOSE_STRING });
+}
+
+/* The name and time are the event's own, and a real would spoil the time. */
+static gboolean
+is_context (const TrcField *member, const TrcEvent *event)
+{
+  if (g_str_equal (member->name, "args"))
+    return FALSE;
+
+  return event->clock.time_ns == TRC_TIME_NONE ||
+         !(g_str_equal (member->name, "name") || g_str_equal (member->name, "ts"));
+}
+
+void
+trc_chrome_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
+{
+  const TrcChromeSource *self = (const TrcChromeSource *) source;
+  const char *at = self->text + locator;
+  TrcField *context = trc_event_add_scope (event, TRC_SCOPE_COMMON_CONTEXT);
+  TrcField *payload = trc_event_add_scope (event, TRC_SCOPE_PAYLOAD);
+  guint n_kept = 0;
+
+  trc_field_set_members (payload, &event->arena, 0);
+  decode_children (context, &(TrcLooseValue){ at, (gsize) (self->end - at), TRC_LOOSE_OBJECT },
+                   &event->arena, 0);
+
+  for (TrcField *member = context->children; member < context->children + context->length; member++)
+    {
+      if (is_context (member, event))
+        context->children[n_kept++] = *member;
+      else if (g_str_equal (member->name, "args") && member->type == TRC_FIELD_STRUCTURE)
+        *payload = (TrcField){ payload->field_class, NULL, member->type, member->length,
+                               .children = member->children };
+      else if (g_str_equal (member->name, "args") && member->type != TRC_FIELD_NULL)
+        *trc_field_set_members (payload, &event->arena, 1) = *member;
+    }
+  context->length = n_kept;
+
+  if (event->tag->event_class == self->classes[TRC_CHROME_COUNTER] && payload->length > 0)
+    unquote_numbers (payload);
+}

@@ -1,0 +1,385 @@
+/* Turns the members of an event into messages. */
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/trc-hash.h"
+#include "formats/chrome-json/trc-chrome-private.h"
+
+#define NS_DIGITS 3
+
+/* Objects, samples, memory dumps, clock syncs, contexts, links, and the steps of async spans. */
+#define LISTED_PHASES "NODPvVc()=Tp"
+
+typedef struct
+{
+  TrcChromeHarvest *harvest;
+  const TrcChromeRecord *record;
+  const char *at;
+  char phase;
+  TrcChromeClass kind;
+  TrcTagKey key;
+  TrcMessage message;
+} Event;
+
+void
+trc_chrome_report (TrcChromeHarvest *self, const char *description, const char *at, gsize n_lost)
+{
+  trc_problems_add (self->problems, self->source->parent.trace->name, description,
+                    (guint64) (at - self->source->text), n_lost);
+}
+
+static void
+report (const Event *self, const char *description)
+{
+  trc_chrome_report (self->harvest, description, self->at, 0);
+}
+
+static void
+notice (const Event *self, const char *description)
+{
+  trc_problems_add_notice (self->harvest->problems, self->harvest->source->parent.trace->name,
+                           description, self->message.locator);
+}
+
+static inline TrcLooseValue
+get_text (const Event *self, TrcChromeMember member)
+{
+  TrcLooseValue value = trc_chrome_record_get (self->record, member);
+
+  if (G_UNLIKELY (value.has_escapes))
+    trc_loose_unescape (&value, &self->harvest->scratch);
+  return value;
+}
+
+static char
+get_letter (const Event *self, TrcChromeMember member)
+{
+  TrcLooseValue value = get_text (self, member);
+
+  return value.length == 1 && value.kind == TRC_LOOSE_STRING ? *value.text : '\0';
+}
+
+static TrcChromeClass
+classify (const Event *self)
+{
+  switch (self->phase)
+    {
+    case 'X':
+      return TRC_CHROME_COMPLETE;
+    case 'B':
+      return TRC_CHROME_BEGIN;
+    case 'E':
+      return TRC_CHROME_END;
+    case 'i':
+    case 'I':
+    case 'R':
+      return TRC_CHROME_INSTANT;
+    case 'C':
+      return TRC_CHROME_COUNTER;
+    case 'b':
+    case 'S':
+      return TRC_CHROME_ASYNC_BEGIN;
+    case 'e':
+    case 'F':
+      return TRC_CHROME_ASYNC_END;
+    case 'n':
+      return TRC_CHROME_ASYNC_INSTANT;
+    case 's':
+    case 't':
+    case 'f':
+      return TRC_CHROME_FLOW;
+    case 'M':
+      return TRC_CHROME_METADATA;
+    case '\0':
+      report (self, _ ("An event has no phase letter in “ph”, and is only listed"));
+      return TRC_CHROME_OTHER;
+    default:
+      if (strchr (LISTED_PHASES, self->phase) == NULL)
+        notice (self, _ ("An event has an unknown phase, and is only listed"));
+      return TRC_CHROME_OTHER;
+    }
+}
+
+static void
+read_duration (Event *self)
+{
+  TrcLooseValue value = trc_chrome_record_get (self->record, TRC_MEMBER_DUR);
+  gint64 duration_ns = -1;
+
+  if (value.kind != TRC_LOOSE_ABSENT &&
+      (!trc_loose_to_scaled (&value, NS_DIGITS, &duration_ns, NULL) ||
+       duration_ns > TRC_TIME_LIMIT - self->message.time_ns))
+    {
+      report (self, _ ("A duration is no number or out of range; its span is shown as unfinished"));
+      duration_ns = -1;
+    }
+
+  if (duration_ns < 0)
+    self->key.role_variant |= TRC_CHROME_IS_UNFINISHED;
+  else
+    self->message.duration_ns = duration_ns;
+}
+
+static void
+read_time (Event *self)
+{
+  TrcLooseValue value = trc_chrome_record_get (self->record, TRC_MEMBER_TS);
+  gint64 time_ns;
+
+  if (self->kind == TRC_CHROME_METADATA)
+    return;
+
+  if (G_UNLIKELY (!trc_loose_to_scaled (&value, NS_DIGITS, &time_ns, NULL) ||
+                  !trc_time_is_valid (time_ns)))
+    {
+      if (self->kind != TRC_CHROME_OTHER)
+        report (self, value.kind == TRC_LOOSE_ABSENT
+                          ? _ ("An event has no time, and is only listed")
+                          : _ ("A time is no number or out of range; its event is only listed"));
+      return;
+    }
+
+  /* Producers stamp what has no time of its own with zero. */
+  if (self->kind != TRC_CHROME_OTHER || time_ns != 0)
+    self->message.time_ns = time_ns;
+  if (self->kind == TRC_CHROME_COMPLETE)
+    read_duration (self);
+}
+
+static void
+read_thread (Event *self)
+{
+  TrcChromeHarvest *harvest = self->harvest;
+  TrcTagKey *key = &self->key;
+  gboolean has_text_id;
+
+  key->pid =
+      trc_chrome_read_id (trc_chrome_record_get (self->record, TRC_MEMBER_PID), &harvest->scratch);
+  key->tid = trc_chrome_record_has (self->record, TRC_MEMBER_TID)
+                 ? trc_chrome_read_id (self->record->members[TRC_MEMBER_TID], &harvest->scratch)
+                 : key->pid;
+  has_text_id = (key->pid != TRC_ID_NONE && !trc_id_is_number (key->pid)) ||
+                (key->tid != TRC_ID_NONE && !trc_id_is_number (key->tid));
+
+  /* An id that is text is also a name. */
+  if (G_UNLIKELY (self->kind == TRC_CHROME_METADATA ||
+                  (has_text_id && g_hash_table_add (harvest->named_by_ids,
+                                                    GSIZE_TO_POINTER (trc_key_add (
+                                                        (guint64) key->pid, (guint64) key->tid))))))
+    g_ptr_array_add (harvest->descriptions, (gpointer) self->at);
+}
+
+/* Moves the event from its thread to a row of its process. */
+static void
+set_row (Event *self, const char *name, gsize length)
+{
+  self->key.tid = TRC_ID_NONE;
+  self->key.track_name = name;
+  self->key.track_name_length = length;
+}
+
+/* An id is the same however its number is spelt, and in quotes or not. */
+static guint64
+add_id_to_key (const Event *self, guint64 key, TrcLooseValue id)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  gboolean is_whole, is_plain = TRUE;
+  gint64 number;
+
+  for (gsize i = 0; i < id.length && id.kind == TRC_LOOSE_WORD; i++)
+    is_plain &= g_ascii_isdigit (id.text[i]);
+
+  if (!is_plain && trc_loose_to_scaled (&id, 0, &number, &is_whole) && is_whole)
+    return trc_key_add_text (
+        key, digits, (gsize) g_snprintf (digits, sizeof digits, "%" G_GINT64_FORMAT, number));
+
+  trc_loose_unescape (&id, &self->harvest->scratch);
+  return trc_key_add_text (key, id.text, id.length);
+}
+
+static TrcLooseValue
+find_id (const Event *self, gboolean *is_local)
+{
+  TrcLooseValue both = trc_chrome_record_get (self->record, TRC_MEMBER_ID2);
+  TrcLooseValue id = trc_loose_get (&both, "local");
+
+  *is_local = id.kind != TRC_LOOSE_ABSENT;
+  if (!*is_local)
+    id = trc_loose_get (&both, "global");
+
+  return id.kind != TRC_LOOSE_ABSENT ? id : trc_chrome_record_get (self->record, TRC_MEMBER_ID);
+}
+
+/* The key of its category, its id and @qualifier. An event without an id is only listed. */
+static guint64
+make_key (Event *self, TrcChromeMember qualifier)
+{
+  TrcLooseValue category = get_text (self, TRC_MEMBER_CAT), other = get_text (self, qualifier);
+  gboolean is_local;
+  TrcLooseValue id = find_id (self, &is_local);
+  guint64 key = trc_key_add (is_local, is_local ? (guint64) self->key.pid : 0);
+
+  if (id.kind == TRC_LOOSE_ABSENT)
+    {
+      report (self, _ ("An async or flow event has no id, and is only listed"));
+      self->kind = TRC_CHROME_OTHER;
+    }
+
+  key = trc_key_add_text (trc_key_add_text (key, category.text, category.length), other.text,
+                          other.length);
+  return add_id_to_key (self, key, id);
+}
+
+static void
+check_values (const Event *self)
+{
+  TrcLooseValue args = trc_chrome_record_get (self->record, TRC_MEMBER_ARGS), name, value;
+  gboolean are_numbers = args.kind == TRC_LOOSE_OBJECT;
+  TrcLooseReader reader = trc_loose_enter (&args);
+  gint64 integer;
+  double real;
+
+  while (are_numbers && trc_loose_next_member (&reader, &name, &value, 0))
+    are_numbers = trc_loose_to_scaled (&value, 0, &integer, NULL) ||
+                  (trc_loose_to_real (&value, &real) && isfinite (real));
+
+  if (!are_numbers)
+    report (self, _ ("A counter’s value is no number, and was left out"));
+}
+
+static void
+place_counter (Event *self)
+{
+  TrcLooseValue category = get_text (self, TRC_MEMBER_CAT);
+  gboolean is_local;
+  TrcLooseValue id = find_id (self, &is_local);
+  char *name;
+
+  check_values (self);
+  set_row (self, category.text, category.length);
+  if (id.kind == TRC_LOOSE_ABSENT)
+    return;
+
+  trc_loose_unescape (&id, &self->harvest->scratch);
+  name = trc_arena_alloc (&self->harvest->scratch, self->key.name_length + 1 + id.length);
+  memcpy (name, self->key.name, self->key.name_length);
+  name[self->key.name_length] = ' ';
+  memcpy (name + self->key.name_length + 1, id.text, id.length);
+  self->key.name = name;
+  self->key.name_length += 1 + id.length;
+}
+
+static void
+place_instant (Event *self)
+{
+  char reach = get_letter (self, TRC_MEMBER_S);
+
+  if (reach == 'p' || reach == 'g')
+    set_row (self, "Instants", strlen ("Instants"));
+  if (reach == 'g')
+    self->key.pid = TRC_ID_NONE;
+}
+
+static gboolean
+is_true (const Event *self, TrcChromeMember member)
+{
+  TrcLooseValue value = trc_chrome_record_get (self->record, member);
+
+  return value.length > 0 && !trc_loose_is (&value, "false") && !trc_loose_is (&value, "0");
+}
+
+static void
+send_links (const Event *self, guint64 key)
+{
+  TrcBatch *batch = self->harvest->batch;
+  gboolean is_flow = self->kind == TRC_CHROME_FLOW;
+
+  if (self->kind >= TRC_CHROME_ASYNC_BEGIN && self->kind <= TRC_CHROME_ASYNC_INSTANT)
+    trc_batch_add_link (batch, TRC_LINK_TRACK, key);
+
+  if (is_flow && self->phase != 's')
+    trc_batch_add_link (batch,
+                        self->phase == 'f' && get_letter (self, TRC_MEMBER_BP) != 'e'
+                            ? TRC_LINK_ARRIVES_AT_NEXT
+                            : TRC_LINK_ARRIVES,
+                        key);
+  if (is_flow && self->phase != 'f')
+    trc_batch_add_link (batch, TRC_LINK_LEAVES, key);
+
+  if (!trc_chrome_record_has (self->record, TRC_MEMBER_BIND_ID) || self->kind == TRC_CHROME_OTHER ||
+      strchr ("XBbniI", self->phase) == NULL)
+    return;
+
+  key = add_id_to_key (self, 0, self->record->members[TRC_MEMBER_BIND_ID]);
+  if (is_true (self, TRC_MEMBER_FLOW_IN))
+    trc_batch_add_link (batch, TRC_LINK_ARRIVES, key);
+  if (is_true (self, TRC_MEMBER_FLOW_OUT))
+    trc_batch_add_link (batch, TRC_LINK_LEAVES, key);
+}
+
+/* Returns the key of its track or flow, if it has one. */
+static guint64
+place (Event *self)
+{
+  if (self->key.tid == TRC_ID_NONE)
+    set_row (self, "Thread", strlen ("Thread"));
+
+  switch (self->kind)
+    {
+    case TRC_CHROME_INSTANT:
+      place_instant (self);
+      return 0;
+    case TRC_CHROME_COUNTER:
+      place_counter (self);
+      return 0;
+    case TRC_CHROME_ASYNC_BEGIN:
+    case TRC_CHROME_ASYNC_END:
+    case TRC_CHROME_ASYNC_INSTANT:
+      set_row (self, self->key.name, self->key.name_length);
+      return make_key (self, TRC_MEMBER_SCOPE);
+    case TRC_CHROME_FLOW:
+      return make_key (self, TRC_MEMBER_NAME);
+    default:
+      return 0;
+    }
+}
+
+void
+trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record, const char *at)
+{
+  Event self = {
+    harvest,
+    record,
+    at,
+    .key = { .stream = harvest->source->stream,
+             .cpu = TRC_CPU_NONE,
+             .role_variant = record->has_detail ? TRC_CHROME_HAS_DETAIL : 0 },
+    .message = { TRC_MESSAGE_EVENT, .time_ns = TRC_TIME_NONE,
+                 .locator = (guint64) (at - harvest->source->text) },
+  };
+  TrcLooseValue name = get_text (&self, TRC_MEMBER_NAME);
+  guint64 key;
+
+  if (G_UNLIKELY (record->present == 0))
+    {
+      notice (&self, _ ("An event is empty"));
+      return;
+    }
+
+  self.phase = get_letter (&self, TRC_MEMBER_PH);
+  self.kind = classify (&self);
+  self.key.name = name.text;
+  self.key.name_length = name.length;
+  read_time (&self);
+  read_thread (&self);
+  key = place (&self);
+
+  self.key.event_class = harvest->source->classes[self.kind];
+  self.message.tag = trc_tag_cache_intern (harvest->tags, &self.key);
+  trc_batch_add (harvest->batch, self.message);
+  send_links (&self, key);
+
+  if (G_UNLIKELY (harvest->scratch.used > 0))
+    trc_arena_reset (&harvest->scratch);
+}

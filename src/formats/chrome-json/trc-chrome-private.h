@@ -1,0 +1,143 @@
+#pragma once
+
+#include "formats/chrome-json/trc-loose-json.h"
+#include "ir/trc-source.h"
+
+#define TRC_CHROME_EVENTS_KEY "traceEvents"
+#define TRC_CHROME_FTRACE_KEY "systemTraceEvents"
+
+typedef enum
+{
+  TRC_CHROME_COMPLETE,
+  TRC_CHROME_BEGIN,
+  TRC_CHROME_END,
+  TRC_CHROME_INSTANT,
+  TRC_CHROME_COUNTER,
+  TRC_CHROME_ASYNC_BEGIN,
+  TRC_CHROME_ASYNC_END,
+  TRC_CHROME_ASYNC_INSTANT,
+  TRC_CHROME_FLOW,
+  TRC_CHROME_METADATA,
+  TRC_CHROME_OTHER,
+  TRC_CHROME_N_CLASSES,
+} TrcChromeClass;
+
+/* The bits of a role variant. */
+enum
+{
+  TRC_CHROME_HAS_DETAIL = 1,
+  TRC_CHROME_IS_UNFINISHED = 2,
+  TRC_CHROME_N_VARIANTS = 4,
+};
+
+/* How the events stand in the file. */
+typedef enum
+{
+  TRC_CHROME_IN_ARRAY,
+  TRC_CHROME_IN_OBJECT,
+  TRC_CHROME_IN_SEQUENCE, /* Without brackets around them, as in JSON Lines. */
+} TrcChromeForm;
+
+/* A locator is the offset of an event's opening brace. */
+typedef struct
+{
+  TrcSource parent;
+  GBytes *bytes;
+  const char *text;
+  const char *begin; /* After a byte-order mark. */
+  const char *end;
+  TrcChromeForm form;
+  TrcStream *stream;
+  TrcEventClass *classes[TRC_CHROME_N_CLASSES];
+} TrcChromeSource;
+
+typedef enum
+{
+  TRC_MEMBER_PH,
+  TRC_MEMBER_NAME,
+  TRC_MEMBER_CAT,
+  TRC_MEMBER_TS,
+  TRC_MEMBER_DUR,
+  TRC_MEMBER_PID,
+  TRC_MEMBER_TID,
+  TRC_MEMBER_ARGS,
+  TRC_MEMBER_ID,
+  TRC_MEMBER_ID2,
+  TRC_MEMBER_SCOPE,
+  TRC_MEMBER_S,
+  TRC_MEMBER_BP,
+  TRC_MEMBER_BIND_ID,
+  TRC_MEMBER_FLOW_IN,
+  TRC_MEMBER_FLOW_OUT,
+  TRC_MEMBER_OTHER,
+  TRC_N_MEMBERS,
+} TrcChromeMember;
+
+/* One object of the file. */
+typedef struct
+{
+  guint present; /* A bit for each member. The others hold nothing. */
+  gboolean has_detail;
+  gboolean is_wrapper; /* It holds the events, and was not read to its end. */
+  TrcLooseValue members[TRC_N_MEMBERS];
+} TrcChromeRecord;
+
+static inline gboolean
+trc_chrome_record_has (const TrcChromeRecord *self, TrcChromeMember member)
+{
+  return (self->present >> member & 1) != 0;
+}
+
+static inline TrcLooseValue
+trc_chrome_record_get (const TrcChromeRecord *self, TrcChromeMember member)
+{
+  return trc_chrome_record_has (self, member) ? self->members[member] : (TrcLooseValue){ "" };
+}
+
+/* What one thread makes of a stretch of the file. */
+typedef struct
+{
+  const TrcChromeSource *source;
+  TrcSegment *segment;
+  TrcProblems *problems;
+  GPtrArray *descriptions; /* The events that name or rank tasks. */
+  GPtrArray *surroundings; /* The keys of the members beside the events. */
+
+  /* Only while it is read. */
+  TrcTagCache *tags;
+  GHashTable *named_by_ids;
+  TrcArena scratch;
+  TrcBatch *batch;
+} TrcChromeHarvest;
+
+/* trc-chrome.c */
+void trc_chrome_set_roles (const TrcChromeSource *self, TrcRoleTable *roles);
+
+/* trc-chrome-record.c */
+
+/* @reader must stand at the opening brace. What was read before a failure stays in @self. */
+gboolean trc_chrome_record_read (TrcChromeRecord *self, TrcLooseReader *reader);
+
+/* Whether it has the members that hardly anything but an event has. */
+gboolean trc_chrome_record_is_event (const TrcChromeRecord *self);
+
+/* The id that a pid or tid stands for, or TRC_ID_NONE. */
+gint64 trc_chrome_read_id (TrcLooseValue value, TrcArena *scratch);
+
+/* Finds the first whole event that begins from @from to @limit, or returns @limit. */
+const char *trc_chrome_find_event (const char *from, const char *limit, const char *end);
+
+/* trc-chrome-event.c */
+void
+trc_chrome_report (TrcChromeHarvest *self, const char *description, const char *at, gsize n_lost);
+void trc_chrome_take_event (TrcChromeHarvest *self, const TrcChromeRecord *record, const char *at);
+
+/* trc-chrome-scan.c */
+void trc_chrome_scan (TrcSource *source, TrcIntake *intake);
+
+/* trc-chrome-metadata.c. Each takes those of all harvests, in file order. */
+void trc_chrome_describe_tasks (TrcChromeSource *self, const GPtrArray *descriptions);
+void trc_chrome_read_surroundings (TrcChromeSource *self, const GPtrArray *keys, TrcIntake *intake);
+
+/* trc-chrome-decode.c */
+void trc_chrome_decode (const TrcSource *source, guint64 locator, TrcEvent *event);

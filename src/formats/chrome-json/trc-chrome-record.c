@@ -1,0 +1,123 @@
+/* Splits an event into its members, and finds events where the place in the file is not known. */
+
+#include "base/trc-hash.h"
+#include "formats/chrome-json/trc-chrome-private.h"
+
+/* How much a search may read in vain, for each byte that it advances and at the least. */
+#define WASTE_PER_BYTE 16
+#define MIN_WASTE ((gsize) 1 << 20)
+
+G_ALWAYS_INLINE static inline TrcChromeMember
+identify (const TrcLooseValue *key)
+{
+  static const char *const names[] = { "ph",  "name",    "cat",     "ts",      "dur",   "pid",
+                                       "tid", "args",    "id",      "id2",     "scope", "s",
+                                       "bp",  "bind_id", "flow_in", "flow_out" };
+
+  G_STATIC_ASSERT (G_N_ELEMENTS (names) == TRC_MEMBER_OTHER);
+
+  /* Unrolled, each comparison is with constants. */
+#pragma GCC unroll 16
+  for (int member = 0; member < TRC_MEMBER_OTHER; member++)
+    if (trc_loose_is (key, names[member]))
+      return (TrcChromeMember) member;
+
+  return TRC_MEMBER_OTHER;
+}
+
+static gboolean
+read_args (TrcChromeRecord *self, TrcLooseReader *reader)
+{
+  const char *text = reader->at++;
+  TrcLooseValue key, value;
+
+  while (trc_loose_next_member (reader, &key, &value, 1))
+    self->has_detail |= trc_loose_is (&key, "detail") && value.kind == TRC_LOOSE_STRING;
+
+  self->members[TRC_MEMBER_ARGS] =
+      (TrcLooseValue){ text, (gsize) (reader->at - text), TRC_LOOSE_OBJECT };
+  return !reader->has_failed;
+}
+
+gboolean
+trc_chrome_record_read (TrcChromeRecord *self, TrcLooseReader *reader)
+{
+  TrcLooseValue key;
+
+  self->present = 0;
+  self->has_detail = self->is_wrapper = FALSE;
+  reader->at++;
+
+  while (trc_loose_next_key (reader, &key))
+    {
+      TrcChromeMember member = identify (&key);
+      TrcLooseValue *value = &self->members[member];
+
+      if (G_UNLIKELY (member == TRC_MEMBER_OTHER && (trc_loose_is (&key, TRC_CHROME_EVENTS_KEY) ||
+                                                     trc_loose_is (&key, TRC_CHROME_FTRACE_KEY))))
+        {
+          self->is_wrapper = TRUE;
+          return FALSE;
+        }
+
+      if (member == TRC_MEMBER_ARGS && trc_loose_peek (reader) == '{'
+              ? !read_args (self, reader)
+              : !trc_loose_read_value (reader, value, TRUE, 0))
+        return FALSE;
+
+      if (G_LIKELY (value->kind != TRC_LOOSE_WORD || !trc_loose_is (value, "null")))
+        self->present |= 1u << member;
+    }
+
+  return !reader->has_failed;
+}
+
+gboolean
+trc_chrome_record_is_event (const TrcChromeRecord *self)
+{
+  TrcLooseValue phase = trc_chrome_record_get (self, TRC_MEMBER_PH);
+
+  return phase.kind == TRC_LOOSE_STRING && phase.length == 1 &&
+         (trc_chrome_record_has (self, TRC_MEMBER_TS) ||
+          trc_chrome_record_has (self, TRC_MEMBER_PID) ||
+          trc_chrome_record_has (self, TRC_MEMBER_NAME));
+}
+
+gint64
+trc_chrome_read_id (TrcLooseValue value, TrcArena *scratch)
+{
+  gboolean is_whole;
+  gint64 id;
+
+  if (value.kind == TRC_LOOSE_ABSENT)
+    return TRC_ID_NONE;
+  if (G_LIKELY (trc_loose_to_scaled (&value, 0, &id, &is_whole) && is_whole &&
+                trc_id_is_number (id)))
+    return id;
+
+  trc_loose_unescape (&value, scratch);
+  return TRC_ID_NONE + 1 + (gint64) (trc_key_add_text (0, value.text, value.length) >> 3);
+}
+
+const char *
+trc_chrome_find_event (const char *from, const char *limit, const char *end)
+{
+  gsize wasted = 0;
+
+  for (const char *at = from; at < limit && (at = memchr (at, '{', (gsize) (limit - at))) != NULL;
+       at++)
+    {
+      TrcLooseReader reader = { at, end };
+      TrcChromeRecord record;
+
+      if (trc_chrome_record_read (&record, &reader) && trc_chrome_record_is_event (&record))
+        return at;
+
+      /* Trying each of many nested objects would take quadratic time. */
+      wasted += (gsize) (reader.at - at);
+      if (wasted > MIN_WASTE + WASTE_PER_BYTE * (gsize) (reader.at - from))
+        at = reader.at - 1;
+    }
+
+  return limit;
+}

@@ -1,0 +1,186 @@
+#include "formats/chrome-json/trc-chrome.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/chrome-json/trc-chrome-private.h"
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+/* How far in the first event is looked for: of a file whose beginning is lost, and of any JSON. */
+#define HEADLESS_REACH 4096
+#define REACH (4 << 20)
+
+static const struct
+{
+  const char *name;
+  TrcRole role;
+} classes[TRC_CHROME_N_CLASSES] = {
+  [TRC_CHROME_COMPLETE] = { "complete", { TRC_ROLE_SPAN } },
+  [TRC_CHROME_BEGIN] = { "begin", { TRC_ROLE_BEGIN } },
+  [TRC_CHROME_END] = { "end", { TRC_ROLE_END } },
+  [TRC_CHROME_INSTANT] = { "instant", { TRC_ROLE_SPAN } },
+  [TRC_CHROME_COUNTER] = { "counter", { TRC_ROLE_COUNTER, .value_path = "" } },
+  [TRC_CHROME_ASYNC_BEGIN] = { "async begin", { TRC_ROLE_BEGIN, .is_async = TRUE } },
+  [TRC_CHROME_ASYNC_END] = { "async end", { TRC_ROLE_END, .is_async = TRUE } },
+  [TRC_CHROME_ASYNC_INSTANT] = { "async instant", { TRC_ROLE_SPAN, .is_async = TRUE } },
+  [TRC_CHROME_FLOW] = { "flow" },
+  [TRC_CHROME_METADATA] = { "metadata" },
+  [TRC_CHROME_OTHER] = { "other" },
+};
+
+void
+trc_chrome_set_roles (const TrcChromeSource *self, TrcRoleTable *roles)
+{
+  for (int i = 0; i < TRC_CHROME_N_CLASSES; i++)
+    for (guint variant = 0; variant < TRC_CHROME_N_VARIANTS; variant++)
+      {
+        TrcRole role = classes[i].role;
+
+        role.message_is_label = (variant & TRC_CHROME_HAS_DETAIL) != 0;
+        role.message_path = role.message_is_label ? "detail" : NULL;
+        if ((variant & TRC_CHROME_IS_UNFINISHED) != 0)
+          role.type = TRC_ROLE_UNFINISHED;
+        trc_role_table_set (roles, self->classes[i], variant, &role);
+      }
+}
+
+static TrcLooseReader
+get_reader (const TrcInput *input)
+{
+  gsize size;
+  const char *text = g_bytes_get_data (input->bytes, &size);
+  gsize n_skipped = strlen (BYTE_ORDER_MARK);
+
+  if (size == 0)
+    text = "";
+  if (size < n_skipped || memcmp (text, BYTE_ORDER_MARK, n_skipped) != 0)
+    n_skipped = 0;
+
+  return (TrcLooseReader){ text + n_skipped, text + size };
+}
+
+/* Returns NULL if none begins within @reach. */
+static const char *
+find_early_event (TrcLooseReader reader, gssize reach)
+{
+  const char *limit = reader.at + MIN (reach, reader.end - reader.at);
+  const char *event = trc_chrome_find_event (reader.at, limit, reader.end);
+
+  return event < limit ? event : NULL;
+}
+
+static gboolean
+recognise (const TrcInput *input)
+{
+  TrcLooseReader reader = get_reader (input);
+  char first = trc_loose_peek (&reader);
+  const char *event;
+
+  if (first == '{' || first == '[')
+    {
+      TrcLooseReader inside = { reader.at + 1, reader.end };
+      char second = trc_loose_peek (&inside);
+
+      if (second == '\0' ? inside.at == inside.end : strchr ("{}[]\",-0123456789", second) != NULL)
+        return TRUE;
+    }
+
+  /* What stands before the event must be text, or this is an archive; and no web page. */
+  event = first != '<' ? find_early_event (reader, HEADLESS_REACH) : NULL;
+  return event != NULL && g_utf8_validate_len (reader.at, (gsize) (event - reader.at), NULL);
+}
+
+/* Whether the list ends, or is cut off, before it shows what it is a list of. */
+static gboolean
+is_blank_list (TrcLooseReader reader)
+{
+  TrcChromeRecord record;
+
+  for (reader.at++; trc_loose_peek_past_commas (&reader) == '{';)
+    if (!trc_chrome_record_read (&record, &reader) || record.present != 0)
+      return record.is_wrapper || (reader.has_failed && reader.at == reader.end);
+
+  return reader.at == reader.end || *reader.at == ']';
+}
+
+static gboolean
+find_form (TrcLooseReader reader, TrcChromeForm *form)
+{
+  char first = trc_loose_peek (&reader);
+  TrcLooseReader inside = reader;
+  TrcChromeRecord record = { 0 };
+
+  if (first == '{')
+    trc_chrome_record_read (&record, &inside);
+
+  *form = first == '['        ? TRC_CHROME_IN_ARRAY
+          : record.is_wrapper ? TRC_CHROME_IN_OBJECT
+                              : TRC_CHROME_IN_SEQUENCE;
+
+  /* Events that are merely somewhere inside another kind of document make no trace. */
+  if (first == '{' && !record.is_wrapper && !inside.has_failed && record.present != 0)
+    return trc_chrome_record_is_event (&record);
+
+  return record.is_wrapper || (first == '[' && is_blank_list (reader)) ||
+         find_early_event (reader, REACH) != NULL;
+}
+
+static TrcSource *
+open_source (const TrcInput *input, GError **error)
+{
+  g_autoptr (TrcTraceClass) trace_class = trc_trace_class_new ();
+  g_autoptr (TrcClockClass) clock_class = trc_clock_class_new ("trace", NULL, TRC_NS_PER_S, 0, 0);
+  TrcStreamClass *stream_class = trc_trace_class_add_stream_class (trace_class, 0, clock_class);
+  TrcLooseReader reader = get_reader (input);
+  TrcChromeSource *self;
+  TrcChromeForm form;
+
+  if (!find_form (reader, &form))
+    {
+      g_set_error_literal (
+          error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+          _ ("This is JSON, but not a trace: it has no “traceEvents”, and no events with “ph”"));
+      return NULL;
+    }
+
+  self = g_new (TrcChromeSource, 1);
+  *self = (TrcChromeSource){ { &trc_chrome_format },
+                             g_bytes_ref (input->bytes),
+                             g_bytes_get_data (input->bytes, NULL),
+                             reader.at,
+                             reader.end,
+                             form };
+
+  trc_stream_class_set_scope (stream_class, TRC_SCOPE_COMMON_CONTEXT,
+                              trc_field_class_new (TRC_FIELD_DYNAMIC));
+  for (guint i = 0; i < TRC_CHROME_N_CLASSES; i++)
+    {
+      self->classes[i] =
+          trc_stream_class_add_event_class (stream_class, i, classes[i].name, TRC_LOG_LEVEL_NONE);
+      self->classes[i]->is_generic = TRUE;
+      trc_event_class_set_scope (self->classes[i], TRC_SCOPE_PAYLOAD,
+                                 trc_field_class_new (TRC_FIELD_DYNAMIC));
+    }
+
+  self->parent.trace = trc_trace_new (trace_class, &self->parent, input->name);
+  self->stream = trc_trace_add_stream (self->parent.trace, stream_class, 0);
+  return &self->parent;
+}
+
+static void
+free_source (TrcSource *source)
+{
+  trc_trace_free (source->trace);
+  g_bytes_unref (((TrcChromeSource *) source)->bytes);
+  g_free (source);
+}
+
+const TrcFormat trc_chrome_format = {
+  .name = "chrome-json",
+  .locates_by_offset = TRUE,
+  .recognise = recognise,
+  .open = open_source,
+  .read = trc_chrome_scan,
+  .decode = trc_chrome_decode,
+  .free = free_source,
+};

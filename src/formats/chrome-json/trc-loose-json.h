@@ -1,0 +1,227 @@
+/* JSON as producers really write it, read in place. Commas may be missing or doubled, strings may
+ * hold any bytes, and any bare word, such as nan, is a value. */
+
+#pragma once
+
+#include <string.h>
+
+#include "base/trc-arena.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+#define TRC_LOOSE_MAX_DEPTH 1000
+
+typedef enum
+{
+  TRC_LOOSE_ABSENT,
+  TRC_LOOSE_WORD, /* A number, or anything else without quotes. */
+  TRC_LOOSE_STRING,
+  TRC_LOOSE_OBJECT,
+  TRC_LOOSE_ARRAY,
+} TrcLooseKind;
+
+typedef struct
+{
+  const char *text; /* As written; for a string, what is between the quotes. */
+  gsize length;
+  TrcLooseKind kind;
+  gboolean has_escapes;
+} TrcLooseValue;
+
+/* After a failure it stands where the fault was seen, which is @end if the text was cut. */
+typedef struct
+{
+  const char *at;
+  const char *end;
+  gboolean has_failed;
+  gboolean met_decimal_comma;
+} TrcLooseReader;
+
+/* Reads a number that may be in quotes, times ten to the power of @scale, exactly and rounded half
+ * away from zero. Fails if it is none, or too large. @is_whole may be NULL. */
+gboolean
+trc_loose_to_scaled (const TrcLooseValue *self, int scale, gint64 *result, gboolean *is_whole);
+
+/* Fails for what is no number, though not for nan or inf. */
+gboolean trc_loose_to_real (const TrcLooseValue *self, double *result);
+
+/* Replaces the text of a string that has escapes by a copy without them. */
+void trc_loose_unescape (TrcLooseValue *self, TrcArena *arena);
+
+/* Steps over an object or array, whose opening bracket has been taken. */
+void trc_loose_skip_rest (TrcLooseReader *self, TrcLooseKind kind, guint depth);
+
+static inline gboolean
+trc_loose_is (const TrcLooseValue *self, const char *text)
+{
+  return self->length == strlen (text) && memcmp (self->text, text, strlen (text)) == 0;
+}
+
+/* A reader for the inside of an object or array that has been read. */
+static inline TrcLooseReader
+trc_loose_enter (const TrcLooseValue *self)
+{
+  return (TrcLooseReader){ self->text + 1, self->text + self->length };
+}
+
+static inline gboolean
+trc_loose_fail (TrcLooseReader *self)
+{
+  self->has_failed = TRUE;
+  return FALSE;
+}
+
+/* Steps over white space and returns what follows, or NUL at the end. */
+static inline char
+trc_loose_peek (TrcLooseReader *self)
+{
+  for (; self->at < self->end; self->at++)
+    if (G_LIKELY ((guchar) *self->at > ' ') || !g_ascii_isspace (*self->at))
+      return *self->at;
+
+  return '\0';
+}
+
+static inline char
+trc_loose_peek_past_commas (TrcLooseReader *self)
+{
+  char next;
+
+  while ((next = trc_loose_peek (self)) == ',')
+    self->at++;
+
+  return next;
+}
+
+static inline const char *
+trc_loose_find_quote_or_escape (const char *at, const char *end)
+{
+#ifdef __SSE2__
+  for (; end - at >= 16; at += 16)
+    {
+      __m128i bytes = _mm_loadu_si128 ((const __m128i *) at);
+      int found = _mm_movemask_epi8 (_mm_or_si128 (_mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('"')),
+                                                   _mm_cmpeq_epi8 (bytes, _mm_set1_epi8 ('\\'))));
+
+      if (found != 0)
+        return at + __builtin_ctz ((guint) found);
+    }
+#endif
+
+  while (at < end && *at != '"' && *at != '\\')
+    at++;
+
+  return at;
+}
+
+/* The reader must stand at the opening quote. */
+G_ALWAYS_INLINE static inline gboolean
+trc_loose_read_string (TrcLooseReader *self, TrcLooseValue *value)
+{
+  const char *text = self->at + 1;
+  const char *at = trc_loose_find_quote_or_escape (text, self->end);
+  gboolean has_escapes = FALSE;
+
+  while (G_UNLIKELY (at < self->end && *at == '\\'))
+    {
+      has_escapes = TRUE;
+      at = trc_loose_find_quote_or_escape (at + MIN (2, self->end - at), self->end);
+    }
+
+  self->at = at;
+  if (G_UNLIKELY (at == self->end))
+    return trc_loose_fail (self);
+
+  self->at++;
+  *value = (TrcLooseValue){ text, (gsize) (at - text), TRC_LOOSE_STRING, has_escapes };
+  return TRUE;
+}
+
+static inline const char *
+trc_loose_skip_word (const char *at, const char *end)
+{
+  while (at < end && (g_ascii_isalnum (*at) || *at == '.' || *at == '-' || *at == '+' ||
+                      *at == '#' || *at == '(' || *at == ')'))
+    at++;
+
+  return at;
+}
+
+G_ALWAYS_INLINE static inline gboolean
+trc_loose_read_value (TrcLooseReader *self, TrcLooseValue *value, gboolean is_member, guint depth)
+{
+  char first = trc_loose_peek (self);
+  const char *text = self->at;
+  TrcLooseKind kind = first == '{'   ? TRC_LOOSE_OBJECT
+                      : first == '[' ? TRC_LOOSE_ARRAY
+                                     : TRC_LOOSE_WORD;
+
+  if (first == '"')
+    return trc_loose_read_string (self, value);
+
+  if (kind != TRC_LOOSE_WORD)
+    {
+      self->at++;
+      trc_loose_skip_rest (self, kind, depth + 1);
+    }
+  else
+    {
+      self->at = trc_loose_skip_word (text, self->end);
+
+      /* What printf() writes in many locales. No key begins with a digit, so it is nothing else. */
+      if (G_UNLIKELY (is_member && self->end - self->at > 1 && g_ascii_isdigit (self->at[1]) &&
+                      *self->at == ','))
+        {
+          self->at = trc_loose_skip_word (self->at + 1, self->end);
+          self->met_decimal_comma = TRUE;
+        }
+    }
+
+  if (G_UNLIKELY (self->at == text || self->has_failed))
+    return trc_loose_fail (self);
+
+  *value = (TrcLooseValue){ text, (gsize) (self->at - text), kind };
+  return TRUE;
+}
+
+/* Each of these returns FALSE after the closing bracket, and after a failure. */
+
+G_ALWAYS_INLINE static inline gboolean
+trc_loose_next_key (TrcLooseReader *self, TrcLooseValue *key)
+{
+  char next = trc_loose_peek_past_commas (self);
+
+  if (next == '}')
+    {
+      self->at++;
+      return FALSE;
+    }
+
+  if (G_UNLIKELY (next != '"' || !trc_loose_read_string (self, key) ||
+                  trc_loose_peek (self) != ':'))
+    return trc_loose_fail (self);
+
+  self->at++;
+  return TRUE;
+}
+
+G_ALWAYS_INLINE static inline gboolean
+trc_loose_next_member (TrcLooseReader *self, TrcLooseValue *key, TrcLooseValue *value, guint depth)
+{
+  return trc_loose_next_key (self, key) && trc_loose_read_value (self, value, TRUE, depth);
+}
+
+static inline gboolean
+trc_loose_next_element (TrcLooseReader *self, TrcLooseValue *value, guint depth)
+{
+  if (trc_loose_peek_past_commas (self) != ']')
+    return trc_loose_read_value (self, value, FALSE, depth);
+
+  self->at++;
+  return FALSE;
+}
+
+/* Finds the last member called @name, if @self is an object. */
+TrcLooseValue trc_loose_get (const TrcLooseValue *self, const char *name);
