@@ -9,7 +9,9 @@ analysis_sources = files(
   'frames/trc-frame-verdict.c',
   'frames/trc-frames.c',
   'frames/trc-producers.c',
+  'trc-listing-csv.c',
   'trc-listing.c',
   'trc-mark-facts.c',
+  'trc-matches.c',
   'trc-series.c',
 )

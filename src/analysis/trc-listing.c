@@ -241,7 +241,9 @@ trc_list_marks (const TrcModel *model, TrcListing listing, GCancellable *cancell
 
       g_array_set_size (numbers, at + (run.end - run.first));
       for (guint index = run.first; index < run.end; index++)
-        g_array_index (numbers, guint32, at++) = entry->first_number + index;
+        if (trc_matches_has_mark (listing.matches, entry->first_number + index))
+          g_array_index (numbers, guint32, at++) = entry->first_number + index;
+      g_array_set_size (numbers, at);
     }
 
   trc_sort_by_key ((guint32 *) numbers->data, numbers->len, get_begin_key, &sorting, cancellable);
@@ -262,8 +264,10 @@ trc_list_events (const TrcModel *model, TrcListing listing, GCancellable *cancel
 
   for (guint i = 0; i < store->n_chunks; i++)
     for (guint slot = 0; slot < store->chunks[i].length; slot++)
-      if (keeps_event (listing.range, store->chunks[i].times_ns[slot]))
+      if (keeps_event (listing.range, store->chunks[i].times_ns[slot]) &&
+          trc_matches_has_event (listing.matches, trc_event_id_new (i, slot)))
         g_array_index (events, TrcEventId, at++) = trc_event_id_new (i, slot);
+  g_array_set_size (events, at);
 
   trc_store_sort_by_time (store, (TrcEventId *) events->data, events->len, cancellable);
   return put_in_order ((Sorting){ .model = model, .order = listing.order }, events,

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include "model/trc-model.h"
+#include "analysis/trc-matches.h"
 
 typedef enum
 {
@@ -23,6 +23,7 @@ typedef struct
   TrcRange range;
   TrcOrder order;
   gboolean descending;
+  const TrcMatches *matches; /* NULL lists everything. */
 } TrcListing;
 
 /* Each returns a GArray of guint32, or NULL if cancelled. Ties are in time order, and ties in time

@@ -1,5 +1,6 @@
-/* The marks and events of one model that a filter keeps. It never changes, and any thread that
- * holds a reference may read it. Wherever one is taken, NULL keeps everything. */
+/* The marks, events and counter samples of one model that a filter keeps. It never changes once it
+ * is shared, and any thread that holds a reference may read it. Wherever one is taken, NULL keeps
+ * everything. */
 
 #pragma once
 
@@ -7,18 +8,47 @@
 
 typedef struct
 {
-  guint64 *marks;  /* A bit for each mark's number. */
-  guint64 *events; /* A bit for each TrcEventId. */
+  guint64 *marks;    /* A bit for each mark's number. */
+  guint64 *events;   /* A bit for each TrcEventId. */
+  guint64 **samples; /* By the index of a counter's row, a bit for each of its samples. */
+  guint n_rows;
 } TrcMatches;
+
+/* It keeps nothing, until its bits are set. */
+TrcMatches *trc_matches_new (const TrcModel *model);
+
+/* Both take NULL. */
+TrcMatches *trc_matches_ref (const TrcMatches *self);
+void trc_matches_unref (TrcMatches *self);
+
+static inline gboolean
+trc_bits_get (const guint64 *bits, guint index)
+{
+  return (bits[index / 64] >> (index % 64) & 1) != 0;
+}
+
+static inline void
+trc_bits_set (guint64 *bits, guint index)
+{
+  bits[index / 64] |= G_GUINT64_CONSTANT (1) << (index % 64);
+}
 
 static inline gboolean
 trc_matches_has_mark (const TrcMatches *self, guint number)
 {
-  return self == NULL || (self->marks[number / 64] >> (number % 64) & 1) != 0;
+  return self == NULL || trc_bits_get (self->marks, number);
 }
 
 static inline gboolean
 trc_matches_has_event (const TrcMatches *self, TrcEventId event)
 {
-  return self == NULL || (self->events[event / 64] >> (event % 64) & 1) != 0;
+  return self == NULL || trc_bits_get (self->events, event);
 }
+
+static inline gboolean
+trc_matches_has_sample (const TrcMatches *self, const TrcRow *row, guint index)
+{
+  return self == NULL || trc_bits_get (self->samples[row->index], index);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcMatches, trc_matches_unref)

@@ -27,13 +27,15 @@ print_row (const TrcRow *row, const TrcSample *sample, gpointer user_data)
   const Printing *printing = user_data;
   TrcTextTable *table = printing->table;
 
-  trc_text_table_take (table, trc_request_format_time (printing->request, sample->time_ns));
-  trc_text_table_take (table, trc_format_id (row->process->pid));
+  trc_request_add_time (printing->request, table, sample->time_ns);
+  trc_text_table_add_id (table, row->process->pid);
   trc_text_table_add (table, row->counter->category);
   trc_text_table_add (table, row->counter->name);
-  trc_text_table_take (table, sample->is_real
-                                  ? g_strdup_printf ("%g", sample->real)
-                                  : g_strdup_printf ("%" G_GINT64_FORMAT, sample->integer));
+  if (sample->is_real)
+    trc_text_table_take_real (table, sample->real, g_strdup_printf ("%g", sample->real));
+  else
+    trc_text_table_take_integer (table, sample->integer,
+                                 g_strdup_printf ("%" G_GINT64_FORMAT, sample->integer));
   trc_text_table_add (table, row->counter->unit != NULL ? row->counter->unit : "");
 }
 
@@ -41,8 +43,12 @@ static TrcExitStatus
 run (const TrcRequest *request)
 {
   static const TrcTextColumn columns[] = {
-    { N_ ("Time"), TRUE },  { N_ ("PID"), TRUE },   { N_ ("Category"), FALSE },
-    { N_ ("Name"), FALSE }, { N_ ("Value"), TRUE }, { N_ ("Unit"), FALSE },
+    { N_ ("Time"), TRUE, "ts" },
+    { N_ ("PID"), TRUE, "pid" },
+    { N_ ("Category"), FALSE, "category" },
+    { N_ ("Name"), FALSE, "name" },
+    { N_ ("Value"), TRUE, "value" },
+    { N_ ("Unit"), FALSE, "unit" },
   };
 
   if (request->json)
@@ -53,7 +59,8 @@ run (const TrcRequest *request)
     }
   else
     {
-      g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
+      g_autoptr (TrcTextTable) table =
+          trc_request_new_table (request, columns, G_N_ELEMENTS (columns));
 
       trc_foreach_sample (request->model, request->range, print_row, &(Printing){ request, table });
     }

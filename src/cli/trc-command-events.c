@@ -1,3 +1,4 @@
+#include "analysis/trc-listing-csv.h"
 #include "cli/trc-command.h"
 
 #define MAX_FIELD_CHARS 400
@@ -54,8 +55,8 @@ print_table (const TrcRequest *request, const GArray *events)
       char *fields = trc_summarise_event (request->model, g_array_index (events, TrcEventId, i),
                                           MAX_FIELD_CHARS, &event);
 
-      trc_text_table_take (table, trc_request_format_time (request, event.clock.time_ns));
-      trc_text_table_take (table, trc_format_id (event.tag->track->pid));
+      trc_request_add_time (request, table, event.clock.time_ns);
+      trc_text_table_add_id (table, event.tag->track->pid);
       trc_text_table_add (table, trc_tag_get_event_name (event.tag) != NULL
                                      ? trc_tag_get_event_name (event.tag)
                                      : "");
@@ -66,11 +67,17 @@ print_table (const TrcRequest *request, const GArray *events)
 static TrcExitStatus
 run (const TrcRequest *request)
 {
-  g_autoptr (GArray) events =
-      trc_list_events (request->model, (TrcListing){ .range = request->range }, NULL);
+  g_autoptr (GArray) events = trc_list_events (
+      request->model, (TrcListing){ .range = request->range, .matches = request->matches }, NULL);
 
   if (request->json)
     print_json (request, events);
+  else if (request->csv)
+    {
+      g_autoptr (TrcCsv) csv = trc_csv_new_for_stdout ();
+
+      trc_csv_add_events (csv, request->model, events, NULL);
+    }
   else
     print_table (request, events);
 

@@ -1,6 +1,7 @@
 #include "analysis/frames/trc-frame-hints.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
+#include "analysis/trc-listing-csv.h"
 #include "cli/trc-command.h"
 
 #define NO_LIMIT (-1)
@@ -260,12 +261,16 @@ run (const TrcRequest *request)
   g_autoptr (TrcFrames) frames =
       trc_frames_analyse (trc_document_get_model (request->document), frame_options, NULL);
   TrcExitStatus status = TRC_EXIT_DONE;
+  g_autoptr (TrcCsv) csv = request->csv ? trc_csv_new_for_stdout () : NULL;
   gboolean can_judge = FALSE;
 
   if (frames->sources->len == 0)
     explain_no_frames (request->model);
   if (frames->sources->len == 0 && frame_options.mark != NULL)
     return TRC_EXIT_USAGE;
+
+  if (csv != NULL)
+    trc_csv_add_slow_frame_headings (csv);
 
   for (guint i = 0; i < frames->sources->len; i++)
     {
@@ -274,6 +279,9 @@ run (const TrcRequest *request)
 
       if (request->json)
         print_json (source, summary);
+      else if (csv != NULL)
+        for (guint position = summary->slow.first; position < summary->slow.end; position++)
+          trc_csv_add_slow_frame (csv, source, position);
       else
         print_tables (request, source, summary);
 
@@ -304,5 +312,7 @@ static const GOptionEntry options[] = {
   { NULL },
 };
 
-const TrcCommand trc_frames_command = { "frames", N_ ("Say which frames were slow, and why"), run,
-                                        options };
+const TrcCommand trc_frames_command = { .name = "frames",
+                                        .summary = N_ ("Say which frames were slow, and why"),
+                                        .run = run,
+                                        .options = options };

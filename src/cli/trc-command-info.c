@@ -89,6 +89,24 @@ print_json (const TrcRequest *request, const char *format, const Totals *totals)
 }
 
 static void
+print_csv (const char *format, const Totals *totals)
+{
+  g_autoptr (TrcCsv) csv = trc_csv_new_for_stdout ();
+
+  trc_csv_add_headings (csv, "format", "begin", "end", "events", "marks", "counter_samples",
+                        "flows", "discarded_events", NULL);
+  trc_csv_add_text (csv, format);
+  trc_csv_add_optional (csv, totals->time.begin_ns);
+  trc_csv_add_optional (csv, totals->time.end_ns);
+  trc_csv_add_unsigned (csv, totals->events);
+  trc_csv_add_unsigned (csv, totals->marks);
+  trc_csv_add_unsigned (csv, totals->samples);
+  trc_csv_add_unsigned (csv, totals->flows);
+  trc_csv_add_unsigned (csv, totals->discarded_events);
+  trc_csv_end_row (csv);
+}
+
+static void
 add_line (TrcTextTable *table, const char *title, char *value)
 {
   trc_text_table_add (table, title);
@@ -130,7 +148,7 @@ print_rows (const TrcRequest *request)
         continue;
 
       trc_text_table_take (table, trc_process_dup_name (row->process));
-      trc_text_table_take (table, trc_format_id (row->process->pid));
+      trc_text_table_add_id (table, row->process->pid);
       trc_text_table_add (table, trc_row_get_name (row));
       trc_text_table_take (
           table, trc_format_count (trc_count_in_row (request->model, row, request->range)));
@@ -146,6 +164,12 @@ run (const TrcRequest *request)
   if (request->json)
     {
       print_json (request, format, &totals);
+      return TRC_EXIT_DONE;
+    }
+
+  if (request->csv)
+    {
+      print_csv (format, &totals);
       return TRC_EXIT_DONE;
     }
 

@@ -1,3 +1,4 @@
+#include "analysis/trc-listing-csv.h"
 #include "cli/trc-command.h"
 
 static void
@@ -40,9 +41,9 @@ print_table (const TrcRequest *request, const GArray *numbers)
     {
       TrcMark mark = trc_model_get_mark (request->model, g_array_index (numbers, guint32, i));
 
-      trc_text_table_take (table, trc_request_format_time (request, mark.time.begin_ns));
+      trc_request_add_time (request, table, mark.time.begin_ns);
       trc_text_table_take (table, trc_describe_duration (request->model, &mark));
-      trc_text_table_take (table, trc_format_id (mark.row->process->pid));
+      trc_text_table_add_id (table, mark.row->process->pid);
       trc_text_table_add (table, trc_row_get_name (mark.row));
       trc_text_table_add (table, mark.tag->name->text);
       trc_text_table_add (table, trc_model_read_mark_message (request->model, mark.id, &buffer));
@@ -52,11 +53,17 @@ print_table (const TrcRequest *request, const GArray *numbers)
 static TrcExitStatus
 run (const TrcRequest *request)
 {
-  g_autoptr (GArray) numbers =
-      trc_list_marks (request->model, (TrcListing){ .range = request->range }, NULL);
+  g_autoptr (GArray) numbers = trc_list_marks (
+      request->model, (TrcListing){ .range = request->range, .matches = request->matches }, NULL);
 
   if (request->json)
     print_json (request->model, numbers);
+  else if (request->csv)
+    {
+      g_autoptr (TrcCsv) csv = trc_csv_new_for_stdout ();
+
+      trc_csv_add_marks (csv, request->model, numbers, NULL);
+    }
   else
     print_table (request, numbers);
 

@@ -16,6 +16,23 @@ typedef struct
   gboolean shows_progress;
 } Load;
 
+/* The common options that say how to load. */
+typedef struct
+{
+  char *rules_path;
+  char **offsets;
+  gboolean strict;
+} Loading;
+
+static void
+clear_loading (Loading *self)
+{
+  g_free (self->rules_path);
+  g_strfreev (self->offsets);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Loading, clear_loading)
+
 void
 trc_complain (const char *format, ...)
 {
@@ -34,17 +51,21 @@ trc_complain (const char *format, ...)
   fprintf (stderr, "tracery-cli: %s\n", line);
 }
 
-char *
-trc_request_format_time (const TrcRequest *self, gint64 time_ns)
+TrcTextTable *
+trc_request_new_table (const TrcRequest *self, const TrcTextColumn *columns, guint n_columns)
 {
-  return time_ns != TRC_TIME_NONE ? trc_format_time (time_ns - self->model->time.begin_ns, 1)
-                                  : g_strdup ("");
+  return self->csv ? trc_text_table_new_csv (columns, n_columns)
+                   : trc_text_table_new (columns, n_columns);
 }
 
-char *
-trc_format_id (gint64 id)
+void
+trc_request_add_time (const TrcRequest *self, TrcTextTable *table, gint64 time_ns)
 {
-  return trc_id_is_number (id) ? g_strdup_printf ("%" G_GINT64_FORMAT, id) : g_strdup ("");
+  if (time_ns == TRC_TIME_NONE)
+    trc_text_table_add (table, "");
+  else
+    trc_text_table_take_integer (table, time_ns,
+                                 trc_format_time (time_ns - self->model->time.begin_ns, 1));
 }
 
 static gboolean
@@ -159,35 +180,88 @@ report_problems (const TrcProblems *problems)
     }
 }
 
+/* Fills in @request, whose range is still an offset from the start. */
 static TrcExitStatus
-load_and_run (const TrcCommand *self, TrcLoader *loader, TrcRequest request, gboolean strict)
+load_request (TrcRequest *request, char **paths, const Loading *loading)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TrcDocument) document = isatty (STDERR_FILENO)
-                                         ? load_with_progress (loader, &error)
-                                         : trc_loader_load (loader, NULL, &error);
+  g_autoptr (TrcLoader) loader = new_loader (paths, loading->offsets, loading->rules_path, &error);
+  TrcDocument *document;
 
+  if (loader == NULL)
+    {
+      trc_complain ("%s", error->message);
+      return error->domain == G_IO_ERROR ? TRC_EXIT_FAILED : TRC_EXIT_USAGE;
+    }
+
+  document = isatty (STDERR_FILENO) ? load_with_progress (loader, &error)
+                                    : trc_loader_load (loader, NULL, &error);
   if (document == NULL)
     {
       trc_complain ("%s", error->message);
       return TRC_EXIT_FAILED;
     }
 
+  request->document = document;
+  request->model = trc_document_get_model (document);
+  request->range = trc_range_resolve (
+      request->range, trc_model_has_time (request->model) ? request->model->time.begin_ns : 0);
+
   report_problems (trc_document_get_problems (document));
-  if (strict && trc_problems_has_damage (trc_document_get_problems (document)))
+  if (loading->strict && trc_problems_has_damage (trc_document_get_problems (document)))
     return TRC_EXIT_FAILED;
 
   report_unrelated_clocks (document);
-
-  request.document = document;
-  request.model = trc_document_get_model (document);
-  request.range = trc_range_resolve (
-      request.range, trc_model_has_time (request.model) ? request.model->time.begin_ns : 0);
-
-  if (request.model->marks.store->n_events == 0 && !request.json)
+  if (request->model->marks.store->n_events == 0 && !request->json)
     trc_complain ("%s", _ ("The trace is empty: it holds no events"));
 
-  return self->run (&request);
+  return TRC_EXIT_DONE;
+}
+
+static TrcExitStatus
+load_and_run (const TrcCommand *self, TrcRequest common, char **paths, const Loading *loading)
+{
+  guint n_requests = MAX (self->n_traces, 1);
+  g_autofree TrcRequest *requests = g_new0 (TrcRequest, n_requests);
+  TrcExitStatus status = TRC_EXIT_DONE;
+
+  for (guint i = 0; i < n_requests && status == TRC_EXIT_DONE; i++)
+    {
+      requests[i] = common;
+      status = load_request (&requests[i],
+                             self->n_traces > 0 ? (char *[]){ paths[i], NULL } : paths, loading);
+    }
+
+  if (status == TRC_EXIT_DONE)
+    status = self->run (requests);
+
+  for (guint i = 0; i < n_requests; i++)
+    {
+      trc_matches_unref (requests[i].matches);
+      g_clear_object (&requests[i].document);
+    }
+
+  return status;
+}
+
+static gboolean
+check_usage (const TrcCommand *self, const TrcRequest *request, const Loading *loading)
+{
+  guint n_given = request->arguments != NULL ? g_strv_length (request->arguments) : 0;
+
+  if (request->json && request->csv)
+    trc_complain ("%s", _ ("Choose either --json or --csv"));
+  else if (self->n_traces > 0 && loading->offsets != NULL)
+    trc_complain ("%s", _ ("--offset is for traces that are merged, and these are not"));
+  else if (self->n_traces > 0 ? n_given == self->n_arguments + self->n_traces
+                              : n_given > self->n_arguments)
+    return TRUE;
+  else if (self->usage != NULL)
+    trc_complain (_ ("Usage: %s [OPTION…] %s"), g_get_prgname (), _ (self->usage));
+  else
+    trc_complain (_ ("Name a trace to read; see “%s --help”"), g_get_prgname ());
+
+  return FALSE;
 }
 
 TrcExitStatus
@@ -198,24 +272,23 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
   g_autoptr (GError) error = NULL;
   g_autofree char *begin = NULL;
   g_autofree char *end = NULL;
-  g_autofree char *rules_path = NULL;
-  g_auto (GStrv) offsets = NULL;
-  g_auto (GStrv) paths = NULL;
-  g_autoptr (TrcLoader) loader = NULL;
+  g_auto (GStrv) arguments = NULL;
+  g_auto (Loading) loading = { 0 };
   TrcRequest request = { 0 };
-  gboolean strict = FALSE;
   const GOptionEntry options[] = {
     { "json", 0, 0, G_OPTION_ARG_NONE, &request.json, N_ ("Print JSON instead of a table"), NULL },
+    { "csv", 0, 0, G_OPTION_ARG_NONE, &request.csv, N_ ("Print CSV instead of a table"), NULL },
     { "begin", 0, 0, G_OPTION_ARG_STRING, &begin,
       N_ ("Leave out what lies before this time from the start, such as 1.5s"), N_ ("TIME") },
     { "end", 0, 0, G_OPTION_ARG_STRING, &end, N_ ("Leave out what lies after this time"),
       N_ ("TIME") },
-    { "rules", 0, 0, G_OPTION_ARG_FILENAME, &rules_path,
+    { "rules", 0, 0, G_OPTION_ARG_FILENAME, &loading.rules_path,
       N_ ("Pair events and plot fields as this file says"), N_ ("FILE") },
-    { "offset", 0, 0, G_OPTION_ARG_STRING_ARRAY, &offsets,
+    { "offset", 0, 0, G_OPTION_ARG_STRING_ARRAY, &loading.offsets,
       N_ ("Move the Nth trace in time, as in 2=-1.5s"), N_ ("N=TIME") },
-    { "strict", 0, 0, G_OPTION_ARG_NONE, &strict, N_ ("Fail if a trace is damaged"), NULL },
-    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &paths, NULL, N_ ("TRACE…") },
+    { "strict", 0, 0, G_OPTION_ARG_NONE, &loading.strict, N_ ("Fail if a trace is damaged"), NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments, NULL,
+      self->usage != NULL ? self->usage : N_ ("TRACE…") },
     { NULL },
   };
 
@@ -232,18 +305,9 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
       return TRC_EXIT_USAGE;
     }
 
-  if (paths == NULL)
-    {
-      trc_complain (_ ("Name a trace to read; see “%s --help”"), program);
-      return TRC_EXIT_USAGE;
-    }
+  request.arguments = arguments;
+  if (!check_usage (self, &request, &loading))
+    return TRC_EXIT_USAGE;
 
-  loader = new_loader (paths, offsets, rules_path, &error);
-  if (loader == NULL)
-    {
-      trc_complain ("%s", error->message);
-      return error->domain == G_IO_ERROR ? TRC_EXIT_FAILED : TRC_EXIT_USAGE;
-    }
-
-  return load_and_run (self, loader, request, strict);
+  return load_and_run (self, request, arguments + self->n_arguments, &loading);
 }

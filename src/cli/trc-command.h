@@ -26,7 +26,10 @@ typedef struct
   TrcDocument *document;
   const TrcModel *model;
   TrcRange range;
+  TrcMatches *matches; /* What --filter keeps, or NULL for everything. */
+  char **arguments;    /* Those before the traces. */
   gboolean json;
+  gboolean csv;
 } TrcRequest;
 
 typedef struct
@@ -35,6 +38,12 @@ typedef struct
   const char *summary; /* Untranslated. */
   TrcExitStatus (*run) (const TrcRequest *request);
   const GOptionEntry *options; /* Its own, or NULL. */
+
+  const char *usage; /* Untranslated: what follows the options, if not "TRACE…". */
+  guint n_arguments; /* How many come before the traces. */
+
+  /* If not 0, it takes just this many traces, unmerged, and run() gets an array of requests. */
+  guint n_traces;
 } TrcCommand;
 
 extern const TrcCommand trc_info_command;
@@ -49,6 +58,9 @@ TrcExitStatus trc_command_execute (const TrcCommand *self, int argc, char **argv
 /* Prints a line to standard error, after the program's name. It may hold text from a trace. */
 void trc_complain (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
-/* For tables: a time as measured from the start of the trace, and a pid or tid. */
-char *trc_request_format_time (const TrcRequest *self, gint64 time_ns);
-char *trc_format_id (gint64 id);
+/* A table for people, or CSV if that was asked for. CSV has room for only one table. */
+TrcTextTable *
+trc_request_new_table (const TrcRequest *self, const TrcTextColumn *columns, guint n_columns);
+
+/* People see a time as measured from the start of the trace. CSV has it as the JSON does. */
+void trc_request_add_time (const TrcRequest *self, TrcTextTable *table, gint64 time_ns);

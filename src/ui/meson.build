@@ -15,6 +15,7 @@ ui_sources = files(
   'inspector/trc-facts.c',
   'inspector/trc-inspector.c',
   'tables/trc-events-table.c',
+  'tables/trc-exportable.c',
   'tables/trc-index-list.c',
   'tables/trc-marks-table.c',
   'tables/trc-slow-frames-table.c',

@@ -4,25 +4,44 @@
 
 typedef struct
 {
-  GWeakRef parent;
-  TrcFilesFunc func;
+  GWeakRef owner;
+  TrcFilesFunc open;
+  TrcSaveFunc save;
 } Choice;
 
 static void
 chooser_response_cb (GtkNativeDialog *chooser, int response, Choice *choice)
 {
-  g_autoptr (GtkWindow) parent = g_weak_ref_get (&choice->parent);
+  g_autoptr (GtkWidget) owner = g_weak_ref_get (&choice->owner);
 
-  if (response == GTK_RESPONSE_ACCEPT && parent != NULL)
+  if (response == GTK_RESPONSE_ACCEPT && owner != NULL && gtk_widget_get_root (owner) != NULL)
     {
       g_autoptr (GListModel) files = gtk_file_chooser_get_files (GTK_FILE_CHOOSER (chooser));
+      g_autoptr (GFile) first = g_list_model_get_item (files, 0);
 
-      choice->func (parent, files);
+      if (choice->open != NULL)
+        choice->open (GTK_WINDOW (owner), files);
+      else if (first != NULL)
+        choice->save (owner, first);
     }
 
-  g_weak_ref_clear (&choice->parent);
+  g_weak_ref_clear (&choice->owner);
   g_free (choice);
   g_object_unref (chooser);
+}
+
+static void
+show_chooser (GtkFileChooserNative *chooser, GtkWidget *owner, TrcFilesFunc open, TrcSaveFunc save)
+{
+  Choice *choice = g_new (Choice, 1);
+
+  g_weak_ref_init (&choice->owner, owner);
+  choice->open = open;
+  choice->save = save;
+
+  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
+  g_signal_connect (chooser, "response", G_CALLBACK (chooser_response_cb), choice);
+  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
 }
 
 void
@@ -36,15 +55,23 @@ trc_compat_choose_files (GtkWindow *parent,
                                    type == TRC_CHOOSE_FOLDER ? GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER
                                                              : GTK_FILE_CHOOSER_ACTION_OPEN,
                                    _ ("_Open"), _ ("_Cancel"));
-  Choice *choice = g_new (Choice, 1);
-
-  g_weak_ref_init (&choice->parent, parent);
-  choice->func = func;
 
   gtk_file_chooser_set_select_multiple (GTK_FILE_CHOOSER (chooser), type == TRC_CHOOSE_FILES);
-  gtk_native_dialog_set_modal (GTK_NATIVE_DIALOG (chooser), TRUE);
-  g_signal_connect (chooser, "response", G_CALLBACK (chooser_response_cb), choice);
-  gtk_native_dialog_show (GTK_NATIVE_DIALOG (chooser));
+  show_chooser (chooser, GTK_WIDGET (parent), func, NULL);
+}
+
+void
+trc_compat_choose_save_file (GtkWidget *owner,
+                             const char *title,
+                             const char *name,
+                             TrcSaveFunc func)
+{
+  GtkFileChooserNative *chooser =
+      gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (owner)),
+                                   GTK_FILE_CHOOSER_ACTION_SAVE, _ ("_Save"), _ ("_Cancel"));
+
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+  show_chooser (chooser, owner, NULL, func);
 }
 
 GdkRGBA

@@ -19,6 +19,15 @@ void trc_compat_choose_files (GtkWindow *parent,
                               TrcChoiceType type,
                               TrcFilesFunc func);
 
+typedef void (*TrcSaveFunc) (GtkWidget *owner, GFile *file);
+
+/* Asks where to save a file, and suggests @name. @func is called only if a file is chosen and
+ * @owner is still in a window. */
+void trc_compat_choose_save_file (GtkWidget *owner,
+                                  const char *title,
+                                  const char *name,
+                                  TrcSaveFunc func);
+
 GdkRGBA trc_compat_get_foreground (GtkWidget *widget);
 
 /* Looks up one of libadwaita's named colours. */

@@ -18,6 +18,7 @@ struct _TrcSession
   TrcDocument *document;
   TrcModel *model;
   TrcFrameFocus *frame_focus;
+  TrcMatches *matches;
 
   TrcView view;
   GArray *earlier_views;
@@ -38,6 +39,7 @@ enum
   POINTER_CHANGED,
   RANGE_CHANGED,
   SELECTION_CHANGED,
+  FILTER_CHANGED,
   REVEAL,
   N_SIGNALS
 };
@@ -52,6 +54,7 @@ trc_session_finalize (GObject *object)
   TrcSession *self = TRC_SESSION (object);
 
   g_object_unref (self->frame_focus);
+  trc_matches_unref (self->matches);
   trc_work_release (self->document, g_object_unref);
   g_array_unref (self->earlier_views);
   g_array_unref (self->later_views);
@@ -62,8 +65,9 @@ trc_session_finalize (GObject *object)
 static void
 trc_session_class_init (TrcSessionClass *klass)
 {
-  static const char *const names[N_SIGNALS] = { "view-changed", "pointer-changed", "range-changed",
-                                                "selection-changed", "reveal" };
+  static const char *const names[N_SIGNALS] = { "view-changed",   "pointer-changed",
+                                                "range-changed",  "selection-changed",
+                                                "filter-changed", "reveal" };
 
   G_OBJECT_CLASS (klass)->finalize = trc_session_finalize;
 
@@ -109,6 +113,21 @@ TrcFrameFocus *
 trc_session_get_frame_focus (TrcSession *self)
 {
   return self->frame_focus;
+}
+
+TrcMatches *
+trc_session_get_matches (TrcSession *self)
+{
+  return self->matches;
+}
+
+void
+trc_session_set_matches (TrcSession *self, TrcMatches *matches)
+{
+  G_GNUC_UNUSED g_autoptr (TrcMatches) old = self->matches;
+
+  self->matches = trc_matches_ref (matches);
+  g_signal_emit (self, signals[FILTER_CHANGED], 0);
 }
 
 TrcView

@@ -5,10 +5,12 @@
  *  - pointer-changed: the place under the pointer.
  *  - range-changed: the selected range. It comes all through a drag.
  *  - selection-changed: the selected event.
+ *  - filter-changed: what the filter keeps.
  *  - reveal: the selected mark is to be scrolled into sight. */
 
 #pragma once
 
+#include "analysis/trc-matches.h"
 #include "document/trc-document.h"
 #include "ui/frames/trc-frame-focus.h"
 #include "ui/trc-view.h"
@@ -21,6 +23,10 @@ TrcSession *trc_session_new (TrcDocument *document);
 TrcDocument *trc_session_get_document (TrcSession *self);
 TrcModel *trc_session_get_model (TrcSession *self);
 TrcFrameFocus *trc_session_get_frame_focus (TrcSession *self);
+
+/* What the filter keeps, or NULL for everything. A worker needs a reference of its own. */
+TrcMatches *trc_session_get_matches (TrcSession *self);
+void trc_session_set_matches (TrcSession *self, TrcMatches *matches);
 
 /* Formats a time as measured from the start of the trace. */
 char *trc_session_format_time (TrcSession *self, gint64 time_ns, gint64 precision_ns);

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/trc-listing-csv.h"
 #include "base/trc-text.h"
 #include "ui/tables/trc-table.h"
 
@@ -48,6 +49,12 @@ list (gconstpointer model, TrcListing listing, GCancellable *cancellable)
   return trc_list_events (model, listing, cancellable);
 }
 
+static void
+write_csv (gconstpointer model, const GArray *handles, TrcCsv *csv, GCancellable *cancellable)
+{
+  trc_csv_add_events (csv, model, handles, cancellable);
+}
+
 static char *
 describe_count (guint count)
 {
@@ -78,6 +85,7 @@ const TrcTableKind trc_events_table = {
   .release = trc_table_release_model,
   .list = list,
   .describe_count = describe_count,
+  .write_csv = write_csv,
   .get_selected = get_selected,
   .reveal = trc_session_reveal_event,
 };

@@ -4,6 +4,7 @@
 
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
+#include "analysis/trc-listing-csv.h"
 #include "base/trc-text.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/tables/trc-table.h"
@@ -70,6 +71,14 @@ list (gconstpointer source, TrcListing listing, GCancellable *cancellable)
   return trc_list_slow_frames (source, listing, cancellable);
 }
 
+static void
+write_csv (gconstpointer source, const GArray *handles, TrcCsv *csv, GCancellable *cancellable)
+{
+  trc_csv_add_slow_frame_headings (csv);
+  for (guint i = 0; i < handles->len && !g_cancellable_is_cancelled (cancellable); i++)
+    trc_csv_add_slow_frame (csv, source, g_array_index (handles, guint32, i));
+}
+
 static char *
 describe_count (guint count)
 {
@@ -112,6 +121,7 @@ const TrcTableKind trc_slow_frames_table = {
   .release = release,
   .list = list,
   .describe_count = describe_count,
+  .write_csv = write_csv,
   .get_selected = get_selected,
   .reveal = reveal,
 };

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
+#include "ui/tables/trc-exportable.h"
 #include "ui/tables/trc-index-list.h"
 #include "ui/trc-compat.h"
 #include "ui/trc-work.h"
@@ -41,13 +42,19 @@ enum
 
 static GParamSpec *properties[N_PROPS];
 
-G_DEFINE_FINAL_TYPE (TrcTable, trc_table, ADW_TYPE_BIN)
+static void exportable_init (TrcExportableInterface *iface);
+
+G_DEFINE_FINAL_TYPE_WITH_CODE (TrcTable,
+                               trc_table,
+                               ADW_TYPE_BIN,
+                               G_IMPLEMENT_INTERFACE (TRC_TYPE_EXPORTABLE, exportable_init))
 
 typedef struct
 {
   const TrcTableKind *kind;
   gpointer held;
   TrcListing listing;
+  TrcMatches *matches;
   gint64 rest_us;
   GArray *handles;
   guint32 sought;
@@ -61,6 +68,7 @@ free_job (gpointer data)
 
   if (job->held != NULL)
     job->kind->release (job->held);
+  trc_matches_unref (job->matches);
   g_clear_pointer (&job->handles, g_array_unref);
   g_free (job);
 }
@@ -216,27 +224,60 @@ finish_listing (gpointer owner, gpointer data)
                          : g_steal_pointer (&count));
 }
 
+static Job *
+new_listing_job (TrcTable *self, gint64 rest_us)
+{
+  const TrcRange *range = trc_session_get_range (self->session);
+  Job job = { .kind = self->kind,
+              .held = self->kind->hold (self->session),
+              .listing.range = range != NULL ? *range : TRC_RANGE_ALL,
+              .matches = trc_matches_ref (trc_session_get_matches (self->session)),
+              .rest_us = rest_us };
+  GtkColumnViewColumn *column = trc_compat_get_sort_column (self->view, &job.listing.descending);
+
+  job.listing.matches = job.matches;
+  if (column != NULL)
+    job.listing.order =
+        ((const TrcTableColumn *) g_object_get_data (G_OBJECT (column), "spec"))->order;
+
+  return g_memdup2 (&job, sizeof job);
+}
+
 static void
 start_listing (TrcTable *self, gint64 rest_us)
 {
   static const TrcWork work = { run_listing, finish_listing, free_job };
-  const TrcRange *range = trc_session_get_range (self->session);
-  Job job = { .kind = self->kind,
-              .listing.range = range != NULL ? *range : TRC_RANGE_ALL,
-              .rest_us = rest_us };
-  GtkColumnViewColumn *column = trc_compat_get_sort_column (self->view, &job.listing.descending);
 
   self->is_outdated = !gtk_widget_get_mapped (GTK_WIDGET (self));
   if (self->is_outdated)
     return;
 
-  if (column != NULL)
-    job.listing.order =
-        ((const TrcTableColumn *) g_object_get_data (G_OBJECT (column), "spec"))->order;
-
-  job.held = self->kind->hold (self->session);
   set_summary (self, g_strdup (_ ("Sorting…")));
-  trc_work_start (&work, &self->listing, self, g_memdup2 (&job, sizeof job));
+  trc_work_start (&work, &self->listing, self, new_listing_job (self, rest_us));
+}
+
+/* It lists afresh, since the rows on screen may be about to change. */
+static void
+write_export (gpointer data, TrcCsv *csv, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  run_listing (job, cancellable);
+  if (job->handles != NULL)
+    job->kind->write_csv (job->held, job->handles, csv, cancellable);
+}
+
+static gboolean
+prepare_export (TrcExportable *exportable, TrcExport *export)
+{
+  *export = (TrcExport){ write_export, new_listing_job (TRC_TABLE (exportable), 0), free_job };
+  return TRUE;
+}
+
+static void
+exportable_init (TrcExportableInterface *iface)
+{
+  iface->prepare = prepare_export;
 }
 
 static void
@@ -388,6 +429,7 @@ trc_table_new (TrcSession *session, const TrcTableKind *kind)
   g_signal_connect_swapped (gtk_column_view_get_sorter (self->view), "changed",
                             G_CALLBACK (sort_changed_cb), self);
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
+  g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (sort_changed_cb), self);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (follow_selection), self);
   return GTK_WIDGET (self);
 }

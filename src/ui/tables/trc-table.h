@@ -8,6 +8,7 @@
 #include <adwaita.h>
 
 #include "analysis/trc-listing.h"
+#include "base/trc-csv.h"
 #include "ui/trc-session.h"
 
 typedef struct
@@ -32,6 +33,12 @@ typedef struct
   GDestroyNotify release;
   GArray *(*list) (gconstpointer held, TrcListing listing, GCancellable *cancellable);
   char *(*describe_count) (guint count);
+
+  /* On a worker: writes what list() gave, with its headings. */
+  void (*write_csv) (gconstpointer held,
+                     const GArray *handles,
+                     TrcCsv *csv,
+                     GCancellable *cancellable);
 
   /* Between a handle and the selection. get_selected() fails if that is not one of its rows. */
   gboolean (*get_selected) (TrcSession *session, guint32 *handle);

@@ -112,6 +112,12 @@ show_details (TrcWindow *self)
   trc_show_details (trc_window_get_tab (self));
 }
 
+static void
+export_table (TrcWindow *self)
+{
+  trc_workspace_export_table (trc_tab_get_workspace (trc_window_get_tab (self)));
+}
+
 static const struct
 {
   const char *name;
@@ -119,7 +125,7 @@ static const struct
 } trace_actions[] = {
   { "win.add-trace", add_trace },       { "win.add-folder", add_folder },
   { "win.load-rules", load_rules },     { "win.clear-rules", clear_rules },
-  { "win.show-details", show_details },
+  { "win.show-details", show_details }, { "win.export-table", export_table },
 };
 
 static void

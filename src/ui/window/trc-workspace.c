@@ -4,15 +4,18 @@
 
 #include "ui/frames/trc-frames-page.h"
 #include "ui/inspector/trc-inspector.h"
+#include "ui/tables/trc-exportable.h"
 #include "ui/tables/trc-table.h"
 #include "ui/timeline/trc-overview.h"
 #include "ui/timeline/trc-ruler.h"
 #include "ui/timeline/trc-timeline.h"
+#include "ui/trc-compat.h"
 
 struct _TrcWorkspace
 {
   AdwBin parent_instance;
 
+  AdwToastOverlay *toasts;
   AdwFlap *flap;
   GtkBox *time_box;
   GtkScrolledWindow *scroller;
@@ -136,6 +139,7 @@ trc_workspace_class_init (TrcWorkspaceClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-workspace.ui");
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, toasts);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, flap);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, time_box);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, scroller);
@@ -186,4 +190,33 @@ TrcSession *
 trc_workspace_get_session (TrcWorkspace *self)
 {
   return self->session;
+}
+
+AdwToastOverlay *
+trc_workspace_get_toasts (TrcWorkspace *self)
+{
+  return self->toasts;
+}
+
+static void
+export_chosen_cb (GtkWidget *table, GFile *file)
+{
+  TrcWorkspace *self = TRC_WORKSPACE (gtk_widget_get_ancestor (table, TRC_TYPE_WORKSPACE));
+
+  trc_exportable_save (TRC_EXPORTABLE (table), file, self->toasts);
+}
+
+void
+trc_workspace_export_table (TrcWorkspace *self)
+{
+  TrcExportable *table = trc_exportable_find (gtk_stack_get_visible_child (self->pages));
+  g_autofree char *name =
+      g_strconcat (gtk_stack_get_visible_child_name (self->pages), ".csv", NULL);
+
+  if (table != NULL)
+    trc_compat_choose_save_file (GTK_WIDGET (table), _ ("Export Table as CSV"), name,
+                                 export_chosen_cb);
+  else
+    adw_toast_overlay_add_toast (self->toasts,
+                                 adw_toast_new (_ ("This page has no table to export")));
 }

@@ -14,3 +14,7 @@ G_DECLARE_FINAL_TYPE (TrcWorkspace, trc_workspace, TRC, WORKSPACE, AdwBin)
 
 TrcWorkspace *trc_workspace_new (TrcSession *session);
 TrcSession *trc_workspace_get_session (TrcWorkspace *self);
+AdwToastOverlay *trc_workspace_get_toasts (TrcWorkspace *self);
+
+/* Asks for a file, and saves the table of the page that is shown: see trc-exportable.h. */
+void trc_workspace_export_table (TrcWorkspace *self);

@@ -1,0 +1,89 @@
+#include "analysis/trc-listing-csv.h"
+
+#include "analysis/frames/trc-frame-text.h"
+#include "analysis/trc-listing.h"
+
+static void
+add_id (TrcCsv *csv, gint64 id)
+{
+  trc_csv_add_optional (csv, trc_id_is_number (id) ? id : TRC_TIME_NONE);
+}
+
+void
+trc_csv_add_marks (TrcCsv *csv,
+                   const TrcModel *model,
+                   const GArray *numbers,
+                   GCancellable *cancellable)
+{
+  g_auto (TrcEvent) buffer = { 0 };
+
+  trc_csv_add_headings (csv, "ts", "dur", "group", "name", "message", "pid", "tid", "depth", "kind",
+                        NULL);
+
+  for (guint i = 0; i < numbers->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      TrcMark mark = trc_model_get_mark (model, g_array_index (numbers, guint32, i));
+
+      trc_csv_add_integer (csv, mark.time.begin_ns);
+      trc_csv_add_optional (csv, mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time));
+      trc_csv_add_text (csv, trc_row_get_name (mark.row));
+      trc_csv_add_text (csv, mark.tag->name->text);
+      trc_csv_add_text (csv, trc_model_read_mark_message (model, mark.id, &buffer));
+      add_id (csv, mark.row->process->pid);
+      add_id (csv, mark.tag->track->tid);
+      trc_csv_add_integer (csv, mark.depth);
+      trc_csv_add_text (csv, trc_mark_kind_get_name (trc_model_get_kind (model, mark.tag)));
+      trc_csv_end_row (csv);
+    }
+}
+
+void
+trc_csv_add_events (TrcCsv *csv,
+                    const TrcModel *model,
+                    const GArray *events,
+                    GCancellable *cancellable)
+{
+  g_auto (TrcEvent) event = { 0 };
+
+  trc_csv_add_headings (csv, "ts", "pid", "tid", "name", "fields", NULL);
+
+  for (guint i = 0; i < events->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      TrcEventId id = g_array_index (events, TrcEventId, i);
+      char *fields = trc_summarise_event (model, id, G_MAXINT, &event);
+
+      trc_csv_add_optional (csv, trc_store_get_time (model->marks.store, id));
+      add_id (csv, event.tag->track->pid);
+      add_id (csv, event.tag->track->tid);
+      trc_csv_add_text (csv, trc_tag_get_event_name (event.tag));
+      trc_csv_take_text (csv, fields);
+      trc_csv_end_row (csv);
+    }
+}
+
+void
+trc_csv_add_slow_frame_headings (TrcCsv *csv)
+{
+  trc_csv_add_headings (csv, "source", "index", "ts", "dur", "late", "startup", "cause", "excess",
+                        "usual", "message", NULL);
+}
+
+void
+trc_csv_add_slow_frame (TrcCsv *csv, const TrcFrameSource *source, guint position)
+{
+  const TrcModel *model = source->analysis->model;
+  const TrcSlowFrame *frame = trc_frame_source_get_slow (source, position);
+  const TrcCause *cause = trc_frame_source_get_cause (source, frame, 0);
+
+  trc_csv_add_text (csv, source->name);
+  trc_csv_add_integer (csv, frame->index);
+  trc_csv_add_integer (csv, frame->time.begin_ns);
+  trc_csv_add_integer (csv, trc_range_get_length (frame->time));
+  trc_csv_add_text (csv, frame->is_late ? "true" : "false");
+  trc_csv_add_text (csv, frame->is_startup ? "true" : "false");
+  trc_csv_take_text (csv, cause != NULL ? trc_cause_dup_name (cause, model) : NULL);
+  trc_csv_add_optional (csv, cause != NULL ? trc_cause_get_excess (cause) : TRC_TIME_NONE);
+  trc_csv_add_optional (csv, cause != NULL ? cause->usual_ns : TRC_TIME_NONE);
+  trc_csv_take_text (csv, cause != NULL ? trc_cause_dup_message (cause, model) : NULL);
+  trc_csv_end_row (csv);
+}
