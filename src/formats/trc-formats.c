@@ -4,14 +4,13 @@
 
 #include "formats/chrome-json/trc-chrome.h"
 #include "formats/ctf/trc-ctf.h"
+#include "formats/ftrace/trc-ftrace.h"
 #include "formats/ltt/trc-ltt.h"
 #include "formats/sysprof/trc-sysprof.h"
 
 static const TrcFormat *const formats[] = {
-  &trc_sysprof_format,
-  &trc_ltt_format,
-  &trc_ctf_format,
-  &trc_chrome_format,
+  &trc_sysprof_format, &trc_ltt_format, &trc_ctf_format,    &trc_chrome_format, &trc_sysprof_format,
+  &trc_ltt_format,     &trc_ctf_format, &trc_ftrace_format, /* Last, since it has no magic. */
 };
 
 const TrcFormat *

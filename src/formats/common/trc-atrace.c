@@ -1,5 +1,7 @@
 #include "formats/common/trc-atrace.h"
 
+#include <math.h>
+
 #include "base/trc-hash.h"
 
 #define CLOCK_SYNC_PREFIX "trace_event_clock_sync:"
@@ -51,7 +53,7 @@ parse_number (Slice digits, TrcAtraceMark *mark)
     return TRUE;
 
   mark->real = g_ascii_strtod (text, &end);
-  return *end == '\0';
+  return *end == '\0' && isfinite (mark->real);
 }
 
 static gint64
@@ -113,12 +115,14 @@ parse_body (TrcAtraceMark *mark, char letter, Slice *rest)
     case 'S':
     case 'F':
       cookie = take_last (rest);
-      set_async (mark, letter == 'S', FALSE, *rest, cookie);
+      if (rest->length > 0)
+        set_async (mark, letter == 'S', FALSE, *rest, cookie);
       break;
     case 'G':
     case 'H':
       row = take_first (rest);
-      set_async (mark, letter == 'G', TRUE, row, take_last (rest));
+      if (rest->length > 0)
+        set_async (mark, letter == 'G', TRUE, row, take_last (rest));
       rest->length = letter == 'G' ? rest->length : 0;
       break;
     default:

@@ -1,0 +1,106 @@
+/* The text declares nothing, so a class is added for each name as it turns up. */
+
+#include "formats/common/trc-atrace.h"
+#include "formats/ftrace/trc-ftrace-private.h"
+
+static TrcFieldClass *
+new_state_class (void)
+{
+  TrcFieldClass *state = trc_field_class_new (TRC_FIELD_SIGNED);
+
+  trc_field_class_add_mapping (state, "R", 0, 0);
+  for (guint bit = 0; bit < strlen (TRC_FTRACE_STATE_LETTERS); bit++)
+    {
+      char letter[] = { TRC_FTRACE_STATE_LETTERS[bit], '\0' };
+
+      trc_field_class_add_mapping (state, *letter == '+' ? "R+" : letter, 1u << bit, 1u << bit);
+    }
+
+  return state;
+}
+
+TrcStreamClass *
+trc_ftrace_add_classes (TrcFtraceSource *self, TrcTraceClass *trace_class)
+{
+  g_autoptr (TrcClockClass) clock = trc_clock_class_new ("trace_clock", NULL, TRC_NS_PER_S, 0, 0);
+  TrcStreamClass *stream_class = trc_trace_class_add_stream_class (trace_class, 0, clock);
+
+  self->hex_class = trc_field_class_new_integer (FALSE, 64, 16);
+  self->state_class = new_state_class ();
+  trc_trace_class_name_field_class (trace_class, "hex", self->hex_class);
+  trc_trace_class_name_field_class (trace_class, "task_state", self->state_class);
+  trc_stream_class_set_scope (stream_class, TRC_SCOPE_COMMON_CONTEXT,
+                              trc_field_class_new (TRC_FIELD_DYNAMIC));
+  self->marker_class = trc_atrace_add_class (stream_class, 0);
+  return stream_class;
+}
+
+TrcEventClass *
+trc_ftrace_ensure_class (TrcFtraceSource *self, const char *name)
+{
+  TRC_HOLD (&self->lock);
+  TrcEventClass *event_class = g_hash_table_lookup (self->event_classes, name);
+
+  if (event_class == NULL)
+    {
+      event_class = trc_stream_class_add_event_class (self->stream->stream_class,
+                                                      g_hash_table_size (self->event_classes) + 1,
+                                                      name, TRC_LOG_LEVEL_NONE);
+      trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD,
+                                 trc_field_class_new (TRC_FIELD_DYNAMIC));
+      g_hash_table_insert (self->event_classes, event_class->name, event_class);
+    }
+
+  return event_class;
+}
+
+/* These would fill the rows with instants that say no more than the states and counters do. */
+static gboolean
+is_only_listed (const TrcEventClass *event_class)
+{
+  static const char *const names[] = {
+    "cpu_frequency", "cpu_idle",     "sched_stat_runtime", "sched_wake_idle_without_ipi",
+    "sched_wakeup",  "sched_waking", "sched_wakeup_new",   NULL,
+  };
+
+  return g_strv_contains (names, event_class->name);
+}
+
+gboolean
+trc_ftrace_is_of_cpu (const TrcEventClass *event_class)
+{
+  static const char *const names[] = {
+    "sched_switch", "irq_handler_entry", "irq_handler_exit", "softirq_entry", "softirq_exit", NULL,
+  };
+
+  return g_strv_contains (names, event_class->name) || is_only_listed (event_class);
+}
+
+static int
+compare_classes (gconstpointer a, gconstpointer b)
+{
+  return strcmp ((*(TrcEventClass *const *) a)->name, (*(TrcEventClass *const *) b)->name);
+}
+
+void
+trc_ftrace_set_roles (TrcFtraceSource *self, TrcRoleTable *roles)
+{
+  GPtrArray *classes = self->stream->stream_class->event_classes;
+
+  /* They were added in the order in which the threads happened to run. */
+  g_ptr_array_sort (classes, compare_classes);
+
+  for (guint i = 0; i < classes->len; i++)
+    {
+      TrcEventClass *event_class = classes->pdata[i];
+
+      event_class->id = i;
+      if (event_class == self->marker_class)
+        trc_atrace_set_roles (event_class, roles);
+      else
+        trc_role_table_set (
+            roles, event_class, 0,
+            &(TrcRole){ is_only_listed (event_class) ? TRC_ROLE_NONE : TRC_ROLE_SPAN,
+                        TRC_MARK_KERNEL });
+    }
+}

@@ -1,0 +1,359 @@
+#include "formats/ftrace/trc-ftrace-line.h"
+
+#include "base/trc-time.h"
+#include "ir/trc-tasks.h"
+
+#define MAX_HEAD_LENGTH 160
+#define MAX_FLAGS_LENGTH 8
+#define MAX_CPU 8191
+#define FRACTION_DIGITS 9
+
+static gboolean
+take_cpu (TrcFtraceText *text, gint32 *cpu)
+{
+  gint64 number;
+
+  if (!trc_ftrace_take_number (text, &number) || number > MAX_CPU)
+    return FALSE;
+
+  *cpu = (gint32) number;
+  return TRUE;
+}
+
+static gboolean
+take_time (TrcFtraceText *text, TrcFtraceLine *line)
+{
+  TrcFtraceText rest = *text;
+  gint64 whole, fraction_ns = 0;
+
+  if (!trc_ftrace_take_number (&rest, &whole))
+    return FALSE;
+
+  line->is_in_ticks = !trc_ftrace_take (&rest, ".");
+  if (!line->is_in_ticks)
+    {
+      const char *digits = rest.begin;
+
+      if (whole >= TRC_TIME_LIMIT / TRC_NS_PER_S || !trc_ftrace_take_number (&rest, &fraction_ns) ||
+          rest.begin - digits > FRACTION_DIGITS)
+        return FALSE;
+      for (gssize n = rest.begin - digits; n < FRACTION_DIGITS; n++)
+        fraction_ns *= 10;
+    }
+
+  if (!trc_ftrace_take (&rest, ":"))
+    return FALSE;
+
+  line->time_ns = line->is_in_ticks ? whole : whole * TRC_NS_PER_S + fraction_ns;
+  *text = rest;
+  return TRUE;
+}
+
+/* "CPU] FLAGS TIME:" */
+static gboolean
+parse_place (TrcFtraceText text, TrcFtraceLine *line)
+{
+  if (!take_cpu (&text, &line->cpu) || !trc_ftrace_take (&text, "]"))
+    return FALSE;
+
+  text = trc_ftrace_trim (text);
+  line->flags = (TrcFtraceText){ text.begin, text.begin };
+  if (!take_time (&text, line))
+    {
+      while (text.begin < text.end && !g_ascii_isspace (*text.begin))
+        text.begin++;
+      line->flags.end = text.begin;
+      text = trc_ftrace_trim (text);
+      if (trc_ftrace_length (line->flags) > MAX_FLAGS_LENGTH || !take_time (&text, line))
+        return FALSE;
+    }
+
+  line->body = trc_ftrace_trim (text);
+  return !trc_ftrace_is_empty (line->body);
+}
+
+/* "COMM-TID (TGID)", from the right, since a comm may hold anything. */
+static gboolean
+parse_task (TrcFtraceText text, TrcFtraceLine *line)
+{
+  text = trc_ftrace_trim (text);
+  line->tgid = TRC_ID_NONE;
+
+  if (trc_ftrace_take_back (&text, ")"))
+    {
+      trc_ftrace_take_number_back (&text, &line->tgid);
+      while (text.end > text.begin && (text.end[-1] == '-' || text.end[-1] == ' '))
+        text.end--;
+      if (!trc_ftrace_take_back (&text, "("))
+        return FALSE;
+      text = trc_ftrace_trim (text);
+    }
+
+  if (!trc_ftrace_take_number_back (&text, &line->tid) || !trc_ftrace_take_back (&text, "-"))
+    return FALSE;
+
+  line->comm = text;
+  return TRUE;
+}
+
+/* A compiler may add a suffix to the name of a function: "tracing_mark_write.part.0". */
+static TrcFtraceText
+take_name (TrcFtraceText *text)
+{
+  const char *begin = text->begin;
+
+  do
+    trc_ftrace_take_word (text);
+  while (text->begin > begin && trc_ftrace_take (text, "."));
+
+  return (TrcFtraceText){ begin, text->begin };
+}
+
+/* The kernel names the function that wrote the marker, or gives its address. */
+static gboolean
+is_marker_name (TrcFtraceText name)
+{
+  return trc_ftrace_starts_with (name, "tracing_mark_write") || trc_ftrace_equals (name, "0") ||
+         trc_ftrace_starts_with (name, "0x");
+}
+
+/* The body followed "NAME:". */
+static TrcFtraceShape
+classify_named (TrcFtraceLine *line)
+{
+  if (trc_ftrace_equals (line->name, "sched_switch"))
+    return TRC_FTRACE_SWITCH;
+  if (is_marker_name (line->name))
+    return TRC_FTRACE_MARKER;
+  if (trc_ftrace_starts_with (line->name, "sched_wakeup") ||
+      trc_ftrace_equals (line->name, "sched_waking"))
+    return TRC_FTRACE_WAKEUP;
+  if (trc_ftrace_take (&line->name, "sys_enter_"))
+    return TRC_FTRACE_SYSCALL_ENTRY;
+  if (trc_ftrace_take (&line->name, "sys_exit_"))
+    return TRC_FTRACE_SYSCALL_EXIT;
+  if (trc_ftrace_equals (line->name, "sys_enter") || trc_ftrace_equals (line->name, "sys_exit"))
+    return TRC_FTRACE_RAW_SYSCALL;
+  if (trc_ftrace_equals (line->name, "kernel_stack") ||
+      trc_ftrace_equals (line->name, "user_stack"))
+    return TRC_FTRACE_STACK;
+
+  if (trc_ftrace_equals (line->name, "print"))
+    {
+      TrcFtraceText rest = line->body;
+
+      if (is_marker_name (take_name (&rest)) && trc_ftrace_take (&rest, ":"))
+        {
+          line->body = trc_ftrace_trim (rest);
+          return TRC_FTRACE_MARKER;
+        }
+    }
+
+  return TRC_FTRACE_PAIRS;
+}
+
+static TrcFtraceShape
+classify (TrcFtraceLine *line)
+{
+  TrcFtraceText rest = line->body;
+  gboolean has_name;
+
+  line->name = take_name (&rest);
+  has_name = !trc_ftrace_is_empty (line->name) &&
+             trc_ftrace_length (line->name) <= TRC_FTRACE_MAX_NAME_LENGTH;
+
+  if (has_name && trc_ftrace_take (&rest, ":"))
+    {
+      line->body = trc_ftrace_trim (rest);
+      return classify_named (line);
+    }
+
+  if (has_name && trc_ftrace_starts_with (rest, " <-"))
+    {
+      line->name = trc_ftrace_text ("function");
+      return TRC_FTRACE_FUNCTION;
+    }
+
+  if (has_name && trc_ftrace_take (&line->name, "sys_"))
+    {
+      gboolean is_entry = trc_ftrace_take (&rest, "(") && trc_ftrace_take_back (&rest, ")");
+
+      if (is_entry || trc_ftrace_take (&rest, " -> "))
+        {
+          line->body = rest;
+          return is_entry ? TRC_FTRACE_SYSCALL_ENTRY : TRC_FTRACE_SYSCALL_EXIT;
+        }
+    }
+
+  if (trc_ftrace_equals (line->body, "<stack trace>") ||
+      trc_ftrace_equals (line->body, "<user stack trace>"))
+    {
+      line->name = trc_ftrace_text (line->body.begin[1] == 'u' ? "user_stack" : "kernel_stack");
+      return TRC_FTRACE_STACK;
+    }
+
+  line->name = trc_ftrace_text ("print");
+  return TRC_FTRACE_PAIRS;
+}
+
+gboolean
+trc_ftrace_parse_line (TrcFtraceText text, TrcFtraceLine *line)
+{
+  const char *limit = text.begin + MIN (trc_ftrace_length (text), MAX_HEAD_LENGTH);
+
+  for (const char *at = text.begin; (at = memchr (at, '[', (gsize) (limit - at))) != NULL; at++)
+    if (parse_place ((TrcFtraceText){ at + 1, text.end }, line) &&
+        parse_task ((TrcFtraceText){ text.begin, at }, line))
+      {
+        line->shape = classify (line);
+        return TRUE;
+      }
+
+  return FALSE;
+}
+
+gboolean
+trc_ftrace_looks_like_event (TrcFtraceText text)
+{
+  if (memchr (text.begin, '\0', trc_ftrace_length (text)) != NULL ||
+      trc_ftrace_find (text, "prev_pid=") != NULL || trc_ftrace_find (text, "next_pid=") != NULL ||
+      trc_ftrace_find (text, "tracing_mark_write: ") != NULL)
+    return TRUE;
+
+  text.end = text.begin + MIN (trc_ftrace_length (text), MAX_HEAD_LENGTH);
+  for (; text.begin < text.end; text.begin++)
+    {
+      TrcFtraceText rest = { text.begin + 1, text.end };
+      gint64 number;
+      gssize n_digits = trc_ftrace_take_number (&rest, &number) ? rest.begin - text.begin - 1 : 0;
+
+      if ((*text.begin == '[' && n_digits == 3 && trc_ftrace_take (&rest, "]")) ||
+          (*text.begin == '.' && n_digits >= 6 && trc_ftrace_take (&rest, ":")))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+gboolean
+trc_ftrace_parse_loss (TrcFtraceText text, gint32 *cpu, gint64 *count)
+{
+  *count = 0;
+  if (!trc_ftrace_take (&text, "CPU:") || !take_cpu (&text, cpu) || !trc_ftrace_take (&text, " ["))
+    return FALSE;
+
+  trc_ftrace_take (&text, "LOST ");
+  trc_ftrace_take_number (&text, count);
+  return trc_ftrace_starts_with (trc_ftrace_trim (text), "EVENTS");
+}
+
+static gboolean
+take_signed (TrcFtraceText *text, gint64 *number)
+{
+  gboolean is_negative = trc_ftrace_take (text, "-");
+
+  if (!trc_ftrace_take_number (text, number))
+    return FALSE;
+
+  *number = is_negative ? -*number : *number;
+  return TRUE;
+}
+
+static gint64
+get_state_bit (char letter)
+{
+  static const char letters[] = TRC_FTRACE_STATE_LETTERS;
+  const char *found = memchr (letters, letter, strlen (letters));
+
+  return found != NULL ? G_GINT64_CONSTANT (1) << (found - letters) : 0;
+}
+
+/* The letters of older kernels become what a current one would report. */
+static gboolean
+take_state (TrcFtraceText *text, TrcFtraceSwitch *change)
+{
+  const char *begin = text->begin;
+
+  change->state = 0;
+  change->has_letters = !trc_ftrace_take_number (text, &change->state);
+
+  for (; change->has_letters && text->begin < text->end && *text->begin != ' '; text->begin++)
+    {
+      char letter = *text->begin;
+
+      if (letter == '\0' || strchr (TRC_FTRACE_STATE_LETTERS "RxKWN|", letter) == NULL)
+        return FALSE;
+
+      /* trace-cmd prints the bit of an idle worker with the letter that it once had. */
+      if (letter == 'N' || (letter == 'W' && text->begin == begin))
+        change->state = get_state_bit ('I');
+      else
+        change->state |= get_state_bit (letter == 'x' ? 'X' : letter);
+    }
+
+  return text->begin > begin;
+}
+
+/* "COMM prev_pid=PID prev_prio=PRIO" */
+static gboolean
+take_long_task (TrcFtraceText *text, const char *pid_key, const char *prio_key, TrcFtraceTask *task)
+{
+  task->comm.begin = text->begin;
+  while (text->begin < text->end &&
+         (*text->begin != ' ' || !trc_ftrace_starts_with (*text, pid_key)))
+    text->begin++;
+  task->comm.end = text->begin;
+
+  return trc_ftrace_take (text, pid_key) && trc_ftrace_take_number (text, &task->pid) &&
+         trc_ftrace_take (text, prio_key) && take_signed (text, &task->prio);
+}
+
+gboolean
+trc_ftrace_parse_short_task (TrcFtraceText text, TrcFtraceTask *task)
+{
+  if (!trc_ftrace_take_back (&text, "]") || !trc_ftrace_take_number_back (&text, &task->prio))
+    return FALSE;
+  if (trc_ftrace_take_back (&text, "-"))
+    task->prio = -task->prio;
+  if (!trc_ftrace_take_back (&text, " [") || !trc_ftrace_take_number_back (&text, &task->pid) ||
+      !trc_ftrace_take_back (&text, ":"))
+    return FALSE;
+
+  task->comm = text;
+  return TRUE;
+}
+
+/* "COMM:PID [PRIO] STATE ==> COMM:PID [PRIO]" */
+static gboolean
+parse_short_switch (TrcFtraceText body, TrcFtraceSwitch *change)
+{
+  const char *arrow = trc_ftrace_find (body, " ==> ");
+  const char *space =
+      arrow != NULL ? memrchr (body.begin, ' ', (gsize) (arrow - body.begin)) : NULL;
+
+  change->rest = (TrcFtraceText){ body.end, body.end };
+  return space != NULL &&
+         trc_ftrace_parse_short_task ((TrcFtraceText){ body.begin, space }, &change->prev) &&
+         take_state (&(TrcFtraceText){ space + 1, arrow }, change) &&
+         trc_ftrace_parse_short_task ((TrcFtraceText){ arrow + strlen (" ==> "), body.end },
+                                      &change->next);
+}
+
+gboolean
+trc_ftrace_parse_switch (TrcFtraceText body, TrcFtraceSwitch *change)
+{
+  if (!trc_ftrace_take (&body, "prev_comm="))
+    return parse_short_switch (body, change);
+
+  if (!take_long_task (&body, " prev_pid=", " prev_prio=", &change->prev) ||
+      !trc_ftrace_take (&body, " prev_state=") || !take_state (&body, change))
+    return FALSE;
+
+  trc_ftrace_take (&body, " ==>");
+  if (!trc_ftrace_take (&body, " next_comm=") ||
+      !take_long_task (&body, " next_pid=", " next_prio=", &change->next))
+    return FALSE;
+
+  change->rest = trc_ftrace_trim (body);
+  return TRUE;
+}
