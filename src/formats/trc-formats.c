@@ -9,8 +9,12 @@
 #include "formats/sysprof/trc-sysprof.h"
 
 static const TrcFormat *const formats[] = {
-  &trc_sysprof_format, &trc_ltt_format, &trc_ctf_format,    &trc_chrome_format, &trc_sysprof_format,
-  &trc_ltt_format,     &trc_ctf_format, &trc_ftrace_format, /* Last, since it has no magic. */
+  &trc_sysprof_format,
+  &trc_ltt_format,
+  &trc_ctf_format,
+  &trc_chrome_format,
+  /* Last, since it has no magic. */
+  &trc_ftrace_format,
 };
 
 const TrcFormat *

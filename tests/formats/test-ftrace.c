@@ -178,6 +178,7 @@ test_marks_pair_and_tell_the_process (void **state)
 
 #define BEGIN "a-7 [000] 0.000000010: tracing_mark_write: B|7|draw"
 #define END "a-7 [000] 0.000000030: tracing_mark_write: E"
+#define JSON_EVENT "{\"ph\": \"X\", \"name\": \"load\", \"pid\": 9, \"ts\": 1, \"dur\": 2}"
 
 static void
 test_the_wrapping_makes_no_difference (void **state)
@@ -196,6 +197,27 @@ test_the_wrapping_makes_no_difference (void **state)
 
   for (gsize i = 0; i < G_N_ELEMENTS (traces); i++)
     assert_rows (traces[i], "a 7: draw 10+20\n");
+}
+
+static void
+test_text_and_json_lie_inside_each_other (void **state)
+{
+  static const char *const traces[] = {
+    "{\"traceEvents\": [" JSON_EVENT "], \"systemTraceEvents\": \"" BEGIN "\\n" END "\\n\"}",
+    "<html><script class='trace-data'>[" JSON_EVENT "]</script>"
+    "<script class='trace-data'>" BEGIN "\n" END "</script>"
+    "<script class='trace-data'>{\"traceEvents\": [" JSON_EVENT "], "
+    "\"metadata\": {\"clock-domain\": \"SYSTRACE\"}}</script>",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (traces); i++)
+    {
+      g_autoptr (TrcDocument) document = load (traces[i]);
+
+      assert_made_string (trc_test_describe_problems (document), "");
+      assert_made_string (trc_test_describe_marks (trc_document_get_model (document)),
+                          "draw 10+20 @0; load 1000+2000 @0");
+    }
 }
 
 /* Large enough for three pieces, with a loss that reaches across all of them. */
@@ -240,6 +262,7 @@ main (void)
     cmocka_unit_test (test_system_calls_and_interrupts_become_spans),
     cmocka_unit_test (test_marks_pair_and_tell_the_process),
     cmocka_unit_test (test_the_wrapping_makes_no_difference),
+    cmocka_unit_test (test_text_and_json_lie_inside_each_other),
     cmocka_unit_test (test_pieces_are_joined),
   };
 

@@ -175,6 +175,13 @@ inflate_text (TrcFtraceSource *self, TrcIntake *intake, TrcFtraceText rest)
   return g_byte_array_free_to_bytes (text);
 }
 
+/* systrace adds a log of its own run, on the clock of the host and not of the device. */
+static gboolean
+is_log_of_recorder (TrcFtraceText json)
+{
+  return trc_ftrace_find (json, "\"clock-domain\": \"SYSTRACE\"") != NULL;
+}
+
 static void
 unwrap_page (TrcFtraceSource *self, TrcIntake *intake, TrcFtraceText page)
 {
@@ -185,15 +192,15 @@ unwrap_page (TrcFtraceSource *self, TrcIntake *intake, TrcFtraceText page)
       if (content.end == page.end)
         report (self, intake, _ ("The page is cut off"), page);
 
-      if (is_json (content))
+      if (!is_json (content))
+        g_array_append_val (self->sections, content);
+      else if (!is_log_of_recorder (content))
         g_ptr_array_add (
             intake->embedded,
             trc_input_new (self->parent.trace->name,
                            g_bytes_new_from_bytes (self->bytes,
                                                    trc_ftrace_get_offset (self, content.begin),
                                                    trc_ftrace_length (content))));
-      else
-        g_array_append_val (self->sections, content);
     }
 }
 
