@@ -4,6 +4,7 @@ analysis_sources = files(
   'frames/trc-frame-budget.c',
   'frames/trc-frame-finder.c',
   'frames/trc-frame-hints.c',
+  'frames/trc-frame-reports.c',
   'frames/trc-frame-summary.c',
   'frames/trc-frame-text.c',
   'frames/trc-frame-verdict.c',

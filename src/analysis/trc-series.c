@@ -10,36 +10,34 @@ free_series (gpointer data)
 static guint
 hash_series (gconstpointer data)
 {
-  const TrcTag *tag = ((const TrcSeries *) data)->tag;
+  const TrcSeries *series = data;
 
-  return tag->name->hash + ((const TrcSeries *) data)->row->index;
+  return g_str_hash (series->name) + series->row->index;
 }
 
 static gboolean
 series_equal (gconstpointer data_a, gconstpointer data_b)
 {
-  const TrcTag *a = ((const TrcSeries *) data_a)->tag, *b = ((const TrcSeries *) data_b)->tag;
+  const TrcSeries *a = data_a, *b = data_b;
 
-  return a->name == b->name &&
-         ((const TrcSeries *) data_a)->row == ((const TrcSeries *) data_b)->row;
+  return a->row == b->row && g_str_equal (a->name, b->name);
 }
 
 static int
-compare_series (gconstpointer data_a, gconstpointer data_b, gpointer model)
+compare_series (gconstpointer data_a, gconstpointer data_b)
 {
-  const TrcTag *a = (*(TrcSeries *const *) data_a)->tag, *b = (*(TrcSeries *const *) data_b)->tag;
-  TrcRow *const *rows = ((const TrcModel *) model)->rows_by_tag;
+  const TrcSeries *a = *(TrcSeries *const *) data_a, *b = *(TrcSeries *const *) data_b;
 
-  if (rows[a->id] != rows[b->id])
-    return rows[a->id]->index < rows[b->id]->index ? -1 : 1;
+  if (a->row != b->row)
+    return a->row->index < b->row->index ? -1 : 1;
 
-  return strcmp (a->name->text, b->name->text);
+  return strcmp (a->name, b->name);
 }
 
 /* Sets the series of each wanted tag. */
 static void
 add_series (const TrcModel *model,
-            TrcTagPredicate is_wanted,
+            TrcTagNamer get_name,
             gpointer user_data,
             GPtrArray *all,
             TrcSeries **by_tag)
@@ -50,18 +48,19 @@ add_series (const TrcModel *model,
   for (guint i = 0; i < tags->len; i++)
     {
       const TrcTag *tag = tags->pdata[i];
+      const TrcRow *row = model->rows_by_tag[i];
+      const char *name =
+          row != NULL && row->type == TRC_ROW_MARKS ? get_name (tag, user_data) : NULL;
       TrcSeries *series;
 
-      if (model->rows_by_tag[i] == NULL || model->rows_by_tag[i]->type != TRC_ROW_MARKS ||
-          !is_wanted (tag, user_data))
+      if (name == NULL)
         continue;
 
-      series = g_hash_table_lookup (known, &(TrcSeries){ tag, model->rows_by_tag[i] });
+      series = g_hash_table_lookup (known, &(TrcSeries){ tag, name, row });
       if (series == NULL)
         {
           series = g_new (TrcSeries, 1);
-          *series = (TrcSeries){ tag, model->rows_by_tag[i],
-                                 g_array_new (FALSE, FALSE, sizeof (TrcMarkId)) };
+          *series = (TrcSeries){ tag, name, row, g_array_new (FALSE, FALSE, sizeof (TrcMarkId)) };
           g_hash_table_add (known, series);
           g_ptr_array_add (all, series);
         }
@@ -97,7 +96,7 @@ add_marks (const TrcModel *model, TrcSeries *const *by_tag)
 
 GPtrArray *
 trc_list_series (const TrcModel *model,
-                 TrcTagPredicate is_wanted,
+                 TrcTagNamer get_name,
                  gpointer user_data,
                  GCancellable *cancellable)
 {
@@ -105,7 +104,7 @@ trc_list_series (const TrcModel *model,
 
   GPtrArray *all = g_ptr_array_new_with_free_func (free_series);
 
-  add_series (model, is_wanted, user_data, all, by_tag);
+  add_series (model, get_name, user_data, all, by_tag);
   if (all->len > 0)
     add_marks (model, by_tag);
 
@@ -119,6 +118,6 @@ trc_list_series (const TrcModel *model,
         g_ptr_array_remove_index_fast (all, i);
     }
 
-  g_ptr_array_sort_with_data (all, compare_series, (gpointer) model);
+  g_ptr_array_sort (all, compare_series);
   return all;
 }

@@ -7,16 +7,18 @@
 typedef struct
 {
   const TrcTag *tag; /* One of those with its name and row. */
+  const char *name;
   const TrcRow *row;
   GArray *marks; /* TrcMarkId, by start. */
 } TrcSeries;
 
-typedef gboolean (*TrcTagPredicate) (const TrcTag *tag, gpointer user_data);
+/* Returns the name to list the marks of @tag under, or NULL to leave them out. */
+typedef const char *(*TrcTagNamer) (const TrcTag *tag, gpointer user_data);
 
-/* Lists as TrcSeries, by row and name, the marks whose tags @is_wanted accepts, in one pass over
+/* Lists as TrcSeries, by row and name, the marks whose tags @get_name names, in one pass over
  * the trace. Marks that are open or began before the capture are left out, and no series is empty.
  */
 GPtrArray *trc_list_series (const TrcModel *model,
-                            TrcTagPredicate is_wanted,
+                            TrcTagNamer get_name,
                             gpointer user_data,
                             GCancellable *cancellable);

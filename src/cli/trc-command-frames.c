@@ -62,12 +62,14 @@ print_json (const TrcFrameSource *source, const TrcFrameSummary *summary)
   trc_json_begin_object (&json, NULL);
   trc_json_add_string (&json, "name", source->name);
   trc_json_add_string (&json, "mark", source->mark->text);
-  trc_json_add_optional (&json, "pid", source->row->process->pid);
+  trc_json_add_id (&json, "pid", source->row->process->pid);
   trc_json_add_optional (&json, "budget",
                          source->budget_origin != TRC_BUDGET_UNKNOWN ? source->budget_ns
                                                                      : TRC_TIME_NONE);
   trc_json_add_unsigned (&json, "frames", summary->frames.end - summary->frames.first);
   trc_json_add_unsigned (&json, "slow", summary->slow.end - summary->slow.first);
+  trc_json_add_optional (&json, "dropped",
+                         source->reports != NULL ? summary->n_dropped : TRC_TIME_NONE);
   trc_json_add_optional (&json, "p50", summary->p50_ns);
   trc_json_add_optional (&json, "p95", summary->p95_ns);
   trc_json_add_optional (&json, "p99", summary->p99_ns);
@@ -84,6 +86,9 @@ print_json (const TrcFrameSource *source, const TrcFrameSummary *summary)
       trc_json_add_signed (&json, "dur", trc_range_get_length (frame->time));
       trc_json_add_boolean (&json, "late", frame->is_late);
       trc_json_add_boolean (&json, "startup", frame->is_startup);
+      trc_json_add_unsigned (&json, "dropped",
+                             trc_frame_source_get_report (source, frame->index).n_dropped);
+      trc_json_add_string (&json, "jank", trc_frame_source_get_report (source, frame->index).jank);
       trc_json_begin_array (&json, "causes");
       for (guint rank = 0; rank < frame->n_causes; rank++)
         add_cause (&json, source->analysis->model,
@@ -138,12 +143,14 @@ print_slow_frames (const TrcRequest *request,
       const TrcSlowFrame *frame = trc_frame_source_get_slow (source, i);
       const TrcCause *cause = trc_frame_source_get_cause (source, frame, 0);
 
+      g_autofree char *report = trc_frame_source_describe_report (source, frame->index);
+
       trc_text_table_take (table, g_strdup_printf ("%u", frame->index));
       trc_text_table_take (
           table,
           trc_format_time (frame->time.begin_ns - request->model->time.begin_ns, TRC_NS_PER_MS));
       trc_text_table_take (table, trc_format_duration (trc_range_get_length (frame->time)));
-      trc_text_table_add (table, frame->is_late ? _ ("late") : "");
+      trc_text_table_add (table, report != NULL ? report : frame->is_late ? _ ("late") : "");
       trc_text_table_take (table, cause != NULL ? trc_cause_dup_title (cause, request->model)
                                                 : g_strdup (""));
       trc_text_table_take (table, cause != NULL ? trc_cause_describe_time (cause) : g_strdup (""));

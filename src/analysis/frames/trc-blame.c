@@ -16,6 +16,7 @@ struct _TrcBlame
 {
   const TrcFrameSource *source;
   const TrcModel *model;
+  gboolean works_elsewhere; /* Its own rows are not that of the frame mark. */
   TrcCover own;
   TrcCover compositors;
   TrcCover contents;
@@ -39,17 +40,44 @@ trc_cause_get_key (const TrcCause *self, const TrcModel *model)
          N_NAMED_TYPES * trc_marks_get_tag (&model->marks, self->mark)->name->id + self->type;
 }
 
+static gboolean
+is_work (const TrcRow *row)
+{
+  return row->type == TRC_ROW_MARKS && !row->of_states && !row->is_async && !row->is_summary;
+}
+
+static gboolean
+is_working_thread (const TrcProducer *producer, const TrcRow *row)
+{
+  for (const char *const *name = producer->threads; *name != NULL; name++)
+    if (**name == '\0' ? row->track->tid == row->process->pid : g_str_has_prefix (row->name, *name))
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 add_own_rows (TrcBlame *self)
 {
+  const TrcProducer *producer = self->source->producer;
   const TrcRow *frames_row = self->source->row;
   const GPtrArray *rows = frames_row->process->rows;
 
-  for (guint i = 0; i < rows->len; i++)
+  for (guint i = 0; i < rows->len && producer != NULL; i++)
+    if (is_work (rows->pdata[i]) && is_working_thread (producer, rows->pdata[i]))
+      trc_cover_add_row (&self->own, rows->pdata[i]);
+
+  self->works_elsewhere = self->own.cursors->len > 0 || frames_row->is_of_display;
+
+  /* An async frame has its stages below it. */
+  if (!self->works_elsewhere && frames_row->is_async)
+    trc_cover_add_row (&self->own, frames_row);
+
+  for (guint i = 0; i < rows->len && !self->works_elsewhere && !frames_row->is_async; i++)
     {
       const TrcRow *row = rows->pdata[i];
 
-      if (row->type == TRC_ROW_MARKS && !row->of_states &&
+      if (is_work (row) &&
           (frames_row->track->tid == TRC_ID_NONE || row->track->tid == frames_row->track->tid))
         trc_cover_add_row (&self->own, row);
     }
@@ -193,8 +221,10 @@ charge_own_cb (const TrcSpan *span, TrcRange time, gpointer user_data)
     charge (self, TRC_CAUSE_UNMARKED, NULL, time);
   else if (trc_meaning_is_wait (span->meaning))
     follow_wait (self, span, time);
-  else if (trc_marks_get_tag (&self->model->marks, span->mark)->name == self->source->mark ||
-           (encloses (span, self->work) && !trc_range_equal (span->time, self->work)))
+  else if (trc_frame_source_has_frame_mark (
+               self->source, trc_marks_get_tag (&self->model->marks, span->mark)->name) ||
+           (!self->works_elsewhere && encloses (span, self->work) &&
+            !trc_range_equal (span->time, self->work)))
     charge (self, TRC_CAUSE_INSIDE, span, time);
   else
     charge (self, TRC_CAUSE_MARK, span, time);

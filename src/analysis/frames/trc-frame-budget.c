@@ -111,6 +111,29 @@ trc_estimate_interval (const GArray *times_ns)
   return gaps->len >= MIN_PACED_GAPS ? find_interval (gaps) : 0;
 }
 
+gint64
+trc_estimate_counter_interval (const TrcModel *model, const TrcTrace *trace, const char *prefix)
+{
+  g_autoptr (GArray) times_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
+  const TrcCounter *longest = NULL;
+
+  for (guint i = 0; i < model->rows->len; i++)
+    {
+      const TrcRow *row = model->rows->pdata[i];
+
+      if (row->type == TRC_ROW_COUNTER && row->process->trace->outermost == trace->outermost &&
+          g_str_has_prefix (row->name, prefix) && row->counter->whole.least == 0 &&
+          row->counter->whole.greatest == 1 &&
+          (longest == NULL || row->counter->length > longest->length))
+        longest = row->counter;
+    }
+
+  for (guint i = 0; longest != NULL && i < MIN (longest->length, MAX_SAMPLES); i++)
+    g_array_append_vals (times_ns, &trc_counter_get_sample (longest, i)->time_ns, 1);
+
+  return trc_estimate_interval (times_ns);
+}
+
 void
 trc_frame_source_estimate_from_starts (TrcFrameSource *self)
 {

@@ -1,6 +1,7 @@
 /* Finds the sequences of frames in a trace, and the budget of each. */
 
 #include "analysis/frames/trc-frames-private.h"
+#include "analysis/trc-mark-facts.h"
 #include "analysis/trc-series.h"
 #include "model/trc-pyramid.h"
 
@@ -11,6 +12,9 @@
 /* Reading messages is slow, and this many tell an interval. */
 #define MAX_PRESENTATIONS 4096u
 #define MAX_OUTPUTS 64
+
+/* Callbacks inside one mark that are no further apart than this are one frame. */
+#define CALLBACK_GAP_NS TRC_NS_PER_MS
 
 typedef struct
 {
@@ -40,10 +44,13 @@ is_called_frame (const TrcName *name)
 static gboolean
 may_be_frames (const Finder *self, const TrcTag *tag)
 {
-  if (self->options.mark != NULL)
-    return g_str_equal (tag->name->text, self->options.mark);
+  const TrcProducer *producer = trc_find_producer (tag);
 
-  return trc_find_producer (tag) != NULL ||
+  if (self->options.mark != NULL)
+    return producer != NULL ? trc_producer_has_frame_mark (producer, self->options.mark)
+                            : g_str_equal (tag->name->text, self->options.mark);
+
+  return producer != NULL ||
          (trc_model_get_kind (self->model, tag) == TRC_MARK_PROGRAM &&
           mentions_frames (tag->name) && !trc_meaning_is_wait (self->analysis->meanings[tag->id]));
 }
@@ -51,7 +58,7 @@ may_be_frames (const Finder *self, const TrcTag *tag)
 typedef struct
 {
   const Finder *finder;
-  GHashTable *producer_tracks;
+  GHashTable *producer_tracks; /* Also the traces of those that say "frame" often. */
 } Wish;
 
 /* On a known producer's row, all else with "frame" in its name is a part of its frames. */
@@ -60,17 +67,28 @@ is_frames_tag (const Wish *wish, const TrcTag *tag)
 {
   return may_be_frames (wish->finder, tag) &&
          (wish->finder->options.mark != NULL || trc_find_producer (tag) != NULL ||
-          !g_hash_table_contains (wish->producer_tracks, tag->track));
+          !(g_hash_table_contains (wish->producer_tracks, tag->track) ||
+            g_hash_table_contains (wish->producer_tracks, tag->track->trace)));
 }
 
-static gboolean
-is_wanted (const TrcTag *tag, gpointer user_data)
+static const char *
+name_series (const TrcTag *tag, gpointer user_data)
 {
   const Wish *wish = user_data;
 
-  return is_frames_tag (wish, tag) ||
-         g_hash_table_contains (wish->finder->timing_names, tag->name->text) ||
-         trc_may_state_refresh_interval (tag->name);
+  if (!is_frames_tag (wish, tag) &&
+      !g_hash_table_contains (wish->finder->timing_names, tag->name->text) &&
+      !trc_may_state_refresh_interval (tag->name))
+    return NULL;
+
+  return trc_find_producer (tag) != NULL ? trc_find_producer (tag)->frame_mark : tag->name->text;
+}
+
+static void
+add_timing_name (Finder *self, const char *name)
+{
+  if (name != NULL)
+    g_hash_table_add (self->timing_names, (gpointer) name);
 }
 
 static void
@@ -88,9 +106,11 @@ note_producers (Finder *self, GHashTable *producer_tracks)
         continue;
 
       g_hash_table_add (producer_tracks, (gpointer) tag->track);
-      g_hash_table_add (self->timing_names,
-                        (gpointer) (producer->tick_mark != NULL ? producer->tick_mark
-                                                                : producer->presentation_mark));
+      if (producer->says_frame_often)
+        g_hash_table_add (producer_tracks, (gpointer) tag->track->trace);
+      add_timing_name (self, producer->tick_mark);
+      add_timing_name (self, producer->presentation_mark);
+      add_timing_name (self, producer->drop_mark);
     }
 }
 
@@ -162,7 +182,7 @@ times_source (const TrcSeries *series, const TrcFrameSource *source)
     return g_str_equal (tag->name->text, source->producer->tick_mark);
 
   return tag->track->pid == track->pid &&
-         (g_str_equal (tag->name->text, source->producer->presentation_mark) ||
+         (g_strcmp0 (tag->name->text, source->producer->presentation_mark) == 0 ||
           trc_may_state_refresh_interval (tag->name));
 }
 
@@ -171,6 +191,13 @@ set_budget (Finder *self, TrcFrameSource *source, const GArray *marks)
 {
   source->budget_ns = trc_parse_refresh_interval (read_message (self, marks, 0));
   source->budget_origin = TRC_BUDGET_STATED;
+
+  if (source->budget_ns == 0 && source->producer != NULL && source->producer->tick_counter != NULL)
+    {
+      source->budget_ns = trc_estimate_counter_interval (self->model, source->row->track->trace,
+                                                         source->producer->tick_counter);
+      source->budget_origin = TRC_BUDGET_FROM_PRESENTATIONS;
+    }
 
   /* Backwards, so that by name the mark that states the interval is tried first. */
   for (guint i = self->series->len; i-- > 0 && source->budget_ns == 0;)
@@ -181,6 +208,10 @@ set_budget (Finder *self, TrcFrameSource *source, const GArray *marks)
   if (source->budget_ns == 0)
     trc_frame_source_estimate_from_starts (source);
 
+  /* A pipeline is always busy, and still starts its frames at each refresh. */
+  if (source->reports != NULL && source->budget_origin == TRC_BUDGET_FROM_UNPACED_STARTS)
+    source->budget_origin = TRC_BUDGET_FROM_STARTS;
+
   source->pace_ns = MAX (source->budget_ns, self->options.budget_ns);
 
   if (self->options.budget_ns > 0)
@@ -190,29 +221,67 @@ set_budget (Finder *self, TrcFrameSource *source, const GArray *marks)
     }
 }
 
-static void
-add_source (Finder *self, const TrcTag *tag, const char *output, const GArray *marks)
+static TrcMarkId
+find_parent (const Finder *self, const GArray *marks, guint index)
 {
-  TrcFrameSource *source = trc_frames_add_source (self->analysis, tag, output);
-  g_autofree TrcSample *page = g_new (TrcSample, MIN (marks->len, TRC_PAGE_LENGTH));
+  TrcMark mark = trc_model_locate_mark (self->model, g_array_index (marks, TrcMarkId, index));
 
-  source->is_instants = TRUE;
-  for (guint i = 0; i < marks->len && source->is_instants; i++)
-    source->is_instants = trc_range_get_length (get_time (self, marks, i)) == 0;
+  return trc_find_parent (self->model, &mark, &mark) ? mark.id : TRC_MARK_NONE;
+}
+
+static gboolean
+continues_frame (const Finder *self, const TrcFrameSource *source, const GArray *marks, guint index)
+{
+  return source->producer != NULL && source->producer->is_callback && index < marks->len &&
+         get_time (self, marks, index).begin_ns - get_time (self, marks, index - 1).end_ns <
+             CALLBACK_GAP_NS &&
+         find_parent (self, marks, index) == find_parent (self, marks, index - 1);
+}
+
+static void
+add_frames (Finder *self, TrcFrameSource *source, const GArray *marks)
+{
+  g_autofree TrcSample *page = g_new (TrcSample, MIN (marks->len, TRC_PAGE_LENGTH));
+  guint length = 0;
 
   for (guint i = 0; i < marks->len; i++)
     {
+      TrcMarkId mark = g_array_index (marks, TrcMarkId, i);
       TrcRange time = get_time (self, marks, i);
 
       trc_marks_look_ahead (&self->model->marks, (TrcMarkId *) marks->data, i, marks->len);
       if (source->is_instants && i > 0)
         time.begin_ns = get_time (self, marks, i - 1).begin_ns;
+      for (; continues_frame (self, source, marks, i + 1); i++)
+        time.end_ns = MAX (time.end_ns, get_time (self, marks, i + 1).end_ns);
 
-      page[i % TRC_PAGE_LENGTH] = (TrcSample){ time.begin_ns,
-                                               { trc_range_get_length (time) },
-                                               g_array_index (marks, TrcMarkId, i) };
-      if ((i + 1) % TRC_PAGE_LENGTH == 0 || i + 1 == marks->len)
-        trc_counter_add_page (source->frames, page, i % TRC_PAGE_LENGTH + 1);
+      page[length++] = (TrcSample){ time.begin_ns, { trc_range_get_length (time) }, mark };
+      if (length == TRC_PAGE_LENGTH || i + 1 == marks->len)
+        {
+          trc_counter_add_page (source->frames, page, length);
+          length = 0;
+        }
+    }
+}
+
+static void
+add_source (Finder *self, const TrcTag *tag, const char *output, const GArray *marks)
+{
+  TrcFrameSource *source = trc_frames_add_source (self->analysis, tag, output);
+
+  source->is_instants = TRUE;
+  for (guint i = 0; i < marks->len && source->is_instants; i++)
+    source->is_instants = trc_range_get_length (get_time (self, marks, i)) == 0;
+
+  add_frames (self, source, marks);
+  trc_frame_source_read_reports (source);
+
+  for (guint i = 0; source->producer != NULL && source->is_instants && i < self->series->len; i++)
+    {
+      const TrcSeries *series = self->series->pdata[i];
+
+      if (series->row == source->row && g_strcmp0 (series->name, source->producer->drop_mark) == 0)
+        trc_frame_source_count_drops (source, series->marks);
     }
 
   set_budget (self, source, marks);
@@ -307,7 +376,7 @@ trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancella
   Wish wish = { &self, producer_tracks };
 
   note_producers (&self, producer_tracks);
-  self.series = trc_list_series (self.model, is_wanted, &wish, cancellable);
+  self.series = trc_list_series (self.model, name_series, &wish, cancellable);
 
   for (guint i = 0; i < self.series->len && !g_cancellable_is_cancelled (cancellable); i++)
     {

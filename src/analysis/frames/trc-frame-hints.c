@@ -37,16 +37,16 @@ list_best (GArray *hints)
   return names;
 }
 
-static gboolean
-is_work (const TrcTag *tag, gpointer user_data)
+static const char *
+name_work (const TrcTag *tag, gpointer user_data)
 {
-  return !trc_meaning_is_wait (trc_get_meaning (tag->name));
+  return trc_meaning_is_wait (trc_get_meaning (tag->name)) ? NULL : tag->name->text;
 }
 
 GPtrArray *
 trc_list_regular_names (const TrcModel *model, GCancellable *cancellable)
 {
-  g_autoptr (GPtrArray) all = trc_list_series (model, is_work, NULL, cancellable);
+  g_autoptr (GPtrArray) all = trc_list_series (model, name_work, NULL, cancellable);
   g_autoptr (GArray) hints = g_array_new (FALSE, FALSE, sizeof (Hint));
 
   for (guint i = 0; i < all->len && !g_cancellable_is_cancelled (cancellable); i++)

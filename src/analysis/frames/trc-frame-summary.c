@@ -52,6 +52,8 @@ measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
   guint position = self->slow.first;
   gsize length = 0;
 
+  self->p50_ns = self->p95_ns = self->p99_ns = self->max_ns = TRC_TIME_NONE;
+
   for (guint i = self->frames.first; i < self->frames.end; i++)
     {
       gint64 work_ns = trc_range_get_length (trc_frame_source_get_work (source, i));
@@ -66,18 +68,17 @@ measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
         continue;
 
       works_ns[length++] = work_ns;
+      self->max_ns = MAX (self->max_ns, work_ns);
       self->histogram[get_bin (source,
                                slow != NULL ? trc_range_get_length (slow->time) : work_ns)]++;
     }
 
-  self->p50_ns = self->p95_ns = self->p99_ns = self->max_ns = TRC_TIME_NONE;
   if (length == 0)
     return;
 
   self->p50_ns = trc_select_percentile (works_ns, length, 50);
   self->p95_ns = trc_select_percentile (works_ns, length, 95);
   self->p99_ns = trc_select_percentile (works_ns, length, 99);
-  self->max_ns = trc_select_percentile (works_ns, length, 100);
 }
 
 static void
@@ -155,6 +156,7 @@ add_up_causes (TrcFrameSummary *self, const TrcFrameSource *source, GCancellable
       const TrcSlowFrame *frame = trc_frame_source_get_slow (source, i);
 
       self->n_startup += frame->is_startup;
+      self->n_dropped += trc_frame_source_get_report (source, frame->index).n_dropped;
       for (guint rank = 0; rank < frame->n_causes && !frame->is_startup; rank++)
         {
           const TrcCause *cause = trc_frame_source_get_cause (source, frame, rank);

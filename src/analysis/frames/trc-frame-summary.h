@@ -25,6 +25,7 @@ typedef struct
   TrcRun frames; /* Indexes of those that overlap the range. */
   TrcRun slow;   /* Positions among the slow frames. */
   guint n_startup;
+  guint n_dropped; /* As far as the producer says. */
 
   /* Of work, by nearest rank. TRC_TIME_NONE if there are no frames. */
   gint64 p50_ns;

@@ -107,15 +107,34 @@ trc_frame_source_describe_budget_origin (const TrcFrameSource *self)
 }
 
 char *
+trc_frame_source_describe_report (const TrcFrameSource *self, guint index)
+{
+  TrcFrameReport report = trc_frame_source_get_report (self, index);
+
+  if (report.jank != NULL)
+    return g_strdup (report.jank);
+  if (report.n_dropped > 0 && self->is_instants)
+    return g_strdup_printf (ngettext ("%u dropped", "%u dropped", report.n_dropped),
+                            report.n_dropped);
+
+  return report.n_dropped > 0 ? g_strdup (C_ ("frame", "Dropped")) : NULL;
+}
+
+char *
 trc_frame_source_describe_frame (const TrcFrameSource *self, guint index)
 {
   const TrcSlowFrame *slow = trc_frame_source_lookup_slow (self, index);
   g_autofree char *length =
       trc_format_duration (trc_range_get_length (trc_frame_source_get_time (self, index)));
   g_autofree char *budget = trc_format_duration (self->budget_ns);
+  g_autofree char *report = trc_frame_source_describe_report (self, index);
 
   if (slow == NULL)
     return g_strdup_printf (_ ("Took %s"), length);
+
+  /* Translators: a duration, and the verdict of the traced program, such as "Dropped". */
+  if (report != NULL)
+    return g_strdup_printf (_ ("Took %s. The trace’s verdict: %s"), length, report);
   if (slow->is_late)
     return g_strdup_printf (_ ("Came late: %s after the one before"), length);
 

@@ -25,5 +25,8 @@ char *trc_frame_source_describe_budget (const TrcFrameSource *self);
 /* Where the budget comes from, as a sentence without a full stop. */
 const char *trc_frame_source_describe_budget_origin (const TrcFrameSource *self);
 
+/* What its producer holds against a frame, in a few words; or NULL. */
+char *trc_frame_source_describe_report (const TrcFrameSource *self, guint index);
+
 /* The verdict on a frame, as a sentence without a full stop. */
 char *trc_frame_source_describe_frame (const TrcFrameSource *self, guint index);

@@ -43,6 +43,10 @@ is_over_budget (const Judge *self, TrcRange work)
   const TrcFrameSource *source = self->source;
   double length_ns = (double) trc_range_get_length (work);
 
+  /* The producer knows its deadlines, which in a pipeline are longer than one refresh. */
+  if (source->reports != NULL && source->budget_origin != TRC_BUDGET_CHOSEN)
+    return FALSE;
+
   /* Between instants, what is longer still is a gap. */
   if (source->is_instants)
     return length_ns > INSTANTS_LIMIT * (double) source->budget_ns &&
@@ -50,6 +54,15 @@ is_over_budget (const Judge *self, TrcRange work)
 
   return length_ns > (source->budget_origin == TRC_BUDGET_FROM_UNPACED_STARTS ? UNPACED_LIMIT : 1) *
                          (double) source->budget_ns;
+}
+
+static gboolean
+is_long (const Judge *self, guint index)
+{
+  TrcFrameReport report = trc_frame_source_get_report (self->source, index);
+
+  return report.n_dropped > 0 || report.jank != NULL ||
+         is_over_budget (self, trc_frame_source_get_work (self->source, index));
 }
 
 static void
@@ -183,7 +196,7 @@ sample_good_frames (const Judge *self)
   guint stride = (length / TYPICAL_SAMPLES) | 1;
 
   for (guint i = 0; i < length; i++)
-    if (!self->is_behind[i] && !is_over_budget (self, trc_frame_source_get_work (self->source, i)))
+    if (!self->is_behind[i] && !is_long (self, i))
       {
         g_array_append_val (indexes, i);
         i += stride - 1;
@@ -226,7 +239,7 @@ find_slow_frames (const Judge *self, GCancellable *cancellable)
       GArray *causes;
 
       previous_end_ns = MAX (previous_end_ns, work.end_ns);
-      if (!self->is_behind[i] && !is_over_budget (self, work))
+      if (!self->is_behind[i] && !is_long (self, i))
         continue;
       if (g_cancellable_is_cancelled (cancellable))
         return;
@@ -244,7 +257,7 @@ find_slow_frames (const Judge *self, GCancellable *cancellable)
             }
         }
 
-      if (is_over_budget (self, work))
+      if (is_long (self, i))
         add_slow_frame (source, (TrcSlowFrame){ i, work },
                         trc_blame_frame (blame, work.begin_ns, work, NULL));
     }
@@ -319,10 +332,11 @@ trc_frame_source_judge (TrcFrameSource *source, GCancellable *cancellable)
   Judge self = { source, (double) source->pace_ns, is_behind };
   g_autoptr (GArray) good = NULL;
 
-  if (source->budget_origin == TRC_BUDGET_UNKNOWN)
+  if (source->budget_origin == TRC_BUDGET_UNKNOWN && source->reports == NULL)
     return 0;
 
-  find_frames_behind (&self);
+  if (source->reports == NULL)
+    find_frames_behind (&self);
   good = sample_good_frames (&self);
   find_typical (&self, good, FALSE);
   find_typical (&self, good, TRUE);

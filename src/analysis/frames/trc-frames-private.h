@@ -9,10 +9,19 @@ trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancella
 /* trc-frames.c. The source belongs to @self. */
 TrcFrameSource *trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output);
 
+/* trc-frame-reports.c. @marks are those of the producer's drop mark. */
+void trc_frame_source_read_reports (TrcFrameSource *self);
+void trc_frame_source_count_drops (TrcFrameSource *self, const GArray *marks);
+
 /* trc-frame-budget.c */
 
 /* The interval that @times_ns, which are sorted, keep when nothing disturbs them, or 0. */
 gint64 trc_estimate_interval (const GArray *times_ns);
+
+/* The same for a counter of @trace that flips between 0 and 1, and whose name begins with @prefix.
+ */
+gint64
+trc_estimate_counter_interval (const TrcModel *model, const TrcTrace *trace, const char *prefix);
 void trc_frame_source_estimate_from_starts (TrcFrameSource *self);
 
 /* The share of the intervals between @marks, which are sorted, that lie near their median. */

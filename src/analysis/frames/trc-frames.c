@@ -9,6 +9,8 @@ free_source (gpointer data)
 
   g_free (self->name);
   g_free (self->output);
+  g_free (self->reports);
+  g_string_chunk_free (self->texts);
   trc_counter_free (self->frames);
   trc_counter_free (self->slow_index);
   g_array_unref (self->slow_frames);
@@ -40,6 +42,7 @@ trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output)
     .row = self->model->rows_by_tag[tag->id],
     .producer = trc_find_producer (tag),
     .output = g_strdup (output),
+    .texts = g_string_chunk_new (64),
     .frames = trc_counter_new ("", "", NULL, NULL),
     .slow_index = trc_counter_new ("", "", NULL, NULL),
     .slow_frames = g_array_new (FALSE, FALSE, sizeof (TrcSlowFrame)),
@@ -48,6 +51,14 @@ trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output)
                  g_array_new (FALSE, FALSE, sizeof (TrcCause)) },
   };
   source->name = dup_source_name (source);
+
+  if (source->producer != NULL && source->producer->is_numbered)
+    {
+      source->unnumbered_mark =
+          (TrcName){ tag->name->id, tag->name->hash, strlen (source->producer->frame_mark),
+                     source->producer->frame_mark };
+      source->mark = &source->unnumbered_mark;
+    }
 
   g_ptr_array_add (self->sources, source);
   return source;
@@ -74,11 +85,19 @@ judge_source (guint index, gpointer user_data)
       trc_frame_source_judge (judging->ranked[index].source, judging->cancellable);
 }
 
+static guint
+get_fallback (const Ranked *self)
+{
+  return self->source->producer != NULL ? self->source->producer->fallback : 0;
+}
+
 static int
 compare_ranked (gconstpointer data_a, gconstpointer data_b)
 {
   const Ranked *a = data_a, *b = data_b;
 
+  if ((a->score > 0) == (b->score > 0) && get_fallback (a) != get_fallback (b))
+    return get_fallback (a) < get_fallback (b) ? -1 : 1;
   if (a->score != b->score)
     return a->score > b->score ? -1 : 1;
   if (a->source->row != b->source->row)
@@ -222,7 +241,7 @@ trc_frame_source_find_frame (const TrcFrameSource *self, const TrcMark *mark, gu
   static const guint n_tries = 64;
   guint after;
 
-  if (mark->row != self->row || mark->tag->name != self->mark)
+  if (mark->row != self->row || !trc_frame_source_has_frame_mark (self, mark->tag->name))
     return FALSE;
 
   after = trc_counter_find_after (self->frames, mark->time.begin_ns);

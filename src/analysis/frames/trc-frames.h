@@ -31,6 +31,13 @@ trc_cause_get_excess (const TrcCause *self)
   return self->time_ns - self->usual_ns;
 }
 
+/* What a producer says of one of its frames. */
+typedef struct
+{
+  guint n_dropped;  /* It was dropped; or, between instants, so many were before it. */
+  const char *jank; /* The kinds of jank, in the trace's words; or NULL. */
+} TrcFrameReport;
+
 typedef struct
 {
   guint index;
@@ -61,7 +68,7 @@ typedef struct
 {
   const TrcFrames *analysis;
   char *name;
-  const TrcName *mark;
+  const TrcName *mark; /* Without the number, where each frame has its own. */
   const TrcRow *row;
   const TrcProducer *producer; /* May be NULL. */
   char *output;                /* May be "". */
@@ -77,6 +84,11 @@ typedef struct
   /* A sample for each frame, which gives frames the zoom index of a counter: its start, its work in
    * nanoseconds, and in place of an event the id of its mark. */
   TrcCounter *frames;
+
+  /* By frame; or NULL. Where the producer judges its frames, those that it faults are the slow. */
+  TrcFrameReport *reports;
+  GStringChunk *texts;
+  TrcName unnumbered_mark;
 
   GArray *slow_frames;    /* TrcSlowFrame, in order. */
   TrcCounter *slow_index; /* The same, as samples of their whole length. */
@@ -131,6 +143,19 @@ trc_frame_source_get_cause (const TrcFrameSource *self, const TrcSlowFrame *fram
 {
   return rank < frame->n_causes ? &g_array_index (self->causes, TrcCause, frame->first_cause + rank)
                                 : NULL;
+}
+
+static inline TrcFrameReport
+trc_frame_source_get_report (const TrcFrameSource *self, guint index)
+{
+  return self->reports != NULL ? self->reports[index] : (TrcFrameReport){ 0 };
+}
+
+static inline gboolean
+trc_frame_source_has_frame_mark (const TrcFrameSource *self, const TrcName *name)
+{
+  return name == self->mark || (self->mark == &self->unnumbered_mark &&
+                                trc_producer_has_frame_mark (self->producer, name->text));
 }
 
 /* The position of the first slow frame whose index is at least @index, in O(log n). */

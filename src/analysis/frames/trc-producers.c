@@ -1,5 +1,8 @@
 #include "analysis/frames/trc-producers.h"
 
+#define CHROMIUM .says_frame_often = TRUE
+#define ANDROID .says_frame_often = TRUE, .tick_counter = "VSYNC"
+
 /* Matched by name, not by group: mutter translates its group into the user's language. */
 static const TrcProducer producers[] = {
   { "GTK", "Frameclock cycle", .presentation_mark = "Presented window" },
@@ -14,6 +17,19 @@ static const TrcProducer producers[] = {
     .role = TRC_PEER_CONTENT },
   { "WebKit compositing", "RenderLayerTree", .tick_mark = "DisplayLinkUpdate",
     .role = TRC_PEER_CONTENT },
+  { "pipeline", "PipelineReporter", CHROMIUM, .report_type = TRC_REPORT_CHROMIUM,
+    .threads = { "CrRendererMain", "CrBrowserMain" } },
+  { "animation callbacks", "FireAnimationFrame", CHROMIUM, .fallback = 1, .is_callback = TRUE },
+  { "app frames", "Surface frame", ANDROID, .tick_mark = "Expected display frame",
+    .report_type = TRC_REPORT_ANDROID, .threads = { "", "RenderThread" } },
+  { "display", "Display frame", ANDROID, .tick_mark = "Expected display frame",
+    .report_type = TRC_REPORT_ANDROID, .threads = { "" } },
+  { "UI thread", "Choreographer#doFrame", ANDROID, .fallback = 1, .is_numbered = TRUE },
+  { "drawing", "DrawFrames", ANDROID, .fallback = 2, .is_numbered = TRUE },
+
+  /* A span of Android's, and an instant of Chromium's. */
+  { "drawing", "DrawFrame", ANDROID, .tick_mark = "BeginFrame", .drop_mark = "DroppedFrame",
+    .threads = { "CrRendererMain" }, .fallback = 2, .is_numbered = TRUE },
 };
 
 /* In any letter case. A star at the end stands for the rest of the name. */
@@ -42,12 +58,22 @@ static const char *const refresh_interval_keys[] = { "refresh_interval_us=", "re
 
 #define CLOCK_KEY "clock="
 
+gboolean
+trc_producer_has_frame_mark (const TrcProducer *self, const char *name)
+{
+  const char *rest =
+      g_str_has_prefix (name, self->frame_mark) ? name + strlen (self->frame_mark) : NULL;
+
+  return rest != NULL && (*rest == '\0' || (self->is_numbered && *rest == ' ' &&
+                                            rest[1 + strspn (rest + 1, "-0123456789")] == '\0'));
+}
+
 const TrcProducer *
 trc_find_producer (const TrcTag *tag)
 {
   for (const TrcProducer *producer = producers; producer < producers + G_N_ELEMENTS (producers);
        producer++)
-    if (g_str_equal (tag->name->text, producer->frame_mark) &&
+    if (trc_producer_has_frame_mark (producer, tag->name->text) &&
         (producer->group == NULL || g_str_equal (tag->track->name->text, producer->group)))
       return producer;
 

@@ -13,14 +13,35 @@ typedef enum
   TRC_PEER_CONTENT,
 } TrcPeerRole;
 
+/* How a producer judges its own frames, in the fields of its frame marks. */
+typedef enum
+{
+  TRC_REPORT_NONE,
+  TRC_REPORT_CHROMIUM,
+  TRC_REPORT_ANDROID,
+} TrcReportType;
+
 typedef struct
 {
   const char *label;
   const char *frame_mark;
   const char *group; /* Only where the name alone is too common. */
   const char *presentation_mark;
-  const char *tick_mark; /* Comes at each refresh, perhaps from another process. */
+  const char *tick_mark;    /* Comes at each refresh, perhaps from another process. */
+  const char *tick_counter; /* Likewise; the beginning of its name. */
+  const char *drop_mark;    /* Comes for each frame that was dropped. */
+
+  /* The threads that do the work of a frame whose mark lies elsewhere, up to a NULL. "" is the main
+   * thread. */
+  const char *threads[4];
+
+  TrcReportType report_type;
   TrcPeerRole role;
+  guint fallback;       /* How many of the program's other sources tell more. */
+  gboolean is_numbered; /* Its frame mark's name may end in a space and a number. */
+  gboolean is_callback; /* A frame may have several of its marks, one after another. */
+  gboolean
+      says_frame_often;  /* Other marks of its traces with "frame" in their names are no frames. */
   gboolean names_output; /* Its messages may begin with "OUTPUT, ". */
 } TrcProducer;
 
@@ -36,6 +57,8 @@ typedef enum
 
 /* Returns the producer whose frame mark @tag is, or NULL. */
 const TrcProducer *trc_find_producer (const TrcTag *tag);
+
+gboolean trc_producer_has_frame_mark (const TrcProducer *self, const char *name);
 
 TrcMeaning trc_get_meaning (const TrcName *name);
 

@@ -37,6 +37,10 @@ static char *
 dup_verdict (TrcSession *session, guint32 position)
 {
   const TrcSlowFrame *frame = get_frame (session, position);
+  g_autofree char *report = trc_frame_source_describe_report (get_source (session), frame->index);
+
+  if (report != NULL && !frame->is_startup)
+    return g_steal_pointer (&report);
 
   return g_strdup (frame->is_startup ? C_ ("frame", "Start-up")
                    : frame->is_late  ? C_ ("frame", "Late")
