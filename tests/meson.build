@@ -44,11 +44,14 @@ test_env = {
 }
 
 unit_tests = {
+  'analysis/test-comparison': [],
   'analysis/test-frames': [],
   'analysis/test-listing': [],
+  'analysis/test-statistics': [],
   'base/test-sort': [],
   'base/test-text': [],
   'cli/test-cli': [],
+  'cli/test-stats': [],
   'document/test-loader': [],
   'formats/test-atrace': [],
   'formats/test-ftrace': [],

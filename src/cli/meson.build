@@ -1,12 +1,15 @@
 cli_sources = files(
   'main.c',
+  'trc-command-compare.c',
   'trc-command-counters.c',
   'trc-command-events.c',
   'trc-command-frames.c',
   'trc-command-info.c',
   'trc-command-marks.c',
+  'trc-command-stats.c',
   'trc-command.c',
   'trc-json.c',
+  'trc-report-printer.c',
   'trc-text-table.c',
 )
 

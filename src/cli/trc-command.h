@@ -51,6 +51,8 @@ extern const TrcCommand trc_events_command;
 extern const TrcCommand trc_marks_command;
 extern const TrcCommand trc_counters_command;
 extern const TrcCommand trc_frames_command;
+extern const TrcCommand trc_stats_command;
+extern const TrcCommand trc_compare_command;
 
 /* Parses the options in @argv, which begins with the command's name, loads the traces and runs. */
 TrcExitStatus trc_command_execute (const TrcCommand *self, int argc, char **argv);

@@ -1,0 +1,55 @@
+/* The figures of the marks in a range, for each name or for each value of a field.
+ *
+ * A result never changes, and any thread that holds a reference may read it. */
+
+#pragma once
+
+#include "analysis/statistics/trc-statistic.h"
+#include "analysis/trc-matches.h"
+
+/* A thread is in some state all the time, so that its sleep would outrank all work. */
+typedef enum
+{
+  TRC_COUNT_WORK,
+  TRC_COUNT_STATES,
+  TRC_COUNT_BOTH,
+} TrcCounted;
+
+typedef struct
+{
+  TrcRange range; /* The marks that overlap it count whole. */
+  const TrcMatches *matches;
+  const char *by; /* "name" or NULL, "group", "message", or the path of a field. */
+  TrcCounted counted;
+} TrcStatisticsOptions;
+
+typedef struct
+{
+  GPtrArray *lines; /* TrcStatistic, the largest total first, and then by name. */
+  guint n_marks;
+
+  /* Marks that were left out. */
+  guint n_without_field;
+  guint n_summaries;
+} TrcStatistics;
+
+/* Returns NULL if cancelled. @progress, which may be NULL, advances by up to the model's marks. */
+TrcStatistics *trc_statistics_new (const TrcModel *model,
+                                   TrcStatisticsOptions options,
+                                   TrcProgress *progress,
+                                   GCancellable *cancellable);
+TrcStatistics *trc_statistics_ref (TrcStatistics *self);
+void trc_statistics_unref (TrcStatistics *self);
+
+static inline gboolean
+trc_is_by_name (const char *by)
+{
+  return by == NULL || g_str_equal (by, "name");
+}
+
+gboolean trc_has_thread_states (const TrcModel *model);
+
+/* A line's name for people, which is never empty. */
+const char *trc_get_line_title (const char *name);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcStatistics, trc_statistics_unref)
