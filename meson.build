@@ -18,6 +18,7 @@ gtk_dep = dependency('gtk4', version: '>= 4.8', include_type: 'system')
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'system')
 archive_dep = dependency('libarchive', version: '>= 3.4', include_type: 'system')
 dw_dep = dependency('libdw', include_type: 'system')
+zstd_dep = dependency('libzstd', include_type: 'system')
 math_dep = cc.find_library('m', required: false)
 threads_dep = dependency('threads')
 

@@ -6,12 +6,15 @@
 #include "formats/ctf/trc-ctf.h"
 #include "formats/ftrace/trc-ftrace.h"
 #include "formats/ltt/trc-ltt.h"
+#include "formats/perfetto/trc-perfetto.h"
 #include "formats/sysprof/trc-sysprof.h"
 
 static const TrcFormat *const formats[] = {
   &trc_sysprof_format,
   &trc_ltt_format,
   &trc_ctf_format,
+  /* Before the text formats, since its first bytes can look like theirs. */
+  &trc_perfetto_format,
   &trc_chrome_format,
   /* Last, since it has no magic. */
   &trc_ftrace_format,

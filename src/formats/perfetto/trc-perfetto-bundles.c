@@ -1,0 +1,101 @@
+/* Chains the bundles of each CPU, for what one bundle alone does not tell: who ran before its first
+ * switch, and from when events were lost. */
+
+#include <glib/gi18n.h>
+
+#include "formats/perfetto/trc-perfetto-ftrace.h"
+#include "formats/perfetto/trc-perfetto-survey-private.h"
+
+#define FTRACE_CLOCK_BOOT 0
+#define FTRACE_CLOCK_MONOTONIC_RAW 4
+
+/* Indexes of bundles, plus one. */
+typedef struct
+{
+  guint64 number;
+  guint latest;
+  guint latest_switch;
+} Cpu;
+
+TrcPerfettoClock *
+trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, guint64 position, TrcWire message)
+{
+  TrcPerfettoBundle bundle = { position, .time = { G_MAXINT64, TRC_TIME_NONE } };
+  guint64 clock = FTRACE_CLOCK_BOOT, ftrace_ns = 0, boot_ns = 0;
+  GArray *bundles = self->source->bundles;
+  gboolean has_switches = FALSE;
+  Cpu *cpu;
+
+  for (TrcWireField field; trc_wire_next (&message, &field);)
+    if (field.number == TRC_BUNDLE_CPU)
+      bundle.cpu = (gint32) (field.value & G_MAXINT32);
+    else if (field.number == TRC_BUNDLE_FOLLOWS_LOSS)
+      bundle.follows_loss = field.value != 0;
+    else if (field.number == TRC_BUNDLE_COMPACT)
+      has_switches |=
+          !trc_wire_is_empty (trc_wire_find (field.bytes, TRC_COMPACT_SWITCH_TIME).bytes);
+    else if (field.number == TRC_BUNDLE_CLOCK)
+      clock = field.value;
+    else if (field.number == TRC_BUNDLE_FTRACE_TIME)
+      ftrace_ns = field.value;
+    else if (field.number == TRC_BUNDLE_BOOT_TIME)
+      boot_ns = field.value;
+
+  cpu = trc_perfetto_set_ensure (self->cpus, sizeof (Cpu), (guint64) bundle.cpu);
+  if (bundle.follows_loss)
+    cpu->latest_switch = 0;
+
+  bundle.previous = cpu->latest;
+  bundle.previous_switch = cpu->latest_switch;
+  g_array_append_val (bundles, bundle);
+  cpu->latest = bundles->len;
+  cpu->latest_switch = has_switches ? bundles->len : cpu->latest_switch;
+
+  if (ftrace_ns != 0 && boot_ns != 0)
+    trc_perfetto_clocks_tie_ftrace (self->clocks, ftrace_ns, boot_ns);
+
+  return trc_perfetto_clocks_get (self->clocks, 0,
+                                  clock == FTRACE_CLOCK_BOOT            ? TRC_CLOCK_BOOTTIME
+                                  : clock == FTRACE_CLOCK_MONOTONIC_RAW ? TRC_CLOCK_MONOTONIC_RAW
+                                                                        : TRC_CLOCK_FTRACE);
+}
+
+/* The file does not say how many events were lost, so the count is 0. */
+static TrcMessage
+describe_loss (const TrcPerfettoSource *self, const TrcPerfettoBundle *bundle)
+{
+  gint64 end_ns = bundle->time.end_ns != TRC_TIME_NONE ? bundle->time.begin_ns : TRC_TIME_NONE;
+  gint64 begin_ns =
+      bundle->previous != 0
+          ? g_array_index (self->bundles, TrcPerfettoBundle, bundle->previous - 1).time.end_ns
+          : TRC_TIME_NONE;
+
+  if (begin_ns == TRC_TIME_NONE)
+    begin_ns = end_ns;
+
+  return (TrcMessage){ TRC_MESSAGE_DISCARDED_EVENTS, .stream = self->streams[TRC_PERFETTO_FTRACE],
+                       begin_ns, end_ns > begin_ns ? end_ns - begin_ns : 0 };
+}
+
+void
+trc_perfetto_send_ftrace_losses (const TrcPerfettoSource *self, TrcIntake *intake)
+{
+  TrcSegment *segment = trc_segment_new ();
+  TrcBatch batch = { trc_segment_get_sink (segment) };
+
+  for (guint i = 0; i < self->bundles->len; i++)
+    {
+      const TrcPerfettoBundle *bundle = &g_array_index (self->bundles, TrcPerfettoBundle, i);
+
+      if (!bundle->follows_loss)
+        continue;
+
+      trc_batch_add (&batch, describe_loss (self, bundle));
+      trc_problems_add_notice (intake->problems, self->parent.trace->name,
+                               _ ("The kernel discarded an unknown number of events"),
+                               trc_perfetto_get_offset (self, bundle->position));
+    }
+
+  trc_batch_flush (&batch);
+  g_ptr_array_add (intake->segments, segment);
+}

@@ -1,0 +1,45 @@
+/* The clocks of a trace. Snapshots tie them to each other, and so to the main clock. All are
+ * collected before any time is converted, so a snapshot may come after its clock's first use. */
+
+#pragma once
+
+#include "base/trc-time.h"
+#include "formats/perfetto/trc-perfetto-wire.h"
+
+enum
+{
+  TRC_CLOCK_MONOTONIC = 3,
+  TRC_CLOCK_MONOTONIC_RAW = 5,
+  TRC_CLOCK_BOOTTIME = 6,
+  TRC_CLOCK_FTRACE = 63, /* Not in files: it stands for the kernel's other trace clocks. */
+};
+
+typedef struct _TrcPerfettoClocks TrcPerfettoClocks;
+typedef struct _TrcPerfettoClock TrcPerfettoClock;
+
+TrcPerfettoClocks *trc_perfetto_clocks_new (void);
+void trc_perfetto_clocks_free (TrcPerfettoClocks *self);
+
+/* Finds a clock, or adds it. The result holds until the next snapshot on @sequence. */
+TrcPerfettoClock *trc_perfetto_clocks_get (TrcPerfettoClocks *self, guint32 sequence, guint32 id);
+
+void trc_perfetto_clocks_add_snapshot (TrcPerfettoClocks *self, guint32 sequence, TrcWire snapshot);
+
+/* Adds a snapshot of the ftrace clock. */
+void trc_perfetto_clocks_tie_ftrace (TrcPerfettoClocks *self, guint64 ftrace_ns, guint64 boot_ns);
+
+/* Returns the reading that a packet's timestamp stands for. Call it in file order. */
+guint64 trc_perfetto_clock_advance (TrcPerfettoClock *self, guint64 timestamp);
+gboolean trc_perfetto_clock_is_incremental (const TrcPerfettoClock *self);
+
+/* Says that an event is timed by it. */
+void trc_perfetto_clock_use (TrcPerfettoClock *self);
+
+/* Call it after the last snapshot. Returns whether the clocks in use are all tied together; those
+ * that are not keep their own readings. */
+gboolean trc_perfetto_clocks_resolve (TrcPerfettoClocks *self);
+
+/* Returns TRC_TIME_NONE if the clock was never defined, or the time is impossible. */
+gint64 trc_perfetto_clock_convert (const TrcPerfettoClock *self, guint64 reading);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcPerfettoClocks, trc_perfetto_clocks_free)

@@ -1,0 +1,302 @@
+#include "formats/perfetto/trc-perfetto-ftrace.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/common/trc-atrace.h"
+
+/* The ids of the classes that follow the known kinds. */
+#define OTHER_CLASS trc_ftrace_n_kinds
+#define ATRACE_CLASS (trc_ftrace_n_kinds + 1)
+
+#define CLONE_THREAD_FLAG 0x10000
+
+enum
+{
+  PRINT_TEXT = 2,
+
+  TASK_TID = 1,
+  NEW_TASK_NAME = 2,
+  NEW_TASK_FLAGS = 3,
+  RENAME_NAME = 3,
+
+  GENERIC_NAME = 1,
+  GENERIC_FIELD = 2,
+};
+
+typedef struct
+{
+  guint64 timestamp;
+  gint64 tid;
+  TrcWireField body;
+  gboolean is_damaged;
+} Event;
+
+void
+trc_perfetto_add_ftrace_classes (TrcStreamClass *stream_class)
+{
+  for (guint id = 0; id < trc_ftrace_n_kinds; id++)
+    trc_perfetto_add_class (stream_class, trc_ftrace_kinds[id].name);
+
+  trc_perfetto_add_class (stream_class, "ftrace")->is_generic = TRUE;
+  trc_atrace_add_class (stream_class, ATRACE_CLASS);
+}
+
+void
+trc_perfetto_set_ftrace_roles (const TrcPerfettoSource *self, TrcRoleTable *roles)
+{
+  for (guint id = 0; id < trc_ftrace_n_kinds; id++)
+    for (guint variant = 0; variant <= TRC_FTRACE_COMPACT; variant++)
+      trc_role_table_set (roles, trc_perfetto_get_class (self, TRC_PERFETTO_FTRACE, id), variant,
+                          &(TrcRole){ trc_ftrace_kinds[id].place != TRC_FTRACE_LISTED
+                                          ? TRC_ROLE_SPAN
+                                          : TRC_ROLE_NONE,
+                                      TRC_MARK_KERNEL });
+
+  trc_atrace_set_roles (trc_perfetto_get_class (self, TRC_PERFETTO_FTRACE, ATRACE_CLASS), roles);
+}
+
+static inline Event
+parse_event (TrcWire message)
+{
+  Event event = { 0 };
+
+  for (TrcWireField field; trc_wire_next (&message, &field);)
+    if (field.number == TRC_FTRACE_TIMESTAMP)
+      event.timestamp = field.value;
+    else if (field.number == TRC_FTRACE_TID)
+      event.tid = (guint32) field.value;
+    else if (field.type == TRC_WIRE_BYTES)
+      event.body = field;
+
+  event.is_damaged = !trc_wire_is_empty (message);
+  return event;
+}
+
+TrcTagKey
+trc_bundle_scan_make_key (const TrcBundleScan *self, guint class_id)
+{
+  const TrcPerfettoSource *source = self->scanner->source;
+  TrcEventClass *event_class = trc_perfetto_get_class (source, TRC_PERFETTO_FTRACE, class_id);
+
+  return (TrcTagKey){
+    event_class,
+    source->streams[TRC_PERFETTO_FTRACE],
+    .cpu = self->bundle->cpu,
+    .pid = TRC_ID_NONE,
+    .tid = TRC_ID_NONE,
+    .track_name = self->cpu_name,
+    .track_name_length = strlen (self->cpu_name),
+    .name = event_class->name,
+    .name_length = strlen (event_class->name),
+  };
+}
+
+gint64
+trc_bundle_scan_get_time (TrcBundleScan *self, guint64 timestamp, guint64 position)
+{
+  gint64 time_ns = trc_perfetto_scanner_get_time (self->scanner, self->clock, timestamp, position);
+  TrcRange *time = &self->bundle->time;
+
+  if (time_ns != TRC_TIME_NONE)
+    *time = (TrcRange){ MIN (time->begin_ns, time_ns), MAX (time->end_ns, time_ns) };
+
+  return time_ns;
+}
+
+static void
+add_note (TrcPerfettoScanner *scanner, gint64 tid, TrcWire name, gint64 pid, gint64 sibling_tid)
+{
+  g_array_append_vals (scanner->notes,
+                       &(TrcPerfettoNote){ TRC_ID_NONE, tid, name, pid, sibling_tid }, 1);
+}
+
+static void
+send_mark (TrcBundleScan *self, const Event *event, gint64 time_ns, guint64 position)
+{
+  TrcPerfettoScanner *scanner = self->scanner;
+  TrcWire text = trc_wire_find (event->body.bytes, PRINT_TEXT).bytes;
+  TrcAtraceMark mark = trc_atrace_parse (trc_wire_get_text (text), trc_wire_get_length (text));
+  gint64 *recent = &scanner->recent_writers[event->tid % TRC_N_RECENT_WRITERS];
+  TrcTagKey key = trc_bundle_scan_make_key (self, ATRACE_CLASS);
+
+  /* Counters and async spans may be written for another process. */
+  if (mark.type != TRC_ATRACE_COUNTER && mark.row == NULL && mark.pid > 0 && *recent != event->tid)
+    {
+      *recent = event->tid;
+      add_note (scanner, event->tid, TRC_WIRE_ABSENT, mark.pid, TRC_ID_NONE);
+    }
+
+  key.tid = event->tid;
+  trc_atrace_send (&mark, key, time_ns, position, scanner->tags, &scanner->batch);
+}
+
+static void
+note_task (TrcPerfettoScanner *scanner, const Event *event)
+{
+  TrcWire body = event->body.bytes;
+  gint64 tid = (gint32) trc_wire_find (body, TASK_TID).value;
+
+  if (event->body.number == TRC_FTRACE_RENAME)
+    add_note (scanner, tid != 0 ? tid : event->tid, trc_wire_find (body, RENAME_NAME).bytes,
+              TRC_ID_NONE, TRC_ID_NONE);
+  else if (trc_wire_find (body, NEW_TASK_FLAGS).value & CLONE_THREAD_FLAG)
+    add_note (scanner, tid, trc_wire_find (body, NEW_TASK_NAME).bytes, TRC_ID_NONE, event->tid);
+  else
+    add_note (scanner, tid, trc_wire_find (body, NEW_TASK_NAME).bytes, tid, TRC_ID_NONE);
+}
+
+static void
+send_event (TrcBundleScan *self, const Event *event, guint64 position)
+{
+  gint64 time_ns = trc_bundle_scan_get_time (self, event->timestamp, position);
+  guint32 number = event->body.number;
+  guint id = trc_ftrace_find_kind (number);
+  char numbered[sizeof "ftrace_4294967295"];
+  TrcTagKey key;
+
+  if (number == TRC_FTRACE_PRINT)
+    {
+      send_mark (self, event, time_ns, position);
+      return;
+    }
+
+  if (number == TRC_FTRACE_NEW_TASK || number == TRC_FTRACE_RENAME)
+    note_task (self->scanner, event);
+
+  key = trc_bundle_scan_make_key (self, id);
+  if (number == TRC_FTRACE_GENERIC)
+    {
+      TrcWire name = trc_wire_find (event->body.bytes, GENERIC_NAME).bytes;
+
+      key.name = trc_wire_get_text (name);
+      key.name_length = trc_wire_get_length (name);
+    }
+  else if (id == OTHER_CLASS)
+    {
+      key.name = numbered;
+      key.name_length = (gsize) g_snprintf (numbered, sizeof numbered, "ftrace_%u", number);
+    }
+  else if (trc_ftrace_kinds[id].place == TRC_FTRACE_ON_THREAD)
+    {
+      key.cpu = TRC_CPU_NONE;
+      key.tid = event->tid;
+      key.track_name_length = 0;
+    }
+
+  trc_batch_add (&self->scanner->batch,
+                 (TrcMessage){ TRC_MESSAGE_EVENT,
+                               .tag = trc_tag_cache_intern (self->scanner->tags, &key), time_ns,
+                               .locator = position });
+}
+
+void
+trc_perfetto_send_bundle (TrcPerfettoScanner *scanner,
+                          const TrcPerfettoEntry *entry,
+                          TrcWire message)
+{
+  const TrcPerfettoSource *source = scanner->source;
+  const TrcPerfettoBlock *block =
+      TRC_FIND_LATEST (source->blocks, TrcPerfettoBlock, entry->position);
+  TrcBundleScan self = { scanner, entry->clock,
+                         TRC_FIND_LATEST (source->bundles, TrcPerfettoBundle, entry->position),
+                         block->bytes.at + (entry->position - block->position) };
+  TrcWire compact = TRC_WIRE_ABSENT;
+
+  g_snprintf (self.cpu_name, sizeof self.cpu_name, "CPU %d", self.bundle->cpu);
+
+  while (!trc_wire_is_empty (message))
+    {
+      guint64 position = trc_bundle_scan_locate (&self, message.at);
+      TrcWireField field;
+      Event event;
+
+      if (!trc_wire_next (&message, &field))
+        {
+          trc_perfetto_scanner_report (scanner, _ ("Damaged kernel events were skipped"), position,
+                                       trc_wire_get_length (message));
+          break;
+        }
+
+      if (field.number == TRC_BUNDLE_COMPACT)
+        compact = field.bytes;
+      if (field.number != TRC_BUNDLE_EVENT)
+        continue;
+
+      event = parse_event (field.bytes);
+      if (event.is_damaged || event.body.number == 0)
+        trc_perfetto_scanner_report (scanner, _ ("Damaged kernel events were skipped"), position,
+                                     trc_wire_get_length (field.bytes));
+      else
+        send_event (&self, &event, position);
+    }
+
+  if (compact.at != NULL)
+    trc_bundle_scan_send_compact (&self, compact);
+}
+
+/* An event that Perfetto itself did not know comes with the names of its fields. */
+static void
+decode_generic (TrcPerfettoDecoder *decoder, TrcField *payload, TrcWire body)
+{
+  static const TrcSchemaMember values[] = {
+    { 3, "string", TRC_VALUE_TEXT },
+    { 4, "int", TRC_VALUE_SIGNED },
+    { 5, "uint", TRC_VALUE_UNSIGNED },
+    { 0 },
+  };
+  guint capacity = trc_wire_count (body, GENERIC_FIELD);
+
+  trc_perfetto_decoder_begin (decoder, payload, capacity);
+
+  for (TrcWireField field, value; payload->length < capacity && trc_wire_next (&body, &field);)
+    if (field.number == GENERIC_FIELD)
+      {
+        TrcField *member = trc_perfetto_add_member (
+            payload,
+            trc_perfetto_decoder_copy (decoder, trc_wire_find (field.bytes, GENERIC_NAME).bytes));
+
+        while (trc_wire_next (&field.bytes, &value))
+          if (trc_schema_find (values, value.number) != NULL)
+            trc_perfetto_decode_value (decoder, member, trc_schema_find (values, value.number),
+                                       &value);
+      }
+}
+
+void
+trc_perfetto_decode_ftrace (const TrcPerfettoSource *self,
+                            TrcPerfettoDecoder *decoder,
+                            TrcWire message,
+                            TrcEvent *event)
+{
+  const TrcPerfettoBundle *bundle =
+      TRC_FIND_LATEST (self->bundles, TrcPerfettoBundle, decoder->position);
+  TrcField *context = trc_event_add_scope (event, TRC_SCOPE_COMMON_CONTEXT);
+  guint64 id = event->tag->event_class->id;
+  Event parsed;
+
+  trc_perfetto_decoder_begin (decoder, context, 2);
+  trc_field_set_signed (trc_perfetto_add_member (context, "cpu"), bundle->cpu);
+
+  if (id != ATRACE_CLASS && event->tag->role_variant == TRC_FTRACE_COMPACT)
+    {
+      trc_perfetto_decode_compact (self, decoder, bundle, event);
+      return;
+    }
+
+  parsed = parse_event (message);
+  trc_field_set_signed (trc_perfetto_add_member (context, "common_pid"), parsed.tid);
+
+  if (id == ATRACE_CLASS)
+    {
+      TrcWire text = trc_wire_find (parsed.body.bytes, PRINT_TEXT).bytes;
+
+      trc_atrace_decode (trc_wire_get_text (text), trc_wire_get_length (text), event);
+    }
+  else if (parsed.body.number == TRC_FTRACE_GENERIC)
+    decode_generic (decoder, trc_event_add_scope (event, TRC_SCOPE_PAYLOAD), parsed.body.bytes);
+  else
+    trc_perfetto_decode_message (decoder, trc_event_add_scope (event, TRC_SCOPE_PAYLOAD),
+                                 id == OTHER_CLASS ? trc_ftrace_unknown_schema
+                                                   : trc_ftrace_kinds[id].schema,
+                                 parsed.body.bytes);
+}

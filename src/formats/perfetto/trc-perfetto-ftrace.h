@@ -1,0 +1,86 @@
+/* The kernel's events, which come in bundles of one CPU each. */
+
+#pragma once
+
+#include "formats/perfetto/trc-perfetto-private.h"
+
+enum
+{
+  TRC_BUNDLE_CPU = 1,
+  TRC_BUNDLE_EVENT = 2,
+  TRC_BUNDLE_FOLLOWS_LOSS = 3,
+  TRC_BUNDLE_COMPACT = 4,
+  TRC_BUNDLE_CLOCK = 5,
+  TRC_BUNDLE_FTRACE_TIME = 6,
+  TRC_BUNDLE_BOOT_TIME = 7,
+
+  TRC_COMPACT_SWITCH_TIME = 1,
+
+  TRC_FTRACE_TIMESTAMP = 1,
+  TRC_FTRACE_TID = 2,
+  TRC_FTRACE_PRINT = 3,
+  TRC_FTRACE_SWITCH = 4,
+  TRC_FTRACE_WAKING = 20,
+  TRC_FTRACE_NEW_TASK = 235,
+  TRC_FTRACE_RENAME = 236,
+  TRC_FTRACE_GENERIC = 327,
+};
+
+/* The role variant of an event from compact scheduling. */
+#define TRC_FTRACE_COMPACT 1
+
+/* An event that is known by name. Its index among them is the id of its class. */
+typedef struct
+{
+  guint32 number; /* Of its field in FtraceEvent. */
+  const char *name;
+  const TrcSchemaMember *schema;
+
+  /* The others are only listed, and read by rules, so that they do not clutter the rows. */
+  enum
+  {
+    TRC_FTRACE_LISTED,
+    TRC_FTRACE_ON_CPU,
+    TRC_FTRACE_ON_THREAD,
+  } place;
+} TrcFtraceKind;
+
+/* Sorted by number. */
+extern const TrcFtraceKind trc_ftrace_kinds[];
+extern const guint trc_ftrace_n_kinds;
+
+/* For the other events, whose fields are known only by their numbers. */
+extern const TrcSchemaMember trc_ftrace_unknown_schema[];
+
+/* Returns trc_ftrace_n_kinds for an event that is not known. */
+guint trc_ftrace_find_kind (guint32 number);
+
+/* The scan of one bundle. */
+typedef struct
+{
+  TrcPerfettoScanner *scanner;
+  const TrcPerfettoClock *clock;
+  TrcPerfettoBundle *bundle;
+  const guint8 *start; /* Of the bundle's field, whose position it has. */
+  char cpu_name[sizeof "CPU 2147483647"];
+} TrcBundleScan;
+
+static inline guint64
+trc_bundle_scan_locate (const TrcBundleScan *self, const guint8 *at)
+{
+  return self->bundle->position + (guint64) (at - self->start);
+}
+
+/* trc-perfetto-ftrace.c */
+TrcTagKey trc_bundle_scan_make_key (const TrcBundleScan *self, guint class_id);
+gint64 trc_bundle_scan_get_time (TrcBundleScan *self, guint64 timestamp, guint64 position);
+
+/* trc-perfetto-compact.c */
+void trc_bundle_scan_send_compact (TrcBundleScan *self, TrcWire compact);
+void trc_perfetto_decode_compact (const TrcPerfettoSource *self,
+                                  TrcPerfettoDecoder *decoder,
+                                  const TrcPerfettoBundle *bundle,
+                                  TrcEvent *event);
+
+/* trc-perfetto-bundles.c */
+void trc_perfetto_send_ftrace_losses (const TrcPerfettoSource *self, TrcIntake *intake);

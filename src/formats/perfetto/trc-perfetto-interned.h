@@ -1,0 +1,30 @@
+/* What a sequence has interned between two clearings of its state. It is kept after reading, since
+ * fields are decoded on demand. */
+
+#pragma once
+
+#include "formats/perfetto/trc-perfetto-wire.h"
+
+/* Numbered as the fields of InternedData. */
+typedef enum
+{
+  TRC_INTERNED_CATEGORY = 1,
+  TRC_INTERNED_EVENT_NAME = 2,
+  TRC_INTERNED_ANNOTATION_NAME = 3,
+  TRC_INTERNED_SOURCE_LOCATION = 4,
+  TRC_INTERNED_LOG_MESSAGE = 20,
+  TRC_INTERNED_ANNOTATION_STRING = 29,
+} TrcInternedKind;
+
+typedef struct _TrcInterned TrcInterned;
+
+TrcInterned *trc_interned_new (void);
+void trc_interned_free (TrcInterned *self);
+
+/* Takes in the InternedData of the packet at @position. The bytes must outlast @self. */
+void trc_interned_add (TrcInterned *self, TrcWire data, guint64 position);
+
+/* Returns what @iid stood for at @position: a text, or a source location's message. It is absent if
+ * nothing did. @self may be NULL. */
+TrcWire
+trc_interned_lookup (const TrcInterned *self, TrcInternedKind kind, guint64 iid, guint64 position);

@@ -1,0 +1,58 @@
+/* The framing of a trace: telling packets from other bytes, and taking them apart. */
+
+#pragma once
+
+#include "formats/perfetto/trc-perfetto-wire.h"
+
+/* The fields of TracePacket that are read. */
+enum
+{
+  TRC_PACKET_FTRACE = 1,
+  TRC_PACKET_PROCESS_TREE = 2,
+  TRC_PACKET_UID = 3,
+  TRC_PACKET_CLOCK_SNAPSHOT = 6,
+  TRC_PACKET_TIMESTAMP = 8,
+  TRC_PACKET_SEQUENCE = 10,
+  TRC_PACKET_TRACK_EVENT = 11,
+  TRC_PACKET_INTERNED_DATA = 12,
+  TRC_PACKET_FLAGS = 13,
+  TRC_PACKET_STATE_CLEARED = 41,
+  TRC_PACKET_FOLLOWS_LOSS = 42,
+  TRC_PACKET_PROCESS = 43,
+  TRC_PACKET_THREAD = 44,
+  TRC_PACKET_DEFLATED = 50,
+  TRC_PACKET_CLOCK = 58,
+  TRC_PACKET_DEFAULTS = 59,
+  TRC_PACKET_TRACK = 60,
+  TRC_PACKET_EXTENSIONS = 72,
+  TRC_PACKET_FRAME = 76,
+  TRC_PACKET_ZSTD = 133,
+};
+
+typedef struct
+{
+  TrcWire fields;
+  const guint8 *event; /* The field with its track event, ftrace bundle or frame event; or NULL. */
+  guint64 timestamp;
+  guint32 sequence;
+  guint32 clock; /* 0 if it names none. */
+  guint8 event_number;
+  guint8 has_timestamp;
+  guint8 has_definitions; /* Any other message that is read, or compressed packets. */
+  guint8 clears_state;
+  guint8 needs_state;
+  guint8 follows_loss;
+} TrcPerfettoPacket;
+
+/* Takes a packet off @rest, if one is there that is whole and well formed. */
+gboolean trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet);
+
+/* Whether @rest is the beginning of a packet. If that breaks off inside compressed packets,
+ * @compressed is what there is of their field; else its number is 0. */
+gboolean trc_perfetto_packet_is_cut (TrcWire rest, TrcWireField *compressed);
+
+/* Returns where the first likely packet starts among the first @limit bytes, or NULL. */
+const guint8 *trc_perfetto_packet_find (TrcWire bytes, gsize limit);
+
+/* The format has no magic number, so this walks a few packets. */
+gboolean trc_perfetto_looks_like_trace (TrcWire bytes);

@@ -1,0 +1,215 @@
+#include "formats/perfetto/trc-perfetto-schema.h"
+
+/* A few bytes can refer to a long text any number of times, so an event's fields have a limit. */
+#define MAX_SIZE ((gsize) 64 << 20)
+#define MAX_DEPTH 64
+
+const TrcSchemaMember trc_source_location_schema[] = {
+  { 2, "file_name", TRC_VALUE_TEXT },
+  { 3, "function_name", TRC_VALUE_TEXT },
+  { 4, "line_number", TRC_VALUE_UNSIGNED },
+  { 0 },
+};
+
+const TrcSchemaMember *
+trc_schema_find (const TrcSchemaMember *schema, guint64 number)
+{
+  for (const TrcSchemaMember *member = schema; member != NULL && member->name != NULL; member++)
+    if (member->number == number)
+      return member;
+
+  return NULL;
+}
+
+gboolean
+trc_perfetto_decoder_enter (TrcPerfettoDecoder *self)
+{
+  if (self->depth == MAX_DEPTH || self->size >= MAX_SIZE)
+    return FALSE;
+
+  self->depth++;
+  return TRUE;
+}
+
+TrcWire
+trc_perfetto_decoder_lookup (const TrcPerfettoDecoder *self, TrcInternedKind kind, guint64 iid)
+{
+  return trc_interned_lookup (self->interned, kind, iid, self->position);
+}
+
+void
+trc_perfetto_decode_text (TrcPerfettoDecoder *self, TrcField *field, TrcWire text)
+{
+  text = trc_wire_clip (text, MAX_SIZE - MIN (self->size, MAX_SIZE));
+  self->size += trc_wire_get_length (text);
+  trc_field_set_string (field, self->arena, trc_wire_get_text (text), trc_wire_get_length (text));
+}
+
+const char *
+trc_perfetto_decoder_copy (TrcPerfettoDecoder *self, TrcWire text)
+{
+  TrcField field;
+
+  trc_field_init (&field, self->arena, self->classes[TRC_VALUE_RAW]);
+  trc_perfetto_decode_text (self, &field, text);
+  return field.string;
+}
+
+void
+trc_perfetto_decoder_begin (TrcPerfettoDecoder *self, TrcField *field, guint capacity)
+{
+  self->size += capacity * sizeof (TrcField);
+  trc_field_set_members (field, self->arena, capacity);
+  field->length = 0;
+}
+
+static void
+decode_raw (TrcPerfettoDecoder *self, TrcField *field, const TrcWireField *value)
+{
+  gsize length = trc_wire_get_length (value->bytes);
+
+  if (value->type != TRC_WIRE_BYTES)
+    trc_field_set_signed (field, (gint64) value->value);
+  else if (g_utf8_validate_len (trc_wire_get_text (value->bytes), length, NULL))
+    trc_perfetto_decode_text (self, field, value->bytes);
+  else
+    trc_field_set_blob (field, value->bytes.at, length);
+}
+
+static double
+get_real (const TrcWireField *value)
+{
+  guint32 bits = (guint32) value->value;
+  float narrow;
+
+  memcpy (&narrow, &bits, sizeof narrow);
+  return value->type == TRC_WIRE_FIXED32 ? narrow : trc_wire_to_double (value->value);
+}
+
+void
+trc_perfetto_decode_value (TrcPerfettoDecoder *self,
+                           TrcField *field,
+                           const TrcSchemaMember *member,
+                           const TrcWireField *value)
+{
+  const TrcSchemaMember *label;
+  const char *name = field->name;
+
+  switch (member->kind)
+    {
+    case TRC_VALUE_RAW:
+      decode_raw (self, field, value);
+      break;
+    case TRC_VALUE_SIGNED:
+      trc_field_set_signed (field, (gint64) value->value);
+      break;
+    case TRC_VALUE_INT32:
+      trc_field_set_signed (field, (gint32) value->value);
+      break;
+    case TRC_VALUE_UNSIGNED:
+      trc_field_set_unsigned (field, value->value);
+      break;
+    case TRC_VALUE_BOOLEAN:
+      trc_field_set_boolean (field, value->value != 0);
+      break;
+    case TRC_VALUE_REAL:
+      trc_field_set_real (field, get_real (value));
+      break;
+    case TRC_VALUE_TEXT:
+      trc_perfetto_decode_text (self, field, value->bytes);
+      break;
+    case TRC_VALUE_LABEL:
+      label = trc_schema_find (member->members, (guint32) value->value);
+      if (label != NULL)
+        trc_perfetto_decode_text (self, field, trc_wire_from_text (label->name));
+      else
+        trc_field_set_signed (field, (gint64) value->value);
+      break;
+    case TRC_VALUE_MESSAGE:
+      trc_perfetto_decode_message (self, field, member->members, value->bytes);
+      break;
+    case TRC_VALUE_SOURCE_LOCATION_IID:
+      trc_perfetto_decode_message (
+          self, field, trc_source_location_schema,
+          trc_perfetto_decoder_lookup (self, TRC_INTERNED_SOURCE_LOCATION, value->value));
+      break;
+    case TRC_VALUE_LOG_MESSAGE_IID:
+      trc_perfetto_decode_text (
+          self, field, trc_perfetto_decoder_lookup (self, TRC_INTERNED_LOG_MESSAGE, value->value));
+      break;
+    default:
+      trc_field_init (field, self->arena, self->classes[member->kind]);
+      trc_field_set_unsigned (field, value->value);
+      field->name = name;
+      break;
+    }
+}
+
+/* Returns the number of elements, and decodes them unless @elements is NULL. */
+static guint
+walk_elements (TrcPerfettoDecoder *self,
+               TrcField *elements,
+               const TrcSchemaMember *member,
+               TrcWire message)
+{
+  TrcWireValues values = { message, member->number, member->kind == TRC_VALUE_REAL };
+  gboolean is_packable = member->kind != TRC_VALUE_TEXT && member->kind != TRC_VALUE_MESSAGE &&
+                         member->kind != TRC_VALUE_RAW;
+  TrcWireField value = { member->number };
+  guint count = 0;
+
+  while (is_packable ? trc_wire_values_next (&values, &value.value)
+                     : trc_wire_next (&message, &value))
+    if (value.number == member->number)
+      {
+        if (elements != NULL)
+          trc_perfetto_decode_value (self, &elements[count], member, &value);
+        count++;
+      }
+
+  return count;
+}
+
+static gboolean
+has_member (const TrcField *structure, const char *name)
+{
+  for (guint i = 0; i < structure->length; i++)
+    if (structure->children[i].name == name)
+      return TRUE;
+
+  return FALSE;
+}
+
+void
+trc_perfetto_decode_message (TrcPerfettoDecoder *self,
+                             TrcField *field,
+                             const TrcSchemaMember *schema,
+                             TrcWire message)
+{
+  TrcWire rest = message;
+
+  if (!trc_perfetto_decoder_enter (self))
+    return;
+
+  trc_perfetto_decoder_begin (self, field, trc_wire_count (message, 0));
+
+  for (TrcWireField value; trc_wire_next (&rest, &value);)
+    {
+      const TrcSchemaMember *member = trc_schema_find (schema, value.number);
+      TrcField *child;
+
+      if (member == NULL || has_member (field, member->name))
+        continue;
+
+      child = trc_perfetto_add_member (field, member->name);
+      if (member->is_repeated)
+        walk_elements (self,
+                       trc_field_set_elements (child, self->arena,
+                                               walk_elements (self, NULL, member, message)),
+                       member, message);
+      else
+        trc_perfetto_decode_value (self, child, member, &value);
+    }
+
+  self->depth--;
+}

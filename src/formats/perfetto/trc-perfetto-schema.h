@@ -1,0 +1,86 @@
+/* Turns messages into fields, by tables that stand in for their .proto files. */
+
+#pragma once
+
+#include "formats/perfetto/trc-perfetto-interned.h"
+#include "ir/trc-event.h"
+
+typedef enum
+{
+  TRC_VALUE_RAW, /* As its wire type suggests. */
+  TRC_VALUE_SIGNED,
+  TRC_VALUE_INT32,
+  TRC_VALUE_UNSIGNED,
+  TRC_VALUE_BOOLEAN,
+  TRC_VALUE_REAL,
+  TRC_VALUE_TEXT,
+  TRC_VALUE_LABEL,   /* An enumerator's name. Its members are the enumerators. */
+  TRC_VALUE_MESSAGE, /* Its members are the fields. */
+  TRC_VALUE_SOURCE_LOCATION_IID,
+  TRC_VALUE_LOG_MESSAGE_IID,
+
+  /* Numbers with a field class of their own. */
+  TRC_VALUE_ADDRESS,
+  TRC_VALUE_PRESENT_TYPE,
+  TRC_VALUE_JANK_TYPE,
+  TRC_N_VALUE_KINDS,
+} TrcValueKind;
+
+/* A schema is an array of these that ends with one without a name. */
+typedef struct _TrcSchemaMember
+{
+  guint32 number;
+  const char *name;
+  TrcValueKind kind;
+  const struct _TrcSchemaMember *members;
+  gboolean is_repeated;
+} TrcSchemaMember;
+
+/* What the decoding of one event needs. */
+typedef struct
+{
+  TrcFieldClass *const *classes; /* By kind. */
+  const TrcInterned *interned;
+  guint64 position;
+  TrcArena *arena;
+  guint depth;
+  gsize size; /* Of all that it has made. */
+} TrcPerfettoDecoder;
+
+extern const TrcSchemaMember trc_source_location_schema[];
+
+/* Returns NULL if @schema has no such member. */
+const TrcSchemaMember *trc_schema_find (const TrcSchemaMember *schema, guint64 number);
+
+/* Whether to decode one level further down; if so, decrement the depth afterwards. */
+gboolean trc_perfetto_decoder_enter (TrcPerfettoDecoder *self);
+
+TrcWire
+trc_perfetto_decoder_lookup (const TrcPerfettoDecoder *self, TrcInternedKind kind, guint64 iid);
+
+/* Returns @text as valid UTF-8 that lasts as long as the event's fields. */
+const char *trc_perfetto_decoder_copy (TrcPerfettoDecoder *self, TrcWire text);
+
+/* All fields here are dynamic. */
+
+/* Makes @field a structure with no members yet, and room for @capacity. */
+void trc_perfetto_decoder_begin (TrcPerfettoDecoder *self, TrcField *field, guint capacity);
+
+static inline TrcField *
+trc_perfetto_add_member (TrcField *structure, const char *name)
+{
+  structure->children[structure->length].name = name;
+  return &structure->children[structure->length++];
+}
+
+void trc_perfetto_decode_text (TrcPerfettoDecoder *self, TrcField *field, TrcWire text);
+void trc_perfetto_decode_value (TrcPerfettoDecoder *self,
+                                TrcField *field,
+                                const TrcSchemaMember *member,
+                                const TrcWireField *value);
+
+/* Fields that @schema does not have are left out. */
+void trc_perfetto_decode_message (TrcPerfettoDecoder *self,
+                                  TrcField *field,
+                                  const TrcSchemaMember *schema,
+                                  TrcWire message);

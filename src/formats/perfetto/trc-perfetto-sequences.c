@@ -1,0 +1,266 @@
+/* Each writer's packets are a sequence, in which a packet may rest on the ones before it. This
+ * follows that state through the survey. */
+
+#include <glib/gi18n.h>
+
+#include "formats/perfetto/trc-perfetto-survey-private.h"
+#include "formats/perfetto/trc-perfetto-track-event.h"
+
+enum
+{
+  DEFAULTS_TRACK_EVENT = 11,
+  DEFAULTS_CLOCK = 58,
+
+  THREAD_REFERENCE_TIME = 6,
+};
+
+struct _TrcPerfettoSequence
+{
+  guint64 id;
+  const TrcPerfettoState *state;
+  gboolean is_intact;
+  guint32 default_clock_id;
+  guint64 legacy_time_us;
+  guint n_damages; /* In the file, when its incremental clock was last set. */
+
+  /* Of its latest timestamp. */
+  guint32 clock_id;
+  TrcPerfettoClock *clock;
+};
+
+static TrcPerfettoState *
+set_state (TrcPerfettoSurvey *self, TrcPerfettoState state)
+{
+  TrcPerfettoState *copy = trc_arena_alloc (&self->source->arena, sizeof state);
+
+  *copy = state;
+  self->sequence->state = copy;
+  return copy;
+}
+
+static TrcPerfettoState *
+change_state (TrcPerfettoSurvey *self)
+{
+  return set_state (self, *self->sequence->state);
+}
+
+static void
+clear_state (TrcPerfettoSurvey *self)
+{
+  set_state (self, (TrcPerfettoState){ .generation = self->n_generations++ });
+  self->sequence->default_clock_id = TRC_CLOCK_BOOTTIME;
+}
+
+static void
+intern (TrcPerfettoSurvey *self, TrcWire data, guint64 position)
+{
+  if (self->sequence->state->interned == NULL)
+    {
+      TrcInterned *interned = trc_interned_new ();
+
+      g_ptr_array_add (self->source->interned, interned);
+      change_state (self)->interned = interned;
+    }
+
+  trc_interned_add (self->sequence->state->interned, data, position);
+}
+
+static void
+set_defaults (TrcPerfettoSurvey *self, TrcWire defaults)
+{
+  TrcPerfettoState *state = change_state (self);
+  guint32 clock_id = (guint32) trc_wire_find (defaults, DEFAULTS_CLOCK).value;
+
+  state->defaults = trc_wire_find (defaults, DEFAULTS_TRACK_EVENT).bytes;
+  state->track_uuid = trc_wire_find (state->defaults, TRC_EVENT_TRACK).value;
+  self->sequence->default_clock_id = clock_id != 0 ? clock_id : TRC_CLOCK_BOOTTIME;
+}
+
+/* Returns whether the packet has a snapshot, whose own timestamp is no step of a clock. */
+static gboolean
+take_definitions (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
+{
+  TrcPerfettoTracks *tracks = self->source->tracks;
+  TrcWire rest = packet->fields;
+  gboolean has_snapshot = FALSE;
+
+  for (TrcWireField field; trc_wire_next (&rest, &field);)
+    switch (field.number)
+      {
+      case TRC_PACKET_INTERNED_DATA:
+        intern (self, field.bytes, trc_perfetto_survey_locate (self, packet->fields.at));
+        break;
+      case TRC_PACKET_DEFAULTS:
+        set_defaults (self, field.bytes);
+        break;
+      case TRC_PACKET_CLOCK_SNAPSHOT:
+        trc_perfetto_clocks_add_snapshot (self->clocks, packet->sequence, field.bytes);
+        self->sequence->clock = NULL;
+        self->sequence->n_damages = self->n_damages;
+        has_snapshot = TRUE;
+        break;
+      case TRC_PACKET_TRACK:
+        trc_perfetto_tracks_add_track (tracks, field.bytes);
+        break;
+      case TRC_PACKET_PROCESS_TREE:
+        trc_perfetto_tracks_add_process_tree (tracks, field.bytes);
+        break;
+      case TRC_PACKET_PROCESS:
+        trc_perfetto_tracks_add_process (tracks, field.bytes);
+        break;
+      case TRC_PACKET_THREAD:
+        change_state (self)->thread = trc_perfetto_tracks_add_thread (tracks, field.bytes);
+        self->sequence->legacy_time_us = trc_wire_find (field.bytes, THREAD_REFERENCE_TIME).value;
+        break;
+      default:
+        break;
+      }
+
+  return has_snapshot;
+}
+
+static guint64
+get_offset (const TrcPerfettoSurvey *self, const guint8 *at)
+{
+  return trc_perfetto_get_offset (self->source, trc_perfetto_survey_locate (self, at));
+}
+
+static TrcPerfettoClock *
+get_clock (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
+{
+  TrcPerfettoSequence *sequence = self->sequence;
+  guint32 id = packet->clock != 0 ? packet->clock : sequence->default_clock_id;
+
+  if (sequence->clock == NULL || sequence->clock_id != id)
+    {
+      sequence->clock_id = id;
+      sequence->clock = trc_perfetto_clocks_get (self->clocks, packet->sequence, id);
+    }
+
+  /* Nothing tells whose packets the damage took, and giving up on all would cost far more. */
+  if (G_UNLIKELY (sequence->n_damages != self->n_damages) &&
+      trc_perfetto_clock_is_incremental (sequence->clock))
+    {
+      sequence->n_damages = self->n_damages;
+      trc_problems_add (self->intake->problems, self->source->parent.trace->name,
+                        _ ("Times that count on from a damaged packet may be too early"),
+                        get_offset (self, packet->fields.at), 0);
+    }
+
+  return sequence->clock;
+}
+
+/* Old writers put the time into the event. Returns NULL if it is not there. */
+static TrcPerfettoClock *
+read_legacy_time (TrcPerfettoSurvey *self, TrcWire event, guint64 *reading)
+{
+  for (TrcWireField field; trc_wire_next (&event, &field);)
+    if (field.number == TRC_EVENT_DELTA_US || field.number == TRC_EVENT_ABSOLUTE_US)
+      {
+        if (field.number == TRC_EVENT_DELTA_US)
+          field.value = self->sequence->legacy_time_us += field.value;
+        if (!g_uint64_checked_mul (reading, field.value, TRC_NS_PER_US))
+          return NULL;
+
+        return trc_perfetto_clocks_get (self->clocks, 0, TRC_CLOCK_MONOTONIC);
+      }
+
+  return NULL;
+}
+
+static TrcWire
+get_event (const TrcPerfettoPacket *packet)
+{
+  return trc_wire_find ((TrcWire){ packet->event, packet->fields.end }, packet->event_number).bytes;
+}
+
+static void
+list_event (TrcPerfettoSurvey *self,
+            const TrcPerfettoPacket *packet,
+            TrcPerfettoClock *clock,
+            guint64 reading)
+{
+  const TrcPerfettoState *state = self->sequence->state;
+  guint64 position = trc_perfetto_survey_locate (self, packet->event);
+  GArray *runs = self->source->runs;
+
+  if (packet->event_number == TRC_PACKET_FTRACE)
+    clock = trc_perfetto_survey_add_bundle (self, position, get_event (packet));
+  else if (packet->event_number == TRC_PACKET_TRACK_EVENT)
+    {
+      TrcPerfettoClock *legacy_clock = clock == NULL || state->thread != NULL
+                                           ? read_legacy_time (self, get_event (packet), &reading)
+                                           : NULL;
+
+      clock = legacy_clock != NULL ? legacy_clock : clock;
+      if (runs->len == 0 || g_array_index (runs, TrcPerfettoRun, runs->len - 1).state != state)
+        g_array_append_vals (runs, &(TrcPerfettoRun){ position, state }, 1);
+    }
+
+  if (clock != NULL)
+    trc_perfetto_clock_use (clock);
+  trc_perfetto_survey_add_entry (self, (TrcPerfettoEntry){ position, reading, clock, state });
+}
+
+/* Both are usual where a ring buffer has overwritten the start of a recording. */
+static void
+note_loss (TrcPerfettoSurvey *self, const char *description, const TrcPerfettoPacket *packet)
+{
+  trc_problems_add_notice (self->intake->problems, self->source->parent.trace->name, description,
+                           get_offset (self, packet->fields.at));
+}
+
+static void
+follow_sequence (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
+{
+  if (self->sequence == NULL || self->sequence->id != packet->sequence)
+    self->sequence =
+        trc_perfetto_set_ensure (self->sequences, sizeof (TrcPerfettoSequence), packet->sequence);
+
+  /* The first packet of every sequence says so too. */
+  if (packet->follows_loss && self->sequence->state != NULL)
+    note_loss (self, _ ("The recorder lost packets"), packet);
+
+  if (packet->clears_state || self->sequence->state == NULL)
+    clear_state (self);
+  if (packet->clears_state || packet->follows_loss)
+    self->sequence->is_intact = packet->clears_state;
+}
+
+void
+trc_perfetto_survey_take_packet (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
+{
+  TrcPerfettoClock *clock = NULL;
+  gboolean has_snapshot;
+  guint64 reading = 0;
+
+  follow_sequence (self, packet);
+  has_snapshot = packet->has_definitions && take_definitions (self, packet);
+
+  if (G_UNLIKELY (packet->needs_state && !self->sequence->is_intact))
+    {
+      self->n_skipped_events += packet->event != NULL;
+      if (packet->event != NULL)
+        note_loss (self, _ ("An event was skipped, because the state that it needs was lost"),
+                   packet);
+      return;
+    }
+
+  if (packet->has_timestamp && (!has_snapshot || packet->event != NULL))
+    {
+      clock = get_clock (self, packet);
+      reading = trc_perfetto_clock_advance (clock, packet->timestamp);
+    }
+
+  if (packet->event != NULL)
+    list_event (self, packet, clock, reading);
+  else if (packet->has_definitions)
+    {
+      TrcWireField compressed = trc_wire_find (packet->fields, TRC_PACKET_DEFLATED);
+
+      if (compressed.number == 0)
+        compressed = trc_wire_find (packet->fields, TRC_PACKET_ZSTD);
+      if (compressed.number != 0)
+        trc_perfetto_survey_inflate (self, &compressed);
+    }
+}

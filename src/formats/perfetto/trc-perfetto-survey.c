@@ -1,0 +1,214 @@
+/* Walks the packets of a file in order, into compressed ones and around damage. */
+
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+#include "base/trc-mapping.h"
+#include "formats/perfetto/trc-perfetto-inflate.h"
+#include "formats/perfetto/trc-perfetto-survey-private.h"
+
+#define PIECE_SIZE ((gsize) 1 << 20)
+
+/* Perfetto compresses about half a megabyte at a time, to a fifth or so. */
+#define MAX_INFLATED_PACKET ((guint64) 256 << 20)
+#define MAX_INFLATION 100
+
+static gboolean
+is_cancelled (const TrcPerfettoSurvey *self)
+{
+  return g_cancellable_is_cancelled (self->intake->cancellable);
+}
+
+static void
+report (TrcPerfettoSurvey *self, const char *description, const guint8 *at, gsize lost_bytes)
+{
+  self->n_damages++;
+  trc_problems_add (self->intake->problems, self->source->parent.trace->name, description,
+                    trc_perfetto_get_offset (self->source, trc_perfetto_survey_locate (self, at)),
+                    lost_bytes);
+}
+
+static void
+enter_block (TrcPerfettoSurvey *self, TrcPerfettoBlock block)
+{
+  self->block = block;
+  g_array_append_val (self->source->blocks, block);
+}
+
+void
+trc_perfetto_survey_add_entry (TrcPerfettoSurvey *self, TrcPerfettoEntry entry)
+{
+  if (entry.position >= self->piece_limit)
+    {
+      self->piece = g_array_new (FALSE, FALSE, sizeof entry);
+      self->piece_limit = entry.position + PIECE_SIZE;
+      g_ptr_array_add (self->pieces, self->piece);
+    }
+
+  g_array_append_val (self->piece, entry);
+}
+
+/* Returns where packets resume after the bad one that @rest starts with. */
+static const guint8 *
+skip_damage (TrcPerfettoSurvey *self, TrcWire rest)
+{
+  TrcWire unsearched = { rest.at + 1, rest.end };
+  const guint8 *next = NULL;
+  TrcWireField compressed;
+  gboolean is_cut = trc_perfetto_packet_is_cut (rest, &compressed);
+
+  /* In steps, so that a long search can be cancelled. */
+  while (next == NULL && !trc_wire_is_empty (unsearched) && !is_cancelled (self))
+    {
+      next = trc_perfetto_packet_find (unsearched, PIECE_SIZE);
+      unsearched.at = trc_wire_clip (unsearched, PIECE_SIZE).end;
+    }
+
+  if (next != NULL)
+    report (self, _ ("Damaged packets were skipped"), rest.at, (gsize) (next - rest.at));
+  else if (!is_cut)
+    report (self,
+            self->block.is_inflated ? _ ("Damaged packets were skipped")
+                                    : _ ("The end of the trace is damaged"),
+            rest.at, trc_wire_get_length (rest));
+  else
+    report (self, _ ("The trace is cut off inside a packet"), rest.at,
+            compressed.number != 0 ? 0 : trc_wire_get_length (rest));
+
+  if (next == NULL && compressed.number != 0)
+    trc_perfetto_survey_inflate (self, &compressed);
+
+  return next != NULL ? next : rest.end;
+}
+
+/* Walks the packets that start in the first @size bytes of @rest. */
+static void
+walk (TrcPerfettoSurvey *self, TrcWire *rest, gsize size)
+{
+  const guint8 *limit = trc_wire_clip (*rest, size).end;
+  TrcPerfettoPacket packet;
+
+  while (rest->at < limit)
+    if (G_LIKELY (trc_perfetto_packet_read (rest, &packet)))
+      trc_perfetto_survey_take_packet (self, &packet);
+    else
+      rest->at = skip_damage (self, *rest);
+}
+
+/* Leaves out the packet that breaks off where inflating did. */
+static TrcWire
+drop_cut_packet (TrcWire packets)
+{
+  TrcWire rest = packets;
+  TrcWireField field;
+
+  while (trc_wire_next (&rest, &field))
+    ;
+
+  return (TrcWire){ packets.at, trc_perfetto_packet_is_cut (rest, &field) ? rest.at : packets.end };
+}
+
+void
+trc_perfetto_survey_inflate (TrcPerfettoSurvey *self, const TrcWireField *compressed)
+{
+  const guint8 *at = compressed->bytes.at;
+  guint64 position = trc_perfetto_survey_locate (self, at);
+  guint64 offset = trc_perfetto_get_offset (self->source, position);
+  TrcWire outer = { at, self->block.bytes.end }, inner;
+  TrcInflated outcome;
+  GBytes *bytes;
+  gsize size;
+
+  if (self->block.is_inflated)
+    {
+      report (self, _ ("Compressed packets inside others were left out"), at,
+              trc_wire_get_length (compressed->bytes));
+      return;
+    }
+
+  bytes = trc_perfetto_inflate (compressed, MIN (self->inflation_allowance, MAX_INFLATED_PACKET),
+                                &outcome);
+  g_ptr_array_add (self->source->inflated, bytes);
+  inner.at = g_bytes_get_data (bytes, &size);
+  self->inflation_allowance -= size;
+
+  if (size > 0)
+    {
+      inner.end = inner.at + size;
+      inner = outcome == TRC_INFLATED_WHOLE ? inner : drop_cut_packet (inner);
+      enter_block (self, (TrcPerfettoBlock){ position, inner, offset, TRUE });
+      while (!trc_wire_is_empty (inner) && !is_cancelled (self))
+        walk (self, &inner, PIECE_SIZE);
+      enter_block (self, (TrcPerfettoBlock){ position + size, outer, offset, FALSE });
+    }
+
+  if (outcome == TRC_INFLATED_TOO_LARGE)
+    report (self, _ ("Compressed packets are too large, and only their beginning was read"), at, 0);
+  else if (outcome == TRC_INFLATED_DAMAGED)
+    report (self, _ ("Compressed packets break off, and only their beginning was read"), at, 0);
+}
+
+/* Inflated packets stay in memory. */
+static guint64
+get_inflation_allowance (gsize file_size)
+{
+  guint64 memory = (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE);
+
+  return MIN (MAX_INFLATED_PACKET + MAX_INFLATION * (guint64) file_size, memory / 2);
+}
+
+static void
+send_skipped_events (const TrcPerfettoSurvey *self)
+{
+  TrcSegment *segment = trc_segment_new ();
+  TrcSink *sink = trc_segment_get_sink (segment);
+
+  sink->consume (sink,
+                 &(TrcMessage){ TRC_MESSAGE_DISCARDED_EVENTS,
+                                .stream = self->source->streams[TRC_PERFETTO_TRACK_EVENTS],
+                                .time_ns = TRC_TIME_NONE, .count = self->n_skipped_events },
+                 1);
+  g_ptr_array_add (self->intake->segments, segment);
+}
+
+GPtrArray *
+trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIntake *intake)
+{
+  g_autoptr (GHashTable) sequences = trc_perfetto_set_new (g_free);
+  g_autoptr (GHashTable) cpus = trc_perfetto_set_new (g_free);
+  gsize size;
+  const guint8 *data = g_bytes_get_data (source->bytes, &size);
+  TrcWire rest = { data, data + size };
+  TrcPerfettoSurvey self = {
+    source,
+    clocks,
+    intake,
+    .inflation_allowance = get_inflation_allowance (size),
+    .pieces = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref),
+    .sequences = sequences,
+    .cpus = cpus,
+  };
+
+  enter_block (&self, (TrcPerfettoBlock){ 0, rest });
+
+  /* The scan is the other half of the progress. */
+  while (!trc_wire_is_empty (rest) && !is_cancelled (&self))
+    {
+      const guint8 *from = rest.at;
+
+      trc_mapping_prefetch (source->bytes, (gsize) (from - data),
+                            MIN (PIECE_SIZE, trc_wire_get_length (rest)));
+      walk (&self, &rest, PIECE_SIZE);
+      trc_progress_advance (intake->progress, (guint64) (rest.at - from) / 2);
+    }
+
+  trc_perfetto_tracks_resolve (source->tracks);
+  if (!trc_perfetto_clocks_resolve (clocks))
+    trc_problems_add (intake->problems, source->parent.trace->name,
+                      _ ("No snapshot ties the clocks together, so events may be out of step"),
+                      TRC_OFFSET_NONE, 0);
+  if (self.n_skipped_events > 0)
+    send_skipped_events (&self);
+
+  return self.pieces;
+}

@@ -1,0 +1,232 @@
+/* Sends track events. Their fields are left for trc-perfetto-arguments.c. */
+
+#include "formats/perfetto/trc-perfetto-track-event.h"
+
+#include <glib/gi18n.h>
+
+static const struct
+{
+  const char *name;
+  TrcRole role;
+} classes[] = {
+  [TRC_TRACK_OTHER] = { "event" },
+  [TRC_TRACK_BEGIN] = { "begin", { TRC_ROLE_BEGIN } },
+  [TRC_TRACK_END] = { "end", { TRC_ROLE_END } },
+  [TRC_TRACK_INSTANT] = { "instant", { TRC_ROLE_SPAN } },
+  [TRC_TRACK_COUNTER] = { "counter", { TRC_ROLE_COUNTER, .value_path = "samples" } },
+  [TRC_TRACK_COMPLETE] = { "complete", { TRC_ROLE_SPAN } },
+  [TRC_TRACK_COUNTERS] = { "counters", { TRC_ROLE_COUNTER, .value_path = "" } },
+  [TRC_TRACK_FLOW] = { "flow" },
+  [TRC_TRACK_METADATA] = { "metadata" },
+};
+
+void
+trc_perfetto_add_track_event_classes (TrcStreamClass *stream_class)
+{
+  for (guint id = 0; id < G_N_ELEMENTS (classes); id++)
+    trc_perfetto_add_class (stream_class, classes[id].name)->is_generic = TRUE;
+}
+
+static gboolean
+makes_marks (TrcTrackClass id)
+{
+  return classes[id].role.type != TRC_ROLE_NONE && classes[id].role.type != TRC_ROLE_COUNTER;
+}
+
+void
+trc_perfetto_set_track_event_roles (const TrcPerfettoSource *self, TrcRoleTable *roles)
+{
+  for (guint id = 0; id < G_N_ELEMENTS (classes); id++)
+    for (guint variant = 0; variant < TRC_TRACK_N_VARIANTS; variant++)
+      {
+        TrcRole role = classes[id].role;
+
+        if (makes_marks (id))
+          {
+            role.type = variant & TRC_TRACK_IS_UNFINISHED ? TRC_ROLE_UNFINISHED : role.type;
+            role.is_async = (variant & TRC_TRACK_IS_ASYNC) != 0;
+            role.message_is_label = (variant & TRC_TRACK_HAS_DETAIL) != 0;
+            role.message_path = role.message_is_label ? "detail" : NULL;
+          }
+
+        trc_role_table_set (roles, trc_perfetto_get_class (self, TRC_PERFETTO_TRACK_EVENTS, id),
+                            variant, &role);
+      }
+}
+
+void
+trc_track_event_look_up_name (TrcTrackEvent *self, TrcPerfettoScanner *scanner, guint64 iid)
+{
+  self->name = trc_interned_lookup (self->entry->state->interned, TRC_INTERNED_EVENT_NAME, iid,
+                                    self->entry->position);
+
+  if (G_UNLIKELY (self->name.at == NULL))
+    trc_perfetto_scanner_report (scanner, _ ("An event refers to a name that was never defined"),
+                                 self->entry->position, 0);
+}
+
+void
+trc_track_event_place (TrcTrackEvent *self, const TrcPerfettoSource *source)
+{
+  const TrcPerfettoTrack *track = trc_perfetto_tracks_lookup (source->tracks, self->uuid);
+  const TrcTask *thread = self->uuid == 0 ? self->entry->state->thread : NULL;
+
+  self->pid = thread != NULL ? thread->pid : track->pid;
+  self->tid = thread != NULL ? thread->tid : track->tid;
+
+  if (self->tid == TRC_ID_NONE)
+    {
+      self->variant |= TRC_TRACK_IS_ASYNC;
+      self->row = track->path;
+      self->track_key = self->uuid;
+    }
+}
+
+static void
+place_counter (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
+{
+  const TrcPerfettoTrack *track = trc_perfetto_tracks_lookup (scanner->source->tracks, self->uuid);
+  TrcPerfettoCounter counter = trc_perfetto_track_get_counter (track);
+
+  self->pid = track->pid;
+  self->tid = TRC_ID_NONE;
+  self->row = track->group;
+  if (!trc_wire_is_empty (track->name) || trc_wire_is_empty (self->name))
+    self->name = counter.name;
+
+  if (counter.is_incremental)
+    g_array_append_vals (
+        scanner->totals,
+        &(TrcPerfettoTotal){
+            self->entry->position, trc_key_add (self->uuid, self->entry->state->generation),
+            (gint64) trc_wire_find (self->message, TRC_EVENT_INTEGER).value,
+            trc_wire_to_double (trc_wire_find (self->message, TRC_EVENT_REAL).value) },
+        1);
+}
+
+/* Returns whether it has flows. */
+static gboolean
+parse (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
+{
+  const TrcPerfettoEntry *entry = self->entry;
+  TrcWire rest = self->message;
+  gboolean has_flows = FALSE;
+
+  for (TrcWireField field; trc_wire_next (&rest, &field);)
+    switch (field.number)
+      {
+      case TRC_EVENT_TYPE:
+        self->class_id = field.value <= TRC_TRACK_COUNTER ? field.value : TRC_TRACK_OTHER;
+        break;
+      case TRC_EVENT_TRACK:
+        self->uuid = field.value;
+        break;
+      case TRC_EVENT_NAME:
+        self->name = field.bytes;
+        break;
+      case TRC_EVENT_NAME_IID:
+        trc_track_event_look_up_name (self, scanner, field.value);
+        break;
+      case TRC_EVENT_LEGACY:
+        self->legacy = field.bytes;
+        break;
+      case TRC_EVENT_ANNOTATION:
+        if (trc_wire_is_text (trc_perfetto_get_annotation_name (field.bytes, entry->state->interned,
+                                                                entry->position),
+                              "detail"))
+          self->variant |= TRC_TRACK_HAS_DETAIL;
+        break;
+      case TRC_EVENT_FLOW:
+      case TRC_EVENT_FLOW_END:
+      case TRC_EVENT_OLD_FLOW:
+      case TRC_EVENT_OLD_FLOW_END:
+        has_flows = TRUE;
+        break;
+      default:
+        break;
+      }
+
+  if (G_UNLIKELY (!trc_wire_is_empty (rest)))
+    trc_perfetto_scanner_report (scanner, _ ("The end of an event is damaged"), entry->position,
+                                 trc_wire_get_length (rest));
+
+  return has_flows;
+}
+
+static void
+send_flows (TrcWire message, TrcBatch *batch)
+{
+  for (TrcWireField field; trc_wire_next (&message, &field);)
+    {
+      gboolean is_new = field.number == TRC_EVENT_FLOW || field.number == TRC_EVENT_FLOW_END;
+      guint64 id;
+
+      if (!is_new && field.number != TRC_EVENT_OLD_FLOW && field.number != TRC_EVENT_OLD_FLOW_END)
+        continue;
+
+      while (is_new && field.type != TRC_WIRE_VARINT
+                 ? trc_wire_read_fixed (&field.bytes, sizeof id, &id)
+                 : trc_wire_read_varint (&field.bytes, &id))
+        {
+          trc_batch_add_link (batch, TRC_LINK_ARRIVES, id);
+          if (field.number == TRC_EVENT_FLOW || field.number == TRC_EVENT_OLD_FLOW)
+            trc_batch_add_link (batch, TRC_LINK_LEAVES, id);
+        }
+    }
+}
+
+static const TrcTag *
+make_tag (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
+{
+  TrcWire name = trc_wire_clip (self->name, TRC_MAX_NAME_LENGTH), row = self->row;
+
+  if (trc_wire_is_empty (name) && self->class_id != TRC_TRACK_END && makes_marks (self->class_id))
+    name = trc_wire_is_empty (row) ? trc_wire_from_text ("Unnamed") : row;
+  if (trc_wire_is_empty (row) && (self->variant & TRC_TRACK_IS_ASYNC))
+    row = name;
+
+  return trc_tag_cache_intern (
+      scanner->tags,
+      &(TrcTagKey){
+          trc_perfetto_get_class (scanner->source, TRC_PERFETTO_TRACK_EVENTS, self->class_id),
+          scanner->source->streams[TRC_PERFETTO_TRACK_EVENTS], self->variant, TRC_CPU_NONE,
+          self->pid, self->tid, trc_wire_get_text (row), trc_wire_get_length (row),
+          trc_wire_get_text (name), trc_wire_get_length (name) });
+}
+
+void
+trc_perfetto_send_track_event (TrcPerfettoScanner *scanner,
+                               const TrcPerfettoEntry *entry,
+                               TrcWire message)
+{
+  TrcTrackEvent self = {
+    entry,
+    message,
+    .uuid = entry->state->track_uuid,
+    .time_ns =
+        trc_perfetto_scanner_get_time (scanner, entry->clock, entry->reading, entry->position),
+  };
+  gboolean has_flows = parse (&self, scanner);
+
+  /* An end closes the innermost span, whatever it is called. */
+  if (self.class_id == TRC_TRACK_END)
+    self.name = TRC_WIRE_ABSENT;
+
+  if (self.class_id == TRC_TRACK_COUNTER)
+    place_counter (&self, scanner);
+  else if (self.class_id == TRC_TRACK_OTHER && self.legacy.at != NULL)
+    trc_track_event_interpret_legacy (&self, scanner);
+  else
+    trc_track_event_place (&self, scanner->source);
+
+  trc_batch_add (&scanner->batch,
+                 (TrcMessage){ TRC_MESSAGE_EVENT, .tag = make_tag (&self, scanner), self.time_ns,
+                               self.duration_ns, .locator = entry->position });
+
+  if (self.variant & TRC_TRACK_IS_ASYNC)
+    trc_batch_add_link (&scanner->batch, TRC_LINK_TRACK, self.track_key);
+  if (has_flows)
+    send_flows (message, &scanner->batch);
+  if (self.legacy.at != NULL)
+    trc_track_event_send_legacy_flows (&self, scanner);
+}

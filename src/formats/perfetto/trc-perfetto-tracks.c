@@ -1,0 +1,387 @@
+#include "formats/perfetto/trc-perfetto-tracks.h"
+
+#include "formats/perfetto/trc-perfetto-table.h"
+
+/* These also end a loop of parents. */
+#define MAX_ANCESTORS 32
+#define MAX_PATH_LENGTH 1024
+
+#define PATH_SEPARATOR " / "
+
+enum
+{
+  TRACK_UUID = 1,
+  TRACK_NAME = 2,
+  TRACK_PROCESS = 3,
+  TRACK_THREAD = 4,
+  TRACK_PARENT = 5,
+  TRACK_CHROME_PROCESS = 6,
+  TRACK_CHROME_THREAD = 7,
+  TRACK_COUNTER = 8,
+  TRACK_STATIC_NAME = 10,
+  TRACK_RANK = 12,
+  TRACK_ATRACE_NAME = 13,
+
+  PROCESS_PID = 1,
+  PROCESS_COMMAND_LINE = 2,
+  PROCESS_RANK = 3,
+  PROCESS_CHROME_TYPE = 4,
+  PROCESS_NAME = 6,
+
+  THREAD_PID = 1,
+  THREAD_TID = 2,
+  THREAD_RANK = 3,
+  THREAD_CHROME_TYPE = 4,
+  THREAD_NAME = 5,
+
+  CHROME_TYPE = 1,
+  CHROME_THREAD_RANK = 2,
+  CHROME_PROCESS_RANK = 3,
+
+  COUNTER_TYPE = 1,
+  COUNTER_UNIT = 3,
+  COUNTER_MULTIPLIER = 4,
+  COUNTER_IS_INCREMENTAL = 5,
+  COUNTER_UNIT_NAME = 6,
+
+  TREE_PROCESS = 1,
+  TREE_THREAD = 2,
+  TREE_ID = 1,
+  TREE_THREAD_NAME = 2,
+  TREE_COMMAND_LINE = 3,
+  TREE_THREAD_PID = 3,
+};
+
+/* Chromium leaves names out of traces that must not hold private data, and gives types. */
+#define CHROME_MAIN_THREAD 1
+
+static const struct
+{
+  const char *name;
+  const char *main_thread;
+} chrome_processes[] = {
+  [1] = { "Browser", "CrBrowserMain" }, [2] = { "Renderer", "CrRendererMain" },
+  [3] = { "Utility", "CrUtilityMain" }, [4] = { "Zygote" },
+  [5] = { "Sandbox helper" },           [6] = { "GPU Process", "CrGpuMain" },
+};
+
+static const char *const chrome_threads[] = {
+  [2] = "Chrome_IOThread",
+  [3] = "ThreadPoolBackgroundWorker",
+  [4] = "ThreadPoolForegroundWorker",
+  [5] = "ThreadPoolSingleThreadForegroundBlocking",
+  [6] = "ThreadPoolSingleThreadBackgroundBlocking",
+  [7] = "ThreadPoolServiceThread",
+  [8] = "Compositor",
+  [9] = "VizCompositorThread",
+  [10] = "CompositorTileWorker",
+  [11] = "ServiceWorker thread",
+  [13] = "Chrome_ChildIOThread",
+  [14] = "Chrome_IOThread",
+  [15] = "CrBrowserMain",
+  [16] = "CrRendererMain",
+  [18] = "CrGpuMain",
+};
+
+/* What descriptors say of a process. It is told last, since it is better than a process tree. */
+typedef struct
+{
+  guint64 pid;
+  TrcWire name;
+  guint64 chrome_type;
+  TrcTask *unnamed_main_thread;
+} Process;
+
+struct _TrcPerfettoTracks
+{
+  TrcTasks *tasks;
+  GHashTable *tracks;
+  GHashTable *processes;
+  GStringChunk *paths;
+};
+
+TrcPerfettoTracks *
+trc_perfetto_tracks_new (TrcTasks *tasks)
+{
+  TrcPerfettoTracks *self = g_new (TrcPerfettoTracks, 1);
+
+  *self = (TrcPerfettoTracks){ tasks, trc_perfetto_set_new (g_free), trc_perfetto_set_new (g_free),
+                               g_string_chunk_new (MAX_PATH_LENGTH) };
+  return self;
+}
+
+void
+trc_perfetto_tracks_free (TrcPerfettoTracks *self)
+{
+  g_hash_table_unref (self->tracks);
+  g_hash_table_unref (self->processes);
+  g_string_chunk_free (self->paths);
+  g_free (self);
+}
+
+static gint64
+get_int32 (TrcWire message, guint32 number)
+{
+  return (gint32) trc_wire_find (message, number).value;
+}
+
+static void
+set_name (TrcTask *task, TrcWire name)
+{
+  trc_task_set_name (task, trc_wire_get_text (name), trc_wire_get_length (name));
+}
+
+static void
+set_missing_name (TrcTask *task, const char *name)
+{
+  if (task->name == NULL && name != NULL)
+    set_name (task, trc_wire_from_text (name));
+}
+
+static void
+set_rank (TrcTask *task, gint64 rank)
+{
+  task->rank = rank != 0 ? rank : task->rank;
+}
+
+/* Leaves out the folders and options of a program. The name of a kernel's thread may have a slash.
+ */
+static TrcWire
+shorten_command (TrcWire command)
+{
+  const char *text = trc_wire_get_text (command);
+  const guint8 *options = memmem (text, trc_wire_get_length (command), " -", 2);
+  const guint8 *slash;
+
+  if (trc_wire_is_empty (command) || (*text != '/' && *text != '.'))
+    return command;
+
+  command.end = options != NULL ? options : command.end;
+  slash = memrchr (text, '/', trc_wire_get_length (command));
+  return (TrcWire){ slash != NULL ? slash + 1 : command.at, command.end };
+}
+
+static TrcTask *
+describe_process (TrcPerfettoTracks *self, TrcWire descriptor, TrcWire chrome)
+{
+  gint64 pid = get_int32 (descriptor, PROCESS_PID);
+  Process *process = trc_perfetto_set_ensure (self->processes, sizeof (Process), (guint64) pid);
+  TrcTask *task = trc_tasks_ensure (self->tasks, pid, TRC_ID_NONE);
+  TrcWire name = trc_wire_find (descriptor, PROCESS_NAME).bytes;
+  guint64 type = trc_wire_find (chrome, CHROME_TYPE).value |
+                 trc_wire_find (descriptor, PROCESS_CHROME_TYPE).value;
+
+  if (type > 0 && type < G_N_ELEMENTS (chrome_processes))
+    process->chrome_type = type;
+
+  if (trc_wire_is_empty (name) && process->chrome_type == 0)
+    name = trc_wire_find (descriptor, PROCESS_COMMAND_LINE).bytes;
+  if (!trc_wire_is_empty (name))
+    process->name = shorten_command (name);
+
+  set_rank (task, get_int32 (descriptor, PROCESS_RANK));
+  set_rank (task, get_int32 (chrome, CHROME_PROCESS_RANK));
+  return task;
+}
+
+static TrcTask *
+describe_thread (TrcPerfettoTracks *self, TrcWire descriptor, TrcWire chrome)
+{
+  gint64 pid = get_int32 (descriptor, THREAD_PID);
+  gint64 tid = (gint64) trc_wire_find (descriptor, THREAD_TID).value;
+  TrcTask *task = trc_tasks_ensure (self->tasks, pid, trc_id_is_number (tid) ? tid : 0);
+  TrcTask *in_kernel = trc_tasks_ensure (self->tasks, TRC_ID_NONE, task->tid);
+  guint64 type = trc_wire_find (chrome, CHROME_TYPE).value |
+                 trc_wire_find (descriptor, THREAD_CHROME_TYPE).value;
+
+  set_name (task, trc_wire_find (descriptor, THREAD_NAME).bytes);
+  set_missing_name (task, type < G_N_ELEMENTS (chrome_threads) ? chrome_threads[type] : NULL);
+  set_rank (task, get_int32 (descriptor, THREAD_RANK));
+  set_rank (task, get_int32 (chrome, CHROME_THREAD_RANK));
+
+  if (type == CHROME_MAIN_THREAD)
+    ((Process *) trc_perfetto_set_ensure (self->processes, sizeof (Process), (guint64) pid))
+        ->unnamed_main_thread = task;
+
+  /* A thread in a sandbox has a tid that is not the kernel's, so a process tree knows better. */
+  if (in_kernel->owner_pid == TRC_ID_NONE)
+    in_kernel->owner_pid = pid;
+
+  return task;
+}
+
+void
+trc_perfetto_tracks_add_process (TrcPerfettoTracks *self, TrcWire descriptor)
+{
+  describe_process (self, descriptor, TRC_WIRE_ABSENT);
+}
+
+const TrcTask *
+trc_perfetto_tracks_add_thread (TrcPerfettoTracks *self, TrcWire descriptor)
+{
+  return describe_thread (self, descriptor, TRC_WIRE_ABSENT);
+}
+
+void
+trc_perfetto_tracks_add_track (TrcPerfettoTracks *self, TrcWire descriptor)
+{
+  TrcPerfettoTrack *track = trc_perfetto_set_ensure (self->tracks, sizeof (TrcPerfettoTrack),
+                                                     trc_wire_find (descriptor, TRACK_UUID).value);
+  TrcWire rest = descriptor;
+  TrcTask *task = NULL;
+
+  for (TrcWireField field; trc_wire_next (&rest, &field);)
+    if (field.number == TRACK_NAME || field.number == TRACK_STATIC_NAME ||
+        field.number == TRACK_ATRACE_NAME)
+      track->name = trc_wire_clip (field.bytes, MAX_PATH_LENGTH);
+    else if (field.number == TRACK_PARENT)
+      track->parent_uuid = field.value;
+    else if (field.number == TRACK_COUNTER)
+      track->counter = field.bytes;
+    else if (field.number == TRACK_PROCESS)
+      task = describe_process (self, field.bytes,
+                               trc_wire_find (descriptor, TRACK_CHROME_PROCESS).bytes);
+    else if (field.number == TRACK_THREAD)
+      task = describe_thread (self, field.bytes,
+                              trc_wire_find (descriptor, TRACK_CHROME_THREAD).bytes);
+
+  if (task == NULL)
+    return;
+
+  track->is_task = TRUE;
+  track->pid = task->pid;
+  track->tid = task->tid;
+  set_rank (task, get_int32 (descriptor, TRACK_RANK));
+  if (task->name == NULL)
+    set_name (task, track->name);
+}
+
+void
+trc_perfetto_tracks_add_process_tree (TrcPerfettoTracks *self, TrcWire tree)
+{
+  for (TrcWireField field; trc_wire_next (&tree, &field);)
+    {
+      gint64 id = get_int32 (field.bytes, TREE_ID);
+      TrcTask *thread;
+
+      if (field.number != TREE_PROCESS && field.number != TREE_THREAD)
+        continue;
+
+      thread = trc_tasks_ensure (self->tasks, TRC_ID_NONE, id);
+      if (field.number == TREE_PROCESS)
+        {
+          TrcTask *process = trc_tasks_ensure (self->tasks, id, TRC_ID_NONE);
+
+          set_name (process,
+                    shorten_command (trc_wire_find (field.bytes, TREE_COMMAND_LINE).bytes));
+          set_missing_name (thread, process->name);
+          thread->owner_pid = id;
+        }
+      else
+        {
+          set_name (thread, trc_wire_find (field.bytes, TREE_THREAD_NAME).bytes);
+          if (get_int32 (field.bytes, TREE_THREAD_PID) != 0)
+            thread->owner_pid = get_int32 (field.bytes, TREE_THREAD_PID);
+        }
+    }
+}
+
+static void
+place_track (TrcPerfettoTracks *self, TrcPerfettoTrack *track, GString *path)
+{
+  const TrcPerfettoTrack *ancestor = track;
+  gsize group_length;
+
+  g_string_truncate (path, 0);
+  for (guint i = 0; i < MAX_ANCESTORS && ancestor != NULL && !ancestor->is_task; i++)
+    {
+      if (i > 0 && !trc_wire_is_empty (ancestor->name) && path->len < MAX_PATH_LENGTH)
+        {
+          g_string_prepend (path, path->len > 0 ? PATH_SEPARATOR : "");
+          g_string_prepend_len (path, trc_wire_get_text (ancestor->name),
+                                (gssize) trc_wire_get_length (ancestor->name));
+        }
+
+      ancestor = ancestor->parent_uuid != 0
+                     ? g_hash_table_lookup (self->tracks, &ancestor->parent_uuid)
+                     : NULL;
+    }
+
+  track->pid = ancestor != NULL && ancestor->is_task ? ancestor->pid : TRC_ID_NONE;
+  track->tid = TRC_ID_NONE;
+  track->path = track->name;
+
+  group_length = path->len;
+  if (group_length == 0)
+    return;
+
+  g_string_append (path, trc_wire_is_empty (track->name) ? "" : PATH_SEPARATOR);
+  g_string_append_len (path, trc_wire_get_text (track->name),
+                       (gssize) trc_wire_get_length (track->name));
+  track->path = trc_wire_from_text (g_string_chunk_insert_const (self->paths, path->str));
+  track->group = trc_wire_clip (track->path, group_length);
+}
+
+static void
+name_process (TrcPerfettoTracks *self, const Process *process)
+{
+  TrcTask *task = trc_tasks_ensure (self->tasks, (gint64) process->pid, TRC_ID_NONE);
+
+  if (process->chrome_type != 0)
+    set_name (task, trc_wire_from_text (chrome_processes[process->chrome_type].name));
+  set_name (task, process->name);
+
+  if (process->unnamed_main_thread != NULL)
+    set_missing_name (process->unnamed_main_thread,
+                      chrome_processes[process->chrome_type].main_thread);
+}
+
+void
+trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
+{
+  g_autoptr (GString) path = g_string_new (NULL);
+  GHashTableIter iter;
+  gpointer row;
+
+  g_hash_table_iter_init (&iter, self->tracks);
+  while (g_hash_table_iter_next (&iter, &row, NULL))
+    if (!((TrcPerfettoTrack *) row)->is_task)
+      place_track (self, row, path);
+
+  g_hash_table_iter_init (&iter, self->processes);
+  while (g_hash_table_iter_next (&iter, &row, NULL))
+    name_process (self, row);
+}
+
+const TrcPerfettoTrack *
+trc_perfetto_tracks_lookup (const TrcPerfettoTracks *self, guint64 uuid)
+{
+  static const TrcPerfettoTrack unknown = { .pid = TRC_ID_NONE, .tid = TRC_ID_NONE };
+  const TrcPerfettoTrack *track = g_hash_table_lookup (self->tracks, &uuid);
+
+  return track != NULL ? track : &unknown;
+}
+
+TrcPerfettoCounter
+trc_perfetto_track_get_counter (const TrcPerfettoTrack *self)
+{
+  static const char *const types[] = { "counter", "thread_time", "thread_instruction_count" };
+  static const char *const units[] = { "", "ns", "", "B" };
+  guint64 type = trc_wire_find (self->counter, COUNTER_TYPE).value;
+  guint64 unit = type == 1 ? 1 : trc_wire_find (self->counter, COUNTER_UNIT).value;
+  TrcPerfettoCounter counter = {
+    self->name,
+    trc_wire_find (self->counter, COUNTER_UNIT_NAME).bytes,
+    (gint64) trc_wire_find (self->counter, COUNTER_MULTIPLIER).value,
+    trc_wire_find (self->counter, COUNTER_IS_INCREMENTAL).value != 0,
+  };
+
+  if (trc_wire_is_empty (counter.name))
+    counter.name = trc_wire_from_text (types[type < G_N_ELEMENTS (types) ? type : 0]);
+  if (trc_wire_is_empty (counter.unit) && unit < G_N_ELEMENTS (units))
+    counter.unit = trc_wire_from_text (units[unit]);
+  if (counter.multiplier == 0)
+    counter.multiplier = 1;
+
+  return counter;
+}

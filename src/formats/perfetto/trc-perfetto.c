@@ -1,0 +1,150 @@
+#include "formats/perfetto/trc-perfetto.h"
+
+#include "formats/perfetto/trc-perfetto-packet.h"
+#include "formats/perfetto/trc-perfetto-private.h"
+
+static gboolean
+recognise (const TrcInput *input)
+{
+  gsize size;
+  const guint8 *data = g_bytes_get_data (input->bytes, &size);
+
+  return size > 0 && trc_perfetto_looks_like_trace ((TrcWire){ data, data + size });
+}
+
+TrcEventClass *
+trc_perfetto_add_class (TrcStreamClass *stream_class, const char *name)
+{
+  TrcEventClass *event_class = trc_stream_class_add_event_class (
+      stream_class, stream_class->event_classes->len, name, TRC_LOG_LEVEL_NONE);
+
+  trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD,
+                             trc_field_class_new (TRC_FIELD_DYNAMIC));
+  return event_class;
+}
+
+static void
+add_classes (TrcPerfettoSource *self, TrcTraceClass *trace_class)
+{
+  g_autoptr (TrcClockClass) clock_class = trc_clock_class_new ("main", NULL, TRC_NS_PER_S, 0, 0);
+  TrcStreamClass *stream_classes[TRC_PERFETTO_N_STREAMS];
+
+  for (guint i = 0; i < TRC_PERFETTO_N_STREAMS; i++)
+    {
+      stream_classes[i] = trc_trace_class_add_stream_class (trace_class, i, clock_class);
+      if (i != TRC_PERFETTO_FRAMES)
+        trc_stream_class_set_scope (stream_classes[i], TRC_SCOPE_COMMON_CONTEXT,
+                                    trc_field_class_new (TRC_FIELD_DYNAMIC));
+    }
+
+  self->field_classes[TRC_VALUE_RAW] = trc_field_class_new (TRC_FIELD_DYNAMIC);
+  self->field_classes[TRC_VALUE_ADDRESS] = trc_field_class_new_integer (FALSE, 64, 16);
+
+  trc_perfetto_add_track_event_classes (stream_classes[TRC_PERFETTO_TRACK_EVENTS]);
+  trc_perfetto_add_ftrace_classes (stream_classes[TRC_PERFETTO_FTRACE]);
+  trc_perfetto_add_frame_classes (stream_classes[TRC_PERFETTO_FRAMES], self->field_classes);
+
+  for (guint i = 0; i < TRC_N_VALUE_KINDS; i++)
+    trc_field_class_freeze (self->field_classes[i]);
+}
+
+static void
+clear_bundle (gpointer data)
+{
+  TrcPerfettoBundle *bundle = data;
+
+  g_clear_pointer (&bundle->names, g_array_unref);
+  g_clear_pointer (&bundle->switches, g_array_unref);
+  g_clear_pointer (&bundle->wakings, g_array_unref);
+}
+
+static TrcSource *
+open_source (const TrcInput *input, GError **error)
+{
+  g_autoptr (TrcTraceClass) trace_class = trc_trace_class_new ();
+  TrcPerfettoSource *self = g_new0 (TrcPerfettoSource, 1);
+  TrcTrace *trace;
+
+  add_classes (self, trace_class);
+  trace = trc_trace_new (trace_class, &self->parent, input->name);
+  for (guint i = 0; i < TRC_PERFETTO_N_STREAMS; i++)
+    self->streams[i] = trc_trace_add_stream (trace, trace_class->stream_classes->pdata[i], i);
+
+  self->parent = (TrcSource){ &trc_perfetto_format, trace };
+  self->bytes = g_bytes_ref (input->bytes);
+  self->blocks = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoBlock));
+  self->runs = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoRun));
+  self->totals = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoTotal));
+  self->bundles = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoBundle));
+  self->inflated = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  self->interned = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_interned_free);
+  self->tracks = trc_perfetto_tracks_new (trace->tasks);
+  g_array_set_clear_func (self->bundles, clear_bundle);
+  return &self->parent;
+}
+
+static void
+read_source (TrcSource *source, TrcIntake *intake)
+{
+  TrcPerfettoSource *self = (TrcPerfettoSource *) source;
+  g_autoptr (TrcPerfettoClocks) clocks = trc_perfetto_clocks_new ();
+  g_autoptr (GPtrArray) pieces = trc_perfetto_survey (self, clocks, intake);
+
+  trc_perfetto_set_track_event_roles (self, intake->roles);
+  trc_perfetto_set_ftrace_roles (self, intake->roles);
+  trc_perfetto_set_frame_roles (self, intake->roles);
+  trc_perfetto_scan (self, pieces, intake);
+}
+
+guint64
+trc_perfetto_get_offset (const TrcPerfettoSource *self, guint64 position)
+{
+  const TrcPerfettoBlock *block = TRC_FIND_LATEST (self->blocks, TrcPerfettoBlock, position);
+
+  return block->is_inflated ? block->offset : block->offset + (position - block->position);
+}
+
+static void
+decode (const TrcSource *source, guint64 locator, TrcEvent *event)
+{
+  const TrcPerfettoSource *self = (const TrcPerfettoSource *) source;
+  TrcPerfettoDecoder decoder = { self->field_classes, NULL, locator, &event->arena };
+  TrcWireField field = trc_perfetto_get_field (self, locator);
+
+  if (event->tag->stream->id == TRC_PERFETTO_TRACK_EVENTS)
+    trc_perfetto_decode_track_event (self, &decoder, field.bytes, event);
+  else if (event->tag->stream->id == TRC_PERFETTO_FTRACE)
+    trc_perfetto_decode_ftrace (self, &decoder, field.bytes, event);
+  else
+    trc_perfetto_decode_frame (&decoder, field.bytes, event);
+}
+
+static void
+free_source (TrcSource *source)
+{
+  TrcPerfettoSource *self = (TrcPerfettoSource *) source;
+
+  for (guint i = 0; i < TRC_N_VALUE_KINDS; i++)
+    g_clear_pointer (&self->field_classes[i], trc_field_class_unref);
+
+  trc_perfetto_tracks_free (self->tracks);
+  trc_arena_clear (&self->arena);
+  g_ptr_array_unref (self->interned);
+  g_ptr_array_unref (self->inflated);
+  g_array_unref (self->bundles);
+  g_array_unref (self->totals);
+  g_array_unref (self->runs);
+  g_array_unref (self->blocks);
+  trc_trace_free (source->trace);
+  g_bytes_unref (self->bytes);
+  g_free (self);
+}
+
+const TrcFormat trc_perfetto_format = {
+  .name = "perfetto",
+  .recognise = recognise,
+  .open = open_source,
+  .read = read_source,
+  .decode = decode,
+  .free = free_source,
+};
