@@ -96,6 +96,20 @@ is_summary (const TrcModel *model, const TrcRow *row)
          trc_rules_is_summary (model->rules, mark.tag->name->text);
 }
 
+/* Where a trace orders its processes, what belongs to none of them comes last. */
+static void
+rank_the_rest (const GPtrArray *processes)
+{
+  gint64 last = 0;
+
+  for (guint i = 0; i < processes->len; i++)
+    last = MAX (last, ((const TrcProcess *) processes->pdata[i])->rank);
+
+  for (guint i = 0; i < processes->len; i++)
+    if (((const TrcProcess *) processes->pdata[i])->pid == TRC_ID_NONE)
+      ((TrcProcess *) processes->pdata[i])->rank = last;
+}
+
 static void
 add_row (TrcModel *model, TrcRow *row)
 {
@@ -128,6 +142,7 @@ trc_builder_arrange (TrcBuilder *self)
       g_ptr_array_sort (process->rows, compare_rows);
     }
 
+  rank_the_rest (processes);
   g_ptr_array_sort (processes, compare_processes);
 
   for (guint i = 0; i < processes->len; i++)

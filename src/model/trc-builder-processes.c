@@ -152,6 +152,18 @@ trc_builder_note_thread (TrcBuilder *self, const TrcTag *tag, guint n_events)
     }
 }
 
+/* The id tells namesakes apart, unless the name holds it already. */
+static char *
+make_thread_name (const char *name, gint64 tid, const char *suffix)
+{
+  g_autofree char *number = g_strdup_printf (" %" G_GINT64_FORMAT, tid);
+  const char *found = strstr (name, number);
+  gboolean is_needed =
+      trc_id_is_number (tid) && (found == NULL || g_ascii_isalnum (found[strlen (number)]));
+
+  return g_strchomp (g_strconcat (name, is_needed ? number : "", suffix, NULL));
+}
+
 static TrcRow *
 add_thread_row (TrcBuilder *self, const TrcTrack *track, TrcRowType type, gboolean of_states)
 {
@@ -166,10 +178,7 @@ add_thread_row (TrcBuilder *self, const TrcTrack *track, TrcRowType type, gboole
   if (name == NULL)
     name = "Thread";
 
-  row->name = trc_id_is_number (track->tid)
-                  ? g_strdup_printf ("%s %" G_GINT64_FORMAT "%s", name, track->tid,
-                                     is_beside_states ? " calls" : "")
-                  : g_strdup (name);
+  row->name = make_thread_name (name, track->tid, is_beside_states ? " calls" : "");
   row->rank = task != NULL ? task->rank : 0;
   row->running_ns = thread->running_ns;
   row->of_states = of_states;

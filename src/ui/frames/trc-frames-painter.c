@@ -102,9 +102,10 @@ add_good_frames (const TrcSampleCluster *cluster, gpointer user_data)
   int scale = self->ink->scale, width = self->plot->width * scale;
 
   /* A long frame has its own bar, and must not lift those of its neighbours. */
-  double work_ns =
-      MIN (cluster->greatest <= (double) source->budget_ns ? cluster->greatest : cluster->least,
-           (double) source->budget_ns);
+  double work_ns = MIN (cluster->greatest <= (double) source->budget_ns || source->reports != NULL
+                            ? cluster->greatest
+                            : cluster->least,
+                        (double) source->budget_ns);
   gint64 end_ns = get_bar_end (
       source, (TrcRange){ cluster->time.end_ns,
                           cluster->time.end_ns + (gint64) MIN (cluster->last, work_ns) });

@@ -4,6 +4,7 @@
 
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
+#include "ui/flows/trc-flow-lists.h"
 #include "ui/frames/trc-frame-details.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/inspector/trc-facts.h"
@@ -121,7 +122,9 @@ add_end_fields (TrcInspector *self, GtkBox *box)
     return;
 
   trc_store_read_event (model->marks.store, derived->end_event, &self->end_event);
-  title = g_strdup_printf (_ ("Ended by %s"), self->end_event.tag->name->text);
+  title = self->end_event.tag->name->length > 0 && self->end_event.tag->name != mark->tag->name
+              ? g_strdup_printf (_ ("Ended by %s"), self->end_event.tag->name->text)
+              : g_strdup (_ ("Fields at Its End"));
   if (trc_field_get_child (self->end_event.scopes[TRC_SCOPE_PAYLOAD], 0) != NULL)
     trc_facts_add_fields (trc_facts_add_card (box, title),
                           self->end_event.scopes[TRC_SCOPE_PAYLOAD]);
@@ -202,6 +205,7 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
   if (mark != NULL && mark->tag->name != self->event.tag->name)
     trc_facts_add (card, _ ("Event"), self->event.tag->name->text);
 
+  trc_add_flow_lists (box, self->session);
   add_scopes (self, box);
 }
 

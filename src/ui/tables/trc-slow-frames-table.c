@@ -113,7 +113,7 @@ reveal (TrcSession *session, guint32 position)
 static const TrcTableColumn columns[] = {
   { N_ ("Frame"), 7, TRUE, TRC_ORDER_TIME, dup_index },
   { N_ ("Duration"), 9, TRUE, TRC_ORDER_DURATION, dup_duration },
-  { N_ ("Kind"), 7, FALSE, TRC_ORDER_TYPE, dup_verdict },
+  { N_ ("Kind"), 12, FALSE, TRC_ORDER_TYPE, dup_verdict },
   { N_ ("Cause"), 0, FALSE, TRC_ORDER_NAME, dup_cause },
 };
 

@@ -1,7 +1,20 @@
 #include "ui/timeline/trc-first-screen.h"
 
+#include "analysis/trc-mark-facts.h"
+
 #define MANY_ROWS 80
 #define OPEN_ROWS 20
+
+/* With more lanes than fit on a screen, a row with less than this share of the busiest row's marks
+ * and of its time shows only its top lane. */
+#define MANY_LANES 40
+#define MINOR_SHARE 0.05
+
+#define MAX_OPEN_ASYNC_LANES 12
+
+/* A silence of this share of the trace, with less than that share of the marks beyond it. */
+#define LONG_SILENCE 0.25
+#define STRAY_SHARE 0.002
 
 /* With many rows, only the first processes, which are the busiest, start open. */
 static void
@@ -13,12 +26,57 @@ fold_the_rest (const TrcModel *model, TrcFolds *folds)
   for (guint i = 0; i < processes->len && model->rows->len > MANY_ROWS; i++)
     {
       TrcProcess *process = processes->pdata[i];
+      gboolean has_most = process->n_marks > model->n_marks / 2;
 
-      if (!trc_process_is_of_cpus (process) && processes->len > 1 &&
+      if (!trc_process_is_of_cpus (process) && !has_most && processes->len > 1 &&
           (n_rows > OPEN_ROWS || process->rows->len > MANY_ROWS))
         g_hash_table_add (folds->headings[TRC_SECTION_MARKS], process);
       else
         n_rows += process->rows->len;
+    }
+}
+
+static void
+add_covered (const TrcCluster *cluster, gpointer covered_ns)
+{
+  *(double *) covered_ns += (double) cluster->covered_ns;
+}
+
+static double
+measure_busy_time (const TrcModel *model, const TrcRow *row)
+{
+  double covered_ns = 0;
+
+  if (row->n_lanes > 1 && !row->is_async)
+    trc_lane_walk (&row->lanes[0], &model->marks, model->time, trc_range_get_length (model->time),
+                   add_covered, &covered_ns);
+
+  return covered_ns;
+}
+
+static void
+fold_minor_rows (const TrcModel *model, TrcFolds *folds)
+{
+  g_autofree double *busy_ns = g_new (double, model->rows->len);
+  double most_ns = 0, most_marks = 0;
+
+  for (guint i = 0; i < model->rows->len; i++)
+    {
+      const TrcRow *row = model->rows->pdata[i];
+
+      busy_ns[i] = measure_busy_time (model, row);
+      most_ns = MAX (most_ns, busy_ns[i]);
+      most_marks = MAX (most_marks, row->n_lanes > 1 ? row->length : 0);
+    }
+
+  for (guint i = 0; i < model->rows->len; i++)
+    {
+      TrcRow *row = model->rows->pdata[i];
+
+      if (row->is_async ? row->n_lanes > MAX_OPEN_ASYNC_LANES
+                        : row->n_lanes > 1 && busy_ns[i] < MINOR_SHARE * most_ns &&
+                              row->length < MINOR_SHARE * most_marks)
+        g_hash_table_add (folds->rows, row);
     }
 }
 
@@ -29,4 +87,79 @@ trc_first_screen_choose_folds (const TrcModel *model, TrcFolds *folds)
     g_hash_table_add (folds->headings[TRC_SECTION_SUMMARIES], model->processes->pdata[i]);
 
   fold_the_rest (model, folds);
+  if (model->lanes->len > MANY_LANES)
+    fold_minor_rows (model, folds);
+}
+
+static gint64
+get_part_begin (const TrcModel *model, int part)
+{
+  return model->time.begin_ns + trc_range_get_length (model->time) / TRC_ACTIVITY_LENGTH * part;
+}
+
+/* Whether a thread is inside a span, or a counter has samples, in a time in which no mark begins.
+ */
+static gboolean
+is_anything_in (const TrcModel *model, TrcRange time)
+{
+  gint64 middle_ns = time.begin_ns + trc_range_get_length (time) / 2;
+
+  for (guint i = 0; i < model->rows->len; i++)
+    {
+      const TrcRow *row = model->rows->pdata[i];
+      TrcMark mark;
+
+      if (row->type == TRC_ROW_COUNTER
+              ? trc_counter_find_after (row->counter, time.begin_ns) + 1 <
+                    trc_counter_find_after (row->counter, time.end_ns)
+              : !row->is_async && !row->of_states &&
+                    trc_find_nearest (model, row, 0, middle_ns, 0, &mark) && !mark.is_open)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* Walks inwards from the part @edge. Returns the part after a long silence that only strays lie
+ * beyond, or else @edge. */
+static int
+skip_strays (const TrcModel *model, int edge, int step)
+{
+  guint64 n_all = 0, n_passed = 0;
+  int result = edge, last_busy = edge;
+
+  for (int part = 0; part < TRC_ACTIVITY_LENGTH; part++)
+    n_all += model->activity[part];
+
+  for (int part = edge;
+       part >= 0 && part < TRC_ACTIVITY_LENGTH && (double) n_passed <= STRAY_SHARE * (double) n_all;
+       part += step)
+    {
+      if (model->activity[part] == 0)
+        continue;
+
+      if (ABS (part - last_busy) > LONG_SILENCE * TRC_ACTIVITY_LENGTH &&
+          !is_anything_in (model, (TrcRange){ get_part_begin (model, MIN (part, last_busy) + 1),
+                                              get_part_begin (model, MAX (part, last_busy)) }))
+        result = part;
+      last_busy = part;
+      n_passed += model->activity[part];
+    }
+
+  return result;
+}
+
+TrcRange
+trc_first_screen_choose_range (const TrcModel *model)
+{
+  int first, last;
+
+  if (!trc_model_has_time (model) || trc_range_get_length (model->time) < TRC_ACTIVITY_LENGTH)
+    return TRC_RANGE_ALL;
+
+  first = skip_strays (model, 0, 1);
+  last = skip_strays (model, TRC_ACTIVITY_LENGTH - 1, -1);
+  return (TrcRange){ get_part_begin (model, MAX (first - 1, 0)),
+                     last < TRC_ACTIVITY_LENGTH - 1 ? get_part_begin (model, last + 2)
+                                                    : model->time.end_ns };
 }

@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "ui/flows/trc-flow-arrows.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-frames-painter.h"
 #include "ui/timeline/trc-counter-painter.h"
@@ -298,6 +299,8 @@ trc_timeline_draw_highlights (TrcTimeline *self, GtkSnapshot *snapshot)
 
   if (!isnan (pointer))
     draw_pointer (&pass, pass.plot.left + pointer * pass.plot.width);
+
+  trc_draw_flow_arrows (self, self->session, self->ink, snapshot);
 
   if (mark != NULL)
     outline_mark (&pass, mark, self->ink->foreground, 2);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ui/flows/trc-flow-arrows.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/timeline/trc-gestures.h"
 #include "ui/timeline/trc-timeline-private.h"
@@ -54,6 +55,10 @@ released_cb (TrcTimeline *self, int n_presses, double x, double y)
   if (hit.band != NULL && hit.band->source != NULL)
     trc_frame_focus_set_source (trc_session_get_frame_focus (self->session), hit.band->source);
   if (hit.in_gutter)
+    return;
+
+  /* An arrow lies over marks, which stay easy to hit: it is taken only between them. */
+  if (!hit.has_mark && trc_follow_flow_arrow_at (self, self->session, x, y))
     return;
 
   /* A click inside the range keeps it, so that its marks can be looked at one by one. */

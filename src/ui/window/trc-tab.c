@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
+#include "ui/timeline/trc-first-screen.h"
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-rule-actions.h"
 
@@ -103,6 +104,9 @@ show_document (TrcTab *self, TrcDocument *document)
       carry_over (trc_workspace_get_session (self->workspace), session);
       gtk_stack_remove (self->stack, GTK_WIDGET (self->workspace));
     }
+  else if (trc_range_equal (self->offsets, TRC_RANGE_ALL))
+    trc_session_show_range (session,
+                            trc_first_screen_choose_range (trc_session_get_model (session)));
   else
     trc_session_show_range (
         session, trc_range_resolve (self->offsets, trc_session_get_bounds (session).begin_ns));

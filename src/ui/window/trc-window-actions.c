@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/flows/trc-flow-navigation.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/trc-compat.h"
 #include "ui/window/trc-details-window.h"
@@ -208,6 +209,8 @@ static const struct
   { "win.go-forward", trc_session_go_forward, "<Alt>Right" },
   { "win.next-slow-frame", trc_session_show_next_slow_frame, "n" },
   { "win.previous-slow-frame", trc_session_show_previous_slow_frame, "<Shift>n" },
+  { "win.follow-flow", trc_session_follow_flow, "bracketright" },
+  { "win.follow-flow-back", trc_session_follow_flow_back, "bracketleft" },
   { "win.clear-selection", clear_selection, "Escape" },
 };
 

@@ -1,0 +1,24 @@
+/* Following the flows of the selected mark. */
+
+#pragma once
+
+#include "ui/trc-session.h"
+
+/* Of each side of a mark. It may have any number, and the main thread looks at no more. */
+#define TRC_MAX_SHOWN_FLOWS 100u
+
+/* Lists, as indexes, the first flows that have the selected mark on @side. */
+const guint32 *trc_session_get_flows (TrcSession *self, TrcFlowSide side, guint *n_flows);
+
+/* Selects the end of a flow, and brings it into sight. */
+void trc_session_show_flow_end (TrcSession *self, guint flow, TrcFlowSide side);
+
+/* Each takes the flow that led here, if it can, so that one undoes the other. */
+void trc_session_follow_flow (TrcSession *self);
+void trc_session_follow_flow_back (TrcSession *self);
+
+static inline TrcFlowSide
+trc_flow_side_get_other (TrcFlowSide side)
+{
+  return side == TRC_FLOW_FROM ? TRC_FLOW_TO : TRC_FLOW_FROM;
+}

@@ -1,0 +1,43 @@
+#include "ui/trc-link-list.h"
+
+#include "base/trc-text.h"
+
+#define MAX_CHARS 200
+
+GtkListBox *
+trc_link_list_new (void)
+{
+  GtkListBox *self = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+
+  gtk_widget_add_css_class (GTK_WIDGET (self), "links");
+  return self;
+}
+
+static void
+add_line (GtkBox *lines, const char *text, const char *css_class, int n_lines)
+{
+  g_autofree char *line = trc_text_to_line (text, MAX_CHARS);
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "label", line, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
+                    "wrap", n_lines > 1, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", n_lines,
+                    "max-width-chars", 10, "hexpand", TRUE, "visible", *line != '\0', NULL);
+
+  gtk_widget_add_css_class (label, css_class);
+  gtk_box_append (lines, label);
+}
+
+GtkListBoxRow *
+trc_link_list_add (GtkListBox *self, const char *title, const char *figure, const char *detail)
+{
+  GtkBox *contents = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
+  GtkBox *lines = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", contents, NULL);
+
+  add_line (lines, title, "heading", 2);
+  add_line (lines, figure, "numeric", 1);
+  add_line (lines, detail, "dim-label", 2);
+  gtk_box_append (contents, GTK_WIDGET (lines));
+  gtk_box_append (contents, gtk_image_new_from_icon_name ("go-next-symbolic"));
+  gtk_list_box_append (self, row);
+  return GTK_LIST_BOX_ROW (row);
+}
