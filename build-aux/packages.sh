@@ -6,7 +6,7 @@ BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
   libglib2.0-dev libgtk-4-dev libadwaita-1-dev libarchive-dev libdw-dev libzstd-dev
   adwaita-icon-theme librsvg2-common fonts-cantarell"
 TEST_PACKAGES="libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools
-  python3 xvfb xauth xdotool"
+  clang python3 xvfb xauth xdotool"
 LINT_PACKAGES="git clang-format clang-tidy shellcheck flake8 mypy"
 
 # install_packages LIST...: each argument is one of the lists above.

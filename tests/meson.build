@@ -4,6 +4,7 @@ with_display = find_program('with-display')
 
 support_lib = static_library(
   'support',
+  'support/trc-json-trace.c',
   'support/trc-script.c',
   'support/trc-story.c',
   'support/trc-syscap.c',
@@ -32,6 +33,7 @@ lttng_demo = executable(
 )
 
 test_env = {
+  'CLANG': find_program('clang').full_path(),
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
@@ -45,6 +47,7 @@ test_env = {
 
 unit_tests = {
   'analysis/test-comparison': [],
+  'analysis/test-frame-reports': [],
   'analysis/test-frames': [],
   'analysis/test-listing': [],
   'analysis/test-statistics': [],
@@ -56,6 +59,8 @@ unit_tests = {
   'formats/test-atrace': [],
   'formats/test-ftrace': [],
   'formats/test-ftrace-damage': [],
+  'formats/test-chrome': [],
+  'formats/test-chrome-damage': [],
   'formats/test-ltt': [ltt_writer_dep],
   'formats/test-ltt-damage': [ltt_writer_dep],
   'formats/test-ctf-lttng': [ctf_fixture_dep],
@@ -78,8 +83,16 @@ foreach name, deps : unit_tests
   test(name, program, env: test_env, depends: [tracery_cli, lttng_demo], timeout: 300, suite: 'unit')
 endforeach
 
+window_tests = [
+  'ui/test-flows',
+  'ui/test-frames',
+  'ui/test-rules',
+  'ui/test-timeline',
+  'ui/test-window',
+]
+
 # GTK and fontconfig keep memory until exit, so these check for leaks with weak references.
-foreach name : ['ui/test-frames', 'ui/test-rules', 'ui/test-timeline', 'ui/test-window']
+foreach name : window_tests
   test(
     name,
     with_display,

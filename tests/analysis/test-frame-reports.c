@@ -30,20 +30,24 @@ find_source (const TrcFrames *frames, const char *mark)
 static char *
 dup_first_cause (const TrcFrameSource *source)
 {
-  return trc_cause_dup_name (trc_frame_source_get_cause (source, trc_frame_source_get_slow (source, 0), 0), source->analysis->model);
+  return trc_cause_dup_name (
+      trc_frame_source_get_cause (source, trc_frame_source_get_slow (source, 0), 0),
+      source->analysis->model);
 }
 
 static void
 add_span (GString *text, const char *name, int tid, int time_us, int duration_us)
 {
-  g_string_append_printf (text, "{'ph':'X','name':'%s','pid':1,'tid':%d,'ts':%d,'dur':%d},", name, tid, time_us, duration_us);
+  g_string_append_printf (text, "{'ph':'X','name':'%s','pid':1,'tid':%d,'ts':%d,'dur':%d},", name,
+                          tid, time_us, duration_us);
 }
 
 /* Two callbacks a frame, and a script that costs two frames. Good frames outlast a refresh. */
 static GString *
 write_page (void)
 {
-  GString *text = g_string_new ("[{'ph':'M','name':'thread_name','pid':1,'tid':2,'args':{'name':'CrRendererMain'}},");
+  GString *text = g_string_new (
+      "[{'ph':'M','name':'thread_name','pid':1,'tid':2,'args':{'name':'CrRendererMain'}},");
 
   for (int i = 0; i < N_FRAMES; i++)
     {
@@ -51,9 +55,11 @@ write_page (void)
       int time_us = i * PERIOD_US, script_us = i == STALLED ? 3 * PERIOD_US - 2000 : 200;
 
       g_string_append_printf (text,
-          "{'ph':'b','name':'PipelineReporter','id':%d,'pid':1,'ts':%d,'args':{'frame_reporter':{'state':'%s'}}},"
-          "{'ph':'e','name':'PipelineReporter','id':%d,'pid':1,'ts':%d},",
-          i, time_us, is_dropped ? "STATE_DROPPED" : "STATE_PRESENTED_ALL", i, time_us + PERIOD_US + 500);
+                              "{'ph':'b','name':'PipelineReporter','id':%d,'pid':1,'ts':%d,'args':{"
+                              "'frame_reporter':{'state':'%s'}}},"
+                              "{'ph':'e','name':'PipelineReporter','id':%d,'pid':1,'ts':%d},",
+                              i, time_us, is_dropped ? "STATE_DROPPED" : "STATE_PRESENTED_ALL", i,
+                              time_us + PERIOD_US + 500);
       add_span (text, "BeginFrame", 3, time_us, 0);
       add_span (text, "Scheduler::BeginImplFrame", 3, time_us + 10, 50);
       add_span (text, is_dropped ? "DroppedFrame" : "DrawFrame", 3, time_us + 100, 0);
@@ -131,7 +137,9 @@ test_numbered_frames_are_one_source_and_vsync_gives_the_budget (void **state)
     {
       g_autofree char *name = g_strdup_printf ("Choreographer#doFrame %d", 1000 + i);
 
-      g_string_append_printf (text, "{'ph':'C','name':'VSYNC-app','pid':9,'ts':%d,'args':{'value':%d}},", i * PERIOD_US, i % 2);
+      g_string_append_printf (text,
+                              "{'ph':'C','name':'VSYNC-app','pid':9,'ts':%d,'args':{'value':%d}},",
+                              i * PERIOD_US, i % 2);
       if (i % 2 == 1)
         continue;
       add_span (text, name, 1, i * PERIOD_US, i == STALLED ? 12000 : 1000);
@@ -146,4 +154,16 @@ test_numbered_frames_are_one_source_and_vsync_gives_the_budget (void **state)
   assert_non_null (trc_frame_source_lookup_slow (source, STALLED / 2));
 }
 
-MAIN
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    cmocka_unit_test (test_chromium_says_which_frames_it_dropped),
+    cmocka_unit_test (test_callbacks_in_one_task_are_one_frame),
+    cmocka_unit_test (test_drops_count_for_the_frame_drawn_after_them),
+    cmocka_unit_test (test_a_chosen_budget_holds_beside_the_verdicts),
+    cmocka_unit_test (test_numbered_frames_are_one_source_and_vsync_gives_the_budget),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}

@@ -1,4 +1,3 @@
-#include "analysis/trc-listing.h"
 #include "support/trc-json-trace.h"
 
 #define FIRST "{'ph':'X','name':'a','ts':1,'dur':1}"
@@ -59,22 +58,22 @@ test_a_cut_anywhere_keeps_each_whole_event_and_is_reported (void **state)
 
   for (gsize length = strlen ("{'traceEvents':"); length < text->len; length++)
     {
-      g_autoptr (TrcDocument) document = trc_test_load (trc_test_save ("cut.json", text->str, length), NULL);
+      g_autoptr (TrcDocument) document =
+          trc_test_load (trc_test_save ("cut.json", text->str, length), NULL);
       g_autofree char *problems = trc_test_describe_problems (document);
 
       n_whole += n_whole < G_N_ELEMENTS (events) && ends[n_whole] == length;
       assert_int_equal (trc_document_get_model (document)->marks.store->n_events, n_whole);
 
-      /* Only the last brace tells a wrapper that lacks it from a whole one. */
-      if (length < text->len - 1)
-        assert_contains (problems, "cut off (at byte");
+      assert_contains (problems, "cut off (at byte");
     }
 }
 
 static void
 test_a_file_that_lost_its_beginning_keeps_the_rest (void **state)
 {
-  trc_json_trace_check ("me':'x','ts':0,'args':{}},\n" FIRST ",\n" LAST "]}", BOTH, "not valid JSON, and was skipped (at byte 0; 27 bytes lost)");
+  trc_json_trace_check ("me':'x','ts':0,'args':{}},\n" FIRST ",\n" LAST "]}", BOTH,
+                        "not valid JSON, and was skipped (at byte 0; 27 bytes lost)");
 }
 
 static void
@@ -110,12 +109,9 @@ static void
 test_missing_brackets_and_quotes_cost_only_their_event (void **state)
 {
   static const char *const broken[] = {
-    "{'ph':'i','name':'m','ts':5",
-    "'ph':'i','name':'m','ts':5}",
-    "{'ph':'i','name':'m,'ts':5}",
-    "{'ph':'i','name':'say 'm'','ts':5}",
-    "{'ph':'i','name':'C:\\','ts':5}",
-    "{'ph':'i','name':'m','ts':5,'args':{'l':[1,2",
+    "{'ph':'i','name':'m','ts':5",     "'ph':'i','name':'m','ts':5}",
+    "{'ph':'i','name':'m,'ts':5}",     "{'ph':'i','name':'say 'm'','ts':5}",
+    "{'ph':'i','name':'C:\\','ts':5}", "{'ph':'i','name':'m','ts':5,'args':{'l':[1,2",
     "{'ph':'i','name':'m','ts':}",
   };
 
@@ -126,7 +122,8 @@ test_missing_brackets_and_quotes_cost_only_their_event (void **state)
 static void
 test_stray_commas_and_empty_events_cost_nothing (void **state)
 {
-  trc_json_trace_check ("[," FIRST ",,\n" LAST ",]", BOTH, "nothing was lost (3 times; first at byte 1)");
+  trc_json_trace_check ("[," FIRST ",,\n" LAST ",]", BOTH,
+                        "nothing was lost (3 times; first at byte 1)");
   trc_json_trace_check ("[" FIRST LAST "]", BOTH, "nothing was lost (at byte 37)");
   trc_json_trace_check ("[{'ph':'X',,'name':'a' 'ts':1,'dur':1,}," LAST ",", BOTH, "");
   check_between ("{}", BOTH, "An event is empty (at byte 53)");
@@ -168,13 +165,24 @@ test_every_spelling_of_a_time_is_exact (void **state)
       trc_json_trace_check (text, marks, "");
     }
 
-  trc_json_trace_check ("[{'ph':'X','name':'a','ts':1,5,'dur':0,25}]", "a 1500+250 @0", "read as a decimal point");
+  trc_json_trace_check ("[{'ph':'X','name':'a','ts':1,5,'dur':0,25}]", "a 1500+250 @0",
+                        "read as a decimal point");
 }
 
 static void
 test_a_time_that_cannot_be_read_costs_only_its_mark (void **state)
 {
-  static const char *const times[] = { "nan", "-Infinity", "1e300", "99999999999999999999", "4700000000000000", "'1,5'", "'soon'", "''", "true", "[1]", "{}" };
+  static const char *const times[] = { "nan",
+                                       "-Infinity",
+                                       "1e300",
+                                       "99999999999999999999",
+                                       "4700000000000000",
+                                       "'1,5'",
+                                       "'soon'",
+                                       "''",
+                                       "true",
+                                       "[1]",
+                                       "{}" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (times); i++)
     {
@@ -182,7 +190,8 @@ test_a_time_that_cannot_be_read_costs_only_its_mark (void **state)
       g_autofree char *length = g_strdup_printf ("{'ph':'X','name':'m','ts':5,'dur':%s}", times[i]);
 
       check_between (start, BOTH, "its event is only listed (at byte 53)");
-      check_between (length, "a 1000+1000 @0; m 5000+open @0; z 9000+1000 @1", "shown as unfinished (at byte 53)");
+      check_between (length, "a 1000+1000 @0; m 5000+open @0; z 9000+1000 @1",
+                     "shown as unfinished (at byte 53)");
     }
 
   check_between ("{'ph':'X','name':'m','dur':1}", BOTH, "has no time");
@@ -192,15 +201,20 @@ static void
 test_ids_may_be_zero_wide_or_text (void **state)
 {
   static const char *const pairs[][2] = {
-    { "0", "'zero'" }, { "1", "4294967297" }, { "18446744073709551615", "18446744073709551614" },
-    { "'left'", "'right'" }, { "-1", "''" }, { "-9223372036854775808", "1.5" },
+    { "0", "'zero'" },
+    { "1", "4294967297" },
+    { "18446744073709551615", "18446744073709551614" },
+    { "'left'", "'right'" },
+    { "-1", "''" },
+    { "-9223372036854775808", "1.5" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (pairs); i++)
     for (int is_async = 0; is_async < 2; is_async++)
       {
-        g_autoptr (GString) text = g_string_new ("[{'ph':'B','name':'a','tid':ONE,'ts':1},{'ph':'B','name':'b','tid':TWO,'ts':2},"
-                                                 "{'ph':'E','tid':ONE,'ts':3},{'ph':'E','tid':TWO,'ts':7}]");
+        g_autoptr (GString) text = g_string_new (
+            "[{'ph':'B','name':'a','tid':ONE,'ts':1},{'ph':'B','name':'b','tid':TWO,'ts':2},"
+            "{'ph':'E','tid':ONE,'ts':3},{'ph':'E','tid':TWO,'ts':7}]");
 
         g_string_replace (text, "ONE", pairs[i][0], 0);
         g_string_replace (text, "TWO", pairs[i][1], 0);
@@ -210,15 +224,20 @@ test_ids_may_be_zero_wide_or_text (void **state)
         trc_json_trace_check (text->str, "a 1000+2000 @0; b 2000+5000 @0", "");
       }
 
-  trc_json_trace_check ("[{'ph':'B','name':'a','pid':'12','tid':3e1,'ts':1},{'ph':'E','pid':12.0,'tid':'30','ts':2}]", "a 1000+1000 @0", "");
+  trc_json_trace_check (
+      "[{'ph':'B','name':'a','pid':'12','tid':3e1,'ts':1},{'ph':'E','pid':12.0,'tid':'30','ts':2}]",
+      "a 1000+1000 @0", "");
   check_between ("{'ph':'b','name':'m','ts':5}", BOTH, "has no id");
 }
 
 static void
 test_any_order_of_events_gives_the_same_marks (void **state)
 {
-  const char *parts[] = { "{'ph':'B','name':'a','ts':1}", "{'ph':'E','ts':9}", "{'ph':'X','name':'b','ts':1,'dur':5}",
-                          "{'ph':'X','name':'c','ts':1,'dur':2}", "{'ph':'X','name':'d','ts':4,'dur':4}", NULL };
+  const char *parts[] = {
+    "{'ph':'B','name':'a','ts':1}",         "{'ph':'E','ts':9}",
+    "{'ph':'X','name':'b','ts':1,'dur':5}", "{'ph':'X','name':'c','ts':1,'dur':2}",
+    "{'ph':'X','name':'d','ts':4,'dur':4}", NULL
+  };
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
 
   for (int round = 0; round < 40; round++)
@@ -232,15 +251,18 @@ test_any_order_of_events_gives_the_same_marks (void **state)
       parts[round % 5] = moved;
       list = g_strjoinv (",", (char **) parts);
       text = g_strconcat ("[", list, "]", NULL);
-      trc_json_trace_check (text, "a 1000+8000 @0; b 1000+5000 @1; c 1000+2000 @2; d 4000+4000 @2", "");
+      trc_json_trace_check (text, "a 1000+8000 @0; b 1000+5000 @1; c 1000+2000 @2; d 4000+4000 @2",
+                            "");
     }
 }
 
 static void
 test_an_end_without_a_begin_is_noted_but_is_no_damage (void **state)
 {
-  const char *path = trc_json_trace_save ("[{'ph':'E','ts':0}," FIRST ",{'ph':'B','name':'b','ts':3}]");
-  g_auto (TrcOutcome) outcome = trc_test_run ("TRACERY_CLI", "marks", "--strict", "--json", path, NULL);
+  const char *path =
+      trc_json_trace_save ("[{'ph':'E','ts':0}," FIRST ",{'ph':'B','name':'b','ts':3}]");
+  g_auto (TrcOutcome) outcome =
+      trc_test_run ("TRACERY_CLI", "marks", "--strict", "--json", path, NULL);
 
   assert_int_equal (outcome.status, 0);
   assert_contains (outcome.err, "did not begin in the trace (at byte 1)");
@@ -250,9 +272,11 @@ test_an_end_without_a_begin_is_noted_but_is_no_damage (void **state)
 static void
 test_names_may_hold_any_bytes_and_be_of_any_type (void **state)
 {
-  trc_json_trace_check ("[{'ph':'i','ts':1,'name':'a\tb\n\\u0000\\ud800\xff\\q\\ud83c\\udf75'},{'ph':'i','ts':2,'name':42},"
-                        "{'ph':'i','ts':3,'name':null,'args':null,'pid':null,'cat':[],'s':4}]",
-                        "a\tb\n\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd\\q🍵 1000+0 @0; 42 2000+0 @0;  3000+0 @0", "");
+  trc_json_trace_check (
+      "[{'ph':'i','ts':1,'name':'a\tb\n\\u0000\\ud800\xff\\q\\ud83c\\udf75'},{'ph':'i','ts':2,'"
+      "name':42},"
+      "{'ph':'i','ts':3,'name':null,'args':null,'pid':null,'cat':[],'s':4}]",
+      "a\tb\n\xef\xbf\xbd\xef\xbf\xbd\xef\xbf\xbd\\q🍵 1000+0 @0; 42 2000+0 @0;  3000+0 @0", "");
   check_between ("{'ph':7,'name':'m','ts':5}", BOTH, "no phase letter");
   check_between ("{'ph':'x','name':'m','ts':5}", BOTH, "unknown phase");
   check_between ("{'ph':'C','name':'m','ts':5,'args':{'v':nan}}", BOTH, "value is no number");
@@ -273,7 +297,10 @@ test_endless_nesting_costs_its_event (void **state)
 static void
 test_other_json_is_refused_as_such (void **state)
 {
-  static const char *const texts[] = { "{'name':'package','version':1}", "[1,2,3]", "[{'id':1}]", "{}", "{'log':{'events':[" FIRST "]}}", "{'water':{'ph':7}}" };
+  static const char *const texts[] = {
+    "{'name':'package','version':1}", "[1,2,3]",           "[{'id':1}]", "{}",
+    "{'log':{'events':[" FIRST "]}}", "{'water':{'ph':7}}"
+  };
   g_autoptr (GError) error = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
@@ -287,4 +314,24 @@ test_other_json_is_refused_as_such (void **state)
   trc_json_trace_check ("{'traceEvents':{'a':1}}", "", "is not an array");
 }
 
-MAIN
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    cmocka_unit_test (test_a_cut_anywhere_keeps_each_whole_event_and_is_reported),
+    cmocka_unit_test (test_a_file_that_lost_its_beginning_keeps_the_rest),
+    cmocka_unit_test (test_any_changed_byte_costs_at_most_its_own_event),
+    cmocka_unit_test (test_missing_brackets_and_quotes_cost_only_their_event),
+    cmocka_unit_test (test_stray_commas_and_empty_events_cost_nothing),
+    cmocka_unit_test (test_every_spelling_of_a_time_is_exact),
+    cmocka_unit_test (test_a_time_that_cannot_be_read_costs_only_its_mark),
+    cmocka_unit_test (test_ids_may_be_zero_wide_or_text),
+    cmocka_unit_test (test_any_order_of_events_gives_the_same_marks),
+    cmocka_unit_test (test_an_end_without_a_begin_is_noted_but_is_no_damage),
+    cmocka_unit_test (test_names_may_hold_any_bytes_and_be_of_any_type),
+    cmocka_unit_test (test_endless_nesting_costs_its_event),
+    cmocka_unit_test (test_other_json_is_refused_as_such),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}

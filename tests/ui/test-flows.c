@@ -3,7 +3,8 @@
 
 /* "post" leads to both "run" and "retry". */
 static const char trace[] =
-    "[{'ph':'X','name':'post','tid':1,'ts':0,'dur':200},{'ph':'X','name':'run','tid':2,'ts':600,'dur':100},"
+    "[{'ph':'X','name':'post','tid':1,'ts':0,'dur':200},{'ph':'X','name':'run','tid':2,'ts':600,'"
+    "dur':100},"
     "{'ph':'X','name':'retry','tid':3,'ts':900,'dur':100},"
     "{'ph':'s','id':1,'tid':1,'ts':100},{'ph':'f','id':1,'tid':2,'ts':500},"
     "{'ph':'s','id':2,'tid':1,'ts':150},{'ph':'f','id':2,'tid':3,'ts':800}]";
@@ -78,14 +79,27 @@ test_the_first_view_leaves_out_a_stray_mark_but_not_a_long_one (void **state)
       g_autoptr (GString) text = g_string_new (NULL);
       TrcRange view;
 
-      g_string_printf (text, "[{'ph':'X','name':'first','tid':2,'ts':0,'dur':%d}", is_long ? 90000 : 1);
+      g_string_printf (text, "[{'ph':'X','name':'first','tid':2,'ts':0,'dur':%d}",
+                       is_long ? 90000 : 1);
       for (int i = 0; i < 1000; i++)
         g_string_append_printf (text, ",{'ph':'X','name':'work','ts':%d,'dur':5}", 90000 + 10 * i);
 
-      view = trc_view_to_range (trc_session_get_view (trc_driver_open (*state, trc_json_trace_save (text->str))));
+      view = trc_view_to_range (
+          trc_session_get_view (trc_driver_open (*state, trc_json_trace_save (text->str))));
       assert_in_range (view.begin_ns, is_long ? 0 : 89 * MS, is_long ? 0 : 90 * MS);
       assert_true (view.end_ns >= 99995 * US);
     }
 }
 
-WINDOW_MAIN
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    WINDOW_TEST (test_brackets_follow_a_flow_and_come_back),
+    WINDOW_TEST (test_the_inspector_leads_along_any_flow_and_the_keys_keep_to_it),
+    WINDOW_TEST (test_an_arrow_is_drawn_for_the_selection_and_can_be_clicked),
+    WINDOW_TEST (test_the_first_view_leaves_out_a_stray_mark_but_not_a_long_one),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}

@@ -116,7 +116,7 @@ trc_chrome_find_event (const char *from, const char *limit, const char *end)
       /* Trying each of many nested objects would take quadratic time. */
       wasted += (gsize) (reader.at - at);
       if (wasted > MIN_WASTE + WASTE_PER_BYTE * (gsize) (reader.at - from))
-        at = reader.at - 1;
+        at += (reader.at - at) / 2;
     }
 
   return limit;
