@@ -6,6 +6,7 @@
 /* How much a search may read in vain, for each byte that it advances and at the least. */
 #define WASTE_PER_BYTE 16
 #define MIN_WASTE ((gsize) 1 << 20)
+#define SHORT_OBJECT 256
 
 G_ALWAYS_INLINE static inline TrcChromeMember
 identify (const TrcLooseValue *key)
@@ -115,7 +116,8 @@ trc_chrome_find_event (const char *from, const char *limit, const char *end)
 
       /* Trying each of many nested objects would take quadratic time. */
       wasted += (gsize) (reader.at - at);
-      if (wasted > MIN_WASTE + WASTE_PER_BYTE * (gsize) (reader.at - from))
+      if (reader.at - at > SHORT_OBJECT &&
+          wasted > MIN_WASTE + WASTE_PER_BYTE * (gsize) (reader.at - from))
         at += (reader.at - at) / 2;
     }
 
