@@ -107,7 +107,7 @@ endforeach
 
 test('layout', find_program('test-layout.py'), suite: 'unit')
 
-foreach name : ['frames', 'timeline']
+foreach name : ['filter', 'frames', 'timeline']
   program = executable('bench-' + name, 'benchmarks/bench-@0@.c'.format(name), dependencies: driver_dep)
   benchmark(name, with_display, args: program, timeout: 900, verbose: true)
 endforeach

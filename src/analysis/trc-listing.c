@@ -1,8 +1,9 @@
 #include "analysis/trc-listing.h"
 
+#include "analysis/trc-mark-merge.h"
+#include "base/trc-parallel-sort.h"
 #include "base/trc-sort.h"
 #include "ir/trc-field-text.h"
-#include "model/trc-pyramid.h"
 
 #define SORTED_CHARS 256
 
@@ -15,14 +16,6 @@ typedef struct
   TrcEvent buffer;
   char *text;
 } Sorting;
-
-static TrcRun
-find_marks (const TrcModel *model, const TrcLane *lane, TrcRange range)
-{
-  guint first = trc_lane_find_first (lane, &model->marks, range.begin_ns);
-
-  return (TrcRun){ first, MAX (first, trc_lane_find_after (lane, &model->marks, range.end_ns)) };
-}
 
 static TrcRun
 find_samples (const TrcCounter *counter, TrcRange range)
@@ -45,7 +38,7 @@ trc_count_in_row (const TrcModel *model, const TrcRow *row, TrcRange range)
 
   for (guint depth = 0; depth < row->n_lanes; depth++)
     {
-      run = find_marks (model, &row->lanes[depth], range);
+      run = trc_lane_find_overlapping (&row->lanes[depth], &model->marks, range);
       count += run.end - run.first;
     }
 
@@ -55,15 +48,61 @@ trc_count_in_row (const TrcModel *model, const TrcRow *row, TrcRange range)
 guint
 trc_count_events (const TrcModel *model, TrcRange range)
 {
+  return trc_count_matching_events (model, range, NULL);
+}
+
+static guint
+count_bits (const guint64 *bits, guint first, guint end)
+{
+  guint count = 0;
+
+  for (guint i = first; i < end; i++)
+    count += trc_bits_get (bits, i);
+  return count;
+}
+
+guint
+trc_count_matches_in_row (const TrcModel *model,
+                          const TrcRow *row,
+                          TrcRange range,
+                          const TrcMatches *matches)
+{
+  guint count = 0;
+  TrcRun run;
+
+  if (matches == NULL)
+    return trc_count_in_row (model, row, range);
+
+  if (row->type == TRC_ROW_COUNTER)
+    {
+      run = find_samples (row->counter, range);
+      return count_bits (matches->samples[row->index], run.first, run.end);
+    }
+
+  for (guint depth = 0; depth < row->n_lanes; depth++)
+    {
+      guint first_number = trc_model_get_mark_number (model, &(TrcMark){ row, depth });
+
+      run = trc_lane_find_overlapping (&row->lanes[depth], &model->marks, range);
+      count += count_bits (matches->marks, first_number + run.first, first_number + run.end);
+    }
+
+  return count;
+}
+
+guint
+trc_count_matching_events (const TrcModel *model, TrcRange range, const TrcMatches *matches)
+{
   const TrcStore *store = model->marks.store;
   guint count = 0;
 
-  if (trc_range_equal (range, TRC_RANGE_ALL))
+  if (matches == NULL && trc_range_equal (range, TRC_RANGE_ALL))
     return store->n_events;
 
   for (guint i = 0; i < store->n_chunks; i++)
     for (guint slot = 0; slot < store->chunks[i].length; slot++)
-      count += keeps_event (range, store->chunks[i].times_ns[slot]);
+      count += keeps_event (range, store->chunks[i].times_ns[slot]) &&
+               trc_matches_has_event (matches, trc_event_id_new (i, slot));
 
   return count;
 }
@@ -89,10 +128,11 @@ trc_summarise_mark (const TrcModel *model, const TrcMark *mark, gsize max_chars,
 }
 
 static guint64
-get_begin_key (guint32 number, gpointer sorting)
+measure_for_order (const TrcModel *model, TrcMarkId id, TrcRange time)
 {
-  return trc_key_from_signed (
-      trc_model_get_mark (((Sorting *) sorting)->model, number).time.begin_ns);
+  return trc_marks_is_open (&model->marks, id) || time.begin_ns < model->time.begin_ns
+             ? 0
+             : (guint64) trc_range_get_length (time) + 1;
 }
 
 static guint64
@@ -101,20 +141,32 @@ get_duration_key (guint32 number, gpointer sorting)
   const TrcModel *model = ((Sorting *) sorting)->model;
   TrcMark mark = trc_model_get_mark (model, number);
 
-  return mark.is_open || trc_model_is_early (model, &mark)
-             ? 0
-             : (guint64) trc_range_get_length (mark.time) + 1;
+  return measure_for_order (model, mark.id, mark.time);
 }
 
-static guint64
-get_rank_key (guint32 item, gpointer sorting)
+/* Marks longer than four seconds tie here, and are sorted again. */
+static guint32
+get_short_duration_key (TrcMarkId id, TrcRange time, gconstpointer sorting)
+{
+  guint64 key = measure_for_order (((const Sorting *) sorting)->model, id, time);
+
+  return (guint32) MIN (key, G_MAXUINT32);
+}
+
+static guint32
+get_mark_rank (TrcMarkId id, TrcRange time, gconstpointer sorting)
 {
   const Sorting *self = sorting;
 
-  if (self->of_marks)
-    return self->tag_ranks[trc_model_get_mark (self->model, item).tag->id];
+  return self->tag_ranks[trc_marks_get_tag_id (&self->model->marks, id)];
+}
 
-  return self->tag_ranks[trc_store_get_tag_id (self->model->marks.store, item)];
+static guint64
+get_event_rank (guint32 event, gpointer sorting)
+{
+  const Sorting *self = sorting;
+
+  return self->tag_ranks[trc_store_get_tag_id (self->model->marks.store, event)];
 }
 
 static const char *
@@ -198,28 +250,24 @@ rank_tags (Sorting *self, GCancellable *cancellable)
   return ranks;
 }
 
-/* Takes over @array, which is in time order. */
-static GArray *
-put_in_order (Sorting self, GArray *array, gboolean descending, GCancellable *cancellable)
+static gboolean
+is_order_of_tags (TrcOrder order)
 {
-  guint32 *items = (guint32 *) array->data;
+  return order != TRC_ORDER_TIME && order != TRC_ORDER_DURATION && order != TRC_ORDER_MESSAGE;
+}
 
-  if (self.order == TRC_ORDER_DURATION)
-    trc_sort_by_key (items, array->len, get_duration_key, &self, cancellable);
-  else if (self.order == TRC_ORDER_MESSAGE)
-    trc_sort_by_text (items, array->len, get_message, &self, cancellable);
-  else if (self.order != TRC_ORDER_TIME)
-    {
-      self.tag_ranks = rank_tags (&self, cancellable);
-      trc_sort_by_key (items, array->len, get_rank_key, &self, cancellable);
-    }
-
+/* Takes over @array, and clears @self. */
+static GArray *
+finish_sorting (Sorting *self, GArray *array, gboolean descending, GCancellable *cancellable)
+{
+  if (self->order == TRC_ORDER_MESSAGE)
+    trc_sort_by_text ((guint32 *) array->data, array->len, get_message, self, cancellable);
   if (descending)
-    trc_reverse (items, array->len);
+    trc_reverse ((guint32 *) array->data, array->len);
 
-  g_free (self.tag_ranks);
-  g_free (self.text);
-  trc_event_clear (&self.buffer);
+  g_free (self->tag_ranks);
+  g_free (self->text);
+  trc_event_clear (&self->buffer);
 
   if (g_cancellable_is_cancelled (cancellable))
     g_clear_pointer (&array, g_array_unref);
@@ -231,47 +279,62 @@ GArray *
 trc_list_marks (const TrcModel *model, TrcListing listing, GCancellable *cancellable)
 {
   Sorting sorting = { .model = model, .of_marks = TRUE, .order = listing.order };
-  GArray *numbers = g_array_new (FALSE, FALSE, sizeof (guint32));
+  TrcMarkKeyFunc get_key = listing.order == TRC_ORDER_DURATION ? get_short_duration_key : NULL;
+  g_autofree guint32 *keys = NULL;
+  GArray *numbers;
+  guint n_short;
 
-  for (guint i = 0; i < model->lanes->len; i++)
+  if (is_order_of_tags (listing.order))
     {
-      const TrcLaneEntry *entry = &g_array_index (model->lanes, TrcLaneEntry, i);
-      TrcRun run = find_marks (model, &entry->row->lanes[entry->depth], listing.range);
-      guint at = numbers->len;
-
-      g_array_set_size (numbers, at + (run.end - run.first));
-      for (guint index = run.first; index < run.end; index++)
-        if (trc_matches_has_mark (listing.matches, entry->first_number + index))
-          g_array_index (numbers, guint32, at++) = entry->first_number + index;
-      g_array_set_size (numbers, at);
+      sorting.tag_ranks = rank_tags (&sorting, cancellable);
+      get_key = get_mark_rank;
     }
 
-  trc_sort_by_key ((guint32 *) numbers->data, numbers->len, get_begin_key, &sorting, cancellable);
-  return put_in_order (sorting, numbers, listing.descending, cancellable);
+  numbers = trc_merge_marks (model, listing.range, listing.matches, get_key, &sorting, &keys,
+                             cancellable);
+  n_short = numbers->len;
+
+  if (keys != NULL)
+    trc_sort_in_parallel ((guint32 *) numbers->data, keys, numbers->len, cancellable);
+
+  while (keys != NULL && n_short > 0 && keys[n_short - 1] == G_MAXUINT32)
+    n_short--;
+  if (n_short < numbers->len)
+    trc_sort_by_key (&g_array_index (numbers, guint32, n_short), numbers->len - n_short,
+                     get_duration_key, &sorting, cancellable);
+
+  return finish_sorting (&sorting, numbers, listing.descending, cancellable);
 }
 
 GArray *
 trc_list_events (const TrcModel *model, TrcListing listing, GCancellable *cancellable)
 {
   const TrcStore *store = model->marks.store;
+  Sorting sorting = { .model = model, .order = listing.order };
   GArray *events;
   guint at = 0;
 
   g_return_val_if_fail (listing.order != TRC_ORDER_DURATION, NULL);
 
   events = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
-  g_array_set_size (events, trc_count_events (model, listing.range));
+  g_array_set_size (events, trc_count_matching_events (model, listing.range, listing.matches));
 
   for (guint i = 0; i < store->n_chunks; i++)
     for (guint slot = 0; slot < store->chunks[i].length; slot++)
       if (keeps_event (listing.range, store->chunks[i].times_ns[slot]) &&
           trc_matches_has_event (listing.matches, trc_event_id_new (i, slot)))
         g_array_index (events, TrcEventId, at++) = trc_event_id_new (i, slot);
-  g_array_set_size (events, at);
 
   trc_store_sort_by_time (store, (TrcEventId *) events->data, events->len, cancellable);
-  return put_in_order ((Sorting){ .model = model, .order = listing.order }, events,
-                       listing.descending, cancellable);
+
+  if (is_order_of_tags (listing.order))
+    {
+      sorting.tag_ranks = rank_tags (&sorting, cancellable);
+      trc_sort_by_key ((TrcEventId *) events->data, events->len, get_event_rank, &sorting,
+                       cancellable);
+    }
+
+  return finish_sorting (&sorting, events, listing.descending, cancellable);
 }
 
 /* The samples of a counter that are still to be visited. */
@@ -297,7 +360,11 @@ compare_remainders (gconstpointer data_a, gconstpointer data_b)
 }
 
 void
-trc_foreach_sample (const TrcModel *model, TrcRange range, TrcSampleFunc func, gpointer user_data)
+trc_foreach_sample (const TrcModel *model,
+                    TrcRange range,
+                    const TrcMatches *matches,
+                    TrcSampleFunc func,
+                    gpointer user_data)
 {
   g_autofree Remainder *remainders = g_new (Remainder, model->rows->len);
   g_autoptr (GTree) queue = g_tree_new (compare_remainders);
@@ -318,7 +385,8 @@ trc_foreach_sample (const TrcModel *model, TrcRange range, TrcSampleFunc func, g
       Remainder *next = g_tree_node_key (g_tree_node_first (queue));
 
       g_tree_remove (queue, next);
-      func (next->row, trc_counter_get_sample (next->row->counter, next->run.first), user_data);
+      if (trc_matches_has_sample (matches, next->row, next->run.first))
+        func (next->row, trc_counter_get_sample (next->row->counter, next->run.first), user_data);
       if (++next->run.first < next->run.end)
         g_tree_insert (queue, next, NULL);
     }

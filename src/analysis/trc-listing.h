@@ -38,13 +38,23 @@ GArray *trc_list_events (const TrcModel *model, TrcListing listing, GCancellable
 typedef void (*TrcSampleFunc) (const TrcRow *row, const TrcSample *sample, gpointer user_data);
 
 /* Visits the samples of all counters in time order. */
-void
-trc_foreach_sample (const TrcModel *model, TrcRange range, TrcSampleFunc func, gpointer user_data);
+void trc_foreach_sample (const TrcModel *model,
+                         TrcRange range,
+                         const TrcMatches *matches,
+                         TrcSampleFunc func,
+                         gpointer user_data);
 
 guint trc_count_events (const TrcModel *model, TrcRange range);
+guint trc_count_matching_events (const TrcModel *model, TrcRange range, const TrcMatches *matches);
 
 /* Counts the marks or samples of a row, in O(lanes × log n). */
 guint trc_count_in_row (const TrcModel *model, const TrcRow *row, TrcRange range);
+
+/* The same for the matches in a row of marks or a counter, in O(n). */
+guint trc_count_matches_in_row (const TrcModel *model,
+                                const TrcRow *row,
+                                TrcRange range,
+                                const TrcMatches *matches);
 
 /* The message of a mark; or, where its format has no messages, the fields of its event. */
 char *

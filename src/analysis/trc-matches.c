@@ -1,5 +1,16 @@
 #include "analysis/trc-matches.h"
 
+#include "analysis/filter/trc-filter.h"
+#include "model/trc-pyramid.h"
+
+typedef struct
+{
+  TrcMatches *matches;
+  const TrcModel *model;
+  GArray *lanes; /* TrcLaneEntry, also for rows of events. */
+  GCancellable *cancellable;
+} Indexing;
+
 static guint64 *
 new_bits (gsize n_bits)
 {
@@ -9,7 +20,7 @@ new_bits (gsize n_bits)
 TrcMatches *
 trc_matches_new (const TrcModel *model)
 {
-  TrcMatches *self = g_atomic_rc_box_new (TrcMatches);
+  TrcMatches *self = g_atomic_rc_box_new0 (TrcMatches);
 
   self->marks = new_bits (model->n_marks);
   self->events = new_bits ((gsize) model->marks.store->n_chunks * TRC_CHUNK_CAPACITY);
@@ -33,7 +44,14 @@ finalize (gpointer data)
   TrcMatches *self = data;
 
   for (guint i = 0; i < self->n_rows; i++)
-    g_free (self->samples[i]);
+    {
+      g_free (self->samples[i]);
+      if (self->lanes != NULL)
+        g_array_unref (self->lanes[i]);
+    }
+
+  g_clear_pointer (&self->filter, trc_filter_unref);
+  g_free (self->lanes);
   g_free (self->samples);
   g_free (self->events);
   g_free (self->marks);
@@ -50,4 +68,56 @@ trc_matches_unref (TrcMatches *self)
 {
   if (self != NULL)
     g_atomic_rc_box_release_full (self, finalize);
+}
+
+static void
+fill_lane (guint job, gpointer user_data)
+{
+  const Indexing *indexing = user_data;
+  const TrcLaneEntry *entry = &g_array_index (indexing->lanes, TrcLaneEntry, job);
+  const TrcLane *whole = &entry->row->lanes[entry->depth];
+  TrcLane *lane =
+      &g_array_index (indexing->matches->lanes[entry->row->index], TrcLane, entry->depth);
+  g_autofree TrcMarkId *ids = g_new (TrcMarkId, MIN (whole->length, TRC_PAGE_LENGTH));
+  guint n_ids = 0;
+
+  for (guint i = 0; i < whole->length; i++)
+    {
+      if (entry->row->type == TRC_ROW_MARKS
+              ? trc_matches_has_mark (indexing->matches, entry->first_number + i)
+              : trc_matches_has_event (
+                    indexing->matches,
+                    trc_marks_get_event (&indexing->model->marks, trc_lane_get_mark (whole, i))))
+        ids[n_ids++] = trc_lane_get_mark (whole, i);
+
+      if (n_ids == TRC_PAGE_LENGTH || (n_ids > 0 && i + 1 == whole->length))
+        {
+          if (g_cancellable_is_cancelled (indexing->cancellable))
+            return;
+          trc_lane_add_page (lane, &indexing->model->marks, ids, n_ids);
+          n_ids = 0;
+        }
+    }
+}
+
+void
+trc_matches_add_lanes (TrcMatches *self, const TrcModel *model, GCancellable *cancellable)
+{
+  g_autoptr (GArray) lanes = g_array_new (FALSE, FALSE, sizeof (TrcLaneEntry));
+
+  g_array_append_vals (lanes, model->lanes->data, model->lanes->len);
+  self->lanes = g_new (GArray *, self->n_rows);
+
+  for (guint i = 0; i < self->n_rows; i++)
+    {
+      const TrcRow *row = model->rows->pdata[i];
+
+      self->lanes[i] = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (TrcLane)), row->n_lanes);
+      g_array_set_clear_func (self->lanes[i], (GDestroyNotify) trc_lane_clear);
+
+      for (guint depth = 0; depth < row->n_lanes && row->type == TRC_ROW_EVENTS; depth++)
+        g_array_append_vals (lanes, &((TrcLaneEntry){ row, depth }), 1);
+    }
+
+  trc_run_jobs (lanes->len, fill_lane, &(Indexing){ self, model, lanes, cancellable }, cancellable);
 }

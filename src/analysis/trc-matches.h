@@ -6,12 +6,17 @@
 
 #include "model/trc-model.h"
 
+typedef struct _TrcFilter TrcFilter;
+
 typedef struct
 {
   guint64 *marks;    /* A bit for each mark's number. */
   guint64 *events;   /* A bit for each TrcEventId. */
   guint64 **samples; /* By the index of a counter's row, a bit for each of its samples. */
   guint n_rows;
+
+  TrcFilter *filter; /* The one that chose them, or NULL. */
+  GArray **lanes;    /* NULL; or by row, a TrcLane of its matches for each depth. */
 } TrcMatches;
 
 /* It keeps nothing, until its bits are set. */
@@ -20,6 +25,18 @@ TrcMatches *trc_matches_new (const TrcModel *model);
 /* Both take NULL. */
 TrcMatches *trc_matches_ref (const TrcMatches *self);
 void trc_matches_unref (TrcMatches *self);
+
+/* Gives the matches lanes of their own, with the zoom index that lets them be drawn in a time that
+ * does not grow with the trace. If cancelled, @self is only fit to be released. */
+void trc_matches_add_lanes (TrcMatches *self, const TrcModel *model, GCancellable *cancellable);
+
+static inline const TrcLane *
+trc_matches_get_lane (const TrcMatches *self, const TrcRow *row, guint depth)
+{
+  return self != NULL && self->lanes != NULL
+             ? &g_array_index (self->lanes[row->index], TrcLane, depth)
+             : &row->lanes[depth];
+}
 
 static inline gboolean
 trc_bits_get (const guint64 *bits, guint index)

@@ -3,6 +3,7 @@ base_sources = files(
   'trc-csv.c',
   'trc-i18n.c',
   'trc-mapping.c',
+  'trc-parallel-sort.c',
   'trc-sort.c',
   'trc-text.c',
   'trc-time.c',

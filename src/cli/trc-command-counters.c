@@ -55,14 +55,15 @@ run (const TrcRequest *request)
     {
       g_auto (TrcJson) json = { 0 };
 
-      trc_foreach_sample (request->model, request->range, print_json, &json);
+      trc_foreach_sample (request->model, request->range, request->matches, print_json, &json);
     }
   else
     {
       g_autoptr (TrcTextTable) table =
           trc_request_new_table (request, columns, G_N_ELEMENTS (columns));
 
-      trc_foreach_sample (request->model, request->range, print_row, &(Printing){ request, table });
+      trc_foreach_sample (request->model, request->range, request->matches, print_row,
+                          &(Printing){ request, table });
     }
 
   return TRC_EXIT_DONE;
@@ -70,4 +71,5 @@ run (const TrcRequest *request)
 
 const TrcCommand trc_counters_command = { .name = "counters",
                                           .summary = N_ ("List the samples of all counters"),
-                                          .run = run };
+                                          .run = run,
+                                          .filtered = TRC_FILTER_SAMPLES };

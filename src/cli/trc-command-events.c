@@ -86,4 +86,5 @@ run (const TrcRequest *request)
 
 const TrcCommand trc_events_command = { .name = "events",
                                         .summary = N_ ("List every event with its fields"),
-                                        .run = run };
+                                        .run = run,
+                                        .filtered = TRC_FILTER_EVENTS };

@@ -1,7 +1,9 @@
+#include "analysis/filter/trc-filter-frames.h"
 #include "analysis/frames/trc-frame-hints.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/trc-listing-csv.h"
+#include "base/trc-sort.h"
 #include "cli/trc-command.h"
 
 #define NO_LIMIT (-1)
@@ -35,6 +37,29 @@ parse_max_slow_cb (const char *option, const char *text, gpointer user_data, GEr
   return g_ascii_string_to_signed (text, 10, 0, G_MAXINT64, &max_slow, error);
 }
 
+static guint64
+get_position (guint32 position, gpointer user_data)
+{
+  return position;
+}
+
+static const TrcSlowFrame *
+get_slow (const TrcFrameSource *source, const GArray *positions, guint index)
+{
+  return trc_frame_source_get_slow (source, g_array_index (positions, guint32, index));
+}
+
+/* In time order, which puts those of start-up first. */
+static GArray *
+list_slow (const TrcRequest *request, const TrcFrameSource *source)
+{
+  GArray *positions = trc_list_matching_slow_frames (
+      source, (TrcListing){ .range = request->range, .matches = request->matches }, NULL);
+
+  trc_sort_by_key ((guint32 *) positions->data, positions->len, get_position, NULL, NULL);
+  return positions;
+}
+
 static void
 add_cause (TrcJson *json, const TrcModel *model, const TrcCause *cause)
 {
@@ -55,7 +80,7 @@ add_cause (TrcJson *json, const TrcModel *model, const TrcCause *cause)
 }
 
 static void
-print_json (const TrcFrameSource *source, const TrcFrameSummary *summary)
+print_json (const TrcFrameSource *source, const TrcFrameSummary *summary, const GArray *slow)
 {
   g_auto (TrcJson) json = { 0 };
 
@@ -67,7 +92,7 @@ print_json (const TrcFrameSource *source, const TrcFrameSummary *summary)
                          source->budget_origin != TRC_BUDGET_UNKNOWN ? source->budget_ns
                                                                      : TRC_TIME_NONE);
   trc_json_add_unsigned (&json, "frames", summary->frames.end - summary->frames.first);
-  trc_json_add_unsigned (&json, "slow", summary->slow.end - summary->slow.first);
+  trc_json_add_unsigned (&json, "slow", slow->len);
   trc_json_add_optional (&json, "dropped",
                          source->reports != NULL ? summary->n_dropped : TRC_TIME_NONE);
   trc_json_add_optional (&json, "p50", summary->p50_ns);
@@ -76,9 +101,9 @@ print_json (const TrcFrameSource *source, const TrcFrameSummary *summary)
   trc_json_add_optional (&json, "max", summary->max_ns);
 
   trc_json_begin_array (&json, "slow_frames");
-  for (guint i = summary->slow.first; i < summary->slow.end; i++)
+  for (guint i = 0; i < slow->len; i++)
     {
-      const TrcSlowFrame *frame = trc_frame_source_get_slow (source, i);
+      const TrcSlowFrame *frame = get_slow (source, slow, i);
 
       trc_json_begin_object (&json, NULL);
       trc_json_add_unsigned (&json, "index", frame->index);
@@ -101,7 +126,7 @@ print_json (const TrcFrameSource *source, const TrcFrameSummary *summary)
 }
 
 static void
-print_figures (const TrcFrameSource *source, const TrcFrameSummary *summary)
+print_figures (const TrcFrameSource *source, const TrcFrameSummary *summary, const GArray *slow)
 {
   static const TrcTextColumn columns[] = {
     { N_ ("Source"), FALSE }, { N_ ("Budget"), FALSE }, { N_ ("Frames"), TRUE },
@@ -114,7 +139,7 @@ print_figures (const TrcFrameSource *source, const TrcFrameSummary *summary)
   trc_text_table_add (table, source->name);
   trc_text_table_take (table, trc_frame_source_describe_budget (source));
   trc_text_table_take (table, trc_format_count (summary->frames.end - summary->frames.first));
-  trc_text_table_take (table, trc_format_count (summary->slow.end - summary->slow.first));
+  trc_text_table_take (table, trc_format_count (slow->len));
   for (gsize i = 0; i < G_N_ELEMENTS (times_ns); i++)
     trc_text_table_take (table, times_ns[i] != TRC_TIME_NONE ? trc_format_duration (times_ns[i])
                                                              : g_strdup (""));
@@ -123,6 +148,7 @@ print_figures (const TrcFrameSource *source, const TrcFrameSummary *summary)
 static void
 print_slow_frames (const TrcRequest *request,
                    const TrcFrameSource *source,
+                   const GArray *slow,
                    TrcRun run,
                    const char *title)
 {
@@ -140,7 +166,7 @@ print_slow_frames (const TrcRequest *request,
 
   for (guint i = run.first; i < run.end; i++)
     {
-      const TrcSlowFrame *frame = trc_frame_source_get_slow (source, i);
+      const TrcSlowFrame *frame = get_slow (source, slow, i);
       const TrcCause *cause = trc_frame_source_get_cause (source, frame, 0);
 
       g_autofree char *report = trc_frame_source_describe_report (source, frame->index);
@@ -190,25 +216,28 @@ print_causes (const TrcModel *model, const GArray *totals)
 static void
 print_tables (const TrcRequest *request,
               const TrcFrameSource *source,
-              const TrcFrameSummary *summary)
+              const TrcFrameSummary *summary,
+              const GArray *slow)
 {
-  guint after_startup = summary->slow.first + summary->n_startup;
+  guint n_startup = 0;
 
-  if (source != source->analysis->sources->pdata[0])
-    puts ("\n");
+  while (n_startup < slow->len && get_slow (source, slow, n_startup)->is_startup)
+    n_startup++;
 
-  print_figures (source, summary);
-  print_slow_frames (request, source, (TrcRun){ after_startup, summary->slow.end },
-                     _ ("Slow frames:"));
-  print_slow_frames (request, source, (TrcRun){ summary->slow.first, after_startup },
+  print_figures (source, summary, slow);
+  print_slow_frames (request, source, slow, (TrcRun){ n_startup, slow->len }, _ ("Slow frames:"));
+  print_slow_frames (request, source, slow, (TrcRun){ 0, n_startup },
                      _ ("Slow frames during start-up:"));
-  print_causes (request->model, summary->causes);
+
+  /* The totals are of all slow frames, and would contradict a filtered list. */
+  if (request->matches == NULL)
+    print_causes (request->model, summary->causes);
 }
 
 static TrcExitStatus
-check_limits (const TrcFrameSource *source, const TrcFrameSummary *summary)
+check_limits (const TrcFrameSource *source, const TrcFrameSummary *summary, const GArray *slow)
 {
-  guint n_slow = summary->slow.end - summary->slow.first;
+  guint n_slow = slow->len;
   TrcExitStatus status = TRC_EXIT_DONE;
 
   if (max_slow != NO_LIMIT && n_slow > max_slow)
@@ -270,6 +299,7 @@ run (const TrcRequest *request)
   TrcExitStatus status = TRC_EXIT_DONE;
   g_autoptr (TrcCsv) csv = request->csv ? trc_csv_new_for_stdout () : NULL;
   gboolean can_judge = FALSE;
+  guint n_printed = 0;
 
   if (frames->sources->len == 0)
     explain_no_frames (request->model);
@@ -282,21 +312,33 @@ run (const TrcRequest *request)
   for (guint i = 0; i < frames->sources->len; i++)
     {
       const TrcFrameSource *source = frames->sources->pdata[i];
-      g_autoptr (TrcFrameSummary) summary = trc_frame_summary_new (source, request->range, NULL);
+      g_autoptr (TrcFrameSummary) summary = NULL;
+      g_autoptr (GArray) slow = NULL;
+
+      if (!trc_matches_has_frame_source (request->matches, source))
+        continue;
+
+      summary = trc_frame_summary_new (source, request->range, NULL);
+      slow = list_slow (request, source);
+      if (n_printed++ > 0 && !request->json && !request->csv)
+        puts ("\n");
 
       if (request->json)
-        print_json (source, summary);
+        print_json (source, summary, slow);
       else if (csv != NULL)
-        for (guint position = summary->slow.first; position < summary->slow.end; position++)
-          trc_csv_add_slow_frame (csv, source, position);
+        for (guint j = 0; j < slow->len; j++)
+          trc_csv_add_slow_frame (csv, source, g_array_index (slow, guint32, j));
       else
-        print_tables (request, source, summary);
+        print_tables (request, source, summary, slow);
 
       can_judge |= summary->max_ns != TRC_TIME_NONE &&
                    (max_slow == NO_LIMIT || source->budget_origin != TRC_BUDGET_UNKNOWN);
-      if (check_limits (source, summary) != TRC_EXIT_DONE)
+      if (check_limits (source, summary, slow) != TRC_EXIT_DONE)
         status = TRC_EXIT_OVER_LIMIT;
     }
+
+  if (n_printed == 0 && frames->sources->len > 0)
+    trc_complain ("%s", _ ("The filter leaves out every process that has frames"));
 
   if (status == TRC_EXIT_DONE && !can_judge && (max_slow != NO_LIMIT || max_p99_ns != NO_LIMIT))
     {
@@ -322,4 +364,5 @@ static const GOptionEntry options[] = {
 const TrcCommand trc_frames_command = { .name = "frames",
                                         .summary = N_ ("Say which frames were slow, and why"),
                                         .run = run,
-                                        .options = options };
+                                        .options = options,
+                                        .filtered = TRC_FILTER_MARKS };

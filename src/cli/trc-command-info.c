@@ -10,13 +10,34 @@ typedef struct
   guint64 discarded_events;
 } Totals;
 
+static guint
+count_in_row (const TrcRequest *request, const TrcRow *row)
+{
+  return trc_count_matches_in_row (request->model, row, request->range, request->matches);
+}
+
+static gboolean
+keeps_end (const TrcRequest *request, const TrcFlowEnd *end)
+{
+  TrcMark mark;
+
+  if (request->matches == NULL || end->mark == TRC_MARK_NONE)
+    return trc_matches_has_event (request->matches, end->event);
+
+  mark = trc_model_locate_mark (request->model, end->mark);
+  return mark.row->type == TRC_ROW_MARKS
+             ? trc_matches_has_mark (request->matches,
+                                     trc_model_get_mark_number (request->model, &mark))
+             : trc_matches_has_event (request->matches, mark.event);
+}
+
 static Totals
 add_up (const TrcRequest *request)
 {
   const TrcModel *model = request->model;
   Totals totals = {
     .time = model->time,
-    .events = trc_count_events (model, request->range),
+    .events = trc_count_matching_events (model, request->range, request->matches),
     .discarded_events = trc_document_count_discarded_events (request->document, request->range),
   };
 
@@ -25,9 +46,9 @@ add_up (const TrcRequest *request)
       const TrcRow *row = model->rows->pdata[i];
 
       if (row->type == TRC_ROW_MARKS)
-        totals.marks += trc_count_in_row (model, row, request->range);
+        totals.marks += count_in_row (request, row);
       else if (row->type == TRC_ROW_COUNTER)
-        totals.samples += trc_count_in_row (model, row, request->range);
+        totals.samples += count_in_row (request, row);
     }
 
   for (guint i = 0; i < model->flows->len; i++)
@@ -37,7 +58,9 @@ add_up (const TrcRequest *request)
       totals.flows += trc_store_get_time (model->marks.store, flow->ends[TRC_FLOW_FROM].event) <=
                           request->range.end_ns &&
                       trc_store_get_time (model->marks.store, flow->ends[TRC_FLOW_TO].event) >=
-                          request->range.begin_ns;
+                          request->range.begin_ns &&
+                      (keeps_end (request, &flow->ends[TRC_FLOW_FROM]) ||
+                       keeps_end (request, &flow->ends[TRC_FLOW_TO]));
     }
 
   return totals;
@@ -71,7 +94,7 @@ print_json (const TrcRequest *request, const char *format, const Totals *totals)
 
       trc_json_begin_object (&json, NULL);
       trc_json_add_string (&json, "name", trc_row_get_name (row));
-      trc_json_add_unsigned (&json, "marks", trc_count_in_row (model, row, request->range));
+      trc_json_add_unsigned (&json, "marks", count_in_row (request, row));
       trc_json_add_id (&json, "pid", row->process->pid);
       trc_json_end_object (&json);
     }
@@ -150,8 +173,7 @@ print_rows (const TrcRequest *request)
       trc_text_table_take (table, trc_process_dup_name (row->process));
       trc_text_table_add_id (table, row->process->pid);
       trc_text_table_add (table, trc_row_get_name (row));
-      trc_text_table_take (
-          table, trc_format_count (trc_count_in_row (request->model, row, request->range)));
+      trc_text_table_take (table, trc_format_count (count_in_row (request, row)));
     }
 }
 

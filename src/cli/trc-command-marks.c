@@ -72,4 +72,5 @@ run (const TrcRequest *request)
 
 const TrcCommand trc_marks_command = { .name = "marks",
                                        .summary = N_ ("List the spans and instants"),
-                                       .run = run };
+                                       .run = run,
+                                       .filtered = TRC_FILTER_MARKS };

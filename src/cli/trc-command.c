@@ -22,6 +22,8 @@ typedef struct
   char *rules_path;
   char **offsets;
   gboolean strict;
+  char *filter_text;
+  TrcFilter *filter;
 } Loading;
 
 static void
@@ -29,6 +31,8 @@ clear_loading (Loading *self)
 {
   g_free (self->rules_path);
   g_strfreev (self->offsets);
+  g_free (self->filter_text);
+  g_clear_pointer (&self->filter, trc_filter_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Loading, clear_loading)
@@ -218,6 +222,68 @@ load_request (TrcRequest *request, char **paths, const Loading *loading)
   return TRC_EXIT_DONE;
 }
 
+static void
+point_at_mistake (const char *text, TrcFilterPlace place, const GError *error)
+{
+  g_autofree char *line = trc_text_to_line (text, G_MAXSIZE);
+  g_autofree char *before = trc_text_to_line (text, G_MAXSIZE);
+  g_autofree char *through = trc_text_to_line (text, G_MAXSIZE);
+  g_autofree char *carets = NULL;
+  int indent;
+
+  /* A line has a character for each of the text. */
+  *g_utf8_offset_to_pointer (before, g_utf8_strlen (text, (gssize) place.begin)) = '\0';
+  *g_utf8_offset_to_pointer (through, g_utf8_strlen (text, (gssize) place.end)) = '\0';
+  indent = trc_measure_columns (before);
+  carets = g_strnfill ((gsize) MAX (trc_measure_columns (through) - indent, 1), '^');
+
+  trc_complain ("--filter: %s", error->message);
+  fprintf (stderr, "  %s\n  %*s%s\n", line, indent, "", carets);
+}
+
+/* The option is taken as bytes, so that it means the same in every locale. */
+static gboolean
+parse_filter (Loading *loading, char **texts)
+{
+  g_autoptr (GError) error = NULL;
+  TrcFilterPlace mistake;
+
+  if (texts == NULL)
+    return TRUE;
+
+  if (texts[1] != NULL)
+    {
+      trc_complain ("%s", _ ("Give --filter once, and join its parts with “and” or “or”"));
+      return FALSE;
+    }
+
+  loading->filter_text = g_utf8_make_valid (texts[0], -1);
+  loading->filter = trc_filter_parse (loading->filter_text, &mistake, &error);
+
+  if (loading->filter == NULL)
+    point_at_mistake (loading->filter_text, mistake, error);
+  else if (trc_filter_is_blank (loading->filter))
+    g_clear_pointer (&loading->filter, trc_filter_unref);
+
+  return error == NULL;
+}
+
+static TrcExitStatus
+apply_filter (const TrcCommand *self, TrcRequest *request, const Loading *loading)
+{
+  g_autoptr (GError) error = NULL;
+  TrcFilterPlace mistake;
+
+  request->matches = trc_filter_apply (loading->filter, request->model,
+                                       self->filtered != 0 ? self->filtered : TRC_FILTER_ALL, NULL,
+                                       NULL, &mistake, &error);
+  if (request->matches != NULL)
+    return TRC_EXIT_DONE;
+
+  point_at_mistake (loading->filter_text, mistake, error);
+  return TRC_EXIT_USAGE;
+}
+
 static TrcExitStatus
 load_and_run (const TrcCommand *self, TrcRequest common, char **paths, const Loading *loading)
 {
@@ -230,6 +296,8 @@ load_and_run (const TrcCommand *self, TrcRequest common, char **paths, const Loa
       requests[i] = common;
       status = load_request (&requests[i],
                              self->n_traces > 0 ? (char *[]){ paths[i], NULL } : paths, loading);
+      if (status == TRC_EXIT_DONE && loading->filter != NULL)
+        status = apply_filter (self, &requests[i], loading);
     }
 
   if (status == TRC_EXIT_DONE)
@@ -272,6 +340,7 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
   g_autoptr (GError) error = NULL;
   g_autofree char *begin = NULL;
   g_autofree char *end = NULL;
+  g_auto (GStrv) filters = NULL;
   g_auto (GStrv) arguments = NULL;
   g_auto (Loading) loading = { 0 };
   TrcRequest request = { 0 };
@@ -282,6 +351,8 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
       N_ ("Leave out what lies before this time from the start, such as 1.5s"), N_ ("TIME") },
     { "end", 0, 0, G_OPTION_ARG_STRING, &end, N_ ("Leave out what lies after this time"),
       N_ ("TIME") },
+    { "filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &filters,
+      N_ ("Keep only what matches, as in “name:layout dur>2ms”"), N_ ("EXPRESSION") },
     { "rules", 0, 0, G_OPTION_ARG_FILENAME, &loading.rules_path,
       N_ ("Pair events and plot fields as this file says"), N_ ("FILE") },
     { "offset", 0, 0, G_OPTION_ARG_STRING_ARRAY, &loading.offsets,
@@ -306,7 +377,7 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
     }
 
   request.arguments = arguments;
-  if (!check_usage (self, &request, &loading))
+  if (!parse_filter (&loading, filters) || !check_usage (self, &request, &loading))
     return TRC_EXIT_USAGE;
 
   return load_and_run (self, request, arguments + self->n_arguments, &loading);

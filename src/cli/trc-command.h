@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 #include <stdio.h>
 
+#include "analysis/filter/trc-filter.h"
 #include "analysis/trc-listing.h"
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
@@ -44,6 +45,8 @@ typedef struct
 
   /* If not 0, it takes just this many traces, unmerged, and run() gets an array of requests. */
   guint n_traces;
+
+  TrcFilterTargets filtered; /* What it needs of the matches; 0 for everything. */
 } TrcCommand;
 
 extern const TrcCommand trc_info_command;

@@ -22,8 +22,8 @@ struct _TrcTextTable
   guint n_csv_cells;
 };
 
-static int
-measure (const char *text)
+int
+trc_measure_columns (const char *text)
 {
   int width = 0;
 
@@ -46,7 +46,7 @@ print_rows (TrcTextTable *self)
     {
       guint column = i % self->n_columns;
       const char *text = self->cells->pdata[i];
-      int padding = MAX (0, self->widths[column] - measure (text));
+      int padding = MAX (0, self->widths[column] - trc_measure_columns (text));
       int before = self->columns[column].is_number ? padding : 0;
 
       g_string_append_printf (line, "%*s%s%*s", before, "", text, padding - before + 2, "");
@@ -127,7 +127,7 @@ add_for_people (TrcTextTable *self, const char *text)
 
   /* One long cell at the end of a row need not widen anything. */
   if (column + 1 < self->n_columns || self->columns[column].is_number)
-    self->widths[column] = MAX (self->widths[column], measure (cell));
+    self->widths[column] = MAX (self->widths[column], trc_measure_columns (cell));
 
   g_ptr_array_add (self->cells, cell);
   if (self->cells->len == ROWS_AHEAD * self->n_columns)

@@ -37,6 +37,9 @@ void trc_text_table_add_id (TrcTextTable *self, gint64 id);
 void trc_text_table_take_integer (TrcTextTable *self, gint64 value, char *text);
 void trc_text_table_take_real (TrcTextTable *self, double value, char *text);
 
+/* How many columns of a terminal @text takes. */
+int trc_measure_columns (const char *text);
+
 /* CSV on standard output, for what writes its own rows. */
 TrcCsv *trc_csv_new_for_stdout (void);
 

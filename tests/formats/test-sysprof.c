@@ -34,7 +34,7 @@ describe_samples (TrcDocument *document)
 {
   GString *text = g_string_new (NULL);
 
-  trc_foreach_sample (trc_document_get_model (document), TRC_RANGE_ALL, append_sample, text);
+  trc_foreach_sample (trc_document_get_model (document), TRC_RANGE_ALL, NULL, append_sample, text);
   return g_strchomp (g_string_free (text, FALSE));
 }
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/filter/trc-filter-frames.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/trc-listing-csv.h"
@@ -72,7 +73,7 @@ release (gpointer source)
 static GArray *
 list (gconstpointer source, TrcListing listing, GCancellable *cancellable)
 {
-  return trc_list_slow_frames (source, listing, cancellable);
+  return trc_list_matching_slow_frames (source, listing, cancellable);
 }
 
 static void
