@@ -19,6 +19,7 @@ adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'syste
 archive_dep = dependency('libarchive', version: '>= 3.4', include_type: 'system')
 dw_dep = dependency('libdw', include_type: 'system')
 zstd_dep = dependency('libzstd', include_type: 'system')
+sqlite_dep = dependency('sqlite3', version: '>= 3.38', include_type: 'system')
 math_dep = cc.find_library('m', required: false)
 threads_dep = dependency('threads')
 

@@ -3,7 +3,7 @@
 # shellcheck disable=SC2034
 
 BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
-  libglib2.0-dev libgtk-4-dev libadwaita-1-dev libarchive-dev libdw-dev libzstd-dev
+  libglib2.0-dev libgtk-4-dev libadwaita-1-dev libarchive-dev libdw-dev libsqlite3-dev libzstd-dev
   adwaita-icon-theme librsvg2-common fonts-cantarell"
 TEST_PACKAGES="libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools
   clang python3 xvfb xauth xdotool"

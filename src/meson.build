@@ -14,7 +14,7 @@ subdir('document')
 subdir('analysis')
 
 # All that the window and tracery-cli share. It links no GTK.
-core_deps = [gio_dep, archive_dep, dw_dep, zstd_dep, math_dep, threads_dep]
+core_deps = [gio_dep, archive_dep, dw_dep, sqlite_dep, zstd_dep, math_dep, threads_dep]
 core_lib = static_library(
   'tracery-core',
   base_sources,

@@ -8,7 +8,7 @@
 
 static const TrcCommand *const commands[] = {
   &trc_info_command,   &trc_events_command, &trc_marks_command,   &trc_counters_command,
-  &trc_frames_command, &trc_stats_command,  &trc_compare_command,
+  &trc_frames_command, &trc_stats_command,  &trc_compare_command, &trc_query_command,
 };
 
 static void

@@ -6,6 +6,7 @@ cli_sources = files(
   'trc-command-frames.c',
   'trc-command-info.c',
   'trc-command-marks.c',
+  'trc-command-query.c',
   'trc-command-stats.c',
   'trc-command.c',
   'trc-json.c',

@@ -54,6 +54,7 @@ extern const TrcCommand trc_events_command;
 extern const TrcCommand trc_marks_command;
 extern const TrcCommand trc_counters_command;
 extern const TrcCommand trc_frames_command;
+extern const TrcCommand trc_query_command;
 extern const TrcCommand trc_stats_command;
 extern const TrcCommand trc_compare_command;
 
