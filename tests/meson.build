@@ -88,7 +88,7 @@ endforeach
 window_tests = [
   'ui/test-flows',
   'ui/test-frames',
-  'ui/test-rules',
+  'ui/test-query', 'ui/test-rules',
   'ui/test-timeline',
   'ui/test-window',
 ]

@@ -4,6 +4,7 @@
     <file>style.css</file>
     <file>frames/trc-frame-settings.ui</file>
     <file>frames/trc-frames-page.ui</file>
+    <file>query/trc-query-page.ui</file>
     <file>tables/trc-table.ui</file>
     <file>window/trc-details-window.ui</file>
     <file>window/trc-pair-dialog.ui</file>

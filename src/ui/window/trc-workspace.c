@@ -4,6 +4,7 @@
 
 #include "ui/frames/trc-frames-page.h"
 #include "ui/inspector/trc-inspector.h"
+#include "ui/query/trc-query-page.h"
 #include "ui/tables/trc-exportable.h"
 #include "ui/tables/trc-table.h"
 #include "ui/timeline/trc-overview.h"
@@ -183,6 +184,7 @@ trc_workspace_new (TrcSession *session)
 
   gtk_stack_add_titled (self->pages, trc_table_new (session, &trc_events_table), "events",
                         _ ("Events"));
+  gtk_stack_add_titled (self->pages, trc_query_page_new (session), "query", _ ("Query"));
   return self;
 }
 
