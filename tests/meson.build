@@ -88,7 +88,9 @@ endforeach
 window_tests = [
   'ui/test-flows',
   'ui/test-frames',
-  'ui/test-query', 'ui/test-rules',
+  'ui/test-query',
+  'ui/test-rules',
+  'ui/test-statistics',
   'ui/test-timeline',
   'ui/test-window',
 ]
@@ -109,7 +111,7 @@ endforeach
 
 test('layout', find_program('test-layout.py'), suite: 'unit')
 
-foreach name : ['filter', 'frames', 'timeline']
+foreach name : ['filter', 'frames', 'statistics', 'timeline']
   program = executable('bench-' + name, 'benchmarks/bench-@0@.c'.format(name), dependencies: driver_dep)
   benchmark(name, with_display, args: program, timeout: 900, verbose: true)
 endforeach

@@ -2,9 +2,14 @@
 <gresources>
   <gresource prefix="/app/tracery/Tracery">
     <file>style.css</file>
+    <file>compare/trc-compare-window.ui</file>
+    <file>compare/trc-comparison-view.ui</file>
     <file>frames/trc-frame-settings.ui</file>
     <file>frames/trc-frames-page.ui</file>
     <file>query/trc-query-page.ui</file>
+    <file>statistics/trc-distribution.ui</file>
+    <file>statistics/trc-report-table.ui</file>
+    <file>statistics/trc-statistics-page.ui</file>
     <file>tables/trc-table.ui</file>
     <file>window/trc-details-window.ui</file>
     <file>window/trc-pair-dialog.ui</file>

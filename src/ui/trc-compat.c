@@ -102,6 +102,21 @@ trc_compat_scroll_to_row (GtkColumnView *view, guint position)
       gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
 }
 
+void
+trc_compat_align_last_title_to_end (GtkColumnView *view)
+{
+  /* No version has a call for it. The header has a button for each column, with a box of a label
+   * and an arrow. */
+  GtkWidget *button = gtk_widget_get_last_child (gtk_widget_get_first_child (GTK_WIDGET (view)));
+  GtkWidget *title = button != NULL ? gtk_widget_get_first_child (button) : NULL;
+
+  if (!GTK_IS_BOX (title))
+    return;
+
+  gtk_widget_set_halign (title, GTK_ALIGN_END);
+  gtk_box_reorder_child_after (GTK_BOX (title), gtk_widget_get_last_child (title), NULL);
+}
+
 /* Before GTK 4.10 a view does not tell its sort column. So its sorter is made to compare two
  * probes: the first column that it asks is the one, and the sign of the answer gives the direction.
  */

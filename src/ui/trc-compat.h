@@ -35,6 +35,9 @@ GdkRGBA trc_compat_get_named_color (GtkWidget *widget, const char *name);
 
 void trc_compat_scroll_to_row (GtkColumnView *view, guint position);
 
+/* Puts the title of the last column over figures that are aligned to their end. */
+void trc_compat_align_last_title_to_end (GtkColumnView *view);
+
 /* Lets a click on the column's title change the view's sorter, without sorting anything. */
 void trc_compat_make_sortable (GtkColumnViewColumn *column);
 

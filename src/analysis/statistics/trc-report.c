@@ -20,7 +20,7 @@ trc_report_new (const TrcReportColumn *columns,
 {
   TrcReport *self = g_atomic_rc_box_new (TrcReport);
 
-  *self = (TrcReport){ columns, n_columns, g_ptr_array_new (), result, free_result };
+  *self = (TrcReport){ columns, n_columns, g_ptr_array_new (), NULL, result, free_result };
   return self;
 }
 

@@ -41,7 +41,8 @@ typedef struct
   const TrcReportColumn *columns;
   guint n_columns;
   GPtrArray *lines;
-  gpointer result; /* What the lines belong to. */
+  const TrcReportColumn *ranked_by; /* If the lines fall by one column, else NULL. */
+  gpointer result;                  /* What the lines belong to. */
   GDestroyNotify free_result;
 } TrcReport;
 

@@ -61,8 +61,15 @@ trc_report_statistics (TrcStatistics *statistics)
       trc_report_new (columns, G_N_ELEMENTS (columns), trc_statistics_ref (statistics),
                       (GDestroyNotify) trc_statistics_unref);
 
+  report->ranked_by = &columns[2];
   g_ptr_array_extend (report->lines, statistics->lines, NULL, NULL);
   return report;
+}
+
+gboolean
+trc_report_is_of_marks (const TrcReport *report)
+{
+  return report->columns[0].get == get_name;
 }
 
 enum

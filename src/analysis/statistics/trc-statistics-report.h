@@ -9,5 +9,7 @@
 /* Its lines are TrcStatistic, and its result is @statistics. */
 TrcReport *trc_report_statistics (TrcStatistics *statistics);
 
+gboolean trc_report_is_of_marks (const TrcReport *report);
+
 /* Takes over @counters, from trc_list_counter_statistics(). */
 TrcReport *trc_report_counters (TrcModel *model, GArray *counters);

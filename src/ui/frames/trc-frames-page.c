@@ -18,7 +18,7 @@ struct _TrcFramesPage
   AdwBin parent_instance;
 
   GtkStack *stack;
-  TrcFrameHistogram *histogram;
+  TrcHistogramView *histogram;
   GtkGrid *figures;
   AdwBin *table_bin;
   AdwBin *causes_bin;
@@ -270,7 +270,7 @@ trc_frames_page_class_init (TrcFramesPageClass *klass)
       g_param_spec_string ("summary", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
-  g_type_ensure (TRC_TYPE_FRAME_HISTOGRAM);
+  g_type_ensure (TRC_TYPE_HISTOGRAM_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/frames/trc-frames-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, stack);

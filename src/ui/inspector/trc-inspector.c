@@ -8,6 +8,7 @@
 #include "ui/frames/trc-frame-details.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/inspector/trc-facts.h"
+#include "ui/inspector/trc-standing-card.h"
 #include "ui/trc-work.h"
 
 struct _TrcInspector
@@ -25,6 +26,7 @@ struct _TrcInspector
   GtkLabel *self_time_label;
   GCancellable *measuring;
   GCancellable *explaining;
+  GCancellable *ranking;
 };
 
 G_DEFINE_FINAL_TYPE (TrcInspector, trc_inspector, ADW_TYPE_BIN)
@@ -205,6 +207,8 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
   if (mark != NULL && mark->tag->name != self->event.tag->name)
     trc_facts_add (card, _ ("Event"), self->event.tag->name->text);
 
+  if (mark != NULL)
+    trc_add_standing_card (box, self->session, mark, &self->ranking);
   trc_add_flow_lists (box, self->session);
   add_scopes (self, box);
 }
@@ -263,6 +267,7 @@ refresh (TrcInspector *self)
   /* The old widgets go first, since they point into the event that is about to be read over. */
   trc_work_cancel (&self->measuring);
   trc_work_cancel (&self->explaining);
+  trc_work_cancel (&self->ranking);
   gtk_widget_add_css_class (box, "fact-sheet");
   gtk_viewport_set_child (self->viewport, box);
 
@@ -290,6 +295,7 @@ trc_inspector_dispose (GObject *object)
     g_signal_handlers_disconnect_by_data (self->session, self);
   trc_work_cancel (&self->measuring);
   trc_work_cancel (&self->explaining);
+  trc_work_cancel (&self->ranking);
 
   G_OBJECT_CLASS (trc_inspector_parent_class)->dispose (object);
 

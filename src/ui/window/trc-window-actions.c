@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/compare/trc-compare-window.h"
 #include "ui/flows/trc-flow-navigation.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/trc-compat.h"
@@ -126,7 +127,8 @@ static const struct
 } trace_actions[] = {
   { "win.add-trace", add_trace },       { "win.add-folder", add_folder },
   { "win.load-rules", load_rules },     { "win.clear-rules", clear_rules },
-  { "win.show-details", show_details }, { "win.export-table", export_table },
+  { "win.show-details", show_details }, { "win.compare", trc_show_compare_window },
+  { "win.export-table", export_table },
 };
 
 static void

@@ -5,6 +5,7 @@
 #include "ui/frames/trc-frames-page.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/query/trc-query-page.h"
+#include "ui/statistics/trc-statistics-page.h"
 #include "ui/tables/trc-exportable.h"
 #include "ui/tables/trc-table.h"
 #include "ui/timeline/trc-overview.h"
@@ -184,6 +185,9 @@ trc_workspace_new (TrcSession *session)
 
   gtk_stack_add_titled (self->pages, trc_table_new (session, &trc_events_table), "events",
                         _ ("Events"));
+  if (model->n_marks > 0 || model->n_samples > 0)
+    gtk_stack_add_titled (self->pages, trc_statistics_page_new (session), "statistics",
+                          _ ("Statistics"));
   gtk_stack_add_titled (self->pages, trc_query_page_new (session), "query", _ ("Query"));
   return self;
 }

@@ -1,0 +1,116 @@
+#include "ui/inspector/trc-standing-card.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/statistics/trc-standing.h"
+#include "base/trc-text.h"
+#include "ui/inspector/trc-facts.h"
+#include "ui/statistics/trc-histogram-view.h"
+#include "ui/trc-work.h"
+
+#define HISTOGRAM_HEIGHT 72
+
+/* With fewer, the figures say it all. */
+#define MIN_FOR_HISTOGRAM 5
+
+typedef struct
+{
+  TrcModel *model;
+  TrcMark mark;
+  TrcStanding standing;
+} Job;
+
+static void
+run_job (gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  job->standing = trc_find_standing (job->model, &job->mark, cancellable);
+}
+
+static void
+show_longest_cb (GObject *button, TrcSession *session)
+{
+  trc_session_reveal_mark (session, GPOINTER_TO_UINT (g_object_get_data (button, "mark")));
+}
+
+static void
+add_longest (GtkBox *card, const TrcStanding *standing)
+{
+  GtkLabel *label =
+      trc_facts_take (card, _ ("Longest"), trc_format_duration (standing->longest_ns));
+  GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "icon-name", "go-next-symbolic", "has-frame",
+                                    FALSE, "tooltip-text", _ ("Show the Longest"), NULL);
+
+  g_object_set_data (G_OBJECT (button), "mark", GUINT_TO_POINTER (standing->longest));
+  g_signal_connect_object (button, "clicked", G_CALLBACK (show_longest_cb),
+                           g_object_get_data (G_OBJECT (card), "session"), 0);
+  gtk_box_append (GTK_BOX (gtk_widget_get_parent (GTK_WIDGET (label))), button);
+}
+
+static void
+add_histogram (GtkBox *card, const TrcStanding *standing)
+{
+  TrcHistogramView *view =
+      g_object_new (TRC_TYPE_HISTOGRAM_VIEW, "height-request", HISTOGRAM_HEIGHT, NULL);
+
+  trc_histogram_view_set (view, &standing->histogram);
+  trc_histogram_view_point_at (
+      view, trc_histogram_find_bin (&standing->histogram, standing->duration_ns));
+  gtk_box_append (card, GTK_WIDGET (view));
+}
+
+static char *
+describe_rank (const TrcStanding *standing)
+{
+  g_autofree char *rank = trc_format_count ((guint64) standing->n_longer + 1);
+  g_autofree char *count = trc_format_count (standing->n_namesakes);
+
+  /* Translators: a place in a ranking, as in "3 of 120". */
+  return g_strdup_printf (C_ ("rank", "%s of %s"), rank, count);
+}
+
+static void
+finish_job (gpointer card, gpointer data)
+{
+  const TrcStanding *standing = &((const Job *) data)->standing;
+  g_autofree char *verdict = trc_standing_describe (standing);
+
+  gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (card)), verdict);
+  if (standing->n_namesakes < 2)
+    return;
+
+  if (standing->n_namesakes >= MIN_FOR_HISTOGRAM && standing->histogram.n_bins > 1)
+    add_histogram (card, standing);
+
+  trc_facts_take (card, _ ("Rank"), describe_rank (standing));
+  trc_facts_take (card, _ ("Median"), trc_format_duration (standing->median_ns));
+  if (standing->n_longer > 0)
+    add_longest (card, standing);
+}
+
+static void
+free_job (gpointer job)
+{
+  trc_model_unref (((Job *) job)->model);
+  g_free (job);
+}
+
+void
+trc_add_standing_card (GtkBox *box, TrcSession *session, const TrcMark *mark, GCancellable **slot)
+{
+  static const TrcWork work = { run_job, finish_job, free_job };
+  TrcModel *model = trc_session_get_model (session);
+  GtkBox *card;
+
+  if (!trc_has_standing (model, mark))
+    return;
+
+  card = trc_facts_add_card (box, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (card), "standing");
+  g_object_set_data (G_OBJECT (card), "session", session);
+  trc_facts_add_text (card, "…", "fact");
+
+  trc_work_start (&work, slot, card,
+                  g_memdup2 (&(Job){ trc_model_ref (model), *mark }, sizeof (Job)));
+}

@@ -1,0 +1,12 @@
+/* Where a mark stands among its namesakes, for the inspector. */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "ui/trc-session.h"
+
+/* Appends a card if @mark has a duration to rank, and fills it from a worker. The caller must
+ * cancel *@slot before @box goes. */
+void
+trc_add_standing_card (GtkBox *box, TrcSession *session, const TrcMark *mark, GCancellable **slot);

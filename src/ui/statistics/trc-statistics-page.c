@@ -1,0 +1,289 @@
+#include "ui/statistics/trc-statistics-page.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/statistics/trc-statistics-report.h"
+#include "base/trc-text.h"
+#include "ui/statistics/trc-distribution.h"
+#include "ui/statistics/trc-grouping-chooser.h"
+#include "ui/statistics/trc-report-table.h"
+#include "ui/statistics/trc-work-bar.h"
+#include "ui/trc-work.h"
+
+struct _TrcStatisticsPage
+{
+  AdwBin parent_instance;
+
+  TrcGroupingChooser *chooser;
+  TrcDistribution *distribution;
+  TrcReportTable *table;
+  TrcWorkBar *work_bar;
+
+  TrcSession *session;
+  gboolean is_outdated;
+  char *summary;
+  GCancellable *counting;
+};
+
+enum
+{
+  PROP_0,
+  PROP_SUMMARY,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+G_DEFINE_FINAL_TYPE (TrcStatisticsPage, trc_statistics_page, ADW_TYPE_BIN)
+
+typedef struct
+{
+  TrcModel *model;
+  TrcMatches *matches;
+  TrcRange range;
+  TrcGrouping grouping;
+  char *by;
+  TrcProgress progress;
+
+  TrcStatistics *statistics; /* NULL for counters. */
+  TrcReport *report;
+} Job;
+
+static void
+set_summary (TrcStatisticsPage *self, char *summary)
+{
+  g_free (self->summary);
+  self->summary = summary;
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SUMMARY]);
+}
+
+static void
+run_job (gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+  TrcStatisticsOptions options = { job->range, job->matches, job->by,
+                                   job->grouping == TRC_GROUPING_STATES ? TRC_COUNT_STATES
+                                                                        : TRC_COUNT_WORK };
+
+  if (job->grouping == TRC_GROUPING_COUNTERS)
+    {
+      GArray *counters =
+          trc_list_counter_statistics (job->model, job->range, job->matches, cancellable);
+
+      job->report = counters != NULL ? trc_report_counters (job->model, counters) : NULL;
+      return;
+    }
+
+  job->statistics = trc_statistics_new (job->model, options, &job->progress, cancellable);
+  job->report = job->statistics != NULL ? trc_report_statistics (job->statistics) : NULL;
+}
+
+static char *
+summarise (const Job *job)
+{
+  guint n_counted = job->statistics != NULL ? job->statistics->n_marks : job->report->lines->len;
+  g_autofree char *number = trc_format_count (n_counted);
+  g_autofree char *counted =
+      g_strdup_printf (job->statistics != NULL ? ngettext ("%s mark", "%s marks", n_counted)
+                                               : ngettext ("%s counter", "%s counters", n_counted),
+                       number);
+  g_autofree char *text = trc_range_equal (job->range, TRC_RANGE_ALL)
+                              ? g_strdup (counted)
+                              : g_strdup_printf (_ ("%s in the selected range"), counted);
+  g_autofree char *n_without = NULL;
+
+  if (job->statistics == NULL || job->statistics->n_without_field == 0)
+    return g_steal_pointer (&text);
+
+  n_without = trc_format_count (job->statistics->n_without_field);
+  /* Translators: as in "12 marks, and 30 without the field". */
+  return g_strdup_printf (_ ("%s, and %s without the field"), text, n_without);
+}
+
+static void
+show_report (TrcStatisticsPage *self, TrcReport *report, gboolean marks_lack_field)
+{
+  g_autofree char *empty_text =
+      trc_grouping_chooser_explain_empty (self->chooser, marks_lack_field);
+
+  trc_work_bar_end (self->work_bar);
+  trc_report_table_show (self->table, report, empty_text);
+}
+
+static void
+finish_job (gpointer owner, gpointer data)
+{
+  const Job *job = data;
+
+  show_report (owner, job->report, job->statistics != NULL && job->statistics->n_without_field > 0);
+  set_summary (owner, summarise (job));
+}
+
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->report, trc_report_unref);
+  g_clear_pointer (&job->statistics, trc_statistics_unref);
+  trc_matches_unref (job->matches);
+  trc_model_unref (job->model);
+  g_free (job->by);
+  g_free (job);
+}
+
+static void
+count (TrcStatisticsPage *self)
+{
+  static const TrcWork work = { run_job, finish_job, free_job };
+  const TrcRange *range = trc_session_get_range (self->session);
+  g_autofree char *by = trc_grouping_chooser_dup_by (self->chooser);
+  Job *job;
+
+  self->is_outdated = !gtk_widget_get_mapped (GTK_WIDGET (self));
+  if (self->is_outdated)
+    return;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->distribution),
+                          trc_grouping_chooser_get (self->chooser) != TRC_GROUPING_COUNTERS);
+
+  if (by == NULL)
+    {
+      trc_work_cancel (&self->counting);
+      show_report (self, NULL, FALSE);
+      set_summary (self, NULL);
+      return;
+    }
+
+  job = g_new0 (Job, 1);
+  job->model = trc_model_ref (trc_session_get_model (self->session));
+  job->matches = trc_matches_ref (trc_session_get_matches (self->session));
+  job->range = range != NULL ? *range : TRC_RANGE_ALL;
+  job->grouping = trc_grouping_chooser_get (self->chooser);
+  job->by = g_steal_pointer (&by);
+  job->progress.total = job->model->n_marks;
+
+  trc_work_bar_begin (self->work_bar, _ ("Summing up…"), &job->progress);
+  trc_work_start (&work, &self->counting, self, job);
+}
+
+/* The figures on show would be those of another range or grouping. */
+static void
+cancelled_cb (TrcStatisticsPage *self)
+{
+  trc_work_cancel (&self->counting);
+  trc_report_table_show (self->table, NULL, "");
+  set_summary (self, NULL);
+}
+
+static void
+line_chosen_cb (TrcStatisticsPage *self)
+{
+  TrcReport *report = trc_report_table_get_report (self->table);
+
+  trc_distribution_show (self->distribution, report,
+                         report != NULL && trc_report_is_of_marks (report)
+                             ? trc_report_table_get_line (self->table)
+                             : NULL);
+}
+
+static void
+line_activated_cb (TrcStatisticsPage *self)
+{
+  trc_distribution_reveal_longest (self->distribution);
+}
+
+static void
+trc_statistics_page_map (GtkWidget *widget)
+{
+  TrcStatisticsPage *self = TRC_STATISTICS_PAGE (widget);
+
+  GTK_WIDGET_CLASS (trc_statistics_page_parent_class)->map (widget);
+
+  if (self->is_outdated)
+    count (self);
+}
+
+static void
+trc_statistics_page_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_string (value, TRC_STATISTICS_PAGE (object)->summary);
+}
+
+static void
+trc_statistics_page_dispose (GObject *object)
+{
+  TrcStatisticsPage *self = TRC_STATISTICS_PAGE (object);
+
+  if (self->session != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->session, self);
+      g_signal_handlers_disconnect_by_data (self->chooser, self);
+      trc_work_bar_end (self->work_bar);
+    }
+
+  trc_work_cancel (&self->counting);
+  g_clear_pointer (&self->summary, g_free);
+  g_clear_object (&self->session);
+
+  G_OBJECT_CLASS (trc_statistics_page_parent_class)->dispose (object);
+}
+
+static void
+trc_statistics_page_class_init (TrcStatisticsPageClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->get_property = trc_statistics_page_get_property;
+  object_class->dispose = trc_statistics_page_dispose;
+  widget_class->map = trc_statistics_page_map;
+
+  properties[PROP_SUMMARY] =
+      g_param_spec_string ("summary", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  g_type_ensure (TRC_TYPE_DISTRIBUTION);
+  g_type_ensure (TRC_TYPE_GROUPING_CHOOSER);
+  g_type_ensure (TRC_TYPE_REPORT_TABLE);
+  g_type_ensure (TRC_TYPE_WORK_BAR);
+  gtk_widget_class_set_template_from_resource (
+      widget_class, "/app/tracery/Tracery/statistics/trc-statistics-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, TrcStatisticsPage, chooser);
+  gtk_widget_class_bind_template_child (widget_class, TrcStatisticsPage, distribution);
+  gtk_widget_class_bind_template_child (widget_class, TrcStatisticsPage, table);
+  gtk_widget_class_bind_template_child (widget_class, TrcStatisticsPage, work_bar);
+  gtk_widget_class_bind_template_callback (widget_class, count);
+  gtk_widget_class_bind_template_callback (widget_class, cancelled_cb);
+  gtk_widget_class_bind_template_callback (widget_class, line_chosen_cb);
+  gtk_widget_class_bind_template_callback (widget_class, line_activated_cb);
+  gtk_widget_class_set_css_name (widget_class, "statisticspage");
+}
+
+static void
+trc_statistics_page_init (TrcStatisticsPage *self)
+{
+  self->is_outdated = TRUE;
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+trc_statistics_page_new (TrcSession *session)
+{
+  TrcStatisticsPage *self = g_object_new (TRC_TYPE_STATISTICS_PAGE, NULL);
+  const TrcModel *model = trc_session_get_model (session);
+
+  self->session = g_object_ref (session);
+  trc_distribution_set_session (self->distribution, session);
+
+  if (trc_has_thread_states (model))
+    trc_grouping_chooser_offer (self->chooser, TRC_GROUPING_STATES);
+  if (model->n_samples > 0)
+    trc_grouping_chooser_offer (self->chooser, TRC_GROUPING_COUNTERS);
+  if (model->n_marks == 0)
+    trc_grouping_chooser_set (self->chooser, TRC_GROUPING_COUNTERS);
+
+  g_signal_connect_swapped (session, "range-changed", G_CALLBACK (count), self);
+  g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (count), self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,262 @@
+#include "support/trc-driver.h"
+#include "support/trc-syscap.h"
+#include "ui/compare/trc-compare-window.h"
+#include "ui/inspector/trc-inspector.h"
+#include "ui/statistics/trc-grouping-chooser.h"
+#include "ui/statistics/trc-histogram-view.h"
+#include "ui/statistics/trc-report-table.h"
+#include "ui/statistics/trc-statistics-page.h"
+#include "ui/statistics/trc-work-bar.h"
+#include "ui/tables/trc-exportable.h"
+
+/* Layout takes a millisecond, but for two stalls. Paint takes longer in all. */
+static const char *
+save_run (const char *name, gint64 layout_ns)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+
+  for (gint64 i = 0; i < 100; i++)
+    {
+      trc_syscap_add_mark (&capture, i * 100 * MS, i == 30 || i == 70 ? 40 * MS + i : layout_ns + i,
+                           "layout", i < 50 ? "grid" : "<b>list</b>");
+      trc_syscap_add_mark (&capture, i * 100 * MS + 50 * MS, 5 * MS + i, "paint", "");
+    }
+  trc_syscap_define_counter (&capture, 0, 1, "heap", FALSE);
+  trc_syscap_set_counter (&capture, 0, 1, 4242);
+
+  return trc_syscap_save (&capture, name);
+}
+
+static GtkWidget *
+open_page (TrcWindow *window)
+{
+  trc_driver_open (window, save_run ("run", MS));
+  trc_driver_click (trc_driver_find_text (window, "Statistics"));
+  return trc_driver_find (window, TRC_TYPE_STATISTICS_PAGE);
+}
+
+static void
+append_cb (const char *text, gsize length, gpointer string)
+{
+  g_string_append_len (string, text, (gssize) length);
+}
+
+/* The first two cells of each line, as the table would be exported. */
+static char *
+describe_table (gpointer root)
+{
+  TrcExportable *table = trc_exportable_find (root);
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GRegex) rest = g_regex_new ("^([^,]*,[^,]*),.*\r\n", G_REGEX_MULTILINE, 0, NULL);
+  TrcCsv *csv = trc_csv_new (append_cb, text);
+  TrcExport export;
+
+  assert_true (TRC_EXPORTABLE_GET_IFACE (table)->prepare (table, &export));
+  export.write (export.data, csv, NULL);
+  export.free (export.data);
+  trc_csv_finish (csv);
+  return g_regex_replace (rest, text->str, -1, 0, "\\1;", 0, NULL);
+}
+
+static gint64
+get_selected_duration (TrcWindow *window)
+{
+  return trc_range_get_length (trc_session_get_mark (trc_window_get_session (window))->time);
+}
+
+static void
+choose_grouping (TrcWindow *window, gpointer root, TrcGrouping grouping)
+{
+  trc_grouping_chooser_set (trc_driver_find (root, TRC_TYPE_GROUPING_CHOOSER), grouping);
+  trc_driver_settle (window);
+}
+
+static void
+test_the_table_follows_the_range_and_the_filter (void **state)
+{
+  GtkWidget *page = open_page (*state);
+  TrcSession *session = trc_window_get_session (*state);
+  g_autoptr (TrcMatches) matches = trc_matches_new (trc_session_get_model (session));
+
+  assert_made_string (describe_table (page), "name,count;paint,100;layout,100;");
+
+  trc_session_select_range (session, &(TrcRange){ 0, 210 * MS });
+  trc_driver_settle (*state);
+  assert_made_string (describe_table (page), "name,count;paint,2;layout,3;");
+  assert_non_null (trc_driver_find_text (*state, "5 marks in the selected range"));
+
+  trc_bits_set (matches->marks, 0);
+  trc_session_set_matches (session, matches);
+  trc_driver_settle (*state);
+  assert_made_string (describe_table (page), "name,count;layout,1;");
+}
+
+static void
+test_a_click_on_a_figure_sorts_the_largest_first (void **state)
+{
+  GtkWidget *page = open_page (*state);
+
+  trc_driver_click (trc_driver_find_text (page, "99%"));
+  assert_made_string (describe_table (page), "name,count;layout,100;paint,100;");
+  trc_driver_click (trc_driver_find_text (page, "99%"));
+  assert_made_string (describe_table (page), "name,count;paint,100;layout,100;");
+}
+
+static void
+test_marks_are_grouped_as_chosen (void **state)
+{
+  GtkWidget *page = open_page (*state);
+
+  choose_grouping (*state, page, TRC_GROUPING_MESSAGE);
+  assert_non_null (trc_driver_find_text (page, "<b>list</b>"));
+  assert_non_null (trc_driver_find_text (page, "(empty)"));
+
+  choose_grouping (*state, page, TRC_GROUPING_FIELD);
+  trc_driver_send (*state, "key p i d Return");
+  assert_made_string (describe_table (page), "name,count;7,200;");
+  trc_driver_send (*state, "key s Return");
+  assert_non_null (trc_driver_find_text (page, "No mark has a field “pids”"));
+
+  choose_grouping (*state, page, TRC_GROUPING_COUNTERS);
+  assert_non_null (trc_driver_find_text (page, "heap"));
+  assert_non_null (trc_driver_find_text (page, "4242"));
+}
+
+static void
+test_bars_lead_to_their_marks (void **state)
+{
+  GtkWidget *page = open_page (*state);
+  GtkWidget *histogram = trc_driver_find (page, TRC_TYPE_HISTOGRAM_VIEW);
+  GtkWidget *inspector = trc_driver_find (*state, TRC_TYPE_INSPECTOR);
+
+  trc_driver_click (trc_driver_find_text (page, "layout"));
+  trc_driver_point (histogram, gtk_widget_get_width (histogram) - 20, 20);
+  trc_driver_send (*state, "click 1");
+  assert_int_equal (get_selected_duration (*state), 40 * MS + 70);
+  assert_non_null (trc_driver_find_text (inspector, "The longest of its name"));
+
+  trc_driver_send (*state, "click 1");
+  assert_int_equal (get_selected_duration (*state), 40 * MS + 30);
+  assert_non_null (trc_driver_find_text (page, "2 of 2 in this bar"));
+  assert_non_null (trc_driver_find_text (inspector, "Longer than 98% of the others"));
+  assert_non_null (trc_driver_find_text (inspector, "2 of 100"));
+
+  trc_driver_send (*state, "key Left");
+  assert_int_equal (get_selected_duration (*state), MS + 99);
+
+  trc_driver_click (trc_driver_find_text (page, "paint"));
+  trc_driver_send (*state, "key Return");
+  assert_int_equal (get_selected_duration (*state), 5 * MS + 99);
+}
+
+static void
+test_work_can_be_cancelled_and_started_again (void **state)
+{
+  GtkWidget *page = open_page (*state);
+  GtkWidget *table = trc_driver_find (page, TRC_TYPE_REPORT_TABLE);
+  TrcWorkBar *bar = TRC_WORK_BAR (gtk_widget_get_next_sibling (table));
+  TrcProgress progress = { .done = 1, .total = 4 };
+
+  /* Work that never ends. */
+  trc_work_bar_begin (bar, "Waiting", &progress);
+  wait_until (trc_driver_find_text (page, "Waiting") != NULL);
+  trc_driver_settle (*state);
+  assert_true (gtk_progress_bar_get_fraction (trc_driver_find (bar, GTK_TYPE_PROGRESS_BAR)) ==
+               0.25);
+
+  trc_driver_click (trc_driver_find_text (bar, "Cancel"));
+  assert_null (trc_driver_find_text (page, "layout"));
+  trc_driver_click (trc_driver_find_text (bar, "Start Again"));
+  assert_non_null (trc_driver_find_text (page, "layout"));
+  assert_false (gtk_widget_get_visible (GTK_WIDGET (bar)));
+}
+
+static TrcCompareWindow *
+open_comparison (TrcWindow *window)
+{
+  GListModel *windows = gtk_window_get_toplevels ();
+
+  trc_driver_open (window, save_run ("after", 2 * MS));
+  assert_true (gtk_widget_activate_action (GTK_WIDGET (window), "win.compare", NULL));
+  trc_driver_settle (window);
+
+  for (guint i = 0; i < g_list_model_get_n_items (windows); i++)
+    {
+      g_autoptr (GObject) item = g_list_model_get_item (windows, i);
+
+      if (TRC_IS_COMPARE_WINDOW (item))
+        return TRC_COMPARE_WINDOW (item);
+    }
+
+  fail ();
+  return NULL;
+}
+
+static void
+test_a_trace_is_compared_with_another_tab (void **state)
+{
+  TrcCompareWindow *comparison;
+  GtkWidget *histogram;
+  int height;
+
+  trc_driver_open (*state, save_run ("<before>", MS));
+  comparison = open_comparison (*state);
+  gtk_widget_activate (gtk_widget_get_ancestor (trc_driver_find_text (comparison, "<before>"),
+                                                GTK_TYPE_LIST_BOX_ROW));
+  wait_until (trc_driver_find_text (comparison, "▲ slower") != NULL);
+  trc_driver_settle (*state);
+  assert_non_null (trc_driver_find_text (comparison, "1 slower, 1 same"));
+  assert_non_null (trc_driver_find_text (comparison, "+100.0%"));
+
+  /* The first bin has marks only before, so it is an outline with nothing in it. */
+  histogram = trc_driver_find (comparison, TRC_TYPE_HISTOGRAM_VIEW);
+  wait_until (gtk_widget_get_height (histogram) > 0);
+  height = gtk_widget_get_height (histogram);
+  assert_int_not_equal (trc_driver_read_pixel (histogram, 0, height / 2), 0);
+  assert_int_equal (trc_driver_read_pixel (histogram, 10, height / 2), 0);
+
+  gtk_widget_activate_action (GTK_WIDGET (comparison), "compare.swap", NULL);
+  wait_until (trc_driver_find_text (comparison, "−50.0%") != NULL);
+  choose_grouping (*state, comparison, TRC_GROUPING_MESSAGE);
+  assert_non_null (trc_driver_find_text (comparison, "2 faster, 1 same"));
+  gtk_window_destroy (GTK_WINDOW (comparison));
+}
+
+static void
+test_a_trace_is_compared_with_a_file (void **state)
+{
+  TrcCompareWindow *comparison = open_comparison (*state);
+  g_autoptr (GFile) junk = g_file_new_for_path (trc_test_save ("notes.txt", "Buy milk", 8));
+  g_autoptr (GFile) file = g_file_new_for_path (save_run ("before", MS));
+
+  trc_compare_window_load (comparison, junk);
+  wait_until (trc_driver_find_text (comparison, "notes.txt") != NULL);
+
+  trc_compare_window_load (comparison, file);
+  wait_until (trc_driver_find_text (comparison, "▲ slower") != NULL);
+  assert_made_string (describe_table (comparison), "name,before;layout,1000050;paint,5000049;");
+
+  /* Closing it must end the work that it has started. */
+  gtk_widget_activate_action (GTK_WIDGET (comparison), "compare.swap", NULL);
+  trc_compare_window_load (comparison, file);
+  g_object_add_weak_pointer (G_OBJECT (comparison), (gpointer *) &comparison);
+  gtk_window_destroy (GTK_WINDOW (comparison));
+  trc_driver_settle (*state);
+  wait_until (comparison == NULL);
+}
+
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    WINDOW_TEST (test_the_table_follows_the_range_and_the_filter),
+    WINDOW_TEST (test_a_click_on_a_figure_sorts_the_largest_first),
+    WINDOW_TEST (test_marks_are_grouped_as_chosen),
+    WINDOW_TEST (test_bars_lead_to_their_marks),
+    WINDOW_TEST (test_work_can_be_cancelled_and_started_again),
+    WINDOW_TEST (test_a_trace_is_compared_with_another_tab),
+    WINDOW_TEST (test_a_trace_is_compared_with_a_file),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}
