@@ -119,6 +119,7 @@ trc_part_free (TrcPart *self)
 {
   g_object_unref (self->file);
   g_free (self->name);
+  g_free (self->fingerprint);
   g_free (self);
 }
 

@@ -13,6 +13,7 @@ typedef struct
   gint64 offset_ns; /* Added to all its times. */
   guint first_source;
   guint n_sources;
+  char *fingerprint; /* See trc-fingerprint.h. */
 } TrcPart;
 
 TrcPart *trc_part_new (GFile *file, gint64 offset_ns);

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-mapping.h"
+#include "document/trc-fingerprint.h"
 #include "document/trc-unpack.h"
 #include "formats/trc-formats.h"
 
@@ -226,12 +227,12 @@ read_sources (const GPtrArray *inputs, GPtrArray *sources, guint first, TrcIntak
 }
 
 static gboolean
-read_file (GFile *file, TrcIntake *intake, GPtrArray *sources, GError **error)
+read_file (TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
 {
-  g_autofree char *name = trc_dup_display_name (file);
+  const char *name = part->name;
   g_autoptr (TrcProblems) faults = trc_problems_new ();
   g_autoptr (GPtrArray) inputs = trc_unpack_file (
-      &(TrcUnpacking){ faults, intake->progress, intake->cancellable }, file, name, error);
+      &(TrcUnpacking){ faults, intake->progress, intake->cancellable }, part->file, name, error);
   guint first = sources->len;
 
   if (inputs == NULL)
@@ -247,6 +248,8 @@ read_file (GFile *file, TrcIntake *intake, GPtrArray *sources, GError **error)
       return FALSE;
     }
 
+  g_free (part->fingerprint);
+  part->fingerprint = trc_dup_fingerprint (inputs);
   trc_problems_merge (intake->problems, faults);
   read_sources (inputs, sources, first, intake);
   return !g_cancellable_set_error_if_cancelled (intake->cancellable, error);
@@ -258,7 +261,7 @@ read_part (TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
   guint first_segment = intake->segments->len;
 
   part->first_source = sources->len;
-  if (!read_file (part->file, intake, sources, error))
+  if (!read_file (part, intake, sources, error))
     return FALSE;
   part->n_sources = sources->len - part->first_source;
 

@@ -5,6 +5,9 @@ ui_sources = files(
   'canvas/trc-raster.c',
   'compare/trc-compare-window.c',
   'compare/trc-comparison-view.c',
+  'export/trc-picture.c',
+  'export/trc-save.c',
+  'export/trc-svg.c',
   'flows/trc-flow-arrows.c',
   'flows/trc-flow-lists.c',
   'flows/trc-flow-navigation.c',
@@ -20,6 +23,16 @@ ui_sources = files(
   'inspector/trc-facts.c',
   'inspector/trc-inspector.c',
   'inspector/trc-standing-card.c',
+  'layout/trc-layout.c',
+  'layout/trc-outline.c',
+  'layout/trc-row-finder.c',
+  'layout/trc-row-keys.c',
+  'layout/trc-row-search.c',
+  'notes/trc-note-editor.c',
+  'notes/trc-note-files.c',
+  'notes/trc-note-painter.c',
+  'notes/trc-notes-page.c',
+  'notes/trc-notes.c',
   'query/trc-query-examples.c',
   'query/trc-query-job.c',
   'query/trc-query-page.c',
@@ -30,6 +43,7 @@ ui_sources = files(
   'statistics/trc-report-table.c',
   'statistics/trc-statistics-page.c',
   'statistics/trc-work-bar.c',
+  'stored/trc-shelf.c',
   'tables/trc-events-table.c',
   'tables/trc-exportable.c',
   'tables/trc-index-list.c',
@@ -44,13 +58,17 @@ ui_sources = files(
   'timeline/trc-overview.c',
   'timeline/trc-ruler.c',
   'timeline/trc-timeline-draw.c',
+  'timeline/trc-timeline-gutter.c',
   'timeline/trc-timeline-keys.c',
   'timeline/trc-timeline-menu.c',
   'timeline/trc-timeline-pointer.c',
+  'timeline/trc-timeline-row-drag.c',
+  'timeline/trc-timeline-rows.c',
   'timeline/trc-timeline-tooltip.c',
   'timeline/trc-timeline.c',
   'trc-application.c',
   'trc-compat.c',
+  'trc-feedback.c',
   'trc-link-list.c',
   'trc-screenshot.c',
   'trc-session.c',
@@ -62,6 +80,7 @@ ui_sources = files(
   'window/trc-rule-actions.c',
   'window/trc-start-page.c',
   'window/trc-tab.c',
+  'window/trc-view-actions.c',
   'window/trc-window-actions.c',
   'window/trc-window.c',
   'window/trc-workspace.c',
@@ -75,7 +94,7 @@ ui_resources = gnome.compile_resources(
 )
 
 # A library, so that the tests drive the very window that users get.
-ui_deps = [core_dep, gtk_dep, adwaita_dep]
+ui_deps = [core_dep, gtk_dep, adwaita_dep, cairo_svg_dep]
 ui_lib = static_library('tracery-ui', ui_sources, ui_resources, dependencies: ui_deps)
 ui_dep = declare_dependency(link_whole: ui_lib, dependencies: ui_deps)
 

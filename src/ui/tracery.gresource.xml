@@ -10,6 +10,9 @@
     <file>statistics/trc-distribution.ui</file>
     <file>statistics/trc-report-table.ui</file>
     <file>statistics/trc-statistics-page.ui</file>
+    <file>layout/trc-row-finder.ui</file>
+    <file>notes/trc-note-editor.ui</file>
+    <file>notes/trc-notes-page.ui</file>
     <file>tables/trc-table.ui</file>
     <file>window/trc-details-window.ui</file>
     <file>window/trc-pair-dialog.ui</file>

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "base/trc-text.h"
+#include "ui/stored/trc-shelf.h"
 #include "ui/trc-screenshot.h"
 
 #define EXIT_USAGE 2
@@ -152,6 +153,7 @@ take_screenshot (TrcWindow *window, const GPtrArray *tabs, GFile *file)
   g_autoptr (GError) error = NULL;
   int status = EXIT_SUCCESS;
 
+  trc_shelf_forbid_writing ();
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE,
                 "gtk-recent-files-enabled", FALSE, NULL);
 

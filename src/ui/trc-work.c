@@ -87,3 +87,17 @@ trc_work_is_pending (void)
 {
   return n_pending > 0;
 }
+
+void
+trc_work_hold_application (void)
+{
+  if (g_application_get_default () != NULL)
+    g_application_hold (g_application_get_default ());
+}
+
+void
+trc_work_release_application (void)
+{
+  if (g_application_get_default () != NULL)
+    g_application_release (g_application_get_default ());
+}

@@ -26,3 +26,7 @@ void trc_work_release (gpointer data, GDestroyNotify free_func);
 
 /* Whether any work has been started and has not yet ended. */
 gboolean trc_work_is_pending (void);
+
+/* Between these the application does not quit, though its last window may close. */
+void trc_work_hold_application (void);
+void trc_work_release_application (void);

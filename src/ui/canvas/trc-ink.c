@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ui/canvas/trc-vector.h"
 #include "ui/trc-compat.h"
 
 /* Hues in degrees of Oklch, from orange round to pink. */
@@ -62,6 +63,7 @@ mix_palette (TrcInk *self, gboolean dark)
   set_color (self, TRC_COLOR_INFO, dark, 0, 0.11, 252);
   set_color (self, TRC_COLOR_WARNING, dark, 0, 0.13, 75);
   set_color (self, TRC_COLOR_ERROR, dark, 0, 0.17, 25);
+  set_color (self, TRC_COLOR_NOTE, dark, dark ? -0.07 : 0.15, dark ? 0.085 : 0.11, 97);
   self->palette[TRC_COLOR_ERROR] = from_oklch (dark ? 0.45 : 0.83, dark ? 0.14 : 0.09, 22);
 }
 
@@ -132,6 +134,8 @@ trc_ink_free (TrcInk *self)
   trc_pen_free (self->accent_text);
   for (guint i = 0; i < TRC_N_COLORS; i++)
     g_clear_object (&self->diamonds[i]);
+  for (guint i = 0; i < TRC_N_SIGNS; i++)
+    g_clear_object (&self->signs[i]);
   g_free (self);
 }
 
@@ -221,26 +225,63 @@ trc_ink_draw_diamond (TrcInk *self, GtkSnapshot *snapshot, guint color, double x
   graphene_rect_t box = trc_rect (round (x - size / 2.0), round (y - size / 2.0), size, size);
 
   if (self->diamonds[color] == NULL)
-    self->diamonds[color] = new_diamond (self->strong_palette[color], size * self->scale);
+    {
+      self->diamonds[color] = new_diamond (self->strong_palette[color], size * self->scale);
+      trc_texture_set_shape (self->diamonds[color],
+                             (TrcShape){ "M6 0 12 6 6 12 0 6z", self->strong_palette[color] });
+    }
 
   gtk_snapshot_append_texture (snapshot, self->diamonds[color], &box);
 }
 
-void
-trc_ink_draw_expander (TrcInk *self, GtkSnapshot *snapshot, gboolean folded, double x, double y)
+/* The path must be one polygon. */
+static GdkTexture *
+new_sign (TrcShape shape, int scale)
 {
-  GtkIconTheme *theme = gtk_icon_theme_get_for_display (gtk_widget_get_display (self->widget));
-  g_autoptr (GtkIconPaintable) icon =
-      gtk_icon_theme_lookup_icon (theme, folded ? "pan-end-symbolic" : "pan-down-symbolic", NULL,
-                                  12, self->scale, GTK_TEXT_DIR_LTR, 0);
-  GdkRGBA color = trc_color_fade (self->foreground, 0.7f);
+  int size = TRC_SHAPE_SIZE * scale, stride = size * 4;
+  gsize n_bytes = (gsize) stride * (gsize) size;
+  guchar *pixels = g_malloc0 (n_bytes);
+  g_autoptr (GBytes) bytes = g_bytes_new_take (pixels, n_bytes);
+  cairo_surface_t *surface =
+      cairo_image_surface_create_for_data (pixels, CAIRO_FORMAT_ARGB32, size, size, stride);
+  cairo_t *cr = cairo_create (surface);
+  GdkTexture *texture;
 
-  gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (snapshot,
-                          &(graphene_point_t){ (float) round (x - 6), (float) round (y - 6) });
-  gtk_symbolic_paintable_snapshot_symbolic (GTK_SYMBOLIC_PAINTABLE (icon), snapshot, 12, 12,
-                                            (GdkRGBA[]){ color, color, color, color }, 4);
-  gtk_snapshot_restore (snapshot);
+  cairo_scale (cr, scale, scale);
+  for (char *rest = (char *) shape.path + 1; *rest != 'z';)
+    {
+      double x = g_ascii_strtod (rest, &rest);
+
+      cairo_line_to (cr, x, g_ascii_strtod (rest, &rest));
+    }
+
+  gdk_cairo_set_source_rgba (cr, &shape.color);
+  cairo_fill (cr);
+  cairo_destroy (cr);
+  cairo_surface_destroy (surface);
+
+  texture = gdk_memory_texture_new (size, size, GDK_MEMORY_DEFAULT, bytes, (gsize) stride);
+  trc_texture_set_shape (texture, shape);
+  return texture;
+}
+
+/* These are outlines and not the theme's icons, so that they can be exported as such. */
+void
+trc_ink_draw_sign (TrcInk *self, GtkSnapshot *snapshot, TrcSign sign, double x, double y)
+{
+  static const char *const paths[] = {
+    [TRC_SIGN_FOLDED] = "M4.5 1.5 9 6 4.5 10.5 3.4 9.4 6.8 6 3.4 2.6z",
+    [TRC_SIGN_UNFOLDED] = "M1.5 4.5 6 9 10.5 4.5 9.4 3.4 6 6.8 2.6 3.4z",
+    [TRC_SIGN_PIN] = "M3 1 9 1 9 2 8 2 8 5 10 7 10 8 6.7 8 6 12 5.3 8 2 8 2 7 4 5 4 2 3 2z",
+  };
+  graphene_rect_t box = trc_rect (round (x - TRC_SHAPE_SIZE / 2.0),
+                                  round (y - TRC_SHAPE_SIZE / 2.0), TRC_SHAPE_SIZE, TRC_SHAPE_SIZE);
+
+  if (self->signs[sign] == NULL)
+    self->signs[sign] =
+        new_sign ((TrcShape){ paths[sign], trc_color_fade (self->foreground, 0.7f) }, self->scale);
+
+  gtk_snapshot_append_texture (snapshot, self->signs[sign], &box);
 }
 
 graphene_rect_t

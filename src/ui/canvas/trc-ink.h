@@ -16,8 +16,17 @@ enum
   TRC_COLOR_INFO,
   TRC_COLOR_WARNING,
   TRC_COLOR_ERROR,
+  TRC_COLOR_NOTE,
   TRC_N_COLORS,
 };
+
+typedef enum
+{
+  TRC_SIGN_FOLDED,
+  TRC_SIGN_UNFOLDED,
+  TRC_SIGN_PIN,
+  TRC_N_SIGNS
+} TrcSign;
 
 typedef struct
 {
@@ -42,6 +51,7 @@ typedef struct
   TrcPen *accent_text; /* On @accent_fill. */
 
   GdkTexture *diamonds[TRC_N_COLORS];
+  GdkTexture *signs[TRC_N_SIGNS];
 } TrcInk;
 
 /* Returns *@ink, which it makes anew if it is NULL or the style of @widget has changed. */
@@ -89,9 +99,8 @@ trc_outline (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box, float ra
 int trc_ink_get_diamond_size (const TrcInk *self);
 void trc_ink_draw_diamond (TrcInk *self, GtkSnapshot *snapshot, guint color, double x, double y);
 
-/* Draws a small arrow that points down, or right if @folded, centred on the point. */
-void
-trc_ink_draw_expander (TrcInk *self, GtkSnapshot *snapshot, gboolean folded, double x, double y);
+/* Draws a small sign, centred on the point. */
+void trc_ink_draw_sign (TrcInk *self, GtkSnapshot *snapshot, TrcSign sign, double x, double y);
 
 /* Draws @text on a rounded patch, centred on @x if that keeps it inside @room. Returns the patch.
  */

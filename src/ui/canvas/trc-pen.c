@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/trc-text.h"
+#include "ui/canvas/trc-vector.h"
 
 #define MAX_TEXTS 4096
 #define MAX_CHARS 200
@@ -83,6 +84,24 @@ lay_out (TrcPen *self, const char *string, int max_width)
   pango_layout_set_width (self->layout, max_width < 0 ? -1 : max_width * PANGO_SCALE);
 }
 
+/* The text as it shows, which may end in an ellipsis. */
+static char *
+dup_shown_text (TrcPen *self)
+{
+  const char *text = pango_layout_get_text (self->layout);
+
+  for (const GSList *link = pango_layout_get_line_readonly (self->layout, 0)->runs; link != NULL;
+       link = link->next)
+    {
+      const PangoItem *item = ((const PangoGlyphItem *) link->data)->item;
+
+      if (item->analysis.flags & PANGO_ANALYSIS_FLAG_IS_ELLIPSIS)
+        return g_strdup_printf ("%.*s…", item->offset, text);
+    }
+
+  return g_strdup (text);
+}
+
 static GskRenderNode *
 render (TrcPen *self)
 {
@@ -91,7 +110,8 @@ render (TrcPen *self)
 
   gtk_snapshot_append_layout (snapshot, self->layout, &self->color);
   node = gtk_snapshot_free_to_node (snapshot);
-  return node != NULL ? node : gsk_container_node_new (NULL, 0);
+  return node != NULL ? trc_text_node_new (node, dup_shown_text (self))
+                      : gsk_container_node_new (NULL, 0);
 }
 
 static Text *

@@ -170,8 +170,8 @@ trc_histogram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       trc_fill (snapshot, get_bar_color (self, bin),
                 trc_rect (x, bottom - heights[0][bin], width, heights[0][bin]));
       if (bin == self->pointed_bin)
-        trc_ink_draw_expander (ink, snapshot, FALSE, x + width / 2,
-                               bottom - heights[0][bin] - POINTER_HEIGHT / 2.0);
+        trc_ink_draw_sign (ink, snapshot, TRC_SIGN_UNFOLDED, x + width / 2,
+                           bottom - heights[0][bin] - POINTER_HEIGHT / 2.0);
     }
 
   for (int y = 0; self->budget_bin != TRC_NO_BIN && y < bottom; y += 6)

@@ -2,37 +2,40 @@
 
 #include <math.h>
 
-#include "ui/timeline/trc-counter-painter.h"
-
 #define HEADING_PADDING 8
-#define HIDDEN G_MAXUINT
+#define NO_BAND G_MAXUINT
+#define MAX_STUCK_SHARE 0.7
 
 /* More frame sources than this get a heading, to fold them away by. */
 #define FEW_SOURCES 3
 
 struct _TrcBands
 {
-  const TrcModel *model;
+  TrcLayout *layout;
+  const TrcOutline *outline;
   const TrcFrames *frames; /* May be NULL. */
+  gboolean frames_are_folded;
   int lane_height;
-  TrcFolds folds;
   GArray *bands;
-  guint *bands_by_row;
+  guint *bands_by_item;
   double height;
+  guint n_hidden;
+
+  guint n_pinned;
+  double pinned_height;
+  double scroll;
+  double page_height;
 };
 
 TrcBands *
-trc_bands_new (const TrcModel *model)
+trc_bands_new (TrcLayout *layout)
 {
   TrcBands *self = g_new0 (TrcBands, 1);
 
-  self->model = model;
-  self->folds.rows = g_hash_table_new (NULL, NULL);
-  for (int i = 0; i < TRC_N_SECTIONS; i++)
-    self->folds.headings[i] = g_hash_table_new (NULL, NULL);
+  self->layout = layout;
+  self->outline = trc_layout_get_outline (layout);
   self->bands = g_array_new (FALSE, FALSE, sizeof (TrcBand));
-  self->bands_by_row = g_new (guint, model->rows->len);
-  trc_first_screen_choose_folds (model, &self->folds);
+  self->bands_by_item = g_new (guint, self->outline->n_items);
   trc_bands_set_lane_height (self, 1);
   return self;
 }
@@ -40,61 +43,57 @@ trc_bands_new (const TrcModel *model)
 void
 trc_bands_free (TrcBands *self)
 {
-  g_hash_table_unref (self->folds.rows);
-  for (int i = 0; i < TRC_N_SECTIONS; i++)
-    g_hash_table_unref (self->folds.headings[i]);
   g_array_unref (self->bands);
-  g_free (self->bands_by_row);
+  g_free (self->bands_by_item);
   g_free (self);
 }
 
 static void
 add_band (TrcBands *self, TrcBand band)
 {
-  if (band.row != NULL)
-    self->bands_by_row[band.row->index] = self->bands->len;
+  if (band.item != NULL)
+    self->bands_by_item[band.item - self->outline->items] = self->bands->len;
 
   band.y = self->height;
   self->height += band.height;
   g_array_append_val (self->bands, band);
 }
 
-static gboolean
-is_constant (const TrcRow *row)
+static void
+add_row (TrcBands *self, TrcItem *item)
 {
-  return row->type == TRC_ROW_COUNTER && trc_counter_is_constant (row->counter);
+  gboolean has_lanes = item->row->type != TRC_ROW_COUNTER;
+  guint height = trc_item_get_height (item);
+
+  add_band (self,
+            (TrcBand){ has_lanes ? TRC_BAND_LANES : TRC_BAND_COUNTER, item, item->row,
+                       .can_fold = item->row->n_lanes > 1, .is_folded = has_lanes && height == 1,
+                       .n_lanes = has_lanes ? height : 0,
+                       .height = (double) height * self->lane_height + 2 * TRC_BAND_PADDING });
+}
+
+static TrcBand
+get_heading (const TrcBands *self, TrcItem *item, gboolean is_folded)
+{
+  return (TrcBand){ TRC_BAND_HEADING, item, .can_fold = TRUE, .is_folded = is_folded,
+                    .height = self->lane_height + HEADING_PADDING };
 }
 
 static void
-add_row (TrcBands *self, const TrcRow *row)
+add_pinned_rows (TrcBands *self)
 {
-  TrcBand band = { .type = TRC_BAND_COUNTER, .process = row->process, .row = row };
-  guint n_lines = is_constant (row) ? 1 : 2;
+  const GPtrArray *pinned = self->outline->pinned;
 
-  if (row->type != TRC_ROW_COUNTER)
+  for (guint i = 0; i < pinned->len; i++)
     {
-      band.type = TRC_BAND_LANES;
-      band.can_fold = row->n_lanes > 1;
-      band.is_folded = g_hash_table_contains (self->folds.rows, row);
-      band.n_lanes = n_lines = band.is_folded ? 1 : row->n_lanes;
+      if (trc_layout_is_hidden (self->layout, pinned->pdata[i]))
+        self->n_hidden++;
+      else
+        add_row (self, pinned->pdata[i]);
     }
 
-  band.height = (double) n_lines * self->lane_height + 2 * TRC_BAND_PADDING;
-  add_band (self, band);
-}
-
-/* Returns whether its rows show. */
-static gboolean
-add_heading (TrcBands *self, const TrcProcess *process, TrcSection section, guint n_rows)
-{
-  TrcBand band = {
-    TRC_BAND_HEADING, process,          .section = section,
-    .n_rows = n_rows, .can_fold = TRUE, .height = self->lane_height + HEADING_PADDING
-  };
-
-  band.is_folded = g_hash_table_contains (self->folds.headings[section], process);
-  add_band (self, band);
-  return !band.is_folded;
+  self->n_pinned = self->bands->len;
+  self->pinned_height = self->height;
 }
 
 static void
@@ -102,65 +101,54 @@ add_frame_sources (TrcBands *self)
 {
   guint n_sources = self->frames != NULL ? self->frames->sources->len : 0;
 
-  if (n_sources > FEW_SOURCES && !add_heading (self, NULL, TRC_SECTION_MARKS, n_sources))
-    return;
+  if (n_sources > FEW_SOURCES)
+    add_band (self, get_heading (self, NULL, self->frames_are_folded));
 
-  for (guint i = 0; i < n_sources; i++)
-    {
-      const TrcFrameSource *source = self->frames->sources->pdata[i];
-
-      add_band (self, (TrcBand){ TRC_BAND_FRAMES, source->row->process, .source = source,
-                                 .height = floor (2.6 * self->lane_height) + TRC_BAND_PADDING });
-    }
+  for (guint i = 0; i < n_sources && !(n_sources > FEW_SOURCES && self->frames_are_folded); i++)
+    add_band (self, (TrcBand){ TRC_BAND_FRAMES, .source = self->frames->sources->pdata[i],
+                               .height = floor (2.6 * self->lane_height) + TRC_BAND_PADDING });
 }
 
 static void
-add_section (TrcBands *self, const TrcProcess *process, TrcSection section)
+add_section (TrcBands *self, TrcItem *heading)
 {
-  guint n_rows = 0;
+  TrcBand band = get_heading (self, heading, trc_item_is_folded (heading));
+  TrcItem **rows = (TrcItem **) heading->rows->pdata;
 
-  for (guint i = 0; i < process->rows->len; i++)
-    n_rows += trc_row_get_section (process->rows->pdata[i]) == section;
+  for (guint i = 0; i < heading->rows->len; i++)
+    if (rows[i]->choices.pin == 0)
+      (*(trc_layout_is_hidden (self->layout, rows[i]) ? &band.n_hidden : &band.n_rows))++;
 
-  if (n_rows == 0 || !add_heading (self, process, section, n_rows))
+  self->n_hidden += band.n_hidden;
+  if (band.n_rows == 0)
     return;
 
-  /* Counters that never change go last. */
-  for (int pass = 0; pass < 2; pass++)
-    for (guint i = 0; i < process->rows->len; i++)
-      {
-        const TrcRow *row = process->rows->pdata[i];
-
-        if (trc_row_get_section (row) == section && is_constant (row) == pass)
-          add_row (self, row);
-      }
+  add_band (self, band);
+  for (guint i = 0; i < heading->rows->len && !band.is_folded; i++)
+    if (rows[i]->choices.pin == 0 && !trc_layout_is_hidden (self->layout, rows[i]))
+      add_row (self, rows[i]);
 }
 
-/* All marks come before all counters, or one process's graphs would push the next one's marks out
- * of sight. */
-static void
-lay_out (TrcBands *self)
+void
+trc_bands_lay_out (TrcBands *self)
 {
-  const GPtrArray *processes = self->model->processes;
-
   g_array_set_size (self->bands, 0);
   self->height = 0;
+  self->n_hidden = 0;
 
-  for (guint i = 0; i < self->model->rows->len; i++)
-    self->bands_by_row[i] = HIDDEN;
+  for (guint i = 0; i < self->outline->n_items; i++)
+    self->bands_by_item[i] = NO_BAND;
 
+  add_pinned_rows (self);
   add_frame_sources (self);
-  for (guint i = 0; i < processes->len; i++)
-    {
-      add_section (self, processes->pdata[i], TRC_SECTION_MARKS);
-      add_section (self, processes->pdata[i], TRC_SECTION_SUMMARIES);
-      if (trc_process_is_of_cpus (processes->pdata[i]))
-        add_section (self, processes->pdata[i], TRC_SECTION_COUNTERS);
-    }
+  for (guint i = 0; i < self->outline->headings->len; i++)
+    add_section (self, self->outline->headings->pdata[i]);
 
-  for (guint i = 0; i < processes->len; i++)
-    if (!trc_process_is_of_cpus (processes->pdata[i]))
-      add_section (self, processes->pdata[i], TRC_SECTION_COUNTERS);
+  if (self->n_hidden > 0)
+    add_band (self, (TrcBand){ TRC_BAND_HIDDEN_ROWS, .n_hidden = self->n_hidden,
+                               .height = self->lane_height + HEADING_PADDING });
+
+  trc_bands_set_page (self, self->scroll, self->page_height);
 }
 
 void
@@ -169,7 +157,7 @@ trc_bands_set_lane_height (TrcBands *self, int lane_height)
   if (lane_height != self->lane_height)
     {
       self->lane_height = lane_height;
-      lay_out (self);
+      trc_bands_lay_out (self);
     }
 }
 
@@ -179,32 +167,50 @@ trc_bands_set_frames (TrcBands *self, const TrcFrames *frames)
   if (frames != self->frames)
     {
       self->frames = frames;
-      lay_out (self);
+      trc_bands_lay_out (self);
     }
 }
 
 void
 trc_bands_toggle (TrcBands *self, const TrcBand *band)
 {
-  GHashTable *folded = band->row != NULL ? self->folds.rows : self->folds.headings[band->section];
-  gconstpointer key = band->row != NULL ? (gconstpointer) band->row : band->process;
+  if (band->item == NULL)
+    {
+      self->frames_are_folded = !band->is_folded;
+      trc_bands_lay_out (self);
+      return;
+    }
 
-  if (!g_hash_table_remove (folded, key))
-    g_hash_table_add (folded, (gpointer) key);
-  lay_out (self);
+  if (band->is_folded && band->item->choices.height == 1)
+    band->item->choices.height = 0;
+  trc_layout_set_folded (self->layout, band->item, !band->is_folded);
 }
 
 double
-trc_bands_uncover (TrcBands *self, const TrcRow *row, guint depth)
+trc_bands_get_stuck_height (const TrcBands *self)
 {
-  gboolean opened_process =
-      g_hash_table_remove (self->folds.headings[trc_row_get_section (row)], row->process);
-  gboolean opened_row = depth > 0 && g_hash_table_remove (self->folds.rows, row);
+  return self->pinned_height <= self->page_height * MAX_STUCK_SHARE ? self->pinned_height : 0;
+}
 
-  if (opened_process || opened_row)
-    lay_out (self);
+void
+trc_bands_set_page (TrcBands *self, double scroll, double height)
+{
+  gboolean is_stuck;
+  double y;
 
-  return trc_bands_get_lane_y (self, trc_bands_find_row (self, row), depth);
+  self->scroll = scroll;
+  self->page_height = height;
+  is_stuck = trc_bands_get_stuck_height (self) > 0;
+  y = is_stuck ? scroll : 0;
+
+  for (guint i = 0; i < self->n_pinned; i++)
+    {
+      TrcBand *band = &g_array_index (self->bands, TrcBand, i);
+
+      band->is_stuck = is_stuck;
+      band->y = y;
+      y += band->height;
+    }
 }
 
 double
@@ -222,21 +228,43 @@ get_band (const TrcBands *self, guint index)
 const TrcBand *
 trc_bands_find_at (const TrcBands *self, double y)
 {
-  const TrcBand *band = get_band (self, 0);
+  double stuck_height = trc_bands_get_stuck_height (self);
+  guint n_stuck = stuck_height > 0 ? self->n_pinned : 0;
+  gboolean is_on_stuck = y >= self->scroll && y < self->scroll + stuck_height;
+  const TrcBand *band = get_band (self, is_on_stuck ? 0 : n_stuck);
 
-  if (band == NULL || y < 0 || y >= self->height)
+  if (band == NULL || y < band->y || y >= self->height)
     return NULL;
 
-  for (guint length = self->bands->len; length > 1; length -= length / 2)
+  for (guint length = is_on_stuck ? n_stuck : self->bands->len - n_stuck; length > 1;
+       length -= length / 2)
     band += band[length / 2].y <= y ? length / 2 : 0;
 
   return band;
 }
 
 const TrcBand *
+trc_bands_find_item (const TrcBands *self, const TrcItem *item)
+{
+  return item != NULL ? get_band (self, self->bands_by_item[item - self->outline->items]) : NULL;
+}
+
+const TrcBand *
 trc_bands_find_row (const TrcBands *self, const TrcRow *row)
 {
-  return get_band (self, self->bands_by_row[row->index]);
+  return trc_bands_find_item (self, self->outline->by_row[row->index]);
+}
+
+const TrcBand *
+trc_bands_find_source (const TrcBands *self, const TrcFrameSource *source)
+{
+  const TrcBand *band;
+
+  for (guint i = self->n_pinned; (band = get_band (self, i)) != NULL && band->item == NULL; i++)
+    if (source != NULL && band->source == source)
+      return band;
+
+  return NULL;
 }
 
 const TrcBand *

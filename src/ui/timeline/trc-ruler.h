@@ -13,3 +13,6 @@
 G_DECLARE_FINAL_TYPE (TrcRuler, trc_ruler, TRC, RULER, GtkWidget)
 
 GtkWidget *trc_ruler_new (TrcSession *session);
+
+/* Draws it without its button, for a picture. */
+void trc_ruler_draw (TrcRuler *self, GtkSnapshot *snapshot);

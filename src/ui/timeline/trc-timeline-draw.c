@@ -1,57 +1,57 @@
-#include <glib/gi18n.h>
 #include <math.h>
 
 #include "ui/flows/trc-flow-arrows.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-frames-painter.h"
+#include "ui/notes/trc-note-painter.h"
 #include "ui/timeline/trc-counter-painter.h"
 #include "ui/timeline/trc-lane-painter.h"
 #include "ui/timeline/trc-timeline-private.h"
 
-#define EXPANDER_X 13
-#define HEADING_X 24
-#define ROW_INDENT 10
-#define SPACING 8
-#define MARGIN 12
+#define CURRENT_WIDTH 3
 
-/* One pass of drawing. */
-typedef struct
-{
-  TrcTimeline *timeline;
-  TrcInk *ink;
-  GtkSnapshot *snapshot;
-  TrcPlot plot;
-  double scroll;
-  int width;
-  int height;
-} Pass;
-
-static Pass
+static TrcPass
 begin_pass (TrcTimeline *self, GtkSnapshot *snapshot)
 {
   GtkWidget *widget = GTK_WIDGET (self);
 
-  return (Pass){ self,
-                 self->ink,
-                 snapshot,
-                 trc_timeline_get_plot (self),
-                 trc_timeline_get_scroll (self),
-                 gtk_widget_get_width (widget),
-                 gtk_widget_get_height (widget) };
+  return (TrcPass){ self,
+                    self->ink,
+                    snapshot,
+                    trc_timeline_get_plot (self),
+                    trc_timeline_get_scroll (self),
+                    gtk_widget_get_width (widget),
+                    gtk_widget_get_height (widget),
+                    trc_bands_get_stuck_height (self->bands) };
+}
+
+/* The same for the pinned rows, which lie over the others. */
+static TrcPass
+begin_stuck_pass (const TrcPass *below)
+{
+  TrcPass pass = *below;
+
+  pass.height = (int) below->top;
+  pass.top = 0;
+  return pass;
 }
 
 /* Walks the bands in sight; start with NULL. */
 static const TrcBand *
-next_band (const Pass *pass, const TrcBand *band)
+next_band (const TrcPass *pass, const TrcBand *band)
 {
   TrcBands *bands = pass->timeline->bands;
+  const TrcBand *next = band == NULL ? trc_bands_find_at (bands, pass->scroll + pass->top)
+                                     : trc_bands_step (bands, band, 1);
 
-  band = band == NULL ? trc_bands_find_at (bands, pass->scroll) : trc_bands_step (bands, band, 1);
-  return band != NULL && band->y < pass->scroll + pass->height ? band : NULL;
+  if (next == NULL || (band != NULL && band->is_stuck && !next->is_stuck))
+    return NULL;
+
+  return next->y < pass->scroll + pass->height ? next : NULL;
 }
 
 static void
-push_plot_clip (const Pass *pass)
+push_plot_clip (const TrcPass *pass)
 {
   graphene_rect_t area = trc_rect (pass->plot.left, 0, pass->plot.width + 1, pass->height);
 
@@ -59,7 +59,7 @@ push_plot_clip (const Pass *pass)
 }
 
 static void
-draw_grid (const Pass *pass)
+draw_grid (const TrcPass *pass)
 {
   TrcTicks ticks = trc_plot_get_ticks (&pass->plot, pass->ink);
 
@@ -69,7 +69,7 @@ draw_grid (const Pass *pass)
 }
 
 static void
-draw_lanes (const Pass *pass, TrcLanePainter *painter, const TrcBand *band)
+draw_lanes (const TrcPass *pass, TrcLanePainter *painter, const TrcBand *band)
 {
   TrcBands *bands = pass->timeline->bands;
   guint last = trc_bands_get_lane_at (bands, band, pass->scroll + pass->height);
@@ -80,141 +80,69 @@ draw_lanes (const Pass *pass, TrcLanePainter *painter, const TrcBand *band)
 }
 
 static void
-draw_heading (const Pass *pass, const TrcBand *band)
+draw_bands (const TrcPass *pass)
 {
-  const TrcProcess *process = band->process;
-  g_autofree char *name =
-      process != NULL ? trc_process_dup_name (process) : g_strdup (_ ("Frames"));
-  g_autoptr (GString) detail = g_string_new (NULL);
-  double y = band->y - pass->scroll;
-  double x = HEADING_X;
+  TrcTimeline *self = pass->timeline;
+  GtkSnapshot *snapshot = pass->snapshot;
+  g_autoptr (TrcLanePainter) painter =
+      trc_lane_painter_new (self->ink, &pass->plot, self->model, self->tag_colors, snapshot);
 
-  if (band->section == TRC_SECTION_SUMMARIES)
-    g_string_append_printf (detail, "%s  ", _ ("Summaries"));
-  else if (band->section == TRC_SECTION_COUNTERS)
-    g_string_append_printf (detail, "%s  ", _ ("Counters"));
-  else if (process != NULL && process->command_line != NULL && process->pid >= 0)
-    g_string_append_printf (detail, "%" G_GINT64_FORMAT "  ", process->pid);
-  if (process != NULL && band->is_folded)
-    g_string_append_printf (detail, ngettext ("%u row  ", "%u rows  ", band->n_rows), band->n_rows);
-  if (process != NULL && pass->timeline->model->marks.store->sources->len > 1)
-    g_string_append (detail, process->trace->name);
-
-  trc_fill (pass->snapshot, pass->ink->background, trc_rect (0, y, pass->width, band->height));
-  trc_fill (pass->snapshot, pass->ink->band, trc_rect (0, y, pass->width, band->height));
-  trc_ink_draw_expander (pass->ink, pass->snapshot, band->is_folded, EXPANDER_X,
-                         y + band->height / 2);
-  x += trc_pen_draw (pass->ink->bold_text, pass->snapshot, name,
-                     trc_rect (x, y, pass->width - x, band->height)) +
-       SPACING;
-  trc_pen_draw (pass->ink->dim_text, pass->snapshot, detail->str,
-                trc_rect (x, y, pass->width - x, band->height));
-}
-
-static void
-draw_row_name (const Pass *pass, const TrcBand *band)
-{
-  TrcInk *ink = pass->ink;
-  double x = HEADING_X + ROW_INDENT;
-  double y = band->y - pass->scroll + TRC_BAND_PADDING;
-  double bottom = band->y + band->height - pass->scroll - TRC_BAND_PADDING;
-  graphene_rect_t line;
-
-  /* The name of a tall row stays in sight while the row does. */
-  if (band->type == TRC_BAND_LANES)
-    y = MIN (MAX (y, TRC_BAND_PADDING), bottom - ink->lane_height);
-
-  line = trc_rect (x, y, pass->plot.left - x - 4, ink->lane_height - 1);
-
-  if (band->can_fold)
-    trc_ink_draw_expander (ink, pass->snapshot, band->is_folded, EXPANDER_X + ROW_INDENT,
-                           y + ink->lane_height / 2.0);
-
-  if (band->type == TRC_BAND_COUNTER && trc_counter_is_constant (band->row->counter))
+  push_plot_clip (pass);
+  draw_grid (pass);
+  trc_plot_draw_losses (&pass->plot, self->ink, snapshot, self->model);
+  for (const TrcBand *band = next_band (pass, NULL); band != NULL; band = next_band (pass, band))
     {
-      g_autofree char *name =
-          g_strconcat (band->row->counter->category, " · ", band->row->counter->name, NULL);
-
-      trc_pen_draw (ink->dim_text, pass->snapshot, name, line);
-      return;
+      if (band->type == TRC_BAND_LANES)
+        draw_lanes (pass, painter, band);
+      else if (band->type == TRC_BAND_FRAMES)
+        trc_draw_frames (self->ink, &pass->plot, snapshot, band->source, band->y - pass->scroll,
+                         (int) band->height);
+      else if (band->type == TRC_BAND_COUNTER)
+        trc_draw_counter (self->ink, &pass->plot, snapshot, band->row->counter,
+                          self->model->time.end_ns, band->y - pass->scroll, (int) band->height);
     }
+  gtk_snapshot_pop (snapshot);
 
-  if (band->row->is_below_states)
-    trc_pen_draw (ink->dim_text, pass->snapshot, _ ("Calls and events"), line);
-  else
-    trc_pen_draw (ink->text, pass->snapshot, trc_row_get_name (band->row), line);
+  trc_fill (snapshot, self->ink->line, trc_rect (pass->plot.left - 1, 0, 1, pass->height));
 
-  line.origin.y += (float) ink->lane_height - 2;
-  if (band->type == TRC_BAND_COUNTER)
-    trc_pen_draw (ink->dim_text, pass->snapshot, band->row->counter->category, line);
-}
-
-static void
-draw_source_name (const Pass *pass, const TrcBand *band)
-{
-  TrcInk *ink = pass->ink;
-  TrcFrameFocus *focus = trc_session_get_frame_focus (pass->timeline->session);
-  const char *name;
-  graphene_rect_t line =
-      trc_rect (MARGIN, band->y + band->height / 2 - ink->lane_height + 1 - pass->scroll,
-                pass->plot.left - MARGIN - 4, ink->lane_height);
-
-  trc_pen_draw (band->source == trc_frame_focus_get_source (focus) ? ink->bold_text : ink->text,
-                pass->snapshot, _ ("Frames"), line);
-  line.origin.y += (float) ink->lane_height - 2;
-
-  /* Where the name is too long, its last part is what tells sources apart. */
-  name = band->source->name;
-  if ((float) trc_pen_measure (ink->dim_text, name) > line.size.width &&
-      *band->source->output != '\0')
-    name = band->source->output;
-  trc_pen_draw (ink->dim_text, pass->snapshot, name, line);
+  for (const TrcBand *band = next_band (pass, NULL); band != NULL; band = next_band (pass, band))
+    {
+      trc_timeline_draw_name (pass, band);
+      trc_fill (snapshot, self->ink->faint_line,
+                trc_rect (0, band->y + band->height - 1 - pass->scroll, pass->width, 1));
+    }
 }
 
 void
 trc_timeline_draw_rows (TrcTimeline *self, GtkSnapshot *snapshot)
 {
-  const Pass pass = begin_pass (self, snapshot);
-  g_autoptr (TrcLanePainter) painter =
-      trc_lane_painter_new (self->ink, &pass.plot, self->model, self->tag_colors, snapshot);
+  const TrcPass pass = begin_pass (self, snapshot);
+  const TrcPass stuck = begin_stuck_pass (&pass);
+  graphene_rect_t area = trc_rect (0, pass.top, pass.width, pass.height - pass.top);
 
-  push_plot_clip (&pass);
-  draw_grid (&pass);
-  trc_plot_draw_losses (&pass.plot, self->ink, snapshot, self->model);
-  for (const TrcBand *band = next_band (&pass, NULL); band != NULL; band = next_band (&pass, band))
-    {
-      if (band->type == TRC_BAND_LANES)
-        draw_lanes (&pass, painter, band);
-      else if (band->type == TRC_BAND_FRAMES)
-        trc_draw_frames (self->ink, &pass.plot, snapshot, band->source, band->y - pass.scroll,
-                         (int) band->height);
-      else if (band->type == TRC_BAND_COUNTER)
-        trc_draw_counter (self->ink, &pass.plot, snapshot, band->row->counter,
-                          self->model->time.end_ns, band->y - pass.scroll, (int) band->height);
-    }
+  gtk_snapshot_push_clip (snapshot, &area);
+  draw_bands (&pass);
   gtk_snapshot_pop (snapshot);
 
-  trc_fill (snapshot, self->ink->line, trc_rect (pass.plot.left - 1, 0, 1, pass.height));
-
-  for (const TrcBand *band = next_band (&pass, NULL); band != NULL; band = next_band (&pass, band))
+  if (stuck.height > 0)
     {
-      if (band->type == TRC_BAND_HEADING)
-        draw_heading (&pass, band);
-      else if (band->type == TRC_BAND_FRAMES)
-        draw_source_name (&pass, band);
-      else
-        draw_row_name (&pass, band);
-      trc_fill (snapshot, self->ink->faint_line,
-                trc_rect (0, band->y + band->height - 1 - pass.scroll, pass.width, 1));
+      area = trc_rect (0, 0, stuck.width, stuck.height);
+      gtk_snapshot_push_clip (snapshot, &area);
+      draw_bands (&stuck);
+      gtk_snapshot_pop (snapshot);
+      trc_fill (snapshot, self->ink->line, trc_rect (0, stuck.height - 1, stuck.width, 2));
     }
 }
 
 static void
-outline_mark (const Pass *pass, const TrcMark *mark, GdkRGBA color, float width)
+outline_mark (const TrcPass *pass, const TrcMark *mark, GdkRGBA color, float width)
 {
   graphene_rect_t box;
 
   if (!trc_timeline_locate_mark (pass->timeline, mark, &box))
+    return;
+
+  if (box.origin.y < pass->top && !trc_bands_find_row (pass->timeline->bands, mark->row)->is_stuck)
     return;
 
   /* Around an instant's diamond, and around a mark too narrow to hold the line. */
@@ -228,7 +156,7 @@ outline_mark (const Pass *pass, const TrcMark *mark, GdkRGBA color, float width)
 }
 
 static void
-outline_frame (const Pass *pass, const TrcBand *band, guint index, GdkRGBA color, float width)
+outline_frame (const TrcPass *pass, const TrcBand *band, guint index, GdkRGBA color, float width)
 {
   graphene_rect_t box = trc_locate_frame (&pass->plot, band->source, index, band->y - pass->scroll,
                                           (int) band->height);
@@ -238,7 +166,7 @@ outline_frame (const Pass *pass, const TrcBand *band, guint index, GdkRGBA color
 
 /* A tint down all the rows shows which marks belong to the frame. */
 static void
-draw_selected_frame (const Pass *pass)
+draw_selected_frame (const TrcPass *pass)
 {
   guint index;
   const TrcFrameSource *source = trc_session_get_frame (pass->timeline->session, &index);
@@ -260,8 +188,18 @@ draw_selected_frame (const Pass *pass)
 }
 
 static void
-draw_pointer (const Pass *pass, double x)
+draw_counter_values (const TrcPass *pass, double x)
 {
+  for (const TrcBand *band = next_band (pass, NULL); band != NULL; band = next_band (pass, band))
+    if (band->type == TRC_BAND_COUNTER && band->y + band->height / 2 > pass->scroll + pass->top)
+      trc_draw_counter_value (pass->ink, &pass->plot, pass->snapshot, band->row->counter, x,
+                              band->y - pass->scroll, (int) band->height);
+}
+
+static void
+draw_pointer (const TrcPass *pass, double x)
+{
+  const TrcPass stuck = begin_stuck_pass (pass);
   TrcHit hit = isnan (pass->timeline->pointer_y)
                    ? (TrcHit){ 0 }
                    : trc_timeline_pick (pass->timeline, x, pass->timeline->pointer_y);
@@ -273,16 +211,35 @@ draw_pointer (const Pass *pass, double x)
   if (hit.has_mark)
     outline_mark (pass, &hit.mark, trc_color_fade (pass->ink->foreground, 0.7f), 1);
 
-  for (const TrcBand *band = next_band (pass, NULL); band != NULL; band = next_band (pass, band))
-    if (band->type == TRC_BAND_COUNTER)
-      trc_draw_counter_value (pass->ink, &pass->plot, pass->snapshot, band->row->counter, x,
-                              band->y - pass->scroll, (int) band->height);
+  draw_counter_values (pass, x);
+  draw_counter_values (&stuck, x);
+}
+
+void
+trc_timeline_draw_current (TrcTimeline *self, GtkSnapshot *snapshot)
+{
+  const TrcPass pass = begin_pass (self, snapshot);
+  const TrcBand *band = trc_bands_find_item (self->bands, trc_layout_get_current (self->layout));
+
+  if (band != NULL)
+    {
+      double top = MAX (band->y - pass.scroll, band->is_stuck ? 0 : pass.top);
+      double height = MIN (band->y + band->height - pass.scroll, pass.height) - top;
+
+      trc_fill (snapshot, trc_color_fade (self->ink->accent_fill, 0.08f),
+                trc_rect (0, top, pass.plot.left - 1, height));
+      trc_fill (snapshot, self->ink->accent_fill, trc_rect (0, top, CURRENT_WIDTH, height));
+    }
+
+  if (!isnan (self->drop_y))
+    trc_fill (snapshot, self->ink->accent_fill,
+              trc_rect (0, self->drop_y - pass.scroll - 1, pass.width, 2));
 }
 
 void
 trc_timeline_draw_highlights (TrcTimeline *self, GtkSnapshot *snapshot)
 {
-  const Pass pass = begin_pass (self, snapshot);
+  const TrcPass pass = begin_pass (self, snapshot);
   const TrcRange *range = trc_session_get_range (self->session);
   const TrcMark *mark = trc_session_get_mark (self->session);
   TrcEventId event = trc_session_get_event (self->session);
@@ -295,6 +252,7 @@ trc_timeline_draw_highlights (TrcTimeline *self, GtkSnapshot *snapshot)
 
   push_plot_clip (&pass);
 
+  trc_draw_note_lines (self->ink, &pass.plot, snapshot, trc_session_get_notes (self->session));
   draw_selected_frame (&pass);
 
   if (!isnan (pointer))

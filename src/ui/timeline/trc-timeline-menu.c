@@ -71,14 +71,8 @@ new_menu (const TrcModel *model, const TrcMark *mark)
 }
 
 void
-trc_timeline_show_menu (TrcTimeline *self, double x, double y)
+trc_timeline_pop_up (TrcTimeline *self, GMenuModel *items, double x, double y)
 {
-  const TrcMark *mark = trc_session_get_mark (self->session);
-  g_autoptr (GMenuModel) items = mark != NULL ? new_menu (self->model, mark) : NULL;
-
-  if (items == NULL)
-    return;
-
   g_clear_pointer (&self->menu, gtk_widget_unparent);
   self->menu = gtk_popover_menu_new_from_model (items);
   gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
@@ -87,6 +81,20 @@ trc_timeline_show_menu (TrcTimeline *self, double x, double y)
 
   gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (self->menu));
+}
+
+void
+trc_timeline_show_menu (TrcTimeline *self, double x, double y)
+{
+  const TrcMark *mark = trc_session_get_mark (self->session);
+  g_autoptr (GMenuModel) items = mark != NULL ? new_menu (self->model, mark) : NULL;
+
+  if (items == NULL)
+    return;
+
+  trc_timeline_add_note_item (G_MENU (items), mark->time);
+  trc_timeline_add_row_submenu (self, G_MENU (items));
+  trc_timeline_pop_up (self, items, x, y);
 }
 
 static gboolean

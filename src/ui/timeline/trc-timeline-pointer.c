@@ -38,6 +38,15 @@ released_cb (TrcTimeline *self, int n_presses, double x, double y)
   const TrcRange *range = trc_session_get_range (self->session);
   TrcPlot plot = trc_timeline_get_plot (self);
 
+  if (hit.band != NULL && hit.band->type == TRC_BAND_HIDDEN_ROWS)
+    {
+      trc_session_find_row (self->session);
+      return;
+    }
+
+  if (hit.band != NULL && (hit.in_gutter || hit.band->type == TRC_BAND_HEADING))
+    trc_layout_set_current (self->layout, hit.band->item);
+
   if (hit.band != NULL && hit.band->can_fold &&
       (hit.in_gutter || hit.band->type == TRC_BAND_HEADING))
     {
@@ -83,10 +92,10 @@ menu_pressed_cb (TrcTimeline *self, int n_presses, double x, double y)
   TrcHit hit = trc_timeline_pick (self, x, y);
 
   if (hit.has_mark)
-    {
-      trc_session_select_mark (self->session, hit.mark.id);
-      trc_timeline_show_menu (self, x, y);
-    }
+    trc_session_select_mark (self->session, hit.mark.id);
+
+  trc_layout_set_current (self->layout, hit.band != NULL ? hit.band->item : NULL);
+  (hit.has_mark ? trc_timeline_show_menu : trc_timeline_show_row_menu) (self, x, y);
 }
 
 void

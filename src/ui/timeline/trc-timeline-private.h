@@ -10,6 +10,7 @@ struct _TrcTimeline
 
   TrcSession *session;
   const TrcModel *model;
+  TrcLayout *layout;
   TrcBands *bands;
   TrcInk *ink;
   guint8 *tag_colors; /* For the lane painter. */
@@ -21,6 +22,7 @@ struct _TrcTimeline
   GskRenderNode *rows_node;
 
   double pointer_y; /* NaN if the pointer is elsewhere. */
+  double drop_y;    /* Where the row that is dragged would land, or NaN. */
 };
 
 /* What lies under a point. */
@@ -36,6 +38,19 @@ typedef struct
   guint frame; /* Of the band's source. */
 } TrcHit;
 
+/* One pass of drawing. */
+typedef struct
+{
+  TrcTimeline *timeline;
+  TrcInk *ink;
+  GtkSnapshot *snapshot;
+  TrcPlot plot;
+  double scroll;
+  int width;
+  int height;
+  double top; /* Above it are the pinned rows. */
+} TrcPass;
+
 /* trc-timeline.c */
 TrcPlot trc_timeline_get_plot (TrcTimeline *self);
 double trc_timeline_get_scroll (TrcTimeline *self);
@@ -45,6 +60,21 @@ void trc_timeline_toggle_band (TrcTimeline *self, const TrcBand *band);
 /* trc-timeline-draw.c */
 void trc_timeline_draw_rows (TrcTimeline *self, GtkSnapshot *snapshot);
 void trc_timeline_draw_highlights (TrcTimeline *self, GtkSnapshot *snapshot);
+void trc_timeline_draw_current (TrcTimeline *self, GtkSnapshot *snapshot);
+
+/* trc-timeline-gutter.c */
+void trc_timeline_draw_name (const TrcPass *pass, const TrcBand *band);
+
+/* trc-timeline-rows.c */
+void trc_timeline_class_add_row_actions (GtkWidgetClass *widget_class);
+
+/* Adds the items for a note on @time, and for the current row. */
+void trc_timeline_add_note_item (GMenu *menu, TrcRange time);
+void trc_timeline_add_row_submenu (TrcTimeline *self, GMenu *menu);
+void trc_timeline_show_row_menu (TrcTimeline *self, double x, double y);
+
+/* trc-timeline-row-drag.c */
+void trc_timeline_add_row_drag (TrcTimeline *self);
 
 /* trc-timeline-pointer.c */
 void trc_timeline_add_pointer_input (TrcTimeline *self);
@@ -54,6 +84,7 @@ void trc_timeline_class_add_keys (GtkWidgetClass *widget_class);
 
 /* trc-timeline-menu.c */
 void trc_timeline_class_add_menu (GtkWidgetClass *widget_class);
+void trc_timeline_pop_up (TrcTimeline *self, GMenuModel *items, double x, double y);
 void trc_timeline_show_menu (TrcTimeline *self, double x, double y);
 
 /* trc-timeline-tooltip.c */

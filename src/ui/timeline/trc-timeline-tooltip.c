@@ -57,8 +57,10 @@ describe_row (const TrcRow *row, GString *markup)
       g_strdup_printf (row->type == TRC_ROW_MARKS ? ngettext ("%s mark", "%s marks", row->length)
                                                   : ngettext ("%s event", "%s events", row->length),
                        count);
+  g_autofree char *process = trc_process_dup_name (row->process);
 
   add_line (markup, "b", trc_row_get_name (row));
+  add_line (markup, "span", process);
   add_line (markup, "span", text);
 }
 
@@ -90,7 +92,7 @@ trc_timeline_query_tooltip (GtkWidget *widget,
   g_autoptr (GString) markup = g_string_new (NULL);
   TrcHit hit = trc_timeline_pick (self, x, y);
 
-  if (by_keyboard || hit.band == NULL)
+  if (by_keyboard || hit.band == NULL || hit.band->type == TRC_BAND_HIDDEN_ROWS)
     return FALSE;
 
   if (hit.has_mark)
@@ -100,7 +102,8 @@ trc_timeline_query_tooltip (GtkWidget *widget,
   else if (hit.band->type == TRC_BAND_FRAMES)
     add_line (markup, "span", hit.in_gutter ? hit.band->source->name : NULL);
   else if (hit.band->type == TRC_BAND_HEADING)
-    add_line (markup, "span", hit.band->process != NULL ? hit.band->process->command_line : NULL);
+    add_line (markup, "span",
+              hit.band->item != NULL ? hit.band->item->process->command_line : NULL);
   else if (hit.band->type == TRC_BAND_COUNTER)
     describe_counter (hit.band->row->counter, hit.sample, markup);
   else if (hit.in_gutter)

@@ -4,6 +4,7 @@
 #include "analysis/trc-mark-facts.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-frames-painter.h"
+#include "ui/notes/trc-notes.h"
 #include "ui/timeline/trc-timeline-private.h"
 
 /* How many pixels beside a mark still hit it. */
@@ -43,6 +44,14 @@ update_style (TrcTimeline *self)
 }
 
 static void
+scrolled_cb (TrcTimeline *self)
+{
+  trc_bands_set_page (self->bands, trc_timeline_get_scroll (self),
+                      gtk_widget_get_height (GTK_WIDGET (self)));
+  redraw_rows (self);
+}
+
+static void
 update_adjustment (TrcTimeline *self)
 {
   double page = gtk_widget_get_height (GTK_WIDGET (self));
@@ -51,7 +60,7 @@ update_adjustment (TrcTimeline *self)
     gtk_adjustment_configure (self->vadjustment, trc_timeline_get_scroll (self), 0,
                               MAX (trc_bands_get_height (self->bands), page), page / 10, page * 0.9,
                               page);
-  redraw_rows (self);
+  scrolled_cb (self);
 }
 
 TrcPlot
@@ -134,30 +143,68 @@ trc_timeline_locate_mark (TrcTimeline *self, const TrcMark *mark, graphene_rect_
   return TRUE;
 }
 
+gboolean
+trc_timeline_locate_row (TrcTimeline *self, const TrcRow *row, double *y, double *height)
+{
+  const TrcBand *band = trc_bands_find_row (self->bands, row);
+
+  if (band == NULL)
+    return FALSE;
+
+  *y = band->y - trc_timeline_get_scroll (self);
+  *height = band->height;
+  return TRUE;
+}
+
+/* The top wins if both do not fit. */
+static void
+scroll_to (TrcTimeline *self, const TrcBand *band, double top, double bottom)
+{
+  if (!band->is_stuck && self->vadjustment != NULL)
+    gtk_adjustment_clamp_page (self->vadjustment, top - trc_bands_get_stuck_height (self->bands),
+                               bottom);
+}
+
 static void
 reveal_cb (TrcTimeline *self)
 {
   const TrcMark *mark = trc_session_get_mark (self->session);
-  const TrcFrameSource *source;
+  const TrcBand *band, *frames;
   guint frame;
-  double y;
+  double y, room;
 
-  if (mark == NULL || self->vadjustment == NULL || self->ink == NULL)
+  if (mark == NULL || self->ink == NULL)
     return;
 
-  y = trc_bands_uncover (self->bands, mark->row, mark->depth);
-  update_adjustment (self);
-  gtk_adjustment_clamp_page (self->vadjustment, y - 2 * self->ink->lane_height,
-                             y + 3 * self->ink->lane_height);
+  trc_layout_uncover (self->layout, trc_layout_get_outline (self->layout)->by_row[mark->row->index],
+                      mark->depth);
+  band = trc_bands_find_row (self->bands, mark->row);
+  y = trc_bands_get_lane_y (self->bands, band, mark->depth);
+  scroll_to (self, band, y - 2 * self->ink->lane_height, y + 3 * self->ink->lane_height);
 
   /* A frame's bar comes into sight too, if both fit. */
-  source = trc_session_get_frame (self->session, &frame);
-  for (const TrcBand *band = trc_bands_find_at (self->bands, 0);
-       source != NULL && band != NULL && band->row == NULL;
-       band = trc_bands_step (self->bands, band, 1))
-    if (band->source == source &&
-        band->y + gtk_adjustment_get_page_size (self->vadjustment) > y + self->ink->lane_height)
-      gtk_adjustment_clamp_page (self->vadjustment, band->y, band->y + band->height);
+  frames = trc_bands_find_source (self->bands, trc_session_get_frame (self->session, &frame));
+  room = gtk_widget_get_height (GTK_WIDGET (self)) - trc_bands_get_stuck_height (self->bands);
+  if (frames != NULL && (band->is_stuck || fabs (y - frames->y) + self->ink->lane_height < room))
+    scroll_to (self, frames, frames->y, frames->y + frames->height);
+}
+
+static void
+reveal_row_cb (TrcTimeline *self)
+{
+  const TrcBand *band = trc_bands_find_item (self->bands, trc_layout_get_current (self->layout));
+
+  if (band != NULL && self->ink != NULL)
+    scroll_to (self, band, band->y - self->ink->lane_height,
+               band->y + band->height + self->ink->lane_height);
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+}
+
+static void
+layout_changed_cb (TrcTimeline *self)
+{
+  trc_bands_lay_out (self->bands);
+  update_adjustment (self);
 }
 
 static void
@@ -168,11 +215,9 @@ frames_changed_cb (TrcTimeline *self)
   update_adjustment (self);
 }
 
-static void
-trc_timeline_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+int
+trc_timeline_draw (TrcTimeline *self, GtkSnapshot *snapshot)
 {
-  TrcTimeline *self = TRC_TIMELINE (widget);
-
   update_style (self);
 
   if (self->rows_node == NULL)
@@ -186,6 +231,15 @@ trc_timeline_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   if (self->rows_node != NULL)
     gtk_snapshot_append_node (snapshot, self->rows_node);
   trc_timeline_draw_highlights (self, snapshot);
+
+  return (int) MIN (trc_bands_get_height (self->bands), gtk_widget_get_height (GTK_WIDGET (self)));
+}
+
+static void
+trc_timeline_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  trc_timeline_draw (TRC_TIMELINE (widget), snapshot);
+  trc_timeline_draw_current (TRC_TIMELINE (widget), snapshot);
 }
 
 static void
@@ -207,7 +261,7 @@ set_vadjustment (TrcTimeline *self, GtkAdjustment *adjustment)
   g_set_object (&self->vadjustment, adjustment);
 
   if (adjustment != NULL)
-    g_signal_connect_swapped (adjustment, "value-changed", G_CALLBACK (redraw_rows), self);
+    g_signal_connect_swapped (adjustment, "value-changed", G_CALLBACK (scrolled_cb), self);
 }
 
 static void
@@ -280,12 +334,14 @@ trc_timeline_class_init (TrcTimelineClass *klass)
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
   trc_timeline_class_add_keys (widget_class);
   trc_timeline_class_add_menu (widget_class);
+  trc_timeline_class_add_row_actions (widget_class);
 }
 
 static void
 trc_timeline_init (TrcTimeline *self)
 {
   self->pointer_y = NAN;
+  self->drop_y = NAN;
 
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
@@ -301,11 +357,21 @@ trc_timeline_new (TrcSession *session)
 
   self->session = g_object_ref (session);
   self->model = trc_session_get_model (session);
-  self->bands = trc_bands_new (self->model);
+  self->layout = trc_session_get_layout (session);
+  self->bands = trc_bands_new (self->layout);
   self->tag_colors = g_new0 (guint8, self->model->marks.store->tags->len);
   trc_timeline_add_pointer_input (self);
+  trc_timeline_add_row_drag (self);
   frames_changed_cb (self);
 
+  g_signal_connect_object (self->layout, "changed", G_CALLBACK (layout_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->layout, "reveal", G_CALLBACK (reveal_row_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->layout, "current-changed", G_CALLBACK (gtk_widget_queue_draw),
+                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (trc_session_get_notes (session), "changed",
+                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (trc_session_get_frame_focus (session), "changed",
                            G_CALLBACK (frames_changed_cb), self, G_CONNECT_SWAPPED);
 

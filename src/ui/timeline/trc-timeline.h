@@ -17,5 +17,11 @@ GtkWidget *trc_timeline_new (TrcSession *session);
 /* Where @mark is on the widget. FALSE if it is folded away. */
 gboolean trc_timeline_locate_mark (TrcTimeline *self, const TrcMark *mark, graphene_rect_t *box);
 
+/* Where the top of @row is on the widget, and how high it is. FALSE if it does not show. */
+gboolean trc_timeline_locate_row (TrcTimeline *self, const TrcRow *row, double *y, double *height);
+
+/* Draws what is in sight for a picture, and returns how much of the height has rows. */
+int trc_timeline_draw (TrcTimeline *self, GtkSnapshot *snapshot);
+
 /* Where @time_ns is on the widget. */
 double trc_timeline_locate_time (TrcTimeline *self, gint64 time_ns);

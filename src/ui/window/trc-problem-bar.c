@@ -60,6 +60,10 @@ trc_problem_bar_show (TrcProblemBar *self, const TrcProblems *problems)
   guint length = trc_problems_get_length (problems);
   g_autoptr (GString) summary = g_string_new (NULL);
   g_autofree char *line = NULL;
+  GtkWidget *old;
+
+  while ((old = gtk_widget_get_first_child (GTK_WIDGET (self->details))) != NULL)
+    gtk_box_remove (self->details, old);
 
   for (guint i = 0; i < MIN (length, MAX_LISTED); i++)
     {

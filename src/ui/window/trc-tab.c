@@ -3,7 +3,10 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
+#include "ui/layout/trc-layout.h"
+#include "ui/notes/trc-notes.h"
 #include "ui/timeline/trc-first-screen.h"
+#include "ui/trc-feedback.h"
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-rule-actions.h"
 
@@ -16,6 +19,7 @@ struct _TrcTab
   AdwBin parent_instance;
 
   TrcProblemBar *problem_bar;
+  TrcProblemBar *storage_bar;
   GtkWidget *clock_bar;
   GtkStack *stack;
   AdwStatusPage *loading_page;
@@ -79,6 +83,45 @@ carry_over (TrcSession *from, TrcSession *to)
   trc_frame_focus_choose_budget (trc_session_get_frame_focus (to), options.budget_ns);
 }
 
+static GPtrArray *
+list_shelves (TrcTab *self)
+{
+  TrcSession *session = trc_workspace_get_session (self->workspace);
+  const GPtrArray *of_notes = trc_notes_get_shelves (trc_session_get_notes (session));
+  GPtrArray *shelves = g_ptr_array_new ();
+
+  g_ptr_array_extend (shelves, (GPtrArray *) of_notes, NULL, NULL);
+  g_ptr_array_add (shelves, trc_layout_get_shelf (trc_session_get_layout (session)));
+  return shelves;
+}
+
+static void
+trouble_changed_cb (TrcTab *self)
+{
+  g_autoptr (GPtrArray) shelves = self->workspace != NULL ? list_shelves (self) : NULL;
+  g_autoptr (TrcProblems) problems = trc_problems_new ();
+
+  if (shelves == NULL)
+    return;
+
+  for (guint i = 0; i < shelves->len; i++)
+    trc_shelf_describe_trouble (shelves->pdata[i], problems);
+  trc_problem_bar_show (self->storage_bar, problems);
+}
+
+static void
+watch_shelves (TrcTab *self)
+{
+  g_autoptr (GPtrArray) shelves = list_shelves (self);
+
+  for (guint i = 0; i < shelves->len; i++)
+    {
+      g_signal_handlers_disconnect_by_data (shelves->pdata[i], self);
+      g_signal_connect_object (shelves->pdata[i], "trouble-changed",
+                               G_CALLBACK (trouble_changed_cb), self, G_CONNECT_SWAPPED);
+    }
+}
+
 static void
 show_document (TrcTab *self, TrcDocument *document)
 {
@@ -99,6 +142,9 @@ show_document (TrcTab *self, TrcDocument *document)
       return;
     }
 
+  /* Before the old workspace goes, so that notes that could not be saved stay. */
+  trc_session_get_notes (session);
+
   if (self->workspace != NULL)
     {
       carry_over (trc_workspace_get_session (self->workspace), session);
@@ -112,6 +158,7 @@ show_document (TrcTab *self, TrcDocument *document)
         session, trc_range_resolve (self->offsets, trc_session_get_bounds (session).begin_ns));
 
   self->workspace = trc_workspace_new (session);
+  watch_shelves (self);
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->workspace));
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
 }
@@ -119,13 +166,7 @@ show_document (TrcTab *self, TrcDocument *document)
 void
 trc_tab_show_error (TrcTab *self, const GError *error)
 {
-  g_autofree char *valid = g_utf8_make_valid (error->message, -1);
-  g_autofree char *line = trc_text_to_line (valid, MAX_CHARS);
-  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))),
-                                              _ ("Nothing Was Changed"), line);
-
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
+  trc_show_alert (GTK_WIDGET (self), _ ("Nothing Was Changed"), error->message);
 }
 
 static void
@@ -219,6 +260,7 @@ trc_tab_class_init (TrcTabClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-tab.ui");
   gtk_widget_class_bind_template_child (widget_class, TrcTab, problem_bar);
+  gtk_widget_class_bind_template_child (widget_class, TrcTab, storage_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, clock_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, stack);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, loading_page);

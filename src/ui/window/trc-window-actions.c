@@ -6,9 +6,12 @@
 #include "ui/compare/trc-compare-window.h"
 #include "ui/flows/trc-flow-navigation.h"
 #include "ui/frames/trc-frame-navigation.h"
+#include "ui/layout/trc-layout.h"
+#include "ui/notes/trc-notes.h"
 #include "ui/trc-compat.h"
 #include "ui/window/trc-details-window.h"
 #include "ui/window/trc-rule-actions.h"
+#include "ui/window/trc-view-actions.h"
 #include "ui/window/trc-window-private.h"
 
 #define SAMPLE_URI "resource:///app/tracery/Tracery/sample.syscap"
@@ -125,10 +128,18 @@ static const struct
   const char *name;
   void (*func) (TrcWindow *self);
 } trace_actions[] = {
-  { "win.add-trace", add_trace },       { "win.add-folder", add_folder },
-  { "win.load-rules", load_rules },     { "win.clear-rules", clear_rules },
-  { "win.show-details", show_details }, { "win.compare", trc_show_compare_window },
+  { "win.add-trace", add_trace },
+  { "win.add-folder", add_folder },
+  { "win.load-rules", load_rules },
+  { "win.clear-rules", clear_rules },
+  { "win.show-details", show_details },
+  { "win.compare", trc_show_compare_window },
   { "win.export-table", export_table },
+  { "win.export-png", trc_window_export_png },
+  { "win.export-svg", trc_window_export_svg },
+  { "win.export-notes", trc_window_export_notes },
+  { "win.import-notes", trc_window_import_notes },
+  { "win.reset-rows", trc_window_reset_rows },
 };
 
 static void
@@ -213,6 +224,8 @@ static const struct
   { "win.previous-slow-frame", trc_session_show_previous_slow_frame, "<Shift>n" },
   { "win.follow-flow", trc_session_follow_flow, "bracketright" },
   { "win.follow-flow-back", trc_session_follow_flow_back, "bracketleft" },
+  { "win.add-note", trc_session_add_note, "m" },
+  { "win.find-row", trc_session_find_row, "r" },
   { "win.clear-selection", clear_selection, "Escape" },
 };
 
@@ -248,6 +261,7 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
   add_keys (widget_class, "win.open", "<Control>o");
   add_keys (widget_class, "win.open-folder", "<Control><Shift>o");
   add_keys (widget_class, "win.show-details", "<Control>i");
+  add_keys (widget_class, "win.export-png", "<Control>e");
   add_keys (widget_class, "win.close-tab", "<Control>w");
   add_keys (widget_class, "win.show-inspector", "F9");
   add_keys (widget_class, "win.show-pages", "<Control>F9");

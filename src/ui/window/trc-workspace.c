@@ -4,6 +4,7 @@
 
 #include "ui/frames/trc-frames-page.h"
 #include "ui/inspector/trc-inspector.h"
+#include "ui/notes/trc-notes-page.h"
 #include "ui/query/trc-query-page.h"
 #include "ui/statistics/trc-statistics-page.h"
 #include "ui/tables/trc-exportable.h"
@@ -189,6 +190,7 @@ trc_workspace_new (TrcSession *session)
     gtk_stack_add_titled (self->pages, trc_statistics_page_new (session), "statistics",
                           _ ("Statistics"));
   gtk_stack_add_titled (self->pages, trc_query_page_new (session), "query", _ ("Query"));
+  gtk_stack_add_titled (self->pages, trc_notes_page_new (session), "notes", _ ("Notes"));
   return self;
 }
 

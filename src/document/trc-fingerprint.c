@@ -1,0 +1,73 @@
+#include "document/trc-fingerprint.h"
+
+#define BLOCK_SIZE 4096
+
+/* The files of a folder share the blocks, but each gives its first and its last. */
+#define N_BLOCKS 64
+#define MIN_BLOCKS 2
+
+/* What comes and goes in a trace's folder: indexes, and what is exported to it. */
+static gboolean
+is_incidental (const TrcInput *input)
+{
+  static const char *const suffixes[] = { ".idx", ".notes", ".png", ".svg", ".csv", ".md" };
+  g_autofree char *name = g_path_get_basename (input->name);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (g_str_has_suffix (name, suffixes[i]))
+      return TRUE;
+
+  return *name == '.' || g_bytes_get_size (input->bytes) == 0;
+}
+
+static char *
+dup_digest (GBytes *bytes, gsize n_blocks)
+{
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+  gsize size;
+  const guchar *data = g_bytes_get_data (bytes, &size);
+  guint64 stored_size = GUINT64_TO_LE (size);
+
+  g_checksum_update (checksum, (const guchar *) &stored_size, sizeof stored_size);
+
+  if (size <= n_blocks * BLOCK_SIZE)
+    g_checksum_update (checksum, data, (gssize) size);
+  else
+    for (guint64 i = 0; i < n_blocks; i++)
+      g_checksum_update (checksum, data + (size - BLOCK_SIZE) * i / (n_blocks - 1), BLOCK_SIZE);
+
+  return g_strdup (g_checksum_get_string (checksum));
+}
+
+static int
+compare_digests (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+char *
+trc_dup_fingerprint (const GPtrArray *inputs)
+{
+  g_autoptr (GPtrArray) contents = g_ptr_array_new ();
+  g_autoptr (GPtrArray) digests = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+
+  for (guint i = 0; i < inputs->len; i++)
+    if (!is_incidental (inputs->pdata[i]))
+      g_ptr_array_add (contents, ((TrcInput *) inputs->pdata[i])->bytes);
+
+  /* A trace may have any name, even one of those. */
+  if (contents->len == 0)
+    for (guint i = 0; i < inputs->len; i++)
+      g_ptr_array_add (contents, ((TrcInput *) inputs->pdata[i])->bytes);
+
+  for (guint i = 0; i < contents->len; i++)
+    g_ptr_array_add (digests,
+                     dup_digest (contents->pdata[i], MAX (N_BLOCKS / contents->len, MIN_BLOCKS)));
+
+  g_ptr_array_sort (digests, compare_digests);
+  for (guint i = 0; i < digests->len; i++)
+    g_checksum_update (checksum, digests->pdata[i], -1);
+
+  return g_strndup (g_checksum_get_string (checksum), TRC_FINGERPRINT_LENGTH);
+}

@@ -1,0 +1,394 @@
+#include "ui/layout/trc-layout.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/layout/trc-row-keys.h"
+#include "ui/trc-work.h"
+
+struct _TrcLayout
+{
+  GObject parent_instance;
+
+  TrcModel *model;
+  TrcOutline *outline;
+  TrcItem *current;
+  const TrcItem *uncovered;
+
+  TrcShelf *shelf;
+  TrcRowKeys *keys; /* NULL until the shelf is read and they are worked out. */
+  GCancellable *naming;
+  GHashTable *unsaved; /* A set of TrcItem. */
+};
+
+enum
+{
+  CHANGED,
+  CURRENT_CHANGED,
+  REVEAL,
+  FIND,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+
+G_DEFINE_FINAL_TYPE (TrcLayout, trc_layout, G_TYPE_OBJECT)
+
+static TrcRowRecord *
+new_record (TrcLayout *self, const TrcItem *item)
+{
+  g_autofree char *heading =
+      item->row == NULL ? trc_row_keys_dup_heading (self->keys, item->process, item->section)
+                        : NULL;
+
+  return trc_row_record_new (
+      trc_row_keys_get_program (self->keys, item->process),
+      item->row == NULL ? heading : trc_row_keys_get_row (self->keys, item->row), item->choices);
+}
+
+static void
+save (TrcLayout *self)
+{
+  GHashTableIter iter;
+  gpointer item;
+
+  g_hash_table_iter_init (&iter, self->unsaved);
+  while (self->keys != NULL && g_hash_table_iter_next (&iter, &item, NULL))
+    {
+      g_autoptr (TrcRowRecord) record = new_record (self, item);
+
+      (trc_row_choices_are_empty (&record->choices) ? trc_shelf_remove
+                                                    : trc_shelf_put) (self->shelf, record);
+      g_hash_table_iter_remove (&iter);
+    }
+
+  trc_shelf_commit (self->shelf);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+static void
+save_item (TrcLayout *self, TrcItem *item)
+{
+  g_hash_table_add (self->unsaved, item);
+  save (self);
+}
+
+static void
+recall (TrcLayout *self, GTree *records)
+{
+  TrcOutline *outline = self->outline;
+
+  for (guint i = 0; i < outline->n_items && g_tree_nnodes (records) > 0; i++)
+    {
+      TrcItem *item = &outline->items[i];
+      g_autoptr (TrcRowRecord) probe = new_record (self, item);
+      const TrcRowRecord *record = g_tree_lookup (records, probe);
+
+      if (record != NULL && !g_hash_table_contains (self->unsaved, item))
+        item->choices = record->choices;
+    }
+
+  trc_outline_arrange (outline);
+  save (self);
+}
+
+typedef struct
+{
+  TrcModel *model;
+  GTree *known;
+  TrcRowKeys *keys;
+} Naming;
+
+static void
+run_naming (gpointer data, GCancellable *cancellable)
+{
+  Naming *job = data;
+
+  job->keys = trc_row_keys_new (job->model, job->known);
+}
+
+static void
+finish_naming (gpointer owner, gpointer data)
+{
+  TrcLayout *self = owner;
+
+  self->keys = g_steal_pointer (&((Naming *) data)->keys);
+  recall (self, trc_shelf_get_records (self->shelf));
+}
+
+static void
+free_naming (gpointer data)
+{
+  Naming *job = data;
+
+  g_clear_pointer (&job->keys, trc_row_keys_free);
+  g_tree_unref (job->known);
+  trc_model_unref (job->model);
+  g_free (job);
+}
+
+/* Only the first time: a tab is not rearranged by what is done in another. */
+static void
+shelf_changed_cb (TrcLayout *self)
+{
+  static const TrcWork work = { run_naming, finish_naming, free_naming };
+  Naming *job;
+
+  if (self->keys != NULL || self->naming != NULL || !trc_shelf_is_read (self->shelf))
+    return;
+
+  job = g_new (Naming, 1);
+  *job = (Naming){ trc_model_ref (self->model), trc_records_new (&trc_row_record_kind) };
+  trc_records_apply (job->known, trc_shelf_get_records (self->shelf));
+  trc_work_start (&work, &self->naming, self, job);
+}
+
+static void
+selection_changed_cb (TrcLayout *self, TrcSession *session)
+{
+  const TrcMark *mark = trc_session_get_mark (session);
+
+  trc_layout_set_current (self, mark != NULL ? self->outline->by_row[mark->row->index] : NULL);
+}
+
+static void
+trc_layout_finalize (GObject *object)
+{
+  TrcLayout *self = TRC_LAYOUT (object);
+
+  trc_work_cancel (&self->naming);
+  g_clear_pointer (&self->keys, trc_row_keys_free);
+  g_hash_table_unref (self->unsaved);
+  g_object_unref (self->shelf);
+  trc_outline_free (self->outline);
+  trc_work_release (self->model, (GDestroyNotify) trc_model_unref);
+
+  G_OBJECT_CLASS (trc_layout_parent_class)->finalize (object);
+}
+
+static void
+trc_layout_class_init (TrcLayoutClass *klass)
+{
+  static const char *const names[] = { "changed", "current-changed", "reveal", "find" };
+
+  G_OBJECT_CLASS (klass)->finalize = trc_layout_finalize;
+
+  for (int i = 0; i < N_SIGNALS; i++)
+    signals[i] = g_signal_new (names[i], TRC_TYPE_LAYOUT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
+                               G_TYPE_NONE, 0);
+}
+
+static void
+trc_layout_init (TrcLayout *self)
+{
+  static const TrcShelfWording wording = {
+    N_ ("The file of row layouts is damaged. %s"),
+    N_ ("The file of row layouts cannot be used, and is left as it is. %s"),
+    N_ ("The layout of the rows could not be saved. %s"),
+  };
+
+  self->unsaved = g_hash_table_new (NULL, NULL);
+  self->shelf = trc_shelf_open (&trc_row_record_kind, "layouts", &wording);
+}
+
+TrcLayout *
+trc_session_get_layout (TrcSession *session)
+{
+  TrcLayout *self = g_object_get_data (G_OBJECT (session), "layout");
+
+  if (self != NULL)
+    return self;
+
+  self = g_object_new (TRC_TYPE_LAYOUT, NULL);
+  self->model = trc_model_ref (trc_session_get_model (session));
+  self->outline = trc_outline_new (self->model);
+  g_object_set_data_full (G_OBJECT (session), "layout", self, g_object_unref);
+
+  g_signal_connect_object (self->shelf, "changed", G_CALLBACK (shelf_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "selection-changed", G_CALLBACK (selection_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+void
+trc_session_find_row (TrcSession *session)
+{
+  g_signal_emit (trc_session_get_layout (session), signals[FIND], 0);
+}
+
+const TrcOutline *
+trc_layout_get_outline (TrcLayout *self)
+{
+  return self->outline;
+}
+
+TrcShelf *
+trc_layout_get_shelf (TrcLayout *self)
+{
+  return self->shelf;
+}
+
+void
+trc_layout_set_folded (TrcLayout *self, TrcItem *item, gboolean is_folded)
+{
+  item->is_opened = FALSE;
+  item->choices.fold = is_folded ? TRC_FOLD_SHUT : TRC_FOLD_OPEN;
+  save_item (self, item);
+}
+
+void
+trc_layout_set_hidden (TrcLayout *self, TrcItem *item, gboolean is_hidden)
+{
+  item->choices.is_hidden = is_hidden;
+  self->uncovered = NULL;
+  save_item (self, item);
+}
+
+void
+trc_layout_set_pinned (TrcLayout *self, TrcItem *item, gboolean is_pinned)
+{
+  GPtrArray *pinned = self->outline->pinned;
+
+  g_return_if_fail (item->row != NULL);
+
+  g_ptr_array_remove (pinned, item);
+  item->choices.pin = 0;
+
+  if (is_pinned)
+    {
+      item->choices.pin =
+          pinned->len > 0 ? ((TrcItem *) pinned->pdata[pinned->len - 1])->choices.pin + 1 : 1;
+      item->choices.is_hidden = FALSE;
+      g_ptr_array_add (pinned, item);
+    }
+
+  save_item (self, item);
+}
+
+void
+trc_layout_set_height (TrcLayout *self, TrcItem *item, guint height)
+{
+  guint most = trc_item_get_max_height (item);
+
+  height = CLAMP (height, 1, most);
+  if (height == trc_item_get_height (item))
+    return;
+
+  /* A row that is given all its lanes gets them all in a deeper recording too. */
+  item->choices.height = height == most && item->section != TRC_SECTION_COUNTERS ? 0 : height;
+  trc_layout_set_folded (self, item, FALSE);
+}
+
+void
+trc_layout_move (TrcLayout *self, TrcItem *item, const TrcItem *target)
+{
+  trc_outline_move (self->outline, item, target, self->unsaved);
+  save (self);
+}
+
+void
+trc_layout_show_hidden (TrcLayout *self)
+{
+  for (guint i = 0; i < self->outline->n_items; i++)
+    if (self->outline->items[i].choices.is_hidden)
+      {
+        self->outline->items[i].choices.is_hidden = FALSE;
+        g_hash_table_add (self->unsaved, &self->outline->items[i]);
+      }
+
+  save (self);
+}
+
+GTree *
+trc_layout_reset (TrcLayout *self)
+{
+  g_autoptr (GHashTable) programs = g_hash_table_new (g_str_hash, g_str_equal);
+  GTree *forgotten = trc_records_new (&trc_row_record_kind);
+
+  for (guint i = 0; i < self->model->processes->len && self->keys != NULL; i++)
+    g_hash_table_add (programs, (gpointer) trc_row_keys_get_program (
+                                    self->keys, self->model->processes->pdata[i]));
+
+  trc_records_foreach (node, trc_shelf_get_records (self->shelf))
+    {
+      const TrcRowRecord *record = g_tree_node_key (node);
+
+      if (g_hash_table_contains (programs, record->program))
+        {
+          trc_records_put (forgotten, record);
+          trc_shelf_remove (self->shelf, record);
+        }
+    }
+
+  for (guint i = 0; i < self->outline->n_items; i++)
+    {
+      self->outline->items[i].choices = (TrcRowChoices){ 0 };
+      self->outline->items[i].is_opened = FALSE;
+    }
+
+  trc_outline_arrange (self->outline);
+  save (self);
+  return forgotten;
+}
+
+void
+trc_layout_restore (TrcLayout *self, GTree *records)
+{
+  trc_records_foreach (node, records)
+    {
+      trc_shelf_put (self->shelf, g_tree_node_key (node));
+    }
+
+  recall (self, records);
+}
+
+void
+trc_layout_uncover (TrcLayout *self, TrcItem *item, guint depth)
+{
+  gboolean opens_heading =
+      item->row != NULL && item->choices.pin == 0 && trc_item_is_folded (item->heading);
+  gboolean opens_row = depth >= trc_item_get_height (item);
+  const TrcItem *before = self->uncovered;
+
+  self->uncovered = NULL;
+  if (trc_layout_is_hidden (self, item))
+    self->uncovered = item;
+
+  if (opens_heading)
+    item->heading->is_opened = TRUE;
+  item->is_opened |= opens_row;
+
+  if (opens_heading || opens_row || self->uncovered != before)
+    g_signal_emit (self, signals[CHANGED], 0);
+}
+
+gboolean
+trc_layout_is_hidden (TrcLayout *self, const TrcItem *item)
+{
+  const TrcItem *heading = item->choices.pin == 0 ? item->heading : NULL;
+
+  return item != self->uncovered &&
+         (item->choices.is_hidden ||
+          (heading != NULL && heading != self->uncovered && heading->choices.is_hidden));
+}
+
+TrcItem *
+trc_layout_get_current (TrcLayout *self)
+{
+  return self->current;
+}
+
+void
+trc_layout_set_current (TrcLayout *self, TrcItem *item)
+{
+  self->current = item;
+  g_signal_emit (self, signals[CURRENT_CHANGED], 0);
+}
+
+void
+trc_layout_reveal (TrcLayout *self, TrcItem *item)
+{
+  trc_layout_uncover (self, item, 0);
+  trc_layout_set_current (self, item);
+  g_signal_emit (self, signals[REVEAL], 0);
+}

@@ -1,0 +1,48 @@
+/* The outline of a session's rows, kept from one recording of a program to the next.
+ *
+ * Signals, all without arguments:
+ *  - changed: the order, or what shows of a row.
+ *  - current-changed
+ *  - reveal: the current row is to be scrolled into sight.
+ *  - find: the user wants to look for a row. */
+
+#pragma once
+
+#include "ui/layout/trc-outline.h"
+#include "ui/stored/trc-shelf.h"
+#include "ui/trc-session.h"
+
+#define TRC_TYPE_LAYOUT (trc_layout_get_type ())
+
+G_DECLARE_FINAL_TYPE (TrcLayout, trc_layout, TRC, LAYOUT, GObject)
+
+TrcLayout *trc_session_get_layout (TrcSession *session);
+void trc_session_find_row (TrcSession *session);
+
+const TrcOutline *trc_layout_get_outline (TrcLayout *self);
+TrcShelf *trc_layout_get_shelf (TrcLayout *self);
+
+/* The choices, which are stored. Only rows can be pinned and resized. */
+void trc_layout_set_folded (TrcLayout *self, TrcItem *item, gboolean is_folded);
+void trc_layout_set_hidden (TrcLayout *self, TrcItem *item, gboolean is_hidden);
+void trc_layout_set_pinned (TrcLayout *self, TrcItem *item, gboolean is_pinned);
+void trc_layout_set_height (TrcLayout *self, TrcItem *item, guint height);
+void trc_layout_move (TrcLayout *self, TrcItem *item, const TrcItem *target);
+void trc_layout_show_hidden (TrcLayout *self);
+
+/* Forgets all choices for the programs of this trace. Returns them, for trc_layout_restore(). */
+GTree *trc_layout_reset (TrcLayout *self);
+void trc_layout_restore (TrcLayout *self, GTree *records);
+
+/* Opens what covers a lane, without storing that. A hidden row shows until another is uncovered. */
+void trc_layout_uncover (TrcLayout *self, TrcItem *item, guint depth);
+
+/* Whether it or its heading is hidden, and it is not uncovered. */
+gboolean trc_layout_is_hidden (TrcLayout *self, const TrcItem *item);
+
+/* The row or heading that keys and menus act on. May be NULL. */
+TrcItem *trc_layout_get_current (TrcLayout *self);
+void trc_layout_set_current (TrcLayout *self, TrcItem *item);
+
+/* Uncovers @item, makes it current and has it scrolled into sight. */
+void trc_layout_reveal (TrcLayout *self, TrcItem *item);

@@ -1,0 +1,267 @@
+#include "ui/stored/trc-shelf.h"
+
+#include <glib/gi18n.h>
+
+#include "document/stored/trc-record-file.h"
+#include "ui/trc-work.h"
+
+struct _TrcShelf
+{
+  GObject parent_instance;
+
+  const TrcRecordKind *kind;
+  const TrcShelfWording *wording;
+  char *path;
+  GTree *records;
+  GTree *unsaved; /* The changes that no worker has. */
+  gboolean is_read;
+  gboolean wants_sync;
+  GCancellable *syncing;
+  char *damage;
+  char *failure;
+};
+
+typedef struct
+{
+  const TrcRecordKind *kind;
+  char *path;
+  GTree *changes;
+  gboolean may_write;
+  GTree *records;
+  GError *damage;
+  GError *error;
+} Sync;
+
+enum
+{
+  CHANGED,
+  TROUBLE_CHANGED,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
+static GHashTable *shelves; /* By path, without references. */
+static gboolean may_write = TRUE;
+
+G_DEFINE_FINAL_TYPE (TrcShelf, trc_shelf, G_TYPE_OBJECT)
+
+static void start_sync (TrcShelf *self);
+
+static void
+run_sync (gpointer data, GCancellable *cancellable)
+{
+  Sync *job = data;
+  GTree *updated;
+
+  job->records = trc_record_file_read (job->kind, job->path, &job->damage, &job->error);
+  if (job->records == NULL || !job->may_write ||
+      (job->damage == NULL && g_tree_nnodes (job->changes) == 0))
+    return;
+
+  g_clear_error (&job->damage);
+  updated = trc_record_file_update (job->kind, job->path, job->changes, &job->damage, &job->error);
+  if (updated != NULL)
+    {
+      g_tree_unref (job->records);
+      job->records = updated;
+    }
+}
+
+static void
+note_trouble (TrcShelf *self, const Sync *job)
+{
+  g_autofree char *old_failure = g_steal_pointer (&self->failure);
+  gboolean was_saving = g_tree_nnodes (job->changes) > 0;
+
+  if (job->error != NULL)
+    self->failure = g_strdup_printf (
+        _ (was_saving ? self->wording->unsaved : self->wording->unread), job->error->message);
+
+  if (job->damage != NULL)
+    {
+      g_free (self->damage);
+      self->damage = g_strdup_printf (_ (self->wording->damaged), job->damage->message);
+    }
+
+  if (job->damage != NULL || self->failure != NULL || old_failure != NULL)
+    g_signal_emit (self, signals[TROUBLE_CHANGED], 0);
+}
+
+static void
+finish_sync (gpointer owner, gpointer data)
+{
+  g_autoptr (TrcShelf) self = owner;
+  Sync *job = data;
+
+  if (job->error != NULL || !job->may_write)
+    trc_records_foreach (node, job->changes)
+      {
+        if (g_tree_lookup_node (self->unsaved, g_tree_node_key (node)) == NULL)
+          trc_records_put_change (self->unsaved, g_tree_node_key (node),
+                                  g_tree_node_value (node) == NULL);
+      }
+
+  if (job->records != NULL)
+    {
+      g_tree_unref (self->records);
+      self->records = g_steal_pointer (&job->records);
+      trc_records_apply (self->records, self->unsaved);
+    }
+
+  self->is_read = TRUE;
+  if (self->wants_sync)
+    start_sync (self);
+
+  note_trouble (self, job);
+  g_signal_emit (self, signals[CHANGED], 0);
+  trc_work_release_application ();
+}
+
+static void
+free_sync (gpointer data)
+{
+  Sync *job = data;
+
+  g_free (job->path);
+  g_tree_unref (job->changes);
+  g_clear_error (&job->damage);
+  g_clear_error (&job->error);
+  g_free (job);
+}
+
+/* One at a time, so that changes reach the file in order. The work keeps the shelf alive. */
+static void
+start_sync (TrcShelf *self)
+{
+  static const TrcWork work = { run_sync, finish_sync, free_sync };
+  Sync *job;
+
+  self->wants_sync = self->syncing != NULL;
+  if (self->wants_sync)
+    return;
+
+  job = g_new (Sync, 1);
+  *job = (Sync){ self->kind, g_strdup (self->path), self->unsaved, may_write };
+  self->unsaved = trc_records_new (self->kind);
+  trc_work_hold_application ();
+  trc_work_start (&work, &self->syncing, g_object_ref (self), job);
+}
+
+static void
+trc_shelf_finalize (GObject *object)
+{
+  TrcShelf *self = TRC_SHELF (object);
+
+  g_hash_table_remove (shelves, self->path);
+  g_tree_unref (self->records);
+  g_tree_unref (self->unsaved);
+  g_free (self->path);
+  g_free (self->damage);
+  g_free (self->failure);
+
+  G_OBJECT_CLASS (trc_shelf_parent_class)->finalize (object);
+}
+
+static void
+trc_shelf_class_init (TrcShelfClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = trc_shelf_finalize;
+
+  signals[CHANGED] = g_signal_new ("changed", TRC_TYPE_SHELF, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                   NULL, G_TYPE_NONE, 0);
+  signals[TROUBLE_CHANGED] = g_signal_new ("trouble-changed", TRC_TYPE_SHELF, G_SIGNAL_RUN_LAST, 0,
+                                           NULL, NULL, NULL, G_TYPE_NONE, 0);
+}
+
+static void
+trc_shelf_init (TrcShelf *self)
+{
+}
+
+TrcShelf *
+trc_shelf_open (const TrcRecordKind *kind, const char *name, const TrcShelfWording *wording)
+{
+  g_autofree char *path = g_build_filename (g_get_user_data_dir (), "tracery", name, NULL);
+  TrcShelf *self;
+
+  if (shelves == NULL)
+    shelves = g_hash_table_new (g_str_hash, g_str_equal);
+
+  self = g_hash_table_lookup (shelves, path);
+  if (self != NULL)
+    {
+      /* It has been reported, and is no news to the tab that opens now. */
+      if (self->syncing == NULL)
+        g_clear_pointer (&self->damage, g_free);
+      g_object_ref (self);
+    }
+  else
+    {
+      self = g_object_new (TRC_TYPE_SHELF, NULL);
+      self->kind = kind;
+      self->wording = wording;
+      self->path = g_steal_pointer (&path);
+      self->records = trc_records_new (kind);
+      self->unsaved = trc_records_new (kind);
+      g_hash_table_insert (shelves, self->path, self);
+    }
+
+  start_sync (self);
+  return self;
+}
+
+void
+trc_shelf_forbid_writing (void)
+{
+  may_write = FALSE;
+}
+
+gboolean
+trc_shelf_is_read (TrcShelf *self)
+{
+  return self->is_read;
+}
+
+GTree *
+trc_shelf_get_records (TrcShelf *self)
+{
+  return self->records;
+}
+
+void
+trc_shelf_put (TrcShelf *self, gconstpointer record)
+{
+  trc_records_put_change (self->unsaved, record, FALSE);
+}
+
+void
+trc_shelf_remove (TrcShelf *self, gconstpointer record)
+{
+  trc_records_put_change (self->unsaved, record, TRUE);
+}
+
+void
+trc_shelf_commit (TrcShelf *self)
+{
+  if (g_tree_nnodes (self->unsaved) == 0)
+    return;
+
+  trc_records_apply (self->records, self->unsaved);
+  start_sync (self);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+void
+trc_shelf_describe_trouble (TrcShelf *self, TrcProblems *problems)
+{
+  g_autofree char *name = g_filename_display_name (self->path);
+  const char *troubles[] = { self->failure, self->damage };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (troubles); i++)
+    if (troubles[i] != NULL)
+      {
+        g_autofree char *valid = g_utf8_make_valid (troubles[i], -1);
+
+        trc_problems_add (problems, name, valid, TRC_OFFSET_NONE, 0);
+      }
+}

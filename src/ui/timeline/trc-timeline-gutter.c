@@ -1,0 +1,168 @@
+/* Draws the headings and the names of rows. */
+
+#include <glib/gi18n.h>
+
+#include "ui/timeline/trc-counter-painter.h"
+#include "ui/timeline/trc-timeline-private.h"
+
+#define EXPANDER_X 13
+#define HEADING_X 24
+#define ROW_INDENT 10
+#define SPACING 8
+#define MARGIN 12
+
+static char *
+describe_heading (const TrcModel *model, const TrcBand *band)
+{
+  const TrcProcess *process = band->item->process;
+  GString *detail = g_string_new (NULL);
+
+  if (band->item->section == TRC_SECTION_SUMMARIES)
+    g_string_append_printf (detail, "%s  ", _ ("Summaries"));
+  else if (band->item->section == TRC_SECTION_COUNTERS)
+    g_string_append_printf (detail, "%s  ", _ ("Counters"));
+  else if (process->command_line != NULL && process->pid >= 0)
+    g_string_append_printf (detail, "%" G_GINT64_FORMAT "  ", process->pid);
+
+  if (band->is_folded)
+    g_string_append_printf (detail, ngettext ("%u row  ", "%u rows  ", band->n_rows), band->n_rows);
+  if (band->n_hidden > 0)
+    g_string_append_printf (detail, ngettext ("%u hidden  ", "%u hidden  ", band->n_hidden),
+                            band->n_hidden);
+  if (model->marks.store->sources->len > 1)
+    g_string_append (detail, process->trace->name);
+
+  return g_string_free (detail, FALSE);
+}
+
+static void
+draw_heading (const TrcPass *pass, const TrcBand *band)
+{
+  gboolean of_hidden = band->type == TRC_BAND_HIDDEN_ROWS;
+  g_autofree char *name = NULL;
+  g_autofree char *detail = NULL;
+  double y = band->y - pass->scroll;
+  double x = HEADING_X;
+
+  if (of_hidden)
+    {
+      name = g_strdup_printf (ngettext ("%u hidden row", "%u hidden rows", band->n_hidden),
+                              band->n_hidden);
+      detail = g_strdup (_ ("Click to choose which to show"));
+    }
+  else
+    {
+      name =
+          band->item != NULL ? trc_process_dup_name (band->item->process) : g_strdup (_ ("Frames"));
+      detail = band->item != NULL ? describe_heading (pass->timeline->model, band) : g_strdup ("");
+    }
+
+  trc_fill (pass->snapshot, pass->ink->background, trc_rect (0, y, pass->width, band->height));
+  trc_fill (pass->snapshot, pass->ink->band, trc_rect (0, y, pass->width, band->height));
+  if (!of_hidden)
+    trc_ink_draw_sign (pass->ink, pass->snapshot,
+                       band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED, EXPANDER_X,
+                       y + band->height / 2);
+  x += trc_pen_draw (of_hidden ? pass->ink->text : pass->ink->bold_text, pass->snapshot, name,
+                     trc_rect (x, y, pass->width - x, band->height)) +
+       SPACING;
+  trc_pen_draw (pass->ink->dim_text, pass->snapshot, detail,
+                trc_rect (x, y, pass->width - x, band->height));
+}
+
+/* What goes below the name of a row, if it is tall enough. May be NULL. */
+static char *
+describe_row (const TrcBand *band)
+{
+  guint n_cut = band->row->n_lanes - band->n_lanes;
+
+  if (band->type == TRC_BAND_COUNTER)
+    return g_strdup (band->row->counter->category);
+  if (n_cut > 0)
+    return g_strdup_printf (ngettext ("%u more lane", "%u more lanes", n_cut), n_cut);
+
+  return band->item->choices.pin > 0 ? trc_process_dup_name (band->row->process) : NULL;
+}
+
+/* Once it is moved, or they are hidden, it needs its own name. */
+static gboolean
+is_below_its_states (const TrcPass *pass, const TrcBand *band)
+{
+  const TrcBand *above = trc_bands_step (pass->timeline->bands, band, -1);
+
+  return band->row->is_below_states && above != NULL && above->type == TRC_BAND_LANES &&
+         above->row->track->tid == band->row->track->tid;
+}
+
+static void
+draw_row_name (const TrcPass *pass, const TrcBand *band)
+{
+  TrcInk *ink = pass->ink;
+  gboolean is_tall = band->height >= 2 * ink->lane_height;
+  g_autofree char *detail = is_tall ? describe_row (band) : NULL;
+  double x = HEADING_X + ROW_INDENT;
+  double y = band->y - pass->scroll + TRC_BAND_PADDING;
+  double bottom = band->y + band->height - pass->scroll - TRC_BAND_PADDING;
+  graphene_rect_t line;
+
+  /* The name of a tall row stays in sight while the row does. */
+  y = MIN (MAX (y, pass->top + TRC_BAND_PADDING),
+           bottom - ink->lane_height * (detail != NULL ? 2 : 1));
+  line = trc_rect (x, y, pass->plot.left - x - 4, ink->lane_height - 1);
+
+  if (band->item->choices.pin > 0)
+    trc_ink_draw_sign (ink, pass->snapshot, TRC_SIGN_PIN, EXPANDER_X - 2,
+                       y + ink->lane_height / 2.0);
+  if (band->can_fold)
+    trc_ink_draw_sign (ink, pass->snapshot, band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED,
+                       EXPANDER_X + ROW_INDENT, y + ink->lane_height / 2.0);
+
+  if (band->type == TRC_BAND_COUNTER && trc_counter_is_constant (band->row->counter))
+    {
+      g_autofree char *name =
+          g_strconcat (band->row->counter->category, " · ", band->row->counter->name, NULL);
+
+      trc_pen_draw (ink->dim_text, pass->snapshot, name, line);
+    }
+  else if (is_below_its_states (pass, band))
+    trc_pen_draw (ink->dim_text, pass->snapshot, _ ("Calls and events"), line);
+  else
+    trc_pen_draw (ink->text, pass->snapshot, trc_row_get_name (band->row), line);
+
+  line.origin.y += (float) ink->lane_height - 2;
+  if (detail != NULL)
+    trc_pen_draw (ink->dim_text, pass->snapshot, detail, line);
+}
+
+static void
+draw_source_name (const TrcPass *pass, const TrcBand *band)
+{
+  TrcInk *ink = pass->ink;
+  TrcFrameFocus *focus = trc_session_get_frame_focus (pass->timeline->session);
+  const char *name;
+  graphene_rect_t line =
+      trc_rect (MARGIN, band->y + band->height / 2 - ink->lane_height + 1 - pass->scroll,
+                pass->plot.left - MARGIN - 4, ink->lane_height);
+
+  trc_pen_draw (band->source == trc_frame_focus_get_source (focus) ? ink->bold_text : ink->text,
+                pass->snapshot, _ ("Frames"), line);
+  line.origin.y += (float) ink->lane_height - 2;
+
+  /* Where the name is too long, its last part is what tells sources apart. */
+  name = band->source->name;
+  if ((float) trc_pen_measure (ink->dim_text, name) > line.size.width &&
+      *band->source->output != '\0')
+    name = band->source->output;
+  trc_pen_draw (ink->dim_text, pass->snapshot, name, line);
+}
+
+void
+trc_timeline_draw_name (const TrcPass *pass, const TrcBand *band)
+{
+  if (band->row != NULL)
+    draw_row_name (pass, band);
+  else if (band->type == TRC_BAND_FRAMES)
+    draw_source_name (pass, band);
+  else
+    draw_heading (pass, band);
+}

@@ -1,0 +1,45 @@
+#include "ui/trc-feedback.h"
+
+#include <glib/gi18n.h>
+
+#include "base/trc-text.h"
+
+#define MAX_CHARS 400
+
+gpointer
+trc_find_descendant (GtkWidget *root, GType type)
+{
+  gpointer found = G_TYPE_CHECK_INSTANCE_TYPE (root, type) ? root : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (root); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = trc_find_descendant (child, type);
+
+  return found;
+}
+
+AdwToast *
+trc_show_toast (GtkWidget *widget, const char *text, const char *button)
+{
+  GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+  g_autofree char *line = trc_text_to_line (text, MAX_CHARS);
+  g_autofree char *markup = g_markup_escape_text (line, -1);
+  AdwToast *toast = adw_toast_new (markup);
+
+  adw_toast_set_button_label (toast, button);
+  adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);
+  adw_toast_overlay_add_toast (ADW_TOAST_OVERLAY (overlay), toast);
+  return toast;
+}
+
+void
+trc_show_alert (GtkWidget *widget, const char *heading, const char *body)
+{
+  g_autofree char *valid = g_utf8_make_valid (body, -1);
+  g_autofree char *line = trc_text_to_line (valid, MAX_CHARS);
+  GtkWidget *dialog =
+      adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), heading, line);
+
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
