@@ -1,6 +1,7 @@
 #include "support/trc-driver.h"
 
 #include <gdk/x11/gdkx.h>
+#include <stdio.h>
 
 #include "ui/trc-application.h"
 #include "ui/trc-work.h"
@@ -57,11 +58,54 @@ get_xid (gpointer window)
   return gdk_x11_surface_get_xid (gtk_native_get_surface (window));
 }
 
+static void
+remove_tree (const char *path)
+{
+  g_autoptr (GDir) dir =
+      g_file_test (path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open (path, 0, NULL);
+
+  for (const char *name; dir != NULL && (name = g_dir_read_name (dir)) != NULL;)
+    {
+      g_autofree char *child = g_build_filename (path, name, NULL);
+
+      remove_tree (child);
+    }
+
+  remove (path);
+}
+
+static char *data_folder;
+
+static void
+remove_data (void)
+{
+  remove_tree (data_folder);
+}
+
+/* No test sees the notes and layouts of another, or of the user. */
+static void
+clear_data (void)
+{
+  if (data_folder == NULL)
+    {
+      data_folder = g_dir_make_tmp ("tracery-data-XXXXXX", NULL);
+      g_setenv ("XDG_DATA_HOME", data_folder, TRUE);
+      atexit (remove_data);
+    }
+
+  assert_string_equal (g_get_user_data_dir (), data_folder);
+  wait_until (!trc_work_is_pending ());
+  remove_data ();
+  assert_int_equal (g_mkdir_with_parents (data_folder, 0700), 0);
+}
+
 int
 trc_driver_open_window (void **state)
 {
   static TrcApplication *application;
   TrcWindow *window;
+
+  clear_data ();
 
   if (application == NULL)
     {

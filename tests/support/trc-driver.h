@@ -22,7 +22,8 @@
 
 void trc_driver_step (void);
 
-/* cmocka fixtures. The state of a test is a new, empty TrcWindow. */
+/* cmocka fixtures. The state of a test is a new, empty TrcWindow, with an empty data
+ * directory. */
 int trc_driver_open_window (void **state);
 int trc_driver_close_window (void **state);
 
