@@ -9,6 +9,7 @@ analysis_sources = files(
   'filter/trc-filter-parser.c',
   'filter/trc-filter-values.c',
   'filter/trc-filter.c',
+  'filter/trc-hits.c',
   'frames/trc-blame.c',
   'frames/trc-cover.c',
   'frames/trc-frame-budget.c',

@@ -81,7 +81,7 @@ trc_count_matches_in_row (const TrcModel *model,
 
   for (guint depth = 0; depth < row->n_lanes; depth++)
     {
-      guint first_number = trc_model_get_mark_number (model, &(TrcMark){ row, depth });
+      guint first_number = trc_model_get_lane_entry (model, row, depth).first_number;
 
       run = trc_lane_find_overlapping (&row->lanes[depth], &model->marks, range);
       count += count_bits (matches->marks, first_number + run.first, first_number + run.end);

@@ -70,6 +70,15 @@ trc_matches_unref (TrcMatches *self)
     g_atomic_rc_box_release_full (self, finalize);
 }
 
+TrcLaneEntry
+trc_model_get_lane_entry (const TrcModel *model, const TrcRow *row, guint depth)
+{
+  return (TrcLaneEntry){ row, depth,
+                         row->type == TRC_ROW_MARKS
+                             ? trc_model_get_mark_number (model, &(TrcMark){ row, depth })
+                             : 0 };
+}
+
 static void
 fill_lane (guint job, gpointer user_data)
 {
@@ -83,11 +92,7 @@ fill_lane (guint job, gpointer user_data)
 
   for (guint i = 0; i < whole->length; i++)
     {
-      if (entry->row->type == TRC_ROW_MARKS
-              ? trc_matches_has_mark (indexing->matches, entry->first_number + i)
-              : trc_matches_has_event (
-                    indexing->matches,
-                    trc_marks_get_event (&indexing->model->marks, trc_lane_get_mark (whole, i))))
+      if (trc_matches_has_in_lane (indexing->matches, indexing->model, entry, i))
         ids[n_ids++] = trc_lane_get_mark (whole, i);
 
       if (n_ids == TRC_PAGE_LENGTH || (n_ids > 0 && i + 1 == whole->length))
@@ -105,7 +110,6 @@ trc_matches_add_lanes (TrcMatches *self, const TrcModel *model, GCancellable *ca
 {
   g_autoptr (GArray) lanes = g_array_new (FALSE, FALSE, sizeof (TrcLaneEntry));
 
-  g_array_append_vals (lanes, model->lanes->data, model->lanes->len);
   self->lanes = g_new (GArray *, self->n_rows);
 
   for (guint i = 0; i < self->n_rows; i++)
@@ -115,9 +119,42 @@ trc_matches_add_lanes (TrcMatches *self, const TrcModel *model, GCancellable *ca
       self->lanes[i] = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (TrcLane)), row->n_lanes);
       g_array_set_clear_func (self->lanes[i], (GDestroyNotify) trc_lane_clear);
 
-      for (guint depth = 0; depth < row->n_lanes && row->type == TRC_ROW_EVENTS; depth++)
-        g_array_append_vals (lanes, &((TrcLaneEntry){ row, depth }), 1);
+      for (guint depth = 0; depth < row->n_lanes; depth++)
+        {
+          TrcLaneEntry entry = trc_model_get_lane_entry (model, row, depth);
+
+          g_array_append_val (lanes, entry);
+        }
     }
 
   trc_run_jobs (lanes->len, fill_lane, &(Indexing){ self, model, lanes, cancellable }, cancellable);
+}
+
+void
+trc_matches_prefer (const TrcMatches *self,
+                    const TrcModel *model,
+                    gint64 time_ns,
+                    gint64 reach_ns,
+                    TrcMark *mark)
+{
+  const TrcLane *lane = trc_matches_get_lane (self, mark->row, mark->depth);
+  gint64 least_ns = reach_ns;
+  guint after;
+
+  if (self == NULL || trc_range_get_length (mark->time) > reach_ns)
+    return;
+
+  after = trc_lane_find_after (lane, &model->marks, time_ns);
+  for (guint i = MAX (after, 1) - 1; i <= after && i < lane->length; i++)
+    {
+      TrcMarkId id = trc_lane_get_mark (lane, i);
+      TrcRange time = trc_marks_get_time (&model->marks, id);
+      gint64 distance_ns = MAX (time.begin_ns - time_ns, time_ns - time.end_ns);
+
+      if (distance_ns <= least_ns)
+        {
+          least_ns = distance_ns;
+          *mark = trc_model_locate_mark (model, id);
+        }
+    }
 }

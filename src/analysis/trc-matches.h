@@ -68,4 +68,29 @@ trc_matches_has_sample (const TrcMatches *self, const TrcRow *row, guint index)
   return self == NULL || trc_bits_get (self->samples[row->index], index);
 }
 
+/* Like those of the model, but also for a row of events, whose instants have no numbers. */
+TrcLaneEntry trc_model_get_lane_entry (const TrcModel *model, const TrcRow *row, guint depth);
+
+static inline gboolean
+trc_matches_has_in_lane (const TrcMatches *self,
+                         const TrcModel *model,
+                         const TrcLaneEntry *lane,
+                         guint index)
+{
+  if (lane->row->type == TRC_ROW_MARKS)
+    return trc_matches_has_mark (self, lane->first_number + index);
+
+  return trc_matches_has_event (
+      self, trc_marks_get_event (&model->marks,
+                                 trc_lane_get_mark (&lane->row->lanes[lane->depth], index)));
+}
+
+/* Replaces @mark by a match of its lane within @reach_ns of @time_ns, unless it is longer than that
+ * reach. Among marks too small to tell apart, the match is the one that is seen. */
+void trc_matches_prefer (const TrcMatches *self,
+                         const TrcModel *model,
+                         gint64 time_ns,
+                         gint64 reach_ns,
+                         TrcMark *mark);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcMatches, trc_matches_unref)

@@ -13,6 +13,7 @@
     <file>layout/trc-row-finder.ui</file>
     <file>notes/trc-note-editor.ui</file>
     <file>notes/trc-notes-page.ui</file>
+    <file>search/trc-search-bar.ui</file>
     <file>tables/trc-table.ui</file>
     <file>window/trc-details-window.ui</file>
     <file>window/trc-pair-dialog.ui</file>
@@ -26,6 +27,7 @@
   </gresource>
   <gresource prefix="/app/tracery/Tracery/icons/scalable/actions">
     <file alias="app.tracery.Tracery-symbolic.svg">icons/app.tracery.Tracery-symbolic.svg</file>
+    <file alias="trc-filter-symbolic.svg">icons/trc-filter-symbolic.svg</file>
     <file alias="trc-panel-bottom-symbolic.svg">icons/trc-panel-bottom-symbolic.svg</file>
     <file alias="trc-panel-end-symbolic.svg">icons/trc-panel-end-symbolic.svg</file>
   </gresource>

@@ -19,6 +19,7 @@ struct _TrcSession
   TrcModel *model;
   TrcFrameFocus *frame_focus;
   TrcMatches *matches;
+  GArray *hits;
 
   TrcView view;
   GArray *earlier_views;
@@ -40,6 +41,7 @@ enum
   RANGE_CHANGED,
   SELECTION_CHANGED,
   FILTER_CHANGED,
+  HITS_CHANGED,
   REVEAL,
   N_SIGNALS
 };
@@ -55,6 +57,7 @@ trc_session_finalize (GObject *object)
 
   g_object_unref (self->frame_focus);
   trc_matches_unref (self->matches);
+  g_clear_pointer (&self->hits, g_array_unref);
   trc_work_release (self->document, g_object_unref);
   g_array_unref (self->earlier_views);
   g_array_unref (self->later_views);
@@ -67,7 +70,8 @@ trc_session_class_init (TrcSessionClass *klass)
 {
   static const char *const names[N_SIGNALS] = { "view-changed",   "pointer-changed",
                                                 "range-changed",  "selection-changed",
-                                                "filter-changed", "reveal" };
+                                                "filter-changed", "hits-changed",
+                                                "reveal" };
 
   G_OBJECT_CLASS (klass)->finalize = trc_session_finalize;
 
@@ -128,6 +132,21 @@ trc_session_set_matches (TrcSession *self, TrcMatches *matches)
 
   self->matches = trc_matches_ref (matches);
   g_signal_emit (self, signals[FILTER_CHANGED], 0);
+}
+
+const GArray *
+trc_session_get_hits (TrcSession *self)
+{
+  return self->hits;
+}
+
+void
+trc_session_set_hits (TrcSession *self, GArray *hits)
+{
+  G_GNUC_UNUSED g_autoptr (GArray) old = self->hits;
+
+  self->hits = hits != NULL ? g_array_ref (hits) : NULL;
+  g_signal_emit (self, signals[HITS_CHANGED], 0);
 }
 
 TrcView

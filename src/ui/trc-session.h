@@ -6,6 +6,7 @@
  *  - range-changed: the selected range. It comes all through a drag.
  *  - selection-changed: the selected event.
  *  - filter-changed: what the filter keeps.
+ *  - hits-changed: what the search has found.
  *  - reveal: the selected mark is to be scrolled into sight. */
 
 #pragma once
@@ -27,6 +28,10 @@ TrcFrameFocus *trc_session_get_frame_focus (TrcSession *self);
 /* What the filter keeps, or NULL for everything. A worker needs a reference of its own. */
 TrcMatches *trc_session_get_matches (TrcSession *self);
 void trc_session_set_matches (TrcSession *self, TrcMatches *matches);
+
+/* What the search has found, as trc-hits.h has it, or NULL without a search. */
+const GArray *trc_session_get_hits (TrcSession *self);
+void trc_session_set_hits (TrcSession *self, GArray *hits);
 
 /* Formats a time as measured from the start of the trace. */
 char *trc_session_format_time (TrcSession *self, gint64 time_ns, gint64 precision_ns);

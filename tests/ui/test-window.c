@@ -98,6 +98,8 @@ test_a_title_sorts_and_a_row_selects (void **state)
   GtkWidget *table = trc_driver_find (*state, TRC_TYPE_TABLE);
 
   trc_driver_click (trc_driver_find_text (table, "Duration"));
+  assert_non_null (trc_driver_find_text (table, "slowest"));
+  trc_driver_click (trc_driver_find_text (table, "Duration"));
   assert_null (trc_driver_find_text (table, "slowest"));
   trc_driver_click (trc_driver_find_text (table, "Duration"));
 

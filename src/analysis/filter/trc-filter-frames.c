@@ -3,17 +3,29 @@
 #include "analysis/filter/trc-filter.h"
 #include "analysis/frames/trc-frame-summary.h"
 
+static TrcMarkId
+get_frame_mark (const TrcFrameSource *source, const TrcSlowFrame *frame)
+{
+  return trc_counter_get_sample (source->frames, frame->index)->event;
+}
+
+TrcMarkId
+trc_slow_frame_get_culprit (const TrcFrameSource *source, const TrcSlowFrame *frame)
+{
+  const TrcCause *cause = trc_frame_source_get_cause (source, frame, 0);
+
+  return cause != NULL && cause->type != TRC_CAUSE_UNMARKED && cause->mark != TRC_MARK_NONE
+             ? cause->mark
+             : get_frame_mark (source, frame);
+}
+
 static gboolean
 keeps_slow_frame (const TrcFilter *filter, const TrcFrameSource *source, guint position)
 {
   const TrcSlowFrame *frame = trc_frame_source_get_slow (source, position);
-  const TrcCause *cause = trc_frame_source_get_cause (source, frame, 0);
-  TrcMarkId mark = trc_counter_get_sample (source->frames, frame->index)->event;
-  gboolean has_cause =
-      cause != NULL && cause->type != TRC_CAUSE_UNMARKED && cause->mark != TRC_MARK_NONE;
 
-  return trc_filter_keeps_pair (filter, source->analysis->model, mark,
-                                has_cause ? cause->mark : mark);
+  return trc_filter_keeps_pair (filter, source->analysis->model, get_frame_mark (source, frame),
+                                trc_slow_frame_get_culprit (source, frame));
 }
 
 GArray *

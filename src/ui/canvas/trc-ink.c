@@ -94,6 +94,8 @@ new_ink (GtkWidget *widget, gboolean high_contrast)
   self->bold_text = trc_pen_new (widget, self->foreground, PANGO_WEIGHT_BOLD);
   self->dim_text = trc_pen_new (
       widget, trc_color_fade (self->foreground, high_contrast ? 0.9f : 0.62f), PANGO_WEIGHT_NORMAL);
+  self->faint_text = trc_pen_new (
+      widget, trc_color_fade (self->foreground, high_contrast ? 0.65f : 0.4f), PANGO_WEIGHT_NORMAL);
   self->bar_text = trc_pen_new (
       widget, dark ? (GdkRGBA){ 1, 1, 1, 1 } : (GdkRGBA){ 0, 0, 0, high_contrast ? 1 : 0.87f },
       PANGO_WEIGHT_NORMAL);
@@ -130,6 +132,7 @@ trc_ink_free (TrcInk *self)
   trc_pen_free (self->text);
   trc_pen_free (self->bold_text);
   trc_pen_free (self->dim_text);
+  trc_pen_free (self->faint_text);
   trc_pen_free (self->bar_text);
   trc_pen_free (self->accent_text);
   for (guint i = 0; i < TRC_N_COLORS; i++)

@@ -47,6 +47,7 @@ typedef struct
   TrcPen *text;
   TrcPen *bold_text;
   TrcPen *dim_text;
+  TrcPen *faint_text;  /* On what a filter leaves out. */
   TrcPen *bar_text;    /* On a colour of the palette. */
   TrcPen *accent_text; /* On @accent_fill. */
 

@@ -70,6 +70,16 @@ get_selected (TrcSession *session, guint32 *event)
   return *event != TRC_EVENT_NONE;
 }
 
+static const char *
+get_name (TrcSession *session, guint32 event)
+{
+  const TrcTag *tag = trc_store_get_tag (get_store (session), event);
+
+  return tag->name->length == 0 && trc_tag_get_event_name (tag) != NULL
+             ? trc_tag_get_event_name (tag)
+             : tag->name->text;
+}
+
 static const TrcTableColumn columns[] = {
   { N_ ("Time"), 13, TRUE, TRC_ORDER_TIME, dup_time },
   { N_ ("PID"), 7, TRUE, TRC_ORDER_PROCESS, dup_pid },
@@ -87,5 +97,6 @@ const TrcTableKind trc_events_table = {
   .describe_count = describe_count,
   .write_csv = write_csv,
   .get_selected = get_selected,
+  .get_name = get_name,
   .reveal = trc_session_reveal_event,
 };

@@ -92,6 +92,12 @@ reveal (TrcSession *session, guint32 number)
   trc_session_reveal_mark (session, get_mark (session, number).id);
 }
 
+static const char *
+get_name (TrcSession *session, guint32 number)
+{
+  return get_mark (session, number).tag->name->text;
+}
+
 static const TrcTableColumn columns[] = {
   { N_ ("Time"), 13, TRUE, TRC_ORDER_TIME, dup_time },
   { N_ ("Duration"), 9, TRUE, TRC_ORDER_DURATION, dup_duration },
@@ -111,5 +117,6 @@ const TrcTableKind trc_marks_table = {
   .describe_count = describe_count,
   .write_csv = write_csv,
   .get_selected = get_selected,
+  .get_name = get_name,
   .reveal = reveal,
 };

@@ -111,6 +111,14 @@ reveal (TrcSession *session, guint32 position)
   trc_session_show_frame (session, get_source (session), get_frame (session, position)->index);
 }
 
+static const char *
+get_name (TrcSession *session, guint32 position)
+{
+  TrcMarkId mark = trc_slow_frame_get_culprit (get_source (session), get_frame (session, position));
+
+  return trc_marks_get_tag (&trc_session_get_model (session)->marks, mark)->name->text;
+}
+
 static const TrcTableColumn columns[] = {
   { N_ ("Frame"), 7, TRUE, TRC_ORDER_TIME, dup_index },
   { N_ ("Duration"), 9, TRUE, TRC_ORDER_DURATION, dup_duration },
@@ -128,5 +136,6 @@ const TrcTableKind trc_slow_frames_table = {
   .describe_count = describe_count,
   .write_csv = write_csv,
   .get_selected = get_selected,
+  .get_name = get_name,
   .reveal = reveal,
 };

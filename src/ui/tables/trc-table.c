@@ -1,10 +1,9 @@
-#include "ui/tables/trc-table.h"
-
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
 #include "ui/tables/trc-exportable.h"
 #include "ui/tables/trc-index-list.h"
+#include "ui/tables/trc-table-private.h"
 #include "ui/trc-compat.h"
 #include "ui/trc-work.h"
 
@@ -12,26 +11,6 @@
 #define REST_US (120 * G_TIME_SPAN_MILLISECOND)
 
 #define CELL_PADDING 16
-
-struct _TrcTable
-{
-  AdwBin parent_instance;
-
-  GtkColumnView *view;
-  GtkWidget *empty_label;
-  GtkWidget *pager;
-  GtkLabel *page_label;
-
-  TrcSession *session;
-  const TrcTableKind *kind;
-  GArray *handles;
-  guint first_shown;
-  gboolean is_outdated;
-  gboolean is_following; /* Keeps a selection that came from elsewhere from being sent back. */
-  char *summary;
-  GCancellable *listing;
-  GCancellable *search;
-};
 
 enum
 {
@@ -224,6 +203,14 @@ finish_listing (gpointer owner, gpointer data)
                          : g_steal_pointer (&count));
 }
 
+static TrcOrder
+get_order (GtkColumnViewColumn *column)
+{
+  return column != NULL
+             ? ((const TrcTableColumn *) g_object_get_data (G_OBJECT (column), "spec"))->order
+             : TRC_ORDER_TIME;
+}
+
 static Job *
 new_listing_job (TrcTable *self, gint64 rest_us)
 {
@@ -236,9 +223,7 @@ new_listing_job (TrcTable *self, gint64 rest_us)
   GtkColumnViewColumn *column = trc_compat_get_sort_column (self->view, &job.listing.descending);
 
   job.listing.matches = job.matches;
-  if (column != NULL)
-    job.listing.order =
-        ((const TrcTableColumn *) g_object_get_data (G_OBJECT (column), "spec"))->order;
+  job.listing.order = get_order (column);
 
   return g_memdup2 (&job, sizeof job);
 }
@@ -252,7 +237,7 @@ start_listing (TrcTable *self, gint64 rest_us)
   if (self->is_outdated)
     return;
 
-  set_summary (self, g_strdup (_ ("Sorting…")));
+  set_summary (self, g_strdup (_ ("Listing…")));
   trc_work_start (&work, &self->listing, self, new_listing_job (self, rest_us));
 }
 
@@ -287,9 +272,24 @@ range_changed_cb (TrcTable *self)
 }
 
 static void
-sort_changed_cb (TrcTable *self)
+filter_changed_cb (TrcTable *self)
 {
   start_listing (self, 0);
+}
+
+/* Whoever sorts by duration is after the longest. */
+static void
+sort_changed_cb (TrcTable *self)
+{
+  gboolean descending;
+  GtkColumnViewColumn *column = trc_compat_get_sort_column (self->view, &descending);
+  gboolean is_first_click = column != self->sort_column;
+
+  self->sort_column = column;
+  if (is_first_click && !descending && get_order (column) == TRC_ORDER_DURATION)
+    gtk_column_view_sort_by_column (self->view, column, GTK_SORT_DESCENDING);
+  else
+    start_listing (self, 0);
 }
 
 static void
@@ -301,6 +301,7 @@ setup_cell_cb (GtkListItemFactory *factory, GtkListItem *cell, const TrcTableCol
 
   if (spec->is_number)
     gtk_widget_add_css_class (text, "numeric");
+  g_object_set_data (G_OBJECT (text), "list-item", cell);
   gtk_list_item_set_child (cell, text);
 }
 
@@ -367,6 +368,7 @@ trc_table_dispose (GObject *object)
       g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->view), self);
     }
 
+  g_clear_pointer (&self->menu, gtk_widget_unparent);
   trc_work_cancel (&self->listing);
   trc_work_cancel (&self->search);
   g_clear_pointer (&self->handles, g_array_unref);
@@ -399,6 +401,7 @@ trc_table_class_init (TrcTableClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, row_activated_cb);
   gtk_widget_class_install_action (widget_class, "table.previous-page", NULL, turn_page_cb);
   gtk_widget_class_install_action (widget_class, "table.next-page", NULL, turn_page_cb);
+  trc_table_class_add_menu (widget_class);
 }
 
 static void
@@ -406,6 +409,7 @@ trc_table_init (TrcTable *self)
 {
   self->is_outdated = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
+  trc_table_add_menu (self);
 }
 
 GtkWidget *
@@ -429,7 +433,7 @@ trc_table_new (TrcSession *session, const TrcTableKind *kind)
   g_signal_connect_swapped (gtk_column_view_get_sorter (self->view), "changed",
                             G_CALLBACK (sort_changed_cb), self);
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
-  g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (sort_changed_cb), self);
+  g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (filter_changed_cb), self);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (follow_selection), self);
   return GTK_WIDGET (self);
 }

@@ -43,6 +43,9 @@ typedef struct
   /* Between a handle and the selection. get_selected() fails if that is not one of its rows. */
   gboolean (*get_selected) (TrcSession *session, guint32 *handle);
   void (*reveal) (TrcSession *session, guint32 handle);
+
+  /* The name that "Only These" and "Hide These" mean for a row. */
+  const char *(*get_name) (TrcSession *session, guint32 handle);
 } TrcTableKind;
 
 #define TRC_TABLE_MAX_CHARS 300

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/frames/trc-producers.h"
+#include "base/trc-text.h"
 #include "ui/canvas/trc-raster.h"
 
 /* In pixels. */
@@ -22,6 +23,32 @@
 /* A column that is covered this much holds a single mark. */
 #define SOLID 2.0f
 
+/* With a filter, a lane is drawn dimmed, and then its matches over it. The faintest match is well
+ * above the strongest of the rest, and wide enough to be seen among them. */
+#define DIM_ALPHA 0.2f
+#define MATCH_ALPHA 0.75f
+#define MIN_MATCH_WIDTH 2.0
+
+/* A label's message needs this much room to be worth reading from the file. */
+#define MIN_MESSAGE_WIDTH 32
+#define MAX_MESSAGE_CHARS 400
+
+typedef enum
+{
+  LAYER_PLAIN,
+  LAYER_DIMMED,
+  LAYER_MATCHES,
+} Layer;
+
+static const struct
+{
+  float idle, busy, solid;
+} alphas[] = {
+  [LAYER_PLAIN] = { IDLE_ALPHA, BUSY_ALPHA, 1 },
+  [LAYER_DIMMED] = { IDLE_ALPHA * DIM_ALPHA, BUSY_ALPHA *DIM_ALPHA, DIM_ALPHA },
+  [LAYER_MATCHES] = { MATCH_ALPHA, 1, 1 },
+};
+
 typedef struct
 {
   float covered;
@@ -34,6 +61,8 @@ struct _TrcLanePainter
   TrcInk *ink;
   const TrcPlot *plot;
   const TrcModel *model;
+  const TrcMatches *matches;
+  TrcEvent buffer;
   guint8 *tag_colors; /* The index in the palette, plus one. */
   GtkSnapshot *snapshot;
   double columns_per_ns;
@@ -41,6 +70,8 @@ struct _TrcLanePainter
 
   /* Of the lane being drawn. Places are in device pixels from the left of the plot. */
   const TrcRow *row;
+  const TrcLane *matching_lane;
+  Layer layer;
   double y;
   int first_used;
   int end_used;
@@ -80,7 +111,14 @@ trc_lane_painter_new (TrcInk *ink,
 void
 trc_lane_painter_free (TrcLanePainter *self)
 {
+  trc_event_clear (&self->buffer);
   g_free (self);
+}
+
+void
+trc_lane_painter_set_matches (TrcLanePainter *self, const TrcMatches *matches)
+{
+  self->matches = matches;
 }
 
 static inline double
@@ -93,7 +131,9 @@ locate (const TrcLanePainter *self, gint64 time_ns)
 static inline void
 paint_column (TrcLanePainter *self, int column, float covered, guint color)
 {
-  float alpha = covered >= SOLID ? 1 : IDLE_ALPHA + (BUSY_ALPHA - IDLE_ALPHA) * MIN (covered, 1);
+  float idle = alphas[self->layer].idle, busy = alphas[self->layer].busy;
+  float alpha =
+      covered >= SOLID ? alphas[self->layer].solid : idle + (busy - idle) * MIN (covered, 1);
 
   self->strip[column] = trc_pixel_fade (self->pixels[color], (guint32) (int) (256 * alpha));
 }
@@ -108,7 +148,10 @@ add_to_strip (TrcLanePainter *self,
               guint color)
 {
   int first = (int) CLAMP (left, 0, self->n_columns);
-  int last = (int) CLAMP (right, 0, self->n_columns - 1);
+  double reach = self->layer == LAYER_MATCHES
+                     ? MAX (right, left + MIN_MATCH_WIDTH * self->ink->scale - 1)
+                     : right;
+  int last = (int) CLAMP (reach, 0, self->n_columns - 1);
   Column *edge = &self->edge;
 
   if (right < 0 || first > last)
@@ -123,7 +166,8 @@ add_to_strip (TrcLanePainter *self,
 
   if (last > first)
     {
-      *edge = (Column){ density * (float) (MIN (right, last + 1) - last), longest_ns, color };
+      *edge =
+          (Column){ density * (float) (CLAMP (right, last, last + 1) - last), longest_ns, color };
       paint_column (self, first + 1, density, color);
       for (int i = first + 2; i < last; i++)
         self->strip[i] = self->strip[first + 1];
@@ -161,6 +205,46 @@ draw_fading_bar (TrcLanePainter *self, GdkRGBA color, graphene_rect_t box)
       (GskColorStop[]){ { 0, color }, { 1, trc_color_fade (color, 0.1f) } }, 2);
 }
 
+/* Of a path that does not fit, the last part says most. */
+static void
+draw_label (TrcLanePainter *self, TrcPen *pen, TrcMarkId id, const char *name, graphene_rect_t box)
+{
+  const TrcModel *model = self->model;
+  const TrcTag *tag =
+      trc_store_get_tag (model->marks.store, trc_marks_get_event (&model->marks, id));
+  g_autofree char *message = NULL;
+  g_autofree char *tail = NULL;
+  const char *slash;
+  float taken = (float) (trc_pen_draw (pen, self->snapshot, name, box) + LABEL_PADDING + 2);
+
+  box.origin.x += taken;
+  box.size.width -= taken;
+  if (box.size.width < MIN_MESSAGE_WIDTH ||
+      !trc_role_table_lookup (model->roles, tag)->message_is_label)
+    return;
+
+  message =
+      trc_text_to_line (trc_model_read_mark_message (model, id, &self->buffer), MAX_MESSAGE_CHARS);
+  slash = strrchr (message, '/');
+  if (slash != NULL && slash[1] != '\0' && (float) trc_pen_measure (pen, message) > box.size.width)
+    tail = g_strconcat ("…", slash, NULL);
+
+  trc_pen_draw (pen, self->snapshot,
+                tail == NULL                                            ? message
+                : (float) trc_pen_measure (pen, tail) <= box.size.width ? tail
+                                                                        : slash + 1,
+                box);
+}
+
+/* A bar lies alone in its cluster, and no other mark of its lane begins with it and lasts. */
+static gboolean
+is_match (const TrcLanePainter *self, const TrcCluster *bar)
+{
+  guint after = trc_lane_find_after (self->matching_lane, &self->model->marks, bar->time.begin_ns);
+
+  return after > 0 && trc_lane_get_mark (self->matching_lane, after - 1) == bar->longest;
+}
+
 static void
 draw_bar (TrcLanePainter *self, const TrcCluster *cluster, guint color)
 {
@@ -172,16 +256,39 @@ draw_bar (TrcLanePainter *self, const TrcCluster *cluster, guint color)
   double text_right = MIN (right, plot->left + plot->width) - 1;
   graphene_rect_t box = trc_rect (left, self->y, MAX (right - left, 1), self->ink->lane_height - 1);
   gboolean is_early = cluster->time.begin_ns < self->model->time.begin_ns;
+  gboolean is_dimmed = self->layer == LAYER_DIMMED;
+  GdkRGBA fill = trc_color_fade (
+      self->ink->palette[is_early && self->layer != LAYER_PLAIN ? TRC_COLOR_NEUTRAL : color],
+      alphas[self->layer].solid);
+
+  if (is_dimmed && is_match (self, cluster))
+    return;
 
   if (trc_marks_is_open (&self->model->marks, cluster->longest))
-    draw_fading_bar (self, self->ink->palette[color], box);
+    draw_fading_bar (self, fill, box);
   else
-    trc_fill_rounded (self->snapshot, is_early ? self->ink->faint_line : self->ink->palette[color],
-                      box, BAR_RADIUS);
+    trc_fill_rounded (self->snapshot,
+                      is_early && self->layer == LAYER_PLAIN ? self->ink->faint_line : fill, box,
+                      BAR_RADIUS);
 
-  trc_pen_draw (is_early || color == TRC_COLOR_WAIT ? self->ink->dim_text : self->ink->bar_text,
-                self->snapshot, tag->name->text,
-                trc_rect (text_left, self->y, text_right - text_left, box.size.height));
+  draw_label (self,
+              is_dimmed                             ? self->ink->faint_text
+              : is_early || color == TRC_COLOR_WAIT ? self->ink->dim_text
+                                                    : self->ink->bar_text,
+              cluster->longest, tag->name->text,
+              trc_rect (text_left, self->y, text_right - text_left, box.size.height));
+}
+
+static void
+draw_diamond (TrcLanePainter *self)
+{
+  if (self->layer == LAYER_DIMMED)
+    gtk_snapshot_push_opacity (self->snapshot, DIM_ALPHA);
+  trc_ink_draw_diamond (self->ink, self->snapshot, self->instant_color,
+                        self->plot->left + self->instant_place / self->ink->scale,
+                        self->y + (self->ink->lane_height - 1) / 2.0);
+  if (self->layer == LAYER_DIMMED)
+    gtk_snapshot_pop (self->snapshot);
 }
 
 /* An instant is held back until the next mark shows whether it has room for a diamond. */
@@ -191,9 +298,7 @@ release_instant (TrcLanePainter *self, double next_left)
   double room = trc_ink_get_diamond_size (self->ink) * self->ink->scale;
 
   if (next_left - self->instant_place >= room)
-    trc_ink_draw_diamond (self->ink, self->snapshot, self->instant_color,
-                          self->plot->left + self->instant_place / self->ink->scale,
-                          self->y + (self->ink->lane_height - 1) / 2.0);
+    draw_diamond (self);
   else
     add_to_strip (self, self->instant_place, self->last_right, 0, 0, self->instant_color);
 
@@ -233,6 +338,10 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
   double right = locate (self, cluster->time.end_ns);
   double scale = self->ink->scale;
 
+  /* A pale match would pass for something dimmed. */
+  if (self->layer == LAYER_MATCHES && color == TRC_COLOR_WAIT)
+    color = TRC_COLOR_NEUTRAL;
+
   /* A short burst of instants is one diamond. */
   if (self->holds_instant && cluster->covered_ns == 0 &&
       right - self->instant_place < trc_ink_get_diamond_size (self->ink) * scale / 2)
@@ -268,26 +377,37 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
   self->last_right = right;
 }
 
-void
-trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y)
+static void
+draw_layer (TrcLanePainter *self, const TrcLane *lane, Layer layer)
 {
   TrcRange range = trc_view_to_range (self->plot->view);
 
   /* Marks just outside decide whether an instant at the edge is a diamond. */
   gint64 margin_ns = trc_plot_get_duration (self->plot, self->ink->lane_height);
 
-  self->row = row;
-  self->y = y;
+  self->layer = layer;
   self->first_used = self->n_columns;
   self->end_used = 0;
   self->last_right = -INFINITY;
 
   range = (TrcRange){ trc_time_add (range.begin_ns, -margin_ns),
                       trc_time_add (range.end_ns, margin_ns) };
-  trc_lane_walk (&row->lanes[depth], &self->model->marks, range,
-                 trc_plot_get_duration (self->plot, RESOLUTION), add_cluster, self);
+  trc_lane_walk (lane, &self->model->marks, range, trc_plot_get_duration (self->plot, RESOLUTION),
+                 add_cluster, self);
 
   if (self->holds_instant)
     release_instant (self, INFINITY);
   draw_strip (self);
+}
+
+void
+trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y)
+{
+  self->row = row;
+  self->y = y;
+  self->matching_lane = trc_matches_get_lane (self->matches, row, depth);
+
+  if (self->matching_lane->length < row->lanes[depth].length)
+    draw_layer (self, &row->lanes[depth], LAYER_DIMMED);
+  draw_layer (self, self->matching_lane, self->matches != NULL ? LAYER_MATCHES : LAYER_PLAIN);
 }

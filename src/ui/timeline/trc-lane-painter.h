@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "model/trc-model.h"
+#include "analysis/trc-matches.h"
 #include "ui/canvas/trc-plot.h"
 
 typedef struct _TrcLanePainter TrcLanePainter;
@@ -16,6 +16,10 @@ TrcLanePainter *trc_lane_painter_new (TrcInk *ink,
                                       guint8 *tag_colors,
                                       GtkSnapshot *snapshot);
 void trc_lane_painter_free (TrcLanePainter *self);
+
+/* Dims all but @matches, which may be NULL, and else must have their lanes. */
+void trc_lane_painter_set_matches (TrcLanePainter *self, const TrcMatches *matches);
+
 void trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcLanePainter, trc_lane_painter_free)

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "analysis/filter/trc-hits.h"
 #include "ui/frames/trc-frames-painter.h"
 
 #define PADDING 4
@@ -10,6 +11,8 @@
 #define BAR_PITCH 3
 #define GRIP 5
 #define MIN_HANDLE_WIDTH 8
+#define HIT_WIDTH 2
+#define HIT_HEIGHT 9
 
 /* Where there is less room than this beside the inspector, that folds away. */
 #define NATURAL_WIDTH 620
@@ -96,6 +99,25 @@ draw_activity (TrcOverview *self,
     }
 }
 
+/* From tick to tick, not from hit to hit: there may be millions. */
+static void
+draw_hits (TrcOverview *self, const TrcPlot *plot, GtkSnapshot *snapshot, const GArray *hits)
+{
+  const TrcModel *model = trc_session_get_model (self->session);
+  int y = gtk_widget_get_height (GTK_WIDGET (self)) - HIT_HEIGHT;
+
+  for (guint i = 0; i < hits->len;)
+    {
+      gint64 time_ns =
+          trc_marks_get_time (&model->marks, g_array_index (hits, TrcMarkId, i)).begin_ns;
+      double x = floor (MAX (trc_plot_get_x (plot, time_ns), plot->left));
+      gint64 next_ns = trc_plot_get_time (plot, x + HIT_WIDTH);
+
+      trc_fill (snapshot, self->ink->foreground, trc_rect (x, y, HIT_WIDTH, HIT_HEIGHT));
+      i = trc_hits_find_first (hits, model, MAX (next_ns, time_ns + 1));
+    }
+}
+
 static void
 trc_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -119,6 +141,8 @@ trc_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   draw_activity (self, &plot, snapshot, handle);
   if (source != NULL)
     trc_draw_slow_ticks (self->ink, &plot, snapshot, source);
+  if (trc_session_get_hits (self->session) != NULL)
+    draw_hits (self, &plot, snapshot, trc_session_get_hits (self->session));
   if (range != NULL)
     trc_plot_draw_range (&plot, self->ink, snapshot, *range);
 
@@ -271,6 +295,8 @@ trc_overview_new (TrcSession *session)
   g_signal_connect_object (session, "view-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "range-changed", G_CALLBACK (gtk_widget_queue_draw), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "hits-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
   return GTK_WIDGET (self);
 }

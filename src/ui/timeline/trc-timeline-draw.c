@@ -87,6 +87,7 @@ draw_bands (const TrcPass *pass)
   g_autoptr (TrcLanePainter) painter =
       trc_lane_painter_new (self->ink, &pass->plot, self->model, self->tag_colors, snapshot);
 
+  trc_lane_painter_set_matches (painter, trc_session_get_matches (self->session));
   push_plot_clip (pass);
   draw_grid (pass);
   trc_plot_draw_losses (&pass->plot, self->ink, snapshot, self->model);

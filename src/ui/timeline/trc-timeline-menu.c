@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
+#include "ui/search/trc-mark-menu.h"
 #include "ui/timeline/trc-timeline-private.h"
 
 #define MAX_FIELDS 30
@@ -58,6 +59,7 @@ new_menu (const TrcModel *model, const TrcMark *mark)
   GMenu *menu = g_menu_new ();
 
   g_menu_append (menu, _ ("_Zoom to Mark"), "timeline.show-mark");
+  trc_menu_append_mark_section (menu, mark->tag->name->text);
   if (mark->row->type != TRC_ROW_MARKS)
     return G_MENU_MODEL (menu);
 
@@ -74,13 +76,7 @@ void
 trc_timeline_pop_up (TrcTimeline *self, GMenuModel *items, double x, double y)
 {
   g_clear_pointer (&self->menu, gtk_widget_unparent);
-  self->menu = gtk_popover_menu_new_from_model (items);
-  gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
-  gtk_widget_set_halign (self->menu, GTK_ALIGN_START);
-  gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
-
-  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
-  gtk_popover_popup (GTK_POPOVER (self->menu));
+  self->menu = trc_show_context_menu (GTK_WIDGET (self), items, x, y);
 }
 
 void

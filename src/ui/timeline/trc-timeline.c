@@ -98,6 +98,9 @@ trc_timeline_pick (TrcTimeline *self, double x, double y)
     hit.has_mark = trc_find_nearest (self->model, hit.band->row,
                                      trc_bands_get_lane_at (self->bands, hit.band, content_y),
                                      time_ns, trc_plot_get_duration (&plot, REACH), &hit.mark);
+  if (hit.has_mark)
+    trc_matches_prefer (trc_session_get_matches (self->session), self->model, time_ns,
+                        trc_plot_get_duration (&plot, REACH), &hit.mark);
 
   if (hit.band->type == TRC_BAND_FRAMES)
     hit.has_frame = trc_pick_frame (&plot, hit.band->source, x, &hit.frame);
@@ -376,6 +379,8 @@ trc_timeline_new (TrcSession *session)
                            G_CALLBACK (frames_changed_cb), self, G_CONNECT_SWAPPED);
 
   g_signal_connect_object (session, "view-changed", G_CALLBACK (redraw_rows), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "filter-changed", G_CALLBACK (redraw_rows), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "reveal", G_CALLBACK (reveal_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "pointer-changed", G_CALLBACK (gtk_widget_queue_draw), self,

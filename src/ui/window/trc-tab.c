@@ -127,6 +127,8 @@ show_document (TrcTab *self, TrcDocument *document)
 {
   g_autoptr (TrcSession) session = trc_session_new (document);
   g_autofree char *title = trc_loader_dup_title (self->loader);
+  g_autofree char *filter =
+      g_strdup (self->workspace != NULL ? trc_workspace_get_filter (self->workspace) : "");
 
   g_free (self->title);
   self->title = trc_text_to_line (title, MAX_CHARS);
@@ -159,6 +161,7 @@ show_document (TrcTab *self, TrcDocument *document)
 
   self->workspace = trc_workspace_new (session);
   watch_shelves (self);
+  trc_workspace_set_filter (self->workspace, filter);
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->workspace));
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
 }

@@ -8,6 +8,7 @@
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/layout/trc-layout.h"
 #include "ui/notes/trc-notes.h"
+#include "ui/search/trc-mark-menu.h"
 #include "ui/trc-compat.h"
 #include "ui/window/trc-details-window.h"
 #include "ui/window/trc-rule-actions.h"
@@ -117,10 +118,49 @@ show_details (TrcWindow *self)
   trc_show_details (trc_window_get_tab (self));
 }
 
+static TrcWorkspace *
+get_workspace (TrcWindow *self)
+{
+  return trc_tab_get_workspace (trc_window_get_tab (self));
+}
+
+static void
+focus_filter (TrcWindow *self)
+{
+  trc_workspace_focus_filter (get_workspace (self));
+}
+
+static void
+focus_search (TrcWindow *self)
+{
+  trc_workspace_focus_search (get_workspace (self));
+}
+
+static void
+find_next (TrcWindow *self)
+{
+  trc_workspace_step_search (get_workspace (self), 1);
+}
+
+static void
+find_previous (TrcWindow *self)
+{
+  trc_workspace_step_search (get_workspace (self), -1);
+}
+
+static void
+copy (TrcWindow *self)
+{
+  g_autofree char *text = trc_session_describe_selection (trc_window_get_session (self));
+
+  if (text != NULL)
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text);
+}
+
 static void
 export_table (TrcWindow *self)
 {
-  trc_workspace_export_table (trc_tab_get_workspace (trc_window_get_tab (self)));
+  trc_workspace_export_table (get_workspace (self));
 }
 
 static const struct
@@ -140,6 +180,11 @@ static const struct
   { "win.export-notes", trc_window_export_notes },
   { "win.import-notes", trc_window_import_notes },
   { "win.reset-rows", trc_window_reset_rows },
+  { "win.filter", focus_filter },
+  { "win.search", focus_search },
+  { "win.find-next", find_next },
+  { "win.find-previous", find_previous },
+  { "win.copy", copy },
 };
 
 static void
@@ -263,6 +308,12 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
   add_keys (widget_class, "win.show-details", "<Control>i");
   add_keys (widget_class, "win.export-png", "<Control>e");
   add_keys (widget_class, "win.close-tab", "<Control>w");
+  add_keys (widget_class, "win.filter", "<Control><Shift>f");
+  add_keys (widget_class, "win.search", "<Control>f");
+  add_keys (widget_class, "win.search", "slash");
+  add_keys (widget_class, "win.find-next", "<Control>g");
+  add_keys (widget_class, "win.find-previous", "<Control><Shift>g");
+  add_keys (widget_class, "win.copy", "<Control>c");
   add_keys (widget_class, "win.show-inspector", "F9");
   add_keys (widget_class, "win.show-pages", "<Control>F9");
 
@@ -280,7 +331,7 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
 void
 trc_window_update_actions (TrcWindow *self, TrcWorkspace *workspace)
 {
-  static const char *const panels[] = { "show-inspector", "show-pages" };
+  static const char *const panels[] = { "show-inspector", "show-pages", "show-search" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (session_actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), session_actions[i].name, workspace != NULL);

@@ -6,6 +6,8 @@
 #include "ui/inspector/trc-inspector.h"
 #include "ui/notes/trc-notes-page.h"
 #include "ui/query/trc-query-page.h"
+#include "ui/search/trc-filter-entry.h"
+#include "ui/search/trc-search-bar.h"
 #include "ui/statistics/trc-statistics-page.h"
 #include "ui/tables/trc-exportable.h"
 #include "ui/tables/trc-table.h"
@@ -13,6 +15,7 @@
 #include "ui/timeline/trc-ruler.h"
 #include "ui/timeline/trc-timeline.h"
 #include "ui/trc-compat.h"
+#include "ui/window/trc-page-bar.h"
 
 struct _TrcWorkspace
 {
@@ -26,6 +29,10 @@ struct _TrcWorkspace
   GtkStack *pages;
   GtkBox *frame_controls;
   GtkLabel *summary_label;
+  GtkWidget *switcher;
+  TrcFilterEntry *filter_entry;
+  GtkLabel *complaint_label;
+  GtkWidget *search_bar;
 
   TrcSession *session;
   const TrcFrames *shown_frames;
@@ -37,6 +44,7 @@ enum
   PROP_0,
   PROP_SHOW_INSPECTOR,
   PROP_SHOW_PAGES,
+  PROP_SHOW_SEARCH,
   N_PROPS
 };
 
@@ -77,6 +85,37 @@ inspector_toggled_cb (TrcWorkspace *self)
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SHOW_INSPECTOR]);
 }
 
+static void
+search_toggled_cb (TrcWorkspace *self)
+{
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SHOW_SEARCH]);
+  if (self->session != NULL)
+    gtk_widget_grab_focus (gtk_widget_get_visible (self->search_bar) ? self->search_bar
+                                                                     : GTK_WIDGET (self));
+}
+
+static void
+filter_matched_cb (TrcWorkspace *self)
+{
+  trc_session_set_matches (self->session, trc_filter_entry_get_matches (self->filter_entry));
+}
+
+/* The pages come into sight, since the entry that undoes it is with them. */
+static void
+narrow_filter_cb (GtkWidget *widget, const char *action, GVariant *test)
+{
+  g_object_set (widget, "show-pages", TRUE, NULL);
+  trc_filter_entry_narrow (TRC_WORKSPACE (widget)->filter_entry, g_variant_get_string (test, NULL));
+}
+
+/* Escape gives the letters back to the timeline. */
+static gboolean
+leave_entry_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  return GTK_IS_TEXT (gtk_root_get_focus (gtk_widget_get_root (widget))) &&
+         gtk_widget_grab_focus (widget);
+}
+
 static gboolean
 trc_workspace_grab_focus (GtkWidget *widget)
 {
@@ -93,8 +132,9 @@ trc_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpec
 {
   TrcWorkspace *self = TRC_WORKSPACE (object);
 
-  g_value_set_boolean (value, id == PROP_SHOW_PAGES ? gtk_widget_get_visible (self->pages_box)
-                                                    : adw_flap_get_reveal_flap (self->flap));
+  g_value_set_boolean (value, id == PROP_SHOW_PAGES    ? gtk_widget_get_visible (self->pages_box)
+                              : id == PROP_SHOW_SEARCH ? gtk_widget_get_visible (self->search_bar)
+                                                       : adw_flap_get_reveal_flap (self->flap));
 }
 
 static void
@@ -106,6 +146,10 @@ trc_workspace_set_property (GObject *object, guint id, const GValue *value, GPar
     gtk_widget_set_visible (self->pages_box,
                             g_value_get_boolean (value) ||
                                 !gtk_widget_get_visible (GTK_WIDGET (self->time_box)));
+  else if (id == PROP_SHOW_SEARCH)
+    gtk_widget_set_visible (self->search_bar,
+                            g_value_get_boolean (value) &&
+                                gtk_widget_get_visible (GTK_WIDGET (self->time_box)));
   else
     adw_flap_set_reveal_flap (self->flap, g_value_get_boolean (value));
 }
@@ -116,7 +160,10 @@ trc_workspace_dispose (GObject *object)
   TrcWorkspace *self = TRC_WORKSPACE (object);
 
   if (self->session != NULL)
-    g_signal_handlers_disconnect_by_data (self->pages, self);
+    {
+      g_signal_handlers_disconnect_by_data (self->pages, self);
+      g_signal_handlers_disconnect_by_data (self->search_bar, self);
+    }
   g_clear_object (&self->summary_binding);
   g_clear_object (&self->session);
 
@@ -138,8 +185,13 @@ trc_workspace_class_init (TrcWorkspaceClass *klass)
       "show-inspector", NULL, NULL, TRUE, G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
   properties[PROP_SHOW_PAGES] = g_param_spec_boolean ("show-pages", NULL, NULL, TRUE,
                                                       G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
+  properties[PROP_SHOW_SEARCH] = g_param_spec_boolean ("show-search", NULL, NULL, FALSE,
+                                                       G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS);
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
+  g_type_ensure (TRC_TYPE_FILTER_ENTRY);
+  g_type_ensure (TRC_TYPE_PAGE_BAR);
+  g_type_ensure (TRC_TYPE_SEARCH_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-workspace.ui");
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, toasts);
@@ -150,14 +202,27 @@ trc_workspace_class_init (TrcWorkspaceClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, pages);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, frame_controls);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, summary_label);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, switcher);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, filter_entry);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, complaint_label);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, search_bar);
   gtk_widget_class_bind_template_callback (widget_class, page_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, inspector_toggled_cb);
+  gtk_widget_class_bind_template_callback (widget_class, search_toggled_cb);
+  gtk_widget_class_bind_template_callback (widget_class, filter_matched_cb);
+
+  gtk_widget_class_install_action (widget_class, "workspace.narrow-filter", "s", narrow_filter_cb);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, leave_entry_cb, NULL);
 }
 
 static void
 trc_workspace_init (TrcWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* Six buttons as wide as the widest would not fit a narrow window. */
+  gtk_box_layout_set_homogeneous (GTK_BOX_LAYOUT (gtk_widget_get_layout_manager (self->switcher)),
+                                  FALSE);
 }
 
 TrcWorkspace *
@@ -168,8 +233,12 @@ trc_workspace_new (TrcSession *session)
 
   self->session = g_object_ref (session);
 
-  gtk_box_prepend (self->time_box, trc_ruler_new (session));
-  gtk_box_prepend (self->time_box, trc_overview_new (session));
+  trc_filter_entry_set_up (self->filter_entry, trc_session_get_model (session), TRUE,
+                           self->complaint_label);
+  trc_search_bar_set_session (TRC_SEARCH_BAR (self->search_bar), session);
+
+  gtk_box_insert_child_after (self->time_box, trc_ruler_new (session), self->search_bar);
+  gtk_box_insert_child_after (self->time_box, trc_overview_new (session), self->search_bar);
   gtk_scrolled_window_set_child (self->scroller, trc_timeline_new (session));
   gtk_widget_set_visible (GTK_WIDGET (self->time_box), model->rows->len > 0);
   adw_flap_set_flap (self->flap, trc_inspector_new (session));
@@ -227,4 +296,43 @@ trc_workspace_export_table (TrcWorkspace *self)
   else
     adw_toast_overlay_add_toast (self->toasts,
                                  adw_toast_new (_ ("This page has no table to export")));
+}
+
+const char *
+trc_workspace_get_filter (TrcWorkspace *self)
+{
+  return gtk_editable_get_text (GTK_EDITABLE (self->filter_entry));
+}
+
+void
+trc_workspace_set_filter (TrcWorkspace *self, const char *text)
+{
+  trc_filter_entry_apply_text (self->filter_entry, text);
+}
+
+void
+trc_workspace_focus_filter (TrcWorkspace *self)
+{
+  g_object_set (self, "show-pages", TRUE, NULL);
+  gtk_widget_grab_focus (GTK_WIDGET (self->filter_entry));
+}
+
+void
+trc_workspace_focus_search (TrcWorkspace *self)
+{
+  g_object_set (self, "show-search", TRUE, NULL);
+
+  /* Without a timeline there are only the tables to look in. */
+  if (gtk_widget_get_visible (self->search_bar))
+    gtk_widget_grab_focus (self->search_bar);
+  else
+    trc_workspace_focus_filter (self);
+}
+
+void
+trc_workspace_step_search (TrcWorkspace *self, int step)
+{
+  if (!gtk_widget_get_visible (self->search_bar))
+    trc_workspace_focus_search (self);
+  trc_search_bar_step (TRC_SEARCH_BAR (self->search_bar), step);
 }

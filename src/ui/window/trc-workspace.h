@@ -1,6 +1,6 @@
 /* All the views of one session: the timeline, the pages below it and the inspector beside it.
  *
- * Its properties "show-inspector" and "show-pages" say which panels are open. */
+ * Its properties "show-inspector", "show-pages" and "show-search" say which panels are open. */
 
 #pragma once
 
@@ -18,3 +18,13 @@ AdwToastOverlay *trc_workspace_get_toasts (TrcWorkspace *self);
 
 /* Asks for a file, and saves the table of the page that is shown: see trc-exportable.h. */
 void trc_workspace_export_table (TrcWorkspace *self);
+
+/* The text of the filter's entry. */
+const char *trc_workspace_get_filter (TrcWorkspace *self);
+void trc_workspace_set_filter (TrcWorkspace *self, const char *text);
+
+void trc_workspace_focus_filter (TrcWorkspace *self);
+void trc_workspace_focus_search (TrcWorkspace *self);
+
+/* Goes to the next or previous hit of the search, for a @step of 1 or -1. */
+void trc_workspace_step_search (TrcWorkspace *self, int step);

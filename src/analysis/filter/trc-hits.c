@@ -1,0 +1,72 @@
+#include "analysis/filter/trc-hits.h"
+
+#include "base/trc-sort.h"
+
+static guint64
+get_id_key (guint32 id, gpointer user_data)
+{
+  return id;
+}
+
+GArray *
+trc_list_hits (const TrcModel *model,
+               const TrcMatches *sought,
+               const TrcMatches *kept,
+               GCancellable *cancellable)
+{
+  GArray *hits = g_array_new (FALSE, FALSE, sizeof (TrcMarkId));
+
+  for (guint i = 0; i < model->rows->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const TrcRow *row = model->rows->pdata[i];
+
+      for (guint depth = 0; depth < row->n_lanes; depth++)
+        {
+          TrcLaneEntry lane = trc_model_get_lane_entry (model, row, depth);
+
+          for (guint index = 0; index < row->lanes[depth].length; index++)
+            if (trc_matches_has_in_lane (sought, model, &lane, index) &&
+                trc_matches_has_in_lane (kept, model, &lane, index))
+              g_array_append_vals (
+                  hits, &(TrcMarkId){ trc_lane_get_mark (&row->lanes[depth], index) }, 1);
+        }
+    }
+
+  /* Ties are by id, so that any one of them can be found by bisection. */
+  trc_sort_by_key ((TrcMarkId *) hits->data, hits->len, get_id_key, NULL, cancellable);
+  trc_marks_sort_by_begin (&model->marks, (TrcMarkId *) hits->data, hits->len, cancellable);
+  return hits;
+}
+
+static guint
+count_before (const GArray *hits, const TrcModel *model, gint64 time_ns, TrcMarkId mark)
+{
+  guint low = 0, high = hits->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+      TrcMarkId id = g_array_index (hits, TrcMarkId, middle);
+      gint64 begin_ns = trc_marks_get_time (&model->marks, id).begin_ns;
+
+      if (begin_ns < time_ns || (begin_ns == time_ns && id < mark))
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low;
+}
+
+guint
+trc_hits_find_first (const GArray *hits, const TrcModel *model, gint64 time_ns)
+{
+  return count_before (hits, model, time_ns, 0);
+}
+
+gboolean
+trc_hits_find_mark (const GArray *hits, const TrcModel *model, TrcMarkId mark, guint *index)
+{
+  *index = count_before (hits, model, trc_marks_get_time (&model->marks, mark).begin_ns, mark);
+  return *index < hits->len && g_array_index (hits, TrcMarkId, *index) == mark;
+}
