@@ -47,11 +47,14 @@ test_env = {
 
 unit_tests = {
   'analysis/test-comparison': [],
+  'analysis/test-filter': [],
+  'analysis/test-filter-properties': [],
   'analysis/test-frame-reports': [],
   'analysis/test-frames': [],
   'analysis/test-listing': [],
   'analysis/test-statistics': [],
   'analysis/test-sql': [],
+  'base/test-csv': [],
   'base/test-sort': [],
   'base/test-text': [],
   'cli/test-cli': [],
@@ -86,6 +89,7 @@ foreach name, deps : unit_tests
 endforeach
 
 window_tests = [
+  'ui/test-filter',
   'ui/test-flows',
   'ui/test-frames',
   'ui/test-query',

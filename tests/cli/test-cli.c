@@ -197,6 +197,56 @@ test_rules_and_offsets (void **state)
                 2, "bad.rules: [span]: “begin” is missing");
 }
 
+static void
+assert_includes (TrcOutcome outcome, const char *part)
+{
+  assert_contains (outcome.out, part);
+  assert_int_equal (outcome.status, 0);
+  trc_outcome_clear (&outcome);
+}
+
+static void
+test_every_command_filters_and_prints_csv (void **state)
+{
+  assert_prints (cli ("marks", "--csv", "--filter", "dur=0", save_example (0)),
+                 "ts,dur,group,name,message,pid,tid,depth,kind\r\n"
+                 "1020,0,app,tick,\"say \"\"\033[2J\"\"\n\xef\xbf\xbd\",7,,1,program\r\n");
+  assert_prints (cli ("events", "--csv", "--filter", "severity=warning", save_example (0)),
+                 "ts,pid,tid,name,fields\r\n"
+                 "1600,7,,log,\"severity: warning (16), domain: “Domain”, message: “late”\"\r\n");
+  assert_prints (cli ("counters", "--csv", "--filter", "category=Stats value>9007199254740992",
+                      save_example (0)),
+                 "ts,pid,category,name,value,unit\r\n1100,7,Stats,big,9007199254740993,\r\n");
+  assert_prints (cli ("info", "--csv", "--filter", "name=tick or name=odd", save_example (0)),
+                 "format,begin,end,events,marks,counter_samples,flows,discarded_events\r\n"
+                 "sysprof,1000,1600,1,1,1,0,0\r\n");
+  assert_prints (cli ("frames", "--csv", "--filter", "a.png", save_frames ()),
+                 "source,index,ts,dur,late,startup,cause,excess,usual,message\r\n"
+                 "Process 7 · GTK,20,200000000,25000000,false,false,load,23000000,0,a.png\r\n");
+  assert_fails (cli ("marks", "--csv", "--json", save_example (0)), 2, "either");
+}
+
+static void
+test_a_filter_chooses_among_slow_frames (void **state)
+{
+  assert_includes (cli ("frames", "--json", "--max-slow=0", "--filter=name!=load", save_frames ()),
+                   "\"frames\":40,\"slow\":0");
+  assert_ends (cli ("frames", "--max-slow=0", "--filter=pid=7 name:cycle", save_frames ()), 3,
+               "1 frame was slow");
+  assert_fails (cli ("frames", "--max-slow=0", "--filter=pid=8", save_frames ()), 1,
+                "leaves out every process");
+}
+
+static void
+test_a_caret_points_at_a_mistake (void **state)
+{
+  assert_fails (cli ("marks", "--filter", "日本 dur>20", "/no/such/file"), 2,
+                "  日本 dur>20\n           ^^\n");
+  assert_fails (cli ("info", "--filter", "\033 size=1", save_example (0)), 2,
+                "  ␛ size=1\n    ^^^^\n");
+  assert_fails (cli ("info", "--filter=a", "--filter=b", save_example (0)), 2, "once");
+}
+
 int
 main (void)
 {
@@ -213,6 +263,9 @@ main (void)
     cmocka_unit_test (test_frame_limits),
     cmocka_unit_test (test_a_limit_without_frames_never_passes),
     cmocka_unit_test (test_rules_and_offsets),
+    cmocka_unit_test (test_every_command_filters_and_prints_csv),
+    cmocka_unit_test (test_a_filter_chooses_among_slow_frames),
+    cmocka_unit_test (test_a_caret_points_at_a_mistake),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
