@@ -53,7 +53,8 @@ write_comparison (const Oracle *self, GString *text)
   const char *const keys[] = { "dur", "ts", "pid", "depth", self->field };
   int key = g_rand_int_range (self->rand, 0, G_N_ELEMENTS (keys));
   const char *op = pick (self->rand, comparisons);
-  gint64 limit = MAX (0, self->facts[g_rand_int (self->rand) % self->model->n_marks].numbers[key]);
+  const Facts *example = &self->facts[g_rand_int (self->rand) % self->model->n_marks];
+  gint64 limit = MAX (0, example->numbers[key]);
   guint8 *kept = g_new0 (guint8, self->model->n_marks);
 
   g_string_append_printf (text, "%s%s%" G_GINT64_FORMAT "%s", keys[key], op, limit,
@@ -213,9 +214,12 @@ check_filters (const TrcModel *model, GRand *rand, const char *field, int n_filt
       g_autofree guint8 *kept = write_filter (&self, text, round % 5, 0);
       TrcFilterPlace mistake;
       g_autoptr (TrcFilter) filter = trc_filter_parse (text->str, &mistake, NULL);
-      g_autoptr (TrcMatches) matches =
-          trc_filter_apply (filter, model, TRC_FILTER_ALL, NULL, NULL, &mistake, NULL);
+      g_autoptr (TrcMatches) matches = NULL;
 
+      if (filter == NULL)
+        fail_msg ("%s is refused at byte %zu", text->str, mistake.begin);
+
+      matches = trc_filter_apply (filter, model, TRC_FILTER_ALL, NULL, NULL, &mistake, NULL);
       assert_non_null (matches);
       for (guint i = 0; i < model->n_marks; i++)
         if (trc_matches_has_mark (matches, i) != kept[i])

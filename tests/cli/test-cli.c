@@ -143,9 +143,11 @@ test_frames (void **state)
   assert_prints (
       cli ("frames", "--json", "--max-slow=1", "--max-p99=25ms", save_frames ()),
       "{\"name\":\"Process 7 · GTK\",\"mark\":\"Frameclock cycle\",\"pid\":7,\"budget\":10000000,"
-      "\"frames\":40,\"slow\":1,\"p50\":2000000,\"p95\":2000000,\"p99\":25000000,\"max\":25000000,"
+      "\"frames\":40,\"slow\":1,\"dropped\":null,\"p50\":2000000,\"p95\":2000000,\"p99\":25000000,"
+      "\"max\":25000000,"
       "\"slow_frames\":[{\"index\":20,\"ts\":200000000,\"dur\":25000000,\"late\":false,"
-      "\"startup\":false,\"causes\":[{\"name\":\"load\",\"excess\":23000000,\"usual\":0,"
+      "\"startup\":false,\"dropped\":0,\"jank\":null,\"causes\":[{\"name\":\"load\",\"excess\":"
+      "23000000,\"usual\":0,"
       "\"type\":\"mark\",\"message\":\"a.png\",\"process\":null}]}]}\n");
 }
 

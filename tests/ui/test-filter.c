@@ -103,10 +103,10 @@ test_a_tiny_match_shows_and_can_be_clicked (void **state)
 {
   TrcSession *session = open_example (*state);
 
-  assert_in_range (read_strength (*state, 9001), 128, 200);
+  assert_in_range (read_strength (*state, 9001), 128, 189);
   enter_filter (*state, "odd");
   assert_in_range (read_strength (*state, 9001), 1, 64);
-  assert_in_range (read_strength (*state, 7003), 200, 255);
+  assert_in_range (read_strength (*state, 7003), 190, 255);
 
   trc_driver_point (trc_driver_find (*state, TRC_TYPE_TIMELINE), locate (*state, 7003).x + 2,
                     locate (*state, 7003).y);

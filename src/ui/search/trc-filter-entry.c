@@ -66,7 +66,8 @@ stop (TrcFilterEntry *self)
   trc_work_cancel (&self->work);
   g_clear_handle_id (&self->pause_source, g_source_remove);
   g_clear_handle_id (&self->progress_source, g_source_remove);
-  gtk_entry_set_progress_fraction (GTK_ENTRY (self), 0);
+  if (gtk_entry_get_progress_fraction (GTK_ENTRY (self)) > 0)
+    gtk_entry_set_progress_fraction (GTK_ENTRY (self), 0);
   show_icon (self, *get_text (self) != '\0' ? "edit-clear-symbolic" : NULL, _ ("Clear"));
 }
 
