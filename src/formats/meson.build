@@ -48,6 +48,7 @@ formats_sources = files(
   'perfetto/trc-perfetto-bundles.c',
   'perfetto/trc-perfetto-clocks.c',
   'perfetto/trc-perfetto-compact.c',
+  'perfetto/trc-perfetto-extensions.c',
   'perfetto/trc-perfetto-frames.c',
   'perfetto/trc-perfetto-ftrace-kinds.c',
   'perfetto/trc-perfetto-ftrace.c',

@@ -121,6 +121,8 @@ decode_nested (TrcPerfettoDecoder *decoder, TrcField *field, TrcWire message)
     else if (children != NULL && value.number == number && n_values < length)
       decode_nested (decoder, &children[n_values++], value.bytes);
 
+  if (type == NESTED_DICTIONARY)
+    field->length = n_keys;
   decoder->depth--;
 }
 

@@ -1,5 +1,6 @@
 /* Decodes the fields of a track event. */
 
+#include "formats/perfetto/trc-perfetto-extensions.h"
 #include "formats/perfetto/trc-perfetto-track-event.h"
 
 #define MAX_EXTRA_COUNTERS 16
@@ -217,23 +218,27 @@ trc_perfetto_decode_track_event (const TrcPerfettoSource *self,
   TrcWireField track = trc_wire_find (message, TRC_EVENT_TRACK);
   guint64 uuid = track.number != 0 ? track.value : state->track_uuid;
   guint capacity = trc_wire_count (message, 0) + 1;
+  gboolean is_counter = event->tag->event_class->id == TRC_TRACK_COUNTER;
+  TrcWire rest = message;
 
   decoder->interned = state->interned;
   decode_context (self, decoder, trc_event_add_scope (event, TRC_SCOPE_COMMON_CONTEXT), message,
                   state, uuid);
 
   trc_perfetto_decoder_begin (decoder, payload, capacity);
-  if (event->tag->event_class->id == TRC_TRACK_COUNTER)
+  if (is_counter)
     decode_samples (self, decoder, trc_perfetto_add_member (payload, "samples"), message, uuid);
 
-  for (TrcWireField field; payload->length < capacity && trc_wire_next (&message, &field);)
+  for (TrcWireField field; payload->length < capacity && trc_wire_next (&rest, &field);)
     {
       const TrcSchemaMember *typed = trc_schema_find (typed_arguments, field.number);
+
+      if (typed == NULL && field.number >= TRC_FIRST_EXTENSION && !is_counter)
+        typed = trc_schema_find (self->extensions, field.number);
 
       if (field.number == TRC_EVENT_ANNOTATION)
         trc_perfetto_decode_annotation (decoder, payload, field.bytes);
       else if (typed != NULL)
-        trc_perfetto_decode_value (decoder, trc_perfetto_add_member (payload, typed->name), typed,
-                                   &field);
+        trc_perfetto_decode_member (decoder, payload, typed, &field, message);
     }
 }

@@ -93,13 +93,13 @@ move_off_thread (TrcTrackEvent *self, gint64 pid, guint64 key)
 
 /* Chromium sets the track to 0 here, and means the writer's own thread unless it names another. */
 static void
-place (TrcTrackEvent *self, const TrcPerfettoSource *source)
+place (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
 {
   TrcWireField pid = trc_wire_find (self->legacy, LEGACY_PID);
   TrcWireField tid = trc_wire_find (self->legacy, LEGACY_TID);
 
   self->uuid = self->uuid != 0 ? self->uuid : self->entry->state->track_uuid;
-  trc_track_event_place (self, source);
+  trc_track_event_place (self, scanner);
 
   if (pid.number != 0)
     move_off_thread (self, (gint32) pid.value, trc_key_add (LEGACY_PID, pid.value));
@@ -171,7 +171,7 @@ trc_track_event_interpret_legacy (TrcTrackEvent *self, TrcPerfettoScanner *scann
 
   self->name = trc_wire_clip (self->name, TRC_MAX_NAME_LENGTH);
   self->class_id = get_class (phase);
-  place (self, scanner->source);
+  place (self, scanner);
 
   if (self->class_id == TRC_TRACK_COMPLETE)
     set_duration (self, scanner);

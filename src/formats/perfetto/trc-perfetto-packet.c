@@ -64,6 +64,8 @@ take_field (TrcPerfettoPacket *self, const TrcWireField *field, const guint8 *st
       return field->type == TRC_WIRE_BYTES;
 
     default:
+      if (field->type == TRC_WIRE_BYTES)
+        self->unread_number = field->number;
       return TRUE;
     }
 

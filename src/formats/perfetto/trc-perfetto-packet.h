@@ -35,7 +35,8 @@ typedef struct
   const guint8 *event; /* The field with its track event, ftrace bundle or frame event; or NULL. */
   guint64 timestamp;
   guint32 sequence;
-  guint32 clock; /* 0 if it names none. */
+  guint32 clock;         /* 0 if it names none. */
+  guint32 unread_number; /* Of a message that is not read, or 0. */
   guint8 event_number;
   guint8 has_timestamp;
   guint8 has_definitions; /* Any other message that is read, or compressed packets. */

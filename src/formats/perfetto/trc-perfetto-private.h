@@ -94,9 +94,10 @@ typedef struct
   GArray *runs;
   GArray *totals;
   GArray *bundles;
-  GPtrArray *inflated; /* GBytes. */
-  GPtrArray *interned; /* TrcInterned. */
-  TrcArena arena;      /* Of the states. */
+  GPtrArray *inflated;               /* GBytes. */
+  GPtrArray *interned;               /* TrcInterned. */
+  TrcArena arena;                    /* Of the states and schemas. */
+  const TrcSchemaMember *extensions; /* May be NULL. */
   TrcPerfettoTracks *tracks;
 } TrcPerfettoSource;
 
@@ -130,6 +131,7 @@ typedef struct
   GArray *totals; /* With the changes, not yet summed. */
   TrcTagCache *tags;
   GString *text;
+  const TrcPerfettoTrack *track;               /* The latest to be looked up, or NULL. */
   gint64 recent_writers[TRC_N_RECENT_WRITERS]; /* Threads whose process has been noted. */
   TrcBatch batch;
 } TrcPerfettoScanner;

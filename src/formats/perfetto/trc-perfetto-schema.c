@@ -106,6 +106,9 @@ trc_perfetto_decode_value (TrcPerfettoDecoder *self,
     case TRC_VALUE_INT32:
       trc_field_set_signed (field, (gint32) value->value);
       break;
+    case TRC_VALUE_ZIGZAG:
+      trc_field_set_signed (field, (gint64) (value->value >> 1 ^ -(value->value & 1)));
+      break;
     case TRC_VALUE_UNSIGNED:
       trc_field_set_unsigned (field, value->value);
       break;
@@ -145,10 +148,10 @@ trc_perfetto_decode_value (TrcPerfettoDecoder *self,
     }
 }
 
-/* Returns the number of elements, and decodes them unless @elements is NULL. */
+/* Returns the number of elements, and decodes as many as @array, which may be NULL, has. */
 static guint
 walk_elements (TrcPerfettoDecoder *self,
-               TrcField *elements,
+               TrcField *array,
                const TrcSchemaMember *member,
                TrcWire message)
 {
@@ -162,22 +165,36 @@ walk_elements (TrcPerfettoDecoder *self,
                      : trc_wire_next (&message, &value))
     if (value.number == member->number)
       {
-        if (elements != NULL)
-          trc_perfetto_decode_value (self, &elements[count], member, &value);
+        if (array != NULL && count < array->length)
+          trc_perfetto_decode_value (self, &array->children[count], member, &value);
         count++;
       }
 
   return count;
 }
 
-static gboolean
-has_member (const TrcField *structure, const char *name)
+void
+trc_perfetto_decode_member (TrcPerfettoDecoder *self,
+                            TrcField *structure,
+                            const TrcSchemaMember *member,
+                            const TrcWireField *value,
+                            TrcWire message)
 {
-  for (guint i = 0; i < structure->length; i++)
-    if (structure->children[i].name == name)
-      return TRUE;
+  TrcField *field;
 
-  return FALSE;
+  for (guint i = 0; i < structure->length; i++)
+    if (structure->children[i].name == member->name)
+      return;
+
+  field = trc_perfetto_add_member (structure, member->name);
+  if (!member->is_repeated)
+    {
+      trc_perfetto_decode_value (self, field, member, value);
+      return;
+    }
+
+  trc_field_set_elements (field, self->arena, walk_elements (self, NULL, member, message));
+  walk_elements (self, field, member, message);
 }
 
 void
@@ -186,29 +203,20 @@ trc_perfetto_decode_message (TrcPerfettoDecoder *self,
                              const TrcSchemaMember *schema,
                              TrcWire message)
 {
+  guint capacity = trc_wire_count (message, 0);
   TrcWire rest = message;
 
   if (!trc_perfetto_decoder_enter (self))
     return;
 
-  trc_perfetto_decoder_begin (self, field, trc_wire_count (message, 0));
+  trc_perfetto_decoder_begin (self, field, capacity);
 
-  for (TrcWireField value; trc_wire_next (&rest, &value);)
+  for (TrcWireField value; field->length < capacity && trc_wire_next (&rest, &value);)
     {
       const TrcSchemaMember *member = trc_schema_find (schema, value.number);
-      TrcField *child;
 
-      if (member == NULL || has_member (field, member->name))
-        continue;
-
-      child = trc_perfetto_add_member (field, member->name);
-      if (member->is_repeated)
-        walk_elements (self,
-                       trc_field_set_elements (child, self->arena,
-                                               walk_elements (self, NULL, member, message)),
-                       member, message);
-      else
-        trc_perfetto_decode_value (self, child, member, &value);
+      if (member != NULL)
+        trc_perfetto_decode_member (self, field, member, &value, message);
     }
 
   self->depth--;

@@ -10,6 +10,7 @@ typedef enum
   TRC_VALUE_RAW, /* As its wire type suggests. */
   TRC_VALUE_SIGNED,
   TRC_VALUE_INT32,
+  TRC_VALUE_ZIGZAG,
   TRC_VALUE_UNSIGNED,
   TRC_VALUE_BOOLEAN,
   TRC_VALUE_REAL,
@@ -78,6 +79,14 @@ void trc_perfetto_decode_value (TrcPerfettoDecoder *self,
                                 TrcField *field,
                                 const TrcSchemaMember *member,
                                 const TrcWireField *value);
+
+/* Adds @value, a field of @message, to @structure, which must have room for it. A field that
+ * repeats is added once, with all its values. */
+void trc_perfetto_decode_member (TrcPerfettoDecoder *self,
+                                 TrcField *structure,
+                                 const TrcSchemaMember *member,
+                                 const TrcWireField *value,
+                                 TrcWire message);
 
 /* Fields that @schema does not have are left out. */
 void trc_perfetto_decode_message (TrcPerfettoDecoder *self,

@@ -102,6 +102,9 @@ take_definitions (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
       case TRC_PACKET_TRACK:
         trc_perfetto_tracks_add_track (tracks, field.bytes);
         break;
+      case TRC_PACKET_EXTENSIONS:
+        g_array_append_val (self->extensions, field.bytes);
+        break;
       case TRC_PACKET_PROCESS_TREE:
         trc_perfetto_tracks_add_process_tree (tracks, field.bytes);
         break;

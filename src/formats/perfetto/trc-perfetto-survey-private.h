@@ -22,6 +22,7 @@ typedef struct
   GHashTable *sequences;
   TrcPerfettoSequence *sequence; /* Of the latest packet. */
   GHashTable *cpus;
+  GArray *extensions; /* TrcWire. */
   guint n_generations;
   guint64 n_skipped_events;
 } TrcPerfettoSurvey;

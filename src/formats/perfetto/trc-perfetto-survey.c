@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/trc-mapping.h"
+#include "formats/perfetto/trc-perfetto-extensions.h"
 #include "formats/perfetto/trc-perfetto-inflate.h"
 #include "formats/perfetto/trc-perfetto-survey-private.h"
 
@@ -81,6 +82,31 @@ skip_damage (TrcPerfettoSurvey *self, TrcWire rest)
   return next != NULL ? next : rest.end;
 }
 
+/* Says what else a trace holds, lest it seem to be empty or complete. */
+static void
+note_unread (const TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
+{
+  static const struct
+  {
+    guint32 numbers[2];
+    const char *description;
+  } kinds[] = {
+    { { 7, 9 }, N_ ("Statistics of the system and its processes are not shown") },
+    { { 37, 56 }, N_ ("Heap profiles are not shown") },
+    { { 38, 40 }, N_ ("Power measurements are not shown") },
+    { { 39, 132 }, N_ ("System logs are not shown") },
+    { { 52, 53 }, N_ ("GPU counters and render stages are not shown") },
+    { { 54, 66 }, N_ ("Stack samples are not shown") },
+    { { 95 }, N_ ("Events of the Windows kernel are not shown") },
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (packet->unread_number == kinds[i].numbers[0] ||
+        packet->unread_number == kinds[i].numbers[1])
+      trc_problems_add_notice (self->intake->problems, self->source->parent.trace->name,
+                               _ (kinds[i].description), TRC_OFFSET_NONE);
+}
+
 /* Walks the packets that start in the first @size bytes of @rest. */
 static void
 walk (TrcPerfettoSurvey *self, TrcWire *rest, gsize size)
@@ -89,10 +115,17 @@ walk (TrcPerfettoSurvey *self, TrcWire *rest, gsize size)
   TrcPerfettoPacket packet;
 
   while (rest->at < limit)
-    if (G_LIKELY (trc_perfetto_packet_read (rest, &packet)))
+    {
+      if (G_UNLIKELY (!trc_perfetto_packet_read (rest, &packet)))
+        {
+          rest->at = skip_damage (self, *rest);
+          continue;
+        }
+
+      if (packet.unread_number != 0)
+        note_unread (self, &packet);
       trc_perfetto_survey_take_packet (self, &packet);
-    else
-      rest->at = skip_damage (self, *rest);
+    }
 }
 
 /* Leaves out the packet that breaks off where inflating did. */
@@ -171,11 +204,30 @@ send_skipped_events (const TrcPerfettoSurvey *self)
   g_ptr_array_add (self->intake->segments, segment);
 }
 
+static void
+finish (const TrcPerfettoSurvey *self)
+{
+  TrcPerfettoSource *source = self->source;
+  TrcTrace *trace = source->parent.trace;
+
+  source->extensions = trc_perfetto_read_extensions (self->extensions, &source->arena);
+  trc_perfetto_tracks_resolve (source->tracks);
+
+  if (!trc_perfetto_clocks_resolve (self->clocks))
+    trc_problems_add (self->intake->problems, trace->name,
+                      _ ("No snapshot ties the clocks together, so events may be out of step"),
+                      TRC_OFFSET_NONE, 0);
+
+  if (self->n_skipped_events > 0)
+    send_skipped_events (self);
+}
+
 GPtrArray *
 trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIntake *intake)
 {
   g_autoptr (GHashTable) sequences = trc_perfetto_set_new (g_free);
   g_autoptr (GHashTable) cpus = trc_perfetto_set_new (g_free);
+  g_autoptr (GArray) extensions = g_array_new (FALSE, FALSE, sizeof (TrcWire));
   gsize size;
   const guint8 *data = g_bytes_get_data (source->bytes, &size);
   TrcWire rest = { data, data + size };
@@ -187,6 +239,7 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
     .pieces = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref),
     .sequences = sequences,
     .cpus = cpus,
+    .extensions = extensions,
   };
 
   enter_block (&self, (TrcPerfettoBlock){ 0, rest });
@@ -202,13 +255,6 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
       trc_progress_advance (intake->progress, (guint64) (rest.at - from) / 2);
     }
 
-  trc_perfetto_tracks_resolve (source->tracks);
-  if (!trc_perfetto_clocks_resolve (clocks))
-    trc_problems_add (intake->problems, source->parent.trace->name,
-                      _ ("No snapshot ties the clocks together, so events may be out of step"),
-                      TRC_OFFSET_NONE, 0);
-  if (self.n_skipped_events > 0)
-    send_skipped_events (&self);
-
+  finish (&self);
   return self.pieces;
 }

@@ -65,10 +65,20 @@ trc_track_event_look_up_name (TrcTrackEvent *self, TrcPerfettoScanner *scanner, 
                                  self->entry->position, 0);
 }
 
-void
-trc_track_event_place (TrcTrackEvent *self, const TrcPerfettoSource *source)
+static const TrcPerfettoTrack *
+get_track (TrcPerfettoScanner *scanner, guint64 uuid)
 {
-  const TrcPerfettoTrack *track = trc_perfetto_tracks_lookup (source->tracks, self->uuid);
+  /* A uuid of 0 also stands for every track that was never described. */
+  if (uuid == 0 || scanner->track == NULL || scanner->track->uuid != uuid)
+    scanner->track = trc_perfetto_tracks_lookup (scanner->source->tracks, uuid);
+
+  return scanner->track;
+}
+
+void
+trc_track_event_place (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
+{
+  const TrcPerfettoTrack *track = get_track (scanner, self->uuid);
   const TrcTask *thread = self->uuid == 0 ? self->entry->state->thread : NULL;
 
   self->pid = thread != NULL ? thread->pid : track->pid;
@@ -85,7 +95,7 @@ trc_track_event_place (TrcTrackEvent *self, const TrcPerfettoSource *source)
 static void
 place_counter (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
 {
-  const TrcPerfettoTrack *track = trc_perfetto_tracks_lookup (scanner->source->tracks, self->uuid);
+  const TrcPerfettoTrack *track = get_track (scanner, self->uuid);
   TrcPerfettoCounter counter = trc_perfetto_track_get_counter (track);
 
   self->pid = track->pid;
@@ -217,7 +227,7 @@ trc_perfetto_send_track_event (TrcPerfettoScanner *scanner,
   else if (self.class_id == TRC_TRACK_OTHER && self.legacy.at != NULL)
     trc_track_event_interpret_legacy (&self, scanner);
   else
-    trc_track_event_place (&self, scanner->source);
+    trc_track_event_place (&self, scanner);
 
   trc_batch_add (&scanner->batch,
                  (TrcMessage){ TRC_MESSAGE_EVENT, .tag = make_tag (&self, scanner), self.time_ns,

@@ -79,7 +79,7 @@ typedef struct
 void trc_track_event_look_up_name (TrcTrackEvent *self, TrcPerfettoScanner *scanner, guint64 iid);
 
 /* Puts @self on the track of its uuid. */
-void trc_track_event_place (TrcTrackEvent *self, const TrcPerfettoSource *source);
+void trc_track_event_place (TrcTrackEvent *self, TrcPerfettoScanner *scanner);
 
 /* trc-perfetto-legacy.c */
 

@@ -1,0 +1,13 @@
+/* Chromium puts typed arguments into its track events, and the descriptors of their .proto files
+ * into the trace. This makes schemas of those. */
+
+#pragma once
+
+#include "formats/perfetto/trc-perfetto-schema.h"
+
+/* The lower fields of a track event are its own. */
+#define TRC_FIRST_EXTENSION 24
+
+/* @descriptors is the TrcWire of each ExtensionDescriptor. Returns the schema of the arguments that
+ * they describe, which lives in @arena. */
+const TrcSchemaMember *trc_perfetto_read_extensions (const GArray *descriptors, TrcArena *arena);
