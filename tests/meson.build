@@ -22,6 +22,7 @@ driver_lib = static_library(
 driver_dep = declare_dependency(link_with: driver_lib, dependencies: [support_dep, ui_dep])
 
 ltt_writer_dep = declare_dependency(sources: 'formats/trc-ltt-writer.c')
+perfetto_writer_dep = declare_dependency(sources: 'formats/trc-perfetto-writer.c')
 ctf_fixture_dep = declare_dependency(
   link_with: static_library('ctf-fixture', 'formats/trc-ctf-fixture.c', dependencies: support_dep),
 )
@@ -72,6 +73,9 @@ unit_tests = {
   'formats/test-ctf-metadata': [ctf_fixture_dep],
   'formats/test-ctf-streams': [ctf_fixture_dep],
   'formats/test-json': [],
+  'formats/test-perfetto': [perfetto_writer_dep],
+  'formats/test-perfetto-android': [perfetto_writer_dep],
+  'formats/test-perfetto-damage': [perfetto_writer_dep],
   'formats/test-sysprof': [sysprof_dep],
   'formats/test-sysprof-damage': [],
   'ir/test-classes': [],

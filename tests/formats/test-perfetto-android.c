@@ -1,0 +1,147 @@
+/* What the kernel and the compositor put into a Perfetto trace. */
+
+#include "trc-perfetto-writer.h"
+
+static void
+test_switches_become_running_threads (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { ftrace { cpu 2"
+      "  kernel_event { at 10 by 0 switch { 1 'idle' 2 0 4 0 5 'worker' 6 21 } }"
+      "  kernel_event { at 30 by 21 switch { 1 'worker' 2 21 4 2 5 'idle' 6 0 } } } }"
+      "packet { tree { tree_process { pid 20 3 '/bin/make' 3 'all' } tree_thread { 1 21 3 20 } } "
+      "}");
+
+  assert_marks (document, "/CPU 2: worker 21 10+20; make/worker 21: Running 10+20; "
+                          "make/worker 21: Blocked 30+open");
+}
+
+#define COMPACT_SWITCH(cpu, time, tid, more)                                                    \
+  "packet { ftrace { cpu " #cpu " " more " compact { comm 't" #tid "' switch_times [" #time "]" \
+  " states [1] next_tids [" #tid "] next_priorities [120] next_comms [0] } } }"
+
+static void
+test_compact_switches_know_the_thread_before (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { ftrace { cpu 0 compact { comm 'a' comm 'b'"
+      "  switch_times [10 5] states [0 2] next_tids [1 2] next_priorities [-1 9] next_comms [0 1]"
+      "  waking_times [12] woken_tids [2] woken_cpus [3] woken_priorities [9] woken_comms [1] } } }"
+      "packet { ftrace { cpu 0 } }" COMPACT_SWITCH (1, 20, 3, "") COMPACT_SWITCH (0, 30, 4, ""));
+
+  assert_payloads (document, "prev_state: 0, next_comm: “a”, next_pid: 1, next_prio: -1; "
+                             "comm: “b”, pid: 2, prio: 9, target_cpu: 3; "
+                             "prev_comm: “a”, prev_pid: 1, prev_prio: -1, "
+                             "prev_state: 2, next_comm: “b”, next_pid: 2, next_prio: 9; "
+                             "prev_state: 1, next_comm: “t3”, next_pid: 3, next_prio: 120; "
+                             "prev_comm: “b”, prev_pid: 2, prev_prio: 9, "
+                             "prev_state: 1, next_comm: “t4”, next_pid: 4, next_prio: 120");
+  assert_problems (document, "");
+}
+
+static void
+test_lost_events_are_a_gap (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (COMPACT_SWITCH (
+      0, 10, 1, "") COMPACT_SWITCH (1, 20, 2, "") COMPACT_SWITCH (0, 50, 3, "events_lost 1"));
+  const TrcRange *loss = trc_model_find_loss (trc_document_get_model (document), 0);
+  g_autofree char *payloads = trc_perfetto_describe_fields (document, TRC_SCOPE_PAYLOAD);
+  g_autofree char *problems = trc_test_describe_problems (document);
+
+  assert_true (loss != NULL && trc_range_equal (*loss, (TrcRange){ 10, 50 }));
+  assert_null (strstr (payloads, "prev_pid"));
+  assert_contains (problems, "The kernel discarded");
+}
+
+static void
+test_marks_and_new_tasks_tell_the_process (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { ftrace { cpu 0"
+      "  kernel_event { at 10 by 8 print { text 'B|7|draw\n' } }"
+      "  kernel_event { at 11 by 8 new_task { 1 9 2 'helper' 3 0x10000 } }"
+      "  kernel_event { at 12 by 9 329 { 1 3 2 5 } } kernel_event { at 14 by 9 330 { 1 3 2 0 } }"
+      "  kernel_event { at 15 by 8 print { text 'C|7|queue|2\n' } }"
+      "  kernel_event { at 16 by 8 frequency { 1 300000 2 4 } } } }"
+      "packet { ftrace { cpu 1 kernel_event { at 20 by 8 print { text 'E|7\n' } } } }"
+      "packet { tree { tree_process { pid 7 3 'com.example:ui' } } }");
+
+  assert_marks (document, "com.example:ui/Thread 8: draw 10+10; com.example:ui/helper 9: 3 12+2");
+  assert_made_string (trc_perfetto_describe_samples (document),
+                      "/queue 15=2; cpu_frequency/CPU 4 16=300000kHz");
+}
+
+static void
+test_other_kernel_events_are_listed (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { ftrace { cpu 3 kernel_event { at 1 by 5 9999 { 1 -2 3 'x' } }"
+      "  kernel_event { at 2 by 6 generic { 1 'own_event' 2 { 1 'size' 5 12 } } } } }");
+  const TrcStore *store = trc_document_get_model (document)->marks.store;
+
+  assert_marks (document, "");
+  assert_string_equal (trc_tag_get_event_name (trc_store_get_tag (store, 0)), "ftrace_9999");
+  assert_string_equal (trc_tag_get_event_name (trc_store_get_tag (store, 1)), "own_event");
+  assert_payloads (document, "field_1: -2, field_3: “x”; size: 12");
+  assert_made_string (trc_perfetto_describe_fields (document, TRC_SCOPE_COMMON_CONTEXT),
+                      "cpu: 3, common_pid: 5; cpu: 3, common_pid: 6");
+}
+
+static void
+test_kernel_times_move_to_the_main_clock (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { snapshot { main_clock 3 clock { id 3 reading 0 } clock { id 6 reading 100 }"
+      "                    clock { id 5 reading 200 } } }"
+      "packet { ftrace { kernel_event { at 101 by 1 print { text 'I|1|boot' } } } }"
+      "packet { ftrace { 5 4 kernel_event { at 202 by 1 print { text 'I|1|raw' } } } }"
+      "packet { ftrace { 5 2 6 900 7 100 kernel_event { at 903 by 1 print { text 'I|1|global' } } "
+      "} }");
+
+  assert_made_string (trc_test_describe_marks (trc_document_get_model (document)),
+                      "boot 1+0 @0; raw 2+0 @0; global 3+0 @0");
+}
+
+static void
+test_frames_pair_by_cookie (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { tree { tree_process { pid 7 3 'app' } tree_process { pid 8 3 'sf' } } }"
+      "packet { time 10 frame { expected_surface { cookie 1 2 50 3 60 4 7 5 'Bar' } } }"
+      "packet { time 11 frame { actual_surface { cookie 2 2 50 3 60 4 7 5 'Bar' 6 2 7 0 9 66 } } }"
+      "packet { time 12 frame { expected_display { cookie 3 2 60 3 8 } } }"
+      "packet { time 13 frame { actual_display { cookie 4 2 60 3 8 4 1 5 1 7 1 } } }"
+      "packet { time 20 frame { frame_end { cookie 1 } } }"
+      "packet { time 30 frame { frame_end { cookie 4 } } }"
+      "packet { time 40 frame { frame_end { cookie 2 } } }");
+  const TrcModel *model = trc_document_get_model (document);
+
+  assert_marks (document, "app/Expected frames: Expected surface frame 10+10; "
+                          "app/Actual frames: Surface frame 11+29; "
+                          "sf/Expected frames: Expected display frame 12+open; "
+                          "sf/Actual frames: Display frame 13+17");
+  assert_int_equal (trc_model_get_kind (model, trc_model_get_mark (model, 0).tag),
+                    TRC_MARK_DISPLAY);
+  assert_payloads (
+      document, "token: 50, display_token: 60, layer_name: “Bar”; "
+                "token: 50, display_token: 60, layer_name: “Bar”, present_type: Late (2), "
+                "on_time: false, jank_type: App deadline missed | Compositor scheduling (0x42); "
+                "token: 60; "
+                "token: 60, present_type: On time (1), on_time: true, jank_type: None (0x1); ; ; ");
+}
+
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    cmocka_unit_test (test_switches_become_running_threads),
+    cmocka_unit_test (test_compact_switches_know_the_thread_before),
+    cmocka_unit_test (test_lost_events_are_a_gap),
+    cmocka_unit_test (test_marks_and_new_tasks_tell_the_process),
+    cmocka_unit_test (test_other_kernel_events_are_listed),
+    cmocka_unit_test (test_kernel_times_move_to_the_main_clock),
+    cmocka_unit_test (test_frames_pair_by_cookie),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}
