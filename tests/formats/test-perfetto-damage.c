@@ -214,7 +214,22 @@ test_damage_in_a_bundle_spares_the_other_events (void **state)
 
   assert_int_equal (trc_document_get_model (document)->marks.store->n_events, 3);
   assert_problems (
-      document, "t: Damaged kernel events were skipped (2 times; first at byte 19; 2 bytes lost)");
+      document, "t: Damaged kernel events were skipped (2 times; first at byte 19; 4 bytes lost)");
+}
+
+static void
+test_a_bundle_resumes_after_a_wrong_length (void **state)
+{
+  g_autoptr (GByteArray) bytes = trc_perfetto_write (
+      "packet { ftrace { kernel_event { at 1 by 1 print { text 'I|1|a' } }"
+      "                  kernel_event { at 2 by 1 print { text 'I|1|b' } } } }");
+  g_autoptr (TrcDocument) document = NULL;
+
+  bytes->data[5] = 100;
+  document = load (bytes, bytes->len, NULL);
+
+  assert_made_string (trc_test_describe_marks (trc_document_get_model (document)), "b 2+0 @0");
+  assert_problems (document, "t: Damaged kernel events were skipped (at byte 4; 15 bytes lost)");
 }
 
 static void
@@ -317,6 +332,7 @@ main (void)
     cmocka_unit_test (test_garbage_between_packets_costs_nothing),
     cmocka_unit_test (test_what_rested_on_a_damaged_packet_is_reported),
     cmocka_unit_test (test_damage_in_a_bundle_spares_the_other_events),
+    cmocka_unit_test (test_a_bundle_resumes_after_a_wrong_length),
     cmocka_unit_test (test_inflating_is_bounded),
     cmocka_unit_test (test_deep_annotations_are_cut_short),
     cmocka_unit_test (test_fields_survive_the_file_being_truncated),

@@ -225,6 +225,7 @@ trc_perfetto_describe_samples (TrcDocument *document)
 {
   GString *text = g_string_new (NULL);
 
-  trc_foreach_sample (trc_document_get_model (document), TRC_RANGE_ALL, describe_sample, text);
+  trc_foreach_sample (trc_document_get_model (document), TRC_RANGE_ALL, NULL, describe_sample,
+                      text);
   return g_string_free (text, FALSE);
 }

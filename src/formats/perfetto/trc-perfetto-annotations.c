@@ -113,12 +113,16 @@ decode_nested (TrcPerfettoDecoder *decoder, TrcField *field, TrcWire message)
     children = trc_field_set_elements (field, decoder->arena, length);
 
   for (TrcWireField value; trc_wire_next (&message, &value);)
-    if (children == NULL && trc_schema_find (nested_leaves, value.number) != NULL)
-      trc_perfetto_decode_value (decoder, field, trc_schema_find (nested_leaves, value.number),
-                                 &value);
+    if (children == NULL)
+      {
+        const TrcSchemaMember *leaf = trc_schema_find (nested_leaves, value.number);
+
+        if (leaf != NULL)
+          trc_perfetto_decode_value (decoder, field, leaf, &value);
+      }
     else if (type == NESTED_DICTIONARY && value.number == NESTED_KEY && n_keys < length)
       children[n_keys++].name = trc_perfetto_decoder_copy (decoder, value.bytes);
-    else if (children != NULL && value.number == number && n_values < length)
+    else if (value.number == number && n_values < length)
       decode_nested (decoder, &children[n_values++], value.bytes);
 
   if (type == NESTED_DICTIONARY)

@@ -34,16 +34,16 @@ static const TrcSchemaMember scroll_states[] = {
 static const TrcSchemaMember frame_types[] = { { 0, "FORKED" }, { 1, "BACKFILL" }, { 0 } };
 
 static const TrcSchemaMember frame_reporter[] = {
-  { 1, "state", TRC_VALUE_LABEL, frame_states },
-  { 2, "reason", TRC_VALUE_LABEL, drop_reasons },
+  { 1, "state", TRC_VALUE_LABEL, .members = frame_states },
+  { 2, "reason", TRC_VALUE_LABEL, .members = drop_reasons },
   { 3, "frame_source", TRC_VALUE_UNSIGNED },
   { 4, "frame_sequence", TRC_VALUE_UNSIGNED },
   { 5, "affects_smoothness", TRC_VALUE_BOOLEAN },
-  { 6, "scroll_state", TRC_VALUE_LABEL, scroll_states },
+  { 6, "scroll_state", TRC_VALUE_LABEL, .members = scroll_states },
   { 7, "has_main_animation", TRC_VALUE_BOOLEAN },
   { 8, "has_compositor_animation", TRC_VALUE_BOOLEAN },
   { 9, "has_smooth_input_main", TRC_VALUE_BOOLEAN },
-  { 13, "frame_type", TRC_VALUE_LABEL, frame_types },
+  { 13, "frame_type", TRC_VALUE_LABEL, .members = frame_types },
   { 0 },
 };
 
@@ -64,13 +64,13 @@ static const TrcSchemaMember mojo_event[] = {
 };
 
 static const TrcSchemaMember typed_arguments[] = {
-  { 5, "task", TRC_VALUE_MESSAGE, task },
-  { 21, "log", TRC_VALUE_MESSAGE, log_message },
-  { 32, "frame_reporter", TRC_VALUE_MESSAGE, frame_reporter },
-  { 33, "source", TRC_VALUE_MESSAGE, trc_source_location_schema },
+  { 5, "task", TRC_VALUE_MESSAGE, .members = task },
+  { 21, "log", TRC_VALUE_MESSAGE, .members = log_message },
+  { 32, "frame_reporter", TRC_VALUE_MESSAGE, .members = frame_reporter },
+  { 33, "source", TRC_VALUE_MESSAGE, .members = trc_source_location_schema },
   { 34, "source", TRC_VALUE_SOURCE_LOCATION_IID },
-  { 38, "chrome_mojo_event_info", TRC_VALUE_MESSAGE, mojo_event },
-  { 1075, "frame_reporter", TRC_VALUE_MESSAGE, frame_reporter },
+  { 38, "chrome_mojo_event_info", TRC_VALUE_MESSAGE, .members = mojo_event },
+  { 1075, "frame_reporter", TRC_VALUE_MESSAGE, .members = frame_reporter },
   { 0 },
 };
 

@@ -10,6 +10,10 @@
 
 #define CLONE_THREAD_FLAG 0x10000
 
+/* For telling a bundle's fields from damage. An event fits into a page of the kernel's buffer. */
+#define MAX_BUNDLE_FIELD 1024
+#define MAX_EVENT_SIZE 4096
+
 enum
 {
   PRINT_TEXT = 2,
@@ -189,6 +193,45 @@ send_event (TrcBundleScan *self, const Event *event, guint64 position)
                                .locator = position });
 }
 
+static gboolean
+is_sound (const Event *event)
+{
+  return !event->is_damaged && event->body.number != 0;
+}
+
+static gboolean
+is_likely_field (TrcWire rest)
+{
+  TrcWireField field;
+  Event event;
+
+  if (!trc_wire_next (&rest, &field) || field.type != TRC_WIRE_BYTES)
+    return FALSE;
+  if (field.number == TRC_BUNDLE_COMPACT)
+    return trc_wire_is_empty (rest) && trc_wire_next (&field.bytes, &field) &&
+           field.type == TRC_WIRE_BYTES;
+  if (field.number != TRC_BUNDLE_EVENT || trc_wire_get_length (field.bytes) > MAX_EVENT_SIZE)
+    return FALSE;
+
+  event = parse_event (field.bytes);
+  return is_sound (&event) && event.timestamp != 0;
+}
+
+/* Returns where the bundle resumes after the bad field that @rest starts with. */
+static const guint8 *
+skip_damage (const TrcBundleScan *self, TrcWire rest)
+{
+  const guint8 *from = rest.at;
+
+  do
+    rest.at++;
+  while (!trc_wire_is_empty (rest) && !is_likely_field (rest));
+
+  trc_perfetto_scanner_report (self->scanner, _ ("Damaged kernel events were skipped"),
+                               trc_bundle_scan_locate (self, from), (gsize) (rest.at - from));
+  return rest.at;
+}
+
 void
 trc_perfetto_send_bundle (TrcPerfettoScanner *scanner,
                           const TrcPerfettoEntry *entry,
@@ -206,28 +249,17 @@ trc_perfetto_send_bundle (TrcPerfettoScanner *scanner,
 
   while (!trc_wire_is_empty (message))
     {
-      guint64 position = trc_bundle_scan_locate (&self, message.at);
-      TrcWireField field;
-      Event event;
+      TrcWire from = message;
+      TrcWireField field = { 0 };
+      gboolean is_whole = trc_wire_next (&message, &field) && field.number <= MAX_BUNDLE_FIELD;
+      Event event = field.number == TRC_BUNDLE_EVENT ? parse_event (field.bytes) : (Event){ 0 };
 
-      if (!trc_wire_next (&message, &field))
-        {
-          trc_perfetto_scanner_report (scanner, _ ("Damaged kernel events were skipped"), position,
-                                       trc_wire_get_length (message));
-          break;
-        }
-
-      if (field.number == TRC_BUNDLE_COMPACT)
+      if (is_sound (&event))
+        send_event (&self, &event, trc_bundle_scan_locate (&self, from.at));
+      else if (!is_whole || field.number == TRC_BUNDLE_EVENT)
+        message.at = skip_damage (&self, from);
+      else if (field.number == TRC_BUNDLE_COMPACT)
         compact = field.bytes;
-      if (field.number != TRC_BUNDLE_EVENT)
-        continue;
-
-      event = parse_event (field.bytes);
-      if (event.is_damaged || event.body.number == 0)
-        trc_perfetto_scanner_report (scanner, _ ("Damaged kernel events were skipped"), position,
-                                     trc_wire_get_length (field.bytes));
-      else
-        send_event (&self, &event, position);
     }
 
   if (compact.at != NULL)

@@ -32,7 +32,7 @@ enum
 /* An event that is known by name. Its index among them is the id of its class. */
 typedef struct
 {
-  guint32 number; /* Of its field in FtraceEvent. */
+  guint64 number; /* Of its field in FtraceEvent. */
   const char *name;
   const TrcSchemaMember *schema;
 

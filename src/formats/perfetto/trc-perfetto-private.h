@@ -164,7 +164,7 @@ guint64 trc_perfetto_get_offset (const TrcPerfettoSource *self, guint64 position
 
 /* Returns pieces of work, each a GArray of TrcPerfettoEntry. */
 GPtrArray *
-trc_perfetto_survey (TrcPerfettoSource *self, TrcPerfettoClocks *clocks, TrcIntake *intake);
+trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIntake *intake);
 
 /* trc-perfetto-scan.c */
 

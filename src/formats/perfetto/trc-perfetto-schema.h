@@ -30,11 +30,11 @@ typedef enum
 /* A schema is an array of these that ends with one without a name. */
 typedef struct _TrcSchemaMember
 {
-  guint32 number;
+  guint64 number;
   const char *name;
   TrcValueKind kind;
-  const struct _TrcSchemaMember *members;
   gboolean is_repeated;
+  const struct _TrcSchemaMember *members;
 } TrcSchemaMember;
 
 /* What the decoding of one event needs. */
