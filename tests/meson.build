@@ -62,6 +62,7 @@ unit_tests = {
   'cli/test-stats': [],
   'cli/test-query': [],
   'document/test-loader': [],
+  'document/test-stored': [],
   'formats/test-atrace': [],
   'formats/test-ftrace': [],
   'formats/test-ftrace-damage': [],
@@ -84,6 +85,7 @@ unit_tests = {
   'model/test-lanes': [],
   'model/test-pairs': [],
   'model/test-rules': [],
+  'ui/test-row-keys': [ui_dep],
   'ui/test-view': [ui_dep],
 }
 
@@ -96,7 +98,10 @@ window_tests = [
   'ui/test-filter',
   'ui/test-flows',
   'ui/test-frames',
+  'ui/test-notes',
+  'ui/test-picture',
   'ui/test-query',
+  'ui/test-rows',
   'ui/test-rules',
   'ui/test-statistics',
   'ui/test-timeline',
@@ -119,7 +124,7 @@ endforeach
 
 test('layout', find_program('test-layout.py'), suite: 'unit')
 
-foreach name : ['filter', 'frames', 'statistics', 'timeline']
+foreach name : ['filter', 'frames', 'rows', 'statistics', 'timeline']
   program = executable('bench-' + name, 'benchmarks/bench-@0@.c'.format(name), dependencies: driver_dep)
   benchmark(name, with_display, args: program, timeout: 900, verbose: true)
 endforeach

@@ -231,6 +231,23 @@ trc_driver_find_text (gpointer root, const char *part)
   return find (root, G_TYPE_INVALID, part);
 }
 
+void
+trc_driver_dismiss_alert (TrcWindow *window, const char *part)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *link = windows; link != NULL; link = link->next)
+    if (ADW_IS_MESSAGE_DIALOG (link->data) &&
+        gtk_window_get_transient_for (link->data) == GTK_WINDOW (window))
+      {
+        assert_contains (adw_message_dialog_get_body (link->data), part);
+        gtk_window_destroy (link->data);
+        return;
+      }
+
+  fail_msg ("No alert says “%s”", part);
+}
+
 guint32
 trc_driver_read_pixel (GtkWidget *widget, int x, int y)
 {

@@ -47,5 +47,8 @@ void trc_driver_click (GtkWidget *widget);
 gpointer trc_driver_find (gpointer root, GType type);
 GtkWidget *trc_driver_find_text (gpointer root, const char *part);
 
+/* Closes the alert over @window, and fails unless there is one that says @part. */
+void trc_driver_dismiss_alert (TrcWindow *window, const char *part);
+
 /* The colour that @widget draws at a point, as 0xAARRGGBB. */
 guint32 trc_driver_read_pixel (GtkWidget *widget, int x, int y);

@@ -61,42 +61,44 @@ dup_without_ids (const char *name, gint64 pid, gint64 tid)
 static gboolean
 says_too_little (const char *name)
 {
-  static const char *const names[] = { "",        "#",      "a",    "bash", "dotnet", "gjs",
-                                       "java",    "lua",    "main", "node", "perl",   "php",
-                                       "process", "python", "ruby", "sh",   "<",      NULL };
-  g_autofree char *stem = g_ascii_strdown (name, (gssize) strcspn (name, "0123456789."));
-  gsize length = strlen (g_strchomp (stem));
-
-  while (length > 0 && (stem[length - 1] == '#' || stem[length - 1] == ' '))
-    stem[--length] = '\0';
+  static const char *const names[] = { "",      "<",       "a",      "bash", "dotnet", "gjs",
+                                       "index", "java",    "lua",    "main", "node",   "perl",
+                                       "php",   "process", "python", "ruby", "sh",     NULL };
+  g_autofree char *stem = g_ascii_strdown (name, (gssize) strcspn (name, "0123456789.#"));
 
   return g_strv_contains (names, stem);
+}
+
+/* A name that a trace gives, such as "GPU Process" or "ksoftirqd/0", has nothing to cut off. */
+static gboolean
+has_path_or_arguments (const TrcProcess *process)
+{
+  const char *line = process->command_line;
+
+  return !process->is_named_by_thread || *line == '/' || *line == '.' ||
+         strstr (line, " -") != NULL;
 }
 
 /* Returns its name, with that of its script, or NULL if these say too little. */
 static char *
 dup_program_name (const TrcProcess *process)
 {
-  g_autofree char *shown = NULL;
-  g_autofree char *name = NULL;
-  g_auto (GStrv) words = NULL;
+  const char *command_line = process->command_line != NULL ? process->command_line : "";
+  g_autofree char *line = dup_without_ids (command_line, process->pid, process->pid);
+  g_auto (GStrv) words = g_strsplit (line, " ", -1);
+  g_autofree char *name = words[0] != NULL ? g_path_get_basename (words[0]) : NULL;
 
-  if (process->command_line == NULL)
+  if (name == NULL)
     return NULL;
+  if (!says_too_little (name))
+    return has_path_or_arguments (process) ? g_steal_pointer (&name) : g_steal_pointer (&line);
 
-  shown = trc_process_dup_name (process);
-  name = dup_without_ids (shown, process->pid, process->pid);
-  words = g_strsplit (process->command_line, " ", -1);
-  if (!says_too_little (name) && !(words[0] != NULL && says_too_little (words[0])))
-    return g_steal_pointer (&name);
-
-  for (guint i = 1; words[0] != NULL && words[i] != NULL; i++)
-    if (*words[i] != '-' && *words[i] != '\0' && !g_ascii_isdigit (*words[i]))
+  for (guint i = 1; words[i] != NULL; i++)
+    if (*words[i] != '-' && *words[i] != '\0')
       {
-        g_autofree char *runner = g_path_get_basename (words[0]);
         g_autofree char *script = g_path_get_basename (words[i]);
 
-        return says_too_little (script) ? NULL : g_strchomp (g_strjoin (" ", runner, script, NULL));
+        return says_too_little (script) ? NULL : g_strjoin (" ", name, script, NULL);
       }
 
   return NULL;

@@ -257,6 +257,16 @@ trc_ruler_measure (GtkWidget *widget,
         get_scale_height (TRC_RULER (widget)) * (has_notes (TRC_RULER (widget)) ? 2 : 1);
 }
 
+/* A popover that goes out of sight without being closed would keep its grab. */
+static void
+trc_ruler_unmap (GtkWidget *widget)
+{
+  gtk_popover_popdown (GTK_POPOVER (TRC_RULER (widget)->editor));
+  gtk_menu_button_popdown (GTK_MENU_BUTTON (TRC_RULER (widget)->find_button));
+
+  GTK_WIDGET_CLASS (trc_ruler_parent_class)->unmap (widget);
+}
+
 static void
 trc_ruler_dispose (GObject *object)
 {
@@ -285,6 +295,7 @@ trc_ruler_class_init (TrcRulerClass *klass)
   G_OBJECT_CLASS (klass)->finalize = trc_ruler_finalize;
   G_OBJECT_CLASS (klass)->dispose = trc_ruler_dispose;
   widget_class->size_allocate = trc_ruler_size_allocate;
+  widget_class->unmap = trc_ruler_unmap;
   widget_class->query_tooltip = trc_ruler_query_tooltip;
   widget_class->snapshot = trc_ruler_snapshot;
   widget_class->measure = trc_ruler_measure;
