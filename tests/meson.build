@@ -50,6 +50,7 @@ unit_tests = {
   'analysis/test-comparison': [],
   'analysis/test-filter': [],
   'analysis/test-filter-properties': [],
+  'analysis/test-flame': [],
   'analysis/test-frame-reports': [],
   'analysis/test-frames': [],
   'analysis/test-listing': [],
@@ -96,6 +97,7 @@ endforeach
 
 window_tests = [
   'ui/test-filter',
+  'ui/test-flame',
   'ui/test-flows',
   'ui/test-frames',
   'ui/test-notes',

@@ -88,7 +88,8 @@ add_marks (const TrcModel *model, TrcSeries *const *by_tag)
     {
       const TrcDerivedMark *mark = trc_marks_get_derived (&model->marks, id);
 
-      if (by_tag[mark->tag_id] != NULL && mark->end_event != TRC_EVENT_NONE &&
+      if (by_tag[mark->tag_id] != NULL &&
+          (mark->end_event != TRC_EVENT_NONE || by_tag[mark->tag_id]->row->is_of_display) &&
           mark->time.begin_ns >= model->time.begin_ns)
         g_array_append_val (by_tag[mark->tag_id]->marks, id);
     }

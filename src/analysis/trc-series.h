@@ -16,7 +16,8 @@ typedef struct
 typedef const char *(*TrcTagNamer) (const TrcTag *tag, gpointer user_data);
 
 /* Lists as TrcSeries, by row and name, the marks whose tags @get_name names, in one pass over
- * the trace. Marks that are open or began before the capture are left out, and no series is empty.
+ * the trace. Marks that began before the capture are left out, and so are open ones, but for a
+ * display's, which states its verdict as they begin. No series is empty.
  */
 GPtrArray *trc_list_series (const TrcModel *model,
                             TrcTagNamer get_name,

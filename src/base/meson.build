@@ -1,5 +1,6 @@
 base_sources = files(
   'trc-arena.c',
+  'trc-binary.c',
   'trc-csv.c',
   'trc-i18n.c',
   'trc-mapping.c',

@@ -3,6 +3,7 @@ cli_sources = files(
   'trc-command-compare.c',
   'trc-command-counters.c',
   'trc-command-events.c',
+  'trc-command-flame.c',
   'trc-command-frames.c',
   'trc-command-info.c',
   'trc-command-marks.c',

@@ -56,6 +56,7 @@ extern const TrcCommand trc_counters_command;
 extern const TrcCommand trc_frames_command;
 extern const TrcCommand trc_query_command;
 extern const TrcCommand trc_stats_command;
+extern const TrcCommand trc_flame_command;
 extern const TrcCommand trc_compare_command;
 
 /* Parses the options in @argv, which begins with the command's name, loads the traces and runs. */

@@ -67,6 +67,7 @@ formats_sources = files(
   'sysprof/trc-sysprof-counters.c',
   'sysprof/trc-sysprof-decode.c',
   'sysprof/trc-sysprof-scan.c',
+  'sysprof/trc-sysprof-symbols.c',
   'sysprof/trc-sysprof.c',
   'trc-formats.c',
 )

@@ -11,6 +11,7 @@ ir_sources = files(
   'trc-role.c',
   'trc-source.c',
   'trc-store.c',
+  'trc-symbols.c',
   'trc-tasks.c',
   'trc-trace-class.c',
   'trc-trace.c',

@@ -24,6 +24,12 @@ struct _TrcTagCache
   const TrcTag *slots[1 << CACHE_BITS][2];
 };
 
+guint32
+trc_name_hash (const char *text, gsize length)
+{
+  return (guint32) (trc_hash_mix (trc_hash_mix_text (0, text, length), 0) >> 32);
+}
+
 static inline gboolean
 name_is (const TrcName *name, const char *text, gsize length)
 {
@@ -109,7 +115,7 @@ intern_name (TrcCatalog *self, const char *text, gsize length)
   TrcName probe = { g_hash_table_size (self->names), 0, strlen (valid), valid };
   TrcName *name;
 
-  probe.hash = (guint32) (trc_hash_mix (trc_hash_mix_text (0, valid, probe.length), 0) >> 32);
+  probe.hash = trc_name_hash (valid, probe.length);
   name = intern (self, self->names, &probe, sizeof probe);
   if (name->text == valid)
     name->text = copy_to_arena (self, valid, probe.length + 1);

@@ -21,6 +21,8 @@ typedef struct
   const char *text; /* Valid UTF-8. */
 } TrcName;
 
+guint32 trc_name_hash (const char *text, gsize length);
+
 /* Where events happen: a group of marks, a thread, a CPU. */
 typedef struct
 {

@@ -17,7 +17,7 @@ typedef enum
   TRC_ROLE_UNFINISHED,   /* Opens a mark that nothing closes. */
   TRC_ROLE_COUNTER,      /* Holds counter samples. */
   TRC_ROLE_LOG,          /* A log message; its name is its severity. */
-  TRC_ROLE_STACK_SAMPLE, /* A call stack. */
+  TRC_ROLE_STACK_SAMPLE, /* Its value is an array of addresses, the innermost first. */
   TRC_ROLE_OCCURRENCE,   /* Anything else that is worth a place on the timeline. */
   TRC_ROLE_PROCESS_NAME, /* Its message is the command line of its track's process. */
 } TrcRoleType;

@@ -8,6 +8,8 @@ ui_sources = files(
   'export/trc-picture.c',
   'export/trc-save.c',
   'export/trc-svg.c',
+  'flame/trc-flame-page.c',
+  'flame/trc-flame-view.c',
   'flows/trc-flow-arrows.c',
   'flows/trc-flow-lists.c',
   'flows/trc-flow-navigation.c',

@@ -4,6 +4,7 @@
     <file>style.css</file>
     <file>compare/trc-compare-window.ui</file>
     <file>compare/trc-comparison-view.ui</file>
+    <file>flame/trc-flame-page.ui</file>
     <file>frames/trc-frame-settings.ui</file>
     <file>frames/trc-frames-page.ui</file>
     <file>query/trc-query-page.ui</file>

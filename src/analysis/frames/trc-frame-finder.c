@@ -252,6 +252,8 @@ add_frames (Finder *self, TrcFrameSource *source, const GArray *marks)
       trc_marks_look_ahead (&self->model->marks, (TrcMarkId *) marks->data, i, marks->len);
       if (source->is_instants && i > 0)
         time.begin_ns = get_time (self, marks, i - 1).begin_ns;
+      if (G_UNLIKELY (trc_marks_is_open (&self->model->marks, mark)))
+        time.end_ns = time.begin_ns;
       for (; continues_frame (self, source, marks, i + 1); i++)
         time.end_ns = MAX (time.end_ns, get_time (self, marks, i + 1).end_ns);
 

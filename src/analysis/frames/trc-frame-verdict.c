@@ -322,7 +322,8 @@ score (const TrcFrameSource *source)
         }
     }
 
-  return own_ns * own_ns / all_ns;
+  /* A verdict counts for something even where nothing explains it. */
+  return own_ns * own_ns / all_ns + (source->reports != NULL ? source->slow_frames->len : 0);
 }
 
 double

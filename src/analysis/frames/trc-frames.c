@@ -122,6 +122,36 @@ judge_and_rank (TrcFrames *self, GCancellable *cancellable)
     self->sources->pdata[i] = g_array_index (ranked, Ranked, i).source;
 }
 
+/* As two tabs of a browser are, or two threads with windows. */
+static void
+tell_namesakes_apart (TrcFrames *self)
+{
+  g_autoptr (GHashTable) counts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+
+  for (guint i = 0; i < self->sources->len; i++)
+    {
+      const char *name = ((TrcFrameSource *) self->sources->pdata[i])->name;
+
+      g_hash_table_insert (
+          counts, g_strdup (name),
+          GUINT_TO_POINTER (GPOINTER_TO_UINT (g_hash_table_lookup (counts, name)) + 1));
+    }
+
+  for (guint i = 0; i < self->sources->len; i++)
+    {
+      TrcFrameSource *source = self->sources->pdata[i];
+      gint64 id = source->row->track->tid != TRC_ID_NONE ? source->row->track->tid
+                                                         : source->row->process->pid;
+      char *name = source->name;
+
+      if (GPOINTER_TO_UINT (g_hash_table_lookup (counts, name)) > 1 && trc_id_is_number (id))
+        {
+          source->name = g_strdup_printf ("%s %" G_GINT64_FORMAT, name, id);
+          g_free (name);
+        }
+    }
+}
+
 static void
 finalize (gpointer data)
 {
@@ -145,6 +175,7 @@ trc_frames_analyse (TrcModel *model, TrcFrameOptions options, GCancellable *canc
     self->meanings[i] = (guint8) trc_get_meaning (((const TrcTag *) tags->pdata[i])->name);
 
   trc_frames_find_sources (self, options, cancellable);
+  tell_namesakes_apart (self);
   judge_and_rank (self, cancellable);
 
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);

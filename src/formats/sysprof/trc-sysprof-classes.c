@@ -20,7 +20,7 @@ static const struct
   [TRC_CAPTURE_TIMESTAMP] = { "timestamp", { "previous_index", "optional offset" } },
   [TRC_CAPTURE_SAMPLE] = { "sample",
                            { "tid", "int", "stack", "stack" },
-                           { TRC_ROLE_STACK_SAMPLE },
+                           { TRC_ROLE_STACK_SAMPLE, .value_path = "stack" },
                            N_ ("Stack samples") },
   [TRC_CAPTURE_MAP] = { "map",
                         { "path", "text", "start", "address", "end", "address", "offset", "address",

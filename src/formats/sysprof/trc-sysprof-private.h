@@ -34,3 +34,6 @@ void trc_sysprof_scan (TrcSource *source, TrcIntake *intake);
 
 /* trc-sysprof-decode.c */
 void trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event);
+
+/* trc-sysprof-symbols.c */
+void trc_sysprof_add_symbols (const TrcSource *source, const TrcStore *store, TrcSymbols *symbols);

@@ -77,5 +77,6 @@ const TrcFormat trc_sysprof_format = {
   .open = open_source,
   .read = trc_sysprof_scan,
   .decode = trc_sysprof_decode,
+  .add_symbols = trc_sysprof_add_symbols,
   .free = free_source,
 };

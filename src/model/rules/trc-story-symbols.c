@@ -1,12 +1,6 @@
-/* Names the addresses of functions, from the binaries that a trace says were loaded.
- *
- * A path from a trace is only ever read as a regular file, and nothing is fetched. */
+/* Names the addresses of functions, from the binaries that a trace says were loaded. */
 
-#include <elfutils/libdwfl.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
+#include "base/trc-binary.h"
 #include "model/rules/trc-story-private.h"
 
 #define MAX_BUILD_ID 64
@@ -21,8 +15,7 @@ typedef struct
   guint build_id_length;
 
   gboolean was_tried;
-  Dwfl *session;
-  Dwfl_Module *module; /* NULL if the file is not at hand, or is another build. */
+  TrcBinary *file; /* NULL if the file is not at hand, or is another build. */
 } Binary;
 
 typedef struct
@@ -42,7 +35,7 @@ typedef struct
 static void
 clear_binary (gpointer data)
 {
-  g_clear_pointer (&((Binary *) data)->session, dwfl_end);
+  g_clear_pointer (&((Binary *) data)->file, trc_binary_free);
 }
 
 static void
@@ -129,57 +122,6 @@ trc_story_tell_binary (TrcStory *self, const TrcRule *rule)
     read_build_id (find_binary (space, base), build_id);
 }
 
-static int
-find_no_debug_file (Dwfl_Module *module,
-                    void **user_data,
-                    const char *name,
-                    Dwarf_Addr base,
-                    const char *path,
-                    const char *link,
-                    GElf_Word crc,
-                    char **found)
-{
-  return -1;
-}
-
-static gboolean
-is_same_build (const Binary *binary, Dwfl_Module *module)
-{
-  const unsigned char *bits = NULL;
-  GElf_Addr unused;
-  int length = dwfl_module_getelf (module, &unused) != NULL
-                   ? dwfl_module_build_id (module, &bits, &unused)
-                   : -1;
-
-  return binary->build_id_length == 0 ||
-         (bits != NULL && length == (int) binary->build_id_length &&
-          memcmp (bits, binary->build_id, binary->build_id_length) == 0);
-}
-
-static void
-open_binary (Binary *binary)
-{
-  static const Dwfl_Callbacks callbacks = { .find_debuginfo = find_no_debug_file };
-  struct stat info;
-  int fd = -1;
-
-  binary->was_tried = TRUE;
-  if (g_path_is_absolute (binary->path) && stat (binary->path, &info) == 0 &&
-      S_ISREG (info.st_mode))
-    fd = open (binary->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (fd < 0)
-    return;
-
-  binary->session = dwfl_begin (&callbacks);
-  binary->module = dwfl_report_elf (binary->session, binary->path, binary->path, fd, 0, TRUE);
-  dwfl_report_end (binary->session, NULL, NULL);
-
-  if (binary->module == NULL)
-    close (fd);
-  else if (!is_same_build (binary, binary->module))
-    binary->module = NULL;
-}
-
 static char *
 dup_name (Binary *binary, guint64 address)
 {
@@ -190,10 +132,11 @@ dup_name (Binary *binary, guint64 address)
     return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
 
   if (!binary->was_tried)
-    open_binary (binary);
+    binary->file = trc_binary_open (binary->path, binary->build_id, binary->build_id_length, 0);
+  binary->was_tried = TRUE;
 
   address -= binary->is_relocated ? binary->base : 0;
-  name = binary->module != NULL ? dwfl_module_addrname (binary->module, address) : NULL;
+  name = binary->file != NULL ? trc_binary_name_address (binary->file, address) : NULL;
   file = g_path_get_basename (binary->path);
   return name != NULL ? g_utf8_make_valid (name, -1)
                       : g_strdup_printf ("%s+0x%" G_GINT64_MODIFIER "x", file, address);

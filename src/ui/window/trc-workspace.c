@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/flame/trc-flame.h"
+#include "ui/flame/trc-flame-page.h"
 #include "ui/frames/trc-frames-page.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/notes/trc-notes-page.h"
@@ -258,6 +260,8 @@ trc_workspace_new (TrcSession *session)
   if (model->n_marks > 0 || model->n_samples > 0)
     gtk_stack_add_titled (self->pages, trc_statistics_page_new (session), "statistics",
                           _ ("Statistics"));
+  if (model->n_marks > 0 || trc_has_stack_samples (model))
+    gtk_stack_add_titled (self->pages, trc_flame_page_new (session), "flame", _ ("Flame Graph"));
   gtk_stack_add_titled (self->pages, trc_query_page_new (session), "query", _ ("Query"));
   gtk_stack_add_titled (self->pages, trc_notes_page_new (session), "notes", _ ("Notes"));
   return self;

@@ -1,0 +1,170 @@
+/* The stacks that nested marks make. */
+
+#include "analysis/flame/trc-call-tree-private.h"
+#include "base/trc-sort.h"
+
+#define CANCEL_INTERVAL 65536
+
+typedef struct
+{
+  TrcRange time;
+  TrcMarkId id;
+  guint32 tag_id;
+} Span;
+
+/* A span that later ones may lie inside. */
+typedef struct
+{
+  gint64 end_ns;
+  gint64 covered_until_ns;
+  guint node;
+} Container;
+
+typedef struct
+{
+  TrcCallTree *tree;
+  const TrcModel *model;
+  const TrcFlameOptions *options;
+  GCancellable *cancellable;
+  const char **names; /* By tag id. */
+  GArray *spans;
+  GArray *containers;
+} Builder;
+
+static void
+collect_lane (Builder *self, const TrcLaneEntry *entry)
+{
+  const TrcLane *lane = &entry->row->lanes[entry->depth];
+  const TrcMarks *marks = &self->model->marks;
+  TrcRange range = self->options->range;
+  guint end = trc_lane_find_after (lane, marks, range.end_ns - 1);
+
+  for (guint i = trc_lane_find_first (lane, marks, range.begin_ns); i < end; i++)
+    {
+      TrcMarkId id = trc_lane_get_mark (lane, i);
+      TrcRange time = trc_marks_get_time (marks, id);
+
+      /* The length of an open or early mark is not known. */
+      if (time.end_ns > time.begin_ns && time.begin_ns >= self->model->time.begin_ns &&
+          !trc_marks_is_open (marks, id) &&
+          trc_matches_has_mark (self->options->matches, entry->first_number + i))
+        g_array_append_vals (self->spans, &(Span){ time, id, trc_marks_get_tag_id (marks, id) }, 1);
+    }
+}
+
+static guint
+enter (Builder *self, guint parent, guint32 tag_id)
+{
+  const TrcName *name = ((const TrcTag *) self->model->marks.store->tags->pdata[tag_id])->name;
+
+  if (G_UNLIKELY (self->names[tag_id] == NULL))
+    self->names[tag_id] = g_string_chunk_insert_const (self->tree->names, name->text);
+
+  return trc_call_tree_enter (self->tree, parent, self->names[tag_id], name->hash);
+}
+
+/* Its parent is the latest to begin of those that contain it. One that it outlasts can be the
+ * parent of nothing later, since this one would then contain that too. */
+static void
+add_span (Builder *self, const Span *span)
+{
+  TrcRange range = self->options->range;
+  TrcRange time = { MAX (span->time.begin_ns, range.begin_ns),
+                    MIN (span->time.end_ns, range.end_ns) };
+  Container *parent = &g_array_index (self->containers, Container, self->containers->len - 1);
+  Container own = { span->time.end_ns, time.begin_ns };
+  TrcFlameNode *node;
+
+  for (; parent->end_ns < span->time.end_ns; parent--)
+    self->containers->len--;
+
+  if (parent->node != TRC_CALL_TREE_ROOT)
+    trc_call_tree_get (self->tree, parent->node)->self -=
+        MAX (0, time.end_ns - MAX (time.begin_ns, parent->covered_until_ns));
+  parent->covered_until_ns = MAX (parent->covered_until_ns, time.end_ns);
+
+  own.node = enter (self, parent->node, span->tag_id);
+  node = trc_call_tree_get (self->tree, own.node);
+  node->self = trc_time_add (node->self, trc_range_get_length (time));
+  node->count++;
+  trc_flame_node_offer_example (node, span->id, trc_range_get_length (time));
+  g_array_append_val (self->containers, own);
+}
+
+static guint64
+get_begin_key (guint32 index, gpointer spans)
+{
+  return trc_key_from_signed (g_array_index ((GArray *) spans, Span, index).time.begin_ns);
+}
+
+/* The spans came lane by lane, so of those that begin together the outer stays first. */
+static void
+add_stack (Builder *self)
+{
+  guint length = self->spans->len;
+  g_autofree guint32 *order = g_new (guint32, length);
+
+  for (guint i = 0; i < length; i++)
+    order[i] = i;
+  trc_sort_by_key (order, length, get_begin_key, self->spans, self->cancellable);
+
+  g_array_set_size (self->containers, 0);
+  g_array_append_vals (self->containers, &(Container){ G_MAXINT64, 0, TRC_CALL_TREE_ROOT }, 1);
+
+  for (guint i = 0;
+       i < length && (i % CANCEL_INTERVAL != 0 || !g_cancellable_is_cancelled (self->cancellable));
+       i++)
+    add_span (self, &g_array_index (self->spans, Span, order[i]));
+
+  g_array_set_size (self->spans, 0);
+}
+
+/* The others say again, in their own way, what these do. */
+static gboolean
+is_of_calls (const TrcModel *model, const TrcRow *row, gboolean with_async)
+{
+  const TrcTag *first = trc_marks_get_tag (&model->marks, trc_lane_get_mark (&row->lanes[0], 0));
+
+  return !row->is_summary && !row->is_of_display && (with_async || !row->is_async) &&
+         !row->of_states &&
+         (row->cpu == TRC_CPU_NONE || trc_model_get_kind (model, first) != TRC_MARK_SCHEDULER);
+}
+
+static void
+add_rows (Builder *self, gboolean with_async, TrcProgress *progress)
+{
+  const GArray *lanes = self->model->lanes;
+
+  for (guint i = 0; i < lanes->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+    {
+      const TrcLaneEntry *entry = &g_array_index (lanes, TrcLaneEntry, i);
+
+      if (entry->row->lanes[entry->depth].top == entry->depth)
+        add_stack (self);
+      if (is_of_calls (self->model, entry->row, with_async))
+        collect_lane (self, entry);
+      if (progress != NULL && !with_async)
+        trc_progress_advance (progress, entry->row->lanes[entry->depth].length);
+    }
+
+  add_stack (self);
+}
+
+void
+trc_call_tree_add_marks (TrcCallTree *self,
+                         const TrcModel *model,
+                         const TrcFlameOptions *options,
+                         TrcProgress *progress,
+                         GCancellable *cancellable)
+{
+  g_autofree const char **names = g_new0 (const char *, model->marks.store->tags->len);
+  g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (Span));
+  g_autoptr (GArray) containers = g_array_new (FALSE, FALSE, sizeof (Container));
+  Builder builder = { self, model, options, cancellable, names, spans, containers };
+
+  add_rows (&builder, FALSE, progress);
+
+  /* Async spans run beside the threads, so they count only where nothing else does. */
+  if (self->nodes->len == 1)
+    add_rows (&builder, TRUE, progress);
+}

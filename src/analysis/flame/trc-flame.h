@@ -1,0 +1,70 @@
+/* A flame graph: the stacks of a range, merged by name. docs/flame-graph.md defines it.
+ *
+ * It never changes, and any thread that holds a reference may read it. */
+
+#pragma once
+
+#include "analysis/trc-matches.h"
+
+/* Past so many, further stacks end at the boxes that there are. */
+#define TRC_MAX_FLAME_NODES 4000000u
+
+/* Weights are nanoseconds, or numbers of samples. */
+typedef struct
+{
+  const char *name;
+  guint32 hash; /* Of the name, as in TrcName. */
+  guint parent;
+  guint depth;
+  guint end;    /* The index after its last descendant. */
+  guint count;  /* Of the marks or samples that it stands for. */
+  gint64 total; /* Its self weight and the totals of its children. */
+  gint64 self;
+  gint64 offset; /* The weight to its left. */
+
+  /* Its longest mark, or the TrcEventId of its first sample. */
+  guint32 example;
+  gint64 example_weight;
+} TrcFlameNode;
+
+typedef struct
+{
+  /* Each before its children, and those with the largest first. The first is a root of depth 0. */
+  TrcFlameNode *nodes;
+  guint n_nodes;
+  guint max_depth;
+  gboolean of_samples;
+  gboolean is_truncated;
+  GStringChunk *names;
+} TrcFlame;
+
+/* The names of the addresses in a model's stack samples, found when first needed and then kept. */
+typedef struct _TrcStackNames TrcStackNames;
+
+TrcStackNames *trc_stack_names_new (void);
+TrcStackNames *trc_stack_names_ref (TrcStackNames *self);
+void trc_stack_names_unref (TrcStackNames *self);
+
+typedef struct
+{
+  TrcRange range; /* Marks are cut to it. */
+  const TrcMatches *matches;
+  TrcStackNames *samples; /* For a graph of stack samples; NULL for one of marks. */
+  gboolean is_bottom_up;
+} TrcFlameOptions;
+
+gboolean trc_has_stack_samples (const TrcModel *model);
+
+/* Returns NULL if cancelled. @progress may be NULL. */
+TrcFlame *trc_flame_new (const TrcModel *model,
+                         TrcFlameOptions options,
+                         TrcProgress *progress,
+                         GCancellable *cancellable);
+TrcFlame *trc_flame_ref (TrcFlame *self);
+void trc_flame_unref (TrcFlame *self);
+
+/* "16.7 ms", or "12 samples". */
+char *trc_flame_format_weight (const TrcFlame *self, gint64 weight);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcStackNames, trc_stack_names_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcFlame, trc_flame_unref)

@@ -1,0 +1,82 @@
+#include "analysis/flame/trc-flame.h"
+#include "cli/trc-command.h"
+
+#define MAX_INDENT 40u
+
+static gboolean is_bottom_up;
+static gboolean of_samples;
+
+static void
+print_json (const TrcFlame *flame)
+{
+  g_auto (TrcJson) json = { 0 };
+
+  for (const TrcFlameNode *node = flame->nodes + 1; node < flame->nodes + flame->n_nodes; node++)
+    {
+      trc_json_begin_object (&json, NULL);
+      trc_json_add_unsigned (&json, "depth", node->depth - 1);
+      trc_json_add_string (&json, "name", node->name);
+      trc_json_add_unsigned (&json, "count", node->count);
+      trc_json_add_signed (&json, "total", node->total);
+      trc_json_add_signed (&json, "self", node->self);
+      trc_json_end_object (&json);
+    }
+}
+
+static void
+print_table (const TrcRequest *request, const TrcFlame *flame)
+{
+  static const TrcTextColumn columns[] = {
+    { N_ ("Total"), TRUE, "total" }, { N_ ("Self"), TRUE, "self" },
+    { N_ ("Count"), TRUE, "count" }, { N_ ("Depth"), TRUE, "depth" },
+    { N_ ("Name"), FALSE, "name" },
+  };
+  g_autoptr (TrcTextTable) table = trc_request_new_table (request, columns, G_N_ELEMENTS (columns));
+
+  for (const TrcFlameNode *node = flame->nodes + 1; node < flame->nodes + flame->n_nodes; node++)
+    {
+      int indent = request->csv ? 0 : 2 * (int) MIN (node->depth - 1, MAX_INDENT);
+
+      trc_text_table_take_integer (table, node->total,
+                                   trc_flame_format_weight (flame, node->total));
+      trc_text_table_take_integer (table, node->self, trc_flame_format_weight (flame, node->self));
+      trc_text_table_add_count (table, node->count);
+      trc_text_table_add_count (table, node->depth - 1);
+      trc_text_table_take (table, g_strdup_printf ("%*s%s", indent, "", node->name));
+    }
+}
+
+static TrcExitStatus
+run (const TrcRequest *request)
+{
+  g_autoptr (TrcStackNames) names = of_samples ? trc_stack_names_new () : NULL;
+  g_autoptr (TrcFlame) flame = trc_flame_new (
+      request->model, (TrcFlameOptions){ request->range, request->matches, names, is_bottom_up },
+      NULL, NULL);
+
+  if (of_samples && !trc_has_stack_samples (request->model))
+    trc_complain ("%s", _ ("The trace has no stack samples"));
+  if (flame->is_truncated)
+    trc_complain ("%s", _ ("There are too many different stacks, so some are cut short"));
+
+  if (request->json)
+    print_json (flame);
+  else
+    print_table (request, flame);
+
+  return TRC_EXIT_DONE;
+}
+
+static const GOptionEntry options[] = {
+  { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &is_bottom_up, N_ ("Start from the innermost names"),
+    NULL },
+  { "samples", 0, 0, G_OPTION_ARG_NONE, &of_samples, N_ ("Merge stack samples instead of marks"),
+    NULL },
+  { NULL },
+};
+
+const TrcCommand trc_flame_command = { .name = "flame",
+                                       .summary =
+                                           N_ ("Merge the stacks of marks or samples into a tree"),
+                                       .run = run,
+                                       .options = options };

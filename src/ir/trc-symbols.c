@@ -1,0 +1,224 @@
+#include "ir/trc-symbols.h"
+
+#include "base/trc-arena.h"
+#include "base/trc-binary.h"
+#include "base/trc-hash.h"
+
+/* How many ranges that begin later may lie inside the one that holds an address. */
+#define MAX_NESTED 16
+
+#define MAX_BUILD_ID 64
+
+/* Each takes a file descriptor. */
+#define MAX_OPEN_BINARIES 256
+
+typedef struct
+{
+  TrcAddresses addresses;
+  const char *name;
+  TrcMappedFile file;
+} Entry;
+
+typedef struct
+{
+  gint64 pid;
+  guint64 address;
+  const char *name;
+} Answer;
+
+struct _TrcSymbols
+{
+  GArray *names; /* Entry. */
+  GArray *files; /* Entry. */
+  gboolean is_sorted;
+  GStringChunk *texts;
+  GHashTable *binaries; /* By path, build id and inode; NULL for one that is not at hand. */
+  guint n_open;
+  GHashTable *answers;
+  TrcArena arena;
+};
+
+static guint
+hash_answer (gconstpointer data)
+{
+  const Answer *answer = data;
+
+  return (guint) (trc_key_add ((guint64) answer->pid, answer->address) >> 32);
+}
+
+static gboolean
+answers_equal (gconstpointer data_a, gconstpointer data_b)
+{
+  const Answer *a = data_a, *b = data_b;
+
+  return a->pid == b->pid && a->address == b->address;
+}
+
+static void
+free_binary (gpointer binary)
+{
+  if (binary != NULL)
+    trc_binary_free (binary);
+}
+
+TrcSymbols *
+trc_symbols_new (void)
+{
+  TrcSymbols *self = g_new0 (TrcSymbols, 1);
+
+  self->names = g_array_new (FALSE, FALSE, sizeof (Entry));
+  self->files = g_array_new (FALSE, FALSE, sizeof (Entry));
+  self->texts = g_string_chunk_new (4096);
+  self->binaries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_binary);
+  self->answers = g_hash_table_new (hash_answer, answers_equal);
+  return self;
+}
+
+void
+trc_symbols_free (TrcSymbols *self)
+{
+  g_array_unref (self->names);
+  g_array_unref (self->files);
+  g_string_chunk_free (self->texts);
+  g_hash_table_unref (self->binaries);
+  g_hash_table_unref (self->answers);
+  trc_arena_clear (&self->arena);
+  g_free (self);
+}
+
+static const char *
+keep (TrcSymbols *self, const char *text, gssize length)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, length);
+
+  return g_string_chunk_insert_const (self->texts, valid);
+}
+
+void
+trc_symbols_add_name (TrcSymbols *self, TrcAddresses addresses, const char *name, gsize length)
+{
+  g_array_append_vals (self->names, &(Entry){ addresses, keep (self, name, (gssize) length) }, 1);
+}
+
+void
+trc_symbols_add_file (TrcSymbols *self, TrcAddresses addresses, TrcMappedFile file)
+{
+  g_autofree char *base = g_path_get_basename (*file.path != '\0' ? file.path : "anonymous");
+  g_autofree char *name = *base == '[' ? g_strdup (base) : g_strdup_printf ("[%s]", base);
+
+  file.path = g_string_chunk_insert_const (self->texts, file.path);
+  file.build_id = g_string_chunk_insert_const (self->texts, file.build_id);
+  g_array_append_vals (self->files, &(Entry){ addresses, keep (self, name, -1), file }, 1);
+}
+
+static int
+compare_entries (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcAddresses *a = data_a, *b = data_b;
+
+  if (a->pid != b->pid)
+    return a->pid < b->pid ? -1 : 1;
+
+  return (a->begin > b->begin) - (a->begin < b->begin);
+}
+
+/* Of ranges that begin together the latest wins, as a library may be loaded where another was. */
+static const Entry *
+find_entry (const GArray *entries, gint64 pid, guint64 address)
+{
+  guint low = 0, high = entries->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (compare_entries (&g_array_index (entries, Entry, middle),
+                           &(TrcAddresses){ pid, address }) > 0)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+
+  for (guint i = low; i-- > low - MIN (low, MAX_NESTED);)
+    {
+      const Entry *entry = &g_array_index (entries, Entry, i);
+
+      if (entry->addresses.pid == pid && address < entry->addresses.end)
+        return entry;
+    }
+
+  return pid != TRC_ID_NONE ? find_entry (entries, TRC_ID_NONE, address) : NULL;
+}
+
+static TrcBinary *
+get_binary (TrcSymbols *self, const TrcMappedFile *file)
+{
+  g_autofree char *key =
+      g_strdup_printf ("%s %" G_GUINT64_FORMAT " %s", file->build_id, file->inode, file->path);
+  guint8 build_id[MAX_BUILD_ID];
+  gsize length = MIN (strlen (file->build_id) / 2, MAX_BUILD_ID);
+  TrcBinary *binary;
+
+  if (g_hash_table_lookup_extended (self->binaries, key, NULL, (gpointer *) &binary))
+    return binary;
+
+  if (self->n_open == MAX_OPEN_BINARIES)
+    {
+      g_hash_table_remove_all (self->binaries);
+      self->n_open = 0;
+    }
+
+  for (gsize i = 0; i < length; i++)
+    build_id[i] = (guint8) (g_ascii_xdigit_value (file->build_id[2 * i]) * 16 +
+                            g_ascii_xdigit_value (file->build_id[2 * i + 1]));
+
+  binary = trc_binary_open (file->path, build_id, length, file->inode);
+  self->n_open += binary != NULL;
+  g_hash_table_insert (self->binaries, g_steal_pointer (&key), binary);
+  return binary;
+}
+
+static const char *
+find_name (TrcSymbols *self, gint64 pid, guint64 address, gboolean is_caller)
+{
+  const Entry *entry = find_entry (self->names, pid, address);
+  const char *name;
+  TrcBinary *binary;
+
+  if (entry != NULL)
+    return entry->name;
+
+  entry = find_entry (self->files, pid, address);
+  if (entry == NULL)
+    return "[unknown]";
+
+  binary = get_binary (self, &entry->file);
+  name = binary != NULL
+             ? trc_binary_name_file_offset (binary, address - entry->addresses.begin +
+                                                        entry->file.offset - (is_caller ? 1 : 0))
+             : NULL;
+  return name != NULL ? keep (self, name, -1) : entry->name;
+}
+
+const char *
+trc_symbols_lookup (TrcSymbols *self, gint64 pid, guint64 address, gboolean is_caller)
+{
+  /* No pid is so large that its top bit but one differs from its sign. */
+  Answer probe = { is_caller ? pid ^ ((gint64) 1 << 62) : pid, address };
+  Answer *answer = g_hash_table_lookup (self->answers, &probe);
+
+  if (answer != NULL)
+    return answer->name;
+
+  if (!self->is_sorted)
+    {
+      g_array_sort (self->names, compare_entries);
+      g_array_sort (self->files, compare_entries);
+      self->is_sorted = TRUE;
+    }
+
+  answer = trc_arena_alloc (&self->arena, sizeof *answer);
+  *answer = (Answer){ probe.pid, address, find_name (self, pid, address, is_caller) };
+  g_hash_table_add (self->answers, answer);
+  return answer->name;
+}

@@ -1,0 +1,218 @@
+#include "ui/flame/trc-flame-page.h"
+
+#include <glib/gi18n.h>
+
+#include "ui/flame/trc-flame-view.h"
+#include "ui/statistics/trc-work-bar.h"
+#include "ui/trc-work.h"
+
+struct _TrcFlamePage
+{
+  AdwBin parent_instance;
+
+  TrcFlameView *view;
+  GtkToggleButton *bottom_up_button;
+  GtkToggleButton *samples_button;
+  GtkWidget *source_buttons;
+  GtkWidget *empty_label;
+  TrcWorkBar *work_bar;
+
+  TrcSession *session;
+  TrcStackNames *stack_names;
+  gboolean is_outdated;
+  char *summary;
+  GCancellable *building;
+};
+
+enum
+{
+  PROP_0,
+  PROP_SUMMARY,
+  N_PROPS
+};
+
+static GParamSpec *properties[N_PROPS];
+
+G_DEFINE_FINAL_TYPE (TrcFlamePage, trc_flame_page, ADW_TYPE_BIN)
+
+typedef struct
+{
+  TrcModel *model;
+  TrcMatches *matches;
+  TrcFlameOptions options;
+  TrcProgress progress;
+  TrcFlame *flame;
+} Job;
+
+static void
+run_job (gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  job->flame = trc_flame_new (job->model, job->options, &job->progress, cancellable);
+}
+
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->flame, trc_flame_unref);
+  g_clear_pointer (&job->options.samples, trc_stack_names_unref);
+  trc_matches_unref (job->matches);
+  trc_model_unref (job->model);
+  g_free (job);
+}
+
+static void
+show_flame (TrcFlamePage *self, TrcFlame *flame)
+{
+  g_clear_pointer (&self->summary, g_free);
+  if (flame != NULL && flame->is_truncated)
+    self->summary = g_strdup (_ ("Too many different stacks; some are cut short"));
+  else if (flame != NULL)
+    self->summary =
+        g_strdup (trc_session_get_range (self->session) != NULL ? _ ("The selected range")
+                                                                : _ ("The whole trace"));
+
+  trc_flame_view_show (self->view, flame);
+  gtk_widget_set_visible (self->empty_label, flame != NULL && flame->n_nodes == 1);
+  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SUMMARY]);
+}
+
+static void
+finish_job (gpointer self, gpointer job)
+{
+  trc_work_bar_end (TRC_FLAME_PAGE (self)->work_bar);
+  show_flame (self, ((Job *) job)->flame);
+}
+
+static void
+build (TrcFlamePage *self)
+{
+  static const TrcWork work = { run_job, finish_job, free_job };
+  const TrcRange *range;
+  Job *job;
+
+  self->is_outdated = !gtk_widget_get_mapped (GTK_WIDGET (self));
+  if (self->is_outdated)
+    return;
+
+  range = trc_session_get_range (self->session);
+  job = g_new0 (Job, 1);
+  job->model = trc_model_ref (trc_session_get_model (self->session));
+  job->matches = trc_matches_ref (trc_session_get_matches (self->session));
+  job->options = (TrcFlameOptions){ range != NULL ? *range : TRC_RANGE_ALL, job->matches,
+                                    gtk_toggle_button_get_active (self->samples_button)
+                                        ? trc_stack_names_ref (self->stack_names)
+                                        : NULL,
+                                    gtk_toggle_button_get_active (self->bottom_up_button) };
+
+  trc_work_bar_begin (self->work_bar, _ ("Merging stacks…"), &job->progress);
+  trc_work_start (&work, &self->building, self, job);
+}
+
+static void
+cancelled_cb (TrcFlamePage *self)
+{
+  trc_work_cancel (&self->building);
+  show_flame (self, NULL);
+}
+
+static void
+selected_cb (TrcFlamePage *self)
+{
+  const TrcFlameNode *node = trc_flame_view_get_selected (self->view);
+
+  if (node->depth > 0)
+    (trc_flame_view_get_flame (self->view)->of_samples
+         ? trc_session_reveal_event
+         : trc_session_reveal_mark) (self->session, node->example);
+}
+
+static void
+trc_flame_page_map (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (trc_flame_page_parent_class)->map (widget);
+
+  if (TRC_FLAME_PAGE (widget)->is_outdated)
+    build (TRC_FLAME_PAGE (widget));
+}
+
+static void
+trc_flame_page_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  g_value_set_string (value, TRC_FLAME_PAGE (object)->summary);
+}
+
+static void
+trc_flame_page_dispose (GObject *object)
+{
+  TrcFlamePage *self = TRC_FLAME_PAGE (object);
+
+  if (self->session != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->session, self);
+      trc_work_bar_end (self->work_bar);
+      trc_work_release (self->stack_names, (GDestroyNotify) trc_stack_names_unref);
+    }
+
+  trc_work_cancel (&self->building);
+  g_clear_pointer (&self->summary, g_free);
+  g_clear_object (&self->session);
+
+  G_OBJECT_CLASS (trc_flame_page_parent_class)->dispose (object);
+}
+
+static void
+trc_flame_page_class_init (TrcFlamePageClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  object_class->get_property = trc_flame_page_get_property;
+  object_class->dispose = trc_flame_page_dispose;
+  widget_class->map = trc_flame_page_map;
+
+  properties[PROP_SUMMARY] =
+      g_param_spec_string ("summary", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+
+  g_type_ensure (TRC_TYPE_FLAME_VIEW);
+  g_type_ensure (TRC_TYPE_WORK_BAR);
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/app/tracery/Tracery/flame/trc-flame-page.ui");
+  gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, view);
+  gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, bottom_up_button);
+  gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, samples_button);
+  gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, source_buttons);
+  gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, empty_label);
+  gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, work_bar);
+  gtk_widget_class_bind_template_callback (widget_class, build);
+  gtk_widget_class_bind_template_callback (widget_class, cancelled_cb);
+  gtk_widget_class_bind_template_callback (widget_class, selected_cb);
+}
+
+static void
+trc_flame_page_init (TrcFlamePage *self)
+{
+  self->is_outdated = TRUE;
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+trc_flame_page_new (TrcSession *session)
+{
+  TrcFlamePage *self = g_object_new (TRC_TYPE_FLAME_PAGE, NULL);
+  const TrcModel *model = trc_session_get_model (session);
+
+  self->session = g_object_ref (session);
+  self->stack_names = trc_stack_names_new ();
+  gtk_toggle_button_set_active (self->samples_button, trc_has_stack_samples (model));
+  gtk_widget_set_visible (self->source_buttons,
+                          trc_has_stack_samples (model) && model->n_marks > 0);
+
+  g_signal_connect_swapped (session, "range-changed", G_CALLBACK (build), self);
+  g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (build), self);
+  return GTK_WIDGET (self);
+}

@@ -1,0 +1,397 @@
+#include "ui/flame/trc-flame-view.h"
+
+#include <glib/gi18n.h>
+#include <math.h>
+
+#include "base/trc-text.h"
+#include "ui/canvas/trc-ink.h"
+#include "ui/trc-work.h"
+
+/* In pixels. */
+#define MARGIN 8
+#define MIN_WIDTH 1.5
+#define MIN_ROUNDED_WIDTH 12
+#define MIN_LABEL_WIDTH 24
+#define RADIUS 3
+#define PADDING 4
+
+#define MAX_CHARS 200
+
+/* Deeper boxes are reached by widening one above them. */
+#define MAX_SHOWN_DEPTH 1000u
+
+struct _TrcFlameView
+{
+  GtkWidget parent_instance;
+
+  TrcInk *ink;
+  TrcFlame *flame;
+  guint widened;
+  guint selected;
+};
+
+static guint selected_signal;
+
+G_DEFINE_FINAL_TYPE (TrcFlameView, trc_flame_view, GTK_TYPE_WIDGET)
+
+static GtkAdjustment *
+get_adjustment (TrcFlameView *self)
+{
+  return gtk_scrollable_get_vadjustment (
+      GTK_SCROLLABLE (gtk_widget_get_parent (GTK_WIDGET (self))));
+}
+
+static int
+get_line_height (TrcFlameView *self)
+{
+  return trc_ink_ensure (&self->ink, GTK_WIDGET (self))->lane_height;
+}
+
+/* The widened box has its parent above it, to go back by. */
+static guint
+get_top_depth (const TrcFlameView *self)
+{
+  return self->flame->nodes[self->flame->nodes[self->widened].parent].depth;
+}
+
+graphene_rect_t
+trc_flame_view_locate (TrcFlameView *self, guint index)
+{
+  const TrcFlameNode *node = &self->flame->nodes[index],
+                     *whole = &self->flame->nodes[self->widened];
+  double width = gtk_widget_get_width (GTK_WIDGET (self)) - 2 * MARGIN;
+  double scale = width / (double) MAX (whole->total, 1);
+  double left = CLAMP ((double) (node->offset - whole->offset) * scale, 0, width);
+  double right = CLAMP ((double) (node->offset - whole->offset + node->total) * scale, 0, width);
+  int height = get_line_height (self);
+
+  return trc_rect (MARGIN + left, MARGIN + ((double) node->depth - get_top_depth (self)) * height,
+                   right - left, height - 1);
+}
+
+/* Walks the boxes that are wide enough to see, starting from the widened one. Returns the end of
+ * that one after the last. */
+static guint
+find_next_shown (TrcFlameView *self, guint index, double bottom)
+{
+  const TrcFlameNode *nodes = self->flame->nodes;
+
+  for (index++; index < nodes[self->widened].end;)
+    {
+      graphene_rect_t box = trc_flame_view_locate (self, index);
+
+      if (box.size.width >= MIN_WIDTH && box.origin.y < bottom)
+        break;
+
+      /* The later children of its parent are narrower still. */
+      index = nodes[nodes[index].parent].end;
+    }
+
+  return index;
+}
+
+static void
+draw_box (TrcFlameView *self, GtkSnapshot *snapshot, guint index)
+{
+  const TrcFlameNode *node = &self->flame->nodes[index];
+  graphene_rect_t box = trc_flame_view_locate (self, index);
+  gboolean is_context = index == 0 || index < self->widened;
+  GdkRGBA color = is_context ? self->ink->line : self->ink->palette[node->hash % TRC_N_NAME_COLORS];
+  float left = roundf (box.origin.x);
+  g_autofree char *weight = NULL;
+  g_autofree char *label = NULL;
+
+  box.size.width = MAX (roundf (box.origin.x + box.size.width) - left - 1, 1);
+  box.origin.x = left;
+
+  if (box.size.width >= MIN_ROUNDED_WIDTH)
+    trc_fill_rounded (snapshot, color, box, RADIUS);
+  else
+    trc_fill (snapshot, color, box);
+
+  if (box.size.width < MIN_LABEL_WIDTH)
+    return;
+
+  weight = trc_flame_format_weight (self->flame, node->total);
+  label = g_strconcat (index == 0 ? _ ("All") : node->name, "   ", weight, NULL);
+  graphene_rect_inset (&box, PADDING, 0);
+  trc_pen_draw (is_context ? self->ink->text : self->ink->bar_text, snapshot,
+                (float) trc_pen_measure (self->ink->bar_text, label) <= box.size.width || index == 0
+                    ? label
+                    : node->name,
+                box);
+}
+
+static void
+trc_flame_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  TrcFlameView *self = TRC_FLAME_VIEW (widget);
+  double top = gtk_adjustment_get_value (get_adjustment (self)) - get_line_height (self);
+  double bottom =
+      top + gtk_adjustment_get_page_size (get_adjustment (self)) + get_line_height (self);
+  graphene_rect_t box;
+
+  if (self->flame == NULL || self->flame->n_nodes == 1)
+    return;
+
+  if (self->widened != 0)
+    draw_box (self, snapshot, self->flame->nodes[self->widened].parent);
+
+  for (guint i = self->widened; i < self->flame->nodes[self->widened].end;
+       i = find_next_shown (self, i, bottom))
+    if (trc_flame_view_locate (self, i).origin.y > top)
+      draw_box (self, snapshot, i);
+
+  box = trc_flame_view_locate (self, self->selected);
+  box.size.width = MAX (box.size.width - 1, 1);
+  if (self->selected != 0 || gtk_widget_has_visible_focus (widget))
+    trc_outline (snapshot, self->ink->foreground, *graphene_rect_inset (&box, -1, -1), RADIUS + 1,
+                 2);
+}
+
+static gboolean
+pick (TrcFlameView *self, double x, double y, guint *index)
+{
+  graphene_point_t point = { (float) x, (float) y };
+
+  if (self->flame == NULL || self->flame->n_nodes == 1)
+    return FALSE;
+
+  *index = self->flame->nodes[self->widened].parent;
+  if (y < MARGIN + get_line_height (self))
+    return TRUE;
+
+  for (*index = self->widened; *index < self->flame->nodes[self->widened].end;
+       *index = find_next_shown (self, *index, y))
+    {
+      graphene_rect_t box = trc_flame_view_locate (self, *index);
+
+      box.size.height++;
+      if (graphene_rect_contains_point (&box, &point))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+static char *
+describe (const TrcFlame *flame, guint index)
+{
+  const TrcFlameNode *node = &flame->nodes[index];
+  g_autofree char *name = trc_text_to_line (index == 0 ? _ ("All") : node->name, MAX_CHARS);
+  g_autofree char *total = trc_flame_format_weight (flame, node->total);
+  g_autofree char *self = trc_flame_format_weight (flame, node->self);
+  g_autofree char *count = trc_format_count (node->count);
+  g_autofree char *marks = g_strdup_printf (ngettext ("%s mark", "%s marks", node->count), count);
+
+  /* Translators: a name, its time or samples, their share, and how much of them is its own. */
+  g_autofree char *text = g_strdup_printf (
+      _ ("%s\n%s, %.1f%% of all\nSelf: %s"), name, total,
+      100.0 * (double) node->total / (double) MAX (flame->nodes[0].total, 1), self);
+
+  return g_strjoin ("\n", text, flame->of_samples || index == 0 ? NULL : marks, NULL);
+}
+
+static gboolean
+trc_flame_view_query_tooltip (GtkWidget *widget,
+                              int x,
+                              int y,
+                              gboolean by_keyboard,
+                              GtkTooltip *tooltip)
+{
+  TrcFlameView *self = TRC_FLAME_VIEW (widget);
+  g_autofree char *text = NULL;
+  guint index;
+
+  if (by_keyboard || !pick (self, x, y, &index))
+    return FALSE;
+
+  text = describe (self->flame, index);
+  gtk_tooltip_set_text (tooltip, text);
+  return TRUE;
+}
+
+static void
+widen (TrcFlameView *self, guint index)
+{
+  self->widened = index;
+  gtk_adjustment_set_value (get_adjustment (self), 0);
+  gtk_widget_queue_resize (GTK_WIDGET (self));
+}
+
+static void
+select_box (TrcFlameView *self, guint index)
+{
+  g_autofree char *text = describe (self->flame, index);
+  graphene_rect_t box;
+
+  if (index < self->widened || index >= self->flame->nodes[self->widened].end)
+    widen (self, index < self->widened && self->flame->nodes[index].end > self->widened
+                     ? index
+                     : self->flame->nodes[index].parent);
+
+  self->selected = index;
+  box = trc_flame_view_locate (self, index);
+  gtk_adjustment_clamp_page (get_adjustment (self), box.origin.y - MARGIN,
+                             box.origin.y + box.size.height + MARGIN);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
+                                  -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  g_signal_emit (self, selected_signal, 0);
+}
+
+static void
+pressed_cb (TrcFlameView *self, int n_presses, double x, double y)
+{
+  guint index;
+
+  gtk_widget_grab_focus (GTK_WIDGET (self));
+
+  /* The first press may have moved the boxes. */
+  if (n_presses == 2 && self->flame != NULL)
+    widen (self, self->selected);
+  else if (pick (self, x, y, &index))
+    select_box (self, index);
+}
+
+/* Returns @index if it is the first child. */
+static guint
+find_previous_sibling (const TrcFlameNode *nodes, guint index)
+{
+  guint found = index - 1;
+
+  if (index == 0 || found == nodes[index].parent)
+    return index;
+
+  while (nodes[found].parent != nodes[index].parent)
+    found = nodes[found].parent;
+
+  return found;
+}
+
+static gboolean
+key_pressed_cb (TrcFlameView *self, guint key, guint code, GdkModifierType modifiers)
+{
+  const TrcFlameNode *nodes = self->flame != NULL ? self->flame->nodes : NULL;
+  guint index = self->selected;
+
+  if (nodes == NULL || (modifiers & gtk_accelerator_get_default_mod_mask ()) != 0)
+    return GDK_EVENT_PROPAGATE;
+
+  if (key == GDK_KEY_Up)
+    select_box (self, nodes[index].parent);
+  else if (key == GDK_KEY_Down)
+    select_box (self, MIN (index + 1, nodes[index].end - 1));
+  else if (key == GDK_KEY_Left)
+    select_box (self, find_previous_sibling (nodes, index));
+  else if (key == GDK_KEY_Right)
+    select_box (self, nodes[index].end < nodes[nodes[index].parent].end ? nodes[index].end : index);
+  else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
+    widen (self, index);
+  else if (key == GDK_KEY_Escape && self->widened != 0)
+    widen (self, 0);
+  else
+    return GDK_EVENT_PROPAGATE;
+
+  return GDK_EVENT_STOP;
+}
+
+static void
+trc_flame_view_measure (GtkWidget *widget,
+                        GtkOrientation orientation,
+                        int for_size,
+                        int *minimum,
+                        int *natural,
+                        int *minimum_baseline,
+                        int *natural_baseline)
+{
+  TrcFlameView *self = TRC_FLAME_VIEW (widget);
+
+  if (orientation == GTK_ORIENTATION_VERTICAL && self->flame != NULL)
+    *minimum = *natural =
+        2 * MARGIN +
+        get_line_height (self) *
+            (int) MIN (self->flame->max_depth + 1 - get_top_depth (self), MAX_SHOWN_DEPTH);
+}
+
+/* Only what is in sight is drawn. */
+static void
+trc_flame_view_realize (GtkWidget *widget)
+{
+  GTK_WIDGET_CLASS (trc_flame_view_parent_class)->realize (widget);
+
+  g_signal_connect_object (get_adjustment (TRC_FLAME_VIEW (widget)), "value-changed",
+                           G_CALLBACK (gtk_widget_queue_draw), widget, G_CONNECT_SWAPPED);
+  g_signal_connect_object (get_adjustment (TRC_FLAME_VIEW (widget)), "changed",
+                           G_CALLBACK (gtk_widget_queue_draw), widget, G_CONNECT_SWAPPED);
+}
+
+static void
+release_flame (TrcFlameView *self)
+{
+  if (self->flame != NULL)
+    trc_work_release (g_steal_pointer (&self->flame), (GDestroyNotify) trc_flame_unref);
+}
+
+static void
+trc_flame_view_finalize (GObject *object)
+{
+  release_flame (TRC_FLAME_VIEW (object));
+  g_clear_pointer (&TRC_FLAME_VIEW (object)->ink, trc_ink_free);
+
+  G_OBJECT_CLASS (trc_flame_view_parent_class)->finalize (object);
+}
+
+static void
+trc_flame_view_class_init (TrcFlameViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = trc_flame_view_finalize;
+  widget_class->snapshot = trc_flame_view_snapshot;
+  widget_class->measure = trc_flame_view_measure;
+  widget_class->realize = trc_flame_view_realize;
+  widget_class->query_tooltip = trc_flame_view_query_tooltip;
+
+  selected_signal = g_signal_new ("selected", TRC_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+  gtk_widget_class_set_css_name (widget_class, "flame");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+}
+
+static void
+trc_flame_view_init (TrcFlameView *self)
+{
+  GtkEventController *click = GTK_EVENT_CONTROLLER (gtk_gesture_click_new ());
+  GtkEventController *keys = gtk_event_controller_key_new ();
+
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (pressed_cb), self);
+  g_signal_connect_swapped (keys, "key-pressed", G_CALLBACK (key_pressed_cb), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), click);
+  gtk_widget_add_controller (GTK_WIDGET (self), keys);
+
+  g_object_set (self, "focusable", TRUE, "has-tooltip", TRUE, NULL);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Flame Graph"), -1);
+}
+
+void
+trc_flame_view_show (TrcFlameView *self, TrcFlame *flame)
+{
+  release_flame (self);
+  self->flame = flame != NULL ? trc_flame_ref (flame) : NULL;
+  self->selected = 0;
+  widen (self, 0);
+}
+
+TrcFlame *
+trc_flame_view_get_flame (TrcFlameView *self)
+{
+  return self->flame;
+}
+
+const TrcFlameNode *
+trc_flame_view_get_selected (TrcFlameView *self)
+{
+  return &self->flame->nodes[self->selected];
+}
