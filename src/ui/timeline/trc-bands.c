@@ -6,8 +6,9 @@
 #define NO_BAND G_MAXUINT
 #define MAX_STUCK_SHARE 0.7
 
-/* More frame sources than this get a heading, to fold them away by. */
+/* Of more frame sources than the first, all but the best few start folded away. */
 #define FEW_SOURCES 3
+#define BEST_SOURCES 2
 
 struct _TrcBands
 {
@@ -33,6 +34,7 @@ trc_bands_new (TrcLayout *layout)
   TrcBands *self = g_new0 (TrcBands, 1);
 
   self->layout = layout;
+  self->frames_are_folded = TRUE;
   self->outline = trc_layout_get_outline (layout);
   self->bands = g_array_new (FALSE, FALSE, sizeof (TrcBand));
   self->bands_by_item = g_new (guint, self->outline->n_items);
@@ -101,12 +103,18 @@ add_frame_sources (TrcBands *self)
 {
   guint n_sources = self->frames != NULL ? self->frames->sources->len : 0;
 
-  if (n_sources > FEW_SOURCES)
-    add_band (self, get_heading (self, NULL, self->frames_are_folded));
+  for (guint i = 0; i < n_sources; i++)
+    {
+      if (n_sources > FEW_SOURCES && i == BEST_SOURCES)
+        {
+          add_band (self, get_heading (self, NULL, self->frames_are_folded));
+          if (self->frames_are_folded)
+            return;
+        }
 
-  for (guint i = 0; i < n_sources && !(n_sources > FEW_SOURCES && self->frames_are_folded); i++)
-    add_band (self, (TrcBand){ TRC_BAND_FRAMES, .source = self->frames->sources->pdata[i],
-                               .height = floor (2.6 * self->lane_height) + TRC_BAND_PADDING });
+      add_band (self, (TrcBand){ TRC_BAND_FRAMES, .source = self->frames->sources->pdata[i],
+                                 .height = floor (2.6 * self->lane_height) + TRC_BAND_PADDING });
+    }
 }
 
 static void

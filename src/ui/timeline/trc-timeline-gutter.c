@@ -52,8 +52,8 @@ draw_heading (const TrcPass *pass, const TrcBand *band)
     }
   else
     {
-      name =
-          band->item != NULL ? trc_process_dup_name (band->item->process) : g_strdup (_ ("Frames"));
+      name = band->item != NULL ? trc_process_dup_name (band->item->process)
+                                : g_strdup (_ ("More Frames"));
       detail = band->item != NULL ? describe_heading (pass->timeline->model, band) : g_strdup ("");
     }
 
