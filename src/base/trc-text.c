@@ -53,6 +53,10 @@ trc_format_quantity (double value, const char *unit)
   if (g_strcmp0 (unit, "B") == 0 && value >= 0 && value < 1e18)
     return g_format_size ((guint64) value);
 
+  if (g_strcmp0 (unit, "kHz") == 0 && size >= 1000)
+    return size >= 1e6 ? trc_format_quantity (value / 1e6, "GHz")
+                       : trc_format_quantity (value / 1000, "MHz");
+
   if (size < 1e15 && (size >= 1000 || value == floor (value)))
     number = g_strdup_printf ("%'.0f", value);
   else

@@ -67,6 +67,13 @@ add_own_rows (TrcBlame *self)
     if (is_work (rows->pdata[i]) && is_working_thread (producer, rows->pdata[i]))
       trc_cover_add_row (&self->own, rows->pdata[i]);
 
+  /* Where those threads mark nothing, the scheduler still tells whether they ran or waited. */
+  for (guint i = 0, n_marked = self->own.cursors->len;
+       i < rows->len && producer != NULL && n_marked == 0; i++)
+    if (((const TrcRow *) rows->pdata[i])->of_states &&
+        is_working_thread (producer, rows->pdata[i]))
+      trc_cover_add_row (&self->own, rows->pdata[i]);
+
   self->works_elsewhere = self->own.cursors->len > 0 || frames_row->is_of_display;
 
   /* An async frame has its stages below it. */

@@ -61,6 +61,7 @@ measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
           position < self->slow.end && trc_frame_source_get_slow (source, position)->index == i
               ? trc_frame_source_get_slow (source, position++)
               : NULL;
+      guint bin = get_bin (source, slow != NULL ? trc_range_get_length (slow->time) : work_ns);
 
       /* Between instants, the first frame and an idle time are no work. */
       if (source->is_instants && slow == NULL &&
@@ -69,8 +70,8 @@ measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
 
       works_ns[length++] = work_ns;
       self->max_ns = MAX (self->max_ns, work_ns);
-      self->histogram[get_bin (source,
-                               slow != NULL ? trc_range_get_length (slow->time) : work_ns)]++;
+      self->histogram[bin]++;
+      self->slow_histogram[bin] += slow != NULL;
     }
 
   if (length == 0)

@@ -33,8 +33,9 @@ typedef struct
   gint64 p99_ns;
   gint64 max_ns;
 
-  guint histogram[TRC_N_BINS]; /* Late frames count with their gap. */
-  GArray *causes;              /* TrcCauseTotal, the costliest first, without start-up. */
+  guint histogram[TRC_N_BINS];      /* Late frames count with their gap. */
+  guint slow_histogram[TRC_N_BINS]; /* Those of them that are slow. */
+  GArray *causes;                   /* TrcCauseTotal, the costliest first, without start-up. */
 } TrcFrameSummary;
 
 TrcFrameSummary *

@@ -343,7 +343,8 @@ trc_frame_source_judge (TrcFrameSource *source, GCancellable *cancellable)
   find_typical (&self, good, TRUE);
 
   find_slow_frames (&self, cancellable);
-  flag_startup (source);
+  if (source->reports == NULL)
+    flag_startup (source);
   index_slow_frames (source);
   return score (source);
 }

@@ -56,20 +56,20 @@ add_list (GtkBox *box, TrcSession *session, TrcFlowSide far_side, const char *ti
   const guint32 *flows =
       trc_session_get_flows (session, trc_flow_side_get_other (far_side), &n_flows);
   GtkListBox *list;
-  GtkBox *card;
 
   if (n_flows == 0)
     return;
 
-  card = trc_facts_add_card (box, title);
+  trc_facts_add_heading (box, title);
   list = trc_link_list_new ();
   g_signal_connect_object (list, "row-activated", G_CALLBACK (row_activated_cb), session,
                            G_CONNECT_SWAPPED);
-  gtk_box_append (card, GTK_WIDGET (list));
+  gtk_widget_add_css_class (GTK_WIDGET (list), "boxed-list");
+  gtk_box_append (box, GTK_WIDGET (list));
 
   for (guint i = 0; i < MIN (n_flows, MAX_LISTED); i++)
     add_flow (list, trc_session_get_model (session), flows[i], far_side);
-  trc_facts_add_rest (card, n_flows, MIN (n_flows, MAX_LISTED));
+  trc_facts_add_rest (box, n_flows, MIN (n_flows, MAX_LISTED));
 }
 
 void

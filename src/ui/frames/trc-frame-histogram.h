@@ -6,4 +6,4 @@
 #include "ui/statistics/trc-histogram-view.h"
 
 void
-trc_frame_histogram_set (TrcHistogramView *view, const guint counts[TRC_N_BINS], gint64 budget_ns);
+trc_frame_histogram_set (TrcHistogramView *view, const TrcFrameSummary *summary, gint64 budget_ns);

@@ -121,7 +121,7 @@ finish_job (gpointer owner, gpointer data)
   TrcFramesPage *self = owner;
   const Job *job = data;
 
-  trc_frame_histogram_set (self->histogram, job->summary->histogram, job->source->budget_ns);
+  trc_frame_histogram_set (self->histogram, job->summary, job->source->budget_ns);
   show_figures (self, job->summary);
   show_causes (self, job->source, job->summary->causes);
 }

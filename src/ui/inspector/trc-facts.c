@@ -14,9 +14,13 @@ static GtkLabel *
 new_label (const char *text, float xalign)
 {
   g_autofree char *line = trc_text_to_line (text, MAX_CHARS);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
 
-  return g_object_new (GTK_TYPE_LABEL, "label", line, "xalign", xalign, "yalign", 0.0, "wrap", TRUE,
-                       "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 20, NULL);
+  /* A hyphen would pass for a part of an identifier. */
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  return g_object_new (GTK_TYPE_LABEL, "label", line, "attributes", attributes, "xalign", xalign,
+                       "yalign", 0.0, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
+                       "max-width-chars", 20, NULL);
 }
 
 GtkLabel *

@@ -11,6 +11,8 @@
 #include "ui/inspector/trc-standing-card.h"
 #include "ui/trc-work.h"
 
+#define MAX_ENVIRONMENT 20
+
 struct _TrcInspector
 {
   AdwBin parent_instance;
@@ -107,7 +109,10 @@ add_constants (GtkBox *box, const TrcTag *tag)
                                         &trace->trace_class->base.attributes, &trace->attributes };
 
   add_attribute_card (box, _ ("Attributes"), attributes, G_N_ELEMENTS (attributes));
-  add_attribute_card (box, _ ("Environment"), &(const TrcAttributes *){ &trace->environment }, 1);
+
+  /* A browser states pages of it, which is slow to lay out. Trace Details has it all. */
+  if (trc_attributes_get_length (&trace->environment) <= MAX_ENVIRONMENT)
+    add_attribute_card (box, _ ("Environment"), &(const TrcAttributes *){ &trace->environment }, 1);
 }
 
 static void
@@ -201,7 +206,8 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
   else
     trc_facts_add (card, _ ("Time"), C_ ("time", "unknown"));
 
-  if (self->event.tag->stream->stream_class->clock_class != NULL)
+  if (self->event.tag->stream->stream_class->clock_class != NULL &&
+      (gint64) self->event.clock.cycles != self->event.clock.time_ns)
     trc_facts_take (card, _ ("Cycles"),
                     g_strdup_printf ("%" G_GUINT64_FORMAT, self->event.clock.cycles));
   if (mark != NULL && mark->tag->name != self->event.tag->name)

@@ -21,6 +21,7 @@ struct _TrcHistogramView
   TrcHistogram bars;
   TrcHistogram before; /* It has no bins unless it is shown. */
   guint budget_bin;
+  guint n_slow[TRC_MAX_BINS];
   guint pointed_bin;
   TrcInk *ink;
 };
@@ -143,8 +144,6 @@ draw_outline (TrcHistogramView *self, GtkSnapshot *snapshot, const double *heigh
 static GdkRGBA
 get_bar_color (TrcHistogramView *self, guint bin)
 {
-  if (bin >= self->budget_bin)
-    return self->ink->strong_palette[TRC_COLOR_ERROR];
 
   return trc_color_fade (self->ink->accent_fill, bin == self->pointed_bin ? 1 : 0.55f);
 }
@@ -169,6 +168,10 @@ trc_histogram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
       trc_fill (snapshot, get_bar_color (self, bin),
                 trc_rect (x, bottom - heights[0][bin], width, heights[0][bin]));
+      if (self->budget_bin != TRC_NO_BIN && self->n_slow[bin] > 0)
+        trc_fill (snapshot, ink->strong_palette[TRC_COLOR_ERROR],
+                  trc_rect (x, bottom - heights[0][bin], width,
+                            ceil (heights[0][bin] * self->n_slow[bin] / self->bars.counts[bin])));
       if (bin == self->pointed_bin)
         trc_ink_draw_sign (ink, snapshot, TRC_SIGN_UNFOLDED, x + width / 2,
                            bottom - heights[0][bin] - POINTER_HEIGHT / 2.0);
@@ -328,9 +331,10 @@ trc_histogram_view_overlay (TrcHistogramView *self, const TrcHistogram *before)
 }
 
 void
-trc_histogram_view_set_budget (TrcHistogramView *self, guint bin)
+trc_histogram_view_set_budget (TrcHistogramView *self, guint bin, const guint *n_slow)
 {
   self->budget_bin = bin;
+  memcpy (self->n_slow, n_slow, self->bars.n_bins * sizeof *n_slow);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

@@ -21,7 +21,8 @@ void trc_histogram_view_set (TrcHistogramView *self, const TrcHistogram *histogr
  * each histogram's marks. */
 void trc_histogram_view_overlay (TrcHistogramView *self, const TrcHistogram *before);
 
-/* The bars count frames, and those from @bin on are over their budget. */
-void trc_histogram_view_set_budget (TrcHistogramView *self, guint bin);
+/* The bars count frames, and those from @bin on are over their budget. @n_slow has, for each bar,
+ * how many of its frames are slow. */
+void trc_histogram_view_set_budget (TrcHistogramView *self, guint bin, const guint *n_slow);
 
 void trc_histogram_view_point_at (TrcHistogramView *self, guint bin);

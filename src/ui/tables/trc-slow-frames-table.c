@@ -40,7 +40,9 @@ dup_verdict (TrcSession *session, guint32 position)
   const TrcSlowFrame *frame = get_frame (session, position);
   g_autofree char *report = trc_frame_source_describe_report (get_source (session), frame->index);
 
-  if (report != NULL && !frame->is_startup)
+  if (trc_frame_source_get_report (get_source (session), frame->index).jank != NULL)
+    return g_strdup (C_ ("frame", "Janky"));
+  if (report != NULL)
     return g_steal_pointer (&report);
 
   return g_strdup (frame->is_startup ? C_ ("frame", "Start-up")
@@ -53,9 +55,13 @@ dup_cause (TrcSession *session, guint32 position)
 {
   const TrcCause *cause =
       trc_frame_source_get_cause (get_source (session), get_frame (session, position), 0);
+  const char *jank =
+      trc_frame_source_get_report (get_source (session), get_frame (session, position)->index).jank;
+  g_autofree char *title =
+      cause != NULL ? trc_cause_dup_title (cause, trc_session_get_model (session)) : NULL;
 
-  return cause != NULL ? trc_cause_dup_title (cause, trc_session_get_model (session))
-                       : g_strdup ("");
+  return jank != NULL ? g_strjoin (" · ", jank, title, NULL)
+                      : g_strdup (title != NULL ? title : "");
 }
 
 static gpointer
@@ -122,7 +128,7 @@ get_name (TrcSession *session, guint32 position)
 static const TrcTableColumn columns[] = {
   { N_ ("Frame"), 7, TRUE, TRC_ORDER_TIME, dup_index },
   { N_ ("Duration"), 9, TRUE, TRC_ORDER_DURATION, dup_duration },
-  { N_ ("Kind"), 12, FALSE, TRC_ORDER_TYPE, dup_verdict },
+  { N_ ("Kind"), 10, FALSE, TRC_ORDER_TYPE, dup_verdict },
   { N_ ("Cause"), 0, FALSE, TRC_ORDER_NAME, dup_cause },
 };
 

@@ -11,6 +11,7 @@
 #define MINOR_SHARE 0.05
 
 #define MAX_OPEN_ASYNC_LANES 12
+#define MAX_OPEN_CPU_COUNTERS 3
 
 /* A silence of this share of the trace, with less than that share of the marks beyond it. */
 #define LONG_SILENCE 0.25
@@ -80,12 +81,29 @@ fold_minor_rows (const TrcModel *model, TrcFolds *folds)
     }
 }
 
+/* They come before all processes, and a graph for each CPU would push those out of sight. */
+static void
+fold_cpu_counters (const TrcModel *model, TrcFolds *folds)
+{
+  guint n_counters = 0;
+
+  for (guint i = 0; i < model->rows->len && model->processes->len > 1; i++)
+    {
+      const TrcRow *row = model->rows->pdata[i];
+
+      if (row->type == TRC_ROW_COUNTER && trc_process_is_of_cpus (row->process) &&
+          ++n_counters > MAX_OPEN_CPU_COUNTERS)
+        g_hash_table_add (folds->headings[TRC_SECTION_COUNTERS], row->process);
+    }
+}
+
 void
 trc_first_screen_choose_folds (const TrcModel *model, TrcFolds *folds)
 {
   for (guint i = 0; i < model->processes->len; i++)
     g_hash_table_add (folds->headings[TRC_SECTION_SUMMARIES], model->processes->pdata[i]);
 
+  fold_cpu_counters (model, folds);
   fold_the_rest (model, folds);
   if (model->lanes->len > MANY_LANES)
     fold_minor_rows (model, folds);
