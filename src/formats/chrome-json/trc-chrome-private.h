@@ -130,7 +130,8 @@ const char *trc_chrome_find_event (const char *from, const char *limit, const ch
 /* trc-chrome-event.c */
 void
 trc_chrome_report (TrcChromeHarvest *self, const char *description, const char *at, gsize n_lost);
-void trc_chrome_take_event (TrcChromeHarvest *self, const TrcChromeRecord *record, const char *at);
+void
+trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record, const char *at);
 
 /* trc-chrome-scan.c */
 void trc_chrome_scan (TrcSource *source, TrcIntake *intake);
