@@ -6,6 +6,7 @@ ui_sources = files(
   'compare/trc-compare-window.c',
   'compare/trc-comparison-view.c',
   'export/trc-picture.c',
+  'export/trc-pixel-paths.c',
   'export/trc-save.c',
   'export/trc-svg.c',
   'flame/trc-flame-page.c',

@@ -121,6 +121,26 @@ test_a_note_is_edited_listed_and_deleted (void **state)
 }
 
 static void
+test_the_menu_adds_a_note_where_it_opened (void **state)
+{
+  GtkWidget *timeline;
+  const GArray *all;
+
+  trc_driver_open (*state, save_trace ("run", 0));
+  timeline = trc_driver_find (*state, TRC_TYPE_TIMELINE);
+  add_note (*state, 0, "a");
+
+  trc_driver_point (timeline, trc_timeline_locate_time (TRC_TIMELINE (timeline), 1500 * MS), 200);
+  trc_driver_send (*state, "click 3");
+  trc_driver_click (trc_driver_find_text (timeline, "Add Note"));
+  trc_driver_send (*state, "key b Return");
+
+  all = trc_notes_get_all (trc_session_get_notes (trc_window_get_session (*state)));
+  assert_int_equal (all->len, 2);
+  assert_in_range (g_array_index (all, TrcPlacedNote, 1).time.end_ns, 1490 * MS, 1510 * MS);
+}
+
+static void
 test_closing_keeps_what_is_being_typed (void **state)
 {
   const char *path = save_trace ("run", 0);
@@ -276,6 +296,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_a_note_stays_with_the_content),
     WINDOW_TEST (test_a_note_is_edited_listed_and_deleted),
+    WINDOW_TEST (test_the_menu_adds_a_note_where_it_opened),
     WINDOW_TEST (test_closing_keeps_what_is_being_typed),
     WINDOW_TEST (test_tabs_and_processes_share_notes),
     WINDOW_TEST (test_notes_follow_their_trace_when_merged),

@@ -50,6 +50,13 @@ read_note (GKeyFile *file, const char *group, GError **error)
   if (*error != NULL)
     return NULL;
 
+  if (*text == '\0')
+    {
+      g_set_error_literal (error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_DAMAGED,
+                           _ ("The note has no text"));
+      return NULL;
+    }
+
   if (strlen (trace) != TRC_FINGERPRINT_LENGTH ||
       strspn (trace, "0123456789abcdefABCDEF") != TRC_FINGERPRINT_LENGTH)
     {

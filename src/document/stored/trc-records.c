@@ -123,9 +123,13 @@ check_heading (const TrcRecordKind *kind, const Stretch *stretch, GError **error
   g_autofree char *group = load_stretch (stretch, file, &fault);
   gint64 version = trc_record_get_number (file, kind->heading, "version", 1, G_MAXINT64, &fault);
 
-  if (fault != NULL)
+  if (fault != NULL && g_strcmp0 (group, kind->heading) == 0)
     g_set_error (error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_FOREIGN,
-                 _ ("It does not begin with [%s] and a version, as lines of UTF-8"), kind->heading);
+                 _ ("Its version cannot be read: %s"), fault->message);
+  else if (fault != NULL)
+    g_set_error (error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_FOREIGN,
+                 _ ("It must begin with [%s], and be UTF-8 with lines that end in LF or CRLF"),
+                 kind->heading);
   else if (version > TRC_RECORDS_VERSION)
     g_set_error_literal (error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_NEWER,
                          _ ("It was written by a newer version of Tracery"));

@@ -5,6 +5,7 @@
 #include "ui/timeline/trc-counter-painter.h"
 #include "ui/timeline/trc-timeline-private.h"
 
+#define PIN_X 9
 #define EXPANDER_X 13
 #define HEADING_X 24
 #define ROW_INDENT 10
@@ -111,8 +112,7 @@ draw_row_name (const TrcPass *pass, const TrcBand *band)
   line = trc_rect (x, y, pass->plot.left - x - 4, ink->lane_height - 1);
 
   if (band->item->choices.pin > 0)
-    trc_ink_draw_sign (ink, pass->snapshot, TRC_SIGN_PIN, EXPANDER_X - 2,
-                       y + ink->lane_height / 2.0);
+    trc_ink_draw_sign (ink, pass->snapshot, TRC_SIGN_PIN, PIN_X, y + ink->lane_height / 2.0);
   if (band->can_fold)
     trc_ink_draw_sign (ink, pass->snapshot, band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED,
                        EXPANDER_X + ROW_INDENT, y + ink->lane_height / 2.0);

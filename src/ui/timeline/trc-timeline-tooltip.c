@@ -92,6 +92,10 @@ trc_timeline_query_tooltip (GtkWidget *widget,
   g_autoptr (GString) markup = g_string_new (NULL);
   TrcHit hit = trc_timeline_pick (self, x, y);
 
+  /* It would cover the menu. */
+  if (self->menu != NULL && gtk_widget_get_visible (self->menu))
+    return FALSE;
+
   if (by_keyboard || hit.band == NULL || hit.band->type == TRC_BAND_HIDDEN_ROWS)
     return FALSE;
 
