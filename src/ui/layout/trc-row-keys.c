@@ -71,10 +71,8 @@ says_too_little (const char *name)
 
 /* A name that a trace gives, such as "GPU Process" or "ksoftirqd/0", has nothing to cut off. */
 static gboolean
-has_path_or_arguments (const TrcProcess *process)
+has_path_or_arguments (const TrcProcess *process, const char *line)
 {
-  const char *line = process->command_line;
-
   return !process->is_named_by_thread || *line == '/' || *line == '.' ||
          strstr (line, " -") != NULL;
 }
@@ -91,7 +89,8 @@ dup_program_name (const TrcProcess *process)
   if (name == NULL)
     return NULL;
   if (!says_too_little (name))
-    return has_path_or_arguments (process) ? g_steal_pointer (&name) : g_steal_pointer (&line);
+    return has_path_or_arguments (process, line) ? g_steal_pointer (&name)
+                                                 : g_steal_pointer (&line);
 
   for (guint i = 1; words[i] != NULL; i++)
     if (*words[i] != '-' && *words[i] != '\0')
