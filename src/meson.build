@@ -32,5 +32,6 @@ core_dep = declare_dependency(
   include_directories: includes,
 )
 
+subdir('libtracery')
 subdir('cli')
 subdir('ui')

@@ -124,6 +124,28 @@ foreach name : window_tests
   )
 endforeach
 
+if get_option('introspection')
+  library_dir = meson.project_build_root() / 'src/libtracery'
+  test(
+    'libtracery/test-libtracery',
+    executable('test_libtracery', 'libtracery/test-libtracery.c', dependencies: support_dep, link_with: libtracery),
+    env: test_env + {
+      'EXAMPLES': meson.project_source_root() / 'examples',
+      'GI_TYPELIB_PATH': library_dir,
+      'GJS': find_program('gjs').full_path(),
+      'LD_LIBRARY_PATH': library_dir,
+      'LIBTRACERY': libtracery.full_path(),
+      'NM': find_program('nm').full_path(),
+      # The system's own, which is the one that has PyGObject.
+      'PYTHON': find_program('/usr/bin/python3', 'python3').full_path(),
+      'RUBY': find_program('ruby').full_path(),
+    },
+    depends: libtracery_gir,
+    timeout: 300,
+    suite: 'unit',
+  )
+endif
+
 test('layout', find_program('test-layout.py'), suite: 'unit')
 
 foreach name : ['filter', 'frames', 'rows', 'statistics', 'timeline']

@@ -17,6 +17,7 @@ MAY_INCLUDE = {
     "model": {"base", "ir"},
     "document": CORE | {"formats"},
     "analysis": CORE | {"document"},
+    "libtracery": CORE | {"document", "analysis", "capture"},
     "cli": CORE | {"document", "analysis"},
     "ui": CORE | {"document", "analysis"},
 }

@@ -141,7 +141,7 @@ test_the_graph_agrees_with_brute_force (void **state)
       g_autoptr (GRand) random = g_rand_new_with_seed (seed);
       g_autoptr (GString) text = g_string_new ("[");
       g_autoptr (TrcDocument) document = NULL;
-      g_autoptr (TrcFilter) filter = trc_filter_parse ("not name=b", NULL, NULL);
+      g_autoptr (TrcFilter) filter = trc_filter_parse ("not name=b", &(TrcFilterPlace){ 0 }, NULL);
       g_autoptr (TrcMatches) matches = NULL;
       g_autoptr (GHashTable) expected = NULL;
       g_autoptr (TrcFlame) flame = NULL;

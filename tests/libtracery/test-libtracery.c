@@ -1,0 +1,186 @@
+#include "libtracery/tracery.h"
+#include "support/trc-json-trace.h"
+
+/* The test has its own copy of the loader's types, so it must not load a trace itself. */
+
+static const char *
+save_trace (void)
+{
+  g_autoptr (GString) text =
+      g_string_new ("[{'ph':'i','name':'start','pid':4,'tid':5,'ts':1,'cat':'app','args':{'detail':"
+                    "'a\\nb','list':[-2,1.5,true,null]}},"
+                    "{'ph':'C','name':'heap','pid':4,'ts':2,'args':{'value':3}},{'ph':'C','name':'"
+                    "heap','pid':4,'ts':3,'args':{'value':7}},"
+                    "{'ph':'B','name':'endless','pid':'text','ts':4},{'ph':'X','name':'lost'}");
+
+  for (int i = 0; i < 40; i++)
+    g_string_append_printf (text, ",{'ph':'X','name':'frame','pid':4,'tid':5,'ts':%d,'dur':%d}",
+                            1000 + 16000 * i + (i > 30 ? 16000 : 0), i == 30 ? 30000 : 2000);
+
+  return trc_json_trace_save (
+      g_string_append (text, ",{'ph':'X','name':'layout','pid':4,'tid':5,'ts':481000,'dur':28000}]")
+          ->str);
+}
+
+static TraceryDocument *
+open_document (void)
+{
+  TraceryDocument *document =
+      tracery_document_open ((const char *[]){ save_trace (), NULL }, NULL, NULL);
+
+  assert_non_null (document);
+  return document;
+}
+
+/* Frees @list. */
+static gpointer
+take_item (TraceryList *list, guint index)
+{
+  GObject *item = tracery_list_dup_item (list, index);
+
+  g_object_unref (list);
+  return item;
+}
+
+static void
+test_a_mark_outlasts_its_list_and_document (void **state)
+{
+  TraceryDocument *document = open_document ();
+  g_autoptr (TraceryMark) start =
+      take_item (tracery_document_list_marks (document, NULL, NULL, NULL), 0);
+  g_autoptr (TraceryMark) endless =
+      take_item (tracery_document_list_marks (document, NULL, NULL, NULL), 1);
+  g_autoptr (TraceryMark) layout =
+      take_item (tracery_document_list_marks (document, "name=layout", NULL, NULL), 0);
+
+  assert_int_equal (tracery_document_get_begin (document), 1 * US);
+  assert_int_equal (tracery_document_get_end (document), 643 * MS);
+  g_object_unref (document);
+
+  assert_made_string (tracery_mark_dup_message (start), "a\nb");
+  assert_int_equal (tracery_mark_get_duration (endless), -1);
+  assert_int_equal (tracery_mark_get_pid (endless), -1);
+  assert_string_equal (tracery_mark_get_group (layout), "Thread 5");
+  assert_int_equal (tracery_mark_get_time (layout), 481 * MS);
+  assert_int_equal (tracery_mark_get_depth (layout), 1);
+  assert_int_equal (tracery_mark_get_tid (layout), 5);
+}
+
+static void
+test_fields_are_found_by_scope_name_index_and_path (void **state)
+{
+  g_autoptr (TraceryDocument) document = open_document ();
+  g_autoptr (TraceryMark) mark =
+      take_item (tracery_document_list_marks (document, NULL, NULL, NULL), 0);
+  g_autoptr (TraceryEvent) event = tracery_mark_dup_event (mark);
+  g_autoptr (TraceryField) payload = tracery_event_dup_scope (event, TRACERY_SCOPE_PAYLOAD);
+  g_autoptr (TraceryField) list = tracery_field_dup_member (payload, "list");
+  g_autoptr (TraceryField) integer = tracery_field_dup_child (list, 0);
+  g_autoptr (TraceryField) real = tracery_event_dup_field (event, "list.1");
+  g_autoptr (TraceryField) truth = tracery_field_dup_child (list, 2);
+  g_autoptr (TraceryField) nothing = tracery_field_dup_child (list, 3);
+  g_autoptr (TraceryField) category = tracery_event_dup_field (event, "cat");
+
+  assert_int_equal (tracery_event_get_cycles (event), 1000);
+  assert_int_equal (tracery_field_get_kind (list), TRACERY_FIELD_KIND_ARRAY);
+  assert_int_equal (tracery_field_get_n_children (list), 4);
+  assert_int_equal (tracery_field_get_signed (integer), -2);
+  assert_true (tracery_field_get_real (real) == 1.5);
+  assert_int_equal (tracery_field_get_unsigned (truth), 1);
+  assert_int_equal (tracery_field_get_kind (nothing), TRACERY_FIELD_KIND_NULL);
+  assert_made_string (tracery_field_dup_text (category), "app");
+  assert_int_equal (tracery_field_get_signed (category), 0);
+
+  assert_null (tracery_field_dup_child (list, 4));
+  assert_null (tracery_field_dup_member (payload, "other"));
+  assert_null (tracery_event_dup_scope (event, TRACERY_SCOPE_PACKET_HEADER));
+}
+
+static void
+test_an_event_knows_its_trace_among_several (void **state)
+{
+  const char *paths[] = { save_trace (), trc_json_trace_save ("[{'ph':'i','name':'early','ts':0}]"),
+                          NULL };
+  g_autoptr (TraceryDocument) document = tracery_document_open (paths, NULL, NULL);
+  g_autoptr (TraceryList) events = tracery_document_list_events (document, NULL, NULL, NULL);
+  g_autoptr (TraceryEvent) first = g_list_model_get_item (G_LIST_MODEL (events), 0);
+  g_autoptr (TraceryEvent) last =
+      g_list_model_get_item (G_LIST_MODEL (events), tracery_list_get_length (events) - 1);
+  g_autoptr (TraceryTrace) trace = tracery_event_dup_trace (first);
+  g_auto (GStrv) problems = tracery_document_dup_problems (document);
+
+  assert_int_equal (tracery_trace_get_id (trace), 1);
+  assert_true (g_str_has_suffix (paths[1], tracery_trace_get_name (trace)));
+  assert_string_equal (tracery_trace_get_format (trace), "chrome-json");
+  assert_false (tracery_event_has_time (last));
+  assert_contains (problems[0], "has no time");
+}
+
+static void
+test_mistakes_are_errors (void **state)
+{
+  g_autoptr (TraceryDocument) document = open_document ();
+  g_autoptr (GError) missing = NULL;
+  g_autoptr (GError) mistake = NULL;
+
+  assert_null (tracery_document_open ((const char *[]){ "/missing.json", NULL }, NULL, &missing));
+  assert_true (g_error_matches (missing, G_IO_ERROR, G_IO_ERROR_NOT_FOUND));
+  assert_null (tracery_document_list_marks (document, "(dur>", NULL, &mistake));
+  assert_non_null (mistake);
+}
+
+static void
+test_only_the_public_functions_are_exported (void **state)
+{
+  g_auto (TrcOutcome) outcome = trc_test_run ("NM", "--dynamic", "--defined-only", "--just-symbols",
+                                              g_getenv ("LIBTRACERY"), NULL);
+  g_auto (GStrv) names = g_strsplit (g_strchomp (outcome.out), "\n", -1);
+
+  assert_true (g_strv_contains ((const char *const *) names, "tracery_document_open"));
+  for (char **name = names; *name != NULL; name++)
+    if (!g_str_has_prefix (*name, "tracery_") && **name != '_')
+      fail_msg ("%s is exported", *name);
+}
+
+static void
+check_example (const char *interpreter, const char *option, const char *name)
+{
+  g_autofree char *script = g_build_filename (g_getenv ("EXAMPLES"), name, NULL);
+  g_auto (TrcOutcome) outcome = trc_test_run (interpreter, option, script, save_trace (), NULL);
+
+  if (outcome.status != 0)
+    fail_msg ("%s", outcome.err);
+  assert_string_equal (outcome.out, "mark frame: 30000000 ns\n"
+                                    "mark layout: 28000000 ns\n"
+                                    "counter heap: up to 7\n"
+                                    "slow frame at 481000000 ns: layout\n"
+                                    "event start at 1000 ns in trace 0\n"
+                                    "  detail = a\nb\n"
+                                    "  list = [-2, 1.5, true, null]\n");
+}
+
+static void
+test_the_examples_agree (void **state)
+{
+  /* The interpreters are not built with the sanitizers, and keep memory until they exit. */
+  g_setenv ("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0", TRUE);
+
+  check_example ("PYTHON", "-B", "summary.py");
+  check_example ("RUBY", "-W0", "summary.rb");
+  check_example ("GJS", "-m", "summary.js");
+}
+
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    cmocka_unit_test (test_a_mark_outlasts_its_list_and_document),
+    cmocka_unit_test (test_fields_are_found_by_scope_name_index_and_path),
+    cmocka_unit_test (test_an_event_knows_its_trace_among_several),
+    cmocka_unit_test (test_mistakes_are_errors),
+    cmocka_unit_test (test_only_the_public_functions_are_exported),
+    cmocka_unit_test (test_the_examples_agree),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}
