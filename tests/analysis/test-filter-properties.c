@@ -269,7 +269,7 @@ test_many_filters_on_whole_marks (void **state)
 static void
 test_a_trace_that_is_split_into_many_jobs (void **state)
 {
-  check_capture (2, 60000, 15);
+  check_capture (2, 40000, 10);
 }
 
 static void

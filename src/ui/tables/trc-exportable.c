@@ -16,6 +16,7 @@ typedef struct
 {
   TrcExport export;
   GFile *file;
+  GFile *draft;
   GOutputStream *stream;
   GCancellable *writing; /* Cancelled with the work, and by an error. */
   atomic_uint_least64_t size;
@@ -66,10 +67,7 @@ static void
 run (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  g_autoptr (GFile) folder = g_file_get_parent (job->file);
-  g_autofree char *name = g_strdup_printf (".tracery-%08x.csv", g_random_int ());
-  g_autoptr (GFile) draft = g_file_get_child (folder != NULL ? folder : job->file, name);
-  g_autoptr (GFileOutputStream) stream = g_file_create (draft, 0, cancellable, &job->error);
+  g_autoptr (GFileOutputStream) stream = g_file_create (job->draft, 0, cancellable, &job->error);
   TrcCsv *csv;
 
   if (stream == NULL)
@@ -81,8 +79,8 @@ run (gpointer data, GCancellable *cancellable)
   trc_csv_finish (csv);
 
   if (job->error != NULL || !g_output_stream_close (job->stream, job->writing, &job->error) ||
-      !g_file_move (draft, job->file, G_FILE_COPY_OVERWRITE, job->writing, NULL, NULL, &job->error))
-    g_file_delete (draft, NULL, NULL);
+      !g_file_move (job->draft, job->file, G_FILE_COPY_OVERWRITE, job->writing, NULL, NULL, &job->error))
+    g_file_delete (job->draft, NULL, NULL);
 }
 
 static void
@@ -92,6 +90,7 @@ free_job (gpointer data)
 
   job->export.free (job->export.data);
   g_object_unref (job->file);
+  g_object_unref (job->draft);
   g_object_unref (job->writing);
   g_clear_error (&job->error);
   g_free (job);
@@ -100,8 +99,13 @@ free_job (gpointer data)
 static void
 stop (Saving *self)
 {
+  /* The program may quit before the worker can tidy up. */
   if (self->work != NULL)
-    g_cancellable_cancel (self->job->writing);
+    {
+      g_cancellable_cancel (self->job->writing);
+      g_file_delete (self->job->draft, NULL, NULL);
+    }
+
   trc_work_cancel (&self->work);
   g_clear_handle_id (&self->progress_source, g_source_remove);
 
@@ -181,6 +185,8 @@ void
 trc_exportable_save (TrcExportable *self, GFile *file, AdwToastOverlay *toasts)
 {
   static const TrcWork work = { run, finish, free_job };
+  g_autoptr (GFile) folder = g_file_get_parent (file);
+  g_autofree char *name = g_strdup_printf (".tracery-%08x.csv", g_random_int ());
   g_autofree char *key = NULL;
   TrcExport export;
   Saving *saving;
@@ -197,6 +203,7 @@ trc_exportable_save (TrcExportable *self, GFile *file, AdwToastOverlay *toasts)
   saving->job = g_new0 (Job, 1);
   saving->job->export = export;
   saving->job->file = g_object_ref (file);
+  saving->job->draft = g_file_get_child (folder != NULL ? folder : file, name);
   saving->job->writing = g_cancellable_new ();
 
   key = g_strdup_printf ("saving-%p", (void *) saving);

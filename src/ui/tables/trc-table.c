@@ -296,7 +296,7 @@ static void
 setup_cell_cb (GtkListItemFactory *factory, GtkListItem *cell, const TrcTableColumn *spec)
 {
   GtkWidget *text = g_object_new (GTK_TYPE_INSCRIPTION, "xalign", spec->is_number ? 1.0 : 0.0,
-                                  "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
+
                                   "min-chars", spec->width_chars == 0 ? 12 : 1, NULL);
 
   if (spec->is_number)
@@ -312,8 +312,13 @@ bind_cell_cb (TrcSession *session, GtkListItem *cell, GtkListItemFactory *factor
   g_autofree char *text =
       spec->dup_text (session, trc_index_list_get_handle (gtk_list_item_get_item (cell)));
   g_autofree char *line = trc_text_to_line (text, TRC_TABLE_MAX_CHARS);
+  GtkInscription *inscription = GTK_INSCRIPTION (gtk_list_item_get_child (cell));
 
-  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (cell)), line);
+  /* Paths differ at their ends. */
+  gtk_inscription_set_text_overflow (inscription, *line == '/'
+                                                      ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                                                      : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+  gtk_inscription_set_text (inscription, line);
 }
 
 static void

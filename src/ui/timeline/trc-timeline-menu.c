@@ -56,18 +56,20 @@ static GMenuModel *
 new_menu (const TrcModel *model, const TrcMark *mark)
 {
   g_autoptr (GMenuModel) fields = new_plot_menu (model, mark->event);
+  g_autoptr (GMenu) uses = g_menu_new ();
   GMenu *menu = g_menu_new ();
 
   g_menu_append (menu, _ ("_Zoom to Mark"), "timeline.show-mark");
   trc_menu_append_mark_section (menu, mark->tag->name->text);
+  g_menu_append_section (menu, NULL, G_MENU_MODEL (uses));
   if (mark->row->type != TRC_ROW_MARKS)
     return G_MENU_MODEL (menu);
 
-  g_menu_append (menu, _ ("Use as _Frame Mark"), "timeline.use-as-frame");
+  g_menu_append (uses, _ ("Use as _Frame Mark"), "timeline.use-as-frame");
   if (trc_range_get_length (mark->time) == 0)
-    g_menu_append (menu, _ ("_Pair Into Spans…"), "tab.pair-events");
+    g_menu_append (uses, _ ("_Pair Into Spans…"), "tab.pair-events");
   if (g_menu_model_get_n_items (fields) > 0)
-    g_menu_append_submenu (menu, _ ("P_lot Field"), fields);
+    g_menu_append_submenu (uses, _ ("P_lot Field"), fields);
 
   return G_MENU_MODEL (menu);
 }

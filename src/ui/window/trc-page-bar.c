@@ -3,8 +3,9 @@
 #define SPACING 9
 #define ROW_SPACING 4
 
-/* Fixed, so that the bar keeps its shape from page to page. */
-#define TOOLS_WIDTH 470
+/* Not the natural width of the tools, or the entry would jump as the summary beside it changes. */
+#define TOOLS_WIDTH 410
+#define SUMMARY_WIDTH 100
 
 struct _TrcPageBar
 {
@@ -34,7 +35,7 @@ measure_child (GtkWidget *child)
 static gboolean
 fits_one_row (Size switcher, Size tools, int width)
 {
-  return switcher.width + SPACING + MAX (tools.least_width, TOOLS_WIDTH) <= width;
+  return switcher.width + SPACING + MAX (tools.least_width + SUMMARY_WIDTH, TOOLS_WIDTH) <= width;
 }
 
 static GtkSizeRequestMode
