@@ -79,7 +79,8 @@ run (gpointer data, GCancellable *cancellable)
   trc_csv_finish (csv);
 
   if (job->error != NULL || !g_output_stream_close (job->stream, job->writing, &job->error) ||
-      !g_file_move (job->draft, job->file, G_FILE_COPY_OVERWRITE, job->writing, NULL, NULL, &job->error))
+      !g_file_move (job->draft, job->file, G_FILE_COPY_OVERWRITE, job->writing, NULL, NULL,
+                    &job->error))
     g_file_delete (job->draft, NULL, NULL);
 }
 

@@ -4,7 +4,7 @@
 #define ROW_SPACING 4
 
 /* Not the natural width of the tools, or the entry would jump as the summary beside it changes. */
-#define TOOLS_WIDTH 410
+#define TOOLS_WIDTH 460
 #define SUMMARY_WIDTH 100
 
 struct _TrcPageBar
