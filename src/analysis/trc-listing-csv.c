@@ -64,8 +64,8 @@ trc_csv_add_events (TrcCsv *csv,
 void
 trc_csv_add_slow_frame_headings (TrcCsv *csv)
 {
-  trc_csv_add_headings (csv, "source", "index", "ts", "dur", "late", "startup", "cause", "excess",
-                        "usual", "message", NULL);
+  trc_csv_add_headings (csv, "source", "index", "ts", "dur", "late", "startup", "dropped", "jank",
+                        "cause", "excess", "usual", "message", NULL);
 }
 
 void
@@ -81,6 +81,8 @@ trc_csv_add_slow_frame (TrcCsv *csv, const TrcFrameSource *source, guint positio
   trc_csv_add_integer (csv, trc_range_get_length (frame->time));
   trc_csv_add_text (csv, frame->is_late ? "true" : "false");
   trc_csv_add_text (csv, frame->is_startup ? "true" : "false");
+  trc_csv_add_integer (csv, trc_frame_source_get_report (source, frame->index).n_dropped);
+  trc_csv_add_text (csv, trc_frame_source_get_report (source, frame->index).jank);
   trc_csv_take_text (csv, cause != NULL ? trc_cause_dup_name (cause, model) : NULL);
   trc_csv_add_optional (csv, cause != NULL ? trc_cause_get_excess (cause) : TRC_TIME_NONE);
   trc_csv_add_optional (csv, cause != NULL ? cause->usual_ns : TRC_TIME_NONE);

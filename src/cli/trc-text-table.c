@@ -102,7 +102,8 @@ trc_text_table_new_csv (const TrcTextColumn *columns, guint n_columns)
 
   *self = (TrcTextTable){ .n_columns = n_columns, .csv = trc_csv_new_for_stdout () };
   for (guint i = 0; i < n_columns; i++)
-    trc_text_table_add (self, columns[i].key != NULL ? columns[i].key : columns[i].title);
+    trc_csv_add_text (self->csv, columns[i].key != NULL ? columns[i].key : columns[i].title);
+  trc_csv_end_row (self->csv);
 
   return self;
 }

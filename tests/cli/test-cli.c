@@ -223,8 +223,8 @@ test_every_command_filters_and_prints_csv (void **state)
                  "format,begin,end,events,marks,counter_samples,flows,discarded_events\r\n"
                  "sysprof,1000,1600,1,1,1,0,0\r\n");
   assert_prints (cli ("frames", "--csv", "--filter", "a.png", save_frames ()),
-                 "source,index,ts,dur,late,startup,cause,excess,usual,message\r\n"
-                 "Process 7 · GTK,20,200000000,25000000,false,false,load,23000000,0,a.png\r\n");
+                 "source,index,ts,dur,late,startup,dropped,jank,cause,excess,usual,message\r\n"
+                 "Process 7 · GTK,20,200000000,25000000,false,false,0,,load,23000000,0,a.png\r\n");
   assert_fails (cli ("marks", "--csv", "--json", save_example (0)), 2, "either");
 }
 

@@ -63,7 +63,7 @@ test_process (const TrcFilterTest *test, TrcSubject *subject)
   const GPtrArray *processes = subject->model->processes;
   g_autofree char *name = NULL;
 
-  for (guint i = 0; i < processes->len && process == NULL; i++)
+  for (guint i = 0; i < processes->len && process == NULL && subject->tag != NULL; i++)
     {
       const TrcProcess *candidate = processes->pdata[i];
 
@@ -164,7 +164,9 @@ read_message (TrcSubject *subject)
 static gboolean
 test_texts_inside (const TrcFilterTest *test, const TrcField *field, TrcSubject *subject)
 {
-  if (field != NULL && field->type == TRC_FIELD_STRING)
+  if (field == NULL)
+    return FALSE;
+  if (field->type == TRC_FIELD_STRING)
     return trc_passes_text (test, field->string, subject);
 
   for (guint i = 0; trc_field_has_children (field) && i < field->length; i++)
