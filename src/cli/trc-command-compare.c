@@ -121,4 +121,5 @@ const TrcCommand trc_compare_command = {
   .options = options,
   .usage = N_ ("BEFORE AFTER"),
   .n_traces = 2,
+  .filtered = TRC_FILTER_MARKS,
 };

@@ -78,4 +78,5 @@ static const GOptionEntry options[] = {
 const TrcCommand trc_stats_command = { .name = "stats",
                                        .summary = N_ ("Sum up the marks of each name"),
                                        .run = run,
-                                       .options = options };
+                                       .options = options,
+                                       .filtered = TRC_FILTER_MARKS | TRC_FILTER_SAMPLES };

@@ -50,6 +50,16 @@ test_stats_groups_the_marks_of_a_range (void **state)
 }
 
 static void
+test_stats_groups_what_the_filter_keeps (void **state)
+{
+  g_auto (TrcOutcome) csv = run ("stats", "--csv", "--by", "message", "--filter",
+                                 "name=Source dur<300ns", save_compile ());
+
+  assert_string_equal (csv.out, "name,count,total,self,min,p50,p95,p99,max\r\n"
+                                "alloc.h,2,150,150,50,50,100,100,100\r\n");
+}
+
+static void
 test_stats_sums_up_counters (void **state)
 {
   g_auto (TrcOutcome) json = run ("stats", "--counters", "--json", save_compile ());
@@ -109,6 +119,8 @@ test_compare_fails_only_above_its_limit (void **state)
   g_auto (TrcOutcome) over = run ("compare", "--fail-above", "15%", before, after);
   g_auto (TrcOutcome) under = run ("compare", "--fail-above", "25%", before, after);
   g_auto (TrcOutcome) faster = run ("compare", "--fail-above", "5%", after, before);
+  g_auto (TrcOutcome) filtered =
+      run ("compare", "--fail-above", "5%", "--filter", "name=paint", before, after);
   g_auto (TrcOutcome) again =
       run ("compare", "--fail-above", "5%", before, save_run ("again", 3, 100));
   g_auto (TrcOutcome) slight =
@@ -119,6 +131,7 @@ test_compare_fails_only_above_its_limit (void **state)
   assert_null (strstr (over.err, "Frameclock"));
   assert_int_equal (under.status, 0);
   assert_int_equal (faster.status, 0);
+  assert_int_equal (filtered.status, 0);
   assert_int_equal (again.status, 0);
   assert_contains (slight.err, "Frameclock cycle is slower");
 }
@@ -147,6 +160,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_stats_prints_a_line_per_name),
     cmocka_unit_test (test_stats_groups_the_marks_of_a_range),
+    cmocka_unit_test (test_stats_groups_what_the_filter_keeps),
     cmocka_unit_test (test_stats_sums_up_counters),
     cmocka_unit_test (test_compare_ranks_names_and_frames),
     cmocka_unit_test (test_compare_fails_only_above_its_limit),

@@ -9,7 +9,7 @@
 #include "ui/trc-compat.h"
 #include "ui/trc-work.h"
 
-#define NAME_CHARS 14
+#define NAME_CHARS 18
 #define FIGURE_CHARS 8
 
 struct _TrcReportTable
@@ -197,7 +197,8 @@ bind_cell_cb (TrcReportTable *self, GtkListItem *cell, GtkListItemFactory *facto
 
   gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (cell)), line);
   if (spec->is_name)
-    gtk_widget_set_tooltip_text (gtk_list_item_get_child (cell), line);
+    gtk_widget_set_tooltip_text (gtk_list_item_get_child (cell),
+                                 g_utf8_strlen (line, -1) > NAME_CHARS ? line : NULL);
 }
 
 static void
