@@ -1,9 +1,15 @@
 # No GLib here: applications are to link it into anything.
 capture_lib = static_library(
   'tracery-capture',
+  'capture/trc-capture-copy.c',
+  'capture/trc-capture-counters.c',
   'capture/trc-capture-frame.c',
   'capture/trc-capture-reader.c',
+  'capture/trc-capture-stream.c',
+  'capture/trc-capture-writer.c',
   include_directories: includes,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
 )
 
 subdir('base')

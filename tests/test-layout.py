@@ -21,7 +21,7 @@ MAY_INCLUDE = {
     "cli": CORE | {"document", "analysis"},
     "ui": CORE | {"document", "analysis"},
 }
-LIBC = re.compile(r"(std\w+|string|errno|limits)\.h")
+LIBC = re.compile(r"(std\w+|string|errno|limits|fcntl|poll|pthread|time|unistd|sys/\w+)\.h")
 GTK = re.compile(r"(gtk|gdk|gsk|pango)/|adwaita\.h")
 
 

@@ -2,8 +2,6 @@
 
 #include "capture/trc-capture-bytes-private.h"
 
-#define MAGIC 0xfdca975eu
-
 /* How many likely frames in a row make a guess. */
 #define CHAIN_LENGTH 3
 
@@ -33,7 +31,8 @@ static const uint16_t least_lengths[TRC_CAPTURE_N_TYPES] = {
 bool
 trc_capture_has_magic (const void *data, size_t size)
 {
-  return size >= 4 && (load_u32 (data, false) == MAGIC || load_u32 (data, true) == MAGIC);
+  return size >= 4 && (load_u32 (data, false) == TRC_CAPTURE_MAGIC ||
+                       load_u32 (data, true) == TRC_CAPTURE_MAGIC);
 }
 
 TrcCaptureStatus

@@ -9,6 +9,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define TRC_CAPTURE_MAGIC 0xfdca975eu
 #define TRC_CAPTURE_HEADER_SIZE 256
 #define TRC_CAPTURE_FRAME_HEADER_SIZE 24
 #define TRC_CAPTURE_VERSION 1
