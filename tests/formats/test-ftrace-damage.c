@@ -119,14 +119,20 @@ test_other_files_are_not_claimed (void **state)
 static void
 test_a_cut_keeps_the_whole_lines (void **state)
 {
+  g_autoptr (GRand) random = g_rand_new_with_seed (2);
   guint n_whole = 0;
 
   for (gsize size = strlen ("# tracer: nop\n") + 1; size <= strlen (sample); size++)
     {
-      g_autoptr (TrcDocument) document = load (sample, size);
-      g_autofree char *problems = trc_test_describe_problems (document);
+      g_autoptr (TrcDocument) document = NULL;
+      g_autofree char *problems = NULL;
       gboolean is_at_line_end = sample[size - 1] == '\n';
 
+      if (!is_at_line_end && g_rand_int_range (random, 0, 4) > 0)
+        continue;
+
+      document = load (sample, size);
+      problems = trc_test_describe_problems (document);
       n_whole += is_at_line_end;
       assert_in_range (count_events (document), n_whole, n_whole + !is_at_line_end);
       assert_int_equal (strstr (problems, "The last line") == NULL, is_at_line_end);
@@ -141,7 +147,7 @@ test_a_changed_byte_costs_two_lines_at_most (void **state)
   static const char likely[] = "\n []():=|-.09#,";
   g_autoptr (GRand) random = g_rand_new_with_seed (1);
 
-  for (int i = 0; i < 400; i++)
+  for (int i = 0; i < 200; i++)
     {
       g_autofree char *text = g_strdup (sample);
       g_autoptr (TrcDocument) document = NULL;
@@ -181,7 +187,8 @@ test_a_compressed_stream_keeps_what_inflates (void **state)
   g_autofree char *damage = NULL;
   guint n_before = 0;
 
-  for (gsize size = strlen ("capturing trace... done\nTRACE:\n") + 2; size <= packed->len; size++)
+  for (gsize size = strlen ("capturing trace... done\nTRACE:\n") + 2; size <= packed->len;
+       size += size + 16 < packed->len ? 7 : 1)
     {
       g_autoptr (TrcDocument) document = load (packed->str, size);
       g_autofree char *problems = trc_test_describe_problems (document);

@@ -29,7 +29,7 @@ count_parts (TrcSqlContext *context)
 static TrcRange *
 measure_chunks (const TrcStore *store)
 {
-  TrcRange *times = g_new (TrcRange, store->n_chunks);
+  TrcRange *times = g_new0 (TrcRange, store->n_chunks);
 
   for (guint i = 0; i < store->n_chunks; i++)
     {

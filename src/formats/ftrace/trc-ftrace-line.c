@@ -263,7 +263,7 @@ static gint64
 get_state_bit (char letter)
 {
   static const char letters[] = TRC_FTRACE_STATE_LETTERS;
-  const char *found = memchr (letters, letter, strlen (letters));
+  const char *found = strchr (letters, letter);
 
   return found != NULL ? G_GINT64_CONSTANT (1) << (found - letters) : 0;
 }

@@ -21,8 +21,8 @@ TrcQueryJob *trc_query_job_new (TrcSession *session, const char *sql);
 TrcQueryJob *trc_query_job_copy (const TrcQueryJob *self);
 
 /* These have the forms that TrcWork and TrcExport ask for. */
-void trc_query_job_free (gpointer self);
-void trc_query_job_run (gpointer self, GCancellable *cancellable);
+void trc_query_job_free (gpointer data);
+void trc_query_job_run (gpointer data, GCancellable *cancellable);
 
 /* For a job with a result. If that is partial, the query runs again for all its rows. */
-void trc_query_job_write_csv (gpointer self, TrcCsv *csv, GCancellable *cancellable);
+void trc_query_job_write_csv (gpointer data, TrcCsv *csv, GCancellable *cancellable);
