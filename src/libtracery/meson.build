@@ -1,4 +1,5 @@
 libtracery_sources = files(
+  'tracery-capture.c',
   'tracery-counter.c',
   'tracery-document.c',
   'tracery-event.c',
@@ -8,13 +9,13 @@ libtracery_sources = files(
   'tracery-mark.c',
 )
 
-# Only what tracery.h declares is exported: the rest is free to change.
+# Only the functions of the two public headers are exported: the rest is free to change.
 libtracery = shared_library(
   'tracery-1',
   libtracery_sources,
   dependencies: core_dep,
-  gnu_symbol_visibility: 'hidden',
-  link_args: '-Wl,--exclude-libs,ALL',
+  link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libtracery.map',
+  link_depends: 'libtracery.map',
   soversion: 0,
   install: true,
 )
@@ -32,7 +33,7 @@ import('pkgconfig').generate(
 if get_option('introspection')
   libtracery_gir = gnome.generate_gir(
     libtracery,
-    sources: [libtracery_sources, 'tracery.h'],
+    sources: [libtracery_sources, 'tracery.h', '../capture/tracery-capture.h'],
     namespace: 'Tracery',
     nsversion: '1',
     header: 'tracery.h',

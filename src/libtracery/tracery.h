@@ -8,8 +8,6 @@
 
 G_BEGIN_DECLS
 
-#pragma GCC visibility push(default)
-
 /**
  * TraceryScope:
  * @TRACERY_SCOPE_PACKET_HEADER: what begins each packet of a trace
@@ -70,6 +68,12 @@ typedef enum
 #define TRACERY_TYPE_FRAME_SOURCE (tracery_frame_source_get_type ())
 #define TRACERY_TYPE_FRAME (tracery_frame_get_type ())
 
+/* Boxed types for the reader and writer of tracery-capture.h. */
+#define TRACERY_TYPE_CAPTURE_READER (tracery_capture_reader_get_type ())
+#define TRACERY_TYPE_CAPTURE_WRITER (tracery_capture_writer_get_type ())
+
+GType tracery_capture_reader_get_type (void);
+GType tracery_capture_writer_get_type (void);
 GType tracery_scope_get_type (void);
 GType tracery_field_kind_get_type (void);
 
@@ -155,7 +159,5 @@ gint64 tracery_frame_get_time (TraceryFrame *self);
 gint64 tracery_frame_get_duration (TraceryFrame *self);
 gboolean tracery_frame_is_slow (TraceryFrame *self);
 char **tracery_frame_dup_causes (TraceryFrame *self);
-
-#pragma GCC visibility pop
 
 G_END_DECLS

@@ -162,12 +162,33 @@ check_example (const char *interpreter, const char *option, const char *name)
 static void
 test_the_examples_agree (void **state)
 {
-  /* The interpreters are not built with the sanitizers, and keep memory until they exit. */
-  g_setenv ("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0", TRUE);
 
   check_example ("PYTHON", "-B", "summary.py");
   check_example ("RUBY", "-W0", "summary.rb");
   check_example ("GJS", "-m", "summary.js");
+}
+
+static void
+test_a_script_writes_a_capture_and_reads_it_back (void **state)
+{
+  static const char script[] =
+      "import gi, os, sys\n"
+      "gi.require_version('Tracery', '1')\n"
+      "from gi.repository import Tracery\n"
+      "writer = Tracery.CaptureWriter.new(os.open(sys.argv[1], os.O_WRONLY), 0, None)\n"
+      "writer.add_mark(5, -1, 7, 3, 'app', 'load', '')\n"
+      "writer.add_sample(6, -1, 7, 7, [writer.add_symbol(7, 'main')[1]])\n"
+      "writer.finish(9)\n"
+      "reader = Tracery.CaptureReader.new(os.open(sys.argv[1], os.O_RDONLY))\n"
+      "print(reader.next(), reader.get_name(), reader.get_duration())\n"
+      "print(Tracery.Document.open(sys.argv[1:], None).list_events('name=sample', "
+      "None)[0].get_time())\n";
+  g_auto (TrcOutcome) outcome =
+      trc_test_run ("PYTHON", "-c", script, trc_test_save ("script.syscap", "", 0), NULL);
+
+  if (outcome.status != 0)
+    fail_msg ("%s", outcome.err);
+  assert_string_equal (outcome.out, "10 load 3\n6\n");
 }
 
 int
@@ -180,7 +201,11 @@ main (void)
     cmocka_unit_test (test_mistakes_are_errors),
     cmocka_unit_test (test_only_the_public_functions_are_exported),
     cmocka_unit_test (test_the_examples_agree),
+    cmocka_unit_test (test_a_script_writes_a_capture_and_reads_it_back),
   };
 
+  /* For the interpreters, which are not built with the sanitizers and keep memory until they exit.
+   */
+  g_setenv ("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0", TRUE);
   return cmocka_run_group_tests (tests, NULL, NULL);
 }
