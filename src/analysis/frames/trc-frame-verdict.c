@@ -333,7 +333,7 @@ trc_frame_source_judge (TrcFrameSource *source, GCancellable *cancellable)
   Judge self = { source, (double) source->pace_ns, is_behind };
   g_autoptr (GArray) good = NULL;
 
-  if (source->budget_origin == TRC_BUDGET_UNKNOWN && source->reports == NULL)
+  if (!trc_frame_source_is_judged (source))
     return 0;
 
   if (source->reports == NULL)

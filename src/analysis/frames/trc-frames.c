@@ -96,6 +96,8 @@ compare_ranked (gconstpointer data_a, gconstpointer data_b)
 {
   const Ranked *a = data_a, *b = data_b;
 
+  if (trc_frame_source_is_judged (a->source) != trc_frame_source_is_judged (b->source))
+    return trc_frame_source_is_judged (a->source) ? -1 : 1;
   if ((a->score > 0) == (b->score > 0) && get_fallback (a) != get_fallback (b))
     return get_fallback (a) < get_fallback (b) ? -1 : 1;
   if (a->score != b->score)

@@ -145,6 +145,13 @@ trc_frame_source_get_cause (const TrcFrameSource *self, const TrcSlowFrame *fram
                                 : NULL;
 }
 
+/* Those that are not come last. */
+static inline gboolean
+trc_frame_source_is_judged (const TrcFrameSource *self)
+{
+  return self->budget_origin != TRC_BUDGET_UNKNOWN || self->reports != NULL;
+}
+
 static inline TrcFrameReport
 trc_frame_source_get_report (const TrcFrameSource *self, guint index)
 {

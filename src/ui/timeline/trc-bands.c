@@ -103,6 +103,10 @@ add_frame_sources (TrcBands *self)
 {
   guint n_sources = self->frames != NULL ? self->frames->sources->len : 0;
 
+  /* A lone frame without a budget would be an empty row. */
+  while (n_sources > 0 && !trc_frame_source_is_judged (self->frames->sources->pdata[n_sources - 1]))
+    n_sources--;
+
   for (guint i = 0; i < n_sources; i++)
     {
       if (n_sources > FEW_SOURCES && i == BEST_SOURCES)

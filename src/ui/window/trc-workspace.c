@@ -76,7 +76,8 @@ frames_changed_cb (TrcWorkspace *self, TrcFrameFocus *focus)
 {
   const TrcFrames *frames = trc_frame_focus_get_frames (focus);
 
-  if (frames != self->shown_frames && (self->shown_frames != NULL || frames->sources->len == 0))
+  if (frames != self->shown_frames && (self->shown_frames != NULL || frames->sources->len == 0 ||
+                                       !trc_frame_source_is_judged (frames->sources->pdata[0])))
     gtk_stack_set_visible_child_name (self->pages, self->shown_frames != NULL ? "frames" : "marks");
   self->shown_frames = frames;
 }
