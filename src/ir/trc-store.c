@@ -110,7 +110,7 @@ consume (TrcSink *sink, const TrcMessage *messages, guint n_messages)
     {
       if (G_LIKELY (message->type == TRC_MESSAGE_EVENT))
         add_event (self, message);
-      else if (message->type == TRC_MESSAGE_LINK)
+      else if (message->type == TRC_MESSAGE_LINK && self->open != NULL)
         g_array_append_vals (
             self->links, &(TrcLink){ message->key, self->open->length - 1, message->link_type }, 1);
       else if (message->type == TRC_MESSAGE_DISCARDED_EVENTS ||

@@ -164,8 +164,8 @@ static void
 attach_ends (TrcBuilder *self, GArray *ends)
 {
   g_autofree guint32 *order = order_by_time (self, ends);
-  guint cursors[MAX_SEARCHED_LANES];
-  const TrcRow *row = NULL;
+  guint cursors[MAX_SEARCHED_LANES] = { 0 };
+  guint row_index = 0;
 
   trc_sort_by_key (order, ends->len, get_row_key, ends, self->cancellable);
 
@@ -173,9 +173,9 @@ attach_ends (TrcBuilder *self, GArray *ends)
     {
       const End *end = &g_array_index (ends, End, order[i]);
 
-      if (end->row != row)
+      if (end->row->index != row_index)
         memset (cursors, 0, sizeof cursors);
-      row = end->row;
+      row_index = end->row->index;
       *end->mark = find_mark (self->model, end, cursors);
     }
 }

@@ -298,8 +298,8 @@ static void
 test_other_json_is_refused_as_such (void **state)
 {
   static const char *const texts[] = {
-    "{'name':'package','version':1}", "[1,2,3]",           "[{'id':1}]", "{}",
-    "{'log':{'events':[" FIRST "]}}", "{'water':{'ph':7}}"
+    "{'name':'package','version':1}",         "[1,2,3]",           "[{'id':1}]", "{}",
+    "{'log':{'events':[{'ph':'i','ts':1}]}}", "{'water':{'ph':7}}"
   };
   g_autoptr (GError) error = NULL;
 
