@@ -16,6 +16,9 @@
 /* Callbacks inside one mark that are no further apart than this are one frame. */
 #define CALLBACK_GAP_NS TRC_NS_PER_MS
 
+/* Finding a parent takes a step for each lane. */
+#define MAX_CALLBACK_LANES 256
+
 typedef struct
 {
   TrcFrames *analysis;
@@ -232,7 +235,8 @@ find_parent (const Finder *self, const GArray *marks, guint index)
 static gboolean
 continues_frame (const Finder *self, const TrcFrameSource *source, const GArray *marks, guint index)
 {
-  return source->producer != NULL && source->producer->is_callback && index < marks->len &&
+  return source->producer != NULL && source->producer->is_callback &&
+         source->row->n_lanes <= MAX_CALLBACK_LANES && index < marks->len &&
          get_time (self, marks, index).begin_ns - get_time (self, marks, index - 1).end_ns <
              CALLBACK_GAP_NS &&
          find_parent (self, marks, index) == find_parent (self, marks, index - 1);
