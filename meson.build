@@ -61,5 +61,6 @@ subdir('po')
 
 if get_option('tests')
   subdir('data/sample')
+  subdir('examples')
   subdir('tests')
 endif

@@ -8,7 +8,7 @@ BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
   adwaita-icon-theme librsvg2-common fonts-cantarell"
 TEST_PACKAGES="libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools
   gjs python3-gi ruby ruby-gobject-introspection
-  clang python3 xvfb xauth xdotool"
+  clang python3 xvfb xauth xdotool gtk-4-examples"
 LINT_PACKAGES="git clang-format clang-tidy shellcheck flake8 mypy"
 
 # install_packages LIST...: each argument is one of the lists above.

@@ -1,4 +1,5 @@
 cmocka_dep = dependency('cmocka', include_type: 'system')
+sysprof_dep = dependency('sysprof-capture-4', include_type: 'system')
 x11_dep = dependency('gtk4-x11', include_type: 'system')
 with_display = find_program('with-display')
 
@@ -33,12 +34,17 @@ lttng_demo = executable(
   override_options: ['b_sanitize=none', 'c_std=gnu11'],
 )
 
+marked = executable('marked', 'recorder/marked.c', dependencies: [capture_dep, sysprof_dep])
+
 test_env = {
   'CLANG': find_program('clang').full_path(),
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
   'LC_ALL': 'C.UTF-8',
   'LTTNG_DEMO': lttng_demo.full_path(),
+  'MARKED': marked.full_path(),
+  'MARKS_EXAMPLE': marks_example.full_path(),
+  'PRLIMIT': find_program('prlimit').full_path(),
   'RECORD_LTTNG_DEMO': meson.current_source_dir() / 'formats/record-lttng-demo',
   'TRACERY': tracery.full_path(),
   'TRACERY_CLI': tracery_cli.full_path(),
@@ -59,6 +65,7 @@ unit_tests = {
   'base/test-csv': [],
   'base/test-sort': [],
   'base/test-text': [],
+  'capture/test-writer': [sysprof_dep],
   'cli/test-cli': [],
   'cli/test-stats': [],
   'cli/test-query': [],
@@ -86,13 +93,14 @@ unit_tests = {
   'model/test-lanes': [],
   'model/test-pairs': [],
   'model/test-rules': [],
+  'recorder/test-record': [],
   'ui/test-row-keys': [ui_dep],
   'ui/test-view': [ui_dep],
 }
 
 foreach name, deps : unit_tests
   program = executable(name.underscorify(), name + '.c', dependencies: [support_dep, deps])
-  test(name, program, env: test_env, depends: [tracery_cli, lttng_demo], timeout: 300, suite: 'unit')
+  test(name, program, env: test_env, depends: [tracery_cli, marked, marks_example, lttng_demo], timeout: 300, suite: 'unit')
 endforeach
 
 window_tests = [
@@ -103,6 +111,7 @@ window_tests = [
   'ui/test-notes',
   'ui/test-picture',
   'ui/test-query',
+  'ui/test-record',
   'ui/test-rows',
   'ui/test-rules',
   'ui/test-statistics',
@@ -117,7 +126,7 @@ foreach name : window_tests
     with_display,
     args: executable(name.underscorify(), name + '.c', dependencies: driver_dep),
     env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
-    depends: tracery,
+    depends: [tracery, tracery_cli, marks_example],
     is_parallel: false,
     timeout: 600,
     suite: 'window',
@@ -146,9 +155,24 @@ if get_option('introspection')
   )
 endif
 
+test(
+  'capture/test-library',
+  find_program('capture/test-library.py'),
+  args: [
+    meson.project_source_root() / 'src/capture/tracery-capture.h',
+    shared_library('whole-capture', link_whole: capture_lib, dependencies: threads_dep),
+    test_env['CLANG'],
+  ],
+  suite: 'unit',
+)
+
 test('layout', find_program('test-layout.py'), suite: 'unit')
 
 foreach name : ['filter', 'frames', 'rows', 'statistics', 'timeline']
   program = executable('bench-' + name, 'benchmarks/bench-@0@.c'.format(name), dependencies: driver_dep)
   benchmark(name, with_display, args: program, timeout: 900, verbose: true)
 endforeach
+
+bench_capture = executable('bench-capture', 'benchmarks/bench-capture.c', dependencies: [capture_dep, sysprof_dep])
+benchmark('capture', bench_capture, verbose: true)
+benchmark('capture-recorded', tracery_cli, args: ['record', '-o', '/dev/null', bench_capture], verbose: true)

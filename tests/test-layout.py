@@ -18,10 +18,11 @@ MAY_INCLUDE = {
     "document": CORE | {"formats"},
     "analysis": CORE | {"document"},
     "libtracery": CORE | {"document", "analysis", "capture"},
-    "cli": CORE | {"document", "analysis"},
-    "ui": CORE | {"document", "analysis"},
+    "recorder": {"base", "capture"},
+    "cli": CORE | {"recorder", "document", "analysis"},
+    "ui": CORE | {"recorder", "document", "analysis"},
 }
-LIBC = re.compile(r"(std\w+|string|errno|limits|fcntl|poll|pthread|time|unistd|sys/\w+)\.h")
+LIBC = re.compile(r"(std\w+|string|errno|limits|fcntl|poll|pthread|sched|time|unistd|sys/\w+)\.h")
 GTK = re.compile(r"(gtk|gdk|gsk|pango)/|adwaita\.h")
 
 

@@ -3,7 +3,7 @@
 
 #include <gtk/gtk.h>
 #include <math.h>
-#include <sysprof-capture.h>
+#include <tracery-capture.h>
 
 #define N_FRAMES 300
 #define COLUMNS 4
@@ -18,7 +18,6 @@ struct _Gallery
 
   int frame;
   int n_thumbnails;
-  unsigned int counter_id;
 };
 
 G_DEFINE_FINAL_TYPE (Gallery, gallery, GTK_TYPE_WIDGET)
@@ -27,11 +26,10 @@ G_DEFINE_FINAL_TYPE (Gallery, gallery, GTK_TYPE_WIDGET)
 static void
 work (const char *name, const char *message, double duration_ms)
 {
-  gint64 begin_ns = SYSPROF_CAPTURE_CURRENT_TIME;
+  gint64 begin_ns = tracery_capture_begin ();
 
   g_usleep ((gulong) (duration_ms * g_random_double_range (900, 1100)));
-  sysprof_collector_mark (begin_ns, SYSPROF_CAPTURE_CURRENT_TIME - begin_ns, "Gallery", name,
-                          message);
+  tracery_capture_span (begin_ns, "Gallery", name, message);
 }
 
 static void
@@ -40,20 +38,20 @@ load_thumbnail (Gallery *self)
   gboolean is_panorama = ++self->n_thumbnails == 19 || self->n_thumbnails == 39;
   g_autofree char *file = g_strdup_printf ("%s-%04d.jpg", is_panorama ? "panorama" : "photo",
                                            2000 + self->n_thumbnails);
+  g_autofree char *warning = g_strdup_printf ("%s has no thumbnail", file);
 
   if (is_panorama)
-    sysprof_collector_log_printf (G_LOG_LEVEL_WARNING, "Gallery", "%s has no thumbnail", file);
+    tracery_capture_log (G_LOG_LEVEL_WARNING, "Gallery", warning);
 
   work ("Decode image", file, is_panorama ? 58 : 0.8);
-  sysprof_collector_set_counters (&self->counter_id,
-                                  &(SysprofCaptureCounterValue){ .v64 = self->n_thumbnails }, 1);
+  tracery_capture_counter ("Gallery", "thumbnails", self->n_thumbnails);
 }
 
 static gboolean
 save_index_cb (gpointer user_data)
 {
   work ("Save index", "index.db", 85);
-  sysprof_collector_log (G_LOG_LEVEL_INFO, "Gallery", "Index saved");
+  tracery_capture_log (G_LOG_LEVEL_INFO, "Gallery", "Index saved");
   return G_SOURCE_REMOVE;
 }
 
@@ -116,13 +114,6 @@ gallery_class_init (GalleryClass *klass)
 static void
 gallery_init (Gallery *self)
 {
-  SysprofCaptureCounter counter = { "Gallery", "thumbnails", "Thumbnails in memory" };
-
-  /* Well clear of the ids that GTK gives its own counters. */
-  counter.id = self->counter_id = 1000;
-  counter.type = SYSPROF_CAPTURE_COUNTER_INT64;
-  sysprof_collector_define_counters (&counter, 1);
-
   gtk_widget_add_tick_callback (GTK_WIDGET (self), tick_cb, NULL, NULL);
 }
 
@@ -132,7 +123,6 @@ main (void)
   GtkWindow *window;
   Gallery *gallery;
 
-  sysprof_clock_init ();
   gtk_init ();
 
   gallery = g_object_new (gallery_get_type (), NULL);

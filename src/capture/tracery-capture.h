@@ -1,4 +1,5 @@
-/* libtracery-capture reads and writes Sysprof captures. It needs libc alone.
+/* libtracery-capture lets a program mark what it does, and reads and writes Sysprof captures. It
+ * needs libc alone.
  *
  * Times are nanoseconds of CLOCK_MONOTONIC. A cpu or pid that is not known is -1. Text is UTF-8,
  * NULL is empty text, and text that is too long for its field is cut between two characters.
@@ -17,6 +18,31 @@ extern "C"
 #endif
 
 #pragma GCC visibility push(default)
+
+  /* Marking, for "tracery-cli record" or Sysprof. These are for any thread and any forked child,
+   * but not for signal handlers. They keep errno, and do nothing while nobody records. A thread's
+   * first call waits for the recorder's answer, a second at most. No later call waits for it: what
+   * it cannot take in time is dropped.
+   *
+   * A @group is a row of the timeline. NULL stands for the calling thread. */
+
+  bool tracery_capture_is_recording (void);
+
+  /* The time now, for a span or frame that begins. 0 while nobody records. */
+  int64_t tracery_capture_begin (void);
+
+  /* These mark a span or a frame from @begin_ns until now. */
+  void
+  tracery_capture_span (int64_t begin_ns, const char *group, const char *name, const char *message);
+  void tracery_capture_frame (int64_t begin_ns, const char *group);
+
+  void tracery_capture_instant (const char *group, const char *name, const char *message);
+
+  /* A process can have 1,024 counters. Each is defined when it is first set. */
+  void tracery_capture_counter (const char *category, const char *name, double value);
+
+  /* @severity is one of GLib's log levels, from 4 (error) to 128 (debug). */
+  void tracery_capture_log (int severity, const char *group, const char *text);
 
   /* Reading. A reader is for one thread at a time, and reads both byte orders. */
 

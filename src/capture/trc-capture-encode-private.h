@@ -9,6 +9,7 @@
 #define MAX_COUNTER_ID 0xffffffu
 
 #define MARK_TEXT_AT 96
+#define LOG_TEXT_AT 64
 #define COUNTER_DEFINE_LENGTH (32 + 128)
 #define COUNTER_SET_LENGTH (32 + 96)
 
@@ -34,13 +35,16 @@ fit_text (const char *text, size_t capacity)
   return (TrcCaptureText){ text, length };
 }
 
-/* The field must be zero already. */
+/* Fills the field, in one pass unless the text has to be cut. */
 static inline void
 store_text (uint8_t *field, size_t capacity, const char *text)
 {
-  TrcCaptureText fitted = fit_text (text, capacity);
+  if (stpncpy ((char *) field, text != NULL ? text : "", capacity) == (char *) field + capacity)
+    {
+      size_t length = fit_text (text, capacity).length;
 
-  memcpy (field, fitted.data, fitted.length);
+      memset (field + length, 0, capacity - length);
+    }
 }
 
 /* The text that ends a frame. */
@@ -59,11 +63,9 @@ measure_tail (size_t at, const char *text)
   return (Tail){ fitted, at, (at + fitted.length + 8) / 8 * 8 };
 }
 
-/* Zeroes all of the frame but the text. */
 static inline void
 store_tail (uint8_t *frame, Tail tail)
 {
-  memset (frame, 0, tail.at);
   memset (frame + tail.frame_length - 8, 0, 8);
   memcpy (frame + tail.at, tail.text.data, tail.text.length);
 }
@@ -82,6 +84,7 @@ store_header (uint8_t *frame, size_t length, uint8_t type, Origin origin)
   STORE (frame + 2, int16_t, origin.cpu);
   STORE (frame + 4, int32_t, origin.pid);
   STORE (frame + 8, int64_t, origin.time_ns);
+  memset (frame + 16, 0, 8);
   frame[16] = type;
 }
 
@@ -98,6 +101,16 @@ store_mark (uint8_t *frame,
   STORE (frame + 24, int64_t, duration_ns);
   store_text (frame + 32, 24, group);
   store_text (frame + 56, 40, name);
+}
+
+static inline void
+store_log (uint8_t *frame, Origin origin, int severity, const char *domain, Tail text)
+{
+  store_tail (frame, text);
+  store_header (frame, text.frame_length, TRC_CAPTURE_LOG, origin);
+  memset (frame + 24, 0, 8);
+  STORE (frame + 24, uint16_t, severity);
+  store_text (frame + 32, 32, domain);
 }
 
 /* Two bit-fields: 24 bits of id, then 8 of type. */

@@ -126,6 +126,7 @@ add_with_tail (TraceryCaptureWriter *self, uint8_t type, Origin origin, size_t a
   Tail tail = measure_tail (at, text);
   uint8_t *frame = reserve (self, tail.frame_length);
 
+  memset (frame, 0, at);
   store_tail (frame, tail);
   store_header (frame, tail.frame_length, type, origin);
   return frame;
@@ -157,10 +158,10 @@ tracery_capture_writer_add_log (TraceryCaptureWriter *self,
                                 const char *domain,
                                 const char *text)
 {
-  uint8_t *frame = add_with_tail (self, TRC_CAPTURE_LOG, (Origin){ time_ns, cpu, pid }, 64, text);
+  Tail tail = measure_tail (LOG_TEXT_AT, text);
 
-  STORE (frame + 24, uint16_t, severity);
-  store_text (frame + 32, 32, domain);
+  store_log (reserve (self, tail.frame_length), (Origin){ time_ns, cpu, pid }, severity, domain,
+             tail);
   return self->error;
 }
 

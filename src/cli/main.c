@@ -7,9 +7,9 @@
 #include "cli/trc-command.h"
 
 static const TrcCommand *const commands[] = {
-  &trc_info_command,     &trc_events_command,  &trc_marks_command,
-  &trc_counters_command, &trc_frames_command,  &trc_stats_command,
-  &trc_flame_command,    &trc_compare_command, &trc_query_command,
+  &trc_info_command,   &trc_events_command, &trc_marks_command, &trc_counters_command,
+  &trc_frames_command, &trc_stats_command,  &trc_flame_command, &trc_compare_command,
+  &trc_query_command,  &trc_record_command,
 };
 
 static void
@@ -32,7 +32,8 @@ dispatch (int argc, char **argv)
 
   for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
     if (g_str_equal (argv[1], commands[i]->name))
-      return trc_command_execute (commands[i], argc - 1, argv + 1);
+      return commands[i]->execute != NULL ? commands[i]->execute (argc - 1, argv + 1)
+                                          : trc_command_execute (commands[i], argc - 1, argv + 1);
 
   if (g_str_equal (argv[1], "--help") || g_str_equal (argv[1], "-h"))
     print_usage (stdout);

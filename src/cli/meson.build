@@ -8,6 +8,7 @@ cli_sources = files(
   'trc-command-info.c',
   'trc-command-marks.c',
   'trc-command-query.c',
+  'trc-command-record.c',
   'trc-command-stats.c',
   'trc-command.c',
   'trc-json.c',

@@ -47,6 +47,9 @@ typedef struct
   guint n_traces;
 
   TrcFilterTargets filtered; /* What it needs of the matches; 0 for everything. */
+
+  /* For a command that reads no trace, in place of all the above: it parses its own options. */
+  TrcExitStatus (*execute) (int argc, char **argv);
 } TrcCommand;
 
 extern const TrcCommand trc_info_command;
@@ -55,6 +58,7 @@ extern const TrcCommand trc_marks_command;
 extern const TrcCommand trc_counters_command;
 extern const TrcCommand trc_frames_command;
 extern const TrcCommand trc_query_command;
+extern const TrcCommand trc_record_command;
 extern const TrcCommand trc_stats_command;
 extern const TrcCommand trc_flame_command;
 extern const TrcCommand trc_compare_command;

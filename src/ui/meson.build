@@ -40,6 +40,7 @@ ui_sources = files(
   'query/trc-query-job.c',
   'query/trc-query-page.c',
   'query/trc-result-view.c',
+  'record/trc-record-button.c',
   'search/trc-filter-entry.c',
   'search/trc-mark-menu.c',
   'search/trc-search-bar.c',

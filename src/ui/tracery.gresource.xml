@@ -16,6 +16,8 @@
     <file>notes/trc-notes-page.ui</file>
     <file>search/trc-search-bar.ui</file>
     <file>tables/trc-table.ui</file>
+    <file>record/trc-record-button.ui</file>
+    <file>record/trc-record-dialog.ui</file>
     <file>window/trc-details-window.ui</file>
     <file>window/trc-pair-dialog.ui</file>
     <file>window/trc-problem-bar.ui</file>

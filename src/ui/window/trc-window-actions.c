@@ -8,6 +8,7 @@
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/layout/trc-layout.h"
 #include "ui/notes/trc-notes.h"
+#include "ui/record/trc-record-button.h"
 #include "ui/search/trc-mark-menu.h"
 #include "ui/trc-compat.h"
 #include "ui/window/trc-details-window.h"
@@ -299,6 +300,7 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, "win.open-uri", "s", open_uri_cb);
   gtk_widget_class_install_action (widget_class, "win.open-sample", NULL, open_sample_cb);
   gtk_widget_class_install_action (widget_class, "win.close-tab", NULL, close_tab_cb);
+  trc_record_class_add_actions (widget_class);
 
   for (gsize i = 0; i < G_N_ELEMENTS (trace_actions); i++)
     gtk_widget_class_install_action (widget_class, trace_actions[i].name, NULL, trace_action_cb);

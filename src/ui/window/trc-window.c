@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "ui/record/trc-record-button.h"
 #include "ui/window/trc-recent.h"
 #include "ui/window/trc-window-private.h"
 
@@ -110,6 +111,7 @@ trc_window_class_init (TrcWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = trc_window_dispose;
 
+  g_type_ensure (TRC_TYPE_RECORD_BUTTON);
   g_type_ensure (TRC_TYPE_START_PAGE);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-window.ui");

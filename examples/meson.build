@@ -1,0 +1,1 @@
+marks_example = executable('marks', 'marks.c', dependencies: capture_dep)

@@ -1,0 +1,33 @@
+# No GLib here: programs and toolkits are to link it into anything.
+capture_lib = static_library(
+  'tracery-capture',
+  'trc-capture-copy.c',
+  'trc-capture-counters.c',
+  'trc-capture-frame.c',
+  'trc-capture-marks.c',
+  'trc-capture-reader.c',
+  'trc-capture-ring.c',
+  'trc-capture-stream.c',
+  'trc-capture-thread.c',
+  'trc-capture-writer.c',
+  dependencies: threads_dep,
+  include_directories: includes,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+  install: true,
+)
+
+# As other projects see it.
+capture_dep = declare_dependency(
+  link_with: capture_lib,
+  dependencies: threads_dep,
+  include_directories: include_directories('.'),
+)
+
+install_headers('tracery-capture.h', subdir: 'tracery-capture')
+import('pkgconfig').generate(
+  capture_lib,
+  name: 'tracery-capture',
+  description: 'Marks what a program does, and reads and writes Sysprof captures',
+  subdirs: 'tracery-capture',
+)

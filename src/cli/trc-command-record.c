@@ -1,0 +1,110 @@
+#include "config.h"
+
+#include <signal.h>
+
+#include "cli/trc-command.h"
+#include "recorder/trc-recorder.h"
+
+static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP };
+
+static TrcRecorder *_Atomic running;
+static volatile sig_atomic_t early_signal;
+
+static void
+stop_cb (int signal_number, siginfo_t *info, void *context)
+{
+  /* What the terminal sends has reached the program already. */
+  if (running != NULL)
+    trc_recorder_stop (running, info->si_code == SI_KERNEL ? 0 : signal_number);
+  else
+    early_signal = signal_number;
+}
+
+static void
+catch_signals (void)
+{
+  struct sigaction action = { .sa_sigaction = stop_cb, .sa_flags = SA_SIGINFO };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (stop_signals); i++)
+    {
+      struct sigaction before;
+
+      /* Under nohup, the program is to go on ignoring a hang-up too. */
+      sigaction (stop_signals[i], &action, &before);
+      if (stop_signals[i] == SIGHUP && before.sa_handler == SIG_IGN)
+        sigaction (SIGHUP, &before, NULL);
+    }
+}
+
+static TrcExitStatus
+record (const char *const *command, const char *path)
+{
+  g_autoptr (TrcRecorder) recorder = NULL;
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) remarks = NULL;
+
+  catch_signals ();
+  recorder = trc_recorder_new (command, path, TRC_RECORD_IN_FOREGROUND, &error);
+  if (recorder == NULL)
+    {
+      trc_complain ("%s", error->message);
+      return TRC_EXIT_FAILED;
+    }
+
+  running = recorder;
+  if (early_signal != 0)
+    trc_recorder_stop (recorder, early_signal);
+
+  if (!trc_recorder_run (recorder, &error))
+    {
+      trc_complain ("%s", error->message);
+      trc_recorder_run (recorder, NULL);
+    }
+  running = NULL;
+
+  remarks = trc_recorder_list_remarks (recorder);
+  for (char **remark = remarks; *remark != NULL; remark++)
+    trc_complain ("%s", *remark);
+
+  return error != NULL ? TRC_EXIT_FAILED : TRC_EXIT_DONE;
+}
+
+static TrcExitStatus
+execute (int argc, char **argv)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (_ ("-o FILE -- COMMAND…"));
+  g_autoptr (GError) error = NULL;
+  g_autofree char *path = NULL;
+  const GOptionEntry options[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &path, N_ ("Save the capture in this file"),
+      N_ ("FILE") },
+    { NULL },
+  };
+  int first;
+
+  g_set_prgname ("tracery-cli record");
+  g_option_context_set_summary (context, _ (trc_record_command.summary));
+  g_option_context_add_main_entries (context, options, GETTEXT_PACKAGE);
+
+  /* Options after the program's name are its own. */
+  g_option_context_set_strict_posix (context, TRUE);
+  if (!g_option_context_parse (context, &argc, &argv, &error))
+    {
+      trc_complain ("%s", error->message);
+      return TRC_EXIT_USAGE;
+    }
+
+  first = argc > 1 && g_str_equal (argv[1], "--") ? 2 : 1;
+  if (path == NULL || *path == '\0' || first >= argc)
+    {
+      trc_complain (_ ("Name a file and a program, as in “record -o app.syscap -- ./app”"));
+      return TRC_EXIT_USAGE;
+    }
+
+  argv[argc] = NULL;
+  return record ((const char *const *) argv + first, path);
+}
+
+const TrcCommand trc_record_command = { .name = "record",
+                                        .summary = N_ ("Run a program and capture its marks"),
+                                        .execute = execute };

@@ -1,0 +1,33 @@
+/* Runs a program and saves what it hands over as a Sysprof capture. The file holds whole frames and
+ * is never more than a moment behind, so it can be opened at any time. See docs/recording.md. */
+
+#pragma once
+
+#include <gio/gio.h>
+
+typedef struct _TrcRecorder TrcRecorder;
+
+typedef enum
+{
+  TRC_RECORD_IN_FOREGROUND, /* The program shares the caller's terminal and process group. */
+  TRC_RECORD_DETACHED,      /* It has no input, and a group of its own, which signals go to. */
+} TrcRecordMode;
+
+/* Starts the program, unless @path cannot be written. A failure leaves @path as it was.
+ * From here on, SIGPIPE and SIGXFSZ no longer end the calling process. */
+TrcRecorder *
+trc_recorder_new (const char *const *argv, const char *path, TrcRecordMode mode, GError **error);
+void trc_recorder_free (TrcRecorder *self);
+
+/* Records until the program ends, on any thread. If the capture cannot be written, this fails at
+ * once; call it again then, since a program can stall if nobody takes what it hands over. */
+gboolean trc_recorder_run (TrcRecorder *self, GError **error);
+
+/* Sends the program @signal_number, unless that is 0, and gives it two seconds to end. Recording
+ * then ends without it. For any thread, and for signal handlers. */
+void trc_recorder_stop (TrcRecorder *self, int signal_number);
+
+/* After the run: a sentence for each thing that the user should know, such as a crash. */
+GStrv trc_recorder_list_remarks (const TrcRecorder *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcRecorder, trc_recorder_free)

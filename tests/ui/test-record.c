@@ -1,0 +1,105 @@
+#include "support/trc-driver.h"
+#include "ui/record/trc-record-button.h"
+
+static gpointer
+find_dialog (TrcWindow *window)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (const GList *link = windows; link != NULL; link = link->next)
+    if (ADW_IS_MESSAGE_DIALOG (link->data) &&
+        gtk_window_get_transient_for (link->data) == GTK_WINDOW (window))
+      return link->data;
+
+  return NULL;
+}
+
+/* Returns the dialog. */
+static gpointer
+enter_command (TrcWindow *window, const char *command_line)
+{
+  trc_driver_click (trc_driver_find_text (window, "Record…"));
+  gtk_editable_set_text (trc_driver_find (find_dialog (window), GTK_TYPE_ENTRY), command_line);
+  return find_dialog (window);
+}
+
+static void
+record (TrcWindow *window, const char *command_line)
+{
+  gpointer dialog = enter_command (window, command_line);
+
+  assert_true (adw_message_dialog_get_response_enabled (dialog, "record"));
+  adw_message_dialog_response (dialog, "record");
+  gtk_window_destroy (dialog);
+}
+
+static gboolean
+has_marks (TrcWindow *window, guint64 count)
+{
+  TrcSession *session = trc_window_get_session (window);
+
+  return session != NULL && trc_session_get_model (session)->n_marks == count;
+}
+
+static void
+test_a_recording_opens_with_all_its_marks (void **state)
+{
+  record (*state, "\"$MARKS_EXAMPLE\"");
+  wait_until (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON) == NULL && has_marks (*state, 246));
+  assert_null (find_dialog (*state));
+}
+
+static void
+test_stop_ends_the_program (void **state)
+{
+  record (*state, "sleep 600");
+  trc_driver_settle (*state);
+  trc_driver_click (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON));
+
+  wait_until (find_dialog (*state) != NULL && has_marks (*state, 0));
+  assert_null (strstr (adw_message_dialog_get_body (find_dialog (*state)), "still running"));
+  trc_driver_dismiss_alert (*state, "wrote no marks");
+  assert_null (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON));
+}
+
+static void
+test_wrong_commands_are_explained (void **state)
+{
+  gpointer dialog = enter_command (*state, "app | less");
+
+  assert_false (adw_message_dialog_get_response_enabled (dialog, "record"));
+  wait_until (trc_driver_find_text (dialog, "put pipes") != NULL);
+  gtk_window_destroy (dialog);
+
+  record (*state, "./no-such-program");
+  trc_driver_dismiss_alert (*state, "could not be run");
+  assert_null (trc_window_get_tab (*state));
+}
+
+static void
+test_an_unchanged_gtk_program_has_frames (void **state)
+{
+  const char *path = trc_test_save ("fishbowl.syscap", "", 0);
+  g_auto (TrcOutcome) recorded =
+      trc_test_run ("TRACERY_CLI", "record", "-o", path, "--", "env", "-u", "G_DEBUG", "gtk4-demo",
+                    "--run=fishbowl", "--autoquit", NULL);
+  g_auto (TrcOutcome) frames =
+      trc_test_run ("TRACERY_CLI", "frames", "--strict", "--json", path, NULL);
+
+  assert_int_equal (recorded.status, 0);
+  assert_int_equal (frames.status, 0);
+  assert_contains (frames.out, "rameclock cycle");
+}
+
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    WINDOW_TEST (test_a_recording_opens_with_all_its_marks),
+    WINDOW_TEST (test_stop_ends_the_program),
+    WINDOW_TEST (test_wrong_commands_are_explained),
+    cmocka_unit_test (test_an_unchanged_gtk_program_has_frames),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}
