@@ -27,8 +27,12 @@ static void
 work (const char *name, const char *message, double duration_ms)
 {
   gint64 begin_ns = tracery_capture_begin ();
+  gint64 end_us =
+      g_get_monotonic_time () + (gint64) (duration_ms * g_random_double_range (900, 1100));
 
-  g_usleep ((gulong) (duration_ms * g_random_double_range (900, 1100)));
+  while (g_get_monotonic_time () < end_us)
+    continue;
+
   tracery_capture_span (begin_ns, "Gallery", name, message);
 }
 
@@ -50,7 +54,11 @@ load_thumbnail (Gallery *self)
 static gboolean
 save_index_cb (gpointer user_data)
 {
-  work ("Save index", "index.db", 85);
+  gint64 begin_ns = tracery_capture_begin ();
+
+  /* Unlike the other stalls, this one waits for the disk, and uses no CPU. */
+  g_usleep (85000);
+  tracery_capture_span (begin_ns, "Gallery", "Save index", "index.db");
   tracery_capture_log (G_LOG_LEVEL_INFO, "Gallery", "Index saved");
   return G_SOURCE_REMOVE;
 }

@@ -13,9 +13,6 @@ TrcProcessMonitor *trc_process_monitor_new (TraceryCaptureWriter *writer);
 void trc_process_monitor_free (TrcProcessMonitor *self);
 
 /* Watches @pid until it ends. @command_line may be NULL, and is then looked up. */
-void trc_process_monitor_add (TrcProcessMonitor *self,
-                              GPid pid,
-                              const char *command_line,
-                              gint64 now_ns);
+void trc_process_monitor_add (TrcProcessMonitor *self, GPid pid, const char *command_line);
 
-void trc_process_monitor_sample (TrcProcessMonitor *self, gint64 now_ns);
+void trc_process_monitor_sample (TrcProcessMonitor *self);

@@ -50,6 +50,12 @@ trc_process_monitor_free (TrcProcessMonitor *self)
   g_free (self);
 }
 
+static gint64
+read_clock (void)
+{
+  return g_get_monotonic_time () * TRC_NS_PER_US;
+}
+
 static char *
 read_proc_file (GPid pid, const char *name, gsize *length)
 {
@@ -103,7 +109,7 @@ read_command_line (GPid pid)
 
 /* A name changes when a wrapper such as env gives way to the real program. */
 static void
-update_name (TrcProcessMonitor *self, Process *process, const char *command_line, gint64 now_ns)
+update_name (TrcProcessMonitor *self, Process *process, const char *command_line)
 {
   g_autofree char *name =
       command_line != NULL ? g_strdup (command_line) : read_command_line (process->pid);
@@ -111,20 +117,21 @@ update_name (TrcProcessMonitor *self, Process *process, const char *command_line
   if (name == NULL || *name == '\0' || g_strcmp0 (name, process->command_line) == 0)
     return;
 
-  tracery_capture_writer_add_process (self->writer, now_ns, process->pid, name);
+  tracery_capture_writer_add_process (self->writer, read_clock (), process->pid, name);
   g_free (process->command_line);
   process->command_line = g_steal_pointer (&name);
 }
 
 static Process *
-ensure_process (TrcProcessMonitor *self, GPid pid, gint64 now_ns)
+ensure_process (TrcProcessMonitor *self, GPid pid)
 {
-  Process added = { .pid = pid, .sampled_ns = now_ns };
+  Process added = { .pid = pid };
 
   for (guint i = 0; i < self->processes->len; i++)
     if (g_array_index (self->processes, Process, i).pid == pid)
       return &g_array_index (self->processes, Process, i);
 
+  added.sampled_ns = read_clock ();
   added.cpu_ns = read_cpu_ns (pid);
   g_array_append_val (self->processes, added);
   return &g_array_index (self->processes, Process, self->processes->len - 1);
@@ -140,25 +147,26 @@ define_counters (TrcProcessMonitor *self, Process *process)
                                          process->cpu_id, true, "CPU Percent", "CPU",
                                          "Of one core, over all threads");
   tracery_capture_writer_define_counter (self->writer, process->sampled_ns, process->pid,
-                                         process->memory_id, false, "Memory", "Memory",
+                                         process->memory_id, false, "Memory", "Private memory",
                                          "Resident and not shared");
 }
 
 void
-trc_process_monitor_add (TrcProcessMonitor *self, GPid pid, const char *command_line, gint64 now_ns)
+trc_process_monitor_add (TrcProcessMonitor *self, GPid pid, const char *command_line)
 {
-  Process *process = ensure_process (self, pid, now_ns);
+  Process *process = ensure_process (self, pid);
 
-  update_name (self, process, command_line, now_ns);
+  update_name (self, process, command_line);
   if (process->cpu_id == 0)
     define_counters (self, process);
 }
 
 /* Returns FALSE once the process has ended. */
 static gboolean
-sample_process (TrcProcessMonitor *self, Process *process, gint64 now_ns)
+sample_process (TrcProcessMonitor *self, Process *process)
 {
   gint64 cpu_ns = read_cpu_ns (process->pid);
+  gint64 now_ns = read_clock ();
   gint64 bytes = read_memory_bytes (process->pid);
 
   if (cpu_ns < 0)
@@ -173,27 +181,27 @@ sample_process (TrcProcessMonitor *self, Process *process, gint64 now_ns)
     tracery_capture_writer_set_integer (self->writer, now_ns, process->pid, process->memory_id,
                                         bytes);
 
-  update_name (self, process, NULL, now_ns);
+  update_name (self, process, NULL);
   process->cpu_ns = cpu_ns;
   process->sampled_ns = now_ns;
   return TRUE;
 }
 
 void
-trc_process_monitor_sample (TrcProcessMonitor *self, gint64 now_ns)
+trc_process_monitor_sample (TrcProcessMonitor *self)
 {
   for (guint i = self->processes->len; i-- > 0;)
     {
       Process *process = &g_array_index (self->processes, Process, i);
 
-      if (sample_process (self, process, now_ns))
+      if (sample_process (self, process))
         continue;
 
       /* Or its last load would seem to last to the end of the capture. */
       tracery_capture_writer_set_real (self->writer, process->sampled_ns, process->pid,
                                        process->cpu_id, 0);
-      tracery_capture_writer_set_integer (self->writer, now_ns, process->pid, process->memory_id,
-                                          0);
+      tracery_capture_writer_set_integer (self->writer, read_clock (), process->pid,
+                                          process->memory_id, 0);
       g_array_remove_index_fast (self->processes, i);
     }
 }

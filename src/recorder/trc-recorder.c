@@ -104,7 +104,6 @@ static gboolean
 start_program (TrcRecorder *self, const char *const *argv, GError **error)
 {
   g_autofree char *command_line = g_strjoinv (" ", (char **) argv);
-  gint64 now_ns = read_clock ();
   int control_fd = -1;
   int code;
 
@@ -123,8 +122,8 @@ start_program (TrcRecorder *self, const char *const *argv, GError **error)
     }
 
   self->monitor = trc_process_monitor_new (self->writer);
-  self->sample_ns = now_ns + DRAIN_INTERVAL_MS * TRC_NS_PER_MS;
-  trc_process_monitor_add (self->monitor, self->pid, command_line, now_ns);
+  self->sample_ns = read_clock () + DRAIN_INTERVAL_MS * TRC_NS_PER_MS;
+  trc_process_monitor_add (self->monitor, self->pid, command_line);
   return TRUE;
 }
 
@@ -234,7 +233,7 @@ is_over (TrcRecorder *self, gint64 now_ns)
   /* Its CPU time can be read until it is reaped. */
   if (waitid (P_PID, self->pid, &exited, WEXITED | WNOHANG | WNOWAIT) != 0 || exited.si_pid != 0)
     {
-      trc_process_monitor_sample (self->monitor, now_ns);
+      trc_process_monitor_sample (self->monitor);
       waitpid (self->pid, &self->wait_status, 0);
       self->has_ended = TRUE;
     }
@@ -248,7 +247,7 @@ serve_request (TrcRecorder *self, int timeout_ms)
   GPid pid = trc_handover_wait (self->handover, timeout_ms);
 
   if (pid > 0)
-    trc_process_monitor_add (self->monitor, pid, NULL, read_clock ());
+    trc_process_monitor_add (self->monitor, pid, NULL);
   if (pid != 0)
     trc_handover_answer (self->handover, pid);
 }
@@ -260,7 +259,7 @@ sample_and_flush (TrcRecorder *self, gint64 now_ns)
     return 0;
 
   self->sample_ns = now_ns + SAMPLE_INTERVAL_NS;
-  trc_process_monitor_sample (self->monitor, now_ns);
+  trc_process_monitor_sample (self->monitor);
   trc_trace_file_drain (&self->trace_file, self->writer, &self->tally);
   trc_handover_prune (self->handover);
   return tracery_capture_writer_flush (self->writer);

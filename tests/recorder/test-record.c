@@ -73,7 +73,8 @@ test_the_example_has_frames_counters_and_a_name (void **state)
 
   assert_answer (path, "SELECT count(*) FROM frames", "60");
   assert_answer (path, "SELECT count(*) FROM counters WHERE name = 'Sprites'", "60");
-  assert_answer (path, "SELECT max(value) > 50000 FROM counters WHERE name = 'Memory'", "1");
+  assert_answer (path, "SELECT max(value) > 50000 FROM counters WHERE name = 'Private memory'",
+                 "1");
   assert_answer (path, "SELECT max(value) > 0 FROM counters WHERE name = 'CPU'", "1");
   assert_output ("frames", path, "Move sprites");
   assert_output ("info", path, "\nmarks ");
@@ -100,6 +101,7 @@ test_both_libraries_share_a_thread (void **state)
   const char *path = save_earlier_file ();
   g_auto (TrcOutcome) outcome = record (path, MARKED, "both");
 
+  assert_string_equal (outcome.err, "");
   assert_answer (path, "SELECT group_concat(name || dur, ' ') FROM marks", "ours0 theirs5");
 }
 
@@ -109,6 +111,7 @@ test_frames_cross_the_end_of_the_ring (void **state)
   const char *path = save_earlier_file ();
   g_auto (TrcOutcome) outcome = record (path, MARKED, "long");
 
+  assert_string_equal (outcome.err, "");
   assert_answer (path, "SELECT count(*) FROM marks WHERE length(message) = 49999", "200");
 }
 
