@@ -14,6 +14,7 @@ libtracery = shared_library(
   'tracery-1',
   libtracery_sources,
   dependencies: core_dep,
+  link_whole: capture_lib,
   link_args: '-Wl,--version-script=' + meson.current_source_dir() / 'libtracery.map',
   link_depends: 'libtracery.map',
   soversion: 0,

@@ -66,6 +66,10 @@ G_DEFINE_BOXED_TYPE (TraceryCaptureWriter,
 /* Languages count references themselves, and would take C's bool for a whole int. */
 
 /**
+ * tracery_capture_is_recording: (skip)
+ */
+
+/**
  * tracery_capture_reader_ref: (skip)
  */
 

@@ -180,7 +180,7 @@ test_a_script_writes_a_capture_and_reads_it_back (void **state)
       "writer.add_sample(6, -1, 7, 7, [writer.add_symbol(7, 'main')[1]])\n"
       "writer.finish(9)\n"
       "reader = Tracery.CaptureReader.new(os.open(sys.argv[1], os.O_RDONLY))\n"
-      "print(reader.next(), reader.get_name(), reader.get_duration())\n"
+      "print(reader.next(), reader.get_name(), reader.get_duration(), Tracery.capture_begin())\n"
       "print(Tracery.Document.open(sys.argv[1:], None).list_events('name=sample', "
       "None)[0].get_time())\n";
   g_auto (TrcOutcome) outcome =
@@ -188,7 +188,7 @@ test_a_script_writes_a_capture_and_reads_it_back (void **state)
 
   if (outcome.status != 0)
     fail_msg ("%s", outcome.err);
-  assert_string_equal (outcome.out, "10 load 3\n6\n");
+  assert_string_equal (outcome.out, "10 load 3 0\n6\n");
 }
 
 int
