@@ -6,6 +6,8 @@ document_sources = files(
   'trc-document.c',
   'trc-files.c',
   'trc-fingerprint.c',
+  'trc-follower.c',
+  'trc-growing-file.c',
   'trc-loader.c',
   'trc-spool.c',
   'trc-unpack-archive.c',

@@ -1,5 +1,6 @@
 #include "document/trc-document.h"
 
+#include "document/trc-follower.h"
 #include "document/trc-unpack.h"
 
 struct _TrcDocument
@@ -9,6 +10,8 @@ struct _TrcDocument
   TrcModel *model;
   TrcProblems *problems;
   GPtrArray *parts;
+  TrcFollower *follower;
+  gboolean is_growing;
 };
 
 G_DEFINE_FINAL_TYPE (TrcDocument, trc_document, G_TYPE_OBJECT)
@@ -20,6 +23,7 @@ trc_document_finalize (GObject *object)
 
   g_clear_pointer (&self->model, trc_model_unref);
   g_clear_pointer (&self->problems, trc_problems_free);
+  g_clear_pointer (&self->follower, trc_follower_unref);
   g_clear_pointer (&self->parts, g_ptr_array_unref);
 
   G_OBJECT_CLASS (trc_document_parent_class)->finalize (object);
@@ -45,6 +49,31 @@ trc_document_new (TrcModel *model, TrcProblems *problems, GPtrArray *parts)
   self->problems = problems;
   self->parts = parts;
   return self;
+}
+
+void
+trc_document_set_follower (TrcDocument *self, TrcFollower *follower, gboolean is_growing)
+{
+  g_return_if_fail (TRC_IS_DOCUMENT (self) && self->follower == NULL);
+
+  self->follower = trc_follower_ref (follower);
+  self->is_growing = is_growing;
+}
+
+TrcFollower *
+trc_document_get_follower (TrcDocument *self)
+{
+  g_return_val_if_fail (TRC_IS_DOCUMENT (self), NULL);
+
+  return self->follower;
+}
+
+gboolean
+trc_document_is_growing (TrcDocument *self)
+{
+  g_return_val_if_fail (TRC_IS_DOCUMENT (self), FALSE);
+
+  return self->is_growing;
 }
 
 TrcModel *

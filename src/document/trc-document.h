@@ -19,12 +19,23 @@ typedef struct
 TrcPart *trc_part_new (GFile *file, gint64 offset_ns);
 void trc_part_free (TrcPart *self);
 
+typedef struct _TrcFollower TrcFollower;
+
 #define TRC_TYPE_DOCUMENT (trc_document_get_type ())
 
 G_DECLARE_FINAL_TYPE (TrcDocument, trc_document, TRC, DOCUMENT, GObject)
 
 /* Takes over all three. */
 TrcDocument *trc_document_new (TrcModel *model, TrcProblems *problems, GPtrArray *parts);
+
+/* For whoever makes it, before it is shared. */
+void trc_document_set_follower (TrcDocument *self, TrcFollower *follower, gboolean is_growing);
+
+/* NULL if its file cannot be followed. See trc-follower.h. */
+TrcFollower *trc_document_get_follower (TrcDocument *self);
+
+/* Whether its file was still being written when this state of it was read. */
+gboolean trc_document_is_growing (TrcDocument *self);
 
 /* TrcPart. */
 GPtrArray *trc_document_get_parts (TrcDocument *self);

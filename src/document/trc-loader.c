@@ -4,8 +4,13 @@
 
 #include "base/trc-mapping.h"
 #include "document/trc-fingerprint.h"
+#include "document/trc-follower.h"
+#include "document/trc-growing-file.h"
 #include "document/trc-unpack.h"
 #include "formats/trc-formats.h"
+
+/* Enough of any file that can be followed to open it. */
+#define HEADER_SIZE 256
 
 struct _TrcLoader
 {
@@ -15,6 +20,9 @@ struct _TrcLoader
   TrcRules *rules;
   TrcDocument *earlier; /* If its events can serve again. */
   TrcProgress progress;
+  gboolean may_follow;
+  gboolean awaits_header;
+  TrcFollower *follower;
 };
 
 G_DEFINE_FINAL_TYPE (TrcLoader, trc_loader, G_TYPE_OBJECT)
@@ -26,6 +34,7 @@ trc_loader_finalize (GObject *object)
 
   g_ptr_array_unref (self->parts);
   g_clear_pointer (&self->rules, trc_rules_unref);
+  g_clear_pointer (&self->follower, trc_follower_unref);
   g_clear_object (&self->earlier);
 
   G_OBJECT_CLASS (trc_loader_parent_class)->finalize (object);
@@ -93,6 +102,18 @@ trc_loader_set_rules (TrcLoader *self, TrcRules *rules)
 {
   g_clear_pointer (&self->rules, trc_rules_unref);
   self->rules = trc_rules_ref (rules);
+}
+
+void
+trc_loader_allow_following (TrcLoader *self)
+{
+  self->may_follow = TRUE;
+}
+
+void
+trc_loader_await_header (TrcLoader *self)
+{
+  self->awaits_header = TRUE;
 }
 
 char *
@@ -227,7 +248,7 @@ read_sources (const GPtrArray *inputs, GPtrArray *sources, guint first, TrcIntak
 }
 
 static gboolean
-read_file (TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
+read_file (TrcLoader *self, TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
 {
   const char *name = part->name;
   g_autoptr (TrcProblems) faults = trc_problems_new ();
@@ -248,6 +269,11 @@ read_file (TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
       return FALSE;
     }
 
+  if (self->may_follow && self->parts->len == 1 && part->offset_ns == 0 && inputs->len == 1)
+    self->follower = trc_follower_new (part->file, inputs->pdata[0], sources->pdata[0]);
+  if (self->follower != NULL)
+    trc_follower_prepare (self->follower, intake);
+
   g_free (part->fingerprint);
   part->fingerprint = trc_dup_fingerprint (inputs);
   trc_problems_merge (intake->problems, faults);
@@ -256,12 +282,12 @@ read_file (TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
 }
 
 static gboolean
-read_part (TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
+read_part (TrcLoader *self, TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
 {
   guint first_segment = intake->segments->len;
 
   part->first_source = sources->len;
-  if (!read_file (part, intake, sources, error))
+  if (!read_file (self, part, intake, sources, error))
     return FALSE;
   part->n_sources = sources->len - part->first_source;
 
@@ -305,6 +331,9 @@ derive (TrcLoader *self,
         GError **error)
 {
   TrcModel *model = trc_model_derive (store, roles, self->rules, &self->progress, cancellable);
+  TrcFollower *follower =
+      self->earlier != NULL ? trc_document_get_follower (self->earlier) : self->follower;
+  TrcDocument *document;
   TrcProblems *copy;
 
   if (model == NULL)
@@ -317,7 +346,13 @@ derive (TrcLoader *self,
   trc_problems_merge (copy, problems);
   if (self->earlier == NULL)
     note_stray_ends (model, copy);
-  return trc_document_new (model, copy, g_ptr_array_ref (parts));
+
+  document = trc_document_new (model, copy, g_ptr_array_ref (parts));
+  if (follower != NULL)
+    trc_document_set_follower (document, follower,
+                               self->earlier != NULL ? trc_document_is_growing (self->earlier)
+                                                     : trc_follower_is_growing (follower));
+  return document;
 }
 
 TrcDocument *
@@ -342,14 +377,21 @@ trc_loader_load (TrcLoader *self, GCancellable *cancellable, GError **error)
                      trc_document_get_parts (self->earlier), cancellable, error);
     }
 
+  g_clear_pointer (&self->follower, trc_follower_unref);
+  if (self->awaits_header)
+    trc_wait_for_file (((TrcPart *) self->parts->pdata[0])->file, HEADER_SIZE, cancellable);
+
   for (guint i = 0; i < self->parts->len; i++)
     if (!read_part (
-            self->parts->pdata[i],
+            self, self->parts->pdata[i],
             &(TrcIntake){ catalog, roles, segments, problems, &self->progress, cancellable },
             sources, error))
       return NULL;
 
   store = trc_store_new (NULL, catalog, sources, segments, error);
+  if (store != NULL && self->follower != NULL)
+    trc_follower_begin (self->follower, store, problems);
+
   return store != NULL ? derive (self, store, roles, problems, self->parts, cancellable, error)
                        : NULL;
 }

@@ -19,6 +19,13 @@ void trc_loader_add_file (TrcLoader *self, GFile *file);
 void trc_loader_set_offset (TrcLoader *self, guint file_index, gint64 offset_ns);
 void trc_loader_set_rules (TrcLoader *self, TrcRules *rules);
 
+/* Gives the document a follower if it can have one: if it is one local file without an offset, not
+ * packed, whose format can resume. An unfinished tail is then no damage while the file grows. */
+void trc_loader_allow_following (TrcLoader *self);
+
+/* For a capture that has only just begun: loading first waits until the file has its header. */
+void trc_loader_await_header (TrcLoader *self);
+
 /* A name for people, for the files together. */
 char *trc_loader_dup_title (TrcLoader *self);
 

@@ -33,6 +33,11 @@ typedef struct
   /* TrcInput, from trc_input_new(). A source may add traces of other formats that lie inside its
    * own, and these are then read too. */
   GPtrArray *embedded;
+
+  /* For a source that can resume. While its file is growing, it leaves an unfinished tail alone. */
+  gboolean is_growing;
+  TrcProblems *mendable; /* If not NULL, it takes the problems that more bytes may mend. */
+  gboolean revises;      /* Set by the source: earlier events now decode differently. */
 } TrcIntake;
 
 typedef struct
@@ -56,6 +61,10 @@ typedef struct
   /* Sets the roles of its classes and delivers all events, in any order of time and on as many
    * threads as it likes. Damage goes into the problems. Stops early when cancelled. */
   void (*read) (TrcSource *self, TrcIntake *intake);
+
+  /* Reads on from the last whole record. @bytes is the whole file as it is now. Other threads may
+   * decode meanwhile. NULL for a format that cannot be followed. */
+  void (*resume) (TrcSource *self, GBytes *bytes, TrcIntake *intake);
 
   /* Adds the scopes to @event, whose tag and time are set, and corrects its cycles if those are
    * not nanoseconds. Any thread may call it once reading has ended. */

@@ -246,6 +246,52 @@ trc_store_new (const TrcStore *earlier,
   return g_steal_pointer (&self);
 }
 
+static void
+add_chunk (TrcSegment *self, const TrcChunk *chunk, const GPtrArray *tags)
+{
+  for (guint slot = 0, link = 0; slot < chunk->length; slot++)
+    {
+      add_event (self,
+                 &(TrcMessage){ TRC_MESSAGE_EVENT, .tag = tags->pdata[chunk->tag_ids[slot]],
+                                .time_ns = chunk->times_ns[slot],
+                                .duration_ns = trc_chunk_get_duration (chunk, slot),
+                                .locator = chunk->first_locator + chunk->locator_offsets[slot] });
+
+      for (; link < chunk->n_links && chunk->links[link].slot == slot; link++)
+        g_array_append_vals (
+            self->links,
+            &(TrcLink){ chunk->links[link].key, self->open->length - 1, chunk->links[link].type },
+            1);
+    }
+}
+
+TrcStore *
+trc_store_extend (const TrcStore *earlier, GPtrArray *segments, GError **error)
+{
+  g_autoptr (GPtrArray) tags = trc_catalog_list_tags (earlier->catalog);
+  g_autoptr (GPtrArray) joined = g_ptr_array_new ();
+  g_autoptr (GPtrArray) shared = g_ptr_array_new ();
+  g_autoptr (TrcSegment) tail = trc_segment_new ();
+
+  g_ptr_array_extend (shared, earlier->chunk_owners, NULL, NULL);
+  if (shared->len > 0)
+    add_chunk (tail, g_ptr_array_steal_index (shared, shared->len - 1), tags);
+
+  for (guint i = 0; i < segments->len; i++)
+    {
+      TrcSegment *segment = segments->pdata[i];
+
+      seal_open_chunk (segment);
+      for (guint k = 0; k < segment->sealed->len; k++)
+        add_chunk (tail, segment->sealed->pdata[k], tags);
+      g_array_append_vals (tail->losses, segment->losses->data, segment->losses->len);
+    }
+
+  g_ptr_array_add (joined, tail);
+  return trc_store_new (&(TrcStore){ .losses = earlier->losses, .chunk_owners = shared },
+                        earlier->catalog, earlier->sources, joined, error);
+}
+
 TrcStore *
 trc_store_ref (TrcStore *self)
 {

@@ -74,6 +74,11 @@ TrcStore *trc_store_new (const TrcStore *earlier,
                          GPtrArray *sources,
                          GPtrArray *segments,
                          GError **error);
+
+/* The same for a trace that has grown. It tops up a copy of the last chunk, so that small steps
+ * leave no small chunks behind. */
+TrcStore *trc_store_extend (const TrcStore *earlier, GPtrArray *segments, GError **error);
+
 TrcStore *trc_store_ref (TrcStore *self);
 void trc_store_unref (TrcStore *self);
 
@@ -88,6 +93,15 @@ static inline TrcEventId
 trc_event_id_new (guint chunk, guint slot)
 {
   return chunk << TRC_CHUNK_BITS | slot;
+}
+
+/* Every event of @self has a lower id, and none that a later state of it adds. */
+static inline TrcEventId
+trc_store_get_end (const TrcStore *self)
+{
+  return self->n_chunks > 0
+             ? trc_event_id_new (self->n_chunks - 1, 0) + self->chunks[self->n_chunks - 1].length
+             : 0;
 }
 
 static inline gint64

@@ -11,6 +11,7 @@ typedef struct
   TrcCounterKey key;
   TrcCounter *counter;
   GArray *samples;
+  const TrcCounter *earlier; /* What it extends, or NULL. */
 } Series;
 
 static guint
@@ -43,7 +44,11 @@ finish_series (gpointer data)
 {
   Series *self = data;
 
-  close_page (self);
+  if (self->earlier != NULL)
+    trc_counter_splice (self->counter, self->earlier, (TrcSample *) self->samples->data,
+                        self->samples->len);
+  else
+    close_page (self);
   g_array_unref (self->samples);
   g_free (self);
 }
@@ -54,29 +59,52 @@ trc_builder_counters_new (void)
   return g_hash_table_new_full (hash_key, keys_equal, finish_series, NULL);
 }
 
+static Series *
+add_counter (TrcBuilder *self, TrcCounterKey key)
+{
+  TrcRow *row = trc_process_add_row (trc_builder_get_process (self, key.trace, key.pid, FALSE),
+                                     TRC_ROW_COUNTER);
+  Series *series = g_new (Series, 1);
+
+  row->counter = trc_counter_new (key.category, key.name, key.unit, key.description);
+  row->counter->id = key.id;
+  row->name = g_strdup (key.name);
+
+  *series = (Series){ { key.trace, key.pid, key.id, row->counter->category, row->counter->name },
+                      row->counter,
+                      g_array_new (FALSE, FALSE, sizeof (TrcSample)) };
+  g_hash_table_add (self->counters, series);
+  return series;
+}
+
+static void
+add_earlier_counters (TrcBuilder *self)
+{
+  for (guint i = 0; i < self->earlier->rows->len; i++)
+    {
+      const TrcRow *row = self->earlier->rows->pdata[i];
+      const TrcCounter *counter = row->counter;
+
+      if (counter != NULL)
+        add_counter (self, (TrcCounterKey){ row->process->trace, row->process->pid, counter->id,
+                                            counter->category, counter->name, counter->unit,
+                                            counter->description })
+            ->earlier = counter;
+    }
+
+  self->model->n_samples = self->earlier->n_samples;
+}
+
 void
 trc_builder_add_sample (TrcBuilder *self, TrcCounterKey key, TrcSample sample)
 {
   Series *series = g_hash_table_lookup (self->counters, &key);
 
   if (series == NULL)
-    {
-      TrcRow *row = trc_process_add_row (trc_builder_get_process (self, key.trace, key.pid, FALSE),
-                                         TRC_ROW_COUNTER);
-
-      row->counter = trc_counter_new (key.category, key.name, key.unit, key.description);
-      row->name = g_strdup (key.name);
-
-      series = g_new (Series, 1);
-      *series =
-          (Series){ { key.trace, key.pid, key.id, row->counter->category, row->counter->name },
-                    row->counter,
-                    g_array_new (FALSE, FALSE, sizeof (TrcSample)) };
-      g_hash_table_add (self->counters, series);
-    }
+    series = add_counter (self, key);
 
   g_array_append_val (series->samples, sample);
-  if (series->samples->len == TRC_PAGE_LENGTH)
+  if (series->samples->len == TRC_PAGE_LENGTH && series->earlier == NULL)
     close_page (series);
   self->model->n_samples++;
 }
@@ -146,6 +174,9 @@ trc_builder_finish_counters (TrcBuilder *self)
 {
   g_autoptr (GArray) events = trc_builder_list_events (self, TRC_ROLE_COUNTER);
   g_auto (TrcEvent) buffer = { 0 };
+
+  if (self->earlier != NULL)
+    add_earlier_counters (self);
 
   trc_store_sort_by_time (self->store, (TrcEventId *) events->data, events->len, self->cancellable);
 

@@ -22,9 +22,9 @@ new_extent (const TrcTrace *trace)
 }
 
 static void
-measure_chunk (const TrcChunk *chunk, Extent *extents, guint *counts)
+measure_chunk (const TrcChunk *chunk, guint first_slot, Extent *extents, guint *counts)
 {
-  for (guint slot = 0; slot < chunk->length; slot++)
+  for (guint slot = first_slot; slot < chunk->length; slot++)
     {
       Extent *extent = &extents[chunk->tag_ids[slot]];
       gint64 time_ns = chunk->times_ns[slot];
@@ -106,7 +106,7 @@ void
 trc_builder_measure (TrcBuilder *self)
 {
   const GPtrArray *tags = self->store->tags;
-  g_autoptr (GHashTable) by_trace = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  GHashTable *by_trace = self->model->extents;
   g_autofree Extent *by_tag = g_new (Extent, tags->len);
   TrcRange time = { NEVER, TRC_TIME_NONE };
   GHashTableIter iter;
@@ -114,10 +114,14 @@ trc_builder_measure (TrcBuilder *self)
   Extent *extent;
 
   for (guint i = 0; i < tags->len; i++)
-    by_tag[i] = new_extent (((const TrcTag *) tags->pdata[i])->stream->trace);
+    {
+      by_tag[i] = new_extent (((const TrcTag *) tags->pdata[i])->stream->trace);
+      self->counts[i] = trc_builder_count_earlier (self, i);
+    }
 
-  for (guint i = 0; i < self->store->n_chunks; i++)
-    measure_chunk (&self->store->chunks[i], by_tag, self->counts);
+  for (guint i = self->first_event >> TRC_CHUNK_BITS; i < self->store->n_chunks; i++)
+    measure_chunk (&self->store->chunks[i], trc_builder_get_first_slot (self, i), by_tag,
+                   self->counts);
 
   for (guint i = 0; i < tags->len; i++)
     {
@@ -126,8 +130,11 @@ trc_builder_measure (TrcBuilder *self)
       extent = g_hash_table_lookup (by_trace, trace);
       if (extent == NULL)
         {
+          const Extent *earlier =
+              self->earlier != NULL ? g_hash_table_lookup (self->earlier->extents, trace) : NULL;
+
           extent = g_new (Extent, 1);
-          *extent = new_extent (trace);
+          *extent = earlier != NULL ? *earlier : new_extent (trace);
           g_hash_table_insert (by_trace, trace, extent);
         }
       add_to_trace (extent, &by_tag[i], self->roles[i]->type);

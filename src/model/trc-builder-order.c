@@ -9,7 +9,10 @@ compare_counters (const TrcCounter *a, const TrcCounter *b)
 {
   int order = strcmp (a->category, b->category);
 
-  return order != 0 ? order : strcmp (a->name, b->name);
+  if (order == 0)
+    order = strcmp (a->name, b->name);
+
+  return order != 0 ? order : COMPARE (a->whole.time.begin_ns, b->whole.time.begin_ns);
 }
 
 static int

@@ -50,11 +50,34 @@ typedef struct
   GHashTable *processes;
   GHashTable *threads;
   GHashTable *counters;
+
+  /* The model that is extended, or NULL, and where the events begin that it lacks. */
+  const TrcModel *earlier;
+  TrcEventId first_event;
 } TrcBuilder;
+
+/* The first slot of a chunk that has a new event, for the chunks from that of the first on. */
+static inline guint
+trc_builder_get_first_slot (const TrcBuilder *self, guint chunk)
+{
+  return chunk == self->first_event >> TRC_CHUNK_BITS ? self->first_event % TRC_CHUNK_CAPACITY : 0;
+}
+
+static inline gboolean
+trc_builder_has_earlier_tag (const TrcBuilder *self, guint tag)
+{
+  return self->earlier != NULL && tag < self->earlier->marks.store->tags->len;
+}
+
+static inline guint
+trc_builder_count_earlier (const TrcBuilder *self, guint tag)
+{
+  return trc_builder_has_earlier_tag (self, tag) ? self->earlier->counts[tag] : 0;
+}
 
 /* trc-builder.c */
 
-/* Lists, in file order, the TrcEventId of each event that has a time and @role. */
+/* Lists, in file order, the TrcEventId of each new event that has a time and @role. */
 GArray *trc_builder_list_events (const TrcBuilder *self, TrcRoleType role);
 
 /* Returns the row of marks on the track of @tag, or NULL. The rows must have been filled. */
@@ -89,7 +112,8 @@ TrcRow *
 trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, gboolean of_states);
 void trc_builder_name_processes (TrcBuilder *self);
 
-/* rules/trc-story.c: derives marks in time order. */
+/* rules/trc-story.c: derives marks in time order. In extending a model, it only finds out whether
+ * there is a story. */
 void trc_builder_tell_story (TrcBuilder *builder);
 
 /* trc-builder-counters.c. The samples of one counter must come in time order. */

@@ -221,8 +221,13 @@ set_name (TrcProcess *process, const char *name)
 void
 trc_builder_name_processes (TrcBuilder *self)
 {
-  g_autoptr (GArray) events = trc_builder_list_events (self, TRC_ROLE_PROCESS_NAME);
+  g_autoptr (GArray) added = trc_builder_list_events (self, TRC_ROLE_PROCESS_NAME);
+  GArray *events = self->model->namings;
   g_auto (TrcEvent) buffer = { 0 };
+
+  if (self->earlier != NULL)
+    g_array_append_vals (events, self->earlier->namings->data, self->earlier->namings->len);
+  g_array_append_vals (events, added->data, added->len);
 
   for (guint i = 0; i < self->model->processes->len; i++)
     {

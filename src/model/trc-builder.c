@@ -12,6 +12,7 @@ typedef struct
   gboolean is_async;
 
   TrcRow *row;
+  const TrcRow *earlier; /* The row that it extends, or NULL. */
   TrcMarkId *ids;
   guint length;
 } Bin;
@@ -33,15 +34,16 @@ trc_builder_list_events (const TrcBuilder *self, TrcRoleType role)
   for (guint tag = 0; tag < self->store->tags->len; tag++)
     {
       wanted[tag] = self->roles[tag]->type == role;
-      n_wanted += wanted[tag] ? self->counts[tag] : 0;
+      n_wanted += wanted[tag] ? self->counts[tag] - trc_builder_count_earlier (self, tag) : 0;
     }
 
   events = g_array_sized_new (FALSE, FALSE, sizeof (TrcEventId), n_wanted);
-  for (guint i = 0; i < self->store->n_chunks && events->len < n_wanted; i++)
+  for (guint i = self->first_event >> TRC_CHUNK_BITS;
+       i < self->store->n_chunks && events->len < n_wanted; i++)
     {
       const TrcChunk chunk = self->store->chunks[i];
 
-      for (guint slot = 0; slot < chunk.length; slot++)
+      for (guint slot = trc_builder_get_first_slot (self, i); slot < chunk.length; slot++)
         if (wanted[chunk.tag_ids[slot]] && chunk.times_ns[slot] != TRC_TIME_NONE)
           g_array_append_vals (events, &(TrcEventId){ trc_event_id_new (i, slot) }, 1);
     }
@@ -150,7 +152,10 @@ add_rows (Filling *filling)
           g_ptr_array_add (filling->bins, bin);
         }
 
-      bin->length += counts[i];
+      if (trc_builder_count_earlier (self, i) > 0)
+        bin->earlier = self->earlier->rows_by_tag[i];
+
+      bin->length += counts[i] - trc_builder_count_earlier (self, i);
       bin->row->n_names++;
       bin->row->cpu = MAX (bin->row->cpu, tag->cpu);
       filling->bins_by_tag[i] = bin;
@@ -173,12 +178,12 @@ fill_bins (Filling *filling)
       bin->length = 0;
     }
 
-  for (guint i = 0; i < self->store->n_chunks && !g_cancellable_is_cancelled (self->cancellable);
-       i++)
+  for (guint i = self->first_event >> TRC_CHUNK_BITS;
+       i < self->store->n_chunks && !g_cancellable_is_cancelled (self->cancellable); i++)
     {
       const TrcChunk chunk = self->store->chunks[i];
 
-      for (guint slot = 0; slot < chunk.length; slot++)
+      for (guint slot = trc_builder_get_first_slot (self, i); slot < chunk.length; slot++)
         {
           Bin *bin = filling->bins_by_tag[chunk.tag_ids[slot]];
 
@@ -218,7 +223,11 @@ run_job (guint index, gpointer user_data)
     }
 
   bin = filling->bins->pdata[index - 1];
-  trc_row_fill (bin->row, &self->model->marks, bin->ids, bin->length, self->cancellable);
+  if (bin->earlier != NULL)
+    trc_row_extend (bin->row, bin->earlier, &self->model->marks, bin->ids, bin->length,
+                    self->cancellable);
+  else
+    trc_row_fill (bin->row, &self->model->marks, bin->ids, bin->length, self->cancellable);
   g_clear_pointer (&bin->ids, g_free);
   trc_progress_advance (self->progress, bin->length);
 }
@@ -281,6 +290,9 @@ new_empty_model (TrcStore *store, TrcRoleTable *roles, TrcRules *rules)
   model->processes = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_process_free);
   model->rows = g_ptr_array_new ();
   model->lanes = g_array_new (FALSE, FALSE, sizeof (TrcLaneEntry));
+  model->counts = g_new0 (guint, store->tags->len);
+  model->extents = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  model->namings = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
   return model;
 }
 
@@ -294,12 +306,14 @@ take_in_new_tags (TrcModel *model)
   model->marks.store = trc_store_new (old, old->catalog, old->sources, no_segments, NULL);
 }
 
-TrcModel *
-trc_model_derive (TrcStore *store,
-                  TrcRoleTable *roles,
-                  TrcRules *rules,
-                  TrcProgress *progress,
-                  GCancellable *cancellable)
+/* Returns NULL if cancelled, or if there is an @earlier and a story has begun since. */
+static TrcModel *
+build (const TrcModel *earlier,
+       TrcStore *store,
+       TrcRoleTable *roles,
+       TrcRules *rules,
+       TrcProgress *progress,
+       GCancellable *cancellable)
 {
   g_autoptr (TrcModel) model = new_empty_model (store, roles, rules);
   g_autoptr (GHashTable) bins = g_hash_table_new_full (hash_bin, bins_equal, free_bin, NULL);
@@ -307,10 +321,20 @@ trc_model_derive (TrcStore *store,
   g_autoptr (GHashTable) threads = trc_builder_threads_new ();
   g_autoptr (GHashTable) counters = trc_builder_counters_new ();
   g_autofree const TrcRole **roles_by_tag = g_new (const TrcRole *, store->tags->len);
-  g_autofree guint *counts = g_new0 (guint, store->tags->len);
   g_autofree guint8 *is_taken = g_new0 (guint8, store->tags->len);
-  TrcBuilder builder = { model,    store, progress,  cancellable, roles_by_tag, counts,
-                         is_taken, bins,  processes, threads,     counters };
+  TrcBuilder builder = { model,
+                         store,
+                         progress,
+                         cancellable,
+                         roles_by_tag,
+                         model->counts,
+                         is_taken,
+                         bins,
+                         processes,
+                         threads,
+                         counters,
+                         earlier,
+                         earlier != NULL ? trc_store_get_end (earlier->marks.store) : 0 };
 
   trc_progress_begin_stage (progress, TRC_STAGE_INDEXING, store->n_events);
 
@@ -319,7 +343,11 @@ trc_model_derive (TrcStore *store,
 
   trc_builder_measure (&builder);
   trc_builder_tell_story (&builder);
-  take_in_new_tags (model);
+  if (model->has_story && earlier != NULL)
+    return NULL;
+
+  if (model->has_story)
+    take_in_new_tags (model);
   fill_rows (&builder);
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
@@ -330,4 +358,30 @@ trc_model_derive (TrcStore *store,
   measure_activity (model);
   trc_progress_advance (progress, store->n_events);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&model);
+}
+
+TrcModel *
+trc_model_derive (TrcStore *store,
+                  TrcRoleTable *roles,
+                  TrcRules *rules,
+                  TrcProgress *progress,
+                  GCancellable *cancellable)
+{
+  return build (NULL, store, roles, rules, progress, cancellable);
+}
+
+TrcModel *
+trc_model_extend (const TrcModel *earlier,
+                  TrcStore *store,
+                  TrcProgress *progress,
+                  GCancellable *cancellable)
+{
+  TrcModel *model = earlier->has_story ? NULL
+                                       : build (earlier, store, earlier->roles, earlier->rules,
+                                                progress, cancellable);
+
+  if (model != NULL || g_cancellable_is_cancelled (cancellable))
+    return model;
+
+  return build (NULL, store, earlier->roles, earlier->rules, progress, cancellable);
 }

@@ -101,12 +101,27 @@ take_nodes (const TrcCounterPage *page, guint height, TrcRun *run, gint64 resolu
   return cluster;
 }
 
+static void
+append_page (TrcCounter *self, TrcCounterPage *page)
+{
+  const TrcSampleCluster *top = &page->summaries[trc_pyramid_get_size (&page->pyramid) - 1];
+  guint n_pages = count_pages (self);
+
+  if (n_pages == 0)
+    self->whole = *top;
+  else
+    merge (&self->whole, top);
+
+  self->pages = g_renew (TrcCounterPage *, self->pages, n_pages + 1);
+  self->pages[n_pages] = page;
+  self->length += page->length;
+}
+
 void
 trc_counter_add_page (TrcCounter *self, const TrcSample *samples, guint n_samples)
 {
   TrcPyramid pyramid = trc_pyramid_plan (n_samples);
   guint n_summaries = trc_pyramid_get_size (&pyramid);
-  guint n_pages = count_pages (self);
   TrcCounterPage *page;
 
   g_return_if_fail (n_samples > 0 && n_samples <= TRC_PAGE_LENGTH &&
@@ -126,14 +141,36 @@ trc_counter_add_page (TrcCounter *self, const TrcSample *samples, guint n_sample
         page->summaries[node] = take_nodes (page, level, &children, G_MAXINT64);
       }
 
-  if (n_pages == 0)
-    self->whole = page->summaries[n_summaries - 1];
-  else
-    merge (&self->whole, &page->summaries[n_summaries - 1]);
+  append_page (self, page);
+}
 
-  self->pages = g_renew (TrcCounterPage *, self->pages, n_pages + 1);
-  self->pages[n_pages] = page;
-  self->length += n_samples;
+void
+trc_counter_splice (TrcCounter *self,
+                    const TrcCounter *earlier,
+                    const TrcSample *samples,
+                    guint n_samples)
+{
+  guint n_shared = n_samples > 0
+                       ? trc_counter_find_after (earlier, samples[0].time_ns) / TRC_PAGE_LENGTH
+                       : count_pages (earlier);
+  g_autoptr (GArray) rest = g_array_new (FALSE, FALSE, sizeof (TrcSample));
+
+  for (guint i = 0; i < n_shared; i++)
+    append_page (self, g_atomic_rc_box_acquire (earlier->pages[i]));
+
+  for (guint old = self->length, added = 0; old < earlier->length || added < n_samples;)
+    {
+      gboolean takes_old = added == n_samples || (old < earlier->length &&
+                                                  trc_counter_get_sample (earlier, old)->time_ns <=
+                                                      samples[added].time_ns);
+
+      g_array_append_vals (
+          rest, takes_old ? trc_counter_get_sample (earlier, old++) : &samples[added++], 1);
+    }
+
+  for (guint i = 0; i < rest->len; i += TRC_PAGE_LENGTH)
+    trc_counter_add_page (self, &g_array_index (rest, TrcSample, i),
+                          MIN (rest->len - i, TRC_PAGE_LENGTH));
 }
 
 const TrcSample *

@@ -47,6 +47,7 @@ typedef struct
   TrcCounterPage **pages;
   guint length;
   TrcSampleCluster whole;
+  gint64 id; /* Tells namesakes apart. */
 } TrcCounter;
 
 /* An empty @unit or @description counts as none. */
@@ -57,6 +58,13 @@ void trc_counter_free (TrcCounter *self);
 /* Adds a page of at most TRC_PAGE_LENGTH samples, which must follow those of the counter in time.
  * Only the last page may be short. */
 void trc_counter_add_page (TrcCounter *self, const TrcSample *samples, guint n_samples);
+
+/* Fills an empty counter with the samples of @earlier and with @samples, which are in time order
+ * and go after their equals. The pages before the first of them are shared. */
+void trc_counter_splice (TrcCounter *self,
+                         const TrcCounter *earlier,
+                         const TrcSample *samples,
+                         guint n_samples);
 
 const TrcSample *trc_counter_get_sample (const TrcCounter *self, guint index);
 

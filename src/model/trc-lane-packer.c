@@ -100,21 +100,33 @@ search_tree (const TrcLanePacker *self, gint64 begin_ns, gint64 outlast_ns)
   return (guint) (node - self->capacity);
 }
 
-static inline guint
-place (TrcLanePacker *self, TrcRange time, gint64 outlast_ns)
+static inline void
+set_end (TrcLanePacker *self, guint lane, gint64 end_ns)
 {
   gboolean few = self->capacity == FEW_LANES;
-  guint lane = few ? search_lanes (self, time.begin_ns, outlast_ns)
-                   : search_tree (self, time.begin_ns, outlast_ns);
 
-  self->tree[self->capacity + lane] = (Ends){ time.end_ns, time.end_ns };
+  self->tree[self->capacity + lane] = (Ends){ end_ns, end_ns };
   for (gsize node = (self->capacity + lane) / 2; !few && node > 0; node /= 2)
     update_node (self, node);
 
   if (lane == self->n_lanes && ++self->n_lanes == self->capacity)
     set_capacity (self, 2 * self->capacity);
+}
 
+static inline guint
+place (TrcLanePacker *self, TrcRange time, gint64 outlast_ns)
+{
+  guint lane = self->capacity == FEW_LANES ? search_lanes (self, time.begin_ns, outlast_ns)
+                                           : search_tree (self, time.begin_ns, outlast_ns);
+
+  set_end (self, lane, time.end_ns);
   return lane;
+}
+
+void
+trc_lane_packer_add_lane (TrcLanePacker *self, gint64 end_ns)
+{
+  set_end (self, self->n_lanes, end_ns);
 }
 
 guint

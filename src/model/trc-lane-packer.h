@@ -20,4 +20,7 @@ guint trc_lane_packer_place (TrcLanePacker *self, TrcRange time);
 /* The same, but takes the first free lane, whatever is around it. */
 guint trc_lane_packer_place_apart (TrcLanePacker *self, TrcRange time);
 
+/* Adds a lane whose last mark ends at @end_ns, to carry on from an earlier packing. */
+void trc_lane_packer_add_lane (TrcLanePacker *self, gint64 end_ns);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcLanePacker, trc_lane_packer_free)

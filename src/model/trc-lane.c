@@ -119,6 +119,31 @@ trc_lane_add_page (TrcLane *self, const TrcMarks *marks, const TrcMarkId *ids, g
 }
 
 void
+trc_lane_splice (TrcLane *self,
+                 const TrcLane *earlier,
+                 guint n_kept,
+                 const TrcMarks *marks,
+                 const TrcMarkId *ids,
+                 guint n_ids)
+{
+  g_autoptr (GArray) rest = g_array_new (FALSE, FALSE, sizeof (TrcMarkId));
+
+  self->length =
+      n_kept == earlier->length && n_ids == 0 ? n_kept : n_kept - n_kept % TRC_PAGE_LENGTH;
+  self->pages = g_new (TrcLanePage *, count_pages (self));
+  for (guint i = 0; i < count_pages (self); i++)
+    self->pages[i] = g_atomic_rc_box_acquire (earlier->pages[i]);
+
+  if (self->length < n_kept)
+    g_array_append_vals (rest, earlier->pages[count_pages (self)]->ids, n_kept - self->length);
+  g_array_append_vals (rest, ids, n_ids);
+
+  for (guint i = 0; i < rest->len; i += TRC_PAGE_LENGTH)
+    trc_lane_add_page (self, marks, &g_array_index (rest, TrcMarkId, i),
+                       MIN (rest->len - i, TRC_PAGE_LENGTH));
+}
+
+void
 trc_lane_clear (TrcLane *self)
 {
   for (guint i = 0; i < count_pages (self); i++)

@@ -37,6 +37,15 @@ void trc_lane_clear (TrcLane *self);
  * the last page may be short. */
 void trc_lane_add_page (TrcLane *self, const TrcMarks *marks, const TrcMarkId *ids, guint n_ids);
 
+/* Fills an empty lane with the first @n_kept marks of @earlier and then @ids, which follow those
+ * in time. The pages that stay the same are shared. */
+void trc_lane_splice (TrcLane *self,
+                      const TrcLane *earlier,
+                      guint n_kept,
+                      const TrcMarks *marks,
+                      const TrcMarkId *ids,
+                      guint n_ids);
+
 TrcMarkId trc_lane_get_mark (const TrcLane *self, guint index);
 
 /* Finds the first mark that ends after @time_ns or is an instant at it, in O(log n). Returns the

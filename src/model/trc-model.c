@@ -5,6 +5,9 @@ finalize (gpointer data)
 {
   TrcModel *self = data;
 
+  g_free (self->counts);
+  g_hash_table_unref (self->extents);
+  g_array_unref (self->namings);
   g_free (self->rows_by_tag);
   g_array_unref (self->lanes);
   g_ptr_array_unref (self->rows);

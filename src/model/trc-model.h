@@ -1,7 +1,7 @@
 /* The model: rows of marks and counters, derived from a store by roles and rules.
  *
- * A model never changes, so any thread that holds a reference may read it. To apply other rules or
- * show a trace that has grown, derive a new one. */
+ * A model never changes, so any thread that holds a reference may read it. Other rules, or a trace
+ * that has grown, give a new one. */
 
 #pragma once
 
@@ -63,6 +63,12 @@ typedef struct
 
   /* How many marks and other instants begin in each equal part of @time. */
   guint activity[TRC_ACTIVITY_LENGTH];
+
+  /* What trc_model_extend() carries on from. */
+  guint *counts;       /* By tag: the events that have a time. */
+  GHashTable *extents; /* By TrcTrace; see trc-builder-extent.c. */
+  GArray *namings;     /* TrcEventId: the events that name a process. */
+  gboolean has_story;  /* Rules or roles have made something of several events. */
 } TrcModel;
 
 /* A mark, or an instant on a row of events, with its place. */
@@ -84,6 +90,14 @@ TrcModel *trc_model_derive (TrcStore *store,
                             TrcRules *rules,
                             TrcProgress *progress,
                             GCancellable *cancellable);
+
+/* Gives what trc_model_derive() would for @store, a later state of that of @earlier, and shares all
+ * pages that the new events do not touch. Only a model with a story is derived in full. */
+TrcModel *trc_model_extend (const TrcModel *earlier,
+                            TrcStore *store,
+                            TrcProgress *progress,
+                            GCancellable *cancellable);
+
 TrcModel *trc_model_ref (TrcModel *self);
 void trc_model_unref (TrcModel *self);
 

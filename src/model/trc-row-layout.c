@@ -68,6 +68,14 @@ sort_by_keys (const TrcMarks *marks, TrcMarkId *ids, guint n_ids, GCancellable *
   trc_marks_sort_by_begin (marks, ids, n_ids, cancellable);
 }
 
+/* @ids must be rising, which decides between equal marks. */
+static void
+sort_marks (const TrcMarks *marks, TrcMarkId *ids, guint n_ids, GCancellable *cancellable)
+{
+  if (n_ids > 0 && !sort_by_insertion (marks, ids, n_ids))
+    sort_by_keys (marks, ids, n_ids, cancellable);
+}
+
 static void
 close_page (OpenLane *open, const TrcMarks *marks)
 {
@@ -211,8 +219,7 @@ trc_row_fill (TrcRow *self,
 {
   GArray *lanes = g_array_new (FALSE, FALSE, sizeof (TrcLane));
 
-  if (n_ids > 0 && !sort_by_insertion (marks, ids, n_ids))
-    sort_by_keys (marks, ids, n_ids, cancellable);
+  sort_marks (marks, ids, n_ids, cancellable);
 
   if (self->is_async)
     add_async_stacks (self, lanes, marks, ids, n_ids, cancellable);
@@ -221,4 +228,99 @@ trc_row_fill (TrcRow *self,
 
   self->n_lanes = lanes->len;
   self->lanes = (TrcLane *) g_array_free (lanes, FALSE);
+}
+
+/* What a lane keeps of its earlier state, and the marks that follow. */
+typedef struct
+{
+  guint n_kept;
+  GArray *added;
+} Splice;
+
+static guint64
+get_id_key (guint32 id, gpointer user_data)
+{
+  return id;
+}
+
+static void
+add_splice (GArray *splices, guint n_kept)
+{
+  g_array_append_vals (splices, &(Splice){ n_kept, g_array_new (FALSE, FALSE, sizeof (TrcMarkId)) },
+                       1);
+}
+
+/* Moves the marks that begin at @time_ns or later to @loose, and puts @packer in the state that it
+ * had before them. Lanes come into use in order, so those that keep a mark are the first. */
+static void
+rewind_row (const TrcRow *row,
+            const TrcMarks *marks,
+            gint64 time_ns,
+            TrcLanePacker *packer,
+            GArray *splices,
+            GArray *loose)
+{
+  for (const TrcLane *lane = row->lanes; lane < row->lanes + row->n_lanes; lane++)
+    {
+      guint n_kept = trc_lane_find_after (lane, marks, time_ns - 1);
+
+      for (guint i = n_kept; i < lane->length; i++)
+        g_array_append_vals (loose, &(TrcMarkId){ trc_lane_get_mark (lane, i) }, 1);
+
+      if (n_kept > 0)
+        {
+          trc_lane_packer_add_lane (
+              packer, trc_marks_get_time (marks, trc_lane_get_mark (lane, n_kept - 1)).end_ns);
+          add_splice (splices, n_kept);
+        }
+    }
+}
+
+void
+trc_row_extend (TrcRow *self,
+                const TrcRow *earlier,
+                const TrcMarks *marks,
+                const TrcMarkId *ids,
+                guint n_ids,
+                GCancellable *cancellable)
+{
+  g_autoptr (TrcLanePacker) packer = trc_lane_packer_new ();
+  g_autoptr (GArray) splices = g_array_new (FALSE, FALSE, sizeof (Splice));
+  g_autoptr (GArray) loose = g_array_new (FALSE, FALSE, sizeof (TrcMarkId));
+  gint64 first_ns = G_MAXINT64;
+
+  for (guint i = 0; i < n_ids; i++)
+    first_ns = MIN (first_ns, trc_marks_get_time (marks, ids[i]).begin_ns);
+
+  rewind_row (earlier, marks, first_ns, packer, splices, loose);
+  trc_sort_by_key ((TrcMarkId *) loose->data, loose->len, get_id_key, NULL, cancellable);
+  g_array_append_vals (loose, ids, n_ids);
+  sort_marks (marks, (TrcMarkId *) loose->data, loose->len, cancellable);
+
+  for (guint i = 0; i < loose->len; i++)
+    {
+      TrcMarkId id = g_array_index (loose, TrcMarkId, i);
+      guint depth;
+
+      if (i % TRC_PAGE_LENGTH == 0 && g_cancellable_is_cancelled (cancellable))
+        break;
+
+      depth = trc_lane_packer_place (packer, trc_marks_get_time (marks, id));
+      if (depth == splices->len)
+        add_splice (splices, 0);
+      g_array_append_val (g_array_index (splices, Splice, depth).added, id);
+    }
+
+  self->n_lanes = splices->len;
+  self->lanes = g_new0 (TrcLane, splices->len);
+  for (guint depth = 0; depth < splices->len; depth++)
+    {
+      Splice splice = g_array_index (splices, Splice, depth);
+
+      trc_lane_splice (&self->lanes[depth],
+                       splice.n_kept > 0 ? &earlier->lanes[depth] : &(TrcLane){ 0 }, splice.n_kept,
+                       marks, (TrcMarkId *) splice.added->data, splice.added->len);
+      self->length += self->lanes[depth].length;
+      g_array_unref (splice.added);
+    }
 }

@@ -84,3 +84,26 @@ trc_row_get_name (const TrcRow *self)
 {
   return self->name;
 }
+
+gboolean
+trc_row_equal (gconstpointer row_a, gconstpointer row_b)
+{
+  const TrcRow *a = row_a, *b = row_b;
+
+  if (a->type != b->type || a->process->pid != b->process->pid)
+    return FALSE;
+  if (a->type == TRC_ROW_COUNTER)
+    return a->counter->id == b->counter->id && g_str_equal (a->name, b->name) &&
+           g_str_equal (a->counter->category, b->counter->category);
+
+  return a->track == b->track && a->of_states == b->of_states && a->is_async == b->is_async;
+}
+
+guint
+trc_row_hash (gconstpointer row)
+{
+  const TrcRow *self = row;
+
+  return self->track != NULL ? self->track->id
+                             : g_str_hash (self->name) + (guint) self->process->pid;
+}

@@ -72,3 +72,16 @@ void trc_row_fill (TrcRow *self,
                    TrcMarkId *ids,
                    guint n_ids,
                    GCancellable *cancellable);
+
+/* Fills an empty row with the marks of @earlier and with @ids, which are rising and later in the
+ * store. Only the marks from the earliest of @ids on are laid out again. Not for async rows. */
+void trc_row_extend (TrcRow *self,
+                     const TrcRow *earlier,
+                     const TrcMarks *marks,
+                     const TrcMarkId *ids,
+                     guint n_ids,
+                     GCancellable *cancellable);
+
+/* Whether two rows, of two states of a growing trace, are the same. Fit for a GHashTable. */
+gboolean trc_row_equal (gconstpointer row_a, gconstpointer row_b);
+guint trc_row_hash (gconstpointer row);

@@ -88,7 +88,7 @@ put_definitions (Cursor *cursor, const TrcCaptureFrame *frame)
 }
 
 static void
-put_samples (Cursor *cursor, const TrcCaptureFrame *frame, const TrcSysprofCounters *counters)
+put_samples (Cursor *cursor, const TrcCaptureFrame *frame, TrcSysprofCounters *counters)
 {
   gsize n_slots = trc_capture_frame_get_n_slots (frame);
   const TrcSysprofCounter **used = trc_arena_alloc (cursor->arena, n_slots * sizeof (gpointer));
@@ -224,7 +224,7 @@ put_overlay (Cursor *cursor, TrcCaptureOverlay overlay)
 }
 
 static void
-put_payload (Cursor *cursor, const TrcCaptureFrame *frame, const TrcSysprofCounters *counters)
+put_payload (Cursor *cursor, const TrcCaptureFrame *frame, TrcSysprofCounters *counters)
 {
   TrcCaptureText text = trc_capture_frame_get_text (frame);
   guint64 previous_index;
@@ -290,11 +290,12 @@ void
 trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 {
   const TrcSysprofSource *self = (const TrcSysprofSource *) source;
+  TrcCaptureReader reader = trc_sysprof_get_reader (self);
   TrcCaptureFrame frame;
   Cursor cursor;
 
   /* The file may have been written over since it was scanned. */
-  if (trc_capture_reader_read (&self->reader, locator, &frame) != TRC_CAPTURE_OK ||
+  if (trc_capture_reader_read (&reader, locator, &frame) != TRC_CAPTURE_OK ||
       self->classes[trc_sysprof_get_class_index (&frame)] != event->tag->event_class)
     return;
 

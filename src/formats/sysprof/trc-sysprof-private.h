@@ -7,8 +7,16 @@
 typedef struct
 {
   TrcSource parent;
-  GBytes *bytes;
-  TrcCaptureReader reader;
+  TrcCaptureReader reader; /* As the capture was opened; see trc_sysprof_get_reader(). */
+
+  /* GBytes, the latest last. The others stay because fields and counters point into them. */
+  GPtrArray *mappings;
+  _Atomic (const guint8 *) data;
+  atomic_size_t size;
+
+  gsize resume_offset;
+  GArray *doubtful_sets; /* Offsets of the counter sets that a later definition may affect. */
+
   TrcStream *stream;
 
   /* By frame type. The class at 0 serves the types that are not known. */
@@ -16,6 +24,17 @@ typedef struct
 
   TrcSysprofCounters *counters;
 } TrcSysprofSource;
+
+/* For all of the capture so far. The size is read first and written last, so the data covers it. */
+static inline TrcCaptureReader
+trc_sysprof_get_reader (const TrcSysprofSource *self)
+{
+  TrcCaptureReader reader = self->reader;
+
+  reader.size = self->size;
+  reader.data = self->data;
+  return reader;
+}
 
 static inline guint
 trc_sysprof_get_class_index (const TrcCaptureFrame *frame)

@@ -17,10 +17,14 @@
 /* A shorter frame cannot hold two marks, and its length goes unchecked. */
 #define LONG_FRAME 192
 
+/* Whether frames start at some place is judged by those that follow, which reach this far. */
+#define GUESS_REACH ((gsize) 3 << 16)
+
 typedef struct
 {
-  gsize begin; /* Of its first frame. */
-  gsize end;   /* Of its last frame, which may reach into the next piece. */
+  gsize begin;      /* Of its first frame. */
+  gsize end;        /* Of its last frame, which may reach into the next piece. */
+  gboolean is_last; /* No frame follows it, or none yet. */
   TrcSegment *segment;
   TrcProblems *problems;
   GArray *counter_frames; /* Offsets of definitions and sets. */
@@ -30,6 +34,8 @@ typedef struct
 {
   TrcSysprofSource *source;
   TrcIntake *intake;
+  TrcCaptureReader reader;
+  gsize begin;
   TrcTagKey keys[TRC_CAPTURE_N_TYPES];
   Piece *pieces;
 } Scan;
@@ -114,11 +120,18 @@ describe_frame (const Scan *scan,
   return message;
 }
 
-/* Returns where frames resume after the bad one at @offset. */
-static gsize
-skip_damage (const Scan *scan, Piece *piece, TrcCaptureStatus status, gsize offset)
+/* Bytes that are still to come could prove a guess wrong. */
+static gboolean
+is_too_early_to_guess (const Scan *scan, gsize offset)
 {
-  const TrcCaptureReader *reader = &scan->source->reader;
+  return scan->intake->is_growing && scan->reader.size - offset < GUESS_REACH;
+}
+
+/* Returns how far frames resume after the bad one at @offset, or 0 if they do not. */
+static gsize
+skip_damage (const Scan *scan, Piece *piece, gsize offset)
+{
+  const TrcCaptureReader *reader = &scan->reader;
   gsize next = offset + 1;
 
   /* In steps, so that a long search can be cancelled. */
@@ -129,27 +142,26 @@ skip_damage (const Scan *scan, Piece *piece, TrcCaptureStatus status, gsize offs
       next = trc_capture_reader_find_frame (reader, next, limit);
     }
 
-  if (next < reader->size)
-    add_problem (scan, piece, _ ("Damaged frames were skipped"), offset, next - offset);
-  else if (status == TRC_CAPTURE_CUT)
-    add_problem (scan, piece, _ ("The capture is cut off inside a frame"), offset, next - offset);
-  else
-    add_problem (scan, piece, _ ("The end of the capture is damaged"), offset, next - offset);
+  if (next >= reader->size || is_too_early_to_guess (scan, next))
+    return 0;
 
-  return next;
+  add_problem (scan, piece, _ ("Damaged frames were skipped"), offset, next - offset);
+  return next - offset;
 }
 
 /* Returns the true length of a frame: less than it says if other frames start where its text ends.
- */
+ * It is 0 if that cannot be told yet. */
 static gsize
 check_length (const Scan *scan, Piece *piece, const TrcCaptureFrame *frame, gsize offset)
 {
   gsize needed = trc_capture_frame_get_needed_length (frame);
 
   if (frame->length - needed < TRC_CAPTURE_FRAME_HEADER_SIZE ||
-      trc_capture_reader_find_frame (&scan->source->reader, offset + needed, offset + needed + 1) !=
+      trc_capture_reader_find_frame (&scan->reader, offset + needed, offset + needed + 1) !=
           offset + needed)
     return frame->length;
+  if (is_too_early_to_guess (scan, offset + needed))
+    return 0;
 
   add_problem (scan, piece, _ ("A frame states a wrong length"), offset, 0);
   return needed;
@@ -158,38 +170,43 @@ check_length (const Scan *scan, Piece *piece, const TrcCaptureFrame *frame, gsiz
 static gsize
 get_piece_limit (const Scan *scan, guint index)
 {
-  return MIN ((index + 1) * PIECE_SIZE, scan->source->reader.size);
+  return MIN (scan->begin + (index + 1) * PIECE_SIZE, scan->reader.size);
 }
 
 static void
 scan_piece (const Scan *scan, guint index, gsize begin)
 {
-  const TrcCaptureReader *reader = &scan->source->reader;
+  const TrcCaptureReader *reader = &scan->reader;
   g_autoptr (TrcTagCache) tags = trc_tag_cache_new (scan->intake->catalog);
   Piece *piece = &scan->pieces[index];
   gsize limit = get_piece_limit (scan, index);
   TrcMessage boundary = { .type = TRC_MESSAGE_STREAM_BEGIN,
                           .stream = scan->source->stream,
                           .time_ns = TRC_TIME_NONE };
-  gsize offset = begin;
+  gsize offset = begin, length = 1;
   TrcBatch batch;
 
   clear_piece (piece);
-  *piece = (Piece){ begin, begin, trc_segment_new (), trc_problems_new (),
+  *piece = (Piece){ begin,
+                    begin,
+                    FALSE,
+                    trc_segment_new (),
+                    trc_problems_new (),
                     g_array_new (FALSE, FALSE, sizeof (gsize)) };
 
   batch.sink = trc_segment_get_sink (piece->segment);
   batch.length = 0;
   trc_batch_add (&batch, boundary);
 
-  while (offset < limit)
+  while (offset < limit && length > 0)
     {
       TrcCaptureFrame frame;
       TrcCaptureStatus status = trc_capture_reader_read (reader, offset, &frame);
 
       if (G_UNLIKELY (status != TRC_CAPTURE_OK))
         {
-          offset = skip_damage (scan, piece, status, offset);
+          length = skip_damage (scan, piece, offset);
+          offset += length;
           continue;
         }
 
@@ -199,33 +216,36 @@ scan_piece (const Scan *scan, guint index, gsize begin)
           __builtin_prefetch (frame.data + PREFETCH_DISTANCE + 64);
         }
 
-      trc_batch_add (&batch, describe_frame (scan, piece, tags, &frame, offset));
-      offset +=
+      length =
           frame.length < LONG_FRAME ? frame.length : check_length (scan, piece, &frame, offset);
+      if (G_LIKELY (length > 0))
+        trc_batch_add (&batch, describe_frame (scan, piece, tags, &frame, offset));
+      offset += length;
     }
 
   boundary.type = TRC_MESSAGE_STREAM_END;
   trc_batch_add (&batch, boundary);
   trc_batch_flush (&batch);
   piece->end = offset;
+  piece->is_last = length == 0;
 }
 
 static void
 guess_and_scan_piece (guint index, gpointer user_data)
 {
   const Scan *scan = user_data;
-  gsize from = index * PIECE_SIZE;
+  gsize from = scan->begin + index * PIECE_SIZE;
   gsize limit = get_piece_limit (scan, index);
 
-  trc_mapping_prefetch (scan->source->bytes, from, limit - from);
+  trc_mapping_prefetch (scan->source->mappings->pdata[scan->source->mappings->len - 1], from,
+                        limit - from);
   scan_piece (scan, index,
-              index == 0 ? TRC_CAPTURE_HEADER_SIZE
-                         : trc_capture_reader_find_frame (&scan->source->reader, from, limit));
+              index == 0 ? from : trc_capture_reader_find_frame (&scan->reader, from, limit));
   trc_progress_advance (scan->intake->progress, limit - from);
 }
 
 static void
-visit_counter_frames (const Scan *scan, Piece *piece, TrcCaptureType type)
+visit_counter_frames (const Scan *scan, const Piece *piece, TrcCaptureType type)
 {
   TrcSysprofSource *source = scan->source;
 
@@ -233,25 +253,55 @@ visit_counter_frames (const Scan *scan, Piece *piece, TrcCaptureType type)
     {
       gsize offset = g_array_index (piece->counter_frames, gsize, i);
       TrcCaptureFrame frame;
-      guint32 id;
 
-      if (trc_capture_reader_read (&source->reader, offset, &frame) != TRC_CAPTURE_OK ||
+      if (trc_capture_reader_read (&scan->reader, offset, &frame) != TRC_CAPTURE_OK ||
           frame.type != type)
         continue;
 
       if (type == TRC_CAPTURE_COUNTER_DEFINE)
-        {
-          trc_sysprof_counters_define (source->counters, &frame);
-          continue;
-        }
-
-      /* Only the first slot can be judged: in the others, an unknown id is stale bytes. */
-      id = trc_capture_frame_get_n_slots (&frame) > 0 ? trc_capture_frame_get_slot (&frame, 0).id
-                                                      : 0;
-      if (id != 0 && trc_sysprof_counters_lookup (source->counters, frame.pid, id) == NULL)
-        add_problem (scan, piece, _ ("Values of a counter that was never defined were left out"),
-                     offset, 0);
+        scan->intake->revises |= trc_sysprof_counters_define (source->counters, &frame);
+      else if (trc_sysprof_counters_note_set (source->counters, &frame))
+        g_array_append_val (source->doubtful_sets, offset);
     }
+}
+
+/* Only the first slot can be judged: in the others, an unknown id is stale bytes. */
+static void
+judge_doubtful_sets (const Scan *scan, TrcProblems *problems)
+{
+  const TrcSysprofSource *source = scan->source;
+
+  for (guint i = 0; i < source->doubtful_sets->len; i++)
+    {
+      gsize offset = g_array_index (source->doubtful_sets, gsize, i);
+      TrcCaptureFrame frame;
+
+      if (trc_capture_reader_read (&scan->reader, offset, &frame) == TRC_CAPTURE_OK &&
+          frame.type == TRC_CAPTURE_COUNTER_SET && trc_capture_frame_get_n_slots (&frame) > 0 &&
+          trc_sysprof_counters_lookup (source->counters, frame.pid,
+                                       trc_capture_frame_get_slot (&frame, 0).id) == NULL)
+        trc_problems_add (problems, source->parent.trace->name,
+                          _ ("Values of a counter that was never defined were left out"), offset,
+                          0);
+    }
+}
+
+static void
+report_end (const Scan *scan)
+{
+  TrcIntake *intake = scan->intake;
+  TrcProblems *problems = intake->mendable != NULL ? intake->mendable : intake->problems;
+  gsize offset = scan->source->resume_offset;
+  TrcCaptureFrame frame;
+
+  if (offset < scan->reader.size)
+    trc_problems_add (problems, scan->source->parent.trace->name,
+                      trc_capture_reader_read (&scan->reader, offset, &frame) == TRC_CAPTURE_CUT
+                          ? _ ("The capture is cut off inside a frame")
+                          : _ ("The end of the capture is damaged"),
+                      offset, scan->reader.size - offset);
+
+  judge_doubtful_sets (scan, problems);
 }
 
 static void
@@ -266,6 +316,9 @@ join_pieces (const Scan *scan, guint n_pieces)
       if (i > 0 && scan->pieces[i].begin != scan->pieces[i - 1].end)
         scan_piece (scan, i, scan->pieces[i - 1].end);
       visit_counter_frames (scan, &scan->pieces[i], TRC_CAPTURE_COUNTER_DEFINE);
+      scan->source->resume_offset = scan->pieces[i].end;
+      if (scan->pieces[i].is_last)
+        n_pieces = i + 1;
     }
 
   /* A set may come before its definition. */
@@ -275,15 +328,19 @@ join_pieces (const Scan *scan, guint n_pieces)
       trc_problems_merge (intake->problems, scan->pieces[i].problems);
       g_ptr_array_add (intake->segments, g_steal_pointer (&scan->pieces[i].segment));
     }
+
+  if (!intake->is_growing)
+    report_end (scan);
 }
 
 void
 trc_sysprof_scan (TrcSource *source, TrcIntake *intake)
 {
   TrcSysprofSource *self = (TrcSysprofSource *) source;
-  guint n_pieces = (guint) ((self->reader.size + PIECE_SIZE - 1) / PIECE_SIZE);
+  guint n_pieces = (guint) ((self->size - self->resume_offset) / PIECE_SIZE + 1);
   g_autofree Piece *pieces = g_new0 (Piece, n_pieces);
-  Scan scan = { .source = self, .intake = intake, .pieces = pieces };
+  Scan scan = { self, intake, trc_sysprof_get_reader (self), self->resume_offset,
+                .pieces = pieces };
 
   for (guint i = 0; i < TRC_CAPTURE_N_TYPES; i++)
     scan.keys[i] = (TrcTagKey){
@@ -297,7 +354,6 @@ trc_sysprof_scan (TrcSource *source, TrcIntake *intake)
       .name_length = strlen (self->classes[i]->name),
     };
 
-  trc_sysprof_set_roles (self, intake->roles);
   trc_run_jobs (n_pieces, guess_and_scan_piece, &scan, intake->cancellable);
   join_pieces (&scan, n_pieces);
 

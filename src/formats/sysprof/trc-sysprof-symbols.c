@@ -129,6 +129,7 @@ void
 trc_sysprof_add_symbols (const TrcSource *source, const TrcStore *store, TrcSymbols *symbols)
 {
   const TrcSysprofSource *self = (const TrcSysprofSource *) source;
+  TrcCaptureReader reader = trc_sysprof_get_reader (self);
   GString *files[N_FILES] = { g_string_new (NULL), g_string_new (NULL) };
 
   trc_symbols_add_name (symbols, (TrcAddresses){ TRC_ID_NONE, FIRST_CONTEXT_MARKER, G_MAXUINT64 },
@@ -144,7 +145,7 @@ trc_sysprof_add_symbols (const TrcSource *source, const TrcStore *store, TrcSymb
         if ((event_class != self->classes[TRC_CAPTURE_MAP] &&
              event_class != self->classes[TRC_CAPTURE_JITMAP] &&
              event_class != self->classes[TRC_CAPTURE_FILE_CHUNK]) ||
-            trc_capture_reader_read (&self->reader, trc_store_get_locator (store, id), &frame) !=
+            trc_capture_reader_read (&reader, trc_store_get_locator (store, id), &frame) !=
                 TRC_CAPTURE_OK)
           continue;
 

@@ -53,11 +53,38 @@ open_source (const TrcInput *input, GError **error)
                             reader.wall_clock.data, (gssize) reader.wall_clock.length)));
 
   self->parent = (TrcSource){ &trc_sysprof_format, trace };
-  self->bytes = g_bytes_ref (input->bytes);
+  self->mappings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
+  g_ptr_array_add (self->mappings, g_bytes_ref (input->bytes));
+  self->data = reader.data;
+  self->size = reader.size;
+  self->resume_offset = TRC_CAPTURE_HEADER_SIZE;
+  self->doubtful_sets = g_array_new (FALSE, FALSE, sizeof (gsize));
   self->reader = reader;
   self->stream = trc_trace_add_stream (trace, stream_class, 0);
   self->counters = trc_sysprof_counters_new ();
   return &self->parent;
+}
+
+static void
+read_source (TrcSource *source, TrcIntake *intake)
+{
+  trc_sysprof_set_roles ((TrcSysprofSource *) source, intake->roles);
+  trc_sysprof_scan (source, intake);
+}
+
+static void
+resume (TrcSource *source, GBytes *bytes, TrcIntake *intake)
+{
+  TrcSysprofSource *self = (TrcSysprofSource *) source;
+  const guint8 *data = g_bytes_get_data (bytes, NULL);
+
+  g_ptr_array_add (self->mappings, g_bytes_ref (bytes));
+  if (data == self->data)
+    g_ptr_array_remove_index (self->mappings, self->mappings->len - 2);
+
+  self->data = data;
+  self->size = g_bytes_get_size (bytes);
+  trc_sysprof_scan (source, intake);
 }
 
 static void
@@ -67,7 +94,8 @@ free_source (TrcSource *source)
 
   trc_sysprof_counters_free (self->counters);
   trc_trace_free (source->trace);
-  g_bytes_unref (self->bytes);
+  g_ptr_array_unref (self->mappings);
+  g_array_unref (self->doubtful_sets);
   g_free (self);
 }
 
@@ -75,7 +103,8 @@ const TrcFormat trc_sysprof_format = {
   .name = "sysprof",
   .recognise = recognise,
   .open = open_source,
-  .read = trc_sysprof_scan,
+  .read = read_source,
+  .resume = resume,
   .decode = trc_sysprof_decode,
   .add_symbols = trc_sysprof_add_symbols,
   .free = free_source,

@@ -233,6 +233,11 @@ trc_builder_tell_story (TrcBuilder *builder)
   TrcEventId event;
 
   trc_story_bind (&self, is_told);
+  for (guint i = 0; i < n_tags; i++)
+    {
+      builder->model->has_story |= is_told[i];
+      is_told[i] = is_told[i] && builder->earlier == NULL;
+    }
   replay = trc_replay_new (builder->store, is_told);
 
   for (guint i = 1; (event = trc_replay_next (replay)) != TRC_EVENT_NONE; i++)
