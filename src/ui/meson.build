@@ -83,6 +83,7 @@ ui_sources = files(
   'trc-view.c',
   'trc-work.c',
   'window/trc-details-window.c',
+  'window/trc-live-bar.c',
   'window/trc-page-bar.c',
   'window/trc-problem-bar.c',
   'window/trc-recent.c',

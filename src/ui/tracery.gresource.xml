@@ -19,6 +19,7 @@
     <file>record/trc-record-button.ui</file>
     <file>record/trc-record-dialog.ui</file>
     <file>window/trc-details-window.ui</file>
+    <file>window/trc-live-bar.ui</file>
     <file>window/trc-pair-dialog.ui</file>
     <file>window/trc-problem-bar.ui</file>
     <file>window/trc-start-page.ui</file>

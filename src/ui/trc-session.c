@@ -11,6 +11,9 @@
 /* The share of a fitted range that is added on either side. */
 #define MARGIN 0.08
 
+/* A view of all of a growing trace widens up to this, and then slides. */
+#define LIVE_LENGTH_NS (10.0 * TRC_NS_PER_S)
+
 struct _TrcSession
 {
   GObject parent_instance;
@@ -43,6 +46,8 @@ enum
   FILTER_CHANGED,
   HITS_CHANGED,
   REVEAL,
+  GROWN,
+  CATCH_UP,
   N_SIGNALS
 };
 
@@ -68,10 +73,10 @@ trc_session_finalize (GObject *object)
 static void
 trc_session_class_init (TrcSessionClass *klass)
 {
-  static const char *const names[N_SIGNALS] = { "view-changed",   "pointer-changed",
-                                                "range-changed",  "selection-changed",
-                                                "filter-changed", "hits-changed",
-                                                "reveal" };
+  static const char *const names[N_SIGNALS] = {
+    "view-changed", "pointer-changed", "range-changed", "selection-changed", "filter-changed",
+    "hits-changed", "reveal",          "grown",         "catch-up"
+  };
 
   G_OBJECT_CLASS (klass)->finalize = trc_session_finalize;
 
@@ -264,6 +269,73 @@ trc_session_show_all (TrcSession *self)
   trc_session_show_range (self, TRC_RANGE_ALL);
 }
 
+gboolean
+trc_session_is_at_end (TrcSession *self)
+{
+  /* Zooming about the end may leave a rounding error. */
+  return trc_view_locate (&self->view, trc_session_get_bounds (self).end_ns) < 1.001;
+}
+
+static gboolean
+shows_all (TrcSession *self)
+{
+  return self->view.length_ns >= (double) trc_range_get_length (trc_session_get_bounds (self));
+}
+
+static TrcView
+get_end_view (TrcSession *self, double length_ns)
+{
+  TrcRange bounds = trc_session_get_bounds (self);
+
+  return trc_view_clamp ((TrcView){ bounds.end_ns, 0, length_ns }, bounds);
+}
+
+void
+trc_session_show_end (TrcSession *self)
+{
+  change_view (self, get_end_view (self, shows_all (self) ? LIVE_LENGTH_NS : self->view.length_ns),
+               FALSE);
+}
+
+void
+trc_session_grow (TrcSession *self, TrcDocument *document, TrcMatches *matches)
+{
+  TrcDocument *old = self->document;
+  TrcMatches *old_matches = self->matches;
+  guint n_derived = self->model->marks.derived->len;
+  gboolean was_at_end = trc_session_is_at_end (self), had_mark = self->has_mark;
+  double length_ns = self->view.length_ns;
+
+  if (shows_all (self))
+    length_ns = length_ns <= LIVE_LENGTH_NS ? LIVE_LENGTH_NS : INFINITY;
+
+  self->document = g_object_ref (document);
+  self->model = trc_document_get_model (document);
+  self->matches = trc_matches_ref (matches);
+  self->has_mark =
+      self->event != TRC_EVENT_NONE && trc_model_find_mark (self->model, self->event, &self->mark);
+  if (was_at_end)
+    self->view = get_end_view (self, length_ns);
+  if (self->model->marks.derived->len < n_derived)
+    g_clear_pointer (&self->hits, g_array_unref);
+
+  g_signal_emit (self, signals[GROWN], 0);
+  g_signal_emit (self, signals[VIEW_CHANGED], 0);
+  if (self->has_mark != had_mark)
+    g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+
+  trc_work_release (old, g_object_unref);
+  if (old_matches != NULL)
+    trc_work_release (old_matches, (GDestroyNotify) trc_matches_unref);
+}
+
+void
+trc_session_catch_up (TrcSession *self)
+{
+  trc_frame_focus_refresh (self->frame_focus, self->model);
+  g_signal_emit (self, signals[CATCH_UP], 0);
+}
+
 static void
 centre_on (TrcSession *self, TrcRange time, double length_ns)
 {
@@ -348,7 +420,10 @@ trc_session_get_anchor (TrcSession *self)
   if (isnan (place) && (self->has_range || get_selected_time (self, &time)))
     place = trc_view_locate (&self->view, time.begin_ns + trc_range_get_length (time) / 2);
 
-  return place >= 0 && place <= 1 ? place : 0.5;
+  if (place >= 0 && place <= 1)
+    return place;
+
+  return trc_document_is_growing (self->document) && trc_session_is_at_end (self) ? 1 : 0.5;
 }
 
 const TrcRange *
@@ -396,6 +471,15 @@ void
 trc_session_select_mark (TrcSession *self, TrcMarkId mark)
 {
   if (self->has_mark && mark == self->mark.id)
+    return;
+
+  /* It may come from an earlier state of a growing trace, in which rules had paired less. */
+  if ((mark & TRC_MARK_DERIVED) == 0 && trc_model_find_mark_id (self->model, mark) != mark)
+    {
+      trc_session_select_event (self, mark);
+      return;
+    }
+  if (mark >= TRC_MARK_DERIVED + self->model->marks.derived->len)
     return;
 
   self->mark = trc_model_locate_mark (self->model, mark);

@@ -7,7 +7,11 @@
  *  - selection-changed: the selected event.
  *  - filter-changed: what the filter keeps.
  *  - hits-changed: what the search has found.
- *  - reveal: the selected mark is to be scrolled into sight. */
+ *  - reveal: the selected mark is to be scrolled into sight.
+ *  - grown: the document and the matches are a later state. Pointers into the model are void, but
+ *    events keep their ids. It comes several times a second.
+ *  - catch-up: what was worked out from an earlier state is to be worked out again. It comes only
+ *    when no work is pending, so that all work gets to finish. */
 
 #pragma once
 
@@ -24,6 +28,16 @@ TrcSession *trc_session_new (TrcDocument *document);
 TrcDocument *trc_session_get_document (TrcSession *self);
 TrcModel *trc_session_get_model (TrcSession *self);
 TrcFrameFocus *trc_session_get_frame_focus (TrcSession *self);
+
+/* Takes a later state of the document, with what the filter keeps of that. A view that reaches the
+ * end moves along with it. */
+void trc_session_grow (TrcSession *self, TrcDocument *document, TrcMatches *matches);
+void trc_session_catch_up (TrcSession *self);
+
+gboolean trc_session_is_at_end (TrcSession *self);
+
+/* Moves the view to the end. One of the whole trace narrows to its last few seconds. */
+void trc_session_show_end (TrcSession *self);
 
 /* What the filter keeps, or NULL for everything. A worker needs a reference of its own. */
 TrcMatches *trc_session_get_matches (TrcSession *self);

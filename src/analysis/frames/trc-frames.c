@@ -274,7 +274,8 @@ trc_frame_source_find_frame (const TrcFrameSource *self, const TrcMark *mark, gu
   static const guint n_tries = 64;
   guint after;
 
-  if (mark->row != self->row || !trc_frame_source_has_frame_mark (self, mark->tag->name))
+  if (!trc_row_equal (mark->row, self->row) ||
+      !trc_frame_source_has_frame_mark (self, mark->tag->name))
     return FALSE;
 
   after = trc_counter_find_after (self->frames, mark->time.begin_ns);

@@ -112,6 +112,26 @@ build (TrcFlamePage *self)
   trc_work_start (&work, &self->building, self, job);
 }
 
+/* A graph that is being explored stays, since a new one would lose the place in it. */
+static void
+catch_up_cb (TrcFlamePage *self)
+{
+  const TrcModel *model = trc_session_get_model (self->session);
+
+  gtk_widget_set_visible (self->source_buttons,
+                          trc_has_stack_samples (model) && model->n_marks > 0);
+  trc_work_release (self->stack_names, (GDestroyNotify) trc_stack_names_unref);
+  self->stack_names = trc_stack_names_new ();
+
+  self->is_outdated = TRUE;
+  if (trc_flame_view_get_flame (self->view) == NULL ||
+      trc_flame_view_get_selected (self->view)->depth == 0)
+    {
+      build (self);
+      trc_work_bar_end (self->work_bar);
+    }
+}
+
 static void
 cancelled_cb (TrcFlamePage *self)
 {
@@ -214,5 +234,6 @@ trc_flame_page_new (TrcSession *session)
 
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (build), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (build), self);
+  g_signal_connect_swapped (session, "catch-up", G_CALLBACK (catch_up_cb), self);
   return GTK_WIDGET (self);
 }

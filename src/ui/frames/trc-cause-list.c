@@ -3,8 +3,8 @@
 #include "analysis/frames/trc-frame-text.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/trc-link-list.h"
+#include "ui/trc-work.h"
 
-/* The list lasts only as long as the analysis, so the source needs no reference. */
 typedef struct
 {
   const TrcFrameSource *source;
@@ -13,14 +13,23 @@ typedef struct
 } Target;
 
 static void
+free_target (gpointer data)
+{
+  trc_work_release ((gpointer) ((Target *) data)->source, (GDestroyNotify) trc_frame_source_unref);
+  g_free (data);
+}
+
+static void
 row_activated_cb (TrcSession *session, GtkListBoxRow *row)
 {
   /* A copy, since a new selection may destroy the list. */
   Target target = *(Target *) g_object_get_data (G_OBJECT (row), "target");
 
+  trc_frame_source_ref (target.source);
   trc_session_show_frame (session, target.source, target.index);
   if (target.cause.type != TRC_CAUSE_UNMARKED)
     trc_session_show_cause (session, &target.cause);
+  trc_frame_source_unref (target.source);
 }
 
 GtkListBox *
@@ -44,6 +53,8 @@ trc_cause_list_add (GtkListBox *self,
   g_autofree char *message = trc_cause_dup_message (cause, source->analysis->model);
   GtkListBoxRow *row = trc_link_list_add (self, title, detail, message);
 
-  g_object_set_data_full (G_OBJECT (row), "target",
-                          g_memdup2 (&(Target){ source, index, *cause }, sizeof (Target)), g_free);
+  g_object_set_data_full (
+      G_OBJECT (row), "target",
+      g_memdup2 (&(Target){ trc_frame_source_ref (source), index, *cause }, sizeof (Target)),
+      free_target);
 }

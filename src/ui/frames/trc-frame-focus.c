@@ -9,13 +9,16 @@ typedef struct
   TrcFrameOptions options;
   TrcFrames *frames;
   GPtrArray *hints;
+  gboolean is_refresh;
 } Analysis;
 
 struct _TrcFrameFocus
 {
   GObject parent_instance;
 
+  TrcModel *model; /* The latest. */
   Analysis *current;
+  gboolean is_refreshing;
   const TrcFrameSource *source;
   char *chosen_mark;
   gint64 chosen_budget_ns;
@@ -64,7 +67,8 @@ find_same_source (const TrcFrames *frames, const TrcFrameSource *old)
     {
       const TrcFrameSource *source = frames->sources->pdata[i];
 
-      if (source->row == old->row && source->mark == old->mark &&
+      if (trc_row_equal (source->row, old->row) &&
+          g_str_equal (source->mark->text, old->mark->text) &&
           g_str_equal (source->output, old->output))
         return source;
     }
@@ -83,16 +87,20 @@ finish_analysis (gpointer owner, gpointer data)
   self->source = find_same_source (fresh->frames, self->source);
   *self->current = *fresh;
   *fresh = old;
+
+  self->is_refreshing = self->current->is_refresh && old.frames != NULL;
   g_signal_emit (self, changed_signal, 0);
+  self->is_refreshing = FALSE;
 }
 
 static void
-analyse (TrcFrameFocus *self)
+analyse (TrcFrameFocus *self, gboolean is_refresh)
 {
   static const TrcWork work = { run_analysis, finish_analysis, free_analysis };
+  Analysis *analysis = new_analysis (self->model, trc_frame_focus_get_options (self));
 
-  trc_work_start (&work, &self->analysing, self,
-                  new_analysis (self->current->model, trc_frame_focus_get_options (self)));
+  analysis->is_refresh = is_refresh;
+  trc_work_start (&work, &self->analysing, self, analysis);
 }
 
 static void
@@ -102,6 +110,7 @@ trc_frame_focus_finalize (GObject *object)
 
   trc_work_cancel (&self->analysing);
   trc_work_release (self->current, free_analysis);
+  trc_work_release (self->model, (GDestroyNotify) trc_model_unref);
   g_free (self->chosen_mark);
 
   G_OBJECT_CLASS (trc_frame_focus_parent_class)->finalize (object);
@@ -125,9 +134,24 @@ trc_frame_focus_new (TrcModel *model)
 {
   TrcFrameFocus *self = g_object_new (TRC_TYPE_FRAME_FOCUS, NULL);
 
+  self->model = trc_model_ref (model);
   self->current = new_analysis (model, (TrcFrameOptions){ 0 });
-  analyse (self);
+  analyse (self, FALSE);
   return self;
+}
+
+void
+trc_frame_focus_refresh (TrcFrameFocus *self, TrcModel *model)
+{
+  trc_work_release (self->model, (GDestroyNotify) trc_model_unref);
+  self->model = trc_model_ref (model);
+  analyse (self, TRUE);
+}
+
+gboolean
+trc_frame_focus_is_refreshing (TrcFrameFocus *self)
+{
+  return self->is_refreshing;
 }
 
 const TrcFrames *
@@ -145,7 +169,8 @@ trc_frame_focus_get_source (TrcFrameFocus *self)
 void
 trc_frame_focus_set_source (TrcFrameFocus *self, const TrcFrameSource *source)
 {
-  g_return_if_fail (source->analysis == self->current->frames);
+  if (source->analysis != self->current->frames)
+    source = find_same_source (self->current->frames, source);
 
   if (source != self->source)
     {
@@ -171,12 +196,12 @@ trc_frame_focus_choose_mark (TrcFrameFocus *self, const char *mark)
 {
   g_free (self->chosen_mark);
   self->chosen_mark = g_strdup (mark);
-  analyse (self);
+  analyse (self, FALSE);
 }
 
 void
 trc_frame_focus_choose_budget (TrcFrameFocus *self, gint64 budget_ns)
 {
   self->chosen_budget_ns = budget_ns;
-  analyse (self);
+  analyse (self, FALSE);
 }

@@ -12,6 +12,12 @@ G_DECLARE_FINAL_TYPE (TrcFrameFocus, trc_frame_focus, TRC, FRAME_FOCUS, GObject)
 
 TrcFrameFocus *trc_frame_focus_new (TrcModel *model);
 
+/* Analyses a later state of the trace. Until that is done, the frames are of the earlier model. */
+void trc_frame_focus_refresh (TrcFrameFocus *self, TrcModel *model);
+
+/* During "changed": whether these are the same frames as before, with more of them. */
+gboolean trc_frame_focus_is_refreshing (TrcFrameFocus *self);
+
 /* NULL until the first analysis has ended. */
 const TrcFrames *trc_frame_focus_get_frames (TrcFrameFocus *self);
 

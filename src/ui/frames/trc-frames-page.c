@@ -28,7 +28,6 @@ struct _TrcFramesPage
   TrcFrameFocus *focus;
   GtkDropDown *source_chooser;
   GtkWidget *settings;
-  const TrcFrames *listed_frames; /* Those whose sources the chooser has. */
   char *summary;
   GCancellable *summing;
 };
@@ -123,7 +122,12 @@ finish_job (gpointer owner, gpointer data)
 
   trc_frame_histogram_set (self->histogram, job->summary, job->source->budget_ns);
   show_figures (self, job->summary);
-  show_causes (self, job->source, job->summary->causes);
+
+  /* A new list would take the focus away. The catching up after it has left brings one. */
+  if (!trc_document_is_growing (trc_session_get_document (self->session)) ||
+      (gtk_widget_get_state_flags (GTK_WIDGET (self->causes_bin)) & GTK_STATE_FLAG_FOCUS_WITHIN) ==
+          0)
+    show_causes (self, job->source, job->summary->causes);
 }
 
 static void
@@ -194,21 +198,23 @@ source_chosen_cb (TrcFramesPage *self)
 static void
 update_chooser (TrcFramesPage *self, const TrcFrames *frames, const TrcFrameSource *source)
 {
+  GtkStringList *names = GTK_STRING_LIST (gtk_drop_down_get_model (self->source_chooser));
   guint position = GTK_INVALID_LIST_POSITION;
 
   g_signal_handlers_block_by_func (self->source_chooser, source_chosen_cb, self);
 
-  if (frames != self->listed_frames)
+  /* Only what differs is replaced, so that an open list is left alone as the trace grows. */
+  for (guint i = 0; i < frames->sources->len; i++)
     {
-      g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
+      g_autofree char *name = trc_text_to_line (
+          ((const TrcFrameSource *) frames->sources->pdata[i])->name, MAX_NAME_CHARS);
+      const char *old = gtk_string_list_get_string (names, i);
 
-      for (guint i = 0; i < frames->sources->len; i++)
-        gtk_string_list_take (
-            names, trc_text_to_line (((const TrcFrameSource *) frames->sources->pdata[i])->name,
-                                     MAX_NAME_CHARS));
-      gtk_drop_down_set_model (self->source_chooser, G_LIST_MODEL (names));
-      self->listed_frames = frames;
+      if (g_strcmp0 (name, old) != 0)
+        gtk_string_list_splice (names, i, old != NULL, (const char *[]){ name, NULL });
     }
+  while (gtk_string_list_get_string (names, frames->sources->len) != NULL)
+    gtk_string_list_remove (names, frames->sources->len);
 
   g_ptr_array_find (frames->sources, source, &position);
   gtk_drop_down_set_selected (self->source_chooser, position);
@@ -221,11 +227,18 @@ static void
 focus_changed_cb (TrcFramesPage *self)
 {
   const TrcFrameSource *source = trc_frame_focus_get_source (self->focus);
+  GtkWidget *table = adw_bin_get_child (self->table_bin);
 
   update_chooser (self, trc_frame_focus_get_frames (self->focus), source);
   gtk_widget_set_visible (self->settings, source != NULL);
 
-  /* The old rows point into the old source. */
+  if (trc_frame_focus_is_refreshing (self->focus) && source != NULL && table != NULL)
+    {
+      trc_table_refresh (TRC_TABLE (table));
+      sum_up (self);
+      return;
+    }
+
   adw_bin_set_child (self->causes_bin, NULL);
   adw_bin_set_child (self->table_bin,
                      source != NULL ? trc_table_new (self->session, &trc_slow_frames_table) : NULL);
@@ -303,11 +316,13 @@ GtkWidget *
 trc_frames_page_new (TrcSession *session, GtkBox *controls)
 {
   TrcFramesPage *self = g_object_new (TRC_TYPE_FRAMES_PAGE, NULL);
+  g_autoptr (GtkStringList) names = gtk_string_list_new (NULL);
 
   self->session = g_object_ref (session);
   self->focus = trc_session_get_frame_focus (session);
-  self->source_chooser = g_object_ref_sink (g_object_new (
-      GTK_TYPE_DROP_DOWN, "tooltip-text", _ ("Frame Source"), "visible", FALSE, NULL));
+  self->source_chooser =
+      g_object_ref_sink (g_object_new (GTK_TYPE_DROP_DOWN, "model", names, "tooltip-text",
+                                       _ ("Frame Source"), "visible", FALSE, NULL));
   self->settings = g_object_ref_sink (trc_frame_settings_new (self->focus));
   gtk_widget_set_visible (self->settings, FALSE);
 

@@ -292,6 +292,16 @@ range_changed_cb (TrcInspector *self)
     refresh (self);
 }
 
+/* What is being read stays as it is while the trace grows; only the trace's totals move. */
+static void
+frames_changed_cb (TrcInspector *self, TrcFrameFocus *focus)
+{
+  if (!trc_frame_focus_is_refreshing (focus))
+    refresh (self);
+  else if ((gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) == 0)
+    range_changed_cb (self);
+}
+
 static void
 trc_inspector_dispose (GObject *object)
 {
@@ -335,8 +345,8 @@ trc_inspector_new (TrcSession *session)
 
   self->session = g_object_ref (session);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (refresh), self);
-  g_signal_connect_object (trc_session_get_frame_focus (session), "changed", G_CALLBACK (refresh),
-                           self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (trc_session_get_frame_focus (session), "changed",
+                           G_CALLBACK (frames_changed_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
   refresh (self);
   return GTK_WIDGET (self);

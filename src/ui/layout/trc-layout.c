@@ -5,6 +5,16 @@
 #include "ui/layout/trc-row-keys.h"
 #include "ui/trc-work.h"
 
+/* The keys of the items that there were in one state of the model. */
+typedef struct
+{
+  TrcModel *model;
+  GTree *known;
+  TrcItem *items; /* Copies, which point into that state. */
+  guint n_items;
+  TrcRowKeys *keys;
+} Naming;
+
 struct _TrcLayout
 {
   GObject parent_instance;
@@ -15,7 +25,7 @@ struct _TrcLayout
   const TrcItem *uncovered;
 
   TrcShelf *shelf;
-  TrcRowKeys *keys; /* NULL until the shelf is read and they are worked out. */
+  Naming *named; /* Empty until the shelf is read and the keys are worked out. */
   GCancellable *naming;
   GHashTable *unsaved; /* A set of TrcItem. */
 };
@@ -34,15 +44,17 @@ static guint signals[N_SIGNALS];
 G_DEFINE_FINAL_TYPE (TrcLayout, trc_layout, G_TYPE_OBJECT)
 
 static TrcRowRecord *
-new_record (TrcLayout *self, const TrcItem *item)
+new_record (TrcLayout *self, const TrcItem *current)
 {
+  const TrcItem *item = &self->named->items[current - self->outline->items];
   g_autofree char *heading =
-      item->row == NULL ? trc_row_keys_dup_heading (self->keys, item->process, item->section)
+      item->row == NULL ? trc_row_keys_dup_heading (self->named->keys, item->process, item->section)
                         : NULL;
 
   return trc_row_record_new (
-      trc_row_keys_get_program (self->keys, item->process),
-      item->row == NULL ? heading : trc_row_keys_get_row (self->keys, item->row), item->choices);
+      trc_row_keys_get_program (self->named->keys, item->process),
+      item->row == NULL ? heading : trc_row_keys_get_row (self->named->keys, item->row),
+      current->choices);
 }
 
 static void
@@ -52,10 +64,14 @@ save (TrcLayout *self)
   gpointer item;
 
   g_hash_table_iter_init (&iter, self->unsaved);
-  while (self->keys != NULL && g_hash_table_iter_next (&iter, &item, NULL))
+  while (g_hash_table_iter_next (&iter, &item, NULL))
     {
-      g_autoptr (TrcRowRecord) record = new_record (self, item);
+      g_autoptr (TrcRowRecord) record = NULL;
 
+      if ((TrcItem *) item >= self->outline->items + self->named->n_items)
+        continue;
+
+      record = new_record (self, item);
       (trc_row_choices_are_empty (&record->choices) ? trc_shelf_remove
                                                     : trc_shelf_put) (self->shelf, record);
       g_hash_table_iter_remove (&iter);
@@ -73,11 +89,11 @@ save_item (TrcLayout *self, TrcItem *item)
 }
 
 static void
-recall (TrcLayout *self, GTree *records)
+recall (TrcLayout *self, GTree *records, guint first_item)
 {
   TrcOutline *outline = self->outline;
 
-  for (guint i = 0; i < outline->n_items && g_tree_nnodes (records) > 0; i++)
+  for (guint i = first_item; i < self->named->n_items && g_tree_nnodes (records) > 0; i++)
     {
       TrcItem *item = &outline->items[i];
       g_autoptr (TrcRowRecord) probe = new_record (self, item);
@@ -91,13 +107,6 @@ recall (TrcLayout *self, GTree *records)
   save (self);
 }
 
-typedef struct
-{
-  TrcModel *model;
-  GTree *known;
-  TrcRowKeys *keys;
-} Naming;
-
 static void
 run_naming (gpointer data, GCancellable *cancellable)
 {
@@ -110,9 +119,12 @@ static void
 finish_naming (gpointer owner, gpointer data)
 {
   TrcLayout *self = owner;
+  Naming *fresh = data;
+  Naming old = *self->named;
 
-  self->keys = g_steal_pointer (&((Naming *) data)->keys);
-  recall (self, trc_shelf_get_records (self->shelf));
+  *self->named = *fresh;
+  *fresh = old;
+  recall (self, trc_shelf_get_records (self->shelf), old.n_items);
 }
 
 static void
@@ -121,23 +133,27 @@ free_naming (gpointer data)
   Naming *job = data;
 
   g_clear_pointer (&job->keys, trc_row_keys_free);
-  g_tree_unref (job->known);
-  trc_model_unref (job->model);
+  g_clear_pointer (&job->known, g_tree_unref);
+  g_clear_pointer (&job->model, trc_model_unref);
+  g_free (job->items);
   g_free (job);
 }
 
-/* Only the first time: a tab is not rearranged by what is done in another. */
+/* Only new items are recalled: a tab is not rearranged by what is done in another. */
 static void
-shelf_changed_cb (TrcLayout *self)
+name_new_items (TrcLayout *self)
 {
   static const TrcWork work = { run_naming, finish_naming, free_naming };
   Naming *job;
 
-  if (self->keys != NULL || self->naming != NULL || !trc_shelf_is_read (self->shelf))
+  if ((self->named->keys != NULL && self->named->n_items == self->outline->n_items) ||
+      self->naming != NULL || !trc_shelf_is_read (self->shelf))
     return;
 
   job = g_new (Naming, 1);
-  *job = (Naming){ trc_model_ref (self->model), trc_records_new (&trc_row_record_kind) };
+  *job = (Naming){ trc_model_ref (self->model), trc_records_new (&trc_row_record_kind),
+                   g_memdup2 (self->outline->items, self->outline->n_items * sizeof (TrcItem)),
+                   self->outline->n_items };
   trc_records_apply (job->known, trc_shelf_get_records (self->shelf));
   trc_work_start (&work, &self->naming, self, job);
 }
@@ -156,7 +172,7 @@ trc_layout_finalize (GObject *object)
   TrcLayout *self = TRC_LAYOUT (object);
 
   trc_work_cancel (&self->naming);
-  g_clear_pointer (&self->keys, trc_row_keys_free);
+  trc_work_release (self->named, free_naming);
   g_hash_table_unref (self->unsaved);
   g_object_unref (self->shelf);
   trc_outline_free (self->outline);
@@ -186,6 +202,7 @@ trc_layout_init (TrcLayout *self)
     N_ ("The layout of the rows could not be saved. %s"),
   };
 
+  self->named = g_new0 (Naming, 1);
   self->unsaved = g_hash_table_new (NULL, NULL);
   self->shelf = trc_shelf_open (&trc_row_record_kind, "layouts", &wording);
 }
@@ -203,7 +220,9 @@ trc_session_get_layout (TrcSession *session)
   self->outline = trc_outline_new (self->model);
   g_object_set_data_full (G_OBJECT (session), "layout", self, g_object_unref);
 
-  g_signal_connect_object (self->shelf, "changed", G_CALLBACK (shelf_changed_cb), self,
+  g_signal_connect_object (self->shelf, "changed", G_CALLBACK (name_new_items), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "catch-up", G_CALLBACK (name_new_items), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "selection-changed", G_CALLBACK (selection_changed_cb), self,
                            G_CONNECT_SWAPPED);
@@ -214,6 +233,17 @@ void
 trc_session_find_row (TrcSession *session)
 {
   g_signal_emit (trc_session_get_layout (session), signals[FIND], 0);
+}
+
+gboolean
+trc_layout_grow (TrcLayout *self, TrcModel *model)
+{
+  if (!trc_outline_grow (self->outline, model))
+    return FALSE;
+
+  trc_work_release (self->model, (GDestroyNotify) trc_model_unref);
+  self->model = trc_model_ref (model);
+  return TRUE;
 }
 
 const TrcOutline *
@@ -305,9 +335,9 @@ trc_layout_reset (TrcLayout *self)
   g_autoptr (GHashTable) programs = g_hash_table_new (g_str_hash, g_str_equal);
   GTree *forgotten = trc_records_new (&trc_row_record_kind);
 
-  for (guint i = 0; i < self->model->processes->len && self->keys != NULL; i++)
+  for (guint i = 0; self->named->keys != NULL && i < self->named->model->processes->len; i++)
     g_hash_table_add (programs, (gpointer) trc_row_keys_get_program (
-                                    self->keys, self->model->processes->pdata[i]));
+                                    self->named->keys, self->named->model->processes->pdata[i]));
 
   trc_records_foreach (node, trc_shelf_get_records (self->shelf))
     {
@@ -339,7 +369,7 @@ trc_layout_restore (TrcLayout *self, GTree *records)
       trc_shelf_put (self->shelf, g_tree_node_key (node));
     }
 
-  recall (self, records);
+  recall (self, records, 0);
 }
 
 void

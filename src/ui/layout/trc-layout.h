@@ -19,6 +19,9 @@ G_DECLARE_FINAL_TYPE (TrcLayout, trc_layout, TRC, LAYOUT, GObject)
 TrcLayout *trc_session_get_layout (TrcSession *session);
 void trc_session_find_row (TrcSession *session);
 
+/* To be called just before trc_session_grow(). Fails like trc_outline_grow(). */
+gboolean trc_layout_grow (TrcLayout *self, TrcModel *model);
+
 const TrcOutline *trc_layout_get_outline (TrcLayout *self);
 TrcShelf *trc_layout_get_shelf (TrcLayout *self);
 

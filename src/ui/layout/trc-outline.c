@@ -6,6 +6,7 @@
 
 #define COUNTER_HEIGHT 2
 #define MAX_COUNTER_HEIGHT 20
+#define SPARE_ITEMS 4096
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -74,11 +75,14 @@ TrcOutline *
 trc_outline_new (const TrcModel *model)
 {
   gsize n_rows = model->rows->len;
+  gsize capacity =
+      n_rows + MIN (n_rows, (gsize) model->processes->len * TRC_N_SECTIONS) + SPARE_ITEMS;
   TrcOutline *self = g_new (TrcOutline, 1);
   TrcFolds folds = { .rows = g_hash_table_new (NULL, NULL) };
 
   *self = (TrcOutline){
-    .items = g_new (TrcItem, n_rows + MIN (n_rows, (gsize) model->processes->len * TRC_N_SECTIONS)),
+    .items = g_new (TrcItem, capacity),
+    .capacity = (guint) capacity,
     .by_row = g_new (TrcItem *, n_rows),
     .headings = g_ptr_array_new (),
     .pinned = g_ptr_array_new (),
@@ -140,6 +144,18 @@ trade_places (GPtrArray *siblings)
       siblings->pdata[i] = moved->pdata[next++];
 }
 
+static gboolean
+goes_last (const TrcItem *heading)
+{
+  return heading->section == TRC_SECTION_COUNTERS && !trc_process_is_of_cpus (heading->process);
+}
+
+static int
+compare_sections (gconstpointer a, gconstpointer b)
+{
+  return goes_last (*(TrcItem *const *) a) - goes_last (*(TrcItem *const *) b);
+}
+
 void
 trc_outline_arrange (TrcOutline *self)
 {
@@ -156,9 +172,79 @@ trc_outline_arrange (TrcOutline *self)
     }
 
   g_ptr_array_sort (self->pinned, compare_pins);
+  g_ptr_array_sort (self->headings, compare_sections);
   trade_places (self->headings);
   for (guint i = 0; i < self->headings->len; i++)
     trade_places (((TrcItem *) self->headings->pdata[i])->rows);
+}
+
+static void
+add_new_row (TrcOutline *self, const TrcRow *row)
+{
+  TrcSection section = trc_row_get_section (row);
+  TrcItem *heading = NULL;
+
+  for (guint i = 0; i < self->headings->len; i++)
+    {
+      TrcItem *each = self->headings->pdata[i];
+
+      if (each->process == row->process && each->section == section)
+        heading = each;
+    }
+
+  if (heading == NULL)
+    heading = add_item (self, self->headings,
+                        (TrcItem){ row->process, section, .rows = g_ptr_array_new () });
+
+  self->by_row[row->index] =
+      add_item (self, heading->rows, (TrcItem){ row->process, section, row, heading });
+}
+
+gboolean
+trc_outline_grow (TrcOutline *self, const TrcModel *model)
+{
+  g_autoptr (GHashTable) unclaimed = g_hash_table_new (trc_row_hash, trc_row_equal);
+  g_autofree TrcItem **by_row = g_new0 (TrcItem *, model->rows->len);
+  guint n_items = self->n_items, n_new = model->rows->len;
+
+  for (guint i = 0; i < model->rows->len; i++)
+    g_hash_table_add (unclaimed, model->rows->pdata[i]);
+
+  for (TrcItem *item = self->items; item < self->items + n_items; item++)
+    {
+      const TrcRow *row;
+
+      if (item->row == NULL)
+        continue;
+      if (!g_hash_table_steal_extended (unclaimed, item->row, (gpointer *) &row, NULL))
+        return FALSE;
+
+      by_row[row->index] = item;
+      n_new--;
+    }
+
+  if (n_items + 2 * n_new > self->capacity)
+    return FALSE;
+
+  g_free (self->by_row);
+  self->by_row = g_steal_pointer (&by_row);
+
+  for (guint i = 0; i < model->rows->len; i++)
+    if (self->by_row[i] != NULL)
+      {
+        TrcItem *item = self->by_row[i];
+
+        item->row = model->rows->pdata[i];
+        item->process = item->heading->process = item->row->process;
+      }
+
+  for (guint i = 0; i < model->rows->len; i++)
+    if (self->by_row[i] == NULL)
+      add_new_row (self, model->rows->pdata[i]);
+
+  if (n_new > 0)
+    trc_outline_arrange (self);
+  return TRUE;
 }
 
 GPtrArray *

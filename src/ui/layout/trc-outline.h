@@ -25,6 +25,7 @@ typedef struct
 {
   TrcItem *items; /* In the order that they have without choices. */
   guint n_items;
+  guint capacity; /* Items never move, so there is room for those that a growing trace may add. */
   TrcItem **by_row;
   GPtrArray *headings;
   GPtrArray *pinned;
@@ -33,6 +34,10 @@ typedef struct
 /* @model must outlast it. */
 TrcOutline *trc_outline_new (const TrcModel *model);
 void trc_outline_free (TrcOutline *self);
+
+/* Turns to a later state of the model. The items stay, in their order, and new rows come after
+ * them. Fails, and changes nothing, if a row is gone or there is no room for the new ones. */
+gboolean trc_outline_grow (TrcOutline *self, const TrcModel *model);
 
 /* Orders everything anew by its position and pin. */
 void trc_outline_arrange (TrcOutline *self);

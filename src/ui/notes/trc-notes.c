@@ -129,6 +129,38 @@ open_shelf (TrcNotes *self, const TrcPart *part)
   g_signal_connect_object (shelf, "changed", G_CALLBACK (place_notes), self, G_CONNECT_SWAPPED);
 }
 
+/* A capture's fingerprint changes as it grows, so its notes move when it has stopped. */
+static void
+grown_cb (TrcNotes *self)
+{
+  GPtrArray *parts = trc_document_get_parts (trc_session_get_document (self->session));
+  const TrcPart *part = parts->pdata[0];
+  g_autoptr (GArray) placed = NULL;
+  g_autoptr (TrcShelf) old = NULL;
+
+  if (parts == self->parts)
+    return;
+
+  placed = g_array_ref (self->placed);
+  old = g_ptr_array_steal_index (self->shelves, 0);
+  g_signal_handlers_disconnect_by_func (old, place_notes, self);
+  g_ptr_array_unref (self->parts);
+  self->parts = g_ptr_array_ref (parts);
+  open_shelf (self, part);
+
+  for (guint i = 0; i < placed->len; i++)
+    {
+      const TrcNote *note = g_array_index (placed, TrcPlacedNote, i).note;
+      g_autoptr (TrcNote) moved =
+          trc_note_new (part->fingerprint, note->trace_name, note->time, note->text);
+
+      trc_shelf_put (self->shelves->pdata[0], moved);
+    }
+
+  trc_shelf_commit (self->shelves->pdata[0]);
+  place_notes (self);
+}
+
 TrcNotes *
 trc_session_get_notes (TrcSession *session)
 {
@@ -146,6 +178,7 @@ trc_session_get_notes (TrcSession *session)
     open_shelf (self, self->parts->pdata[i]);
   place_notes (self);
 
+  g_signal_connect_object (session, "grown", G_CALLBACK (grown_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "range-changed", G_CALLBACK (range_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "selection-changed", G_CALLBACK (selection_changed_cb), self,
@@ -253,11 +286,16 @@ find_shelf (TrcNotes *self, const TrcNote *note)
 void
 trc_notes_set_text (TrcNotes *self, const TrcNote *note, const char *text)
 {
-  g_autoptr (TrcNote) changed = trc_note_new (note->trace, note->trace_name, note->time, text);
-  TrcShelf *shelf = find_shelf (self, note);
+  /* A capture may have stopped growing, and got its last fingerprint, while the note was edited. */
+  const char *trace = find_shelf (self, note) != NULL
+                          ? note->trace
+                          : ((const TrcPart *) self->parts->pdata[0])->fingerprint;
+  g_autoptr (TrcNote) old = trc_note_new (trace, note->trace_name, note->time, note->text);
+  g_autoptr (TrcNote) changed = trc_note_new (trace, note->trace_name, note->time, text);
+  TrcShelf *shelf = find_shelf (self, changed);
 
   if (*note->text != '\0')
-    trc_shelf_remove (shelf, note);
+    trc_shelf_remove (shelf, old);
   if (*changed->text != '\0')
     trc_shelf_put (shelf, changed);
   trc_shelf_commit (shelf);

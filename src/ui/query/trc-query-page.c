@@ -204,7 +204,8 @@ scope_changed_cb (TrcQueryPage *self)
 static void
 frames_changed_cb (TrcQueryPage *self, TrcFrameFocus *focus)
 {
-  if (self->shown != NULL && self->shown->scope.frames != trc_frame_focus_get_frames (focus))
+  if (self->shown != NULL && !trc_frame_focus_is_refreshing (focus) &&
+      self->shown->scope.frames != trc_frame_focus_get_frames (focus))
     scope_changed_cb (self);
 }
 

@@ -297,6 +297,19 @@ trc_filter_entry_set_up (TrcFilterEntry *self,
   self->complaint_label = g_object_ref (complaint_label);
 }
 
+void
+trc_filter_entry_grow (TrcFilterEntry *self, TrcModel *model, TrcMatches *matches)
+{
+  g_return_if_fail (self->work == NULL);
+
+  trc_work_release (self->model, (GDestroyNotify) trc_model_unref);
+  if (self->matches != NULL)
+    trc_work_release (self->matches, (GDestroyNotify) trc_matches_unref);
+
+  self->model = trc_model_ref (model);
+  self->matches = trc_matches_ref (matches);
+}
+
 TrcMatches *
 trc_filter_entry_get_matches (TrcFilterEntry *self)
 {

@@ -31,3 +31,7 @@ void trc_filter_entry_apply_text (TrcFilterEntry *self, const char *text);
 
 /* Adds @test to the filter that is in force. */
 void trc_filter_entry_narrow (TrcFilterEntry *self, const char *test);
+
+/* Takes a later state of the model, with what the applied text keeps of it. Nothing may be pending.
+ */
+void trc_filter_entry_grow (TrcFilterEntry *self, TrcModel *model, TrcMatches *matches);

@@ -248,6 +248,7 @@ trc_search_bar_set_session (TrcSearchBar *self, TrcSession *session)
 
   g_signal_connect (self, "notify::visible", G_CALLBACK (list_hits), NULL);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (list_hits), self);
+  g_signal_connect_swapped (session, "catch-up", G_CALLBACK (list_hits), self);
   g_signal_connect_swapped (session, "hits-changed", G_CALLBACK (show_count), self);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (show_count), self);
   show_count (self);

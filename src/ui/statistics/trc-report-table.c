@@ -26,6 +26,7 @@ struct _TrcReportTable
   GArray *order;
   char *chosen_name;
   GCancellable *sorting;
+  gboolean is_refreshing;
 };
 
 enum
@@ -103,15 +104,29 @@ run_sorting (gpointer data, GCancellable *cancellable)
 
 /* The job takes what was shown away with it, to be freed on a worker. */
 static void
-exchange (TrcReportTable *self, Job *job)
+exchange (TrcReportTable *self, Job *job, gboolean stays)
 {
   Job old = { self->report, self->order };
 
-  gtk_column_view_set_model (self->view, NULL);
+  if (!stays)
+    gtk_column_view_set_model (self->view, NULL);
   self->report = job->report;
   self->order = job->order;
   job->report = old.report;
   job->order = old.order;
+}
+
+static void
+update_in_place (TrcReportTable *self, Job *job)
+{
+  GtkSelectionModel *selection = gtk_column_view_get_model (self->view);
+
+  exchange (self, job, TRUE);
+  g_signal_handlers_block_by_func (selection, row_selected_cb, self);
+  trc_index_list_replace (self->view, self->order, MIN (self->order->len, TRC_TABLE_PAGE_LENGTH));
+  gtk_single_selection_set_selected (GTK_SINGLE_SELECTION (selection), job->position);
+  g_signal_handlers_unblock_by_func (selection, row_selected_cb, self);
+  g_signal_emit (self, signals[LINE_CHOSEN], 0);
 }
 
 static void
@@ -121,7 +136,13 @@ finish_sorting (gpointer owner, gpointer data)
   Job *job = data;
   g_autoptr (GtkSingleSelection) selection = NULL;
 
-  exchange (self, job);
+  if (self->is_refreshing && self->order != NULL && self->order->len > 0 && job->order->len > 0)
+    {
+      update_in_place (self, job);
+      return;
+    }
+
+  exchange (self, job, FALSE);
   selection = gtk_single_selection_new (
       trc_index_list_new (self->order, 0, MIN (self->order->len, TRC_TABLE_PAGE_LENGTH)));
   gtk_single_selection_set_selected (selection, job->position);
@@ -168,6 +189,7 @@ sort_changed_cb (TrcReportTable *self)
   gboolean is_new = spec != self->sorted_by;
 
   self->sorted_by = spec;
+  self->is_refreshing = FALSE;
   if (is_new && spec != NULL && is_figure (spec) && !descending)
     gtk_column_view_sort_by_column (self->view, column, GTK_SORT_DESCENDING);
   else
@@ -184,7 +206,7 @@ setup_cell_cb (GtkListItemFactory *factory, GtkListItem *cell, const TrcReportCo
 
   if (is_number)
     gtk_widget_add_css_class (text, "numeric");
-  gtk_list_item_set_child (cell, text);
+  trc_index_list_set_up_cell (factory, cell, text);
 }
 
 static void
@@ -228,7 +250,7 @@ clear (TrcReportTable *self)
   Job *job = g_new0 (Job, 1);
 
   trc_work_cancel (&self->sorting);
-  exchange (self, job);
+  exchange (self, job, FALSE);
   trc_work_release (job, free_job);
 }
 
@@ -325,6 +347,7 @@ trc_report_table_init (TrcReportTable *self)
 void
 trc_report_table_show (TrcReportTable *self, TrcReport *report, const char *empty_text)
 {
+  self->is_refreshing = FALSE;
   g_clear_pointer (&self->wanted, trc_report_unref);
   gtk_label_set_text (self->empty_label, empty_text);
   gtk_widget_set_visible (GTK_WIDGET (self->empty_label), report == NULL);
@@ -342,6 +365,12 @@ trc_report_table_show (TrcReportTable *self, TrcReport *report, const char *empt
     replace_columns (self, report);
   self->wanted = trc_report_ref (report);
   sort (self);
+}
+
+void
+trc_report_table_keep_place (TrcReportTable *self)
+{
+  self->is_refreshing = TRUE;
 }
 
 TrcReport *

@@ -20,3 +20,6 @@ void trc_report_table_show (TrcReportTable *self, TrcReport *report, const char 
 /* These return NULL while nothing is shown. */
 TrcReport *trc_report_table_get_report (TrcReportTable *self);
 gconstpointer trc_report_table_get_line (TrcReportTable *self);
+
+/* Has the report that was just given appear in the rows that are there, without scrolling. */
+void trc_report_table_keep_place (TrcReportTable *self);

@@ -21,6 +21,8 @@ struct _TrcStatisticsPage
 
   TrcSession *session;
   gboolean is_outdated;
+  gboolean is_catching_up;
+  gboolean offers_counters;
   char *summary;
   GCancellable *counting;
 };
@@ -116,6 +118,8 @@ finish_job (gpointer owner, gpointer data)
   const Job *job = data;
 
   show_report (owner, job->report, job->statistics != NULL && job->statistics->n_without_field > 0);
+  if (TRC_STATISTICS_PAGE (owner)->is_catching_up)
+    trc_report_table_keep_place (TRC_STATISTICS_PAGE (owner)->table);
   set_summary (owner, summarise (job));
 }
 
@@ -140,6 +144,7 @@ count (TrcStatisticsPage *self)
   g_autofree char *by = trc_grouping_chooser_dup_by (self->chooser);
   Job *job;
 
+  self->is_catching_up = FALSE;
   self->is_outdated = !gtk_widget_get_mapped (GTK_WIDGET (self));
   if (self->is_outdated)
     return;
@@ -165,6 +170,25 @@ count (TrcStatisticsPage *self)
 
   trc_work_bar_begin (self->work_bar, _ ("Summing up…"), &job->progress);
   trc_work_start (&work, &self->counting, self, job);
+}
+
+static void
+offer_counters (TrcStatisticsPage *self)
+{
+  if (!self->offers_counters && trc_session_get_model (self->session)->n_samples > 0)
+    {
+      self->offers_counters = TRUE;
+      trc_grouping_chooser_offer (self->chooser, TRC_GROUPING_COUNTERS);
+    }
+}
+
+static void
+catch_up_cb (TrcStatisticsPage *self)
+{
+  offer_counters (self);
+  count (self);
+  trc_work_bar_end (self->work_bar);
+  self->is_catching_up = TRUE;
 }
 
 /* The figures on show would be those of another range or grouping. */
@@ -278,12 +302,12 @@ trc_statistics_page_new (TrcSession *session)
 
   if (trc_has_thread_states (model))
     trc_grouping_chooser_offer (self->chooser, TRC_GROUPING_STATES);
-  if (model->n_samples > 0)
-    trc_grouping_chooser_offer (self->chooser, TRC_GROUPING_COUNTERS);
+  offer_counters (self);
   if (model->n_marks == 0)
     trc_grouping_chooser_set (self->chooser, TRC_GROUPING_COUNTERS);
 
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (count), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (count), self);
+  g_signal_connect_swapped (session, "catch-up", G_CALLBACK (catch_up_cb), self);
   return GTK_WIDGET (self);
 }

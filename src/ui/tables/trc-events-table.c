@@ -13,14 +13,14 @@ get_store (TrcSession *session)
 }
 
 static char *
-dup_time (TrcSession *session, guint32 event)
+dup_time (TrcSession *session, gconstpointer model, guint32 event)
 {
   return trc_session_format_time (session, trc_store_get_time (get_store (session), event),
                                   TRC_NS_PER_US);
 }
 
 static char *
-dup_pid (TrcSession *session, guint32 event)
+dup_pid (TrcSession *session, gconstpointer model, guint32 event)
 {
   gint64 pid = trc_store_get_tag (get_store (session), event)->track->pid;
 
@@ -28,7 +28,7 @@ dup_pid (TrcSession *session, guint32 event)
 }
 
 static char *
-dup_type (TrcSession *session, guint32 event)
+dup_type (TrcSession *session, gconstpointer model, guint32 event)
 {
   const char *name = trc_store_get_tag (get_store (session), event)->event_class->name;
 
@@ -36,7 +36,7 @@ dup_type (TrcSession *session, guint32 event)
 }
 
 static char *
-dup_fields (TrcSession *session, guint32 event)
+dup_fields (TrcSession *session, gconstpointer model, guint32 event)
 {
   g_auto (TrcEvent) buffer = { 0 };
 
@@ -64,14 +64,20 @@ describe_count (guint count)
 }
 
 static gboolean
-get_selected (TrcSession *session, guint32 *event)
+get_selected (TrcSession *session, gconstpointer model, guint32 *event)
 {
   *event = trc_session_get_event (session);
   return *event != TRC_EVENT_NONE;
 }
 
+static void
+reveal (TrcSession *session, gconstpointer model, guint32 event)
+{
+  trc_session_reveal_event (session, event);
+}
+
 static const char *
-get_name (TrcSession *session, guint32 event)
+get_name (TrcSession *session, gconstpointer model, guint32 event)
 {
   const TrcTag *tag = trc_store_get_tag (get_store (session), event);
 
@@ -98,5 +104,5 @@ const TrcTableKind trc_events_table = {
   .write_csv = write_csv,
   .get_selected = get_selected,
   .get_name = get_name,
-  .reveal = trc_session_reveal_event,
+  .reveal = reveal,
 };

@@ -7,51 +7,46 @@
 #include "base/trc-text.h"
 #include "ui/tables/trc-table.h"
 
-static TrcMark
-get_mark (TrcSession *session, guint32 number)
+static char *
+dup_time (TrcSession *session, gconstpointer model, guint32 number)
 {
-  return trc_model_get_mark (trc_session_get_model (session), number);
+  return trc_session_format_time (session, trc_model_get_mark (model, number).time.begin_ns,
+                                  TRC_NS_PER_US);
 }
 
 static char *
-dup_time (TrcSession *session, guint32 number)
+dup_duration (TrcSession *session, gconstpointer model, guint32 number)
 {
-  return trc_session_format_time (session, get_mark (session, number).time.begin_ns, TRC_NS_PER_US);
+  TrcMark mark = trc_model_get_mark (model, number);
+
+  return trc_describe_duration (model, &mark);
 }
 
 static char *
-dup_duration (TrcSession *session, guint32 number)
+dup_process (TrcSession *session, gconstpointer model, guint32 number)
 {
-  TrcMark mark = get_mark (session, number);
-
-  return trc_describe_duration (trc_session_get_model (session), &mark);
+  return trc_process_dup_name (trc_model_get_mark (model, number).row->process);
 }
 
 static char *
-dup_process (TrcSession *session, guint32 number)
+dup_group (TrcSession *session, gconstpointer model, guint32 number)
 {
-  return trc_process_dup_name (get_mark (session, number).row->process);
+  return g_strdup (trc_row_get_name (trc_model_get_mark (model, number).row));
 }
 
 static char *
-dup_group (TrcSession *session, guint32 number)
+dup_name (TrcSession *session, gconstpointer model, guint32 number)
 {
-  return g_strdup (trc_row_get_name (get_mark (session, number).row));
+  return g_strdup (trc_model_get_mark (model, number).tag->name->text);
 }
 
 static char *
-dup_name (TrcSession *session, guint32 number)
+dup_message (TrcSession *session, gconstpointer model, guint32 number)
 {
-  return g_strdup (get_mark (session, number).tag->name->text);
-}
-
-static char *
-dup_message (TrcSession *session, guint32 number)
-{
-  TrcMark mark = get_mark (session, number);
+  TrcMark mark = trc_model_get_mark (model, number);
   g_auto (TrcEvent) buffer = { 0 };
 
-  return trc_summarise_mark (trc_session_get_model (session), &mark, TRC_TABLE_MAX_CHARS, &buffer);
+  return trc_summarise_mark (model, &mark, TRC_TABLE_MAX_CHARS, &buffer);
 }
 
 static GArray *
@@ -75,27 +70,34 @@ describe_count (guint count)
 }
 
 static gboolean
-get_selected (TrcSession *session, guint32 *number)
+get_selected (TrcSession *session, gconstpointer model, guint32 *number)
 {
-  const TrcMark *mark = trc_session_get_mark (session);
+  const TrcMark *selected = trc_session_get_mark (session);
+  TrcMark mark;
 
-  if (mark == NULL || mark->row->type != TRC_ROW_MARKS)
+  if (selected == NULL || selected->row->type != TRC_ROW_MARKS)
     return FALSE;
 
-  *number = trc_model_get_mark_number (trc_session_get_model (session), mark);
+  mark = *selected;
+  if (model != trc_session_get_model (session) &&
+      (mark.event >= trc_store_get_end (((const TrcModel *) model)->marks.store) ||
+       !trc_model_find_mark (model, mark.event, &mark)))
+    return FALSE;
+
+  *number = trc_model_get_mark_number (model, &mark);
   return TRUE;
 }
 
 static void
-reveal (TrcSession *session, guint32 number)
+reveal (TrcSession *session, gconstpointer model, guint32 number)
 {
-  trc_session_reveal_mark (session, get_mark (session, number).id);
+  trc_session_reveal_mark (session, trc_model_get_mark (model, number).id);
 }
 
 static const char *
-get_name (TrcSession *session, guint32 number)
+get_name (TrcSession *session, gconstpointer model, guint32 number)
 {
-  return get_mark (session, number).tag->name->text;
+  return trc_model_get_mark (model, number).tag->name->text;
 }
 
 static const TrcTableColumn columns[] = {

@@ -16,31 +16,32 @@ get_source (TrcSession *session)
   return trc_frame_focus_get_source (trc_session_get_frame_focus (session));
 }
 
-static const TrcSlowFrame *
-get_frame (TrcSession *session, guint32 position)
+static const TrcModel *
+get_model (const TrcFrameSource *source)
 {
-  return trc_frame_source_get_slow (get_source (session), position);
+  return source->analysis->model;
 }
 
 static char *
-dup_index (TrcSession *session, guint32 position)
+dup_index (TrcSession *session, gconstpointer source, guint32 position)
 {
-  return g_strdup_printf ("%u", get_frame (session, position)->index);
+  return g_strdup_printf ("%u", trc_frame_source_get_slow (source, position)->index);
 }
 
 static char *
-dup_duration (TrcSession *session, guint32 position)
+dup_duration (TrcSession *session, gconstpointer source, guint32 position)
 {
-  return trc_format_duration (trc_range_get_length (get_frame (session, position)->time));
+  return trc_format_duration (
+      trc_range_get_length (trc_frame_source_get_slow (source, position)->time));
 }
 
 static char *
-dup_verdict (TrcSession *session, guint32 position)
+dup_verdict (TrcSession *session, gconstpointer source, guint32 position)
 {
-  const TrcSlowFrame *frame = get_frame (session, position);
-  g_autofree char *report = trc_frame_source_describe_report (get_source (session), frame->index);
+  const TrcSlowFrame *frame = trc_frame_source_get_slow (source, position);
+  g_autofree char *report = trc_frame_source_describe_report (source, frame->index);
 
-  if (trc_frame_source_get_report (get_source (session), frame->index).jank != NULL)
+  if (trc_frame_source_get_report (source, frame->index).jank != NULL)
     return g_strdup (C_ ("frame", "Janky"));
   if (report != NULL)
     return g_steal_pointer (&report);
@@ -51,14 +52,14 @@ dup_verdict (TrcSession *session, guint32 position)
 }
 
 static char *
-dup_cause (TrcSession *session, guint32 position)
+dup_cause (TrcSession *session, gconstpointer source, guint32 position)
 {
   const TrcCause *cause =
-      trc_frame_source_get_cause (get_source (session), get_frame (session, position), 0);
+      trc_frame_source_get_cause (source, trc_frame_source_get_slow (source, position), 0);
   const char *jank =
-      trc_frame_source_get_report (get_source (session), get_frame (session, position)->index).jank;
-  g_autofree char *title =
-      cause != NULL ? trc_cause_dup_title (cause, trc_session_get_model (session)) : NULL;
+      trc_frame_source_get_report (source, trc_frame_source_get_slow (source, position)->index)
+          .jank;
+  g_autofree char *title = cause != NULL ? trc_cause_dup_title (cause, get_model (source)) : NULL;
 
   return jank != NULL ? g_strjoin (" · ", jank, title, NULL)
                       : g_strdup (title != NULL ? title : "");
@@ -99,30 +100,31 @@ describe_count (guint count)
 }
 
 static gboolean
-get_selected (TrcSession *session, guint32 *position)
+get_selected (TrcSession *session, gconstpointer source, guint32 *position)
 {
   guint index;
 
   if (trc_session_get_frame (session, &index) != get_source (session) ||
-      trc_frame_source_lookup_slow (get_source (session), index) == NULL)
+      trc_frame_source_lookup_slow (source, index) == NULL)
     return FALSE;
 
-  *position = trc_frame_source_find_slow (get_source (session), index);
+  *position = trc_frame_source_find_slow (source, index);
   return TRUE;
 }
 
 static void
-reveal (TrcSession *session, guint32 position)
+reveal (TrcSession *session, gconstpointer source, guint32 position)
 {
-  trc_session_show_frame (session, get_source (session), get_frame (session, position)->index);
+  trc_session_show_frame (session, source, trc_frame_source_get_slow (source, position)->index);
 }
 
 static const char *
-get_name (TrcSession *session, guint32 position)
+get_name (TrcSession *session, gconstpointer source, guint32 position)
 {
-  TrcMarkId mark = trc_slow_frame_get_culprit (get_source (session), get_frame (session, position));
+  TrcMarkId mark =
+      trc_slow_frame_get_culprit (source, trc_frame_source_get_slow (source, position));
 
-  return trc_marks_get_tag (&trc_session_get_model (session)->marks, mark)->name->text;
+  return trc_marks_get_tag (&get_model (source)->marks, mark)->name->text;
 }
 
 static const TrcTableColumn columns[] = {

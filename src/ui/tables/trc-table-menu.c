@@ -24,7 +24,7 @@ show_menu (TrcTable *self, double x, double y)
     return FALSE;
 
   trc_menu_append_mark_section (
-      items, self->kind->get_name (self->session, trc_index_list_get_handle (item)));
+      items, self->kind->get_name (self->session, self->held, trc_index_list_get_handle (item)));
   g_menu_append (last_section, _ ("Export _Table as CSV…"), "win.export-table");
   g_menu_append_section (items, NULL, G_MENU_MODEL (last_section));
 

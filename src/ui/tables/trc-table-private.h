@@ -15,6 +15,7 @@ struct _TrcTable
   TrcSession *session;
   const TrcTableKind *kind;
   GtkColumnViewColumn *sort_column;
+  gpointer held; /* What the handles were listed from. */
   GArray *handles;
   guint first_shown;
   gboolean is_outdated;

@@ -38,6 +38,7 @@ typedef struct
   GArray *handles;
   guint32 sought;
   guint position;
+  gboolean is_refresh; /* The user has not asked for it, so nothing is to move. */
 } Job;
 
 static void
@@ -69,35 +70,31 @@ row_selected_cb (TrcTable *self, GParamSpec *pspec, GtkSingleSelection *selectio
     return;
 
   self->is_following = TRUE;
-  self->kind->reveal (self->session, trc_index_list_get_handle (item));
+  self->kind->reveal (self->session, self->held, trc_index_list_get_handle (item));
   self->is_following = FALSE;
 }
 
 static void
 row_activated_cb (TrcTable *self, guint position)
 {
-  self->kind->reveal (self->session,
+  self->kind->reveal (self->session, self->held,
                       g_array_index (self->handles, guint32, self->first_shown + position));
   trc_session_show_event (self->session);
 }
 
-/* A new model each time: GTK would search a changed one, item by item, for the rows that it had. */
-static void
-show_page (TrcTable *self, guint first)
+static guint
+get_page_length (TrcTable *self, guint first)
 {
-  guint length = MIN (self->handles->len - first, self->kind->page_length);
-  g_autoptr (GtkSingleSelection) selection =
-      g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, NULL);
-  g_autoptr (GListModel) page = trc_index_list_new (self->handles, first, length);
+  return MIN (self->handles->len - first, self->kind->page_length);
+}
+
+static void
+describe_page (TrcTable *self)
+{
+  guint first = self->first_shown, length = get_page_length (self, first);
   g_autofree char *from = trc_format_count ((guint64) first + 1);
   g_autofree char *to = trc_format_count ((guint64) first + length);
   g_autofree char *label = g_strdup_printf (_ ("Rows %s to %s"), from, to);
-
-  self->first_shown = first;
-  gtk_single_selection_set_model (selection, page);
-  g_signal_connect_object (selection, "notify::selected", G_CALLBACK (row_selected_cb), self,
-                           G_CONNECT_SWAPPED);
-  gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
 
   gtk_widget_set_visible (self->empty_label, length == 0);
   gtk_widget_set_visible (self->pager, length < self->handles->len);
@@ -105,6 +102,23 @@ show_page (TrcTable *self, guint first)
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "table.previous-page", first > 0);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "table.next-page",
                                  first + length < self->handles->len);
+}
+
+/* A new model each time: GTK would search a changed one, item by item, for the rows that it had. */
+static void
+show_page (TrcTable *self, guint first)
+{
+  g_autoptr (GtkSingleSelection) selection =
+      g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, NULL);
+  g_autoptr (GListModel) page =
+      trc_index_list_new (self->handles, first, get_page_length (self, first));
+
+  self->first_shown = first;
+  gtk_single_selection_set_model (selection, page);
+  g_signal_connect_object (selection, "notify::selected", G_CALLBACK (row_selected_cb), self,
+                           G_CONNECT_SWAPPED);
+  gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
+  describe_page (self);
 }
 
 static void
@@ -118,9 +132,13 @@ turn_page_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 }
 
 static void
-select_position (TrcTable *self, guint position)
+select_position (TrcTable *self, guint position, gboolean scrolls)
 {
-  if (position != GTK_INVALID_LIST_POSITION)
+  if (!scrolls)
+    position = position - self->first_shown < get_page_length (self, self->first_shown)
+                   ? position - self->first_shown
+                   : GTK_INVALID_LIST_POSITION;
+  else if (position != GTK_INVALID_LIST_POSITION)
     {
       if (position - self->first_shown >= self->kind->page_length)
         show_page (self, position - position % self->kind->page_length);
@@ -148,11 +166,11 @@ run_search (gpointer data, GCancellable *cancellable)
 static void
 finish_search (gpointer self, gpointer job)
 {
-  select_position (self, ((Job *) job)->position);
+  select_position (self, ((Job *) job)->position, !((Job *) job)->is_refresh);
 }
 
 static void
-follow_selection (TrcTable *self)
+find_selection (TrcTable *self, gboolean is_refresh)
 {
   static const TrcWork work = { run_search, finish_search, free_job };
   guint32 handle;
@@ -161,12 +179,20 @@ follow_selection (TrcTable *self)
   if (self->handles == NULL || self->is_following || !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
 
-  if (self->kind->get_selected (self->session, &handle))
+  if (self->kind->get_selected (self->session, self->held, &handle))
     trc_work_start (&work, &self->search, self,
-                    g_memdup2 (&(Job){ .handles = g_array_ref (self->handles), .sought = handle },
+                    g_memdup2 (&(Job){ .handles = g_array_ref (self->handles),
+                                       .sought = handle,
+                                       .is_refresh = is_refresh },
                                sizeof (Job)));
   else
-    select_position (self, GTK_INVALID_LIST_POSITION);
+    select_position (self, GTK_INVALID_LIST_POSITION, FALSE);
+}
+
+static void
+follow_selection (TrcTable *self)
+{
+  find_selection (self, FALSE);
 }
 
 static void
@@ -188,14 +214,24 @@ finish_listing (gpointer owner, gpointer data)
   TrcTable *self = owner;
   Job *job = data;
   GArray *old = self->handles;
+  gpointer old_held = self->held;
+  gboolean stays = job->is_refresh && old != NULL && job->handles->len >= self->first_shown;
   g_autofree char *count = self->kind->describe_count (job->handles->len);
 
   /* The job takes the old list away with it, to be freed on a worker. */
   self->handles = job->handles;
   job->handles = old;
+  self->held = job->held;
+  job->held = old_held;
 
-  show_page (self, 0);
-  follow_selection (self);
+  if (stays)
+    {
+      trc_index_list_replace (self->view, self->handles, get_page_length (self, self->first_shown));
+      describe_page (self);
+    }
+  else
+    show_page (self, 0);
+  find_selection (self, stays);
 
   /* Translators: %s is a count, such as "12 marks". */
   set_summary (self, trc_session_get_range (self->session) != NULL
@@ -228,17 +264,33 @@ new_listing_job (TrcTable *self, gint64 rest_us)
   return g_memdup2 (&job, sizeof job);
 }
 
+static const TrcWork listing_work = { run_listing, finish_listing, free_job };
+
 static void
 start_listing (TrcTable *self, gint64 rest_us)
 {
-  static const TrcWork work = { run_listing, finish_listing, free_job };
-
   self->is_outdated = !gtk_widget_get_mapped (GTK_WIDGET (self));
   if (self->is_outdated)
     return;
 
   set_summary (self, g_strdup (_ ("Listing…")));
-  trc_work_start (&work, &self->listing, self, new_listing_job (self, rest_us));
+  trc_work_start (&listing_work, &self->listing, self, new_listing_job (self, rest_us));
+}
+
+void
+trc_table_refresh (TrcTable *self)
+{
+  Job *job;
+
+  if (self->listing != NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    {
+      start_listing (self, 0);
+      return;
+    }
+
+  job = new_listing_job (self, 0);
+  job->is_refresh = TRUE;
+  trc_work_start (&listing_work, &self->listing, self, job);
 }
 
 /* It lists afresh, since the rows on screen may be about to change. */
@@ -301,16 +353,15 @@ setup_cell_cb (GtkListItemFactory *factory, GtkListItem *cell, const TrcTableCol
 
   if (spec->is_number)
     gtk_widget_add_css_class (text, "numeric");
-  g_object_set_data (G_OBJECT (text), "list-item", cell);
-  gtk_list_item_set_child (cell, text);
+  trc_index_list_set_up_cell (factory, cell, text);
 }
 
 static void
-bind_cell_cb (TrcSession *session, GtkListItem *cell, GtkListItemFactory *factory)
+bind_cell_cb (TrcTable *self, GtkListItem *cell, GtkListItemFactory *factory)
 {
   const TrcTableColumn *spec = g_object_get_data (G_OBJECT (factory), "spec");
-  g_autofree char *text =
-      spec->dup_text (session, trc_index_list_get_handle (gtk_list_item_get_item (cell)));
+  g_autofree char *text = spec->dup_text (
+      self->session, self->held, trc_index_list_get_handle (gtk_list_item_get_item (cell)));
   g_autofree char *line = trc_text_to_line (text, TRC_TABLE_MAX_CHARS);
   GtkInscription *inscription = GTK_INSCRIPTION (gtk_list_item_get_child (cell));
 
@@ -329,8 +380,7 @@ add_column (TrcTable *self, const TrcTableColumn *spec, int char_width)
 
   g_object_set_data (G_OBJECT (factory), "spec", (gpointer) spec);
   g_signal_connect (factory, "setup", G_CALLBACK (setup_cell_cb), (gpointer) spec);
-  g_signal_connect_object (factory, "bind", G_CALLBACK (bind_cell_cb), self->session,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (factory, "bind", G_CALLBACK (bind_cell_cb), self, G_CONNECT_SWAPPED);
 
   column = gtk_column_view_column_new (_ (spec->title), factory);
   g_object_set_data (G_OBJECT (column), "spec", (gpointer) spec);
@@ -381,6 +431,9 @@ trc_table_dispose (GObject *object)
   g_clear_object (&self->session);
 
   G_OBJECT_CLASS (trc_table_parent_class)->dispose (object);
+
+  if (self->held != NULL)
+    trc_work_release (g_steal_pointer (&self->held), self->kind->release);
 }
 
 static void
@@ -440,6 +493,8 @@ trc_table_new (TrcSession *session, const TrcTableKind *kind)
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (filter_changed_cb), self);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (follow_selection), self);
+  if (kind->hold == trc_table_hold_model)
+    g_signal_connect_swapped (session, "catch-up", G_CALLBACK (trc_table_refresh), self);
   return GTK_WIDGET (self);
 }
 

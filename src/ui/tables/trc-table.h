@@ -17,7 +17,7 @@ typedef struct
   int width_chars;   /* 0 takes the room that is left. */
   gboolean is_number;
   TrcOrder order;
-  char *(*dup_text) (TrcSession *session, guint32 handle);
+  char *(*dup_text) (TrcSession *session, gconstpointer held, guint32 handle);
 } TrcTableColumn;
 
 typedef struct
@@ -28,7 +28,8 @@ typedef struct
   /* GtkColumnView keeps its height in an int, so a longer list is shown in pages. */
   guint page_length;
 
-  /* hold() takes a reference to what list() reads on its worker. */
+  /* hold() takes a reference to what list() reads on its worker. The handles belong to that,
+   * which in a growing trace may be older than what the session has. */
   gpointer (*hold) (TrcSession *session);
   GDestroyNotify release;
   GArray *(*list) (gconstpointer held, TrcListing listing, GCancellable *cancellable);
@@ -41,11 +42,11 @@ typedef struct
                      GCancellable *cancellable);
 
   /* Between a handle and the selection. get_selected() fails if that is not one of its rows. */
-  gboolean (*get_selected) (TrcSession *session, guint32 *handle);
-  void (*reveal) (TrcSession *session, guint32 handle);
+  gboolean (*get_selected) (TrcSession *session, gconstpointer held, guint32 *handle);
+  void (*reveal) (TrcSession *session, gconstpointer held, guint32 handle);
 
   /* The name that "Only These" and "Hide These" mean for a row. */
-  const char *(*get_name) (TrcSession *session, guint32 handle);
+  const char *(*get_name) (TrcSession *session, gconstpointer held, guint32 handle);
 } TrcTableKind;
 
 #define TRC_TABLE_MAX_CHARS 300
@@ -67,3 +68,6 @@ G_DECLARE_FINAL_TYPE (TrcTable, trc_table, TRC, TABLE, AdwBin)
 
 /* Its "summary" property says how many rows it has. @kind must outlast it. */
 GtkWidget *trc_table_new (TrcSession *session, const TrcTableKind *kind);
+
+/* Lists again, and stays where it is. */
+void trc_table_refresh (TrcTable *self);

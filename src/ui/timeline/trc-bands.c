@@ -37,7 +37,7 @@ trc_bands_new (TrcLayout *layout)
   self->frames_are_folded = TRUE;
   self->outline = trc_layout_get_outline (layout);
   self->bands = g_array_new (FALSE, FALSE, sizeof (TrcBand));
-  self->bands_by_item = g_new (guint, self->outline->n_items);
+  self->bands_by_item = g_new (guint, self->outline->capacity);
   trc_bands_set_lane_height (self, 1);
   return self;
 }

@@ -211,6 +211,15 @@ layout_changed_cb (TrcTimeline *self)
 }
 
 static void
+grown_cb (TrcTimeline *self)
+{
+  self->model = trc_session_get_model (self->session);
+  g_free (self->tag_colors);
+  self->tag_colors = g_new0 (guint8, self->model->marks.store->tags->len);
+  layout_changed_cb (self);
+}
+
+static void
 frames_changed_cb (TrcTimeline *self)
 {
   trc_bands_set_frames (self->bands,
@@ -382,6 +391,7 @@ trc_timeline_new (TrcSession *session)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "filter-changed", G_CALLBACK (redraw_rows), self,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "grown", G_CALLBACK (grown_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "reveal", G_CALLBACK (reveal_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "pointer-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);

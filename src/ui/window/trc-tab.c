@@ -7,6 +7,8 @@
 #include "ui/notes/trc-notes.h"
 #include "ui/timeline/trc-first-screen.h"
 #include "ui/trc-feedback.h"
+#include "ui/trc-work.h"
+#include "ui/window/trc-live-bar.h"
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-rule-actions.h"
 
@@ -18,6 +20,7 @@ struct _TrcTab
 {
   AdwBin parent_instance;
 
+  TrcLiveBar *live_bar;
   TrcProblemBar *problem_bar;
   TrcProblemBar *storage_bar;
   GtkWidget *clock_bar;
@@ -32,6 +35,7 @@ struct _TrcTab
   GCancellable *cancellable;
   guint progress_source;
   GError *error;
+  TrcDocument *document; /* What is shown, or NULL. */
   TrcWorkspace *workspace;
 };
 
@@ -69,16 +73,29 @@ show_progress_cb (gpointer user_data)
   return G_SOURCE_CONTINUE;
 }
 
-/* New rules keep the view and the choices about frames. */
+/* New rules, or a later state of the trace, keep the view and the choices about frames. */
 static void
 carry_over (TrcSession *from, TrcSession *to)
 {
   TrcFrameOptions options = trc_frame_focus_get_options (trc_session_get_frame_focus (from));
+  const TrcStore *earlier = trc_session_get_model (from)->marks.store,
+                 *later = trc_session_get_model (to)->marks.store;
+  gboolean has_grown = earlier->catalog == later->catalog && earlier->n_events < later->n_events;
 
-  if (!trc_range_equal (trc_session_get_bounds (from), trc_session_get_bounds (to)))
+  if (!has_grown && !trc_range_equal (trc_session_get_bounds (from), trc_session_get_bounds (to)))
     return;
 
-  trc_session_show_range (to, trc_view_to_range (trc_session_get_view (from)));
+  if (has_grown && trc_session_is_at_end (from))
+    trc_session_show_end (to);
+  else
+    trc_session_show_range (to, trc_view_to_range (trc_session_get_view (from)));
+
+  if (has_grown)
+    {
+      trc_session_select_range (to, trc_session_get_range (from));
+      trc_session_select_event (to, trc_session_get_event (from));
+    }
+
   trc_frame_focus_choose_mark (trc_session_get_frame_focus (to), options.mark);
   trc_frame_focus_choose_budget (trc_session_get_frame_focus (to), options.budget_ns);
 }
@@ -123,15 +140,22 @@ watch_shelves (TrcTab *self)
 }
 
 static void
+set_document (TrcTab *self, TrcDocument *document)
+{
+  if (self->document != NULL)
+    trc_work_release (self->document, g_object_unref);
+  self->document = document != NULL ? g_object_ref (document) : NULL;
+}
+
+static void
 show_document (TrcTab *self, TrcDocument *document)
 {
   g_autoptr (TrcSession) session = trc_session_new (document);
-  g_autofree char *title = trc_loader_dup_title (self->loader);
   g_autofree char *filter =
       g_strdup (self->workspace != NULL ? trc_workspace_get_filter (self->workspace) : "");
 
-  g_free (self->title);
-  self->title = trc_text_to_line (title, MAX_CHARS);
+  trc_live_bar_stop (self->live_bar);
+  set_document (self, document);
   trc_problem_bar_show (self->problem_bar, trc_document_get_problems (document));
   gtk_widget_set_visible (
       self->clock_bar,
@@ -140,7 +164,9 @@ show_document (TrcTab *self, TrcDocument *document)
 
   if (trc_document_get_model (document)->marks.store->n_events == 0)
     {
-      gtk_stack_set_visible_child_name (self->stack, "empty");
+      gtk_stack_set_visible_child_name (self->stack,
+                                        trc_document_is_growing (document) ? "waiting" : "empty");
+      trc_live_bar_follow (self->live_bar, document, NULL);
       return;
     }
 
@@ -152,6 +178,8 @@ show_document (TrcTab *self, TrcDocument *document)
       carry_over (trc_workspace_get_session (self->workspace), session);
       gtk_stack_remove (self->stack, GTK_WIDGET (self->workspace));
     }
+  else if (trc_range_equal (self->offsets, TRC_RANGE_ALL) && trc_document_is_growing (document))
+    trc_session_show_end (session);
   else if (trc_range_equal (self->offsets, TRC_RANGE_ALL))
     trc_session_show_range (session,
                             trc_first_screen_choose_range (trc_session_get_model (session)));
@@ -164,6 +192,50 @@ show_document (TrcTab *self, TrcDocument *document)
   trc_workspace_set_filter (self->workspace, filter);
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->workspace));
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
+  trc_live_bar_follow (self->live_bar, document, self->workspace);
+}
+
+static void
+updated_cb (TrcTab *self, TrcDocument *document, gboolean is_shown)
+{
+  const TrcProblems *problems = trc_document_get_problems (document);
+  gboolean has_turned =
+      trc_document_is_growing (document) != trc_document_is_growing (self->document);
+
+  if (!is_shown)
+    {
+      show_document (self, document);
+      if (self->loader == NULL)
+        g_signal_emit (self, signals[LOADED], 0);
+      return;
+    }
+
+  /* Not every time, or the bar could not be dismissed. */
+  if (has_turned || trc_problems_get_length (problems) !=
+                        trc_problems_get_length (trc_document_get_problems (self->document)))
+    trc_problem_bar_show (self->problem_bar, problems);
+  if (has_turned)
+    watch_shelves (self);
+  set_document (self, document);
+}
+
+static void
+following_failed_cb (TrcTab *self, const GError *error)
+{
+  g_autoptr (TrcProblems) problems = trc_problems_new ();
+
+  trc_problems_add (problems, self->title, error->message, TRC_OFFSET_NONE, 0);
+  trc_problems_merge (problems, trc_document_get_problems (self->document));
+  trc_problem_bar_show (self->problem_bar, problems);
+  if (self->workspace == NULL)
+    gtk_stack_set_visible_child_name (self->stack, "empty");
+}
+
+static gboolean
+show_end_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  trc_live_bar_show_end (TRC_TAB (widget)->live_bar);
+  return TRUE;
 }
 
 void
@@ -184,7 +256,13 @@ loaded_cb (GObject *loader, GAsyncResult *result, gpointer user_data)
     return;
 
   if (document != NULL)
-    show_document (self, document);
+    {
+      g_autofree char *title = trc_loader_dup_title (self->loader);
+
+      g_free (self->title);
+      self->title = trc_text_to_line (title, MAX_CHARS);
+      show_document (self, document);
+    }
   else if (self->workspace != NULL)
     {
       gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
@@ -218,6 +296,7 @@ trc_tab_reload (TrcTab *self, TrcLoader *loader)
   trc_tab_cancel (self);
 
   self->loader = g_object_ref (loader);
+  trc_loader_allow_following (loader);
   self->cancellable = g_cancellable_new ();
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress_cb, self);
   gtk_progress_bar_set_fraction (self->progress_bar, 0);
@@ -239,6 +318,9 @@ trc_tab_dispose (GObject *object)
   TrcTab *self = TRC_TAB (object);
 
   trc_tab_cancel (self);
+  if (self->document != NULL)
+    trc_live_bar_stop (self->live_bar);
+  set_document (self, NULL);
   self->workspace = NULL;
 
   g_clear_error (&self->error);
@@ -259,9 +341,11 @@ trc_tab_class_init (TrcTabClass *klass)
   signals[CANCELLED] = g_signal_new ("cancelled", TRC_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                      NULL, G_TYPE_NONE, 0);
 
+  g_type_ensure (TRC_TYPE_LIVE_BAR);
   g_type_ensure (TRC_TYPE_PROBLEM_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-tab.ui");
+  gtk_widget_class_bind_template_child (widget_class, TrcTab, live_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, problem_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, storage_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, clock_bar);
@@ -270,6 +354,9 @@ trc_tab_class_init (TrcTabClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcTab, progress_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, error_page);
   gtk_widget_class_bind_template_callback (widget_class, cancel_clicked_cb);
+  gtk_widget_class_bind_template_callback (widget_class, updated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, following_failed_cb);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_l, 0, show_end_cb, NULL);
   trc_tab_class_add_rule_actions (widget_class);
 }
 

@@ -165,6 +165,15 @@ trc_window_open (TrcWindow *self, GFile *const *files, guint n_files, TrcRange o
 }
 
 TrcTab *
+trc_window_follow (TrcWindow *self, GFile *file)
+{
+  g_autoptr (TrcLoader) loader = trc_loader_new (&file, 1);
+
+  trc_loader_await_header (loader);
+  return trc_window_load (self, loader, file, TRC_RANGE_ALL);
+}
+
+TrcTab *
 trc_window_load (TrcWindow *self, TrcLoader *loader, GFile *file, TrcRange offsets)
 {
   TrcTab *tab = trc_tab_new (loader, offsets);

@@ -17,6 +17,9 @@ TrcTab *trc_window_open (TrcWindow *self, GFile *const *files, guint n_files, Tr
  */
 TrcTab *trc_window_load (TrcWindow *self, TrcLoader *loader, GFile *file, TrcRange offsets);
 
+/* Opens a capture that has only just begun. The file need not exist yet. */
+TrcTab *trc_window_follow (TrcWindow *self, GFile *file);
+
 /* These return NULL if there is none. */
 TrcTab *trc_window_get_tab (TrcWindow *self);
 TrcSession *trc_window_get_session (TrcWindow *self);

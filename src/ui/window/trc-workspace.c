@@ -6,6 +6,7 @@
 #include "ui/flame/trc-flame-page.h"
 #include "ui/frames/trc-frames-page.h"
 #include "ui/inspector/trc-inspector.h"
+#include "ui/layout/trc-layout.h"
 #include "ui/notes/trc-notes-page.h"
 #include "ui/query/trc-query-page.h"
 #include "ui/search/trc-filter-entry.h"
@@ -17,6 +18,7 @@
 #include "ui/timeline/trc-ruler.h"
 #include "ui/timeline/trc-timeline.h"
 #include "ui/trc-compat.h"
+#include "ui/trc-feedback.h"
 #include "ui/window/trc-page-bar.h"
 
 struct _TrcWorkspace
@@ -76,8 +78,9 @@ frames_changed_cb (TrcWorkspace *self, TrcFrameFocus *focus)
 {
   const TrcFrames *frames = trc_frame_focus_get_frames (focus);
 
-  if (frames != self->shown_frames && (self->shown_frames != NULL || frames->sources->len == 0 ||
-                                       !trc_frame_source_is_judged (frames->sources->pdata[0])))
+  if (frames != self->shown_frames && !trc_frame_focus_is_refreshing (focus) &&
+      (self->shown_frames != NULL || frames->sources->len == 0 ||
+       !trc_frame_source_is_judged (frames->sources->pdata[0])))
     gtk_stack_set_visible_child_name (self->pages, self->shown_frames != NULL ? "frames" : "marks");
   self->shown_frames = frames;
 }
@@ -266,6 +269,37 @@ trc_workspace_new (TrcSession *session)
   gtk_stack_add_titled (self->pages, trc_query_page_new (session), "query", _ ("Query"));
   gtk_stack_add_titled (self->pages, trc_notes_page_new (session), "notes", _ ("Notes"));
   return self;
+}
+
+/* A bit for each condition that decides, above, which parts there are. */
+static guint
+get_parts (const TrcModel *model)
+{
+  return (model->rows->len > 0) | (model->n_marks > 0) << 1 |
+         (model->n_marks > 0 || model->n_samples > 0) << 2 |
+         (model->n_marks > 0 || trc_has_stack_samples (model)) << 3;
+}
+
+gboolean
+trc_workspace_grow (TrcWorkspace *self, TrcDocument *document, TrcMatches *const *matches)
+{
+  TrcModel *model = trc_document_get_model (document);
+
+  if (get_parts (model) != get_parts (trc_session_get_model (self->session)) ||
+      !trc_layout_grow (trc_session_get_layout (self->session), model))
+    return FALSE;
+
+  for (int i = 0; i < TRC_N_ENTRIES; i++)
+    trc_filter_entry_grow (trc_workspace_get_entry (self, i), model, matches[i]);
+  trc_session_grow (self->session, document, matches[TRC_ENTRY_FILTER]);
+  return TRUE;
+}
+
+TrcFilterEntry *
+trc_workspace_get_entry (TrcWorkspace *self, TrcEntry entry)
+{
+  return entry == TRC_ENTRY_FILTER ? self->filter_entry
+                                   : trc_find_descendant (self->search_bar, TRC_TYPE_FILTER_ENTRY);
 }
 
 TrcSession *

@@ -6,6 +6,7 @@
 
 #include <adwaita.h>
 
+#include "ui/search/trc-filter-entry.h"
 #include "ui/trc-session.h"
 
 #define TRC_TYPE_WORKSPACE (trc_workspace_get_type ())
@@ -28,3 +29,16 @@ void trc_workspace_focus_search (TrcWorkspace *self);
 
 /* Goes to the next or previous hit of the search, for a @step of 1 or -1. */
 void trc_workspace_step_search (TrcWorkspace *self, int step);
+
+typedef enum
+{
+  TRC_ENTRY_FILTER,
+  TRC_ENTRY_SEARCH,
+  TRC_N_ENTRIES
+} TrcEntry;
+
+TrcFilterEntry *trc_workspace_get_entry (TrcWorkspace *self, TrcEntry entry);
+
+/* Takes a later state of its document, with what each entry keeps of that. Fails, and changes
+ * nothing, if that state needs a new workspace, as when it has the first marks. */
+gboolean trc_workspace_grow (TrcWorkspace *self, TrcDocument *document, TrcMatches *const *matches);
