@@ -5,6 +5,7 @@ with_display = find_program('with-display')
 
 support_lib = static_library(
   'support',
+  'support/trc-growth.c',
   'support/trc-json-trace.c',
   'support/trc-script.c',
   'support/trc-story.c',
@@ -69,6 +70,7 @@ unit_tests = {
   'cli/test-cli': [],
   'cli/test-stats': [],
   'cli/test-query': [],
+  'document/test-follower': [],
   'document/test-loader': [],
   'document/test-stored': [],
   'formats/test-atrace': [],
@@ -107,6 +109,7 @@ window_tests = [
   'ui/test-filter',
   'ui/test-flame',
   'ui/test-flows',
+  'ui/test-follow',
   'ui/test-frames',
   'ui/test-notes',
   'ui/test-picture',
@@ -168,7 +171,7 @@ test(
 
 test('layout', find_program('test-layout.py'), suite: 'unit')
 
-foreach name : ['filter', 'frames', 'rows', 'statistics', 'timeline']
+foreach name : ['filter', 'follow', 'frames', 'rows', 'statistics', 'timeline']
   program = executable('bench-' + name, 'benchmarks/bench-@0@.c'.format(name), dependencies: driver_dep)
   benchmark(name, with_display, args: program, timeout: 900, verbose: true)
 endforeach
