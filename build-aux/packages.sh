@@ -6,7 +6,7 @@ BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
   libglib2.0-dev libgtk-4-dev libadwaita-1-dev libarchive-dev libdw-dev libsqlite3-dev libzstd-dev
   gobject-introspection libgirepository1.0-dev
   adwaita-icon-theme librsvg2-common fonts-cantarell"
-TEST_PACKAGES="libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools
+TEST_PACKAGES="libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools babeltrace2
   gjs python3-gi ruby ruby-gobject-introspection
   clang python3 xvfb xauth xdotool gtk-4-examples"
 LINT_PACKAGES="git clang-format clang-tidy shellcheck flake8 mypy"

@@ -38,6 +38,7 @@ lttng_demo = executable(
 marked = executable('marked', 'recorder/marked.c', dependencies: [capture_dep, sysprof_dep])
 
 test_env = {
+  'BABELTRACE': find_program('babeltrace2').full_path(),
   'CLANG': find_program('clang').full_path(),
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
@@ -68,6 +69,7 @@ unit_tests = {
   'base/test-text': [],
   'capture/test-writer': [sysprof_dep],
   'cli/test-cli': [],
+  'cli/test-convert': [ctf_fixture_dep],
   'cli/test-stats': [],
   'cli/test-query': [],
   'document/test-follower': [],
@@ -117,6 +119,7 @@ window_tests = [
   'ui/test-record',
   'ui/test-rows',
   'ui/test-rules',
+  'ui/test-save-range',
   'ui/test-statistics',
   'ui/test-timeline',
   'ui/test-window',

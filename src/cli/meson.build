@@ -1,6 +1,7 @@
 cli_sources = files(
   'main.c',
   'trc-command-compare.c',
+  'trc-command-convert.c',
   'trc-command-counters.c',
   'trc-command-events.c',
   'trc-command-flame.c',
@@ -11,7 +12,6 @@ cli_sources = files(
   'trc-command-record.c',
   'trc-command-stats.c',
   'trc-command.c',
-  'trc-json.c',
   'trc-report-printer.c',
   'trc-text-table.c',
 )

@@ -377,7 +377,8 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
     }
 
   request.arguments = arguments;
-  if (!parse_filter (&loading, filters) || !check_usage (self, &request, &loading))
+  if (!parse_filter (&loading, filters) || !check_usage (self, &request, &loading) ||
+      (self->check_options != NULL && !self->check_options ()))
     return TRC_EXIT_USAGE;
 
   return load_and_run (self, request, arguments + self->n_arguments, &loading);

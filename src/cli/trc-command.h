@@ -9,9 +9,9 @@
 #include "analysis/trc-listing.h"
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
-#include "cli/trc-json.h"
 #include "cli/trc-text-table.h"
 #include "document/trc-document.h"
+#include "ir/trc-json.h"
 
 typedef enum
 {
@@ -38,7 +38,8 @@ typedef struct
   const char *name;
   const char *summary; /* Untranslated. */
   TrcExitStatus (*run) (const TrcRequest *request);
-  const GOptionEntry *options; /* Its own, or NULL. */
+  const GOptionEntry *options;      /* Its own, or NULL. */
+  gboolean (*check_options) (void); /* Complains before anything is loaded. May be NULL. */
 
   const char *usage; /* Untranslated: what follows the options, if not "TRACE…". */
   guint n_arguments; /* How many come before the traces. */
@@ -62,6 +63,7 @@ extern const TrcCommand trc_record_command;
 extern const TrcCommand trc_stats_command;
 extern const TrcCommand trc_flame_command;
 extern const TrcCommand trc_compare_command;
+extern const TrcCommand trc_convert_command;
 
 /* Parses the options in @argv, which begins with the command's name, loads the traces and runs. */
 TrcExitStatus trc_command_execute (const TrcCommand *self, int argc, char **argv);

@@ -4,6 +4,7 @@ document_sources = files(
   'stored/trc-records.c',
   'stored/trc-row-record.c',
   'trc-document.c',
+  'trc-draft.c',
   'trc-files.c',
   'trc-fingerprint.c',
   'trc-follower.c',

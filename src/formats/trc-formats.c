@@ -20,6 +20,19 @@ static const TrcFormat *const formats[] = {
   &trc_ftrace_format,
 };
 
+static const TrcSinkFormat *const sinks[] = {
+  &trc_ctf_sink_format,
+  &trc_sysprof_sink_format,
+  &trc_chrome_sink_format,
+  NULL,
+};
+
+const TrcSinkFormat *const *
+trc_formats_get_sinks (void)
+{
+  return sinks;
+}
+
 const TrcFormat *
 trc_formats_recognise (const TrcInput *input)
 {

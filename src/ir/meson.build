@@ -6,6 +6,8 @@ ir_sources = files(
   'trc-field-class.c',
   'trc-field-text.c',
   'trc-field.c',
+  'trc-file-sink.c',
+  'trc-json.c',
   'trc-problems.c',
   'trc-replay.c',
   'trc-role.c',

@@ -101,6 +101,23 @@ classify (const Event *self)
     }
 }
 
+/* Tracery writes some events in another phase than they have, for the sake of other viewers. */
+static TrcChromeClass
+undo_disguise (const Event *self, TrcChromeClass kind)
+{
+  TrcLooseValue category;
+
+  if (kind != TRC_CHROME_INSTANT && kind != TRC_CHROME_ASYNC_BEGIN && kind != TRC_CHROME_ASYNC_END)
+    return kind;
+
+  category = trc_chrome_record_get (self->record, TRC_MEMBER_CAT);
+  if (!trc_loose_is (&category, kind == TRC_CHROME_INSTANT ? TRC_CHROME_EVENT_CATEGORY
+                                                           : TRC_CHROME_OVERLAP_CATEGORY))
+    return kind;
+
+  return kind == TRC_CHROME_ASYNC_BEGIN ? TRC_CHROME_COMPLETE : TRC_CHROME_OTHER;
+}
+
 static void
 read_duration (Event *self)
 {
@@ -368,7 +385,7 @@ trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record,
     }
 
   self.phase = get_letter (&self, TRC_MEMBER_PH);
-  self.kind = classify (&self);
+  self.kind = undo_disguise (&self, classify (&self));
   self.key.name = name.text;
   self.key.name_length = name.length;
   read_time (&self);

@@ -92,6 +92,14 @@ static void
 add_to_environment (TrcTrace *trace, TrcLooseValue key, TrcLooseValue value, TrcArena *scratch)
 {
   g_autofree char *name = NULL;
+  gint64 begin_ns;
+
+  if (trc_loose_is (&key, TRC_CHROME_BEGIN_KEY) &&
+      trc_loose_to_scaled (&value, 0, &begin_ns, NULL) && trc_time_is_valid (begin_ns))
+    {
+      trace->capture_begin_ns = begin_ns;
+      return;
+    }
 
   if (value.length > MAX_ENVIRONMENT_TEXT ||
       trc_attributes_get_length (&trace->environment) >= MAX_ENVIRONMENT)

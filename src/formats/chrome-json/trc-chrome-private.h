@@ -6,6 +6,12 @@
 #define TRC_CHROME_EVENTS_KEY "traceEvents"
 #define TRC_CHROME_FTRACE_KEY "systemTraceEvents"
 
+/* In files that Tracery wrote: when the capture began, in nanoseconds; the category of an async
+ * pair that stands for a span on its thread; and that of an instant that is no mark. */
+#define TRC_CHROME_BEGIN_KEY "traceryCaptureBegin"
+#define TRC_CHROME_OVERLAP_CATEGORY "tracery.overlap"
+#define TRC_CHROME_EVENT_CATEGORY "tracery.event"
+
 typedef enum
 {
   TRC_CHROME_COMPLETE,

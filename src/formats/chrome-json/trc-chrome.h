@@ -2,6 +2,8 @@
 
 #pragma once
 
-#include "ir/trc-source.h"
+#include "ir/trc-file-sink.h"
 
 extern const TrcFormat trc_chrome_format;
+
+extern const TrcSinkFormat trc_chrome_sink_format;

@@ -121,6 +121,26 @@ read_bytes (TrcCtfCursor *cursor, const TrcCtfStep *step, TrcArena *arena, TrcFi
 }
 
 static gboolean
+read_around_hidden (TrcCtfCursor *cursor, const TrcCtfStep *step, TrcArena *arena, TrcField *field)
+{
+  TrcField *member = step->type->is_wrapper ? field : field->children;
+  guint index = 0;
+
+  for (const TrcCtfStep *at = step + 1; at < step + step->size; at += at->size)
+    {
+      gboolean is_hidden = trc_ctf_type_get_member (step->type, index++)->is_hidden;
+      TrcField unseen = { 0 };
+
+      if (is_hidden)
+        trc_field_init (&unseen, arena, at->type->field_class);
+      if (!read_field (cursor, at, arena, is_hidden ? &unseen : member++))
+        return FALSE;
+    }
+
+  return TRUE;
+}
+
+static gboolean
 read_structure (TrcCtfCursor *cursor, const TrcCtfStep *step, TrcArena *arena, TrcField *field)
 {
   TrcField *member = field->children;
@@ -188,7 +208,9 @@ read_field (TrcCtfCursor *cursor, const TrcCtfStep *step, TrcArena *arena, TrcFi
     case TRC_CTF_BYTES:
       return read_bytes (cursor, step, arena, field);
     case TRC_CTF_STRUCTURE:
-      return read_structure (cursor, step, arena, field);
+      return G_UNLIKELY (step->type->has_hidden_members)
+                 ? read_around_hidden (cursor, step, arena, field)
+                 : read_structure (cursor, step, arena, field);
     case TRC_CTF_ARRAY:
       return read_array (cursor, step, arena, field);
     default:

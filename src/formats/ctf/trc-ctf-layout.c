@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "formats/ctf/trc-ctf-own.h"
+
 static void
 clear_type (gpointer data)
 {
@@ -39,6 +41,7 @@ trc_ctf_layout_free (TrcCtfLayout *self)
   g_free (self->owned_text);
   trc_trace_class_unref (self->trace_class);
   trc_attributes_clear (&self->environment);
+  trc_attributes_clear (&self->own_entries);
   g_hash_table_unref (self->clocks);
   g_ptr_array_unref (self->streams);
   g_ptr_array_unref (self->events);
@@ -243,6 +246,24 @@ trc_ctf_layout_add_container (TrcCtfLayout *self,
       g_array_append_vals (g_array_new (FALSE, FALSE, sizeof *content), content, 1));
 }
 
+static void
+hide_member (TrcCtfType *structure, TrcCtfMember *member, gboolean is_second_of_two)
+{
+  TrcCtfKind kind = member->type->kind;
+
+  structure->is_wrapper = is_second_of_two && structure->has_hidden_members &&
+                          (kind == TRC_CTF_ARRAY || kind == TRC_CTF_VARIANT) &&
+                          g_str_equal (member->name, TRC_CTF_OWN_VALUE);
+  structure->has_hidden_members = TRUE;
+  member->is_hidden = !structure->is_wrapper;
+
+  if (structure->is_wrapper)
+    {
+      trc_field_class_unref (structure->field_class);
+      structure->field_class = trc_field_class_ref (member->type->field_class);
+    }
+}
+
 TrcCtfType *
 trc_ctf_layout_add_compound (TrcCtfLayout *self,
                              gsize text_offset,
@@ -261,16 +282,25 @@ trc_ctf_layout_add_compound (TrcCtfLayout *self,
 
   for (guint i = 0; i < members->len; i++)
     {
-      const TrcCtfMember *member = &g_array_index (members, TrcCtfMember, i);
+      TrcCtfMember *member = &g_array_index (members, TrcCtfMember, i);
       const char *name = member->name;
+      g_autofree char *unescaped = NULL;
 
       if (!g_hash_table_add (written, (gpointer) name) && kind == TRC_CTF_STRUCTURE)
         return trc_parse_fail (&self->input, text_offset, _ ("Two members are called “%s”"), name);
+
+      if (self->is_own && kind == TRC_CTF_STRUCTURE && g_str_has_prefix (name, TRC_CTF_OWN_PREFIX))
+        {
+          hide_member (type, member, i == 1 && members->len == 2);
+          continue;
+        }
 
       /* TSDL escapes a name with an underscore. It stays where the name would clash without it. */
       if (self->is_tsdl && *name == '_' && !g_hash_table_contains (shown, name + 1))
         name++;
       g_hash_table_add (shown, (gpointer) name);
+      if (self->is_own)
+        name = unescaped = trc_ctf_own_unescape_name (name);
       trc_field_class_add_member (type->field_class, name,
                                   trc_field_class_ref (member->type->field_class));
     }

@@ -87,6 +87,7 @@ typedef struct
   const char *name; /* As written, which is how locations and labels refer to it. */
   const TrcCtfType *type;
   const GArray *ranges; /* TrcCtfRange that select it; NULL leaves that to the selector's class. */
+  gboolean is_hidden;   /* A length or selector that Tracery added, and so no field. */
 } TrcCtfMember;
 
 struct _TrcCtfType
@@ -99,7 +100,9 @@ struct _TrcCtfType
   guint roles;
   TrcCtfByteOrder byte_order; /* Of a number, or a string's code units. */
   gboolean has_reversed_bits;
-  guint unit_size; /* Bytes in a code unit of a string, or of an integer that is a character. */
+  gboolean has_hidden_members;
+  gboolean is_wrapper; /* A structure that stands for its one member that is not hidden. */
+  guint unit_size;     /* Bytes in a code unit of a string, or of an integer that is a character. */
   const char *clock_name;
   guint64 length; /* Bits if fixed; else bytes or elements, unless there is a location. */
   const TrcCtfLocation *location;
@@ -135,8 +138,10 @@ typedef struct
   const TrcCtfType *packet_header;
   TrcTraceClass *trace_class; /* Without stream classes until the layout is compiled. */
   TrcAttributes environment;
-  GHashTable *clocks; /* TrcClockClass, by the name that the metadata refers to. */
-  GPtrArray *streams; /* TrcCtfDeclaration. */
+  gboolean is_own;           /* Tracery wrote it: see trc-ctf-own.h. */
+  TrcAttributes own_entries; /* What it then put in the environment for itself. */
+  GHashTable *clocks;        /* TrcClockClass, by the name that the metadata refers to. */
+  GPtrArray *streams;        /* TrcCtfDeclaration. */
   GPtrArray *events;
 
   GPtrArray *types;

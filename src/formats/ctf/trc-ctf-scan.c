@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-mapping.h"
+#include "formats/ctf/trc-ctf-own.h"
 #include "formats/ctf/trc-ctf-program.h"
 #include "formats/ctf/trc-ctf-tags.h"
 
@@ -33,6 +34,7 @@ typedef struct
   const Scan *scan;
   Piece *piece;
   TrcCtfTagger *tagger;
+  TrcCtfOwnReader *own_reader; /* Takes the tagger's place in a trace that Tracery wrote. */
   const TrcClockClass *clock;
   gint64 origin_ns;
   guint64 n_simple_cycles; /* Below this, a time is the origin plus the cycles. */
@@ -129,6 +131,24 @@ report_fault (Worker *self, const TrcCtfPacket *packet, guint64 position)
 }
 
 static void
+send_own_event (Worker *self,
+                const TrcCtfPacket *packet,
+                const TrcCtfEventPlan *event,
+                guint64 position,
+                gint64 time_ns)
+{
+  gsize size = self->cursor.position / 8 - position / 8;
+  TrcMessage message = { TRC_MESSAGE_EVENT, .time_ns = time_ns,
+                         .locator = packet->first_locator + position };
+
+  if (!trc_ctf_own_reader_send (self->own_reader, event->event_class,
+                                self->cursor.data + position / 8, size, message, &self->batch))
+    trc_problems_add (self->piece->problems, packet->file->name,
+                      _ ("An event has an impossible track or duration"),
+                      packet->offset + position / 8, size);
+}
+
+static void
 scan_events (Worker *self, const TrcCtfPacket *packet)
 {
   TrcCtfCursor *cursor = &self->cursor;
@@ -152,13 +172,16 @@ scan_events (Worker *self, const TrcCtfPacket *packet)
             _ ("An event has an impossible time, and is only listed among the events"),
             packet->offset + position / 8, 0);
 
-      trc_batch_add (&self->batch,
-                     (TrcMessage){
-                         .type = TRC_MESSAGE_EVENT,
-                         .tag = trc_ctf_tagger_get (self->tagger, packet, event, cursor),
-                         .time_ns = time_ns,
-                         .locator = packet->first_locator + position,
-                     });
+      if (G_UNLIKELY (self->own_reader != NULL))
+        send_own_event (self, packet, event, position, time_ns);
+      else
+        trc_batch_add (&self->batch,
+                       (TrcMessage){
+                           .type = TRC_MESSAGE_EVENT,
+                           .tag = trc_ctf_tagger_get (self->tagger, packet, event, cursor),
+                           .time_ns = time_ns,
+                           .locator = packet->first_locator + position,
+                       });
 
       if (n_events % EVENTS_BETWEEN_CHECKS == 0 &&
           g_cancellable_is_cancelled (self->scan->intake->cancellable))
@@ -192,6 +215,8 @@ scan_packet (Worker *self, const TrcCtfPacket *packet)
   has_header = trc_ctf_program_run (cursor, plan->header_op) &&
                trc_ctf_program_run (cursor, packet->plan->ops[TRC_SCOPE_PACKET_CONTEXT]);
   cursor->clock = clock;
+  if (self->own_reader != NULL)
+    trc_ctf_own_reader_begin_packet (self->own_reader);
 
   add_boundary (self, TRC_MESSAGE_PACKET_BEGIN, packet);
   if (has_header)
@@ -212,6 +237,10 @@ scan_piece (guint index, gpointer user_data)
   const TrcCtfPacket *packets = &g_array_index (scan->source->packets, TrcCtfPacket, 0);
   const TrcCtfPacket *first = packets + piece->first;
   g_autoptr (TrcCtfTagger) tagger = trc_ctf_tagger_new (scan->intake->catalog, first->stream);
+  g_autoptr (TrcCtfOwnReader) own_reader =
+      trc_ctf_own_has_tags (scan->source->plan->layout)
+          ? trc_ctf_own_reader_new (scan->intake->catalog, first->stream)
+          : NULL;
   g_autofree Worker *self = g_new0 (Worker, 1);
 
   piece->segment = trc_segment_new ();
@@ -220,6 +249,7 @@ scan_piece (guint index, gpointer user_data)
   self->scan = scan;
   self->piece = piece;
   self->tagger = tagger;
+  self->own_reader = own_reader;
   self->batch.sink = trc_segment_get_sink (piece->segment);
   self->cursor.clock = first->begin_cycles;
   self->clock = first->plan->stream_class->clock_class;
@@ -271,7 +301,7 @@ split_into_pieces (const GArray *packets)
 }
 
 static void
-set_roles (const TrcTrace *trace, TrcRoleTable *roles)
+set_roles (const TrcTrace *trace, TrcCtfLayout *layout, TrcRoleTable *roles)
 {
   const GPtrArray *stream_classes = trace->trace_class->stream_classes;
   TrcRole instant = { .type = TRC_ROLE_SPAN,
@@ -283,7 +313,12 @@ set_roles (const TrcTrace *trace, TrcRoleTable *roles)
       const TrcStreamClass *stream_class = stream_classes->pdata[i];
 
       for (guint j = 0; j < stream_class->event_classes->len; j++)
-        trc_role_table_set (roles, stream_class->event_classes->pdata[j], 0, &instant);
+        {
+          TrcRole role = instant;
+
+          trc_ctf_own_read_role (layout, stream_class->event_classes->pdata[j], &role);
+          trc_role_table_set (roles, stream_class->event_classes->pdata[j], 0, &role);
+        }
     }
 }
 
@@ -293,8 +328,9 @@ trc_ctf_scan (TrcSource *source, TrcIntake *intake)
   TrcCtfSource *self = (TrcCtfSource *) source;
   g_autoptr (GArray) pieces = NULL;
 
-  set_roles (source->trace, intake->roles);
+  set_roles (source->trace, self->plan->layout, intake->roles);
   trc_ctf_arrange_streams (self, intake);
+  trc_ctf_own_name_streams (self->plan->layout, source->trace);
   pieces = split_into_pieces (self->packets);
   trc_run_jobs (pieces->len, scan_piece, &(Scan){ self, intake, pieces }, intake->cancellable);
 

@@ -442,7 +442,7 @@ trc_ctf_stepper_add_scope (TrcCtfStepper *self, TrcScope scope, const TrcCtfType
 
   if (type == NULL)
     return TRC_CTF_NO_STEP;
-  if (type->kind != TRC_CTF_STRUCTURE)
+  if (type->kind != TRC_CTF_STRUCTURE || type->is_wrapper)
     trc_parse_fail (self->input, type->text_offset,
                     _ ("A header, context or payload must be a structure"));
 

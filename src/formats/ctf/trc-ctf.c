@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/ctf/trc-ctf-private.h"
+#include "formats/ctf/trc-ctf-own.h"
 
 /* The folders of one trace. Metadata only grows during a session, so the fullest serves all. */
 typedef struct
@@ -135,6 +135,7 @@ open_group (Group *group, GPtrArray *sources, TrcProblems *problems)
   trace = trc_trace_new (plan->layout->trace_class, &self->parent, name);
   trace->environment = plan->layout->environment;
   plan->layout->environment = (TrcAttributes){ 0 };
+  trc_ctf_own_describe_trace (plan->layout, trace);
 
   self->parent = (TrcSource){ &trc_ctf_format, trace };
   self->plan = plan;

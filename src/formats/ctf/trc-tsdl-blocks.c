@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "formats/ctf/trc-ctf-own.h"
 #include "formats/ctf/trc-tsdl-private.h"
 
 #define MAX_LOG_LEVEL 14
@@ -63,10 +64,19 @@ set_attribute (TrcTsdlParser *self,
 static void
 take_environment (TrcTsdlParser *self, gsize offset)
 {
+  TrcCtfLayout *layout = self->layout;
   TrcTsdlSetting setting;
 
   while (trc_tsdl_next_setting (self, &setting))
-    set_attribute (self, &self->layout->environment, setting.name, &setting);
+    {
+      layout->is_own |= g_str_equal (setting.name, TRC_CTF_OWN_VERSION_KEY) &&
+                        setting.number == TRC_CTF_OWN_VERSION;
+      set_attribute (self,
+                     layout->is_own && g_str_has_prefix (setting.name, TRC_CTF_OWN_PREFIX)
+                         ? &layout->own_entries
+                         : &layout->environment,
+                     setting.name, &setting);
+    }
 }
 
 /* The IR counts cycles forwards only, so a negative offset borrows whole seconds. */

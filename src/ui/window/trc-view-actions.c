@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/export/trc-picture.h"
+#include "ui/export/trc-save-range.h"
 #include "ui/notes/trc-note-files.h"
 #include "ui/notes/trc-notes.h"
 #include "ui/timeline/trc-timeline.h"
@@ -27,15 +28,14 @@ get_toasts (GtkWidget *workspace)
   return GTK_WIDGET (trc_workspace_get_toasts (TRC_WORKSPACE (workspace)));
 }
 
-/* Suggests the trace's name, with @suffix for its own. */
-static void
-choose_file (TrcWindow *self, const char *title, const char *suffix, TrcSaveFunc func)
+/* The trace's name, without its suffix. */
+static char *
+dup_stem (TrcWindow *self)
 {
   static const char *const packings[] = { ".gz", ".xz", ".zst", ".bz2" };
   const GPtrArray *parts =
       trc_document_get_parts (trc_session_get_document (trc_window_get_session (self)));
-  g_autofree char *stem = g_strdup (((const TrcPart *) parts->pdata[0])->name);
-  g_autofree char *name = NULL;
+  char *stem = g_strdup (((const TrcPart *) parts->pdata[0])->name);
   char *dot;
 
   for (gsize i = 0; i < G_N_ELEMENTS (packings); i++)
@@ -46,8 +46,25 @@ choose_file (TrcWindow *self, const char *title, const char *suffix, TrcSaveFunc
   if (dot != NULL && dot != stem)
     *dot = '\0';
 
-  name = g_strconcat (stem, suffix, NULL);
+  return stem;
+}
+
+static void
+choose_file (TrcWindow *self, const char *title, const char *suffix, TrcSaveFunc func)
+{
+  g_autofree char *stem = dup_stem (self);
+  g_autofree char *name = g_strconcat (stem, suffix, NULL);
+
   trc_compat_choose_save_file (get_workspace (self), title, name, func);
+}
+
+void
+trc_window_save_range (TrcWindow *self)
+{
+  g_autofree char *stem = dup_stem (self);
+
+  trc_save_range_ask (ADW_TOAST_OVERLAY (get_toasts (get_workspace (self))),
+                      trc_window_get_session (self), stem);
 }
 
 static void

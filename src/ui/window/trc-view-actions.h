@@ -4,6 +4,7 @@
 
 #include "ui/window/trc-window.h"
 
+void trc_window_save_range (TrcWindow *self);
 void trc_window_export_png (TrcWindow *self);
 void trc_window_export_svg (TrcWindow *self);
 void trc_window_export_notes (TrcWindow *self);

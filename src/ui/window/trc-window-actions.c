@@ -176,6 +176,7 @@ static const struct
   { "win.show-details", show_details },
   { "win.compare", trc_show_compare_window },
   { "win.export-table", export_table },
+  { "win.save-range", trc_window_save_range },
   { "win.export-png", trc_window_export_png },
   { "win.export-svg", trc_window_export_svg },
   { "win.export-notes", trc_window_export_notes },

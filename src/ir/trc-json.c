@@ -1,4 +1,4 @@
-#include "cli/trc-json.h"
+#include "ir/trc-json.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -70,7 +70,7 @@ end_container (TrcJson *self, char bracket)
 {
   g_string_append_c (self->line, bracket);
 
-  if (--self->depth == 0)
+  if (--self->depth == 0 && !self->is_kept)
     {
       puts (self->line->str);
       g_string_truncate (self->line, 0);
@@ -139,6 +139,19 @@ void
 trc_json_add_signed (TrcJson *self, const char *key, gint64 value)
 {
   add_integer (self, key, value < 0 ? -(guint64) value : (guint64) value, value < 0);
+}
+
+void
+trc_json_add_thousandths (TrcJson *self, const char *key, gint64 value)
+{
+  guint64 magnitude = value < 0 ? -(guint64) value : (guint64) value;
+  guint rest = magnitude % 1000;
+
+  add_integer (self, key, magnitude / 1000, value < 0);
+  if (rest > 0)
+    g_string_append_c (self->line, '.');
+  for (guint place = 100; rest > 0; rest %= place, place /= 10)
+    g_string_append_c (self->line, (char) ('0' + rest / place));
 }
 
 void

@@ -9,6 +9,7 @@ typedef struct
 {
   GString *line;
   guint depth;
+  gboolean is_kept; /* A finished value is not printed: its owner takes it out of @line. */
 } TrcJson;
 
 void trc_json_clear (TrcJson *self);
@@ -29,6 +30,9 @@ void trc_json_add_string (TrcJson *self, const char *key, const char *value);
 void trc_json_add_optional (TrcJson *self, const char *key, gint64 value);
 void trc_json_add_id (TrcJson *self, const char *key, gint64 id);
 void trc_json_add_real (TrcJson *self, const char *key, double value);
+
+/* Writes @value / 1000 exactly. */
+void trc_json_add_thousandths (TrcJson *self, const char *key, gint64 value);
 
 void trc_json_add_field (TrcJson *self, const char *key, const TrcField *field);
 

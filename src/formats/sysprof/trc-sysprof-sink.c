@@ -1,0 +1,339 @@
+/* Writes a Sysprof capture. Marks and counters are written anew; any other frame of a capture is
+ * copied, so that samples keep their symbols. */
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+#include "capture/trc-capture-writer.h"
+#include "formats/sysprof/trc-sysprof-private.h"
+#include "formats/sysprof/trc-sysprof.h"
+#include "ir/trc-field-text.h"
+
+#define WALL_CLOCK_KEY "capture_time"
+#define MAX_NAME 39
+#define MAX_GROUP 23
+#define MAX_MESSAGE 65431
+#define MAX_COUNTER_TEXT 31
+#define MAX_DESCRIPTION 51
+#define MAX_FIELD_CHARS 1000
+#define MAX_EXACT_REAL (G_GINT64_CONSTANT (1) << 53)
+
+typedef struct
+{
+  TrcFileSink parent;
+  int fd;
+  TraceryCaptureWriter *writer;
+  gint64 begin_ns;
+  gint64 end_ns;
+  GHashTable *counter_ids;   /* By TrcSinkCounter. */
+  GHashTable *process_names; /* By pid, until a frame names the process. */
+} Sink;
+
+static void
+check (Sink *self, int status)
+{
+  if (status != 0)
+    trc_file_sink_fail (&self->parent, status);
+}
+
+static gboolean
+is_longer (const char *text, gsize limit)
+{
+  return text != NULL && strnlen (text, limit + 1) > limit;
+}
+
+static const TrcSysprofSource *
+get_own_source (const TrcEvent *event)
+{
+  const TrcSource *source = event->tag->stream->trace->source;
+
+  return source->format == &trc_sysprof_format ? (const TrcSysprofSource *) source : NULL;
+}
+
+static int
+get_cpu (const TrcEvent *event)
+{
+  gint64 cpu = trc_field_get_integer (
+      trc_field_get_member (event->scopes[TRC_SCOPE_COMMON_CONTEXT], "cpu"), event->tag->cpu);
+
+  return cpu >= 0 && cpu <= G_MAXINT16 ? (int) cpu : -1;
+}
+
+/* Whether the payload says more than a mark's frame does. */
+static gboolean
+has_other_fields (const TrcEvent *event, const char *message)
+{
+  static const char *const of_frame[] = { "name", "group", "duration", "message", NULL };
+  const TrcField *payload = event != NULL ? event->scopes[TRC_SCOPE_PAYLOAD] : NULL;
+
+  for (guint i = 0; trc_field_get_child (payload, i) != NULL; i++)
+    {
+      const TrcField *member = &payload->children[i];
+
+      if (member->name != NULL && !g_strv_contains (of_frame, member->name) &&
+          g_strcmp0 (trc_field_get_string (member, NULL), message) != 0)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+static void
+add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
+{
+  Sink *self = (Sink *) sink;
+  gboolean has_fields = has_other_fields (mark->event, mark->message);
+  g_autofree char *fields =
+      has_fields && *mark->message == '\0'
+          ? trc_field_to_line (mark->event->scopes[TRC_SCOPE_PAYLOAD], MAX_FIELD_CHARS)
+          : NULL;
+
+  trc_file_sink_omit (sink, N_ ("Names of marks, cut at 39 bytes"),
+                      is_longer (mark->name, MAX_NAME));
+  trc_file_sink_omit (sink, N_ ("Marks whose row’s name is cut at 23 bytes"),
+                      is_longer (mark->row->name, MAX_GROUP));
+  trc_file_sink_omit (sink, N_ ("Messages, cut at 65,431 bytes"),
+                      is_longer (mark->message, MAX_MESSAGE));
+  trc_file_sink_omit (sink, N_ ("Marks whose fields are now the text of their message"),
+                      fields != NULL);
+  trc_file_sink_omit (sink, N_ ("Marks with fields that are left out"),
+                      (has_fields && fields == NULL) ||
+                          has_other_fields (mark->end_event, mark->message));
+  trc_file_sink_omit (sink, N_ ("Open marks, ended with the trace"), mark->is_open);
+  trc_file_sink_omit (sink, N_ ("Marks of a kernel or display, now like a program’s"),
+                      mark->kind != TRC_MARK_PROGRAM);
+
+  self->end_ns = MAX (self->end_ns, mark->time.end_ns);
+  check (self, tracery_capture_writer_add_mark (
+                   self->writer, mark->time.begin_ns, get_cpu (mark->event),
+                   (gint32) mark->row->pid, trc_range_get_length (mark->time), mark->row->name,
+                   mark->name, fields != NULL ? fields : mark->message));
+}
+
+static guint32
+define_counter (Sink *self, const TrcSinkCounter *counter, gint64 time_ns)
+{
+  guint32 id = g_hash_table_size (self->counter_ids) + 1;
+  TrcCaptureCounter named = { .category = { counter->category, strlen (counter->category) },
+                              .name = { counter->row.name, strlen (counter->row.name) } };
+
+  trc_file_sink_omit (&self->parent, N_ ("Counters whose name, category or description is cut"),
+                      is_longer (counter->row.name, MAX_COUNTER_TEXT) ||
+                          is_longer (counter->category, MAX_COUNTER_TEXT) ||
+                          is_longer (counter->description, MAX_DESCRIPTION));
+  trc_file_sink_omit (&self->parent, N_ ("Counters that lose their unit"),
+                      counter->unit != NULL &&
+                          !g_str_equal (counter->unit, trc_sysprof_counter_get_unit (&named)));
+
+  g_hash_table_insert (self->counter_ids, (gpointer) counter, GUINT_TO_POINTER (id));
+  check (self, tracery_capture_writer_define_counter (
+                   self->writer, time_ns, (gint32) counter->row.pid, id, counter->has_reals,
+                   counter->category, counter->row.name, counter->description));
+  return id;
+}
+
+static void
+add_sample (TrcFileSink *sink, const TrcSinkSample *sample)
+{
+  Sink *self = (Sink *) sink;
+  const TrcSinkCounter *counter = sample->counter;
+  guint32 id = GPOINTER_TO_UINT (g_hash_table_lookup (self->counter_ids, counter));
+  gint32 pid = (gint32) counter->row.pid;
+
+  if (id == 0)
+    id = define_counter (self, counter, sample->time_ns);
+
+  trc_file_sink_omit (sink, N_ ("Large integers in a counter of reals, rounded"),
+                      counter->has_reals && !sample->is_real &&
+                          (sample->integer > MAX_EXACT_REAL || sample->integer < -MAX_EXACT_REAL));
+
+  self->end_ns = MAX (self->end_ns, sample->time_ns);
+  check (self, counter->has_reals ? tracery_capture_writer_set_real (self->writer, sample->time_ns,
+                                                                     pid, id, sample->real)
+                                  : tracery_capture_writer_set_integer (
+                                        self->writer, sample->time_ns, pid, id, sample->integer));
+}
+
+static void
+add_flow (TrcFileSink *sink, const TrcSinkFlow *flow)
+{
+  trc_file_sink_omit (sink, N_ ("Flows, left out"), 1);
+}
+
+static void
+add_task (TrcFileSink *sink, const TrcTrace *trace, const TrcTask *task)
+{
+  if (task->tid == TRC_ID_NONE && task->name != NULL)
+    g_hash_table_insert (((Sink *) sink)->process_names, GINT_TO_POINTER (task->pid),
+                         g_strdup (task->name));
+}
+
+static gboolean
+is_worth_copying (const TrcCaptureFrame *frame, gboolean is_background)
+{
+  switch (frame->type)
+    {
+    case TRC_CAPTURE_COUNTER_DEFINE:
+    case TRC_CAPTURE_COUNTER_SET:
+    case TRC_CAPTURE_MARK:
+      return FALSE;
+    case TRC_CAPTURE_MAP:
+    case TRC_CAPTURE_PROCESS:
+    case TRC_CAPTURE_JITMAP:
+    case TRC_CAPTURE_METADATA:
+    case TRC_CAPTURE_FILE_CHUNK:
+    case TRC_CAPTURE_OVERLAY:
+      return TRUE;
+    default:
+      return !is_background;
+    }
+}
+
+static void
+copy_frame (Sink *self, const TrcSysprofSource *source, const TrcSinkEvent *event)
+{
+  TrcCaptureFrame frame;
+  int status;
+
+  if (trc_capture_reader_read (&source->reader, event->locator, &frame) != TRC_CAPTURE_OK ||
+      !is_worth_copying (&frame, event->is_background))
+    return;
+
+  frame.time_ns = event->event->clock.time_ns;
+  frame.pid = (gint32) event->row->pid;
+  if (frame.type == TRC_CAPTURE_PROCESS)
+    g_hash_table_remove (self->process_names, GINT_TO_POINTER (frame.pid));
+
+  status = trc_capture_writer_copy_frame (self->writer, &frame);
+  if (status == ENOTSUP)
+    trc_file_sink_omit (&self->parent, N_ ("Frames of an unknown type, left out"), 1);
+  else
+    check (self, status);
+}
+
+static int
+get_severity (const char *name)
+{
+  for (int level = G_LOG_LEVEL_ERROR; level <= G_LOG_LEVEL_DEBUG; level *= 2)
+    if (g_ascii_strcasecmp (name, trc_sysprof_get_severity_name ((guint) level)) == 0)
+      return level;
+
+  return G_LOG_LEVEL_MESSAGE;
+}
+
+static void
+add_event (TrcFileSink *sink, const TrcSinkEvent *given)
+{
+  Sink *self = (Sink *) sink;
+  const TrcEvent *event = given->event;
+  gint64 time_ns = event->clock.time_ns;
+
+  self->end_ns = MAX (self->end_ns, time_ns);
+
+  if (time_ns != TRC_TIME_NONE && get_own_source (event) != NULL)
+    copy_frame (self, get_own_source (event), given);
+  else if (time_ns != TRC_TIME_NONE && given->role->type == TRC_ROLE_LOG)
+    check (self,
+           tracery_capture_writer_add_log (
+               self->writer, time_ns, get_cpu (event), (gint32) given->row->pid,
+               get_severity (event->tag->name->text),
+               trc_field_get_string (trc_event_find_field (event, "domain"), ""),
+               trc_field_get_string (trc_event_find_field (event, given->role->message_path), "")));
+  else if (!given->is_background && given->role->type != TRC_ROLE_PROCESS_NAME &&
+           !(time_ns == TRC_TIME_NONE && event->tag->event_class->is_generic &&
+             given->role->type == TRC_ROLE_NONE))
+    trc_file_sink_omit (sink, N_ ("Events that are no mark, sample or log, left out"), 1);
+}
+
+/* The date at which the output starts, if the first trace has one. */
+static char *
+dup_wall_clock (const Sink *self)
+{
+  const TrcTrace *trace = self->parent.traces->pdata[0];
+  GVariant *stated = trc_attributes_lookup (&trace->environment, WALL_CLOCK_KEY);
+  g_autoptr (GDateTime) start =
+      stated != NULL && g_variant_is_of_type (stated, G_VARIANT_TYPE_STRING) &&
+              trace->capture_begin_ns != TRC_TIME_NONE
+          ? g_date_time_new_from_iso8601 (g_variant_get_string (stated, NULL), NULL)
+          : NULL;
+  g_autoptr (GDateTime) moved =
+      start != NULL
+          ? g_date_time_add (start, (self->begin_ns - trace->capture_begin_ns) / TRC_NS_PER_US)
+          : NULL;
+
+  return moved != NULL ? g_date_time_format (moved, "%Y-%m-%dT%H:%M:%S%:z") : NULL;
+}
+
+static void
+begin (TrcFileSink *sink)
+{
+  Sink *self = (Sink *) sink;
+  g_autofree char *wall_clock = NULL;
+
+  for (guint i = 0; i < sink->traces->len; i++)
+    {
+      const TrcAttributes *entries = &((const TrcTrace *) sink->traces->pdata[i])->environment;
+
+      trc_file_sink_omit (sink, N_ ("Entries of the trace’s environment, left out"),
+                          trc_attributes_get_length (entries) -
+                              (trc_attributes_lookup (entries, WALL_CLOCK_KEY) != NULL));
+    }
+
+  self->begin_ns = self->end_ns = sink->begin_ns != TRC_TIME_NONE ? sink->begin_ns : 0;
+  self->counter_ids = g_hash_table_new (NULL, NULL);
+  self->process_names = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+
+  if (sink->traces->len > 0)
+    wall_clock = dup_wall_clock (self);
+
+  self->fd = open (sink->path, O_WRONLY | O_CLOEXEC);
+  if (self->fd >= 0)
+    self->writer = tracery_capture_writer_new (self->fd, self->begin_ns, wall_clock);
+  if (self->writer == NULL)
+    trc_file_sink_fail (sink, errno);
+}
+
+static void
+name_process (gpointer pid, gpointer name, gpointer user_data)
+{
+  Sink *self = user_data;
+
+  check (self, tracery_capture_writer_add_process (self->writer, self->begin_ns,
+                                                   GPOINTER_TO_INT (pid), name));
+}
+
+static void
+end (TrcFileSink *sink)
+{
+  Sink *self = (Sink *) sink;
+
+  if (self->writer != NULL)
+    {
+      g_hash_table_foreach (self->process_names, name_process, self);
+      check (self, tracery_capture_writer_finish (self->writer, self->end_ns));
+      tracery_capture_writer_unref (self->writer);
+    }
+
+  if (self->fd >= 0 && close (self->fd) != 0)
+    trc_file_sink_fail (sink, errno);
+
+  g_hash_table_unref (self->counter_ids);
+  g_hash_table_unref (self->process_names);
+}
+
+const TrcSinkFormat trc_sysprof_sink_format = {
+  .name = "sysprof",
+  .title = N_ ("Sysprof Capture"),
+  .summary = N_ ("Marks with short names, counters and logs, for Sysprof"),
+  .suffix = ".syscap",
+  .size = sizeof (Sink),
+  .begin = begin,
+  .add_mark = add_mark,
+  .add_sample = add_sample,
+  .add_flow = add_flow,
+  .add_task = add_task,
+  .add_event = add_event,
+  .end = end,
+};

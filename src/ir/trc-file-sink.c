@@ -1,0 +1,46 @@
+#include "ir/trc-file-sink.h"
+
+#include <errno.h>
+#include <stdio.h>
+
+void
+trc_file_sink_omit (TrcFileSink *self, const char *description, guint64 count)
+{
+  for (guint i = 0; i < self->omissions->len && count > 0; i++)
+    {
+      TrcOmission *omission = &g_array_index (self->omissions, TrcOmission, i);
+
+      if (omission->description == description || g_str_equal (omission->description, description))
+        {
+          omission->count += count;
+          return;
+        }
+    }
+
+  if (count > 0)
+    g_array_append_vals (self->omissions, &(TrcOmission){ description, count }, 1);
+}
+
+void
+trc_file_sink_fail (TrcFileSink *self, int error_number)
+{
+  if (self->error == NULL)
+    self->error = g_error_new_literal (G_IO_ERROR, g_io_error_from_errno (error_number),
+                                       g_strerror (error_number));
+}
+
+/* No file stays open, since a trace may have more streams than a process has descriptors. */
+void
+trc_file_sink_append (TrcFileSink *self, const char *path, const void *data, gsize size)
+{
+  FILE *file;
+
+  if (self->error != NULL)
+    return;
+
+  file = fopen (path, "abe");
+  if (file == NULL || fwrite (data, 1, size, file) != size)
+    trc_file_sink_fail (self, errno);
+  if (file != NULL && fclose (file) != 0)
+    trc_file_sink_fail (self, errno);
+}

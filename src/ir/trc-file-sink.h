@@ -1,0 +1,132 @@
+/* The interface of a format that can be written. A file sink is one output of that format.
+ *
+ * It is told of tasks first, then of everything else in time order, then of flows, and last of the
+ * events that have no time. What it is handed lasts only for the call, but for rows, counters and
+ * the IR's own classes, tags, streams and traces. */
+
+#pragma once
+
+#include "ir/trc-source.h"
+
+/* Where marks are shown. Its pid fits in 32 bits, and belongs to one process of the output. */
+typedef struct
+{
+  guint index; /* Dense, and shared with the counters. */
+  gint64 pid;
+  gint64 tid; /* TRC_ID_NONE unless it is a thread's own row. */
+  const char *name;
+  gboolean is_async;
+} TrcSinkRow;
+
+/* A span or instant, whether it was one event or a pair. */
+typedef struct
+{
+  const TrcSinkRow *row;
+  const char *name;
+  const char *message;
+  TrcRange time; /* An open mark reaches to the end of the trace. */
+  gboolean is_open;
+  TrcMarkKind kind;
+  guint64 async_key; /* The same for the marks that nest on one async track. */
+  const TrcEvent *event;
+  const TrcEvent *end_event; /* NULL unless another event ends it. */
+} TrcSinkMark;
+
+typedef struct
+{
+  TrcSinkRow row;
+  const char *category;
+  const char *unit;        /* May be NULL. */
+  const char *description; /* May be NULL. */
+  gboolean has_reals;
+} TrcSinkCounter;
+
+typedef struct
+{
+  const TrcSinkCounter *counter;
+  gint64 time_ns;
+  gboolean is_real;
+  gint64 integer; /* Unless it is real. */
+  double real;    /* Always. */
+} TrcSinkSample;
+
+typedef struct
+{
+  const TrcSinkRow *rows[2]; /* From, and to. */
+  gint64 times_ns[2];
+  gboolean leads_to_next;
+} TrcSinkFlow;
+
+typedef struct
+{
+  const TrcEvent *event;
+  const TrcRole *role;
+  const TrcSinkRow *row; /* Has no name if the event is on none. */
+  gint64 duration_ns;
+  guint64 locator;
+  const TrcLink *links;
+  guint n_links;
+
+  /* It was not chosen, but may say something about what was, as a process's name or a mapped file
+   * does. Its time has been moved to the start of the output. */
+  gboolean is_background;
+} TrcSinkEvent;
+
+/* Something that the format cannot hold, and how often that came up. */
+typedef struct
+{
+  const char *description; /* Static and untranslated. */
+  guint64 count;
+} TrcOmission;
+
+typedef struct _TrcFileSink TrcFileSink;
+
+typedef struct
+{
+  const char *name;
+  const char *title;   /* Untranslated, like the next. */
+  const char *summary; /* What it is good for. */
+  const char *suffix;
+  gsize size; /* Of its own structure, which starts zeroed. */
+
+  /* Only for a format whose traces are folders: whether @path holds an earlier output and nothing
+   * else. */
+  gboolean (*wrote_folder) (const char *path);
+
+  void (*begin) (TrcFileSink *self);
+
+  /* A format without these three has events and roles of its own. It gets every chosen event, and
+   * the tasks as their traces state them. Any other gets only the events that are no part of a
+   * mark, sample or flow, and tasks with the ids of its rows and without a trace. */
+  void (*add_mark) (TrcFileSink *self, const TrcSinkMark *mark);
+  void (*add_sample) (TrcFileSink *self, const TrcSinkSample *sample);
+  void (*add_flow) (TrcFileSink *self, const TrcSinkFlow *flow);
+
+  void (*add_task) (TrcFileSink *self, const TrcTrace *trace, const TrcTask *task);
+  void (*add_event) (TrcFileSink *self, const TrcSinkEvent *event);
+  void (*add_loss) (TrcFileSink *self, const TrcMessage *loss); /* May be NULL. */
+
+  /* Writes what remains and frees what it holds. It is called after an error too. */
+  void (*end) (TrcFileSink *self);
+} TrcSinkFormat;
+
+/* The first member of each format's own structure. */
+struct _TrcFileSink
+{
+  const TrcSinkFormat *format;
+  const char *path;        /* An empty file or folder. */
+  const GPtrArray *traces; /* TrcTrace: the outermost ones. */
+
+  /* Where the output starts, or TRC_TIME_NONE if nothing has a time. Only what is stamped before
+   * its capture began comes earlier. */
+  gint64 begin_ns;
+
+  GArray *omissions; /* TrcOmission. */
+  GError *error;     /* The first. The output is then thrown away. */
+};
+
+void trc_file_sink_omit (TrcFileSink *self, const char *description, guint64 count);
+void trc_file_sink_fail (TrcFileSink *self, int error_number);
+
+/* Appends to the file at @path, which it makes if need be. Does nothing after an error. */
+void trc_file_sink_append (TrcFileSink *self, const char *path, const void *data, gsize size);

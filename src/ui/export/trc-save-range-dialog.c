@@ -1,0 +1,135 @@
+/* Asks in which format a range is to be saved, and where. */
+
+#include <glib/gi18n.h>
+
+#include "ui/export/trc-save-range.h"
+#include "ui/trc-compat.h"
+
+#define REQUEST_KEY "save-range-request"
+
+/* The overlay keeps it from one question to the next, and the format until the next time. */
+typedef struct
+{
+  GWeakRef session;
+  char *stem;
+  const TrcSinkFormat *format;
+} Request;
+
+static void
+free_request (gpointer data)
+{
+  Request *request = data;
+
+  g_weak_ref_clear (&request->session);
+  g_free (request->stem);
+  g_free (request);
+}
+
+static Request *
+get_request (gpointer toasts)
+{
+  Request *request = g_object_get_data (toasts, REQUEST_KEY);
+
+  if (request == NULL)
+    {
+      request = g_new0 (Request, 1);
+      request->format = trc_conversion_get_formats ()[0];
+      g_object_set_data_full (toasts, REQUEST_KEY, request, free_request);
+    }
+
+  return request;
+}
+
+static void
+file_chosen_cb (GtkWidget *toasts, GFile *file)
+{
+  Request *request = get_request (toasts);
+  g_autoptr (TrcSession) session = g_weak_ref_get (&request->session);
+
+  if (session != NULL)
+    trc_save_range (ADW_TOAST_OVERLAY (toasts), session, request->format, file);
+}
+
+static void
+continue_cb (GtkWidget *toasts)
+{
+  const Request *request = get_request (toasts);
+  /* Translators: a file's name, from that of the trace and a suffix such as ".json". */
+  g_autofree char *name =
+      g_strdup_printf (_ ("%s-range%s"), request->stem, request->format->suffix);
+
+  if (gtk_widget_get_root (toasts) != NULL)
+    trc_compat_choose_save_file (toasts, _ ("Save Range As"), name, file_chosen_cb);
+}
+
+static void
+toggled_cb (GtkCheckButton *button, gpointer toasts)
+{
+  if (gtk_check_button_get_active (button))
+    get_request (toasts)->format = g_object_get_data (G_OBJECT (button), "format");
+}
+
+static GtkWidget *
+new_format_list (AdwToastOverlay *toasts)
+{
+  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  GtkCheckButton *group = NULL;
+
+  gtk_widget_add_css_class (list, "boxed-list");
+
+  for (const TrcSinkFormat *const *format = trc_conversion_get_formats (); *format != NULL;
+       format++)
+    {
+      GtkWidget *button =
+          g_object_new (GTK_TYPE_CHECK_BUTTON, "valign", GTK_ALIGN_CENTER, "group", group, NULL);
+      GtkWidget *row = g_object_new (ADW_TYPE_ACTION_ROW, "title", _ ((*format)->title), "subtitle",
+                                     _ ((*format)->summary), "activatable-widget", button, NULL);
+
+      group = GTK_CHECK_BUTTON (button);
+      gtk_check_button_set_active (group, *format == get_request (toasts)->format);
+      g_object_set_data (G_OBJECT (button), "format", (gpointer) *format);
+      g_signal_connect_object (button, "toggled", G_CALLBACK (toggled_cb), toasts, 0);
+      adw_action_row_add_prefix (ADW_ACTION_ROW (row), button);
+      gtk_list_box_append (GTK_LIST_BOX (list), row);
+    }
+
+  return list;
+}
+
+static char *
+describe_range (TrcSession *session)
+{
+  TrcRange range = trc_save_range_get (session);
+  g_autofree char *length = trc_format_duration (trc_range_get_length (range));
+  g_autofree char *what = trc_range_equal (range, TRC_RANGE_ALL)
+                              ? g_strdup (_ ("The whole trace will be saved."))
+                          : trc_session_get_range (session) != NULL
+                              ? g_strdup_printf (_ ("The selected %s will be saved."), length)
+                              : g_strdup_printf (_ ("The %s in view will be saved."), length);
+
+  if (trc_session_get_matches (session) == NULL)
+    return g_steal_pointer (&what);
+
+  return g_strjoin (" ", what, _ ("What the filter hides is left out."), NULL);
+}
+
+void
+trc_save_range_ask (AdwToastOverlay *toasts, TrcSession *session, const char *stem)
+{
+  Request *request = get_request (toasts);
+  g_autofree char *body = describe_range (session);
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (
+      GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (toasts))), _ ("Save Range As"), body));
+
+  g_weak_ref_set (&request->session, session);
+  g_free (request->stem);
+  request->stem = g_strdup (stem);
+
+  adw_message_dialog_set_extra_child (dialog, new_format_list (toasts));
+  adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "save", _ ("_Save…"), NULL);
+  adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
+  adw_message_dialog_set_default_response (dialog, "save");
+  g_signal_connect_object (dialog, "response::save", G_CALLBACK (continue_cb), toasts,
+                           G_CONNECT_SWAPPED);
+  gtk_window_present (GTK_WINDOW (dialog));
+}

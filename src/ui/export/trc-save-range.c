@@ -1,0 +1,193 @@
+#include "ui/export/trc-save-range.h"
+
+#include <glib/gi18n.h>
+
+#include "document/trc-unpack.h"
+#include "ui/trc-feedback.h"
+#include "ui/trc-work.h"
+
+/* Also how long it may take before its progress is shown at all. */
+#define PROGRESS_INTERVAL_MS 250
+
+typedef struct
+{
+  TrcConversion conversion;
+  GFile *file;
+  TrcProgress progress;
+  GStrv omissions;
+  GError *error;
+} Job;
+
+/* The main thread's side of a job, which the overlay owns. */
+typedef struct
+{
+  AdwToastOverlay *toasts;
+  char *key;
+  AdwToast *toast;
+  guint timeout;
+  GCancellable *work;
+  Job *job;
+} Watch;
+
+static void
+run (gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  job->omissions = trc_conversion_run (&job->conversion, cancellable, &job->error);
+}
+
+static gboolean
+release_application_cb (gpointer unused)
+{
+  trc_work_release_application ();
+  return G_SOURCE_REMOVE;
+}
+
+/* The application is held until now, so that a cancelled job can still remove its draft. */
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+
+  g_object_unref (job->conversion.document);
+  trc_matches_unref ((TrcMatches *) job->conversion.matches);
+  g_object_unref (job->file);
+  g_strfreev (job->omissions);
+  g_clear_error (&job->error);
+  g_free (job);
+  g_idle_add (release_application_cb, NULL);
+}
+
+static void
+free_watch (gpointer data)
+{
+  Watch *self = data;
+
+  trc_work_cancel (&self->work);
+  g_source_remove (self->timeout);
+  if (self->toast != NULL)
+    g_signal_handlers_disconnect_by_data (self->toast, self);
+  g_clear_object (&self->toast);
+  g_free (self->key);
+  g_free (self);
+}
+
+static void
+end_watch (Watch *self)
+{
+  g_object_set_data (G_OBJECT (self->toasts), self->key, NULL);
+}
+
+static void
+show_omissions (GtkWidget *widget, const char *name, GStrv omissions)
+{
+  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)),
+                                              _ ("Saved With Changes"), NULL);
+  GtkWidget *list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+
+  adw_message_dialog_format_body (ADW_MESSAGE_DIALOG (dialog),
+                                  _ ("The format of “%s” cannot hold everything as it was."), name);
+  for (char **line = omissions; *line != NULL; line++)
+    gtk_box_append (GTK_BOX (list), g_object_new (GTK_TYPE_LABEL, "label", *line, "wrap", TRUE,
+                                                  "xalign", 0.0, NULL));
+
+  adw_message_dialog_set_extra_child (ADW_MESSAGE_DIALOG (dialog), list);
+  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_window_present (GTK_WINDOW (dialog));
+}
+
+static void
+finish (gpointer owner, gpointer data)
+{
+  Watch *self = owner;
+  const Job *job = data;
+  GtkWidget *widget = GTK_WIDGET (self->toasts);
+  g_autofree char *name = trc_dup_display_name (job->file);
+  g_autofree char *text = g_strdup_printf (_ ("Saved as “%s”"), name);
+
+  if (self->toast != NULL)
+    adw_toast_dismiss (self->toast);
+  end_watch (self);
+
+  if (gtk_widget_get_root (widget) == NULL)
+    return;
+
+  if (job->error != NULL)
+    trc_show_alert (widget, _ ("Could Not Save Range"), job->error->message);
+  else if (job->omissions[0] != NULL)
+    show_omissions (widget, name, job->omissions);
+  else
+    trc_show_toast (widget, text, NULL);
+}
+
+static gboolean
+show_progress_cb (gpointer user_data)
+{
+  Watch *self = user_data;
+  guint64 done = self->job->progress.done, total = self->job->progress.total;
+  /* Translators: %u is a percentage. */
+  g_autofree char *title =
+      g_strdup_printf (_ ("Saving range… %u%%"), (guint) MIN (100 * done / MAX (total, 1), 99));
+
+  if (self->toast == NULL)
+    {
+      self->toast = g_object_new (ADW_TYPE_TOAST, "title", title, "timeout", 0, "button-label",
+                                  _ ("_Cancel"), NULL);
+      g_signal_connect_swapped (self->toast, "button-clicked", G_CALLBACK (end_watch), self);
+      adw_toast_overlay_add_toast (self->toasts, g_object_ref (self->toast));
+    }
+
+  adw_toast_set_title (self->toast, title);
+  return G_SOURCE_CONTINUE;
+}
+
+TrcRange
+trc_save_range_get (TrcSession *session)
+{
+  const TrcModel *model = trc_session_get_model (session);
+  TrcView view = trc_session_get_view (session);
+  TrcRange range = trc_session_get_range (session) != NULL ? *trc_session_get_range (session)
+                                                           : trc_view_to_range (view);
+
+  return !trc_model_has_time (model) ||
+                 (range.begin_ns <= model->time.begin_ns && range.end_ns >= model->time.end_ns)
+             ? TRC_RANGE_ALL
+             : range;
+}
+
+void
+trc_save_range (AdwToastOverlay *toasts,
+                TrcSession *session,
+                const TrcSinkFormat *format,
+                GFile *file)
+{
+  static const TrcWork work = { run, finish, free_job };
+  Watch *self;
+  Job *job;
+
+  if (g_file_peek_path (file) == NULL)
+    {
+      trc_show_alert (GTK_WIDGET (toasts), _ ("Could Not Save Range"),
+                      _ ("Choose a place on this computer, or one that is mounted on it."));
+      return;
+    }
+
+  job = g_new0 (Job, 1);
+  job->file = g_object_ref (file);
+  job->conversion = (TrcConversion){ g_object_ref (trc_session_get_document (session)),
+                                     trc_save_range_get (session),
+                                     trc_matches_ref (trc_session_get_matches (session)),
+                                     format,
+                                     g_file_peek_path (job->file),
+                                     &job->progress };
+
+  self = g_new (Watch, 1);
+  *self = (Watch){ toasts, g_strdup_printf ("save-range-%p", (void *) job),
+                   .timeout = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress_cb, self),
+                   .job = job };
+  g_object_set_data_full (G_OBJECT (toasts), self->key, self, free_watch);
+
+  trc_work_hold_application ();
+  trc_work_start (&work, &self->work, self, job);
+}
