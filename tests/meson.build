@@ -35,7 +35,7 @@ lttng_demo = executable(
   override_options: ['b_sanitize=none', 'c_std=gnu11'],
 )
 
-marked = executable('marked', 'recorder/marked.c', dependencies: [capture_dep, sysprof_dep])
+marked = executable('marked', 'recorder/marked.c', dependencies: [capture_dep, sysprof_dep], include_directories: includes)
 
 test_env = {
   'BABELTRACE': find_program('babeltrace2').full_path(),

@@ -11,9 +11,12 @@
 #include "capture/trc-capture-ring.h"
 #include "capture/trc-capture-writer.h"
 
-/* Room for 80,000 marks. Only the pages that a thread has reached take memory. */
-#define RING_SIZE (8 << 20)
+/* Room for 320,000 marks. Only the pages that a thread has reached take memory. */
+#define RING_SIZE (32 << 20)
 #define MIN_RING_SIZE (128 << 10)
+
+/* More than any frame, and little enough to stay in the cache. */
+#define BATCH_SIZE (128 << 10)
 
 typedef struct
 {
@@ -31,7 +34,7 @@ struct _TrcHandover
   TrcTally *tally;
   int fd;
   GArray *rings;
-  guint8 *taken;
+  guint8 batch[BATCH_SIZE];
 };
 
 static void
@@ -57,7 +60,6 @@ trc_handover_new (TraceryCaptureWriter *writer, TrcTally *tally, int *program_fd
   self->tally = tally;
   self->fd = fds[0];
   self->rings = g_array_new (FALSE, FALSE, sizeof (Ring));
-  self->taken = g_malloc (RING_SIZE);
   g_array_set_clear_func (self->rings, clear_ring);
 
   *program_fd = fds[1];
@@ -70,7 +72,6 @@ trc_handover_free (TrcHandover *self)
   if (self->fd >= 0)
     close (self->fd);
   g_array_unref (self->rings);
-  g_free (self->taken);
   g_free (self);
 }
 
@@ -139,18 +140,27 @@ trc_handover_answer (TrcHandover *self, GPid pid)
     close (fd);
 }
 
-static void
-copy_frames (TrcHandover *self, Ring *ring, gsize size)
+/* Returns how many of the @size bytes at the head are done with. Frames are taken out before they
+ * are looked at, so that the program cannot change them then. */
+static gsize
+copy_batch (TrcHandover *self, Ring *ring, gsize size)
 {
-  TrcCaptureReader reader = { self->taken, size, G_BYTE_ORDER == G_BIG_ENDIAN };
+  TrcCaptureReader reader = { self->batch, MIN (size, BATCH_SIZE), G_BYTE_ORDER == G_BIG_ENDIAN };
   TrcCaptureFrame frame;
 
-  for (gsize offset = 0; offset < size; offset += frame.length)
+  memcpy (self->batch, ring->shared.body + ring->head, reader.size);
+
+  for (gsize offset = 0; offset < reader.size; offset += frame.length)
     {
-      if (trc_capture_reader_read (&reader, offset, &frame) != TRC_CAPTURE_OK)
+      TrcCaptureStatus status = trc_capture_reader_read (&reader, offset, &frame);
+
+      if (status == TRC_CAPTURE_CUT && reader.size < size)
+        return offset;
+
+      if (status != TRC_CAPTURE_OK)
         {
           self->tally->n_damaged++;
-          return;
+          return size;
         }
 
       if (frame.type == TRC_CAPTURE_END_OF_RING)
@@ -162,6 +172,8 @@ copy_frames (TrcHandover *self, Ring *ring, gsize size)
       ring->author = frame.pid;
       self->tally->n_frames += trc_capture_writer_copy_frame (self->writer, &frame) == 0;
     }
+
+  return reader.size;
 }
 
 /* The log shows where in the capture something is missing. */
@@ -181,7 +193,7 @@ count_dropped (TrcHandover *self, Ring *ring)
   self->tally->n_dropped += n_dropped;
 }
 
-/* Frames are taken out before they are looked at, so that the program cannot change them then. */
+/* Returns how many bytes there were. */
 static gsize
 drain_ring (TrcHandover *self, Ring *ring)
 {
@@ -195,11 +207,12 @@ drain_ring (TrcHandover *self, Ring *ring)
       return 0;
     }
 
-  if (size > 0)
+  for (gsize left = size; left > 0;)
     {
-      memcpy (self->taken, ring->shared.body + ring->head, size);
-      ring->shared.header->head = ring->head = tail;
-      copy_frames (self, ring, size);
+      gsize done = copy_batch (self, ring, left);
+
+      ring->shared.header->head = ring->head = (ring->head + done) % ring->shared.size;
+      left -= done;
     }
 
   count_dropped (self, ring);
@@ -215,7 +228,7 @@ trc_handover_drain (TrcHandover *self)
     {
       Ring *ring = &g_array_index (self->rings, Ring, i);
 
-      is_busy |= drain_ring (self, ring) > ring->shared.size / 32;
+      is_busy |= drain_ring (self, ring) > BATCH_SIZE / 2;
       if (ring->has_ended)
         g_array_remove_index (self->rings, i);
       else

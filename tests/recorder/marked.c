@@ -13,6 +13,8 @@
 #include <tracery-capture.h>
 #include <unistd.h>
 
+#include "capture/trc-capture-thread-private.h"
+
 #define CHECK(condition) ((condition) ? (void) 0 : abort ())
 
 static void
@@ -86,10 +88,10 @@ write_long_marks (void)
   static char message[50000];
 
   memset (message, 'x', sizeof message - 1);
-  for (int i = 0; i < 200; i++)
+  for (int i = 0; i < 700; i++)
     {
       tracery_capture_instant (NULL, "long", message);
-      usleep (2000);
+      usleep (500);
     }
 }
 
@@ -98,7 +100,7 @@ flood_a_stopped_recorder (void)
 {
   mark ("first", 1);
   kill (getppid (), SIGSTOP);
-  mark ("flood", 200000);
+  mark ("flood", 400000);
   kill (getppid (), SIGCONT);
 }
 
@@ -130,6 +132,21 @@ reuse_the_number (void)
   CHECK (recv (fds[1], &byte, 1, MSG_DONTWAIT) < 0);
 }
 
+/* Hands over a mark, and then bytes that are no frame. */
+static void
+write_noise (void)
+{
+  TrcCaptureThread *thread;
+  uint8_t *noise;
+
+  mark ("sound", 1);
+  thread = get_thread ();
+  noise = thread != NULL ? begin_frame (thread, 64) : NULL;
+  CHECK (noise != NULL);
+  memset (noise, 0x77, 64);
+  end_frame (thread, 64);
+}
+
 static void
 crash (void)
 {
@@ -159,11 +176,17 @@ main (int argc, char **argv)
     const char *name;
     void (*func) (void);
   } behaviours[] = {
-    { "threads", run_threads_and_a_child }, { "both", use_both_libraries },
-    { "gjs", write_to_the_trace_file },     { "long", write_long_marks },
-    { "flood", flood_a_stopped_recorder },  { "outlive", outlive_the_recorder },
-    { "reuse", reuse_the_number },          { "crash", crash },
-    { "wait", wait_for_a_signal },          { "alone", expect_no_recorder },
+    { "threads", run_threads_and_a_child },
+    { "both", use_both_libraries },
+    { "gjs", write_to_the_trace_file },
+    { "long", write_long_marks },
+    { "flood", flood_a_stopped_recorder },
+    { "outlive", outlive_the_recorder },
+    { "reuse", reuse_the_number },
+    { "noise", write_noise },
+    { "crash", crash },
+    { "wait", wait_for_a_signal },
+    { "alone", expect_no_recorder },
   };
 
   for (size_t i = 0; argc == 2 && i < sizeof behaviours / sizeof *behaviours; i++)

@@ -112,7 +112,7 @@ test_frames_cross_the_end_of_the_ring (void **state)
   g_auto (TrcOutcome) outcome = record (path, MARKED, "long");
 
   assert_string_equal (outcome.err, "");
-  assert_answer (path, "SELECT count(*) FROM marks WHERE length(message) = 49999", "200");
+  assert_answer (path, "SELECT count(*) FROM marks WHERE length(message) = 49999", "700");
 }
 
 static void
@@ -133,7 +133,17 @@ test_a_stopped_recorder_costs_marks_and_says_so (void **state)
 
   assert_string_equal (outcome.out, "survived\n");
   assert_contains (outcome.err, "Dropped");
-  assert_answer (path, "SELECT count(*) > 80000 FROM marks", "1");
+  assert_answer (path, "SELECT count(*) > 300000 FROM marks", "1");
+}
+
+static void
+test_noise_in_a_ring_stays_out_of_the_capture (void **state)
+{
+  const char *path = save_earlier_file ();
+  g_auto (TrcOutcome) outcome = record (path, MARKED, "noise");
+
+  assert_contains (outcome.err, "damaged");
+  assert_answer (path, "SELECT count(*) FROM marks", "1");
 }
 
 static void
@@ -259,6 +269,7 @@ main (void)
     cmocka_unit_test (test_frames_cross_the_end_of_the_ring),
     cmocka_unit_test (test_programs_take_turns_at_the_trace_file),
     cmocka_unit_test (test_a_stopped_recorder_costs_marks_and_says_so),
+    cmocka_unit_test (test_noise_in_a_ring_stays_out_of_the_capture),
     cmocka_unit_test (test_a_crash_is_reported_and_loses_nothing),
     cmocka_unit_test (test_an_interruption_ends_the_program_and_the_capture),
     cmocka_unit_test (test_the_program_and_the_capture_outlive_a_killed_recorder),
