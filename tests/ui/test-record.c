@@ -50,13 +50,14 @@ test_a_recording_opens_with_all_its_marks (void **state)
 }
 
 static void
-test_stop_ends_the_program (void **state)
+test_the_capture_shows_until_stop_ends_the_program (void **state)
 {
   record (*state, "sleep 600");
+  wait_until (has_marks (*state, 0));
   trc_driver_settle (*state);
   trc_driver_click (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON));
 
-  wait_until (find_dialog (*state) != NULL && has_marks (*state, 0));
+  wait_until (find_dialog (*state) != NULL);
   assert_null (strstr (adw_message_dialog_get_body (find_dialog (*state)), "still running"));
   trc_driver_dismiss_alert (*state, "wrote no marks");
   assert_null (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON));
@@ -96,7 +97,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_a_recording_opens_with_all_its_marks),
-    WINDOW_TEST (test_stop_ends_the_program),
+    WINDOW_TEST (test_the_capture_shows_until_stop_ends_the_program),
     WINDOW_TEST (test_wrong_commands_are_explained),
     cmocka_unit_test (test_an_unchanged_gtk_program_has_frames),
   };

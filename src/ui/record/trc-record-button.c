@@ -14,7 +14,6 @@ struct _TrcRecordButton
   GtkLabel *clock;
 
   char *command_line; /* The last one, which is offered again. */
-  GFile *file;
   TrcRecorder *recorder;
   GApplication *application; /* Held while recording, so that the capture is finished. */
   gint64 begin_us;
@@ -48,13 +47,6 @@ show_state (TrcRecordButton *self)
 }
 
 static void
-open_capture (TrcRecordButton *self)
-{
-  trc_window_open (TRC_WINDOW (gtk_widget_get_root (GTK_WIDGET (self))), &self->file, 1,
-                   TRC_RANGE_ALL);
-}
-
-static void
 finish (TrcRecordButton *self)
 {
   g_autoptr (TrcRecorder) recorder = g_steal_pointer (&self->recorder);
@@ -67,7 +59,6 @@ finish (TrcRecordButton *self)
     return;
 
   show_state (self);
-  open_capture (self);
   if (*text != '\0')
     trc_show_alert (GTK_WIDGET (self), _ ("Recording Ended"), text);
 }
@@ -151,6 +142,7 @@ start (TrcRecordButton *self, const char *const *argv)
 {
   GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
   g_autofree char *path = choose_path (argv[0]);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GError) error = NULL;
 
   self->recorder = trc_recorder_new (argv, path, TRC_RECORD_DETACHED, &error);
@@ -160,8 +152,6 @@ start (TrcRecordButton *self, const char *const *argv)
       return;
     }
 
-  g_clear_object (&self->file);
-  self->file = g_file_new_for_path (path);
   self->application = G_APPLICATION (gtk_window_get_application (window));
   if (self->application != NULL)
     g_application_hold (self->application);
@@ -171,6 +161,7 @@ start (TrcRecordButton *self, const char *const *argv)
   update_clock (self);
   show_state (self);
   run_recorder (self);
+  trc_window_follow (TRC_WINDOW (window), file);
 }
 
 static void
@@ -256,7 +247,6 @@ trc_record_button_finalize (GObject *object)
   TrcRecordButton *self = TRC_RECORD_BUTTON (object);
 
   g_free (self->command_line);
-  g_clear_object (&self->file);
 
   G_OBJECT_CLASS (trc_record_button_parent_class)->finalize (object);
 }
