@@ -72,6 +72,12 @@ typedef struct
   gboolean is_background;
 } TrcSinkEvent;
 
+static inline const char *
+trc_sink_event_get_message (const TrcSinkEvent *self)
+{
+  return trc_field_get_string (trc_event_find_field (self->event, self->role->message_path), "");
+}
+
 /* Something that the format cannot hold, and how often that came up. */
 typedef struct
 {

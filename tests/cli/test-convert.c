@@ -25,7 +25,7 @@ static const char json_trace[] =
     "value':[[1],[]]}},"
     "{'ph':'s','name':'f','cat':'c','id':1,'ts':6,'pid':1,'tid':2},"
     "{'ph':'E','ts':10,'pid':1,'tid':2,'args':{'result':true}},"
-    "{'ph':'B','name':'open','ts':11,'pid':1,'tid':3,'args':{'detail':'text'}},"
+    "{'ph':'B','name':'open','stack':['0x1'],'ts':11,'pid':1,'tid':3,'args':{'detail':'text'}},"
     "{'ph':'f','bp':'e','name':'f','cat':'c','id':1,'ts':12,'pid':1,'tid':3},"
     "{'ph':'b','name':'load','cat':'c','id':7,'ts':13,'pid':1,'tid':2},"
     "{'ph':'b','name':'load','cat':'c','id':8,'ts':14,'pid':1,'tid':2},"
@@ -157,8 +157,8 @@ test_a_capture_survives_each_format (void **state)
       document = trc_test_load (OUT, NULL);
       model = trc_document_get_model (document);
       assert_int_equal (model->time.begin_ns, 1000);
-      assert_string_equal (((TrcProcess *) model->processes->pdata[0])->command_line,
-                           "/usr/bin/app --fast");
+      assert_made_string (trc_process_dup_name (model->processes->pdata[0]), "app");
+      assert_has (list ("events", OUT), "/usr/bin/app --fast");
     }
 }
 
@@ -303,6 +303,26 @@ test_trimming_keeps_marks_whole (void **state)
 }
 
 static void
+test_a_trimmed_capture_keeps_its_symbols (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  const guint64 address = G_GUINT64_CONSTANT (0xe000000000000001);
+
+  trc_syscap_add_frame (&capture, 7, 0, 48);
+  trc_syscap_put (&capture, 24, 4, 1);
+  trc_syscap_put (&capture, 28, 8, address);
+  trc_syscap_put_text (&capture, 36, "render");
+  trc_syscap_add_frame (&capture, 2, 500, 40);
+  trc_syscap_put (&capture, 24, 2, 1);
+  trc_syscap_put (&capture, 32, 8, address);
+  trc_syscap_add_mark (&capture, 0, 10, "first", "");
+
+  g_free (convert ("sysprof", "--begin", "100ns", trc_syscap_save (&capture, "sampled")));
+  assert_marks ("");
+  assert_has (take_text (run_cli ("flame", "--samples", OUT), FALSE), "render");
+}
+
+static void
 test_merging_keeps_processes_apart (void **state)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
@@ -416,6 +436,7 @@ main (void)
     TEST (test_ctf_keeps_every_field),
     TEST (test_ctf_2_gets_the_nearest_types),
     TEST (test_trimming_keeps_marks_whole),
+    TEST (test_a_trimmed_capture_keeps_its_symbols),
     TEST (test_merging_keeps_processes_apart),
     TEST (test_inputs_and_strange_folders_are_spared),
     TEST (test_a_failure_leaves_the_old_output),

@@ -53,9 +53,8 @@ static void
 add_process (const TrcPlaces *self, const TrcProcess *process)
 {
   gint64 pid = get_pid (self, process);
-  g_autofree char *name = process->command_line != NULL ? g_strdup (process->command_line)
-                          : pid != process->pid         ? trc_process_dup_name (process)
-                                                        : NULL;
+  g_autofree char *name =
+      process->command_line != NULL || pid != process->pid ? trc_process_dup_name (process) : NULL;
 
   self->sink->format->add_task (self->sink, NULL,
                                 &(TrcTask){ pid, TRC_ID_NONE, name, process->rank, TRC_ID_NONE });

@@ -134,6 +134,7 @@ add_args (Sink *self, const TrcSinkMark *mark)
 {
   static const char *const prefixes[] = { "", "context.", "common.", "end." };
   gboolean is_foreign = !is_ours (mark->event);
+  const TrcField *member;
   const TrcField *const scopes[] = {
     mark->event->scopes[TRC_SCOPE_PAYLOAD],
     mark->event->scopes[TRC_SCOPE_SPECIFIC_CONTEXT],
@@ -146,9 +147,8 @@ add_args (Sink *self, const TrcSinkMark *mark)
     trc_json_add_string (&self->json, "detail", mark->message);
 
   for (gsize i = 0; i < G_N_ELEMENTS (scopes); i++)
-    for (guint k = 0; trc_field_get_child (scopes[i], k) != NULL; k++)
+    for (guint k = 0; (member = trc_field_get_child (scopes[i], k)) != NULL; k++)
       {
-        const TrcField *member = &scopes[i]->children[k];
         g_autofree char *longer = NULL;
 
         if (member->name == NULL || (is_foreign && is_repeat (member, mark)))
@@ -169,10 +169,11 @@ add_other_members (Sink *self, const TrcEvent *event)
                                            "id2",   "s",   "bind_id", "flow_in", "flow_out", "bp",
                                            "scope", "sf",  "esf",     NULL };
   const TrcField *context = is_ours (event) ? event->scopes[TRC_SCOPE_COMMON_CONTEXT] : NULL;
+  const TrcField *member;
 
-  for (guint i = 0; trc_field_get_child (context, i) != NULL; i++)
-    if (!g_strv_contains (rewritten, context->children[i].name))
-      trc_json_add_field (&self->json, context->children[i].name, &context->children[i]);
+  for (guint i = 0; (member = trc_field_get_child (context, i)) != NULL; i++)
+    if (!g_strv_contains (rewritten, member->name))
+      trc_json_add_field (&self->json, member->name, member);
 }
 
 /* Other viewers drop a span that overlaps another of its thread without being inside it. */
@@ -343,8 +344,15 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *event)
   gint64 time_ns = event->event->clock.time_ns;
   const char *name = tag->name->length > 0 ? tag->name->text : tag->event_class->name;
 
+  if (event->role->type == TRC_ROLE_PROCESS_NAME)
+    {
+      add_metadata (self, "process_command_line", &(TrcTask){ event->row->pid, TRC_ID_NONE },
+                    trc_sink_event_get_message (event));
+      return;
+    }
+
   /* What names a task has come as that task. */
-  if (event->is_background || event->role->type == TRC_ROLE_PROCESS_NAME ||
+  if (event->is_background ||
       (is_ours (event->event) && tag->event_class->id == TRC_CHROME_METADATA))
     return;
 

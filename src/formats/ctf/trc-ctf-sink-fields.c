@@ -176,3 +176,30 @@ trc_ctf_put_field (TrcTsdlWriter *self, GString *bytes, const TrcField *field, g
   for (guint i = 0; i < field->length; i++)
     trc_ctf_put_field (self, bytes, &field->children[i], is_loose);
 }
+
+const TrcField *
+trc_ctf_spell_out_arrays (TrcTsdlWriter *self, const TrcField *field, TrcArena *arena)
+{
+  g_auto (TrcJson) json = { .is_kept = TRUE };
+  TrcField *copy;
+
+  if (field == NULL || !trc_ctf_is_dynamic (field->field_class) || !trc_field_has_children (field))
+    return field;
+
+  copy = trc_arena_alloc (arena, sizeof *copy);
+  *copy = (TrcField){ field->field_class, field->name };
+
+  if (field->type == TRC_FIELD_ARRAY)
+    {
+      trc_json_add_field (&json, NULL, field);
+      trc_field_set_string (copy, arena, json.line->str, json.line->len);
+      trc_file_sink_omit (self->sink, N_ ("Arrays in an event’s context, written as JSON text"), 1);
+      return copy;
+    }
+
+  trc_field_set_members (copy, arena, field->length);
+  for (guint i = 0; i < field->length; i++)
+    copy->children[i] = *trc_ctf_spell_out_arrays (self, &field->children[i], arena);
+
+  return copy;
+}

@@ -107,6 +107,11 @@ guint64 trc_ctf_get_element_shape (TrcTsdlWriter *self, const TrcField *array);
 void
 trc_ctf_put_field (TrcTsdlWriter *self, GString *bytes, const TrcField *field, gboolean is_loose);
 
+/* Returns @field, which may be NULL, with JSON text for its dynamic arrays. Babeltrace 2.0 aborts
+ * on a sequence in an event's own context. */
+const TrcField *
+trc_ctf_spell_out_arrays (TrcTsdlWriter *self, const TrcField *field, TrcArena *arena);
+
 /* Appends a member to the open structure in the classes. @field is NULL if it is loose. @names
  * holds the names that the structure has so far. */
 void trc_ctf_declare_member (TrcTsdlWriter *self,

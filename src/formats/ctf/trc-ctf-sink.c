@@ -309,6 +309,8 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
   common = get_fixed_scope (self, event, TRC_SCOPE_COMMON_CONTEXT);
   if (common == NULL)
     scopes[OWN_COMMON] = event->scopes[TRC_SCOPE_COMMON_CONTEXT];
+  for (int i = 0; i < OWN_PAYLOAD; i++)
+    scopes[i] = trc_ctf_spell_out_arrays (&trace->metadata, scopes[i], &self->arena);
   id = get_event_class (self, trace, stream->class_ids[keeps_clock], given, scopes);
 
   put_members (trace, g_string_truncate (self->context, 0),

@@ -183,6 +183,10 @@ take_event (TrcTsdlParser *self, gsize offset)
                setting.number <= MAX_LOG_LEVEL)
         event->log_level = (int) setting.number;
     }
+
+  /* Babeltrace insists on a name, so Tracery writes an empty one for none. */
+  if (self->layout->is_own && g_strcmp0 (event->name, "") == 0)
+    event->name = NULL;
 }
 
 static void

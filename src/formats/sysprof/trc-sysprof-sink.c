@@ -67,15 +67,13 @@ has_other_fields (const TrcEvent *event, const char *message)
 {
   static const char *const of_frame[] = { "name", "group", "duration", "message", NULL };
   const TrcField *payload = event != NULL ? event->scopes[TRC_SCOPE_PAYLOAD] : NULL;
+  const TrcField *member;
 
-  for (guint i = 0; trc_field_get_child (payload, i) != NULL; i++)
-    {
-      const TrcField *member = &payload->children[i];
+  for (guint i = 0; (member = trc_field_get_child (payload, i)) != NULL; i++)
 
-      if (member->name != NULL && !g_strv_contains (of_frame, member->name) &&
-          g_strcmp0 (trc_field_get_string (member, NULL), message) != 0)
-        return TRUE;
-    }
+    if (member->name != NULL && !g_strv_contains (of_frame, member->name) &&
+        g_strcmp0 (trc_field_get_string (member, NULL), message) != 0)
+      return TRUE;
 
   return FALSE;
 }
@@ -235,13 +233,15 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
   if (time_ns != TRC_TIME_NONE && get_own_source (event) != NULL)
     copy_frame (self, get_own_source (event), given);
   else if (time_ns != TRC_TIME_NONE && given->role->type == TRC_ROLE_LOG)
-    check (self,
-           tracery_capture_writer_add_log (
-               self->writer, time_ns, get_cpu (event), (gint32) given->row->pid,
-               get_severity (event->tag->name->text),
-               trc_field_get_string (trc_event_find_field (event, "domain"), ""),
-               trc_field_get_string (trc_event_find_field (event, given->role->message_path), "")));
-  else if (!given->is_background && given->role->type != TRC_ROLE_PROCESS_NAME &&
+    check (self, tracery_capture_writer_add_log (
+                     self->writer, time_ns, get_cpu (event), (gint32) given->row->pid,
+                     get_severity (event->tag->name->text),
+                     trc_field_get_string (trc_event_find_field (event, "domain"), ""),
+                     trc_sink_event_get_message (given)));
+  else if (given->role->type == TRC_ROLE_PROCESS_NAME)
+    g_hash_table_insert (self->process_names, GINT_TO_POINTER (given->row->pid),
+                         g_strdup (trc_sink_event_get_message (given)));
+  else if (!given->is_background &&
            !(time_ns == TRC_TIME_NONE && event->tag->event_class->is_generic &&
              given->role->type == TRC_ROLE_NONE))
     trc_file_sink_omit (sink, N_ ("Events that are no mark, sample or log, left out"), 1);

@@ -84,13 +84,14 @@ show_omissions (GtkWidget *widget, const char *name, GStrv omissions)
 {
   GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)),
                                               _ ("Saved With Changes"), NULL);
-  GtkWidget *list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 6);
+  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
 
   adw_message_dialog_format_body (ADW_MESSAGE_DIALOG (dialog),
                                   _ ("The format of “%s” cannot hold everything as it was."), name);
   for (char **line = omissions; *line != NULL; line++)
-    gtk_box_append (GTK_BOX (list), g_object_new (GTK_TYPE_LABEL, "label", *line, "wrap", TRUE,
-                                                  "xalign", 0.0, NULL));
+    gtk_list_box_append (GTK_LIST_BOX (list), g_object_new (ADW_TYPE_ACTION_ROW, "use-markup",
+                                                            FALSE, "title", *line, NULL));
+  gtk_widget_add_css_class (list, "boxed-list");
 
   adw_message_dialog_set_extra_child (ADW_MESSAGE_DIALOG (dialog), list);
   adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
