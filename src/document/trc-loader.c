@@ -192,7 +192,7 @@ open_sources (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *faults)
 
       if (source != NULL)
         g_ptr_array_add (sources, source);
-      else if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
+      else if (error != NULL && g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
         trc_problems_add_notice (faults, input->name, error->message, TRC_OFFSET_NONE);
       else if (error != NULL)
         trc_problems_add (faults, input->name, error->message, TRC_OFFSET_NONE, 0);

@@ -4,12 +4,17 @@ TrcQueryJob *
 trc_query_job_new (TrcSession *session, const char *sql)
 {
   const TrcRange *range = trc_session_get_range (session);
+  const TrcFrames *frames = trc_frame_focus_get_frames (trc_session_get_frame_focus (session));
+  const TrcModel *model = trc_session_get_model (session);
+
+  /* The ids of derived marks do not carry over from an earlier state of a growing trace. */
+  if (frames != NULL && frames->model != model && model->has_story)
+    frames = NULL;
 
   return trc_query_job_copy (
       &(TrcQueryJob){ (char *) sql,
                       { trc_session_get_model (session), range != NULL ? *range : TRC_RANGE_ALL,
-                        trc_session_get_matches (session),
-                        trc_frame_focus_get_frames (trc_session_get_frame_focus (session)) } });
+                        trc_session_get_matches (session), frames } });
 }
 
 TrcQueryJob *
