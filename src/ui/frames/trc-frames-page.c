@@ -18,6 +18,7 @@ struct _TrcFramesPage
   AdwBin parent_instance;
 
   GtkStack *stack;
+  GtkSpinner *spinner;
   TrcHistogramView *histogram;
   GtkGrid *figures;
   AdwBin *table_bin;
@@ -229,6 +230,8 @@ focus_changed_cb (TrcFramesPage *self)
   const TrcFrameSource *source = trc_frame_focus_get_source (self->focus);
   GtkWidget *table = adw_bin_get_child (self->table_bin);
 
+  /* It would go on waking the window though it is hidden. */
+  gtk_spinner_stop (self->spinner);
   update_chooser (self, trc_frame_focus_get_frames (self->focus), source);
   gtk_widget_set_visible (self->settings, source != NULL);
 
@@ -287,6 +290,7 @@ trc_frames_page_class_init (TrcFramesPageClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/frames/trc-frames-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, stack);
+  gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, spinner);
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, histogram);
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, figures);
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, table_bin);
