@@ -209,7 +209,9 @@ test_json_has_no_spans_that_overlap_on_a_thread (void **state)
 static void
 test_sysprof_says_what_it_cuts (void **state)
 {
-  static const char long_name[] = "[{\"ph\":\"X\",\"ts\":0,\"dur\":1,\"pid\":1,"
+  static const char long_name[] = "[{\"ph\":\"M\",\"name\":\"thread_name\",\"pid\":1,"
+                                  "\"args\":{\"name\":\"a thread with a long name\"}},"
+                                  "{\"ph\":\"X\",\"ts\":0,\"dur\":1,\"pid\":1,"
                                   "\"name\":\"12345678901234567890123456789012345678é\"}]";
   g_autofree char *said = convert ("sysprof", save_json ());
 
@@ -218,6 +220,7 @@ test_sysprof_says_what_it_cuts (void **state)
   assert_has (convert ("sysprof", trc_test_save ("long", long_name, strlen (long_name))),
               "Names of marks, cut at 39 bytes: 1\n");
   assert_marks ("12345678901234567890123456789012345678 0+1000 @0");
+  assert_has (list ("marks", OUT), "\"group\":\"a thread with a long  1\"");
 }
 
 static void

@@ -78,10 +78,26 @@ has_other_fields (const TrcEvent *event, const char *message)
   return FALSE;
 }
 
+/* A thread's group is cut before its id, which is all that tells it from its namesakes. */
+static char *
+shorten_group (const TrcSinkRow *row)
+{
+  g_autofree char *id = NULL;
+  const char *end;
+
+  if (row->tid == TRC_ID_NONE || !is_longer (row->name, MAX_GROUP))
+    return NULL;
+
+  id = g_strdup_printf (" %" G_GINT64_FORMAT, row->tid);
+  g_utf8_validate_len (row->name, MAX_GROUP - strlen (id), &end);
+  return g_strdup_printf ("%.*s%s", (int) (end - row->name), row->name, id);
+}
+
 static void
 add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
 {
   Sink *self = (Sink *) sink;
+  g_autofree char *group = shorten_group (mark->row);
   gboolean has_fields = has_other_fields (mark->event, mark->message);
   g_autofree char *fields =
       has_fields && *mark->message == '\0'
@@ -104,10 +120,11 @@ add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
                       mark->kind != TRC_MARK_PROGRAM);
 
   self->end_ns = MAX (self->end_ns, mark->time.end_ns);
-  check (self, tracery_capture_writer_add_mark (
-                   self->writer, mark->time.begin_ns, get_cpu (mark->event),
-                   (gint32) mark->row->pid, trc_range_get_length (mark->time), mark->row->name,
-                   mark->name, fields != NULL ? fields : mark->message));
+  check (self, tracery_capture_writer_add_mark (self->writer, mark->time.begin_ns,
+                                                get_cpu (mark->event), (gint32) mark->row->pid,
+                                                trc_range_get_length (mark->time),
+                                                group != NULL ? group : mark->row->name, mark->name,
+                                                fields != NULL ? fields : mark->message));
 }
 
 static guint32
