@@ -1,3 +1,5 @@
+#include <dlfcn.h>
+
 #include "libtracery/tracery.h"
 #include "support/trc-json-trace.h"
 
@@ -191,6 +193,19 @@ test_a_script_writes_a_capture_and_reads_it_back (void **state)
   assert_string_equal (outcome.out, "10 load 3 0\n6\n");
 }
 
+/* They are not built with AddressSanitizer, which must claim its addresses before GJS takes some,
+ * and they keep memory until they exit. */
+static void
+prepare_interpreters (void)
+{
+  void *symbol = dlsym (RTLD_DEFAULT, "__asan_init");
+  Dl_info runtime;
+
+  if (symbol != NULL && dladdr (symbol, &runtime) != 0)
+    g_setenv ("LD_PRELOAD", runtime.dli_fname, TRUE);
+  g_setenv ("ASAN_OPTIONS", "detect_leaks=0", TRUE);
+}
+
 int
 main (void)
 {
@@ -204,8 +219,6 @@ main (void)
     cmocka_unit_test (test_a_script_writes_a_capture_and_reads_it_back),
   };
 
-  /* For the interpreters, which are not built with the sanitizers and keep memory until they exit.
-   */
-  g_setenv ("ASAN_OPTIONS", "verify_asan_link_order=0:detect_leaks=0", TRUE);
+  prepare_interpreters ();
   return cmocka_run_group_tests (tests, NULL, NULL);
 }
