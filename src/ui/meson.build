@@ -81,6 +81,7 @@ ui_sources = files(
   'trc-feedback.c',
   'trc-link-list.c',
   'trc-screenshot.c',
+  'trc-session-view.c',
   'trc-session.c',
   'trc-view.c',
   'trc-work.c',
