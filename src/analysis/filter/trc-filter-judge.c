@@ -33,8 +33,9 @@ static gboolean
 test_name (const TrcFilterTest *test, TrcSubject *subject)
 {
   const char *name = subject->tag != NULL ? subject->tag->name->text : subject->row->counter->name;
-  const char *other =
-      subject->type == TRC_FILTER_EVENTS ? trc_tag_get_event_name (subject->tag) : NULL;
+  const char *other = subject->tag != NULL && subject->type == TRC_FILTER_EVENTS
+                          ? trc_tag_get_event_name (subject->tag)
+                          : NULL;
   gboolean holds = trc_passes_text (test, name, subject);
 
   if (other == NULL)

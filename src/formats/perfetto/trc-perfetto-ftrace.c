@@ -245,6 +245,8 @@ trc_perfetto_send_bundle (TrcPerfettoScanner *scanner,
                          block->bytes.at + (entry->position - block->position) };
   TrcWire compact = TRC_WIRE_ABSENT;
 
+  /* The survey has listed each bundle that has an entry. */
+  g_assert (self.bundle != NULL);
   g_snprintf (self.cpu_name, sizeof self.cpu_name, "CPU %d", self.bundle->cpu);
 
   while (!trc_wire_is_empty (message))
