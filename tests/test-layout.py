@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 CORE = {"base", "ir", "model"}
 MAY_INCLUDE = {
     "capture": set(),
-    "base": set(),
+    "base": {"capture"},
     "ir": {"base"},
     "formats/common": {"base", "ir"},
     "formats/sysprof": {"base", "ir", "formats/common", "capture"},
