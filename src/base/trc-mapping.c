@@ -7,16 +7,23 @@
 
 #include "base/trc-workers.h"
 
+/* Linux gives a process 65,530, which its heap and its threads need too. */
+#define MANY_MAPPINGS 16384
+
 /* The signal handler walks the regions without a lock, so they are reused and never freed. */
 typedef struct _Region
 {
   struct _Region *next;
+  struct _Region *next_unused;
   _Atomic (char *) start;
   atomic_size_t size;
   atomic_bool stale;
 } Region;
 
 static _Atomic (Region *) regions;
+static Region *unused_regions;
+static atomic_uint n_mapped;
+static atomic_uint n_stale;
 static TrcLock regions_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct sigaction previous_action;
 static gsize page_size;
@@ -44,7 +51,8 @@ bus_error_cb (int number, siginfo_t *info, void *context)
     {
       gsize kept = (gsize) ((char *) info->si_addr - region->start) / page_size * page_size;
 
-      region->stale = TRUE;
+      if (!atomic_exchange (&region->stale, TRUE))
+        n_stale++;
       if (mmap (region->start + kept, region->size - kept, PROT_READ,
                 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) != MAP_FAILED)
         return;
@@ -72,44 +80,61 @@ static Region *
 add_region (char *start, gsize size)
 {
   TRC_HOLD (&regions_lock);
-  Region *region = regions;
+  Region *region = unused_regions;
 
   install_handler ();
 
-  while (region != NULL && region->start != NULL)
-    region = region->next;
-
-  if (region == NULL)
+  if (region != NULL)
+    unused_regions = region->next_unused;
+  else
     {
       region = g_new0 (Region, 1);
       region->next = regions;
       regions = region;
     }
 
-  region->stale = FALSE;
   region->size = size;
   region->start = start;
+  n_mapped++;
   return region;
+}
+
+static void
+release_region (Region *region)
+{
+  TRC_HOLD (&regions_lock);
+
+  if (atomic_exchange (&region->stale, FALSE))
+    n_stale--;
+  n_mapped--;
+  region->next_unused = unused_regions;
+  unused_regions = region;
 }
 
 static void
 remove_region (gpointer data)
 {
   Region *region = data;
-  gsize size = region->size;
 
-  munmap (atomic_exchange (&region->start, NULL), size);
+  munmap (atomic_exchange (&region->start, NULL), region->size);
+  release_region (region);
 }
 
 GBytes *
 trc_mapping_new (int fd, gsize size, GError **error)
+{
+  return trc_mapping_new_at (fd, 0, size, error);
+}
+
+GBytes *
+trc_mapping_new_at (int fd, goffset offset, gsize size, GError **error)
 {
   char *start;
 
   if (size == 0)
     return g_bytes_new (NULL, 0);
 
-  start = mmap (NULL, size, PROT_READ, MAP_SHARED, fd, 0);
+  start = mmap (NULL, size, PROT_READ, MAP_SHARED, fd, offset);
   if (start == MAP_FAILED)
     {
       int code = errno;
@@ -122,9 +147,16 @@ trc_mapping_new (int fd, gsize size, GError **error)
 }
 
 gboolean
+trc_mapping_has_room (void)
+{
+  return n_mapped < MANY_MAPPINGS;
+}
+
+gboolean
 trc_mapping_is_stale (GBytes *bytes)
 {
-  Region *region = find_region (g_bytes_get_data (bytes, NULL));
+  /* It is asked of every file of a folder, and the search is linear. */
+  Region *region = n_stale > 0 ? find_region (g_bytes_get_data (bytes, NULL)) : NULL;
 
   return region != NULL && region->stale;
 }
@@ -134,13 +166,9 @@ trc_mapping_prefetch (GBytes *bytes, gsize offset, gsize length)
 {
 #ifdef MADV_POPULATE_READ
   char *start = (char *) g_bytes_get_data (bytes, NULL) + offset;
+  gsize lead = (guintptr) start % (gsize) getpagesize ();
 
-  if (find_region (start) != NULL)
-    {
-      gsize lead = (guintptr) start % page_size;
-
-      /* Only a hint: where it fails, the pages fault in as they are read. */
-      madvise (start - lead, length + lead, MADV_POPULATE_READ);
-    }
+  /* Only a hint: where it fails, the pages fault in as they are read. */
+  madvise (start - lead, length + lead, MADV_POPULATE_READ);
 #endif
 }

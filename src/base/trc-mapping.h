@@ -11,6 +11,12 @@
 /* Maps the first @size bytes of @fd, which the caller may then close. */
 GBytes *trc_mapping_new (int fd, gsize size, GError **error);
 
+/* The same from @offset, which is a multiple of the page size. */
+GBytes *trc_mapping_new_at (int fd, goffset offset, gsize size, GError **error);
+
+/* FALSE once the process has so many that what can do without one of its own should. */
+gboolean trc_mapping_has_room (void);
+
 /* Whether a read has found the file behind @bytes, a mapping or a slice of one, truncated. */
 gboolean trc_mapping_is_stale (GBytes *bytes);
 

@@ -16,4 +16,10 @@ cli_sources = files(
   'trc-text-table.c',
 )
 
-tracery_cli = executable('tracery-cli', cli_sources, dependencies: core_dep, install: true)
+tracery_cli = executable(
+  'tracery-cli',
+  cli_sources,
+  c_args: '-DTRC_IS_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
+  dependencies: core_dep,
+  install: true,
+)

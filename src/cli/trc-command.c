@@ -303,7 +303,9 @@ load_and_run (const TrcCommand *self, TrcRequest common, char **paths, const Loa
   if (status == TRC_EXIT_DONE)
     status = self->run (requests);
 
-  for (guint i = 0; i < n_requests; i++)
+  /* The program ends next, and the system takes a huge document back faster than it can be freed.
+   * A sanitizer has to see it freed. */
+  for (guint i = 0; TRC_IS_SANITIZED && i < n_requests; i++)
     {
       trc_matches_unref (requests[i].matches);
       g_clear_object (&requests[i].document);

@@ -1,5 +1,6 @@
 #include "document/trc-follower.h"
 
+#include "base/trc-self-marks.h"
 #include "document/trc-fingerprint.h"
 #include "document/trc-growing-file.h"
 
@@ -171,6 +172,7 @@ update_parts (const TrcFollower *self, GPtrArray *earlier)
 TrcDocument *
 trc_document_update (TrcDocument *document, GCancellable *cancellable, GError **error)
 {
+  TRC_MARK_BLOCK ("follow update");
   TrcFollower *self = trc_document_get_follower (document);
   TRC_HOLD (&self->lock);
   TrcModel *model = trc_document_get_model (document);

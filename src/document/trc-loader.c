@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-mapping.h"
+#include "base/trc-self-marks.h"
 #include "document/trc-fingerprint.h"
 #include "document/trc-follower.h"
 #include "document/trc-growing-file.h"
@@ -180,6 +181,7 @@ explain_refusal (const char *name,
 static void
 open_sources (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *faults)
 {
+  TRC_MARK_BLOCK ("open");
   g_autoptr (GPtrArray) folder_formats = g_ptr_array_new ();
 
   for (guint i = 0; i < inputs->len; i++)
@@ -214,10 +216,12 @@ read_source (TrcSource *source, GPtrArray *sources, TrcIntake *intake)
   intake->embedded = embedded;
   source->format->read (source, intake);
   intake->embedded = NULL;
+  if (embedded->len == 0)
+    return;
 
   if (source->trace->outermost == source->trace)
     open_sources (embedded, sources, intake->problems);
-  else if (embedded->len > 0)
+  else
     trc_problems_add (intake->problems, source->trace->name,
                       _ ("A trace inside this embedded one was left out"), TRC_OFFSET_NONE, 0);
 
@@ -228,6 +232,7 @@ read_source (TrcSource *source, GPtrArray *sources, TrcIntake *intake)
 static void
 read_sources (const GPtrArray *inputs, GPtrArray *sources, guint first, TrcIntake *intake)
 {
+  TRC_MARK_BLOCK ("read");
   guint64 size = 0;
 
   for (guint i = 0; i < inputs->len; i++)
@@ -330,6 +335,7 @@ derive (TrcLoader *self,
         GCancellable *cancellable,
         GError **error)
 {
+  TRC_MARK_BLOCK ("derive");
   TrcModel *model = trc_model_derive (store, roles, self->rules, &self->progress, cancellable);
   TrcFollower *follower =
       self->earlier != NULL ? trc_document_get_follower (self->earlier) : self->follower;
@@ -358,6 +364,7 @@ derive (TrcLoader *self,
 TrcDocument *
 trc_loader_load (TrcLoader *self, GCancellable *cancellable, GError **error)
 {
+  TRC_MARK_BLOCK ("load");
   g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_source_free);
   g_autoptr (GPtrArray) segments =
       g_ptr_array_new_with_free_func ((GDestroyNotify) trc_segment_free);

@@ -1,5 +1,6 @@
 #include <glib/gi18n.h>
 
+#include "base/trc-self-marks.h"
 #include "document/trc-unpack-private.h"
 #include "formats/trc-formats.h"
 
@@ -111,6 +112,7 @@ gather (TrcUnpacking *self, GFile *file, const char *name, GPtrArray *inputs, GE
 GPtrArray *
 trc_unpack_file (TrcUnpacking *self, GFile *file, const char *name, GError **error)
 {
+  TRC_MARK_BLOCK ("unpack");
   g_autoptr (GPtrArray) inputs = trc_inputs_new ();
 
   if (!gather (self, file, name, inputs, error))
