@@ -9,6 +9,7 @@ BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
 TEST_PACKAGES="libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools babeltrace2
   gjs python3-gi ruby ruby-gobject-introspection
   clang python3 xvfb xauth xdotool gtk-4-examples"
+FUZZ_PACKAGES="libclang-rt-dev llvm"
 LINT_PACKAGES="git clang-format clang-tidy shellcheck flake8 mypy"
 
 # install_packages LIST...: each argument is one of the lists above.

@@ -8,6 +8,7 @@ support_lib = static_library(
   'support/trc-growth.c',
   'support/trc-json-trace.c',
   'support/trc-script.c',
+  'support/trc-seeds.c',
   'support/trc-story.c',
   'support/trc-syscap.c',
   'support/trc-test.c',
@@ -102,10 +103,14 @@ unit_tests = {
   'ui/test-view': [ui_dep],
 }
 
+unit_programs = {}
 foreach name, deps : unit_tests
   program = executable(name.underscorify(), name + '.c', dependencies: [support_dep, deps])
   test(name, program, env: test_env, depends: [tracery_cli, marked, marks_example, lttng_demo], timeout: 300, suite: 'unit')
+  unit_programs += {name: program}
 endforeach
+
+subdir('fuzz')
 
 window_tests = [
   'ui/test-filter',

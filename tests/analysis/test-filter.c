@@ -1,5 +1,6 @@
 #include "analysis/filter/trc-filter.h"
 #include "analysis/trc-listing.h"
+#include "support/trc-seeds.h"
 #include "support/trc-story.h"
 #include "support/trc-syscap.h"
 
@@ -15,6 +16,7 @@ apply (const TrcModel *model, const char *text)
 
   if (matches == NULL)
     fail_msg ("%s: %s", text, error->message);
+  trc_seed_save_text ("filter", text);
   return matches;
 }
 

@@ -4,6 +4,7 @@
 #include "document/stored/trc-record-file.h"
 #include "document/stored/trc-row-record.h"
 #include "document/trc-fingerprint.h"
+#include "support/trc-seeds.h"
 #include "support/trc-test.h"
 
 #define TRACE "0123456789abcdef0123456789abcdef"
@@ -48,6 +49,7 @@ static const char layouts_version_1[] = "[Tracery Layouts]\n"
 static GTree *
 parse (const TrcRecordKind *kind, const char *text, GError **error)
 {
+  trc_seed_save_text ("notes", text);
   return trc_records_parse (kind, text, strlen (text), error);
 }
 

@@ -2,6 +2,7 @@
 
 #include "analysis/trc-listing.h"
 #include "ir/trc-source.h"
+#include "support/trc-seeds.h"
 
 #define FIRST_FIELD 3
 
@@ -98,6 +99,7 @@ trc_story_derive (const char *rules_text, const char *story)
   Story *self = g_new (Story, 1);
 
   assert_non_null (rules);
+  trc_seed_save_text ("rules", rules_text);
   *self = (Story){ { &format, trc_trace_new (trace_class, &self->parent, "story") },
                    g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev),
                    trc_field_class_new (TRC_FIELD_UNSIGNED) };

@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 
 #include "analysis/trc-listing.h"
+#include "support/trc-seeds.h"
 
 static char *folder;
 static GHashTable *paths;
@@ -50,6 +51,8 @@ trc_test_load (const char *path, GError **error)
 
   if (unexpected != NULL)
     fail_msg ("%s", unexpected->message);
+  if (document != NULL)
+    trc_seed_save_trace (path, document);
 
   return document;
 }

@@ -1,0 +1,120 @@
+#include "analysis/compare/trc-comparison.h"
+#include "analysis/flame/trc-flame.h"
+#include "analysis/frames/trc-frame-summary.h"
+#include "analysis/frames/trc-frame-text.h"
+#include "analysis/statistics/trc-counter-statistics.h"
+#include "analysis/statistics/trc-histogram.h"
+#include "analysis/trc-mark-facts.h"
+#include "base/trc-binary.h"
+#include "ir/trc-field-text.h"
+#include "ir/trc-json.h"
+#include "trc-fuzz.h"
+
+/* Of what people ask about one at a time, only so many are tried. */
+#define N_TRIED 256u
+#define LINE_LENGTH 200
+
+/* The linker puts this in place of trc_binary_open(), so that no path in an input is opened. */
+// NOLINTNEXTLINE(bugprone-reserved-identifier)
+__typeof__ (trc_binary_open) __wrap_trc_binary_open;
+
+TrcBinary *
+__wrap_trc_binary_open (const char *path, const guint8 *build_id, gsize length, guint64 inode)
+{
+  return NULL;
+}
+
+static void
+read_events (const TrcModel *model)
+{
+  g_autoptr (GArray) ids = trc_list_events (model, (TrcListing){ TRC_RANGE_ALL }, NULL);
+  g_auto (TrcEvent) event = { 0 };
+  g_auto (TrcJson) json = { .is_kept = TRUE };
+
+  g_assert (ids->len == model->marks.store->n_events);
+
+  for (guint i = 0; i < ids->len; i += ids->len / N_TRIED + 1)
+    {
+      trc_store_read_event (model->marks.store, g_array_index (ids, TrcEventId, i), &event);
+      g_assert (event.clock.time_ns == TRC_TIME_NONE || trc_time_is_valid (event.clock.time_ns));
+      trc_fuzz_check_text (event.tag->name->text);
+      trc_fuzz_take_text (trc_field_to_line (event.scopes[TRC_SCOPE_PAYLOAD], LINE_LENGTH));
+
+      trc_json_begin_array (&json, NULL);
+      for (int scope = 0; scope < TRC_N_SCOPES; scope++)
+        if (event.scopes[scope] != NULL)
+          trc_json_add_field (&json, NULL, event.scopes[scope]);
+      trc_json_end_array (&json);
+      trc_fuzz_check_text (json.line->str);
+      g_string_truncate (json.line, 0);
+    }
+}
+
+static void
+read_marks (const TrcModel *model)
+{
+  g_autoptr (GArray) numbers = trc_list_marks (model, (TrcListing){ TRC_RANGE_ALL }, NULL);
+  g_auto (TrcEvent) event = { 0 };
+
+  g_assert (numbers->len == model->n_marks);
+
+  for (guint i = 0; i < numbers->len; i += numbers->len / N_TRIED + 1)
+    {
+      TrcMark mark = trc_model_get_mark (model, g_array_index (numbers, guint32, i));
+
+      g_assert (trc_time_is_valid (mark.time.begin_ns) && trc_time_is_valid (mark.time.end_ns));
+      g_assert (mark.time.begin_ns <= mark.time.end_ns);
+      g_assert (trc_measure_self_time (model, &mark, NULL) >= 0);
+      trc_fuzz_check_text (mark.tag->name->text);
+      trc_fuzz_take_text (trc_summarise_mark (model, &mark, LINE_LENGTH, &event));
+    }
+
+  for (guint i = 0; i < model->rows->len; i++)
+    trc_fuzz_check_text (trc_row_get_name (model->rows->pdata[i]));
+  for (guint i = 0; i < model->processes->len; i++)
+    trc_fuzz_take_text (trc_process_dup_name (model->processes->pdata[i]));
+}
+
+static void
+explain_frames (const TrcFrameSource *source)
+{
+  trc_frame_summary_free (trc_frame_summary_new (source, TRC_RANGE_ALL, NULL));
+  trc_fuzz_take_text (trc_frame_source_describe_budget (source));
+  g_array_unref (trc_frame_source_explain (source, 0));
+
+  for (guint i = 0; i < MIN (source->slow_frames->len, N_TRIED); i++)
+    trc_fuzz_take_text (
+        trc_frame_source_describe_frame (source, trc_frame_source_get_slow (source, i)->index));
+}
+
+static void
+sum_up (const TrcModel *model, const TrcFrames *frames)
+{
+  g_autoptr (TrcStatistics) statistics = trc_statistics_new (
+      model, (TrcStatisticsOptions){ TRC_RANGE_ALL, .counted = TRC_COUNT_BOTH }, NULL, NULL);
+  TrcComparand side = { statistics, frames, TRC_RANGE_ALL };
+  g_autoptr (TrcStackNames) names = trc_has_stack_samples (model) ? trc_stack_names_new () : NULL;
+
+  for (guint i = 0; i < statistics->lines->len; i++)
+    trc_histogram_new (statistics->lines->pdata[i], NULL);
+
+  trc_comparison_unref (
+      trc_comparison_new ((TrcComparand[]){ side, side }, TRC_LEAST_CHANGE, NULL));
+  g_array_unref (trc_list_counter_statistics (model, TRC_RANGE_ALL, NULL, NULL));
+  trc_flame_unref (trc_flame_new (model, (TrcFlameOptions){ TRC_RANGE_ALL }, NULL, NULL));
+  if (names != NULL)
+    trc_flame_unref (
+        trc_flame_new (model, (TrcFlameOptions){ TRC_RANGE_ALL, .samples = names }, NULL, NULL));
+}
+
+void
+trc_fuzz_use_model (TrcModel *model)
+{
+  g_autoptr (TrcFrames) frames = trc_frames_analyse (model, (TrcFrameOptions){ 0 }, NULL);
+
+  read_events (model);
+  read_marks (model);
+  for (guint i = 0; i < frames->sources->len; i++)
+    explain_frames (frames->sources->pdata[i]);
+  sum_up (model, frames);
+}
