@@ -19,7 +19,8 @@ typedef struct
   char phase;
   TrcChromeClass kind;
   TrcTagKey key;
-  TrcMessage message;
+  gint64 time_ns;
+  gint64 duration_ns;
 } Event;
 
 void
@@ -35,11 +36,17 @@ report (const Event *self, const char *description)
   trc_chrome_report (self->harvest, description, self->at, 0);
 }
 
+static guint64
+get_locator (const Event *self)
+{
+  return (guint64) (self->at - self->harvest->source->text);
+}
+
 static void
 notice (const Event *self, const char *description)
 {
   trc_problems_add_notice (self->harvest->problems, self->harvest->source->parent.trace->name,
-                           description, self->message.locator);
+                           description, get_locator (self));
 }
 
 static inline TrcLooseValue
@@ -126,7 +133,7 @@ read_duration (Event *self)
 
   if (value.kind != TRC_LOOSE_ABSENT &&
       (!trc_loose_to_scaled (&value, NS_DIGITS, &duration_ns, NULL) ||
-       duration_ns > TRC_TIME_LIMIT - self->message.time_ns))
+       duration_ns > TRC_TIME_LIMIT - self->time_ns))
     {
       report (self, _ ("A duration is no number or out of range; its span is shown as unfinished"));
       duration_ns = -1;
@@ -135,7 +142,7 @@ read_duration (Event *self)
   if (duration_ns < 0)
     self->key.role_variant |= TRC_CHROME_IS_UNFINISHED;
   else
-    self->message.duration_ns = duration_ns;
+    self->duration_ns = duration_ns;
 }
 
 static void
@@ -159,7 +166,7 @@ read_time (Event *self)
 
   /* Producers stamp what has no time of its own with zero. */
   if (self->kind != TRC_CHROME_OTHER || time_ns != 0)
-    self->message.time_ns = time_ns;
+    self->time_ns = time_ns;
   if (self->kind == TRC_CHROME_COMPLETE)
     read_duration (self);
 }
@@ -171,10 +178,9 @@ read_thread (Event *self)
   TrcTagKey *key = &self->key;
   gboolean has_text_id;
 
-  key->pid =
-      trc_chrome_read_id (trc_chrome_record_get (self->record, TRC_MEMBER_PID), &harvest->scratch);
+  key->pid = trc_chrome_read_id (self->record, TRC_MEMBER_PID, &harvest->scratch);
   key->tid = trc_chrome_record_has (self->record, TRC_MEMBER_TID)
-                 ? trc_chrome_read_id (self->record->members[TRC_MEMBER_TID], &harvest->scratch)
+                 ? trc_chrome_read_id (self->record, TRC_MEMBER_TID, &harvest->scratch)
                  : key->pid;
   has_text_id = (key->pid != TRC_ID_NONE && !trc_id_is_number (key->pid)) ||
                 (key->tid != TRC_ID_NONE && !trc_id_is_number (key->tid));
@@ -365,18 +371,17 @@ place (Event *self)
 void
 trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record, const char *at)
 {
-  Event self = {
-    harvest,
-    record,
-    at,
-    .key = { .stream = harvest->source->stream,
-             .cpu = TRC_CPU_NONE,
-             .role_variant = record->has_detail ? TRC_CHROME_HAS_DETAIL : 0 },
-    .message = { TRC_MESSAGE_EVENT, .time_ns = TRC_TIME_NONE,
-                 .locator = (guint64) (at - harvest->source->text) },
-  };
-  TrcLooseValue name = get_text (&self, TRC_MEMBER_NAME);
+  TrcLooseValue name;
+  const TrcTag *tag;
   guint64 key;
+  Event self;
+
+  /* An initializer would clear all of it first, which is slow at this size. */
+  self.harvest = harvest;
+  self.record = record;
+  self.at = at;
+  self.time_ns = TRC_TIME_NONE;
+  self.duration_ns = 0;
 
   if (G_UNLIKELY (record->present == 0))
     {
@@ -386,15 +391,21 @@ trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record,
 
   self.phase = get_letter (&self, TRC_MEMBER_PH);
   self.kind = undo_disguise (&self, classify (&self));
-  self.key.name = name.text;
-  self.key.name_length = name.length;
+  name = get_text (&self, TRC_MEMBER_NAME);
+  self.key = (TrcTagKey){ .stream = harvest->source->stream,
+                          .role_variant = record->has_detail ? TRC_CHROME_HAS_DETAIL : 0,
+                          .cpu = TRC_CPU_NONE,
+                          .name = name.text,
+                          .name_length = name.length };
   read_time (&self);
   read_thread (&self);
   key = place (&self);
 
   self.key.event_class = harvest->source->classes[self.kind];
-  self.message.tag = trc_tag_cache_intern (harvest->tags, &self.key);
-  trc_batch_add (harvest->batch, self.message);
+  tag = trc_tag_cache_intern (harvest->tags, &self.key);
+  trc_batch_add (harvest->batch,
+                 (TrcMessage){ TRC_MESSAGE_EVENT, .tag = tag, .time_ns = self.time_ns,
+                               .duration_ns = self.duration_ns, .locator = get_locator (&self) });
   send_links (&self, key);
 
   if (G_UNLIKELY (harvest->scratch.used > 0))

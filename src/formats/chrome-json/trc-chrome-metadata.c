@@ -24,12 +24,14 @@ static void
 describe (TrcTasks *tasks, const TrcChromeRecord *record, GHashTable *labels, TrcArena *scratch)
 {
   TrcLooseValue pid_text = trc_chrome_record_get (record, TRC_MEMBER_PID);
-  TrcLooseValue tid_text =
-      trc_chrome_record_has (record, TRC_MEMBER_TID) ? record->members[TRC_MEMBER_TID] : pid_text;
+  TrcChromeMember tid_member =
+      trc_chrome_record_has (record, TRC_MEMBER_TID) ? TRC_MEMBER_TID : TRC_MEMBER_PID;
+  TrcLooseValue tid_text = trc_chrome_record_get (record, tid_member);
   TrcLooseValue phase = trc_chrome_record_get (record, TRC_MEMBER_PH);
   TrcLooseValue topic = trc_chrome_record_get (record, TRC_MEMBER_NAME);
   TrcLooseValue args = trc_chrome_record_get (record, TRC_MEMBER_ARGS), value;
-  gint64 pid = trc_chrome_read_id (pid_text, scratch), tid = trc_chrome_read_id (tid_text, scratch);
+  gint64 pid = trc_chrome_read_id (record, TRC_MEMBER_PID, scratch);
+  gint64 tid = trc_chrome_read_id (record, tid_member, scratch);
   TrcTask *process = trc_tasks_ensure (tasks, pid, TRC_ID_NONE);
   TrcTask *thread = trc_tasks_ensure (tasks, pid, tid);
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "formats/chrome-json/trc-loose-json.h"
+#include "formats/chrome-json/trc-loose-number.h"
 #include "ir/trc-source.h"
 
 #define TRC_CHROME_EVENTS_KEY "traceEvents"
@@ -75,8 +75,13 @@ typedef enum
   TRC_MEMBER_BIND_ID,
   TRC_MEMBER_FLOW_IN,
   TRC_MEMBER_FLOW_OUT,
+  TRC_MEMBER_DETAIL, /* It only matters in args. */
   TRC_MEMBER_OTHER,
   TRC_N_MEMBERS,
+
+  /* What ends an event, or shows that an object is none. */
+  TRC_MEMBER_END = TRC_N_MEMBERS,
+  TRC_MEMBER_OF_WRAPPER,
 } TrcChromeMember;
 
 /* One object of the file. */
@@ -124,11 +129,30 @@ void trc_chrome_set_roles (const TrcChromeSource *self, TrcRoleTable *roles);
 /* @reader must stand at the opening brace. What was read before a failure stays in @self. */
 gboolean trc_chrome_record_read (TrcChromeRecord *self, TrcLooseReader *reader);
 
+/* Steps over a key and its colon. Gives TRC_MEMBER_END after the closing brace, or a failure. */
+TrcChromeMember trc_chrome_read_key (TrcLooseReader *reader);
+
 /* Whether it has the members that hardly anything but an event has. */
 gboolean trc_chrome_record_is_event (const TrcChromeRecord *self);
 
 /* The id that a pid or tid stands for, or TRC_ID_NONE. */
-gint64 trc_chrome_read_id (TrcLooseValue value, TrcArena *scratch);
+static inline gint64
+trc_chrome_read_id (const TrcChromeRecord *record, TrcChromeMember member, TrcArena *scratch)
+{
+  TrcLooseValue text;
+  gboolean is_whole;
+  gint64 id;
+
+  if (!trc_chrome_record_has (record, member))
+    return TRC_ID_NONE;
+  if (G_LIKELY (trc_loose_to_scaled (&record->members[member], 0, &id, &is_whole) && is_whole &&
+                trc_id_is_number (id)))
+    return id;
+
+  text = record->members[member];
+  trc_loose_unescape (&text, scratch);
+  return TRC_ID_NONE + 1 + (gint64) (trc_key_add_text (0, text.text, text.length) >> 3);
+}
 
 /* Finds the first whole event that begins from @from to @limit, or returns @limit. */
 const char *trc_chrome_find_event (const char *from, const char *limit, const char *end);

@@ -1,6 +1,5 @@
 /* Splits an event into its members, and finds events where the place in the file is not known. */
 
-#include "base/trc-hash.h"
 #include "formats/chrome-json/trc-chrome-private.h"
 
 /* How much a search may read in vain, for each byte that it advances and at the least. */
@@ -11,19 +10,35 @@
 G_ALWAYS_INLINE static inline TrcChromeMember
 identify (const TrcLooseValue *key)
 {
-  static const char *const names[] = { "ph",  "name",    "cat",     "ts",      "dur",   "pid",
-                                       "tid", "args",    "id",      "id2",     "scope", "s",
-                                       "bp",  "bind_id", "flow_in", "flow_out" };
+  static const char *const names[] = { "ph",  "name",    "cat",     "ts",       "dur",   "pid",
+                                       "tid", "args",    "id",      "id2",      "scope", "s",
+                                       "bp",  "bind_id", "flow_in", "flow_out", "detail" };
 
   G_STATIC_ASSERT (G_N_ELEMENTS (names) == TRC_MEMBER_OTHER);
 
   /* Unrolled, each comparison is with constants. */
-#pragma GCC unroll 16
+#pragma GCC unroll 17
   for (int member = 0; member < TRC_MEMBER_OTHER; member++)
     if (trc_loose_is (key, names[member]))
       return (TrcChromeMember) member;
 
-  return TRC_MEMBER_OTHER;
+  return trc_loose_is (key, TRC_CHROME_EVENTS_KEY) || trc_loose_is (key, TRC_CHROME_FTRACE_KEY)
+             ? TRC_MEMBER_OF_WRAPPER
+             : TRC_MEMBER_OTHER;
+}
+
+G_ALWAYS_INLINE static inline TrcChromeMember
+read_key (TrcLooseReader *reader)
+{
+  TrcLooseValue key;
+
+  return trc_loose_next_key (reader, &key) ? identify (&key) : TRC_MEMBER_END;
+}
+
+TrcChromeMember
+trc_chrome_read_key (TrcLooseReader *reader)
+{
+  return read_key (reader);
 }
 
 static gboolean
@@ -43,34 +58,27 @@ read_args (TrcChromeRecord *self, TrcLooseReader *reader)
 gboolean
 trc_chrome_record_read (TrcChromeRecord *self, TrcLooseReader *reader)
 {
-  TrcLooseValue key;
+  TrcChromeMember member;
 
   self->present = 0;
   self->has_detail = self->is_wrapper = FALSE;
   reader->at++;
 
-  while (trc_loose_next_key (reader, &key))
+  while ((member = read_key (reader)) < TRC_N_MEMBERS)
     {
-      TrcChromeMember member = identify (&key);
       TrcLooseValue *value = &self->members[member];
-
-      if (G_UNLIKELY (member == TRC_MEMBER_OTHER && (trc_loose_is (&key, TRC_CHROME_EVENTS_KEY) ||
-                                                     trc_loose_is (&key, TRC_CHROME_FTRACE_KEY))))
-        {
-          self->is_wrapper = TRUE;
-          return FALSE;
-        }
 
       if (member == TRC_MEMBER_ARGS && trc_loose_peek (reader) == '{'
               ? !read_args (self, reader)
               : !trc_loose_read_value (reader, value, TRUE, 0))
         return FALSE;
 
-      if (G_LIKELY (value->kind != TRC_LOOSE_WORD || !trc_loose_is (value, "null")))
+      if (G_LIKELY (!trc_loose_is_null (value)))
         self->present |= 1u << member;
     }
 
-  return !reader->has_failed;
+  self->is_wrapper = member == TRC_MEMBER_OF_WRAPPER;
+  return !reader->has_failed && !self->is_wrapper;
 }
 
 gboolean
@@ -82,22 +90,6 @@ trc_chrome_record_is_event (const TrcChromeRecord *self)
          (trc_chrome_record_has (self, TRC_MEMBER_TS) ||
           trc_chrome_record_has (self, TRC_MEMBER_PID) ||
           trc_chrome_record_has (self, TRC_MEMBER_NAME));
-}
-
-gint64
-trc_chrome_read_id (TrcLooseValue value, TrcArena *scratch)
-{
-  gboolean is_whole;
-  gint64 id;
-
-  if (value.kind == TRC_LOOSE_ABSENT)
-    return TRC_ID_NONE;
-  if (G_LIKELY (trc_loose_to_scaled (&value, 0, &id, &is_whole) && is_whole &&
-                trc_id_is_number (id)))
-    return id;
-
-  trc_loose_unescape (&value, scratch);
-  return TRC_ID_NONE + 1 + (gint64) (trc_key_add_text (0, value.text, value.length) >> 3);
 }
 
 const char *

@@ -7,12 +7,16 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-mapping.h"
-#include "formats/chrome-json/trc-chrome-private.h"
+#include "formats/chrome-json/trc-chrome-habits.h"
 
 #define PIECE_SIZE ((gsize) 4 << 20)
 
 /* How often a piece's length may be read in vain before damage is stepped over, not searched. */
 #define MAX_WASTE (16 * PIECE_SIZE)
+
+#define CACHE_LINE 64
+#define PREFETCH_DISTANCE 2048
+#define PREFETCH_LENGTH (4 * CACHE_LINE)
 
 typedef struct
 {
@@ -172,7 +176,7 @@ skip_stranger (Piece *self, TrcLooseReader *reader)
 
 /* Takes one item of the list, and returns the next. */
 static const char *
-take_item (Piece *self, const char *at)
+take_item (Piece *self, const char *at, TrcChromeHabits *habits)
 {
   TrcLooseReader reader = { at, self->harvest.source->end };
   TrcChromeRecord record;
@@ -184,7 +188,8 @@ take_item (Piece *self, const char *at)
       if (!skip_stranger (self, &reader))
         return skip_damage (self, at, &reader);
     }
-  else if (G_LIKELY (trc_chrome_record_read (&record, &reader)))
+  else if (G_LIKELY (trc_chrome_habits_read (habits, &record, &reader) ||
+                     trc_chrome_record_read (&record, &reader)))
     trc_chrome_take_event (&self->harvest, &record, at);
   else
     return record.is_wrapper ? walk_outside (self, at) : skip_damage (self, at, &reader);
@@ -212,11 +217,21 @@ get_boundary (const Scan *scan, guint index)
          MIN (index * PIECE_SIZE, (gsize) (scan->source->end - scan->source->text));
 }
 
+/* The processor's own prefetching stops at the end of each page. */
+static inline void
+prefetch_after (const char *at, const char *limit)
+{
+  if (limit - at > PREFETCH_DISTANCE + PREFETCH_LENGTH)
+    for (int i = 0; i < PREFETCH_LENGTH; i += CACHE_LINE)
+      __builtin_prefetch (at + PREFETCH_DISTANCE + i);
+}
+
 static void
 scan_piece (const Scan *scan, guint index, const char *begin)
 {
   g_autoptr (TrcTagCache) tags = trc_tag_cache_new (scan->intake->catalog);
   g_autoptr (GHashTable) named_by_ids = g_hash_table_new (NULL, NULL);
+  g_autoptr (TrcChromeHabits) habits = trc_chrome_habits_new ();
   const char *limit = get_boundary (scan, index + 1), *at;
   Piece *piece = &scan->pieces[index];
   TrcMessage boundary = { TRC_MESSAGE_STREAM_BEGIN, .stream = scan->source->stream,
@@ -232,7 +247,10 @@ scan_piece (const Scan *scan, guint index, const char *begin)
   trc_batch_add (&batch, boundary);
 
   for (at = index == 0 ? walk_outside (piece, begin) : begin; at < limit;)
-    at = take_item (piece, at);
+    {
+      prefetch_after (at, limit);
+      at = take_item (piece, at, habits);
+    }
 
   boundary.type = TRC_MESSAGE_STREAM_END;
   trc_batch_add (&batch, boundary);

@@ -2,30 +2,15 @@
 
 #include "formats/common/trc-json-scanner.h"
 
-#define MAX_EXPONENT 1000000
-
-/* So many digits fit, times a thousand, without a check. */
-#define SAFE_DIGITS 15
-
-/* The parts of a number as it is written. */
-typedef struct
-{
-  gboolean is_negative;
-  const char *whole;
-  gssize n_whole;
-  const char *fraction;
-  gssize n_fraction;
-  gssize exponent;
-} Decimal;
-
 void
-trc_loose_skip_rest (TrcLooseReader *self, TrcLooseKind kind, guint depth)
+trc_loose_walk (TrcLooseReader *self, guint depth)
 {
+  gboolean is_object = *self->at++ == '{';
   TrcLooseValue key, value;
 
   if (depth > TRC_LOOSE_MAX_DEPTH)
-    trc_loose_fail (self);
-  else if (kind == TRC_LOOSE_OBJECT)
+    self->has_failed = self->is_too_deep = TRUE;
+  else if (is_object)
     while (trc_loose_next_member (self, &key, &value, depth))
       continue;
   else
@@ -63,138 +48,4 @@ trc_loose_unescape (TrcLooseValue *self, TrcArena *arena)
       &(TrcJsonToken){ .text = self->text, .length = self->length }, buffer);
   self->text = buffer;
   self->has_escapes = FALSE;
-}
-
-static gssize
-take_digits (TrcLooseReader *reader)
-{
-  const char *first = reader->at;
-
-  while (reader->at < reader->end && g_ascii_isdigit (*reader->at))
-    reader->at++;
-
-  return reader->at - first;
-}
-
-static gboolean
-take (TrcLooseReader *reader, char one, char other)
-{
-  gboolean is_there = reader->at < reader->end && (*reader->at == one || *reader->at == other);
-
-  reader->at += is_there;
-  return is_there;
-}
-
-/* Returns whether it is a minus. */
-static gboolean
-take_sign (TrcLooseReader *reader)
-{
-  return take (reader, '-', '+') && reader->at[-1] == '-';
-}
-
-static gboolean
-split_decimal (const TrcLooseValue *value, Decimal *decimal)
-{
-  TrcLooseReader reader = { value->text, value->text + value->length };
-
-  trc_loose_peek (&reader);
-  *decimal = (Decimal){ .is_negative = take_sign (&reader) };
-  decimal->whole = reader.at;
-  decimal->n_whole = take_digits (&reader);
-
-  if (take (&reader, '.', value->kind == TRC_LOOSE_WORD ? ',' : '.'))
-    {
-      decimal->fraction = reader.at;
-      decimal->n_fraction = take_digits (&reader);
-    }
-
-  if (take (&reader, 'e', 'E'))
-    {
-      gboolean is_negative = take_sign (&reader);
-      const char *digit = reader.at;
-
-      if (take_digits (&reader) == 0)
-        return FALSE;
-      for (; digit < reader.at; digit++)
-        decimal->exponent = MIN (10 * decimal->exponent + (*digit - '0'), MAX_EXPONENT);
-      decimal->exponent *= is_negative ? -1 : 1;
-    }
-
-  trc_loose_peek (&reader);
-  return decimal->n_whole + decimal->n_fraction > 0 && reader.at == reader.end;
-}
-
-static int
-get_digit (const Decimal *self, gssize index)
-{
-  if (index < 0 || index >= self->n_whole + self->n_fraction)
-    return 0;
-
-  return (index < self->n_whole ? self->whole[index] : self->fraction[index - self->n_whole]) - '0';
-}
-
-static gboolean
-scale_decimal (const Decimal *self, int scale, gint64 *result, gboolean *is_whole)
-{
-  gssize n_digits = self->n_whole + self->n_fraction;
-  gssize n_kept = self->n_whole + self->exponent + scale;
-  gint64 value = 0;
-
-  for (gssize i = 0; i < n_kept && (i < n_digits || value != 0); i++)
-    if (__builtin_mul_overflow (value, 10, &value) ||
-        __builtin_add_overflow (value, get_digit (self, i), &value))
-      return FALSE;
-
-  if (__builtin_add_overflow (value, get_digit (self, n_kept) >= 5, &value))
-    return FALSE;
-
-  for (gssize i = MAX (n_kept, 0); is_whole != NULL && i < n_digits; i++)
-    *is_whole &= get_digit (self, i) == 0;
-
-  *result = self->is_negative ? -value : value;
-  return TRUE;
-}
-
-gboolean
-trc_loose_to_scaled (const TrcLooseValue *self, int scale, gint64 *result, gboolean *is_whole)
-{
-  static const gint64 powers[] = { 1, 10, 100, 1000 };
-  gsize at = 0, limit = MIN (self->length, SAFE_DIGITS);
-  gint64 value = 0;
-  Decimal decimal;
-
-  g_assert (scale >= 0 && scale < (int) G_N_ELEMENTS (powers));
-
-  if (is_whole != NULL)
-    *is_whole = TRUE;
-
-  for (; at < limit && (guchar) (self->text[at] - '0') <= 9; at++)
-    value = 10 * value + (self->text[at] - '0');
-
-  if (G_LIKELY (at == self->length && at > 0))
-    {
-      *result = value * powers[scale];
-      return TRUE;
-    }
-
-  return self->length > 0 && split_decimal (self, &decimal) &&
-         scale_decimal (&decimal, scale, result, is_whole);
-}
-
-gboolean
-trc_loose_to_real (const TrcLooseValue *self, double *result)
-{
-  g_autofree char *text = NULL;
-  char *end;
-
-  if (self->length == 0 || self->kind > TRC_LOOSE_STRING)
-    return FALSE;
-
-  text = g_strstrip (g_strndup (self->text, self->length));
-  if (self->kind == TRC_LOOSE_WORD)
-    g_strdelimit (text, ",", '.');
-
-  /* strtod() would take hexadecimal too, which in a string is an id or an address. */
-  *result = g_ascii_strtod (text, &end);
-  return end > text && *end == '\0' && strpbrk (text, "xX") == NULL;
 }

@@ -6,12 +6,16 @@
 #include <string.h>
 
 #include "base/trc-arena.h"
+#include "formats/chrome-json/trc-json-skim.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
 #endif
 
 #define TRC_LOOSE_MAX_DEPTH 1000
+
+/* What cannot be skimmed is tried again a level further in, so this bounds the reading in vain. */
+#define TRC_LOOSE_MAX_SKIMMED_DEPTH 2
 
 typedef enum
 {
@@ -36,27 +40,32 @@ typedef struct
   const char *at;
   const char *end;
   gboolean has_failed;
+  gboolean is_too_deep; /* Why it failed. */
   gboolean met_decimal_comma;
 } TrcLooseReader;
-
-/* Reads a number that may be in quotes, times ten to the power of @scale, exactly and rounded half
- * away from zero. Fails if it is none, or too large. @is_whole may be NULL. */
-gboolean
-trc_loose_to_scaled (const TrcLooseValue *self, int scale, gint64 *result, gboolean *is_whole);
-
-/* Fails for what is no number, though not for nan or inf. */
-gboolean trc_loose_to_real (const TrcLooseValue *self, double *result);
 
 /* Replaces the text of a string that has escapes by a copy without them. */
 void trc_loose_unescape (TrcLooseValue *self, TrcArena *arena);
 
-/* Steps over an object or array, whose opening bracket has been taken. */
-void trc_loose_skip_rest (TrcLooseReader *self, TrcLooseKind kind, guint depth);
+/* Steps over the object or array at which the reader stands, token by token. */
+void trc_loose_walk (TrcLooseReader *self, guint depth);
+
+static inline gboolean
+trc_loose_is_digit (char byte)
+{
+  return byte >= '0' && byte <= '9';
+}
 
 static inline gboolean
 trc_loose_is (const TrcLooseValue *self, const char *text)
 {
   return self->length == strlen (text) && memcmp (self->text, text, strlen (text)) == 0;
+}
+
+static inline gboolean
+trc_loose_is_null (const TrcLooseValue *self)
+{
+  return self->kind == TRC_LOOSE_WORD && trc_loose_is (self, "null");
 }
 
 /* A reader for the inside of an object or array that has been read. */
@@ -149,6 +158,20 @@ trc_loose_skip_word (const char *at, const char *end)
   return at;
 }
 
+G_ALWAYS_INLINE static inline void
+trc_loose_skip_nested (TrcLooseReader *self, guint depth)
+{
+  const char *after =
+      depth <= TRC_LOOSE_MAX_SKIMMED_DEPTH ? trc_json_skim (self->at, self->end) : NULL;
+
+  G_STATIC_ASSERT (TRC_LOOSE_MAX_SKIMMED_DEPTH + TRC_JSON_SKIM_MAX_DEPTH <= TRC_LOOSE_MAX_DEPTH);
+
+  if (after != NULL)
+    self->at = after;
+  else
+    trc_loose_walk (self, depth);
+}
+
 G_ALWAYS_INLINE static inline gboolean
 trc_loose_read_value (TrcLooseReader *self, TrcLooseValue *value, gboolean is_member, guint depth)
 {
@@ -162,16 +185,13 @@ trc_loose_read_value (TrcLooseReader *self, TrcLooseValue *value, gboolean is_me
     return trc_loose_read_string (self, value);
 
   if (kind != TRC_LOOSE_WORD)
-    {
-      self->at++;
-      trc_loose_skip_rest (self, kind, depth + 1);
-    }
+    trc_loose_skip_nested (self, depth + 1);
   else
     {
       self->at = trc_loose_skip_word (text, self->end);
 
       /* What printf() writes in many locales. No key begins with a digit, so it is nothing else. */
-      if (G_UNLIKELY (is_member && self->end - self->at > 1 && g_ascii_isdigit (self->at[1]) &&
+      if (G_UNLIKELY (is_member && self->end - self->at > 1 && trc_loose_is_digit (self->at[1]) &&
                       *self->at == ','))
         {
           self->at = trc_loose_skip_word (self->at + 1, self->end);
