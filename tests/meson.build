@@ -188,3 +188,12 @@ endforeach
 bench_capture = executable('bench-capture', 'benchmarks/bench-capture.c', dependencies: [capture_dep, sysprof_dep])
 benchmark('capture', bench_capture, verbose: true)
 benchmark('capture-recorded', tracery_cli, args: ['record', '-o', '/dev/null', bench_capture], verbose: true)
+
+bench_perfetto = executable(
+  'bench-perfetto',
+  'benchmarks/bench-perfetto.c',
+  'benchmarks/trc-android-workload.c',
+  'benchmarks/trc-chromium-workload.c',
+  dependencies: core_dep,
+)
+benchmark('perfetto', bench_perfetto, args: tracery_cli, timeout: 900, verbose: true)
