@@ -6,6 +6,7 @@
 
 #define CLOCK_SYNC_PREFIX "trace_event_clock_sync:"
 #define MAX_NUMBER_LENGTH 63
+#define MAX_DIGITS 18
 
 typedef struct
 {
@@ -18,11 +19,16 @@ typedef struct
 static Slice
 take_first (Slice *rest)
 {
-  const char *bar = memchr (rest->text, '|', rest->length);
-  Slice part = { rest->text, bar != NULL ? (gsize) (bar - rest->text) : rest->length };
+  Slice part = { rest->text, 0 };
+  gsize n_taken;
 
-  rest->text += part.length + (bar != NULL);
-  rest->length -= part.length + (bar != NULL);
+  /* Most parts are too short for memchr() to pay. */
+  while (part.length < rest->length && part.text[part.length] != '|')
+    part.length++;
+
+  n_taken = MIN (part.length + 1, rest->length);
+  rest->text += n_taken;
+  rest->length -= n_taken;
   return part;
 }
 
@@ -37,6 +43,24 @@ take_last (Slice *rest)
   return part;
 }
 
+/* At most as many as always fit. */
+static gboolean
+parse_digits (Slice digits, gint64 *number)
+{
+  *number = 0;
+  if (digits.length == 0 || digits.length > MAX_DIGITS)
+    return FALSE;
+
+  for (gsize i = 0; i < digits.length; i++)
+    {
+      if (digits.text[i] < '0' || digits.text[i] > '9')
+        return FALSE;
+      *number = 10 * *number + (digits.text[i] - '0');
+    }
+
+  return TRUE;
+}
+
 static gboolean
 parse_number (Slice digits, TrcAtraceMark *mark)
 {
@@ -45,6 +69,10 @@ parse_number (Slice digits, TrcAtraceMark *mark)
 
   if (digits.length == 0 || digits.length > MAX_NUMBER_LENGTH)
     return FALSE;
+
+  mark->is_real = FALSE;
+  if (parse_digits (digits, &mark->integer))
+    return TRUE;
 
   memcpy (text, digits.text, digits.length);
   mark->is_real =
@@ -59,16 +87,9 @@ parse_number (Slice digits, TrcAtraceMark *mark)
 static gint64
 parse_pid (Slice digits)
 {
-  gint64 pid = 0;
+  gint64 pid;
 
-  for (gsize i = 0; i < digits.length; i++)
-    {
-      if (!g_ascii_isdigit (digits.text[i]) || pid > G_MAXINT32)
-        return TRC_ID_NONE;
-      pid = 10 * pid + (digits.text[i] - '0');
-    }
-
-  return digits.length > 0 ? pid : TRC_ID_NONE;
+  return parse_digits (digits, &pid) && pid <= G_MAXUINT32 ? pid : TRC_ID_NONE;
 }
 
 static void

@@ -114,7 +114,23 @@ set_integer (TrcField *field, gint64 value, gint64 multiplier)
     trc_field_set_signed (field, product);
 }
 
-/* Such as the thread's CPU time. One that holds only the change says so in its name. */
+/* One that holds only the change says so in its name. */
+static const char *
+name_extra_counter (TrcPerfettoDecoder *decoder, TrcPerfettoCounter counter)
+{
+  static const char suffix[] = "_delta";
+  const char *stem = trc_perfetto_decoder_copy (decoder, counter.name);
+  char *name;
+
+  if (!counter.is_incremental)
+    return stem;
+
+  name = trc_arena_alloc (decoder->arena, strlen (stem) + sizeof suffix);
+  memcpy (stpcpy (name, stem), suffix, sizeof suffix);
+  return name;
+}
+
+/* Such as the thread's CPU time. */
 static void
 add_extra_counters (const TrcPerfettoSource *self,
                     TrcPerfettoDecoder *decoder,
@@ -132,13 +148,8 @@ add_extra_counters (const TrcPerfettoSource *self,
                     trc_wire_values_next (&uuids, &uuid);
        i++)
     {
-      TrcPerfettoCounter counter =
-          trc_perfetto_track_get_counter (trc_perfetto_tracks_lookup (self->tracks, uuid));
-      g_autofree char *name = g_strdup_printf ("%.*s%s", (int) trc_wire_get_length (counter.name),
-                                               trc_wire_get_text (counter.name),
-                                               counter.is_incremental ? "_delta" : "");
-      TrcField *member = trc_perfetto_add_member (
-          context, trc_perfetto_decoder_copy (decoder, trc_wire_from_text (name)));
+      TrcPerfettoCounter counter = trc_perfetto_tracks_lookup (self->tracks, uuid)->counter;
+      TrcField *member = trc_perfetto_add_member (context, name_extra_counter (decoder, counter));
 
       if (values.is_fixed64)
         trc_field_set_real (member, trc_wire_to_double (value) * (double) counter.multiplier);
@@ -181,8 +192,7 @@ decode_samples (const TrcPerfettoSource *self,
                 TrcWire message,
                 guint64 uuid)
 {
-  TrcPerfettoCounter counter =
-      trc_perfetto_track_get_counter (trc_perfetto_tracks_lookup (self->tracks, uuid));
+  TrcPerfettoCounter counter = trc_perfetto_tracks_lookup (self->tracks, uuid)->counter;
   const TrcPerfettoTotal *total =
       TRC_FIND_LATEST (self->totals, TrcPerfettoTotal, decoder->position);
   TrcField *sample = trc_field_set_elements (samples, decoder->arena, 1), *value;

@@ -9,6 +9,9 @@
 #define FTRACE_CLOCK_BOOT 0
 #define FTRACE_CLOCK_MONOTONIC_RAW 4
 
+/* The index of bundles has an entry for so many positions: the number of bundles before them. */
+#define INDEX_STEP 4096
+
 /* Indexes of bundles, plus one. */
 typedef struct
 {
@@ -18,9 +21,10 @@ typedef struct
 } Cpu;
 
 TrcPerfettoClock *
-trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, guint64 position, TrcWire message)
+trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, const guint8 *start, TrcWire message)
 {
-  TrcPerfettoBundle bundle = { position, .time = { G_MAXINT64, TRC_TIME_NONE } };
+  TrcPerfettoBundle bundle = { trc_perfetto_survey_locate (self, start), start,
+                               .time = { G_MAXINT64, TRC_TIME_NONE }, message };
   guint64 clock = FTRACE_CLOCK_BOOT, ftrace_ns = 0, boot_ns = 0;
   GArray *bundles = self->source->bundles;
   gboolean has_switches = FALSE;
@@ -45,6 +49,9 @@ trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, guint64 position, TrcWi
   if (bundle.follows_loss)
     cpu->latest_switch = 0;
 
+  while (self->source->bundle_index->len <= bundle.position / INDEX_STEP)
+    g_array_append_val (self->source->bundle_index, bundles->len);
+
   bundle.previous = cpu->latest;
   bundle.previous_switch = cpu->latest_switch;
   g_array_append_val (bundles, bundle);
@@ -58,6 +65,20 @@ trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, guint64 position, TrcWi
                                   clock == FTRACE_CLOCK_BOOT            ? TRC_CLOCK_BOOTTIME
                                   : clock == FTRACE_CLOCK_MONOTONIC_RAW ? TRC_CLOCK_MONOTONIC_RAW
                                                                         : TRC_CLOCK_FTRACE);
+}
+
+TrcPerfettoBundle *
+trc_perfetto_find_bundle (const TrcPerfettoSource *self, guint64 position)
+{
+  TrcPerfettoBundle *bundles = (TrcPerfettoBundle *) self->bundles->data;
+  guint n_before = position / INDEX_STEP < self->bundle_index->len
+                       ? g_array_index (self->bundle_index, guint, position / INDEX_STEP)
+                       : self->bundles->len;
+
+  while (n_before < self->bundles->len && bundles[n_before].position <= position)
+    n_before++;
+
+  return n_before > 0 ? &bundles[n_before - 1] : NULL;
 }
 
 /* The file does not say how many events were lost, so the count is 0. */

@@ -34,6 +34,7 @@ struct _TrcPerfettoClock
   gboolean is_incremental;
   gboolean is_defined;
   gboolean is_used;
+  guint32 number; /* Its index among all, plus one. */
 
   guint round;                  /* In which it was resolved, or 0. */
   const TrcPerfettoClock *root; /* The clock that it converts to. */
@@ -93,7 +94,8 @@ add_clock (TrcPerfettoClocks *self, guint64 key)
 {
   TrcPerfettoClock *clock = g_new (TrcPerfettoClock, 1);
 
-  *clock = (TrcPerfettoClock){ key, 1, .steps = g_array_new (FALSE, FALSE, sizeof (Step)) };
+  *clock = (TrcPerfettoClock){ key, 1, .number = self->all->len + 1,
+                               .steps = g_array_new (FALSE, FALSE, sizeof (Step)) };
   g_ptr_array_add (self->all, clock);
   g_hash_table_add (self->by_key, clock);
   return clock;
@@ -170,10 +172,17 @@ trc_perfetto_clock_is_incremental (const TrcPerfettoClock *self)
   return self->is_incremental;
 }
 
-void
+guint32
 trc_perfetto_clock_use (TrcPerfettoClock *self)
 {
   self->is_used = TRUE;
+  return self->number;
+}
+
+const TrcPerfettoClock *
+trc_perfetto_clocks_get_by_number (const TrcPerfettoClocks *self, guint32 number)
+{
+  return number != 0 ? self->all->pdata[number - 1] : NULL;
 }
 
 gint64
@@ -194,6 +203,23 @@ trc_perfetto_clock_convert (const TrcPerfettoClock *self, guint64 reading)
     return TRC_TIME_NONE;
 
   return time_ns;
+}
+
+TrcPerfettoStretch
+trc_perfetto_clock_get_stretch (const TrcPerfettoClock *self, guint64 reading)
+{
+  const Step *step = TRC_FIND_LATEST (self->steps, Step, reading);
+  const Step *last = &g_array_index (self->steps, Step, self->steps->len - 1);
+  guint64 n_valid;
+
+  if (step == NULL)
+    return (TrcPerfettoStretch){ self };
+
+  n_valid = (guint64) (TRC_TIME_LIMIT - step->time_ns) / self->unit_ns;
+  return (TrcPerfettoStretch){ self, step->reading,
+                               MIN (n_valid,
+                                    (step < last ? step[1].reading : G_MAXUINT64) - step->reading),
+                               self->unit_ns, step->time_ns };
 }
 
 static void

@@ -51,15 +51,13 @@ trc_perfetto_set_ftrace_roles (const TrcPerfettoSource *self, TrcRoleTable *role
   for (guint id = 0; id < trc_ftrace_n_kinds; id++)
     for (guint variant = 0; variant <= TRC_FTRACE_COMPACT; variant++)
       trc_role_table_set (roles, trc_perfetto_get_class (self, TRC_PERFETTO_FTRACE, id), variant,
-                          &(TrcRole){ trc_ftrace_kinds[id].place != TRC_FTRACE_LISTED
-                                          ? TRC_ROLE_SPAN
-                                          : TRC_ROLE_NONE,
+                          &(TrcRole){ trc_ftrace_kinds[id].is_drawn ? TRC_ROLE_SPAN : TRC_ROLE_NONE,
                                       TRC_MARK_KERNEL });
 
   trc_atrace_set_roles (trc_perfetto_get_class (self, TRC_PERFETTO_FTRACE, ATRACE_CLASS), roles);
 }
 
-static inline Event
+G_ALWAYS_INLINE static inline Event
 parse_event (TrcWire message)
 {
   Event event = { 0 };
@@ -76,11 +74,15 @@ parse_event (TrcWire message)
   return event;
 }
 
-TrcTagKey
-trc_bundle_scan_make_key (const TrcBundleScan *self, guint class_id)
+/* For an event on the CPU's row. */
+static TrcTagKey
+make_key (TrcBundleScan *self, guint class_id)
 {
   const TrcPerfettoSource *source = self->scanner->source;
   TrcEventClass *event_class = trc_perfetto_get_class (source, TRC_PERFETTO_FTRACE, class_id);
+
+  if (*self->cpu_name == '\0')
+    g_snprintf (self->cpu_name, sizeof self->cpu_name, "CPU %d", self->bundle->cpu);
 
   return (TrcTagKey){
     event_class,
@@ -95,16 +97,51 @@ trc_bundle_scan_make_key (const TrcBundleScan *self, guint class_id)
   };
 }
 
-gint64
-trc_bundle_scan_get_time (TrcBundleScan *self, guint64 timestamp, guint64 position)
+static const TrcTag *
+make_tag (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
 {
-  gint64 time_ns = trc_perfetto_scanner_get_time (self->scanner, self->clock, timestamp, position);
-  TrcRange *time = &self->bundle->time;
+  guint id = trc_ftrace_find_kind (number);
+  char numbered[sizeof "ftrace_4294967295"];
+  TrcTagKey key = make_key (self, id);
 
-  if (time_ns != TRC_TIME_NONE)
-    *time = (TrcRange){ MIN (time->begin_ns, time_ns), MAX (time->end_ns, time_ns) };
+  key.role_variant = variant;
+  if (id == OTHER_CLASS)
+    {
+      key.name = numbered;
+      key.name_length = (gsize) g_snprintf (numbered, sizeof numbered, "ftrace_%u", number);
+    }
+  else if (tid != TRC_ID_NONE)
+    {
+      key.cpu = TRC_CPU_NONE;
+      key.tid = tid;
+      key.track_name_length = 0;
+    }
 
-  return time_ns;
+  return trc_tag_cache_intern (self->scanner->tags, &key);
+}
+
+const TrcTag *
+trc_bundle_scan_get_tag (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
+{
+  gboolean is_on_thread = number == TRC_FTRACE_SYSCALL_ENTRY || number == TRC_FTRACE_SYSCALL_EXIT;
+  const TrcTag **memo = trc_perfetto_scanner_recall (
+      self->scanner, NULL, variant, number, (guint64) (is_on_thread ? tid : self->bundle->cpu));
+
+  if (G_UNLIKELY (*memo == NULL))
+    *memo = make_tag (self, number, variant, is_on_thread ? tid : TRC_ID_NONE);
+
+  return *memo;
+}
+
+static const TrcTag *
+get_generic_tag (TrcBundleScan *self, TrcWire body)
+{
+  TrcWire name = trc_wire_find (body, GENERIC_NAME).bytes;
+  TrcTagKey key = make_key (self, OTHER_CLASS);
+
+  key.name = trc_wire_get_text (name);
+  key.name_length = trc_wire_get_length (name);
+  return trc_tag_cache_intern (self->scanner->tags, &key);
 }
 
 static void
@@ -121,7 +158,8 @@ send_mark (TrcBundleScan *self, const Event *event, gint64 time_ns, guint64 posi
   TrcWire text = trc_wire_find (event->body.bytes, PRINT_TEXT).bytes;
   TrcAtraceMark mark = trc_atrace_parse (trc_wire_get_text (text), trc_wire_get_length (text));
   gint64 *recent = &scanner->recent_writers[event->tid % TRC_N_RECENT_WRITERS];
-  TrcTagKey key = trc_bundle_scan_make_key (self, ATRACE_CLASS);
+  TrcTagKey key = { trc_perfetto_get_class (scanner->source, TRC_PERFETTO_FTRACE, ATRACE_CLASS),
+                    scanner->source->streams[TRC_PERFETTO_FTRACE], .tid = event->tid };
 
   /* Counters and async spans may be written for another process. */
   if (mark.type != TRC_ATRACE_COUNTER && mark.row == NULL && mark.pid > 0 && *recent != event->tid)
@@ -130,7 +168,6 @@ send_mark (TrcBundleScan *self, const Event *event, gint64 time_ns, guint64 posi
       add_note (scanner, event->tid, TRC_WIRE_ABSENT, mark.pid, TRC_ID_NONE);
     }
 
-  key.tid = event->tid;
   trc_atrace_send (&mark, key, time_ns, position, scanner->tags, &scanner->batch);
 }
 
@@ -154,9 +191,6 @@ send_event (TrcBundleScan *self, const Event *event, guint64 position)
 {
   gint64 time_ns = trc_bundle_scan_get_time (self, event->timestamp, position);
   guint32 number = event->body.number;
-  guint id = trc_ftrace_find_kind (number);
-  char numbered[sizeof "ftrace_4294967295"];
-  TrcTagKey key;
 
   if (number == TRC_FTRACE_PRINT)
     {
@@ -167,30 +201,12 @@ send_event (TrcBundleScan *self, const Event *event, guint64 position)
   if (number == TRC_FTRACE_NEW_TASK || number == TRC_FTRACE_RENAME)
     note_task (self->scanner, event);
 
-  key = trc_bundle_scan_make_key (self, id);
-  if (number == TRC_FTRACE_GENERIC)
-    {
-      TrcWire name = trc_wire_find (event->body.bytes, GENERIC_NAME).bytes;
-
-      key.name = trc_wire_get_text (name);
-      key.name_length = trc_wire_get_length (name);
-    }
-  else if (id == OTHER_CLASS)
-    {
-      key.name = numbered;
-      key.name_length = (gsize) g_snprintf (numbered, sizeof numbered, "ftrace_%u", number);
-    }
-  else if (trc_ftrace_kinds[id].place == TRC_FTRACE_ON_THREAD)
-    {
-      key.cpu = TRC_CPU_NONE;
-      key.tid = event->tid;
-      key.track_name_length = 0;
-    }
-
   trc_batch_add (&self->scanner->batch,
                  (TrcMessage){ TRC_MESSAGE_EVENT,
-                               .tag = trc_tag_cache_intern (self->scanner->tags, &key), time_ns,
-                               .locator = position });
+                               .tag = number == TRC_FTRACE_GENERIC
+                                          ? get_generic_tag (self, event->body.bytes)
+                                          : trc_bundle_scan_get_tag (self, number, 0, event->tid),
+                               time_ns, .locator = position });
 }
 
 static gboolean
@@ -233,23 +249,17 @@ skip_damage (const TrcBundleScan *self, TrcWire rest)
 }
 
 void
-trc_perfetto_send_bundle (TrcPerfettoScanner *scanner,
-                          const TrcPerfettoEntry *entry,
-                          TrcWire message)
+trc_perfetto_send_bundle (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *entry)
 {
-  const TrcPerfettoSource *source = scanner->source;
-  const TrcPerfettoBlock *block =
-      TRC_FIND_LATEST (source->blocks, TrcPerfettoBlock, entry->position);
   TrcBundleScan self = { scanner, entry->clock,
-                         TRC_FIND_LATEST (source->bundles, TrcPerfettoBundle, entry->position),
-                         block->bytes.at + (entry->position - block->position) };
+                         trc_perfetto_find_bundle (scanner->source, entry->position) };
   TrcWire compact = TRC_WIRE_ABSENT;
 
-  /* The survey has listed each bundle that has an entry. */
-  g_assert (self.bundle != NULL);
-  g_snprintf (self.cpu_name, sizeof self.cpu_name, "CPU %d", self.bundle->cpu);
+  /* The survey has listed each bundle, unless the file was written over since. */
+  if (self.bundle == NULL || self.bundle->position != entry->position)
+    return;
 
-  while (!trc_wire_is_empty (message))
+  for (TrcWire message = self.bundle->events; !trc_wire_is_empty (message);)
     {
       TrcWire from = message;
       TrcWireField field = { 0 };
@@ -299,17 +309,16 @@ decode_generic (TrcPerfettoDecoder *decoder, TrcField *payload, TrcWire body)
 void
 trc_perfetto_decode_ftrace (const TrcPerfettoSource *self,
                             TrcPerfettoDecoder *decoder,
-                            TrcWire message,
                             TrcEvent *event)
 {
-  const TrcPerfettoBundle *bundle =
-      TRC_FIND_LATEST (self->bundles, TrcPerfettoBundle, decoder->position);
+  const TrcPerfettoBundle *bundle = trc_perfetto_find_bundle (self, decoder->position);
   TrcField *context = trc_event_add_scope (event, TRC_SCOPE_COMMON_CONTEXT);
   guint64 id = event->tag->event_class->id;
+  TrcWireField field = { 0 };
   Event parsed;
 
   trc_perfetto_decoder_begin (decoder, context, 2);
-  trc_field_set_signed (trc_perfetto_add_member (context, "cpu"), bundle->cpu);
+  trc_perfetto_add_integer (context, "cpu", bundle->cpu);
 
   if (id != ATRACE_CLASS && event->tag->role_variant == TRC_FTRACE_COMPACT)
     {
@@ -317,8 +326,11 @@ trc_perfetto_decode_ftrace (const TrcPerfettoSource *self,
       return;
     }
 
-  parsed = parse_event (message);
-  trc_field_set_signed (trc_perfetto_add_member (context, "common_pid"), parsed.tid);
+  trc_wire_next (
+      &(TrcWire){ bundle->start + (decoder->position - bundle->position), bundle->events.end },
+      &field);
+  parsed = parse_event (field.bytes);
+  trc_perfetto_add_integer (context, "common_pid", parsed.tid);
 
   if (id == ATRACE_CLASS)
     {

@@ -24,6 +24,8 @@ enum
   TRC_FTRACE_NEW_TASK = 235,
   TRC_FTRACE_RENAME = 236,
   TRC_FTRACE_GENERIC = 327,
+  TRC_FTRACE_SYSCALL_ENTRY = 329,
+  TRC_FTRACE_SYSCALL_EXIT = 330,
 };
 
 /* The role variant of an event from compact scheduling. */
@@ -37,12 +39,7 @@ typedef struct
   const TrcSchemaMember *schema;
 
   /* The others are only listed, and read by rules, so that they do not clutter the rows. */
-  enum
-  {
-    TRC_FTRACE_LISTED,
-    TRC_FTRACE_ON_CPU,
-    TRC_FTRACE_ON_THREAD,
-  } place;
+  gboolean is_drawn;
 } TrcFtraceKind;
 
 /* Sorted by number. */
@@ -61,19 +58,32 @@ typedef struct
   TrcPerfettoScanner *scanner;
   const TrcPerfettoClock *clock;
   TrcPerfettoBundle *bundle;
-  const guint8 *start; /* Of the bundle's field, whose position it has. */
-  char cpu_name[sizeof "CPU 2147483647"];
+  char cpu_name[sizeof "CPU 2147483647"]; /* Empty until it is needed. */
 } TrcBundleScan;
 
 static inline guint64
 trc_bundle_scan_locate (const TrcBundleScan *self, const guint8 *at)
 {
-  return self->bundle->position + (guint64) (at - self->start);
+  return self->bundle->position + (guint64) (at - self->bundle->start);
+}
+
+static inline gint64
+trc_bundle_scan_get_time (TrcBundleScan *self, guint64 timestamp, guint64 position)
+{
+  gint64 time_ns = trc_perfetto_scanner_get_time (self->scanner, self->clock, timestamp, position);
+  TrcRange *time = &self->bundle->time;
+
+  if (time_ns != TRC_TIME_NONE)
+    *time = (TrcRange){ MIN (time->begin_ns, time_ns), MAX (time->end_ns, time_ns) };
+
+  return time_ns;
 }
 
 /* trc-perfetto-ftrace.c */
-TrcTagKey trc_bundle_scan_make_key (const TrcBundleScan *self, guint class_id);
-gint64 trc_bundle_scan_get_time (TrcBundleScan *self, guint64 timestamp, guint64 position);
+
+/* The tag of the events with the field @number. @tid matters only to those on their thread. */
+const TrcTag *
+trc_bundle_scan_get_tag (TrcBundleScan *self, guint32 number, guint variant, gint64 tid);
 
 /* trc-perfetto-compact.c */
 void trc_bundle_scan_send_compact (TrcBundleScan *self, TrcWire compact);
@@ -83,4 +93,7 @@ void trc_perfetto_decode_compact (const TrcPerfettoSource *self,
                                   TrcEvent *event);
 
 /* trc-perfetto-bundles.c */
+
+/* Finds the last bundle that starts at or before @position, or NULL. */
+TrcPerfettoBundle *trc_perfetto_find_bundle (const TrcPerfettoSource *self, guint64 position);
 void trc_perfetto_send_ftrace_losses (const TrcPerfettoSource *self, TrcIntake *intake);

@@ -1,12 +1,38 @@
 #include "formats/perfetto/trc-perfetto-inflate.h"
 
 #include <gio/gio.h>
+#include <unistd.h>
 #include <zstd.h>
 
+#include "base/trc-workers.h"
 #include "formats/perfetto/trc-perfetto-packet.h"
 
 /* A step that fails loses its output, so steps are short. */
 #define STEP_SIZE ((gsize) 32 * 1024)
+
+/* Perfetto compresses about half a megabyte at a time, to a fifth or so. */
+#define MAX_INFLATED_PACKET ((guint64) 256 << 20)
+#define MAX_INFLATION 100
+
+/* How many packets are inflated together, from how much of the file, and to what size each. */
+#define MAX_AHEAD 64
+#define LOOKAHEAD_SIZE ((gsize) 8 << 20)
+#define MAX_SIZE_AHEAD ((guint64) 16 << 20)
+
+typedef struct
+{
+  TrcWireField compressed;
+  GBytes *bytes;
+  TrcInflated outcome;
+} Job;
+
+struct _TrcPerfettoInflater
+{
+  guint64 allowance; /* Inflated packets stay in memory. */
+  Job jobs[MAX_AHEAD];
+  guint n_jobs;
+  guint n_taken;
+};
 
 typedef enum
 {
@@ -78,4 +104,85 @@ trc_perfetto_inflate (const TrcWireField *compressed, gsize max_size, TrcInflate
                                  : TRC_INFLATED_DAMAGED;
   size = MIN (size, max_size);
   return g_bytes_new_take (g_realloc (data, size), size);
+}
+
+TrcPerfettoInflater *
+trc_perfetto_inflater_new (gsize file_size)
+{
+  guint64 memory = (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE);
+  TrcPerfettoInflater *self = g_new0 (TrcPerfettoInflater, 1);
+
+  self->allowance = MIN (MAX_INFLATED_PACKET + MAX_INFLATION * (guint64) file_size, memory / 2);
+  return self;
+}
+
+/* Drops those that the survey has passed over. */
+static void
+drop_jobs_before (TrcPerfettoInflater *self, const guint8 *at)
+{
+  while (self->n_taken < self->n_jobs && self->jobs[self->n_taken].compressed.bytes.at < at)
+    g_bytes_unref (self->jobs[self->n_taken++].bytes);
+}
+
+void
+trc_perfetto_inflater_free (TrcPerfettoInflater *self)
+{
+  while (self->n_taken < self->n_jobs)
+    g_bytes_unref (self->jobs[self->n_taken++].bytes);
+  g_free (self);
+}
+
+static void
+run_job (guint index, gpointer user_data)
+{
+  TrcPerfettoInflater *self = user_data;
+  Job *job = &self->jobs[index];
+
+  job->bytes = trc_perfetto_inflate (
+      &job->compressed, MIN (self->allowance / self->n_jobs, MAX_SIZE_AHEAD), &job->outcome);
+}
+
+static void
+inflate_ahead (TrcPerfettoInflater *self, const TrcWireField *first, TrcWire following)
+{
+  TrcPerfettoPacket packet;
+
+  following = trc_wire_clip (following, LOOKAHEAD_SIZE);
+  self->jobs[0].compressed = *first;
+  self->n_jobs = 1;
+  self->n_taken = 0;
+
+  while (self->n_jobs < MAX_AHEAD && trc_perfetto_packet_read (&following, &packet))
+    {
+      self->jobs[self->n_jobs].compressed = trc_perfetto_packet_get_compressed (&packet);
+      self->n_jobs += self->jobs[self->n_jobs].compressed.number != 0;
+    }
+
+  trc_run_jobs (self->n_jobs, run_job, self, NULL);
+}
+
+GBytes *
+trc_perfetto_inflater_take (TrcPerfettoInflater *self,
+                            const TrcWireField *compressed,
+                            TrcWire following,
+                            TrcInflated *outcome)
+{
+  Job job;
+
+  drop_jobs_before (self, compressed->bytes.at);
+  if (self->n_taken == self->n_jobs)
+    inflate_ahead (self, compressed, following);
+
+  job = self->jobs[self->n_taken++];
+  if (job.compressed.bytes.at != compressed->bytes.at || job.outcome == TRC_INFLATED_TOO_LARGE ||
+      g_bytes_get_size (job.bytes) > self->allowance)
+    {
+      g_bytes_unref (job.bytes);
+      job.bytes = trc_perfetto_inflate (compressed, MIN (self->allowance, MAX_INFLATED_PACKET),
+                                        &job.outcome);
+    }
+
+  self->allowance -= g_bytes_get_size (job.bytes);
+  *outcome = job.outcome;
+  return job.bytes;
 }

@@ -12,43 +12,17 @@
 #define N_PACKETS_TO_RECOGNISE 8
 #define MAX_DAMAGE_AT_START ((gsize) 64 * 1024)
 
-G_ALWAYS_INLINE static inline gboolean
-take_field (TrcPerfettoPacket *self, const TrcWireField *field, const guint8 *start)
+static gboolean
+take_rare_field (TrcPerfettoPacket *self, guint32 number, TrcWireType type, guint64 value)
 {
-  switch (field->number)
+  switch (number)
     {
-    case TRC_PACKET_TIMESTAMP:
-      self->timestamp = field->value;
-      self->has_timestamp = TRUE;
-      break;
-    case TRC_PACKET_SEQUENCE:
-      self->sequence = (guint32) field->value;
-      break;
-    case TRC_PACKET_CLOCK:
-      self->clock = (guint32) field->value;
-      break;
-    case TRC_PACKET_FLAGS:
-      self->clears_state |= (field->value & FLAG_CLEARS_STATE) != 0;
-      self->needs_state = (field->value & FLAG_NEEDS_STATE) != 0;
-      break;
     case TRC_PACKET_STATE_CLEARED:
-      self->clears_state |= field->value != 0;
+      self->clears_state |= value != 0;
       break;
     case TRC_PACKET_FOLLOWS_LOSS:
-      self->follows_loss = field->value != 0;
+      self->follows_loss = value != 0;
       break;
-    case TRC_PACKET_UID:
-      break;
-
-    case TRC_PACKET_FTRACE:
-    case TRC_PACKET_TRACK_EVENT:
-    case TRC_PACKET_FRAME:
-      /* A length that is too great swallows the next packets, which then look like bundles. */
-      if (self->event != NULL)
-        return FALSE;
-      self->event = start;
-      self->event_number = (guint8) field->number;
-      return field->type == TRC_WIRE_BYTES;
 
     case TRC_PACKET_PROCESS_TREE:
     case TRC_PACKET_CLOCK_SNAPSHOT:
@@ -61,13 +35,47 @@ take_field (TrcPerfettoPacket *self, const TrcWireField *field, const guint8 *st
     case TRC_PACKET_EXTENSIONS:
     case TRC_PACKET_ZSTD:
       self->has_definitions = TRUE;
-      return field->type == TRC_WIRE_BYTES;
+      return type == TRC_WIRE_BYTES;
 
     default:
-      if (field->type == TRC_WIRE_BYTES)
-        self->unread_number = field->number;
+      if (type == TRC_WIRE_BYTES)
+        self->unread_number = number;
       return TRUE;
     }
+
+  return type == TRC_WIRE_VARINT;
+}
+
+/* Returns whether the field has the type that it should. */
+G_ALWAYS_INLINE static inline gboolean
+take_field (TrcPerfettoPacket *self, const TrcWireField *field, const guint8 *start)
+{
+  if (field->number == TRC_PACKET_TIMESTAMP)
+    {
+      self->timestamp = field->value;
+      self->has_timestamp = TRUE;
+    }
+  else if (field->number == TRC_PACKET_SEQUENCE)
+    self->sequence = (guint32) field->value;
+  else if (field->number == TRC_PACKET_CLOCK)
+    self->clock = (guint32) field->value;
+  else if (field->number == TRC_PACKET_FLAGS)
+    {
+      self->clears_state |= (field->value & FLAG_CLEARS_STATE) != 0;
+      self->needs_state = (field->value & FLAG_NEEDS_STATE) != 0;
+    }
+  else if (field->number == TRC_PACKET_TRACK_EVENT || field->number == TRC_PACKET_FTRACE ||
+           field->number == TRC_PACKET_FRAME)
+    {
+      /* A length that is too great swallows the next packets, which then look like bundles. */
+      if (self->event != NULL)
+        return FALSE;
+      self->event = start;
+      self->event_number = (guint8) field->number;
+      return field->type == TRC_WIRE_BYTES;
+    }
+  else if (field->number != TRC_PACKET_UID)
+    return take_rare_field (self, field->number, field->type, field->value);
 
   return field->type == TRC_WIRE_VARINT;
 }
@@ -95,6 +103,18 @@ trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet)
 
   *rest = after;
   return TRUE;
+}
+
+TrcWireField
+trc_perfetto_packet_get_compressed (const TrcPerfettoPacket *self)
+{
+  TrcWire rest = self->has_definitions && self->event == NULL ? self->fields : TRC_WIRE_ABSENT;
+
+  for (TrcWireField field; trc_wire_next (&rest, &field);)
+    if (field.number == TRC_PACKET_DEFLATED || field.number == TRC_PACKET_ZSTD)
+      return field;
+
+  return (TrcWireField){ 0 };
 }
 
 gboolean

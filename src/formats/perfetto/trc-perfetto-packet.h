@@ -48,6 +48,9 @@ typedef struct
 /* Takes a packet off @rest, if one is there that is whole and well formed. */
 gboolean trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet);
 
+/* Its number is 0 if the packet has no compressed packets, or has an event. */
+TrcWireField trc_perfetto_packet_get_compressed (const TrcPerfettoPacket *self);
+
 /* Whether @rest is the beginning of a packet. If that breaks off inside compressed packets,
  * @compressed is what there is of their field; else its number is 0. */
 gboolean trc_perfetto_packet_is_cut (TrcWire rest, TrcWireField *compressed);

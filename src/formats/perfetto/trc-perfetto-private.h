@@ -2,7 +2,8 @@
  * define, and lists those that hold events. The *scan* turns that list into messages, on all cores.
  *
  * A *position* counts bytes as if compressed packets had been replaced by their contents. The
- * locator of an event is the position of its field. */
+ * locator of an event is the position of its field. Compact scheduling has one field for many
+ * events, and numbers them on from its position. */
 
 #pragma once
 
@@ -30,7 +31,8 @@ typedef struct
   gboolean is_inflated;
 } TrcPerfettoBlock;
 
-/* What a sequence's packets leave unsaid. It never changes: a new one takes its place. */
+/* What a sequence's packets leave unsaid. It never changes: a new one takes its place, also when
+ * an iid gets another meaning. */
 typedef struct
 {
   TrcInterned *interned; /* May be NULL. */
@@ -59,7 +61,6 @@ typedef struct
 /* A switch or wake-up of compact scheduling. */
 typedef struct
 {
-  guint64 position; /* Of its timestamp. */
   gint32 tid;
   gint32 detail; /* The state of the thread that leaves, or the CPU of the one that wakes. */
   gint32 priority;
@@ -70,6 +71,7 @@ typedef struct
 typedef struct
 {
   guint64 position;
+  const guint8 *start; /* Of its field. */
   gint32 cpu;
   gboolean follows_loss;
   guint previous;        /* The index of its CPU's bundle before, plus one. */
@@ -77,9 +79,12 @@ typedef struct
 
   /* From the scan. */
   TrcRange time;
-  GArray *names;    /* TrcWire. All three are NULL without compact scheduling. */
-  GArray *switches; /* TrcPerfettoCompact. */
-  GArray *wakings;
+  TrcWire events;
+  guint64 compact_position;
+  TrcPerfettoCompact *rows; /* The switches, and then the wake-ups. */
+  TrcWire *names;           /* Valid UTF-8, with a NUL after each. */
+  guint n_switches;
+  guint n_names;
 } TrcPerfettoBundle;
 
 typedef struct
@@ -94,6 +99,8 @@ typedef struct
   GArray *runs;
   GArray *totals;
   GArray *bundles;
+  GArray *bundle_index;              /* guint: see trc_perfetto_find_bundle(). */
+  GArray *scan_arenas;               /* TrcArena: of compact scheduling. */
   GPtrArray *inflated;               /* GBytes. */
   GPtrArray *interned;               /* TrcInterned. */
   TrcArena arena;                    /* Of the states and schemas. */
@@ -101,13 +108,29 @@ typedef struct
   TrcPerfettoTracks *tracks;
 } TrcPerfettoSource;
 
-/* A field of a packet that holds events. */
+/* A field of a packet that holds events, as the survey lists it. */
+typedef struct
+{
+  guint64 reading;
+  guint32 clock_number; /* 0 if it has no time. */
+  guint32 offset;       /* From the position of its piece. */
+} TrcPerfettoItem;
+
+/* One job of the scan. */
+typedef struct
+{
+  guint64 position;
+  TrcPerfettoItem *items;
+  guint n_items;
+} TrcPerfettoPiece;
+
+/* An item, as the scan sees it. */
 typedef struct
 {
   guint64 position;
   guint64 reading;
   const TrcPerfettoClock *clock; /* NULL if it has no time. */
-  const TrcPerfettoState *state;
+  const TrcPerfettoState *state; /* Of a track event. */
 } TrcPerfettoEntry;
 
 /* What an event says about a task. Workers collect these, and they are told in file order. */
@@ -120,20 +143,40 @@ typedef struct
   gint64 sibling_tid; /* A thread of the same process, or TRC_ID_NONE. */
 } TrcPerfettoNote;
 
-#define TRC_N_RECENT_WRITERS 256
+/* A tag that was worked out before, by the few numbers that decide it. */
+typedef struct
+{
+  gconstpointer owner;
+  guint32 kind;
+  guint64 name;
+  guint64 place;
+  const TrcTag *tag;
+} TrcPerfettoMemo;
 
-/* One worker's part of the scan. */
+#define TRC_N_RECENT_WRITERS 256
+#define TRC_STRETCH_BITS 6
+#define TRC_MEMO_BITS 12
+
+/* What a worker of the scan has. */
 typedef struct
 {
   TrcPerfettoSource *source;
+
+  /* Of its piece. */
   TrcProblems *problems;
   GArray *notes;
-  GArray *totals; /* With the changes, not yet summed. */
-  TrcTagCache *tags;
-  GString *text;
-  const TrcPerfettoTrack *track;               /* The latest to be looked up, or NULL. */
+  GArray *totals;                              /* With the changes, not yet summed. */
   gint64 recent_writers[TRC_N_RECENT_WRITERS]; /* Threads whose process has been noted. */
   TrcBatch batch;
+
+  /* Kept from one piece to the next. */
+  TrcArena arena; /* The source takes it over. */
+  GString *text;
+  GArray *rows; /* TrcPerfettoCompact. */
+  TrcTagCache *tags;
+  const TrcPerfettoTrack *track; /* The latest to be looked up, or NULL. */
+  TrcPerfettoStretch stretches[1 << TRC_STRETCH_BITS];
+  TrcPerfettoMemo memos[1 << TRC_MEMO_BITS];
 } TrcPerfettoScanner;
 
 static inline TrcEventClass *
@@ -143,15 +186,21 @@ trc_perfetto_get_class (const TrcPerfettoSource *self, TrcPerfettoStream stream,
 }
 
 /* It is all zeros if the file has been truncated since the survey. */
-static inline TrcWireField
-trc_perfetto_get_field (const TrcPerfettoSource *self, guint64 position)
+G_ALWAYS_INLINE static inline TrcWireField
+trc_perfetto_block_get_field (const TrcPerfettoBlock *self, guint64 position)
 {
-  const TrcPerfettoBlock *block = TRC_FIND_LATEST (self->blocks, TrcPerfettoBlock, position);
-  TrcWire rest = { block->bytes.at + (position - block->position), block->bytes.end };
+  TrcWire rest = { self->bytes.at + (position - self->position), self->bytes.end };
   TrcWireField field = { 0 };
 
   trc_wire_next (&rest, &field);
   return field;
+}
+
+static inline TrcWireField
+trc_perfetto_get_field (const TrcPerfettoSource *self, guint64 position)
+{
+  return trc_perfetto_block_get_field (TRC_FIND_LATEST (self->blocks, TrcPerfettoBlock, position),
+                                       position);
 }
 
 /* trc-perfetto.c */
@@ -162,23 +211,61 @@ guint64 trc_perfetto_get_offset (const TrcPerfettoSource *self, guint64 position
 
 /* trc-perfetto-survey.c */
 
-/* Returns pieces of work, each a GArray of TrcPerfettoEntry. */
-GPtrArray *
+/* Returns TrcPerfettoPiece. */
+GArray *
 trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIntake *intake);
 
 /* trc-perfetto-scan.c */
 
-void trc_perfetto_scan (TrcPerfettoSource *self, GPtrArray *pieces, TrcIntake *intake);
+void trc_perfetto_scan (TrcPerfettoSource *self,
+                        const TrcPerfettoClocks *clocks,
+                        GArray *pieces,
+                        TrcIntake *intake);
 void trc_perfetto_scanner_report (TrcPerfettoScanner *self,
                                   const char *description,
                                   guint64 position,
                                   gsize lost_bytes);
 
+gint64 trc_perfetto_scanner_enter_stretch (TrcPerfettoScanner *self,
+                                           TrcPerfettoStretch *stretch,
+                                           const TrcPerfettoClock *clock,
+                                           guint64 reading,
+                                           guint64 position);
+
 /* Reports a time that is missing or impossible. @clock may be NULL. */
-gint64 trc_perfetto_scanner_get_time (TrcPerfettoScanner *self,
-                                      const TrcPerfettoClock *clock,
-                                      guint64 reading,
-                                      guint64 position);
+static inline gint64
+trc_perfetto_scanner_get_time (TrcPerfettoScanner *self,
+                               const TrcPerfettoClock *clock,
+                               guint64 reading,
+                               guint64 position)
+{
+  TrcPerfettoStretch *stretch =
+      &self->stretches[trc_hash_mix (0, (guintptr) clock) >> (64 - TRC_STRETCH_BITS)];
+  guint64 n_units = reading - stretch->first_reading;
+
+  if (G_LIKELY (stretch->clock == clock && n_units < stretch->n_readings))
+    return stretch->first_time_ns + (gint64) (n_units * stretch->unit_ns);
+
+  return trc_perfetto_scanner_enter_stretch (self, stretch, clock, reading, position);
+}
+
+/* Returns where the tag that the arguments decide is remembered. If that is NULL, set it. */
+static inline const TrcTag **
+trc_perfetto_scanner_recall (TrcPerfettoScanner *self,
+                             gconstpointer owner,
+                             guint32 kind,
+                             guint64 name,
+                             guint64 place)
+{
+  guint64 hash = trc_hash_mix (trc_hash_mix ((guintptr) owner, name << 8 | kind), place);
+  TrcPerfettoMemo *memo = &self->memos[hash >> (64 - TRC_MEMO_BITS)];
+
+  if (G_UNLIKELY (memo->owner != owner || memo->kind != kind || memo->name != name ||
+                  memo->place != place))
+    *memo = (TrcPerfettoMemo){ owner, kind, name, place };
+
+  return &memo->tag;
+}
 
 /* Each kind of event adds its classes, sets their roles, sends messages and decodes fields. */
 
@@ -194,12 +281,9 @@ void trc_perfetto_decode_track_event (const TrcPerfettoSource *self,
 
 void trc_perfetto_add_ftrace_classes (TrcStreamClass *stream_class);
 void trc_perfetto_set_ftrace_roles (const TrcPerfettoSource *self, TrcRoleTable *roles);
-void trc_perfetto_send_bundle (TrcPerfettoScanner *scanner,
-                               const TrcPerfettoEntry *entry,
-                               TrcWire message);
+void trc_perfetto_send_bundle (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *entry);
 void trc_perfetto_decode_ftrace (const TrcPerfettoSource *self,
                                  TrcPerfettoDecoder *decoder,
-                                 TrcWire message,
                                  TrcEvent *event);
 
 void trc_perfetto_add_frame_classes (TrcStreamClass *stream_class, TrcFieldClass **field_classes);

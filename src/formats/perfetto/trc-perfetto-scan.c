@@ -18,8 +18,12 @@ typedef struct
 {
   TrcPerfettoSource *source;
   TrcIntake *intake;
-  GPtrArray *pieces;
+  const TrcPerfettoClocks *clocks;
+  GArray *pieces;
   Result *results;
+
+  TrcLock lock;
+  GPtrArray *idle_scanners;
 } Scan;
 
 typedef struct
@@ -40,14 +44,17 @@ trc_perfetto_scanner_report (TrcPerfettoScanner *self,
 }
 
 gint64
-trc_perfetto_scanner_get_time (TrcPerfettoScanner *self,
-                               const TrcPerfettoClock *clock,
-                               guint64 reading,
-                               guint64 position)
+trc_perfetto_scanner_enter_stretch (TrcPerfettoScanner *self,
+                                    TrcPerfettoStretch *stretch,
+                                    const TrcPerfettoClock *clock,
+                                    guint64 reading,
+                                    guint64 position)
 {
   gint64 time_ns = clock != NULL ? trc_perfetto_clock_convert (clock, reading) : TRC_TIME_NONE;
 
-  if (G_UNLIKELY (time_ns == TRC_TIME_NONE))
+  if (time_ns != TRC_TIME_NONE)
+    *stretch = trc_perfetto_clock_get_stretch (clock, reading);
+  else
     trc_perfetto_scanner_report (
         self, _ ("An event has no usable time or clock, and is only listed among the events"),
         position, 0);
@@ -56,48 +63,92 @@ trc_perfetto_scanner_get_time (TrcPerfettoScanner *self,
 }
 
 static void
-scan_entries (TrcPerfettoScanner *scanner, const GArray *entries)
+scan_items (TrcPerfettoScanner *scanner, const TrcPerfettoClocks *clocks, TrcPerfettoPiece piece)
 {
-  for (guint i = 0; i < entries->len; i++)
-    {
-      const TrcPerfettoEntry *entry = &g_array_index (entries, TrcPerfettoEntry, i);
-      TrcWireField field = trc_perfetto_get_field (scanner->source, entry->position);
+  const TrcPerfettoSource *source = scanner->source;
+  TrcPerfettoCursor blocks = TRC_CURSOR (source->blocks), runs = TRC_CURSOR (source->runs);
 
-      if (field.number == TRC_PACKET_TRACK_EVENT)
-        trc_perfetto_send_track_event (scanner, entry, field.bytes);
+  for (const TrcPerfettoItem *item = piece.items; item < piece.items + piece.n_items; item++)
+    {
+      guint64 position = piece.position + item->offset;
+      TrcWireField field =
+          trc_perfetto_block_get_field (trc_perfetto_cursor_move (&blocks, position), position);
+      const TrcPerfettoRun *run = trc_perfetto_cursor_move (&runs, position);
+      TrcPerfettoEntry entry = { position, item->reading,
+                                 trc_perfetto_clocks_get_by_number (clocks, item->clock_number),
+                                 run != NULL ? run->state : NULL };
+
+      if (field.number == TRC_PACKET_TRACK_EVENT && run != NULL)
+        trc_perfetto_send_track_event (scanner, &entry, field.bytes);
       else if (field.number == TRC_PACKET_FTRACE)
-        trc_perfetto_send_bundle (scanner, entry, field.bytes);
+        trc_perfetto_send_bundle (scanner, &entry);
       else if (field.number == TRC_PACKET_FRAME)
-        trc_perfetto_send_frame (scanner, entry, field.bytes);
+        trc_perfetto_send_frame (scanner, &entry, field.bytes);
     }
+}
+
+/* Scanners are used again, for the sake of what they remember. */
+static TrcPerfettoScanner *
+take_scanner (Scan *self)
+{
+  TRC_HOLD (&self->lock);
+  TrcPerfettoScanner *scanner;
+
+  if (self->idle_scanners->len > 0)
+    return g_ptr_array_steal_index (self->idle_scanners, self->idle_scanners->len - 1);
+
+  scanner = g_new0 (TrcPerfettoScanner, 1);
+  scanner->source = self->source;
+  scanner->text = g_string_new (NULL);
+  scanner->rows = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoCompact));
+  scanner->tags = trc_tag_cache_new (self->intake->catalog);
+  return scanner;
+}
+
+static void
+return_scanner (Scan *self, TrcPerfettoScanner *scanner)
+{
+  TRC_HOLD (&self->lock);
+
+  g_ptr_array_add (self->idle_scanners, scanner);
+}
+
+static void
+retire_scanner (gpointer data)
+{
+  TrcPerfettoScanner *self = data;
+
+  g_array_append_val (self->source->scan_arenas, self->arena);
+  trc_tag_cache_free (self->tags);
+  g_array_unref (self->rows);
+  g_string_free (self->text, TRUE);
+  g_free (self);
 }
 
 static void
 scan_piece (guint index, gpointer user_data)
 {
-  const Scan *scan = user_data;
-  g_autoptr (TrcTagCache) tags = trc_tag_cache_new (scan->intake->catalog);
-  g_autoptr (GString) text = g_string_new (NULL);
-  Result result = { trc_segment_new (), trc_problems_new (),
-                    g_array_new (FALSE, FALSE, sizeof (TrcPerfettoNote)),
-                    g_array_new (FALSE, FALSE, sizeof (TrcPerfettoTotal)) };
-  TrcPerfettoScanner scanner = { scan->source,
-                                 result.problems,
-                                 result.notes,
-                                 result.totals,
-                                 tags,
-                                 text,
-                                 .batch.sink = trc_segment_get_sink (result.segment) };
+  Scan *scan = user_data;
+  TrcPerfettoPiece *piece = &g_array_index (scan->pieces, TrcPerfettoPiece, index);
+  TrcPerfettoScanner *scanner = take_scanner (scan);
+  Result *result = &scan->results[index];
 
-  scan_entries (&scanner, scan->pieces->pdata[index]);
-  trc_batch_add (&scanner.batch,
+  result->segment = trc_segment_new ();
+  scanner->batch.sink = trc_segment_get_sink (result->segment);
+  scanner->problems = result->problems = trc_problems_new ();
+  scanner->notes = result->notes = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoNote));
+  scanner->totals = result->totals = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoTotal));
+  memset (scanner->recent_writers, 0, sizeof scanner->recent_writers);
+
+  scan_items (scanner, scan->clocks, *piece);
+  trc_batch_add (&scanner->batch,
                  (TrcMessage){ TRC_MESSAGE_STREAM_END, .stream = *scan->source->streams,
                                .time_ns = TRC_TIME_NONE });
-  trc_batch_flush (&scanner.batch);
+  trc_batch_flush (&scanner->batch);
+  return_scanner (scan, scanner);
 
-  /* The entries are larger than the events that take their place. */
-  g_free (g_array_steal (scan->pieces->pdata[index], NULL));
-  scan->results[index] = result;
+  /* The items are nearly as large as the events that take their place. */
+  g_clear_pointer (&piece->items, g_free);
   trc_progress_advance (scan->intake->progress,
                         g_bytes_get_size (scan->source->bytes) / 2 / scan->pieces->len);
 }
@@ -128,13 +179,19 @@ add_total (GArray *totals, GHashTable *sums, TrcPerfettoTotal change)
 }
 
 void
-trc_perfetto_scan (TrcPerfettoSource *self, GPtrArray *pieces, TrcIntake *intake)
+trc_perfetto_scan (TrcPerfettoSource *self,
+                   const TrcPerfettoClocks *clocks,
+                   GArray *pieces,
+                   TrcIntake *intake)
 {
   g_autofree Result *results = g_new0 (Result, pieces->len);
   g_autoptr (GHashTable) sums = trc_perfetto_set_new (g_free);
+  g_autoptr (GPtrArray) scanners = g_ptr_array_new_with_free_func (retire_scanner);
+  Scan scan = { self, intake, clocks, pieces, results, .idle_scanners = scanners };
 
-  trc_run_jobs (pieces->len, scan_piece, &(Scan){ self, intake, pieces, results },
-                intake->cancellable);
+  trc_lock_init (&scan.lock);
+  trc_run_jobs (pieces->len, scan_piece, &scan, intake->cancellable);
+  trc_lock_clear (&scan.lock);
 
   for (guint i = 0; i < pieces->len; i++)
     {

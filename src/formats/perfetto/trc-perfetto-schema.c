@@ -4,6 +4,8 @@
 #define MAX_SIZE ((gsize) 64 << 20)
 #define MAX_DEPTH 64
 
+#define SHORT_SCHEMA_LENGTH 8
+
 const TrcSchemaMember trc_source_location_schema[] = {
   { 2, "file_name", TRC_VALUE_TEXT },
   { 3, "function_name", TRC_VALUE_TEXT },
@@ -59,8 +61,9 @@ void
 trc_perfetto_decoder_begin (TrcPerfettoDecoder *self, TrcField *field, guint capacity)
 {
   self->size += capacity * sizeof (TrcField);
-  trc_field_set_members (field, self->arena, capacity);
+  field->type = TRC_FIELD_STRUCTURE;
   field->length = 0;
+  field->children = trc_arena_alloc (self->arena, capacity * sizeof (TrcField));
 }
 
 static void
@@ -173,18 +176,21 @@ walk_elements (TrcPerfettoDecoder *self,
   return count;
 }
 
-void
-trc_perfetto_decode_member (TrcPerfettoDecoder *self,
-                            TrcField *structure,
-                            const TrcSchemaMember *member,
-                            const TrcWireField *value,
-                            TrcWire message)
+static void
+add_new_member (TrcPerfettoDecoder *self,
+                TrcField *structure,
+                const TrcSchemaMember *member,
+                const TrcWireField *value,
+                TrcWire message)
 {
   TrcField *field;
 
-  for (guint i = 0; i < structure->length; i++)
-    if (structure->children[i].name == member->name)
+  /* Most fields of the kernel's events are these, and rules read many of those events. */
+  if (member->kind == TRC_VALUE_INT32 && !member->is_repeated)
+    {
+      trc_perfetto_add_integer (structure, member->name, (gint32) value->value);
       return;
+    }
 
   field = trc_perfetto_add_member (structure, member->name);
   if (!member->is_repeated)
@@ -198,24 +204,58 @@ trc_perfetto_decode_member (TrcPerfettoDecoder *self,
 }
 
 void
+trc_perfetto_decode_member (TrcPerfettoDecoder *self,
+                            TrcField *structure,
+                            const TrcSchemaMember *member,
+                            const TrcWireField *value,
+                            TrcWire message)
+{
+  for (guint i = 0; i < structure->length; i++)
+    if (structure->children[i].name == member->name)
+      return;
+
+  add_new_member (self, structure, member, value, message);
+}
+
+/* How many members a message can have, or a few more. A short schema spares counting its fields. */
+static guint
+estimate_members (const TrcSchemaMember *schema, TrcWire message)
+{
+  for (guint i = 0; i <= SHORT_SCHEMA_LENGTH; i++)
+    if (schema == NULL || schema[i].name == NULL)
+      return i;
+
+  return trc_wire_count (message, 0);
+}
+
+void
 trc_perfetto_decode_message (TrcPerfettoDecoder *self,
                              TrcField *field,
                              const TrcSchemaMember *schema,
                              TrcWire message)
 {
-  guint capacity = trc_wire_count (message, 0);
+  const TrcSchemaMember *unseen = schema; /* No member from here on has been added. */
   TrcWire rest = message;
+  guint capacity;
 
   if (!trc_perfetto_decoder_enter (self))
     return;
 
+  capacity = estimate_members (schema, message);
   trc_perfetto_decoder_begin (self, field, capacity);
 
   for (TrcWireField value; field->length < capacity && trc_wire_next (&rest, &value);)
     {
-      const TrcSchemaMember *member = trc_schema_find (schema, value.number);
+      /* Writers mostly keep to the order of the schema. */
+      const TrcSchemaMember *member =
+          unseen->number == value.number ? unseen : trc_schema_find (schema, value.number);
 
-      if (member != NULL)
+      if (member != NULL && member >= unseen)
+        {
+          add_new_member (self, field, member, &value, message);
+          unseen = member + 1;
+        }
+      else if (member != NULL)
         trc_perfetto_decode_member (self, field, member, &value, message);
     }
 

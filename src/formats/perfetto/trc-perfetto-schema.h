@@ -70,8 +70,27 @@ void trc_perfetto_decoder_begin (TrcPerfettoDecoder *self, TrcField *field, guin
 static inline TrcField *
 trc_perfetto_add_member (TrcField *structure, const char *name)
 {
-  structure->children[structure->length].name = name;
-  return &structure->children[structure->length++];
+  TrcField *member = &structure->children[structure->length++];
+
+  *member = (TrcField){ structure->field_class, name, TRC_FIELD_NULL };
+  return member;
+}
+
+static inline void
+trc_perfetto_add_integer (TrcField *structure, const char *name, gint64 value)
+{
+  structure->children[structure->length++] =
+      (TrcField){ structure->field_class, name, TRC_FIELD_SIGNED, .signed_value = value };
+}
+
+/* Does not copy @text, which must be valid UTF-8 with a NUL after it, and last as the source does.
+ */
+static inline void
+trc_perfetto_add_lasting_text (TrcField *structure, const char *name, TrcWire text)
+{
+  structure->children[structure->length++] =
+      (TrcField){ structure->field_class, name, TRC_FIELD_STRING,
+                  (guint32) trc_wire_get_length (text), .string = trc_wire_get_text (text) };
 }
 
 void trc_perfetto_decode_text (TrcPerfettoDecoder *self, TrcField *field, TrcWire text);

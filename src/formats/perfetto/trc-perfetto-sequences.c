@@ -14,6 +14,12 @@ enum
   THREAD_REFERENCE_TIME = 6,
 };
 
+typedef struct
+{
+  guint32 id;
+  TrcPerfettoClock *clock;
+} RecentClock;
+
 struct _TrcPerfettoSequence
 {
   guint64 id;
@@ -23,9 +29,8 @@ struct _TrcPerfettoSequence
   guint64 legacy_time_us;
   guint n_damages; /* In the file, when its incremental clock was last set. */
 
-  /* Of its latest timestamp. */
-  guint32 clock_id;
-  TrcPerfettoClock *clock;
+  /* Of its latest timestamps, without and with a clock of their own. */
+  RecentClock recent_clocks[2];
 };
 
 static TrcPerfettoState *
@@ -62,7 +67,8 @@ intern (TrcPerfettoSurvey *self, TrcWire data, guint64 position)
       change_state (self)->interned = interned;
     }
 
-  trc_interned_add (self->sequence->state->interned, data, position);
+  if (trc_interned_add (self->sequence->state->interned, data, position))
+    change_state (self);
 }
 
 static void
@@ -95,7 +101,7 @@ take_definitions (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
         break;
       case TRC_PACKET_CLOCK_SNAPSHOT:
         trc_perfetto_clocks_add_snapshot (self->clocks, packet->sequence, field.bytes);
-        self->sequence->clock = NULL;
+        memset (self->sequence->recent_clocks, 0, sizeof self->sequence->recent_clocks);
         self->sequence->n_damages = self->n_damages;
         has_snapshot = TRUE;
         break;
@@ -133,16 +139,14 @@ get_clock (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
 {
   TrcPerfettoSequence *sequence = self->sequence;
   guint32 id = packet->clock != 0 ? packet->clock : sequence->default_clock_id;
+  RecentClock *recent = &sequence->recent_clocks[packet->clock != 0];
 
-  if (sequence->clock == NULL || sequence->clock_id != id)
-    {
-      sequence->clock_id = id;
-      sequence->clock = trc_perfetto_clocks_get (self->clocks, packet->sequence, id);
-    }
+  if (G_UNLIKELY (recent->clock == NULL || recent->id != id))
+    *recent = (RecentClock){ id, trc_perfetto_clocks_get (self->clocks, packet->sequence, id) };
 
   /* Nothing tells whose packets the damage took, and giving up on all would cost far more. */
   if (G_UNLIKELY (sequence->n_damages != self->n_damages) &&
-      trc_perfetto_clock_is_incremental (sequence->clock))
+      trc_perfetto_clock_is_incremental (recent->clock))
     {
       sequence->n_damages = self->n_damages;
       trc_problems_add (self->intake->problems, self->source->parent.trace->name,
@@ -150,7 +154,7 @@ get_clock (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
                         get_offset (self, packet->fields.at), 0);
     }
 
-  return sequence->clock;
+  return recent->clock;
 }
 
 /* Old writers put the time into the event. Returns NULL if it is not there. */
@@ -188,7 +192,7 @@ list_event (TrcPerfettoSurvey *self,
   GArray *runs = self->source->runs;
 
   if (packet->event_number == TRC_PACKET_FTRACE)
-    clock = trc_perfetto_survey_add_bundle (self, position, get_event (packet));
+    clock = trc_perfetto_survey_add_bundle (self, packet->event, get_event (packet));
   else if (packet->event_number == TRC_PACKET_TRACK_EVENT)
     {
       TrcPerfettoClock *legacy_clock = clock == NULL || state->thread != NULL
@@ -200,9 +204,12 @@ list_event (TrcPerfettoSurvey *self,
         g_array_append_vals (runs, &(TrcPerfettoRun){ position, state }, 1);
     }
 
-  if (clock != NULL)
-    trc_perfetto_clock_use (clock);
-  trc_perfetto_survey_add_entry (self, (TrcPerfettoEntry){ position, reading, clock, state });
+  if (G_UNLIKELY (position >= self->piece_limit || self->piece.n_items == TRC_CHUNK_CAPACITY))
+    trc_perfetto_survey_begin_piece (self, position);
+
+  self->piece.items[self->piece.n_items++] =
+      (TrcPerfettoItem){ reading, clock != NULL ? trc_perfetto_clock_use (clock) : 0,
+                         (guint32) (position - self->piece.position) };
 }
 
 /* Both are usual where a ring buffer has overwritten the start of a recording. */
@@ -259,11 +266,9 @@ trc_perfetto_survey_take_packet (TrcPerfettoSurvey *self, const TrcPerfettoPacke
     list_event (self, packet, clock, reading);
   else if (packet->has_definitions)
     {
-      TrcWireField compressed = trc_wire_find (packet->fields, TRC_PACKET_DEFLATED);
+      TrcWireField compressed = trc_perfetto_packet_get_compressed (packet);
 
-      if (compressed.number == 0)
-        compressed = trc_wire_find (packet->fields, TRC_PACKET_ZSTD);
       if (compressed.number != 0)
-        trc_perfetto_survey_inflate (self, &compressed);
+        trc_perfetto_survey_inflate (self, &compressed, packet->fields.end);
     }
 }

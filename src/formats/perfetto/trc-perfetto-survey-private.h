@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/perfetto/trc-perfetto-inflate.h"
 #include "formats/perfetto/trc-perfetto-packet.h"
 #include "formats/perfetto/trc-perfetto-private.h"
 
@@ -12,11 +13,11 @@ typedef struct
   TrcIntake *intake;
 
   TrcPerfettoBlock block; /* The one being walked. */
-  guint64 inflation_allowance;
+  TrcPerfettoInflater *inflater;
   guint n_damages;
 
-  GPtrArray *pieces;
-  GArray *piece;
+  GArray *pieces;
+  TrcPerfettoPiece piece; /* The one being filled. */
   guint64 piece_limit;
 
   GHashTable *sequences;
@@ -34,8 +35,12 @@ trc_perfetto_survey_locate (const TrcPerfettoSurvey *self, const guint8 *at)
 }
 
 /* trc-perfetto-survey.c */
-void trc_perfetto_survey_add_entry (TrcPerfettoSurvey *self, TrcPerfettoEntry entry);
-void trc_perfetto_survey_inflate (TrcPerfettoSurvey *self, const TrcWireField *compressed);
+void trc_perfetto_survey_begin_piece (TrcPerfettoSurvey *self, guint64 position);
+
+/* @packet_end is that of the packet which has the field @compressed. */
+void trc_perfetto_survey_inflate (TrcPerfettoSurvey *self,
+                                  const TrcWireField *compressed,
+                                  const guint8 *packet_end);
 
 /* trc-perfetto-sequences.c */
 void trc_perfetto_survey_take_packet (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet);
@@ -44,4 +49,4 @@ void trc_perfetto_survey_take_packet (TrcPerfettoSurvey *self, const TrcPerfetto
 
 /* Returns the clock of its events. */
 TrcPerfettoClock *
-trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, guint64 position, TrcWire message);
+trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, const guint8 *start, TrcWire message);

@@ -1,18 +1,16 @@
 /* Walks the packets of a file in order, into compressed ones and around damage. */
 
 #include <glib/gi18n.h>
-#include <unistd.h>
 
 #include "base/trc-mapping.h"
 #include "formats/perfetto/trc-perfetto-extensions.h"
-#include "formats/perfetto/trc-perfetto-inflate.h"
 #include "formats/perfetto/trc-perfetto-survey-private.h"
 
-#define PIECE_SIZE ((gsize) 1 << 20)
+/* Between looks at whether the load is cancelled. */
+#define STEP_SIZE ((gsize) 1 << 20)
 
-/* Perfetto compresses about half a megabyte at a time, to a fifth or so. */
-#define MAX_INFLATED_PACKET ((guint64) 256 << 20)
-#define MAX_INFLATION 100
+/* A piece also ends when its items would fill a chunk of the store. */
+#define MAX_PIECE_SIZE ((gsize) 2 << 20)
 
 static gboolean
 is_cancelled (const TrcPerfettoSurvey *self)
@@ -36,17 +34,28 @@ enter_block (TrcPerfettoSurvey *self, TrcPerfettoBlock block)
   g_array_append_val (self->source->blocks, block);
 }
 
-void
-trc_perfetto_survey_add_entry (TrcPerfettoSurvey *self, TrcPerfettoEntry entry)
+static void
+clear_piece (gpointer piece)
 {
-  if (entry.position >= self->piece_limit)
-    {
-      self->piece = g_array_new (FALSE, FALSE, sizeof entry);
-      self->piece_limit = entry.position + PIECE_SIZE;
-      g_ptr_array_add (self->pieces, self->piece);
-    }
+  g_free (((TrcPerfettoPiece *) piece)->items);
+}
 
-  g_array_append_val (self->piece, entry);
+static void
+end_piece (TrcPerfettoSurvey *self)
+{
+  if (self->piece.n_items == 0)
+    return;
+
+  self->piece.items = g_renew (TrcPerfettoItem, self->piece.items, self->piece.n_items);
+  g_array_append_val (self->pieces, self->piece);
+}
+
+void
+trc_perfetto_survey_begin_piece (TrcPerfettoSurvey *self, guint64 position)
+{
+  end_piece (self);
+  self->piece = (TrcPerfettoPiece){ position, g_new (TrcPerfettoItem, TRC_CHUNK_CAPACITY) };
+  self->piece_limit = position + MAX_PIECE_SIZE;
 }
 
 /* Returns where packets resume after the bad one that @rest starts with. */
@@ -61,8 +70,8 @@ skip_damage (TrcPerfettoSurvey *self, TrcWire rest)
   /* In steps, so that a long search can be cancelled. */
   while (next == NULL && !trc_wire_is_empty (unsearched) && !is_cancelled (self))
     {
-      next = trc_perfetto_packet_find (unsearched, PIECE_SIZE);
-      unsearched.at = trc_wire_clip (unsearched, PIECE_SIZE).end;
+      next = trc_perfetto_packet_find (unsearched, STEP_SIZE);
+      unsearched.at = trc_wire_clip (unsearched, STEP_SIZE).end;
     }
 
   if (next != NULL)
@@ -77,7 +86,7 @@ skip_damage (TrcPerfettoSurvey *self, TrcWire rest)
             compressed.number != 0 ? 0 : trc_wire_get_length (rest));
 
   if (next == NULL && compressed.number != 0)
-    trc_perfetto_survey_inflate (self, &compressed);
+    trc_perfetto_survey_inflate (self, &compressed, rest.end);
 
   return next != NULL ? next : rest.end;
 }
@@ -142,7 +151,9 @@ drop_cut_packet (TrcWire packets)
 }
 
 void
-trc_perfetto_survey_inflate (TrcPerfettoSurvey *self, const TrcWireField *compressed)
+trc_perfetto_survey_inflate (TrcPerfettoSurvey *self,
+                             const TrcWireField *compressed,
+                             const guint8 *packet_end)
 {
   const guint8 *at = compressed->bytes.at;
   guint64 position = trc_perfetto_survey_locate (self, at);
@@ -159,11 +170,10 @@ trc_perfetto_survey_inflate (TrcPerfettoSurvey *self, const TrcWireField *compre
       return;
     }
 
-  bytes = trc_perfetto_inflate (compressed, MIN (self->inflation_allowance, MAX_INFLATED_PACKET),
-                                &outcome);
+  bytes = trc_perfetto_inflater_take (self->inflater, compressed,
+                                      (TrcWire){ packet_end, outer.end }, &outcome);
   g_ptr_array_add (self->source->inflated, bytes);
   inner.at = g_bytes_get_data (bytes, &size);
-  self->inflation_allowance -= size;
 
   if (size > 0)
     {
@@ -171,7 +181,7 @@ trc_perfetto_survey_inflate (TrcPerfettoSurvey *self, const TrcWireField *compre
       inner = outcome == TRC_INFLATED_WHOLE ? inner : drop_cut_packet (inner);
       enter_block (self, (TrcPerfettoBlock){ position, inner, offset, TRUE });
       while (!trc_wire_is_empty (inner) && !is_cancelled (self))
-        walk (self, &inner, PIECE_SIZE);
+        walk (self, &inner, STEP_SIZE);
       enter_block (self, (TrcPerfettoBlock){ position + size, outer, offset, FALSE });
     }
 
@@ -179,15 +189,6 @@ trc_perfetto_survey_inflate (TrcPerfettoSurvey *self, const TrcWireField *compre
     report (self, _ ("Compressed packets are too large, and only their beginning was read"), at, 0);
   else if (outcome == TRC_INFLATED_DAMAGED)
     report (self, _ ("Compressed packets break off, and only their beginning was read"), at, 0);
-}
-
-/* Inflated packets stay in memory. */
-static guint64
-get_inflation_allowance (gsize file_size)
-{
-  guint64 memory = (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE);
-
-  return MIN (MAX_INFLATED_PACKET + MAX_INFLATION * (guint64) file_size, memory / 2);
 }
 
 static void
@@ -222,7 +223,7 @@ finish (const TrcPerfettoSurvey *self)
     send_skipped_events (self);
 }
 
-GPtrArray *
+GArray *
 trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIntake *intake)
 {
   g_autoptr (GHashTable) sequences = trc_perfetto_set_new (g_free);
@@ -230,18 +231,20 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
   g_autoptr (GArray) extensions = g_array_new (FALSE, FALSE, sizeof (TrcWire));
   gsize size;
   const guint8 *data = g_bytes_get_data (source->bytes, &size);
+  g_autoptr (TrcPerfettoInflater) inflater = trc_perfetto_inflater_new (size);
   TrcWire rest = { data, data + size };
   TrcPerfettoSurvey self = {
     source,
     clocks,
     intake,
-    .inflation_allowance = get_inflation_allowance (size),
-    .pieces = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref),
+    .inflater = inflater,
+    .pieces = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoPiece)),
     .sequences = sequences,
     .cpus = cpus,
     .extensions = extensions,
   };
 
+  g_array_set_clear_func (self.pieces, clear_piece);
   enter_block (&self, (TrcPerfettoBlock){ 0, rest });
 
   /* The scan is the other half of the progress. */
@@ -250,11 +253,12 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
       const guint8 *from = rest.at;
 
       trc_mapping_prefetch (source->bytes, (gsize) (from - data),
-                            MIN (PIECE_SIZE, trc_wire_get_length (rest)));
-      walk (&self, &rest, PIECE_SIZE);
+                            MIN (STEP_SIZE, trc_wire_get_length (rest)));
+      walk (&self, &rest, STEP_SIZE);
       trc_progress_advance (intake->progress, (guint64) (rest.at - from) / 2);
     }
 
+  end_piece (&self);
   finish (&self);
   return self.pieces;
 }

@@ -26,6 +26,36 @@ trc_perfetto_table_find (const GArray *rows, gsize row_size, guint64 key)
 
 #define TRC_FIND_LATEST(rows, Row, key) ((Row *) trc_perfetto_table_find (rows, sizeof (Row), key))
 
+/* Finds the same for keys that never fall, and searches only when they reach another row. */
+typedef struct
+{
+  const GArray *rows;
+  gsize row_size;
+  const char *row;
+  guint64 next_key;
+} TrcPerfettoCursor;
+
+#define TRC_CURSOR(rows) ((TrcPerfettoCursor){ rows, g_array_get_element_size (rows) })
+
+static inline gconstpointer
+trc_perfetto_cursor_move (TrcPerfettoCursor *self, guint64 key)
+{
+  if (G_UNLIKELY (key >= self->next_key))
+    {
+      gsize next = 0;
+
+      self->row = trc_perfetto_table_find (self->rows, self->row_size, key);
+      if (self->row != NULL)
+        next = (gsize) (self->row - self->rows->data) + self->row_size;
+
+      self->next_key = next < self->rows->len * self->row_size
+                           ? *(const guint64 *) (self->rows->data + next)
+                           : G_MAXUINT64;
+    }
+
+  return self->row;
+}
+
 static inline guint
 trc_perfetto_hash_row (gconstpointer row)
 {

@@ -4,6 +4,19 @@
 
 #include <glib/gi18n.h>
 
+/* What the fields of an event say, before anything is looked up. */
+typedef struct
+{
+  TrcWire name;
+  TrcWire legacy;
+  guint64 name_iid;
+  guint64 uuid;
+  TrcTrackClass class_id;
+  gboolean has_name_iid;
+  gboolean has_detail;
+  gboolean has_flows;
+} Outline;
+
 static const struct
 {
   const char *name;
@@ -96,7 +109,7 @@ static void
 place_counter (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
 {
   const TrcPerfettoTrack *track = get_track (scanner, self->uuid);
-  TrcPerfettoCounter counter = trc_perfetto_track_get_counter (track);
+  TrcPerfettoCounter counter = track->counter;
 
   self->pid = track->pid;
   self->tid = TRC_ID_NONE;
@@ -114,53 +127,55 @@ place_counter (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
         1);
 }
 
-/* Returns whether it has flows. */
 static gboolean
-parse (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
+is_detail (TrcWire annotation, const TrcPerfettoEntry *entry)
 {
-  const TrcPerfettoEntry *entry = self->entry;
-  TrcWire rest = self->message;
-  gboolean has_flows = FALSE;
+  return trc_wire_is_text (
+      trc_perfetto_get_annotation_name (annotation, entry->state->interned, entry->position),
+      "detail");
+}
+
+static inline gboolean
+is_flow (guint32 number)
+{
+  return number == TRC_EVENT_FLOW || number == TRC_EVENT_FLOW_END || number == TRC_EVENT_OLD_FLOW ||
+         number == TRC_EVENT_OLD_FLOW_END;
+}
+
+static inline Outline
+parse (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *entry, TrcWire rest)
+{
+  Outline self = { .uuid = entry->state->track_uuid };
 
   for (TrcWireField field; trc_wire_next (&rest, &field);)
-    switch (field.number)
+    if (field.number == TRC_EVENT_TYPE)
+      self.class_id = field.value <= TRC_TRACK_COUNTER ? field.value : TRC_TRACK_OTHER;
+    else if (field.number == TRC_EVENT_EXTRA_INTEGER || field.number == TRC_EVENT_CATEGORY_IID)
+      continue;
+    else if (field.number == TRC_EVENT_NAME_IID)
       {
-      case TRC_EVENT_TYPE:
-        self->class_id = field.value <= TRC_TRACK_COUNTER ? field.value : TRC_TRACK_OTHER;
-        break;
-      case TRC_EVENT_TRACK:
-        self->uuid = field.value;
-        break;
-      case TRC_EVENT_NAME:
-        self->name = field.bytes;
-        break;
-      case TRC_EVENT_NAME_IID:
-        trc_track_event_look_up_name (self, scanner, field.value);
-        break;
-      case TRC_EVENT_LEGACY:
-        self->legacy = field.bytes;
-        break;
-      case TRC_EVENT_ANNOTATION:
-        if (trc_wire_is_text (trc_perfetto_get_annotation_name (field.bytes, entry->state->interned,
-                                                                entry->position),
-                              "detail"))
-          self->variant |= TRC_TRACK_HAS_DETAIL;
-        break;
-      case TRC_EVENT_FLOW:
-      case TRC_EVENT_FLOW_END:
-      case TRC_EVENT_OLD_FLOW:
-      case TRC_EVENT_OLD_FLOW_END:
-        has_flows = TRUE;
-        break;
-      default:
-        break;
+        self.name_iid = field.value;
+        self.has_name_iid = TRUE;
       }
+    else if (field.number == TRC_EVENT_ANNOTATION)
+      self.has_detail |= is_detail (field.bytes, entry);
+    else if (field.number == TRC_EVENT_TRACK)
+      self.uuid = field.value;
+    else if (field.number == TRC_EVENT_NAME)
+      {
+        self.name = field.bytes;
+        self.has_name_iid = FALSE;
+      }
+    else if (field.number == TRC_EVENT_LEGACY)
+      self.legacy = field.bytes;
+    else
+      self.has_flows |= is_flow (field.number);
 
   if (G_UNLIKELY (!trc_wire_is_empty (rest)))
     trc_perfetto_scanner_report (scanner, _ ("The end of an event is damaged"), entry->position,
                                  trc_wire_get_length (rest));
 
-  return has_flows;
+  return self;
 }
 
 static void
@@ -171,7 +186,7 @@ send_flows (TrcWire message, TrcBatch *batch)
       gboolean is_new = field.number == TRC_EVENT_FLOW || field.number == TRC_EVENT_FLOW_END;
       guint64 id;
 
-      if (!is_new && field.number != TRC_EVENT_OLD_FLOW && field.number != TRC_EVENT_OLD_FLOW_END)
+      if (!is_flow (field.number))
         continue;
 
       while (is_new && field.type != TRC_WIRE_VARINT
@@ -204,39 +219,104 @@ make_tag (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
           trc_wire_get_text (name), trc_wire_get_length (name) });
 }
 
+static inline void
+send_event (TrcPerfettoScanner *scanner,
+            const TrcTag *tag,
+            gint64 time_ns,
+            gint64 duration_ns,
+            guint64 position,
+            guint64 track_key)
+{
+  trc_batch_add (&scanner->batch, (TrcMessage){ TRC_MESSAGE_EVENT, .tag = tag, time_ns, duration_ns,
+                                                .locator = position });
+  if (tag->role_variant & TRC_TRACK_IS_ASYNC)
+    trc_batch_add_link (&scanner->batch, TRC_LINK_TRACK, track_key);
+}
+
+/* Returns the tag if it holds for all events with the same outline and state, or else NULL. */
+static const TrcTag *
+interpret_and_send (TrcPerfettoScanner *scanner,
+                    TrcTrackEvent *self,
+                    gboolean has_name_iid,
+                    guint64 name_iid)
+{
+  gboolean lacks_name;
+  const TrcTag *tag;
+
+  if (has_name_iid)
+    trc_track_event_look_up_name (self, scanner, name_iid);
+  lacks_name = has_name_iid && self->name.at == NULL;
+
+  /* An end closes the innermost span, whatever it is called. */
+  if (self->class_id == TRC_TRACK_END)
+    self->name = TRC_WIRE_ABSENT;
+
+  if (self->class_id == TRC_TRACK_COUNTER)
+    place_counter (self, scanner);
+  else if (self->class_id == TRC_TRACK_OTHER && self->legacy.at != NULL)
+    trc_track_event_interpret_legacy (self, scanner);
+  else
+    trc_track_event_place (self, scanner);
+
+  tag = make_tag (self, scanner);
+  send_event (scanner, tag, self->time_ns, self->duration_ns, self->entry->position,
+              self->track_key);
+
+  /* A name that is missing is reported for each of its events. */
+  return lacks_name ? NULL : tag;
+}
+
+/* The tag of most events follows from their sequence's state, their track and their name's iid.
+ * Returns NULL for the others. */
+static inline const TrcTag **
+recall_tag (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *entry, const Outline *outline)
+{
+  if (outline->name.at != NULL || outline->legacy.at != NULL ||
+      outline->class_id == TRC_TRACK_COUNTER)
+    return NULL;
+
+  return trc_perfetto_scanner_recall (scanner, entry->state,
+                                      outline->class_id << 2 | outline->has_detail << 1 |
+                                          outline->has_name_iid,
+                                      outline->name_iid, outline->uuid);
+}
+
 void
 trc_perfetto_send_track_event (TrcPerfettoScanner *scanner,
                                const TrcPerfettoEntry *entry,
                                TrcWire message)
 {
-  TrcTrackEvent self = {
-    entry,
-    message,
-    .uuid = entry->state->track_uuid,
-    .time_ns =
-        trc_perfetto_scanner_get_time (scanner, entry->clock, entry->reading, entry->position),
-  };
-  gboolean has_flows = parse (&self, scanner);
+  gint64 time_ns =
+      trc_perfetto_scanner_get_time (scanner, entry->clock, entry->reading, entry->position);
+  Outline outline = parse (scanner, entry, message);
+  const TrcTag **memo = recall_tag (scanner, entry, &outline);
 
-  /* An end closes the innermost span, whatever it is called. */
-  if (self.class_id == TRC_TRACK_END)
-    self.name = TRC_WIRE_ABSENT;
-
-  if (self.class_id == TRC_TRACK_COUNTER)
-    place_counter (&self, scanner);
-  else if (self.class_id == TRC_TRACK_OTHER && self.legacy.at != NULL)
-    trc_track_event_interpret_legacy (&self, scanner);
+  if (G_LIKELY (memo != NULL && *memo != NULL))
+    {
+      send_event (scanner, *memo, time_ns, 0, entry->position, outline.uuid);
+      if (outline.has_flows)
+        send_flows (message, &scanner->batch);
+    }
   else
-    trc_track_event_place (&self, scanner);
+    {
+      TrcTrackEvent self = {
+        entry,
+        message,
+        outline.legacy,
+        outline.name,
+        outline.uuid,
+        outline.class_id,
+        outline.has_detail ? TRC_TRACK_HAS_DETAIL : 0,
+        .time_ns = time_ns,
+      };
+      const TrcTag *tag =
+          interpret_and_send (scanner, &self, outline.has_name_iid, outline.name_iid);
 
-  trc_batch_add (&scanner->batch,
-                 (TrcMessage){ TRC_MESSAGE_EVENT, .tag = make_tag (&self, scanner), self.time_ns,
-                               self.duration_ns, .locator = entry->position });
-
-  if (self.variant & TRC_TRACK_IS_ASYNC)
-    trc_batch_add_link (&scanner->batch, TRC_LINK_TRACK, self.track_key);
-  if (has_flows)
-    send_flows (message, &scanner->batch);
-  if (self.legacy.at != NULL)
-    trc_track_event_send_legacy_flows (&self, scanner);
+      if (memo != NULL)
+        *memo = tag;
+      if (outline.has_flows)
+        send_flows (message, &scanner->batch);
+      if (self.legacy.at != NULL)
+        trc_track_event_send_legacy_flows (&self, scanner);
+    }
 }

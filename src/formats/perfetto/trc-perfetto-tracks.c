@@ -98,6 +98,7 @@ struct _TrcPerfettoTracks
   GHashTable *tracks;
   GHashTable *processes;
   GStringChunk *paths;
+  TrcPerfettoTrack unknown;
 };
 
 TrcPerfettoTracks *
@@ -237,7 +238,7 @@ trc_perfetto_tracks_add_track (TrcPerfettoTracks *self, TrcWire descriptor)
     else if (field.number == TRACK_PARENT)
       track->parent_uuid = field.value;
     else if (field.number == TRACK_COUNTER)
-      track->counter = field.bytes;
+      track->counter_descriptor = field.bytes;
     else if (field.number == TRACK_PROCESS)
       task = describe_process (self, field.bytes,
                                trc_wire_find (descriptor, TRACK_CHROME_PROCESS).bytes);
@@ -322,6 +323,30 @@ place_track (TrcPerfettoTracks *self, TrcPerfettoTrack *track, GString *path)
   track->group = trc_wire_clip (track->path, group_length);
 }
 
+static TrcPerfettoCounter
+read_counter (const TrcPerfettoTrack *self)
+{
+  static const char *const types[] = { "counter", "thread_time", "thread_instruction_count" };
+  static const char *const units[] = { "", "ns", "", "B" };
+  guint64 type = trc_wire_find (self->counter_descriptor, COUNTER_TYPE).value;
+  guint64 unit = type == 1 ? 1 : trc_wire_find (self->counter_descriptor, COUNTER_UNIT).value;
+  TrcPerfettoCounter counter = {
+    self->name,
+    trc_wire_find (self->counter_descriptor, COUNTER_UNIT_NAME).bytes,
+    (gint64) trc_wire_find (self->counter_descriptor, COUNTER_MULTIPLIER).value,
+    trc_wire_find (self->counter_descriptor, COUNTER_IS_INCREMENTAL).value != 0,
+  };
+
+  if (trc_wire_is_empty (counter.name))
+    counter.name = trc_wire_from_text (types[type < G_N_ELEMENTS (types) ? type : 0]);
+  if (trc_wire_is_empty (counter.unit) && unit < G_N_ELEMENTS (units))
+    counter.unit = trc_wire_from_text (units[unit]);
+  if (counter.multiplier == 0)
+    counter.multiplier = 1;
+
+  return counter;
+}
+
 static void
 name_process (TrcPerfettoTracks *self, const Process *process)
 {
@@ -345,8 +370,16 @@ trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
 
   g_hash_table_iter_init (&iter, self->tracks);
   while (g_hash_table_iter_next (&iter, &row, NULL))
-    if (!((TrcPerfettoTrack *) row)->is_task)
-      place_track (self, row, path);
+    {
+      TrcPerfettoTrack *track = row;
+
+      track->counter = read_counter (track);
+      if (!track->is_task)
+        place_track (self, track, path);
+    }
+
+  self->unknown = (TrcPerfettoTrack){ .pid = TRC_ID_NONE, .tid = TRC_ID_NONE };
+  self->unknown.counter = read_counter (&self->unknown);
 
   g_hash_table_iter_init (&iter, self->processes);
   while (g_hash_table_iter_next (&iter, &row, NULL))
@@ -356,32 +389,7 @@ trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
 const TrcPerfettoTrack *
 trc_perfetto_tracks_lookup (const TrcPerfettoTracks *self, guint64 uuid)
 {
-  static const TrcPerfettoTrack unknown = { .pid = TRC_ID_NONE, .tid = TRC_ID_NONE };
   const TrcPerfettoTrack *track = g_hash_table_lookup (self->tracks, &uuid);
 
-  return track != NULL ? track : &unknown;
-}
-
-TrcPerfettoCounter
-trc_perfetto_track_get_counter (const TrcPerfettoTrack *self)
-{
-  static const char *const types[] = { "counter", "thread_time", "thread_instruction_count" };
-  static const char *const units[] = { "", "ns", "", "B" };
-  guint64 type = trc_wire_find (self->counter, COUNTER_TYPE).value;
-  guint64 unit = type == 1 ? 1 : trc_wire_find (self->counter, COUNTER_UNIT).value;
-  TrcPerfettoCounter counter = {
-    self->name,
-    trc_wire_find (self->counter, COUNTER_UNIT_NAME).bytes,
-    (gint64) trc_wire_find (self->counter, COUNTER_MULTIPLIER).value,
-    trc_wire_find (self->counter, COUNTER_IS_INCREMENTAL).value != 0,
-  };
-
-  if (trc_wire_is_empty (counter.name))
-    counter.name = trc_wire_from_text (types[type < G_N_ELEMENTS (types) ? type : 0]);
-  if (trc_wire_is_empty (counter.unit) && unit < G_N_ELEMENTS (units))
-    counter.unit = trc_wire_from_text (units[unit]);
-  if (counter.multiplier == 0)
-    counter.multiplier = 1;
-
-  return counter;
+  return track != NULL ? track : &self->unknown;
 }

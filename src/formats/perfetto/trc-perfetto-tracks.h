@@ -6,21 +6,6 @@
 #include "formats/perfetto/trc-perfetto-wire.h"
 #include "ir/trc-tasks.h"
 
-typedef struct
-{
-  guint64 uuid;
-  guint64 parent_uuid;
-  gint64 pid; /* Its own or an ancestor's, or TRC_ID_NONE. */
-  gint64 tid; /* Only of a thread's own track. */
-  gboolean is_task;
-  TrcWire name;
-  TrcWire counter; /* Its CounterDescriptor. */
-
-  /* Its name after those of the groups around it, and that without its name. */
-  TrcWire path;
-  TrcWire group;
-} TrcPerfettoTrack;
-
 /* What a CounterDescriptor says. */
 typedef struct
 {
@@ -29,6 +14,22 @@ typedef struct
   gint64 multiplier;
   gboolean is_incremental;
 } TrcPerfettoCounter;
+
+typedef struct
+{
+  guint64 uuid;
+  guint64 parent_uuid;
+  gint64 pid; /* Its own or an ancestor's, or TRC_ID_NONE. */
+  gint64 tid; /* Only of a thread's own track. */
+  gboolean is_task;
+  TrcWire name;
+  TrcWire counter_descriptor;
+  TrcPerfettoCounter counter;
+
+  /* Its name after those of the groups around it, and that without its name. */
+  TrcWire path;
+  TrcWire group;
+} TrcPerfettoTrack;
 
 typedef struct _TrcPerfettoTracks TrcPerfettoTracks;
 
@@ -48,5 +49,3 @@ void trc_perfetto_tracks_resolve (TrcPerfettoTracks *self);
 
 /* A track that was never described has no name and no process. */
 const TrcPerfettoTrack *trc_perfetto_tracks_lookup (const TrcPerfettoTracks *self, guint64 uuid);
-
-TrcPerfettoCounter trc_perfetto_track_get_counter (const TrcPerfettoTrack *self);

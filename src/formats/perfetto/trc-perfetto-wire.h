@@ -2,8 +2,7 @@
 
 #pragma once
 
-#include <glib.h>
-#include <string.h>
+#include "base/trc-hash.h"
 
 /* A message, a text or packed numbers; while it is read, what is left of it. */
 typedef struct
@@ -71,6 +70,15 @@ trc_wire_clip (TrcWire self, gsize max_length)
                                                  : self;
 }
 
+/* Drops the top bit of each byte, and closes the gaps. */
+static inline guint64
+trc_wire_join_groups (guint64 word)
+{
+  word = (word & 0x007f007f007f007f) | (word & 0x7f007f007f007f00) >> 1;
+  word = (word & 0x00003fff00003fff) | (word & 0x3fff00003fff0000) >> 2;
+  return (word & 0x000000000fffffff) | (word & 0x0fffffff00000000) >> 4;
+}
+
 G_ALWAYS_INLINE static inline gboolean
 trc_wire_read_varint (TrcWire *self, guint64 *value)
 {
@@ -80,6 +88,20 @@ trc_wire_read_varint (TrcWire *self, guint64 *value)
     {
       *value = *self->at++;
       return TRUE;
+    }
+
+  /* Up to eight bytes at once, with no branch on how many there are. */
+  if (trc_wire_get_length (*self) >= sizeof (guint64))
+    {
+      guint64 word = trc_hash_load_word ((const char *) at);
+      guint64 last_bytes = ~word & 0x8080808080808080;
+
+      if (G_LIKELY (last_bytes != 0))
+        {
+          *value = trc_wire_join_groups (word & (last_bytes ^ (last_bytes - 1)));
+          self->at += __builtin_ctzll (last_bytes) / 8 + 1;
+          return TRUE;
+        }
     }
 
   *value = 0;

@@ -48,16 +48,6 @@ add_classes (TrcPerfettoSource *self, TrcTraceClass *trace_class)
     trc_field_class_freeze (self->field_classes[i]);
 }
 
-static void
-clear_bundle (gpointer data)
-{
-  TrcPerfettoBundle *bundle = data;
-
-  g_clear_pointer (&bundle->names, g_array_unref);
-  g_clear_pointer (&bundle->switches, g_array_unref);
-  g_clear_pointer (&bundle->wakings, g_array_unref);
-}
-
 static TrcSource *
 open_source (const TrcInput *input, GError **error)
 {
@@ -76,10 +66,12 @@ open_source (const TrcInput *input, GError **error)
   self->runs = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoRun));
   self->totals = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoTotal));
   self->bundles = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoBundle));
+  self->bundle_index = g_array_new (FALSE, FALSE, sizeof (guint));
+  self->scan_arenas = g_array_new (FALSE, FALSE, sizeof (TrcArena));
   self->inflated = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   self->interned = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_interned_free);
   self->tracks = trc_perfetto_tracks_new (trace->tasks);
-  g_array_set_clear_func (self->bundles, clear_bundle);
+  g_array_set_clear_func (self->scan_arenas, (GDestroyNotify) trc_arena_clear);
   return &self->parent;
 }
 
@@ -88,12 +80,12 @@ read_source (TrcSource *source, TrcIntake *intake)
 {
   TrcPerfettoSource *self = (TrcPerfettoSource *) source;
   g_autoptr (TrcPerfettoClocks) clocks = trc_perfetto_clocks_new ();
-  g_autoptr (GPtrArray) pieces = trc_perfetto_survey (self, clocks, intake);
+  g_autoptr (GArray) pieces = trc_perfetto_survey (self, clocks, intake);
 
   trc_perfetto_set_track_event_roles (self, intake->roles);
   trc_perfetto_set_ftrace_roles (self, intake->roles);
   trc_perfetto_set_frame_roles (self, intake->roles);
-  trc_perfetto_scan (self, pieces, intake);
+  trc_perfetto_scan (self, clocks, pieces, intake);
 }
 
 guint64
@@ -109,14 +101,14 @@ decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 {
   const TrcPerfettoSource *self = (const TrcPerfettoSource *) source;
   TrcPerfettoDecoder decoder = { self->field_classes, NULL, locator, &event->arena };
-  TrcWireField field = trc_perfetto_get_field (self, locator);
 
-  if (event->tag->stream->id == TRC_PERFETTO_TRACK_EVENTS)
-    trc_perfetto_decode_track_event (self, &decoder, field.bytes, event);
-  else if (event->tag->stream->id == TRC_PERFETTO_FTRACE)
-    trc_perfetto_decode_ftrace (self, &decoder, field.bytes, event);
+  if (event->tag->stream->id == TRC_PERFETTO_FTRACE)
+    trc_perfetto_decode_ftrace (self, &decoder, event);
+  else if (event->tag->stream->id == TRC_PERFETTO_TRACK_EVENTS)
+    trc_perfetto_decode_track_event (self, &decoder, trc_perfetto_get_field (self, locator).bytes,
+                                     event);
   else
-    trc_perfetto_decode_frame (&decoder, field.bytes, event);
+    trc_perfetto_decode_frame (&decoder, trc_perfetto_get_field (self, locator).bytes, event);
 }
 
 static void
@@ -131,6 +123,8 @@ free_source (TrcSource *source)
   trc_arena_clear (&self->arena);
   g_ptr_array_unref (self->interned);
   g_ptr_array_unref (self->inflated);
+  g_array_unref (self->scan_arenas);
+  g_array_unref (self->bundle_index);
   g_array_unref (self->bundles);
   g_array_unref (self->totals);
   g_array_unref (self->runs);
