@@ -12,18 +12,25 @@
 #define N_PACKETS_TO_RECOGNISE 8
 #define MAX_DAMAGE_AT_START ((gsize) 64 * 1024)
 
+/* Sets of field numbers below 64. */
+#define BIT(number) (G_GUINT64_CONSTANT (1) << (number))
+#define NUMBERS                                                                              \
+  (BIT (TRC_PACKET_UID) | BIT (TRC_PACKET_TIMESTAMP) | BIT (TRC_PACKET_SEQUENCE) |           \
+   BIT (TRC_PACKET_FLAGS) | BIT (TRC_PACKET_STATE_CLEARED) | BIT (TRC_PACKET_FOLLOWS_LOSS) | \
+   BIT (TRC_PACKET_CLOCK))
+#define N_NUMBERS 64
+
+static inline gboolean
+is_number (guint32 number)
+{
+  return number < N_NUMBERS && (NUMBERS & BIT (number)) != 0;
+}
+
 static gboolean
-take_rare_field (TrcPerfettoPacket *self, guint32 number, TrcWireType type, guint64 value)
+take_other_field (TrcPerfettoPacket *self, guint32 number, TrcWireType type)
 {
   switch (number)
     {
-    case TRC_PACKET_STATE_CLEARED:
-      self->clears_state |= value != 0;
-      break;
-    case TRC_PACKET_FOLLOWS_LOSS:
-      self->follows_loss = value != 0;
-      break;
-
     case TRC_PACKET_PROCESS_TREE:
     case TRC_PACKET_CLOCK_SNAPSHOT:
     case TRC_PACKET_INTERNED_DATA:
@@ -40,50 +47,37 @@ take_rare_field (TrcPerfettoPacket *self, guint32 number, TrcWireType type, guin
     default:
       if (type == TRC_WIRE_BYTES)
         self->unread_number = number;
-      return TRUE;
+      return !is_number (number);
     }
-
-  return type == TRC_WIRE_VARINT;
 }
 
 /* Returns whether the field has the type that it should. */
-G_ALWAYS_INLINE static inline gboolean
-take_field (TrcPerfettoPacket *self, const TrcWireField *field, const guint8 *start)
+static inline gboolean
+take_field (TrcPerfettoPacket *self, guint32 number, TrcWireType type, const guint8 *start)
 {
-  if (field->number == TRC_PACKET_TIMESTAMP)
-    {
-      self->timestamp = field->value;
-      self->has_timestamp = TRUE;
-    }
-  else if (field->number == TRC_PACKET_SEQUENCE)
-    self->sequence = (guint32) field->value;
-  else if (field->number == TRC_PACKET_CLOCK)
-    self->clock = (guint32) field->value;
-  else if (field->number == TRC_PACKET_FLAGS)
-    {
-      self->clears_state |= (field->value & FLAG_CLEARS_STATE) != 0;
-      self->needs_state = (field->value & FLAG_NEEDS_STATE) != 0;
-    }
-  else if (field->number == TRC_PACKET_TRACK_EVENT || field->number == TRC_PACKET_FTRACE ||
-           field->number == TRC_PACKET_FRAME)
-    {
-      /* A length that is too great swallows the next packets, which then look like bundles. */
-      if (self->event != NULL)
-        return FALSE;
-      self->event = start;
-      self->event_number = (guint8) field->number;
-      return field->type == TRC_WIRE_BYTES;
-    }
-  else if (field->number != TRC_PACKET_UID)
-    return take_rare_field (self, field->number, field->type, field->value);
+  if (number != TRC_PACKET_TRACK_EVENT && number != TRC_PACKET_FTRACE && number != TRC_PACKET_FRAME)
+    return take_other_field (self, number, type);
 
-  return field->type == TRC_WIRE_VARINT;
+  /* A length that is too great swallows the next packets, which then look like bundles. */
+  if (self->event != NULL)
+    return FALSE;
+
+  self->event = start;
+  self->event_number = (guint8) number;
+  return type == TRC_WIRE_BYTES;
+}
+
+static inline guint64
+get_number (const guint64 *values, guint64 present, guint number)
+{
+  return present & BIT (number) ? values[number] : 0;
 }
 
 gboolean
 trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet)
 {
   TrcWire after = *rest, fields;
+  guint64 values[N_NUMBERS], present = 0, flags;
   TrcWireField field;
 
   if (trc_wire_is_empty (after) || *after.at != PACKET_KEY || !trc_wire_next (&after, &field))
@@ -96,12 +90,29 @@ trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet)
     {
       const guint8 *start = fields.at;
 
-      if (i == MAX_FIELDS || !trc_wire_next (&fields, &field) ||
-          !take_field (packet, &field, start))
+      if (i == MAX_FIELDS || !trc_wire_next (&fields, &field))
+        return FALSE;
+
+      /* Numbers are filed without asking which they are: a branch for each is mispredicted. */
+      if (field.type == TRC_WIRE_VARINT && is_number (field.number))
+        {
+          values[field.number] = field.value;
+          present |= BIT (field.number);
+        }
+      else if (!take_field (packet, field.number, field.type, start))
         return FALSE;
     }
 
-  *rest = after;
+  flags = get_number (values, present, TRC_PACKET_FLAGS);
+  packet->timestamp = get_number (values, present, TRC_PACKET_TIMESTAMP);
+  packet->has_timestamp = (present & BIT (TRC_PACKET_TIMESTAMP)) != 0;
+  packet->sequence = (guint32) get_number (values, present, TRC_PACKET_SEQUENCE);
+  packet->clock = (guint32) get_number (values, present, TRC_PACKET_CLOCK);
+  packet->clears_state = (flags & FLAG_CLEARS_STATE) != 0 ||
+                         get_number (values, present, TRC_PACKET_STATE_CLEARED) != 0;
+  packet->needs_state = (flags & FLAG_NEEDS_STATE) != 0;
+  packet->follows_loss = get_number (values, present, TRC_PACKET_FOLLOWS_LOSS) != 0;
+  rest->at = after.at;
   return TRUE;
 }
 
