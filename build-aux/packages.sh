@@ -8,12 +8,8 @@ BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
   adwaita-icon-theme librsvg2-common fonts-cantarell"
 TEST_PACKAGES="libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools babeltrace2
   gjs python3-gi ruby ruby-gobject-introspection
-<<<<<<< HEAD
-  clang python3 xvfb xauth xdotool gtk-4-examples"
-FUZZ_PACKAGES="libclang-rt-dev llvm"
-=======
   clang python3 xvfb xauth xdotool gtk-4-examples yajl-tools"
->>>>>>> 18dabbf (Time the loading of Perfetto traces beside json_verify)
+FUZZ_PACKAGES="libclang-rt-dev llvm"
 LINT_PACKAGES="git clang-format clang-tidy shellcheck flake8 mypy"
 
 # install_packages LIST...: each argument is one of the lists above.
