@@ -81,6 +81,7 @@ unit_tests = {
   'formats/test-ftrace-damage': [],
   'formats/test-chrome': [],
   'formats/test-chrome-damage': [],
+  'formats/test-chrome-limits': [],
   'formats/test-chrome-paths': [],
   'formats/test-ltt': [ltt_writer_dep],
   'formats/test-ltt-damage': [ltt_writer_dep],

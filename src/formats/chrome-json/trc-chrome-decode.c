@@ -1,12 +1,18 @@
 /* Reads the fields of an event: its args are the payload, and its other members the context. */
 
-#include "formats/chrome-json/trc-chrome-private.h"
+#include "formats/chrome-json/trc-chrome-limits.h"
 #include "formats/common/trc-json-scanner.h"
 
 /* What lies deeper stays JSON text. Each level reads its contents twice. */
 #define MAX_FIELD_DEPTH 32
 
-static void decode_value (TrcField *field, TrcLooseValue value, TrcArena *arena, guint depth);
+typedef struct
+{
+  TrcArena *arena;
+  guint n_values_left;
+} Decoder;
+
+static void decode_value (Decoder *self, TrcField *field, TrcLooseValue value, guint depth);
 
 static gboolean
 decode_number (TrcField *field, const TrcLooseValue *value)
@@ -31,11 +37,11 @@ decode_number (TrcField *field, const TrcLooseValue *value)
 }
 
 static const char *
-decode_key (TrcLooseValue key, TrcArena *arena, const TrcFieldClass *dynamic)
+decode_key (Decoder *self, TrcLooseValue key, const TrcFieldClass *dynamic)
 {
   TrcField text = { dynamic };
 
-  decode_value (&text, key, arena, 0);
+  decode_value (self, &text, key, 0);
   return text.string;
 }
 
@@ -47,17 +53,17 @@ next_child (TrcLooseReader *reader, TrcLooseKind kind, TrcLooseValue *key, TrcLo
 }
 
 static void
-decode_children (TrcField *field, const TrcLooseValue *parent, TrcArena *arena, guint depth)
+decode_children (Decoder *self, TrcField *field, const TrcLooseValue *parent, guint depth)
 {
   TrcLooseReader reader = trc_loose_enter (parent);
   TrcLooseValue key = { "" }, value;
   guint length = 0;
 
-  while (next_child (&reader, parent->kind, &key, &value))
-    length++;
+  for (; self->n_values_left > 0 && next_child (&reader, parent->kind, &key, &value); length++)
+    self->n_values_left--;
 
-  (parent->kind == TRC_LOOSE_OBJECT ? trc_field_set_members : trc_field_set_elements) (field, arena,
-                                                                                       length);
+  (parent->kind == TRC_LOOSE_OBJECT ? trc_field_set_members
+                                    : trc_field_set_elements) (field, self->arena, length);
 
   /* The file may have changed since they were counted. */
   reader = trc_loose_enter (parent);
@@ -67,8 +73,8 @@ decode_children (TrcField *field, const TrcLooseValue *parent, TrcArena *arena, 
       TrcField *child = &field->children[field->length];
 
       if (parent->kind == TRC_LOOSE_OBJECT)
-        child->name = decode_key (key, arena, field->field_class);
-      decode_value (child, value, arena, depth + 1);
+        child->name = decode_key (self, key, field->field_class);
+      decode_value (self, child, value, depth + 1);
     }
 }
 
@@ -84,14 +90,14 @@ decode_word (TrcField *field, const TrcLooseValue *word)
 }
 
 static void
-decode_value (TrcField *field, TrcLooseValue value, TrcArena *arena, guint depth)
+decode_value (Decoder *self, TrcField *field, TrcLooseValue value, guint depth)
 {
   if (value.kind >= TRC_LOOSE_OBJECT && depth < MAX_FIELD_DEPTH)
-    decode_children (field, &value, arena, depth);
+    decode_children (self, field, &value, depth);
   else if (value.kind != TRC_LOOSE_WORD || !decode_word (field, &value))
     {
-      trc_loose_unescape (&value, arena);
-      trc_field_set_string (field, arena, value.text, value.length);
+      trc_chrome_make_text (&value, self->arena);
+      trc_field_set_string (field, self->arena, value.text, value.length);
     }
 }
 
@@ -125,8 +131,8 @@ trc_chrome_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
   guint n_kept = 0;
 
   trc_field_set_members (payload, &event->arena, 0);
-  decode_children (context, &(TrcLooseValue){ at, (gsize) (self->end - at), TRC_LOOSE_OBJECT },
-                   &event->arena, 0);
+  decode_children (&(Decoder){ &event->arena, TRC_CHROME_MAX_VALUES }, context,
+                   &(TrcLooseValue){ at, (gsize) (self->end - at), TRC_LOOSE_OBJECT }, 0);
 
   for (TrcField *member = context->children; member < context->children + context->length; member++)
     {

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/trc-hash.h"
-#include "formats/chrome-json/trc-chrome-private.h"
+#include "formats/chrome-json/trc-chrome-limits.h"
 
 #define NS_DIGITS 3
 
@@ -54,8 +54,7 @@ get_text (const Event *self, TrcChromeMember member)
 {
   TrcLooseValue value = trc_chrome_record_get (self->record, member);
 
-  if (G_UNLIKELY (value.has_escapes))
-    trc_loose_unescape (&value, &self->harvest->scratch);
+  trc_chrome_make_text (&value, &self->harvest->scratch);
   return value;
 }
 
@@ -254,21 +253,25 @@ make_key (Event *self, TrcChromeMember qualifier)
   return add_id_to_key (self, key, id);
 }
 
-static void
+/* Returns how many there are. */
+static gsize
 check_values (const Event *self)
 {
   TrcLooseValue args = trc_chrome_record_get (self->record, TRC_MEMBER_ARGS), name, value;
   gboolean are_numbers = args.kind == TRC_LOOSE_OBJECT;
   TrcLooseReader reader = trc_loose_enter (&args);
+  gsize n_values = 0;
   gint64 integer;
   double real;
 
-  while (are_numbers && trc_loose_next_member (&reader, &name, &value, 0))
-    are_numbers = trc_loose_to_scaled (&value, 0, &integer, NULL) ||
-                  (trc_loose_to_real (&value, &real) && isfinite (real));
+  for (; args.kind == TRC_LOOSE_OBJECT && trc_loose_next_member (&reader, &name, &value, 0);
+       n_values++)
+    are_numbers &= trc_loose_to_scaled (&value, 0, &integer, NULL) ||
+                   (trc_loose_to_real (&value, &real) && isfinite (real));
 
   if (!are_numbers)
     report (self, _ ("A counter’s value is no number, and was left out"));
+  return n_values;
 }
 
 static void
@@ -279,7 +282,13 @@ place_counter (Event *self)
   TrcLooseValue id = find_id (self, &is_local);
   char *name;
 
-  check_values (self);
+  if (!trc_chrome_check_counter (self->harvest, self->at, self->key.name_length + id.length,
+                                 check_values (self)))
+    {
+      self->kind = TRC_CHROME_OTHER;
+      return;
+    }
+
   set_row (self, category.text, category.length);
   if (id.kind == TRC_LOOSE_ABSENT)
     return;

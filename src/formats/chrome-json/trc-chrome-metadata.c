@@ -1,7 +1,7 @@
 /* What a file says besides its events: the names and order of tasks, and the members around the
  * list. */
 
-#include "formats/chrome-json/trc-chrome-private.h"
+#include "formats/chrome-json/trc-chrome-limits.h"
 
 #define MAX_ENVIRONMENT 256
 #define MAX_ENVIRONMENT_TEXT 4096
@@ -9,7 +9,7 @@
 static void
 set_name (TrcTask *task, TrcLooseValue name, TrcArena *scratch)
 {
-  trc_loose_unescape (&name, scratch);
+  trc_chrome_make_text (&name, scratch);
   trc_task_set_name (task, name.text, name.length);
 }
 
@@ -51,7 +51,7 @@ describe (TrcTasks *tasks, const TrcChromeRecord *record, GHashTable *labels, Tr
   else if (trc_loose_is (&topic, "process_labels"))
     {
       value = trc_loose_get (&args, "labels");
-      trc_loose_unescape (&value, scratch);
+      trc_chrome_make_text (&value, scratch);
       if (value.length > 0)
         g_hash_table_insert (labels, process,
                              g_utf8_make_valid (value.text, (gssize) value.length));
@@ -103,7 +103,7 @@ add_to_environment (TrcTrace *trace, TrcLooseValue key, TrcLooseValue value, Trc
       return;
     }
 
-  if (value.length > MAX_ENVIRONMENT_TEXT ||
+  if (MAX (key.length, value.length) > MAX_ENVIRONMENT_TEXT ||
       trc_attributes_get_length (&trace->environment) >= MAX_ENVIRONMENT)
     return;
 

@@ -154,9 +154,6 @@ trc_chrome_read_id (const TrcChromeRecord *record, TrcChromeMember member, TrcAr
   return TRC_ID_NONE + 1 + (gint64) (trc_key_add_text (0, text.text, text.length) >> 3);
 }
 
-/* Finds the first whole event that begins from @from to @limit, or returns @limit. */
-const char *trc_chrome_find_event (const char *from, const char *limit, const char *end);
-
 /* trc-chrome-event.c */
 void
 trc_chrome_report (TrcChromeHarvest *self, const char *description, const char *at, gsize n_lost);

@@ -1,11 +1,6 @@
-/* Splits an event into its members, and finds events where the place in the file is not known. */
+/* Splits an event into its members. */
 
 #include "formats/chrome-json/trc-chrome-private.h"
-
-/* How much a search may read in vain, for each byte that it advances and at the least. */
-#define WASTE_PER_BYTE 16
-#define MIN_WASTE ((gsize) 1 << 20)
-#define SHORT_OBJECT 256
 
 G_ALWAYS_INLINE static inline TrcChromeMember
 identify (const TrcLooseValue *key)
@@ -90,28 +85,4 @@ trc_chrome_record_is_event (const TrcChromeRecord *self)
          (trc_chrome_record_has (self, TRC_MEMBER_TS) ||
           trc_chrome_record_has (self, TRC_MEMBER_PID) ||
           trc_chrome_record_has (self, TRC_MEMBER_NAME));
-}
-
-const char *
-trc_chrome_find_event (const char *from, const char *limit, const char *end)
-{
-  gsize wasted = 0;
-
-  for (const char *at = from; at < limit && (at = memchr (at, '{', (gsize) (limit - at))) != NULL;
-       at++)
-    {
-      TrcLooseReader reader = { at, end };
-      TrcChromeRecord record;
-
-      if (trc_chrome_record_read (&record, &reader) && trc_chrome_record_is_event (&record))
-        return at;
-
-      /* Trying each of many nested objects would take quadratic time. */
-      wasted += (gsize) (reader.at - at);
-      if (reader.at - at > SHORT_OBJECT &&
-          wasted > MIN_WASTE + WASTE_PER_BYTE * (gsize) (reader.at - from))
-        at += (reader.at - at) / 2;
-    }
-
-  return limit;
 }

@@ -2,17 +2,21 @@
  *
  * A piece starts at the first thing in it that looks like an event. That could lie in a string or
  * in another event's args, so it is checked against where the piece before really ended, and the
- * piece is read again if the guess was wrong. */
+ * piece is read again if the guess was wrong. Until then it may not look far beyond its own end, or
+ * one huge event could be read by every piece in it. */
 
 #include <glib/gi18n.h>
 
 #include "base/trc-mapping.h"
 #include "formats/chrome-json/trc-chrome-habits.h"
+#include "formats/chrome-json/trc-chrome-limits.h"
+#include "formats/chrome-json/trc-chrome-search.h"
 
 #define PIECE_SIZE ((gsize) 4 << 20)
 
-/* How often a piece's length may be read in vain before damage is stepped over, not searched. */
-#define MAX_WASTE (16 * PIECE_SIZE)
+/* The credit that reading starts with: so many bytes, and so many times the file. */
+#define CREDIT ((gint64) 64 << 20)
+#define CREDIT_PER_BYTE 4
 
 #define CACHE_LINE 64
 #define PREFETCH_DISTANCE 2048
@@ -21,9 +25,10 @@
 typedef struct
 {
   TrcChromeHarvest harvest;
-  const char *begin;
+  const char *begin; /* Or NULL, if it must be read again. */
   const char *end;
-  gsize wasted;
+  const char *horizon; /* How far it may look. */
+  TrcChromeCredit credit;
 } Piece;
 
 typedef struct
@@ -40,19 +45,32 @@ report_cut (Piece *self, const char *at)
                      (gsize) (self->harvest.source->end - at));
 }
 
+/* What is no event could be of any length, so it is only for a piece that sees the whole file. */
+static gboolean
+give_up_if_short_sighted (Piece *self)
+{
+  if (self->horizon < self->harvest.source->end)
+    self->begin = NULL;
+
+  return self->begin == NULL;
+}
+
 /* Reports what begins at @at and could not be read, and returns the next event. Events that the
  * damage has swallowed are found again. */
 static const char *
 skip_damage (Piece *self, const char *at, const TrcLooseReader *reader)
 {
-  const char *next;
+  const char *end = self->horizon, *next;
 
-  self->wasted += (gsize) (reader->at - at);
-  next = trc_chrome_find_event (
-      self->wasted > MAX_WASTE + 4 * (gsize) (reader->end - at) ? MAX (reader->at, at + 1) : at + 1,
-      reader->end, reader->end);
+  if (give_up_if_short_sighted (self))
+    return end;
 
-  if (next == reader->end && reader->at == reader->end)
+  next = trc_chrome_find_event (trc_chrome_credit_pay (&self->credit, at, reader->at), end, end,
+                                &self->credit);
+
+  if (reader->is_too_deep)
+    trc_chrome_report_depth (&self->harvest, at, (gsize) (next - at));
+  else if (next == end && reader->at == end)
     report_cut (self, at);
   else
     trc_chrome_report (&self->harvest, _ ("Some text is not valid JSON, and was skipped"), at,
@@ -134,6 +152,9 @@ walk_outside (Piece *self, const char *from)
   const TrcChromeSource *source = self->harvest.source;
   TrcLooseReader reader = { from, source->end };
 
+  if (give_up_if_short_sighted (self))
+    return self->horizon;
+
   for (char next = trc_loose_peek_past_commas (&reader); reader.at < reader.end;
        next = trc_loose_peek_past_commas (&reader))
     {
@@ -174,11 +195,28 @@ skip_stranger (Piece *self, TrcLooseReader *reader)
   return TRUE;
 }
 
+/* The event may be cut short by the credit, but what follows it is not. */
+static gboolean
+take_event (Piece *self, TrcLooseReader *reader, TrcChromeRecord *record, TrcChromeHabits *habits)
+{
+  const char *at = reader->at;
+
+  reader->end = trc_chrome_credit_get_reach (&self->credit, at, self->horizon);
+  if (G_UNLIKELY (!trc_chrome_habits_read (habits, record, reader) &&
+                  !trc_chrome_record_read (record, reader)))
+    return FALSE;
+
+  reader->end = self->horizon;
+  trc_chrome_check_size (&self->harvest, at, reader->at);
+  trc_chrome_take_event (&self->harvest, record, at);
+  return TRUE;
+}
+
 /* Takes one item of the list, and returns the next. */
 static const char *
 take_item (Piece *self, const char *at, TrcChromeHabits *habits)
 {
-  TrcLooseReader reader = { at, self->harvest.source->end };
+  TrcLooseReader reader = { at, self->horizon };
   TrcChromeRecord record;
 
   if (G_UNLIKELY (*at != '{'))
@@ -188,10 +226,7 @@ take_item (Piece *self, const char *at, TrcChromeHabits *habits)
       if (!skip_stranger (self, &reader))
         return skip_damage (self, at, &reader);
     }
-  else if (G_LIKELY (trc_chrome_habits_read (habits, &record, &reader) ||
-                     trc_chrome_record_read (&record, &reader)))
-    trc_chrome_take_event (&self->harvest, &record, at);
-  else
+  else if (G_UNLIKELY (!take_event (self, &reader, &record, habits)))
     return record.is_wrapper ? walk_outside (self, at) : skip_damage (self, at, &reader);
 
   if (G_UNLIKELY (reader.met_decimal_comma))
@@ -227,7 +262,11 @@ prefetch_after (const char *at, const char *limit)
 }
 
 static void
-scan_piece (const Scan *scan, guint index, const char *begin)
+scan_piece (const Scan *scan,
+            guint index,
+            const char *begin,
+            const char *horizon,
+            TrcChromeCredit credit)
 {
   g_autoptr (TrcTagCache) tags = trc_tag_cache_new (scan->intake->catalog);
   g_autoptr (GHashTable) named_by_ids = g_hash_table_new (NULL, NULL);
@@ -241,7 +280,9 @@ scan_piece (const Scan *scan, guint index, const char *begin)
   clear_piece (piece);
   *piece = (Piece){ { scan->source, trc_segment_new (), trc_problems_new (), g_ptr_array_new (),
                       g_ptr_array_new (), tags, named_by_ids, .batch = &batch },
-                    begin };
+                    begin,
+                    .horizon = horizon,
+                    .credit = credit };
   batch.sink = trc_segment_get_sink (piece->harvest.segment);
   batch.length = 0;
   trc_batch_add (&batch, boundary);
@@ -266,10 +307,14 @@ guess_and_scan_piece (guint index, gpointer user_data)
   const Scan *scan = user_data;
   const TrcChromeSource *source = scan->source;
   const char *from = get_boundary (scan, index), *limit = get_boundary (scan, index + 1);
+  const char *horizon = index == 0 ? source->end : get_boundary (scan, index + 2);
+  TrcChromeCredit for_guess = { from, PIECE_SIZE };
 
   trc_mapping_prefetch (source->bytes, (gsize) (from - source->text), (gsize) (limit - from));
   scan_piece (scan, index,
-              index == 0 ? source->begin : trc_chrome_find_event (from, limit, source->end));
+              index == 0 ? source->begin : trc_chrome_find_event (from, limit, horizon, &for_guess),
+              horizon,
+              (TrcChromeCredit){ from, CREDIT + CREDIT_PER_BYTE * (gint64) (horizon - from) });
   trc_progress_advance (scan->intake->progress, (guint64) (limit - from));
 }
 
@@ -279,6 +324,7 @@ join_pieces (const Scan *scan, guint n_pieces)
   g_autoptr (GPtrArray) descriptions = g_ptr_array_new ();
   g_autoptr (GPtrArray) surroundings = g_ptr_array_new ();
   TrcIntake *intake = scan->intake;
+  TrcChromeCredit credit = scan->pieces[0].credit;
 
   for (guint i = 0; i < n_pieces; i++)
     {
@@ -287,7 +333,10 @@ join_pieces (const Scan *scan, guint n_pieces)
       if (g_cancellable_is_cancelled (intake->cancellable))
         return;
       if (i > 0 && scan->pieces[i].begin != scan->pieces[i - 1].end)
-        scan_piece (scan, i, scan->pieces[i - 1].end);
+        {
+          scan_piece (scan, i, scan->pieces[i - 1].end, scan->source->end, credit);
+          credit = scan->pieces[i].credit;
+        }
 
       g_ptr_array_extend (descriptions, harvest->descriptions, NULL, NULL);
       g_ptr_array_extend (surroundings, harvest->surroundings, NULL, NULL);

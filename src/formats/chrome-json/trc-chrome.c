@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/chrome-json/trc-chrome-private.h"
+#include "formats/chrome-json/trc-chrome-search.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -64,7 +64,8 @@ static const char *
 find_early_event (TrcLooseReader reader, gssize reach)
 {
   const char *limit = reader.at + MIN (reach, reader.end - reader.at);
-  const char *event = trc_chrome_find_event (reader.at, limit, reader.end);
+  TrcChromeCredit credit = { reader.at, REACH + 2 * (gint64) (reader.end - reader.at) };
+  const char *event = trc_chrome_find_event (reader.at, limit, reader.end, &credit);
 
   return event < limit ? event : NULL;
 }
@@ -90,7 +91,7 @@ recognise (const TrcInput *input)
   return event != NULL && g_utf8_validate_len (reader.at, (gsize) (event - reader.at), NULL);
 }
 
-/* Whether the list ends, or is cut off, before it shows what it is a list of. */
+/* Whether the list ends, is cut off or nests too deeply before it shows what it is a list of. */
 static gboolean
 is_blank_list (TrcLooseReader reader)
 {
@@ -98,7 +99,8 @@ is_blank_list (TrcLooseReader reader)
 
   for (reader.at++; trc_loose_peek_past_commas (&reader) == '{';)
     if (!trc_chrome_record_read (&record, &reader) || record.present != 0)
-      return record.is_wrapper || (reader.has_failed && reader.at == reader.end);
+      return record.is_wrapper || reader.is_too_deep ||
+             (reader.has_failed && reader.at == reader.end);
 
   return reader.at == reader.end || *reader.at == ']';
 }
