@@ -13,6 +13,13 @@ fuzz_dep = declare_dependency(
 fuzzer_dep = declare_dependency(link_with: static_library('fuzzer', 'fuzzer.c', dependencies: core_dep))
 replay = executable('replay', 'replay.c', dependencies: fuzz_dep)
 
+test(
+  'fuzz/test-extremes',
+  executable('test_extremes', 'test-extremes.c', dependencies: fuzz_dep, include_directories: '..'),
+  env: test_env,
+  suite: 'unit',
+)
+
 # Only build-aux/fuzz asks for it, since it needs clang.
 executable(
   'fuzzer',

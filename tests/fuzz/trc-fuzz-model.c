@@ -78,6 +78,7 @@ read_marks (const TrcModel *model)
 static void
 explain_frames (const TrcFrameSource *source)
 {
+  g_assert (source->budget_ns >= 0 && source->pace_ns <= TRC_TIME_LIMIT);
   trc_frame_summary_free (trc_frame_summary_new (source, TRC_RANGE_ALL, NULL));
   trc_fuzz_take_text (trc_frame_source_describe_budget (source));
   g_array_unref (trc_frame_source_explain (source, 0));
@@ -85,6 +86,16 @@ explain_frames (const TrcFrameSource *source)
   for (guint i = 0; i < MIN (source->slow_frames->len, N_TRIED); i++)
     trc_fuzz_take_text (
         trc_frame_source_describe_frame (source, trc_frame_source_get_slow (source, i)->index));
+}
+
+static void
+weigh_stacks (const TrcModel *model, TrcStackNames *samples, gboolean is_bottom_up)
+{
+  g_autoptr (TrcFlame) flame = trc_flame_new (
+      model, (TrcFlameOptions){ TRC_RANGE_ALL, NULL, samples, is_bottom_up }, NULL, NULL);
+
+  for (guint i = 0; i < flame->n_nodes; i++)
+    g_assert (flame->nodes[i].self >= 0 && flame->nodes[i].self <= flame->nodes[i].total);
 }
 
 static void
@@ -101,10 +112,9 @@ sum_up (const TrcModel *model, const TrcFrames *frames)
   trc_comparison_unref (
       trc_comparison_new ((TrcComparand[]){ side, side }, TRC_LEAST_CHANGE, NULL));
   g_array_unref (trc_list_counter_statistics (model, TRC_RANGE_ALL, NULL, NULL));
-  trc_flame_unref (trc_flame_new (model, (TrcFlameOptions){ TRC_RANGE_ALL }, NULL, NULL));
+  weigh_stacks (model, NULL, model->n_marks % 2);
   if (names != NULL)
-    trc_flame_unref (
-        trc_flame_new (model, (TrcFlameOptions){ TRC_RANGE_ALL, .samples = names }, NULL, NULL));
+    weigh_stacks (model, names, FALSE);
 }
 
 void

@@ -78,9 +78,11 @@ add_span (Builder *self, const Span *span)
   for (; parent->end_ns < span->time.end_ns; parent--)
     self->containers->len--;
 
+  /* There may be less to take than was added, since sums stop at the limit of time. */
+  node = trc_call_tree_get (self->tree, parent->node);
   if (parent->node != TRC_CALL_TREE_ROOT)
-    trc_call_tree_get (self->tree, parent->node)->self -=
-        MAX (0, time.end_ns - MAX (time.begin_ns, parent->covered_until_ns));
+    node->self -=
+        CLAMP (time.end_ns - MAX (time.begin_ns, parent->covered_until_ns), 0, node->self);
   parent->covered_until_ns = MAX (parent->covered_until_ns, time.end_ns);
 
   own.node = enter (self, parent->node, span->tag_id);

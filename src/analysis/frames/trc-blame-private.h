@@ -23,7 +23,8 @@ void trc_blame_free (TrcBlame *self);
 
 /* Blames @work, and the gap from @gap_begin_ns up to it. Returns an array of TrcCause in no order,
  * with the usual times of the source's typical frame as it stood when @self was made. It belongs to
- * @self, and lasts until the next call. @evidence may be NULL. */
+ * @self, and lasts until the next call. It is empty once earlier calls have gone over the same
+ * marks too often. @evidence may be NULL. */
 GArray *
 trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work, TrcGapEvidence *evidence);
 

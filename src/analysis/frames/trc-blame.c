@@ -4,6 +4,11 @@
 #define N_NAMED_TYPES 3
 #define N_NAMELESS_TYPES 2
 
+/* Frames that all overlap would each go over all marks. Those of a pipeline overlap by dozens in a
+ * stall, and a short frame meets the marks around it again. */
+#define MAX_VISITS_PER_MARK 128
+#define MAX_VISITS_PER_FRAME 256
+
 /* What is known of one key. */
 typedef struct
 {
@@ -289,6 +294,14 @@ ignore_work_that_filled_the_wait (TrcBlame *self, gint64 gap_begin_ns)
       span->tier = TRC_TIER_IGNORED;
 }
 
+static gboolean
+is_exhausted (const TrcBlame *self)
+{
+  return self->own.n_collected + self->compositors.n_collected + self->contents.n_collected >
+         (guint64) MAX_VISITS_PER_MARK * self->model->n_marks +
+             (guint64) MAX_VISITS_PER_FRAME * self->source->frames->length;
+}
+
 GArray *
 trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work, TrcGapEvidence *evidence)
 {
@@ -302,11 +315,19 @@ trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work, TrcGapEvide
   self->work = work;
   self->has_gap = gap_begin_ns < work.begin_ns;
 
-  trc_cover_collect (&self->own, time);
-  gather_evidence (self, gap_begin_ns);
-  if (self->has_gap && self->evidence.paced_until_ns > gap_begin_ns)
-    ignore_work_that_filled_the_wait (self, gap_begin_ns);
-  trc_cover_sweep (&self->own, time, charge_own_cb, self);
+  if (is_exhausted (self))
+    {
+      self->own.n_spans = 0;
+      gather_evidence (self, gap_begin_ns);
+    }
+  else
+    {
+      trc_cover_collect (&self->own, time);
+      gather_evidence (self, gap_begin_ns);
+      if (self->has_gap && self->evidence.paced_until_ns > gap_begin_ns)
+        ignore_work_that_filled_the_wait (self, gap_begin_ns);
+      trc_cover_sweep (&self->own, time, charge_own_cb, self);
+    }
 
   if (evidence != NULL)
     *evidence = self->evidence;

@@ -35,6 +35,7 @@ typedef struct
   TrcSpan *spans; /* By start, the longer first. */
   guint n_spans;
   guint capacity;
+  guint64 n_collected; /* By all calls together. */
 } TrcCover;
 
 /* @span is NULL where nothing covers @time. */

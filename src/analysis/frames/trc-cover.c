@@ -120,6 +120,7 @@ trc_cover_collect (TrcCover *self, TrcRange time)
         }
     }
 
+  self->n_collected += self->n_spans;
   sort_spans (self);
 }
 

@@ -68,6 +68,13 @@ average_near (const GArray *gaps, double centre_ns, double reach)
 }
 
 static gint64
+round_interval (Peak peak)
+{
+  return peak.centre_ns < (double) TRC_TIME_LIMIT ? (gint64) (peak.centre_ns + 0.5)
+                                                  : TRC_TIME_LIMIT;
+}
+
+static gint64
 find_interval (GArray *gaps)
 {
   const double *sorted = (double *) gaps->data;
@@ -94,10 +101,10 @@ find_interval (GArray *gaps)
       Peak harmonic = average_near (gaps, highest.centre_ns / divisor, 1.05);
 
       if (harmonic.count >= MIN_HARMONIC_GAPS && harmonic.count >= HARMONIC_SHARE * highest.count)
-        return (gint64) (harmonic.centre_ns + 0.5);
+        return round_interval (harmonic);
     }
 
-  return (gint64) (highest.centre_ns + 0.5);
+  return round_interval (highest);
 }
 
 gint64

@@ -13,6 +13,9 @@
 #define MAX_PRESENTATIONS 4096u
 #define MAX_OUTPUTS 64
 
+/* Each source looks at all the others, and at all rows of its process. */
+#define MAX_SOURCES 1000
+
 /* Callbacks inside one mark that are no further apart than this are one frame. */
 #define CALLBACK_GAP_NS TRC_NS_PER_MS
 
@@ -273,8 +276,12 @@ add_frames (Finder *self, TrcFrameSource *source, const GArray *marks)
 static void
 add_source (Finder *self, const TrcTag *tag, const char *output, const GArray *marks)
 {
-  TrcFrameSource *source = trc_frames_add_source (self->analysis, tag, output);
+  TrcFrameSource *source;
 
+  if (self->analysis->sources->len == MAX_SOURCES)
+    return;
+
+  source = trc_frames_add_source (self->analysis, tag, output);
   source->is_instants = TRUE;
   for (guint i = 0; i < marks->len && source->is_instants; i++)
     source->is_instants = trc_range_get_length (get_time (self, marks, i)) == 0;
