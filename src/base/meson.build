@@ -5,6 +5,7 @@ base_sources = files(
   'trc-i18n.c',
   'trc-mapping.c',
   'trc-parallel-sort.c',
+  'trc-small-file.c',
   'trc-sort.c',
   'trc-text.c',
   'trc-time.c',

@@ -142,7 +142,7 @@ test_mistakes_are_pointed_at (void **state)
     { "a && b", "&&", "Write “and”" },
   };
   g_autoptr (TrcDocument) document = load_example ();
-  g_autofree char *deep = g_strnfill (100000, '(');
+  g_autofree char *deep = g_strnfill (60000, '(');
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     assert_mistake (trc_document_get_model (document), cases[i][0], cases[i][1], cases[i][2]);

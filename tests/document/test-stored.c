@@ -1,4 +1,5 @@
 #include <pthread.h>
+#include <unistd.h>
 
 #include "document/stored/trc-note.h"
 #include "document/stored/trc-record-file.h"
@@ -309,6 +310,22 @@ test_a_folder_is_known_by_its_streams (void **state)
   assert_string_not_equal (other, plain);
 }
 
+static void
+test_a_file_is_loaded_only_up_to_its_limit (void **state)
+{
+  const char *path = trc_test_save ("shared.notes", notes_version_1, strlen (notes_version_1));
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GTree) notes = trc_records_load (&trc_note_kind, file, NULL, &error);
+
+  assert_null (error);
+  assert_made_string (dup_text (&trc_note_kind, notes), notes_version_1);
+
+  assert_int_equal (truncate (path, (off_t) 1 << 33), 0);
+  assert_null (trc_records_load (&trc_note_kind, file, NULL, &error));
+  assert_contains (error->message, "limit of 64 MiB");
+}
+
 int
 main (void)
 {
@@ -323,6 +340,7 @@ main (void)
     cmocka_unit_test (test_writers_keep_each_others_notes),
     cmocka_unit_test (test_fingerprints_never_change),
     cmocka_unit_test (test_a_folder_is_known_by_its_streams),
+    cmocka_unit_test (test_a_file_is_loaded_only_up_to_its_limit),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

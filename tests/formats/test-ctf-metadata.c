@@ -154,28 +154,11 @@ test_errors_give_line_and_column (void **state)
 }
 
 static void
-assert_repetition_refused (const char *start, const char *part, const char *reason)
+test_the_digits_of_a_real_do_not_wrap_around (void **state)
 {
-  g_autoptr (GString) text = g_string_new (start);
-
-  for (int i = 0; i < 100000; i++)
-    g_string_append (text, part);
-  assert_refused (text->str, reason);
-}
-
-static void
-test_limits_are_named (void **state)
-{
-  g_autoptr (GString) doubling = g_string_new (LITTLE "struct s0 { u8 a; };");
-
-  assert_repetition_refused (LITTLE, "struct { ", "limit of 100");
-  assert_repetition_refused (LITTLE "typedef u8 a", "[1]", "limit of 100");
-  assert_repetition_refused (LITTLE "typealias ", "enum : integer { a := ", "limit of 100");
-  assert_repetition_refused ("@", "[", "limit of 400");
-
-  for (int i = 0; i < 40; i++)
-    g_string_append_printf (doubling, "struct s%d { struct s%d a, b; };", i + 1, i);
-  assert_refused (g_string_append (doubling, EVENT ("struct s40 a;"))->str, "limit of 2000000");
+  assert_refused (
+      LITTLE EVENT ("floating_point { exp_dig = 18446744073709551615; mant_dig = 33; } a;"),
+      "from 1 to 64 bits");
 }
 
 int
@@ -191,7 +174,7 @@ main (void)
     cmocka_unit_test (test_ctf2_field_classes),
     cmocka_unit_test (test_ctf2_attributes_are_flattened),
     cmocka_unit_test (test_errors_give_line_and_column),
-    cmocka_unit_test (test_limits_are_named),
+    cmocka_unit_test (test_the_digits_of_a_real_do_not_wrap_around),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

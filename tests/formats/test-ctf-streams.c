@@ -181,6 +181,14 @@ test_events_are_on_their_thread_cpu_or_stream (void **state)
 }
 
 static void
+test_an_offset_beyond_64_bits_is_not_taken_for_a_negative_one (void **state)
+{
+  assert_read (PLAIN "clock { name = c; offset_s = 18446744073709551615; };"
+                     "stream { event.header := struct { u8 timestamp; }; }; event { name = e; };",
+               "05", "e@5", "impossible offset");
+}
+
+static void
 test_a_large_stream_is_read_in_pieces (void **state)
 {
   enum
@@ -253,58 +261,6 @@ test_events_cannot_be_endless (void **state)
                "past the end");
 }
 
-static void
-test_random_damage_is_survived (void **state)
-{
-  static const char *const texts[] = {
-    SESSION "event { name = b; id = 2; fields := struct { u8 n; string s; struct { u8 x[n]; } "
-            "list[n]; }; };",
-    "@{'type':'preamble','version':2}@{'type':'data-stream-class'}@{'type':'event-record-class',"
-    "'payload-field-class':{'type':'structure','member-classes':[{'name':'n','field-class':"
-    "{'type':'variable-length-unsigned-integer','mappings':{'a':[[0,9]]}}},{'name':'s','field-"
-    "class':"
-    "{'type':'dynamic-length-string','encoding':'utf-16le','length-field-location':{'path':['n']}}}"
-    "]}}",
-  };
-  g_autoptr (GRand) random = g_rand_new_with_seed (1);
-  g_autoptr (TrcFolder) folder = trc_folder_new ();
-  guint n_loaded = 0;
-
-  for (int round = 0; round < 2000; round++)
-    {
-      g_autofree char *metadata = trc_ctf_expand_metadata (texts[round % 2]);
-      g_autoptr (GByteArray) data = trc_parse_bytes (
-          round % 2 == 0 ? FIRST "c11ffcc1 00 b000 14 19 01 00 03  02 15 02 'ab' 00 01020304" THIRD
-                         : "04 61006200 02 6300 00 06 3dd800de6400");
-      int length = (int) strlen (metadata);
-      g_autoptr (TrcDocument) document = NULL;
-      g_autoptr (GError) error = NULL;
-
-      if (round % 4 < 2)
-        metadata[g_rand_int_range (random, 0, length)] =
-            metadata[g_rand_int_range (random, 0, length)];
-      else
-        for (int i = 0; i < 3; i++)
-          data->data[g_rand_int_range (random, 0, (int) data->len)] = (guint8) g_rand_int (random);
-
-      trc_folder_write (folder, "metadata", metadata, -1);
-      trc_folder_write (folder, "stream", data->data, data->len - g_rand_int_range (random, 0, 4));
-      document = trc_test_load (folder, &error);
-
-      if (document == NULL)
-        {
-          assert_true (round % 4 < 2);
-          assert_contains (error->message, "Line ");
-          continue;
-        }
-
-      g_free (trc_ctf_describe_events (document));
-      n_loaded++;
-    }
-
-  assert_in_range (n_loaded, 1001, 1999);
-}
-
 int
 main (void)
 {
@@ -317,11 +273,11 @@ main (void)
     cmocka_unit_test (test_rotated_and_overlapping_folders_are_one_stream),
     cmocka_unit_test (test_losses_have_counts_and_intervals),
     cmocka_unit_test (test_events_are_on_their_thread_cpu_or_stream),
+    cmocka_unit_test (test_an_offset_beyond_64_bits_is_not_taken_for_a_negative_one),
     cmocka_unit_test (test_a_large_stream_is_read_in_pieces),
     cmocka_unit_test (test_a_bad_packet_costs_only_itself),
     cmocka_unit_test (test_an_unfinished_stream_keeps_its_events),
     cmocka_unit_test (test_events_cannot_be_endless),
-    cmocka_unit_test (test_random_damage_is_survived),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -6,6 +6,15 @@
 #include "analysis/trc-listing.h"
 #include "support/trc-seeds.h"
 
+/* AddressSanitizer reserves terabytes, so it has to keep the cap on memory itself. */
+#ifdef __SANITIZE_ADDRESS__
+#define CAPS         \
+  "--cpu=30", "env", \
+      "ASAN_OPTIONS=hard_rss_limit_mb=1500:max_allocation_size_mb=1000:quarantine_size_mb=16"
+#else
+#define CAPS "--cpu=10", "--data=1000000000"
+#endif
+
 static char *folder;
 static GHashTable *paths;
 
@@ -95,20 +104,20 @@ trc_test_describe_problems (TrcDocument *document)
   return g_string_free (text, FALSE);
 }
 
-TrcOutcome
-trc_test_run (const char *program, ...)
+/* @first, which ends with NULL, is followed by @arguments. */
+static TrcOutcome
+run (const char *const *first, va_list arguments)
 {
   g_autoptr (GPtrArray) argv = g_ptr_array_new ();
+  const char *program = *first;
   TrcOutcome outcome;
-  va_list arguments;
   int wait_status;
 
-  va_start (arguments, program);
-  for (const char *argument = g_getenv (program); argument != NULL;
-       argument = va_arg (arguments, const char *))
-    g_ptr_array_add (argv, (gpointer) argument);
-  va_end (arguments);
-  g_ptr_array_add (argv, NULL);
+  for (; *first != NULL; first++)
+    g_ptr_array_add (argv, (gpointer) *first);
+  do
+    g_ptr_array_add (argv, (gpointer) va_arg (arguments, const char *));
+  while (argv->pdata[argv->len - 1] != NULL);
 
   assert_true (g_spawn_sync (NULL, (char **) argv->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL,
                              &outcome.out, &outcome.err, &wait_status, NULL));
@@ -116,6 +125,32 @@ trc_test_run (const char *program, ...)
     fail_msg ("%s crashed: %s", program, outcome.err);
 
   outcome.status = WEXITSTATUS (wait_status);
+  return outcome;
+}
+
+TrcOutcome
+trc_test_run (const char *program, ...)
+{
+  TrcOutcome outcome;
+  va_list arguments;
+
+  va_start (arguments, program);
+  outcome = run ((const char *[]){ g_getenv (program), NULL }, arguments);
+  va_end (arguments);
+  return outcome;
+}
+
+TrcOutcome
+trc_test_run_capped (const char *command, ...)
+{
+  TrcOutcome outcome;
+  va_list arguments;
+
+  va_start (arguments, command);
+  outcome =
+      run ((const char *[]){ g_getenv ("PRLIMIT"), CAPS, g_getenv ("TRACERY_CLI"), command, NULL },
+           arguments);
+  va_end (arguments);
   return outcome;
 }
 

@@ -53,6 +53,10 @@ typedef struct
 
 /* Runs the program that the environment variable @program names. Ends with NULL. */
 TrcOutcome trc_test_run (const char *program, ...) G_GNUC_NULL_TERMINATED;
+
+/* Runs tracery-cli with a gigabyte of memory and some seconds of CPU time. Ends with NULL. */
+TrcOutcome trc_test_run_capped (const char *command, ...) G_GNUC_NULL_TERMINATED;
+
 void trc_outcome_clear (TrcOutcome *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcOutcome, trc_outcome_clear)

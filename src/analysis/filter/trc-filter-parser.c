@@ -9,7 +9,9 @@
 
 #include "analysis/filter/trc-filter-private.h"
 
+#define MAX_LENGTH 65536
 #define MAX_NESTING 64
+#define MAX_TESTS 1000
 
 typedef struct
 {
@@ -51,6 +53,15 @@ fail (Parser *self, const char *begin, const char *end, const char *message)
   *self->mistake = place_from (self, begin, end);
   g_set_error_literal (self->error, TRC_FILTER_ERROR, TRC_FILTER_ERROR_SYNTAX, message);
   return NULL;
+}
+
+/* Points at the character at @at. @format takes @limit. */
+static gpointer
+fail_at_limit (Parser *self, const char *at, const char *format, int limit)
+{
+  g_autofree char *message = g_strdup_printf (format, limit);
+
+  return fail (self, at, g_utf8_next_char (at), message);
 }
 
 static gboolean
@@ -305,11 +316,15 @@ parse_operand (Parser *self)
   if (*begin == '&' || *begin == '|' || (*begin == '!' && begin[1] != '='))
     return fail (self, begin, begin + strspn (begin, "&|!"), _ ("Write “and”, “or” or “not”"));
 
+  if (self->filter->tests->len == MAX_TESTS)
+    return fail_at_limit (self, begin, _ ("There are more tests than the limit of %d"), MAX_TESTS);
+
   if (*begin != '(' && !is_at_keyword (self, "not"))
     return parse_test (self);
 
   if (++self->nesting > MAX_NESTING)
-    return fail (self, begin, begin + 1, _ ("This is nested too deeply"));
+    return fail_at_limit (self, begin, _ ("This is nested too deeply: the limit is %d"),
+                          MAX_NESTING);
 
   if (take_keyword (self, "not"))
     {
@@ -384,6 +399,10 @@ trc_filter_parse (const char *text, TrcFilterPlace *mistake, GError **error)
 
   filter->tests = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_filter_test_free);
   filter->nodes = g_ptr_array_new_with_free_func (free_node);
+  if (strlen (text) > MAX_LENGTH)
+    return fail_at_limit (&self, g_utf8_prev_char (text + MAX_LENGTH + 1),
+                          _ ("The filter is longer than the limit of %d bytes"), MAX_LENGTH);
+
   filter->root =
       *self.at != '\0' ? parse_list (&self, TRC_NODE_OR) : add_node (&self, TRC_NODE_AND);
 

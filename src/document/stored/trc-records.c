@@ -2,6 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-small-file.h"
+
+#define MAX_FILE_MIB 64
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 G_DEFINE_QUARK (trc_records_error, trc_records_error)
@@ -187,6 +190,15 @@ trc_records_parse (const TrcRecordKind *kind, const char *text, gsize length, GE
                  n_faults, first_line, first_fault);
 
   return records;
+}
+
+GTree *
+trc_records_load (const TrcRecordKind *kind, GFile *file, GCancellable *cancellable, GError **error)
+{
+  gsize length;
+  g_autofree char *text = trc_read_small_file (file, MAX_FILE_MIB, &length, cancellable, error);
+
+  return text != NULL ? trc_records_parse (kind, text, length, error) : NULL;
 }
 
 GBytes *

@@ -43,6 +43,13 @@ void trc_records_apply (GTree *records, GTree *changes);
 /* Returns all that can be read, even if it sets @error. */
 GTree *
 trc_records_parse (const TrcRecordKind *kind, const char *text, gsize length, GError **error);
+
+/* The same for a file from elsewhere. Returns NULL if it cannot be read or is too large. */
+GTree *trc_records_load (const TrcRecordKind *kind,
+                         GFile *file,
+                         GCancellable *cancellable,
+                         GError **error);
+
 GBytes *trc_records_serialize (const TrcRecordKind *kind, GTree *records);
 
 /* For read(). They do nothing once *@error is set, so that it can be checked once, at the end. */

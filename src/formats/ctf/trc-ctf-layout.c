@@ -60,6 +60,48 @@ trc_ctf_layout_keep (TrcCtfLayout *self, const char *text, gssize length)
   return memcpy (trc_arena_alloc (&self->arena, size), valid, size);
 }
 
+void
+trc_ctf_layout_count_parts (TrcCtfLayout *self, gsize text_offset, guint64 n_parts)
+{
+  self->n_parts += n_parts;
+  if (self->n_parts > TRC_CTF_MAX_PARTS)
+    trc_parse_fail (&self->input, text_offset,
+                    _ ("There are more members, labels and other parts than the limit of %d"),
+                    TRC_CTF_MAX_PARTS);
+}
+
+void
+trc_ctf_layout_check_name (TrcCtfLayout *self, gsize text_offset, const char *name)
+{
+  if (name != NULL && strlen (name) > TRC_CTF_MAX_NAME_LENGTH)
+    trc_parse_fail (&self->input, text_offset, _ ("A name is longer than the limit of %d bytes"),
+                    TRC_CTF_MAX_NAME_LENGTH);
+}
+
+static guint64
+count_declared_fields (const GPtrArray *declarations)
+{
+  guint64 n_fields = 0;
+
+  for (guint i = 0; i < declarations->len; i++)
+    for (int scope = 0; scope < TRC_N_SCOPES; scope++)
+      {
+        const TrcCtfType *type =
+            ((const TrcCtfDeclaration *) declarations->pdata[i])->scopes[scope];
+
+        n_fields += type != NULL ? type->n_fields : 0;
+      }
+
+  return n_fields;
+}
+
+guint64
+trc_ctf_layout_count_fields (const TrcCtfLayout *self)
+{
+  return (self->packet_header != NULL ? self->packet_header->n_fields : 0) +
+         count_declared_fields (self->streams) + count_declared_fields (self->events);
+}
+
 GArray *
 trc_ctf_layout_add_ranges (TrcCtfLayout *self)
 {
@@ -127,6 +169,7 @@ trc_ctf_layout_set_attribute (TrcCtfLayout *self,
 {
   g_autoptr (GVariant) held = g_variant_ref_sink (value);
 
+  trc_ctf_layout_count_parts (self, text_offset, 1);
   if (trc_attributes_get_length (attributes) < TRC_CTF_MAX_ATTRIBUTES)
     trc_attributes_set (attributes, name, held);
   else
@@ -141,6 +184,7 @@ add_type (TrcCtfLayout *self, gsize text_offset, TrcCtfKind kind, TrcFieldClass 
 
   check_class_count (self, text_offset);
   type->kind = kind;
+  type->n_fields = 1;
   type->field_class = field_class;
   type->text_offset = text_offset;
   type->alignment = kind >= TRC_CTF_VARINT && kind <= TRC_CTF_BYTES ? 8 : 1;
@@ -214,6 +258,7 @@ adopt_members (TrcCtfLayout *self, TrcCtfType *type, GArray *members)
       const TrcCtfType *member = trc_ctf_type_get_member (type, i)->type;
 
       type->depth = MAX (type->depth, member->depth + 1);
+      type->n_fields = MIN (type->n_fields + member->n_fields, TRC_CTF_MAX_FIELDS + 1);
 
       /* What an option or variant holds aligns itself, if it is there. */
       if (type->kind == TRC_CTF_STRUCTURE || type->kind == TRC_CTF_ARRAY)
@@ -286,6 +331,7 @@ trc_ctf_layout_add_compound (TrcCtfLayout *self,
       const char *name = member->name;
       g_autofree char *unescaped = NULL;
 
+      trc_ctf_layout_check_name (self, text_offset, name);
       if (!g_hash_table_add (written, (gpointer) name) && kind == TRC_CTF_STRUCTURE)
         return trc_parse_fail (&self->input, text_offset, _ ("Two members are called “%s”"), name);
 

@@ -13,6 +13,9 @@
 #define TRC_CTF_MAX_METADATA_MIB 64
 #define TRC_CTF_MAX_DEPTH 100
 #define TRC_CTF_MAX_CLASSES 1000000
+#define TRC_CTF_MAX_PARTS 2000000
+#define TRC_CTF_MAX_FIELDS 2000000
+#define TRC_CTF_MAX_NAME_LENGTH 65536
 #define TRC_CTF_MAX_ATTRIBUTES 1000
 #define TRC_CTF_MAX_ALIGNMENT (1 << 30)
 
@@ -96,6 +99,7 @@ struct _TrcCtfType
   TrcFieldClass *field_class;
   gsize text_offset;
   guint depth;
+  guint n_fields; /* With those inside it. Stops counting just past TRC_CTF_MAX_FIELDS. */
   guint alignment;
   guint roles;
   TrcCtfByteOrder byte_order; /* Of a number, or a string's code units. */
@@ -144,6 +148,7 @@ typedef struct
   GPtrArray *streams;        /* TrcCtfDeclaration. */
   GPtrArray *events;
 
+  guint64 n_parts;
   GPtrArray *types;
   GPtrArray *range_sets;
   TrcArena arena;
@@ -161,6 +166,16 @@ void trc_ctf_layout_parse_json (TrcCtfLayout *self);
 
 /* Copies @text, making it valid UTF-8. @length may be -1. */
 const char *trc_ctf_layout_keep (TrcCtfLayout *self, const char *text, gssize length);
+
+/* Counts what takes far more memory than text: members, labels, ranges, names of types, steps of
+ * paths and values of attributes. */
+void trc_ctf_layout_count_parts (TrcCtfLayout *self, gsize text_offset, guint64 n_parts);
+
+/* For what may be repeated with every event: the name of its class, a member or a label. */
+void trc_ctf_layout_check_name (TrcCtfLayout *self, gsize text_offset, const char *name);
+
+/* The fields of all classes, counting each use of an alias. */
+guint64 trc_ctf_layout_count_fields (const TrcCtfLayout *self);
 
 /* Returns an empty array of TrcCtfRange. */
 GArray *trc_ctf_layout_add_ranges (TrcCtfLayout *self);

@@ -143,6 +143,10 @@ trc_ctf_layout_read (GBytes *bytes, GError **error)
   else
     trc_ctf_layout_parse_json (self);
 
+  if (trc_ctf_layout_count_fields (self) > TRC_CTF_MAX_FIELDS)
+    trc_parse_fail (&self->input, self->input.length,
+                    _ ("The classes have more fields than the limit of %d"), TRC_CTF_MAX_FIELDS);
+
   if (self->input.error == NULL)
     return g_steal_pointer (&self);
 

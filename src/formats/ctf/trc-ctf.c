@@ -6,6 +6,9 @@
 
 #include "formats/ctf/trc-ctf-own.h"
 
+/* Aliases let a few lines declare millions of fields, and an archive can hold many such traces. */
+#define MAX_FIELDS_BEYOND_TEXT 4000000
+
 /* The folders of one trace. Metadata only grows during a session, so the fullest serves all. */
 typedef struct
 {
@@ -146,6 +149,32 @@ open_group (Group *group, GPtrArray *sources, TrcProblems *problems)
 }
 
 static void
+open_groups (GPtrArray *groups, GPtrArray *sources, TrcProblems *problems)
+{
+  guint64 n_fields_left = MAX_FIELDS_BEYOND_TEXT;
+
+  for (guint i = 0; i < groups->len; i++)
+    {
+      Group *group = groups->pdata[i];
+      guint64 n_fields = trc_ctf_layout_count_fields (group->layout);
+      g_autofree char *reason = NULL;
+
+      n_fields_left += g_bytes_get_size (group->metadata->bytes);
+      if (n_fields <= n_fields_left)
+        {
+          n_fields_left -= n_fields;
+          open_group (group, sources, problems);
+          continue;
+        }
+
+      reason = g_strdup_printf (
+          _ ("The aliases of all traces together add more fields than the limit of %d"),
+          MAX_FIELDS_BEYOND_TEXT);
+      trc_problems_add (problems, group->metadata->name, reason, TRC_OFFSET_NONE, 0);
+    }
+}
+
+static void
 open_folders (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *problems)
 {
   g_autoptr (GPtrArray) groups = g_ptr_array_new_with_free_func (free_group);
@@ -172,8 +201,7 @@ open_folders (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *problems
             TRC_OFFSET_NONE, 0);
     }
 
-  for (guint i = 0; i < groups->len; i++)
-    open_group (groups->pdata[i], sources, problems);
+  open_groups (groups, sources, problems);
 }
 
 static void

@@ -77,14 +77,6 @@ read_identity (TrcCtf2Parser *self, const TrcJsonNode *node)
 }
 
 static void
-copy_property (TrcCtf2Parser *self, const TrcJsonNode *property, TrcAttributes *attributes)
-{
-  if (property != NULL)
-    trc_ctf_layout_set_attribute (self->layout, property->token.offset, attributes, property->key,
-                                  trc_json_node_to_variant (property));
-}
-
-static void
 read_trace (TrcCtf2Parser *self, const TrcJsonNode *node)
 {
   const TrcJsonNode *environment = trc_ctf2_get (self, node, "environment", TRC_JSON_OBJECT);
@@ -96,7 +88,7 @@ read_trace (TrcCtf2Parser *self, const TrcJsonNode *node)
 
   for (const TrcJsonNode *entry = environment != NULL ? environment->first : NULL; entry != NULL;
        entry = entry->next)
-    copy_property (self, entry, &layout->environment);
+    trc_ctf2_copy_property (self, entry, &layout->environment);
 }
 
 static const char *
@@ -137,7 +129,7 @@ read_clock (TrcCtf2Parser *self, const TrcJsonNode *node)
     return;
 
   for (gsize i = 0; i < G_N_ELEMENTS (details); i++)
-    copy_property (self, trc_json_node_get (node, details[i]), &clock->attributes);
+    trc_ctf2_copy_property (self, trc_json_node_get (node, details[i]), &clock->attributes);
   trc_ctf2_read_attributes (self, node, &clock->attributes);
 }
 
@@ -163,7 +155,7 @@ read_stream (TrcCtf2Parser *self, const TrcJsonNode *node)
       read_scope (self, node, "event-record-header-field-class");
   stream->scopes[TRC_SCOPE_COMMON_CONTEXT] =
       read_scope (self, node, "event-record-common-context-field-class");
-  copy_property (self, trc_json_node_get (node, "name"), &stream->attributes);
+  trc_ctf2_copy_property (self, trc_json_node_get (node, "name"), &stream->attributes);
   trc_ctf2_read_attributes (self, node, &stream->attributes);
 }
 
@@ -192,6 +184,7 @@ read_event (TrcCtf2Parser *self, const TrcJsonNode *node)
       trc_ctf_layout_declare (self->layout, self->layout->events, node->token.offset);
   const char *name = trc_ctf2_get_string (self, node, "name", NULL);
 
+  trc_ctf_layout_check_name (self->layout, node->token.offset, name);
   event->name = name != NULL ? trc_ctf_layout_keep (self->layout, name, -1) : NULL;
   event->id = trc_ctf2_get_unsigned (self, node, "id", 0);
   event->stream_id = trc_ctf2_get_unsigned (self, node, "data-stream-class-id", 0);

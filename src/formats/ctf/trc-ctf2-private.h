@@ -39,6 +39,11 @@ const char *
 trc_ctf2_require_string (TrcCtf2Parser *self, const TrcJsonNode *object, const char *key);
 guint64 trc_ctf2_require_unsigned (TrcCtf2Parser *self, const TrcJsonNode *object, const char *key);
 
+/* Sets an attribute with the key and value of @property, which may be NULL. */
+void trc_ctf2_copy_property (TrcCtf2Parser *self,
+                             const TrcJsonNode *property,
+                             TrcAttributes *attributes);
+
 /* Adds the attributes of @object, with the members of each namespace under their own names. */
 void trc_ctf2_read_attributes (TrcCtf2Parser *self,
                                const TrcJsonNode *object,

@@ -77,6 +77,29 @@ trc_ctf2_require_unsigned (TrcCtf2Parser *self, const TrcJsonNode *object, const
   return trc_ctf2_get_unsigned (self, object, key, 0);
 }
 
+static guint64
+count_descendants (const TrcJsonNode *node)
+{
+  guint64 count = 0;
+
+  for (const TrcJsonNode *child = node->first; child != NULL; child = child->next)
+    count += 1 + count_descendants (child);
+
+  return count;
+}
+
+void
+trc_ctf2_copy_property (TrcCtf2Parser *self, const TrcJsonNode *property, TrcAttributes *attributes)
+{
+  if (property == NULL)
+    return;
+
+  trc_ctf_layout_count_parts (self->layout, property->token.offset, count_descendants (property));
+  if (self->layout->input.error == NULL)
+    trc_ctf_layout_set_attribute (self->layout, property->token.offset, attributes, property->key,
+                                  trc_json_node_to_variant (property));
+}
+
 static void
 read_attribute (TrcCtf2Parser *self, const TrcJsonNode *node, TrcAttributes *attributes)
 {
@@ -87,10 +110,11 @@ read_attribute (TrcCtf2Parser *self, const TrcJsonNode *node, TrcAttributes *att
       (g_str_equal (node->key, "unit") && node->string == NULL))
     return;
 
-  trc_ctf_layout_set_attribute (self->layout, node->token.offset, attributes, node->key,
-                                is_multiplier
-                                    ? g_variant_new_double (trc_json_token_to_double (&node->token))
-                                    : trc_json_node_to_variant (node));
+  if (is_multiplier)
+    trc_ctf_layout_set_attribute (self->layout, node->token.offset, attributes, node->key,
+                                  g_variant_new_double (trc_json_token_to_double (&node->token)));
+  else
+    trc_ctf2_copy_property (self, node, attributes);
 }
 
 void

@@ -60,6 +60,7 @@ read_ranges (TrcCtf2Parser *self, const TrcJsonNode *node)
 
       if (!read_range (item, &range))
         return trc_ctf2_refuse (self, item);
+      trc_ctf_layout_count_parts (self->layout, item->token.offset, 1);
       g_array_append_val (ranges, range);
     }
 
@@ -77,6 +78,8 @@ read_mappings (TrcCtf2Parser *self, const TrcJsonNode *node, const char *key, Tr
   for (const TrcJsonNode *label = labels->first; label != NULL; label = label->next)
     {
       const GArray *ranges = read_ranges (self, label);
+
+      trc_ctf_layout_check_name (self->layout, label->token.offset, label->key);
 
       /* Each range has a copy of the label, so the size of the metadata does not bound them. */
       self->label_bytes += ranges != NULL ? (guint64) ranges->len * strlen (label->key) : 0;
@@ -152,6 +155,7 @@ read_location (TrcCtf2Parser *self, const TrcJsonNode *owner, const char *key)
 
   for (const TrcJsonNode *item = path->first; item != NULL; item = item->next)
     capacity++;
+  trc_ctf_layout_count_parts (self->layout, path->token.offset, capacity);
   location->names = trc_arena_alloc (&self->layout->arena, capacity * sizeof (char *));
 
   for (const TrcJsonNode *item = path->first; item != NULL; item = item->next)
@@ -238,6 +242,7 @@ read_compound (TrcCtf2Parser *self, const TrcJsonNode *node, TrcCtfKind kind)
       /* The IR keeps no attributes on a member, so its class takes them unless it is shared. */
       if (field_class->string == NULL)
         trc_ctf2_read_attributes (self, item, &member.type->field_class->attributes);
+      trc_ctf_layout_count_parts (self->layout, item->token.offset, 1);
       g_array_append_val (members, member);
     }
 

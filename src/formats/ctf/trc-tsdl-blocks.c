@@ -91,6 +91,15 @@ set_negative_offset (TrcClockClass *clock, guint64 magnitude)
     clock->offset_s = G_MININT64;
 }
 
+/* What is too large for its type must stay impossible, and not turn negative. */
+static gint64
+get_seconds (TrcTsdlParser *self, const TrcTsdlSetting *setting)
+{
+  gint64 seconds = trc_tsdl_get_signed (self, setting);
+
+  return seconds < 0 && !setting->is_negative ? G_MAXINT64 : seconds;
+}
+
 static void
 take_clock (TrcTsdlParser *self, gsize offset)
 {
@@ -106,7 +115,7 @@ take_clock (TrcTsdlParser *self, gsize offset)
       else if (g_str_equal (setting.name, "freq"))
         model.frequency_hz = trc_tsdl_get_unsigned (self, &setting);
       else if (g_str_equal (setting.name, "offset_s"))
-        model.offset_s = trc_tsdl_get_signed (self, &setting);
+        model.offset_s = get_seconds (self, &setting);
       else if (g_str_equal (setting.name, "offset"))
         {
           model.offset_cycles = (guint64) trc_tsdl_get_signed (self, &setting);
@@ -183,6 +192,8 @@ take_event (TrcTsdlParser *self, gsize offset)
                setting.number <= MAX_LOG_LEVEL)
         event->log_level = (int) setting.number;
     }
+
+  trc_ctf_layout_check_name (self->layout, offset, event->name);
 
   /* Babeltrace insists on a name, so Tracery writes an empty one for none. */
   if (self->layout->is_own && g_strcmp0 (event->name, "") == 0)

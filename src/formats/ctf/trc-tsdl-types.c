@@ -45,6 +45,7 @@ define (TrcTsdlParser *self, const char *name, const TrcCtfType *type)
   if (name == NULL || type == NULL)
     return type;
 
+  trc_ctf_layout_count_parts (self->layout, self->lexer.offset, 1);
   g_hash_table_insert (self->scopes->pdata[self->scopes->len - 1], (gpointer) name,
                        (gpointer) type);
   if (self->scopes->len == 1)
@@ -116,6 +117,7 @@ take_location (TrcTsdlParser *self)
 
   names = g_strsplit (path, ".", TRC_CTF_MAX_DEPTH + 1);
   location->n_names = g_strv_length (names);
+  trc_ctf_layout_count_parts (self->layout, self->lexer.offset, location->n_names);
   location->names = trc_arena_alloc (&self->layout->arena, location->n_names * sizeof (char *));
   for (guint i = 0; i < location->n_names; i++)
     location->names[i] = trc_ctf_layout_keep (self->layout, names[i], -1);
@@ -134,6 +136,12 @@ get_clock_name (TrcTsdlParser *self, const TrcTsdlSetting *setting)
                            "clock.NAME.value");
 
   return trc_ctf_layout_keep (self->layout, parts[1], -1);
+}
+
+static guint64
+add_sizes (guint64 a, guint64 b)
+{
+  return a + MIN (b, G_MAXUINT64 - a);
 }
 
 /* Takes the braces of an integer or a floating-point number. */
@@ -161,7 +169,7 @@ take_number (TrcTsdlParser *self, gsize offset, TrcFieldType meaning)
       else if (is_real)
         {
           if (g_str_equal (setting.name, "exp_dig") || g_str_equal (setting.name, "mant_dig"))
-            n_bits += trc_tsdl_get_unsigned (self, &setting);
+            n_bits = add_sizes (n_bits, trc_tsdl_get_unsigned (self, &setting));
         }
       else if (g_str_equal (setting.name, "size"))
         n_bits = trc_tsdl_get_unsigned (self, &setting);
@@ -226,6 +234,8 @@ take_labels (TrcTsdlParser *self, TrcFieldClass *field_class)
       if (field_class->type == TRC_FIELD_SIGNED ? (gint64) low > (gint64) high : low > high)
         trc_parse_fail (lexer->input, offset, _ ("A range ends before it begins"));
 
+      trc_ctf_layout_count_parts (self->layout, offset, 1);
+      trc_ctf_layout_check_name (self->layout, offset, label);
       trc_field_class_add_mapping (field_class, label, low, high);
       next = high + 1;
       if (!trc_tsdl_is (lexer, "}"))
@@ -336,7 +346,10 @@ take_declarators (TrcTsdlParser *self, GArray *members)
 
       member.type = take_dimensions (self, type, 0);
       if (members != NULL)
-        g_array_append_val (members, member);
+        {
+          trc_ctf_layout_count_parts (self->layout, self->lexer.offset, 1);
+          g_array_append_val (members, member);
+        }
       else
         define (self, member.name, member.type);
     }

@@ -33,6 +33,9 @@ typedef struct
   guint largest_size;
 } TrcLttMarker;
 
+/* A marker with @format has at most so many fields. */
+guint trc_ltt_count_conversions (const char *format);
+
 /* Sets the payload of @event_class. @format is valid UTF-8, or NULL. */
 TrcLttMarker *
 trc_ltt_marker_new (TrcEventClass *event_class, const TrcLttAbi *abi, const char *format);

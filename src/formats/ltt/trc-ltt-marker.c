@@ -1,8 +1,5 @@
 #include "formats/ltt/trc-ltt-marker-private.h"
 
-/* Far more than any marker has. It bounds what decoding one event can cost. */
-#define MAX_FIELDS 256
-
 static gboolean
 accept_text (const char **text, const char *prefix)
 {
@@ -112,6 +109,20 @@ find_type (const char *text)
   return text;
 }
 
+guint
+trc_ltt_count_conversions (const char *format)
+{
+  guint count = 0;
+
+  for (; (format = strchr (format, '%')) != NULL; format++)
+    {
+      count += format[1] != '%';
+      format += format[1] == '%';
+    }
+
+  return count;
+}
+
 /* The name is the first word before the type: "ip 0x%lX" is called ip. */
 static char *
 dup_field_name (const char *text, guint index)
@@ -131,7 +142,7 @@ parse_format (TrcLttMarker *self, const TrcLttAbi *abi, const char *format, TrcF
       g_autofree char *name = dup_field_name (format, self->fields->len);
       TrcLttField field = { 0 };
 
-      if (self->fields->len == MAX_FIELDS || !parse_type (&type, abi, &field))
+      if (!parse_type (&type, abi, &field))
         return FALSE;
 
       g_array_append_val (self->fields, field);

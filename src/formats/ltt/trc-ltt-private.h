@@ -41,7 +41,7 @@ gint64 trc_ltt_cycles_to_time (const TrcLttSource *self, guint64 cycles);
 guint64 trc_ltt_time_to_cycles (const TrcLttSource *self, gint64 time_ns);
 
 /* trc-ltt-metadata.c */
-void trc_ltt_define_markers (TrcLttSource *self, guint metadata_alignment);
+void trc_ltt_define_markers (TrcLttSource *self, guint metadata_alignment, TrcProblems *problems);
 
 /* trc-ltt-scan.c */
 void trc_ltt_scan (TrcSource *source, TrcIntake *intake);

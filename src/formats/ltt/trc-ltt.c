@@ -157,7 +157,7 @@ get_channel (TrcLttSource *self, const char *name, TrcClockClass *clock_class)
 }
 
 static TrcSource *
-new_source (const char *name, GPtrArray *files, const TrcLttBuffer *header)
+new_source (const char *name, GPtrArray *files, const TrcLttBuffer *header, TrcProblems *problems)
 {
   g_autoptr (TrcTraceClass) trace_class = trc_trace_class_new ();
   g_autoptr (TrcClockClass) clock_class = NULL;
@@ -181,7 +181,7 @@ new_source (const char *name, GPtrArray *files, const TrcLttBuffer *header)
                           g_variant_new_string (get_basename (file->name)));
     }
 
-  trc_ltt_define_markers (self, header->events.alignment);
+  trc_ltt_define_markers (self, header->events.alignment, problems);
   return &self->parent;
 }
 
@@ -193,7 +193,7 @@ open_folder (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *problems)
   TrcLttBuffer header;
 
   if (files->len > 0 && find_header (files, name, &header, problems))
-    g_ptr_array_add (sources, new_source (name, files, &header));
+    g_ptr_array_add (sources, new_source (name, files, &header, problems));
 }
 
 static gboolean

@@ -2,7 +2,14 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-small-file.h"
 #include "model/trc-rules-resources.h"
+
+#define MAX_FILE_MIB 1
+
+/* Each rule is tried on each name of a trace, and a template is filled for each event. */
+#define MAX_RULES 1000
+#define MAX_VALUE_LENGTH 4096
 
 #define KEY(name) (1u << TRC_KEY_##name)
 
@@ -96,12 +103,20 @@ read_word (const TrcRule *rule,
 static gboolean
 read_value (TrcRule *rule, GKeyFile *file, const char *group, const char *name, GError **error)
 {
+  g_autofree char *written = g_key_file_get_value (file, group, name, NULL);
   char **values;
   int key;
 
   if (!find_word (name, key_names, type_keys[rule->type].needed | type_keys[rule->type].optional,
                   &key, error))
     return FALSE;
+
+  if (strlen (written) > MAX_VALUE_LENGTH)
+    {
+      g_set_error (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE,
+                   _ ("“%s” is longer than the limit of %d bytes"), name, MAX_VALUE_LENGTH);
+      return FALSE;
+    }
 
   if (key >= TRC_KEY_NAME && key <= TRC_KEY_NESTS)
     {
@@ -174,11 +189,19 @@ read_rules (TrcRules *self, const char *text, gboolean are_built_in, GError **er
 {
   g_autoptr (GKeyFile) file = g_key_file_new ();
   g_auto (GStrv) groups = NULL;
+  gsize n_groups;
 
   if (!g_key_file_load_from_data (file, text, strlen (text), G_KEY_FILE_NONE, error))
     return FALSE;
 
-  groups = g_key_file_get_groups (file, NULL);
+  groups = g_key_file_get_groups (file, &n_groups);
+  if (n_groups > MAX_RULES)
+    {
+      g_set_error (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_PARSE,
+                   _ ("There are more rules than the limit of %d"), MAX_RULES);
+      return FALSE;
+    }
+
   for (char **group = groups; *group != NULL; group++)
     {
       TrcRule *rule = g_new0 (TrcRule, 1);
@@ -228,14 +251,20 @@ TrcRules *
 trc_rules_new_from_file (GFile *file, GError **error)
 {
   g_autofree char *name = g_file_get_parse_name (file);
-  g_autofree char *text = NULL;
   g_autoptr (TrcRules) self = NULL;
+  g_autoptr (GError) fault = NULL;
   gsize length;
+  g_autofree char *text = trc_read_small_file (file, MAX_FILE_MIB, &length, NULL, &fault);
 
-  if (!g_file_load_contents (file, NULL, &text, &length, NULL, error))
-    return NULL;
+  if (text == NULL && !g_error_matches (fault, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE))
+    {
+      g_propagate_error (error, g_steal_pointer (&fault));
+      return NULL;
+    }
 
-  if (!g_utf8_validate_len (text, length, NULL))
+  if (text == NULL)
+    g_set_error_literal (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_PARSE, fault->message);
+  else if (!g_utf8_validate_len (text, length, NULL))
     g_set_error_literal (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_UNKNOWN_ENCODING,
                          _ ("Rules must be saved as UTF-8"));
   else
@@ -299,6 +328,19 @@ trc_rules_add (const TrcRules *self, GError **error, const char *type, const cha
   return trc_rules_new (text, error);
 }
 
+/* Only the first star is one. With more, matching could take any time. */
+static gboolean
+name_fits (const char *name, const char *pattern)
+{
+  gsize n_before = strcspn (pattern, "*");
+
+  if (pattern[n_before] == '\0')
+    return g_str_equal (name, pattern);
+
+  return strncmp (name, pattern, n_before) == 0 &&
+         g_str_has_suffix (name + n_before, pattern + n_before + 1);
+}
+
 gboolean
 trc_rules_is_summary (const TrcRules *self, const char *name)
 {
@@ -308,7 +350,7 @@ trc_rules_is_summary (const TrcRules *self, const char *name)
 
       for (guint k = 0; rule->type == TRC_RULE_SUMMARY && rule->values[TRC_KEY_EVENT][k] != NULL;
            k++)
-        if (g_pattern_match_simple (rule->values[TRC_KEY_EVENT][k], name))
+        if (name_fits (name, rule->values[TRC_KEY_EVENT][k]))
           return TRUE;
     }
 
