@@ -11,6 +11,7 @@ struct _TrcBinary
   Dwfl_Module *module;
 };
 
+/* The usual callback asks the debuginfod servers named in the environment. */
 static int
 find_no_debug_file (Dwfl_Module *module,
                     void **user_data,
@@ -35,17 +36,45 @@ has_build_id (Dwfl_Module *module, const guint8 *build_id, gsize length)
          memcmp (bits, build_id, length) == 0;
 }
 
+static gboolean
+may_be_binary (const struct stat *info)
+{
+  /* Files in /proc have no size, and reading some of them has effects. */
+  return S_ISREG (info->st_mode) && info->st_size > SELFMAG;
+}
+
+/* Returns -1 for anything but a regular ELF file, which must have the @inode unless that is 0. */
+static int
+open_elf_file (const char *path, guint64 inode)
+{
+  char magic[SELFMAG];
+  struct stat info;
+  int fd;
+
+  /* Merely opening a device or a pipe has effects, so it is asked before as well as after. */
+  if (!g_path_is_absolute (path) || stat (path, &info) != 0 || !may_be_binary (&info))
+    return -1;
+
+  fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  if (fd < 0)
+    return -1;
+
+  /* libdw would unpack a compressed file into memory, without any limit. */
+  if (fstat (fd, &info) == 0 && may_be_binary (&info) && (inode == 0 || inode == info.st_ino) &&
+      pread (fd, magic, SELFMAG, 0) == SELFMAG && memcmp (magic, ELFMAG, SELFMAG) == 0)
+    return fd;
+
+  close (fd);
+  return -1;
+}
+
 TrcBinary *
 trc_binary_open (const char *path, const guint8 *build_id, gsize build_id_length, guint64 inode)
 {
   static const Dwfl_Callbacks callbacks = { .find_debuginfo = find_no_debug_file };
+  int fd = open_elf_file (path, build_id_length > 0 ? 0 : inode);
   TrcBinary *self;
-  struct stat info;
-  int fd = -1;
 
-  if (g_path_is_absolute (path) && stat (path, &info) == 0 && S_ISREG (info.st_mode) &&
-      (build_id_length > 0 || inode == 0 || inode == info.st_ino))
-    fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
   if (fd < 0)
     return NULL;
 

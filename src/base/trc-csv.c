@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/trc-controls.h"
 #include "base/trc-text.h"
 #include "base/trc-time.h"
 
@@ -63,6 +64,37 @@ trc_csv_add_headings (TrcCsv *self, const char *first, ...)
   trc_csv_end_row (self);
 }
 
+/* Some spreadsheets trim a cell before they look at it. */
+static gboolean
+looks_like_formula (const char *text)
+{
+  char first = text[strspn (text, " \n")];
+
+  return first != '\0' && strchr ("=+-@\t\r", first) != NULL;
+}
+
+/* CSV has no escapes, and is often piped to a terminal, so controls are replaced. */
+static void
+append_inert (GString *rows, const char *text)
+{
+  for (const char *at = text; *at != '\0'; at++)
+    {
+      guint control_length = trc_measure_control (at);
+      gboolean is_line_end = *at == '\n' || (at[0] == '\r' && at[1] == '\n');
+
+      if (*at == '"')
+        g_string_append_c (rows, '"');
+
+      if (control_length > 0 && *at != '\t' && !is_line_end)
+        {
+          g_string_append_unichar (rows, trc_picture_control (g_utf8_get_char (at)));
+          at += control_length - 1;
+        }
+      else
+        g_string_append_c (rows, *at);
+    }
+}
+
 void
 trc_csv_add_text (TrcCsv *self, const char *text)
 {
@@ -81,12 +113,9 @@ trc_csv_add_text (TrcCsv *self, const char *text)
 
   if (is_quoted)
     g_string_append_c (rows, '"');
-  if (strchr ("=+-@\t\r", *text) != NULL)
+  if (looks_like_formula (text))
     g_string_append_c (rows, '\'');
-
-  for (const char *quote; (quote = strchr (text, '"')) != NULL; text = quote + 1)
-    g_string_append_c (g_string_append_len (rows, text, quote + 1 - text), '"');
-  g_string_append (rows, text);
+  append_inert (rows, text);
 
   if (is_quoted)
     g_string_append_c (rows, '"');

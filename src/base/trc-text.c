@@ -2,14 +2,7 @@
 
 #include <math.h>
 
-#define CONTROL_PICTURES 0x2400
-#define REPLACEMENT_CHARACTER 0xfffd
-
-static gboolean
-is_layout_control (gunichar c)
-{
-  return (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
-}
+#include "base/trc-controls.h"
 
 char *
 trc_text_to_line (const char *text, gsize max_chars)
@@ -24,10 +17,8 @@ trc_text_to_line (const char *text, gsize max_chars)
         c = 0x21b5;
       else if (c == '\t')
         c = ' ';
-      else if (c < ' ')
-        c += CONTROL_PICTURES;
-      else if (g_unichar_iscntrl (c) || is_layout_control (c))
-        c = REPLACEMENT_CHARACTER;
+      else if (trc_measure_control (text) > 0)
+        c = trc_picture_control (c);
 
       g_string_append_unichar (line, c);
     }

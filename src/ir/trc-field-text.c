@@ -36,6 +36,15 @@ append_integer (GString *text, const TrcField *field)
     g_string_append_c (text, ')');
 }
 
+/* With a point in every locale: commas divide the fields, and this text goes into files. */
+static void
+append_real (GString *text, const char *format, double value)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append (text, g_ascii_formatd (digits, sizeof digits, format, value));
+}
+
 static void
 append_children (GString *text, const TrcField *field, gsize max_bytes)
 {
@@ -65,9 +74,11 @@ append_field (GString *text, const TrcField *field, gsize max_bytes)
     {
       const char *unit = trc_field_class_get_unit (field->field_class);
 
-      g_string_append_printf (
-          text, unit != NULL ? "%.15g %s" : "%.15g",
-          trc_field_get_real (field) * trc_field_class_get_multiplier (field->field_class), unit);
+      append_real (text, "%.15g",
+                   trc_field_get_real (field) *
+                       trc_field_class_get_multiplier (field->field_class));
+      if (unit != NULL)
+        g_string_append_printf (text, " %s", unit);
       return;
     }
 
@@ -82,7 +93,7 @@ append_field (GString *text, const TrcField *field, gsize max_bytes)
       append_integer (text, field);
       break;
     case TRC_FIELD_REAL:
-      g_string_append_printf (text, "%.10g", field->real);
+      append_real (text, "%.10g", field->real);
       break;
     case TRC_FIELD_STRING:
       g_string_append (text, field->string);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "base/trc-controls.h"
 #include "base/trc-time.h"
 #include "ir/trc-tasks.h"
 
@@ -18,21 +19,21 @@ append_string (GString *line, const char *text)
 {
   g_string_append_c (line, '"');
 
-  for (const guchar *at = (const guchar *) text; *at != '\0'; at++)
+  for (const char *at = text; *at != '\0'; at++)
     {
-      /* JSON allows DEL and the C1 controls as they are, but a terminal would act on them. */
-      gboolean is_c1 = at[0] == 0xc2 && at[1] < 0xa0;
+      /* JSON allows most of them as they are, but a terminal would act on them. */
+      guint control_length = trc_measure_control (at);
 
       if (*at == '"' || *at == '\\')
         g_string_append_c (line, '\\');
 
-      if (*at < ' ' || *at == 0x7f || is_c1)
+      if (control_length > 0)
         {
-          at += is_c1;
-          g_string_append_printf (line, "\\u%04x", *at);
+          g_string_append_printf (line, "\\u%04x", g_utf8_get_char (at));
+          at += control_length - 1;
         }
       else
-        g_string_append_c (line, (char) *at);
+        g_string_append_c (line, *at);
     }
 
   g_string_append_c (line, '"');

@@ -27,15 +27,25 @@ static void
 test_text_stays_text (void **state)
 {
   static const char *const cases[][2] = {
-    { "plain é", "plain é" }, { "", "\"\"" },      { "a,\"b\"\nc", "\"a,\"\"b\"\"\nc\"" },
-    { "a;=1", "\"a;=1\"" },   { "=1+1", "'=1+1" }, { "+1", "'+1" },
-    { "-1", "'-1" },          { "@a", "'@a" },     { "\ta", "\"'\ta\"" },
-    { "\ra", "\"'\ra\"" },
+    { "plain é", "plain é" },
+    { "", "\"\"" },
+    { "a,\"b\"\nc", "\"a,\"\"b\"\"\nc\"" },
+    { "a;=1", "\"a;=1\"" },
+    { "=1+1", "'=1+1" },
+    { "+1", "'+1" },
+    { "-1", "'-1" },
+    { "@a", "'@a" },
+    { "\ta", "\"'\ta\"" },
+    { "\ra", "\"'␍a\"" },
+    { " =1", "' =1" },
+    { " ", " " },
+    { "a\r\nb", "\"a\r\nb\"" },
+    { "\033[2J\xc2\x9b", "␛[2J\xef\xbf\xbd" },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
     assert_cell (cases[i][0], FALSE, cases[i][1]);
-  assert_cell ("\033[2J", TRUE, "␛[2J");
+  assert_cell ("\033[2J\n", TRUE, "␛[2J↵");
 }
 
 static void

@@ -1,5 +1,6 @@
 /* The blocks of the metadata that Tracery writes. */
 
+#include "base/trc-controls.h"
 #include "formats/ctf/trc-ctf-sink-private.h"
 #include "formats/ctf/trc-ctf-tags.h"
 #include "formats/ctf/trc-ctf.h"
@@ -17,15 +18,22 @@ static const char *const keywords[] = {
 void
 trc_tsdl_append_string (GString *out, const char *text)
 {
+  const char *control_end = text;
+
   g_string_append_c (out, '"');
 
-  for (const guchar *at = (const guchar *) text; *at != '\0'; at++)
-    if (*at == '"' || *at == '\\')
-      g_string_append_printf (out, "\\%c", *at);
-    else if (*at < ' ' || *at == 0x7f)
-      g_string_append_printf (out, "\\%03o", *at);
-    else
-      g_string_append_c (out, (char) *at);
+  for (const char *at = text; *at != '\0'; at++)
+    {
+      if (at >= control_end)
+        control_end = at + trc_measure_control (at);
+
+      if (at < control_end)
+        g_string_append_printf (out, "\\%03o", (guchar) *at);
+      else if (*at == '"' || *at == '\\')
+        g_string_append_printf (out, "\\%c", *at);
+      else
+        g_string_append_c (out, *at);
+    }
 
   g_string_append_c (out, '"');
 }
