@@ -4,9 +4,11 @@
 
 BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
   libglib2.0-dev libgtk-4-dev libadwaita-1-dev libarchive-dev libdw-dev libsqlite3-dev libzstd-dev
+  zlib1g-dev liblzma-dev libbz2-dev
   gobject-introspection libgirepository1.0-dev
   adwaita-icon-theme librsvg2-common fonts-cantarell"
 TEST_PACKAGES="libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools babeltrace2
+  bzip2 xz-utils zip zstd locales
   gjs python3-gi ruby ruby-gobject-introspection
   clang python3 xvfb xauth xdotool gtk-4-examples yajl-tools"
 FUZZ_PACKAGES="libclang-rt-dev llvm"

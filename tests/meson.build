@@ -29,6 +29,19 @@ perfetto_writer_dep = declare_dependency(sources: 'formats/trc-perfetto-writer.c
 ctf_fixture_dep = declare_dependency(
   link_with: static_library('ctf-fixture', 'formats/trc-ctf-fixture.c', dependencies: support_dep),
 )
+specimens_dep = declare_dependency(
+  link_with: static_library(
+    'specimens',
+    'document/trc-specimens.c',
+    dependencies: [support_dep, ltt_writer_dep, perfetto_writer_dep],
+  ),
+  dependencies: ctf_fixture_dep,
+)
+tripwire_dep = declare_dependency(
+  sources: 'document/trc-tripwire.c',
+  link_args: '-Wl,--wrap=g_cancellable_is_cancelled,--wrap=g_cancellable_set_error_if_cancelled',
+  dependencies: specimens_dep,
+)
 lttng_demo = executable(
   'lttng-demo',
   'formats/lttng-demo.c',
@@ -40,6 +53,7 @@ marked = executable('marked', 'recorder/marked.c', dependencies: [capture_dep, s
 
 test_env = {
   'BABELTRACE': find_program('babeltrace2').full_path(),
+  'BASH_PROGRAM': find_program('bash').full_path(),
   'CLANG': find_program('clang').full_path(),
   'G_DEBUG': 'fatal-warnings',
   'G_SLICE': 'always-malloc',
@@ -65,6 +79,7 @@ unit_tests = {
   'analysis/test-listing': [],
   'analysis/test-statistics': [],
   'analysis/test-sql': [],
+  'base/test-binary': [specimens_dep],
   'base/test-csv': [],
   'base/test-sort': [],
   'base/test-text': [],
@@ -72,11 +87,16 @@ unit_tests = {
   'cli/test-cli': [],
   'cli/test-convert': [ctf_fixture_dep],
   'cli/test-limits': [ctf_fixture_dep, ltt_writer_dep],
+  'cli/test-output': [specimens_dep],
   'cli/test-stats': [],
   'cli/test-query': [],
+  'document/test-archives': [specimens_dep],
+  'document/test-cancel': [tripwire_dep],
+  'document/test-files': [specimens_dep],
   'document/test-follower': [],
   'document/test-loader': [],
   'document/test-stored': [],
+  'document/test-threads': [tripwire_dep],
   'formats/test-atrace': [],
   'formats/test-ftrace': [],
   'formats/test-ftrace-damage': [],

@@ -90,8 +90,6 @@ run (const TrcRequest *request)
   Job job = { { request->document, request->range, request->matches, find_format (), output_path },
               cancellable };
 
-  /* A limit on the size of files is then an error like a full disk. */
-  signal (SIGXFSZ, SIG_IGN);
   run_job (&job);
 
   if (job.error != NULL)

@@ -2,6 +2,8 @@
 
 #include "cli/trc-command.h"
 
+#include <locale.h>
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -383,5 +385,11 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
       (self->check_options != NULL && !self->check_options ()))
     return TRC_EXIT_USAGE;
 
+  /* What scripts read has numbers inside its texts too, such as those of problems. */
+  if (request.json || request.csv)
+    setlocale (LC_NUMERIC, "C");
+
+  /* A limit on the size of files is then an error like a full disk. */
+  signal (SIGXFSZ, SIG_IGN);
   return load_and_run (self, request, arguments + self->n_arguments, &loading);
 }

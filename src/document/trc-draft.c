@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "document/trc-unpack.h"
 #include "formats/trc-formats.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FTS, fts_close)
@@ -74,26 +75,12 @@ is_within (const char *path, const struct stat *other)
   return !g_str_equal (parent, path) && is_within (parent, other);
 }
 
-/* One file of a trace that is a folder stands for all of that folder. */
-static char *
-dup_input_root (const char *path)
-{
-  g_autoptr (GMappedFile) file =
-      g_file_test (path, G_FILE_TEST_IS_REGULAR) ? g_mapped_file_new (path, FALSE, NULL) : NULL;
-  g_autoptr (GBytes) bytes = file != NULL ? g_mapped_file_get_bytes (file) : NULL;
-  g_autofree char *name = g_filename_display_basename (path);
-
-  return bytes != NULL && trc_formats_is_folder_part (&(TrcInput){ name, bytes })
-             ? g_path_get_dirname (path)
-             : g_strdup (path);
-}
-
 /* Links inside an input folder may lead anywhere, so each is followed. */
 static gboolean
-touches_input (const char *place, const char *input)
+touches_input (const char *place, GFile *input)
 {
-  g_autofree char *root = dup_input_root (input);
-  g_autoptr (FTS) tree = walk (root, FTS_LOGICAL);
+  g_autoptr (GFile) folder = trc_find_trace_folder (input);
+  g_autoptr (FTS) tree = walk (g_file_peek_path (folder != NULL ? folder : input), FTS_LOGICAL);
   struct stat of_place;
   gboolean exists = stat (place, &of_place) == 0;
   const FTSENT *entry;
@@ -167,9 +154,9 @@ trc_draft_begin (TrcDraft *self,
 
   for (guint i = 0; i < parts->len; i++)
     {
-      const char *input = g_file_peek_path (((const TrcPart *) parts->pdata[i])->file);
+      GFile *input = ((const TrcPart *) parts->pdata[i])->file;
 
-      if (input != NULL && touches_input (self->place, input))
+      if (g_file_peek_path (input) != NULL && touches_input (self->place, input))
         return refuse (error, _ ("That would write over or into the trace itself. Choose another "
                                  "place."));
     }

@@ -1,38 +1,80 @@
-/* Reads files and searches folders. */
+/* Gets at the bytes of one file, be it on a disk, a pipe or a share. */
 
 #include <errno.h>
 #include <fcntl.h>
 #include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/trc-mapping.h"
-#include "document/trc-spool.h"
 #include "document/trc-unpack-private.h"
+#include "formats/trc-formats.h"
+
+#define DESCRIPTOR_PREFIX "/dev/fd/"
 
 static GBytes *
 spool_stream (TrcUnpacking *self, GInputStream *stream, GError **error)
 {
-  g_autoptr (TrcSpool) spool = trc_spool_new (error);
   g_autofree char *buffer = g_malloc (TRC_UNPACK_BUFFER_SIZE);
   gssize n_read;
 
-  if (spool == NULL)
-    return NULL;
+  do
+    {
+      n_read =
+          g_input_stream_read (stream, buffer, TRC_UNPACK_BUFFER_SIZE, self->cancellable, error);
+      if (n_read == 0)
+        return trc_spool_take (self->spool, error);
+      trc_unpacking_advance (self, (guint64) MAX (n_read, 0));
+    }
+  while (n_read > 0 && trc_unpacking_write (self, buffer, (gsize) n_read, error));
 
-  while ((n_read = g_input_stream_read (stream, buffer, TRC_UNPACK_BUFFER_SIZE, self->cancellable,
-                                        error)) > 0)
-    if (!trc_spool_write (spool, buffer, (gsize) n_read, error))
-      return NULL;
+  /* In a folder, the work goes on after a file that failed halfway. */
+  trc_spool_discard (self->spool);
+  return NULL;
+}
 
-  return n_read == 0 ? trc_spool_map (spool, error) : NULL;
+/* Returns the descriptor of this process that @path names, or -1. */
+static int
+parse_descriptor (const char *path)
+{
+  guint64 number;
+
+  if (g_str_equal (path, "/dev/stdin"))
+    return STDIN_FILENO;
+  if (g_str_has_prefix (path, DESCRIPTOR_PREFIX) &&
+      g_ascii_string_to_unsigned (path + strlen (DESCRIPTOR_PREFIX), 10, 0, G_MAXINT, &number,
+                                  NULL))
+    return (int) number;
+
+  return -1;
+}
+
+static int
+open_path (const char *path)
+{
+  int inherited = parse_descriptor (path);
+
+  /* It cannot be opened again if it is a socket, or the pipe of another user. */
+  if (inherited >= 0)
+    return fcntl (inherited, F_DUPFD_CLOEXEC, 0);
+
+  /* Opening a pipe would wait for its writer, where reading it can be cancelled. */
+  return open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+/* A folder may have more files than a process has mappings, and copies in the spool share one. What
+ * only claims to be empty, as in /proc, is never read. */
+static gboolean
+deserves_mapping (off_t size)
+{
+  return trc_mapping_has_room () || size == 0 || size >= TRC_SPOOL_WINDOW_SIZE;
 }
 
 static GBytes *
 read_path (TrcUnpacking *self, const char *path, GError **error)
 {
-  /* Opening a pipe would wait for its writer, where reading it can be cancelled. */
-  int fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+  int fd = open_path (path);
   g_autoptr (GInputStream) stream = fd >= 0 ? g_unix_input_stream_new (fd, TRUE) : NULL;
   struct stat info;
 
@@ -44,9 +86,9 @@ read_path (TrcUnpacking *self, const char *path, GError **error)
       return NULL;
     }
 
-  if (S_ISREG (info.st_mode))
+  if (S_ISREG (info.st_mode) && deserves_mapping (info.st_size))
     return trc_mapping_new (fd, (gsize) info.st_size, error);
-  if (S_ISFIFO (info.st_mode))
+  if (S_ISREG (info.st_mode) || S_ISFIFO (info.st_mode) || S_ISSOCK (info.st_mode))
     return spool_stream (self, stream, error);
 
   if (S_ISDIR (info.st_mode))
@@ -77,73 +119,42 @@ trc_dup_display_name (GFile *file)
   return g_filename_display_name (basename != NULL ? basename : "");
 }
 
-typedef struct
+/* Returns NULL for anything but a regular file with a place in a folder, and reads nothing. */
+static GBytes *
+peek_at_file (const char *path)
 {
-  TrcUnpacking *unpacking;
-  guint depth_left;
-  GPtrArray *files;      /* TrcInput, of this folder. */
-  TrcProblems *refusals; /* Its files that could not be read. */
-  GPtrArray *inputs;     /* Of all the traces found. */
-} Search;
+  int fd = path != NULL && parse_descriptor (path) < 0 && g_file_test (path, G_FILE_TEST_IS_REGULAR)
+               ? open_path (path)
+               : -1;
+  GBytes *bytes = NULL;
+  struct stat info;
 
-static void
-visit (const Search *search, GFile *child, GFileInfo *info, const char *name)
-{
-  g_autoptr (GError) error = NULL;
-  GBytes *bytes;
+  if (fd < 0)
+    return NULL;
 
-  /* A link to a folder is not followed, since it may lead in a circle. */
-  if (g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY && search->depth_left > 0 &&
-      !g_file_info_get_is_symlink (info))
-    trc_search_folder (search->unpacking, child, name, search->depth_left - 1, search->inputs,
-                       &error);
-
-  if (g_file_info_get_file_type (info) == G_FILE_TYPE_REGULAR)
-    {
-      bytes = trc_read_file (search->unpacking, child, &error);
-      if (bytes != NULL)
-        trc_inputs_add (search->files, name, bytes);
-    }
-
-  if (error != NULL)
-    trc_problems_add (search->refusals, name, error->message, TRC_OFFSET_NONE, 0);
+  if (fstat (fd, &info) == 0)
+    bytes = trc_mapping_new (fd, (gsize) info.st_size, NULL);
+  close (fd);
+  return bytes;
 }
 
-gboolean
-trc_search_folder (TrcUnpacking *self,
-                   GFile *folder,
-                   const char *name,
-                   guint depth,
-                   GPtrArray *inputs,
-                   GError **error)
+GFile *
+trc_find_trace_folder (GFile *file)
 {
-  g_autoptr (GFileEnumerator) children =
-      g_file_enumerate_children (folder, "standard::name,standard::type,standard::is-symlink",
-                                 G_FILE_QUERY_INFO_NONE, self->cancellable, error);
-  g_autoptr (GPtrArray) files = trc_inputs_new ();
-  g_autoptr (TrcProblems) refusals = trc_problems_new ();
-  GFileInfo *info = NULL;
-  GFile *child;
+  g_autoptr (GBytes) bytes = peek_at_file (g_file_peek_path (file));
+  g_autoptr (GFile) folder = g_file_get_parent (file);
+  g_autofree char *name = trc_dup_display_name (file);
+  g_autoptr (GFile) key = NULL;
+  const TrcFormat *format;
 
-  if (children == NULL)
-    return FALSE;
+  if (bytes == NULL || folder == NULL || trc_is_packed (bytes))
+    return NULL;
 
-  while (g_file_enumerator_iterate (children, &info, &child, self->cancellable, error))
-    {
-      g_autofree char *child_name = info != NULL ? trc_dup_display_name (child) : NULL;
-      g_autofree char *path = g_strconcat (name, "/", child_name, NULL);
+  format = trc_formats_recognise (&(TrcInput){ name, bytes });
+  if (format != NULL)
+    return format->open_folders != NULL ? g_steal_pointer (&folder) : NULL;
 
-      if (info == NULL)
-        {
-          if (trc_inputs_hold_folder (files))
-            g_ptr_array_extend_and_steal (inputs, g_steal_pointer (&files));
-          trc_problems_merge (self->problems, refusals);
-          return TRUE;
-        }
-
-      if (*child_name != '.')
-        visit (&(Search){ self, depth, files, refusals, inputs }, child, info, path);
-    }
-
-  return FALSE;
+  key = g_file_get_child (folder, trc_formats_get_key_file_name ());
+  return g_file_test (g_file_peek_path (key), G_FILE_TEST_IS_REGULAR) ? g_steal_pointer (&folder)
+                                                                      : NULL;
 }

@@ -151,22 +151,33 @@ is_utf16 (GBytes *bytes)
   return mark != NULL && (memcmp (mark, "\xff\xfe", 2) == 0 || memcmp (mark, "\xfe\xff", 2) == 0);
 }
 
+/* Damage says more than a notice does. Returns NULL if there is neither. */
+static const TrcProblem *
+find_cause (const TrcProblems *faults)
+{
+  for (guint i = 0; i < trc_problems_get_length (faults); i++)
+    if (!trc_problems_get (faults, i)->is_notice)
+      return trc_problems_get (faults, i);
+
+  return trc_problems_get_length (faults) > 0 ? trc_problems_get (faults, 0) : NULL;
+}
+
 /* Says why none of @inputs is a trace. @faults is what went wrong in unpacking or opening them. */
 static void
-explain_refusal (const char *name,
+explain_refusal (const TrcPart *part,
                  const GPtrArray *inputs,
                  const TrcProblems *faults,
                  GError **error)
 {
   const char *reason = _ ("This is not a trace in a format that Tracery reads");
+  const TrcProblem *cause = find_cause (faults);
+  const char *name = cause != NULL ? cause->file : part->name;
 
-  if (trc_problems_get_length (faults) > 0)
-    {
-      name = trc_problems_get (faults, 0)->file;
-      reason = trc_problems_get (faults, 0)->description;
-    }
-  else if (inputs->len == 0)
-    reason = _ ("The folder holds no CTF or LTT trace");
+  if (cause != NULL)
+    reason = cause->description;
+  else if (inputs->len == 0 || g_file_query_file_type (part->file, G_FILE_QUERY_INFO_NONE, NULL) ==
+                                   G_FILE_TYPE_DIRECTORY)
+    reason = _ ("The folder holds no trace in a format that Tracery reads");
   else if (inputs->len > 1)
     reason = _ ("The archive holds no trace in a format that Tracery reads");
   else if (g_bytes_get_size (((const TrcInput *) inputs->pdata[0])->bytes) == 0)
@@ -257,8 +268,8 @@ read_file (TrcLoader *self, TrcPart *part, TrcIntake *intake, GPtrArray *sources
 {
   const char *name = part->name;
   g_autoptr (TrcProblems) faults = trc_problems_new ();
-  g_autoptr (GPtrArray) inputs = trc_unpack_file (
-      &(TrcUnpacking){ faults, intake->progress, intake->cancellable }, part->file, name, error);
+  g_autoptr (GPtrArray) inputs =
+      trc_unpack_file (part->file, name, faults, intake->progress, intake->cancellable, error);
   guint first = sources->len;
 
   if (inputs == NULL)
@@ -270,7 +281,7 @@ read_file (TrcLoader *self, TrcPart *part, TrcIntake *intake, GPtrArray *sources
   open_sources (inputs, sources, faults);
   if (sources->len == first)
     {
-      explain_refusal (name, inputs, faults, error);
+      explain_refusal (part, inputs, faults, error);
       return FALSE;
     }
 

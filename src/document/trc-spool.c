@@ -2,96 +2,127 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <gio/gunixoutputstream.h>
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "base/trc-mapping.h"
 
 struct _TrcSpool
 {
   int fd;
-  GOutputStream *stream; /* Owns the descriptor. */
   gsize size;
+  gsize n_taken;
+  GBytes *window;
+  gsize window_offset;
 };
 
-static int
-open_unnamed_file (const char *directory)
-{
-  g_autofree char *path = g_build_filename (directory, "tracery-XXXXXX", NULL);
-  int fd;
-
-  if (g_mkdir_with_parents (directory, 0700) != 0)
-    return -1;
-
-  fd = g_mkstemp_full (path, O_RDWR | O_CLOEXEC, 0600);
-  if (fd >= 0)
-    g_unlink (path);
-
-  return fd;
-}
-
 TrcSpool *
-trc_spool_new (GError **error)
+trc_spool_new (void)
 {
-  int fd = open_unnamed_file (g_get_user_cache_dir ());
-  TrcSpool *self;
-
-  /* A CI job often has no home to write to. */
-  if (fd < 0)
-    fd = open_unnamed_file (g_get_tmp_dir ());
-
-  if (fd < 0)
-    {
-      int code = errno;
-
-      g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code),
-                   _ ("There is no place to unpack it: %s"), g_strerror (code));
-      return NULL;
-    }
-
-  self = g_new (TrcSpool, 1);
-  *self = (TrcSpool){ fd, g_unix_output_stream_new (fd, TRUE), 0 };
-  return self;
+  return g_memdup2 (&(TrcSpool){ .fd = -1 }, sizeof (TrcSpool));
 }
 
 void
 trc_spool_free (TrcSpool *self)
 {
-  g_object_unref (self->stream);
+  if (self->fd >= 0)
+    close (self->fd);
+  g_clear_pointer (&self->window, g_bytes_unref);
   g_free (self);
+}
+
+static gboolean
+fail_with_errno (GError **error)
+{
+  int code = errno;
+
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("It could not be unpacked: %s"),
+               g_strerror (code));
+  return FALSE;
+}
+
+/* The cache comes first, since /tmp is often memory. A CI job may have no home to write to, and a
+ * container no such place at all. */
+static int
+open_unnamed_file (void)
+{
+  const char *places[] = { g_get_user_cache_dir (), g_get_tmp_dir () };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (places); i++)
+    {
+      int fd = open (places[i], O_TMPFILE | O_EXCL | O_RDWR | O_CLOEXEC, 0600);
+
+      if (fd >= 0)
+        return fd;
+    }
+
+  return memfd_create ("tracery", MFD_CLOEXEC);
+}
+
+static gboolean
+is_all_zeros (const guint8 *data, gsize size)
+{
+  return data == NULL || (data[0] == 0 && memcmp (data, data + 1, size - 1) == 0);
 }
 
 gboolean
 trc_spool_write (TrcSpool *self, const void *data, gsize size, GError **error)
 {
-  if (size > TRC_MAX_UNPACKED_SIZE - self->size)
-    {
-      g_autofree char *limit = g_format_size (TRC_MAX_UNPACKED_SIZE);
+  if (size == 0)
+    return TRUE;
 
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
-                   _ ("It unpacks to more than the limit of %s"), limit);
-      return FALSE;
-    }
+  if (self->fd < 0)
+    self->fd = open_unnamed_file ();
+  if (self->fd < 0)
+    return fail_with_errno (error);
 
-  if (size > 0 && !g_output_stream_write_all (self->stream, data, size, NULL, NULL, error))
+  for (gsize done = is_all_zeros (data, size) ? size : 0; done < size;)
     {
-      g_prefix_error (error, "%s: ", _ ("It could not be unpacked"));
-      return FALSE;
+      gssize n_written =
+          pwrite (self->fd, (const guint8 *) data + done, size - done, (off_t) (self->size + done));
+
+      if (n_written < 0 && errno != EINTR)
+        return fail_with_errno (error);
+      done += (gsize) MAX (n_written, 0);
     }
 
   self->size += size;
   return TRUE;
 }
 
-gsize
-trc_spool_get_size (const TrcSpool *self)
+GBytes *
+trc_spool_take (TrcSpool *self, GError **error)
 {
-  return self->size;
+  gsize begin = self->n_taken;
+
+  if (begin == self->size)
+    return g_bytes_new (NULL, 0);
+
+  /* Zeros at the end were only skipped. */
+  if (ftruncate (self->fd, (off_t) self->size) != 0)
+    {
+      fail_with_errno (error);
+      return NULL;
+    }
+
+  if (self->window == NULL || self->size - self->window_offset > g_bytes_get_size (self->window))
+    {
+      g_clear_pointer (&self->window, g_bytes_unref);
+      self->window_offset = begin - begin % (gsize) getpagesize ();
+      self->window =
+          trc_mapping_new_at (self->fd, (goffset) self->window_offset,
+                              MAX (self->size - self->window_offset, TRC_SPOOL_WINDOW_SIZE), error);
+      if (self->window == NULL)
+        return NULL;
+    }
+
+  self->n_taken = self->size;
+  return g_bytes_new_from_bytes (self->window, begin - self->window_offset, self->size - begin);
 }
 
-GBytes *
-trc_spool_map (TrcSpool *self, GError **error)
+void
+trc_spool_discard (TrcSpool *self)
 {
-  return trc_mapping_new (self->fd, self->size, error);
+  self->n_taken = self->size;
 }

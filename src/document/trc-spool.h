@@ -1,22 +1,27 @@
-/* Takes unpacked bytes into a file without a name, so that they are mapped like any other trace
- * and nothing is left behind. It lies in the user's cache directory, since /tmp is often memory. */
+/* Takes unpacked bytes into a file that never has a name, so that they are mapped like any other
+ * trace and nothing is left behind, however the program ends. One spool holds any number of pieces,
+ * with one descriptor and few mappings. */
 
 #pragma once
 
 #include <gio/gio.h>
 
-#define TRC_MAX_UNPACKED_SIZE (G_GUINT64_CONSTANT (64) * 1000 * 1000 * 1000)
+/* Smaller pieces share a mapping of this size, which reaches beyond what is written so far. */
+#define TRC_SPOOL_WINDOW_SIZE (16u << 20)
 
 typedef struct _TrcSpool TrcSpool;
 
-TrcSpool *trc_spool_new (GError **error);
+/* The file is made by the first write. */
+TrcSpool *trc_spool_new (void);
 void trc_spool_free (TrcSpool *self);
 
-/* Fails beyond TRC_MAX_UNPACKED_SIZE. */
+/* @data is NULL for zeros, which take no room on the disk. */
 gboolean trc_spool_write (TrcSpool *self, const void *data, gsize size, GError **error);
-gsize trc_spool_get_size (const TrcSpool *self);
 
-/* The bytes outlast the spool. */
-GBytes *trc_spool_map (TrcSpool *self, GError **error);
+/* Returns what was written since the last call. The bytes outlast the spool. */
+GBytes *trc_spool_take (TrcSpool *self, GError **error);
+
+/* Forgets it instead. */
+void trc_spool_discard (TrcSpool *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcSpool, trc_spool_free)

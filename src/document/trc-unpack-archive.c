@@ -1,176 +1,313 @@
-/* tar, zip, zstd, xz and bzip2, through libarchive. All members go into one spool, so their names
- * and links never touch the file system. */
+/* tar and zip, through libarchive. A member becomes a slice of the archive or of the spool, so its
+ * name and its links never touch the file system. */
 
 #include <archive.h>
 #include <archive_entry.h>
 #include <glib/gi18n.h>
+#include <locale.h>
 
-#include "document/trc-spool.h"
 #include "document/trc-unpack-private.h"
 
+#define TAR_BLOCK_SIZE 512
+#define TAR_MAGIC_OFFSET 257
+
 typedef struct archive Archive;
+typedef struct archive_entry Entry;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Archive, archive_read_free)
-
-typedef struct
-{
-  char *name;
-  gsize offset;
-  gsize size;
-} Member;
 
 typedef struct
 {
   TrcUnpacking *unpacking;
   const TrcInput *input;
   Archive *archive;
-  TrcSpool *spool;
-  GArray *members;
+  GPtrArray *members;
+  GHashTable *by_name;   /* The TrcInput of @members. */
+  gsize n_read;          /* Of the archive. */
+  gsize n_unshared;      /* So many more of its bytes can be handed out before some are twice. */
+  gboolean is_in_damage; /* Damage has been reported, and no sound header has come since. */
 } Extraction;
 
-static void
-clear_member (gpointer data)
+typedef struct
 {
-  g_free (((Member *) data)->name);
+  const void *data;
+  size_t size;
+  la_int64_t offset;
+} Block;
+
+static gboolean
+has_text_at (GBytes *bytes, gsize offset, const char *text)
+{
+  const char *found = g_bytes_get_region (bytes, 1, offset, strlen (text));
+
+  return found != NULL && memcmp (found, text, strlen (text)) == 0;
 }
 
-static Archive *
-new_reader (void)
+gboolean
+trc_has_archive_magic (GBytes *bytes)
 {
-  Archive *archive = archive_read_new ();
+  return has_text_at (bytes, 0, "PK\3\4") || has_text_at (bytes, TAR_MAGIC_OFFSET, "ustar");
+}
 
-  archive_read_support_filter_zstd (archive);
-  archive_read_support_filter_xz (archive);
-  archive_read_support_filter_bzip2 (archive);
+/* Returns NULL if @bytes is no archive. */
+static Archive *
+open_archive (GBytes *bytes)
+{
+  g_autoptr (Archive) archive = archive_read_new ();
+  gsize size;
+  const void *data = g_bytes_get_data (bytes, &size);
 
   /* Not all formats: libarchive takes many JSON files for mtree. */
   archive_read_support_format_tar (archive);
   archive_read_support_format_zip (archive);
-  archive_read_support_format_empty (archive);
-  archive_read_support_format_raw (archive);
-  return archive;
+
+  /* Zeros in a member whose header is damaged would otherwise end the archive. */
+  archive_read_set_options (archive, "tar:read_concatenated_archives");
+
+  return size > 0 && archive_read_open_memory (archive, data, size) == ARCHIVE_OK
+             ? g_steal_pointer (&archive)
+             : NULL;
 }
 
 static void
-report_damage (const Extraction *self)
+note_position (Extraction *self)
 {
-  const char *detail = archive_error_string (self->archive);
-  g_autofree char *valid = g_utf8_make_valid (detail != NULL ? detail : _ ("cut off"), -1);
-  g_autofree char *description =
-      g_strdup_printf (_ ("It could not be unpacked in full: %s"), valid);
-  gint64 offset = archive_filter_bytes (self->archive, -1);
+  gsize position = (gsize) MAX (archive_filter_bytes (self->archive, -1), 0);
 
-  trc_problems_add (self->unpacking->problems, self->input->name, description,
-                    offset >= 0 ? (guint64) offset : TRC_OFFSET_NONE, 0);
-}
-
-static char *
-dup_member_name (const Extraction *self, struct archive_entry *entry)
-{
-  const char *path = archive_entry_pathname (entry);
-  g_autofree char *valid = g_utf8_make_valid (path != NULL ? path : "?", -1);
-
-  if (archive_format (self->archive) == ARCHIVE_FORMAT_RAW)
-    return g_strdup (self->input->name);
-
-  return g_strconcat (self->input->name, "/", valid, NULL);
-}
-
-static gboolean
-extract_member (Extraction *self, struct archive_entry *entry, gboolean *can_go_on, GError **error)
-{
-  g_autofree char *buffer = g_malloc (TRC_UNPACK_BUFFER_SIZE);
-  Member member = { .offset = trc_spool_get_size (self->spool) };
-  la_ssize_t n_read;
-
-  /* In small reads, since one that fails returns nothing of what it had. */
-  while ((n_read = archive_read_data (self->archive, buffer, TRC_UNPACK_BUFFER_SIZE / 16)) > 0)
+  /* A zip file is read from its end first, so positions are only taken after a header. */
+  if (position > self->n_read)
     {
-      if (g_cancellable_set_error_if_cancelled (self->unpacking->cancellable, error) ||
-          !trc_spool_write (self->spool, buffer, (gsize) n_read, error))
-        return FALSE;
-      self->unpacking->progress->done = (guint64) archive_filter_bytes (self->archive, -1);
+      trc_unpacking_advance (self->unpacking, position - self->n_read);
+      self->n_read = position;
     }
-
-  if (n_read < 0)
-    report_damage (self);
-  *can_go_on = n_read != ARCHIVE_FATAL;
-
-  member.name = dup_member_name (self, entry);
-  member.size = trc_spool_get_size (self->spool) - member.offset;
-  g_array_append_val (self->members, member);
-  return TRUE;
 }
 
+static void
+report_damage (Extraction *self, const char *name, const char *detail)
+{
+  g_autofree char *valid = NULL;
+  g_autofree char *description = NULL;
+
+  if (self->is_in_damage)
+    return;
+
+  valid = g_strstrip (g_utf8_make_valid (detail != NULL ? detail : _ ("cut off"), -1));
+  description = g_strdup_printf (_ ("It could not be unpacked in full: %s"), valid);
+  trc_problems_add (self->unpacking->problems, name, description,
+                    name == self->input->name ? self->n_read : TRC_OFFSET_NONE, 0);
+  self->is_in_damage = TRUE;
+}
+
+/* Returns FALSE at the end of the member, where @block has only an offset: that of the end. */
 static gboolean
-extract_members (Extraction *self, GError **error)
+read_block (Extraction *self, const char *name, Block *block)
 {
-  gboolean can_go_on = TRUE;
+  int status;
 
-  while (can_go_on)
-    {
-      struct archive_entry *entry;
-      int status = archive_read_next_header (self->archive, &entry);
-      gboolean is_plain = archive_format (self->archive) == ARCHIVE_FORMAT_RAW &&
-                          archive_filter_count (self->archive) == 1;
+  *block = (Block){ 0 };
+  status = archive_read_data_block (self->archive, &block->data, &block->size, &block->offset);
+  note_position (self);
 
-      if (status == ARCHIVE_EOF || is_plain)
-        break;
-
-      /* A warning is about a name in another encoding or the like, and the data is sound. */
-      if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
-        {
-          report_damage (self);
-          can_go_on = status == ARCHIVE_RETRY;
-          continue;
-        }
-
-      if (archive_entry_filetype (entry) != AE_IFREG)
-        continue;
-      if (self->spool == NULL)
-        self->spool = trc_spool_new (error);
-      if (self->spool == NULL || !extract_member (self, entry, &can_go_on, error))
-        return FALSE;
-    }
-
-  return TRUE;
-}
-
-gboolean
-trc_unpack_archive (TrcUnpacking *self, const TrcInput *input, GPtrArray *contents, GError **error)
-{
-  g_autoptr (GArray) members = g_array_new (FALSE, FALSE, sizeof (Member));
-  g_autoptr (Archive) archive = new_reader ();
-  g_autoptr (TrcSpool) spool = NULL;
-  g_autoptr (GBytes) all = NULL;
-  Extraction extraction = { self, input, archive, NULL, members };
-  gboolean extracted;
-
-  g_array_set_clear_func (members, clear_member);
-
-  if (g_bytes_get_size (input->bytes) == 0)
+  /* A wrong checksum is a warning that comes with the last block. */
+  if (status != ARCHIVE_OK && status != ARCHIVE_EOF)
+    report_damage (self, name, archive_error_string (self->archive));
+  if (status == ARCHIVE_OK || (status == ARCHIVE_WARN && block->size > 0))
     return TRUE;
 
-  if (archive_read_open_memory (archive, g_bytes_get_data (input->bytes, NULL),
-                                g_bytes_get_size (input->bytes)) != ARCHIVE_OK)
+  *block = (Block){ .offset = status == ARCHIVE_EOF ? block->offset : 0 };
+  return FALSE;
+}
+
+/* Bytes that are not copied cost nothing, until links or overlapping members repeat them. */
+static GBytes *
+share (Extraction *self, GBytes *bytes, gsize offset, gsize size, GError **error)
+{
+  gsize n_free = MIN (size, self->n_unshared);
+
+  self->n_unshared -= n_free;
+  return trc_unpacking_count_size (self->unpacking, size - n_free, error)
+             ? g_bytes_new_from_bytes (bytes, offset, size)
+             : NULL;
+}
+
+/* What lies between the blocks of a sparse member is zeros. */
+static gboolean
+write_block (Extraction *self, const Block *block, guint64 *n_written, GError **error)
+{
+  guint64 gap = block->offset > (gint64) *n_written ? (guint64) block->offset - *n_written : 0;
+
+  *n_written += gap + block->size;
+  return trc_unpacking_write (self->unpacking, NULL, gap, error) &&
+         trc_unpacking_write (self->unpacking, block->data, block->size, error);
+}
+
+static GBytes *
+read_member (Extraction *self, const char *name, GError **error)
+{
+  gsize size;
+  const char *start = g_bytes_get_data (self->input->bytes, &size);
+  guint64 n_written = 0;
+  Block first, block;
+  gboolean has_more = read_block (self, name, &first);
+  gsize place = (guintptr) first.data - (guintptr) start;
+
+  /* A member that is stored as it is comes as one block, which points into the archive. */
+  if (has_more && first.offset == 0 && place < size)
     {
-      report_damage (&extraction);
+      has_more = read_block (self, name, &block);
+      if (!has_more && block.offset <= (gint64) first.size)
+        return share (self, self->input->bytes, place, first.size, error);
+      if (!write_block (self, &first, &n_written, error))
+        return NULL;
+    }
+  else
+    block = first;
+
+  for (; write_block (self, &block, &n_written, error); has_more = read_block (self, name, &block))
+    if (!has_more)
+      return trc_spool_take (self->unpacking->spool, error);
+
+  return NULL;
+}
+
+/* Takes over @bytes. Of two members with one name the later counts, as it does for tar. */
+static void
+add_member (Extraction *self, const char *name, GBytes *bytes)
+{
+  TrcInput *member = g_hash_table_lookup (self->by_name, name);
+
+  if (member != NULL)
+    {
+      g_bytes_unref (member->bytes);
+      member->bytes = bytes;
+      return;
+    }
+
+  member = trc_input_new (name, bytes);
+  g_ptr_array_add (self->members, member);
+  g_hash_table_insert (self->by_name, member->name, member);
+}
+
+/* macOS adds a "._NAME" for each file, which holds its attributes. */
+static gboolean
+is_apple_double (const char *name)
+{
+  const char *slash = strrchr (name, '/');
+
+  return slash != NULL && g_str_has_prefix (slash, "/._");
+}
+
+static const TrcInput *
+find_link_target (const Extraction *self, Entry *entry)
+{
+  const char *path = archive_entry_hardlink (entry);
+  g_autofree char *name = path != NULL ? trc_dup_member_name (self->input->name, path) : NULL;
+
+  return name != NULL ? g_hash_table_lookup (self->by_name, name) : NULL;
+}
+
+static gboolean
+extract_entry (Extraction *self, Entry *entry, GError **error)
+{
+  const char *path = archive_entry_pathname (entry);
+  g_autofree char *name = trc_dup_member_name (self->input->name, path != NULL ? path : "?");
+  const TrcInput *target = find_link_target (self, entry);
+  GBytes *bytes;
+
+  if (!trc_unpacking_count_member (self->unpacking, name, error))
+    return FALSE;
+  if (is_apple_double (name))
+    return TRUE;
+
+  if (target == NULL &&
+      (archive_entry_hardlink (entry) != NULL || archive_entry_filetype (entry) == AE_IFLNK))
+    {
+      trc_problems_add_notice (self->unpacking->problems, name,
+                               _ ("This link in an archive was not followed"), TRC_OFFSET_NONE);
       return TRUE;
     }
 
-  extracted = extract_members (&extraction, error);
-  spool = extraction.spool;
-  if (!extracted || spool == NULL)
-    return extracted;
+  if (target == NULL && archive_entry_filetype (entry) != AE_IFREG)
+    return TRUE;
 
-  all = trc_spool_map (spool, error);
-  for (guint i = 0; all != NULL && i < members->len; i++)
+  bytes = target != NULL ? share (self, target->bytes, 0, g_bytes_get_size (target->bytes), error)
+                         : read_member (self, name, error);
+  if (bytes != NULL)
+    add_member (self, name, bytes);
+
+  return bytes != NULL;
+}
+
+/* libarchive does not miss the blocks of zeros that end a tar file. */
+static gboolean
+is_cut_between_members (const Extraction *self)
+{
+  return (archive_format (self->archive) & ARCHIVE_FORMAT_BASE_MASK) == ARCHIVE_FORMAT_TAR &&
+         g_bytes_get_size (self->input->bytes) < self->n_read + TAR_BLOCK_SIZE;
+}
+
+static gboolean
+extract_entries (Extraction *self, GError **error)
+{
+  Entry *entry;
+  int status;
+
+  while ((status = archive_read_next_header (self->archive, &entry)) != ARCHIVE_EOF)
     {
-      const Member *member = &g_array_index (members, Member, i);
+      /* A warning is about a name in another encoding or the like, and the data is sound. */
+      if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
+        {
+          self->is_in_damage = FALSE;
+          note_position (self);
+          if (!extract_entry (self, entry, error))
+            return FALSE;
+          continue;
+        }
 
-      trc_inputs_add (contents, member->name,
-                      g_bytes_new_from_bytes (all, member->offset, member->size));
+      report_damage (self, self->input->name, archive_error_string (self->archive));
+      if (status == ARCHIVE_FATAL)
+        return TRUE;
+
+      /* A tar file is searched for its next header block by block, and a zip file has a list. */
+      if (status == ARCHIVE_RETRY
+              ? g_cancellable_set_error_if_cancelled (self->unpacking->cancellable, error)
+              : !trc_unpacking_count_member (self->unpacking, "", error))
+        return FALSE;
     }
 
-  return all != NULL;
+  if (is_cut_between_members (self))
+    report_damage (self, self->input->name, NULL);
+  return TRUE;
+}
+
+/* libarchive gives names in the encoding of the locale, and drops those that it cannot hold. */
+static gboolean
+extract_in_utf8 (Extraction *self, GError **error)
+{
+  locale_t utf8 = newlocale (LC_CTYPE_MASK, "C.UTF-8", (locale_t) 0);
+  locale_t previous = uselocale (utf8);
+  gboolean is_done = extract_entries (self, error);
+
+  uselocale (previous);
+  if (utf8 != (locale_t) 0)
+    freelocale (utf8);
+  return is_done;
+}
+
+gboolean
+trc_unpack_archive (TrcUnpacking *self, const TrcInput *input, GPtrArray *members, GError **error)
+{
+  g_autoptr (Archive) archive = open_archive (input->bytes);
+  g_autoptr (GHashTable) by_name = NULL;
+  gsize size = g_bytes_get_size (input->bytes);
+
+  if (archive == NULL)
+    return TRUE;
+  if (!trc_unpacking_check_layers (self, error))
+    return FALSE;
+
+  by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  trc_progress_begin_stage (self->progress, TRC_STAGE_UNPACKING, size);
+  return extract_in_utf8 (
+      &(Extraction){ self, input, archive, members, by_name, .n_unshared = size }, error);
 }

@@ -1,35 +1,74 @@
 #pragma once
 
+#include "document/trc-spool.h"
 #include "document/trc-unpack.h"
 
-#define TRC_UNPACK_BUFFER_SIZE ((gsize) 256 * 1024)
+#define TRC_UNPACK_BUFFER_SIZE (256u << 10)
 
-#define TRC_MAX_FOLDER_DEPTH 16
+/* The work on one path that the user named. The limits are for all of it together. */
+typedef struct
+{
+  TrcProblems *problems;
+  TrcProgress *progress;
+  GCancellable *cancellable;
+  TrcSpool *spool;
+
+  guint n_layers;        /* Around what is being unpacked just now. */
+  guint64 packed_size;   /* What has been read of the outermost layer. */
+  guint64 unpacked_size; /* Of every layer. */
+  guint n_members;
+  guint64 names_size;
+} TrcUnpacking;
+
+/* trc-unpack.c */
 
 GPtrArray *trc_inputs_new (void);
-
-/* Whether any of @inputs shows its folder to be a trace. */
-gboolean trc_inputs_hold_folder (const GPtrArray *inputs);
 
 /* Adds a TrcInput to @inputs, and takes over @bytes. */
 void trc_inputs_add (GPtrArray *inputs, const char *name, GBytes *bytes);
 
-/* Each takes off one layer of packing, and adds what was in it to @contents. If @input is not
- * packed in its way, it adds nothing and succeeds. */
+/* Judges by the first bytes. */
+gboolean trc_is_packed (GBytes *bytes);
+
+/* The name of what lies at @path, in any encoding, in the folder or archive called @parent. */
+char *trc_dup_member_name (const char *parent, const char *path);
+
+/* trc-unpack-limits.c. Each that can fail also does so when cancelled. */
+
+/* Notes that @size more bytes of the present layer have been read. */
+void trc_unpacking_advance (TrcUnpacking *self, guint64 size);
+
+gboolean trc_unpacking_count_size (TrcUnpacking *self, guint64 size, GError **error);
+gboolean trc_unpacking_count_member (TrcUnpacking *self, const char *name, GError **error);
+gboolean trc_unpacking_check_layers (const TrcUnpacking *self, GError **error);
+
+/* Counts the bytes, and writes them to the spool. */
+gboolean trc_unpacking_write (TrcUnpacking *self, const void *data, gsize size, GError **error);
+
+/* trc-unpack-compressed.c */
+
+GBytes *trc_unpack_compressed (TrcUnpacking *self, const TrcInput *input, GError **error);
+
+/* trc-unpack-archive.c */
+
+gboolean trc_has_archive_magic (GBytes *bytes);
+
+/* Adds the files in @input to @members. If it is no archive, it adds nothing and succeeds. */
 gboolean
-trc_unpack_gzip (TrcUnpacking *self, const TrcInput *input, GPtrArray *contents, GError **error);
-gboolean
-trc_unpack_archive (TrcUnpacking *self, const TrcInput *input, GPtrArray *contents, GError **error);
+trc_unpack_archive (TrcUnpacking *self, const TrcInput *input, GPtrArray *members, GError **error);
 
 /* trc-files.c */
 
 /* Fails with G_IO_ERROR_IS_DIRECTORY for a folder. */
 GBytes *trc_read_file (TrcUnpacking *self, GFile *file, GError **error);
 
-/* Adds the files of each trace in @folder, or up to @depth levels below it. */
+/* trc-folder-search.c */
+
+/* Adds the files of each trace that is a folder, in @folder or, with @descends, below it. If there
+ * is none, it adds the files that are traces by themselves or packed. */
 gboolean trc_search_folder (TrcUnpacking *self,
                             GFile *folder,
                             const char *name,
-                            guint depth,
-                            GPtrArray *inputs,
+                            gboolean descends,
+                            GPtrArray *members,
                             GError **error);

@@ -1,26 +1,15 @@
-#include <glib/gi18n.h>
-
 #include "base/trc-self-marks.h"
+#include "document/trc-decompressor.h"
 #include "document/trc-unpack-private.h"
 #include "formats/trc-formats.h"
 
-/* Enough for a compressed trace in a compressed archive, and an end to one that holds itself. */
-#define MAX_LAYERS 4
+static gboolean
+unpack (TrcUnpacking *self, const TrcInput *input, GPtrArray *unpacked, GError **error);
 
 GPtrArray *
 trc_inputs_new (void)
 {
   return g_ptr_array_new_with_free_func ((GDestroyNotify) trc_input_free);
-}
-
-gboolean
-trc_inputs_hold_folder (const GPtrArray *inputs)
-{
-  for (guint i = 0; i < inputs->len; i++)
-    if (trc_formats_is_folder_part (inputs->pdata[i]))
-      return TRUE;
-
-  return FALSE;
 }
 
 void
@@ -29,50 +18,142 @@ trc_inputs_add (GPtrArray *inputs, const char *name, GBytes *bytes)
   g_ptr_array_add (inputs, trc_input_new (name, bytes));
 }
 
-static gboolean
-unpack (TrcUnpacking *self, const TrcInput *input, guint layer, GPtrArray *unpacked, GError **error)
+gboolean
+trc_is_packed (GBytes *bytes)
 {
-  g_autoptr (GPtrArray) contents = trc_inputs_new ();
+  return trc_is_compressed (bytes) || trc_has_archive_magic (bytes);
+}
+
+/* Bytes that are not UTF-8 are spelled out, so that names which differ in them stay apart. */
+static void
+append_escaped (GString *name, const char *text, const char *end)
+{
+  const char *invalid;
+
+  for (; !g_utf8_validate (text, end - text, &invalid); text = invalid + 1)
+    g_string_append_printf (g_string_append_len (name, text, invalid - text), "\\x%02x",
+                            (guchar) *invalid);
+
+  g_string_append_len (name, text, end - text);
+}
+
+char *
+trc_dup_member_name (const char *parent, const char *path)
+{
+  GString *name = g_string_new (parent);
+
+  for (const char *end; *path != '\0'; path = end + strspn (end, "/"))
+    {
+      end = path + strcspn (path, "/");
+      if (end - path > (*path == '.' ? 1 : 0))
+        append_escaped (g_string_append_c (name, '/'), path, end);
+    }
+
+  return g_string_free (name, FALSE);
+}
+
+static gboolean
+unpack_members (TrcUnpacking *self, const GPtrArray *members, GPtrArray *unpacked, GError **error)
+{
   g_autoptr (GHashTable) trace_folders =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 
-  if (trc_formats_recognise (input) == NULL)
-    {
-      trc_progress_begin_stage (self->progress, TRC_STAGE_UNPACKING,
-                                g_bytes_get_size (input->bytes));
-      if (!trc_unpack_gzip (self, input, contents, error))
-        return FALSE;
-      if (contents->len == 0 && !trc_unpack_archive (self, input, contents, error))
-        return FALSE;
-    }
+  for (guint i = 0; i < members->len; i++)
+    if (trc_formats_is_folder_part (members->pdata[i]))
+      g_hash_table_add (trace_folders, g_path_get_dirname (((TrcInput *) members->pdata[i])->name));
 
-  if (contents->len == 0)
-    trc_inputs_add (unpacked, input->name, g_bytes_ref (input->bytes));
-  else if (layer == MAX_LAYERS)
+  for (guint i = 0; i < members->len; i++)
     {
-      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                   _ ("It is packed more than %d layers deep"), MAX_LAYERS);
-      return FALSE;
-    }
-
-  for (guint i = 0; i < contents->len; i++)
-    if (trc_formats_is_folder_part (contents->pdata[i]))
-      g_hash_table_add (trace_folders,
-                        g_path_get_dirname (((TrcInput *) contents->pdata[i])->name));
-
-  for (guint i = 0; i < contents->len; i++)
-    {
-      const TrcInput *member = contents->pdata[i];
+      const TrcInput *member = members->pdata[i];
       g_autofree char *folder = g_path_get_dirname (member->name);
+      guint position = unpacked->len;
 
       /* The files of a folder trace are raw data, whatever their first bytes look like. */
       if (g_hash_table_contains (trace_folders, folder))
         trc_inputs_add (unpacked, member->name, g_bytes_ref (member->bytes));
-      else if (!unpack (self, member, layer + 1, unpacked, error))
+      else if (!unpack (self, member, unpacked, error))
         return FALSE;
+      else if (trc_is_compressed (member->bytes) && unpacked->len == position + 1)
+        {
+          /* After "gzip -r", they must get their names back to be a folder trace again. */
+          char *name = ((TrcInput *) unpacked->pdata[position])->name;
+
+          name[trc_measure_uncompressed_name (name)] = '\0';
+        }
     }
 
   return TRUE;
+}
+
+static gboolean
+unpack_compressed (TrcUnpacking *self, const TrcInput *input, GPtrArray *unpacked, GError **error)
+{
+  g_autoptr (GBytes) content = NULL;
+  gboolean is_done;
+
+  trc_progress_begin_stage (self->progress, TRC_STAGE_UNPACKING, g_bytes_get_size (input->bytes));
+  if (trc_unpacking_check_layers (self, error))
+    content = trc_unpack_compressed (self, input, error);
+  if (content == NULL)
+    return FALSE;
+
+  self->n_layers++;
+  is_done = unpack (self, &(TrcInput){ input->name, content }, unpacked, error);
+  self->n_layers--;
+  return is_done;
+}
+
+/* Packing goes first, since a format without a magic number may recognise its text in a tar file.
+ */
+static gboolean
+unpack (TrcUnpacking *self, const TrcInput *input, GPtrArray *unpacked, GError **error)
+{
+  g_autoptr (GPtrArray) members = NULL;
+  gboolean is_done;
+
+  if (trc_is_compressed (input->bytes))
+    return unpack_compressed (self, input, unpacked, error);
+
+  members = trc_inputs_new ();
+  if ((trc_has_archive_magic (input->bytes) || trc_formats_recognise (input) == NULL) &&
+      !trc_unpack_archive (self, input, members, error))
+    return FALSE;
+
+  if (members->len == 0)
+    trc_inputs_add (unpacked, input->name, g_bytes_ref (input->bytes));
+
+  self->n_layers++;
+  is_done = unpack_members (self, members, unpacked, error);
+  self->n_layers--;
+  return is_done;
+}
+
+static gboolean
+gather (TrcUnpacking *self, GFile *file, const char *name, GPtrArray *inputs, GError **error)
+{
+  g_autoptr (GPtrArray) members = trc_inputs_new ();
+  g_autoptr (GFile) folder = trc_find_trace_folder (file);
+  g_autoptr (GError) read_error = NULL;
+  g_autoptr (GBytes) bytes = NULL;
+
+  if (folder != NULL)
+    {
+      g_autofree char *folder_name = trc_dup_display_name (folder);
+
+      return trc_search_folder (self, folder, folder_name, FALSE, members, error) &&
+             unpack_members (self, members, inputs, error);
+    }
+
+  bytes = trc_read_file (self, file, &read_error);
+  if (bytes != NULL)
+    return unpack (self, &(TrcInput){ (char *) name, bytes }, inputs, error);
+
+  if (g_error_matches (read_error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY))
+    return trc_search_folder (self, file, name, TRUE, members, error) &&
+           unpack_members (self, members, inputs, error);
+
+  g_propagate_error (error, g_steal_pointer (&read_error));
+  return FALSE;
 }
 
 static int
@@ -81,41 +162,20 @@ compare_inputs (gconstpointer a, gconstpointer b)
   return strcmp ((*(TrcInput *const *) a)->name, (*(TrcInput *const *) b)->name);
 }
 
-static gboolean
-gather (TrcUnpacking *self, GFile *file, const char *name, GPtrArray *inputs, GError **error)
-{
-  g_autoptr (GError) read_error = NULL;
-  g_autoptr (GBytes) bytes = trc_read_file (self, file, &read_error);
-  g_autoptr (GFile) folder = g_file_get_parent (file);
-  TrcInput input = { (char *) name, bytes };
-
-  if (g_error_matches (read_error, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY))
-    return trc_search_folder (self, file, name, TRC_MAX_FOLDER_DEPTH, inputs, error);
-
-  if (bytes == NULL)
-    {
-      g_propagate_error (error, g_steal_pointer (&read_error));
-      return FALSE;
-    }
-
-  /* People pick a file of a trace where its folder is meant. */
-  if (folder != NULL && g_file_is_native (folder) && trc_formats_is_folder_part (&input))
-    {
-      g_autofree char *folder_name = trc_dup_display_name (folder);
-
-      return trc_search_folder (self, folder, folder_name, 0, inputs, error);
-    }
-
-  return unpack (self, &input, 0, inputs, error);
-}
-
 GPtrArray *
-trc_unpack_file (TrcUnpacking *self, GFile *file, const char *name, GError **error)
+trc_unpack_file (GFile *file,
+                 const char *name,
+                 TrcProblems *problems,
+                 TrcProgress *progress,
+                 GCancellable *cancellable,
+                 GError **error)
 {
   TRC_MARK_BLOCK ("unpack");
   g_autoptr (GPtrArray) inputs = trc_inputs_new ();
+  g_autoptr (TrcSpool) spool = trc_spool_new ();
 
-  if (!gather (self, file, name, inputs, error))
+  if (!gather (&(TrcUnpacking){ problems, progress, cancellable, spool }, file, name, inputs,
+               error))
     return NULL;
 
   g_ptr_array_sort (inputs, compare_inputs);

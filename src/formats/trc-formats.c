@@ -50,3 +50,10 @@ trc_formats_is_folder_part (const TrcInput *input)
 
   return format != NULL && format->open_folders != NULL;
 }
+
+/* The streams of a CTF trace need have no magic number. */
+const char *
+trc_formats_get_key_file_name (void)
+{
+  return "metadata";
+}

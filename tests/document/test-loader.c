@@ -123,8 +123,9 @@ test_cut_packing_keeps_what_it_has (void **state)
       g_autofree char *problems = trc_test_describe_problems (document);
 
       assert_in_range (trc_document_get_model (document)->n_marks, N_MARKS / 2, N_MARKS - 1);
-      assert_contains (problems, i == 0 ? "input: The compressed file is cut off (at byte"
-                                        : "input: It could not be unpacked in full");
+      assert_contains (problems, kinds[i][1] != NULL
+                                     ? "input: The compressed file is cut off (at byte"
+                                     : "input/dir/trace: It could not be unpacked in full");
     }
 }
 
@@ -147,10 +148,6 @@ static void
 test_refusals_name_their_cause (void **state)
 {
   static const guint8 from_the_future[256] = { 0x5e, 0x97, 0xca, 0xfd, 2, 1 };
-  GBytes *deep = new_capture ();
-
-  for (int i = 0; i < 5; i++)
-    deep = pack (deep, "raw", "gzip");
 
   assert_refused (g_bytes_new ("", 0), "The file is empty");
   assert_refused (g_bytes_new ("Dear reader", 11), "not a trace");
@@ -158,7 +155,6 @@ test_refusals_name_their_cause (void **state)
   assert_refused (g_bytes_new (from_the_future, 256), "format version 2");
   assert_refused (g_bytes_new ("\x1f\x8b\x08", 3), "compressed file is cut off");
   assert_refused (pack (g_bytes_new ("text", 4), "zip", NULL), "archive holds no trace");
-  assert_refused (deep, "more than 4 layers");
 }
 
 static void

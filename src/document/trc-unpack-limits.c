@@ -1,0 +1,91 @@
+/* What one file or folder may cost, so that a small one cannot fill the disk or the memory.
+ * docs/files.md lists these limits. */
+
+#include <glib/gi18n.h>
+
+#include "document/trc-unpack-private.h"
+
+#define MB G_GUINT64_CONSTANT (1000000)
+#define GB (1000 * MB)
+
+#define MAX_UNPACKED_SIZE (64 * GB)
+
+/* Traces shrink to a fifth or a fiftieth. The ratio is judged as the bytes come, so a bomb is
+ * refused after its first gigabyte. Below that, anything goes: a trace may be mostly padding. */
+#define MAX_RATIO 250
+#define SIZE_AT_ANY_RATIO GB
+
+#define MAX_MEMBERS 250000
+#define MAX_NAMES_SIZE (64 * MB)
+
+/* A .tar.gz has two. It puts an end to an archive that holds itself. */
+#define MAX_LAYERS 8
+
+static gboolean G_GNUC_PRINTF (2, 3) refuse (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (
+      error, g_error_new_valist (G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}
+
+void
+trc_unpacking_advance (TrcUnpacking *self, guint64 size)
+{
+  trc_progress_advance (self->progress, size);
+  if (self->n_layers == 0)
+    self->packed_size += size;
+}
+
+gboolean
+trc_unpacking_count_size (TrcUnpacking *self, guint64 size, GError **error)
+{
+  guint64 allowed = CLAMP (self->packed_size * MAX_RATIO, SIZE_AT_ANY_RATIO, MAX_UNPACKED_SIZE);
+
+  if (size <= allowed - self->unpacked_size)
+    {
+      self->unpacked_size += size;
+      return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
+    }
+
+  if (allowed == MAX_UNPACKED_SIZE)
+    return refuse (error, _ ("It unpacks to more than the limit of %d GB"),
+                   (int) (MAX_UNPACKED_SIZE / GB));
+
+  return refuse (error,
+                 _ ("It unpacks to more than the limit of %d GB or %d times its size; if you trust "
+                    "it, unpack it first"),
+                 (int) (SIZE_AT_ANY_RATIO / GB), MAX_RATIO);
+}
+
+gboolean
+trc_unpacking_count_member (TrcUnpacking *self, const char *name, GError **error)
+{
+  self->n_members++;
+  self->names_size += strlen (name);
+
+  if (self->n_members > MAX_MEMBERS)
+    return refuse (error, _ ("It holds more than the limit of %d files"), MAX_MEMBERS);
+  if (self->names_size > MAX_NAMES_SIZE)
+    return refuse (error, _ ("The names of its files take more than the limit of %d MB"),
+                   (int) (MAX_NAMES_SIZE / MB));
+
+  return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
+}
+
+gboolean
+trc_unpacking_check_layers (const TrcUnpacking *self, GError **error)
+{
+  return self->n_layers < MAX_LAYERS ||
+         refuse (error, _ ("It is packed more than the limit of %d layers deep"), MAX_LAYERS);
+}
+
+gboolean
+trc_unpacking_write (TrcUnpacking *self, const void *data, gsize size, GError **error)
+{
+  return trc_unpacking_count_size (self, size, error) &&
+         trc_spool_write (self->spool, data, size, error);
+}
