@@ -1,5 +1,3 @@
-#include <glib/gstdio.h>
-
 #include "support/trc-json-trace.h"
 
 #define FIRST "{'ph':'X','name':'a','ts':1,'dur':1}"
@@ -34,17 +32,6 @@ write_trace (gsize *ends)
   return text;
 }
 
-/* The file is removed, since replacing one waits for the disk. */
-static TrcDocument *
-load_bytes (const char *bytes, gsize length)
-{
-  const char *path = trc_test_save ("damaged.json", bytes, length);
-  TrcDocument *document = trc_test_load (path, NULL);
-
-  g_unlink (path);
-  return document;
-}
-
 static void
 check_between (const char *middle, const char *marks, const char *problem)
 {
@@ -71,7 +58,8 @@ test_a_cut_anywhere_keeps_each_whole_event_and_is_reported (void **state)
 
   for (gsize length = strlen ("{'traceEvents':"); length < text->len; length++)
     {
-      g_autoptr (TrcDocument) document = load_bytes (text->str, length);
+      g_autoptr (TrcDocument) document =
+          trc_test_load (trc_test_save ("cut.json", text->str, length), NULL);
       g_autofree char *problems = trc_test_describe_problems (document);
 
       n_whole += n_whole < G_N_ELEMENTS (events) && ends[n_whole] == length;
@@ -105,7 +93,7 @@ test_any_changed_byte_costs_at_most_its_own_event (void **state)
         const TrcStore *store;
 
         changed[at] = bytes[g_rand_int_range (random, 0, sizeof bytes)];
-        document = load_bytes (changed, text->len);
+        document = trc_test_load (trc_test_save ("changed.json", changed, text->len), NULL);
         store = trc_document_get_model (document)->marks.store;
         if (store->n_events < G_N_ELEMENTS (events) - 1)
           fail_msg ("%u events are left of %s", store->n_events, changed);
