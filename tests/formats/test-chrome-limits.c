@@ -164,6 +164,38 @@ test_many_open_brackets_cost_only_their_events (void **state)
   assert_true (trc_problems_has_damage (trc_document_get_problems (document)));
 }
 
+static void
+check_capped (const char *head,
+              const char *part,
+              gsize n_times,
+              const char *tail,
+              const char *problem)
+{
+  g_autoptr (GString) text = g_string_new (head);
+  g_auto (TrcOutcome) outcome = { 0 };
+
+  repeat (text, part, n_times);
+  outcome =
+      trc_test_run_capped ("info", trc_json_trace_save (g_string_append (text, tail)->str), NULL);
+  assert_int_equal (outcome.status, 0);
+  assert_contains (outcome.err, problem);
+}
+
+static void
+test_far_past_a_limit_little_time_and_memory_are_needed (void **state)
+{
+  g_autofree char *name = g_strnfill (100000, 'n');
+  g_autoptr (GString) counter = g_string_new (NULL);
+
+  check_capped ("[" LAST ",", "{'a':[", 500000, "", "nests deeper than the limit");
+
+  /* Its counters' names would take five gigabytes. */
+  g_string_printf (counter, "[{'ph':'C','ts':1,'name':'%s','args':{", name);
+  for (int i = 0; i < 50000; i++)
+    g_string_append_printf (counter, "'%d':1,", i);
+  check_capped (counter->str, "", 0, "}}]", "name is longer than the limit");
+}
+
 int
 main (void)
 {
@@ -175,6 +207,7 @@ main (void)
     cmocka_unit_test (test_a_file_cannot_add_classes),
     cmocka_unit_test (test_times_at_the_limit_do_not_overflow),
     cmocka_unit_test (test_many_open_brackets_cost_only_their_events),
+    cmocka_unit_test (test_far_past_a_limit_little_time_and_memory_are_needed),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -10,7 +10,7 @@
 
 #ifdef TRC_HAVE_VECTORS
 
-#define BLOCK_SIZE (2 * TRC_VECTOR_SIZE)
+#define BLOCK_SIZE 64 /* Two vectors, and the bits of a mask. */
 
 typedef struct
 {
