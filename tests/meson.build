@@ -114,6 +114,7 @@ unit_tests = {
   'formats/test-perfetto': [perfetto_writer_dep],
   'formats/test-perfetto-android': [perfetto_writer_dep],
   'formats/test-perfetto-damage': [perfetto_writer_dep],
+  'formats/test-perfetto-limits': [perfetto_writer_dep],
   'formats/test-sysprof': [sysprof_dep],
   'formats/test-sysprof-damage': [],
   'ir/test-classes': [],

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "trc-protobuf.h"
+#include "support/trc-protobuf.h"
 
 /* Track events: a sequence for each thread, with interning, annotations, flows and async tracks. */
 void trc_write_chromium_trace (GString *trace, guint n_events, guint n_threads);

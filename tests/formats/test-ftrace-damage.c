@@ -2,6 +2,7 @@
 #include "support/trc-test.h"
 
 #define GOOD "a-7 [000] 1.000001: e: x=1\n"
+#define KEPT "a-7 [000] 1.000002: kept: x=1\n"
 
 static const char sample[] =
     "# tracer: nop\n"
@@ -119,7 +120,6 @@ test_other_files_are_not_claimed (void **state)
 static void
 test_a_cut_keeps_the_whole_lines (void **state)
 {
-  g_autoptr (GRand) random = g_rand_new_with_seed (2);
   guint n_whole = 0;
 
   for (gsize size = strlen ("# tracer: nop\n") + 1; size <= strlen (sample); size++)
@@ -127,9 +127,6 @@ test_a_cut_keeps_the_whole_lines (void **state)
       g_autoptr (TrcDocument) document = NULL;
       g_autofree char *problems = NULL;
       gboolean is_at_line_end = sample[size - 1] == '\n';
-
-      if (!is_at_line_end && g_rand_int_range (random, 0, 4) > 0)
-        continue;
 
       document = load (sample, size);
       problems = trc_test_describe_problems (document);
@@ -208,17 +205,90 @@ test_a_compressed_stream_keeps_what_inflates (void **state)
   assert_int_equal (count_events (damaged), N_SAMPLE_EVENTS);
 }
 
+/* Lists the events of @text under caps on memory and time. */
 static void
-test_inflation_is_bounded (void **state)
+assert_names_limit (const GString *text, const char *message, const char *kept)
 {
-  g_autofree char *spaces = g_strnfill ((gsize) 20 * 1000 * 1000, ' ');
-  g_autofree char *text = g_strconcat (GOOD, spaces, "\n" GOOD, NULL);
-  g_autoptr (GString) packed = compress (text, strlen (text));
-  g_autoptr (TrcDocument) document = load (packed->str, packed->len);
-  g_autofree char *problems = trc_test_describe_problems (document);
+  g_auto (TrcOutcome) outcome =
+      trc_test_run_capped ("events", trc_test_save ("limit", text->str, text->len), NULL);
+  g_autofree char *output = g_strconcat (outcome.err, outcome.out, NULL);
 
-  assert_contains (problems, "unpacks to more than the limit");
-  assert_int_equal (count_events (document), 1);
+  assert_contains (output, message);
+  assert_contains (outcome.out, kept);
+}
+
+static GString *
+repeat (const char *before, const char *text, guint count, const char *after)
+{
+  GString *all = g_string_new (before);
+
+  for (guint i = 0; i < count; i++)
+    g_string_append (all, text);
+
+  return g_string_append (all, after);
+}
+
+static void
+test_inflation_is_limited (void **state)
+{
+  g_autofree char *spaces = g_strnfill (1000, ' ');
+  g_autoptr (GString) text = repeat (KEPT, spaces, 20 * 1000, "\n" GOOD);
+  g_autoptr (GString) packed = compress (text->str, text->len);
+
+  assert_names_limit (packed, "the limit of 100 times its size", "kept");
+}
+
+static void
+test_a_line_is_limited (void **state)
+{
+  g_autoptr (GString) text = repeat (GOOD "a-7 [000] 1.000001: e: ", "x", 65536, "\n" KEPT);
+
+  assert_names_limit (text, "longer than the limit of 64 KiB", "kept");
+}
+
+static void
+test_fields_past_the_limit_stay_in_the_last (void **state)
+{
+  g_autoptr (GString) text = repeat ("a-7 [000] 1.000001: e:", " x=1", 127, " y=2 z=3\n");
+  g_autoptr (TrcDocument) document = load (text->str, text->len);
+  g_auto (TrcEvent) event = { 0 };
+
+  trc_store_read_event (trc_document_get_model (document)->marks.store, 0, &event);
+  assert_string_equal (trc_field_get_string (trc_event_find_field (&event, "y"), ""), "2 z=3");
+}
+
+static void
+test_a_stack_is_limited (void **state)
+{
+  g_autoptr (GString) text = repeat ("a-7 [000] 1.000001: <stack trace>\n", " => f\n", 1025, KEPT);
+  g_autoptr (TrcDocument) document = load (text->str, text->len);
+  g_auto (TrcEvent) event = { 0 };
+
+  trc_store_read_event (trc_document_get_model (document)->marks.store, 0, &event);
+  assert_int_equal (trc_event_find_field (&event, "caller")->length, 1024);
+  assert_contains (trc_field_get_string (trc_event_find_field (&event, "left_out"), ""),
+                   "limit of 1,024 frames");
+}
+
+static void
+test_classes_are_limited (void **state)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < 16384; i++)
+    g_string_append_printf (text, "a-7 [000] 1.000001: e%u: x=1\n", i);
+  g_string_append (text, KEPT);
+
+  assert_names_limit (text, "more kinds of event than the limit of 16,384", "kept");
+}
+
+static void
+test_the_traces_of_a_page_are_limited (void **state)
+{
+  g_autoptr (GString) text =
+      repeat ("<html>", "<script class=\"trace-data\">\n" KEPT "</script>", 257, "");
+
+  assert_names_limit (text, "more traces than the limit of 256", "kept");
 }
 
 int
@@ -231,7 +301,12 @@ main (void)
     cmocka_unit_test (test_a_cut_keeps_the_whole_lines),
     cmocka_unit_test (test_a_changed_byte_costs_two_lines_at_most),
     cmocka_unit_test (test_a_compressed_stream_keeps_what_inflates),
-    cmocka_unit_test (test_inflation_is_bounded),
+    cmocka_unit_test (test_inflation_is_limited),
+    cmocka_unit_test (test_a_line_is_limited),
+    cmocka_unit_test (test_fields_past_the_limit_stay_in_the_last),
+    cmocka_unit_test (test_a_stack_is_limited),
+    cmocka_unit_test (test_classes_are_limited),
+    cmocka_unit_test (test_the_traces_of_a_page_are_limited),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

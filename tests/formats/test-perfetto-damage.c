@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "formats/perfetto/trc-perfetto-inflate.h"
+#include "formats/perfetto/trc-perfetto-wire.h"
 #include "formats/perfetto/trc-perfetto.h"
 #include "trc-perfetto-writer.h"
 
@@ -132,6 +132,66 @@ test_a_cut_at_any_byte_keeps_the_whole_packets (void **state)
     }
 }
 
+static guint
+count_events (TrcDocument *document)
+{
+  return trc_document_get_model (document)->marks.store->n_events;
+}
+
+static void
+test_a_cut_in_any_kind_of_packet_is_reported (void **state)
+{
+  g_autoptr (GByteArray) bytes = trc_perfetto_write (some_of_everything);
+  TrcWire rest = { bytes->data, bytes->data + bytes->len };
+  guint n_events = 0;
+  TrcWireField packet;
+
+  assert_true (trc_wire_next (&rest, &packet));
+
+  for (guint size = (guint) (rest.at - bytes->data); size <= bytes->len; size++)
+    {
+      g_autoptr (TrcDocument) document = load (bytes, size, NULL);
+      g_autofree char *problems = trc_test_describe_problems (document);
+      gboolean is_between_packets = bytes->data + size == rest.at;
+
+      assert_int_equal (strstr (problems, "cut off") == NULL, is_between_packets);
+      assert_true (count_events (document) >= n_events);
+      n_events = count_events (document);
+      if (is_between_packets)
+        trc_wire_next (&rest, &packet);
+    }
+
+  assert_int_equal (n_events, 12);
+}
+
+static void
+test_a_cut_in_a_bundle_keeps_its_whole_events (void **state)
+{
+  static const guint ends[] = { 21, 36, 60, 61 };
+  g_autoptr (GByteArray) bytes = trc_perfetto_write (
+      "packet { seq 1 time 1 }"
+      "packet { ftrace { cpu 1 kernel_event { at 1 by 1 print { text 'I|1|a' } }"
+      "                        kernel_event { at 2 by 1 print { text 'I|1|b' } }"
+      "  compact { comm 'c' switch_times [3 4] states [0 0] next_tids [1 2] next_priorities [0 0]"
+      "            next_comms [0 0] } } seq 1 }");
+  const guint n_before = 6;
+  guint n_whole = 0;
+
+  for (guint size = n_before + 1; size < bytes->len; size++)
+    {
+      g_autoptr (TrcDocument) document = load (bytes, size, NULL);
+      const TrcProblems *problems = trc_document_get_problems (document);
+
+      n_whole += n_whole < G_N_ELEMENTS (ends) && size == n_before + ends[n_whole];
+      g_free (trc_perfetto_describe_fields (document, TRC_SCOPE_PAYLOAD));
+      assert_int_equal (count_events (document), n_whole);
+      assert_int_equal (trc_problems_get_length (problems), 1);
+      assert_contains (trc_problems_get (problems, 0)->description, "cut off");
+    }
+
+  assert_int_equal (n_whole, G_N_ELEMENTS (ends));
+}
+
 static void
 test_a_cut_inside_compressed_packets_keeps_their_beginning (void **state)
 {
@@ -212,7 +272,7 @@ test_damage_in_a_bundle_spares_the_other_events (void **state)
       "packet { ftrace { compact { switch_times [3 4] states [0] next_tids [0 0]"
       "                            next_priorities [0 0] next_comms [9 9] } } }");
 
-  assert_int_equal (trc_document_get_model (document)->marks.store->n_events, 3);
+  assert_int_equal (count_events (document), 3);
   assert_problems (
       document, "t: Damaged kernel events were skipped (2 times; first at byte 19; 4 bytes lost)");
 }
@@ -230,51 +290,6 @@ test_a_bundle_resumes_after_a_wrong_length (void **state)
 
   assert_made_string (trc_test_describe_marks (trc_document_get_model (document)), "b 2+0 @0");
   assert_problems (document, "t: Damaged kernel events were skipped (at byte 4; 15 bytes lost)");
-}
-
-static void
-test_inflating_is_bounded (void **state)
-{
-  g_autofree char *instants = list_instants (10000);
-  g_autoptr (TrcDocument) nested =
-      trc_perfetto_load ("packet { deflated { packet { zstd { packet { time 1 } } } } }");
-  g_autofree char *problems = trc_test_describe_problems (nested);
-
-  assert_contains (problems, "Compressed packets inside others");
-
-  for (guint i = 0; i < 2; i++)
-    {
-      g_autofree char *text = g_strdup_printf ("%s { %s }", i == 0 ? "deflated" : "zstd", instants);
-      g_autoptr (GByteArray) bytes = trc_perfetto_write (text);
-      g_autoptr (GBytes) inflated = NULL;
-      TrcInflated outcome;
-      TrcWireField field;
-
-      assert_true (trc_wire_next (&(TrcWire){ bytes->data, bytes->data + bytes->len }, &field));
-      inflated = trc_perfetto_inflate (&field, 50000, &outcome);
-
-      assert_int_equal (outcome, TRC_INFLATED_TOO_LARGE);
-      assert_int_equal (g_bytes_get_size (inflated), 50000);
-    }
-}
-
-static void
-test_deep_annotations_are_cut_short (void **state)
-{
-  g_autoptr (GString) text = g_string_new ("packet { time 1 event { type 3 annotation { key 'k'");
-  g_autoptr (TrcDocument) document = NULL;
-  g_autofree char *payload = NULL;
-
-  for (guint i = 0; i < 200; i++)
-    g_string_append (text, " element {");
-  g_string_append (text, " int 77");
-  for (guint i = 0; i < 200 + 3; i++)
-    g_string_append (text, " }");
-  document = trc_perfetto_load (text->str);
-  payload = trc_perfetto_describe_fields (document, TRC_SCOPE_PAYLOAD);
-
-  assert_contains (payload, "[[[");
-  assert_null (strstr (payload, "77"));
 }
 
 static void
@@ -327,14 +342,14 @@ main (void)
     cmocka_unit_test (test_a_first_packet_may_look_like_json),
     cmocka_unit_test (test_text_and_other_protobufs_are_not_claimed),
     cmocka_unit_test (test_a_cut_at_any_byte_keeps_the_whole_packets),
+    cmocka_unit_test (test_a_cut_in_any_kind_of_packet_is_reported),
+    cmocka_unit_test (test_a_cut_in_a_bundle_keeps_its_whole_events),
     cmocka_unit_test (test_a_cut_inside_compressed_packets_keeps_their_beginning),
     cmocka_unit_test (test_any_wrong_length_costs_only_its_packet),
     cmocka_unit_test (test_garbage_between_packets_costs_nothing),
     cmocka_unit_test (test_what_rested_on_a_damaged_packet_is_reported),
     cmocka_unit_test (test_damage_in_a_bundle_spares_the_other_events),
     cmocka_unit_test (test_a_bundle_resumes_after_a_wrong_length),
-    cmocka_unit_test (test_inflating_is_bounded),
-    cmocka_unit_test (test_deep_annotations_are_cut_short),
     cmocka_unit_test (test_fields_survive_the_file_being_truncated),
     cmocka_unit_test (test_random_damage_never_crashes),
   };

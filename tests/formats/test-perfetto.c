@@ -26,15 +26,15 @@ test_a_track_holds_wherever_and_whenever_it_is_described (void **state)
       "packet { seq 1 time 10 event { on 4 type 1 name 'copy' } }"
       "packet { seq 1 time 11 event { on 5 type 1 name 'load' } }"
       "packet { seq 1 time 12 event { on 4 type 2 } }"
-      "packet { seq 1 time 13 event { on 6 type 3 name 'loop' } }"
+      "packet { seq 1 time 13 event { on 6 type 3 name 'orphan' } }"
       "packet { seq 1 time 14 event { type 3 name 'global' } }"
       "packet { seq 1 time -1 track { uuid 4 parent 3 track_name 'Queue' } }"
       "packet { seq 1 time 5 clock_id 77 track { uuid 3 parent 2 track_name 'GPU' } }"
       "packet { seq 9 flags 2 track { uuid 5 parent 2 } }"
-      "packet { seq 1 track { uuid 6 parent 6 } }" PROCESS_TRACK);
+      "packet { seq 1 track { uuid 6 parent 7 } }" PROCESS_TRACK);
 
   assert_marks (document, "app/GPU / Queue: copy 10+2; app/load: load 11+open; "
-                          "/loop: loop 13+0; /global: global 14+0");
+                          "/orphan: orphan 13+0; /global: global 14+0");
   assert_problems (document, "");
 }
 

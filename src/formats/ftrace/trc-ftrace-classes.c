@@ -35,45 +35,65 @@ trc_ftrace_add_classes (TrcFtraceSource *self, TrcTraceClass *trace_class)
   return stream_class;
 }
 
-TrcEventClass *
-trc_ftrace_ensure_class (TrcFtraceSource *self, const char *name)
-{
-  TRC_HOLD (&self->lock);
-  TrcEventClass *event_class = g_hash_table_lookup (self->event_classes, name);
-
-  if (event_class == NULL)
-    {
-      event_class = trc_stream_class_add_event_class (self->stream->stream_class,
-                                                      g_hash_table_size (self->event_classes) + 1,
-                                                      name, TRC_LOG_LEVEL_NONE);
-      trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD,
-                                 trc_field_class_new (TRC_FIELD_DYNAMIC));
-      g_hash_table_insert (self->event_classes, event_class->name, event_class);
-    }
-
-  return event_class;
-}
-
 /* These would fill the rows with instants that say no more than the states and counters do. */
 static gboolean
-is_only_listed (const TrcEventClass *event_class)
+is_only_listed (const char *name)
 {
   static const char *const names[] = {
     "cpu_frequency", "cpu_idle",     "sched_stat_runtime", "sched_wake_idle_without_ipi",
     "sched_wakeup",  "sched_waking", "sched_wakeup_new",   NULL,
   };
 
-  return g_strv_contains (names, event_class->name);
+  return g_strv_contains (names, name);
 }
 
 gboolean
-trc_ftrace_is_of_cpu (const TrcEventClass *event_class)
+trc_ftrace_is_of_cpu (const char *name)
 {
   static const char *const names[] = {
     "sched_switch", "irq_handler_entry", "irq_handler_exit", "softirq_entry", "softirq_exit", NULL,
   };
 
-  return g_strv_contains (names, event_class->name) || is_only_listed (event_class);
+  return g_strv_contains (names, name) || is_only_listed (name);
+}
+
+static TrcEventClass *
+add_class (TrcFtraceSource *self, const char *name)
+{
+  TrcStreamClass *stream_class = self->stream->stream_class;
+  TrcEventClass *event_class = trc_stream_class_add_event_class (
+      stream_class, stream_class->event_classes->len, name, TRC_LOG_LEVEL_NONE);
+
+  trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD,
+                             trc_field_class_new (TRC_FIELD_DYNAMIC));
+  return event_class;
+}
+
+TrcEventClass *
+trc_ftrace_ensure_class (TrcFtraceSource *self, const char *name)
+{
+  TRC_HOLD (&self->lock);
+  TrcEventClass *event_class = g_hash_table_lookup (self->event_classes, name);
+
+  if (event_class != NULL)
+    return event_class;
+
+  if (g_hash_table_size (self->event_classes) < TRC_FTRACE_MAX_CLASSES ||
+      trc_ftrace_is_of_cpu (name))
+    {
+      event_class = add_class (self, name);
+      g_hash_table_insert (self->event_classes, event_class->name, event_class);
+      return event_class;
+    }
+
+  /* No event can have a name with a space. */
+  if (self->surplus_class == NULL)
+    {
+      self->surplus_class = add_class (self, "other event");
+      self->surplus_class->is_generic = TRUE;
+    }
+
+  return self->surplus_class;
 }
 
 static int
@@ -100,7 +120,7 @@ trc_ftrace_set_roles (TrcFtraceSource *self, TrcRoleTable *roles)
       else
         trc_role_table_set (
             roles, event_class, 0,
-            &(TrcRole){ is_only_listed (event_class) ? TRC_ROLE_NONE : TRC_ROLE_SPAN,
+            &(TrcRole){ is_only_listed (event_class->name) ? TRC_ROLE_NONE : TRC_ROLE_SPAN,
                         TRC_MARK_KERNEL });
     }
 }

@@ -3,10 +3,7 @@
 #include "formats/common/trc-atrace.h"
 #include "formats/ftrace/trc-ftrace-private.h"
 
-/* The last pair keeps the rest of a line that has more. */
-#define MAX_FIELDS 128
 #define FIELDS_AT_A_TIME 8
-#define MAX_STACK_DEPTH 1024
 #define MAX_NUMBER_LENGTH 31
 
 /* A longer number with a zero in front is a pointer, which the kernel prints without "0x". */
@@ -24,27 +21,43 @@ begin_scope (const TrcFtraceSource *source, TrcEvent *event, TrcScope scope)
 {
   Writer self = { source, &event->arena, trc_event_add_scope (event, scope) };
 
-  trc_field_set_members (self.scope, self.arena, FIELDS_AT_A_TIME);
-  self.scope->length = 0;
+  self.scope->type = TRC_FIELD_STRUCTURE;
   return self;
 }
 
+static void
+make_room (const Writer *self)
+{
+  TrcField *scope = self->scope;
+  TrcField *fields =
+      trc_arena_alloc (self->arena, (scope->length + FIELDS_AT_A_TIME) * sizeof *fields);
+
+  for (guint i = 0; i < scope->length; i++)
+    fields[i] = scope->children[i];
+  scope->children = fields;
+}
+
 /* The field lasts until the next is added. */
-static TrcField *
+static inline TrcField *
 add_field (const Writer *self, const char *name)
 {
-  const TrcField *earlier = self->scope->children;
-  guint length = self->scope->length;
   TrcField *field;
 
-  if (length > 0 && length % FIELDS_AT_A_TIME == 0)
-    memcpy (trc_field_set_members (self->scope, self->arena, length + FIELDS_AT_A_TIME), earlier,
-            length * sizeof *earlier);
+  if (self->scope->length % FIELDS_AT_A_TIME == 0)
+    make_room (self);
 
-  self->scope->length = length + 1;
-  field = &self->scope->children[length];
-  field->name = name;
+  field = &self->scope->children[self->scope->length++];
+  *field = (TrcField){ self->scope->field_class, name, TRC_FIELD_NULL };
   return field;
+}
+
+static inline void
+add_integer (const Writer *self, const char *name, gint64 value)
+{
+  TrcField *field = add_field (self, name);
+
+  field->type = TRC_FIELD_SIGNED;
+  field->signed_value = value;
 }
 
 static void
@@ -195,7 +208,7 @@ add_pairs (const Writer *self, TrcFtraceText body)
       TrcFtraceText value = { key.end + 1, body.end };
 
       next = (TrcFtraceText){ body.end, body.end };
-      if (self->scope->length + 1 < MAX_FIELDS)
+      if (self->scope->length + 1 < TRC_FTRACE_MAX_FIELDS)
         value.end = find_key (value, body.begin, &next);
 
       value = trc_ftrace_trim (value);
@@ -210,8 +223,8 @@ static void
 add_task (const Writer *self, const TrcFtraceTask *task, const char *const names[3])
 {
   set_text (self, add_field (self, names[0]), task->comm);
-  trc_field_set_signed (add_field (self, names[1]), task->pid);
-  trc_field_set_signed (add_field (self, names[2]), task->prio);
+  add_integer (self, names[1], task->pid);
+  add_integer (self, names[2], task->prio);
 }
 
 static void
@@ -229,32 +242,25 @@ add_switch (const Writer *self, TrcFtraceText body)
     set_class (self, state, self->source->state_class);
   trc_field_set_signed (state, change.state);
   add_task (self, &change.next, (const char *const[]){ "next_comm", "next_pid", "next_prio" });
-  add_pairs (self, change.rest);
+  if (!trc_ftrace_is_empty (change.rest))
+    add_pairs (self, change.rest);
 }
 
-/* trace-cmd writes "COMM:PID [PRIO] success=1 CPU:002". */
 static void
 add_wakeup (const Writer *self, TrcFtraceText body)
 {
-  TrcFtraceText rest = body;
-  TrcFtraceTask task;
-  gint64 cpu, success;
+  TrcFtraceWakeup wakeup;
 
-  if (trc_ftrace_take_number_back (&rest, &cpu) && trc_ftrace_take_back (&rest, " CPU:"))
+  if (!trc_ftrace_parse_wakeup (body, &wakeup))
     {
-      if (trc_ftrace_take_number_back (&rest, &success))
-        trc_ftrace_take_back (&rest, " success=");
-      trc_ftrace_take_back (&rest, "<CANT FIND FIELD success>");
-
-      if (trc_ftrace_parse_short_task (rest, &task))
-        {
-          add_task (self, &task, (const char *const[]){ "comm", "pid", "prio" });
-          trc_field_set_signed (add_field (self, "target_cpu"), cpu);
-          return;
-        }
+      add_pairs (self, body);
+      return;
     }
 
-  add_pairs (self, body);
+  add_task (self, &wakeup.task, (const char *const[]){ "comm", "pid", "prio" });
+  if (wakeup.has_success)
+    add_integer (self, "success", wakeup.success);
+  add_integer (self, "target_cpu", wakeup.cpu);
 }
 
 /* "fd: 3, msg: 7ffe3ce41670", all in hexadecimal. */
@@ -267,7 +273,7 @@ add_arguments (const Writer *self, TrcFtraceText body)
       const char *comma;
 
       if (trc_ftrace_is_empty (key) || !trc_ftrace_take (&value, ": ") ||
-          self->scope->length + 1 == MAX_FIELDS)
+          self->scope->length + 1 == TRC_FTRACE_MAX_FIELDS)
         {
           set_text (self, add_field (self, "text"), body);
           return;
@@ -287,7 +293,7 @@ add_result (const Writer *self, TrcFtraceText body)
   guint64 bits;
 
   if (trc_ftrace_starts_with (body, "0x") && parse_hex (body, &bits))
-    trc_field_set_signed (add_field (self, "ret"), (gint64) bits);
+    add_integer (self, "ret", (gint64) bits);
   else
     add_value (self, trc_ftrace_text ("ret"), body);
 }
@@ -305,7 +311,7 @@ add_raw_syscall (const Writer *self, TrcFtraceText body)
       return;
     }
 
-  trc_field_set_signed (add_field (self, "id"), id);
+  add_integer (self, "id", id);
   if (trc_ftrace_take (&rest, " = "))
     add_result (self, rest);
   else
@@ -326,10 +332,23 @@ add_function (const Writer *self, TrcFtraceText body)
             (TrcFtraceText){ arrow + strlen (" <-"), body.end });
 }
 
+/* A file that was truncated reads as one endless line, so the search for its end is bounded. */
+static TrcFtraceText
+take_line (TrcFtraceText *lines)
+{
+  TrcFtraceText near = { lines->begin,
+                         lines->begin + MIN (trc_ftrace_length (*lines),
+                                             TRC_FTRACE_MAX_LINE_LENGTH + strlen ("\r\n")) };
+  TrcFtraceText line = trc_ftrace_take_line (&near);
+
+  lines->begin = near.begin;
+  return trc_ftrace_trim (line);
+}
+
 static gboolean
 take_frame (TrcFtraceText *lines, TrcFtraceText *frame)
 {
-  *frame = trc_ftrace_trim (trc_ftrace_take_line (lines));
+  *frame = take_line (lines);
   return trc_ftrace_take (frame, "=> ");
 }
 
@@ -340,12 +359,16 @@ add_stack (const Writer *self, TrcFtraceText lines)
   TrcField *callers;
   guint depth = 0;
 
-  for (TrcFtraceText rest = lines; depth < MAX_STACK_DEPTH && take_frame (&rest, &frame);)
+  for (TrcFtraceText rest = lines;
+       depth < TRC_FTRACE_MAX_STACK_DEPTH && take_frame (&rest, &frame);)
     depth++;
 
   callers = trc_field_set_elements (add_field (self, "caller"), self->arena, depth);
   for (guint i = 0; i < depth && take_frame (&lines, &frame); i++)
     set_text (self, &callers[i], frame);
+
+  if (take_frame (&lines, &frame))
+    set_text (self, add_field (self, "left_out"), trc_ftrace_text (TRC_FTRACE_DEEP_STACK));
 }
 
 /* Named as in the kernel's own filters, which keeps them apart from the fields of a payload. */
@@ -355,10 +378,10 @@ add_context (const TrcFtraceSource *source, const TrcFtraceLine *line, TrcEvent 
   Writer self = begin_scope (source, event, TRC_SCOPE_COMMON_CONTEXT);
 
   set_text (&self, add_field (&self, "common_comm"), line->comm);
-  trc_field_set_signed (add_field (&self, "common_pid"), line->tid);
+  add_integer (&self, "common_pid", line->tid);
   if (line->tgid != TRC_ID_NONE)
-    trc_field_set_signed (add_field (&self, "common_tgid"), line->tgid);
-  trc_field_set_signed (add_field (&self, "common_cpu"), line->cpu);
+    add_integer (&self, "common_tgid", line->tgid);
+  add_integer (&self, "common_cpu", line->cpu);
   if (!trc_ftrace_is_empty (line->flags))
     set_text (&self, add_field (&self, "common_flags"), line->flags);
 }
@@ -368,7 +391,7 @@ static TrcFtraceText
 find_text (const TrcFtraceSource *self, guint64 locator)
 {
   const TrcFtraceText *section = &g_array_index (self->sections, TrcFtraceText, 0);
-  const char *begin = trc_ftrace_text_of_bytes (self->bytes).begin + locator;
+  const char *begin = self->text.begin + locator;
 
   for (guint length = self->sections->len; length > 1; length -= length / 2)
     section += section[length / 2].begin <= begin ? length / 2 : 0;
@@ -390,7 +413,7 @@ trc_ftrace_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
   TrcFtraceLine line;
   Writer writer;
 
-  if (!trc_ftrace_parse_line (trc_ftrace_trim (trc_ftrace_take_line (&rest)), &line))
+  if (!trc_ftrace_parse_line (take_line (&rest), &line))
     return;
 
   add_context (self, &line, event);

@@ -295,7 +295,7 @@ take_state (TrcFtraceText *text, TrcFtraceSwitch *change)
 }
 
 /* "COMM prev_pid=PID prev_prio=PRIO" */
-static gboolean
+G_ALWAYS_INLINE static inline gboolean
 take_long_task (TrcFtraceText *text, const char *pid_key, const char *prio_key, TrcFtraceTask *task)
 {
   task->comm.begin = text->begin;
@@ -308,8 +308,9 @@ take_long_task (TrcFtraceText *text, const char *pid_key, const char *prio_key, 
          trc_ftrace_take (text, prio_key) && take_signed (text, &task->prio);
 }
 
-gboolean
-trc_ftrace_parse_short_task (TrcFtraceText text, TrcFtraceTask *task)
+/* trace-cmd's "COMM:PID [PRIO]" */
+static gboolean
+parse_short_task (TrcFtraceText text, TrcFtraceTask *task)
 {
   if (!trc_ftrace_take_back (&text, "]") || !trc_ftrace_take_number_back (&text, &task->prio))
     return FALSE;
@@ -332,11 +333,9 @@ parse_short_switch (TrcFtraceText body, TrcFtraceSwitch *change)
       arrow != NULL ? memrchr (body.begin, ' ', (gsize) (arrow - body.begin)) : NULL;
 
   change->rest = (TrcFtraceText){ body.end, body.end };
-  return space != NULL &&
-         trc_ftrace_parse_short_task ((TrcFtraceText){ body.begin, space }, &change->prev) &&
+  return space != NULL && parse_short_task ((TrcFtraceText){ body.begin, space }, &change->prev) &&
          take_state (&(TrcFtraceText){ space + 1, arrow }, change) &&
-         trc_ftrace_parse_short_task ((TrcFtraceText){ arrow + strlen (" ==> "), body.end },
-                                      &change->next);
+         parse_short_task ((TrcFtraceText){ arrow + strlen (" ==> "), body.end }, &change->next);
 }
 
 gboolean
@@ -356,4 +355,33 @@ trc_ftrace_parse_switch (TrcFtraceText body, TrcFtraceSwitch *change)
 
   change->rest = trc_ftrace_trim (body);
   return TRUE;
+}
+
+/* trace-cmd's "COMM:PID [PRIO] success=1 CPU:002" */
+static gboolean
+parse_short_wakeup (TrcFtraceText body, TrcFtraceWakeup *wakeup)
+{
+  if (!trc_ftrace_take_number_back (&body, &wakeup->cpu) || !trc_ftrace_take_back (&body, " CPU:"))
+    return FALSE;
+
+  if (trc_ftrace_take_number_back (&body, &wakeup->success))
+    trc_ftrace_take_back (&body, " success=");
+  trc_ftrace_take_back (&body, "<CANT FIND FIELD success>");
+  return parse_short_task (body, &wakeup->task);
+}
+
+gboolean
+trc_ftrace_parse_wakeup (TrcFtraceText body, TrcFtraceWakeup *wakeup)
+{
+  wakeup->has_success = FALSE;
+  if (!trc_ftrace_take (&body, "comm="))
+    return parse_short_wakeup (body, wakeup);
+
+  if (!take_long_task (&body, " pid=", " prio=", &wakeup->task))
+    return FALSE;
+
+  wakeup->has_success = trc_ftrace_take (&body, " success=");
+  return (!wakeup->has_success || trc_ftrace_take_number (&body, &wakeup->success)) &&
+         trc_ftrace_take (&body, " target_cpu=") && trc_ftrace_take_number (&body, &wakeup->cpu) &&
+         trc_ftrace_is_empty (body);
 }

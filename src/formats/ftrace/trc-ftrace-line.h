@@ -64,8 +64,16 @@ typedef struct
 
 gboolean trc_ftrace_parse_switch (TrcFtraceText body, TrcFtraceSwitch *change);
 
-/* trace-cmd's "COMM:PID [PRIO]". */
-gboolean trc_ftrace_parse_short_task (TrcFtraceText text, TrcFtraceTask *task);
+typedef struct
+{
+  TrcFtraceTask task;
+  gint64 cpu;
+  gint64 success;
+  gboolean has_success;
+} TrcFtraceWakeup;
+
+/* Fails for a body with other fields than these. */
+gboolean trc_ftrace_parse_wakeup (TrcFtraceText body, TrcFtraceWakeup *wakeup);
 
 /* The states that current kernels report: R is no bit, and each of these letters the next. */
 #define TRC_FTRACE_STATE_LETTERS "SDTtXZPI+"

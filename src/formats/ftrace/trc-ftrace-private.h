@@ -1,5 +1,6 @@
 #pragma once
 
+#include "formats/ftrace/trc-ftrace-limits.h"
 #include "formats/ftrace/trc-ftrace-line.h"
 #include "formats/ftrace/trc-ftrace.h"
 
@@ -7,15 +8,17 @@
 typedef struct
 {
   TrcSource parent;
-  GBytes *bytes;    /* The file, or what it inflates to. */
-  GArray *sections; /* TrcFtraceText: where in it the lines are, in order. */
+  GBytes *bytes;      /* The file, or what it inflates to. */
+  TrcFtraceText text; /* All of those. */
+  GArray *sections;   /* TrcFtraceText: where in it the lines are, in order. */
   TrcStream *stream;
 
   TrcFieldClass *hex_class;
   TrcFieldClass *state_class;
   TrcEventClass *marker_class;
-  TrcLock lock;              /* For the classes, while reading. */
-  GHashTable *event_classes; /* By name. */
+  TrcEventClass *surplus_class; /* For all kinds past the limit; NULL if there are none. */
+  TrcLock lock;                 /* For the classes, while reading. */
+  GHashTable *event_classes;    /* By name. */
 } TrcFtraceSource;
 
 static inline TrcFtraceText
@@ -30,7 +33,7 @@ trc_ftrace_text_of_bytes (GBytes *bytes)
 static inline guint64
 trc_ftrace_get_offset (const TrcFtraceSource *self, const char *at)
 {
-  return (guint64) (at - trc_ftrace_text_of_bytes (self->bytes).begin);
+  return (guint64) (at - self->text.begin);
 }
 
 /* trc-ftrace-wrapping.c */
@@ -44,11 +47,12 @@ void trc_ftrace_unwrap (TrcFtraceSource *self, TrcIntake *intake);
 
 TrcStreamClass *trc_ftrace_add_classes (TrcFtraceSource *self, TrcTraceClass *trace_class);
 
-/* Finds the class of that name, or adds it. Any thread may call it. */
+/* Finds the class of that name, or adds it; past the limit, it is a generic one. Any thread may
+ * call it. */
 TrcEventClass *trc_ftrace_ensure_class (TrcFtraceSource *self, const char *name);
 
-/* Whether the events of @event_class belong to their CPU, whichever thread they interrupt. */
-gboolean trc_ftrace_is_of_cpu (const TrcEventClass *event_class);
+/* Whether the events of that name belong to their CPU, whichever thread they interrupt. */
+gboolean trc_ftrace_is_of_cpu (const char *name);
 
 /* For when all classes are known. */
 void trc_ftrace_set_roles (TrcFtraceSource *self, TrcRoleTable *roles);

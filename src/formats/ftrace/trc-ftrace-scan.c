@@ -9,6 +9,7 @@
 
 #define PIECE_SIZE ((gsize) 4 * 1024 * 1024)
 #define IDLE_TID 0
+#define N_RECENT_TAGS 16
 
 typedef struct
 {
@@ -36,6 +37,8 @@ typedef struct
 {
   TrcEventClass *event_class;
   gboolean is_of_cpu;
+  const TrcTag *recent_tags[N_RECENT_TAGS]; /* By CPU or thread. */
+  char name[];
 } Kind;
 
 typedef struct
@@ -91,7 +94,7 @@ note_thread (Piece *self, const TrcFtraceLine *line)
   return thread;
 }
 
-static const Kind *
+static Kind *
 get_kind (Piece *self, const TrcFtraceLine *line)
 {
   char name[sizeof "sys_enter_" + TRC_FTRACE_MAX_NAME_LENGTH];
@@ -105,35 +108,31 @@ get_kind (Piece *self, const TrcFtraceLine *line)
 
   if (G_UNLIKELY (kind == NULL))
     {
-      kind = g_new (Kind, 1);
+      kind = g_malloc0 (sizeof (Kind) + strlen (name) + 1);
       kind->event_class = trc_ftrace_ensure_class (self->source, name);
-      kind->is_of_cpu = trc_ftrace_is_of_cpu (kind->event_class);
-      g_hash_table_insert (self->kinds, kind->event_class->name, kind);
+      kind->is_of_cpu = trc_ftrace_is_of_cpu (name);
+      g_hash_table_insert (self->kinds, memcpy (kind->name, name, strlen (name)), kind);
     }
 
   return kind;
 }
 
-static void
-send_kernel_event (Piece *self, const TrcFtraceLine *line, const Cpu *cpu, guint64 offset)
+static const TrcTag *
+get_kernel_tag (Piece *self, const TrcFtraceLine *line, const Cpu *cpu)
 {
-  const Kind *kind = get_kind (self, line);
+  Kind *kind = get_kind (self, line);
   gboolean is_of_cpu = kind->is_of_cpu || line->tid == IDLE_TID;
-  TrcTagKey key = {
-    .event_class = kind->event_class,
-    .stream = self->source->stream,
-    .cpu = is_of_cpu ? line->cpu : TRC_CPU_NONE,
-    .pid = TRC_ID_NONE,
-    .tid = is_of_cpu ? TRC_ID_NONE : line->tid,
-    .track_name = cpu->name,
-    .track_name_length = is_of_cpu ? strlen (cpu->name) : 0,
-    .name = kind->event_class->name,
-    .name_length = strlen (kind->event_class->name),
-  };
+  gint32 cpu_number = is_of_cpu ? line->cpu : TRC_CPU_NONE;
+  gint64 tid = is_of_cpu ? TRC_ID_NONE : line->tid;
+  const TrcTag **tag = &kind->recent_tags[(is_of_cpu ? line->cpu : line->tid) % N_RECENT_TAGS];
 
-  trc_batch_add (self->batch,
-                 (TrcMessage){ TRC_MESSAGE_EVENT, .tag = trc_tag_cache_intern (self->tags, &key),
-                               .time_ns = line->time_ns, .locator = offset });
+  if (*tag == NULL || (*tag)->cpu != cpu_number || (*tag)->track->tid != tid)
+    *tag = trc_tag_cache_intern (
+        self->tags, &(TrcTagKey){ kind->event_class, self->source->stream, 0, cpu_number,
+                                  TRC_ID_NONE, tid, cpu->name, is_of_cpu ? strlen (cpu->name) : 0,
+                                  kind->name, strlen (kind->name) });
+
+  return *tag;
 }
 
 static void
@@ -164,7 +163,9 @@ send_event (Piece *self, const TrcFtraceLine *line, guint64 offset)
           line->time_ns, offset, self->tags, self->batch);
     }
   else
-    send_kernel_event (self, line, cpu, offset);
+    trc_batch_add (self->batch,
+                   (TrcMessage){ TRC_MESSAGE_EVENT, .tag = get_kernel_tag (self, line, cpu),
+                                 .time_ns = line->time_ns, .locator = offset });
 }
 
 static gboolean
@@ -218,15 +219,18 @@ read_line (Piece *self, TrcFtraceText whole)
 {
   const char *file = self->source->parent.trace->name;
   guint64 offset = trc_ftrace_get_offset (self->source, whole.begin);
-  gboolean has_end = whole.end < trc_ftrace_text_of_bytes (self->source->bytes).end;
+  gboolean has_end = whole.end < self->source->text.end;
   TrcFtraceText text = trc_ftrace_trim (whole);
   TrcFtraceLine line;
 
   if (trc_ftrace_is_empty (text))
     return;
 
-  if (!trc_ftrace_starts_with (text, "# ") && trc_ftrace_parse_line (text, &line) &&
-      is_sound (&line))
+  if (G_UNLIKELY (trc_ftrace_length (whole) > TRC_FTRACE_MAX_LINE_LENGTH))
+    trc_problems_add (self->problems, file, TRC_FTRACE_LONG_LINE, offset,
+                      trc_ftrace_length (whole) + has_end);
+  else if (!trc_ftrace_starts_with (text, "# ") && trc_ftrace_parse_line (text, &line) &&
+           is_sound (&line))
     {
       send_event (self, &line, offset);
       if (!has_end)
@@ -400,6 +404,10 @@ trc_ftrace_scan (TrcFtraceSource *self, TrcIntake *intake)
 
   for (guint i = 0; i < pieces->len; i++)
     find_main_threads (&g_array_index (pieces, Piece, i));
+
+  if (self->surplus_class != NULL)
+    trc_problems_add_notice (intake->problems, self->parent.trace->name, TRC_FTRACE_MANY_CLASSES,
+                             TRC_OFFSET_NONE);
 
   if (first_other != NULL && find_first_time (pieces, 0) == TRC_TIME_NONE)
     trc_problems_add (

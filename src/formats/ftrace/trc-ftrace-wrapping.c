@@ -7,11 +7,6 @@
 #define HEAD_SIZE ((gsize) 64 * 1024)
 #define MAX_CHATTER_LINES 20
 
-/* Real traces shrink to about a tenth. */
-#define MAX_INFLATION 100
-#define MIN_INFLATED_LIMIT ((gsize) 16 * 1000 * 1000)
-#define MAX_INFLATED_LIMIT ((gsize) 2000 * 1000 * 1000)
-
 /* The converter loses the output of a call that fails, so it is asked for a little at a time. */
 #define STEP_SIZE ((gsize) 16 * 1024)
 #define CHECKSUM_SIZE 4
@@ -143,8 +138,8 @@ inflate_text (TrcFtraceSource *self, TrcIntake *intake, TrcFtraceText rest)
 {
   g_autoptr (GConverter) converter =
       G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_ZLIB));
-  gsize limit =
-      CLAMP (MAX_INFLATION * trc_ftrace_length (rest), MIN_INFLATED_LIMIT, MAX_INFLATED_LIMIT);
+  guint64 limit = CLAMP (TRC_FTRACE_MAX_INFLATION * (guint64) trc_ftrace_length (rest),
+                         TRC_FTRACE_MIN_INFLATED_LIMIT, TRC_FTRACE_MAX_INFLATED_LIMIT);
   GByteArray *text = g_byte_array_new ();
   GConverterResult result = G_CONVERTER_CONVERTED;
   g_autoptr (GError) error = NULL;
@@ -169,8 +164,7 @@ inflate_text (TrcFtraceSource *self, TrcIntake *intake, TrcFtraceText rest)
   else if (error != NULL)
     report (self, intake, _ ("The compressed data is damaged"), rest);
   else if (result != G_CONVERTER_FINISHED)
-    report (self, intake, _ ("The compressed data unpacks to more than the limit for its size"),
-            rest);
+    report (self, intake, TRC_FTRACE_INFLATES_TOO_FAR, rest);
 
   return g_byte_array_free_to_bytes (text);
 }
@@ -187,8 +181,15 @@ unwrap_page (TrcFtraceSource *self, TrcIntake *intake, TrcFtraceText page)
 {
   TrcFtraceText content;
 
-  while (take_data_element (&page, &content))
+  for (guint i = 0; take_data_element (&page, &content); i++)
     {
+      if (i == TRC_FTRACE_MAX_ELEMENTS)
+        {
+          report (self, intake, TRC_FTRACE_MANY_ELEMENTS,
+                  (TrcFtraceText){ content.begin, page.end });
+          return;
+        }
+
       if (content.end == page.end)
         report (self, intake, _ ("The page is cut off"), page);
 
@@ -207,7 +208,7 @@ unwrap_page (TrcFtraceSource *self, TrcIntake *intake, TrcFtraceText page)
 void
 trc_ftrace_unwrap (TrcFtraceSource *self, TrcIntake *intake)
 {
-  TrcFtraceText text = trc_ftrace_text_of_bytes (self->bytes);
+  TrcFtraceText text = self->text;
   Wrapping wrapping = find_wrapping (&text);
 
   if (wrapping == DEFLATED)
@@ -216,7 +217,7 @@ trc_ftrace_unwrap (TrcFtraceSource *self, TrcIntake *intake)
 
       g_bytes_unref (self->bytes);
       self->bytes = inflated;
-      text = trc_ftrace_text_of_bytes (inflated);
+      text = self->text = trc_ftrace_text_of_bytes (inflated);
       trc_progress_begin_stage (intake->progress, TRC_STAGE_READING, trc_ftrace_length (text));
     }
 

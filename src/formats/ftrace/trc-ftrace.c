@@ -10,6 +10,7 @@ open_source (const TrcInput *input, GError **error)
   self->parent =
       (TrcSource){ &trc_ftrace_format, trc_trace_new (trace_class, &self->parent, input->name) };
   self->bytes = g_bytes_ref (input->bytes);
+  self->text = trc_ftrace_text_of_bytes (self->bytes);
   self->sections = g_array_new (FALSE, FALSE, sizeof (TrcFtraceText));
   self->stream = trc_trace_add_stream (self->parent.trace, stream_class, 0);
   self->event_classes = g_hash_table_new (g_str_hash, g_str_equal);

@@ -58,9 +58,10 @@ convert_json (TrcPerfettoDecoder *decoder, TrcField *field, const TrcJsonNode *n
 
   if (kind == TRC_JSON_OBJECT || kind == TRC_JSON_ARRAY)
     {
+      length = trc_perfetto_decoder_reserve (decoder, length);
       child = kind == TRC_JSON_OBJECT ? trc_field_set_members (field, decoder->arena, length)
                                       : trc_field_set_elements (field, decoder->arena, length);
-      for (const TrcJsonNode *each = node->first; each != NULL; each = each->next, child++)
+      for (const TrcJsonNode *each = node->first; length-- > 0; each = each->next, child++)
         {
           child->name = each->key;
           convert_json (decoder, child, each);
@@ -76,14 +77,16 @@ convert_json (TrcPerfettoDecoder *decoder, TrcField *field, const TrcJsonNode *n
     trc_field_set_boolean (field, kind == TRC_JSON_TRUE);
 }
 
-/* What does not parse stays text. */
+/* What does not parse stays text, and so does all once a limit is reached. */
 static void
 decode_json (TrcPerfettoDecoder *decoder, TrcField *field, TrcWire text)
 {
   TrcParsedText input = { trc_wire_get_text (text), trc_wire_get_length (text) };
   TrcJsonScanner scanner = { &input };
   const TrcJsonNode *root =
-      trc_json_tree_read (&scanner, trc_json_scanner_next (&scanner), decoder->arena);
+      decoder->excess == NULL
+          ? trc_json_tree_read (&scanner, trc_json_scanner_next (&scanner), decoder->arena)
+          : NULL;
 
   if (root != NULL && trc_json_scanner_next (&scanner).kind == TRC_JSON_END && input.error == NULL)
     convert_json (decoder, field, root);
@@ -104,6 +107,7 @@ decode_nested (TrcPerfettoDecoder *decoder, TrcField *field, TrcWire message)
   if (!trc_perfetto_decoder_enter (decoder))
     return;
 
+  length = trc_perfetto_decoder_reserve (decoder, length);
   if (type == NESTED_DICTIONARY)
     {
       length = MIN (length, trc_wire_count (message, NESTED_KEY));
@@ -140,6 +144,7 @@ decode_children (TrcPerfettoDecoder *decoder, TrcField *field, TrcWire annotatio
   if (!trc_perfetto_decoder_enter (decoder))
     return;
 
+  length = trc_perfetto_decoder_reserve (decoder, length);
   if (number == TRC_ANNOTATION_MEMBER)
     trc_perfetto_decoder_begin (decoder, field, length);
   else

@@ -227,7 +227,7 @@ trc_perfetto_decode_track_event (const TrcPerfettoSource *self,
   TrcField *payload = trc_event_add_scope (event, TRC_SCOPE_PAYLOAD);
   TrcWireField track = trc_wire_find (message, TRC_EVENT_TRACK);
   guint64 uuid = track.number != 0 ? track.value : state->track_uuid;
-  guint capacity = trc_wire_count (message, 0) + 1;
+  guint capacity = MIN (trc_wire_count (message, 0) + 1, TRC_MAX_ARGUMENTS);
   gboolean is_counter = event->tag->event_class->id == TRC_TRACK_COUNTER;
   TrcWire rest = message;
 
@@ -239,16 +239,25 @@ trc_perfetto_decode_track_event (const TrcPerfettoSource *self,
   if (is_counter)
     decode_samples (self, decoder, trc_perfetto_add_member (payload, "samples"), message, uuid);
 
-  for (TrcWireField field; payload->length < capacity && trc_wire_next (&rest, &field);)
+  for (TrcWireField field; trc_wire_next (&rest, &field);)
     {
       const TrcSchemaMember *typed = trc_schema_find (typed_arguments, field.number);
 
       if (typed == NULL && field.number >= TRC_FIRST_EXTENSION && !is_counter)
         typed = trc_schema_find (self->extensions, field.number);
 
-      if (field.number == TRC_EVENT_ANNOTATION)
+      if (field.number != TRC_EVENT_ANNOTATION && typed == NULL)
+        continue;
+
+      if (payload->length == capacity)
+        {
+          trc_perfetto_decoder_exceed (decoder, TRC_MANY_ARGUMENTS);
+          return;
+        }
+
+      if (typed == NULL)
         trc_perfetto_decode_annotation (decoder, payload, field.bytes);
-      else if (typed != NULL)
+      else
         trc_perfetto_decode_member (decoder, payload, typed, &field, message);
     }
 }

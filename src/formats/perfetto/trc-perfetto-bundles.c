@@ -23,8 +23,8 @@ typedef struct
 TrcPerfettoClock *
 trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, const guint8 *start, TrcWire message)
 {
-  TrcPerfettoBundle bundle = { trc_perfetto_survey_locate (self, start), start,
-                               .time = { G_MAXINT64, TRC_TIME_NONE }, message };
+  TrcPerfettoBundle bundle = { trc_perfetto_survey_locate (self, start), start, message,
+                               .time = { G_MAXINT64, TRC_TIME_NONE } };
   guint64 clock = FTRACE_CLOCK_BOOT, ftrace_ns = 0, boot_ns = 0;
   GArray *bundles = self->source->bundles;
   gboolean has_switches = FALSE;
@@ -65,6 +65,24 @@ trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, const guint8 *start, Tr
                                   clock == FTRACE_CLOCK_BOOT            ? TRC_CLOCK_BOOTTIME
                                   : clock == FTRACE_CLOCK_MONOTONIC_RAW ? TRC_CLOCK_MONOTONIC_RAW
                                                                         : TRC_CLOCK_FTRACE);
+}
+
+TrcPerfettoClock *
+trc_perfetto_survey_add_cut_bundle (TrcPerfettoSurvey *self, const guint8 *start, TrcWire *message)
+{
+  GArray *bundles = self->source->bundles;
+  TrcPerfettoClock *clock;
+  TrcWireField field;
+
+  if (trc_wire_find (*message, TRC_BUNDLE_CPU).number == 0)
+    return NULL;
+
+  clock = trc_perfetto_survey_add_bundle (self, start, *message);
+  g_array_index (bundles, TrcPerfettoBundle, bundles->len - 1).is_cut = TRUE;
+  while (trc_wire_next (message, &field))
+    ;
+
+  return clock;
 }
 
 TrcPerfettoBundle *

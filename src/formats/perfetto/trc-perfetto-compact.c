@@ -23,8 +23,10 @@ static const guint32 waking_columns[N_COLUMNS] = { 7, 8, 9, 10, 11 };
 static void
 report (const TrcBundleScan *self, const guint8 *at, gsize lost_bytes)
 {
-  trc_perfetto_scanner_report (self->scanner, _ ("Damaged kernel events were skipped"),
-                               trc_bundle_scan_locate (self, at), lost_bytes);
+  /* The survey has reported the cut. */
+  if (!self->bundle->is_cut)
+    trc_perfetto_scanner_report (self->scanner, _ ("Damaged kernel events were skipped"),
+                                 trc_bundle_scan_locate (self, at), lost_bytes);
 }
 
 /* Adds them to the scanner's rows. A row takes a byte of each column at least, so their numbers
@@ -38,7 +40,7 @@ send_rows (TrcBundleScan *self, TrcWire compact, guint32 kind, const guint32 *nu
   TrcWireValues columns[N_COLUMNS];
 
   for (guint i = 0; i < N_COLUMNS; i++)
-    columns[i] = (TrcWireValues){ compact, numbers[i] };
+    columns[i] = (TrcWireValues){ compact, numbers[i], .is_cut = self->bundle->is_cut };
 
   for (;;)
     {

@@ -1,9 +1,9 @@
 #include "formats/perfetto/trc-perfetto-extensions.h"
 
+#include "formats/perfetto/trc-perfetto-limits.h"
+
 #define TRACK_EVENT_TYPE ".perfetto.protos.TrackEvent"
 
-#define MAX_MEMBERS 4096
-#define MAX_NESTING 16
 #define MAX_NAME_LENGTH 256
 
 /* Of protobuf's descriptor.proto. */
@@ -70,6 +70,7 @@ typedef struct
   GArray *references;
   TrcSchemaMember *arguments;
   guint n_arguments;
+  gboolean is_cut_short;
 } Reader;
 
 static const char *
@@ -106,9 +107,13 @@ read_field (Reader *self, TrcSchemaMember *member, TrcWire descriptor)
 static void
 add_argument (Reader *self, TrcWire descriptor)
 {
-  if (self->n_arguments < MAX_MEMBERS &&
-      trc_wire_find (descriptor, FIELD_NUMBER).value >= TRC_FIRST_EXTENSION)
+  if (trc_wire_find (descriptor, FIELD_NUMBER).value < TRC_FIRST_EXTENSION)
+    return;
+
+  if (self->n_arguments < TRC_MAX_SCHEMA_MEMBERS)
     read_field (self, &self->arguments[self->n_arguments++], descriptor);
+  else
+    self->is_cut_short = TRUE;
 }
 
 static void
@@ -116,9 +121,10 @@ read_members (Reader *self, TrcWire descriptor, gboolean is_enumeration)
 {
   guint32 number = is_enumeration ? ENUM_VALUE : MESSAGE_FIELD;
   guint count = trc_wire_count (descriptor, number), length = 0;
-  guint capacity = MIN (count, MAX_MEMBERS);
+  guint capacity = MIN (count, TRC_MAX_SCHEMA_MEMBERS);
   TrcSchemaMember *schema = trc_arena_alloc (self->arena, (capacity + 1) * sizeof *schema);
 
+  self->is_cut_short |= count > capacity;
   g_hash_table_insert (self->schemas, g_strdup (self->path->str), schema);
 
   for (TrcWireField field; length < capacity && trc_wire_next (&descriptor, &field);)
@@ -151,12 +157,18 @@ read_declarations (Reader *self, TrcWire descriptor, Scope scope, guint nesting)
 {
   gsize path_length = self->path->len;
 
-  for (TrcWireField field; nesting < MAX_NESTING && trc_wire_next (&descriptor, &field);)
+  for (TrcWireField field; trc_wire_next (&descriptor, &field);)
     if (field.number == scope.extension &&
         trc_wire_is_text (get_name (field.bytes, FIELD_EXTENDEE), TRACK_EVENT_TYPE))
       add_argument (self, field.bytes);
     else if (field.number == scope.message || field.number == scope.enumeration)
       {
+        if (nesting == TRC_MAX_SCHEMA_NESTING)
+          {
+            self->is_cut_short = TRUE;
+            continue;
+          }
+
         extend_path (self, get_name (field.bytes, ANY_NAME));
         read_members (self, field.bytes, field.number == scope.enumeration);
         if (field.number == scope.message)
@@ -166,17 +178,18 @@ read_declarations (Reader *self, TrcWire descriptor, Scope scope, guint nesting)
 }
 
 const TrcSchemaMember *
-trc_perfetto_read_extensions (const GArray *descriptors, TrcArena *arena)
+trc_perfetto_read_extensions (const GArray *descriptors, TrcArena *arena, gboolean *is_cut_short)
 {
   g_autoptr (GString) path = g_string_new (NULL);
   g_autoptr (GHashTable) schemas = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GArray) references = g_array_new (FALSE, FALSE, sizeof (Reference));
   Reader self = { arena, path, schemas, references };
 
+  *is_cut_short = FALSE;
   if (descriptors->len == 0)
     return NULL;
 
-  self.arguments = trc_arena_alloc (arena, (MAX_MEMBERS + 1) * sizeof (TrcSchemaMember));
+  self.arguments = trc_arena_alloc (arena, (TRC_MAX_SCHEMA_MEMBERS + 1) * sizeof (TrcSchemaMember));
 
   for (guint i = 0; i < descriptors->len; i++)
     {
@@ -198,5 +211,6 @@ trc_perfetto_read_extensions (const GArray *descriptors, TrcArena *arena)
       reference->member->members = g_hash_table_lookup (schemas, reference->type_name);
     }
 
+  *is_cut_short = self.is_cut_short;
   return self.arguments;
 }

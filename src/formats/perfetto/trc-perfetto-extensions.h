@@ -10,4 +10,5 @@
 
 /* @descriptors is the TrcWire of each ExtensionDescriptor. Returns the schema of the arguments that
  * they describe, which lives in @arena. */
-const TrcSchemaMember *trc_perfetto_read_extensions (const GArray *descriptors, TrcArena *arena);
+const TrcSchemaMember *
+trc_perfetto_read_extensions (const GArray *descriptors, TrcArena *arena, gboolean *is_cut_short);

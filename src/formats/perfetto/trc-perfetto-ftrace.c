@@ -255,7 +255,7 @@ trc_perfetto_send_bundle (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *e
                          trc_perfetto_find_bundle (scanner->source, entry->position) };
   TrcWire compact = TRC_WIRE_ABSENT;
 
-  /* The survey has listed each bundle, unless the file was written over since. */
+  /* It is a bundle, unless the file was written over since the survey. */
   if (self.bundle == NULL || self.bundle->position != entry->position)
     return;
 
@@ -268,6 +268,12 @@ trc_perfetto_send_bundle (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *e
 
       if (is_sound (&event))
         send_event (&self, &event, trc_bundle_scan_locate (&self, from.at));
+      else if (self.bundle->is_cut && message.at == from.at)
+        {
+          if (trc_wire_take_cut (&message, &field) && field.number == TRC_BUNDLE_COMPACT)
+            compact = field.bytes;
+          break;
+        }
       else if (!is_whole || field.number == TRC_BUNDLE_EVENT)
         message.at = skip_damage (&self, from);
       else if (field.number == TRC_BUNDLE_COMPACT)
@@ -288,7 +294,7 @@ decode_generic (TrcPerfettoDecoder *decoder, TrcField *payload, TrcWire body)
     { 5, "uint", TRC_VALUE_UNSIGNED },
     { 0 },
   };
-  guint capacity = trc_wire_count (body, GENERIC_FIELD);
+  guint capacity = trc_perfetto_decoder_reserve (decoder, trc_wire_count (body, GENERIC_FIELD));
 
   trc_perfetto_decoder_begin (decoder, payload, capacity);
 

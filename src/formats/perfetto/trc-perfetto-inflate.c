@@ -5,14 +5,11 @@
 #include <zstd.h>
 
 #include "base/trc-workers.h"
+#include "formats/perfetto/trc-perfetto-limits.h"
 #include "formats/perfetto/trc-perfetto-packet.h"
 
 /* A step that fails loses its output, so steps are short. */
 #define STEP_SIZE ((gsize) 32 * 1024)
-
-/* Perfetto compresses about half a megabyte at a time, to a fifth or so. */
-#define MAX_INFLATED_PACKET ((guint64) 256 << 20)
-#define MAX_INFLATION 100
 
 /* How many packets are inflated together, from how much of the file, and to what size each. */
 #define MAX_AHEAD 64
@@ -89,7 +86,7 @@ trc_perfetto_inflate (const TrcWireField *compressed, gsize max_size, TrcInflate
 
       if (capacity - size < STEP_SIZE)
         {
-          capacity = 2 * capacity + STEP_SIZE;
+          capacity = MIN (2 * capacity, max_size) + STEP_SIZE;
           data = g_realloc (data, capacity);
         }
 
@@ -112,7 +109,7 @@ trc_perfetto_inflater_new (gsize file_size)
   guint64 memory = (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE);
   TrcPerfettoInflater *self = g_new0 (TrcPerfettoInflater, 1);
 
-  self->allowance = MIN (MAX_INFLATED_PACKET + MAX_INFLATION * (guint64) file_size, memory / 2);
+  self->allowance = MIN (TRC_FREE_INFLATION + TRC_MAX_INFLATION * (guint64) file_size, memory / 2);
   return self;
 }
 
@@ -178,7 +175,7 @@ trc_perfetto_inflater_take (TrcPerfettoInflater *self,
       g_bytes_get_size (job.bytes) > self->allowance)
     {
       g_bytes_unref (job.bytes);
-      job.bytes = trc_perfetto_inflate (compressed, MIN (self->allowance, MAX_INFLATED_PACKET),
+      job.bytes = trc_perfetto_inflate (compressed, MIN (self->allowance, TRC_MAX_PACKET_SIZE),
                                         &job.outcome);
     }
 

@@ -1,5 +1,6 @@
 #include "formats/perfetto/trc-perfetto-interned.h"
 
+#include "formats/perfetto/trc-perfetto-limits.h"
 #include "formats/perfetto/trc-perfetto-table.h"
 
 #define FIRST_N_BITS 3
@@ -101,10 +102,10 @@ define (TrcInterned *self, guint64 key, Meaning meaning)
   return TRUE;
 }
 
-gboolean
+TrcInternedNews
 trc_interned_add (TrcInterned *self, TrcWire data, guint64 position)
 {
-  gboolean redefines = FALSE;
+  TrcInternedNews news = { 0 };
 
   for (TrcWireField field; trc_wire_next (&data, &field);)
     {
@@ -117,12 +118,14 @@ trc_interned_add (TrcInterned *self, TrcWire data, guint64 position)
       if (field.number != TRC_INTERNED_SOURCE_LOCATION)
         value = trc_wire_find (field.bytes, ENTRY_TEXT).bytes;
 
-      redefines |=
+      news.is_cut_short |= trc_wire_get_length (value) > TRC_MAX_INTERNED_LENGTH;
+      value = trc_wire_clip (value, TRC_MAX_INTERNED_LENGTH);
+      news.redefines |=
           define (self, trc_key_add (field.number, trc_wire_find (field.bytes, ENTRY_IID).value),
                   (Meaning){ position, value.at != NULL ? value : trc_wire_from_text ("") });
     }
 
-  return redefines;
+  return news;
 }
 
 TrcWire

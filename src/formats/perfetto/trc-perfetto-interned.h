@@ -18,12 +18,17 @@ typedef enum
 
 typedef struct _TrcInterned TrcInterned;
 
+typedef struct
+{
+  gboolean redefines; /* An iid got another meaning. */
+  gboolean is_cut_short;
+} TrcInternedNews;
+
 TrcInterned *trc_interned_new (void);
 void trc_interned_free (TrcInterned *self);
 
-/* Takes in the InternedData of the packet at @position. The bytes must outlast @self. Returns
- * whether it gives an iid a new meaning. */
-gboolean trc_interned_add (TrcInterned *self, TrcWire data, guint64 position);
+/* Takes in the InternedData of the packet at @position. The bytes must outlast @self. */
+TrcInternedNews trc_interned_add (TrcInterned *self, TrcWire data, guint64 position);
 
 /* Returns what @iid stood for at @position: a text, or a source location's message. It is absent if
  * nothing did. @self may be NULL. */

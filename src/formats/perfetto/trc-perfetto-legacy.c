@@ -169,7 +169,7 @@ trc_track_event_interpret_legacy (TrcTrackEvent *self, TrcPerfettoScanner *scann
   if (self->name.at == NULL && name_iid != 0)
     trc_track_event_look_up_name (self, scanner, name_iid);
 
-  self->name = trc_wire_clip (self->name, TRC_MAX_NAME_LENGTH);
+  self->name = trc_track_event_clip_name (self, scanner);
   self->class_id = get_class (phase);
   place (self, scanner);
 

@@ -1,13 +1,12 @@
 #include "formats/perfetto/trc-perfetto-packet.h"
 
+#include "formats/perfetto/trc-perfetto-limits.h"
+
 /* A trace is a message whose only field, number 1, is its packets. */
 #define PACKET_KEY 0x0a
 
 #define FLAG_CLEARS_STATE 1
 #define FLAG_NEEDS_STATE 2
-
-/* Real packets have about ten. The limit keeps a search through damage linear. */
-#define MAX_FIELDS 256
 
 #define N_PACKETS_TO_RECOGNISE 8
 #define MAX_DAMAGE_AT_START ((gsize) 64 * 1024)
@@ -80,7 +79,8 @@ trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet)
   guint64 values[N_NUMBERS], present = 0, flags;
   TrcWireField field;
 
-  if (trc_wire_is_empty (after) || *after.at != PACKET_KEY || !trc_wire_next (&after, &field))
+  if (trc_wire_is_empty (after) || *after.at != PACKET_KEY || !trc_wire_next (&after, &field) ||
+      trc_wire_get_length (field.bytes) > TRC_MAX_PACKET_SIZE)
     return FALSE;
 
   fields = field.bytes;
@@ -90,7 +90,7 @@ trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet)
     {
       const guint8 *start = fields.at;
 
-      if (i == MAX_FIELDS || !trc_wire_next (&fields, &field))
+      if (i == TRC_MAX_PACKET_FIELDS || !trc_wire_next (&fields, &field))
         return FALSE;
 
       /* Numbers are filed without asking which they are: a branch for each is mispredicted. */
@@ -116,6 +116,34 @@ trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet)
   return TRUE;
 }
 
+const char *
+trc_perfetto_packet_find_excess (TrcWire *rest)
+{
+  TrcPerfettoPacket packet = { 0 };
+  TrcWire after = *rest;
+  TrcWireField whole, field;
+
+  if (trc_wire_is_empty (after) || *after.at != PACKET_KEY || !trc_wire_next (&after, &whole))
+    return NULL;
+
+  for (guint i = 0; !trc_wire_is_empty (whole.bytes); i++)
+    {
+      const guint8 *start = whole.bytes.at;
+
+      if (i == TRC_MAX_PACKET_FIELDS)
+        return TRC_CROWDED_PACKET;
+      if (!trc_wire_next (&whole.bytes, &field) ||
+          !(is_number (field.number) || take_field (&packet, field.number, field.type, start)))
+        return NULL;
+    }
+
+  if ((gsize) (after.at - rest->at) <= TRC_MAX_PACKET_SIZE)
+    return NULL;
+
+  *rest = after;
+  return TRC_LARGE_PACKET;
+}
+
 TrcWireField
 trc_perfetto_packet_get_compressed (const TrcPerfettoPacket *self)
 {
@@ -129,12 +157,12 @@ trc_perfetto_packet_get_compressed (const TrcPerfettoPacket *self)
 }
 
 gboolean
-trc_perfetto_packet_is_cut (TrcWire rest, TrcWireField *compressed)
+trc_perfetto_packet_is_cut (TrcWire rest, TrcWireField *events)
 {
   guint64 key, length;
   TrcWireField field;
 
-  *compressed = (TrcWireField){ 0 };
+  *events = (TrcWireField){ 0 };
 
   if (!trc_wire_read_varint (&rest, &key) || key != PACKET_KEY)
     return FALSE;
@@ -143,19 +171,13 @@ trc_perfetto_packet_is_cut (TrcWire rest, TrcWireField *compressed)
   if (length <= trc_wire_get_length (rest))
     return FALSE;
 
-  for (guint i = 0; i < MAX_FIELDS; i++)
-    {
-      TrcWire value = rest;
-
-      if (trc_wire_read_varint (&value, &key) && (key & 7) == TRC_WIRE_BYTES &&
-          (key >> 3 == TRC_PACKET_DEFLATED || key >> 3 == TRC_PACKET_ZSTD) &&
-          trc_wire_read_varint (&value, &length))
-        *compressed = (TrcWireField){ (guint32) (key >> 3), TRC_WIRE_BYTES, 0,
-                                      trc_wire_clip (value, (gsize) length) };
-
-      if (compressed->number != 0 || !trc_wire_next (&rest, &field))
-        break;
-    }
+  for (guint i = 0; i < TRC_MAX_PACKET_FIELDS && events->number == 0 &&
+                    (trc_wire_next (&rest, &field) || trc_wire_take_cut (&rest, &field));
+       i++)
+    if (field.type == TRC_WIRE_BYTES &&
+        (field.number == TRC_PACKET_DEFLATED || field.number == TRC_PACKET_ZSTD ||
+         field.number == TRC_PACKET_FTRACE))
+      *events = field;
 
   return TRUE;
 }
@@ -171,7 +193,7 @@ static gboolean
 is_likely_packet (TrcWire rest)
 {
   TrcPerfettoPacket packet;
-  TrcWireField compressed;
+  TrcWireField events;
 
   if (!trc_perfetto_packet_read (&rest, &packet) || !has_known_field (&packet))
     return FALSE;
@@ -179,7 +201,7 @@ is_likely_packet (TrcWire rest)
     return TRUE;
 
   /* Without a sequence, an ftrace bundle is only one message inside another. */
-  if (trc_wire_is_empty (rest) || trc_perfetto_packet_is_cut (rest, &compressed))
+  if (trc_wire_is_empty (rest) || trc_perfetto_packet_is_cut (rest, &events))
     return packet.sequence != 0 || packet.has_timestamp || packet.has_definitions;
 
   return trc_perfetto_packet_read (&rest, &packet) && has_known_field (&packet);
@@ -225,14 +247,15 @@ count_first_packets (TrcWire bytes, gboolean need_sequence)
 gboolean
 trc_perfetto_looks_like_trace (TrcWire bytes)
 {
-  TrcWireField compressed;
+  TrcWireField events;
 
   if (trc_wire_is_empty (bytes) || *bytes.at != PACKET_KEY)
     return FALSE;
   if (count_first_packets (bytes, FALSE) > 0)
     return TRUE;
-  if (trc_perfetto_packet_is_cut (bytes, &compressed) && compressed.number != 0)
-    return !is_text (compressed.bytes);
+  if (trc_perfetto_packet_is_cut (bytes, &events) && events.number != 0 &&
+      events.number != TRC_PACKET_FTRACE)
+    return !is_text (events.bytes);
 
   /* With a damaged first packet, more evidence is needed. */
   bytes.at = trc_perfetto_packet_find (bytes, MAX_DAMAGE_AT_START);

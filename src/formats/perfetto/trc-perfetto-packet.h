@@ -48,12 +48,16 @@ typedef struct
 /* Takes a packet off @rest, if one is there that is whole and well formed. */
 gboolean trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet);
 
+/* If the packet at @rest could not be read only because of a limit, returns the message for that.
+ * It takes the packet off @rest if its length can be trusted. */
+const char *trc_perfetto_packet_find_excess (TrcWire *rest);
+
 /* Its number is 0 if the packet has no compressed packets, or has an event. */
 TrcWireField trc_perfetto_packet_get_compressed (const TrcPerfettoPacket *self);
 
-/* Whether @rest is the beginning of a packet. If that breaks off inside compressed packets,
- * @compressed is what there is of their field; else its number is 0. */
-gboolean trc_perfetto_packet_is_cut (TrcWire rest, TrcWireField *compressed);
+/* Whether @rest is the beginning of a packet. If that has begun a field with many events, which are
+ * compressed packets or an ftrace bundle, @events is what there is of it; else its number is 0. */
+gboolean trc_perfetto_packet_is_cut (TrcWire rest, TrcWireField *events);
 
 /* Returns where the first likely packet starts among the first @limit bytes, or NULL. */
 const guint8 *trc_perfetto_packet_find (TrcWire bytes, gsize limit);

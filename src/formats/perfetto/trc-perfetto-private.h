@@ -8,6 +8,7 @@
 #pragma once
 
 #include "formats/perfetto/trc-perfetto-clocks.h"
+#include "formats/perfetto/trc-perfetto-limits.h"
 #include "formats/perfetto/trc-perfetto-schema.h"
 #include "formats/perfetto/trc-perfetto-table.h"
 #include "formats/perfetto/trc-perfetto-tracks.h"
@@ -71,7 +72,9 @@ typedef struct
 typedef struct
 {
   guint64 position;
-  const guint8 *start; /* Of its field. */
+  const guint8 *start; /* What is at that position: its field or, if it is cut, its packet. */
+  TrcWire events;
+  gboolean is_cut;
   gint32 cpu;
   gboolean follows_loss;
   guint previous;        /* The index of its CPU's bundle before, plus one. */
@@ -79,7 +82,6 @@ typedef struct
 
   /* From the scan. */
   TrcRange time;
-  TrcWire events;
   guint64 compact_position;
   TrcPerfettoCompact *rows; /* The switches, and then the wake-ups. */
   TrcWire *names;           /* Valid UTF-8, with a NUL after each. */

@@ -80,10 +80,10 @@ scan_items (TrcPerfettoScanner *scanner, const TrcPerfettoClocks *clocks, TrcPer
 
       if (field.number == TRC_PACKET_TRACK_EVENT && run != NULL)
         trc_perfetto_send_track_event (scanner, &entry, field.bytes);
-      else if (field.number == TRC_PACKET_FTRACE)
-        trc_perfetto_send_bundle (scanner, &entry);
       else if (field.number == TRC_PACKET_FRAME)
         trc_perfetto_send_frame (scanner, &entry, field.bytes);
+      else
+        trc_perfetto_send_bundle (scanner, &entry);
     }
 }
 

@@ -1,8 +1,6 @@
 #include "formats/perfetto/trc-perfetto-schema.h"
 
-/* A few bytes can refer to a long text any number of times, so an event's fields have a limit. */
-#define MAX_SIZE ((gsize) 64 << 20)
-#define MAX_DEPTH 64
+#include "formats/perfetto/trc-perfetto-limits.h"
 
 #define SHORT_SCHEMA_LENGTH 8
 
@@ -23,14 +21,56 @@ trc_schema_find (const TrcSchemaMember *schema, guint64 number)
   return NULL;
 }
 
+void
+trc_perfetto_decoder_exceed (TrcPerfettoDecoder *self, const char *message)
+{
+  self->excess = self->excess != NULL ? self->excess : message;
+}
+
 gboolean
 trc_perfetto_decoder_enter (TrcPerfettoDecoder *self)
 {
-  if (self->depth == MAX_DEPTH || self->size >= MAX_SIZE)
-    return FALSE;
+  if (self->depth == TRC_MAX_DEPTH)
+    {
+      trc_perfetto_decoder_exceed (self, TRC_DEEP_FIELDS);
+      return FALSE;
+    }
 
   self->depth++;
   return TRUE;
+}
+
+guint
+trc_perfetto_decoder_reserve (TrcPerfettoDecoder *self, guint count)
+{
+  if (G_UNLIKELY (count > TRC_MAX_ELEMENTS - self->n_elements))
+    {
+      trc_perfetto_decoder_exceed (self, TRC_MANY_ELEMENTS);
+      count = TRC_MAX_ELEMENTS - self->n_elements;
+    }
+
+  self->n_elements += count;
+  return count;
+}
+
+void
+trc_perfetto_decoder_finish (TrcPerfettoDecoder *self, TrcField *payload)
+{
+  TrcField earlier;
+
+  if (G_LIKELY (self->excess == NULL))
+    return;
+
+  earlier = *payload;
+  trc_perfetto_decoder_begin (self, payload, earlier.length + 1);
+  while (payload->length < earlier.length)
+    {
+      payload->children[payload->length] = earlier.children[payload->length];
+      payload->length++;
+    }
+
+  trc_field_set_string (trc_perfetto_add_member (payload, "left_out"), self->arena, self->excess,
+                        strlen (self->excess));
 }
 
 TrcWire
@@ -42,8 +82,13 @@ trc_perfetto_decoder_lookup (const TrcPerfettoDecoder *self, TrcInternedKind kin
 void
 trc_perfetto_decode_text (TrcPerfettoDecoder *self, TrcField *field, TrcWire text)
 {
-  text = trc_wire_clip (text, MAX_SIZE - MIN (self->size, MAX_SIZE));
-  self->size += trc_wire_get_length (text);
+  if (G_UNLIKELY (trc_wire_get_length (text) > TRC_MAX_TEXT_SIZE - self->text_size))
+    {
+      trc_perfetto_decoder_exceed (self, TRC_MUCH_TEXT);
+      text = trc_wire_clip (text, TRC_MAX_TEXT_SIZE - self->text_size);
+    }
+
+  self->text_size += trc_wire_get_length (text);
   trc_field_set_string (field, self->arena, trc_wire_get_text (text), trc_wire_get_length (text));
 }
 
@@ -60,7 +105,6 @@ trc_perfetto_decoder_copy (TrcPerfettoDecoder *self, TrcWire text)
 void
 trc_perfetto_decoder_begin (TrcPerfettoDecoder *self, TrcField *field, guint capacity)
 {
-  self->size += capacity * sizeof (TrcField);
   field->type = TRC_FIELD_STRUCTURE;
   field->length = 0;
   field->children = trc_arena_alloc (self->arena, capacity * sizeof (TrcField));
@@ -199,7 +243,9 @@ add_new_member (TrcPerfettoDecoder *self,
       return;
     }
 
-  trc_field_set_elements (field, self->arena, walk_elements (self, NULL, member, message));
+  trc_field_set_elements (
+      field, self->arena,
+      trc_perfetto_decoder_reserve (self, walk_elements (self, NULL, member, message)));
   walk_elements (self, field, member, message);
 }
 
@@ -241,7 +287,7 @@ trc_perfetto_decode_message (TrcPerfettoDecoder *self,
   if (!trc_perfetto_decoder_enter (self))
     return;
 
-  capacity = estimate_members (schema, message);
+  capacity = trc_perfetto_decoder_reserve (self, estimate_members (schema, message));
   trc_perfetto_decoder_begin (self, field, capacity);
 
   for (TrcWireField value; field->length < capacity && trc_wire_next (&rest, &value);)

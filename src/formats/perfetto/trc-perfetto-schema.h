@@ -45,7 +45,9 @@ typedef struct
   guint64 position;
   TrcArena *arena;
   guint depth;
-  gsize size; /* Of all that it has made. */
+  guint n_elements;   /* Of all that it has made. */
+  gsize text_size;    /* Likewise. */
+  const char *excess; /* The message of the first limit that it has reached, or NULL. */
 } TrcPerfettoDecoder;
 
 extern const TrcSchemaMember trc_source_location_schema[];
@@ -53,8 +55,16 @@ extern const TrcSchemaMember trc_source_location_schema[];
 /* Returns NULL if @schema has no such member. */
 const TrcSchemaMember *trc_schema_find (const TrcSchemaMember *schema, guint64 number);
 
+void trc_perfetto_decoder_exceed (TrcPerfettoDecoder *self, const char *message);
+
 /* Whether to decode one level further down; if so, decrement the depth afterwards. */
 gboolean trc_perfetto_decoder_enter (TrcPerfettoDecoder *self);
+
+/* Returns how many of @count more members or elements are within the limit. */
+guint trc_perfetto_decoder_reserve (TrcPerfettoDecoder *self, guint count);
+
+/* If a limit was reached, says so in one more member of @payload. */
+void trc_perfetto_decoder_finish (TrcPerfettoDecoder *self, TrcField *payload);
 
 TrcWire
 trc_perfetto_decoder_lookup (const TrcPerfettoDecoder *self, TrcInternedKind kind, guint64 iid);

@@ -59,6 +59,8 @@ clear_state (TrcPerfettoSurvey *self)
 static void
 intern (TrcPerfettoSurvey *self, TrcWire data, guint64 position)
 {
+  TrcInternedNews news;
+
   if (self->sequence->state->interned == NULL)
     {
       TrcInterned *interned = trc_interned_new ();
@@ -67,8 +69,12 @@ intern (TrcPerfettoSurvey *self, TrcWire data, guint64 position)
       change_state (self)->interned = interned;
     }
 
-  if (trc_interned_add (self->sequence->state->interned, data, position))
+  news = trc_interned_add (self->sequence->state->interned, data, position);
+  if (news.redefines)
     change_state (self);
+  if (news.is_cut_short)
+    trc_problems_add_notice (self->intake->problems, self->source->parent.trace->name,
+                             TRC_LONG_INTERNED, trc_perfetto_get_offset (self->source, position));
 }
 
 static void
@@ -204,12 +210,7 @@ list_event (TrcPerfettoSurvey *self,
         g_array_append_vals (runs, &(TrcPerfettoRun){ position, state }, 1);
     }
 
-  if (G_UNLIKELY (position >= self->piece_limit || self->piece.n_items == TRC_CHUNK_CAPACITY))
-    trc_perfetto_survey_begin_piece (self, position);
-
-  self->piece.items[self->piece.n_items++] =
-      (TrcPerfettoItem){ reading, clock != NULL ? trc_perfetto_clock_use (clock) : 0,
-                         (guint32) (position - self->piece.position) };
+  trc_perfetto_survey_add_item (self, position, clock, reading);
 }
 
 /* Both are usual where a ring buffer has overwritten the start of a recording. */

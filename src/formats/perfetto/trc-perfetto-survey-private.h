@@ -42,6 +42,21 @@ void trc_perfetto_survey_inflate (TrcPerfettoSurvey *self,
                                   const TrcWireField *compressed,
                                   const guint8 *packet_end);
 
+/* @clock may be NULL. */
+static inline void
+trc_perfetto_survey_add_item (TrcPerfettoSurvey *self,
+                              guint64 position,
+                              TrcPerfettoClock *clock,
+                              guint64 reading)
+{
+  if (G_UNLIKELY (position >= self->piece_limit || self->piece.n_items == TRC_CHUNK_CAPACITY))
+    trc_perfetto_survey_begin_piece (self, position);
+
+  self->piece.items[self->piece.n_items++] =
+      (TrcPerfettoItem){ reading, clock != NULL ? trc_perfetto_clock_use (clock) : 0,
+                         (guint32) (position - self->piece.position) };
+}
+
 /* trc-perfetto-sequences.c */
 void trc_perfetto_survey_take_packet (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet);
 
@@ -50,3 +65,8 @@ void trc_perfetto_survey_take_packet (TrcPerfettoSurvey *self, const TrcPerfetto
 /* Returns the clock of its events. */
 TrcPerfettoClock *
 trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, const guint8 *start, TrcWire message);
+
+/* The same for one that breaks off. It leaves in @message the field that is not whole. Adds
+ * nothing, and returns NULL, if the bundle has not yet said which CPU it is of. */
+TrcPerfettoClock *
+trc_perfetto_survey_add_cut_bundle (TrcPerfettoSurvey *self, const guint8 *start, TrcWire *message);

@@ -58,14 +58,31 @@ trc_perfetto_survey_begin_piece (TrcPerfettoSurvey *self, guint64 position)
   self->piece_limit = position + MAX_PIECE_SIZE;
 }
 
+/* Lists what there is of the bundle in a @packet that breaks off. Returns how many bytes are lost.
+ */
+static gsize
+keep_cut_bundle (TrcPerfettoSurvey *self, TrcWire packet, TrcWire bundle)
+{
+  TrcPerfettoClock *clock = trc_wire_get_length (bundle) <= TRC_MAX_PACKET_SIZE
+                                ? trc_perfetto_survey_add_cut_bundle (self, packet.at, &bundle)
+                                : NULL;
+
+  if (clock == NULL)
+    return trc_wire_get_length (packet);
+
+  trc_perfetto_survey_add_item (self, trc_perfetto_survey_locate (self, packet.at), clock, 0);
+  return trc_wire_get_length (bundle);
+}
+
 /* Returns where packets resume after the bad one that @rest starts with. */
 static const guint8 *
 skip_damage (TrcPerfettoSurvey *self, TrcWire rest)
 {
-  TrcWire unsearched = { rest.at + 1, rest.end };
-  const guint8 *next = NULL;
-  TrcWireField compressed;
-  gboolean is_cut = trc_perfetto_packet_is_cut (rest, &compressed);
+  TrcWire unsearched = { rest.at + 1, rest.end }, after = rest;
+  const char *excess = trc_perfetto_packet_find_excess (&after);
+  const guint8 *next = after.at != rest.at ? after.at : NULL;
+  TrcWireField events;
+  gboolean is_cut = trc_perfetto_packet_is_cut (rest, &events);
 
   /* In steps, so that a long search can be cancelled. */
   while (next == NULL && !trc_wire_is_empty (unsearched) && !is_cancelled (self))
@@ -74,7 +91,9 @@ skip_damage (TrcPerfettoSurvey *self, TrcWire rest)
       unsearched.at = trc_wire_clip (unsearched, STEP_SIZE).end;
     }
 
-  if (next != NULL)
+  if (excess != NULL)
+    report (self, excess, rest.at, (gsize) ((next != NULL ? next : rest.end) - rest.at));
+  else if (next != NULL)
     report (self, _ ("Damaged packets were skipped"), rest.at, (gsize) (next - rest.at));
   else if (!is_cut)
     report (self,
@@ -83,10 +102,12 @@ skip_damage (TrcPerfettoSurvey *self, TrcWire rest)
             rest.at, trc_wire_get_length (rest));
   else
     report (self, _ ("The trace is cut off inside a packet"), rest.at,
-            compressed.number != 0 ? 0 : trc_wire_get_length (rest));
+            events.number == TRC_PACKET_FTRACE ? keep_cut_bundle (self, rest, events.bytes)
+            : events.number != 0               ? 0
+                                               : trc_wire_get_length (rest));
 
-  if (next == NULL && compressed.number != 0)
-    trc_perfetto_survey_inflate (self, &compressed, rest.end);
+  if (next == NULL && events.number != 0 && events.number != TRC_PACKET_FTRACE)
+    trc_perfetto_survey_inflate (self, &events, rest.end);
 
   return next != NULL ? next : rest.end;
 }
@@ -137,17 +158,33 @@ walk (TrcPerfettoSurvey *self, TrcWire *rest, gsize size)
     }
 }
 
-/* Leaves out the packet that breaks off where inflating did. */
+/* Returns the packet that breaks off where inflating did. It may be empty. */
 static TrcWire
-drop_cut_packet (TrcWire packets)
+find_cut_packet (TrcWire packets, TrcWireField *events)
 {
-  TrcWire rest = packets;
   TrcWireField field;
 
-  while (trc_wire_next (&rest, &field))
+  while (trc_wire_next (&packets, &field))
     ;
 
-  return (TrcWire){ packets.at, trc_perfetto_packet_is_cut (rest, &field) ? rest.at : packets.end };
+  return trc_perfetto_packet_is_cut (packets, events) ? packets
+                                                      : (TrcWire){ packets.end, packets.end };
+}
+
+static void
+walk_inflated (TrcPerfettoSurvey *self, gboolean breaks_off)
+{
+  TrcWire rest = self->block.bytes, cut = { rest.end, rest.end };
+  TrcWireField events = { 0 };
+
+  if (breaks_off)
+    cut = find_cut_packet (rest, &events);
+
+  for (rest.end = cut.at; !trc_wire_is_empty (rest) && !is_cancelled (self);)
+    walk (self, &rest, STEP_SIZE);
+
+  if (events.number == TRC_PACKET_FTRACE)
+    keep_cut_bundle (self, cut, events.bytes);
 }
 
 void
@@ -178,15 +215,13 @@ trc_perfetto_survey_inflate (TrcPerfettoSurvey *self,
   if (size > 0)
     {
       inner.end = inner.at + size;
-      inner = outcome == TRC_INFLATED_WHOLE ? inner : drop_cut_packet (inner);
       enter_block (self, (TrcPerfettoBlock){ position, inner, offset, TRUE });
-      while (!trc_wire_is_empty (inner) && !is_cancelled (self))
-        walk (self, &inner, STEP_SIZE);
+      walk_inflated (self, outcome != TRC_INFLATED_WHOLE);
       enter_block (self, (TrcPerfettoBlock){ position + size, outer, offset, FALSE });
     }
 
   if (outcome == TRC_INFLATED_TOO_LARGE)
-    report (self, _ ("Compressed packets are too large, and only their beginning was read"), at, 0);
+    report (self, TRC_INFLATES_TOO_FAR, at, 0);
   else if (outcome == TRC_INFLATED_DAMAGED)
     report (self, _ ("Compressed packets break off, and only their beginning was read"), at, 0);
 }
@@ -210,9 +245,15 @@ finish (const TrcPerfettoSurvey *self)
 {
   TrcPerfettoSource *source = self->source;
   TrcTrace *trace = source->parent.trace;
+  gboolean is_cut_short;
 
-  source->extensions = trc_perfetto_read_extensions (self->extensions, &source->arena);
-  trc_perfetto_tracks_resolve (source->tracks);
+  source->extensions =
+      trc_perfetto_read_extensions (self->extensions, &source->arena, &is_cut_short);
+  if (is_cut_short)
+    trc_problems_add_notice (self->intake->problems, trace->name, TRC_LARGE_SCHEMA,
+                             TRC_OFFSET_NONE);
+  if (!trc_perfetto_tracks_resolve (source->tracks))
+    trc_problems_add_notice (self->intake->problems, trace->name, TRC_LONG_PATH, TRC_OFFSET_NONE);
 
   if (!trc_perfetto_clocks_resolve (self->clocks))
     trc_problems_add (self->intake->problems, trace->name,

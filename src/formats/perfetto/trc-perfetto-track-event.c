@@ -78,6 +78,16 @@ trc_track_event_look_up_name (TrcTrackEvent *self, TrcPerfettoScanner *scanner, 
                                  self->entry->position, 0);
 }
 
+TrcWire
+trc_track_event_clip_name (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
+{
+  if (G_UNLIKELY (trc_wire_get_length (self->name) > TRC_MAX_NAME_LENGTH))
+    trc_problems_add_notice (scanner->problems, scanner->source->parent.trace->name, TRC_LONG_NAME,
+                             trc_perfetto_get_offset (scanner->source, self->entry->position));
+
+  return trc_wire_clip (self->name, TRC_MAX_NAME_LENGTH);
+}
+
 static const TrcPerfettoTrack *
 get_track (TrcPerfettoScanner *scanner, guint64 uuid)
 {
@@ -203,7 +213,7 @@ send_flows (TrcWire message, TrcBatch *batch)
 static const TrcTag *
 make_tag (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
 {
-  TrcWire name = trc_wire_clip (self->name, TRC_MAX_NAME_LENGTH), row = self->row;
+  TrcWire name = trc_track_event_clip_name (self, scanner), row = self->row;
 
   if (trc_wire_is_empty (name) && self->class_id != TRC_TRACK_END && makes_marks (self->class_id))
     name = trc_wire_is_empty (row) ? trc_wire_from_text ("Unnamed") : row;
@@ -240,12 +250,13 @@ interpret_and_send (TrcPerfettoScanner *scanner,
                     gboolean has_name_iid,
                     guint64 name_iid)
 {
-  gboolean lacks_name;
+  gboolean is_name_sound;
   const TrcTag *tag;
 
   if (has_name_iid)
     trc_track_event_look_up_name (self, scanner, name_iid);
-  lacks_name = has_name_iid && self->name.at == NULL;
+  is_name_sound = self->name.at != NULL ? trc_wire_get_length (self->name) <= TRC_MAX_NAME_LENGTH
+                                        : !has_name_iid;
 
   /* An end closes the innermost span, whatever it is called. */
   if (self->class_id == TRC_TRACK_END)
@@ -262,8 +273,8 @@ interpret_and_send (TrcPerfettoScanner *scanner,
   send_event (scanner, tag, self->time_ns, self->duration_ns, self->entry->position,
               self->track_key);
 
-  /* A name that is missing is reported for each of its events. */
-  return lacks_name ? NULL : tag;
+  /* A name that is missing or too long is reported for each of its events. */
+  return is_name_sound ? tag : NULL;
 }
 
 /* The tag of most events follows from their sequence's state, their track and their name's iid.

@@ -5,9 +5,6 @@
 #include "formats/perfetto/trc-perfetto-annotations.h"
 #include "formats/perfetto/trc-perfetto-private.h"
 
-/* A name is hashed for each of its events. */
-#define TRC_MAX_NAME_LENGTH 4096
-
 enum
 {
   TRC_EVENT_DELTA_US = 1,
@@ -77,6 +74,9 @@ typedef struct
 /* trc-perfetto-track-event.c */
 
 void trc_track_event_look_up_name (TrcTrackEvent *self, TrcPerfettoScanner *scanner, guint64 iid);
+
+/* Returns its name within the limit, and reports one that is longer. */
+TrcWire trc_track_event_clip_name (const TrcTrackEvent *self, TrcPerfettoScanner *scanner);
 
 /* Puts @self on the track of its uuid. */
 void trc_track_event_place (TrcTrackEvent *self, TrcPerfettoScanner *scanner);

@@ -1,10 +1,7 @@
 #include "formats/perfetto/trc-perfetto-tracks.h"
 
+#include "formats/perfetto/trc-perfetto-limits.h"
 #include "formats/perfetto/trc-perfetto-table.h"
-
-/* These also end a loop of parents. */
-#define MAX_ANCESTORS 32
-#define MAX_PATH_LENGTH 1024
 
 #define PATH_SEPARATOR " / "
 
@@ -99,6 +96,7 @@ struct _TrcPerfettoTracks
   GHashTable *processes;
   GStringChunk *paths;
   TrcPerfettoTrack unknown;
+  gboolean is_cut_short;
 };
 
 TrcPerfettoTracks *
@@ -107,7 +105,7 @@ trc_perfetto_tracks_new (TrcTasks *tasks)
   TrcPerfettoTracks *self = g_new (TrcPerfettoTracks, 1);
 
   *self = (TrcPerfettoTracks){ tasks, trc_perfetto_set_new (g_free), trc_perfetto_set_new (g_free),
-                               g_string_chunk_new (MAX_PATH_LENGTH) };
+                               g_string_chunk_new (TRC_MAX_PATH_LENGTH) };
   return self;
 }
 
@@ -223,6 +221,13 @@ trc_perfetto_tracks_add_thread (TrcPerfettoTracks *self, TrcWire descriptor)
   return describe_thread (self, descriptor, TRC_WIRE_ABSENT);
 }
 
+static TrcWire
+clip_name (TrcPerfettoTracks *self, TrcWire name)
+{
+  self->is_cut_short |= trc_wire_get_length (name) > TRC_MAX_PATH_LENGTH;
+  return trc_wire_clip (name, TRC_MAX_PATH_LENGTH);
+}
+
 void
 trc_perfetto_tracks_add_track (TrcPerfettoTracks *self, TrcWire descriptor)
 {
@@ -234,7 +239,7 @@ trc_perfetto_tracks_add_track (TrcPerfettoTracks *self, TrcWire descriptor)
   for (TrcWireField field; trc_wire_next (&rest, &field);)
     if (field.number == TRACK_NAME || field.number == TRACK_STATIC_NAME ||
         field.number == TRACK_ATRACE_NAME)
-      track->name = trc_wire_clip (field.bytes, MAX_PATH_LENGTH);
+      track->name = clip_name (self, field.bytes);
     else if (field.number == TRACK_PARENT)
       track->parent_uuid = field.value;
     else if (field.number == TRACK_COUNTER)
@@ -294,9 +299,13 @@ place_track (TrcPerfettoTracks *self, TrcPerfettoTrack *track, GString *path)
   gsize group_length;
 
   g_string_truncate (path, 0);
-  for (guint i = 0; i < MAX_ANCESTORS && ancestor != NULL && !ancestor->is_task; i++)
+  for (guint i = 0; i < TRC_MAX_ANCESTORS && ancestor != NULL && !ancestor->is_task; i++)
     {
-      if (i > 0 && !trc_wire_is_empty (ancestor->name) && path->len < MAX_PATH_LENGTH)
+      gboolean is_in_path = i > 0 && !trc_wire_is_empty (ancestor->name);
+
+      if (is_in_path && path->len >= TRC_MAX_PATH_LENGTH)
+        self->is_cut_short = TRUE;
+      else if (is_in_path)
         {
           g_string_prepend (path, path->len > 0 ? PATH_SEPARATOR : "");
           g_string_prepend_len (path, trc_wire_get_text (ancestor->name),
@@ -308,6 +317,7 @@ place_track (TrcPerfettoTracks *self, TrcPerfettoTrack *track, GString *path)
                      : NULL;
     }
 
+  self->is_cut_short |= ancestor != NULL && !ancestor->is_task;
   track->pid = ancestor != NULL && ancestor->is_task ? ancestor->pid : TRC_ID_NONE;
   track->tid = TRC_ID_NONE;
   track->path = track->name;
@@ -332,7 +342,8 @@ read_counter (const TrcPerfettoTrack *self)
   guint64 unit = type == 1 ? 1 : trc_wire_find (self->counter_descriptor, COUNTER_UNIT).value;
   TrcPerfettoCounter counter = {
     self->name,
-    trc_wire_find (self->counter_descriptor, COUNTER_UNIT_NAME).bytes,
+    trc_wire_clip (trc_wire_find (self->counter_descriptor, COUNTER_UNIT_NAME).bytes,
+                   TRC_MAX_PATH_LENGTH),
     (gint64) trc_wire_find (self->counter_descriptor, COUNTER_MULTIPLIER).value,
     trc_wire_find (self->counter_descriptor, COUNTER_IS_INCREMENTAL).value != 0,
   };
@@ -361,7 +372,7 @@ name_process (TrcPerfettoTracks *self, const Process *process)
                       chrome_processes[process->chrome_type].main_thread);
 }
 
-void
+gboolean
 trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
 {
   g_autoptr (GString) path = g_string_new (NULL);
@@ -384,6 +395,8 @@ trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
   g_hash_table_iter_init (&iter, self->processes);
   while (g_hash_table_iter_next (&iter, &row, NULL))
     name_process (self, row);
+
+  return !self->is_cut_short;
 }
 
 const TrcPerfettoTrack *

@@ -44,8 +44,9 @@ void trc_perfetto_tracks_add_process_tree (TrcPerfettoTracks *self, TrcWire tree
 void trc_perfetto_tracks_add_process (TrcPerfettoTracks *self, TrcWire descriptor);
 const TrcTask *trc_perfetto_tracks_add_thread (TrcPerfettoTracks *self, TrcWire descriptor);
 
-/* Call it after the last descriptor, and before the first look-up. */
-void trc_perfetto_tracks_resolve (TrcPerfettoTracks *self);
+/* Call it after the last descriptor, and before the first look-up. Returns whether all names are
+ * within the limits. */
+gboolean trc_perfetto_tracks_resolve (TrcPerfettoTracks *self);
 
 /* A track that was never described has no name and no process. */
 const TrcPerfettoTrack *trc_perfetto_tracks_lookup (const TrcPerfettoTracks *self, guint64 uuid);

@@ -176,6 +176,23 @@ trc_wire_next (TrcWire *self, TrcWireField *field)
   return TRUE;
 }
 
+/* Takes what there is of a field of bytes that reaches beyond the end of @self. */
+static inline gboolean
+trc_wire_take_cut (TrcWire *self, TrcWireField *field)
+{
+  TrcWire rest = *self;
+  guint64 key, length;
+
+  if (!trc_wire_read_varint (&rest, &key) || key < 8 || key > G_MAXUINT32 ||
+      (key & 7) != TRC_WIRE_BYTES || !trc_wire_read_varint (&rest, &length) ||
+      length <= trc_wire_get_length (rest))
+    return FALSE;
+
+  *field = (TrcWireField){ (guint32) (key >> 3), TRC_WIRE_BYTES, 0, rest };
+  self->at = rest.end;
+  return TRUE;
+}
+
 /* Finds the first field with @number. If there is none, the result is all zeros. */
 static inline TrcWireField
 trc_wire_find (TrcWire self, guint32 number)
@@ -199,12 +216,13 @@ trc_wire_count (TrcWire self, guint32 number)
   return count;
 }
 
-/* The values of a repeated number in a message, packed or not. Set the first three members. */
+/* The values of a repeated number in a message, packed or not. Set all but the last member. */
 typedef struct
 {
   TrcWire message;
   guint32 number;
   gboolean is_fixed64;
+  gboolean is_cut; /* The message breaks off, maybe among the values. */
   TrcWire run;
 } TrcWireValues;
 
@@ -216,7 +234,8 @@ trc_wire_values_next (TrcWireValues *self, guint64 *value)
     {
       TrcWireField field;
 
-      if (!trc_wire_next (&self->message, &field))
+      if (!trc_wire_next (&self->message, &field) &&
+          !(self->is_cut && trc_wire_take_cut (&self->message, &field)))
         return FALSE;
       if (field.number == self->number)
         self->run = field.bytes;

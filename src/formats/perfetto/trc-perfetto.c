@@ -109,6 +109,8 @@ decode (const TrcSource *source, guint64 locator, TrcEvent *event)
                                      event);
   else
     trc_perfetto_decode_frame (&decoder, trc_perfetto_get_field (self, locator).bytes, event);
+
+  trc_perfetto_decoder_finish (&decoder, event->scopes[TRC_SCOPE_PAYLOAD]);
 }
 
 static void
