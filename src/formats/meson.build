@@ -73,6 +73,7 @@ formats_sources = files(
   'perfetto/trc-perfetto-scan.c',
   'perfetto/trc-perfetto-schema.c',
   'perfetto/trc-perfetto-sequences.c',
+  'perfetto/trc-perfetto-slices.c',
   'perfetto/trc-perfetto-survey.c',
   'perfetto/trc-perfetto-track-event.c',
   'perfetto/trc-perfetto-tracks.c',

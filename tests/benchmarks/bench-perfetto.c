@@ -26,12 +26,12 @@ static const struct
 } workloads[] = {
   { "chromium", trc_write_chromium_trace, 400000, 60 },
   { "chromium", trc_write_chromium_trace, 4000000, 60 },
-  { "chromium", trc_write_chromium_trace, 400000, 10000 },
-  { "chromium", trc_write_chromium_trace, 4000000, 100000 },
+  { "chromium", trc_write_chromium_trace, 100000, 10000 },
+  { "chromium", trc_write_chromium_trace, 1000000, 100000 },
   { "android", trc_write_android_trace, 400000, 400 },
   { "android", trc_write_android_trace, 4000000, 400 },
-  { "android", trc_write_android_trace, 400000, 10000 },
-  { "android", trc_write_android_trace, 4000000, 100000 },
+  { "android", trc_write_android_trace, 100000, 10000 },
+  { "android", trc_write_android_trace, 1000000, 100000 },
 };
 
 static void

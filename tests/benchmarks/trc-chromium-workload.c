@@ -39,6 +39,7 @@ typedef struct
   guint64 time_us;
   guint depth;
   guint8 is_open[N_ASYNC_TRACKS];
+  guint8 is_described[FIRST_ASYNC_TRACK + N_ASYNC_TRACKS];
   guint8 is_interned[N_NAMES];
 } Thread;
 
@@ -74,6 +75,7 @@ describe_track (Writer *self, guint track)
   guint index = self->thread->index;
   gsize packet = begin_packet (self, 0), descriptor = trc_protobuf_begin (trace, 60), inner;
 
+  self->thread->is_described[track] = TRUE;
   trc_protobuf_add_number (trace, 1, get_uuid (self, track));
   if (track == OWN_TRACK)
     {
@@ -150,8 +152,9 @@ clear_state (Writer *self)
   trc_protobuf_end (trace, packet);
 
   memset (self->thread->is_interned, 0, N_NAMES);
-  for (guint track = 0; track < FIRST_ASYNC_TRACK + N_ASYNC_TRACKS; track++)
-    describe_track (self, track);
+  memset (self->thread->is_described, 0, sizeof self->thread->is_described);
+  describe_track (self, OWN_TRACK);
+  describe_track (self, CPU_TIME_TRACK);
 }
 
 static void
@@ -212,8 +215,12 @@ add_event (Writer *self)
   guint track, type = choose_type (self, &track), step_us = 1 + trc_pick_skewed (self->random, 500);
   guint name = (trc_pick_skewed (self->random, N_NAMES / 4) + thread->index % 4 * N_NAMES / 4);
   gboolean has_name = type == BEGIN || type == INSTANT;
-  gsize packet = begin_packet (self, 2), inner;
+  gsize packet, inner;
 
+  if (!thread->is_described[track])
+    describe_track (self, track);
+
+  packet = begin_packet (self, 2);
   if (track < FIRST_ASYNC_TRACK)
     {
       thread->time_us += step_us;

@@ -231,6 +231,24 @@ test_any_wrong_length_costs_only_its_packet (void **state)
       }
 }
 
+/* Packets are read ahead from guessed places, and here most guesses are wrong. */
+static void
+test_packets_inside_others_are_not_taken_for_events (void **state)
+{
+  g_autofree char *instants = list_instants (30);
+  g_autofree char *text =
+      g_strdup_printf ("packet { seq 1 time 1 15 { %s } event { type 3 } }", instants);
+  g_autoptr (GByteArray) packet = trc_perfetto_write (text), bytes = g_byte_array_new ();
+  g_autoptr (TrcDocument) document = NULL;
+
+  for (guint i = 0; i < 15000; i++)
+    g_byte_array_append (bytes, packet->data, packet->len);
+  document = load (bytes, bytes->len, NULL);
+
+  assert_int_equal (count_events (document), 15000);
+  assert_problems (document, "");
+}
+
 static void
 test_garbage_between_packets_costs_nothing (void **state)
 {
@@ -346,6 +364,7 @@ main (void)
     cmocka_unit_test (test_a_cut_in_a_bundle_keeps_its_whole_events),
     cmocka_unit_test (test_a_cut_inside_compressed_packets_keeps_their_beginning),
     cmocka_unit_test (test_any_wrong_length_costs_only_its_packet),
+    cmocka_unit_test (test_packets_inside_others_are_not_taken_for_events),
     cmocka_unit_test (test_garbage_between_packets_costs_nothing),
     cmocka_unit_test (test_what_rested_on_a_damaged_packet_is_reported),
     cmocka_unit_test (test_damage_in_a_bundle_spares_the_other_events),

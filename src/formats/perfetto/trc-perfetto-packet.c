@@ -30,16 +30,18 @@ take_other_field (TrcPerfettoPacket *self, guint32 number, TrcWireType type)
 {
   switch (number)
     {
+    case TRC_PACKET_DEFLATED:
+    case TRC_PACKET_ZSTD:
+      self->has_compressed = TRUE;
+      G_GNUC_FALLTHROUGH;
     case TRC_PACKET_PROCESS_TREE:
     case TRC_PACKET_CLOCK_SNAPSHOT:
     case TRC_PACKET_INTERNED_DATA:
     case TRC_PACKET_PROCESS:
     case TRC_PACKET_THREAD:
-    case TRC_PACKET_DEFLATED:
     case TRC_PACKET_DEFAULTS:
     case TRC_PACKET_TRACK:
     case TRC_PACKET_EXTENSIONS:
-    case TRC_PACKET_ZSTD:
       self->has_definitions = TRUE;
       return type == TRC_WIRE_BYTES;
 
@@ -84,7 +86,7 @@ trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet)
     return FALSE;
 
   fields = field.bytes;
-  *packet = (TrcPerfettoPacket){ fields };
+  *packet = (TrcPerfettoPacket){ rest->at, fields };
 
   for (guint i = 0; !trc_wire_is_empty (fields); i++)
     {
@@ -147,7 +149,7 @@ trc_perfetto_packet_find_excess (TrcWire *rest)
 TrcWireField
 trc_perfetto_packet_get_compressed (const TrcPerfettoPacket *self)
 {
-  TrcWire rest = self->has_definitions && self->event == NULL ? self->fields : TRC_WIRE_ABSENT;
+  TrcWire rest = self->has_compressed && self->event == NULL ? self->fields : TRC_WIRE_ABSENT;
 
   for (TrcWireField field; trc_wire_next (&rest, &field);)
     if (field.number == TRC_PACKET_DEFLATED || field.number == TRC_PACKET_ZSTD)

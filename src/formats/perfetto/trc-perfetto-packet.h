@@ -31,6 +31,7 @@ enum
 
 typedef struct
 {
+  const guint8 *start;
   TrcWire fields;
   const guint8 *event; /* The field with its track event, ftrace bundle or frame event; or NULL. */
   guint64 timestamp;
@@ -40,6 +41,7 @@ typedef struct
   guint8 event_number;
   guint8 has_timestamp;
   guint8 has_definitions; /* Any other message that is read, or compressed packets. */
+  guint8 has_compressed;
   guint8 clears_state;
   guint8 needs_state;
   guint8 follows_loss;

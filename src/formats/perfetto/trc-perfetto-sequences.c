@@ -265,7 +265,7 @@ trc_perfetto_survey_take_packet (TrcPerfettoSurvey *self, const TrcPerfettoPacke
 
   if (packet->event != NULL)
     list_event (self, packet, clock, reading);
-  else if (packet->has_definitions)
+  else if (packet->has_compressed)
     {
       TrcWireField compressed = trc_perfetto_packet_get_compressed (packet);
 

@@ -12,6 +12,7 @@ typedef struct
   TrcPerfettoClocks *clocks;
   TrcIntake *intake;
 
+  TrcWire rest;           /* Of the file. */
   TrcPerfettoBlock block; /* The one being walked. */
   TrcPerfettoInflater *inflater;
   guint n_damages;

@@ -2,8 +2,8 @@
 
 #include <glib/gi18n.h>
 
-#include "base/trc-mapping.h"
 #include "formats/perfetto/trc-perfetto-extensions.h"
+#include "formats/perfetto/trc-perfetto-slices.h"
 #include "formats/perfetto/trc-perfetto-survey-private.h"
 
 /* Between looks at whether the load is cancelled. */
@@ -137,25 +137,37 @@ note_unread (const TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
                                _ (kinds[i].description), TRC_OFFSET_NONE);
 }
 
-/* Walks the packets that start in the first @size bytes of @rest. */
+/* Walks the packets of @rest that start before @limit. */
 static void
-walk (TrcPerfettoSurvey *self, TrcWire *rest, gsize size)
+walk (TrcPerfettoSurvey *self, TrcWire *rest, const guint8 *limit, TrcPerfettoAhead ahead)
 {
-  const guint8 *limit = trc_wire_clip (*rest, size).end;
-  TrcPerfettoPacket packet;
-
   while (rest->at < limit)
     {
-      if (G_UNLIKELY (!trc_perfetto_packet_read (rest, &packet)))
+      TrcPerfettoPacket buffer;
+      const TrcPerfettoPacket *packet = trc_perfetto_ahead_take (&ahead, rest, &buffer);
+
+      if (G_UNLIKELY (packet == NULL))
         {
           rest->at = skip_damage (self, *rest);
           continue;
         }
 
-      if (packet.unread_number != 0)
-        note_unread (self, &packet);
-      trc_perfetto_survey_take_packet (self, &packet);
+      if (packet->unread_number != 0)
+        note_unread (self, packet);
+      trc_perfetto_survey_take_packet (self, packet);
     }
+}
+
+static void
+walk_slice (const guint8 *limit, TrcPerfettoAhead ahead, gpointer user_data)
+{
+  TrcPerfettoSurvey *self = user_data;
+  const guint8 *from = self->rest.at;
+
+  walk (self, &self->rest, limit, ahead);
+
+  /* The scan is the other half of the progress. */
+  trc_progress_advance (self->intake->progress, (guint64) (self->rest.at - from) / 2);
 }
 
 /* Returns the packet that breaks off where inflating did. It may be empty. */
@@ -181,7 +193,7 @@ walk_inflated (TrcPerfettoSurvey *self, gboolean breaks_off)
     cut = find_cut_packet (rest, &events);
 
   for (rest.end = cut.at; !trc_wire_is_empty (rest) && !is_cancelled (self);)
-    walk (self, &rest, STEP_SIZE);
+    walk (self, &rest, trc_wire_clip (rest, STEP_SIZE).end, (TrcPerfettoAhead){ NULL, NULL });
 
   if (events.number == TRC_PACKET_FTRACE)
     keep_cut_bundle (self, cut, events.bytes);
@@ -273,11 +285,11 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
   gsize size;
   const guint8 *data = g_bytes_get_data (source->bytes, &size);
   g_autoptr (TrcPerfettoInflater) inflater = trc_perfetto_inflater_new (size);
-  TrcWire rest = { data, data + size };
   TrcPerfettoSurvey self = {
     source,
     clocks,
     intake,
+    .rest = { data, data + size },
     .inflater = inflater,
     .pieces = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoPiece)),
     .sequences = sequences,
@@ -286,19 +298,8 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
   };
 
   g_array_set_clear_func (self.pieces, clear_piece);
-  enter_block (&self, (TrcPerfettoBlock){ 0, rest });
-
-  /* The scan is the other half of the progress. */
-  while (!trc_wire_is_empty (rest) && !is_cancelled (&self))
-    {
-      const guint8 *from = rest.at;
-
-      trc_mapping_prefetch (source->bytes, (gsize) (from - data),
-                            MIN (STEP_SIZE, trc_wire_get_length (rest)));
-      walk (&self, &rest, STEP_SIZE);
-      trc_progress_advance (intake->progress, (guint64) (rest.at - from) / 2);
-    }
-
+  enter_block (&self, (TrcPerfettoBlock){ 0, self.rest });
+  trc_perfetto_foreach_slice (source->bytes, walk_slice, &self, intake->cancellable);
   end_piece (&self);
   finish (&self);
   return self.pieces;
