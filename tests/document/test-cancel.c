@@ -13,7 +13,7 @@ cancel_each_format (const char *script, const char *name)
       g_autoptr (TrcFolder) folder = trc_specimen_save (&trc_specimens[i], N_STEPS, "step");
 
       g_free (trc_folder_run_ok (folder, script));
-      trc_assert_cancels_cleanly (folder, name, MAX_MOMENTS);
+      g_object_unref (trc_load_and_cancel (folder, name, MAX_MOMENTS));
     }
 }
 

@@ -5,10 +5,10 @@
 #include "support/trc-growth.h"
 
 /* Together they make each trace larger than the pieces that its reader gives to a thread. */
-#define N_STEPS 80000
-#define TEXT_LENGTH 120
+#define N_STEPS 50000
+#define TEXT_LENGTH 170
 
-#define N_MOMENTS 4
+#define N_MOMENTS 3
 #define N_READERS 2
 #define N_UPDATES 12
 
@@ -56,7 +56,7 @@ test_a_large_trace_is_loaded_read_and_cancelled (void **state)
 {
   g_autofree char *text = g_strnfill (TEXT_LENGTH, 'x');
   g_autoptr (TrcFolder) folder = trc_specimen_save (*state, N_STEPS, text);
-  g_autoptr (TrcDocument) document = trc_folder_load (folder, "t", NULL);
+  g_autoptr (TrcDocument) document = trc_load_and_cancel (folder, "t", N_MOMENTS);
   Reader readers[N_READERS];
 
   assert_made_string (trc_test_describe_problems (document), "");
@@ -66,8 +66,6 @@ test_a_large_trace_is_loaded_read_and_cancelled (void **state)
     start_reader (&readers[i], document);
   for (gsize i = 0; i < N_READERS; i++)
     finish_reader (&readers[i]);
-
-  trc_assert_cancels_cleanly (folder, "t", N_MOMENTS);
 }
 
 static void

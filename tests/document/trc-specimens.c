@@ -93,12 +93,14 @@ add_packets (GByteArray *trace, char *description)
   g_free (description);
 }
 
-/* Times are steps of an incremental clock, so that one packet can be repeated. */
+/* Times are steps of an incremental clock, so that one round of packets can be repeated. A few
+ * rounds are compressed. */
 static void
 write_perfetto (const TrcFolder *folder, guint n_steps, const char *text)
 {
   g_autoptr (GByteArray) trace = g_byte_array_new ();
-  g_autoptr (GByteArray) steps = g_byte_array_new ();
+  g_autoptr (GString) round = g_string_new (NULL);
+  g_autoptr (GByteArray) plain = NULL;
 
   for (guint i = 1; i <= N_THREADS; i++)
     {
@@ -109,14 +111,19 @@ write_perfetto (const TrcFolder *folder, guint n_steps, const char *text)
                                     "packet { seq %u track { uuid %u"
                                     " thread { pid 7 tid %u thread_name '%s' } } }",
                                     i, i, i, 7 + i, text));
-      add_packets (steps,
-                   g_strdup_printf ("packet { seq %u time 9000 event { type 1 on %u name '%s' } }"
-                                    "packet { seq %u time 1500 event { type 2 on %u } }",
-                                    i, i, text, i, i));
+      g_string_append_printf (round,
+                              "packet { seq %u time 9000 event { type 1 on %u name '%s' } }"
+                              "packet { seq %u time 1500 event { type 2 on %u } }",
+                              i, i, text, i, i);
     }
 
+  plain = trc_perfetto_write (round->str);
   for (guint i = 0; i < n_steps; i += N_THREADS)
-    g_byte_array_append (trace, steps->data, steps->len);
+    if (i % STEPS_PER_PACKET == N_THREADS)
+      add_packets (trace, g_strdup_printf ("packet { deflated { %s } }", round->str));
+    else
+      g_byte_array_append (trace, plain->data, plain->len);
+
   trc_folder_write (folder, "t", trace->data, trace->len);
 }
 

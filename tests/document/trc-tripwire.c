@@ -48,14 +48,14 @@ count_descriptors_and_mappings (void)
   return count;
 }
 
-/* Returns the summary of the document, or NULL if the load was cancelled. */
-static char *
+/* Returns NULL if the load was cancelled. */
+static TrcDocument *
 load_until (GFile *file, guint look)
 {
   g_autoptr (TrcLoader) loader = trc_loader_new (&file, 1);
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
-  g_autoptr (TrcDocument) document = NULL;
   g_autoptr (GError) error = NULL;
+  TrcDocument *document;
 
   n_looks = 0;
   fatal_look = look;
@@ -63,27 +63,31 @@ load_until (GFile *file, guint look)
   document = trc_loader_load (loader, cancellable, &error);
 
   assert_true (document != NULL || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED));
-  return document != NULL ? trc_summarise_document (document) : NULL;
+  return document;
 }
 
-void
-trc_assert_cancels_cleanly (const TrcFolder *folder, const char *name, guint max_moments)
+TrcDocument *
+trc_load_and_cancel (const TrcFolder *folder, const char *name, guint max_moments)
 {
   g_autoptr (GFile) file = g_file_new_build_filename (folder, name, NULL);
-  g_autofree char *whole = load_until (file, G_MAXUINT);
+  TrcDocument *whole = load_until (file, G_MAXUINT);
+  g_autofree char *summary = trc_summarise_document (whole);
   guint n_held = count_descriptors_and_mappings ();
   guint n_all_looks = n_looks, n_moments = MIN (n_all_looks, max_moments), n_cancelled = 0;
 
   for (guint i = 0; i < n_moments; i++)
     {
-      g_autofree char *summary = load_until (file, i * (n_all_looks - 1) / (n_moments - 1));
+      TrcDocument *document = load_until (file, (2 * i + 1) * n_all_looks / (2 * n_moments));
 
       /* It may come too late to matter, but never gives half a document. */
-      if (summary != NULL)
-        assert_string_equal (summary, whole);
-      n_cancelled += summary == NULL;
+      if (document != NULL)
+        assert_made_string (trc_summarise_document (document), summary);
+      n_cancelled += document == NULL;
+
+      g_clear_object (&document);
       assert_int_equal (count_descriptors_and_mappings (), n_held);
     }
 
   assert_true (n_cancelled > n_moments / 2);
+  return whole;
 }

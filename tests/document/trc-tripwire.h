@@ -5,7 +5,6 @@
 
 #include "document/trc-specimens.h"
 
-/* Loads @name in @folder whole, and then again and again, cancelled at up to @max_moments of its
- * looks from the first to the last. Each must end as cancelled, and keep no descriptor or mapping.
- */
-void trc_assert_cancels_cleanly (const TrcFolder *folder, const char *name, guint max_moments);
+/* Loads @name in @folder whole, and returns that. In between it loads it again and again, cancelled
+ * at up to @max_moments of its looks, evenly spread. None may keep a descriptor or a mapping. */
+TrcDocument *trc_load_and_cancel (const TrcFolder *folder, const char *name, guint max_moments);
