@@ -53,20 +53,24 @@ trc_has_archive_magic (GBytes *bytes)
 static Archive *
 open_archive (GBytes *bytes)
 {
-  g_autoptr (Archive) archive = archive_read_new ();
+  g_autoptr (Archive) archive = NULL;
   gsize size;
-  const void *data = g_bytes_get_data (bytes, &size);
+  const char *data = g_bytes_get_data (bytes, &size);
+
+  /* Zeros would pass for the end of a tar file, and all of them be searched for the next. */
+  if (size == 0 || data[0] == '\0')
+    return NULL;
 
   /* Not all formats: libarchive takes many JSON files for mtree. */
+  archive = archive_read_new ();
   archive_read_support_format_tar (archive);
   archive_read_support_format_zip (archive);
 
   /* Zeros in a member whose header is damaged would otherwise end the archive. */
   archive_read_set_options (archive, "tar:read_concatenated_archives");
 
-  return size > 0 && archive_read_open_memory (archive, data, size) == ARCHIVE_OK
-             ? g_steal_pointer (&archive)
-             : NULL;
+  return archive_read_open_memory (archive, data, size) == ARCHIVE_OK ? g_steal_pointer (&archive)
+                                                                      : NULL;
 }
 
 static void

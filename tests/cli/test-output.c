@@ -136,7 +136,8 @@ test_a_decimal_comma_changes_only_tables (void **state)
   g_auto (GStrv) outputs = g_new0 (char *, G_N_ELEMENTS (locales) + 1);
   g_autofree char *table = NULL;
 
-  /* The damage is so large that its size has digit groups. */
+  /* The damage is so large that its size has digit groups. The header of a capture is left out,
+   * since it has the time of day. */
   g_free (trc_folder_run_ok (folder, "localedef -i de_DE -f ISO-8859-1 ./de_DE.ISO-8859-1\n"
                                      "truncate -s -3 t; printf ',{\"name\":\"%2000s' >>t"));
 
@@ -148,7 +149,7 @@ test_a_decimal_comma_changes_only_tables (void **state)
           "$TRACERY_CLI frames --json --mark step --budget 59.94Hz --max-p99 1.6us t\n"
           "$TRACERY_CLI compare --json --fail-above 2.5%% t t\n"
           "for to in ctf sysprof chrome-json; do $TRACERY_CLI convert --to $to -o $to t; done\n"
-          "cksum ctf/* sysprof chrome-json",
+          "cksum ctf/* chrome-json; tail -c +257 sysprof | cksum",
           locales[i]);
 
       outputs[i] = trc_folder_run_ok (folder, script);
