@@ -90,7 +90,7 @@ add_marks (const TrcModel *model, TrcSeries *const *by_tag)
 
       if (by_tag[mark->tag_id] != NULL &&
           (mark->end_event != TRC_EVENT_NONE || by_tag[mark->tag_id]->row->is_of_display) &&
-          mark->time.begin_ns >= model->time.begin_ns)
+          trc_store_get_time (model->marks.store, mark->event) >= model->time.begin_ns)
         g_array_append_val (by_tag[mark->tag_id]->marks, id);
     }
 }

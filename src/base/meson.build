@@ -6,6 +6,7 @@ base_sources = files(
   'trc-mapping.c',
   'trc-parallel-sort.c',
   'trc-small-file.c',
+  'trc-set.c',
   'trc-sort.c',
   'trc-text.c',
   'trc-time.c',

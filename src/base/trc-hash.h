@@ -20,6 +20,22 @@ trc_hash_load_word (const char *bytes)
   return GUINT64_FROM_LE (word);
 }
 
+/* A number that differs for all texts of one @length, which is below eight. */
+static inline guint64
+trc_hash_load_short (const char *text, gsize length)
+{
+  guint32 head, tail;
+
+  if (length < sizeof head)
+    return length > 0 ? (guint) ((guchar) text[0] << 16 | (guchar) text[length / 2] << 8 |
+                                 (guchar) text[length - 1])
+                      : 0;
+
+  memcpy (&head, text, sizeof head);
+  memcpy (&tail, text + length - sizeof tail, sizeof tail);
+  return (guint64) GUINT32_FROM_LE (head) << 32 | GUINT32_FROM_LE (tail);
+}
+
 static inline guint64
 trc_hash_mix_text (guint64 hash, const char *text, gsize length)
 {
@@ -35,6 +51,13 @@ trc_hash_mix_text (guint64 hash, const char *text, gsize length)
       tail = tail << 8 | (guchar) text[at];
 
   return trc_hash_mix (hash + length, tail);
+}
+
+/* Thirty-two bits that all depend on the whole of @hash. */
+static inline guint32
+trc_hash_finish (guint64 hash)
+{
+  return (guint32) (trc_hash_mix (hash, 0) >> 32);
 }
 
 /* These two are for a hash that stands for its input, such as the key of a link. They scramble

@@ -2,44 +2,48 @@
 
 #include "base/trc-arena.h"
 #include "base/trc-hash.h"
+#include "base/trc-set.h"
 #include "base/trc-workers.h"
 
-#define CACHE_BITS 11
+#define WORD_SIZE sizeof (guint64)
 
 struct _TrcCatalog
 {
+  TrcSet *tags; /* Read without the lock. */
+
+  /* The rest is written often while names are new, and keeps off the readers' cache line. */
+  char gap[64];
+
   TrcLock lock;
   TrcArena arena;
-  GHashTable *names;
-  GHashTable *tracks;
-  GHashTable *tags;
+  TrcSet *names;
+  TrcSet *tracks;
   GPtrArray *tags_by_id;
-};
-
-struct _TrcTagCache
-{
-  TrcCatalog *catalog;
-
-  /* Two to a slot, so that two busy tags with one hash do not keep evicting each other. */
-  const TrcTag *slots[1 << CACHE_BITS][2];
 };
 
 guint32
 trc_name_hash (const char *text, gsize length)
 {
-  return (guint32) (trc_hash_mix (trc_hash_mix_text (0, text, length), 0) >> 32);
+  return trc_hash_finish (trc_hash_mix_text (0, text, length));
 }
 
+/* Names are short, so a call to memcmp() would cost more than the comparison. */
 static inline gboolean
 name_is (const TrcName *name, const char *text, gsize length)
 {
-  return name->length == length && (length == 0 || memcmp (name->text, text, length) == 0);
-}
+  guint64 difference = 0;
 
-static guint
-hash_name (gconstpointer name)
-{
-  return ((const TrcName *) name)->hash;
+  if (name->length != length)
+    return FALSE;
+
+  if (length < WORD_SIZE)
+    return trc_hash_load_short (name->text, length) == trc_hash_load_short (text, length);
+
+  for (gsize at = 0; at + WORD_SIZE < length; at += WORD_SIZE)
+    difference |= trc_hash_load_word (name->text + at) ^ trc_hash_load_word (text + at);
+
+  return difference == 0 && trc_hash_load_word (name->text + length - WORD_SIZE) ==
+                                trc_hash_load_word (text + length - WORD_SIZE);
 }
 
 static gboolean
@@ -50,17 +54,6 @@ names_equal (gconstpointer a, gconstpointer b)
   return name_is (a, other->text, other->length);
 }
 
-static guint
-hash_track (gconstpointer data)
-{
-  const TrcTrack *track = data;
-
-  return (
-      guint) (trc_hash_mix (trc_hash_mix (track->name->hash ^ (guintptr) track->trace, track->pid),
-                            track->tid) >>
-              32);
-}
-
 static gboolean
 tracks_equal (gconstpointer data_a, gconstpointer data_b)
 {
@@ -69,89 +62,118 @@ tracks_equal (gconstpointer data_a, gconstpointer data_b)
   return a->trace == b->trace && a->pid == b->pid && a->tid == b->tid && a->name == b->name;
 }
 
-static guint
-hash_tag (gconstpointer data)
+/* The three parts do not wait for each other. */
+static inline guint32
+hash_key (const TrcTagKey *key)
+{
+  guint64 of_class = trc_key_add ((guintptr) key->event_class + key->role_variant,
+                                  (guintptr) key->stream + (guint64) key->cpu);
+  guint64 of_track = trc_hash_mix_text (trc_key_add ((guint64) key->pid, (guint64) key->tid),
+                                        key->track_name, key->track_name_length);
+
+  return trc_hash_finish (of_class + of_track + trc_hash_mix_text (0, key->name, key->name_length));
+}
+
+static inline gboolean
+tag_is (gconstpointer data, gconstpointer key_data)
 {
   const TrcTag *tag = data;
-  guint64 hash = trc_hash_mix ((guintptr) tag->event_class, tag->track->id);
+  const TrcTagKey *key = key_data;
 
-  return (guint) (trc_hash_mix (trc_hash_mix (hash, (guintptr) tag->stream), tag->name->id) >> 32);
-}
-
-static gboolean
-tags_equal (gconstpointer data_a, gconstpointer data_b)
-{
-  const TrcTag *a = data_a, *b = data_b;
-
-  return a->event_class == b->event_class && a->stream == b->stream && a->track == b->track &&
-         a->name == b->name && a->role_variant == b->role_variant && a->cpu == b->cpu;
+  return tag->event_class == key->event_class && tag->stream == key->stream &&
+         tag->role_variant == key->role_variant && tag->cpu == key->cpu &&
+         tag->track->pid == key->pid && tag->track->tid == key->tid &&
+         name_is (tag->name, key->name, key->name_length) &&
+         name_is (tag->track->name, key->track_name, key->track_name_length);
 }
 
 static gpointer
-copy_to_arena (TrcCatalog *self, gconstpointer data, gsize size)
+add_copy (TrcCatalog *self, TrcSet *set, guint32 hash, gconstpointer data, gsize size)
 {
-  return memcpy (trc_arena_alloc (&self->arena, size), data, size);
-}
+  gpointer member = memcpy (trc_arena_alloc (&self->arena, size), data, size);
 
-/* Returns the member of @set that equals @probe, adding a copy of @probe if there is none. */
-static gpointer
-intern (TrcCatalog *self, GHashTable *set, gconstpointer probe, gsize size)
-{
-  gpointer member = g_hash_table_lookup (set, probe);
-
-  if (member == NULL)
-    {
-      member = copy_to_arena (self, probe, size);
-      g_hash_table_add (set, member);
-    }
-
+  trc_set_add (set, hash, member);
   return member;
 }
 
 static const TrcName *
 intern_name (TrcCatalog *self, const char *text, gsize length)
 {
-  g_autofree char *valid = g_utf8_make_valid (length > 0 ? text : "", (gssize) length);
-  TrcName probe = { g_hash_table_size (self->names), 0, strlen (valid), valid };
-  TrcName *name;
+  TrcName probe = { self->names->length, trc_name_hash (text, length), length, text };
+  const TrcName *name = trc_set_lookup (self->names, probe.hash, names_equal, &probe);
 
-  probe.hash = trc_name_hash (valid, probe.length);
-  name = intern (self, self->names, &probe, sizeof probe);
-  if (name->text == valid)
-    name->text = copy_to_arena (self, valid, probe.length + 1);
+  if (name != NULL)
+    return name;
 
-  return name;
+  probe.text = memcpy (trc_arena_alloc (&self->arena, length + 1), length > 0 ? text : "", length);
+  return add_copy (self, self->names, probe.hash, &probe, sizeof probe);
+}
+
+static const TrcTrack *
+intern_track (TrcCatalog *self, const TrcTagKey *key)
+{
+  TrcTrack probe = { self->tracks->length, key->stream->trace, key->pid, key->tid,
+                     intern_name (self, key->track_name, key->track_name_length) };
+  guint32 hash = trc_hash_finish (
+      trc_key_add (trc_key_add (probe.name->hash ^ (guintptr) probe.trace, (guint64) probe.pid),
+                   (guint64) probe.tid));
+  const TrcTrack *track = trc_set_lookup (self->tracks, hash, tracks_equal, &probe);
+
+  return track != NULL ? track : add_copy (self, self->tracks, hash, &probe, sizeof probe);
+}
+
+static const TrcTag *
+add_tag (TrcCatalog *self, const TrcTagKey *key, guint32 hash)
+{
+  TRC_HOLD (&self->lock);
+
+  /* Another thread may have been quicker. */
+  TrcTag *tag = trc_set_lookup (self->tags, hash, tag_is, key);
+
+  if (tag != NULL)
+    return tag;
+
+  trc_class_base_freeze (&key->event_class->base);
+  tag = add_copy (self, self->tags, hash,
+                  &(TrcTag){ self->tags->length, key->role_variant, key->cpu, key->event_class,
+                             key->stream, intern_track (self, key),
+                             intern_name (self, key->name, key->name_length) },
+                  sizeof *tag);
+  g_ptr_array_add (self->tags_by_id, tag);
+  return tag;
+}
+
+/* Returns the text to free, if it had to make one. */
+static char *
+mend_text (const char **text, gsize *length)
+{
+  char *valid;
+
+  if (*length == 0 || g_utf8_validate_len (*text, *length, NULL))
+    return NULL;
+
+  *text = valid = g_utf8_make_valid (*text, (gssize) *length);
+  *length = strlen (valid);
+  return valid;
+}
+
+G_GNUC_NO_INLINE static const TrcTag *
+intern_unknown_tag (TrcCatalog *self, TrcTagKey key, guint32 hash)
+{
+  g_autofree char *track_name = mend_text (&key.track_name, &key.track_name_length);
+  g_autofree char *name = mend_text (&key.name, &key.name_length);
+
+  return track_name != NULL || name != NULL ? trc_catalog_intern_tag (self, &key)
+                                            : add_tag (self, &key, hash);
 }
 
 const TrcTag *
 trc_catalog_intern_tag (TrcCatalog *self, const TrcTagKey *key)
 {
-  TRC_HOLD (&self->lock);
-  TrcTrack track = {
-    .id = g_hash_table_size (self->tracks),
-    .trace = key->stream->trace,
-    .pid = key->pid,
-    .tid = key->tid,
-    .name = intern_name (self, key->track_name, key->track_name_length),
-  };
-  TrcTag probe = {
-    .id = self->tags_by_id->len,
-    .role_variant = key->role_variant,
-    .cpu = key->cpu,
-    .event_class = key->event_class,
-    .stream = key->stream,
-    .track = intern (self, self->tracks, &track, sizeof track),
-    .name = intern_name (self, key->name, key->name_length),
-  };
-  TrcTag *tag = intern (self, self->tags, &probe, sizeof probe);
+  guint32 hash = hash_key (key);
+  const TrcTag *tag = trc_set_lookup (self->tags, hash, tag_is, key);
 
-  if (tag->id == self->tags_by_id->len)
-    {
-      trc_class_base_freeze (&key->event_class->base);
-      g_ptr_array_add (self->tags_by_id, tag);
-    }
-
-  return tag;
+  return G_LIKELY (tag != NULL) ? tag : intern_unknown_tag (self, *key, hash);
 }
 
 static void
@@ -159,9 +181,9 @@ finalize (gpointer data)
 {
   TrcCatalog *self = data;
 
-  g_hash_table_unref (self->names);
-  g_hash_table_unref (self->tracks);
-  g_hash_table_unref (self->tags);
+  trc_set_free (self->names);
+  trc_set_free (self->tracks);
+  trc_set_free (self->tags);
   g_ptr_array_unref (self->tags_by_id);
   trc_arena_clear (&self->arena);
   trc_lock_clear (&self->lock);
@@ -173,9 +195,9 @@ trc_catalog_new (void)
   TrcCatalog *self = g_atomic_rc_box_new0 (TrcCatalog);
 
   trc_lock_init (&self->lock);
-  self->names = g_hash_table_new (hash_name, names_equal);
-  self->tracks = g_hash_table_new (hash_track, tracks_equal);
-  self->tags = g_hash_table_new (hash_tag, tags_equal);
+  self->names = trc_set_new (NULL);
+  self->tracks = trc_set_new (NULL);
+  self->tags = trc_set_new_shared ();
   self->tags_by_id = g_ptr_array_new ();
   return self;
 }
@@ -205,51 +227,22 @@ trc_catalog_get_n_names (TrcCatalog *self)
 {
   TRC_HOLD (&self->lock);
 
-  return g_hash_table_size (self->names);
+  return self->names->length;
 }
 
 TrcTagCache *
 trc_tag_cache_new (TrcCatalog *catalog)
 {
-  TrcTagCache *self = g_new0 (TrcTagCache, 1);
-
-  self->catalog = catalog;
-  return self;
+  return (TrcTagCache *) catalog;
 }
 
 void
 trc_tag_cache_free (TrcTagCache *self)
 {
-  g_free (self);
-}
-
-static inline gboolean
-tag_is (const TrcTag *tag, const TrcTagKey *key)
-{
-  return tag != NULL && tag->event_class == key->event_class && tag->stream == key->stream &&
-         tag->role_variant == key->role_variant && tag->cpu == key->cpu &&
-         tag->track->pid == key->pid && tag->track->tid == key->tid &&
-         name_is (tag->name, key->name, key->name_length) &&
-         name_is (tag->track->name, key->track_name, key->track_name_length);
 }
 
 const TrcTag *
 trc_tag_cache_intern (TrcTagCache *self, const TrcTagKey *key)
 {
-  guint64 hash = trc_hash_mix ((guintptr) key->event_class + key->role_variant,
-                               (guint64) key->pid * 31 + (guint64) key->tid);
-  const TrcTag **slot;
-
-  hash = trc_hash_mix_text (trc_hash_mix_text (hash, key->track_name, key->track_name_length),
-                            key->name, key->name_length);
-  slot = self->slots[hash >> (64 - CACHE_BITS)];
-
-  if (G_LIKELY (tag_is (slot[0], key)))
-    return slot[0];
-  if (tag_is (slot[1], key))
-    return slot[1];
-
-  slot[1] = slot[0];
-  slot[0] = trc_catalog_intern_tag (self->catalog, key);
-  return slot[0];
+  return trc_catalog_intern_tag ((TrcCatalog *) self, key);
 }

@@ -73,7 +73,7 @@ TrcCatalog *trc_catalog_new (void);
 TrcCatalog *trc_catalog_ref (TrcCatalog *self);
 void trc_catalog_unref (TrcCatalog *self);
 
-/* Freezes the event class. It takes a lock: use a TrcTagCache for each event of a file. */
+/* Freezes the event class. Only a tag that is new takes a lock. */
 const TrcTag *trc_catalog_intern_tag (TrcCatalog *self, const TrcTagKey *key);
 
 /* Lists the tags so far, by id. */
@@ -81,7 +81,7 @@ GPtrArray *trc_catalog_list_tags (TrcCatalog *self);
 
 guint trc_catalog_get_n_names (TrcCatalog *self);
 
-/* One thread's memory of the tags that it has lately asked for. */
+/* Only stands for the catalog: call trc_catalog_intern_tag(). */
 typedef struct _TrcTagCache TrcTagCache;
 
 TrcTagCache *trc_tag_cache_new (TrcCatalog *catalog);

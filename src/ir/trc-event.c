@@ -25,6 +25,9 @@ trc_event_lookup (const TrcEvent *self, const char *path)
   for (int scope = TRC_N_SCOPES - 1; scope >= 0 && field == NULL; scope--)
     field = trc_field_find (self->scopes[scope], path);
 
+  if (field != NULL || strchr (path, '.') == NULL)
+    return field;
+
   for (gsize i = 0; i < G_N_ELEMENTS (prefixes) && field == NULL; i++)
     if (g_str_has_prefix (path, prefixes[i]))
       field =

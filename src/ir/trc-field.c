@@ -36,6 +36,17 @@ trc_field_unwrap (const TrcField *self)
   return self;
 }
 
+/* Most names differ at once, before a call to strncmp() would have paid off. */
+static inline gboolean
+is_called (const TrcField *member, const char *name, gsize length)
+{
+  for (gsize i = 0; i < length; i++)
+    if (member->name[i] != name[i])
+      return FALSE;
+
+  return member->name[length] == '\0';
+}
+
 static const TrcField *
 get_member (const TrcField *self, const char *name, gsize length)
 {
@@ -46,7 +57,7 @@ get_member (const TrcField *self, const char *name, gsize length)
     {
       const TrcField *member = &self->children[i];
 
-      if (strncmp (member->name, name, length) == 0 && member->name[length] == '\0')
+      if (is_called (member, name, length))
         return trc_field_unwrap (member);
     }
 
@@ -75,7 +86,7 @@ trc_field_find (const TrcField *self, const char *path)
 {
   while (self != NULL && *path != '\0')
     {
-      gsize length = strcspn (path, ".");
+      gsize length = (gsize) (strchrnul (path, '.') - path);
 
       self = self->type == TRC_FIELD_ARRAY ? get_element (self, path, length)
                                            : get_member (self, path, length);

@@ -5,13 +5,15 @@
 #include "base/trc-sort.h"
 #include "ir/trc-source.h"
 
-#define BYTES_PER_EVENT (sizeof (gint64) + 3 * sizeof (guint32))
+/* The durations of every chunk that has none, as in a trace of plain events. */
+static const guint32 no_durations[TRC_CHUNK_CAPACITY];
 
 struct _TrcSegment
 {
   TrcSink sink;
   GPtrArray *sealed;
   TrcChunk *open;
+  guint32 *durations_ns;     /* Of the open chunk, once one is not zero. */
   GArray *long_durations_ns; /* Of the open chunk. */
   GArray *links;             /* Likewise. */
   GArray *losses;
@@ -20,8 +22,12 @@ struct _TrcSegment
 static void
 finalize_chunk (gpointer data)
 {
-  g_free (((TrcChunk *) data)->long_durations_ns);
-  g_free (((TrcChunk *) data)->links);
+  TrcChunk *chunk = data;
+
+  if (chunk->durations_ns != no_durations)
+    g_free ((gpointer) chunk->durations_ns);
+  g_free (chunk->long_durations_ns);
+  g_free (chunk->links);
 }
 
 static void
@@ -33,11 +39,13 @@ unref_chunk (gpointer chunk)
 static TrcChunk *
 new_chunk (guint capacity, guint64 first_locator)
 {
-  TrcChunk *chunk = g_atomic_rc_box_alloc (sizeof (TrcChunk) + capacity * BYTES_PER_EVENT);
+  TrcChunk *chunk = g_atomic_rc_box_alloc (sizeof (TrcChunk) +
+                                           capacity * (sizeof (gint64) + 2 * sizeof (guint32)));
 
-  *chunk = (TrcChunk){ .first_locator = first_locator, .times_ns = (gint64 *) (chunk + 1) };
-  chunk->durations_ns = (guint32 *) (chunk->times_ns + capacity);
-  chunk->tag_ids = chunk->durations_ns + capacity;
+  *chunk = (TrcChunk){ .first_locator = first_locator,
+                       .times_ns = (gint64 *) (chunk + 1),
+                       .durations_ns = no_durations };
+  chunk->tag_ids = (guint32 *) (chunk->times_ns + capacity);
   chunk->locator_offsets = chunk->tag_ids + capacity;
   return chunk;
 }
@@ -50,7 +58,6 @@ shrink_chunk (TrcChunk *chunk)
 
   small->length = chunk->length;
   memcpy (small->times_ns, chunk->times_ns, length * sizeof (gint64));
-  memcpy (small->durations_ns, chunk->durations_ns, length * sizeof (guint32));
   memcpy (small->tag_ids, chunk->tag_ids, length * sizeof (guint32));
   memcpy (small->locator_offsets, chunk->locator_offsets, length * sizeof (guint32));
   unref_chunk (chunk);
@@ -67,6 +74,8 @@ seal_open_chunk (TrcSegment *self)
 
   if (chunk->length < TRC_CHUNK_CAPACITY)
     chunk = shrink_chunk (chunk);
+  if (self->durations_ns != NULL)
+    chunk->durations_ns = g_renew (guint32, g_steal_pointer (&self->durations_ns), chunk->length);
   chunk->long_durations_ns = g_array_steal (self->long_durations_ns, NULL);
   chunk->n_links = self->links->len;
   chunk->links = g_memdup2 (self->links->data, self->links->len * sizeof (TrcLink));
@@ -89,13 +98,20 @@ add_event (TrcSegment *self, const TrcMessage *message)
 
   slot = chunk->length++;
   chunk->times_ns[slot] = message->time_ns;
-  chunk->durations_ns[slot] = (guint32) message->duration_ns;
   chunk->tag_ids[slot] = message->tag->id;
   chunk->locator_offsets[slot] = (guint32) (message->locator - chunk->first_locator);
 
+  if (self->durations_ns == NULL)
+    {
+      if (message->duration_ns == 0)
+        return;
+      self->durations_ns = memset (g_new (guint32, TRC_CHUNK_CAPACITY), 0, slot * sizeof (guint32));
+    }
+
+  self->durations_ns[slot] = (guint32) message->duration_ns;
   if (G_UNLIKELY (message->duration_ns >= TRC_LONG_DURATION))
     {
-      chunk->durations_ns[slot] = TRC_LONG_DURATION | self->long_durations_ns->len;
+      self->durations_ns[slot] = TRC_LONG_DURATION | self->long_durations_ns->len;
       g_array_append_val (self->long_durations_ns, message->duration_ns);
     }
 }
@@ -138,6 +154,7 @@ void
 trc_segment_free (TrcSegment *self)
 {
   g_clear_pointer (&self->open, unref_chunk);
+  g_free (self->durations_ns);
   g_ptr_array_unref (self->sealed);
   g_array_unref (self->long_durations_ns);
   g_array_unref (self->links);

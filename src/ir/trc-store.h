@@ -1,6 +1,7 @@
 /* The event store: every event of one or more traces, as columns in file order.
  *
- * An event is 20 bytes here: time, tag, duration and locator. The model refers to events by id and
+ * An event is 16 bytes here, for time, tag and locator, and four more in a chunk that has
+ * durations. The model refers to events by id and
  * copies none of them. A store and its chunks never change, so any thread may read them. A trace
  * that grows gets a new store, which shares the old chunks and keeps their ids. */
 
@@ -37,7 +38,7 @@ typedef struct
   guint n_links;
   guint64 first_locator;
   gint64 *times_ns;
-  guint32 *durations_ns;
+  const guint32 *durations_ns;
   guint32 *tag_ids;
   guint32 *locator_offsets;
   gint64 *long_durations_ns;
@@ -139,6 +140,12 @@ trc_store_get_locator (const TrcStore *self, TrcEventId id)
   const TrcChunk *chunk = &self->chunks[id >> TRC_CHUNK_BITS];
 
   return chunk->first_locator + chunk->locator_offsets[id % TRC_CHUNK_CAPACITY];
+}
+
+G_ALWAYS_INLINE static inline void
+trc_store_prefetch_time (const TrcStore *self, TrcEventId id)
+{
+  __builtin_prefetch (&self->chunks[id >> TRC_CHUNK_BITS].times_ns[id % TRC_CHUNK_CAPACITY]);
 }
 
 /* Starts to bring an event's time, duration and tag into the cache. */

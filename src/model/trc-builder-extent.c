@@ -1,5 +1,6 @@
 /* Finds where a trace begins and ends. The ends that files state are often missing or wrong. */
 
+#include "base/trc-self-marks.h"
 #include "model/trc-builder-private.h"
 
 #define NEVER G_MAXINT64
@@ -21,19 +22,26 @@ new_extent (const TrcTrace *trace)
   return (Extent){ trace->capture_begin_ns, NEVER, NEVER, TRC_TIME_NONE, FALSE, FALSE };
 }
 
-static void
-measure_chunk (const TrcChunk *chunk, guint first_slot, Extent *extents, guint *counts)
+typedef struct
 {
-  for (guint slot = first_slot; slot < chunk->length; slot++)
+  const TrcBuilder *builder;
+  Extent *by_part_and_tag;
+} Measuring;
+
+static void
+measure_chunk (TrcChunk chunk, guint first_slot, Extent *extents, guint *counts)
+{
+  for (guint slot = first_slot; slot < chunk.length; slot++)
     {
-      Extent *extent = &extents[chunk->tag_ids[slot]];
-      gint64 time_ns = chunk->times_ns[slot];
+      guint32 tag = chunk.tag_ids[slot];
+      Extent *extent = &extents[tag];
+      gint64 time_ns = chunk.times_ns[slot];
 
       if (time_ns == TRC_TIME_NONE)
         continue;
 
-      counts[chunk->tag_ids[slot]]++;
-      extent->last_ns = MAX (extent->last_ns, time_ns + trc_chunk_get_duration (chunk, slot));
+      counts[tag]++;
+      extent->last_ns = MAX (extent->last_ns, time_ns + trc_chunk_get_duration (&chunk, slot));
 
       if (G_UNLIKELY (time_ns < extent->first_captured_ns))
         {
@@ -41,6 +49,30 @@ measure_chunk (const TrcChunk *chunk, guint first_slot, Extent *extents, guint *
           if (time_ns >= extent->capture_begin_ns)
             extent->first_captured_ns = time_ns;
         }
+    }
+}
+
+/* It works on arrays of its own, since the parts of a shared one could meet in a cache line. */
+static void
+measure_part (guint part, gpointer user_data)
+{
+  const Measuring *measuring = user_data;
+  const TrcBuilder *self = measuring->builder;
+  const GPtrArray *tags = self->store->tags;
+  g_autofree Extent *extents = g_new (Extent, tags->len);
+  g_autofree guint *counts = g_new0 (guint, tags->len);
+  TrcRun chunks = trc_builder_get_chunks (self, part);
+
+  for (guint i = 0; i < tags->len; i++)
+    extents[i] = new_extent (((const TrcTag *) tags->pdata[i])->stream->trace);
+
+  for (guint i = chunks.first; i < chunks.end; i++)
+    measure_chunk (self->store->chunks[i], trc_builder_get_first_slot (self, i), extents, counts);
+
+  for (guint i = 0; i < tags->len; i++)
+    {
+      measuring->by_part_and_tag[(gsize) part * tags->len + i] = extents[i];
+      trc_builder_get_part_counts (self, part)[i] = counts[i];
     }
 }
 
@@ -105,23 +137,16 @@ merge_losses (const GArray *messages, GArray *ranges)
 void
 trc_builder_measure (TrcBuilder *self)
 {
+  TRC_MARK_BLOCK ("Measure");
   const GPtrArray *tags = self->store->tags;
   GHashTable *by_trace = self->model->extents;
-  g_autofree Extent *by_tag = g_new (Extent, tags->len);
+  g_autofree Extent *by_part_and_tag = g_new (Extent, (gsize) self->n_parts * tags->len);
   TrcRange time = { NEVER, TRC_TIME_NONE };
   GHashTableIter iter;
   gpointer key;
   Extent *extent;
 
-  for (guint i = 0; i < tags->len; i++)
-    {
-      by_tag[i] = new_extent (((const TrcTag *) tags->pdata[i])->stream->trace);
-      self->counts[i] = trc_builder_count_earlier (self, i);
-    }
-
-  for (guint i = self->first_event >> TRC_CHUNK_BITS; i < self->store->n_chunks; i++)
-    measure_chunk (&self->store->chunks[i], trc_builder_get_first_slot (self, i), by_tag,
-                   self->counts);
+  trc_run_jobs (self->n_parts, measure_part, &(Measuring){ self, by_part_and_tag }, NULL);
 
   for (guint i = 0; i < tags->len; i++)
     {
@@ -137,7 +162,14 @@ trc_builder_measure (TrcBuilder *self)
           *extent = earlier != NULL ? *earlier : new_extent (trace);
           g_hash_table_insert (by_trace, trace, extent);
         }
-      add_to_trace (extent, &by_tag[i], self->roles[i]->type);
+
+      self->counts[i] = trc_builder_count_earlier (self, i);
+      for (guint part = 0; part < self->n_parts; part++)
+        {
+          add_to_trace (extent, &by_part_and_tag[(gsize) part * tags->len + i],
+                        self->roles[i]->type);
+          self->counts[i] += trc_builder_get_part_counts (self, part)[i];
+        }
     }
 
   g_hash_table_iter_init (&iter, by_trace);
@@ -153,4 +185,5 @@ trc_builder_measure (TrcBuilder *self)
   merge_losses (self->store->losses, self->model->losses);
 
   self->model->time = time.begin_ns != NEVER ? time : (TrcRange){ TRC_TIME_NONE, TRC_TIME_NONE };
+  self->model->marks.end_ns = self->model->time.end_ns;
 }

@@ -1,5 +1,6 @@
 /* Joins the links of events into flows, and attaches their ends to marks. */
 
+#include "base/trc-self-marks.h"
 #include "base/trc-sort.h"
 #include "model/trc-builder-private.h"
 
@@ -195,6 +196,7 @@ get_to_key (guint32 index, gpointer flows)
 void
 trc_builder_add_flows (TrcBuilder *self)
 {
+  TRC_MARK_BLOCK ("Join flows");
   TrcModel *model = self->model;
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (End));
 

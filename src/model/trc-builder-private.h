@@ -3,7 +3,9 @@
 #pragma once
 
 #include "base/trc-hash.h"
+#include "base/trc-set.h"
 #include "model/trc-model.h"
+#include "model/trc-pyramid.h"
 
 /* What a trace says of one of its threads. */
 typedef struct
@@ -17,6 +19,7 @@ typedef struct
   gint64 running_ns;
 
   /* For the scheduler. The mark is its index plus one. */
+  char *label; /* Its name and id, or NULL until that is needed. */
   const char *state;
   guint32 state_mark;
 } TrcThread;
@@ -46,9 +49,13 @@ typedef struct
   guint *counts;    /* The events that have a time. */
   guint8 *is_taken; /* Whether the story makes their marks. */
 
+  /* The new chunks are split into parts, for the cores to share. */
+  guint n_parts;
+  guint *counts_by_part; /* For each part, @counts of its events alone. */
+
   GHashTable *bins;
   GHashTable *processes;
-  GHashTable *threads;
+  TrcSet *threads;
   GHashTable *counters;
 
   /* The model that is extended, or NULL, and where the events begin that it lacks. */
@@ -61,6 +68,21 @@ static inline guint
 trc_builder_get_first_slot (const TrcBuilder *self, guint chunk)
 {
   return chunk == self->first_event >> TRC_CHUNK_BITS ? self->first_event % TRC_CHUNK_CAPACITY : 0;
+}
+
+static inline TrcRun
+trc_builder_get_chunks (const TrcBuilder *self, guint part)
+{
+  guint first = self->first_event >> TRC_CHUNK_BITS, n_chunks = self->store->n_chunks - first;
+
+  return (TrcRun){ first + n_chunks * part / self->n_parts,
+                   first + n_chunks * (part + 1) / self->n_parts };
+}
+
+static inline guint *
+trc_builder_get_part_counts (const TrcBuilder *self, guint part)
+{
+  return self->counts_by_part + (gsize) part * self->store->tags->len;
 }
 
 static inline gboolean
@@ -80,6 +102,10 @@ trc_builder_count_earlier (const TrcBuilder *self, guint tag)
 /* Lists, in file order, the TrcEventId of each new event that has a time and @role. */
 GArray *trc_builder_list_events (const TrcBuilder *self, TrcRoleType role);
 
+/* trc-builder-rows.c: makes the rows of marks and of counters, and fills them on all cores. */
+GHashTable *trc_builder_bins_new (void);
+void trc_builder_fill_rows (TrcBuilder *self);
+
 /* Returns the row of marks on the track of @tag, or NULL. The rows must have been filled. */
 const TrcRow *trc_builder_find_row (TrcBuilder *self, const TrcTag *tag);
 
@@ -91,7 +117,7 @@ void trc_builder_measure (TrcBuilder *self);
 
 /* trc-builder-processes.c */
 GHashTable *trc_builder_processes_new (void);
-GHashTable *trc_builder_threads_new (void);
+TrcSet *trc_builder_threads_new (void);
 
 /* Each finds one, or adds it. The threads whose process is not known have a process of their own.
  */

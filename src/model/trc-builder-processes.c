@@ -16,7 +16,7 @@ get_host (const TrcTrace *trace)
 static guint
 hash_process (gconstpointer data)
 {
-  return g_int64_hash (&((const TrcProcess *) data)->pid);
+  return trc_hash_finish (trc_hash_mix (0, (guint64) ((const TrcProcess *) data)->pid));
 }
 
 static gboolean
@@ -59,14 +59,6 @@ trc_builder_get_process (TrcBuilder *self,
   return process;
 }
 
-static guint
-hash_thread (gconstpointer data)
-{
-  const TrcThread *thread = data;
-
-  return g_direct_hash (thread->trace->outermost) ^ g_int64_hash (&thread->tid);
-}
-
 static gboolean
 threads_equal (gconstpointer data_a, gconstpointer data_b)
 {
@@ -79,25 +71,27 @@ static void
 free_thread (gpointer data)
 {
   g_free (((TrcThread *) data)->name);
+  g_free (((TrcThread *) data)->label);
   g_free (data);
 }
 
-GHashTable *
+TrcSet *
 trc_builder_threads_new (void)
 {
-  return g_hash_table_new_full (hash_thread, threads_equal, free_thread, NULL);
+  return trc_set_new (free_thread);
 }
 
 TrcThread *
 trc_builder_get_thread (TrcBuilder *self, const TrcTrace *trace, gint64 tid)
 {
   TrcThread probe = { trace, tid, TRC_ID_NONE };
-  TrcThread *thread = g_hash_table_lookup (self->threads, &probe);
+  guint32 hash = trc_hash_finish (trc_key_add ((guintptr) trace->outermost, (guint64) tid));
+  TrcThread *thread = trc_set_lookup (self->threads, hash, threads_equal, &probe);
 
   if (thread == NULL)
     {
       thread = g_memdup2 (&probe, sizeof probe);
-      g_hash_table_add (self->threads, thread);
+      trc_set_add (self->threads, hash, thread);
     }
 
   if (thread->described_by != trace)
@@ -108,7 +102,10 @@ trc_builder_get_thread (TrcBuilder *self, const TrcTrace *trace, gint64 tid)
       if (task != NULL && thread->pid == TRC_ID_NONE)
         thread->pid = task->owner_pid;
       if (task != NULL && thread->name == NULL)
-        thread->name = g_strdup (task->name);
+        {
+          thread->name = g_strdup (task->name);
+          g_clear_pointer (&thread->label, g_free);
+        }
     }
 
   return thread;

@@ -79,15 +79,16 @@ sum_marks (const TrcLanePage *page, const TrcMarks *marks, TrcRun run, gint64 re
                        i - run.first };
 }
 
-void
-trc_lane_add_page (TrcLane *self, const TrcMarks *marks, const TrcMarkId *ids, guint n_ids)
+/* Its summaries are still to be filled. */
+static TrcLanePage *
+append_page (TrcLane *self, const TrcMarkId *ids, guint n_ids)
 {
   TrcPyramid pyramid = trc_pyramid_plan (n_ids);
   guint n_summaries = trc_pyramid_get_size (&pyramid);
   guint n_pages = count_pages (self);
   TrcLanePage *page;
 
-  g_return_if_fail (n_ids > 0 && n_ids <= TRC_PAGE_LENGTH && self->length % TRC_PAGE_LENGTH == 0);
+  g_assert (n_ids > 0 && n_ids <= TRC_PAGE_LENGTH && self->length % TRC_PAGE_LENGTH == 0);
 
   page = g_atomic_rc_box_alloc (sizeof *page + n_summaries * sizeof (TrcCluster) +
                                 n_ids * sizeof *ids);
@@ -95,27 +96,61 @@ trc_lane_add_page (TrcLane *self, const TrcMarks *marks, const TrcMarkId *ids, g
   page->pyramid = pyramid;
   page->ids = memcpy (page->summaries + n_summaries, ids, n_ids * sizeof *ids);
 
-  for (guint level = 0; level < pyramid.n_levels; level++)
-    for (guint node = pyramid.level_starts[level]; node < pyramid.level_starts[level + 1]; node++)
-      {
-        TrcRun children = trc_pyramid_get_children (&pyramid, level, node, n_ids);
+  self->pages = g_renew (TrcLanePage *, self->pages, n_pages + 1);
+  self->pages[n_pages] = page;
+  self->length += n_ids;
+  return page;
+}
 
-        if (level == 0)
-          {
-            for (guint i = children.first; i < children.end; i++)
-              trc_marks_look_ahead (marks, ids, i, n_ids);
-            page->summaries[node] = sum_marks (page, marks, children, G_MAXINT64);
-            continue;
-          }
+static void
+sum_upper_levels (TrcLanePage *page)
+{
+  const TrcPyramid *pyramid = &page->pyramid;
+
+  for (guint level = 1; level < pyramid->n_levels; level++)
+    for (guint node = pyramid->level_starts[level]; node < pyramid->level_starts[level + 1]; node++)
+      {
+        TrcRun children = trc_pyramid_get_children (pyramid, level, node, page->length);
 
         page->summaries[node] = page->summaries[children.first];
         for (guint child = children.first + 1; child < children.end; child++)
           merge (&page->summaries[node], &page->summaries[child]);
       }
+}
 
-  self->pages = g_renew (TrcLanePage *, self->pages, n_pages + 1);
-  self->pages[n_pages] = page;
-  self->length += n_ids;
+void
+trc_lane_add_page (TrcLane *self, const TrcMarks *marks, const TrcMarkId *ids, guint n_ids)
+{
+  TrcLanePage *page = append_page (self, ids, n_ids);
+
+  for (guint block = 0; block < page->pyramid.level_starts[1]; block++)
+    {
+      TrcRun run = trc_pyramid_get_children (&page->pyramid, 0, block, n_ids);
+
+      for (guint i = run.first; i < run.end; i++)
+        trc_marks_look_ahead (marks, ids, i, n_ids);
+      page->summaries[block] = sum_marks (page, marks, run, G_MAXINT64);
+    }
+
+  sum_upper_levels (page);
+}
+
+void
+trc_lane_add_summed_page (TrcLane *self,
+                          const TrcMarks *marks,
+                          const TrcMarkId *ids,
+                          guint n_ids,
+                          const TrcCluster *blocks)
+{
+  TrcLanePage *page = append_page (self, ids, n_ids);
+
+  for (guint block = 0; block < page->pyramid.level_starts[1]; block++)
+    {
+      page->summaries[block] = blocks[block];
+      page->summaries[block].longest_tag_id = trc_marks_get_tag_id (marks, blocks[block].longest);
+    }
+
+  sum_upper_levels (page);
 }
 
 void

@@ -37,6 +37,13 @@ void trc_lane_clear (TrcLane *self);
  * the last page may be short. */
 void trc_lane_add_page (TrcLane *self, const TrcMarks *marks, const TrcMarkId *ids, guint n_ids);
 
+/* The same, for a caller that has summed up each TRC_BLOCK_LENGTH marks but for their tag. */
+void trc_lane_add_summed_page (TrcLane *self,
+                               const TrcMarks *marks,
+                               const TrcMarkId *ids,
+                               guint n_ids,
+                               const TrcCluster *blocks);
+
 /* Fills an empty lane with the first @n_kept marks of @earlier and then @ids, which follow those
  * in time. The pages that stay the same are shared. */
 void trc_lane_splice (TrcLane *self,

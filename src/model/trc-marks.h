@@ -25,9 +25,9 @@ trc_tag_is_async (const TrcTag *tag)
   return tag->role_variant >= TRC_DERIVED_VARIANT + TRC_ASYNC_VARIANT;
 }
 
+/* Its times are those of its events. If they are one, it lasts as long as that does. */
 typedef struct
 {
-  TrcRange time;
   guint32 tag_id;
   TrcEventId event;
   TrcEventId end_event; /* TRC_EVENT_NONE if it never ended. */
@@ -42,6 +42,7 @@ typedef struct
 {
   TrcStore *store;
   GArray *derived; /* TrcDerivedMark, by beginning and then by event. */
+  gint64 end_ns;   /* Of the trace, and so of open marks. */
 } TrcMarks;
 
 /* Returns NULL for a mark that is one event. */
@@ -53,17 +54,31 @@ trc_marks_get_derived (const TrcMarks *self, TrcMarkId id)
              : NULL;
 }
 
+static inline TrcRange
+trc_marks_get_event_time (const TrcMarks *self, TrcEventId event)
+{
+  gint64 begin_ns = trc_store_get_time (self->store, event);
+
+  return (TrcRange){ begin_ns, begin_ns + trc_store_get_duration (self->store, event) };
+}
+
 /* An open mark reaches to the end of the trace. */
 static inline TrcRange
 trc_marks_get_time (const TrcMarks *self, TrcMarkId id)
 {
-  gint64 begin_ns;
+  const TrcDerivedMark *mark;
 
-  if (id & TRC_MARK_DERIVED)
-    return trc_marks_get_derived (self, id)->time;
+  if ((id & TRC_MARK_DERIVED) == 0)
+    return trc_marks_get_event_time (self, id);
 
-  begin_ns = trc_store_get_time (self->store, id);
-  return (TrcRange){ begin_ns, begin_ns + trc_store_get_duration (self->store, id) };
+  mark = trc_marks_get_derived (self, id);
+  if (mark->end_event == mark->event)
+    return trc_marks_get_event_time (self, mark->event);
+
+  return (TrcRange){ trc_store_get_time (self->store, mark->event),
+                     mark->end_event != TRC_EVENT_NONE
+                         ? trc_store_get_time (self->store, mark->end_event)
+                         : self->end_ns };
 }
 
 #define TRC_LOOK_AHEAD 32
@@ -74,8 +89,25 @@ trc_marks_get_time (const TrcMarks *self, TrcMarkId id)
 G_ALWAYS_INLINE static inline void
 trc_marks_look_ahead (const TrcMarks *self, const TrcMarkId *ids, guint index, guint n_ids)
 {
-  if (index + TRC_LOOK_AHEAD < n_ids && (ids[index + TRC_LOOK_AHEAD] & TRC_MARK_DERIVED) == 0)
-    trc_store_prefetch (self->store, ids[index + TRC_LOOK_AHEAD]);
+  const TrcDerivedMark *nearer;
+
+  if (index + TRC_LOOK_AHEAD >= n_ids)
+    return;
+
+  if ((ids[index + TRC_LOOK_AHEAD] & TRC_MARK_DERIVED) == 0)
+    {
+      trc_store_prefetch (self->store, ids[index + TRC_LOOK_AHEAD]);
+      return;
+    }
+
+  /* A derived mark takes two steps: itself, and then its events. */
+  __builtin_prefetch (trc_marks_get_derived (self, ids[index + TRC_LOOK_AHEAD]));
+  nearer = trc_marks_get_derived (self, ids[index + TRC_LOOK_AHEAD / 2]);
+  if (nearer != NULL && nearer->end_event != TRC_EVENT_NONE)
+    {
+      trc_store_prefetch_time (self->store, nearer->event);
+      trc_store_prefetch_time (self->store, nearer->end_event);
+    }
 }
 
 static inline guint32
@@ -110,3 +142,16 @@ void trc_marks_sort_by_begin (const TrcMarks *self,
                               TrcMarkId *ids,
                               gsize n_ids,
                               GCancellable *cancellable);
+
+/* The order of a layout: by beginning, and the longer first. */
+static inline gboolean
+trc_range_goes_before (TrcRange a, TrcRange b)
+{
+  return a.begin_ns < b.begin_ns || (a.begin_ns == b.begin_ns && a.end_ns > b.end_ns);
+}
+
+/* Sorts into that order, quickly if @ids are nearly in it. Ties keep their order. */
+void trc_marks_sort_for_layout (const TrcMarks *self,
+                                TrcMarkId *ids,
+                                guint n_ids,
+                                GCancellable *cancellable);

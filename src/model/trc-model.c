@@ -131,9 +131,9 @@ trc_model_find_mark_id (const TrcModel *self, TrcEventId event)
   while (low < high)
     {
       guint middle = low + (high - low) / 2;
+      gint64 begin_ns = trc_store_get_time (self->marks.store, derived[middle].event);
 
-      if (derived[middle].time.begin_ns > time_ns ||
-          (derived[middle].time.begin_ns == time_ns && derived[middle].event >= event))
+      if (begin_ns > time_ns || (begin_ns == time_ns && derived[middle].event >= event))
         high = middle;
       else
         low = middle + 1;

@@ -1,105 +1,47 @@
-/* Sorts the marks of a row, and lays them out in lanes. */
+/* Lays the marks of a row out in lanes. */
 
 #include "base/trc-sort.h"
 #include "model/trc-lane-packer.h"
-#include "model/trc-pyramid.h"
+#include "model/trc-lane-writer.h"
 #include "model/trc-row.h"
 
-/* How many places a mark may move, on average, before sorting by insertion is given up. */
-#define MOVES_PER_MARK 12
-
-/* The marks of a lane that are not yet in a page. */
+/* Sorted marks, and the time of the next. */
 typedef struct
 {
-  TrcLane lane;
-  TrcMarkId *ids;
+  const TrcMarkId *ids;
   guint length;
-  guint capacity;
-} OpenLane;
-
-static inline gboolean
-goes_before (TrcRange a, TrcRange b)
-{
-  return a.begin_ns < b.begin_ns || (a.begin_ns == b.begin_ns && a.end_ns > b.end_ns);
-}
-
-/* Rows are nearly in order: a span is written when it ends, just after those inside it. This needs
- * no memory, and gives up if the row turns out otherwise. */
-static gboolean
-sort_by_insertion (const TrcMarks *marks, TrcMarkId *ids, guint n_ids)
-{
-  TrcRange latest = trc_marks_get_time (marks, ids[0]);
-  gint64 moves_left = (gint64) n_ids * MOVES_PER_MARK;
-
-  for (guint i = 1; i < n_ids && moves_left >= 0; i++)
-    {
-      TrcMarkId id = ids[i];
-      TrcRange time = trc_marks_get_time (marks, id);
-      guint at = i;
-
-      trc_marks_look_ahead (marks, ids, i, n_ids);
-      if (!goes_before (time, latest))
-        {
-          latest = time;
-          continue;
-        }
-
-      do
-        ids[at] = ids[at - 1];
-      while (--at > 0 && goes_before (time, trc_marks_get_time (marks, ids[at - 1])));
-
-      ids[at] = id;
-      moves_left -= i - at;
-    }
-
-  return moves_left >= 0;
-}
-
-static guint64
-get_longest_first_key (guint32 id, gpointer marks)
-{
-  return ~(guint64) trc_range_get_length (trc_marks_get_time (marks, id));
-}
-
-static void
-sort_by_keys (const TrcMarks *marks, TrcMarkId *ids, guint n_ids, GCancellable *cancellable)
-{
-  trc_sort_by_key (ids, n_ids, get_longest_first_key, (gpointer) marks, cancellable);
-  trc_marks_sort_by_begin (marks, ids, n_ids, cancellable);
-}
-
-/* @ids must be rising, which decides between equal marks. */
-static void
-sort_marks (const TrcMarks *marks, TrcMarkId *ids, guint n_ids, GCancellable *cancellable)
-{
-  if (n_ids > 0 && !sort_by_insertion (marks, ids, n_ids))
-    sort_by_keys (marks, ids, n_ids, cancellable);
-}
-
-static void
-close_page (OpenLane *open, const TrcMarks *marks)
-{
-  if (open->length > 0)
-    trc_lane_add_page (&open->lane, marks, open->ids, open->length);
-  open->length = 0;
-}
+  guint next;
+  TrcRange time;
+} Queue;
 
 static inline void
-add_to_lane (OpenLane *open, const TrcMarks *marks, TrcMarkId id)
+peek (Queue *queue, const TrcMarks *marks)
 {
-  if (G_UNLIKELY (open->length == TRC_PAGE_LENGTH))
-    close_page (open, marks);
-
-  if (G_UNLIKELY (open->length == open->capacity))
-    {
-      open->capacity = MAX (4, 2 * open->capacity);
-      open->ids = g_renew (TrcMarkId, open->ids, open->capacity);
-    }
-
-  open->ids[open->length++] = id;
+  trc_marks_look_ahead (marks, queue->ids, queue->next, queue->length);
+  queue->time = queue->next < queue->length ? trc_marks_get_time (marks, queue->ids[queue->next])
+                                            : (TrcRange){ G_MAXINT64, G_MAXINT64 };
 }
 
-/* Adds a stack of lanes to @lanes, an array of TrcLane. */
+static guint
+count_events (const TrcMarkId *ids, guint n_ids)
+{
+  guint low = 0;
+
+  for (guint high = n_ids; low < high;)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (ids[middle] & TRC_MARK_DERIVED)
+        high = middle;
+      else
+        low = middle + 1;
+    }
+
+  return low;
+}
+
+/* Adds a stack of lanes to @lanes, an array of TrcLane. @ids has events and then derived marks,
+ * both in order. */
 static void
 add_stack (TrcRow *self,
            GArray *lanes,
@@ -108,34 +50,39 @@ add_stack (TrcRow *self,
            guint n_ids,
            GCancellable *cancellable)
 {
-  g_autoptr (GArray) stack = g_array_new (FALSE, TRUE, sizeof (OpenLane));
+  g_autoptr (GArray) stack = g_array_new (FALSE, TRUE, sizeof (TrcLaneWriter));
   g_autoptr (TrcLanePacker) packer = trc_lane_packer_new ();
-
+  Queue events = { ids, count_events (ids, n_ids) };
+  Queue derived = { ids + events.length, n_ids - events.length };
   guint top = lanes->len;
+
+  peek (&events, marks);
+  peek (&derived, marks);
 
   for (guint i = 0; i < n_ids; i++)
     {
+      Queue *queue = trc_range_goes_before (derived.time, events.time) ? &derived : &events;
+      TrcMarkId id = queue->ids[queue->next++];
+      TrcRange time = queue->time;
       guint depth;
 
       if (i % TRC_PAGE_LENGTH == 0 && g_cancellable_is_cancelled (cancellable))
         break;
 
-      trc_marks_look_ahead (marks, ids, i, n_ids);
-      depth = trc_lane_packer_place (packer, trc_marks_get_time (marks, ids[i]));
+      peek (queue, marks);
+      depth = trc_lane_packer_place (packer, time);
       if (depth == stack->len)
         g_array_set_size (stack, depth + 1);
-      add_to_lane (&g_array_index (stack, OpenLane, depth), marks, ids[i]);
+      trc_lane_writer_add (&g_array_index (stack, TrcLaneWriter, depth), marks, id, time);
     }
 
   for (guint depth = 0; depth < stack->len; depth++)
     {
-      OpenLane *open = &g_array_index (stack, OpenLane, depth);
+      TrcLane lane = trc_lane_writer_finish (&g_array_index (stack, TrcLaneWriter, depth), marks);
 
-      close_page (open, marks);
-      g_free (open->ids);
-      open->lane.top = top;
-      g_array_append_val (lanes, open->lane);
-      self->length += open->lane.length;
+      lane.top = top;
+      g_array_append_val (lanes, lane);
+      self->length += lane.length;
     }
 }
 
@@ -218,8 +165,11 @@ trc_row_fill (TrcRow *self,
               GCancellable *cancellable)
 {
   GArray *lanes = g_array_new (FALSE, FALSE, sizeof (TrcLane));
+  guint n_events = count_events (ids, n_ids);
 
-  sort_marks (marks, ids, n_ids, cancellable);
+  /* Each sort is nearly done already, which one of both kinds together would not be. */
+  trc_marks_sort_for_layout (marks, ids, n_events, cancellable);
+  trc_marks_sort_for_layout (marks, ids + n_events, n_ids - n_events, cancellable);
 
   if (self->is_async)
     add_async_stacks (self, lanes, marks, ids, n_ids, cancellable);
@@ -295,7 +245,7 @@ trc_row_extend (TrcRow *self,
   rewind_row (earlier, marks, first_ns, packer, splices, loose);
   trc_sort_by_key ((TrcMarkId *) loose->data, loose->len, get_id_key, NULL, cancellable);
   g_array_append_vals (loose, ids, n_ids);
-  sort_marks (marks, (TrcMarkId *) loose->data, loose->len, cancellable);
+  trc_marks_sort_for_layout (marks, (TrcMarkId *) loose->data, loose->len, cancellable);
 
   for (guint i = 0; i < loose->len; i++)
     {

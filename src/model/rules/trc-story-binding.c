@@ -16,8 +16,10 @@ typedef struct
 {
   TrcStory *story;
   const GPtrArray *rules;
-  GHashTable *sides;
+  TrcSet *sides;
+  GHashTable *closed_by_any; /* The rules that have an end without a stem. */
   GHashTable *scheduled_traces;
+  guint n_own_rules;
 } Binder;
 
 static gboolean
@@ -46,8 +48,15 @@ match (TrcStory *story, char *const *patterns, const TrcName *name, const char *
   return FALSE;
 }
 
-/* The conventions are about the names of event classes. A format that names each mark itself has
- * already said what is a span. */
+/* The built-in rules, which come last, are about the names of event classes. A format that names
+ * each mark itself has already said what is a span. */
+static guint
+count_rules (const Binder *self, const TrcTag *tag)
+{
+  return g_strcmp0 (tag->name->text, tag->event_class->name) == 0 ? self->rules->len
+                                                                  : self->n_own_rules;
+}
+
 static gboolean
 match_rule (const Binder *self, const TrcRule *rule, const TrcTag *tag, TrcStep *step)
 {
@@ -57,8 +66,7 @@ match_rule (const Binder *self, const TrcRule *rule, const TrcTag *tag, TrcStep 
   *step = (TrcStep){ .rule = rule };
 
   if (builder->counts[tag->id] == 0 || rule->type == TRC_RULE_SUMMARY ||
-      (role != TRC_ROLE_SPAN && (role != TRC_ROLE_NONE || rule->type == TRC_RULE_SPAN)) ||
-      (rule->is_built_in && g_strcmp0 (tag->name->text, tag->event_class->name) != 0))
+      (role != TRC_ROLE_SPAN && (role != TRC_ROLE_NONE || rule->type == TRC_RULE_SPAN)))
     return FALSE;
   if (rule->type != TRC_RULE_SPAN)
     return match (self->story, rule->values[TRC_KEY_EVENT], tag->name, &step->stem);
@@ -80,10 +88,9 @@ get_sides (const Binder *self, const TrcStep *step, const char *stem)
 static void
 note_sides (const Binder *self, const TrcTag *tag)
 {
-
   TrcStep step;
 
-  for (guint i = 0; i < self->rules->len; i++)
+  for (guint i = 0, n_rules = count_rules (self, tag); i < n_rules; i++)
     {
       if (!match_rule (self, self->rules->pdata[i], tag, &step))
         continue;
@@ -107,14 +114,43 @@ has_other_side (const Binder *self, const TrcStep *step)
 }
 
 static void
-add_step (TrcStory *story, TrcStep ***tail, TrcStep step)
+add_needs (TrcScript *script, const TrcStep *step)
 {
-  **tail = trc_arena_alloc (&story->arena, sizeof step);
-  ***tail = step;
-  *tail = &(**tail)->next;
+  g_autoptr (GPtrArray) needs = script->needs != NULL ? script->needs : g_ptr_array_new ();
+  char **const *values = step->rule->values;
 
+  if (trc_step_get_match_paths (step) != NULL)
+    g_ptr_array_add (needs, (gpointer) trc_step_get_match_paths (step));
+  for (int key = TRC_KEY_FIELD; key < TRC_N_KEYS; key++)
+    if (values[key] != NULL)
+      g_ptr_array_add (needs, values[key]);
+
+  if (!step->is_end)
+    {
+      trc_template_list_needs (step->name, needs);
+      trc_template_list_needs (step->row, needs);
+    }
+
+  script->needs = needs->len > 0 ? g_steal_pointer (&needs) : NULL;
+}
+
+static void
+add_step (const Binder *self, const TrcTag *tag, TrcStep step)
+{
+  TrcScript *script = &self->story->scripts[tag->id];
+  TrcStep **tail = &script->steps;
+
+  step.name = trc_story_get_template (self->story, step.rule, TRC_KEY_NAME);
+  step.row = trc_story_get_template (self->story, step.rule, TRC_KEY_ROW);
+
+  while (*tail != NULL)
+    tail = &(*tail)->next;
+  *tail = memcpy (trc_arena_alloc (&self->story->arena, sizeof step), &step, sizeof step);
+
+  if (step.rule != &role_rule)
+    add_needs (script, &step);
   if (step.is_end && step.stem == NULL)
-    g_hash_table_add (story->closed_by_any, (gpointer) step.rule);
+    g_hash_table_add (self->closed_by_any, (gpointer) step.rule);
 }
 
 /* Returns whether the story makes the marks of the tag's events, in their place. */
@@ -123,14 +159,13 @@ bind_tag (const Binder *self, const TrcTag *tag)
 {
   TrcStory *story = self->story;
   TrcRoleType role = story->builder->roles[tag->id]->type;
-  TrcStep **tail = &story->steps[tag->id];
   gboolean is_paired = FALSE;
   TrcStep step;
 
   if (role == TRC_ROLE_BEGIN || role == TRC_ROLE_END || role == TRC_ROLE_UNFINISHED ||
       story->builder->roles[tag->id]->is_async)
     {
-      add_step (story, &tail,
+      add_step (self, tag,
                 (TrcStep){ .rule = &role_rule,
                            .is_end = role == TRC_ROLE_END,
                            .stem = tag->name->length > 0 || role != TRC_ROLE_END ? tag->name->text
@@ -138,7 +173,7 @@ bind_tag (const Binder *self, const TrcTag *tag)
       return TRUE;
     }
 
-  for (guint i = 0; i < self->rules->len; i++)
+  for (guint i = 0, n_rules = count_rules (self, tag); i < n_rules; i++)
     {
       if (!match_rule (self, self->rules->pdata[i], tag, &step))
         continue;
@@ -152,7 +187,7 @@ bind_tag (const Binder *self, const TrcTag *tag)
           is_paired |= takes;
         }
 
-      add_step (story, &tail, step);
+      add_step (self, tag, step);
     }
 
   /* Where the scheduler is traced, an event moves from its CPU to the thread that ran there. */
@@ -165,9 +200,13 @@ trc_story_bind (TrcStory *story, guint8 *is_told)
 {
   TrcBuilder *builder = story->builder;
   const GPtrArray *tags = builder->store->tags;
-  g_autoptr (GHashTable) sides = trc_story_table_new (NULL);
+  g_autoptr (TrcSet) sides = trc_set_new (NULL);
+  g_autoptr (GHashTable) closed_by_any = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) scheduled_traces = g_hash_table_new (NULL, NULL);
-  Binder self = { story, builder->model->rules->rules, sides, scheduled_traces };
+  Binder self = { story, builder->model->rules->rules, sides, closed_by_any, scheduled_traces };
+
+  for (guint i = 0; i < self.rules->len; i++)
+    self.n_own_rules += !((const TrcRule *) self.rules->pdata[i])->is_built_in;
 
   for (guint i = 0; i < tags->len; i++)
     note_sides (&self, tags->pdata[i]);
@@ -175,6 +214,11 @@ trc_story_bind (TrcStory *story, guint8 *is_told)
   for (guint i = 0; i < tags->len; i++)
     {
       builder->is_taken[i] = bind_tag (&self, tags->pdata[i]);
-      is_told[i] = builder->is_taken[i] || story->steps[i] != NULL;
+      is_told[i] = builder->is_taken[i] || story->scripts[i].steps != NULL;
     }
+
+  for (guint i = 0; i < tags->len; i++)
+    for (TrcStep *step = story->scripts[i].steps; step != NULL; step = step->next)
+      step->is_closed_by_any = step->rule->nests && step->stem != NULL &&
+                               g_hash_table_contains (closed_by_any, step->rule);
 }

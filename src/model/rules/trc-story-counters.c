@@ -22,8 +22,8 @@ trc_story_tell_counter (TrcStory *self, const TrcStep *step)
   if (field == NULL)
     return;
 
-  key.name = values[TRC_KEY_NAME] != NULL ? trc_story_expand (self, step, values[TRC_KEY_NAME][0])
-                                          : values[TRC_KEY_FIELD][0];
+  key.name =
+      step->name != NULL ? trc_story_expand (self, step, step->name) : values[TRC_KEY_FIELD][0];
   key.unit = values[TRC_KEY_UNIT] != NULL ? values[TRC_KEY_UNIT][0] : NULL;
   trc_builder_add_field_sample (self->builder, key, self->event, field);
 }

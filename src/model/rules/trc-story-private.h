@@ -3,11 +3,13 @@
 
 #pragma once
 
+#include "base/trc-set.h"
 #include "model/trc-builder-private.h"
 
 #define TRC_NO_MARK G_MAXUINT32
 
 typedef struct _TrcStack TrcStack;
+typedef struct _TrcTemplate TrcTemplate;
 
 /* What one rule makes of the events of one tag. */
 typedef struct _TrcStep
@@ -15,38 +17,63 @@ typedef struct _TrcStep
   struct _TrcStep *next;
   const TrcRule *rule;
   gboolean is_end;
-  const char *stem; /* What the star stood for, interned; or NULL. */
+  const char *stem;        /* What the star stood for, interned; or NULL. */
+  const TrcTemplate *name; /* These are NULL where the rule has none. */
+  const TrcTemplate *row;
+  gboolean is_closed_by_any; /* It begins marks that an end without a stem may close. */
 
   /* Kept where they depend on the tag alone. */
-  TrcStack *stack;
+  TrcStack *stacks[2]; /* That of its stem, and that of any. */
   const TrcTag *mark_tag;
 } TrcStep;
+
+/* What the story makes of the events of one tag. */
+typedef struct
+{
+  TrcStep *steps;
+  GPtrArray *needs; /* The lists of paths whose fields the steps will ask for; or NULL. */
+} TrcScript;
+
+/* An event that is to be told. */
+typedef struct
+{
+  TrcEventId event;
+  guint32 tag_id;
+  gint64 time_ns;
+
+  /* What was found for each of its script's needs. One without a class was not found; one with
+   * children or bytes holds none, and must be read again. */
+  const TrcField *fields;
+} TrcCue;
 
 typedef struct
 {
   TrcBuilder *builder;
-  GArray *marks;
+  GArray *marks; /* Longer than needed, until the story ends. */
+  guint n_marks;
   TrcArena arena;
   GStringChunk *strings;
-  TrcTagCache *tags;
-  TrcStep **steps; /* By tag id. */
+  TrcScript *scripts; /* By tag id. */
 
   /* The event that is being told. */
   TrcEventId event;
   const TrcTag *tag;
+  const TrcRole *role;
   gint64 time_ns;
+  const TrcField *found;
   TrcEvent fields;
   gboolean has_fields;
   GString *text;
 
-  GHashTable *stacks;
-  GHashTable *closed_by_any; /* The rules that have an end without a stem. */
-  GArray *links;
-  GHashTable *names;
-  GHashTable *heaps;
-  GHashTable *binaries;
-  GHashTable *symbols;
-  GHashTable *cpus;
+  TrcSet *stacks;
+  struct _TrcOpenMark *spare_open_marks;
+  TrcSet *templates;
+  TrcSet *names;
+  TrcSet *heaps;
+  TrcSet *binaries;
+  TrcSet *symbols;
+  TrcSet *cpus;
+  GPtrArray *cpus_in_order;
 } TrcStory;
 
 /* A place for a mark. */
@@ -69,11 +96,10 @@ typedef struct
 
 /* trc-story.c */
 
-/* A set of structures that begin with a TrcStoryKey. @clear may be NULL. */
-GHashTable *trc_story_table_new (GDestroyNotify clear);
-
-/* Finds a member, or adds one of @size bytes that is zeroed but for its key. */
-gpointer trc_story_get_entry (TrcStory *self, GHashTable *table, TrcStoryKey key, gsize size);
+/* The story's tables are sets of structures that begin with a TrcStoryKey. The first finds a member
+ * or returns NULL. The second adds one of @size bytes instead, which is zeroed but for its key. */
+gpointer trc_story_find_entry (const TrcSet *table, TrcStoryKey key);
+gpointer trc_story_get_entry (TrcStory *self, TrcSet *table, TrcStoryKey key, gsize size);
 
 /* Finds the first of @paths, which may be NULL, that the event has, in any scope. */
 const TrcField *trc_story_find_field (TrcStory *self, char *const *paths);
@@ -99,19 +125,34 @@ trc_story_get_mark (TrcStory *self, guint32 index)
   return &g_array_index (self->marks, TrcDerivedMark, index);
 }
 
-/* trc-story-binding.c: fills the steps, and says which events are told and which are taken. */
+void trc_story_tell (TrcStory *self, const TrcCue *cues, guint n_cues);
+
+/* trc-story-binding.c: fills the scripts, and says which events are told and which are taken. */
 void trc_story_bind (TrcStory *story, guint8 *is_told);
 
+/* trc-story-cues.c: tells the events whose tag has a byte set in @is_told, in time order. */
+void trc_story_play (TrcStory *story, const guint8 *is_told);
+
+/* The first of @paths that @event has, in any scope. */
+const TrcField *trc_story_look_up (const TrcEvent *event, char *const *paths);
+
 /* trc-story-spans.c */
+char *const *trc_step_get_match_paths (const TrcStep *step);
 void trc_story_tell_span (TrcStory *self, TrcStep *step);
 
-/* trc-story-names.c. An expansion lasts until the next. */
-const char *trc_story_expand (TrcStory *self, const TrcStep *step, const char *template);
+/* trc-story-names.c. Returns NULL if @rule has no template for @key. */
+const TrcTemplate *trc_story_get_template (TrcStory *self, const TrcRule *rule, TrcRuleKey key);
+
+/* Adds the list of paths of each placeholder. @template may be NULL. */
+void trc_template_list_needs (const TrcTemplate *template, GPtrArray *needs);
+
+/* An expansion lasts until the next. */
+const char *trc_story_expand (TrcStory *self, const TrcStep *step, const TrcTemplate *template);
 void trc_story_tell_name (TrcStory *self, const TrcStep *step);
 gint64 trc_story_get_match_key (TrcStory *self, const TrcField *field);
 
 /* trc-story-symbols.c */
-GHashTable *trc_story_binaries_new (void);
+TrcSet *trc_story_binaries_new (void);
 void trc_story_tell_binary (TrcStory *self, const TrcRule *rule);
 const char *trc_story_find_symbol (TrcStory *self, guint64 address);
 

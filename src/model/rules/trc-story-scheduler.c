@@ -24,6 +24,7 @@ typedef struct
 {
   TrcStoryKey key;
   guint n_cpus;
+  guint n_finished;
   double busy_ns[N_USAGE_BINS];
   TrcEventId events[N_USAGE_BINS]; /* A switch in each bin, plus one. */
 } Usage;
@@ -46,8 +47,9 @@ get_cpu_key (const TrcStory *self, gint32 cpu)
 gint64
 trc_story_get_running_tid (TrcStory *self)
 {
-  TrcStoryKey key = get_cpu_key (self, self->tag->cpu);
-  const Cpu *cpu = self->tag->cpu >= 0 ? g_hash_table_lookup (self->cpus, &key) : NULL;
+  const Cpu *cpu = self->tag->cpu >= 0
+                       ? trc_story_find_entry (self->cpus, get_cpu_key (self, self->tag->cpu))
+                       : NULL;
 
   return cpu != NULL && cpu->thread != NULL ? cpu->thread->tid : TRC_ID_NONE;
 }
@@ -65,9 +67,20 @@ read_thread (TrcStory *self, char *const *tid_paths, char *const *name_paths)
     {
       g_free (thread->name);
       thread->name = g_strdup (name);
+      g_clear_pointer (&thread->label, g_free);
     }
 
   return thread;
+}
+
+static const char *
+get_label (TrcThread *thread)
+{
+  if (thread->label == NULL)
+    thread->label = g_strdup_printf ("%s %" G_GINT64_FORMAT,
+                                     thread->name != NULL ? thread->name : "Thread", thread->tid);
+
+  return thread->label;
 }
 
 /* A @state of NULL only ends the one before. */
@@ -120,13 +133,13 @@ static void
 account (TrcStory *self, Cpu *cpu, gint64 until_ns)
 {
   double from = (double) (cpu->since_ns - self->builder->model->time.begin_ns);
+  double length = get_bin_length (self);
   double until = (double) (until_ns - self->builder->model->time.begin_ns);
 
   cpu->thread->running_ns = trc_time_add (cpu->thread->running_ns, until_ns - cpu->since_ns);
 
-  for (int bin = get_bin (self, cpu->since_ns); bin <= get_bin (self, until_ns); bin++)
-    cpu->usage->busy_ns[bin] += MAX (0, MIN (until, (bin + 1) * get_bin_length (self)) -
-                                            MAX (from, bin * get_bin_length (self)));
+  for (int bin = get_bin (self, cpu->since_ns), last = get_bin (self, until_ns); bin <= last; bin++)
+    cpu->usage->busy_ns[bin] += MAX (0, MIN (until, (bin + 1) * length) - MAX (from, bin * length));
 }
 
 static Cpu *
@@ -140,6 +153,7 @@ get_cpu (TrcStory *self)
       cpu->usage =
           trc_story_get_entry (self, self->cpus, get_cpu_key (self, TRC_CPU_NONE), sizeof (Usage));
       cpu->usage->n_cpus++;
+      g_ptr_array_add (self->cpus_in_order, cpu);
     }
 
   return cpu;
@@ -173,13 +187,9 @@ trc_story_tell_switch (TrcStory *self, const TrcRule *rule)
 
   /* The CPU's mark comes first, and so is the one that the event stands for. */
   if (next != NULL)
-    {
-      g_string_printf (self->text, "%s %" G_GINT64_FORMAT,
-                       next->name != NULL ? next->name : "Thread", next->tid);
-      cpu->slice = trc_story_begin_mark (
-          self, trc_story_make_tag (self, (TrcPlace){ track->pid, TRC_ID_NONE, track->name->text },
-                                    self->text->str, TRC_MARK_SCHEDULER));
-    }
+    cpu->slice = trc_story_begin_mark (
+        self, trc_story_make_tag (self, (TrcPlace){ track->pid, TRC_ID_NONE, track->name->text },
+                                  get_label (next), TRC_MARK_SCHEDULER));
 
   if (previous != NULL)
     set_state (self, previous,
@@ -198,7 +208,7 @@ trc_story_tell_wakeup (TrcStory *self, const TrcRule *rule)
   TrcThread *thread = read_thread (self, rule->values[TRC_KEY_TID], NULL);
 
   /* Without switches, nothing would ever end the wait. */
-  if (thread != NULL && g_hash_table_size (self->cpus) > 0 && thread->state != running &&
+  if (thread != NULL && self->cpus_in_order->len > 0 && thread->state != running &&
       thread->state != runnable)
     set_state (self, thread, runnable);
 }
@@ -243,16 +253,13 @@ add_usage (TrcStory *self, const Usage *usage)
 void
 trc_story_finish_scheduling (TrcStory *self)
 {
-  for (int pass = 0; pass < 2; pass++)
+  for (guint i = 0; i < self->cpus_in_order->len; i++)
     {
-      GHashTableIter iter;
-      TrcStoryKey *entry;
+      Cpu *cpu = self->cpus_in_order->pdata[i];
 
-      g_hash_table_iter_init (&iter, self->cpus);
-      while (g_hash_table_iter_next (&iter, (gpointer *) &entry, NULL))
-        if (pass == 0 && entry->a != TRC_CPU_NONE && ((Cpu *) entry)->thread != NULL)
-          account (self, (Cpu *) entry, self->builder->model->time.end_ns);
-        else if (pass == 1 && entry->a == TRC_CPU_NONE)
-          add_usage (self, (Usage *) entry);
+      if (cpu->thread != NULL)
+        account (self, cpu, self->builder->model->time.end_ns);
+      if (++cpu->usage->n_finished == cpu->usage->n_cpus)
+        add_usage (self, cpu->usage);
     }
 }

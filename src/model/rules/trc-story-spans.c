@@ -5,16 +5,16 @@
 /* An open mark is on the stack of its stem, and on a second one if its rule has ends that close a
  * mark of any stem. A mark that one of them closed is dropped from the other when it comes to the
  * top, which keeps every step O(1). */
-enum
+typedef struct _TrcOpenMark
 {
-  OF_STEM,
-  OF_ANY
-};
+  struct _TrcOpenMark *below;
+  guint32 index;
+} OpenMark;
 
 struct _TrcStack
 {
   TrcStoryKey key;
-  guint32 top; /* The index of a mark, plus one. */
+  OpenMark *top;
 
   /* For spans between processes, which any number of ends may share, the begin itself. */
   TrcEventId begin;
@@ -30,14 +30,8 @@ typedef struct
   const TrcTrack *row;
 } AsyncTrack;
 
-static guint32 *
-get_link (TrcStory *self, guint32 index, int which)
-{
-  return &g_array_index (self->links, guint32, 2 * (gsize) index + which);
-}
-
-static char *const *
-get_match_paths (const TrcStep *step)
+char *const *
+trc_step_get_match_paths (const TrcStep *step)
 {
   char **const *values = step->rule->values;
 
@@ -50,7 +44,7 @@ static gboolean
 has_fixed_place (const TrcStory *self, const TrcRule *rule)
 {
   return (self->tag->cpu == TRC_CPU_NONE || rule->scope != TRC_WITHIN_THREAD) &&
-         !self->builder->roles[self->tag->id]->is_async;
+         !self->role->is_async;
 }
 
 static gint64
@@ -61,7 +55,7 @@ get_scope_key (TrcStory *self, const TrcRule *rule)
   if (rule->scope == TRC_WITHIN_ALL || rule->scope == TRC_WITHIN_PROCESS)
     return rule->scope == TRC_WITHIN_ALL ? 0 : trc_story_get_process_key (self);
 
-  if (self->builder->roles[self->tag->id]->is_async)
+  if (self->role->is_async)
     return (gint64) trc_store_get_track_key (self->builder->store, self->event);
 
   /* A thread that is renamed gets another track, so its ids are what counts. */
@@ -70,20 +64,14 @@ get_scope_key (TrcStory *self, const TrcRule *rule)
              : -1 - (gint64) self->tag->track->id;
 }
 
-/* Returns NULL if the event lacks the field to match on. */
-static TrcStack *
-get_stack (TrcStory *self, TrcStep *step, gboolean of_any)
+G_GNUC_NO_INLINE static TrcStack *
+find_stack (TrcStory *self, TrcStep *step, gboolean of_any)
 {
   const TrcRule *rule = step->rule;
-  char *const *paths = get_match_paths (step);
-  gboolean is_own = !of_any || step->stem == NULL || !rule->nests;
-  const TrcField *field;
+  char *const *paths = trc_step_get_match_paths (step);
+  const TrcField *field = trc_story_find_field (self, paths);
   TrcStack *family, *stack;
 
-  if (is_own && step->stack != NULL)
-    return step->stack;
-
-  field = trc_story_find_field (self, paths);
   if (paths != NULL && field == NULL)
     return NULL;
 
@@ -92,16 +80,23 @@ get_stack (TrcStory *self, TrcStep *step, gboolean of_any)
                                                rule->scope != TRC_WITHIN_ALL
                                                    ? (gint64) (guintptr) self->tag->stream->trace
                                                    : 0,
-                                               self->builder->roles[self->tag->id]->is_async },
+                                               self->role->is_async },
                                 sizeof *family);
   stack = trc_story_get_entry (self, self->stacks,
                                (TrcStoryKey){ family, NULL, get_scope_key (self, rule),
                                               trc_story_get_match_key (self, field) },
                                sizeof *stack);
 
-  if (is_own && paths == NULL && has_fixed_place (self, rule))
-    step->stack = stack;
+  if (paths == NULL && has_fixed_place (self, rule))
+    step->stacks[of_any] = stack;
   return stack;
+}
+
+/* Returns NULL if the event lacks the field to match on. */
+static inline TrcStack *
+get_stack (TrcStory *self, TrcStep *step, gboolean of_any)
+{
+  return step->stacks[of_any] != NULL ? step->stacks[of_any] : find_stack (self, step, of_any);
 }
 
 static const char *
@@ -109,8 +104,8 @@ get_name (TrcStory *self, const TrcStep *step)
 {
   const TrcRule *rule = step->rule;
 
-  if (rule->values[TRC_KEY_NAME] != NULL)
-    return trc_story_expand (self, step, rule->values[TRC_KEY_NAME][0]);
+  if (step->name != NULL)
+    return trc_story_expand (self, step, step->name);
 
   return step->stem != NULL     ? step->stem
          : *rule->title != '\0' ? rule->title
@@ -129,33 +124,57 @@ make_tag (TrcStory *self, const TrcStep *step, const char *name)
                         rule->scope == TRC_WITHIN_CPU ? track->name->text : rule->title };
   g_autofree char *kept_name = NULL;
 
-  if (rule->values[TRC_KEY_ROW] != NULL)
+  if (step->row != NULL)
     {
       name = kept_name = g_strdup (name);
-      place = (TrcPlace){ track->pid, TRC_ID_NONE,
-                          trc_story_expand (self, step, rule->values[TRC_KEY_ROW][0]) };
+      place = (TrcPlace){ track->pid, TRC_ID_NONE, trc_story_expand (self, step, step->row) };
     }
 
   return trc_story_make_tag (
       self, place, name, rule->kind >= 0 ? (TrcMarkKind) rule->kind : trc_story_get_kind (self));
 }
 
-static void
-push (TrcStory *self, TrcStack *stack, guint32 index, int which)
+static inline void
+drop_closed (TrcStory *self, TrcStack *stack)
 {
-  *get_link (self, index, which) = stack->top;
-  stack->top = index + 1;
+  while (stack->top != NULL &&
+         trc_story_get_mark (self, stack->top->index)->end_event != TRC_EVENT_NONE)
+    {
+      OpenMark *closed = stack->top;
+
+      stack->top = closed->below;
+      closed->below = self->spare_open_marks;
+      self->spare_open_marks = closed;
+    }
 }
 
-static gboolean
-close_top (TrcStory *self, TrcStack *stack, int which)
+static inline void
+push (TrcStory *self, TrcStack *stack, guint32 index)
 {
-  while (stack->top != 0 && trc_story_get_mark (self, stack->top - 1)->end_event != TRC_EVENT_NONE)
-    stack->top = *get_link (self, stack->top - 1, which);
+  OpenMark *open;
 
-  if (stack->top != 0)
-    trc_story_end_mark (self, stack->top - 1);
-  return stack->top != 0;
+  drop_closed (self, stack);
+
+  open = self->spare_open_marks;
+  if (open != NULL)
+    self->spare_open_marks = open->below;
+  else
+    open = trc_arena_alloc (&self->arena, sizeof *open);
+
+  *open = (OpenMark){ stack->top, index };
+  stack->top = open;
+}
+
+static inline gboolean
+close_top (TrcStory *self, TrcStack *stack)
+{
+  drop_closed (self, stack);
+  if (stack->top == NULL)
+    return FALSE;
+
+  trc_story_end_mark (self, stack->top->index);
+  drop_closed (self, stack);
+  return TRUE;
 }
 
 static AsyncTrack *
@@ -192,17 +211,17 @@ begin_async_mark (TrcStory *self, gboolean stays_open)
 static guint32
 begin_mark (TrcStory *self, TrcStep *step)
 {
-  const TrcRule *rule = step->rule;
-  const TrcRole *role = self->builder->roles[self->tag->id];
-  const TrcTag *tag;
+  const TrcTag *tag = step->mark_tag;
 
-  if (role->is_async)
-    return begin_async_mark (self, role->type == TRC_ROLE_BEGIN);
+  if (self->role->is_async)
+    return begin_async_mark (self, self->role->type == TRC_ROLE_BEGIN);
 
-  tag = step->mark_tag != NULL ? step->mark_tag : make_tag (self, step, get_name (self, step));
-  if (rule->values[TRC_KEY_NAME] == NULL && rule->values[TRC_KEY_ROW] == NULL &&
-      has_fixed_place (self, rule))
-    step->mark_tag = tag;
+  if (tag == NULL)
+    {
+      tag = make_tag (self, step, get_name (self, step));
+      if (step->name == NULL && step->row == NULL && has_fixed_place (self, step->rule))
+        step->mark_tag = tag;
+    }
 
   return trc_story_begin_mark (self, tag);
 }
@@ -210,29 +229,22 @@ begin_mark (TrcStory *self, TrcStep *step)
 static void
 begin (TrcStory *self, TrcStep *step, TrcStack *stack)
 {
-  const TrcRule *rule = step->rule;
   guint32 index;
 
   /* The end of the one before must have been lost. */
-  if (!rule->nests)
-    close_top (self, stack, OF_STEM);
+  if (!step->rule->nests)
+    close_top (self, stack);
 
   index = begin_mark (self, step);
-
-  if (self->links->len <= index)
-    g_array_set_size (self->links, index + 1024);
-  push (self, stack, index, OF_STEM);
-
-  if (rule->nests && step->stem != NULL && g_hash_table_contains (self->closed_by_any, rule))
-    push (self, get_stack (self, step, TRUE), index, OF_ANY);
-  else
-    *get_link (self, index, OF_ANY) = *get_link (self, index, OF_STEM);
+  push (self, stack, index);
+  if (step->is_closed_by_any)
+    push (self, get_stack (self, step, TRUE), index);
 }
 
 static void
 tell_across (TrcStory *self, const TrcStep *step, TrcStack *stack)
 {
-  TrcDerivedMark *mark;
+  guint32 index;
 
   if (!step->is_end)
     {
@@ -244,20 +256,19 @@ tell_across (TrcStory *self, const TrcStep *step, TrcStack *stack)
   if (stack->name == NULL)
     return;
 
-  trc_story_end_mark (self, trc_story_begin_mark (self, make_tag (self, step, stack->name)));
-  mark = trc_story_get_mark (self, self->marks->len - 1);
-  mark->event = stack->begin;
-  mark->time.begin_ns = trc_store_get_time (self->builder->store, stack->begin);
+  index = trc_story_begin_mark (self, make_tag (self, step, stack->name));
+  trc_story_end_mark (self, index);
+  trc_story_get_mark (self, index)->event = stack->begin;
   g_array_append_vals (self->builder->model->flows,
                        &(TrcFlow){ { { stack->begin }, { self->event } } }, 1);
 }
 
 static void
-end (TrcStory *self, const TrcStep *step, TrcStack *stack)
+end (TrcStory *self, TrcStack *stack)
 {
-  const TrcRole *role = self->builder->roles[self->tag->id];
+  const TrcRole *role = self->role;
 
-  if (stack != NULL && close_top (self, stack, step->stem != NULL ? OF_STEM : OF_ANY))
+  if (stack != NULL && close_top (self, stack))
     {
       if (role->is_async)
         get_async_track (self)->n_open--;
@@ -275,7 +286,7 @@ end (TrcStory *self, const TrcStep *step, TrcStack *stack)
 void
 trc_story_tell_span (TrcStory *self, TrcStep *step)
 {
-  const TrcRole *role = self->builder->roles[self->tag->id];
+  const TrcRole *role = self->role;
   TrcStack *stack;
 
   if (role->type == TRC_ROLE_UNFINISHED)
@@ -286,11 +297,7 @@ trc_story_tell_span (TrcStory *self, TrcStep *step)
 
   if (role->type == TRC_ROLE_SPAN && role->is_async)
     {
-      guint32 index = begin_mark (self, step);
-
-      trc_story_end_mark (self, index);
-      trc_story_get_mark (self, index)->time.end_ns +=
-          trc_store_get_duration (self->builder->store, self->event);
+      trc_story_end_mark (self, begin_mark (self, step));
       return;
     }
 
@@ -304,5 +311,5 @@ trc_story_tell_span (TrcStory *self, TrcStep *step)
   else if (stack != NULL && !step->is_end)
     begin (self, step, stack);
   else
-    end (self, step, stack);
+    end (self, stack);
 }

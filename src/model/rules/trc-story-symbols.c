@@ -44,10 +44,10 @@ clear_space (gpointer data)
   g_array_unref (((AddressSpace *) data)->binaries);
 }
 
-GHashTable *
+TrcSet *
 trc_story_binaries_new (void)
 {
-  return trc_story_table_new (clear_space);
+  return trc_set_new (clear_space);
 }
 
 static AddressSpace *

@@ -1,20 +1,13 @@
-#include "ir/trc-replay.h"
+#include "base/trc-self-marks.h"
 #include "model/rules/trc-story-private.h"
 
-#define CANCEL_INTERVAL 4096
+#define MARKS_AT_A_TIME 1024
 
-static guint
-hash_key (gconstpointer data)
+static inline guint32
+hash_key (const TrcStoryKey *key)
 {
-  const TrcStoryKey *key = data;
-  const guint64 parts[] = { (guintptr) key->owner, (guintptr) key->name, (guint64) key->a,
-                            (guint64) key->b };
-  guint64 hash = 0;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
-    hash = trc_hash_mix (hash, parts[i]);
-
-  return (guint) (hash >> 32);
+  return trc_hash_finish (trc_key_add ((guintptr) key->owner, (guint64) key->a) +
+                          trc_key_add (~(guintptr) key->name, (guint64) key->b));
 }
 
 static gboolean
@@ -25,22 +18,22 @@ keys_equal (gconstpointer data_a, gconstpointer data_b)
   return a->owner == b->owner && a->name == b->name && a->a == b->a && a->b == b->b;
 }
 
-GHashTable *
-trc_story_table_new (GDestroyNotify clear)
+gpointer
+trc_story_find_entry (const TrcSet *table, TrcStoryKey key)
 {
-  return g_hash_table_new_full (hash_key, keys_equal, clear, NULL);
+  return trc_set_lookup (table, hash_key (&key), keys_equal, &key);
 }
 
 gpointer
-trc_story_get_entry (TrcStory *self, GHashTable *table, TrcStoryKey key, gsize size)
+trc_story_get_entry (TrcStory *self, TrcSet *table, TrcStoryKey key, gsize size)
 {
-  TrcStoryKey *entry = g_hash_table_lookup (table, &key);
+  TrcStoryKey *entry = trc_story_find_entry (table, key);
 
   if (entry == NULL)
     {
       entry = trc_arena_alloc (&self->arena, size);
       *entry = key;
-      g_hash_table_add (table, entry);
+      trc_set_add (table, hash_key (&key), entry);
     }
 
   return entry;
@@ -49,18 +42,24 @@ trc_story_get_entry (TrcStory *self, GHashTable *table, TrcStoryKey key, gsize s
 const TrcField *
 trc_story_find_field (TrcStory *self, char *const *paths)
 {
-  const TrcField *field = NULL;
+  const GPtrArray *needs = self->scripts[self->tag->id].needs;
 
-  if (paths != NULL && !self->has_fields)
+  if (paths == NULL)
+    return NULL;
+
+  for (guint i = 0; needs != NULL && i < needs->len; i++)
     {
-      trc_store_read_event (self->builder->store, self->event, &self->fields);
-      self->has_fields = TRUE;
+      const TrcField *field = &self->found[i];
+
+      if (needs->pdata[i] == paths && !trc_field_has_children (field) &&
+          field->type != TRC_FIELD_BLOB)
+        return field->field_class != NULL ? field : NULL;
     }
 
-  for (; paths != NULL && *paths != NULL && field == NULL; paths++)
-    field = trc_event_lookup (&self->fields, *paths);
-
-  return field;
+  if (!self->has_fields)
+    trc_store_read_event (self->builder->store, self->event, &self->fields);
+  self->has_fields = TRUE;
+  return trc_story_look_up (&self->fields, paths);
 }
 
 TrcPlace
@@ -82,7 +81,7 @@ trc_story_get_process_key (TrcStory *self)
 TrcMarkKind
 trc_story_get_kind (TrcStory *self)
 {
-  return self->builder->roles[self->tag->id]->mark_kind;
+  return self->role->mark_kind;
 }
 
 const TrcTag *
@@ -101,26 +100,23 @@ trc_story_make_tag (TrcStory *self, TrcPlace place, const char *name, TrcMarkKin
     .name_length = strlen (name),
   };
 
-  return trc_tag_cache_intern (self->tags, &key);
+  return trc_catalog_intern_tag (self->builder->store->catalog, &key);
 }
 
 guint32
 trc_story_begin_mark (TrcStory *self, const TrcTag *tag)
 {
-  TrcDerivedMark mark = { { self->time_ns, self->builder->model->time.end_ns },
-                          tag->id,
-                          self->event,
-                          TRC_EVENT_NONE,
-                          .holder_tag_id = TRC_NO_HOLDER };
+  if (self->n_marks == self->marks->len)
+    g_array_set_size (self->marks, self->n_marks + MARKS_AT_A_TIME);
 
-  g_array_append_val (self->marks, mark);
-  return self->marks->len - 1;
+  *trc_story_get_mark (self, self->n_marks) =
+      (TrcDerivedMark){ tag->id, self->event, TRC_EVENT_NONE, .holder_tag_id = TRC_NO_HOLDER };
+  return self->n_marks++;
 }
 
 void
 trc_story_end_mark (TrcStory *self, guint32 index)
 {
-  trc_story_get_mark (self, index)->time.end_ns = self->time_ns;
   trc_story_get_mark (self, index)->end_event = self->event;
 }
 
@@ -168,96 +164,101 @@ tell_step (TrcStory *self, TrcStep *step)
   return FALSE;
 }
 
-static void
-tell_event (TrcStory *self, TrcEventId event)
+static inline void
+tell_event (TrcStory *self, const TrcCue *cue)
 {
   const TrcStore *store = self->builder->store;
-  gint64 duration_ns = trc_store_get_duration (store, event);
   gboolean is_placed = FALSE;
 
-  self->event = event;
-  self->tag = trc_store_get_tag (store, event);
-  self->time_ns = trc_store_get_time (store, event);
+  self->event = cue->event;
+  self->tag = store->tags->pdata[cue->tag_id];
+  self->role = self->builder->roles[cue->tag_id];
+  self->time_ns = cue->time_ns;
+  self->found = cue->fields;
   self->has_fields = FALSE;
 
   /* An event that lasts is a whole span already, whatever its name. */
-  for (TrcStep *step = self->steps[self->tag->id]; step != NULL; step = step->next)
-    if (duration_ns == 0 || step->rule->type != TRC_RULE_SPAN ||
-        self->builder->roles[self->tag->id]->is_async)
+  for (TrcStep *step = self->scripts[cue->tag_id].steps; step != NULL; step = step->next)
+    if (step->rule->type != TRC_RULE_SPAN || self->role->is_async ||
+        trc_store_get_duration (store, cue->event) == 0)
       is_placed |= tell_step (self, step);
 
-  if (self->builder->is_taken[self->tag->id] && !is_placed)
-    {
-      trc_story_add_instant (self);
-      trc_story_get_mark (self, self->marks->len - 1)->time.end_ns += duration_ns;
-    }
+  if (!is_placed && self->builder->is_taken[cue->tag_id])
+    trc_story_add_instant (self);
+}
+
+void
+trc_story_tell (TrcStory *self, const TrcCue *cues, guint n_cues)
+{
+  for (guint i = 0; i < n_cues; i++)
+    tell_event (self, &cues[i]);
 }
 
 static int
-compare_marks (gconstpointer data_a, gconstpointer data_b)
+compare_marks (gconstpointer data_a, gconstpointer data_b, gpointer store)
 {
   const TrcDerivedMark *a = data_a, *b = data_b;
+  gint64 a_ns = trc_store_get_time (store, a->event), b_ns = trc_store_get_time (store, b->event);
 
-  if (a->time.begin_ns != b->time.begin_ns)
-    return a->time.begin_ns < b->time.begin_ns ? -1 : 1;
+  if (a_ns != b_ns)
+    return a_ns < b_ns ? -1 : 1;
 
   return (a->event > b->event) - (a->event < b->event);
+}
+
+static void
+clear_story (TrcStory *self)
+{
+  TrcSet *tables[] = { self->stacks,   self->templates, self->names, self->heaps,
+                       self->binaries, self->symbols,   self->cpus };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    trc_set_free (tables[i]);
+  for (guint i = 0; i < self->builder->store->tags->len; i++)
+    g_clear_pointer (&self->scripts[i].needs, g_ptr_array_unref);
+  g_free (self->scripts);
+  g_ptr_array_unref (self->cpus_in_order);
+  g_string_free (self->text, TRUE);
+  g_string_chunk_free (self->strings);
+  trc_event_clear (&self->fields);
+  trc_arena_clear (&self->arena);
 }
 
 void
 trc_builder_tell_story (TrcBuilder *builder)
 {
+  TRC_MARK_BLOCK ("Tell story");
   guint n_tags = builder->store->tags->len;
-  g_autofree TrcStep **steps = g_new0 (TrcStep *, n_tags);
   g_autofree guint8 *is_told = g_new0 (guint8, n_tags);
-  g_autoptr (TrcTagCache) tags = trc_tag_cache_new (builder->store->catalog);
-  g_autoptr (TrcReplay) replay = NULL;
   TrcStory self = {
     .builder = builder,
     .marks = builder->model->marks.derived,
     .strings = g_string_chunk_new (4096),
-    .tags = tags,
-    .steps = steps,
+    .scripts = g_new0 (TrcScript, n_tags),
     .text = g_string_new (NULL),
-    .stacks = trc_story_table_new (NULL),
-    .closed_by_any = g_hash_table_new (NULL, NULL),
-    .links = g_array_new (FALSE, FALSE, sizeof (guint32[2])),
-    .names = trc_story_table_new (NULL),
-    .heaps = trc_story_table_new (NULL),
+    .stacks = trc_set_new (NULL),
+    .templates = trc_set_new (NULL),
+    .names = trc_set_new (NULL),
+    .heaps = trc_set_new (NULL),
     .binaries = trc_story_binaries_new (),
-    .symbols = trc_story_table_new (NULL),
-    .cpus = trc_story_table_new (NULL),
+    .symbols = trc_set_new (NULL),
+    .cpus = trc_set_new (NULL),
+    .cpus_in_order = g_ptr_array_new (),
   };
-  GHashTable *tables[] = { self.stacks,   self.closed_by_any, self.names, self.heaps,
-                           self.binaries, self.symbols,       self.cpus };
-  TrcEventId event;
 
   trc_story_bind (&self, is_told);
   for (guint i = 0; i < n_tags; i++)
-    {
-      builder->model->has_story |= is_told[i];
-      is_told[i] = is_told[i] && builder->earlier == NULL;
-    }
-  replay = trc_replay_new (builder->store, is_told);
+    builder->model->has_story |= is_told[i];
 
-  for (guint i = 1; (event = trc_replay_next (replay)) != TRC_EVENT_NONE; i++)
-    {
-      if (i % CANCEL_INTERVAL == 0 && g_cancellable_is_cancelled (builder->cancellable))
-        break;
-      tell_event (&self, event);
-    }
+  if (builder->model->has_story && builder->earlier == NULL)
+    trc_story_play (&self, is_told);
 
   trc_story_finish_scheduling (&self);
+  g_array_set_size (self.marks, self.n_marks);
 
   /* Only a span between processes is made later than it begins. */
   if (builder->model->flows->len > 0)
-    g_array_sort (self.marks, compare_marks);
+    g_array_sort_with_data (self.marks, compare_marks, (gpointer) builder->store);
 
-  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
-    g_hash_table_unref (tables[i]);
-  g_array_unref (self.links);
-  g_string_free (self.text, TRUE);
-  g_string_chunk_free (self.strings);
-  trc_event_clear (&self.fields);
-  trc_arena_clear (&self.arena);
+  clear_story (&self);
 }

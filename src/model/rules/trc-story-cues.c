@@ -1,0 +1,162 @@
+/* A story is told by one thread, since each event builds on all before it. The other cores keep two
+ * batches ahead: they put one in time order, and read the fields that the rules need of the next.
+ */
+
+#include "ir/trc-replay.h"
+#include "model/rules/trc-story-private.h"
+
+#define SLICE_LENGTH 1024u
+#define N_SLICES 32u
+
+typedef struct
+{
+  TrcCue *cues;
+  guint length;
+  gboolean has_needs;
+  TrcArena arenas[N_SLICES];
+} Batch;
+
+typedef struct
+{
+  TrcStory *story;
+  const TrcStore *store;
+  const TrcScript *scripts;
+  TrcReplay *replay;
+  guint capacity;
+
+  /* The work of one round. The first two may be NULL. */
+  Batch *to_tell;
+  Batch *to_fill;
+  Batch *to_read;
+} Play;
+
+const TrcField *
+trc_story_look_up (const TrcEvent *event, char *const *paths)
+{
+  const TrcField *field = NULL;
+
+  for (; *paths != NULL && field == NULL; paths++)
+    field = trc_event_lookup (event, *paths);
+
+  return field;
+}
+
+static void
+fill (const Play *self, Batch *batch)
+{
+  gboolean has_needs = FALSE;
+  guint length = 0;
+  TrcEventId event;
+
+  while (length < self->capacity && (event = trc_replay_next (self->replay)) != TRC_EVENT_NONE)
+    {
+      guint32 tag_id = trc_store_get_tag_id (self->store, event);
+
+      batch->cues[length++] = (TrcCue){ event, tag_id, trc_store_get_time (self->store, event) };
+      has_needs |= self->scripts[tag_id].needs != NULL;
+    }
+
+  batch->length = length;
+  batch->has_needs = has_needs;
+}
+
+static const TrcField *
+copy_needed_fields (const TrcEvent *event, const GPtrArray *needs, TrcArena *arena)
+{
+  TrcField *copies = trc_arena_alloc (arena, needs->len * sizeof *copies);
+
+  for (guint i = 0; i < needs->len; i++)
+    {
+      const TrcField *field = trc_story_look_up (event, needs->pdata[i]);
+
+      if (field == NULL)
+        continue;
+
+      copies[i] = *field;
+      copies[i].name = NULL;
+      if (field->type == TRC_FIELD_STRING)
+        copies[i].string = memcpy (trc_arena_alloc (arena, (gsize) field->length + 1),
+                                   field->string, field->length);
+    }
+
+  return copies;
+}
+
+static void
+read_slice (const Play *self, Batch *batch, guint slice)
+{
+  g_auto (TrcEvent) event = { 0 };
+
+  /* A copy, since its neighbours in the batch belong to other threads. */
+  TrcArena arena = batch->arenas[slice];
+
+  trc_arena_reset (&arena);
+
+  for (guint i = slice * SLICE_LENGTH; i < MIN ((slice + 1) * SLICE_LENGTH, batch->length); i++)
+    {
+      TrcCue *cue = &batch->cues[i];
+      const GPtrArray *needs = self->scripts[cue->tag_id].needs;
+
+      if (needs == NULL)
+        continue;
+
+      trc_store_read_event (self->store, cue->event, &event);
+      cue->fields = copy_needed_fields (&event, needs, &arena);
+    }
+
+  batch->arenas[slice] = arena;
+}
+
+static void
+run_job (guint index, gpointer user_data)
+{
+  const Play *self = user_data;
+
+  if (self->to_tell != NULL && index-- == 0)
+    trc_story_tell (self->story, self->to_tell->cues, self->to_tell->length);
+  else if (self->to_fill != NULL && index-- == 0)
+    fill (self, self->to_fill);
+  else
+    read_slice (self, self->to_read, index);
+}
+
+void
+trc_story_play (TrcStory *story, const guint8 *is_told)
+{
+  const TrcStore *store = story->builder->store;
+  GCancellable *cancellable = story->builder->cancellable;
+  g_autoptr (TrcReplay) replay = trc_replay_new (store, is_told);
+  Batch batches[3] = { 0 };
+  Play self = { story, store, story->scripts, replay,
+                MIN (store->n_events + 1, N_SLICES * SLICE_LENGTH) };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (batches); i++)
+    batches[i].cues = g_new (TrcCue, self.capacity);
+
+  fill (&self, &batches[1]);
+
+  for (guint round = 0; !g_cancellable_is_cancelled (cancellable); round++)
+    {
+      Batch *oldest = &batches[round % 3], *newest = &batches[(round + 2) % 3];
+      guint n_slices;
+
+      self.to_read = &batches[(round + 1) % 3];
+      self.to_tell = oldest->length > 0 ? oldest : NULL;
+      self.to_fill = self.to_read->length == self.capacity ? newest : NULL;
+      if (self.to_tell == NULL && self.to_read->length == 0)
+        break;
+
+      newest->length = 0;
+      n_slices =
+          self.to_read->has_needs ? (self.to_read->length + SLICE_LENGTH - 1) / SLICE_LENGTH : 0;
+      trc_run_jobs ((self.to_tell != NULL) + (self.to_fill != NULL) + n_slices, run_job, &self,
+                    cancellable);
+    }
+
+  for (gsize i = 0; i < G_N_ELEMENTS (batches); i++)
+    {
+      g_free (batches[i].cues);
+      for (guint slice = 0; slice < N_SLICES; slice++)
+        trc_arena_clear (&batches[i].arenas[slice]);
+    }
+}
