@@ -60,6 +60,13 @@ trc_hash_finish (guint64 hash)
   return (guint32) (trc_hash_mix (hash, 0) >> 32);
 }
 
+/* A GHashFunc for a pointer to a 64-bit number. GLib's own may see only the low half. */
+static inline guint
+trc_hash_int64 (gconstpointer number)
+{
+  return trc_hash_finish (trc_hash_mix (0, *(const guint64 *) number));
+}
+
 /* These two are for a hash that stands for its input, such as the key of a link. They scramble
  * what came before, so that a change there and a small one in @value cannot cancel out. */
 static inline guint64

@@ -80,8 +80,36 @@ trc_batch_add (TrcBatch *self, TrcMessage message)
     trc_batch_flush (self);
 }
 
+/* These two write each member in its place. A message that is put together first and then copied
+ * makes the processor wait for its own stores, which costs as much as the rest of a scan. */
+static inline void
+trc_batch_add_event (TrcBatch *self,
+                     const TrcTag *tag,
+                     gint64 time_ns,
+                     gint64 duration_ns,
+                     guint64 locator)
+{
+  TrcMessage *message = &self->messages[self->length++];
+
+  message->type = TRC_MESSAGE_EVENT;
+  message->tag = tag;
+  message->time_ns = time_ns;
+  message->duration_ns = duration_ns;
+  message->locator = locator;
+  if (self->length == TRC_BATCH_CAPACITY)
+    trc_batch_flush (self);
+}
+
 static inline void
 trc_batch_add_link (TrcBatch *self, TrcLinkType type, guint64 key)
 {
-  trc_batch_add (self, (TrcMessage){ TRC_MESSAGE_LINK, .link_type = type, .key = key });
+  TrcMessage *message = &self->messages[self->length++];
+
+  message->type = TRC_MESSAGE_LINK;
+  message->link_type = type;
+  message->time_ns = 0;
+  message->duration_ns = 0;
+  message->key = key;
+  if (self->length == TRC_BATCH_CAPACITY)
+    trc_batch_flush (self);
 }
