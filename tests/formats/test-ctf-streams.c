@@ -1,5 +1,6 @@
 /* Packets, clocks, tracks and damage. */
 
+#include "support/trc-json-trace.h"
 #include "trc-ctf-fixture.h"
 
 #define PLAIN TRC_TSDL_PRELUDE "trace { byte_order = le; };"
@@ -261,6 +262,27 @@ test_events_cannot_be_endless (void **state)
                "past the end");
 }
 
+static void
+test_a_trace_that_tracery_wrote_has_its_spans_and_links (void **state)
+{
+  const char *json = trc_json_trace_save (
+      "[{'ph': 'X', 'name': 'draw', 'pid': 1, 'tid': 2, 'ts': 1, 'dur': 2, 'args': {'a': [1, "
+      "'b']}},"
+      " {'ph': 'b', 'name': 'load', 'cat': 'io', 'id': 7, 'pid': 1, 'ts': 2},"
+      " {'ph': 'e', 'name': 'load', 'cat': 'io', 'id': 7, 'pid': 1, 'ts': 5},"
+      " {'ph': 'C', 'name': 'heap', 'pid': 1, 'ts': 3, 'args': {'used': 0.5}},"
+      " {'ph': 'M', 'name': 'thread_name', 'pid': 1, 'tid': 2, 'args': {'name': 'main'}}]");
+  g_autoptr (TrcFolder) folder = trc_folder_new ();
+  g_autofree char *path = g_build_filename (folder, "own", NULL);
+  g_auto (TrcOutcome) outcome =
+      trc_test_run ("TRACERY_CLI", "convert", "--to=ctf", "-o", path, json, NULL);
+  g_autoptr (TrcDocument) document = trc_test_load (path, NULL);
+
+  assert_int_equal (outcome.status, 0);
+  assert_made_string (trc_test_describe_marks (trc_document_get_model (document)),
+                      "draw 1000+2000 @0; load 2000+3000 @0");
+}
+
 int
 main (void)
 {
@@ -278,6 +300,7 @@ main (void)
     cmocka_unit_test (test_a_bad_packet_costs_only_itself),
     cmocka_unit_test (test_an_unfinished_stream_keeps_its_events),
     cmocka_unit_test (test_events_cannot_be_endless),
+    cmocka_unit_test (test_a_trace_that_tracery_wrote_has_its_spans_and_links),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

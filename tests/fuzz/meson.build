@@ -51,6 +51,7 @@ foreach set, uses : seed_sets
     output: 'seeds-' + set,
     command: [find_program('make-seeds'), '@OUTPUT@', programs],
     env: test_env,
+    depends: set == 'ctf' ? tracery_cli : [],
   )
 
   foreach target : uses[1]
