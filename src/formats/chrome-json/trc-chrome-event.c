@@ -58,7 +58,7 @@ get_text (const Event *self, TrcChromeMember member)
   return value;
 }
 
-static char
+static inline char
 get_letter (const Event *self, TrcChromeMember member)
 {
   TrcLooseValue value = get_text (self, member);
@@ -411,10 +411,8 @@ trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record,
   key = place (&self);
 
   self.key.event_class = harvest->source->classes[self.kind];
-  tag = trc_tag_cache_intern (harvest->tags, &self.key);
-  trc_batch_add (harvest->batch,
-                 (TrcMessage){ TRC_MESSAGE_EVENT, .tag = tag, .time_ns = self.time_ns,
-                               .duration_ns = self.duration_ns, .locator = get_locator (&self) });
+  tag = trc_catalog_intern_tag (harvest->catalog, &self.key);
+  trc_batch_add_event (harvest->batch, tag, self.time_ns, self.duration_ns, get_locator (&self));
   send_links (&self, key);
 
   if (G_UNLIKELY (harvest->scratch.used > 0))

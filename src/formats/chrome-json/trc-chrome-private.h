@@ -115,7 +115,7 @@ typedef struct
   GPtrArray *surroundings; /* The keys of the members beside the events. */
 
   /* Only while it is read. */
-  TrcTagCache *tags;
+  TrcCatalog *catalog;
   GHashTable *named_by_ids;
   TrcArena scratch;
   TrcBatch *batch;

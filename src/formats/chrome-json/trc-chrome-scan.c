@@ -268,7 +268,6 @@ scan_piece (const Scan *scan,
             const char *horizon,
             TrcChromeCredit credit)
 {
-  g_autoptr (TrcTagCache) tags = trc_tag_cache_new (scan->intake->catalog);
   g_autoptr (GHashTable) named_by_ids = g_hash_table_new (NULL, NULL);
   g_autoptr (TrcChromeHabits) habits = trc_chrome_habits_new ();
   const char *limit = get_boundary (scan, index + 1), *at;
@@ -279,7 +278,7 @@ scan_piece (const Scan *scan,
 
   clear_piece (piece);
   *piece = (Piece){ { scan->source, trc_segment_new (), trc_problems_new (), g_ptr_array_new (),
-                      g_ptr_array_new (), tags, named_by_ids, .batch = &batch },
+                      g_ptr_array_new (), scan->intake->catalog, named_by_ids, .batch = &batch },
                     begin,
                     .horizon = horizon,
                     .credit = credit };
