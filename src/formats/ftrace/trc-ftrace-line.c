@@ -121,12 +121,9 @@ is_marker_name (TrcFtraceText name)
 static TrcFtraceShape
 classify_named (TrcFtraceLine *line)
 {
-  if (trc_ftrace_equals (line->name, "sched_switch"))
-    return TRC_FTRACE_SWITCH;
   if (is_marker_name (line->name))
     return TRC_FTRACE_MARKER;
-  if (trc_ftrace_starts_with (line->name, "sched_wakeup") ||
-      trc_ftrace_equals (line->name, "sched_waking"))
+  if (trc_ftrace_starts_with (line->name, "sched_wakeup"))
     return TRC_FTRACE_WAKEUP;
   if (trc_ftrace_take (&line->name, "sys_enter_"))
     return TRC_FTRACE_SYSCALL_ENTRY;
@@ -152,11 +149,33 @@ classify_named (TrcFtraceLine *line)
   return TRC_FTRACE_PAIRS;
 }
 
+/* Takes "NAME:" off the body, if it is there. */
+G_ALWAYS_INLINE static inline gboolean
+take_known_name (TrcFtraceLine *line, const char *name)
+{
+  TrcFtraceText rest = line->body;
+
+  if (!trc_ftrace_take (&rest, name) || !trc_ftrace_take (&rest, ":"))
+    return FALSE;
+
+  line->name = (TrcFtraceText){ line->body.begin, rest.begin - 1 };
+  line->body = trc_ftrace_trim (rest);
+  return TRUE;
+}
+
 static TrcFtraceShape
 classify (TrcFtraceLine *line)
 {
   TrcFtraceText rest = line->body;
   gboolean has_name;
+
+  /* Most lines are these, and comparing is quicker than looking for the end of a name. */
+  if (take_known_name (line, "sched_switch"))
+    return TRC_FTRACE_SWITCH;
+  if (take_known_name (line, "sched_wakeup") || take_known_name (line, "sched_waking"))
+    return TRC_FTRACE_WAKEUP;
+  if (take_known_name (line, "tracing_mark_write"))
+    return TRC_FTRACE_MARKER;
 
   line->name = take_name (&rest);
   has_name = !trc_ftrace_is_empty (line->name) &&
