@@ -213,25 +213,24 @@ trc_atrace_set_roles (const TrcEventClass *event_class, TrcRoleTable *roles)
 
 void
 trc_atrace_send (const TrcAtraceMark *self,
-                 TrcTagKey key,
+                 const TrcTagKey *writer,
                  gint64 time_ns,
                  guint64 locator,
-                 TrcTagCache *tags,
+                 TrcCatalog *catalog,
                  TrcBatch *batch)
 {
   static const char text_row[] = "Markers";
   gboolean is_of_process = self->row != NULL || self->type == TRC_ATRACE_COUNTER;
-
-  key = (TrcTagKey){ key.event_class,
-                     key.stream,
-                     self->type,
-                     TRC_CPU_NONE,
-                     is_of_process ? self->pid : TRC_ID_NONE,
-                     is_of_process ? TRC_ID_NONE : key.tid,
-                     self->row,
-                     self->row_length,
-                     self->name,
-                     self->name_length };
+  TrcTagKey key = { writer->event_class,
+                    writer->stream,
+                    self->type,
+                    TRC_CPU_NONE,
+                    is_of_process ? self->pid : TRC_ID_NONE,
+                    is_of_process ? TRC_ID_NONE : writer->tid,
+                    self->row,
+                    self->row_length,
+                    self->name,
+                    self->name_length };
 
   if (self->type == TRC_ATRACE_TEXT)
     {
@@ -242,8 +241,7 @@ trc_atrace_send (const TrcAtraceMark *self,
       key.name_length = strlen (key.name);
     }
 
-  trc_batch_add (batch, (TrcMessage){ TRC_MESSAGE_EVENT, .tag = trc_tag_cache_intern (tags, &key),
-                                      .time_ns = time_ns, .locator = locator });
+  trc_batch_add_event (batch, trc_catalog_intern_tag (catalog, &key), time_ns, 0, locator);
   if (self->type == TRC_ATRACE_ASYNC_BEGIN || self->type == TRC_ATRACE_ASYNC_END)
     trc_batch_add_link (batch, TRC_LINK_TRACK, self->key);
 }

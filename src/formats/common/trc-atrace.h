@@ -41,12 +41,12 @@ TrcAtraceMark trc_atrace_parse (const char *text, gsize length);
 TrcEventClass *trc_atrace_add_class (TrcStreamClass *stream_class, guint64 id);
 void trc_atrace_set_roles (const TrcEventClass *event_class, TrcRoleTable *roles);
 
-/* Sends the event of a mark. @key needs only its class, stream and tid. */
+/* Sends the event of a mark. @writer needs only its class, stream and tid. */
 void trc_atrace_send (const TrcAtraceMark *self,
-                      TrcTagKey key,
+                      const TrcTagKey *writer,
                       gint64 time_ns,
                       guint64 locator,
-                      TrcTagCache *tags,
+                      TrcCatalog *catalog,
                       TrcBatch *batch);
 
 /* Adds the payload. */

@@ -57,7 +57,6 @@ typedef struct
 
   /* While it is read. */
   GHashTable *kinds;
-  TrcTagCache *tags;
   TrcBatch *batch;
 } Piece;
 
@@ -127,10 +126,11 @@ get_kernel_tag (Piece *self, const TrcFtraceLine *line, const Cpu *cpu)
   const TrcTag **tag = &kind->recent_tags[(is_of_cpu ? line->cpu : line->tid) % N_RECENT_TAGS];
 
   if (*tag == NULL || (*tag)->cpu != cpu_number || (*tag)->track->tid != tid)
-    *tag = trc_tag_cache_intern (
-        self->tags, &(TrcTagKey){ kind->event_class, self->source->stream, 0, cpu_number,
-                                  TRC_ID_NONE, tid, cpu->name, is_of_cpu ? strlen (cpu->name) : 0,
-                                  kind->name, strlen (kind->name) });
+    *tag = trc_catalog_intern_tag (self->intake->catalog,
+                                   &(TrcTagKey){ kind->event_class, self->source->stream, 0,
+                                                 cpu_number, TRC_ID_NONE, tid, cpu->name,
+                                                 is_of_cpu ? strlen (cpu->name) : 0, kind->name,
+                                                 strlen (kind->name) });
 
   return *tag;
 }
@@ -159,13 +159,11 @@ send_event (Piece *self, const TrcFtraceLine *line, guint64 offset)
       if (mark.pid > 0 && (thread->marked_pid == 0 || mark.type == TRC_ATRACE_BEGIN))
         thread->marked_pid = mark.pid;
       trc_atrace_send (
-          &mark, (TrcTagKey){ self->source->marker_class, self->source->stream, .tid = line->tid },
-          line->time_ns, offset, self->tags, self->batch);
+          &mark, &(TrcTagKey){ self->source->marker_class, self->source->stream, .tid = line->tid },
+          line->time_ns, offset, self->intake->catalog, self->batch);
     }
   else
-    trc_batch_add (self->batch,
-                   (TrcMessage){ TRC_MESSAGE_EVENT, .tag = get_kernel_tag (self, line, cpu),
-                                 .time_ns = line->time_ns, .locator = offset });
+    trc_batch_add_event (self->batch, get_kernel_tag (self, line, cpu), line->time_ns, 0, offset);
 }
 
 static gboolean
@@ -249,12 +247,10 @@ read_piece (guint index, gpointer pieces)
 {
   Piece *self = (Piece *) pieces + index;
   g_autoptr (GHashTable) kinds = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
-  g_autoptr (TrcTagCache) tags = trc_tag_cache_new (self->intake->catalog);
   g_autofree TrcBatch *batch = g_new0 (TrcBatch, 1);
 
   batch->sink = trc_segment_get_sink (self->segment);
   self->kinds = kinds;
-  self->tags = tags;
   self->batch = batch;
 
   trc_mapping_prefetch (self->source->bytes, trc_ftrace_get_offset (self->source, self->text.begin),

@@ -45,7 +45,7 @@ trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, const guint8 *start, Tr
     else if (field.number == TRC_BUNDLE_BOOT_TIME)
       boot_ns = field.value;
 
-  cpu = trc_perfetto_set_ensure (self->cpus, sizeof (Cpu), (guint64) bundle.cpu);
+  cpu = trc_perfetto_set_ensure (self->cpus, &self->arena, sizeof (Cpu), (guint64) bundle.cpu);
   if (bundle.follows_loss)
     cpu->latest_switch = 0;
 

@@ -48,10 +48,18 @@ typedef struct
   guint64 reading;
 } Reading;
 
+/* The clock that a key stands for, as of the latest snapshot. */
+typedef struct
+{
+  guint64 key;
+  TrcPerfettoClock *clock;
+} Binding;
+
 struct _TrcPerfettoClocks
 {
   GPtrArray *all;
-  GHashTable *by_key;
+  TrcSet *bindings;
+  TrcArena arena;
   GArray *readings;
   guint32 main_id;
 };
@@ -69,7 +77,7 @@ trc_perfetto_clocks_new (void)
   TrcPerfettoClocks *self = g_new0 (TrcPerfettoClocks, 1);
 
   self->all = g_ptr_array_new_with_free_func (free_clock);
-  self->by_key = trc_perfetto_set_new (NULL);
+  self->bindings = trc_set_new (NULL);
   self->readings = g_array_new (FALSE, FALSE, sizeof (Reading));
   return self;
 }
@@ -78,7 +86,8 @@ void
 trc_perfetto_clocks_free (TrcPerfettoClocks *self)
 {
   g_array_unref (self->readings);
-  g_hash_table_unref (self->by_key);
+  trc_set_free (self->bindings);
+  trc_arena_clear (&self->arena);
   g_ptr_array_unref (self->all);
   g_free (self);
 }
@@ -92,12 +101,13 @@ is_private (guint32 id)
 static TrcPerfettoClock *
 add_clock (TrcPerfettoClocks *self, guint64 key)
 {
+  Binding *binding = trc_perfetto_set_ensure (self->bindings, &self->arena, sizeof (Binding), key);
   TrcPerfettoClock *clock = g_new (TrcPerfettoClock, 1);
 
   *clock = (TrcPerfettoClock){ key, 1, .number = self->all->len + 1,
                                .steps = g_array_new (FALSE, FALSE, sizeof (Step)) };
   g_ptr_array_add (self->all, clock);
-  g_hash_table_add (self->by_key, clock);
+  binding->clock = clock;
   return clock;
 }
 
@@ -105,9 +115,9 @@ TrcPerfettoClock *
 trc_perfetto_clocks_get (TrcPerfettoClocks *self, guint32 sequence, guint32 id)
 {
   guint64 key = is_private (id) ? (guint64) sequence << 32 | id : id;
-  TrcPerfettoClock *clock = g_hash_table_lookup (self->by_key, &key);
+  const Binding *binding = trc_perfetto_set_lookup (self->bindings, key);
 
-  return clock != NULL ? clock : add_clock (self, key);
+  return binding != NULL ? binding->clock : add_clock (self, key);
 }
 
 static void

@@ -62,10 +62,8 @@ send_rows (TrcBundleScan *self, TrcWire compact, guint32 kind, const guint32 *nu
           &(TrcPerfettoCompact){ (gint32) cells[COLUMN_TID], (gint32) cells[COLUMN_DETAIL],
                                  (gint32) cells[COLUMN_PRIORITY], (guint32) cells[COLUMN_NAME] },
           1);
-      trc_batch_add (&self->scanner->batch,
-                     (TrcMessage){ TRC_MESSAGE_EVENT, .tag = tag,
-                                   trc_bundle_scan_get_time (self, timestamp, position),
-                                   .locator = position });
+      trc_batch_add_event (&self->scanner->batch, tag,
+                           trc_bundle_scan_get_time (self, timestamp, position), 0, position);
     }
 }
 

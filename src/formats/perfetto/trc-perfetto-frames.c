@@ -112,11 +112,10 @@ trc_perfetto_send_frame (TrcPerfettoScanner *scanner,
     .name_length = strlen (kinds[id].name),
   };
 
-  trc_batch_add (&scanner->batch,
-                 (TrcMessage){ TRC_MESSAGE_EVENT, .tag = trc_tag_cache_intern (scanner->tags, &key),
-                               trc_perfetto_scanner_get_time (scanner, entry->clock, entry->reading,
-                                                              entry->position),
-                               .locator = entry->position });
+  trc_batch_add_event (
+      &scanner->batch, trc_catalog_intern_tag (scanner->catalog, &key),
+      trc_perfetto_scanner_get_time (scanner, entry->clock, entry->reading, entry->position), 0,
+      entry->position);
   trc_batch_add_link (
       &scanner->batch, TRC_LINK_TRACK,
       trc_key_add (TRC_PERFETTO_FRAMES, trc_wire_find (frame.bytes, FRAME_COOKIE).value));

@@ -117,7 +117,7 @@ make_tag (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
       key.track_name_length = 0;
     }
 
-  return trc_tag_cache_intern (self->scanner->tags, &key);
+  return trc_catalog_intern_tag (self->scanner->catalog, &key);
 }
 
 const TrcTag *
@@ -141,7 +141,7 @@ get_generic_tag (TrcBundleScan *self, TrcWire body)
 
   key.name = trc_wire_get_text (name);
   key.name_length = trc_wire_get_length (name);
-  return trc_tag_cache_intern (self->scanner->tags, &key);
+  return trc_catalog_intern_tag (self->scanner->catalog, &key);
 }
 
 static void
@@ -168,7 +168,7 @@ send_mark (TrcBundleScan *self, const Event *event, gint64 time_ns, guint64 posi
       add_note (scanner, event->tid, TRC_WIRE_ABSENT, mark.pid, TRC_ID_NONE);
     }
 
-  trc_atrace_send (&mark, key, time_ns, position, scanner->tags, &scanner->batch);
+  trc_atrace_send (&mark, &key, time_ns, position, scanner->catalog, &scanner->batch);
 }
 
 static void
@@ -201,12 +201,11 @@ send_event (TrcBundleScan *self, const Event *event, guint64 position)
   if (number == TRC_FTRACE_NEW_TASK || number == TRC_FTRACE_RENAME)
     note_task (self->scanner, event);
 
-  trc_batch_add (&self->scanner->batch,
-                 (TrcMessage){ TRC_MESSAGE_EVENT,
-                               .tag = number == TRC_FTRACE_GENERIC
-                                          ? get_generic_tag (self, event->body.bytes)
-                                          : trc_bundle_scan_get_tag (self, number, 0, event->tid),
-                               time_ns, .locator = position });
+  trc_batch_add_event (&self->scanner->batch,
+                       number == TRC_FTRACE_GENERIC
+                           ? get_generic_tag (self, event->body.bytes)
+                           : trc_bundle_scan_get_tag (self, number, 0, event->tid),
+                       time_ns, 0, position);
 }
 
 static gboolean

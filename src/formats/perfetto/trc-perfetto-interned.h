@@ -3,6 +3,7 @@
 
 #pragma once
 
+#include "base/trc-arena.h"
 #include "formats/perfetto/trc-perfetto-wire.h"
 
 /* Numbered as the fields of InternedData. */
@@ -27,8 +28,9 @@ typedef struct
 TrcInterned *trc_interned_new (void);
 void trc_interned_free (TrcInterned *self);
 
-/* Takes in the InternedData of the packet at @position. The bytes must outlast @self. */
-TrcInternedNews trc_interned_add (TrcInterned *self, TrcWire data, guint64 position);
+/* Takes in the InternedData of the packet at @position. The bytes and @arena must outlast @self. */
+TrcInternedNews
+trc_interned_add (TrcInterned *self, TrcArena *arena, TrcWire data, guint64 position);
 
 /* Returns what @iid stood for at @position: a text, or a source location's message. It is absent if
  * nothing did. @self may be NULL. */

@@ -105,7 +105,7 @@ typedef struct
   GArray *scan_arenas;               /* TrcArena: of compact scheduling. */
   GPtrArray *inflated;               /* GBytes. */
   GPtrArray *interned;               /* TrcInterned. */
-  TrcArena arena;                    /* Of the states and schemas. */
+  TrcArena arena;                    /* Of states, interned entries and schemas. */
   const TrcSchemaMember *extensions; /* May be NULL. */
   TrcPerfettoTracks *tracks;
 } TrcPerfettoSource;
@@ -157,7 +157,7 @@ typedef struct
 
 #define TRC_N_RECENT_WRITERS 256
 #define TRC_STRETCH_BITS 6
-#define TRC_MEMO_BITS 12
+#define TRC_MEMO_BITS 14
 
 /* What a worker of the scan has. */
 typedef struct
@@ -175,7 +175,7 @@ typedef struct
   TrcArena arena; /* The source takes it over. */
   GString *text;
   GArray *rows; /* TrcPerfettoCompact. */
-  TrcTagCache *tags;
+  TrcCatalog *catalog;
   const TrcPerfettoTrack *track; /* The latest to be looked up, or NULL. */
   TrcPerfettoStretch stretches[1 << TRC_STRETCH_BITS];
   TrcPerfettoMemo memos[1 << TRC_MEMO_BITS];

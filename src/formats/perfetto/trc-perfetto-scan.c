@@ -101,7 +101,7 @@ take_scanner (Scan *self)
   scanner->source = self->source;
   scanner->text = g_string_new (NULL);
   scanner->rows = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoCompact));
-  scanner->tags = trc_tag_cache_new (self->intake->catalog);
+  scanner->catalog = self->intake->catalog;
   return scanner;
 }
 
@@ -119,7 +119,6 @@ retire_scanner (gpointer data)
   TrcPerfettoScanner *self = data;
 
   g_array_append_val (self->source->scan_arenas, self->arena);
-  trc_tag_cache_free (self->tags);
   g_array_unref (self->rows);
   g_string_free (self->text, TRUE);
   g_free (self);
@@ -167,14 +166,14 @@ tell_note (TrcTasks *tasks, const TrcPerfettoNote *note)
 }
 
 static void
-add_total (GArray *totals, GHashTable *sums, TrcPerfettoTotal change)
+add_total (TrcPerfettoSource *self, TrcSet *sums, TrcPerfettoTotal change)
 {
-  Sum *sum = trc_perfetto_set_ensure (sums, sizeof (Sum), change.series);
+  Sum *sum = trc_perfetto_set_ensure (sums, &self->arena, sizeof (Sum), change.series);
 
   sum->integer += (guint64) change.integer;
   sum->real += change.real;
   g_array_append_vals (
-      totals,
+      self->totals,
       &(TrcPerfettoTotal){ change.position, change.series, (gint64) sum->integer, sum->real }, 1);
 }
 
@@ -185,7 +184,7 @@ trc_perfetto_scan (TrcPerfettoSource *self,
                    TrcIntake *intake)
 {
   g_autofree Result *results = g_new0 (Result, pieces->len);
-  g_autoptr (GHashTable) sums = trc_perfetto_set_new (g_free);
+  g_autoptr (TrcSet) sums = trc_set_new (NULL);
   g_autoptr (GPtrArray) scanners = g_ptr_array_new_with_free_func (retire_scanner);
   Scan scan = { self, intake, clocks, pieces, results, .idle_scanners = scanners };
 
@@ -207,7 +206,7 @@ trc_perfetto_scan (TrcPerfettoSource *self,
       for (guint k = 0; k < notes->len; k++)
         tell_note (self->parent.trace->tasks, &g_array_index (notes, TrcPerfettoNote, k));
       for (guint k = 0; k < totals->len; k++)
-        add_total (self->totals, sums, g_array_index (totals, TrcPerfettoTotal, k));
+        add_total (self, sums, g_array_index (totals, TrcPerfettoTotal, k));
     }
 
   trc_perfetto_send_ftrace_losses (self, intake);

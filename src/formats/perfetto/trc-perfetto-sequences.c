@@ -69,7 +69,7 @@ intern (TrcPerfettoSurvey *self, TrcWire data, guint64 position)
       change_state (self)->interned = interned;
     }
 
-  news = trc_interned_add (self->sequence->state->interned, data, position);
+  news = trc_interned_add (self->sequence->state->interned, &self->source->arena, data, position);
   if (news.redefines)
     change_state (self);
   if (news.is_cut_short)
@@ -225,8 +225,8 @@ static void
 follow_sequence (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
 {
   if (self->sequence == NULL || self->sequence->id != packet->sequence)
-    self->sequence =
-        trc_perfetto_set_ensure (self->sequences, sizeof (TrcPerfettoSequence), packet->sequence);
+    self->sequence = trc_perfetto_set_ensure (self->sequences, &self->arena,
+                                              sizeof (TrcPerfettoSequence), packet->sequence);
 
   /* The first packet of every sequence says so too. */
   if (packet->follows_loss && self->sequence->state != NULL)

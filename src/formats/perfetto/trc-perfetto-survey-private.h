@@ -21,9 +21,10 @@ typedef struct
   TrcPerfettoPiece piece; /* The one being filled. */
   guint64 piece_limit;
 
-  GHashTable *sequences;
+  TrcArena arena; /* Of the rows of its sets. */
+  TrcSet *sequences;
   TrcPerfettoSequence *sequence; /* Of the latest packet. */
-  GHashTable *cpus;
+  TrcSet *cpus;
   GArray *extensions; /* TrcWire. */
   guint n_generations;
   guint64 n_skipped_events;

@@ -279,8 +279,8 @@ finish (const TrcPerfettoSurvey *self)
 GArray *
 trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIntake *intake)
 {
-  g_autoptr (GHashTable) sequences = trc_perfetto_set_new (g_free);
-  g_autoptr (GHashTable) cpus = trc_perfetto_set_new (g_free);
+  g_autoptr (TrcSet) sequences = trc_set_new (NULL);
+  g_autoptr (TrcSet) cpus = trc_set_new (NULL);
   g_autoptr (GArray) extensions = g_array_new (FALSE, FALSE, sizeof (TrcWire));
   gsize size;
   const guint8 *data = g_bytes_get_data (source->bytes, &size);
@@ -302,5 +302,6 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
   trc_perfetto_foreach_slice (source->bytes, walk_slice, &self, intake->cancellable);
   end_piece (&self);
   finish (&self);
+  trc_arena_clear (&self.arena);
   return self.pieces;
 }

@@ -2,7 +2,9 @@
 
 #pragma once
 
+#include "base/trc-arena.h"
 #include "base/trc-hash.h"
+#include "base/trc-set.h"
 
 /* In rows sorted by key, finds the last whose key is at most @key. Returns NULL if there is none.
  */
@@ -56,30 +58,37 @@ trc_perfetto_cursor_move (TrcPerfettoCursor *self, guint64 key)
   return self->row;
 }
 
-static inline guint
-trc_perfetto_hash_row (gconstpointer row)
+/* Sets of rows, which are found by their key. */
+
+static inline guint32
+trc_perfetto_hash_key (guint64 key)
 {
-  return (guint) (trc_hash_mix (0, *(const guint64 *) row) >> 32);
+  return trc_hash_finish (trc_hash_mix (0, key));
 }
 
-/* Makes a set of rows, in which a pointer to a key finds the row. */
-static inline GHashTable *
-trc_perfetto_set_new (GDestroyNotify free_row)
+static inline gboolean
+trc_perfetto_row_has_key (gconstpointer row, gconstpointer key)
 {
-  return g_hash_table_new_full (trc_perfetto_hash_row, g_int64_equal, free_row, NULL);
+  return *(const guint64 *) row == *(const guint64 *) key;
 }
 
-/* Finds a row, or adds one that is zero but for its key, and is to be freed with g_free(). */
 static inline gpointer
-trc_perfetto_set_ensure (GHashTable *set, gsize row_size, guint64 key)
+trc_perfetto_set_lookup (const TrcSet *set, guint64 key)
 {
-  guint64 *row = g_hash_table_lookup (set, &key);
+  return trc_set_lookup (set, trc_perfetto_hash_key (key), trc_perfetto_row_has_key, &key);
+}
+
+/* Finds a row, or adds one in @arena that is zero but for its key. */
+static inline gpointer
+trc_perfetto_set_ensure (TrcSet *set, TrcArena *arena, gsize row_size, guint64 key)
+{
+  guint64 *row = trc_perfetto_set_lookup (set, key);
 
   if (row == NULL)
     {
-      row = g_malloc0 (row_size);
+      row = trc_arena_alloc (arena, row_size);
       *row = key;
-      g_hash_table_add (set, row);
+      trc_set_add (set, trc_perfetto_hash_key (key), row);
     }
 
   return row;

@@ -220,8 +220,8 @@ make_tag (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
   if (trc_wire_is_empty (row) && (self->variant & TRC_TRACK_IS_ASYNC))
     row = name;
 
-  return trc_tag_cache_intern (
-      scanner->tags,
+  return trc_catalog_intern_tag (
+      scanner->catalog,
       &(TrcTagKey){
           trc_perfetto_get_class (scanner->source, TRC_PERFETTO_TRACK_EVENTS, self->class_id),
           scanner->source->streams[TRC_PERFETTO_TRACK_EVENTS], self->variant, TRC_CPU_NONE,
@@ -237,8 +237,7 @@ send_event (TrcPerfettoScanner *scanner,
             guint64 position,
             guint64 track_key)
 {
-  trc_batch_add (&scanner->batch, (TrcMessage){ TRC_MESSAGE_EVENT, .tag = tag, time_ns, duration_ns,
-                                                .locator = position });
+  trc_batch_add_event (&scanner->batch, tag, time_ns, duration_ns, position);
   if (tag->role_variant & TRC_TRACK_IS_ASYNC)
     trc_batch_add_link (&scanner->batch, TRC_LINK_TRACK, track_key);
 }

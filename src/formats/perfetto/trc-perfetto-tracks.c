@@ -89,11 +89,18 @@ typedef struct
   TrcTask *unnamed_main_thread;
 } Process;
 
+typedef struct
+{
+  TrcSet *by_key;
+  GPtrArray *rows;
+} Table;
+
 struct _TrcPerfettoTracks
 {
   TrcTasks *tasks;
-  GHashTable *tracks;
-  GHashTable *processes;
+  Table tracks;
+  Table processes;
+  TrcArena arena;
   GStringChunk *paths;
   TrcPerfettoTrack unknown;
   gboolean is_cut_short;
@@ -104,18 +111,39 @@ trc_perfetto_tracks_new (TrcTasks *tasks)
 {
   TrcPerfettoTracks *self = g_new (TrcPerfettoTracks, 1);
 
-  *self = (TrcPerfettoTracks){ tasks, trc_perfetto_set_new (g_free), trc_perfetto_set_new (g_free),
-                               g_string_chunk_new (TRC_MAX_PATH_LENGTH) };
+  *self = (TrcPerfettoTracks){ tasks,
+                               { trc_set_new (NULL), g_ptr_array_new () },
+                               { trc_set_new (NULL), g_ptr_array_new () },
+                               .paths = g_string_chunk_new (TRC_MAX_PATH_LENGTH) };
   return self;
+}
+
+static void
+clear_table (Table *table)
+{
+  trc_set_free (table->by_key);
+  g_ptr_array_unref (table->rows);
 }
 
 void
 trc_perfetto_tracks_free (TrcPerfettoTracks *self)
 {
-  g_hash_table_unref (self->tracks);
-  g_hash_table_unref (self->processes);
+  clear_table (&self->tracks);
+  clear_table (&self->processes);
+  trc_arena_clear (&self->arena);
   g_string_chunk_free (self->paths);
   g_free (self);
+}
+
+static gpointer
+ensure_row (TrcPerfettoTracks *self, Table *table, gsize row_size, guint64 key)
+{
+  gpointer row = trc_perfetto_set_ensure (table->by_key, &self->arena, row_size, key);
+
+  if (table->rows->len < table->by_key->length)
+    g_ptr_array_add (table->rows, row);
+
+  return row;
 }
 
 static gint64
@@ -164,7 +192,7 @@ static TrcTask *
 describe_process (TrcPerfettoTracks *self, TrcWire descriptor, TrcWire chrome)
 {
   gint64 pid = get_int32 (descriptor, PROCESS_PID);
-  Process *process = trc_perfetto_set_ensure (self->processes, sizeof (Process), (guint64) pid);
+  Process *process = ensure_row (self, &self->processes, sizeof (Process), (guint64) pid);
   TrcTask *task = trc_tasks_ensure (self->tasks, pid, TRC_ID_NONE);
   TrcWire name = trc_wire_find (descriptor, PROCESS_NAME).bytes;
   guint64 type = trc_wire_find (chrome, CHROME_TYPE).value |
@@ -199,7 +227,7 @@ describe_thread (TrcPerfettoTracks *self, TrcWire descriptor, TrcWire chrome)
   set_rank (task, get_int32 (chrome, CHROME_THREAD_RANK));
 
   if (type == CHROME_MAIN_THREAD)
-    ((Process *) trc_perfetto_set_ensure (self->processes, sizeof (Process), (guint64) pid))
+    ((Process *) ensure_row (self, &self->processes, sizeof (Process), (guint64) pid))
         ->unnamed_main_thread = task;
 
   /* A thread in a sandbox has a tid that is not the kernel's, so a process tree knows better. */
@@ -231,8 +259,8 @@ clip_name (TrcPerfettoTracks *self, TrcWire name)
 void
 trc_perfetto_tracks_add_track (TrcPerfettoTracks *self, TrcWire descriptor)
 {
-  TrcPerfettoTrack *track = trc_perfetto_set_ensure (self->tracks, sizeof (TrcPerfettoTrack),
-                                                     trc_wire_find (descriptor, TRACK_UUID).value);
+  TrcPerfettoTrack *track = ensure_row (self, &self->tracks, sizeof (TrcPerfettoTrack),
+                                        trc_wire_find (descriptor, TRACK_UUID).value);
   TrcWire rest = descriptor;
   TrcTask *task = NULL;
 
@@ -313,7 +341,7 @@ place_track (TrcPerfettoTracks *self, TrcPerfettoTrack *track, GString *path)
         }
 
       ancestor = ancestor->parent_uuid != 0
-                     ? g_hash_table_lookup (self->tracks, &ancestor->parent_uuid)
+                     ? trc_perfetto_set_lookup (self->tracks.by_key, ancestor->parent_uuid)
                      : NULL;
     }
 
@@ -376,13 +404,10 @@ gboolean
 trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
 {
   g_autoptr (GString) path = g_string_new (NULL);
-  GHashTableIter iter;
-  gpointer row;
 
-  g_hash_table_iter_init (&iter, self->tracks);
-  while (g_hash_table_iter_next (&iter, &row, NULL))
+  for (guint i = 0; i < self->tracks.rows->len; i++)
     {
-      TrcPerfettoTrack *track = row;
+      TrcPerfettoTrack *track = self->tracks.rows->pdata[i];
 
       track->counter = read_counter (track);
       if (!track->is_task)
@@ -392,9 +417,8 @@ trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
   self->unknown = (TrcPerfettoTrack){ .pid = TRC_ID_NONE, .tid = TRC_ID_NONE };
   self->unknown.counter = read_counter (&self->unknown);
 
-  g_hash_table_iter_init (&iter, self->processes);
-  while (g_hash_table_iter_next (&iter, &row, NULL))
-    name_process (self, row);
+  for (guint i = 0; i < self->processes.rows->len; i++)
+    name_process (self, self->processes.rows->pdata[i]);
 
   return !self->is_cut_short;
 }
@@ -402,7 +426,7 @@ trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
 const TrcPerfettoTrack *
 trc_perfetto_tracks_lookup (const TrcPerfettoTracks *self, guint64 uuid)
 {
-  const TrcPerfettoTrack *track = g_hash_table_lookup (self->tracks, &uuid);
+  const TrcPerfettoTrack *track = trc_perfetto_set_lookup (self->tracks.by_key, uuid);
 
   return track != NULL ? track : &self->unknown;
 }

@@ -122,8 +122,8 @@ free_source (TrcSource *source)
     g_clear_pointer (&self->field_classes[i], trc_field_class_unref);
 
   trc_perfetto_tracks_free (self->tracks);
-  trc_arena_clear (&self->arena);
   g_ptr_array_unref (self->interned);
+  trc_arena_clear (&self->arena);
   g_ptr_array_unref (self->inflated);
   g_array_unref (self->scan_arenas);
   g_array_unref (self->bundle_index);
