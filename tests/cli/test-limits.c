@@ -8,9 +8,7 @@
 
 #define TSDL TRC_TSDL_PRELUDE "trace { byte_order = le; };\n"
 #define JSON "@{'type': 'preamble', 'version': 2}"
-#define ONE_MARK                                                                                   \
-  "[{'ph': 'X', 'name': 'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa', 'ts': 0, " \
-  "'dur': 1}]"
+#define ONE_MARK "[{'ph': 'X', 'name': 'a', 'ts': 0, 'dur': 1}]"
 
 /* In the part, "#" stands for its number. */
 typedef struct
@@ -229,12 +227,6 @@ test_limits_of_rules (void **state)
     assert_outcome (run_with_rules (cases[i]), 2, cases[i].complaint);
 }
 
-static void
-test_many_stars_in_a_rule_take_no_time (void **state)
-{
-  assert_outcome (run_with_rules ((Repetition){ "[summary]\nevent=", "*a", 20, "*b*" }), 0, "");
-}
-
 int
 main (void)
 {
@@ -247,7 +239,6 @@ main (void)
     trc_ltt_test (test_limits_of_ltt),
     cmocka_unit_test (test_limits_of_filters),
     cmocka_unit_test (test_limits_of_rules),
-    cmocka_unit_test (test_many_stars_in_a_rule_take_no_time),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -328,19 +328,6 @@ trc_rules_add (const TrcRules *self, GError **error, const char *type, const cha
   return trc_rules_new (text, error);
 }
 
-/* Only the first star is one. With more, matching could take any time. */
-static gboolean
-name_fits (const char *name, const char *pattern)
-{
-  gsize n_before = strcspn (pattern, "*");
-
-  if (pattern[n_before] == '\0')
-    return g_str_equal (name, pattern);
-
-  return strncmp (name, pattern, n_before) == 0 &&
-         g_str_has_suffix (name + n_before, pattern + n_before + 1);
-}
-
 gboolean
 trc_rules_is_summary (const TrcRules *self, const char *name)
 {
@@ -350,7 +337,7 @@ trc_rules_is_summary (const TrcRules *self, const char *name)
 
       for (guint k = 0; rule->type == TRC_RULE_SUMMARY && rule->values[TRC_KEY_EVENT][k] != NULL;
            k++)
-        if (name_fits (name, rule->values[TRC_KEY_EVENT][k]))
+        if (g_pattern_match_simple (rule->values[TRC_KEY_EVENT][k], name))
           return TRUE;
     }
 
