@@ -36,6 +36,22 @@ trc_hash_load_short (const char *text, gsize length)
   return (guint64) GUINT32_FROM_LE (head) << 32 | GUINT32_FROM_LE (tail);
 }
 
+/* For names, which are so short that a call to memcmp() would cost more than the comparison. */
+static inline gboolean
+trc_texts_equal (const char *a, const char *b, gsize length)
+{
+  gsize last = length - sizeof (guint64);
+
+  if (length < sizeof (guint64))
+    return trc_hash_load_short (a, length) == trc_hash_load_short (b, length);
+
+  for (gsize at = 0; at < last; at += sizeof (guint64))
+    if (trc_hash_load_word (a + at) != trc_hash_load_word (b + at))
+      return FALSE;
+
+  return trc_hash_load_word (a + last) == trc_hash_load_word (b + last);
+}
+
 static inline guint64
 trc_hash_mix_text (guint64 hash, const char *text, gsize length)
 {

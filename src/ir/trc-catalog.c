@@ -5,8 +5,6 @@
 #include "base/trc-set.h"
 #include "base/trc-workers.h"
 
-#define WORD_SIZE sizeof (guint64)
-
 struct _TrcCatalog
 {
   TrcSet *tags; /* Read without the lock. */
@@ -27,23 +25,10 @@ trc_name_hash (const char *text, gsize length)
   return trc_hash_finish (trc_hash_mix_text (0, text, length));
 }
 
-/* Names are short, so a call to memcmp() would cost more than the comparison. */
 static inline gboolean
 name_is (const TrcName *name, const char *text, gsize length)
 {
-  guint64 difference = 0;
-
-  if (name->length != length)
-    return FALSE;
-
-  if (length < WORD_SIZE)
-    return trc_hash_load_short (name->text, length) == trc_hash_load_short (text, length);
-
-  for (gsize at = 0; at + WORD_SIZE < length; at += WORD_SIZE)
-    difference |= trc_hash_load_word (name->text + at) ^ trc_hash_load_word (text + at);
-
-  return difference == 0 && trc_hash_load_word (name->text + length - WORD_SIZE) ==
-                                trc_hash_load_word (text + length - WORD_SIZE);
+  return name->length == length && trc_texts_equal (name->text, text, length);
 }
 
 static gboolean

@@ -122,17 +122,22 @@ GPtrArray *
 trc_field_class_list_labels (const TrcFieldClass *self, guint64 value)
 {
   GPtrArray *labels = g_ptr_array_new ();
+  guint n_kept = 0;
 
   for (guint i = 0; self->mappings != NULL && i < self->mappings->len; i++)
     {
       const TrcMapping *mapping = &g_array_index (self->mappings, TrcMapping, i);
 
-      if (applies (self, mapping, value) &&
-          !g_ptr_array_find_with_equal_func (labels, mapping->label, g_str_equal, NULL))
+      if (applies (self, mapping, value))
         g_ptr_array_add (labels, mapping->label);
     }
 
   g_ptr_array_sort (labels, compare_labels);
+  for (guint i = 0; i < labels->len; i++)
+    if (n_kept == 0 || !g_str_equal (labels->pdata[i], labels->pdata[n_kept - 1]))
+      labels->pdata[n_kept++] = labels->pdata[i];
+
+  g_ptr_array_set_size (labels, (int) n_kept);
   return labels;
 }
 

@@ -15,21 +15,22 @@ struct _TrcReplay
 };
 
 static inline gboolean
-is_earlier (const Run *a, const Run *b)
+is_earlier (Run a, Run b)
 {
-  return a->time_ns < b->time_ns || (a->time_ns == b->time_ns && a->next < b->next);
+  return (a.time_ns < b.time_ns) | ((a.time_ns == b.time_ns) & (a.next < b.next));
 }
 
+/* Puts @run where it belongs, at @at or below. */
 static inline void
-sift_down (GArray *heap, gsize at)
+sift_down (GArray *heap, gsize at, Run run)
 {
   Run *runs = (Run *) heap->data;
-  Run run = runs[at];
 
   for (gsize child = 2 * at + 1; child < heap->len; at = child, child = 2 * at + 1)
     {
-      child += child + 1 < heap->len && is_earlier (&runs[child + 1], &runs[child]);
-      if (!is_earlier (&runs[child], &run))
+      if (child + 1 < heap->len)
+        child += is_earlier (runs[child + 1], runs[child]);
+      if (!is_earlier (runs[child], run))
         break;
       runs[at] = runs[child];
     }
@@ -43,10 +44,18 @@ is_wanted (const TrcReplay *self, const TrcChunk *chunk, guint slot)
   return self->wanted[chunk->tag_ids[slot]] != 0 && chunk->times_ns[slot] != TRC_TIME_NONE;
 }
 
+static void
+end_run (GArray *runs, TrcEventId last)
+{
+  if (runs->len > 0)
+    g_array_index (runs, Run, runs->len - 1).last = last;
+}
+
 TrcReplay *
 trc_replay_new (const TrcStore *store, const guint8 *wanted)
 {
   TrcReplay *self = g_new (TrcReplay, 1);
+  TrcEventId latest = TRC_EVENT_NONE;
   gint64 latest_ns = G_MAXINT64;
   gboolean wants_any = FALSE;
 
@@ -64,16 +73,20 @@ trc_replay_new (const TrcStore *store, const guint8 *wanted)
           if (!is_wanted (self, &chunk, slot))
             continue;
 
-          if (chunk.times_ns[slot] < latest_ns)
-            g_array_append_vals (self->heap,
-                                 &(Run){ chunk.times_ns[slot], trc_event_id_new (i, slot) }, 1);
-          g_array_index (self->heap, Run, self->heap->len - 1).last = trc_event_id_new (i, slot);
+          if (G_UNLIKELY (chunk.times_ns[slot] < latest_ns))
+            {
+              end_run (self->heap, latest);
+              g_array_append_vals (self->heap,
+                                   &(Run){ chunk.times_ns[slot], trc_event_id_new (i, slot) }, 1);
+            }
+          latest = trc_event_id_new (i, slot);
           latest_ns = chunk.times_ns[slot];
         }
     }
+  end_run (self->heap, latest);
 
   for (guint at = self->heap->len / 2; at-- > 0;)
-    sift_down (self->heap, at);
+    sift_down (self->heap, at, g_array_index (self->heap, Run, at));
 
   return self;
 }
@@ -85,41 +98,71 @@ trc_replay_free (TrcReplay *self)
   g_free (self);
 }
 
-static inline void
-advance (const TrcReplay *self, Run *run)
+/* The run that has its turn after the one on top. */
+static inline Run
+get_rival (const GArray *heap)
 {
-  guint index = run->next >> TRC_CHUNK_BITS, slot = run->next % TRC_CHUNK_CAPACITY;
+  const Run *runs = (const Run *) heap->data;
+
+  if (heap->len == 1)
+    return (Run){ G_MAXINT64 };
+
+  return runs[heap->len > 2 && is_earlier (runs[2], runs[1]) ? 2 : 1];
+}
+
+/* Takes events from the run on top for as long as it stays there. */
+static inline TrcReplayed *
+take_turn (TrcReplay *self, TrcReplayed *out, const TrcReplayed *end)
+{
+  Run run = g_array_index (self->heap, Run, 0), rival = get_rival (self->heap);
+  guint index = run.next >> TRC_CHUNK_BITS, slot = run.next % TRC_CHUNK_CAPACITY;
+  const TrcChunk *chunk = &self->store->chunks[index];
 
   do
     {
-      if (++slot == self->store->chunks[index].length)
-        {
-          index++;
-          slot = 0;
-        }
-    }
-  while (!is_wanted (self, &self->store->chunks[index], slot));
+      *out++ = (TrcReplayed){ run.time_ns, run.next, chunk->tag_ids[slot] };
 
-  run->next = trc_event_id_new (index, slot);
-  run->time_ns = self->store->chunks[index].times_ns[slot];
+      if (G_UNLIKELY (run.next == run.last))
+        {
+          run = g_array_index (self->heap, Run, self->heap->len - 1);
+          g_array_set_size (self->heap, self->heap->len - 1);
+          break;
+        }
+
+      do
+        if (G_UNLIKELY (++slot == chunk->length))
+          {
+            chunk++;
+            index++;
+            slot = 0;
+          }
+      while (!is_wanted (self, chunk, slot));
+
+      run.next = trc_event_id_new (index, slot);
+      run.time_ns = chunk->times_ns[slot];
+    }
+  while (out < end && is_earlier (run, rival));
+
+  if (self->heap->len > 0)
+    sift_down (self->heap, 0, run);
+  return out;
+}
+
+guint
+trc_replay_read (TrcReplay *self, TrcReplayed *events, guint capacity)
+{
+  TrcReplayed *out = events;
+
+  while (out < events + capacity && self->heap->len > 0)
+    out = take_turn (self, out, events + capacity);
+
+  return (guint) (out - events);
 }
 
 TrcEventId
 trc_replay_next (TrcReplay *self)
 {
-  Run *top = (Run *) self->heap->data;
-  TrcEventId event;
+  TrcReplayed replayed;
 
-  if (self->heap->len == 0)
-    return TRC_EVENT_NONE;
-
-  event = top->next;
-  if (event != top->last)
-    advance (self, top);
-  else
-    g_array_remove_index_fast (self->heap, 0);
-
-  if (self->heap->len > 1)
-    sift_down (self->heap, 0);
-  return event;
+  return trc_replay_read (self, &replayed, 1) > 0 ? replayed.event : TRC_EVENT_NONE;
 }

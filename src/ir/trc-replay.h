@@ -14,6 +14,16 @@ typedef struct _TrcReplay TrcReplay;
 TrcReplay *trc_replay_new (const TrcStore *store, const guint8 *wanted);
 void trc_replay_free (TrcReplay *self);
 
+typedef struct
+{
+  gint64 time_ns;
+  TrcEventId event;
+  guint32 tag_id;
+} TrcReplayed;
+
+/* Returns how many events it has read, which is less than @capacity only at the end. */
+guint trc_replay_read (TrcReplay *self, TrcReplayed *events, guint capacity);
+
 /* Returns TRC_EVENT_NONE at the end. */
 TrcEventId trc_replay_next (TrcReplay *self);
 

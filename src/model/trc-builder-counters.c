@@ -19,7 +19,8 @@ hash_key (gconstpointer data)
 {
   const TrcCounterKey *self = data;
 
-  return g_str_hash (self->name) + 31 * (g_int64_hash (&self->pid) + 31 * g_int64_hash (&self->id));
+  return g_str_hash (self->name) +
+         31 * (trc_hash_int64 (&self->pid) + 31 * trc_hash_int64 (&self->id));
 }
 
 static gboolean

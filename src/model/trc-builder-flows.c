@@ -79,19 +79,13 @@ list_points (const TrcStore *store)
   return points;
 }
 
-static guint
-hash_key (gconstpointer key)
-{
-  return (guint) (trc_hash_mix (0, *(const guint64 *) key) >> 32);
-}
-
 static GHashTable *
 get_open_flows (const TrcBuilder *self, GHashTable *by_trace, TrcEventId event)
 {
   TrcTrace *trace = trc_store_get_tag (self->store, event)->stream->trace;
 
   if (!g_hash_table_contains (by_trace, trace))
-    g_hash_table_insert (by_trace, trace, g_hash_table_new (hash_key, g_int64_equal));
+    g_hash_table_insert (by_trace, trace, g_hash_table_new (trc_hash_int64, g_int64_equal));
 
   return g_hash_table_lookup (by_trace, trace);
 }

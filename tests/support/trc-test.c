@@ -44,8 +44,12 @@ trc_test_save (const char *name, const void *data, gsize size)
     }
 
   path = g_build_filename (folder, name, NULL);
-  assert_true (g_file_set_contents_full (path, data, (gssize) size, G_FILE_SET_CONTENTS_CONSISTENT,
-                                         0600, NULL));
+
+  /* A new file leaves mappings of the old one intact, and need not be synced as a renamed one is.
+   */
+  g_unlink (path);
+  assert_true (
+      g_file_set_contents_full (path, data, (gssize) size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
   g_hash_table_add (paths, (gpointer) g_intern_string (path));
   return g_intern_string (path);
 }

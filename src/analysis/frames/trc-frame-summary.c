@@ -1,5 +1,7 @@
 #include "analysis/frames/trc-frame-summary.h"
 
+#include "base/trc-hash.h"
+
 #include <math.h>
 
 #include "analysis/frames/trc-blame-private.h"
@@ -146,7 +148,7 @@ static void
 add_up_causes (TrcFrameSummary *self, const TrcFrameSource *source, GCancellable *cancellable)
 {
   g_autoptr (GHashTable) accounts =
-      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, free_account);
+      g_hash_table_new_full (trc_hash_int64, g_int64_equal, g_free, free_account);
   g_auto (TrcEvent) buffer = { 0 };
   GHashTableIter iter;
   Account *account;

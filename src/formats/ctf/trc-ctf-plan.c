@@ -1,6 +1,7 @@
 /* Makes the plans of stream and event classes, and their classes in the IR. */
 
 #include "formats/ctf/trc-ctf-plan.h"
+#include "base/trc-hash.h"
 
 #include <glib/gi18n.h>
 
@@ -14,7 +15,7 @@ init_table (TrcCtfIdTable *table, GDestroyNotify free_entry)
 {
   table->all = g_ptr_array_new_with_free_func (free_entry);
   table->by_small_id = g_ptr_array_new ();
-  table->by_large_id = g_hash_table_new (g_int64_hash, g_int64_equal);
+  table->by_large_id = g_hash_table_new (trc_hash_int64, g_int64_equal);
 }
 
 static void
@@ -168,8 +169,8 @@ add_stream (TrcCtfPlan *self,
 static GHashTable *
 group_events (TrcCtfLayout *layout)
 {
-  GHashTable *groups =
-      g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+  GHashTable *groups = g_hash_table_new_full (trc_hash_int64, g_int64_equal, NULL,
+                                              (GDestroyNotify) g_ptr_array_unref);
 
   for (guint i = 0; i < layout->streams->len; i++)
     g_hash_table_insert (groups, &((TrcCtfDeclaration *) layout->streams->pdata[i])->id,

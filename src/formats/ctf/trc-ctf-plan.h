@@ -9,7 +9,6 @@
 
 #include "formats/ctf/trc-ctf-layout.h"
 
-#define TRC_CTF_MAX_STEPS 2000000
 #define TRC_CTF_MAX_SLOTS 3000
 
 #define TRC_CTF_NO_STEP G_MAXUINT
@@ -46,6 +45,15 @@ typedef struct
   GHashTable *by_large_id;
 } TrcCtfIdTable;
 
+/* What is known beforehand of some scopes. */
+typedef struct
+{
+  gboolean has_roles;
+  gboolean is_fixed; /* They always take @n_bits, after @alignment, and hold no length or time. */
+  guint alignment;
+  guint64 n_bits;
+} TrcCtfShape;
+
 typedef struct
 {
   guint64 id;
@@ -53,7 +61,8 @@ typedef struct
   guint index; /* Among those of its stream. */
   guint context_step;
   guint payload_step;
-  guint op; /* For both scopes. */
+  guint op; /* These two are for both scopes. */
+  TrcCtfShape shape;
 } TrcCtfEventPlan;
 
 /* An event header that, for most ids, is only the id and a timestamp, as both of LTTng's are. */
@@ -75,6 +84,7 @@ typedef struct
   guint steps[TRC_N_SCOPES]; /* Of the first four scopes. */
   guint ops[TRC_N_SCOPES];
   TrcCtfShortHeader short_header;
+  TrcCtfShape common_context;
   TrcCtfIdTable events; /* TrcCtfEventPlan. */
 } TrcCtfStreamPlan;
 

@@ -10,8 +10,9 @@
 typedef enum
 {
   OP_END,
-  OP_RUN,  /* Aligns, and moves on by @n_bits. */
-  OP_READ, /* These three look at the field that is @n_bits into the last run. */
+  OP_RUN,     /* Aligns, and moves on by @n_bits. */
+  OP_READ,    /* These four look at the field that is @n_bits into the last run. */
+  OP_READ_ID, /* Such as a thread's: it has one role, which is @operand, and nothing to work out. */
   OP_NOTE_TEXT,
   OP_CHECK_ORDER,
   OP_VARINT,
@@ -29,6 +30,11 @@ typedef struct
   guint operand; /* The alignment of a run; else an operation. */
   guint64 n_bits;
   const TrcCtfStep *step;
+
+  /* Of an id. */
+  guint width;
+  gboolean is_big_endian;
+  guint64 sign; /* Its highest bit if it is signed; else 0. */
 } Op;
 
 typedef struct
@@ -142,6 +148,13 @@ extend_run (Compiler *self, guint alignment, guint64 n_bits)
 
 static void compile_step (Compiler *self, guint index);
 
+static gboolean
+is_id (const TrcCtfStep *step)
+{
+  return __builtin_popcount (step->roles) == 1 && step->roles != TRC_CTF_BIT (TRC_CTF_TIMESTAMP) &&
+         step->slot == TRC_CTF_NO_SLOT && !step->type->has_reversed_bits;
+}
+
 static void
 compile_fixed (Compiler *self, const TrcCtfStep *step)
 {
@@ -149,7 +162,18 @@ compile_fixed (Compiler *self, const TrcCtfStep *step)
 
   if (self->checks_order && can_share_a_byte (step))
     emit (self, OP_CHECK_ORDER, step, offset);
-  if (step->roles != 0 || step->slot != TRC_CTF_NO_SLOT)
+
+  if (is_id (step))
+    {
+      Op *op = get_op (self->plan, emit (self, OP_READ_ID, step, offset));
+
+      op->operand = (guint) __builtin_ctz (step->roles);
+      op->width = (guint) step->type->length;
+      op->is_big_endian = step->is_big_endian;
+      op->sign = (guint64) (step->type->field_class->type == TRC_FIELD_SIGNED)
+                 << (op->width - 1) % 64;
+    }
+  else if (step->roles != 0 || step->slot != TRC_CTF_NO_SLOT)
     emit (self, OP_READ, step, offset);
 }
 
@@ -245,6 +269,29 @@ compile_scopes (Compiler *self, guint first_step, guint second_step)
   return first_op;
 }
 
+/* Of the scopes that were compiled last, from @first_op on. */
+static TrcCtfShape
+find_shape (const TrcCtfPlan *plan, guint first_op)
+{
+  TrcCtfShape shape = { .is_fixed = TRUE, .alignment = 1 };
+
+  for (guint i = first_op; i + 1 < plan->ops->len; i++)
+    {
+      const Op *op = get_op (plan, i);
+
+      shape.has_roles |= op->step != NULL && op->step->roles != 0;
+      if (op->code == OP_RUN && i == first_op)
+        {
+          shape.alignment = op->operand;
+          shape.n_bits = op->n_bits;
+        }
+      else if (op->code != OP_READ_ID && op->code != OP_NOTE_TEXT)
+        shape.is_fixed = FALSE;
+    }
+
+  return shape;
+}
+
 static gboolean
 is_only (const TrcCtfStep *step, TrcCtfRole role)
 {
@@ -298,12 +345,14 @@ compile_stream (Compiler *self, TrcCtfStreamPlan *stream)
 
   for (int scope = TRC_SCOPE_PACKET_CONTEXT; scope <= TRC_SCOPE_COMMON_CONTEXT; scope++)
     stream->ops[scope] = compile_scopes (self, stream->steps[scope], TRC_CTF_NO_STEP);
+  stream->common_context = find_shape (self->plan, stream->ops[TRC_SCOPE_COMMON_CONTEXT]);
 
   for (guint i = 0; i < stream->events.all->len; i++)
     {
       TrcCtfEventPlan *event = stream->events.all->pdata[i];
 
       event->op = compile_scopes (self, event->context_step, event->payload_step);
+      event->shape = find_shape (self->plan, event->op);
     }
 
   if (header != TRC_CTF_NO_STEP && !self->checks_order)
@@ -396,62 +445,88 @@ skip_array (TrcCtfCursor *cursor, const Op *op)
   return TRUE;
 }
 
+static inline void
+read_id (TrcCtfCursor *cursor, const Op *op, guint64 position)
+{
+  guint64 bits =
+      trc_ctf_read_bits (cursor->data, cursor->size, position, op->width, op->is_big_endian);
+
+  cursor->values[op->operand] = (bits ^ op->sign) - op->sign;
+  cursor->widths[op->operand] = (guint8) op->width;
+  cursor->seen |= TRC_CTF_BIT (op->operand);
+}
+
+/* Returns the next operation, or NULL after a fault. */
+G_GNUC_NO_INLINE static const Op *
+run_rare_op (TrcCtfCursor *cursor, const Op *op, guint64 run_start)
+{
+  const TrcCtfChoice *choice;
+  guint64 value;
+
+  switch (op->code)
+    {
+    case OP_READ:
+      trc_ctf_cursor_read_fixed (cursor, op->step, run_start + op->n_bits);
+      return op + 1;
+    case OP_CHECK_ORDER:
+      return check_order (cursor, op->step, run_start + op->n_bits) ? op + 1 : NULL;
+    case OP_VARINT:
+      return trc_ctf_cursor_read_varint (cursor, op->step, &value) ? op + 1 : NULL;
+    case OP_BYTES:
+      return trc_ctf_cursor_skip_bytes (cursor, op->step->type->alignment,
+                                        trc_ctf_cursor_get_length (cursor, op->step))
+                 ? op + 1
+                 : NULL;
+    case OP_PLAIN_ARRAY:
+      return skip_array (cursor, op) ? op + 1 : NULL;
+    case OP_LOOP:
+      return skip_array (cursor, op) ? get_op (cursor->plan, op->operand) : NULL;
+    case OP_CHOOSE:
+      choice = trc_ctf_plan_choose (cursor->plan, op->step, cursor->slots[op->step->source]);
+      if (choice != NULL || op->step->type->kind != TRC_CTF_VARIANT)
+        return get_op (cursor->plan, choice != NULL ? choice->op : op->operand);
+
+      trc_ctf_cursor_fail (cursor, TRC_CTF_FAULT_NO_OPTION);
+      return NULL;
+    default:
+      return get_op (cursor->plan, op->operand);
+    }
+}
+
+/* The usual operations are tested for in their usual order, which predicts far better than the one
+ * indirect jump of a switch. */
 gboolean
 trc_ctf_program_run (TrcCtfCursor *cursor, guint first)
 {
-  const Op *ops = get_op (cursor->plan, 0);
-  const Op *next = ops + first;
-  const TrcCtfChoice *choice;
-  guint64 run_start = 0, value;
+  guint64 run_start = 0;
 
-  for (gboolean is_sound = TRUE; is_sound;)
+  for (const Op *op = get_op (cursor->plan, first); op != NULL;)
     {
-      const Op *op = next++;
-
-      switch (op->code)
+      if (op->code == OP_RUN)
         {
-        case OP_END:
-          return TRUE;
-        case OP_RUN:
-          is_sound = trc_ctf_cursor_skip (cursor, op->operand, op->n_bits);
+          if (!trc_ctf_cursor_skip (cursor, op->operand, op->n_bits))
+            return FALSE;
+
           run_start = cursor->position - op->n_bits;
-          break;
-        case OP_READ:
-          trc_ctf_cursor_read_fixed (cursor, op->step, run_start + op->n_bits);
-          break;
-        case OP_NOTE_TEXT:
-          note_text (cursor, op->step, run_start + op->n_bits, op->step->type->length);
-          break;
-        case OP_CHECK_ORDER:
-          is_sound = check_order (cursor, op->step, run_start + op->n_bits);
-          break;
-        case OP_VARINT:
-          is_sound = trc_ctf_cursor_read_varint (cursor, op->step, &value);
-          break;
-        case OP_STRING:
-          is_sound = skip_string (cursor, op->step);
-          break;
-        case OP_BYTES:
-          is_sound = trc_ctf_cursor_skip_bytes (cursor, op->step->type->alignment,
-                                                trc_ctf_cursor_get_length (cursor, op->step));
-          break;
-        case OP_PLAIN_ARRAY:
-          is_sound = skip_array (cursor, op);
-          break;
-        case OP_LOOP:
-          is_sound = skip_array (cursor, op);
-          next = ops + op->operand;
-          break;
-        case OP_CHOOSE:
-          choice = trc_ctf_plan_choose (cursor->plan, op->step, cursor->slots[op->step->source]);
-          if (choice == NULL && op->step->type->kind == TRC_CTF_VARIANT)
-            return trc_ctf_cursor_fail (cursor, TRC_CTF_FAULT_NO_OPTION);
-          next = ops + (choice != NULL ? choice->op : op->operand);
-          break;
-        case OP_JUMP:
-          next = ops + op->operand;
-          break;
+          op++;
         }
+
+      for (; op->code == OP_READ_ID; op++)
+        read_id (cursor, op, run_start + op->n_bits);
+
+      if (op->code == OP_NOTE_TEXT)
+        {
+          note_text (cursor, op->step, run_start + op->n_bits, op->step->type->length);
+          op++;
+        }
+
+      if (op->code == OP_END)
+        return TRUE;
+
+      if (op->code == OP_STRING)
+        op = skip_string (cursor, op->step) ? op + 1 : NULL;
+      else if (op->code != OP_RUN && op->code != OP_READ_ID && op->code != OP_NOTE_TEXT)
+        op = run_rare_op (cursor, op, run_start);
     }
 
   return FALSE;

@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-hash.h"
 #include "base/trc-mapping.h"
 #include "formats/ctf/trc-ctf-own.h"
 #include "formats/ctf/trc-ctf-program.h"
@@ -38,6 +39,10 @@ typedef struct
   const TrcClockClass *clock;
   gint64 origin_ns;
   guint64 n_simple_cycles; /* Below this, a time is the origin plus the cycles. */
+
+  /* The common context of the last event, if nothing else decided its track; or NULL. */
+  const guint8 *context;
+
   TrcBatch batch;
   TrcCtfCursor cursor;
 } Worker;
@@ -52,45 +57,61 @@ get_time (const Worker *self, guint64 cycles)
                              : TRC_TIME_NONE;
 }
 
-/* Returns FALSE, and reads nothing, if the header is not a short one. */
-static inline gboolean
-read_short_header (TrcCtfCursor *cursor, const TrcCtfShortHeader *header, guint64 *id)
+/* What a short header holds. Its end is 0 if the header is of another kind. */
+typedef struct
 {
-  guint64 start, end, timestamp;
+  guint64 end;
+  guint64 id;
+  guint64 clock;
+} Header;
 
-  if (header->n_bits == 0)
-    return FALSE;
+G_ALWAYS_INLINE static inline Header
+read_short_header (const TrcCtfCursor *cursor,
+                   const TrcCtfShortHeader *header,
+                   guint64 position,
+                   guint64 clock)
+{
+  guint64 start = trc_ctf_align (position, header->alignment), end = start + header->n_bits;
+  guint64 id, timestamp;
 
-  start = trc_ctf_align (cursor->position, header->alignment);
-  end = start + header->n_bits;
-  if (end > cursor->limit)
-    return FALSE;
+  if (header->n_bits == 0 || end > cursor->limit)
+    return (Header){ 0 };
 
-  *id =
+  id =
       trc_ctf_read_bits (cursor->data, cursor->size, start, header->id_bits, header->is_big_endian);
-  if (*id > header->last_id)
-    return FALSE;
-
   timestamp = trc_ctf_read_bits (cursor->data, cursor->size, end - header->timestamp_bits,
                                  header->timestamp_bits, header->is_big_endian);
-  cursor->clock = trc_ctf_advance_clock (cursor->clock, timestamp, header->timestamp_bits);
-  cursor->slots[header->id_slot] = *id;
-  cursor->position = end;
-  return TRUE;
+  return (Header){ id <= header->last_id ? end : 0, id,
+                   trc_ctf_advance_clock (clock, timestamp, header->timestamp_bits) };
+}
+
+static inline void
+pass_short_header (TrcCtfCursor *cursor, const TrcCtfStreamPlan *stream, Header header)
+{
+  cursor->clock = header.clock;
+  cursor->slots[stream->short_header.id_slot] = header.id;
+  cursor->position = header.end;
 }
 
 /* Returns NULL after a fault. */
 static inline const TrcCtfEventPlan *
-skip_event (TrcCtfCursor *cursor, const TrcCtfStreamPlan *stream)
+skip_event (Worker *self, const TrcCtfStreamPlan *stream)
 {
-  guint64 start = cursor->position, id;
+  TrcCtfCursor *cursor = &self->cursor;
+  guint64 start = cursor->position;
+  guint64 context_bits = stream->common_context.n_bits;
+  Header header = read_short_header (cursor, &stream->short_header, start, cursor->clock);
   const TrcCtfEventPlan *event;
 
   cursor->seen = 0;
   cursor->n_elements_left = TRC_CTF_MAX_ELEMENTS;
+  self->context = NULL;
 
-  if (read_short_header (cursor, &stream->short_header, &id))
-    event = trc_ctf_id_table_lookup (&stream->events, id);
+  if (header.end != 0)
+    {
+      pass_short_header (cursor, stream, header);
+      event = trc_ctf_id_table_lookup (&stream->events, header.id);
+    }
   else if (!trc_ctf_program_run (cursor, stream->ops[TRC_SCOPE_EVENT_HEADER]))
     return NULL;
   else if (trc_ctf_cursor_has (cursor, TRC_CTF_EVENT_CLASS_ID))
@@ -99,16 +120,78 @@ skip_event (TrcCtfCursor *cursor, const TrcCtfStreamPlan *stream)
     event = trc_ctf_id_table_get_default (&stream->events);
 
   if (G_UNLIKELY (event == NULL))
-    cursor->fault = TRC_CTF_FAULT_EVENT_CLASS;
-  else if (trc_ctf_program_run (cursor, stream->ops[TRC_SCOPE_COMMON_CONTEXT]) &&
-           trc_ctf_program_run (cursor, event->op))
     {
-      if (G_LIKELY (cursor->position > start))
-        return event;
-      cursor->fault = TRC_CTF_FAULT_EMPTY_EVENT;
+      cursor->fault = TRC_CTF_FAULT_EVENT_CLASS;
+      return NULL;
     }
 
+  if (!trc_ctf_program_run (cursor, stream->ops[TRC_SCOPE_COMMON_CONTEXT]))
+    return NULL;
+  if (header.end != 0 && stream->common_context.is_fixed && !event->shape.has_roles &&
+      (context_bits == 0 || (stream->common_context.alignment >= 8 && context_bits % 8 == 0)))
+    self->context = cursor->data + (cursor->position - context_bits) / 8;
+
+  if (!trc_ctf_program_run (cursor, event->op))
+    return NULL;
+
+  if (G_LIKELY (cursor->position > start))
+    return event;
+
+  cursor->fault = TRC_CTF_FAULT_EMPTY_EVENT;
   return NULL;
+}
+
+/* Most events have a short header and the very context of the one before, and so its track. This
+ * sends a run of those with little more than a comparison each, and stops before any other event or
+ * any fault. Returns how many it has sent. */
+static guint
+scan_run_on_one_track (Worker *self, const TrcCtfPacket *packet)
+{
+  TrcCtfCursor *cursor = &self->cursor;
+  const TrcCtfStreamPlan *stream = packet->plan;
+  const TrcCtfShape context = stream->common_context;
+  const TrcCtfShortHeader short_header = stream->short_header;
+  guint64 position = cursor->position, clock = cursor->clock;
+  guint n_sent = 0;
+
+  for (; n_sent < EVENTS_BETWEEN_CHECKS; n_sent++)
+    {
+      Header header = read_short_header (cursor, &short_header, position, clock);
+      guint64 start = trc_ctf_align (header.end, context.alignment), end = start + context.n_bits;
+      const TrcCtfEventPlan *event;
+      const TrcTag *tag;
+
+      if (header.end == 0 || end > cursor->limit || header.clock >= self->n_simple_cycles ||
+          !trc_texts_equal ((const char *) self->context, (const char *) cursor->data + start / 8,
+                            context.n_bits / 8))
+        break;
+
+      event = trc_ctf_id_table_lookup (&stream->events, header.id);
+      tag = event != NULL && !event->shape.has_roles ? trc_ctf_tagger_recall (self->tagger, event)
+                                                     : NULL;
+      if (tag == NULL)
+        break;
+
+      if (event->shape.is_fixed)
+        end = trc_ctf_align (end, event->shape.alignment) + event->shape.n_bits;
+      else
+        {
+          pass_short_header (cursor, stream, (Header){ end, header.id, header.clock });
+          cursor->n_elements_left = TRC_CTF_MAX_ELEMENTS;
+          end = trc_ctf_program_run (cursor, event->op) ? cursor->position : G_MAXUINT64;
+        }
+      if (end > cursor->limit)
+        break;
+
+      trc_batch_add_event (&self->batch, tag, self->origin_ns + (gint64) header.clock, 0,
+                           packet->first_locator + position);
+      position = end;
+      clock = header.clock;
+    }
+
+  cursor->position = position;
+  cursor->clock = clock;
+  return n_sent;
 }
 
 /* Events have no lengths, so all from the bad one at @position to the end of the packet is lost. */
@@ -153,10 +236,10 @@ scan_events (Worker *self, const TrcCtfPacket *packet)
 {
   TrcCtfCursor *cursor = &self->cursor;
 
-  for (guint n_events = 1; cursor->position < cursor->limit; n_events++)
+  for (guint n_unchecked = 0; cursor->position < cursor->limit; n_unchecked++)
     {
       guint64 position = cursor->position;
-      const TrcCtfEventPlan *event = skip_event (cursor, packet->plan);
+      const TrcCtfEventPlan *event = skip_event (self, packet->plan);
       gint64 time_ns;
 
       if (G_UNLIKELY (event == NULL))
@@ -175,17 +258,18 @@ scan_events (Worker *self, const TrcCtfPacket *packet)
       if (G_UNLIKELY (self->own_reader != NULL))
         send_own_event (self, packet, event, position, time_ns);
       else
-        trc_batch_add (&self->batch,
-                       (TrcMessage){
-                           .type = TRC_MESSAGE_EVENT,
-                           .tag = trc_ctf_tagger_get (self->tagger, packet, event, cursor),
-                           .time_ns = time_ns,
-                           .locator = packet->first_locator + position,
-                       });
+        trc_batch_add_event (&self->batch, trc_ctf_tagger_get (self->tagger, packet, event, cursor),
+                             time_ns, 0, packet->first_locator + position);
 
-      if (n_events % EVENTS_BETWEEN_CHECKS == 0 &&
-          g_cancellable_is_cancelled (self->scan->intake->cancellable))
-        return;
+      if (self->context != NULL && self->own_reader == NULL)
+        n_unchecked += scan_run_on_one_track (self, packet);
+
+      if (n_unchecked >= EVENTS_BETWEEN_CHECKS)
+        {
+          if (g_cancellable_is_cancelled (self->scan->intake->cancellable))
+            return;
+          n_unchecked = 0;
+        }
     }
 }
 

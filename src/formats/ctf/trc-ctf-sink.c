@@ -357,7 +357,7 @@ add_task (TrcFileSink *sink, const TrcTrace *input, const TrcTask *task)
 static GHashTable *
 new_id_table (void)
 {
-  return g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
+  return g_hash_table_new_full (trc_hash_int64, g_int64_equal, g_free, NULL);
 }
 
 static void

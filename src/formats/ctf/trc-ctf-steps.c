@@ -85,9 +85,6 @@ trc_ctf_stepper_free (TrcCtfStepper *self)
 static gboolean
 can_go_on (TrcCtfStepper *self, const TrcCtfType *type)
 {
-  if (self->plan->steps->len >= TRC_CTF_MAX_STEPS)
-    trc_parse_fail (self->input, type->text_offset,
-                    _ ("The classes have more fields than the limit of %d"), TRC_CTF_MAX_STEPS);
   if (self->effort > MAX_EFFORT)
     trc_parse_fail (self->input, type->text_offset,
                     _ ("Matching names takes more work than the limit of %d steps"), MAX_EFFORT);
@@ -223,12 +220,13 @@ add_choices_of_label (TrcCtfStepper *self,
 {
   const GArray *mappings = selector->field_class->mappings;
   guint n_before = self->plan->choices->len;
+  gsize cost = 1 + strlen (label) / 8;
 
   for (guint i = 0; mappings != NULL && i < mappings->len; i++)
     {
       const TrcMapping *mapping = &g_array_index (mappings, TrcMapping, i);
 
-      self->effort++;
+      self->effort += cost;
       if (g_str_equal (mapping->label, label))
         add_choice (self, mapping->low, mapping->high, index, step);
     }

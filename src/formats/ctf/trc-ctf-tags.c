@@ -1,12 +1,14 @@
 #include "formats/ctf/trc-ctf-tags.h"
 
+#include "base/trc-hash.h"
+
 #define N_RECENT 1024
 
 /* Neighbouring events mostly have one track. So the tagger keeps that track, and for each class
  * the tag on it; a change of track starts a new turn, which makes all those tags stale at once. */
 struct _TrcCtfTagger
 {
-  TrcTagCache *cache;
+  TrcCatalog *catalog;
   gboolean is_kernel;
   gint64 trace_pid;
   const char *file_name;
@@ -44,7 +46,7 @@ trc_ctf_tagger_new (TrcCatalog *catalog, const TrcStream *stream)
   TrcCtfTagger *self = g_new0 (TrcCtfTagger, 1);
   GVariant *pid = trc_attributes_lookup (&stream->trace->environment, "vpid");
 
-  self->cache = trc_tag_cache_new (catalog);
+  self->catalog = catalog;
   self->is_kernel = trc_ctf_is_kernel_trace (stream->trace);
   self->trace_pid = pid != NULL && g_variant_is_of_type (pid, G_VARIANT_TYPE_INT64)
                         ? g_variant_get_int64 (pid)
@@ -58,7 +60,6 @@ trc_ctf_tagger_new (TrcCatalog *catalog, const TrcStream *stream)
 void
 trc_ctf_tagger_free (TrcCtfTagger *self)
 {
-  trc_tag_cache_free (self->cache);
   g_free (self);
 }
 
@@ -80,7 +81,7 @@ move_to_thread (TrcCtfTagger *self, gint64 pid, gint64 tid, const TrcCtfCursor *
   TrcTagKey *key = &self->key;
 
   if (G_LIKELY (self->turn > 0 && key->tid == tid && key->pid == pid && self->name_size == size &&
-                memcmp (key->track_name, name, size) == 0))
+                trc_texts_equal (key->track_name, name, size)))
     return;
 
   self->turn++;
@@ -118,6 +119,17 @@ move_to_cpu (TrcCtfTagger *self, gint64 pid, const TrcCtfPacket *packet, const T
 }
 
 const TrcTag *
+trc_ctf_tagger_recall (const TrcCtfTagger *self, const TrcCtfEventPlan *event)
+{
+  guint index = event->index % N_RECENT;
+
+  return self->recent[index].turn == self->turn &&
+                 self->recent[index].tag->event_class == event->event_class
+             ? self->recent[index].tag
+             : NULL;
+}
+
+const TrcTag *
 trc_ctf_tagger_get (TrcCtfTagger *self,
                     const TrcCtfPacket *packet,
                     const TrcCtfEventPlan *event,
@@ -135,13 +147,12 @@ trc_ctf_tagger_get (TrcCtfTagger *self,
   else
     move_to_cpu (self, pid, packet, cursor);
 
-  if (G_UNLIKELY (self->recent[index].turn != self->turn ||
-                  self->recent[index].tag->event_class != event_class))
+  if (trc_ctf_tagger_recall (self, event) == NULL)
     {
       self->key.event_class = event_class;
       self->key.name = event_class->name != NULL ? event_class->name : "";
       self->key.name_length = strlen (self->key.name);
-      self->recent[index].tag = trc_tag_cache_intern (self->cache, &self->key);
+      self->recent[index].tag = trc_catalog_intern_tag (self->catalog, &self->key);
       self->recent[index].turn = self->turn;
     }
 

@@ -19,4 +19,7 @@ const TrcTag *trc_ctf_tagger_get (TrcCtfTagger *self,
                                   const TrcCtfEventPlan *event,
                                   const TrcCtfCursor *cursor);
 
+/* The tag for @event on the track of the last call above, or NULL if that is not at hand. */
+const TrcTag *trc_ctf_tagger_recall (const TrcCtfTagger *self, const TrcCtfEventPlan *event);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcCtfTagger, trc_ctf_tagger_free)

@@ -40,6 +40,12 @@ typedef struct
   Piece *pieces;
 } Scan;
 
+typedef struct
+{
+  TrcTagKey mark_key;
+  TrcBatch batch;
+} Sender;
+
 static void
 clear_piece (Piece *piece)
 {
@@ -59,53 +65,61 @@ add_problem (const Scan *scan,
                     lost_bytes);
 }
 
+static gint64
+read_time (const Scan *scan, Piece *piece, const TrcCaptureFrame *frame, gsize offset)
+{
+  if (G_LIKELY (trc_time_is_valid (frame->time_ns)))
+    return frame->time_ns;
+
+  add_problem (scan, piece,
+               _ ("A frame has an impossible time, and is only listed among the events"), offset,
+               0);
+  return TRC_TIME_NONE;
+}
+
 static void
-describe_mark (const Scan *scan,
-               Piece *piece,
-               const TrcCaptureFrame *frame,
-               TrcTagKey *key,
-               TrcMessage *message)
+send_mark (const Scan *scan,
+           Piece *piece,
+           Sender *sender,
+           const TrcCaptureFrame *frame,
+           gsize offset)
 {
   TrcCaptureMark mark = trc_capture_frame_get_mark (frame);
+  gint64 time_ns = read_time (scan, piece, frame, offset);
+  TrcTagKey *key = &sender->mark_key;
 
+  key->pid = frame->pid;
   key->track_name = mark.group.data;
   key->track_name_length = mark.group.length;
   key->name = mark.name.data;
   key->name_length = mark.name.length;
 
-  if (message->time_ns == TRC_TIME_NONE)
-    return;
+  if (G_UNLIKELY (time_ns == TRC_TIME_NONE))
+    mark.duration_ns = 0;
+  else if (G_UNLIKELY (mark.duration_ns < 0 || mark.duration_ns > TRC_TIME_LIMIT - time_ns))
+    {
+      add_problem (scan, piece, _ ("A mark has an impossible duration, and is shown as an instant"),
+                   offset, 0);
+      mark.duration_ns = 0;
+    }
 
-  if (G_LIKELY (mark.duration_ns >= 0 && mark.duration_ns <= TRC_TIME_LIMIT - message->time_ns))
-    message->duration_ns = mark.duration_ns;
-  else
-    add_problem (scan, piece, _ ("A mark has an impossible duration, and is shown as an instant"),
-                 message->locator, 0);
+  trc_batch_add_event (&sender->batch, trc_catalog_intern_tag (scan->intake->catalog, key), time_ns,
+                       mark.duration_ns, offset);
 }
 
-static TrcMessage
-describe_frame (const Scan *scan,
-                Piece *piece,
-                TrcTagCache *tags,
-                const TrcCaptureFrame *frame,
-                gsize offset)
+static void
+send_other_frame (const Scan *scan,
+                  Piece *piece,
+                  Sender *sender,
+                  const TrcCaptureFrame *frame,
+                  gsize offset)
 {
-  TrcMessage message = { .type = TRC_MESSAGE_EVENT, .time_ns = frame->time_ns, .locator = offset };
   TrcTagKey key = scan->keys[trc_sysprof_get_class_index (frame)];
+  gint64 time_ns = read_time (scan, piece, frame, offset);
 
   key.pid = frame->pid;
 
-  if (G_UNLIKELY (!trc_time_is_valid (frame->time_ns)))
-    {
-      add_problem (scan, piece,
-                   _ ("A frame has an impossible time, and is only listed among the events"),
-                   offset, 0);
-      message.time_ns = TRC_TIME_NONE;
-    }
-
-  if (G_LIKELY (frame->type == TRC_CAPTURE_MARK))
-    describe_mark (scan, piece, frame, &key, &message);
-  else if (frame->type == TRC_CAPTURE_LOG)
+  if (frame->type == TRC_CAPTURE_LOG)
     {
       key.name = trc_sysprof_get_severity_name (trc_capture_frame_get_log (frame).severity);
       key.name_length = strlen (key.name);
@@ -116,8 +130,8 @@ describe_frame (const Scan *scan,
   if (frame->type == TRC_CAPTURE_COUNTER_DEFINE || frame->type == TRC_CAPTURE_COUNTER_SET)
     g_array_append_val (piece->counter_frames, offset);
 
-  message.tag = trc_tag_cache_intern (tags, &key);
-  return message;
+  trc_batch_add_event (&sender->batch, trc_catalog_intern_tag (scan->intake->catalog, &key),
+                       time_ns, 0, offset);
 }
 
 /* Bytes that are still to come could prove a guess wrong. */
@@ -177,14 +191,13 @@ static void
 scan_piece (const Scan *scan, guint index, gsize begin)
 {
   const TrcCaptureReader *reader = &scan->reader;
-  g_autoptr (TrcTagCache) tags = trc_tag_cache_new (scan->intake->catalog);
   Piece *piece = &scan->pieces[index];
   gsize limit = get_piece_limit (scan, index);
   TrcMessage boundary = { .type = TRC_MESSAGE_STREAM_BEGIN,
                           .stream = scan->source->stream,
                           .time_ns = TRC_TIME_NONE };
   gsize offset = begin, length = 1;
-  TrcBatch batch;
+  Sender sender;
 
   clear_piece (piece);
   *piece = (Piece){ begin,
@@ -194,9 +207,10 @@ scan_piece (const Scan *scan, guint index, gsize begin)
                     trc_problems_new (),
                     g_array_new (FALSE, FALSE, sizeof (gsize)) };
 
-  batch.sink = trc_segment_get_sink (piece->segment);
-  batch.length = 0;
-  trc_batch_add (&batch, boundary);
+  sender.mark_key = scan->keys[TRC_CAPTURE_MARK];
+  sender.batch.sink = trc_segment_get_sink (piece->segment);
+  sender.batch.length = 0;
+  trc_batch_add (&sender.batch, boundary);
 
   while (offset < limit && length > 0)
     {
@@ -218,14 +232,16 @@ scan_piece (const Scan *scan, guint index, gsize begin)
 
       length =
           frame.length < LONG_FRAME ? frame.length : check_length (scan, piece, &frame, offset);
-      if (G_LIKELY (length > 0))
-        trc_batch_add (&batch, describe_frame (scan, piece, tags, &frame, offset));
+      if (G_LIKELY (length > 0 && frame.type == TRC_CAPTURE_MARK))
+        send_mark (scan, piece, &sender, &frame, offset);
+      else if (length > 0)
+        send_other_frame (scan, piece, &sender, &frame, offset);
       offset += length;
     }
 
   boundary.type = TRC_MESSAGE_STREAM_END;
-  trc_batch_add (&batch, boundary);
-  trc_batch_flush (&batch);
+  trc_batch_add (&sender.batch, boundary);
+  trc_batch_flush (&sender.batch);
   piece->end = offset;
   piece->is_last = length == 0;
 }

@@ -5,6 +5,9 @@
 
 #define MAX_NAME_CHARS 400
 
+/* A table of names may refer to itself, and would then double with each event. */
+#define MAX_EXPANSION_BYTES 4096
+
 typedef struct
 {
   TrcStoryKey key;
@@ -189,11 +192,20 @@ trc_story_expand (TrcStory *self, const TrcStep *step, const TrcTemplate *templa
 {
   g_string_truncate (self->text, 0);
 
-  for (const TrcTemplate *part = template; part != NULL; part = part->next)
+  for (const TrcTemplate *part = template; part != NULL && self->text->len <= MAX_EXPANSION_BYTES;
+       part = part->next)
     {
       g_string_append_len (self->text, part->text, (gssize) part->length);
       if (part->next != NULL)
         append_placeholder (self, step, part);
+    }
+
+  if (self->text->len > MAX_EXPANSION_BYTES)
+    {
+      const char *cut =
+          g_utf8_find_prev_char (self->text->str, self->text->str + MAX_EXPANSION_BYTES + 1);
+
+      g_string_truncate (self->text, cut != NULL ? (gsize) (cut - self->text->str) : 0);
     }
 
   return g_strchomp (self->text->str);

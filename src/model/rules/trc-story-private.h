@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/trc-set.h"
+#include "ir/trc-replay.h"
 #include "model/trc-builder-private.h"
 
 #define TRC_NO_MARK G_MAXUINT32
@@ -32,19 +33,10 @@ typedef struct
 {
   TrcStep *steps;
   GPtrArray *needs; /* The lists of paths whose fields the steps will ask for; or NULL. */
+
+  /* Its only step, once that is known to begin or end a mark of one tag on one stack. */
+  const TrcStep *routine;
 } TrcScript;
-
-/* An event that is to be told. */
-typedef struct
-{
-  TrcEventId event;
-  guint32 tag_id;
-  gint64 time_ns;
-
-  /* What was found for each of its script's needs. One without a class was not found; one with
-   * children or bytes holds none, and must be read again. */
-  const TrcField *fields;
-} TrcCue;
 
 typedef struct
 {
@@ -61,6 +53,7 @@ typedef struct
   const TrcRole *role;
   gint64 time_ns;
   const TrcField *found;
+  guint64 track_key; /* If its role is async. */
   TrcEvent fields;
   gboolean has_fields;
   GString *text;
@@ -125,12 +118,17 @@ trc_story_get_mark (TrcStory *self, guint32 index)
   return &g_array_index (self->marks, TrcDerivedMark, index);
 }
 
-void trc_story_tell (TrcStory *self, const TrcCue *cues, guint n_cues);
+/* @found, which is NULL if no script has needs, has for each event a field for each of its needs.
+ * One without a class was not found. One with children or bytes holds none, and is read again. */
+void trc_story_tell (TrcStory *self,
+                     const TrcReplayed *events,
+                     const TrcField *const *found,
+                     guint n_events);
 
 /* trc-story-binding.c: fills the scripts, and says which events are told and which are taken. */
 void trc_story_bind (TrcStory *story, guint8 *is_told);
 
-/* trc-story-cues.c: tells the events whose tag has a byte set in @is_told, in time order. */
+/* trc-story-play.c: tells the events whose tag has a byte set in @is_told, in time order. */
 void trc_story_play (TrcStory *story, const guint8 *is_told);
 
 /* The first of @paths that @event has, in any scope. */
@@ -138,6 +136,9 @@ const TrcField *trc_story_look_up (const TrcEvent *event, char *const *paths);
 
 /* trc-story-spans.c */
 char *const *trc_step_get_match_paths (const TrcStep *step);
+
+/* Tells events for as long as they are routine, which nearly all are. Returns how many. */
+guint trc_story_tell_routine (TrcStory *self, const TrcReplayed *events, guint n_events);
 void trc_story_tell_span (TrcStory *self, TrcStep *step);
 
 /* trc-story-names.c. Returns NULL if @rule has no template for @key. */

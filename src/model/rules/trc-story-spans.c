@@ -56,7 +56,7 @@ get_scope_key (TrcStory *self, const TrcRule *rule)
     return rule->scope == TRC_WITHIN_ALL ? 0 : trc_story_get_process_key (self);
 
   if (self->role->is_async)
-    return (gint64) trc_store_get_track_key (self->builder->store, self->event);
+    return (gint64) self->track_key;
 
   /* A thread that is renamed gets another track, so its ids are what counts. */
   return rule->scope == TRC_WITHIN_THREAD && place.tid != TRC_ID_NONE
@@ -181,9 +181,7 @@ static AsyncTrack *
 get_async_track (TrcStory *self)
 {
   return trc_story_get_entry (
-      self, self->stacks,
-      (TrcStoryKey){ self->tag->stream->trace,
-                     .a = (gint64) trc_store_get_track_key (self->builder->store, self->event) },
+      self, self->stacks, (TrcStoryKey){ self->tag->stream->trace, .a = (gint64) self->track_key },
       sizeof (AsyncTrack));
 }
 
@@ -283,6 +281,17 @@ end (TrcStory *self, TrcStack *stack)
     g_array_append_val (self->builder->model->stray_ends, self->event);
 }
 
+static gboolean
+is_routine (const TrcStory *self, const TrcStep *step)
+{
+  gboolean is_alone = self->scripts[self->tag->id].steps == step && step->next == NULL;
+
+  if (!is_alone || step->stacks[FALSE] == NULL || step->rule->scope == TRC_WITHIN_ALL)
+    return FALSE;
+
+  return step->is_end || (step->mark_tag != NULL && step->rule->nests);
+}
+
 void
 trc_story_tell_span (TrcStory *self, TrcStep *step)
 {
@@ -312,4 +321,36 @@ trc_story_tell_span (TrcStory *self, TrcStep *step)
     begin (self, step, stack);
   else
     end (self, stack);
+
+  if (is_routine (self, step))
+    self->scripts[self->tag->id].routine = step;
+}
+
+guint
+trc_story_tell_routine (TrcStory *self, const TrcReplayed *events, guint n_events)
+{
+  const TrcStore *store = self->builder->store;
+  const TrcScript *scripts = self->scripts;
+
+  for (guint i = 0; i < n_events; i++)
+    {
+      const TrcStep *step = scripts[events[i].tag_id].routine;
+
+      self->event = events[i].event;
+      if (step == NULL || trc_store_get_duration (store, events[i].event) != 0)
+        return i;
+
+      if (!step->is_end)
+        {
+          guint32 index = trc_story_begin_mark (self, step->mark_tag);
+
+          push (self, step->stacks[FALSE], index);
+          if (step->is_closed_by_any)
+            push (self, step->stacks[TRUE], index);
+        }
+      else if (!close_top (self, step->stacks[FALSE]))
+        return i;
+    }
+
+  return n_events;
 }

@@ -165,33 +165,43 @@ tell_step (TrcStory *self, TrcStep *step)
 }
 
 static inline void
-tell_event (TrcStory *self, const TrcCue *cue)
+tell_event (TrcStory *self, const TrcReplayed *replayed)
 {
   const TrcStore *store = self->builder->store;
   gboolean is_placed = FALSE;
 
-  self->event = cue->event;
-  self->tag = store->tags->pdata[cue->tag_id];
-  self->role = self->builder->roles[cue->tag_id];
-  self->time_ns = cue->time_ns;
-  self->found = cue->fields;
+  self->event = replayed->event;
+  self->tag = store->tags->pdata[replayed->tag_id];
+  self->role = self->builder->roles[replayed->tag_id];
+  self->time_ns = replayed->time_ns;
   self->has_fields = FALSE;
+  self->track_key = self->role->is_async ? trc_store_get_track_key (store, self->event) : 0;
 
   /* An event that lasts is a whole span already, whatever its name. */
-  for (TrcStep *step = self->scripts[cue->tag_id].steps; step != NULL; step = step->next)
+  for (TrcStep *step = self->scripts[replayed->tag_id].steps; step != NULL; step = step->next)
     if (step->rule->type != TRC_RULE_SPAN || self->role->is_async ||
-        trc_store_get_duration (store, cue->event) == 0)
+        trc_store_get_duration (store, replayed->event) == 0)
       is_placed |= tell_step (self, step);
 
-  if (!is_placed && self->builder->is_taken[cue->tag_id])
+  if (!is_placed && self->builder->is_taken[replayed->tag_id])
     trc_story_add_instant (self);
 }
 
 void
-trc_story_tell (TrcStory *self, const TrcCue *cues, guint n_cues)
+trc_story_tell (TrcStory *self,
+                const TrcReplayed *events,
+                const TrcField *const *found,
+                guint n_events)
 {
-  for (guint i = 0; i < n_cues; i++)
-    tell_event (self, &cues[i]);
+  for (guint i = 0; i < n_events; i++)
+    {
+      i += trc_story_tell_routine (self, events + i, n_events - i);
+      if (i == n_events)
+        break;
+
+      self->found = found != NULL ? found[i] : NULL;
+      tell_event (self, &events[i]);
+    }
 }
 
 static int

@@ -2,7 +2,6 @@
  * batches ahead: they put one in time order, and read the fields that the rules need of the next.
  */
 
-#include "ir/trc-replay.h"
 #include "model/rules/trc-story-private.h"
 
 #define SLICE_LENGTH 1024u
@@ -10,9 +9,9 @@
 
 typedef struct
 {
-  TrcCue *cues;
+  TrcReplayed *events;
+  const TrcField **found; /* NULL if no script has needs. */
   guint length;
-  gboolean has_needs;
   TrcArena arenas[N_SLICES];
 } Batch;
 
@@ -44,20 +43,7 @@ trc_story_look_up (const TrcEvent *event, char *const *paths)
 static void
 fill (const Play *self, Batch *batch)
 {
-  gboolean has_needs = FALSE;
-  guint length = 0;
-  TrcEventId event;
-
-  while (length < self->capacity && (event = trc_replay_next (self->replay)) != TRC_EVENT_NONE)
-    {
-      guint32 tag_id = trc_store_get_tag_id (self->store, event);
-
-      batch->cues[length++] = (TrcCue){ event, tag_id, trc_store_get_time (self->store, event) };
-      has_needs |= self->scripts[tag_id].needs != NULL;
-    }
-
-  batch->length = length;
-  batch->has_needs = has_needs;
+  batch->length = trc_replay_read (self->replay, batch->events, self->capacity);
 }
 
 static const TrcField *
@@ -94,14 +80,13 @@ read_slice (const Play *self, Batch *batch, guint slice)
 
   for (guint i = slice * SLICE_LENGTH; i < MIN ((slice + 1) * SLICE_LENGTH, batch->length); i++)
     {
-      TrcCue *cue = &batch->cues[i];
-      const GPtrArray *needs = self->scripts[cue->tag_id].needs;
+      const GPtrArray *needs = self->scripts[batch->events[i].tag_id].needs;
 
       if (needs == NULL)
         continue;
 
-      trc_store_read_event (self->store, cue->event, &event);
-      cue->fields = copy_needed_fields (&event, needs, &arena);
+      trc_store_read_event (self->store, batch->events[i].event, &event);
+      batch->found[i] = copy_needed_fields (&event, needs, &arena);
     }
 
   batch->arenas[slice] = arena;
@@ -113,11 +98,22 @@ run_job (guint index, gpointer user_data)
   const Play *self = user_data;
 
   if (self->to_tell != NULL && index-- == 0)
-    trc_story_tell (self->story, self->to_tell->cues, self->to_tell->length);
+    trc_story_tell (self->story, self->to_tell->events, self->to_tell->found,
+                    self->to_tell->length);
   else if (self->to_fill != NULL && index-- == 0)
     fill (self, self->to_fill);
   else
     read_slice (self, self->to_read, index);
+}
+
+static gboolean
+has_any_needs (const TrcStory *story)
+{
+  for (guint i = 0; i < story->builder->store->tags->len; i++)
+    if (story->scripts[i].needs != NULL)
+      return TRUE;
+
+  return FALSE;
 }
 
 void
@@ -126,12 +122,16 @@ trc_story_play (TrcStory *story, const guint8 *is_told)
   const TrcStore *store = story->builder->store;
   GCancellable *cancellable = story->builder->cancellable;
   g_autoptr (TrcReplay) replay = trc_replay_new (store, is_told);
+  gboolean has_needs = has_any_needs (story);
   Batch batches[3] = { 0 };
   Play self = { story, store, story->scripts, replay,
                 MIN (store->n_events + 1, N_SLICES * SLICE_LENGTH) };
 
   for (gsize i = 0; i < G_N_ELEMENTS (batches); i++)
-    batches[i].cues = g_new (TrcCue, self.capacity);
+    {
+      batches[i].events = g_new (TrcReplayed, self.capacity);
+      batches[i].found = has_needs ? g_new0 (const TrcField *, self.capacity) : NULL;
+    }
 
   fill (&self, &batches[1]);
 
@@ -147,15 +147,15 @@ trc_story_play (TrcStory *story, const guint8 *is_told)
         break;
 
       newest->length = 0;
-      n_slices =
-          self.to_read->has_needs ? (self.to_read->length + SLICE_LENGTH - 1) / SLICE_LENGTH : 0;
+      n_slices = has_needs ? (self.to_read->length + SLICE_LENGTH - 1) / SLICE_LENGTH : 0;
       trc_run_jobs ((self.to_tell != NULL) + (self.to_fill != NULL) + n_slices, run_job, &self,
                     cancellable);
     }
 
   for (gsize i = 0; i < G_N_ELEMENTS (batches); i++)
     {
-      g_free (batches[i].cues);
+      g_free (batches[i].events);
+      g_free (batches[i].found);
       for (guint slice = 0; slice < N_SLICES; slice++)
         trc_arena_clear (&batches[i].arenas[slice]);
     }
