@@ -8,15 +8,15 @@
 #define MB G_GUINT64_CONSTANT (1000000)
 #define GB (1000 * MB)
 
-#define MAX_UNPACKED_SIZE (64 * GB)
+#define MAX_UNPACKED_GB 64
 
 /* Traces shrink to a fifth or a fiftieth. The ratio is judged as the bytes come, so a bomb is
  * refused after its first gigabyte. Below that, anything goes: a trace may be mostly padding. */
 #define MAX_RATIO 250
-#define SIZE_AT_ANY_RATIO GB
+#define GB_AT_ANY_RATIO 1
 
 #define MAX_MEMBERS 250000
-#define MAX_NAMES_SIZE (64 * MB)
+#define MAX_NAMES_MB 64
 
 /* A .tar.gz has two. It puts an end to an archive that holds itself. */
 #define MAX_LAYERS 8
@@ -43,7 +43,8 @@ trc_unpacking_advance (TrcUnpacking *self, guint64 size)
 gboolean
 trc_unpacking_count_size (TrcUnpacking *self, guint64 size, GError **error)
 {
-  guint64 allowed = CLAMP (self->packed_size * MAX_RATIO, SIZE_AT_ANY_RATIO, MAX_UNPACKED_SIZE);
+  guint64 allowed =
+      CLAMP (self->packed_size * MAX_RATIO, GB_AT_ANY_RATIO * GB, MAX_UNPACKED_GB * GB);
 
   if (size <= allowed - self->unpacked_size)
     {
@@ -51,14 +52,13 @@ trc_unpacking_count_size (TrcUnpacking *self, guint64 size, GError **error)
       return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
     }
 
-  if (allowed == MAX_UNPACKED_SIZE)
-    return refuse (error, _ ("It unpacks to more than the limit of %d GB"),
-                   (int) (MAX_UNPACKED_SIZE / GB));
+  if (allowed == MAX_UNPACKED_GB * GB)
+    return refuse (error, _ ("It unpacks to more than the limit of %d GB"), MAX_UNPACKED_GB);
 
   return refuse (error,
                  _ ("It unpacks to more than the limit of %d GB or %d times its size; if you trust "
                     "it, unpack it first"),
-                 (int) (SIZE_AT_ANY_RATIO / GB), MAX_RATIO);
+                 GB_AT_ANY_RATIO, MAX_RATIO);
 }
 
 gboolean
@@ -69,9 +69,9 @@ trc_unpacking_count_member (TrcUnpacking *self, const char *name, GError **error
 
   if (self->n_members > MAX_MEMBERS)
     return refuse (error, _ ("It holds more than the limit of %d files"), MAX_MEMBERS);
-  if (self->names_size > MAX_NAMES_SIZE)
+  if (self->names_size > MAX_NAMES_MB * MB)
     return refuse (error, _ ("The names of its files take more than the limit of %d MB"),
-                   (int) (MAX_NAMES_SIZE / MB));
+                   MAX_NAMES_MB);
 
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
 }

@@ -7,8 +7,8 @@
 
 /* A formula, quotes, markup, ESC, BEL, DEL, CSI and a right-to-left override. It is short, to fit
  * the names of Sysprof. */
-#define HOSTILE "=1\"\\<b>%s;\033[2J\a\x7f\xc2\x9b\xe2\x80\xae!"
-#define HOSTILE_IN_JSON "=1\\\"\\\\<b>%s;\\u001b[2J\\u0007\\u007f\\u009b\\u202e!"
+#define HOSTILE "=1\"\\<b>%s;\033[2J\a\x7f\xc2\x9b\xe2\x80\xae!\xe2\x80\xac"
+#define HOSTILE_IN_JSON "=1\\\"\\\\<b>%s;\\u001b[2J\\u0007\\u007f\\u009b\\u202e!\\u202c"
 
 /* Runs every command that reads "t", with $form. */
 #define EVERY_COMMAND                                                     \

@@ -4,7 +4,7 @@
 
 #include "document/trc-specimens.h"
 
-#define BLOCK_SIZE 512
+#define BLOCK_SIZE ((gsize) 512)
 #define TRACE "[{\"ph\":\"i\",\"name\":\"tick\",\"ts\":1}]"
 
 /* AddressSanitizer needs too much address space for the kernel's cap, and has one of its own. */

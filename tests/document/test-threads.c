@@ -6,7 +6,7 @@
 
 /* Together they make each trace larger than the pieces that its reader gives to a thread. */
 #define N_STEPS 50000
-#define TEXT_LENGTH 170
+#define TEXT_LENGTH ((gsize) 170)
 
 #define N_MOMENTS 3
 #define N_READERS 2

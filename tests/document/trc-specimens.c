@@ -10,7 +10,7 @@
 static gint64
 get_time (guint step)
 {
-  return (step + 1) * 10 * US;
+  return 10 * US * (step + 1);
 }
 
 static char *
