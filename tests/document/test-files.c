@@ -30,30 +30,32 @@ typedef struct
 } Shape;
 
 static void
+assert_shape_loads_as_plain (const TrcSpecimen *specimen, const Shape *shape)
+{
+  g_autoptr (TrcFolder) folder = trc_specimen_save (specimen, N_STEPS, "step");
+  g_autoptr (TrcDocument) plain = trc_folder_load (folder, "t", NULL);
+  g_autofree char *expected = trc_summarise_document (plain);
+  g_autoptr (TrcDocument) shaped = NULL;
+  g_autofree char *found = NULL;
+
+  assert_true (g_str_has_prefix (expected, specimen->format));
+  assert_true (trc_document_get_model (plain)->n_marks >= N_STEPS);
+  assert_made_string (trc_test_describe_problems (plain), "");
+
+  g_free (trc_folder_run_ok (folder, shape->script));
+  shaped = trc_folder_load (folder, shape->name, NULL);
+  found = trc_summarise_document (shaped);
+  if (!g_str_equal (found, expected))
+    fail_msg ("After “%s”, “%s” is not “%s”", shape->script, found, expected);
+}
+
+static void
 assert_loads_as_plain (const Shape *shapes, gsize n_shapes)
 {
-  for (gsize i = 0; i < TRC_N_SPECIMENS * n_shapes; i++)
-    {
-      const TrcSpecimen *specimen = &trc_specimens[i / n_shapes];
-      const Shape *shape = &shapes[i % n_shapes];
-      g_autoptr (TrcFolder) folder = trc_specimen_save (specimen, N_STEPS, "step");
-      g_autoptr (TrcDocument) plain = trc_folder_load (folder, "t", NULL);
-      g_autofree char *expected = trc_summarise_document (plain);
-      g_autoptr (TrcDocument) shaped = NULL;
-      g_autofree char *found = NULL;
-
-      assert_true (g_str_has_prefix (expected, specimen->format));
-      assert_true (trc_document_get_model (plain)->n_marks >= N_STEPS);
-      assert_made_string (trc_test_describe_problems (plain), "");
-      if ((shape->scope & (specimen->is_folder ? FOR_FOLDERS : FOR_FILES)) == 0)
-        continue;
-
-      g_free (trc_folder_run_ok (folder, shape->script));
-      shaped = trc_folder_load (folder, shape->name, NULL);
-      found = trc_summarise_document (shaped);
-      if (!g_str_equal (found, expected))
-        fail_msg ("After “%s”, “%s” is not “%s”", shape->script, found, expected);
-    }
+  for (const Shape *shape = shapes; shape < shapes + n_shapes; shape++)
+    for (gsize i = 0; i < TRC_N_SPECIMENS; i++)
+      if (shape->scope & (trc_specimens[i].is_folder ? FOR_FOLDERS : FOR_FILES))
+        assert_shape_loads_as_plain (&trc_specimens[i], shape);
 }
 
 static void
