@@ -204,8 +204,14 @@ test(
 
 test('layout', find_program('test-layout.py'), suite: 'unit')
 
-foreach name : ['filter', 'follow', 'frames', 'rows', 'statistics', 'timeline']
+foreach name : ['filter', 'follow', 'frames', 'rows', 'statistics']
   program = executable('bench-' + name, 'benchmarks/bench-@0@.c'.format(name), dependencies: driver_dep)
+  benchmark(name, with_display, args: program, timeout: 900, verbose: true)
+endforeach
+
+foreach name : ['main-loop', 'timeline']
+  sources = ['benchmarks/bench-@0@.c'.format(name), 'benchmarks/trc-subjects.c']
+  program = executable('bench-' + name, sources, dependencies: driver_dep)
   benchmark(name, with_display, args: program, timeout: 900, verbose: true)
 endforeach
 

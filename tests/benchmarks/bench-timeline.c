@@ -1,17 +1,17 @@
-/* Times the timeline's snapshot at 1920×1080 over a sweep of zooms and pans, and scrolls both
- * tables to their end. It takes a trace, or makes one of ten million marks.
+/* Times the timeline's snapshot at 1920×1080 over a sweep of zooms. Each view is at a random place,
+ * so that little of it is in any cache. See trc-subjects.h for the arguments.
  *
  * The peer is plain GTK building 2,000 colour nodes and 200 laid-out labels. */
 
 #include <math.h>
 #include <stdio.h>
 
-#include "support/trc-driver.h"
-#include "support/trc-workload.h"
-#include "ui/tables/trc-table.h"
+#include "benchmarks/trc-subjects.h"
+#include "ui/trc-work.h"
 
-#define PANS_PER_ZOOM 12
-#define ZOOM_STEP 1.25
+#define VIEWS_PER_ZOOM 60
+#define PEERS_PER_ZOOM 4
+#define ZOOM_STEP 1.5
 #define NARROWEST_NS 1000
 
 static int
@@ -20,14 +20,19 @@ compare_times (gconstpointer a, gconstpointer b)
   return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
 }
 
+static double
+find_percentile (GArray *times_ms, guint percent)
+{
+  g_array_sort (times_ms, compare_times);
+  return g_array_index (times_ms, double, (times_ms->len * percent + 99) / 100 - 1);
+}
+
 static void
 report (const char *name, GArray *times_ms)
 {
-  const double *sorted = (double *) times_ms->data;
-
-  g_array_sort (times_ms, compare_times);
-  printf ("%s: median %.2f ms, p95 %.2f ms, max %.2f ms, of %u\n", name, sorted[times_ms->len / 2],
-          sorted[times_ms->len * 95 / 100], sorted[times_ms->len - 1], times_ms->len);
+  printf ("  %s: median %.2f ms, p95 %.2f ms, max %.2f ms, of %u\n", name,
+          find_percentile (times_ms, 50), find_percentile (times_ms, 95),
+          find_percentile (times_ms, 100), times_ms->len);
 }
 
 static void
@@ -59,69 +64,83 @@ time_snapshot (GtkWidget *widget, void (*draw) (GtkWidget *, GtkSnapshot *), GAr
   g_array_append_val (times_ms, time_ms);
 }
 
-static void
-sweep (TrcSession *session)
+static GArray *
+time_zoom (GtkWidget *timeline, TrcSession *session, int step, GRand *rand)
 {
-  g_autoptr (GtkWidget) timeline = g_object_ref_sink (trc_timeline_new (session));
-  g_autoptr (GArray) ours = g_array_new (FALSE, FALSE, sizeof (double));
-  g_autoptr (GArray) peer = g_array_new (FALSE, FALSE, sizeof (double));
-  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
-  GtkWindow *window = g_object_new (GTK_TYPE_WINDOW, "decorated", FALSE, "default-width", 1920,
-                                    "default-height", 1080, "child", timeline, NULL);
-  TrcView whole = trc_view_from_range (trc_session_get_bounds (session));
+  TrcRange bounds = trc_session_get_bounds (session);
+  GArray *times_ms = g_array_new (FALSE, FALSE, sizeof (double));
 
-  gtk_window_present (window);
-  wait_until (gtk_widget_get_width (timeline) == 1920 && gtk_widget_get_height (timeline) == 1080);
+  for (int i = 1; i <= VIEWS_PER_ZOOM; i++)
+    {
+      double factor = pow (ZOOM_STEP, step + (double) i / VIEWS_PER_ZOOM);
 
-  for (int step = 0; whole.length_ns / pow (ZOOM_STEP, step) > NARROWEST_NS; step++)
-    for (int pan = 0; pan < PANS_PER_ZOOM; pan++)
-      {
-        double factor = pow (ZOOM_STEP, step + (pan + 1.0) / PANS_PER_ZOOM);
+      trc_session_set_view (session, trc_view_zoom (trc_view_from_range (bounds), factor,
+                                                    g_rand_double (rand), bounds));
+      time_snapshot (timeline, GTK_WIDGET_GET_CLASS (timeline)->snapshot, times_ms);
+    }
 
-        trc_session_set_view (session, trc_view_zoom (whole, factor, g_rand_double (rand),
-                                                      trc_session_get_bounds (session)));
-        time_snapshot (timeline, GTK_WIDGET_GET_CLASS (timeline)->snapshot, ours);
-        time_snapshot (timeline, draw_peer, peer);
-      }
-
-  report ("timeline snapshot", ours);
-  report ("peer", peer);
-  gtk_window_destroy (window);
+  return times_ms;
 }
 
 static void
-scroll_to_end (TrcWindow *window, const char *page)
+sweep (GtkWidget *timeline, TrcSession *session)
 {
-  gint64 begin_us = g_get_monotonic_time ();
-  GtkSelectionModel *rows;
+  g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (double));
+  g_autoptr (GArray) peer = g_array_new (FALSE, FALSE, sizeof (double));
+  g_autoptr (GArray) worst = NULL;
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+  g_autofree char *worst_length = NULL;
+  g_autofree char *worst_name = NULL;
+  double whole_ns = (double) trc_range_get_length (trc_session_get_bounds (session));
 
-  trc_driver_click (trc_driver_find_text (trc_driver_find (window, GTK_TYPE_STACK_SWITCHER), page));
-  rows = gtk_column_view_get_model (trc_driver_find (window, GTK_TYPE_COLUMN_VIEW));
-  gtk_widget_child_focus (trc_driver_find (window, GTK_TYPE_LIST_VIEW), GTK_DIR_TAB_FORWARD);
-  trc_driver_send (window, "key End");
+  for (int step = 0; step == 0 || whole_ns / pow (ZOOM_STEP, step) > NARROWEST_NS; step++)
+    {
+      g_autoptr (GArray) times_ms = time_zoom (timeline, session, step, rand);
 
-  assert_true (
-      gtk_selection_model_is_selected (rows, g_list_model_get_n_items (G_LIST_MODEL (rows)) - 1));
-  printf ("%s table: listed and at row %u after %.2f s\n", page,
-          g_list_model_get_n_items (G_LIST_MODEL (rows)),
-          (double) (g_get_monotonic_time () - begin_us) / 1e6);
-  trc_session_select_event (trc_window_get_session (window), TRC_EVENT_NONE);
+      g_array_append_vals (all, times_ms->data, times_ms->len);
+      if (worst == NULL || find_percentile (times_ms, 95) > find_percentile (worst, 95))
+        {
+          g_clear_pointer (&worst, g_array_unref);
+          g_free (worst_length);
+          worst = g_steal_pointer (&times_ms);
+          worst_length = trc_format_duration ((gint64) (whole_ns / pow (ZOOM_STEP, step + 0.5)));
+        }
+
+      for (int i = 0; i < PEERS_PER_ZOOM; i++)
+        time_snapshot (timeline, draw_peer, peer);
+    }
+
+  worst_name = g_strdup_printf ("worst zoom (%s in view)", worst_length);
+  report ("all zooms", all);
+  report (worst_name, worst);
+  report ("peer", peer);
+}
+
+static void
+measure (TrcWindow *unused, const char *name, TrcLoader *loader)
+{
+  g_autoptr (TrcDocument) document = trc_loader_load (loader, NULL, NULL);
+  g_autoptr (TrcSession) session = NULL;
+  GtkWidget *timeline;
+  GtkWindow *window;
+
+  g_object_unref (loader);
+  assert_non_null (document);
+  session = trc_session_new (document);
+  timeline = trc_timeline_new (session);
+  window = g_object_new (GTK_TYPE_WINDOW, "decorated", FALSE, "default-width", 1920,
+                         "default-height", 1080, "child", timeline, NULL);
+  gtk_window_present (window);
+  wait_until (gtk_widget_get_width (timeline) == 1920 && gtk_widget_get_height (timeline) == 1080 &&
+              !trc_work_is_pending ());
+
+  printf ("%s: %u events\n", name, trc_session_get_model (session)->marks.store->n_events);
+  sweep (timeline, session);
+  gtk_window_destroy (window);
 }
 
 int
 main (int argc, char **argv)
 {
-  const char *path = argc > 1 ? argv[1] : trc_workload_save (12, 10000000);
-  TrcSession *session;
-  void *window;
-
-  trc_driver_open_window (&window);
-  session = trc_driver_open (window, path);
-  assert_non_null (session);
-  printf ("%u marks\n", trc_session_get_model (session)->n_marks);
-
-  scroll_to_end (window, "Marks");
-  scroll_to_end (window, "Events");
-  sweep (session);
-  return trc_driver_close_window (&window);
+  return trc_subjects_run (argv + 1, measure);
 }

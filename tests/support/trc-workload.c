@@ -1,10 +1,24 @@
 #include "support/trc-workload.h"
 
+#include "support/trc-script.h"
+
 #define PERIOD_NS 16666667
 #define MARKS_PER_FRAME 10
+#define FIRST_PID 100
+#define GROUP "GTK"
+#define MILLION 1000000
+
+typedef struct _Writer Writer;
+
+struct _Writer
+{
+  void (*add_mark) (const Writer *self, gint64 time_ns, gint64 duration_ns, const char *name);
+  gpointer target;
+  gint32 pid;
+};
 
 static gint64
-add_frame (TrcSyscap *capture, GRand *rand, gint64 begin_ns)
+add_frame (const Writer *writer, GRand *rand, gint64 begin_ns)
 {
   static const char *const phases[][2] = {
     { "Frameclock update", "Validate CSS" },
@@ -19,34 +33,163 @@ add_frame (TrcSyscap *capture, GRand *rand, gint64 begin_ns)
     {
       gint64 length_ns = g_rand_int_range (rand, 500, 2000) * US + (i == slow_phase ? 30 * MS : 0);
 
-      trc_syscap_add_mark (capture, now_ns + 100 * US, length_ns - 300 * US, phases[i][1], "");
-      trc_syscap_add_mark (capture, now_ns, length_ns, phases[i][0], "");
+      writer->add_mark (writer, now_ns + 100 * US, length_ns - 300 * US, phases[i][1]);
+      writer->add_mark (writer, now_ns, length_ns, phases[i][0]);
       now_ns += length_ns + 5 * US;
     }
 
-  trc_syscap_add_mark (capture, begin_ns, now_ns - begin_ns, "Frameclock cycle", "");
-  trc_syscap_add_mark (capture, now_ns + MS, 0, "Queue draw", "");
+  writer->add_mark (writer, begin_ns, now_ns - begin_ns, "Frameclock cycle");
+  writer->add_mark (writer, now_ns + MS, 0, "Queue draw");
   return now_ns + MS;
+}
+
+static void
+add_frames (Writer writer, guint n_programs, guint n_marks)
+{
+  g_autofree gint64 *busy_until_ns = g_new0 (gint64, n_programs);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+
+  for (gint64 tick_ns = 0, n_left = n_marks; n_left > 0; tick_ns += PERIOD_NS)
+    for (guint i = 0; i < n_programs && n_left > 0; i++)
+      if (busy_until_ns[i] <= tick_ns)
+        {
+          writer.pid = FIRST_PID + (gint32) i;
+          busy_until_ns[i] =
+              add_frame (&writer, rand, tick_ns + g_rand_int_range (rand, 0, 300) * US);
+          n_left -= MARKS_PER_FRAME;
+        }
+}
+
+static void
+add_to_capture (const Writer *self, gint64 time_ns, gint64 duration_ns, const char *name)
+{
+  TrcSyscap *capture = self->target;
+
+  capture->pid = self->pid;
+  trc_syscap_add_mark (capture, time_ns, duration_ns, name, "");
 }
 
 const char *
 trc_workload_save (guint n_programs, guint n_marks)
 {
   g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
-  g_autofree gint64 *busy_until_ns = g_new0 (gint64, n_programs);
-  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
 
-  capture.group = "GTK";
-
-  for (gint64 tick_ns = 0, n_left = n_marks; n_left > 0; tick_ns += PERIOD_NS)
-    for (guint i = 0; i < n_programs && n_left > 0; i++)
-      if (busy_until_ns[i] <= tick_ns)
-        {
-          capture.pid = 100 + (gint32) i;
-          busy_until_ns[i] =
-              add_frame (&capture, rand, tick_ns + g_rand_int_range (rand, 0, 300) * US);
-          n_left -= MARKS_PER_FRAME;
-        }
-
+  capture.group = GROUP;
+  add_frames ((Writer){ add_to_capture, &capture }, n_programs, n_marks);
   return trc_syscap_save (&capture, "workload.syscap");
+}
+
+typedef struct
+{
+  TrcScript *script;
+  TrcTagCache *tags;
+} Memory;
+
+static void
+add_to_memory (const Writer *self, gint64 time_ns, gint64 duration_ns, const char *name)
+{
+  const Memory *memory = self->target;
+  TrcScript *script = memory->script;
+  TrcTagKey key = { script->classes[TRC_ROLE_SPAN], script->stream, 0, TRC_CPU_NONE, self->pid, TRC_ID_NONE,
+                    GROUP, strlen (GROUP), name, strlen (name) };
+
+  trc_script_send (script, (TrcMessage){ TRC_MESSAGE_EVENT,
+                                         { trc_tag_cache_intern (memory->tags, &key) },
+                                         time_ns,
+                                         duration_ns,
+                                         { script->locator++ } });
+}
+
+TrcDocument *
+trc_workload_make (guint n_programs, guint n_marks)
+{
+  g_auto (TrcScript) script = trc_script_new ();
+  g_autoptr (TrcTagCache) tags = trc_tag_cache_new (script.catalog);
+  g_autoptr (GFile) file = g_file_new_for_uri ("memory:///workload");
+  GPtrArray *parts = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_part_free);
+  TrcPart *part = trc_part_new (file, 0);
+
+  add_frames ((Writer){ add_to_memory, &(Memory){ &script, tags } }, n_programs, n_marks);
+  part->n_sources = 1;
+  part->fingerprint = g_strdup ("workload");
+  g_ptr_array_add (parts, part);
+  return trc_document_new (trc_script_derive (&script), trc_problems_new (), parts);
+}
+
+static void
+add_threads (TrcSyscap *capture)
+{
+  char group[24];
+
+  capture->group = group;
+  for (gint64 i = 0; i < MILLION; i++)
+    {
+      g_snprintf (group, sizeof group, "worker %d", (int) (i % 100000));
+      trc_syscap_add_mark (capture, i * US, 30 * MS, "work", "");
+    }
+  capture->group = NULL;
+}
+
+static void
+add_processes (TrcSyscap *capture)
+{
+  for (gint64 i = 0; i < MILLION; i++)
+    {
+      capture->pid = FIRST_PID + (gint32) (i % 100000);
+      trc_syscap_add_mark (capture, i * US, 30 * MS, "work", "");
+    }
+}
+
+static void
+add_nests (TrcSyscap *capture)
+{
+  for (gint64 nest = 0; nest < 100; nest++)
+    for (gint64 depth = 0; depth < 10000; depth++)
+      trc_syscap_add_mark (capture, nest * 21 * MS + depth * US, 20 * MS - 2 * depth * US, "work", "");
+}
+
+static void
+add_overlaps (TrcSyscap *capture)
+{
+  for (gint64 i = 0; i < MILLION; i++)
+    trc_syscap_add_mark (capture, i * US, 2000 * MS, "work", "");
+}
+
+static void
+add_names (TrcSyscap *capture)
+{
+  for (gint64 i = 0; i < MILLION; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("work %d", (int) i);
+
+      trc_syscap_add_mark (capture, i * 10 * US, 9 * US, name, "");
+    }
+}
+
+static void
+add_counters (TrcSyscap *capture)
+{
+  for (guint id = 1; id <= 10000; id++)
+    {
+      g_autofree char *name = g_strdup_printf ("work %u", id);
+
+      trc_syscap_define_counter (capture, 0, id, name, FALSE);
+    }
+
+  for (guint i = 0; i < MILLION; i++)
+    trc_syscap_set_counter (capture, i * US, i % 10000 + 1, i * 7919u % 1009);
+}
+
+const TrcHardShape trc_hard_shapes[] = {
+  { "threads", add_threads }, { "processes", add_processes }, { "nesting", add_nests },
+  { "overlaps", add_overlaps }, { "names", add_names }, { "counters", add_counters }, { NULL },
+};
+
+const char *
+trc_hard_shape_save (const TrcHardShape *shape)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+
+  shape->fill (&capture);
+  return trc_syscap_save (&capture, shape->name);
 }
