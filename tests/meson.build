@@ -138,11 +138,13 @@ endforeach
 subdir('fuzz')
 
 window_tests = [
+  'ui/test-changes',
   'ui/test-filter',
   'ui/test-flame',
   'ui/test-flows',
   'ui/test-follow',
   'ui/test-frames',
+  'ui/test-leaks',
   'ui/test-notes',
   'ui/test-picture',
   'ui/test-query',
@@ -151,17 +153,20 @@ window_tests = [
   'ui/test-rules',
   'ui/test-save-range',
   'ui/test-statistics',
+  'ui/test-text',
   'ui/test-timeline',
   'ui/test-window',
 ]
 
-# GTK and fontconfig keep memory until exit, so these check for leaks with weak references.
+# Only one test takes the care to let all work end before it exits.
+leak_env = {'LSAN_OPTIONS': 'suppressions=' + meson.current_source_dir() / 'ui/toolkit.supp'}
+
 foreach name : window_tests
   test(
     name,
     with_display,
-    args: executable(name.underscorify(), name + '.c', dependencies: driver_dep),
-    env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+    args: executable(name.underscorify(), name + '.c', dependencies: [driver_dep, ctf_fixture_dep]),
+    env: test_env + (name == 'ui/test-leaks' ? leak_env : {'ASAN_OPTIONS': 'detect_leaks=0'}),
     depends: [tracery, tracery_cli, marks_example],
     is_parallel: false,
     timeout: 600,

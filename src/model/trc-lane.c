@@ -270,6 +270,27 @@ walk_marks (const Walk *walk, const TrcLanePage *page, TrcRun run)
     }
 }
 
+/* A crowd of small marks may be twice as wide, which halves the cost where it is highest. */
+static inline gboolean
+is_small (const Walk *walk, const TrcCluster *cluster)
+{
+  return cluster->longest_ns <= walk->resolution_ns && trc_range_get_length (cluster->time) >>
+                                                           (cluster->n_marks >= TRC_BLOCK_LENGTH) <=
+                                                           walk->resolution_ns;
+}
+
+/* Two crowds grow to that width only across a gap too narrow to be seen. */
+static inline gboolean
+can_merge (const Walk *walk, const TrcCluster *cluster, const TrcCluster *next)
+{
+  gint64 length_ns = next->time.end_ns - cluster->time.begin_ns;
+
+  return length_ns >> 1 <= walk->resolution_ns &&
+         (length_ns <= walk->resolution_ns ||
+          (next->time.begin_ns - cluster->time.end_ns <= walk->resolution_ns / 4 &&
+           MAX (cluster->longest_ns, next->longest_ns) <= walk->resolution_ns));
+}
+
 static void
 walk_summaries (const Walk *walk, const TrcLanePage *page, guint level, TrcRun run)
 {
@@ -283,17 +304,13 @@ walk_summaries (const Walk *walk, const TrcLanePage *page, guint level, TrcRun r
       guint node = run.first++;
       TrcCluster cluster = page->summaries[node];
 
-      while (run.first < run.end &&
-             page->summaries[run.first].time.end_ns - cluster.time.begin_ns <= walk->resolution_ns)
+      while (run.first < run.end && can_merge (walk, &cluster, &page->summaries[run.first]))
         merge (&cluster, &page->summaries[run.first++]);
 
       if (!is_in_view (walk, &cluster))
         continue;
 
-      /* A crowd of small marks may be twice as wide, which halves the cost where it is highest. */
-      if (cluster.longest_ns <= walk->resolution_ns && trc_range_get_length (cluster.time) >>
-                                                           (cluster.n_marks >= TRC_BLOCK_LENGTH) <=
-                                                           walk->resolution_ns)
+      if (is_small (walk, &cluster))
         walk->func (&cluster, walk->user_data);
       else if (level == 0)
         walk_marks (walk, page,
@@ -302,6 +319,23 @@ walk_summaries (const Walk *walk, const TrcLanePage *page, guint level, TrcRun r
         walk_summaries (walk, page, level - 1,
                         trc_pyramid_get_children (&page->pyramid, level, node, page->length));
     }
+}
+
+/* From afar, a page gives only a few clusters, and waiting for it would be most of their cost. The
+ * page after the next is fetched too, since it says where its top is. */
+G_ALWAYS_INLINE static inline void
+look_ahead_of_page (const TrcLane *self, guint index)
+{
+  const TrcLanePage *next;
+
+  if (index + 2 >= count_pages (self))
+    return;
+
+  next = self->pages[index + 1];
+  __builtin_prefetch (self->pages[index + 2]);
+  for (const TrcCluster *summary = &next->summaries[next->pyramid.level_starts[TRC_MAX_LEVELS - 3]];
+       summary <= get_top (next); summary++)
+    __builtin_prefetch (summary);
 }
 
 void
@@ -330,6 +364,7 @@ trc_lane_walk (const TrcLane *self,
       const TrcPyramid *pyramid = &self->pages[i]->pyramid;
       guint size = trc_pyramid_get_size (pyramid);
 
+      look_ahead_of_page (self, i);
       walk_summaries (&walk, self->pages[i], pyramid->n_levels - 1u, (TrcRun){ size - 1, size });
     }
 }

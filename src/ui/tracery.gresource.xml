@@ -18,6 +18,7 @@
     <file>tables/trc-table.ui</file>
     <file>record/trc-record-button.ui</file>
     <file>record/trc-record-dialog.ui</file>
+    <file>window/trc-change-bar.ui</file>
     <file>window/trc-details-window.ui</file>
     <file>window/trc-live-bar.ui</file>
     <file>window/trc-pair-dialog.ui</file>

@@ -178,7 +178,7 @@ trc_session_grow (TrcSession *self, TrcDocument *document, TrcMatches *matches)
   if (was_at_end)
     self->view = get_end_view (self, length_ns);
   if (self->model->marks.derived->len < n_derived)
-    g_clear_pointer (&self->hits, g_array_unref);
+    trc_work_clear (&self->hits, g_array_unref);
 
   g_signal_emit_by_name (self, "grown");
   g_signal_emit_by_name (self, "view-changed");
@@ -186,8 +186,7 @@ trc_session_grow (TrcSession *self, TrcDocument *document, TrcMatches *matches)
     g_signal_emit_by_name (self, "selection-changed");
 
   trc_work_release (old, g_object_unref);
-  if (old_matches != NULL)
-    trc_work_release (old_matches, (GDestroyNotify) trc_matches_unref);
+  trc_work_clear (&old_matches, trc_matches_unref);
 }
 
 void

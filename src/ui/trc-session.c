@@ -27,9 +27,9 @@ trc_session_finalize (GObject *object)
   TrcSession *self = TRC_SESSION (object);
 
   g_object_unref (self->frame_focus);
-  trc_matches_unref (self->matches);
-  g_clear_pointer (&self->hits, g_array_unref);
-  trc_work_release (self->document, g_object_unref);
+  trc_work_clear (&self->matches, trc_matches_unref);
+  trc_work_clear (&self->hits, g_array_unref);
+  trc_work_clear (&self->document, g_object_unref);
   g_array_unref (self->earlier_views);
   g_array_unref (self->later_views);
 
@@ -99,10 +99,11 @@ trc_session_get_matches (TrcSession *self)
 void
 trc_session_set_matches (TrcSession *self, TrcMatches *matches)
 {
-  G_GNUC_UNUSED g_autoptr (TrcMatches) old = self->matches;
+  TrcMatches *old = self->matches;
 
   self->matches = trc_matches_ref (matches);
   g_signal_emit (self, signals[FILTER_CHANGED], 0);
+  trc_work_clear (&old, trc_matches_unref);
 }
 
 const GArray *
@@ -114,10 +115,11 @@ trc_session_get_hits (TrcSession *self)
 void
 trc_session_set_hits (TrcSession *self, GArray *hits)
 {
-  G_GNUC_UNUSED g_autoptr (GArray) old = self->hits;
+  GArray *old = self->hits;
 
   self->hits = hits != NULL ? g_array_ref (hits) : NULL;
   g_signal_emit (self, signals[HITS_CHANGED], 0);
+  trc_work_clear (&old, g_array_unref);
 }
 
 const TrcRange *

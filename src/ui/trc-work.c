@@ -1,5 +1,7 @@
 #include "ui/trc-work.h"
 
+#include "base/trc-self-marks.h"
+
 typedef struct
 {
   const TrcWork *work;
@@ -14,6 +16,7 @@ static void
 run_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable *cancellable)
 {
   Job *job = task_data;
+  TRC_MARK_BLOCK (job->work->name);
 
   if (!g_cancellable_is_cancelled (cancellable))
     job->work->run (job->data, cancellable);
@@ -30,6 +33,7 @@ static void
 release_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable *cancellable)
 {
   const Release *release = task_data;
+  TRC_MARK_BLOCK ("Free");
 
   release->free (release->data);
   g_task_return_boolean (task, TRUE);
@@ -38,10 +42,20 @@ release_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellabl
 void
 trc_work_release (gpointer data, GDestroyNotify free_func)
 {
-  g_autoptr (GTask) task = g_task_new (NULL, NULL, NULL, NULL);
+  g_autoptr (GTask) task = NULL;
 
+  if (data == NULL)
+    return;
+
+  task = g_task_new (NULL, NULL, NULL, NULL);
   g_task_set_task_data (task, g_memdup2 (&(Release){ data, free_func }, sizeof (Release)), g_free);
   g_task_run_in_thread (task, release_in_thread);
+}
+
+void
+trc_work_release_object (gpointer object)
+{
+  trc_work_release (object, g_object_unref);
 }
 
 static void
@@ -51,6 +65,8 @@ done_cb (GObject *source, GAsyncResult *result, gpointer user_data)
 
   if (g_task_propagate_boolean (G_TASK (result), NULL))
     {
+      TRC_MARK_BLOCK (job->work->name);
+
       g_clear_object (job->slot);
       job->work->finish (job->owner, job->data);
     }
@@ -80,6 +96,19 @@ trc_work_cancel (GCancellable **slot)
 {
   g_cancellable_cancel (*slot);
   g_clear_object (slot);
+}
+
+static void
+steps_ended_cb (gpointer data)
+{
+  n_pending--;
+}
+
+guint
+trc_work_add_steps (GSourceFunc step, gpointer data)
+{
+  n_pending++;
+  return g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, step, data, steps_ended_cb);
 }
 
 gboolean

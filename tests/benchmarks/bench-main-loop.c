@@ -8,6 +8,8 @@
 
 #include "benchmarks/trc-subjects.h"
 #include "support/trc-workload.h"
+#include "ui/layout/trc-layout.h"
+#include "ui/layout/trc-row-finder.h"
 
 typedef struct
 {
@@ -46,7 +48,8 @@ poll_cb (GPollFD *fds, guint n_fds, int timeout_ms)
   Span now = read_clocks ();
   int result = g_poll (fds, n_fds, timeout_ms);
 
-  keep_longest (&longest_turn, (Span){ now.wall_ms - turn_begin.wall_ms, now.cpu_ms - turn_begin.cpu_ms });
+  keep_longest (&longest_turn,
+                (Span){ now.wall_ms - turn_begin.wall_ms, now.cpu_ms - turn_begin.cpu_ms });
   turn_begin = read_clocks ();
   return result;
 }
@@ -82,7 +85,8 @@ sort_table (TrcWindow *window, GtkColumnView *table, const char *page)
 static void
 visit_pages (TrcWindow *window)
 {
-  GtkStack *pages = gtk_stack_switcher_get_stack (trc_driver_find (window, GTK_TYPE_STACK_SWITCHER));
+  GtkStack *pages =
+      gtk_stack_switcher_get_stack (trc_driver_find (window, GTK_TYPE_STACK_SWITCHER));
 
   for (GtkWidget *page = gtk_widget_get_first_child (GTK_WIDGET (pages)); page != NULL;
        page = gtk_widget_get_next_sibling (page))
@@ -96,8 +100,9 @@ visit_pages (TrcWindow *window)
         sort_table (window, trc_driver_find (page, GTK_TYPE_COLUMN_VIEW), title);
     }
 
-  gtk_stack_set_visible_child (pages, gtk_widget_get_first_child (GTK_WIDGET (pages)));
-  end_step (window, "back to the first page");
+  gtk_stack_set_visible_child_name (
+      pages, gtk_stack_get_child_by_name (pages, "marks") != NULL ? "marks" : "events");
+  end_step (window, "back to the table");
 }
 
 static void
@@ -125,6 +130,10 @@ measure (TrcWindow *window, const char *name, TrcLoader *loader)
     trc_session_reveal_mark (session, trc_model_get_mark (model, model->n_marks - 1).id);
   end_step (window, "select the last mark");
 
+  trc_session_find_row (session);
+  end_step (window, "open the row finder");
+  gtk_popover_popdown (trc_driver_find (window, TRC_TYPE_ROW_FINDER));
+
   trc_workspace_set_filter (workspace, "not name=Allocate");
   end_step (window, "filter");
   assert_non_null (trc_session_get_matches (session));
@@ -135,6 +144,8 @@ measure (TrcWindow *window, const char *name, TrcLoader *loader)
   end_step (window, "search");
   assert_non_null (trc_session_get_hits (session));
 
+  trc_workspace_set_filter (workspace, "name=none");
+  end_step (window, "filter all away");
   trc_workspace_set_filter (workspace, "not name=Flush");
   end_step (window, "filter again");
 

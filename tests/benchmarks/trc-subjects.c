@@ -41,7 +41,8 @@ trc_subjects_run (char **arguments, TrcSubjectFunc func)
 
   setlinebuf (stdout);
   trc_driver_open_window (&window);
-  for (char **subject = *arguments != NULL ? arguments : (char **) all->pdata; *subject != NULL; subject++)
+  for (char **subject = *arguments != NULL ? arguments : (char **) all->pdata; *subject != NULL;
+       subject++)
     func (window, *subject, new_loader (*subject));
 
   return trc_driver_close_window (&window);

@@ -232,20 +232,42 @@ trc_driver_find_text (gpointer root, const char *part)
 }
 
 void
-trc_driver_dismiss_alert (TrcWindow *window, const char *part)
+trc_driver_visit_pages (TrcWindow *window, void (*func) (GtkWidget *page))
+{
+  GtkStack *pages =
+      gtk_stack_switcher_get_stack (trc_driver_find (window, GTK_TYPE_STACK_SWITCHER));
+
+  for (GtkWidget *page = gtk_widget_get_first_child (GTK_WIDGET (pages)); page != NULL;
+       page = gtk_widget_get_next_sibling (page))
+    {
+      gtk_stack_set_visible_child (pages, page);
+      trc_driver_settle (window);
+      func (page);
+    }
+}
+
+GtkWindow *
+trc_driver_find_dialog (TrcWindow *window)
 {
   g_autoptr (GList) windows = gtk_window_list_toplevels ();
 
   for (const GList *link = windows; link != NULL; link = link->next)
-    if (ADW_IS_MESSAGE_DIALOG (link->data) &&
-        gtk_window_get_transient_for (link->data) == GTK_WINDOW (window))
-      {
-        assert_contains (adw_message_dialog_get_body (link->data), part);
-        gtk_window_destroy (link->data);
-        return;
-      }
+    if (gtk_window_get_transient_for (link->data) == GTK_WINDOW (window))
+      return link->data;
 
-  fail_msg ("No alert says “%s”", part);
+  return NULL;
+}
+
+void
+trc_driver_dismiss_alert (TrcWindow *window, const char *part)
+{
+  GtkWindow *dialog = trc_driver_find_dialog (window);
+
+  if (!ADW_IS_MESSAGE_DIALOG (dialog))
+    fail_msg ("No alert says “%s”", part);
+
+  assert_contains (adw_message_dialog_get_body (ADW_MESSAGE_DIALOG (dialog)), part);
+  gtk_window_destroy (dialog);
 }
 
 guint32

@@ -47,6 +47,12 @@ void trc_driver_click (GtkWidget *widget);
 gpointer trc_driver_find (gpointer root, GType type);
 GtkWidget *trc_driver_find_text (gpointer root, const char *part);
 
+/* Opens each page below the timeline in turn, and calls @func with it. */
+void trc_driver_visit_pages (TrcWindow *window, void (*func) (GtkWidget *page));
+
+/* Returns a window that is over @window, or NULL. */
+GtkWindow *trc_driver_find_dialog (TrcWindow *window);
+
 /* Closes the alert over @window, and fails unless there is one that says @part. */
 void trc_driver_dismiss_alert (TrcWindow *window, const char *part);
 

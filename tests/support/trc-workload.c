@@ -90,8 +90,16 @@ add_to_memory (const Writer *self, gint64 time_ns, gint64 duration_ns, const cha
 {
   const Memory *memory = self->target;
   TrcScript *script = memory->script;
-  TrcTagKey key = { script->classes[TRC_ROLE_SPAN], script->stream, 0, TRC_CPU_NONE, self->pid, TRC_ID_NONE,
-                    GROUP, strlen (GROUP), name, strlen (name) };
+  TrcTagKey key = { script->classes[TRC_ROLE_SPAN],
+                    script->stream,
+                    0,
+                    TRC_CPU_NONE,
+                    self->pid,
+                    TRC_ID_NONE,
+                    GROUP,
+                    strlen (GROUP),
+                    name,
+                    strlen (name) };
 
   trc_script_send (script, (TrcMessage){ TRC_MESSAGE_EVENT,
                                          { trc_tag_cache_intern (memory->tags, &key) },
@@ -145,7 +153,8 @@ add_nests (TrcSyscap *capture)
 {
   for (gint64 nest = 0; nest < 100; nest++)
     for (gint64 depth = 0; depth < 10000; depth++)
-      trc_syscap_add_mark (capture, nest * 21 * MS + depth * US, 20 * MS - 2 * depth * US, "work", "");
+      trc_syscap_add_mark (capture, nest * 21 * MS + depth * US, 20 * MS - 2 * depth * US, "work",
+                           "");
 }
 
 static void
@@ -181,8 +190,13 @@ add_counters (TrcSyscap *capture)
 }
 
 const TrcHardShape trc_hard_shapes[] = {
-  { "threads", add_threads }, { "processes", add_processes }, { "nesting", add_nests },
-  { "overlaps", add_overlaps }, { "names", add_names }, { "counters", add_counters }, { NULL },
+  { "threads", add_threads },
+  { "processes", add_processes },
+  { "nesting", add_nests },
+  { "overlaps", add_overlaps },
+  { "names", add_names },
+  { "counters", add_counters },
+  { NULL },
 };
 
 const char *

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/trc-self-marks.h"
 #include "base/trc-text.h"
 #include "ui/canvas/trc-vector.h"
 
@@ -105,6 +106,7 @@ dup_shown_text (TrcPen *self)
 static GskRenderNode *
 render (TrcPen *self)
 {
+  TRC_MARK_BLOCK ("Lay out text");
   GtkSnapshot *snapshot = gtk_snapshot_new ();
   GskRenderNode *node;
 

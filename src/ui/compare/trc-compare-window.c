@@ -8,6 +8,7 @@
 #include "ui/statistics/trc-work-bar.h"
 #include "ui/tables/trc-exportable.h"
 #include "ui/trc-compat.h"
+#include "ui/trc-load.h"
 #include "ui/trc-work.h"
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-window-private.h"
@@ -43,23 +44,10 @@ struct _TrcCompareWindow
 
 G_DEFINE_FINAL_TYPE (TrcCompareWindow, trc_compare_window, ADW_TYPE_WINDOW)
 
-typedef struct
-{
-  TrcLoader *loader;
-  TrcDocument *document;
-  GError *error;
-} Load;
-
-static void
-release_document (gpointer document)
-{
-  trc_work_release (document, g_object_unref);
-}
-
 static void
 clear_trace (Trace *trace)
 {
-  g_clear_pointer (&trace->document, release_document);
+  g_clear_pointer (&trace->document, trc_work_release_object);
   g_clear_pointer (&trace->title, g_free);
 }
 
@@ -102,18 +90,10 @@ choose_before (TrcCompareWindow *self, TrcDocument *document, const char *title)
 }
 
 static void
-run_load (gpointer data, GCancellable *cancellable)
-{
-  Load *load = data;
-
-  load->document = trc_loader_load (load->loader, cancellable, &load->error);
-}
-
-static void
 finish_load (gpointer owner, gpointer data)
 {
   TrcCompareWindow *self = owner;
-  const Load *load = data;
+  const TrcLoad *load = data;
   g_autofree char *text = load->document != NULL ? trc_loader_dup_title (load->loader)
                                                  : g_utf8_make_valid (load->error->message, -1);
   g_autofree char *line = trc_text_to_line (text, MAX_CHARS);
@@ -131,29 +111,16 @@ finish_load (gpointer owner, gpointer data)
 }
 
 static void
-free_load (gpointer data)
-{
-  Load *load = data;
-
-  g_object_unref (load->loader);
-  g_clear_object (&load->document);
-  g_clear_error (&load->error);
-  g_free (load);
-}
-
-static void
 start_loading (TrcCompareWindow *self)
 {
-  static const TrcWork work = { run_load, finish_load, free_load };
-  Load *load = g_new0 (Load, 1);
+  static const TrcWork work = { "Open to compare", trc_load_run, finish_load, trc_load_free };
+  g_autoptr (TrcLoader) loader = trc_loader_new (&self->file, 1);
 
-  load->loader = trc_loader_new (&self->file, 1);
-  trc_loader_set_rules (load->loader,
-                        trc_document_get_model (self->traces[TRC_AFTER].document)->rules);
+  trc_loader_set_rules (loader, trc_document_get_model (self->traces[TRC_AFTER].document)->rules);
 
   gtk_widget_set_visible (GTK_WIDGET (self->error_label), FALSE);
-  trc_work_bar_begin (self->work_bar, NULL, trc_loader_get_progress (load->loader));
-  trc_work_start (&work, &self->loading, self, load);
+  trc_work_bar_begin (self->work_bar, NULL, trc_loader_get_progress (loader));
+  trc_work_start (&work, &self->loading, self, trc_load_new (loader));
 }
 
 static void
@@ -220,7 +187,8 @@ offer_tab (TrcCompareWindow *self, TrcTab *tab)
   adw_preferences_row_set_title (ADW_PREFERENCES_ROW (row), trc_tab_get_title (tab));
   adw_action_row_add_suffix (ADW_ACTION_ROW (row),
                              gtk_image_new_from_icon_name ("go-next-symbolic"));
-  g_object_set_data_full (G_OBJECT (row), "document", g_object_ref (document), release_document);
+  g_object_set_data_full (G_OBJECT (row), "document", g_object_ref (document),
+                          trc_work_release_object);
 
   gtk_list_box_append (self->tab_list, row);
   gtk_widget_set_visible (GTK_WIDGET (self->tab_list), TRUE);

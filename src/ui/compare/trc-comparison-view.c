@@ -116,7 +116,7 @@ stop (TrcComparisonView *self)
 static void
 compare (TrcComparisonView *self)
 {
-  static const TrcWork work = { run_job, finish_job, free_job };
+  static const TrcWork work = { "Compare", run_job, finish_job, free_job };
   g_autofree char *by = trc_grouping_chooser_dup_by (self->chooser);
   Job *job;
 
@@ -182,7 +182,7 @@ free_binning (gpointer job)
 static void
 line_chosen_cb (TrcComparisonView *self)
 {
-  static const TrcWork work = { run_binning, finish_binning, free_binning };
+  static const TrcWork work = { "Bin durations", run_binning, finish_binning, free_binning };
   const TrcChange *change = trc_report_table_get_line (self->table);
 
   trc_work_cancel (&self->binning);

@@ -2,12 +2,14 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-text.h"
 #include "document/trc-unpack.h"
 #include "ui/trc-feedback.h"
 #include "ui/trc-work.h"
 
 /* Also how long it may take before its progress is shown at all. */
 #define PROGRESS_INTERVAL_MS 250
+#define MAX_CHARS 400
 
 typedef struct
 {
@@ -85,12 +87,19 @@ show_omissions (GtkWidget *widget, const char *name, GStrv omissions)
   GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)),
                                               _ ("Saved With Changes"), NULL);
   GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  g_autofree char *shown_name = trc_text_to_line (name, MAX_CHARS);
 
   adw_message_dialog_format_body (ADW_MESSAGE_DIALOG (dialog),
-                                  _ ("The format of “%s” cannot hold everything as it was."), name);
-  for (char **line = omissions; *line != NULL; line++)
-    gtk_list_box_append (GTK_LIST_BOX (list), g_object_new (ADW_TYPE_ACTION_ROW, "use-markup",
-                                                            FALSE, "title", *line, NULL));
+                                  _ ("The format of “%s” cannot hold everything as it was."),
+                                  shown_name);
+  for (char **omission = omissions; *omission != NULL; omission++)
+    {
+      g_autofree char *line = trc_text_to_line (*omission, MAX_CHARS);
+      AdwPreferencesRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, NULL);
+
+      adw_preferences_row_set_title (row, line);
+      gtk_list_box_append (GTK_LIST_BOX (list), GTK_WIDGET (row));
+    }
   gtk_widget_add_css_class (list, "boxed-list");
 
   adw_message_dialog_set_extra_child (ADW_MESSAGE_DIALOG (dialog), list);
@@ -163,7 +172,7 @@ trc_save_range (AdwToastOverlay *toasts,
                 const TrcSinkFormat *format,
                 GFile *file)
 {
-  static const TrcWork work = { run, finish, free_job };
+  static const TrcWork work = { "Save range", run, finish, free_job };
   Watch *self;
   Job *job;
 

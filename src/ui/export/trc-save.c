@@ -97,7 +97,7 @@ trc_save_export (GtkWidget *widget,
                  GBytes *bytes,
                  const char *failure)
 {
-  static const TrcWork work = { run_saving, finish_saving, free_saving };
+  static const TrcWork work = { "Save export", run_saving, finish_saving, free_saving };
   Saving *job = g_new0 (Saving, 1);
 
   g_weak_ref_init (&job->widget, widget);

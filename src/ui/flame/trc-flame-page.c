@@ -8,7 +8,7 @@
 
 struct _TrcFlamePage
 {
-  AdwBin parent_instance;
+  TrcPage parent_instance;
 
   TrcFlameView *view;
   GtkToggleButton *bottom_up_button;
@@ -19,21 +19,10 @@ struct _TrcFlamePage
 
   TrcSession *session;
   TrcStackNames *stack_names;
-  gboolean is_outdated;
-  char *summary;
   GCancellable *building;
 };
 
-enum
-{
-  PROP_0,
-  PROP_SUMMARY,
-  N_PROPS
-};
-
-static GParamSpec *properties[N_PROPS];
-
-G_DEFINE_FINAL_TYPE (TrcFlamePage, trc_flame_page, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (TrcFlamePage, trc_flame_page, TRC_TYPE_PAGE)
 
 typedef struct
 {
@@ -64,20 +53,23 @@ free_job (gpointer data)
   g_free (job);
 }
 
+static const char *
+summarise (TrcFlamePage *self, const TrcFlame *flame)
+{
+  if (flame->is_truncated)
+    return _ ("Too many different stacks; some are cut short");
+
+  return trc_session_get_range (self->session) != NULL ? _ ("The selected range")
+                                                       : _ ("The whole trace");
+}
+
 static void
 show_flame (TrcFlamePage *self, TrcFlame *flame)
 {
-  g_clear_pointer (&self->summary, g_free);
-  if (flame != NULL && flame->is_truncated)
-    self->summary = g_strdup (_ ("Too many different stacks; some are cut short"));
-  else if (flame != NULL)
-    self->summary =
-        g_strdup (trc_session_get_range (self->session) != NULL ? _ ("The selected range")
-                                                                : _ ("The whole trace"));
-
   trc_flame_view_show (self->view, flame);
   gtk_widget_set_visible (self->empty_label, flame != NULL && flame->n_nodes == 1);
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SUMMARY]);
+  trc_page_take_summary (TRC_PAGE (self),
+                         flame != NULL ? g_strdup (summarise (self, flame)) : NULL);
 }
 
 static void
@@ -90,12 +82,11 @@ finish_job (gpointer self, gpointer job)
 static void
 build (TrcFlamePage *self)
 {
-  static const TrcWork work = { run_job, finish_job, free_job };
+  static const TrcWork work = { "Merge stacks", run_job, finish_job, free_job };
   const TrcRange *range;
   Job *job;
 
-  self->is_outdated = !gtk_widget_get_mapped (GTK_WIDGET (self));
-  if (self->is_outdated)
+  if (!trc_page_begin_update (TRC_PAGE (self)))
     return;
 
   range = trc_session_get_range (self->session);
@@ -120,10 +111,10 @@ catch_up_cb (TrcFlamePage *self)
 
   gtk_widget_set_visible (self->source_buttons,
                           trc_has_stack_samples (model) && model->n_marks > 0);
-  trc_work_release (self->stack_names, (GDestroyNotify) trc_stack_names_unref);
+  trc_work_clear (&self->stack_names, trc_stack_names_unref);
   self->stack_names = trc_stack_names_new ();
 
-  self->is_outdated = TRUE;
+  trc_page_set_outdated (TRC_PAGE (self));
   if (trc_flame_view_get_flame (self->view) == NULL ||
       trc_flame_view_get_selected (self->view)->depth == 0)
     {
@@ -151,18 +142,9 @@ selected_cb (TrcFlamePage *self)
 }
 
 static void
-trc_flame_page_map (GtkWidget *widget)
+trc_flame_page_update (TrcPage *page)
 {
-  GTK_WIDGET_CLASS (trc_flame_page_parent_class)->map (widget);
-
-  if (TRC_FLAME_PAGE (widget)->is_outdated)
-    build (TRC_FLAME_PAGE (widget));
-}
-
-static void
-trc_flame_page_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  g_value_set_string (value, TRC_FLAME_PAGE (object)->summary);
+  build (TRC_FLAME_PAGE (page));
 }
 
 static void
@@ -174,11 +156,10 @@ trc_flame_page_dispose (GObject *object)
     {
       g_signal_handlers_disconnect_by_data (self->session, self);
       trc_work_bar_end (self->work_bar);
-      trc_work_release (self->stack_names, (GDestroyNotify) trc_stack_names_unref);
+      trc_work_clear (&self->stack_names, trc_stack_names_unref);
     }
 
   trc_work_cancel (&self->building);
-  g_clear_pointer (&self->summary, g_free);
   g_clear_object (&self->session);
 
   G_OBJECT_CLASS (trc_flame_page_parent_class)->dispose (object);
@@ -190,13 +171,8 @@ trc_flame_page_class_init (TrcFlamePageClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  object_class->get_property = trc_flame_page_get_property;
   object_class->dispose = trc_flame_page_dispose;
-  widget_class->map = trc_flame_page_map;
-
-  properties[PROP_SUMMARY] =
-      g_param_spec_string ("summary", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  g_object_class_install_properties (object_class, N_PROPS, properties);
+  TRC_PAGE_CLASS (klass)->update = trc_flame_page_update;
 
   g_type_ensure (TRC_TYPE_FLAME_VIEW);
   g_type_ensure (TRC_TYPE_WORK_BAR);
@@ -216,7 +192,6 @@ trc_flame_page_class_init (TrcFlamePageClass *klass)
 static void
 trc_flame_page_init (TrcFlamePage *self)
 {
-  self->is_outdated = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 

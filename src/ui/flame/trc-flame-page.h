@@ -3,12 +3,11 @@
 
 #pragma once
 
-#include <adwaita.h>
-
+#include "ui/trc-page.h"
 #include "ui/trc-session.h"
 
 #define TRC_TYPE_FLAME_PAGE (trc_flame_page_get_type ())
 
-G_DECLARE_FINAL_TYPE (TrcFlamePage, trc_flame_page, TRC, FLAME_PAGE, AdwBin)
+G_DECLARE_FINAL_TYPE (TrcFlamePage, trc_flame_page, TRC, FLAME_PAGE, TrcPage)
 
 GtkWidget *trc_flame_page_new (TrcSession *session);

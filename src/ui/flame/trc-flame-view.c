@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "base/trc-self-marks.h"
 #include "base/trc-text.h"
 #include "ui/canvas/trc-ink.h"
 #include "ui/trc-work.h"
@@ -125,6 +126,7 @@ draw_box (TrcFlameView *self, GtkSnapshot *snapshot, guint index)
 static void
 trc_flame_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
+  TRC_MARK_BLOCK ("Draw flame graph");
   TrcFlameView *self = TRC_FLAME_VIEW (widget);
   double top = gtk_adjustment_get_value (get_adjustment (self)) - get_line_height (self);
   double bottom =
@@ -327,16 +329,9 @@ trc_flame_view_realize (GtkWidget *widget)
 }
 
 static void
-release_flame (TrcFlameView *self)
-{
-  if (self->flame != NULL)
-    trc_work_release (g_steal_pointer (&self->flame), (GDestroyNotify) trc_flame_unref);
-}
-
-static void
 trc_flame_view_finalize (GObject *object)
 {
-  release_flame (TRC_FLAME_VIEW (object));
+  trc_work_clear (&TRC_FLAME_VIEW (object)->flame, trc_flame_unref);
   g_clear_pointer (&TRC_FLAME_VIEW (object)->ink, trc_ink_free);
 
   G_OBJECT_CLASS (trc_flame_view_parent_class)->finalize (object);
@@ -378,7 +373,7 @@ trc_flame_view_init (TrcFlameView *self)
 void
 trc_flame_view_show (TrcFlameView *self, TrcFlame *flame)
 {
-  release_flame (self);
+  trc_work_clear (&self->flame, trc_flame_unref);
   self->flame = flame != NULL ? trc_flame_ref (flame) : NULL;
   self->selected = 0;
   widen (self, 0);

@@ -5,6 +5,7 @@
 
 #include "analysis/frames/trc-frame-text.h"
 #include "ui/canvas/trc-ink.h"
+#include "ui/trc-work.h"
 
 #define N_LINES 5
 #define MAX_PARTS 200u
@@ -110,7 +111,7 @@ trc_frame_comparison_finalize (GObject *object)
   g_clear_pointer (&self->ink, trc_ink_free);
   g_array_unref (self->bars[0]);
   g_array_unref (self->bars[1]);
-  trc_frames_unref (self->analysis);
+  trc_work_clear (&self->analysis, trc_frames_unref);
 
   G_OBJECT_CLASS (trc_frame_comparison_parent_class)->finalize (object);
 }

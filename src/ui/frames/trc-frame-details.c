@@ -71,7 +71,8 @@ trc_add_frame_details (GtkBox *box,
                        guint index,
                        GCancellable **slot)
 {
-  static const TrcWork work = { run_explanation, finish_explanation, free_explanation };
+  static const TrcWork work = { "Explain frame", run_explanation, finish_explanation,
+                                free_explanation };
   const TrcSlowFrame *slow = trc_frame_source_lookup_slow (source, index);
   g_autofree char *title = g_strdup_printf (_ ("Frame %u"), index);
   g_autofree char *verdict = trc_frame_source_describe_frame (source, index);

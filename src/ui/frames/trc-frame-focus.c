@@ -96,7 +96,7 @@ finish_analysis (gpointer owner, gpointer data)
 static void
 analyse (TrcFrameFocus *self, gboolean is_refresh)
 {
-  static const TrcWork work = { run_analysis, finish_analysis, free_analysis };
+  static const TrcWork work = { "Find frames", run_analysis, finish_analysis, free_analysis };
   Analysis *analysis = new_analysis (self->model, trc_frame_focus_get_options (self));
 
   analysis->is_refresh = is_refresh;
@@ -109,8 +109,8 @@ trc_frame_focus_finalize (GObject *object)
   TrcFrameFocus *self = TRC_FRAME_FOCUS (object);
 
   trc_work_cancel (&self->analysing);
-  trc_work_release (self->current, free_analysis);
-  trc_work_release (self->model, (GDestroyNotify) trc_model_unref);
+  trc_work_clear (&self->current, free_analysis);
+  trc_work_clear (&self->model, trc_model_unref);
   g_free (self->chosen_mark);
 
   G_OBJECT_CLASS (trc_frame_focus_parent_class)->finalize (object);
@@ -143,7 +143,7 @@ trc_frame_focus_new (TrcModel *model)
 void
 trc_frame_focus_refresh (TrcFrameFocus *self, TrcModel *model)
 {
-  trc_work_release (self->model, (GDestroyNotify) trc_model_unref);
+  trc_work_clear (&self->model, trc_model_unref);
   self->model = trc_model_ref (model);
   analyse (self, TRUE);
 }

@@ -15,7 +15,7 @@
 
 struct _TrcFramesPage
 {
-  AdwBin parent_instance;
+  TrcPage parent_instance;
 
   GtkStack *stack;
   GtkSpinner *spinner;
@@ -29,20 +29,10 @@ struct _TrcFramesPage
   TrcFrameFocus *focus;
   GtkDropDown *source_chooser;
   GtkWidget *settings;
-  char *summary;
   GCancellable *summing;
 };
 
-enum
-{
-  PROP_0,
-  PROP_SUMMARY,
-  N_PROPS
-};
-
-static GParamSpec *properties[N_PROPS];
-
-G_DEFINE_FINAL_TYPE (TrcFramesPage, trc_frames_page, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (TrcFramesPage, trc_frames_page, TRC_TYPE_PAGE)
 
 typedef struct
 {
@@ -50,14 +40,6 @@ typedef struct
   TrcRange range;
   TrcFrameSummary *summary;
 } Job;
-
-static void
-set_summary (TrcFramesPage *self, char *summary)
-{
-  g_free (self->summary);
-  self->summary = summary;
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SUMMARY]);
-}
 
 static void
 show_figures (TrcFramesPage *self, const TrcFrameSummary *summary)
@@ -77,9 +59,10 @@ show_figures (TrcFramesPage *self, const TrcFrameSummary *summary)
     }
 
   /* Translators: both are counts, as in "5 of 300 frames slow". */
-  set_summary (self,
-               g_strdup_printf (ngettext ("%s of %s frame slow", "%s of %s frames slow", n_frames),
-                                slow, all));
+  trc_page_take_summary (
+      TRC_PAGE (self),
+      g_strdup_printf (ngettext ("%s of %s frame slow", "%s of %s frames slow", n_frames), slow,
+                       all));
 }
 
 static void
@@ -144,7 +127,7 @@ free_job (gpointer data)
 static void
 sum_up (TrcFramesPage *self)
 {
-  static const TrcWork work = { run_job, finish_job, free_job };
+  static const TrcWork work = { "Sum up frames", run_job, finish_job, free_job };
   const TrcFrameSource *source = trc_frame_focus_get_source (self->focus);
   const TrcRange *range = trc_session_get_range (self->session);
 
@@ -183,7 +166,7 @@ show_hints (TrcFramesPage *self, const GPtrArray *names)
     }
 
   gtk_stack_set_visible_child_name (self->stack, "none");
-  set_summary (self, NULL);
+  trc_page_take_summary (TRC_PAGE (self), NULL);
 }
 
 static void
@@ -254,18 +237,11 @@ focus_changed_cb (TrcFramesPage *self)
 }
 
 static void
-trc_frames_page_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  g_value_set_string (value, TRC_FRAMES_PAGE (object)->summary);
-}
-
-static void
 trc_frames_page_dispose (GObject *object)
 {
   TrcFramesPage *self = TRC_FRAMES_PAGE (object);
 
   trc_work_cancel (&self->summing);
-  g_clear_pointer (&self->summary, g_free);
   g_clear_object (&self->source_chooser);
   g_clear_object (&self->settings);
   g_clear_object (&self->session);
@@ -279,12 +255,7 @@ trc_frames_page_class_init (TrcFramesPageClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  object_class->get_property = trc_frames_page_get_property;
   object_class->dispose = trc_frames_page_dispose;
-
-  properties[PROP_SUMMARY] =
-      g_param_spec_string ("summary", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  g_object_class_install_properties (object_class, N_PROPS, properties);
 
   g_type_ensure (TRC_TYPE_HISTOGRAM_VIEW);
   gtk_widget_class_set_template_from_resource (widget_class,

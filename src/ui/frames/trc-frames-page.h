@@ -5,13 +5,12 @@
 
 #pragma once
 
-#include <adwaita.h>
-
+#include "ui/trc-page.h"
 #include "ui/trc-session.h"
 
 #define TRC_TYPE_FRAMES_PAGE (trc_frames_page_get_type ())
 
-G_DECLARE_FINAL_TYPE (TrcFramesPage, trc_frames_page, TRC, FRAMES_PAGE, AdwBin)
+G_DECLARE_FINAL_TYPE (TrcFramesPage, trc_frames_page, TRC, FRAMES_PAGE, TrcPage)
 
 /* Fills @controls, a box in the bar above the page, with the choice of source and budget. */
 GtkWidget *trc_frames_page_new (TrcSession *session, GtkBox *controls);

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/trc-self-marks.h"
 #include "ui/canvas/trc-raster.h"
 
 /* The budget's share of the height. Above it the scale is logarithmic, up to this many budgets. */
@@ -182,6 +183,7 @@ trc_draw_frames (TrcInk *ink,
                  double y,
                  int height)
 {
+  TRC_MARK_BLOCK ("Draw frames");
   Painting self = { ink, plot, snapshot, source, y, height };
 
   draw_good_frames (&self);

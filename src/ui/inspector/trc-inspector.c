@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/trc-mark-facts.h"
+#include "base/trc-self-marks.h"
 #include "base/trc-text.h"
 #include "ui/flows/trc-flow-lists.h"
 #include "ui/frames/trc-frame-details.h"
@@ -66,7 +67,8 @@ free_measurement (gpointer job)
 static void
 add_span_times (TrcInspector *self, GtkBox *card, const TrcMark *mark)
 {
-  static const TrcWork work = { run_measurement, finish_measurement, free_measurement };
+  static const TrcWork work = { "Measure self time", run_measurement, finish_measurement,
+                                free_measurement };
   TrcModel *model = trc_session_get_model (self->session);
 
   trc_facts_take (card, _ ("Duration"), trc_describe_duration (model, mark));
@@ -266,6 +268,7 @@ describe_trace (TrcInspector *self, GtkBox *box)
 static void
 refresh (TrcInspector *self)
 {
+  TRC_MARK_BLOCK ("Fill inspector");
   TrcEventId event = trc_session_get_event (self->session);
   const TrcRange *range = trc_session_get_range (self->session);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);

@@ -99,7 +99,7 @@ free_job (gpointer job)
 void
 trc_add_standing_card (GtkBox *box, TrcSession *session, const TrcMark *mark, GCancellable **slot)
 {
-  static const TrcWork work = { run_job, finish_job, free_job };
+  static const TrcWork work = { "Rank mark", run_job, finish_job, free_job };
   TrcModel *model = trc_session_get_model (session);
   GtkBox *card;
 

@@ -143,7 +143,7 @@ free_naming (gpointer data)
 static void
 name_new_items (TrcLayout *self)
 {
-  static const TrcWork work = { run_naming, finish_naming, free_naming };
+  static const TrcWork work = { "Name rows", run_naming, finish_naming, free_naming };
   Naming *job;
 
   if ((self->named->keys != NULL && self->named->n_items == self->outline->n_items) ||
@@ -172,11 +172,11 @@ trc_layout_finalize (GObject *object)
   TrcLayout *self = TRC_LAYOUT (object);
 
   trc_work_cancel (&self->naming);
-  trc_work_release (self->named, free_naming);
+  trc_work_clear (&self->named, free_naming);
   g_hash_table_unref (self->unsaved);
   g_object_unref (self->shelf);
-  trc_outline_free (self->outline);
-  trc_work_release (self->model, (GDestroyNotify) trc_model_unref);
+  trc_work_clear (&self->outline, trc_outline_free);
+  trc_work_clear (&self->model, trc_model_unref);
 
   G_OBJECT_CLASS (trc_layout_parent_class)->finalize (object);
 }
@@ -207,17 +207,13 @@ trc_layout_init (TrcLayout *self)
   self->shelf = trc_shelf_open (&trc_row_record_kind, "layouts", &wording);
 }
 
-TrcLayout *
-trc_session_get_layout (TrcSession *session)
+void
+trc_session_set_up_layout (TrcSession *session, TrcOutline *outline)
 {
-  TrcLayout *self = g_object_get_data (G_OBJECT (session), "layout");
+  TrcLayout *self = g_object_new (TRC_TYPE_LAYOUT, NULL);
 
-  if (self != NULL)
-    return self;
-
-  self = g_object_new (TRC_TYPE_LAYOUT, NULL);
   self->model = trc_model_ref (trc_session_get_model (session));
-  self->outline = trc_outline_new (self->model);
+  self->outline = outline;
   g_object_set_data_full (G_OBJECT (session), "layout", self, g_object_unref);
 
   g_signal_connect_object (self->shelf, "changed", G_CALLBACK (name_new_items), self,
@@ -226,7 +222,15 @@ trc_session_get_layout (TrcSession *session)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "selection-changed", G_CALLBACK (selection_changed_cb), self,
                            G_CONNECT_SWAPPED);
-  return self;
+}
+
+TrcLayout *
+trc_session_get_layout (TrcSession *session)
+{
+  if (g_object_get_data (G_OBJECT (session), "layout") == NULL)
+    trc_session_set_up_layout (session, trc_outline_new (trc_session_get_model (session)));
+
+  return g_object_get_data (G_OBJECT (session), "layout");
 }
 
 void
@@ -241,7 +245,7 @@ trc_layout_grow (TrcLayout *self, TrcModel *model)
   if (!trc_outline_grow (self->outline, model))
     return FALSE;
 
-  trc_work_release (self->model, (GDestroyNotify) trc_model_unref);
+  trc_work_clear (&self->model, trc_model_unref);
   self->model = trc_model_ref (model);
   return TRUE;
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-self-marks.h"
 #include "ui/timeline/trc-counter-painter.h"
 
 #define COUNTER_HEIGHT 2
@@ -74,6 +75,8 @@ add_sections (TrcOutline *self, const TrcFolds *folds, const GPtrArray *processe
 TrcOutline *
 trc_outline_new (const TrcModel *model)
 {
+  TRC_MARK_BLOCK ("List rows");
+
   gsize n_rows = model->rows->len;
   gsize capacity =
       n_rows + MIN (n_rows, (gsize) model->processes->len * TRC_N_SECTIONS) + SPARE_ITEMS;

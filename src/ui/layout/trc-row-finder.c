@@ -16,12 +16,13 @@ struct _TrcRowFinder
 
   GtkEditable *entry;
   GtkListView *list;
-  GtkSingleSelection *selection;
   GtkLabel *count_label;
   GtkWidget *show_hidden_button;
 
   TrcSession *session;
   TrcLayout *layout;
+  TrcIndexList *found;
+  GtkSingleSelection *selection;
   GCancellable *searching;
   gboolean goes_to_first; /* Enter was pressed before the search had ended. */
 };
@@ -29,18 +30,19 @@ struct _TrcRowFinder
 G_DEFINE_FINAL_TYPE (TrcRowFinder, trc_row_finder, GTK_TYPE_POPOVER)
 
 static TrcItem *
-get_item (TrcRowFinder *self, gpointer object)
+get_item (TrcRowFinder *self, guint position)
 {
-  return object != NULL
-             ? &trc_layout_get_outline (self->layout)->items[trc_index_list_get_handle (object)]
+  guint32 index;
+
+  return trc_index_list_lookup (self->found, position, &index)
+             ? &trc_layout_get_outline (self->layout)->items[index]
              : NULL;
 }
 
 static void
 activate_cb (TrcRowFinder *self, guint position)
 {
-  g_autoptr (GObject) object = g_list_model_get_item (G_LIST_MODEL (self->selection), position);
-  TrcItem *item = get_item (self, object);
+  TrcItem *item = get_item (self, position);
 
   if (item == NULL)
     return;
@@ -54,9 +56,11 @@ activate_cb (TrcRowFinder *self, guint position)
 static void
 enter_cb (TrcRowFinder *self)
 {
+  guint position = gtk_single_selection_get_selected (self->selection);
+
   self->goes_to_first = self->searching != NULL;
   if (!self->goes_to_first)
-    activate_cb (self, gtk_single_selection_get_selected (self->selection));
+    activate_cb (self, position != GTK_INVALID_LIST_POSITION ? position : 0);
 }
 
 typedef struct
@@ -81,11 +85,11 @@ finish_search (gpointer owner, gpointer data)
 {
   TrcRowFinder *self = owner;
   GArray *found = ((Search *) data)->found;
-  g_autoptr (GListModel) list = trc_index_list_new (found, 0, found->len);
   g_autofree char *count = trc_format_count (found->len);
   g_autofree char *text = g_strdup_printf (ngettext ("%s match", "%s matches", found->len), count);
 
-  gtk_single_selection_set_model (self->selection, list);
+  trc_index_list_show (self->found, found, 0, found->len);
+  trc_index_list_select (self->found, 0);
   gtk_label_set_text (self->count_label, *((Search *) data)->text != '\0' ? text : "");
   if (self->goes_to_first)
     enter_cb (self);
@@ -106,7 +110,7 @@ free_search (gpointer data)
 static void
 search_cb (TrcRowFinder *self)
 {
-  static const TrcWork work = { run_search, finish_search, free_search };
+  static const TrcWork work = { "Find rows", run_search, finish_search, free_search };
   const TrcOutline *outline = trc_layout_get_outline (self->layout);
   Search job = { trc_model_ref (trc_session_get_model (self->session)),
                  g_memdup2 (outline->items, outline->n_items * sizeof (TrcItem)), outline->n_items,
@@ -204,7 +208,7 @@ add_label (GtkWidget *box, gboolean expands)
 }
 
 static void
-setup_cb (TrcRowFinder *self, GtkListItem *list_item)
+setup_cb (TrcRowFinder *self, GtkListItem *list_item, GtkListItemFactory *factory)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
   Line *line = g_new0 (Line, 1);
@@ -219,7 +223,7 @@ setup_cb (TrcRowFinder *self, GtkListItem *list_item)
 
   g_signal_connect_object (self->layout, "changed", G_CALLBACK (update_buttons_cb), box,
                            G_CONNECT_SWAPPED);
-  gtk_list_item_set_child (list_item, box);
+  trc_index_list_set_child (factory, list_item, box);
 }
 
 static void
@@ -235,10 +239,14 @@ static void
 bind_cb (TrcRowFinder *self, GtkListItem *list_item)
 {
   GtkWidget *box = gtk_list_item_get_child (list_item);
-  TrcItem *item = get_item (self, gtk_list_item_get_item (list_item));
+  TrcItem *item = get_item (self, gtk_list_item_get_position (list_item));
   Line *line = get_line (box);
 
   line->item = item;
+  gtk_widget_set_child_visible (box, item != NULL);
+  if (item == NULL)
+    return;
+
   set_text (line->name, trc_item_dup_name (item));
 
   if (item->row != NULL)
@@ -287,9 +295,20 @@ trc_row_finder_show (GtkWidget *widget)
 }
 
 static void
+trc_row_finder_closed (GtkPopover *popover)
+{
+  TrcRowFinder *self = TRC_ROW_FINDER (popover);
+
+  trc_work_cancel (&self->searching);
+  if (self->found != NULL)
+    trc_index_list_show (self->found, NULL, 0, 0);
+}
+
+static void
 trc_row_finder_dispose (GObject *object)
 {
   trc_work_cancel (&TRC_ROW_FINDER (object)->searching);
+  g_clear_pointer (&TRC_ROW_FINDER (object)->found, trc_index_list_detach);
 
   G_OBJECT_CLASS (trc_row_finder_parent_class)->dispose (object);
 }
@@ -310,12 +329,12 @@ trc_row_finder_class_init (TrcRowFinderClass *klass)
   G_OBJECT_CLASS (klass)->dispose = trc_row_finder_dispose;
   G_OBJECT_CLASS (klass)->finalize = trc_row_finder_finalize;
   widget_class->show = trc_row_finder_show;
+  GTK_POPOVER_CLASS (klass)->closed = trc_row_finder_closed;
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/layout/trc-row-finder.ui");
   gtk_widget_class_bind_template_child (widget_class, TrcRowFinder, entry);
   gtk_widget_class_bind_template_child (widget_class, TrcRowFinder, list);
-  gtk_widget_class_bind_template_child (widget_class, TrcRowFinder, selection);
   gtk_widget_class_bind_template_child (widget_class, TrcRowFinder, count_label);
   gtk_widget_class_bind_template_child (widget_class, TrcRowFinder, show_hidden_button);
   gtk_widget_class_bind_template_callback (widget_class, search_cb);
@@ -332,6 +351,10 @@ static void
 trc_row_finder_init (TrcRowFinder *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  self->found = trc_index_list_attach (self->list);
+  self->selection = GTK_SINGLE_SELECTION (gtk_list_view_get_model (self->list));
+  g_object_set (self->selection, "autoselect", TRUE, "can-unselect", FALSE, NULL);
 }
 
 GtkWidget *

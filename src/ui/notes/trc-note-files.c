@@ -7,9 +7,6 @@
 #include "ui/trc-feedback.h"
 #include "ui/trc-work.h"
 
-/* A trace that is chosen by mistake is not to be read into memory. */
-#define MAX_SIZE (64 << 20)
-
 typedef struct
 {
   GCancellable *slot;
@@ -31,17 +28,8 @@ static void
 run_import (gpointer data, GCancellable *cancellable)
 {
   Import *job = data;
-  g_autoptr (GFileInfo) info =
-      g_file_query_info (job->file, G_FILE_ATTRIBUTE_STANDARD_SIZE, 0, cancellable, &job->error);
-  g_autofree char *text = NULL;
-  gsize length;
 
-  if (info != NULL && g_file_info_get_size (info) > MAX_SIZE)
-    g_set_error_literal (&job->error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_FOREIGN,
-                         _ ("It is too large to be a file of notes"));
-  else if (info != NULL &&
-           g_file_load_contents (job->file, cancellable, &text, &length, NULL, &job->error))
-    job->read = trc_records_parse (&trc_note_kind, text, length, &job->error);
+  job->read = trc_records_load (&trc_note_kind, job->file, cancellable, &job->error);
 }
 
 static char *
@@ -108,7 +96,7 @@ free_import (gpointer data)
 void
 trc_import_notes (GtkWidget *widget, TrcSession *session, GFile *file)
 {
-  static const TrcWork work = { run_import, finish_import, free_import };
+  static const TrcWork work = { "Import notes", run_import, finish_import, free_import };
   Import *job = g_new0 (Import, 1);
 
   g_weak_ref_init (&job->widget, widget);

@@ -4,14 +4,13 @@
 
 #include "base/trc-text.h"
 #include "ui/notes/trc-note-editor.h"
-#include "ui/tables/trc-index-list.h"
 
 #define MAX_CHARS 1000
 #define TIME_CHARS 22
 
 struct _TrcNotesPage
 {
-  AdwBin parent_instance;
+  TrcPage parent_instance;
 
   GtkStack *stack;
   GtkNoSelection *selection;
@@ -22,9 +21,7 @@ struct _TrcNotesPage
   GArray *shown; /* TrcPlacedNote. */
 };
 
-static GParamSpec *summary_property;
-
-G_DEFINE_FINAL_TYPE (TrcNotesPage, trc_notes_page, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (TrcNotesPage, trc_notes_page, TRC_TYPE_PAGE)
 
 static const TrcPlacedNote *
 get_note (TrcNotesPage *self, guint position)
@@ -51,8 +48,7 @@ static void
 changed_cb (TrcNotesPage *self)
 {
   GArray *all = trc_notes_get_all (self->notes);
-  g_autoptr (GArray) handles = g_array_new (FALSE, FALSE, sizeof (guint32));
-  g_autoptr (GListModel) list = NULL;
+  g_autoptr (GtkStringList) texts = gtk_string_list_new (NULL);
 
   if (self->stack == NULL || shows_the_same (self, all))
     return;
@@ -61,14 +57,14 @@ changed_cb (TrcNotesPage *self)
   g_clear_pointer (&self->shown, g_array_unref);
   self->shown = g_array_ref (all);
 
-  for (guint32 i = 0; i < all->len; i++)
-    g_array_append_val (handles, i);
-  list = trc_index_list_new (handles, 0, handles->len);
+  for (guint i = 0; i < all->len; i++)
+    gtk_string_list_take (texts, trc_text_to_line (get_note (self, i)->note->text, MAX_CHARS));
 
-  gtk_no_selection_set_model (self->selection, list);
+  gtk_no_selection_set_model (self->selection, G_LIST_MODEL (texts));
   gtk_stack_set_visible_child_name (self->stack, all->len > 0 ? "list" : "empty");
   gtk_widget_set_visible (self->export_button, all->len > 0);
-  g_object_notify_by_pspec (G_OBJECT (self), summary_property);
+  trc_page_take_summary (TRC_PAGE (self),
+                         g_strdup_printf (ngettext ("%u note", "%u notes", all->len), all->len));
 }
 
 static void
@@ -104,10 +100,10 @@ new_button (const char *icon_name, const char *tooltip, const char *action, guin
 static void
 bind_cb (TrcNotesPage *self, GtkListItem *item)
 {
-  guint position = trc_index_list_get_handle (gtk_list_item_get_item (item));
+  guint position = gtk_list_item_get_position (item);
   const TrcPlacedNote *placed = get_note (self, position);
   g_autofree char *time = trc_describe_note_time (self->session, placed->time);
-  g_autofree char *text = trc_text_to_line (placed->note->text, MAX_CHARS);
+  const char *text = gtk_string_object_get_string (gtk_list_item_get_item (item));
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
 
   gtk_box_append (box, g_object_new (GTK_TYPE_LABEL, "label", time, "xalign", 0.0, "width-chars",
@@ -120,14 +116,6 @@ bind_cb (TrcNotesPage *self, GtkListItem *item)
   gtk_box_append (box,
                   new_button ("user-trash-symbolic", _ ("Delete Note"), "notes.delete", position));
   gtk_list_item_set_child (item, GTK_WIDGET (box));
-}
-
-static void
-trc_notes_page_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  guint count = TRC_NOTES_PAGE (object)->shown->len;
-
-  g_value_take_string (value, g_strdup_printf (ngettext ("%u note", "%u notes", count), count));
 }
 
 static void
@@ -153,13 +141,8 @@ trc_notes_page_class_init (TrcNotesPageClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  object_class->get_property = trc_notes_page_get_property;
   object_class->dispose = trc_notes_page_dispose;
   object_class->finalize = trc_notes_page_finalize;
-
-  summary_property =
-      g_param_spec_string ("summary", NULL, NULL, "", G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  g_object_class_install_property (object_class, 1, summary_property);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/notes/trc-notes-page.ui");

@@ -6,6 +6,7 @@
 #include "ui/query/trc-query-examples.h"
 #include "ui/query/trc-query-job.h"
 #include "ui/query/trc-result-view.h"
+#include "ui/tables/trc-dismantle.h"
 #include "ui/tables/trc-exportable.h"
 #include "ui/trc-work.h"
 
@@ -19,7 +20,7 @@
 
 struct _TrcQueryPage
 {
-  AdwBin parent_instance;
+  TrcPage parent_instance;
 
   GtkTextBuffer *buffer;
   GtkTextTag *mistake_tag;
@@ -28,7 +29,7 @@ struct _TrcQueryPage
   GtkMenuButton *examples_button;
   GtkSpinner *spinner;
   GtkStack *buttons;
-  GtkScrolledWindow *scroller;
+  GtkStack *results;
   GtkWidget *empty_label;
 
   TrcSession *session;
@@ -39,20 +40,11 @@ struct _TrcQueryPage
   guint patience_source;
 };
 
-enum
-{
-  PROP_0,
-  PROP_SUMMARY,
-  N_PROPS
-};
-
-static GParamSpec *properties[N_PROPS];
-
 static void exportable_init (TrcExportableInterface *iface);
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (TrcQueryPage,
                                trc_query_page,
-                               ADW_TYPE_BIN,
+                               TRC_TYPE_PAGE,
                                G_IMPLEMENT_INTERFACE (TRC_TYPE_EXPORTABLE, exportable_init))
 
 static char *
@@ -85,7 +77,7 @@ set_busy (TrcQueryPage *self, gboolean is_busy)
   g_clear_handle_id (&self->patience_source, g_source_remove);
   gtk_spinner_set_spinning (self->spinner, is_busy);
   gtk_stack_set_visible_child_name (self->buttons, is_busy ? "cancel" : "run");
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SUMMARY]);
+  trc_page_take_summary (TRC_PAGE (self), dup_summary (self));
 }
 
 static char *
@@ -129,13 +121,6 @@ show_mistake (TrcQueryPage *self, const TrcQueryJob *job)
 }
 
 static void
-forget_result (TrcQueryPage *self)
-{
-  if (self->shown != NULL)
-    trc_work_release (g_steal_pointer (&self->shown), trc_query_job_free);
-}
-
-static void
 finish (gpointer owner, gpointer data)
 {
   TrcQueryPage *self = owner;
@@ -143,12 +128,10 @@ finish (gpointer owner, gpointer data)
 
   if (job->result != NULL)
     {
-      gtk_scrolled_window_set_child (self->scroller,
-                                     trc_result_view_new (self->session, job->result));
-      gtk_adjustment_set_value (gtk_scrolled_window_get_hadjustment (self->scroller), 0);
-      gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
+      trc_retire_from_stack (gtk_stack_get_visible_child (self->results));
+      gtk_stack_add_child (self->results, trc_result_view_new (self->session, job->result));
       gtk_widget_set_visible (self->empty_label, job->result->n_rows == 0);
-      forget_result (self);
+      trc_work_clear (&self->shown, trc_query_job_free);
       self->shown = trc_query_job_copy (job);
     }
   else
@@ -170,7 +153,7 @@ patience_ended_cb (gpointer user_data)
 static void
 start_pending (TrcQueryPage *self)
 {
-  static const TrcWork work = { trc_query_job_run, finish, trc_query_job_free };
+  static const TrcWork work = { "Query", trc_query_job_run, finish, trc_query_job_free };
 
   g_clear_handle_id (&self->rest_source, g_source_remove);
   if (self->pending_sql == NULL || !gtk_widget_get_mapped (GTK_WIDGET (self)))
@@ -275,12 +258,6 @@ trc_query_page_map (GtkWidget *widget)
 }
 
 static void
-trc_query_page_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  g_value_take_string (value, dup_summary (TRC_QUERY_PAGE (object)));
-}
-
-static void
 trc_query_page_dispose (GObject *object)
 {
   TrcQueryPage *self = TRC_QUERY_PAGE (object);
@@ -295,7 +272,7 @@ trc_query_page_dispose (GObject *object)
   g_clear_handle_id (&self->rest_source, g_source_remove);
   g_clear_handle_id (&self->patience_source, g_source_remove);
   g_clear_pointer (&self->pending_sql, g_free);
-  forget_result (self);
+  trc_work_clear (&self->shown, trc_query_job_free);
   g_clear_object (&self->session);
 
   G_OBJECT_CLASS (trc_query_page_parent_class)->dispose (object);
@@ -307,13 +284,8 @@ trc_query_page_class_init (TrcQueryPageClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  object_class->get_property = trc_query_page_get_property;
   object_class->dispose = trc_query_page_dispose;
   widget_class->map = trc_query_page_map;
-
-  properties[PROP_SUMMARY] =
-      g_param_spec_string ("summary", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  g_object_class_install_properties (object_class, N_PROPS, properties);
 
   gtk_widget_class_set_css_name (widget_class, "querypage");
   gtk_widget_class_set_template_from_resource (widget_class,
@@ -325,7 +297,7 @@ trc_query_page_class_init (TrcQueryPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcQueryPage, examples_button);
   gtk_widget_class_bind_template_child (widget_class, TrcQueryPage, spinner);
   gtk_widget_class_bind_template_child (widget_class, TrcQueryPage, buttons);
-  gtk_widget_class_bind_template_child (widget_class, TrcQueryPage, scroller);
+  gtk_widget_class_bind_template_child (widget_class, TrcQueryPage, results);
   gtk_widget_class_bind_template_child (widget_class, TrcQueryPage, empty_label);
   gtk_widget_class_bind_template_callback (widget_class, clear_underline);
 

@@ -1,44 +1,32 @@
 #include "ui/query/trc-result-view.h"
 
 #include "base/trc-text.h"
-#include "ui/tables/trc-index-list.h"
+#include "ui/tables/trc-cells.h"
 #include "ui/tables/trc-table.h"
+#include "ui/trc-work.h"
 
 /* Columns are fitted to this many rows. */
 #define N_MEASURED_ROWS 200
 #define MAX_COLUMN_CHARS 36
 
-/* What the callbacks share. The view owns it. */
 typedef struct
 {
-  TrcSession *session;
-  TrcQueryResult *result;
-} Rows;
-
-typedef struct
-{
-  TrcQueryResult *result;
   guint index;
   gboolean is_number;
   guint n_chars;
 } Column;
 
-static void
-free_rows (gpointer data)
+struct _TrcResultView
 {
-  Rows *self = data;
+  AdwBin parent_instance;
 
-  g_object_unref (self->session);
-  trc_query_result_unref (self->result);
-  g_free (self);
-}
+  TrcSession *session;
+  TrcQueryResult *result;
+  Column *columns;
+  TrcIndexList *rows;
+};
 
-static void
-free_column (gpointer data)
-{
-  trc_query_result_unref (((Column *) data)->result);
-  g_free (data);
-}
+G_DEFINE_FINAL_TYPE (TrcResultView, trc_result_view, ADW_TYPE_BIN)
 
 /* A range that has no length keeps the zoom. */
 static void
@@ -55,7 +43,7 @@ show_time (TrcSession *session, gint64 time_ns, gint64 duration_ns)
 
 /* Returns whether it selected something. */
 static gboolean
-reveal (const Rows *self, guint row)
+reveal (TrcResultView *self, guint row)
 {
   const TrcModel *model = trc_session_get_model (self->session);
   gint64 id, time_ns, duration_ns = 0;
@@ -78,59 +66,59 @@ reveal (const Rows *self, guint row)
 }
 
 static void
-row_selected_cb (GObject *view, GParamSpec *pspec, GtkSingleSelection *selection)
+row_chosen_cb (TrcResultView *self)
 {
-  guint row = gtk_single_selection_get_selected (selection);
+  guint32 row;
 
-  if (row != GTK_INVALID_LIST_POSITION)
-    reveal (g_object_get_data (view, "rows"), row);
+  if (trc_index_list_lookup_selected (self->rows, &row))
+    reveal (self, row);
 }
 
 static void
-row_activated_cb (const Rows *self, guint row)
+row_activated_cb (TrcResultView *self, guint row)
 {
   if (reveal (self, row))
     trc_session_show_event (self->session);
 }
 
 static char *
-dup_cell (const Column *self, guint row)
+dup_cell (const TrcQueryResult *result, guint row, guint column)
 {
-  const TrcValue *value = &trc_query_result_get_row (self->result, row)[self->index];
+  const TrcValue *value = &trc_query_result_get_row (result, row)[column];
   g_autofree char *text = value->type != TRC_VALUE_TEXT ? trc_value_to_string (value) : NULL;
 
   return trc_text_to_line (text != NULL ? text : value->text, TRC_TABLE_MAX_CHARS);
 }
 
 static void
-setup_cell_cb (const Column *self, GtkListItem *cell)
+set_up_cell (GtkInscription *cell, gconstpointer data)
 {
-  GtkWidget *text = g_object_new (GTK_TYPE_INSCRIPTION, "xalign", self->is_number ? 1.0 : 0.0,
-                                  "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END,
-                                  "min-chars", self->n_chars, "nat-chars", self->n_chars, NULL);
+  const Column *column = data;
 
-  if (self->is_number)
-    gtk_widget_add_css_class (text, "numeric");
-  gtk_list_item_set_child (cell, text);
+  g_object_set (cell, "xalign", column->is_number ? 1.0 : 0.0, "text-overflow",
+                GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END, "min-chars", column->n_chars, "nat-chars",
+                column->n_chars, NULL);
+  if (column->is_number)
+    gtk_widget_add_css_class (GTK_WIDGET (cell), "numeric");
 }
 
 static void
-bind_cell_cb (const Column *self, GtkListItem *cell)
+fill_cell (GtkInscription *cell, gconstpointer column, guint32 row, gpointer owner)
 {
   g_autofree char *text =
-      dup_cell (self, trc_index_list_get_handle (gtk_list_item_get_item (cell)));
+      dup_cell (TRC_RESULT_VIEW (owner)->result, row, ((const Column *) column)->index);
 
-  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (cell)), text);
+  gtk_inscription_set_text (cell, text);
 }
 
-static Column *
-measure_column (TrcQueryResult *result, guint index)
+static Column
+measure_column (const TrcQueryResult *result, guint index)
 {
-  Column self = { trc_query_result_ref (result), index, TRUE, 1 };
+  Column self = { index, TRUE, 1 };
 
   for (guint row = 0; row < MIN (result->n_rows, N_MEASURED_ROWS); row++)
     {
-      g_autofree char *text = dup_cell (&self, row);
+      g_autofree char *text = dup_cell (result, row, index);
 
       self.is_number &= trc_query_result_get_row (result, row)[index].type != TRC_VALUE_TEXT;
       self.n_chars = MAX (self.n_chars, (guint) g_utf8_strlen (text, -1));
@@ -138,59 +126,66 @@ measure_column (TrcQueryResult *result, guint index)
 
   /* Later rows may well have a digit more. */
   self.n_chars = MIN (self.n_chars + 1, MAX_COLUMN_CHARS);
-  return g_memdup2 (&self, sizeof self);
+  return self;
 }
 
 static void
-add_column (GtkColumnView *view, TrcQueryResult *result, guint index)
+add_column (TrcResultView *self, GtkColumnView *view, guint index)
 {
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autofree char *title = trc_text_to_line (result->columns[index], MAX_COLUMN_CHARS);
-  g_autoptr (GtkColumnViewColumn) column = NULL;
-  Column *self = measure_column (result, index);
+  static const TrcCellKind cells = { set_up_cell, fill_cell };
+  g_autofree char *title = trc_text_to_line (self->result->columns[index], MAX_COLUMN_CHARS);
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (
+      title, trc_cells_new_factory (self->rows, &cells, &self->columns[index], self));
 
-  g_object_set_data_full (G_OBJECT (factory), "column", self, free_column);
-  g_signal_connect_swapped (factory, "setup", G_CALLBACK (setup_cell_cb), self);
-  g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell_cb), self);
-
-  column = gtk_column_view_column_new (title, factory);
+  self->columns[index] = measure_column (self->result, index);
   gtk_column_view_column_set_resizable (column, TRUE);
-  gtk_column_view_column_set_expand (column, !self->is_number);
+  gtk_column_view_column_set_expand (column, !self->columns[index].is_number);
   gtk_column_view_append_column (view, column);
 }
 
-static GtkSelectionModel *
-new_selection (guint n_rows)
+static void
+trc_result_view_dispose (GObject *object)
 {
-  g_autoptr (GArray) rows = g_array_sized_new (FALSE, FALSE, sizeof (guint32), n_rows);
-  g_autoptr (GListModel) list = NULL;
-  GtkSingleSelection *selection =
-      g_object_new (GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, NULL);
+  TrcResultView *self = TRC_RESULT_VIEW (object);
 
-  for (guint32 row = 0; row < n_rows; row++)
-    g_array_append_val (rows, row);
+  g_clear_pointer (&self->rows, trc_index_list_detach);
+  g_clear_pointer (&self->columns, g_free);
+  g_clear_object (&self->session);
+  trc_work_clear (&self->result, trc_query_result_unref);
 
-  list = trc_index_list_new (rows, 0, n_rows);
-  gtk_single_selection_set_model (selection, list);
-  return GTK_SELECTION_MODEL (selection);
+  G_OBJECT_CLASS (trc_result_view_parent_class)->dispose (object);
+}
+
+static void
+trc_result_view_class_init (TrcResultViewClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = trc_result_view_dispose;
+}
+
+static void
+trc_result_view_init (TrcResultView *self)
+{
 }
 
 GtkWidget *
 trc_result_view_new (TrcSession *session, TrcQueryResult *result)
 {
-  Rows *self =
-      g_memdup2 (&(Rows){ g_object_ref (session), trc_query_result_ref (result) }, sizeof (Rows));
-  g_autoptr (GtkSelectionModel) selection = new_selection (result->n_rows);
   GtkColumnView *view = g_object_new (GTK_TYPE_COLUMN_VIEW, "reorderable", FALSE, NULL);
+  TrcResultView *self =
+      g_object_new (TRC_TYPE_RESULT_VIEW, "child",
+                    g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", view, NULL), NULL);
+
+  self->session = g_object_ref (session);
+  self->result = trc_query_result_ref (result);
+  self->columns = g_new (Column, result->n_columns);
+  self->rows = trc_index_list_attach (view);
 
   gtk_widget_add_css_class (GTK_WIDGET (view), "data-table");
   for (guint i = 0; i < result->n_columns; i++)
-    add_column (view, result, i);
-  gtk_column_view_set_model (view, selection);
+    add_column (self, view, i);
+  trc_index_list_show (self->rows, NULL, 0, result->n_rows);
 
-  g_object_set_data_full (G_OBJECT (view), "rows", self, free_rows);
-  g_signal_connect_object (selection, "notify::selected", G_CALLBACK (row_selected_cb), view,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (self->rows, "chosen", G_CALLBACK (row_chosen_cb), self);
   g_signal_connect_swapped (view, "activate", G_CALLBACK (row_activated_cb), self);
-  return GTK_WIDGET (view);
+  return GTK_WIDGET (self);
 }

@@ -183,7 +183,7 @@ show_progress_cb (gpointer user_data)
 static void
 apply (TrcFilterEntry *self)
 {
-  static const TrcWork work = { run, finish, free_job };
+  static const TrcWork work = { "Filter", run, finish, free_job };
 
   stop (self);
   if (g_str_equal (get_text (self), self->applied_text))
@@ -254,12 +254,11 @@ trc_filter_entry_dispose (GObject *object)
   trc_work_cancel (&self->work);
   g_clear_handle_id (&self->pause_source, g_source_remove);
   g_clear_handle_id (&self->progress_source, g_source_remove);
-  g_clear_pointer (&self->matches, trc_matches_unref);
+  trc_work_clear (&self->matches, trc_matches_unref);
   g_clear_pointer (&self->applied_text, g_free);
   g_clear_object (&self->complaint_label);
 
-  if (self->model != NULL)
-    trc_work_release (g_steal_pointer (&self->model), (GDestroyNotify) trc_model_unref);
+  trc_work_clear (&self->model, trc_model_unref);
 
   G_OBJECT_CLASS (trc_filter_entry_parent_class)->dispose (object);
 }
@@ -302,9 +301,8 @@ trc_filter_entry_grow (TrcFilterEntry *self, TrcModel *model, TrcMatches *matche
 {
   g_return_if_fail (self->work == NULL);
 
-  trc_work_release (self->model, (GDestroyNotify) trc_model_unref);
-  if (self->matches != NULL)
-    trc_work_release (self->matches, (GDestroyNotify) trc_matches_unref);
+  trc_work_clear (&self->model, trc_model_unref);
+  trc_work_clear (&self->matches, trc_matches_unref);
 
   self->model = trc_model_ref (model);
   self->matches = trc_matches_ref (matches);

@@ -135,7 +135,7 @@ free_job (gpointer data)
 static void
 list_hits (TrcSearchBar *self)
 {
-  static const TrcWork work = { run, finish, free_job };
+  static const TrcWork work = { "List hits", run, finish, free_job };
   TrcMatches *sought = trc_filter_entry_get_matches (self->entry);
 
   if (self->session == NULL)

@@ -101,7 +101,7 @@ finish_job (gpointer owner, gpointer data)
 
   self->histogram = job->histogram;
   self->bin = job->bin;
-  g_clear_pointer (&self->marks, g_array_unref);
+  trc_work_clear (&self->marks, g_array_unref);
   self->marks = g_steal_pointer (&job->marks);
 
   trc_histogram_view_set (self->view, &self->histogram);
@@ -126,7 +126,7 @@ free_job (gpointer data)
 static void
 start_job (TrcDistribution *self, guint bin)
 {
-  static const TrcWork work = { run_job, finish_job, free_job };
+  static const TrcWork work = { "Bin durations", run_job, finish_job, free_job };
 
   if (self->line != NULL)
     trc_work_start (
@@ -148,9 +148,8 @@ static void
 forget_line (TrcDistribution *self)
 {
   trc_work_cancel (&self->work);
-  g_clear_pointer (&self->marks, g_array_unref);
-  if (self->report != NULL)
-    trc_work_release (g_steal_pointer (&self->report), (GDestroyNotify) trc_report_unref);
+  trc_work_clear (&self->marks, g_array_unref);
+  trc_work_clear (&self->report, trc_report_unref);
 
   self->line = NULL;
   self->histogram.n_bins = 0;

@@ -3,8 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
+#include "ui/tables/trc-cells.h"
 #include "ui/tables/trc-exportable.h"
-#include "ui/tables/trc-index-list.h"
 #include "ui/tables/trc-table.h"
 #include "ui/trc-compat.h"
 #include "ui/trc-work.h"
@@ -24,6 +24,8 @@ struct _TrcReportTable
   TrcReport *wanted;
   TrcReport *report;
   GArray *order;
+  TrcIndexList *rows;
+  guint awaited; /* The row to select once the view has it, or GTK_INVALID_LIST_POSITION. */
   char *chosen_name;
   GCancellable *sorting;
   gboolean is_refreshing;
@@ -73,10 +75,12 @@ free_job (gpointer data)
 }
 
 static void
-row_selected_cb (TrcReportTable *self)
+row_chosen_cb (TrcReportTable *self)
 {
-  gconstpointer line = trc_report_table_get_line (self);
+  gconstpointer line;
 
+  self->awaited = GTK_INVALID_LIST_POSITION;
+  line = trc_report_table_get_line (self);
   g_free (self->chosen_name);
   self->chosen_name = line != NULL ? g_strdup (get_name (self->report, line)) : NULL;
   g_signal_emit (self, signals[LINE_CHOSEN], 0);
@@ -104,64 +108,36 @@ run_sorting (gpointer data, GCancellable *cancellable)
 
 /* The job takes what was shown away with it, to be freed on a worker. */
 static void
-exchange (TrcReportTable *self, Job *job, gboolean stays)
-{
-  Job old = { self->report, self->order };
-
-  if (!stays)
-    gtk_column_view_set_model (self->view, NULL);
-  self->report = job->report;
-  self->order = job->order;
-  job->report = old.report;
-  job->order = old.order;
-}
-
-static void
-update_in_place (TrcReportTable *self, Job *job)
-{
-  GtkSelectionModel *selection = gtk_column_view_get_model (self->view);
-
-  exchange (self, job, TRUE);
-  g_signal_handlers_block_by_func (selection, row_selected_cb, self);
-  trc_index_list_replace (self->view, self->order, MIN (self->order->len, TRC_TABLE_PAGE_LENGTH));
-  gtk_single_selection_set_selected (GTK_SINGLE_SELECTION (selection), job->position);
-  g_signal_handlers_unblock_by_func (selection, row_selected_cb, self);
-  g_signal_emit (self, signals[LINE_CHOSEN], 0);
-}
-
-static void
 finish_sorting (gpointer owner, gpointer data)
 {
   TrcReportTable *self = owner;
   Job *job = data;
-  g_autoptr (GtkSingleSelection) selection = NULL;
+  Job old = { self->report, self->order };
+  guint length = MIN (job->order->len, TRC_TABLE_PAGE_LENGTH);
 
-  if (self->is_refreshing && self->order != NULL && self->order->len > 0 && job->order->len > 0)
-    {
-      update_in_place (self, job);
-      return;
-    }
+  self->report = job->report;
+  self->order = job->order;
+  self->awaited = job->position;
+  job->report = old.report;
+  job->order = old.order;
 
-  exchange (self, job, FALSE);
-  selection = gtk_single_selection_new (
-      trc_index_list_new (self->order, 0, MIN (self->order->len, TRC_TABLE_PAGE_LENGTH)));
-  gtk_single_selection_set_selected (selection, job->position);
-  g_signal_connect_object (selection, "notify::selected", G_CALLBACK (row_selected_cb), self,
-                           G_CONNECT_SWAPPED);
-  gtk_column_view_set_model (self->view, GTK_SELECTION_MODEL (selection));
+  if (self->is_refreshing)
+    trc_index_list_update (self->rows, self->order, length);
+  else
+    trc_index_list_show (self->rows, self->order, 0, length);
 
-  gtk_widget_set_visible (GTK_WIDGET (self->empty_label), self->order->len == 0);
+  gtk_widget_set_visible (GTK_WIDGET (self->empty_label), length == 0);
   g_signal_emit (self, signals[LINE_CHOSEN], 0);
 }
 
 static void
 sort (TrcReportTable *self)
 {
-  static const TrcWork work = { run_sorting, finish_sorting, free_job };
+  static const TrcWork work = { "Sort report", run_sorting, finish_sorting, free_job };
   GtkColumnViewColumn *column;
   Job *job;
 
-  if (self->wanted == NULL)
+  if (self->wanted == NULL || self->wanted->columns != self->columns)
     return;
 
   job = g_new0 (Job, 1);
@@ -197,41 +173,37 @@ sort_changed_cb (TrcReportTable *self)
 }
 
 static void
-setup_cell_cb (GtkListItemFactory *factory, GtkListItem *cell, const TrcReportColumn *spec)
+set_up_cell (GtkInscription *cell, gconstpointer column)
 {
-  gboolean is_number = is_figure (spec);
-  GtkWidget *text = g_object_new (GTK_TYPE_INSCRIPTION, "xalign", is_number ? 1.0 : 0.0,
-                                  "text-overflow", GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE,
-                                  "min-chars", spec->is_name ? NAME_CHARS : FIGURE_CHARS, NULL);
+  const TrcReportColumn *spec = column;
 
-  if (is_number)
-    gtk_widget_add_css_class (text, "numeric");
-  trc_index_list_set_up_cell (factory, cell, text);
+  gtk_inscription_set_xalign (cell, is_figure (spec) ? 1 : 0);
+  gtk_inscription_set_text_overflow (cell, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
+  gtk_inscription_set_min_chars (cell, spec->is_name ? NAME_CHARS : FIGURE_CHARS);
+  if (is_figure (spec))
+    gtk_widget_add_css_class (GTK_WIDGET (cell), "numeric");
 }
 
 static void
-bind_cell_cb (TrcReportTable *self, GtkListItem *cell, GtkListItemFactory *factory)
+fill_cell (GtkInscription *cell, gconstpointer column, guint32 index, gpointer owner)
 {
-  const TrcReportColumn *spec = g_object_get_data (G_OBJECT (factory), "spec");
-  guint32 index = trc_index_list_get_handle (gtk_list_item_get_item (cell));
-  g_autofree char *text = spec->describe (self->report->lines->pdata[index], spec->detail);
+  const TrcReportColumn *spec = column;
+  g_autofree char *text =
+      spec->describe (TRC_REPORT_TABLE (owner)->report->lines->pdata[index], spec->detail);
   g_autofree char *line = trc_text_to_line (text, TRC_TABLE_MAX_CHARS);
 
-  gtk_inscription_set_text (GTK_INSCRIPTION (gtk_list_item_get_child (cell)), line);
+  gtk_inscription_set_text (cell, line);
   if (spec->is_name)
-    gtk_widget_set_tooltip_text (gtk_list_item_get_child (cell),
+    gtk_widget_set_tooltip_text (GTK_WIDGET (cell),
                                  g_utf8_strlen (line, -1) > NAME_CHARS ? line : NULL);
 }
 
 static void
 add_column (TrcReportTable *self, const TrcReportColumn *spec, gboolean is_sorted_by)
 {
-  GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (_ (spec->title), factory);
-
-  g_object_set_data (G_OBJECT (factory), "spec", (gpointer) spec);
-  g_signal_connect (factory, "setup", G_CALLBACK (setup_cell_cb), (gpointer) spec);
-  g_signal_connect_swapped (factory, "bind", G_CALLBACK (bind_cell_cb), self);
+  static const TrcCellKind cells = { set_up_cell, fill_cell };
+  g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (
+      _ (spec->title), trc_cells_new_factory (self->rows, &cells, spec, self));
 
   g_object_set_data (G_OBJECT (column), "spec", (gpointer) spec);
   g_object_set (column, "resizable", TRUE, "expand", spec->is_name, NULL);
@@ -245,13 +217,11 @@ add_column (TrcReportTable *self, const TrcReportColumn *spec, gboolean is_sorte
 }
 
 static void
-clear (TrcReportTable *self)
+forget_report (TrcReportTable *self)
 {
-  Job *job = g_new0 (Job, 1);
-
   trc_work_cancel (&self->sorting);
-  exchange (self, job, FALSE);
-  trc_work_release (job, free_job);
+  trc_work_clear (&self->report, trc_report_unref);
+  trc_work_clear (&self->order, g_array_unref);
 }
 
 static void
@@ -272,6 +242,21 @@ replace_columns (TrcReportTable *self, const TrcReport *report)
   for (guint i = 0; i < report->n_columns; i++)
     if (report->columns[i].title != NULL)
       add_column (self, &report->columns[i], &report->columns[i] == report->ranked_by);
+}
+
+/* Other columns wait until the old rows are gone, or each would get a cell for all of those. */
+static void
+filled_cb (TrcReportTable *self)
+{
+  if (self->wanted != NULL && self->wanted->columns != self->columns)
+    {
+      replace_columns (self, self->wanted);
+      sort (self);
+    }
+  else if (self->awaited != GTK_INVALID_LIST_POSITION)
+    trc_index_list_select (self->rows, self->awaited);
+
+  self->awaited = GTK_INVALID_LIST_POSITION;
 }
 
 static void
@@ -309,10 +294,10 @@ trc_report_table_dispose (GObject *object)
 {
   TrcReportTable *self = TRC_REPORT_TABLE (object);
 
-  g_clear_pointer (&self->wanted, trc_report_unref);
+  trc_work_clear (&self->wanted, trc_report_unref);
   g_clear_pointer (&self->chosen_name, g_free);
-  if (adw_bin_get_child (ADW_BIN (self)) != NULL)
-    clear (self);
+  g_clear_pointer (&self->rows, trc_index_list_detach);
+  forget_report (self);
 
   G_OBJECT_CLASS (trc_report_table_parent_class)->dispose (object);
 }
@@ -340,6 +325,10 @@ static void
 trc_report_table_init (TrcReportTable *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  self->rows = trc_index_list_attach (self->view);
+  g_signal_connect_swapped (self->rows, "chosen", G_CALLBACK (row_chosen_cb), self);
+  g_signal_connect_swapped (self->rows, "filled", G_CALLBACK (filled_cb), self);
   g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed",
                            G_CALLBACK (sort_changed_cb), self, G_CONNECT_SWAPPED);
 }
@@ -348,22 +337,18 @@ void
 trc_report_table_show (TrcReportTable *self, TrcReport *report, const char *empty_text)
 {
   self->is_refreshing = FALSE;
-  g_clear_pointer (&self->wanted, trc_report_unref);
+  trc_work_clear (&self->wanted, trc_report_unref);
   gtk_label_set_text (self->empty_label, empty_text);
   gtk_widget_set_visible (GTK_WIDGET (self->empty_label), report == NULL);
 
   if (report == NULL || report->columns != self->columns)
     {
-      clear (self);
+      trc_index_list_show (self->rows, NULL, 0, 0);
+      forget_report (self);
       g_signal_emit (self, signals[LINE_CHOSEN], 0);
     }
 
-  if (report == NULL)
-    return;
-
-  if (report->columns != self->columns)
-    replace_columns (self, report);
-  self->wanted = trc_report_ref (report);
+  self->wanted = report != NULL ? trc_report_ref (report) : NULL;
   sort (self);
 }
 
@@ -382,10 +367,10 @@ trc_report_table_get_report (TrcReportTable *self)
 gconstpointer
 trc_report_table_get_line (TrcReportTable *self)
 {
-  GtkSelectionModel *selection = gtk_column_view_get_model (self->view);
-  GObject *item = selection != NULL
-                      ? gtk_single_selection_get_selected_item (GTK_SINGLE_SELECTION (selection))
-                      : NULL;
+  guint32 index;
+  gboolean has_line = self->awaited != GTK_INVALID_LIST_POSITION
+                          ? trc_index_list_lookup (self->rows, self->awaited, &index)
+                          : trc_index_list_lookup_selected (self->rows, &index);
 
-  return item != NULL ? self->report->lines->pdata[trc_index_list_get_handle (item)] : NULL;
+  return has_line ? self->report->lines->pdata[index] : NULL;
 }

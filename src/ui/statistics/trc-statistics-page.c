@@ -12,7 +12,7 @@
 
 struct _TrcStatisticsPage
 {
-  AdwBin parent_instance;
+  TrcPage parent_instance;
 
   TrcGroupingChooser *chooser;
   TrcDistribution *distribution;
@@ -20,23 +20,12 @@ struct _TrcStatisticsPage
   TrcWorkBar *work_bar;
 
   TrcSession *session;
-  gboolean is_outdated;
   gboolean is_catching_up;
   gboolean offers_counters;
-  char *summary;
   GCancellable *counting;
 };
 
-enum
-{
-  PROP_0,
-  PROP_SUMMARY,
-  N_PROPS
-};
-
-static GParamSpec *properties[N_PROPS];
-
-G_DEFINE_FINAL_TYPE (TrcStatisticsPage, trc_statistics_page, ADW_TYPE_BIN)
+G_DEFINE_FINAL_TYPE (TrcStatisticsPage, trc_statistics_page, TRC_TYPE_PAGE)
 
 typedef struct
 {
@@ -50,14 +39,6 @@ typedef struct
   TrcStatistics *statistics; /* NULL for counters. */
   TrcReport *report;
 } Job;
-
-static void
-set_summary (TrcStatisticsPage *self, char *summary)
-{
-  g_free (self->summary);
-  self->summary = summary;
-  g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_SUMMARY]);
-}
 
 static void
 run_job (gpointer data, GCancellable *cancellable)
@@ -120,7 +101,7 @@ finish_job (gpointer owner, gpointer data)
   show_report (owner, job->report, job->statistics != NULL && job->statistics->n_without_field > 0);
   if (TRC_STATISTICS_PAGE (owner)->is_catching_up)
     trc_report_table_keep_place (TRC_STATISTICS_PAGE (owner)->table);
-  set_summary (owner, summarise (job));
+  trc_page_take_summary (TRC_PAGE (owner), summarise (job));
 }
 
 static void
@@ -139,14 +120,13 @@ free_job (gpointer data)
 static void
 count (TrcStatisticsPage *self)
 {
-  static const TrcWork work = { run_job, finish_job, free_job };
+  static const TrcWork work = { "Sum up marks", run_job, finish_job, free_job };
   const TrcRange *range = trc_session_get_range (self->session);
   g_autofree char *by = trc_grouping_chooser_dup_by (self->chooser);
   Job *job;
 
   self->is_catching_up = FALSE;
-  self->is_outdated = !gtk_widget_get_mapped (GTK_WIDGET (self));
-  if (self->is_outdated)
+  if (!trc_page_begin_update (TRC_PAGE (self)))
     return;
 
   gtk_widget_set_visible (GTK_WIDGET (self->distribution),
@@ -156,7 +136,7 @@ count (TrcStatisticsPage *self)
     {
       trc_work_cancel (&self->counting);
       show_report (self, NULL, FALSE);
-      set_summary (self, NULL);
+      trc_page_take_summary (TRC_PAGE (self), NULL);
       return;
     }
 
@@ -197,7 +177,7 @@ cancelled_cb (TrcStatisticsPage *self)
 {
   trc_work_cancel (&self->counting);
   trc_report_table_show (self->table, NULL, "");
-  set_summary (self, NULL);
+  trc_page_take_summary (TRC_PAGE (self), NULL);
 }
 
 static void
@@ -218,20 +198,9 @@ line_activated_cb (TrcStatisticsPage *self)
 }
 
 static void
-trc_statistics_page_map (GtkWidget *widget)
+trc_statistics_page_update (TrcPage *page)
 {
-  TrcStatisticsPage *self = TRC_STATISTICS_PAGE (widget);
-
-  GTK_WIDGET_CLASS (trc_statistics_page_parent_class)->map (widget);
-
-  if (self->is_outdated)
-    count (self);
-}
-
-static void
-trc_statistics_page_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  g_value_set_string (value, TRC_STATISTICS_PAGE (object)->summary);
+  count (TRC_STATISTICS_PAGE (page));
 }
 
 static void
@@ -247,7 +216,6 @@ trc_statistics_page_dispose (GObject *object)
     }
 
   trc_work_cancel (&self->counting);
-  g_clear_pointer (&self->summary, g_free);
   g_clear_object (&self->session);
 
   G_OBJECT_CLASS (trc_statistics_page_parent_class)->dispose (object);
@@ -259,13 +227,8 @@ trc_statistics_page_class_init (TrcStatisticsPageClass *klass)
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  object_class->get_property = trc_statistics_page_get_property;
   object_class->dispose = trc_statistics_page_dispose;
-  widget_class->map = trc_statistics_page_map;
-
-  properties[PROP_SUMMARY] =
-      g_param_spec_string ("summary", NULL, NULL, NULL, G_PARAM_READABLE | G_PARAM_STATIC_STRINGS);
-  g_object_class_install_properties (object_class, N_PROPS, properties);
+  TRC_PAGE_CLASS (klass)->update = trc_statistics_page_update;
 
   g_type_ensure (TRC_TYPE_DISTRIBUTION);
   g_type_ensure (TRC_TYPE_GROUPING_CHOOSER);
@@ -287,7 +250,6 @@ trc_statistics_page_class_init (TrcStatisticsPageClass *klass)
 static void
 trc_statistics_page_init (TrcStatisticsPage *self)
 {
-  self->is_outdated = TRUE;
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 

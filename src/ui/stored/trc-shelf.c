@@ -133,7 +133,7 @@ free_sync (gpointer data)
 static void
 start_sync (TrcShelf *self)
 {
-  static const TrcWork work = { run_sync, finish_sync, free_sync };
+  static const TrcWork work = { "Sync stored file", run_sync, finish_sync, free_sync };
   Sync *job;
 
   self->wants_sync = self->syncing != NULL;

@@ -3,12 +3,11 @@
 #include <glib/gi18n.h>
 #include <stdatomic.h>
 
-#include "base/trc-text.h"
+#include "ui/trc-feedback.h"
 #include "ui/trc-work.h"
 
 /* Also how long an export may take before its progress is shown at all. */
 #define PROGRESS_INTERVAL_MS 250
-#define MAX_CHARS 400
 
 G_DEFINE_INTERFACE (TrcExportable, trc_exportable, GTK_TYPE_WIDGET)
 
@@ -135,13 +134,7 @@ forget (Saving *self)
 static void
 show_error (AdwToastOverlay *toasts, const char *message)
 {
-  g_autofree char *valid = g_utf8_make_valid (message, -1);
-  g_autofree char *line = trc_text_to_line (valid, MAX_CHARS);
-  GtkWidget *dialog = adw_message_dialog_new (
-      GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (toasts))), _ ("Could Not Export Table"), line);
-
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
-  gtk_window_present (GTK_WINDOW (dialog));
+  trc_show_alert (GTK_WIDGET (toasts), _ ("Could Not Export Table"), message);
 }
 
 static void
@@ -185,7 +178,7 @@ show_progress_cb (gpointer user_data)
 void
 trc_exportable_save (TrcExportable *self, GFile *file, AdwToastOverlay *toasts)
 {
-  static const TrcWork work = { run, finish, free_job };
+  static const TrcWork work = { "Export table", run, finish, free_job };
   g_autoptr (GFile) folder = g_file_get_parent (file);
   g_autofree char *name = g_strdup_printf (".tracery-%08x.csv", g_random_int ());
   g_autofree char *key = NULL;

@@ -1,13 +1,39 @@
 #include "ui/tables/trc-index-list.h"
 
+#include "base/trc-self-marks.h"
+#include "ui/trc-work.h"
+
+/* Beyond this many, more rows bring no more widgets. */
+#define MAX_ROWS_WITH_WIDGETS 210u
+#define CELLS_PER_STEP 96
+
+/* What a row of labels and buttons costs about as much as. */
+#define CELLS_PER_LIST_ROW 8
+
 struct _TrcIndexList
 {
   GObject parent_instance;
 
+  gpointer view;
+  GtkSingleSelection *selection;
+
   GArray *handles;
   guint first;
   guint length;
+
+  guint n_rows; /* What the view has been told, on its way to @length. */
+  guint step_source;
+  gboolean is_selecting;
 };
+
+enum
+{
+  FILLED,
+  CHOSEN,
+  N_SIGNALS
+};
+
+static guint signals[N_SIGNALS];
 
 static GType
 get_item_type (GListModel *model)
@@ -18,22 +44,14 @@ get_item_type (GListModel *model)
 static guint
 get_n_items (GListModel *model)
 {
-  return TRC_INDEX_LIST (model)->length;
+  return TRC_INDEX_LIST (model)->n_rows;
 }
 
+/* A row is known by its position alone. */
 static gpointer
 get_item (GListModel *model, guint position)
 {
-  TrcIndexList *self = TRC_INDEX_LIST (model);
-  GObject *item;
-
-  if (position >= self->length)
-    return NULL;
-
-  item = g_object_new (G_TYPE_OBJECT, NULL);
-  g_object_set_data_full (item, "list", g_object_ref (self), g_object_unref);
-  g_object_set_data (item, "position", GUINT_TO_POINTER (position));
-  return item;
+  return position < get_n_items (model) ? g_object_new (G_TYPE_OBJECT, NULL) : NULL;
 }
 
 static void
@@ -50,9 +68,17 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (TrcIndexList,
                                G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
 
 static void
+empty (TrcIndexList *self)
+{
+  g_clear_handle_id (&self->step_source, g_source_remove);
+  trc_work_clear (&self->handles, g_array_unref);
+  self->length = 0;
+}
+
+static void
 trc_index_list_finalize (GObject *object)
 {
-  g_array_unref (TRC_INDEX_LIST (object)->handles);
+  empty (TRC_INDEX_LIST (object));
 
   G_OBJECT_CLASS (trc_index_list_parent_class)->finalize (object);
 }
@@ -61,6 +87,11 @@ static void
 trc_index_list_class_init (TrcIndexListClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = trc_index_list_finalize;
+
+  signals[FILLED] = g_signal_new ("filled", TRC_TYPE_INDEX_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
+  signals[CHOSEN] = g_signal_new ("chosen", TRC_TYPE_INDEX_LIST, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                  NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -68,67 +99,155 @@ trc_index_list_init (TrcIndexList *self)
 {
 }
 
-GListModel *
-trc_index_list_new (GArray *handles, guint first, guint length)
+static void
+selected_cb (TrcIndexList *self)
 {
-  TrcIndexList *self;
-
-  g_return_val_if_fail (first <= handles->len && length <= handles->len - first, NULL);
-
-  self = g_object_new (TRC_TYPE_INDEX_LIST, NULL);
-  self->handles = g_array_ref (handles);
-  self->first = first;
-  self->length = length;
-  return G_LIST_MODEL (self);
+  if (!self->is_selecting)
+    g_signal_emit (self, signals[CHOSEN], 0);
 }
 
-guint32
-trc_index_list_get_handle (GObject *item)
+TrcIndexList *
+trc_index_list_attach (gpointer view)
 {
-  TrcIndexList *self = g_object_get_data (item, "list");
+  g_autoptr (TrcIndexList) self = g_object_new (TRC_TYPE_INDEX_LIST, NULL);
+  g_autoptr (GtkSingleSelection) selection = g_object_new (
+      GTK_TYPE_SINGLE_SELECTION, "autoselect", FALSE, "can-unselect", TRUE, "model", self, NULL);
 
-  return g_array_index (self->handles, guint32,
-                        self->first + GPOINTER_TO_UINT (g_object_get_data (item, "position")));
+  self->view = view;
+  self->selection = selection;
+  g_signal_connect_object (selection, "notify::selected", G_CALLBACK (selected_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_object_set (view, "model", selection, NULL);
+  return self;
 }
 
-void
-trc_index_list_set_up_cell (GtkListItemFactory *factory, GtkListItem *cell, GtkWidget *child)
+static guint
+count_next_rows (TrcIndexList *self)
 {
-  g_object_set_data (G_OBJECT (child), "factory", factory);
-  g_object_set_data (G_OBJECT (child), "list-item", cell);
-  gtk_list_item_set_child (cell, child);
+  guint n_columns = GTK_IS_COLUMN_VIEW (self->view)
+                        ? g_list_model_get_n_items (gtk_column_view_get_columns (self->view))
+                        : CELLS_PER_LIST_ROW;
+  guint step = CELLS_PER_STEP / CLAMP (n_columns, 1, CELLS_PER_STEP);
+  guint n_costly = MIN (self->n_rows, MAX_ROWS_WITH_WIDGETS);
+
+  if (self->n_rows > self->length)
+    return MAX (self->length, n_costly - MIN (step, n_costly));
+
+  return n_costly < MAX_ROWS_WITH_WIDGETS ? MIN (self->length, n_costly + step) : self->length;
+}
+
+/* Rows are only added or only removed, or GTK would search the list for those that it had. */
+static gboolean
+step_cb (gpointer user_data)
+{
+  TRC_MARK_BLOCK ("Add or remove table rows");
+  TrcIndexList *self = user_data;
+  guint before = self->n_rows, after = count_next_rows (self), n_kept = MIN (before, after);
+
+  self->n_rows = after;
+  self->is_selecting = TRUE;
+  if (after != before)
+    g_list_model_items_changed (G_LIST_MODEL (self), n_kept, before - n_kept, after - n_kept);
+  self->is_selecting = FALSE;
+
+  if (after != self->length)
+    return G_SOURCE_CONTINUE;
+
+  g_clear_handle_id (&self->step_source, g_source_remove);
+  g_signal_emit (self, signals[FILLED], 0);
+  return G_SOURCE_REMOVE;
 }
 
 static void
-bind_again (GtkWidget *view)
+bind_again (GtkWidget *widget)
 {
-  g_autoptr (GPtrArray) widgets = g_ptr_array_new ();
+  GtkListItem *item = g_object_get_data (G_OBJECT (widget), "list-item");
 
-  g_ptr_array_add (widgets, view);
-  for (guint i = 0; i < widgets->len; i++)
-    {
-      GtkListItem *cell = g_object_get_data (widgets->pdata[i], "list-item");
+  if (item != NULL && gtk_list_item_get_item (item) != NULL)
+    g_signal_emit_by_name (g_object_get_data (G_OBJECT (widget), "factory"), "bind", item);
 
-      if (cell != NULL && gtk_list_item_get_item (cell) != NULL)
-        g_signal_emit_by_name (g_object_get_data (widgets->pdata[i], "factory"), "bind", cell);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    bind_again (child);
+}
 
-      for (GtkWidget *child = gtk_widget_get_first_child (widgets->pdata[i]); child != NULL;
-           child = gtk_widget_get_next_sibling (child))
-        g_ptr_array_add (widgets, child);
-    }
+static void
+set_handles (TrcIndexList *self, GArray *handles, guint first, guint length)
+{
+  g_return_if_fail (handles == NULL || (first <= handles->len && length <= handles->len - first));
+
+  empty (self);
+  self->handles = handles != NULL ? g_array_ref (handles) : NULL;
+  self->first = first;
+  self->length = length;
+  self->step_source = trc_work_add_steps (step_cb, self);
+  bind_again (GTK_WIDGET (self->view));
 }
 
 void
-trc_index_list_replace (GtkColumnView *view, GArray *handles, guint length)
+trc_index_list_show (TrcIndexList *self, GArray *handles, guint first, guint length)
 {
-  TrcIndexList *self = TRC_INDEX_LIST (
-      gtk_single_selection_get_model (GTK_SINGLE_SELECTION (gtk_column_view_get_model (view))));
-  G_GNUC_UNUSED g_autoptr (GArray) old = self->handles;
-  guint old_length = self->length, n_kept = MIN (old_length, length);
+  /* Emptied first, so that the rows that scrolling brings are not filled twice. */
+  empty (self);
+  trc_index_list_select (self, GTK_INVALID_LIST_POSITION);
+  gtk_adjustment_set_value (gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view)), 0);
+  set_handles (self, handles, first, length);
+}
 
-  self->handles = g_array_ref (handles);
-  self->length = length;
-  if (length != old_length)
-    g_list_model_items_changed (G_LIST_MODEL (self), n_kept, old_length - n_kept, length - n_kept);
-  bind_again (GTK_WIDGET (view));
+void
+trc_index_list_update (TrcIndexList *self, GArray *handles, guint length)
+{
+  set_handles (self, handles, self->first, length);
+}
+
+gboolean
+trc_index_list_is_filled (TrcIndexList *self)
+{
+  return self->step_source == 0;
+}
+
+gboolean
+trc_index_list_lookup (TrcIndexList *self, guint position, guint32 *handle)
+{
+  if (position >= self->length)
+    return FALSE;
+
+  position += self->first;
+  *handle = self->handles != NULL ? g_array_index (self->handles, guint32, position) : position;
+  return TRUE;
+}
+
+gboolean
+trc_index_list_lookup_selected (TrcIndexList *self, guint32 *handle)
+{
+  return trc_index_list_lookup (self, gtk_single_selection_get_selected (self->selection), handle);
+}
+
+void
+trc_index_list_select (TrcIndexList *self, guint position)
+{
+  self->is_selecting = TRUE;
+  gtk_single_selection_set_selected (self->selection, position);
+  self->is_selecting = FALSE;
+}
+
+void
+trc_index_list_set_child (GtkListItemFactory *factory, GtkListItem *item, GtkWidget *child)
+{
+  g_object_set_data (G_OBJECT (child), "factory", factory);
+  g_object_set_data (G_OBJECT (child), "list-item", item);
+  gtk_list_item_set_child (item, child);
+}
+
+guint
+trc_index_list_locate_child (GtkWidget *child)
+{
+  return gtk_list_item_get_position (g_object_get_data (G_OBJECT (child), "list-item"));
+}
+
+void
+trc_index_list_detach (TrcIndexList *self)
+{
+  empty (self);
+  g_signal_handlers_disconnect_by_data (self->selection, self);
 }

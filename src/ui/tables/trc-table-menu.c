@@ -6,25 +6,17 @@
 #include "ui/tables/trc-index-list.h"
 #include "ui/tables/trc-table-private.h"
 
-static GtkSingleSelection *
-get_selection (TrcTable *self)
-{
-  return GTK_SINGLE_SELECTION (gtk_column_view_get_model (self->view));
-}
-
 static gboolean
 show_menu (TrcTable *self, double x, double y)
 {
-  GObject *item =
-      self->handles != NULL ? gtk_single_selection_get_selected_item (get_selection (self)) : NULL;
   g_autoptr (GMenu) items = g_menu_new ();
   g_autoptr (GMenu) last_section = g_menu_new ();
+  guint32 handle;
 
-  if (item == NULL)
+  if (!trc_index_list_lookup_selected (self->rows, &handle))
     return FALSE;
 
-  trc_menu_append_mark_section (
-      items, self->kind->get_name (self->session, self->held, trc_index_list_get_handle (item)));
+  trc_menu_append_mark_section (items, self->kind->get_name (self->session, self->held, handle));
   g_menu_append (last_section, _ ("Export _Table as CSV…"), "win.export-table");
   g_menu_append_section (items, NULL, G_MENU_MODEL (last_section));
 
@@ -33,27 +25,28 @@ show_menu (TrcTable *self, double x, double y)
   return TRUE;
 }
 
-/* Finds the row that @widget is in. Its first cell holds a widget that knows its list item. */
-static GtkListItem *
-find_list_item (GtkWidget *widget)
+/* Finds the first cell of the row that @widget is in. */
+static GtkWidget *
+find_cell (GtkWidget *widget)
 {
   while (widget != NULL && !GTK_IS_LIST_VIEW (gtk_widget_get_parent (widget)))
     widget = gtk_widget_get_parent (widget);
   while (widget != NULL && !GTK_IS_INSCRIPTION (widget))
     widget = gtk_widget_get_first_child (widget);
 
-  return widget != NULL ? g_object_get_data (G_OBJECT (widget), "list-item") : NULL;
+  return widget;
 }
 
 static void
 pressed_cb (TrcTable *self, int n_presses, double x, double y)
 {
-  GtkListItem *row = find_list_item (gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT));
+  GtkWidget *cell = find_cell (gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT));
 
-  if (row == NULL)
+  if (cell == NULL)
     return;
 
-  gtk_single_selection_set_selected (get_selection (self), gtk_list_item_get_position (row));
+  gtk_single_selection_set_selected (GTK_SINGLE_SELECTION (gtk_column_view_get_model (self->view)),
+                                     trc_index_list_locate_child (cell));
   show_menu (self, x, y);
 }
 

@@ -1,10 +1,18 @@
 #pragma once
 
+#include "ui/tables/trc-index-list.h"
 #include "ui/tables/trc-table.h"
+
+/* What is to be selected once the view has its rows. */
+typedef struct
+{
+  guint position; /* In the page, or GTK_INVALID_LIST_POSITION. */
+  gboolean scrolls;
+} TrcAwaitedRow;
 
 struct _TrcTable
 {
-  AdwBin parent_instance;
+  TrcPage parent_instance;
 
   GtkColumnView *view;
   GtkWidget *empty_label;
@@ -17,13 +25,26 @@ struct _TrcTable
   GtkColumnViewColumn *sort_column;
   gpointer held; /* What the handles were listed from. */
   GArray *handles;
+  TrcIndexList *rows;
   guint first_shown;
-  gboolean is_outdated;
-  gboolean is_following; /* Keeps a selection that came from elsewhere from being sent back. */
-  char *summary;
+  TrcAwaitedRow awaited;
+  gboolean is_revealing; /* Keeps a selection that was made here from coming back. */
   GCancellable *listing;
   GCancellable *search;
 };
+
+/* trc-table.c */
+void trc_table_list (TrcTable *self);
+
+/* trc-table-columns.c */
+void trc_table_add_columns (TrcTable *self);
+TrcOrder trc_table_get_order (TrcTable *self, gboolean *descending);
+
+/* trc-table-rows.c */
+void trc_table_class_add_paging (GtkWidgetClass *widget_class);
+void trc_table_set_up_rows (TrcTable *self);
+void trc_table_show_rows (TrcTable *self, gboolean keeps_place);
+void trc_table_follow_selection (TrcTable *self);
 
 /* trc-table-menu.c */
 void trc_table_class_add_menu (GtkWidgetClass *widget_class);

@@ -5,10 +5,9 @@
 
 #pragma once
 
-#include <adwaita.h>
-
 #include "analysis/trc-listing.h"
 #include "base/trc-csv.h"
+#include "ui/trc-page.h"
 #include "ui/trc-session.h"
 
 typedef struct
@@ -64,7 +63,7 @@ void trc_table_release_model (gpointer model);
 
 #define TRC_TYPE_TABLE (trc_table_get_type ())
 
-G_DECLARE_FINAL_TYPE (TrcTable, trc_table, TRC, TABLE, AdwBin)
+G_DECLARE_FINAL_TYPE (TrcTable, trc_table, TRC, TABLE, TrcPage)
 
 /* Its "summary" property says how many rows it has. @kind must outlast it. */
 GtkWidget *trc_table_new (TrcSession *session, const TrcTableKind *kind);

@@ -1,4 +1,5 @@
 #include "ui/timeline/trc-bands.h"
+#include "base/trc-self-marks.h"
 
 #include <math.h>
 
@@ -144,6 +145,8 @@ add_section (TrcBands *self, TrcItem *heading)
 void
 trc_bands_lay_out (TrcBands *self)
 {
+  TRC_MARK_BLOCK ("Lay out rows");
+
   g_array_set_size (self->bands, 0);
   self->height = 0;
   self->n_hidden = 0;

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "base/trc-self-marks.h"
 #include "base/trc-text.h"
 #include "ui/canvas/trc-raster.h"
 
@@ -137,6 +138,7 @@ trc_draw_counter (TrcInk *ink,
                   double y,
                   int height)
 {
+  TRC_MARK_BLOCK ("Draw counter");
   g_autofree char *least = trc_format_quantity (counter->whole.least, counter->unit);
   g_autofree char *greatest = trc_format_quantity (counter->whole.greatest, counter->unit);
   g_autofree char *label = NULL;

@@ -20,14 +20,23 @@
 #define IDLE_ALPHA 0.35f
 #define BUSY_ALPHA 0.7f
 
+/* Places in the strip, and how much of a column is covered, are in these parts of a pixel. */
+#define FULL 256
+
 /* A column that is covered this much holds a single mark. */
-#define SOLID 2.0f
+#define SOLID (2 * FULL)
+
+/* The strengths from idle to busy. After them comes the solid one. */
+#define N_SHADES 65
+
+/* The strip is filled this many pixels at a time, which is one step for most clusters. */
+#define STRIDE 8
 
 /* With a filter, a lane is drawn dimmed, and then its matches over it. The faintest match is well
  * above the strongest of the rest, and wide enough to be seen among them. */
 #define DIM_ALPHA 0.2f
 #define MATCH_ALPHA 0.75f
-#define MIN_MATCH_WIDTH 2.0
+#define MIN_MATCH_WIDTH 2
 
 /* A label's message needs this much room to be worth reading from the file. */
 #define MIN_MESSAGE_WIDTH 32
@@ -38,6 +47,7 @@ typedef enum
   LAYER_PLAIN,
   LAYER_DIMMED,
   LAYER_MATCHES,
+  N_LAYERS
 } Layer;
 
 static const struct
@@ -51,7 +61,7 @@ static const struct
 
 typedef struct
 {
-  float covered;
+  int covered;
   gint64 longest_ns;
   guint color;
 } Column;
@@ -66,7 +76,7 @@ struct _TrcLanePainter
   guint8 *tag_colors; /* The index in the palette, plus one. */
   GtkSnapshot *snapshot;
   double columns_per_ns;
-  guint32 pixels[TRC_N_COLORS];
+  guint32 shades[N_LAYERS][TRC_N_COLORS][N_SHADES + 1];
 
   /* Of the lane being drawn. Places are in device pixels from the left of the plot. */
   const TrcRow *row;
@@ -85,6 +95,22 @@ struct _TrcLanePainter
   guint32 strip[];
 };
 
+static void
+mix_shades (TrcLanePainter *self, Layer layer)
+{
+  float idle = alphas[layer].idle, step = (alphas[layer].busy - idle) / (N_SHADES - 1);
+
+  for (guint color = 0; color < TRC_N_COLORS; color++)
+    {
+      guint32 pixel = trc_pixel (&self->ink->palette[color], 1);
+      guint32 *shades = self->shades[layer][color];
+
+      for (int i = 0; i < N_SHADES; i++)
+        shades[i] = trc_pixel_fade (pixel, (guint32) (int) (256 * (idle + step * (float) i)));
+      shades[N_SHADES] = trc_pixel_fade (pixel, (guint32) (256 * alphas[layer].solid));
+    }
+}
+
 TrcLanePainter *
 trc_lane_painter_new (TrcInk *ink,
                       const TrcPlot *plot,
@@ -93,7 +119,7 @@ trc_lane_painter_new (TrcInk *ink,
                       GtkSnapshot *snapshot)
 {
   int n_columns = plot->width * ink->scale + 1;
-  TrcLanePainter *self = g_malloc0 (sizeof *self + (gsize) n_columns * sizeof (guint32));
+  TrcLanePainter *self = g_malloc0 (sizeof *self + (gsize) (n_columns + STRIDE) * sizeof (guint32));
 
   self->ink = ink;
   self->plot = plot;
@@ -102,8 +128,8 @@ trc_lane_painter_new (TrcInk *ink,
   self->snapshot = snapshot;
   self->columns_per_ns = (n_columns - 1) / plot->view.length_ns;
   self->n_columns = n_columns;
-  for (guint i = 0; i < TRC_N_COLORS; i++)
-    self->pixels[i] = trc_pixel (&ink->palette[i], 1);
+  for (Layer layer = 0; layer < N_LAYERS; layer++)
+    mix_shades (self, layer);
 
   return self;
 }
@@ -128,52 +154,65 @@ locate (const TrcLanePainter *self, gint64 time_ns)
          self->columns_per_ns;
 }
 
-static inline void
-paint_column (TrcLanePainter *self, int column, float covered, guint color)
+static inline guint32
+get_shade (const TrcLanePainter *self, int covered, guint color)
 {
-  float idle = alphas[self->layer].idle, busy = alphas[self->layer].busy;
-  float alpha =
-      covered >= SOLID ? alphas[self->layer].solid : idle + (busy - idle) * MIN (covered, 1);
-
-  self->strip[column] = trc_pixel_fade (self->pixels[color], (guint32) (int) (256 * alpha));
+  return self->shades[self->layer][color]
+                     [MIN (covered, FULL) / (FULL / (N_SHADES - 1)) + (covered >= SOLID)];
 }
 
-/* Clusters come in order, so only the first column of one can be shared with those before. */
+/* It may fill up to STRIDE more. */
 static inline void
+fill_roughly (guint32 *pixels, int n_pixels, guint32 pixel)
+{
+  do
+    for (int i = 0; i < STRIDE; i++)
+      *pixels++ = pixel;
+  while ((n_pixels -= STRIDE) > 0);
+}
+
+/* Clusters come in order, so only the first column of one can be shared with those before, and all
+ * after its last are still empty. Where it can, this chooses values and not branches: how a cluster
+ * falls on the columns cannot be predicted. */
+G_ALWAYS_INLINE static inline void
 add_to_strip (TrcLanePainter *self,
-              double left,
-              double right,
-              float density,
+              double left_place,
+              double right_place,
+              int density,
               gint64 longest_ns,
               guint color)
 {
-  int first = (int) CLAMP (left, 0, self->n_columns);
-  double reach = self->layer == LAYER_MATCHES
-                     ? MAX (right, left + MIN_MATCH_WIDTH * self->ink->scale - 1)
-                     : right;
-  int last = (int) CLAMP (reach, 0, self->n_columns - 1);
-  Column *edge = &self->edge;
+  int end = self->n_columns * FULL;
+  int left, right, first, last, covered;
+  gboolean is_shared, stays;
 
-  if (right < 0 || first > last)
+  if (right_place < 0 || left_place >= self->n_columns)
     return;
 
-  if (first >= self->end_used)
-    *edge = (Column){ 0, -1, color };
-  if (longest_ns > edge->longest_ns)
-    *edge = (Column){ edge->covered, longest_ns, color };
-  edge->covered += density * (float) (MIN (right, first + 1) - MAX (left, first));
-  paint_column (self, first, edge->covered, edge->color);
+  left = MAX ((int) (MAX (left_place, -1) * FULL), 0);
+  right = MIN ((int) (MIN (right_place, self->n_columns) * FULL), end - 1);
+  first = left / FULL;
+  last = right / FULL;
+  if (self->layer == LAYER_MATCHES)
+    last = CLAMP (first + MIN_MATCH_WIDTH * self->ink->scale - 1, last, self->n_columns - 1);
+
+  is_shared = first < self->end_used;
+  stays = is_shared & (self->edge.longest_ns >= longest_ns);
+  covered =
+      is_shared * self->edge.covered + density * (MIN (right, (first + 1) * FULL) - left) / FULL;
+  self->strip[first] = get_shade (self, covered, stays ? self->edge.color : color);
 
   if (last > first)
     {
-      *edge =
-          (Column){ density * (float) (CLAMP (right, last, last + 1) - last), longest_ns, color };
-      paint_column (self, first + 1, density, color);
-      for (int i = first + 2; i < last; i++)
-        self->strip[i] = self->strip[first + 1];
-      paint_column (self, last, edge->covered, color);
+      covered = density * MAX (right - last * FULL, 0) / FULL;
+      stays = FALSE;
+      fill_roughly (self->strip + first + 1, last - first - 1, get_shade (self, density, color));
+      self->strip[last] = get_shade (self, covered, color);
+      fill_roughly (self->strip + last + 1, STRIDE, 0);
     }
 
+  self->edge = stays ? (Column){ covered, self->edge.longest_ns, self->edge.color }
+                     : (Column){ covered, longest_ns, color };
   self->first_used = MIN (self->first_used, first);
   self->end_used = MAX (self->end_used, last + 1);
 }
@@ -362,11 +401,12 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
     add_to_strip (self, floor (left), MAX (right, floor (left) + 0.99), 2 * SOLID,
                   cluster->longest_ns, color);
   else if (cluster->covered_ns > 0)
-    add_to_strip (self, left, right,
-                  (float) cluster->covered_ns / (float) trc_range_get_length (cluster->time),
-                  cluster->longest_ns, color);
+    add_to_strip (
+        self, left, right,
+        (int) (FULL * (float) cluster->covered_ns / (float) trc_range_get_length (cluster->time)),
+        cluster->longest_ns, color);
   else if (left - self->last_right < trc_ink_get_diamond_size (self->ink) * scale)
-    add_to_strip (self, left, right, self->row->type == TRC_ROW_MARKS ? 0 : 1, 0, color);
+    add_to_strip (self, left, right, self->row->type == TRC_ROW_MARKS ? 0 : FULL, 0, color);
   else
     {
       self->holds_instant = TRUE;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "analysis/filter/trc-hits.h"
+#include "base/trc-self-marks.h"
 #include "ui/frames/trc-frames-painter.h"
 
 #define PADDING 4
@@ -121,6 +122,7 @@ draw_hits (TrcOverview *self, const TrcPlot *plot, GtkSnapshot *snapshot, const 
 static void
 trc_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
+  TRC_MARK_BLOCK ("Draw overview");
   TrcOverview *self = TRC_OVERVIEW (widget);
   TrcPlot plot = get_plot (self);
   graphene_rect_t handle = get_handle (self, &plot);

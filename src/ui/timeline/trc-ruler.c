@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "base/trc-self-marks.h"
 #include "base/trc-text.h"
 #include "ui/layout/trc-layout.h"
 #include "ui/layout/trc-row-finder.h"
@@ -164,6 +165,8 @@ trc_ruler_draw (TrcRuler *self, GtkSnapshot *snapshot)
 static void
 trc_ruler_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
+  TRC_MARK_BLOCK ("Draw ruler");
+
   trc_ruler_draw (TRC_RULER (widget), snapshot);
   gtk_widget_snapshot_child (widget, TRC_RULER (widget)->find_button, snapshot);
 }

@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "base/trc-self-marks.h"
 #include "ui/flows/trc-flow-arrows.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-frames-painter.h"
@@ -71,6 +72,7 @@ draw_grid (const TrcPass *pass)
 static void
 draw_lanes (const TrcPass *pass, TrcLanePainter *painter, const TrcBand *band)
 {
+  TRC_MARK_BLOCK ("Draw lanes");
   TrcBands *bands = pass->timeline->bands;
   guint last = trc_bands_get_lane_at (bands, band, pass->scroll + pass->height);
 
@@ -117,6 +119,7 @@ draw_bands (const TrcPass *pass)
 void
 trc_timeline_draw_rows (TrcTimeline *self, GtkSnapshot *snapshot)
 {
+  TRC_MARK_BLOCK ("Draw rows");
   const TrcPass pass = begin_pass (self, snapshot);
   const TrcPass stuck = begin_stuck_pass (&pass);
   graphene_rect_t area = trc_rect (0, pass.top, pass.width, pass.height - pass.top);
@@ -240,6 +243,7 @@ trc_timeline_draw_current (TrcTimeline *self, GtkSnapshot *snapshot)
 void
 trc_timeline_draw_highlights (TrcTimeline *self, GtkSnapshot *snapshot)
 {
+  TRC_MARK_BLOCK ("Draw highlights");
   const TrcPass pass = begin_pass (self, snapshot);
   const TrcRange *range = trc_session_get_range (self->session);
   const TrcMark *mark = trc_session_get_mark (self->session);

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "analysis/trc-mark-facts.h"
+#include "base/trc-self-marks.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-frames-painter.h"
 #include "ui/notes/trc-notes.h"
@@ -250,6 +251,8 @@ trc_timeline_draw (TrcTimeline *self, GtkSnapshot *snapshot)
 static void
 trc_timeline_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
+  TRC_MARK_BLOCK ("Draw timeline");
+
   trc_timeline_draw (TRC_TIMELINE (widget), snapshot);
   trc_timeline_draw_current (TRC_TIMELINE (widget), snapshot);
 }

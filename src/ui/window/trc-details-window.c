@@ -5,6 +5,7 @@
 #include "base/trc-text.h"
 #include "ir/trc-source.h"
 #include "ui/inspector/trc-facts.h"
+#include "ui/trc-work.h"
 
 #define MAX_TRACES 32u
 #define MAX_LISTED 500u
@@ -225,9 +226,26 @@ add_offsets (GtkBox *sheet, TrcTab *tab, TrcDocument *document)
     }
 }
 
-static void
-add_rules (GtkBox *sheet, const char *text)
+/* They may quote names from the trace. */
+static char *
+dup_inert_lines (const char *text)
 {
+  g_auto (GStrv) lines = g_strsplit (text, "\n", -1);
+
+  for (char **line = lines; *line != NULL; line++)
+    {
+      g_autofree char *raw = *line;
+
+      *line = trc_text_to_line (raw, G_MAXSIZE);
+    }
+
+  return g_strjoinv ("\n", lines);
+}
+
+static void
+add_rules (GtkBox *sheet, const char *rules)
+{
+  g_autofree char *text = dup_inert_lines (rules);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 0.0, "selectable", TRUE,
                                    "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, NULL);
 
@@ -247,7 +265,8 @@ trc_show_details (TrcTab *tab)
   GtkWindow *window = GTK_WINDOW (gtk_builder_get_object (builder, "window"));
   GtkBox *sheet = GTK_BOX (gtk_builder_get_object (builder, "sheet"));
 
-  g_object_set_data_full (G_OBJECT (window), "document", g_object_ref (document), g_object_unref);
+  g_object_set_data_full (G_OBJECT (window), "document", g_object_ref (document),
+                          trc_work_release_object);
 
   if (trc_document_get_parts (document)->len > 1)
     add_offsets (sheet, tab, document);

@@ -134,7 +134,8 @@ take (TrcLiveBar *self, const Job *job)
 
   self->is_behind |=
       is_shown && trc_document_get_model (job->document) != trc_document_get_model (job->earlier);
-  g_set_object (&self->document, job->document);
+  trc_work_release_object (self->document);
+  self->document = g_object_ref (job->document);
   describe (self);
   g_signal_emit (self, signals[UPDATED], 0, job->document, is_shown);
 }
@@ -150,8 +151,7 @@ finish_job (gpointer owner, gpointer data)
       if (self->is_behind)
         trc_session_catch_up (trc_workspace_get_session (self->workspace));
       trc_live_bar_stop (self);
-      if (trc_document_is_growing (job->earlier))
-        g_signal_emit (self, signals[FAILED], 0, job->error);
+      g_signal_emit (self, signals[FAILED], 0, job->error);
       return;
     }
 
@@ -166,7 +166,7 @@ finish_job (gpointer owner, gpointer data)
 static void
 paused_cb (gpointer user_data)
 {
-  static const TrcWork work = { run_job, finish_job, free_job };
+  static const TrcWork work = { "Follow file", run_job, finish_job, free_job };
   TrcLiveBar *self = user_data;
   Job job = { g_object_ref (self->document) };
 
@@ -238,8 +238,7 @@ trc_live_bar_stop (TrcLiveBar *self)
     g_signal_handlers_disconnect_by_data (self->monitor, self);
   if (self->workspace != NULL)
     g_signal_handlers_disconnect_by_data (trc_workspace_get_session (self->workspace), self);
-  if (self->document != NULL)
-    trc_work_release (g_steal_pointer (&self->document), g_object_unref);
+  trc_work_clear (&self->document, g_object_unref);
 
   g_clear_object (&self->monitor);
   g_clear_object (&self->workspace);

@@ -3,7 +3,7 @@
  * Signals:
  *  - updated (TrcDocument, gboolean is_shown): there is a later state. Unless the workspace has
  *    taken it, it needs a new one.
- *  - failed (GError): a file that was growing can no longer be followed. */
+ *  - failed (GError): the file can no longer be followed. */
 
 #pragma once
 

@@ -74,14 +74,15 @@ free_pairing (gpointer data)
   trc_work_cancel (&self->listing);
   g_clear_weak_pointer (&self->tab);
   g_clear_pointer (&self->ends, g_array_unref);
-  trc_model_unref (self->model);
+  trc_work_clear (&self->model, trc_model_unref);
   g_free (self);
 }
 
 static void
 offer_fields (Pairing *self, GtkDropDown *chooser, TrcEventId id, const char *none)
 {
-  g_autoptr (GtkStringList) names = gtk_string_list_new ((const char *[]){ none, NULL });
+  g_autoptr (GtkStringList) labels = gtk_string_list_new ((const char *[]){ none, NULL });
+  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
   g_auto (TrcEvent) event = { 0 };
   const TrcField *field;
 
@@ -89,8 +90,13 @@ offer_fields (Pairing *self, GtkDropDown *chooser, TrcEventId id, const char *no
   for (guint i = 0; i < MAX_CHOICES &&
                     (field = trc_field_get_child (event.scopes[TRC_SCOPE_PAYLOAD], i)) != NULL;
        i++)
-    gtk_string_list_append (names, field->name);
-  gtk_drop_down_set_model (chooser, G_LIST_MODEL (names));
+    {
+      gtk_string_list_take (labels, trc_text_to_line (field->name, MAX_CHARS));
+      g_ptr_array_add (names, g_strdup (field->name));
+    }
+
+  g_object_set_data_full (G_OBJECT (labels), "names", names, (GDestroyNotify) g_ptr_array_unref);
+  gtk_drop_down_set_model (chooser, G_LIST_MODEL (labels));
 }
 
 static void
@@ -106,11 +112,14 @@ end_chosen_cb (Pairing *self)
 static const char *
 get_field (GtkDropDown *chooser)
 {
-  GtkStringObject *item = gtk_drop_down_get_selected_item (chooser);
+  guint position = gtk_drop_down_get_selected (chooser);
+  const GPtrArray *names;
 
-  return item != NULL && gtk_drop_down_get_selected (chooser) > 0
-             ? gtk_string_object_get_string (item)
-             : NULL;
+  if (position == 0 || position == GTK_INVALID_LIST_POSITION)
+    return NULL;
+
+  names = g_object_get_data (G_OBJECT (gtk_drop_down_get_model (chooser)), "names");
+  return names->pdata[position - 1];
 }
 
 static void
@@ -208,7 +217,7 @@ dialog_closed_cb (Pairing *self)
 static void
 pair_events_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  static const TrcWork work = { run_listing, finish_listing, free_listing };
+  static const TrcWork work = { "List names", run_listing, finish_listing, free_listing };
   g_autoptr (GtkBuilder) builder =
       gtk_builder_new_from_resource ("/app/tracery/Tracery/window/trc-pair-dialog.ui");
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (gtk_builder_get_object (builder, "dialog"));

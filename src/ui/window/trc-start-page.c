@@ -1,6 +1,10 @@
 #include "ui/window/trc-start-page.h"
 
+#include "base/trc-text.h"
+#include "document/trc-unpack.h"
 #include "ui/window/trc-recent.h"
+
+#define MAX_CHARS 400
 
 struct _TrcStartPage
 {
@@ -32,9 +36,10 @@ static void
 add_recent (TrcStartPage *self, GFile *file)
 {
   g_autofree char *uri = g_file_get_uri (file);
-  g_autofree char *basename = g_file_get_basename (file);
-  g_autofree char *name = g_filename_display_name (basename);
-  g_autofree char *folder = dup_folder_name (file);
+  g_autofree char *raw_name = trc_dup_display_name (file);
+  g_autofree char *raw_folder = dup_folder_name (file);
+  g_autofree char *name = trc_text_to_line (raw_name, MAX_CHARS);
+  g_autofree char *folder = trc_text_to_line (raw_folder, MAX_CHARS);
   g_autofree char *name_markup = g_markup_escape_text (name, -1);
   g_autofree char *folder_markup = g_markup_escape_text (folder, -1);
   g_autoptr (GString) menu_label = g_string_new (name);

@@ -5,9 +5,12 @@
 #include "base/trc-text.h"
 #include "ui/layout/trc-layout.h"
 #include "ui/notes/trc-notes.h"
+#include "ui/tables/trc-dismantle.h"
 #include "ui/timeline/trc-first-screen.h"
 #include "ui/trc-feedback.h"
+#include "ui/trc-load.h"
 #include "ui/trc-work.h"
+#include "ui/window/trc-change-bar.h"
 #include "ui/window/trc-live-bar.h"
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-rule-actions.h"
@@ -21,6 +24,7 @@ struct _TrcTab
   AdwBin parent_instance;
 
   TrcLiveBar *live_bar;
+  TrcChangeBar *change_bar;
   TrcProblemBar *problem_bar;
   TrcProblemBar *storage_bar;
   GtkWidget *clock_bar;
@@ -31,8 +35,8 @@ struct _TrcTab
 
   char *title;
   TrcRange offsets;
-  TrcLoader *loader;
-  GCancellable *cancellable;
+  TrcLoader *loader; /* Only while there is a load, which owns it. */
+  GCancellable *loading;
   guint progress_source;
   GError *error;
   TrcDocument *document; /* What is shown, or NULL. */
@@ -73,8 +77,9 @@ show_progress_cb (gpointer user_data)
   return G_SOURCE_CONTINUE;
 }
 
-/* New rules, or a later state of the trace, keep the view and the choices about frames. */
-static void
+/* New rules, or a later state of the trace, keep the view and the choices about frames. Fails for
+ * another recording, in which they would mean nothing. */
+static gboolean
 carry_over (TrcSession *from, TrcSession *to)
 {
   TrcFrameOptions options = trc_frame_focus_get_options (trc_session_get_frame_focus (from));
@@ -83,7 +88,7 @@ carry_over (TrcSession *from, TrcSession *to)
   gboolean has_grown = earlier->catalog == later->catalog && earlier->n_events < later->n_events;
 
   if (!has_grown && !trc_range_equal (trc_session_get_bounds (from), trc_session_get_bounds (to)))
-    return;
+    return FALSE;
 
   if (has_grown && trc_session_is_at_end (from))
     trc_session_show_end (to);
@@ -98,6 +103,7 @@ carry_over (TrcSession *from, TrcSession *to)
 
   trc_frame_focus_choose_mark (trc_session_get_frame_focus (to), options.mark);
   trc_frame_focus_choose_budget (trc_session_get_frame_focus (to), options.budget_ns);
+  return TRUE;
 }
 
 static GPtrArray *
@@ -142,17 +148,39 @@ watch_shelves (TrcTab *self)
 static void
 set_document (TrcTab *self, TrcDocument *document)
 {
-  if (self->document != NULL)
-    trc_work_release (self->document, g_object_unref);
+  trc_work_clear (&self->document, g_object_unref);
   self->document = document != NULL ? g_object_ref (document) : NULL;
 }
 
 static void
-show_document (TrcTab *self, TrcDocument *document)
+show_first_view (TrcTab *self, TrcSession *session)
+{
+  if (!trc_range_equal (self->offsets, TRC_RANGE_ALL))
+    trc_session_show_range (
+        session, trc_range_resolve (self->offsets, trc_session_get_bounds (session).begin_ns));
+  else if (trc_document_is_growing (trc_session_get_document (session)))
+    trc_session_show_end (session);
+  else
+    trc_session_show_range (session,
+                            trc_first_screen_choose_range (trc_session_get_model (session)));
+}
+
+static void
+remove_workspace (TrcTab *self)
+{
+  trc_retire_from_stack (GTK_WIDGET (g_steal_pointer (&self->workspace)));
+}
+
+/* Takes over @outline, which may be NULL. */
+static void
+show_document (TrcTab *self, TrcDocument *document, TrcOutline *outline)
 {
   g_autoptr (TrcSession) session = trc_session_new (document);
   g_autofree char *filter =
       g_strdup (self->workspace != NULL ? trc_workspace_get_filter (self->workspace) : "");
+
+  if (outline != NULL)
+    trc_session_set_up_layout (session, outline);
 
   trc_live_bar_stop (self->live_bar);
   set_document (self, document);
@@ -164,6 +192,7 @@ show_document (TrcTab *self, TrcDocument *document)
 
   if (trc_document_get_model (document)->marks.store->n_events == 0)
     {
+      remove_workspace (self);
       gtk_stack_set_visible_child_name (self->stack,
                                         trc_document_is_growing (document) ? "waiting" : "empty");
       trc_live_bar_follow (self->live_bar, document, NULL);
@@ -173,20 +202,10 @@ show_document (TrcTab *self, TrcDocument *document)
   /* Before the old workspace goes, so that notes that could not be saved stay. */
   trc_session_get_notes (session);
 
-  if (self->workspace != NULL)
-    {
-      carry_over (trc_workspace_get_session (self->workspace), session);
-      gtk_stack_remove (self->stack, GTK_WIDGET (self->workspace));
-    }
-  else if (trc_range_equal (self->offsets, TRC_RANGE_ALL) && trc_document_is_growing (document))
-    trc_session_show_end (session);
-  else if (trc_range_equal (self->offsets, TRC_RANGE_ALL))
-    trc_session_show_range (session,
-                            trc_first_screen_choose_range (trc_session_get_model (session)));
-  else
-    trc_session_show_range (
-        session, trc_range_resolve (self->offsets, trc_session_get_bounds (session).begin_ns));
+  if (self->workspace == NULL || !carry_over (trc_workspace_get_session (self->workspace), session))
+    show_first_view (self, session);
 
+  remove_workspace (self);
   self->workspace = trc_workspace_new (session);
   watch_shelves (self);
   trc_workspace_set_filter (self->workspace, filter);
@@ -204,7 +223,7 @@ updated_cb (TrcTab *self, TrcDocument *document, gboolean is_shown)
 
   if (!is_shown)
     {
-      show_document (self, document);
+      show_document (self, document, NULL);
       if (self->loader == NULL)
         g_signal_emit (self, signals[LOADED], 0);
       return;
@@ -224,9 +243,15 @@ following_failed_cb (TrcTab *self, const GError *error)
 {
   g_autoptr (TrcProblems) problems = trc_problems_new ();
 
-  trc_problems_add (problems, self->title, error->message, TRC_OFFSET_NONE, 0);
-  trc_problems_merge (problems, trc_document_get_problems (self->document));
-  trc_problem_bar_show (self->problem_bar, problems);
+  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_WRONG_ETAG))
+    trc_change_bar_report_rewriting (self->change_bar);
+  else
+    {
+      trc_problems_add (problems, self->title, error->message, TRC_OFFSET_NONE, 0);
+      trc_problems_merge (problems, trc_document_get_problems (self->document));
+      trc_problem_bar_show (self->problem_bar, problems);
+    }
+
   if (self->workspace == NULL)
     gtk_stack_set_visible_child_name (self->stack, "empty");
 }
@@ -245,47 +270,69 @@ trc_tab_show_error (TrcTab *self, const GError *error)
 }
 
 static void
-loaded_cb (GObject *loader, GAsyncResult *result, gpointer user_data)
+stop_loading (TrcTab *self)
 {
-  g_autoptr (GError) error = NULL;
-  g_autoptr (TrcDocument) document = trc_loader_load_finish (TRC_LOADER (loader), result, &error);
-  TrcTab *self = user_data;
+  trc_work_cancel (&self->loading);
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  self->loader = NULL;
+}
 
-  /* The tab may be gone. */
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    return;
+static const TrcCatalog *
+get_catalog (TrcDocument *document)
+{
+  return document != NULL ? trc_document_get_model (document)->marks.store->catalog : NULL;
+}
 
-  if (document != NULL)
+static void
+show_earlier_document (TrcTab *self)
+{
+  if (self->workspace != NULL)
+    gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
+  else
+    gtk_stack_set_visible_child_name (self->stack, "empty");
+}
+
+static void
+finish_load (gpointer owner, gpointer data)
+{
+  TrcTab *self = owner;
+  TrcLoad *load = data;
+
+  if (load->document != NULL)
     {
-      g_autofree char *title = trc_loader_dup_title (self->loader);
+      g_autofree char *title = trc_loader_dup_title (load->loader);
+
+      /* With only the rules changed, the files have not been read again. */
+      if (get_catalog (load->document) != get_catalog (self->document))
+        trc_change_bar_watch (self->change_bar, load->document, load->begin_us);
 
       g_free (self->title);
       self->title = trc_text_to_line (title, MAX_CHARS);
-      show_document (self, document);
+      show_document (self, load->document, g_steal_pointer (&load->outline));
     }
-  else if (self->workspace != NULL)
+  else if (self->document != NULL)
     {
-      gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
-      trc_tab_show_error (self, error);
+      show_earlier_document (self);
+      trc_tab_show_error (self, load->error);
     }
   else
     {
-      set_description (self->error_page, error->message);
+      set_description (self->error_page, load->error->message);
       gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->error_page));
-      self->error = g_steal_pointer (&error);
+      self->error = g_steal_pointer (&load->error);
     }
 
-  trc_tab_cancel (self);
+  stop_loading (self);
   g_signal_emit (self, signals[LOADED], 0);
 }
 
 static void
 cancel_clicked_cb (TrcTab *self)
 {
-  trc_tab_cancel (self);
+  stop_loading (self);
 
-  if (self->workspace != NULL)
-    gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
+  if (self->document != NULL)
+    show_earlier_document (self);
   else
     g_signal_emit (self, signals[CANCELLED], 0);
 }
@@ -293,23 +340,35 @@ cancel_clicked_cb (TrcTab *self)
 void
 trc_tab_reload (TrcTab *self, TrcLoader *loader)
 {
-  trc_tab_cancel (self);
+  static const TrcWork work = { "Open", trc_load_run, finish_load, trc_load_free };
 
-  self->loader = g_object_ref (loader);
+  stop_loading (self);
+
+  self->loader = loader;
   trc_loader_allow_following (loader);
-  self->cancellable = g_cancellable_new ();
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress_cb, self);
   gtk_progress_bar_set_fraction (self->progress_bar, 0);
-  trc_loader_load_async (loader, self->cancellable, loaded_cb, self);
+  trc_work_start (&work, &self->loading, self, trc_load_new (loader));
 }
 
 void
-trc_tab_cancel (TrcTab *self)
+trc_tab_read_again (TrcTab *self)
 {
-  g_cancellable_cancel (self->cancellable);
-  g_clear_object (&self->cancellable);
-  g_clear_handle_id (&self->progress_source, g_source_remove);
-  g_clear_object (&self->loader);
+  const GPtrArray *parts = trc_document_get_parts (self->document);
+  g_autoptr (TrcLoader) loader = trc_loader_new_from_document (self->document);
+
+  /* An offset, even the same one, makes it parse the files. */
+  trc_loader_set_offset (loader, 0, ((const TrcPart *) parts->pdata[0])->offset_ns);
+  trc_tab_reload (self, loader);
+}
+
+void
+trc_tab_clear (TrcTab *self)
+{
+  stop_loading (self);
+  trc_live_bar_stop (self->live_bar);
+  set_document (self, NULL);
+  remove_workspace (self);
 }
 
 static void
@@ -317,7 +376,7 @@ trc_tab_dispose (GObject *object)
 {
   TrcTab *self = TRC_TAB (object);
 
-  trc_tab_cancel (self);
+  stop_loading (self);
   if (self->document != NULL)
     trc_live_bar_stop (self->live_bar);
   set_document (self, NULL);
@@ -341,11 +400,13 @@ trc_tab_class_init (TrcTabClass *klass)
   signals[CANCELLED] = g_signal_new ("cancelled", TRC_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                      NULL, G_TYPE_NONE, 0);
 
+  g_type_ensure (TRC_TYPE_CHANGE_BAR);
   g_type_ensure (TRC_TYPE_LIVE_BAR);
   g_type_ensure (TRC_TYPE_PROBLEM_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-tab.ui");
   gtk_widget_class_bind_template_child (widget_class, TrcTab, live_bar);
+  gtk_widget_class_bind_template_child (widget_class, TrcTab, change_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, problem_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, storage_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, clock_bar);
@@ -400,4 +461,10 @@ TrcWorkspace *
 trc_tab_get_workspace (TrcTab *self)
 {
   return self->workspace;
+}
+
+TrcDocument *
+trc_tab_get_document (TrcTab *self)
+{
+  return self->document;
 }

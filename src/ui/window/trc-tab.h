@@ -17,10 +17,13 @@ TrcTab *trc_tab_new (TrcLoader *loader, TrcRange offsets);
 /* Loads again. If that fails or is cancelled, the workspace stays as it was. */
 void trc_tab_reload (TrcTab *self, TrcLoader *loader);
 
+/* Reloads the files of its document, with the same offsets and rules. */
+void trc_tab_read_again (TrcTab *self);
+
 void trc_tab_show_error (TrcTab *self, const GError *error);
 
-/* Stops the load, if it still runs. */
-void trc_tab_cancel (TrcTab *self);
+/* For closing: stops the load, if it still runs, and lets go of the trace. */
+void trc_tab_clear (TrcTab *self);
 
 const char *trc_tab_get_title (TrcTab *self);
 gboolean trc_tab_is_loading (TrcTab *self);
@@ -30,3 +33,6 @@ const GError *trc_tab_get_error (TrcTab *self);
 
 /* NULL unless a trace with events has loaded. */
 TrcWorkspace *trc_tab_get_workspace (TrcTab *self);
+
+/* NULL unless a trace has loaded. */
+TrcDocument *trc_tab_get_document (TrcTab *self);

@@ -210,6 +210,12 @@ open_sample_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 }
 
 static void
+reload_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  trc_tab_read_again (trc_window_get_tab (TRC_WINDOW (widget)));
+}
+
+static void
 close_tab_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   AdwTabView *tabs = TRC_WINDOW (widget)->tabs;
@@ -301,6 +307,7 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, "win.open-uri", "s", open_uri_cb);
   gtk_widget_class_install_action (widget_class, "win.open-sample", NULL, open_sample_cb);
   gtk_widget_class_install_action (widget_class, "win.close-tab", NULL, close_tab_cb);
+  gtk_widget_class_install_action (widget_class, "win.reload", NULL, reload_cb);
   trc_record_class_add_actions (widget_class);
 
   for (gsize i = 0; i < G_N_ELEMENTS (trace_actions); i++)
@@ -308,6 +315,7 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
 
   add_keys (widget_class, "win.open", "<Control>o");
   add_keys (widget_class, "win.open-folder", "<Control><Shift>o");
+  add_keys (widget_class, "win.reload", "F5");
   add_keys (widget_class, "win.show-details", "<Control>i");
   add_keys (widget_class, "win.export-png", "<Control>e");
   add_keys (widget_class, "win.close-tab", "<Control>w");
@@ -335,6 +343,10 @@ void
 trc_window_update_actions (TrcWindow *self, TrcWorkspace *workspace)
 {
   static const char *const panels[] = { "show-inspector", "show-pages", "show-search" };
+  TrcTab *tab = trc_window_get_tab (self);
+
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload",
+                                 tab != NULL && trc_tab_get_document (tab) != NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (session_actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), session_actions[i].name, workspace != NULL);

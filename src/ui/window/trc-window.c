@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "ui/record/trc-record-button.h"
+#include "ui/tables/trc-dismantle.h"
 #include "ui/window/trc-recent.h"
 #include "ui/window/trc-window-private.h"
 
@@ -61,12 +62,25 @@ page_detached_cb (TrcWindow *self, AdwTabPage *page)
   g_signal_handlers_disconnect_by_data (adw_tab_page_get_child (page), self);
 }
 
-/* The tab lingers while its closing is animated; its load need not. */
+static void
+finish_closing (GtkWidget *tab)
+{
+  AdwTabView *tabs = ADW_TAB_VIEW (gtk_widget_get_ancestor (tab, ADW_TYPE_TAB_VIEW));
+
+  adw_tab_view_close_page_finish (tabs, adw_tab_view_get_page (tabs, tab), TRUE);
+}
+
+/* The tab lingers for a moment, while it is taken apart. */
 static gboolean
 close_page_cb (TrcWindow *self, AdwTabPage *page)
 {
-  trc_tab_cancel (TRC_TAB (adw_tab_page_get_child (page)));
-  return GDK_EVENT_PROPAGATE;
+  trc_tab_clear (TRC_TAB (adw_tab_page_get_child (page)));
+  if (adw_tab_page_get_selected (page) && !adw_tab_view_select_next_page (self->tabs))
+    adw_tab_view_select_previous_page (self->tabs);
+  update (self);
+
+  trc_dismantle (adw_tab_page_get_child (page), finish_closing);
+  return GDK_EVENT_STOP;
 }
 
 static AdwTabView *

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/flame/trc-flame.h"
+#include "base/trc-self-marks.h"
 #include "ui/flame/trc-flame-page.h"
 #include "ui/frames/trc-frames-page.h"
 #include "ui/inspector/trc-inspector.h"
@@ -56,10 +57,49 @@ static GParamSpec *properties[N_PROPS];
 
 G_DEFINE_FINAL_TYPE (TrcWorkspace, trc_workspace, ADW_TYPE_BIN)
 
+static GtkWidget *
+new_page (TrcWorkspace *self, const char *name)
+{
+  TRC_MARK_BLOCK ("Build page");
+
+  if (g_str_equal (name, "frames"))
+    return trc_frames_page_new (self->session, self->frame_controls);
+  if (g_str_equal (name, "marks"))
+    return trc_table_new (self->session, &trc_marks_table);
+  if (g_str_equal (name, "events"))
+    return trc_table_new (self->session, &trc_events_table);
+  if (g_str_equal (name, "statistics"))
+    return trc_statistics_page_new (self->session);
+  if (g_str_equal (name, "flame"))
+    return trc_flame_page_new (self->session);
+  if (g_str_equal (name, "query"))
+    return trc_query_page_new (self->session);
+
+  return trc_notes_page_new (self->session);
+}
+
+/* A page is built when it is first chosen: building all would hold up the trace's first frame. */
+static GtkWidget *
+ensure_page (TrcWorkspace *self)
+{
+  AdwBin *bin = ADW_BIN (gtk_stack_get_visible_child (self->pages));
+
+  if (bin != NULL && adw_bin_get_child (bin) == NULL)
+    adw_bin_set_child (bin, new_page (self, gtk_stack_get_visible_child_name (self->pages)));
+
+  return bin != NULL ? adw_bin_get_child (bin) : NULL;
+}
+
+static void
+add_page (TrcWorkspace *self, const char *name, const char *title)
+{
+  gtk_stack_add_titled (self->pages, adw_bin_new (), name, title);
+}
+
 static void
 page_changed_cb (TrcWorkspace *self)
 {
-  GtkWidget *page = gtk_stack_get_visible_child (self->pages);
+  GtkWidget *page = ensure_page (self);
 
   gtk_widget_set_visible (GTK_WIDGET (self->frame_controls), TRC_IS_FRAMES_PAGE (page));
 
@@ -234,6 +274,7 @@ trc_workspace_init (TrcWorkspace *self)
 TrcWorkspace *
 trc_workspace_new (TrcSession *session)
 {
+  TRC_MARK_BLOCK ("Build workspace");
   TrcWorkspace *self = g_object_new (TRC_TYPE_WORKSPACE, NULL);
   const TrcModel *model = trc_session_get_model (session);
 
@@ -251,23 +292,19 @@ trc_workspace_new (TrcSession *session)
 
   if (model->n_marks > 0)
     {
-      gtk_stack_add_titled (self->pages, trc_frames_page_new (session, self->frame_controls),
-                            "frames", _ ("Frames"));
-      gtk_stack_add_titled (self->pages, trc_table_new (session, &trc_marks_table), "marks",
-                            _ ("Marks"));
+      add_page (self, "frames", _ ("Frames"));
+      add_page (self, "marks", _ ("Marks"));
       g_signal_connect_object (trc_session_get_frame_focus (session), "changed",
                                G_CALLBACK (frames_changed_cb), self, G_CONNECT_SWAPPED);
     }
 
-  gtk_stack_add_titled (self->pages, trc_table_new (session, &trc_events_table), "events",
-                        _ ("Events"));
+  add_page (self, "events", _ ("Events"));
   if (model->n_marks > 0 || model->n_samples > 0)
-    gtk_stack_add_titled (self->pages, trc_statistics_page_new (session), "statistics",
-                          _ ("Statistics"));
+    add_page (self, "statistics", _ ("Statistics"));
   if (model->n_marks > 0 || trc_has_stack_samples (model))
-    gtk_stack_add_titled (self->pages, trc_flame_page_new (session), "flame", _ ("Flame Graph"));
-  gtk_stack_add_titled (self->pages, trc_query_page_new (session), "query", _ ("Query"));
-  gtk_stack_add_titled (self->pages, trc_notes_page_new (session), "notes", _ ("Notes"));
+    add_page (self, "flame", _ ("Flame Graph"));
+  add_page (self, "query", _ ("Query"));
+  add_page (self, "notes", _ ("Notes"));
   return self;
 }
 
