@@ -10,6 +10,17 @@ struct _TrcLanePage
   TrcCluster summaries[];
 };
 
+/* The top three levels of a full page. From afar they are all that is read, and reaching thousands
+ * of pages for them would cost more than drawing. So a lane has copies side by side, for all its
+ * pages but the last, after the room for its pointers to pages. */
+#define CROWN_LEVEL (TRC_MAX_LEVELS - 3)
+#define CROWN_SIZE (1 + TRC_FAN_OUT + TRC_FAN_OUT * TRC_FAN_OUT)
+
+typedef struct
+{
+  TrcCluster summaries[CROWN_SIZE];
+} Crown;
+
 typedef struct
 {
   const TrcMarks *marks;
@@ -17,6 +28,11 @@ typedef struct
   gint64 resolution_ns;
   TrcClusterFunc func;
   gpointer user_data;
+
+  /* Where it is. */
+  const TrcLanePage *page;
+  const Crown *crown; /* NULL in the last page. */
+  TrcPyramid pyramid;
 } Walk;
 
 static guint
@@ -29,6 +45,43 @@ static const TrcCluster *
 get_top (const TrcLanePage *page)
 {
   return &page->summaries[trc_pyramid_get_size (&page->pyramid) - 1];
+}
+
+/* A power of two. */
+static guint
+get_capacity (guint n_pages)
+{
+  return n_pages > 1 ? 1u << g_bit_storage (n_pages - 1) : n_pages;
+}
+
+static Crown *
+get_crowns (TrcLanePage **pages, guint n_pages)
+{
+  return (Crown *) (pages + get_capacity (n_pages));
+}
+
+/* Takes over @page. Its summaries may be filled later, but before another is pushed. */
+static void
+push_page (TrcLane *self, TrcLanePage *page)
+{
+  guint n_pages = count_pages (self), capacity = get_capacity (n_pages + 1);
+
+  if (capacity > get_capacity (n_pages))
+    self->pages =
+        g_realloc (self->pages, capacity * sizeof (gpointer) + (capacity - 1) * sizeof (Crown));
+
+  if (n_pages > 0)
+    {
+      Crown *crowns = get_crowns (self->pages, n_pages + 1);
+
+      if (capacity > get_capacity (n_pages))
+        memmove (crowns, get_crowns (self->pages, n_pages), (n_pages - 1) * sizeof (Crown));
+      memcpy (&crowns[n_pages - 1], get_top (self->pages[n_pages - 1]) + 1 - CROWN_SIZE,
+              sizeof (Crown));
+    }
+
+  self->pages[n_pages] = page;
+  self->length += page->length;
 }
 
 static inline void
@@ -85,7 +138,6 @@ append_page (TrcLane *self, const TrcMarkId *ids, guint n_ids)
 {
   TrcPyramid pyramid = trc_pyramid_plan (n_ids);
   guint n_summaries = trc_pyramid_get_size (&pyramid);
-  guint n_pages = count_pages (self);
   TrcLanePage *page;
 
   g_assert (n_ids > 0 && n_ids <= TRC_PAGE_LENGTH && self->length % TRC_PAGE_LENGTH == 0);
@@ -96,9 +148,7 @@ append_page (TrcLane *self, const TrcMarkId *ids, guint n_ids)
   page->pyramid = pyramid;
   page->ids = memcpy (page->summaries + n_summaries, ids, n_ids * sizeof *ids);
 
-  self->pages = g_renew (TrcLanePage *, self->pages, n_pages + 1);
-  self->pages[n_pages] = page;
-  self->length += n_ids;
+  push_page (self, page);
   return page;
 }
 
@@ -162,12 +212,11 @@ trc_lane_splice (TrcLane *self,
                  guint n_ids)
 {
   g_autoptr (GArray) rest = g_array_new (FALSE, FALSE, sizeof (TrcMarkId));
+  guint n_shared =
+      n_kept == earlier->length && n_ids == 0 ? count_pages (earlier) : n_kept / TRC_PAGE_LENGTH;
 
-  self->length =
-      n_kept == earlier->length && n_ids == 0 ? n_kept : n_kept - n_kept % TRC_PAGE_LENGTH;
-  self->pages = g_new (TrcLanePage *, count_pages (self));
-  for (guint i = 0; i < count_pages (self); i++)
-    self->pages[i] = g_atomic_rc_box_acquire (earlier->pages[i]);
+  for (guint i = 0; i < n_shared; i++)
+    push_page (self, g_atomic_rc_box_acquire (earlier->pages[i]));
 
   if (self->length < n_kept)
     g_array_append_vals (rest, earlier->pages[count_pages (self)]->ids, n_kept - self->length);
@@ -292,20 +341,24 @@ can_merge (const Walk *walk, const TrcCluster *cluster, const TrcCluster *next)
 }
 
 static void
-walk_summaries (const Walk *walk, const TrcLanePage *page, guint level, TrcRun run)
+walk_summaries (const Walk *walk, guint level, TrcRun run)
 {
-  guint last = trc_pyramid_get_size (&page->pyramid) - 1;
+  guint size = trc_pyramid_get_size (&walk->pyramid);
+  gboolean is_in_crown = walk->crown != NULL && level >= CROWN_LEVEL;
+  const TrcCluster *next = is_in_crown ? &walk->crown->summaries[run.first + CROWN_SIZE - size]
+                                       : &walk->page->summaries[run.first];
+  const TrcCluster *end = next + (run.end - run.first);
 
-  for (guint node = run.first; node < run.end; node++)
-    __builtin_prefetch (&page->summaries[MIN (node + TRC_LOOK_AHEAD, last)]);
+  for (guint node = run.first; node < run.end && !is_in_crown; node++)
+    __builtin_prefetch (&walk->page->summaries[MIN (node + TRC_LOOK_AHEAD, size - 1)]);
 
-  while (run.first < run.end)
+  while (next < end)
     {
-      guint node = run.first++;
-      TrcCluster cluster = page->summaries[node];
+      guint node = run.end - (guint) (end - next);
+      TrcCluster cluster = *next++;
 
-      while (run.first < run.end && can_merge (walk, &cluster, &page->summaries[run.first]))
-        merge (&cluster, &page->summaries[run.first++]);
+      while (next < end && can_merge (walk, &cluster, next))
+        merge (&cluster, next++);
 
       if (!is_in_view (walk, &cluster))
         continue;
@@ -313,29 +366,23 @@ walk_summaries (const Walk *walk, const TrcLanePage *page, guint level, TrcRun r
       if (is_small (walk, &cluster))
         walk->func (&cluster, walk->user_data);
       else if (level == 0)
-        walk_marks (walk, page,
-                    trc_pyramid_get_children (&page->pyramid, level, node, page->length));
+        walk_marks (walk, walk->page,
+                    trc_pyramid_get_children (&walk->pyramid, level, node, walk->page->length));
       else
-        walk_summaries (walk, page, level - 1,
-                        trc_pyramid_get_children (&page->pyramid, level, node, page->length));
+        walk_summaries (walk, level - 1, trc_pyramid_get_children (&walk->pyramid, level, node, 0));
     }
 }
 
-/* From afar, a page gives only a few clusters, and waiting for it would be most of their cost. The
- * page after the next is fetched too, since it says where its top is. */
+/* Where the walk goes below the crowns, fetches that level of the next page. */
 G_ALWAYS_INLINE static inline void
-look_ahead_of_page (const TrcLane *self, guint index)
+look_ahead (const Walk *walk, const TrcCluster *top, const TrcLanePage *next)
 {
-  const TrcLanePage *next;
+  gint64 n_steps = trc_range_get_length (top->time) / MAX (walk->resolution_ns, 1);
+  guint end = walk->pyramid.level_starts[CROWN_LEVEL];
 
-  if (index + 2 >= count_pages (self))
-    return;
-
-  next = self->pages[index + 1];
-  __builtin_prefetch (self->pages[index + 2]);
-  for (const TrcCluster *summary = &next->summaries[next->pyramid.level_starts[TRC_MAX_LEVELS - 3]];
-       summary <= get_top (next); summary++)
-    __builtin_prefetch (summary);
+  if (n_steps > CROWN_SIZE)
+    for (guint node = walk->pyramid.level_starts[CROWN_LEVEL - 1]; node < end; node++)
+      __builtin_prefetch (&next->summaries[node]);
 }
 
 void
@@ -346,25 +393,38 @@ trc_lane_walk (const TrcLane *self,
                TrcClusterFunc func,
                gpointer user_data)
 {
-  Walk walk = { marks, range, resolution_ns, func, user_data };
-  guint low = 0, high = count_pages (self);
+  Walk walk = { marks, range,     resolution_ns,
+                func,  user_data, .pyramid = trc_pyramid_plan (TRC_PAGE_LENGTH) };
+  guint n_pages = count_pages (self), low = 0, high = n_pages > 0 ? n_pages - 1 : 0;
+  const Crown *crowns = n_pages > 1 ? get_crowns (self->pages, n_pages) : NULL;
 
   while (low < high)
     {
       guint middle = low + (high - low) / 2;
 
-      if (get_top (self->pages[middle])->time.end_ns >= range.begin_ns)
+      if (crowns[middle].summaries[CROWN_SIZE - 1].time.end_ns >= range.begin_ns)
         high = middle;
       else
         low = middle + 1;
     }
 
-  for (guint i = low; i < count_pages (self) && is_in_view (&walk, get_top (self->pages[i])); i++)
+  for (guint i = low; i < n_pages; i++)
     {
-      const TrcPyramid *pyramid = &self->pages[i]->pyramid;
-      guint size = trc_pyramid_get_size (pyramid);
+      const TrcCluster *top;
+      guint size;
 
-      look_ahead_of_page (self, i);
-      walk_summaries (&walk, self->pages[i], pyramid->n_levels - 1u, (TrcRun){ size - 1, size });
+      walk.page = self->pages[i];
+      walk.crown = i + 1 < n_pages ? &crowns[i] : NULL;
+      if (walk.crown == NULL)
+        walk.pyramid = walk.page->pyramid;
+
+      top = walk.crown != NULL ? &walk.crown->summaries[CROWN_SIZE - 1] : get_top (walk.page);
+      if (!is_in_view (&walk, top))
+        break;
+
+      if (i + 2 < n_pages)
+        look_ahead (&walk, top, self->pages[i + 1]);
+      size = trc_pyramid_get_size (&walk.pyramid);
+      walk_summaries (&walk, walk.pyramid.n_levels - 1u, (TrcRun){ size - 1, size });
     }
 }

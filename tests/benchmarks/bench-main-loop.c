@@ -105,6 +105,7 @@ visit_pages (TrcWindow *window)
   end_step (window, "back to the table");
 }
 
+/* Takes over @loader, so that the window holds the last reference to the trace. */
 static void
 measure (TrcWindow *window, const char *name, TrcLoader *loader)
 {
@@ -157,7 +158,7 @@ measure (TrcWindow *window, const char *name, TrcLoader *loader)
 
 /* The first trace also pays for GTK's loading of fonts, icons and classes. */
 static void
-measure_after_peer (TrcWindow *window, const char *name, TrcLoader *loader)
+measure_after_peer (TrcWindow *window, const char *name)
 {
   if (g_main_context_get_poll_func (NULL) != poll_cb)
     {
@@ -167,7 +168,7 @@ measure_after_peer (TrcWindow *window, const char *name, TrcLoader *loader)
       measure (window, "peer", trc_loader_new_from_document (peer));
     }
 
-  measure (window, name, loader);
+  measure (window, name, trc_subject_new_loader (name));
 }
 
 int

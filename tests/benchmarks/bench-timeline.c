@@ -117,15 +117,13 @@ sweep (GtkWidget *timeline, TrcSession *session)
 }
 
 static void
-measure (TrcWindow *unused, const char *name, TrcLoader *loader)
+measure (TrcWindow *unused, const char *name)
 {
-  g_autoptr (TrcDocument) document = trc_loader_load (loader, NULL, NULL);
+  g_autoptr (TrcDocument) document = trc_subject_load (name);
   g_autoptr (TrcSession) session = NULL;
   GtkWidget *timeline;
   GtkWindow *window;
 
-  g_object_unref (loader);
-  assert_non_null (document);
   session = trc_session_new (document);
   timeline = trc_timeline_new (session);
   window = g_object_new (GTK_TYPE_WINDOW, "decorated", FALSE, "default-width", 1920,

@@ -4,10 +4,10 @@
 
 #include "support/trc-driver.h"
 
-typedef void (*TrcSubjectFunc) (TrcWindow *window, const char *name, TrcLoader *loader);
+/* A subject is the millions of marks to make in memory, the name of a hard shape, or a path. */
+TrcDocument *trc_subject_load (const char *subject);
+TrcLoader *trc_subject_new_loader (const char *subject);
 
-/* The main() of a benchmark. Each argument is the millions of marks to make in memory, the name of
- * a hard shape, or a path. Without any, it is 100 million marks and then every shape.
- *
- * @func takes over the loader, so that the window holds the last reference to the trace. */
-int trc_subjects_run (char **arguments, TrcSubjectFunc func);
+/* The main() of a benchmark, whose arguments are subjects. Without any, they are 100 million marks
+ * and then every shape. */
+int trc_subjects_run (char **arguments, void (*measure) (TrcWindow *window, const char *subject));

@@ -180,7 +180,7 @@ check_searches (const TrcModel *model, const TrcLane *lane, gint64 time_ns)
 static void
 test_zoom_index_agrees_with_brute_force (void **state)
 {
-  static const guint sizes[] = { 1, 17, 70, 1100, 3 * TRC_PAGE_LENGTH };
+  static const guint sizes[] = { 1, 17, 70, 1100, 9 * TRC_PAGE_LENGTH };
 
   for (guint seed = 0; seed < G_N_ELEMENTS (sizes); seed++)
     {

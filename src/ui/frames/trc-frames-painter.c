@@ -11,7 +11,7 @@
 
 /* In pixels. */
 #define PADDING 4
-#define RESOLUTION 2.0
+#define RESOLUTION 3.0
 #define MIN_HEIGHT 2
 #define MIN_SLOW_WIDTH 3
 #define MIN_LABEL_WIDTH 44
@@ -27,7 +27,8 @@ typedef struct
   const TrcFrameSource *source;
   double y;
   int height;
-  int *heights; /* Of the good frames, for each device pixel. */
+  int *heights;         /* Of the good frames, for each device pixel. */
+  graphene_rect_t held; /* Narrow slow frames that the next may join, to be one node. */
 } Painting;
 
 static double
@@ -150,9 +151,31 @@ draw_good_frames (Painting *self)
 }
 
 static void
+release_box (Painting *self)
+{
+  trc_fill (self->snapshot, self->ink->strong_palette[TRC_COLOR_ERROR], self->held);
+  self->held.size.width = 0;
+}
+
+static void
+hold_box (Painting *self, graphene_rect_t box)
+{
+  float right = self->held.origin.x + self->held.size.width;
+
+  if (self->held.size.width > 0 && box.origin.x <= right &&
+      box.size.height == self->held.size.height)
+    self->held.size.width = MAX (right, box.origin.x + box.size.width) - self->held.origin.x;
+  else
+    {
+      release_box (self);
+      self->held = box;
+    }
+}
+
+static void
 draw_slow_frames (const TrcSampleCluster *cluster, gpointer user_data)
 {
-  const Painting *self = user_data;
+  Painting *self = user_data;
   TrcRange time = { cluster->time.begin_ns,
                     trc_time_add (cluster->time.end_ns, (gint64) cluster->last) };
   graphene_rect_t box =
@@ -162,10 +185,11 @@ draw_slow_frames (const TrcSampleCluster *cluster, gpointer user_data)
 
   if (box.size.width < MIN_LABEL_WIDTH)
     {
-      trc_fill (self->snapshot, self->ink->strong_palette[TRC_COLOR_ERROR], box);
+      hold_box (self, box);
       return;
     }
 
+  release_box (self);
   label = trc_format_duration ((gint64) cluster->greatest);
   trc_fill (self->snapshot, self->ink->palette[TRC_COLOR_ERROR], box);
   trc_fill (self->snapshot, self->ink->strong_palette[TRC_COLOR_ERROR],
@@ -188,6 +212,7 @@ trc_draw_frames (TrcInk *ink,
 
   draw_good_frames (&self);
   walk (plot, source->slow_index, draw_slow_frames, &self);
+  release_box (&self);
 }
 
 static gint64
