@@ -139,6 +139,8 @@ test_length_of_texts (void **state)
 {
   assert_names_limit ("longer than the limit of 4,096 bytes", { BEGIN_EVENT "name '" },
                       { "n", 4097 }, { "' } }" });
+  assert_names_limit ("longer than the limit of 4,096 bytes",
+                      { "packet { ftrace { compact { comm '" }, { "c", 4097 }, { "' } } }" });
   assert_names_limit ("longer than the limit of 64 KiB",
                       { "packet { interned { strings { iid 1 text '" }, { "s", 65537 },
                       { "' } } }" });
@@ -194,6 +196,41 @@ test_text_of_an_event (void **state)
                       { "element { string_iid 1 } ", 30000 }, { "} } }" });
 }
 
+static void
+add_empty_fields (GString *trace, guint number, guint count)
+{
+  for (guint i = 0; i < count; i++)
+    trc_protobuf_add_bytes (trace, number, "", 0);
+}
+
+/* Searching either once for each of its fields, or for each event, would pass the cap on time. */
+static void
+test_long_descriptors_and_defaults_take_linear_time (void **state)
+{
+  g_autoptr (GString) trace = g_string_new (NULL), sample = g_string_new (NULL);
+  gsize packet = trc_protobuf_begin (trace, 1), outer = trc_protobuf_begin (trace, 60), inner;
+  g_auto (TrcOutcome) outcome = { 0 };
+
+  add_empty_fields (trace, 3, 300000);
+  trc_protobuf_end (trace, outer);
+
+  outer = trc_protobuf_begin (trace, 59);
+  inner = trc_protobuf_begin (trace, 11);
+  add_empty_fields (trace, 1, 1000000);
+  trc_protobuf_end (trace, inner);
+  trc_protobuf_end (trace, outer);
+  trc_protobuf_end (trace, packet);
+
+  add_packets (sample, "packet { time 1 event { type 4 value 1 extra 1 } }");
+  for (guint i = 0; i < 20000; i++)
+    g_string_append_len (trace, sample->str, (gssize) sample->len);
+
+  outcome =
+      trc_test_run_capped ("info", "--json", trc_test_save ("t", trace->str, trace->len), NULL);
+  assert_int_equal (outcome.status, 0);
+  assert_contains (outcome.out, "20000");
+}
+
 int
 main (void)
 {
@@ -208,6 +245,7 @@ main (void)
     cmocka_unit_test (test_arguments_of_an_event),
     cmocka_unit_test (test_values_of_an_event),
     cmocka_unit_test (test_text_of_an_event),
+    cmocka_unit_test (test_long_descriptors_and_defaults_take_linear_time),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

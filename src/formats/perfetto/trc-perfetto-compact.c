@@ -81,9 +81,11 @@ keep_names (const TrcBundleScan *self, TrcWire compact)
     if (field.number == COMPACT_NAME && bundle->n_names < capacity)
       {
         TrcPerfettoDecoder decoder = { self->scanner->source->field_classes, .arena = arena };
+        TrcWire name = trc_perfetto_scanner_clip_name (
+            self->scanner, field.bytes, trc_bundle_scan_locate (self, field.bytes.at));
 
         bundle->names[bundle->n_names++] =
-            trc_wire_from_text (trc_perfetto_decoder_copy (&decoder, field.bytes));
+            trc_wire_from_text (trc_perfetto_decoder_copy (&decoder, name));
       }
 
   if (!trc_wire_is_empty (compact))

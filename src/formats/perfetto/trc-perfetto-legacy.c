@@ -169,7 +169,7 @@ trc_track_event_interpret_legacy (TrcTrackEvent *self, TrcPerfettoScanner *scann
   if (self->name.at == NULL && name_iid != 0)
     trc_track_event_look_up_name (self, scanner, name_iid);
 
-  self->name = trc_track_event_clip_name (self, scanner);
+  self->name = trc_perfetto_scanner_clip_name (scanner, self->name, self->entry->position);
   self->class_id = get_class (phase);
   place (self, scanner);
 

@@ -228,6 +228,9 @@ void trc_perfetto_scanner_report (TrcPerfettoScanner *self,
                                   guint64 position,
                                   gsize lost_bytes);
 
+/* Returns @name within the limit, and reports one that is longer. */
+TrcWire trc_perfetto_scanner_clip_name (TrcPerfettoScanner *self, TrcWire name, guint64 position);
+
 gint64 trc_perfetto_scanner_enter_stretch (TrcPerfettoScanner *self,
                                            TrcPerfettoStretch *stretch,
                                            const TrcPerfettoClock *clock,

@@ -43,6 +43,16 @@ trc_perfetto_scanner_report (TrcPerfettoScanner *self,
                     trc_perfetto_get_offset (self->source, position), lost_bytes);
 }
 
+TrcWire
+trc_perfetto_scanner_clip_name (TrcPerfettoScanner *self, TrcWire name, guint64 position)
+{
+  if (G_UNLIKELY (trc_wire_get_length (name) > TRC_MAX_NAME_LENGTH))
+    trc_problems_add_notice (self->problems, self->source->parent.trace->name, TRC_LONG_NAME,
+                             trc_perfetto_get_offset (self->source, position));
+
+  return trc_wire_clip (name, TRC_MAX_NAME_LENGTH);
+}
+
 gint64
 trc_perfetto_scanner_enter_stretch (TrcPerfettoScanner *self,
                                     TrcPerfettoStretch *stretch,

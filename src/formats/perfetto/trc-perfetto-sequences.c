@@ -6,6 +6,9 @@
 #include "formats/perfetto/trc-perfetto-survey-private.h"
 #include "formats/perfetto/trc-perfetto-track-event.h"
 
+/* They are searched for each event that is decoded, and hold only a few tracks. */
+#define MAX_DEFAULTS_SIZE 1024
+
 enum
 {
   DEFAULTS_TRACK_EVENT = 11,
@@ -85,6 +88,7 @@ set_defaults (TrcPerfettoSurvey *self, TrcWire defaults)
 
   state->defaults = trc_wire_find (defaults, DEFAULTS_TRACK_EVENT).bytes;
   state->track_uuid = trc_wire_find (state->defaults, TRC_EVENT_TRACK).value;
+  state->defaults = trc_wire_clip (state->defaults, MAX_DEFAULTS_SIZE);
   self->sequence->default_clock_id = clock_id != 0 ? clock_id : TRC_CLOCK_BOOTTIME;
 }
 

@@ -78,16 +78,6 @@ trc_track_event_look_up_name (TrcTrackEvent *self, TrcPerfettoScanner *scanner, 
                                  self->entry->position, 0);
 }
 
-TrcWire
-trc_track_event_clip_name (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
-{
-  if (G_UNLIKELY (trc_wire_get_length (self->name) > TRC_MAX_NAME_LENGTH))
-    trc_problems_add_notice (scanner->problems, scanner->source->parent.trace->name, TRC_LONG_NAME,
-                             trc_perfetto_get_offset (scanner->source, self->entry->position));
-
-  return trc_wire_clip (self->name, TRC_MAX_NAME_LENGTH);
-}
-
 static const TrcPerfettoTrack *
 get_track (TrcPerfettoScanner *scanner, guint64 uuid)
 {
@@ -213,7 +203,8 @@ send_flows (TrcWire message, TrcBatch *batch)
 static const TrcTag *
 make_tag (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
 {
-  TrcWire name = trc_track_event_clip_name (self, scanner), row = self->row;
+  TrcWire name = trc_perfetto_scanner_clip_name (scanner, self->name, self->entry->position),
+          row = self->row;
 
   if (trc_wire_is_empty (name) && self->class_id != TRC_TRACK_END && makes_marks (self->class_id))
     name = trc_wire_is_empty (row) ? trc_wire_from_text ("Unnamed") : row;

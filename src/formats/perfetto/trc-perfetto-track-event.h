@@ -75,9 +75,6 @@ typedef struct
 
 void trc_track_event_look_up_name (TrcTrackEvent *self, TrcPerfettoScanner *scanner, guint64 iid);
 
-/* Returns its name within the limit, and reports one that is longer. */
-TrcWire trc_track_event_clip_name (const TrcTrackEvent *self, TrcPerfettoScanner *scanner);
-
 /* Puts @self on the track of its uuid. */
 void trc_track_event_place (TrcTrackEvent *self, TrcPerfettoScanner *scanner);
 

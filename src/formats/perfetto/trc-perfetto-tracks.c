@@ -261,7 +261,7 @@ trc_perfetto_tracks_add_track (TrcPerfettoTracks *self, TrcWire descriptor)
 {
   TrcPerfettoTrack *track = ensure_row (self, &self->tracks, sizeof (TrcPerfettoTrack),
                                         trc_wire_find (descriptor, TRACK_UUID).value);
-  TrcWire rest = descriptor;
+  TrcWire rest = descriptor, process = TRC_WIRE_ABSENT, thread = TRC_WIRE_ABSENT;
   TrcTask *task = NULL;
 
   for (TrcWireField field; trc_wire_next (&rest, &field);)
@@ -273,12 +273,14 @@ trc_perfetto_tracks_add_track (TrcPerfettoTracks *self, TrcWire descriptor)
     else if (field.number == TRACK_COUNTER)
       track->counter_descriptor = field.bytes;
     else if (field.number == TRACK_PROCESS)
-      task = describe_process (self, field.bytes,
-                               trc_wire_find (descriptor, TRACK_CHROME_PROCESS).bytes);
+      process = field.bytes;
     else if (field.number == TRACK_THREAD)
-      task = describe_thread (self, field.bytes,
-                              trc_wire_find (descriptor, TRACK_CHROME_THREAD).bytes);
+      thread = field.bytes;
 
+  if (process.at != NULL)
+    task = describe_process (self, process, trc_wire_find (descriptor, TRACK_CHROME_PROCESS).bytes);
+  if (thread.at != NULL)
+    task = describe_thread (self, thread, trc_wire_find (descriptor, TRACK_CHROME_THREAD).bytes);
   if (task == NULL)
     return;
 
