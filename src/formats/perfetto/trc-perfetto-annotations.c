@@ -61,7 +61,8 @@ convert_json (TrcPerfettoDecoder *decoder, TrcField *field, const TrcJsonNode *n
       length = trc_perfetto_decoder_reserve (decoder, length);
       child = kind == TRC_JSON_OBJECT ? trc_field_set_members (field, decoder->arena, length)
                                       : trc_field_set_elements (field, decoder->arena, length);
-      for (const TrcJsonNode *each = node->first; length-- > 0; each = each->next, child++)
+      for (const TrcJsonNode *each = node->first; each != NULL && length-- > 0;
+           each = each->next, child++)
         {
           child->name = each->key;
           convert_json (decoder, child, each);

@@ -6,10 +6,9 @@
 #include "base/trc-hash.h"
 #include "base/trc-set.h"
 
-/* In rows sorted by key, finds the last whose key is at most @key. Returns NULL if there is none.
- */
-static inline gpointer
-trc_perfetto_table_find (const GArray *rows, gsize row_size, guint64 key)
+/* In rows sorted by key, counts those whose key is at most @key. */
+static inline guint
+trc_perfetto_table_count (const GArray *rows, gsize row_size, guint64 key)
 {
   guint low = 0, high = rows->len;
 
@@ -23,7 +22,16 @@ trc_perfetto_table_find (const GArray *rows, gsize row_size, guint64 key)
         high = middle;
     }
 
-  return low > 0 ? rows->data + (low - 1) * row_size : NULL;
+  return low;
+}
+
+/* Finds the last of those. Returns NULL if there is none. */
+static inline gpointer
+trc_perfetto_table_find (const GArray *rows, gsize row_size, guint64 key)
+{
+  guint count = trc_perfetto_table_count (rows, row_size, key);
+
+  return count > 0 ? rows->data + (count - 1) * row_size : NULL;
 }
 
 #define TRC_FIND_LATEST(rows, Row, key) ((Row *) trc_perfetto_table_find (rows, sizeof (Row), key))
@@ -44,14 +52,11 @@ trc_perfetto_cursor_move (TrcPerfettoCursor *self, guint64 key)
 {
   if (G_UNLIKELY (key >= self->next_key))
     {
-      gsize next = 0;
+      guint count = trc_perfetto_table_count (self->rows, self->row_size, key);
 
-      self->row = trc_perfetto_table_find (self->rows, self->row_size, key);
-      if (self->row != NULL)
-        next = (gsize) (self->row - self->rows->data) + self->row_size;
-
-      self->next_key = next < self->rows->len * self->row_size
-                           ? *(const guint64 *) (self->rows->data + next)
+      self->row = count > 0 ? self->rows->data + (count - 1) * self->row_size : NULL;
+      self->next_key = count < self->rows->len
+                           ? *(const guint64 *) (self->rows->data + count * self->row_size)
                            : G_MAXUINT64;
     }
 
