@@ -19,24 +19,29 @@ struct _TrcCatalog
   GPtrArray *tags_by_id;
 };
 
+/* A tag with the rest of its key beside it, so that finding it follows no pointers. */
+typedef struct
+{
+  TrcTag tag;
+  gint64 pid;
+  gint64 tid;
+  gsize name_length;
+  gsize track_name_length;
+  char texts[]; /* The name, and then the track's. */
+} Entry;
+
 guint32
 trc_name_hash (const char *text, gsize length)
 {
   return trc_hash_finish (trc_hash_mix_text (0, text, length));
 }
 
-static inline gboolean
-name_is (const TrcName *name, const char *text, gsize length)
-{
-  return name->length == length && trc_texts_equal (name->text, text, length);
-}
-
 static gboolean
-names_equal (gconstpointer a, gconstpointer b)
+names_equal (gconstpointer data_a, gconstpointer data_b)
 {
-  const TrcName *other = b;
+  const TrcName *a = data_a, *b = data_b;
 
-  return name_is (a, other->text, other->length);
+  return a->length == b->length && trc_texts_equal (a->text, b->text, a->length);
 }
 
 static gboolean
@@ -62,14 +67,16 @@ hash_key (const TrcTagKey *key)
 static inline gboolean
 tag_is (gconstpointer data, gconstpointer key_data)
 {
-  const TrcTag *tag = data;
+  const Entry *entry = data;
   const TrcTagKey *key = key_data;
 
-  return tag->event_class == key->event_class && tag->stream == key->stream &&
-         tag->role_variant == key->role_variant && tag->cpu == key->cpu &&
-         tag->track->pid == key->pid && tag->track->tid == key->tid &&
-         name_is (tag->name, key->name, key->name_length) &&
-         name_is (tag->track->name, key->track_name, key->track_name_length);
+  return entry->tag.event_class == key->event_class && entry->tag.stream == key->stream &&
+         entry->tag.role_variant == key->role_variant && entry->tag.cpu == key->cpu &&
+         entry->pid == key->pid && entry->tid == key->tid &&
+         entry->name_length == key->name_length &&
+         entry->track_name_length == key->track_name_length &&
+         trc_texts_equal (entry->texts, key->name, key->name_length) &&
+         trc_texts_equal (entry->texts + key->name_length, key->track_name, key->track_name_length);
 }
 
 static gpointer
@@ -113,19 +120,26 @@ add_tag (TrcCatalog *self, const TrcTagKey *key, guint32 hash)
   TRC_HOLD (&self->lock);
 
   /* Another thread may have been quicker. */
-  TrcTag *tag = trc_set_lookup (self->tags, hash, tag_is, key);
+  Entry *entry = trc_set_lookup (self->tags, hash, tag_is, key);
 
-  if (tag != NULL)
-    return tag;
+  if (entry != NULL)
+    return &entry->tag;
 
   trc_class_base_freeze (&key->event_class->base);
-  tag = add_copy (self, self->tags, hash,
-                  &(TrcTag){ self->tags->length, key->role_variant, key->cpu, key->event_class,
-                             key->stream, intern_track (self, key),
-                             intern_name (self, key->name, key->name_length) },
-                  sizeof *tag);
-  g_ptr_array_add (self->tags_by_id, tag);
-  return tag;
+  entry = trc_arena_alloc (&self->arena, sizeof *entry + key->name_length + key->track_name_length);
+  *entry =
+      (Entry){ { self->tags->length, key->role_variant, key->cpu, key->event_class, key->stream,
+                 intern_track (self, key), intern_name (self, key->name, key->name_length) },
+               key->pid,
+               key->tid,
+               key->name_length,
+               key->track_name_length };
+  memcpy (entry->texts, entry->tag.name->text, key->name_length);
+  memcpy (entry->texts + key->name_length, entry->tag.track->name->text, key->track_name_length);
+
+  trc_set_add (self->tags, hash, entry);
+  g_ptr_array_add (self->tags_by_id, &entry->tag);
+  return &entry->tag;
 }
 
 /* Returns the text to free, if it had to make one. */
@@ -213,21 +227,4 @@ trc_catalog_get_n_names (TrcCatalog *self)
   TRC_HOLD (&self->lock);
 
   return self->names->length;
-}
-
-TrcTagCache *
-trc_tag_cache_new (TrcCatalog *catalog)
-{
-  return (TrcTagCache *) catalog;
-}
-
-void
-trc_tag_cache_free (TrcTagCache *self)
-{
-}
-
-const TrcTag *
-trc_tag_cache_intern (TrcTagCache *self, const TrcTagKey *key)
-{
-  return trc_catalog_intern_tag ((TrcCatalog *) self, key);
 }

@@ -81,12 +81,4 @@ GPtrArray *trc_catalog_list_tags (TrcCatalog *self);
 
 guint trc_catalog_get_n_names (TrcCatalog *self);
 
-/* Only stands for the catalog: call trc_catalog_intern_tag(). */
-typedef struct _TrcTagCache TrcTagCache;
-
-TrcTagCache *trc_tag_cache_new (TrcCatalog *catalog);
-void trc_tag_cache_free (TrcTagCache *self);
-const TrcTag *trc_tag_cache_intern (TrcTagCache *self, const TrcTagKey *key);
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcCatalog, trc_catalog_unref)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcTagCache, trc_tag_cache_free)

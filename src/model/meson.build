@@ -3,6 +3,7 @@ model_sources = files(
   'rules/trc-story-binding.c',
   'rules/trc-story-counters.c',
   'rules/trc-story-names.c',
+  'rules/trc-story-needs.c',
   'rules/trc-story-play.c',
   'rules/trc-story-scheduler.c',
   'rules/trc-story-spans.c',

@@ -7,6 +7,8 @@
 /* Below this depth, a flow's end attaches to a mark further up. */
 #define MAX_SEARCHED_LANES 256u
 
+#define FLOWS_PER_JOB 16384u
+
 typedef struct
 {
   TrcEventId event;
@@ -83,16 +85,21 @@ static GHashTable *
 get_open_flows (const TrcBuilder *self, GHashTable *by_trace, TrcEventId event)
 {
   TrcTrace *trace = trc_store_get_tag (self->store, event)->stream->trace;
+  GHashTable *open = g_hash_table_lookup (by_trace, trace);
 
-  if (!g_hash_table_contains (by_trace, trace))
-    g_hash_table_insert (by_trace, trace, g_hash_table_new (trc_hash_int64, g_int64_equal));
+  if (open == NULL)
+    {
+      open = g_hash_table_new (trc_hash_int64, g_int64_equal);
+      g_hash_table_insert (by_trace, trace, open);
+    }
 
-  return g_hash_table_lookup (by_trace, trace);
+  return open;
 }
 
-static void
-join_points (TrcBuilder *self)
+void
+trc_builder_join_flows (TrcBuilder *self)
 {
+  TRC_MARK_BLOCK ("Join flows");
   g_autoptr (GArray) points = list_points (self->store);
   g_autofree guint32 *order = order_by_time (self, points);
   g_autoptr (GHashTable) by_trace =
@@ -156,7 +163,7 @@ get_row_key (guint32 index, gpointer ends)
 }
 
 static void
-attach_ends (TrcBuilder *self, GArray *ends)
+attach_ends (const TrcBuilder *self, GArray *ends)
 {
   g_autofree guint32 *order = order_by_time (self, ends);
   guint cursors[MAX_SEARCHED_LANES] = { 0 };
@@ -187,40 +194,68 @@ get_to_key (guint32 index, gpointer flows)
   return g_array_index ((GArray *) flows, TrcFlow, index).ends[TRC_FLOW_TO].mark;
 }
 
-void
-trc_builder_add_flows (TrcBuilder *self)
+typedef struct
 {
-  TRC_MARK_BLOCK ("Join flows");
+  const TrcBuilder *builder;
+  const TrcRow **rows_by_tag; /* The row of marks on its track, or NULL. */
+} Attaching;
+
+static void
+attach_slice (guint slice, gpointer user_data)
+{
+  const Attaching *attaching = user_data;
+  const TrcBuilder *self = attaching->builder;
   TrcModel *model = self->model;
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (End));
 
-  join_points (self);
-
-  for (guint i = 0; i < model->flows->len; i++)
+  for (guint i = slice * FLOWS_PER_JOB; i < MIN ((slice + 1) * FLOWS_PER_JOB, model->flows->len);
+       i++)
     for (int side = 0; side < 2; side++)
       {
         TrcFlow *flow = &g_array_index (model->flows, TrcFlow, i);
         TrcFlowEnd *end = &flow->ends[side];
-        const TrcTag *tag = trc_store_get_tag (self->store, end->event);
-        TrcRoleType role = self->roles[tag->id]->type;
-        const TrcRow *row;
+        guint32 tag = trc_store_get_tag_id (self->store, end->event);
+        const TrcRow *row = attaching->rows_by_tag[tag];
 
-        end->mark =
-            role != TRC_ROLE_NONE ? trc_model_find_mark_id (model, end->event) : TRC_MARK_NONE;
-        row = end->mark == TRC_MARK_NONE ? trc_builder_find_row (self, tag) : NULL;
-        if (row != NULL)
+        end->mark = self->roles[tag]->type != TRC_ROLE_NONE
+                        ? trc_model_find_mark_id (model, end->event)
+                        : TRC_MARK_NONE;
+        if (end->mark == TRC_MARK_NONE && row != NULL)
           g_array_append_vals (
               ends,
               &(End){ end->event, side == TRC_FLOW_TO && flow->leads_to_next, row, &end->mark }, 1);
       }
 
   attach_ends (self, ends);
+}
 
-  for (int side = 0; side < 2; side++)
-    {
-      model->flows_by_mark[side] = list_indexes (model->flows->len);
-      trc_sort_by_key (model->flows_by_mark[side], model->flows->len,
-                       side == TRC_FLOW_FROM ? get_from_key : get_to_key, model->flows,
-                       self->cancellable);
-    }
+static void
+index_side (guint side, gpointer user_data)
+{
+  const TrcBuilder *self = user_data;
+  TrcModel *model = self->model;
+
+  model->flows_by_mark[side] = list_indexes (model->flows->len);
+  trc_sort_by_key (model->flows_by_mark[side], model->flows->len,
+                   side == TRC_FLOW_FROM ? get_from_key : get_to_key, model->flows,
+                   self->cancellable);
+}
+
+void
+trc_builder_attach_flows (TrcBuilder *self)
+{
+  TRC_MARK_BLOCK ("Attach flows");
+  guint n_flows = self->model->flows->len;
+  g_autofree const TrcRow **rows_by_tag = NULL;
+
+  if (n_flows == 0)
+    return;
+
+  rows_by_tag = g_new (const TrcRow *, self->store->tags->len);
+  for (guint i = 0; i < self->store->tags->len; i++)
+    rows_by_tag[i] = trc_builder_find_row (self, self->store->tags->pdata[i]);
+
+  trc_run_jobs ((n_flows + FLOWS_PER_JOB - 1) / FLOWS_PER_JOB, attach_slice,
+                &(Attaching){ self, rows_by_tag }, self->cancellable);
+  trc_run_jobs (2, index_side, self, self->cancellable);
 }

@@ -109,8 +109,9 @@ void trc_builder_fill_rows (TrcBuilder *self);
 /* Returns the row of marks on the track of @tag, or NULL. The rows must have been filled. */
 const TrcRow *trc_builder_find_row (TrcBuilder *self, const TrcTag *tag);
 
-/* trc-builder-flows.c: the rows must be in order. */
-void trc_builder_add_flows (TrcBuilder *self);
+/* trc-builder-flows.c. The first needs only the store; for the second the rows must be in order. */
+void trc_builder_join_flows (TrcBuilder *self);
+void trc_builder_attach_flows (TrcBuilder *self);
 
 /* trc-builder-extent.c: sets the model's times, and the counts. */
 void trc_builder_measure (TrcBuilder *self);

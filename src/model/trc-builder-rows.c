@@ -4,6 +4,7 @@
 #include "model/trc-builder-private.h"
 
 #define NO_BIN G_MAXUINT
+#define N_OTHER_JOBS 2
 
 /* A row, and the marks that are to go into it. */
 typedef struct
@@ -233,7 +234,30 @@ compare_bins (gconstpointer a, gconstpointer b)
   return (length_a < length_b) - (length_a > length_b);
 }
 
-/* The first job finishes the counters, and is the only one that may add rows and processes. */
+static void
+add_activity (const TrcCluster *cluster, gpointer user_data)
+{
+  TrcModel *model = user_data;
+  double share = (double) (cluster->time.begin_ns - model->time.begin_ns) /
+                 ((double) trc_range_get_length (model->time) + 1);
+
+  if (share >= 0)
+    __atomic_fetch_add (
+        &model->activity[MIN ((guint) (share * TRC_ACTIVITY_LENGTH), TRC_ACTIVITY_LENGTH - 1)],
+        cluster->n_marks, __ATOMIC_RELAXED);
+}
+
+static void
+measure_activity (TrcModel *model, const TrcRow *row)
+{
+  for (guint depth = 0; depth < row->n_lanes; depth++)
+    trc_lane_walk (&row->lanes[depth], &model->marks, model->time,
+                   trc_range_get_length (model->time) / TRC_ACTIVITY_LENGTH / 2, add_activity,
+                   model);
+}
+
+/* Two jobs come before the rows. That of the counters is the only one that may add rows and
+ * processes. */
 static void
 run_job (guint index, gpointer user_data)
 {
@@ -241,19 +265,20 @@ run_job (guint index, gpointer user_data)
   TrcBuilder *self = filling->builder;
   Bin *bin;
 
-  if (index == 0)
+  if (index < N_OTHER_JOBS)
     {
-      trc_builder_finish_counters (self);
+      (index == 0 ? trc_builder_finish_counters : trc_builder_join_flows) (self);
       return;
     }
 
-  bin = filling->bins->pdata[index - 1];
+  bin = filling->bins->pdata[index - N_OTHER_JOBS];
   if (bin->earlier != NULL)
     trc_row_extend (bin->row, bin->earlier, &self->model->marks, bin->ids, bin->length,
                     self->cancellable);
   else
     trc_row_fill (bin->row, &self->model->marks, bin->ids, bin->length, self->cancellable);
   g_clear_pointer (&bin->ids, g_free);
+  measure_activity (self->model, bin->row);
   trc_progress_advance (self->progress, bin->length);
 }
 
@@ -271,5 +296,5 @@ trc_builder_fill_rows (TrcBuilder *self)
 
   /* The longest go first, so that the cores finish together. */
   g_ptr_array_sort (bins, compare_bins);
-  trc_run_jobs (bins->len + 1, run_job, &filling, self->cancellable);
+  trc_run_jobs (bins->len + N_OTHER_JOBS, run_job, &filling, self->cancellable);
 }

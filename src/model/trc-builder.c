@@ -1,6 +1,5 @@
 /* The steps that derive a model. */
 
-#include "base/trc-self-marks.h"
 #include "model/trc-builder-private.h"
 
 /* A part needs arrays as long as the tags, so it must have many more events than that. */
@@ -33,34 +32,6 @@ trc_builder_list_events (const TrcBuilder *self, TrcRoleType role)
     }
 
   return events;
-}
-
-static void
-add_activity (const TrcCluster *cluster, gpointer user_data)
-{
-  TrcModel *model = user_data;
-  double share = (double) (cluster->time.begin_ns - model->time.begin_ns) /
-                 ((double) trc_range_get_length (model->time) + 1);
-
-  if (share >= 0)
-    model->activity[MIN ((guint) (share * TRC_ACTIVITY_LENGTH), TRC_ACTIVITY_LENGTH - 1)] +=
-        cluster->n_marks;
-}
-
-static void
-measure_activity (TrcModel *model)
-{
-  TRC_MARK_BLOCK ("Measure activity");
-
-  for (guint i = 0; i < model->rows->len; i++)
-    {
-      const TrcRow *row = model->rows->pdata[i];
-
-      for (guint depth = 0; depth < row->n_lanes; depth++)
-        trc_lane_walk (&row->lanes[depth], &model->marks, model->time,
-                       trc_range_get_length (model->time) / TRC_ACTIVITY_LENGTH / 4, add_activity,
-                       model);
-    }
 }
 
 static TrcModel *
@@ -148,8 +119,7 @@ build (const TrcModel *earlier,
 
   trc_builder_name_processes (&builder);
   trc_builder_arrange (&builder);
-  trc_builder_add_flows (&builder);
-  measure_activity (model);
+  trc_builder_attach_flows (&builder);
   trc_progress_advance (progress, store->n_events);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&model);
 }

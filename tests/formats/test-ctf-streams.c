@@ -182,6 +182,34 @@ test_events_are_on_their_thread_cpu_or_stream (void **state)
 }
 
 static void
+test_a_run_of_events_ends_where_anything_changes (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_ctf_load (
+      PLAIN "stream { event.context := struct { u8 _vpid; u8 _vtid; char _procname[2]; };"
+            "  event.header := struct { enum : u8 { compact = 0 ... 254, extended } id;"
+            "    variant <id> { struct { u8 timestamp; } compact;"
+            "      struct { u16 id; u32 timestamp; } extended; } v; }; };"
+            "event { name = a; id = 1; fields := struct { u8 n; }; };"
+            "event { name = b; id = 2; fields := struct { string s; }; };",
+      "01 10 0102 'ab' 01   02 11 0102 'ab' 'x' 00   01 f0 0102 'ab' 02   02 05 0102 'ab' 'yz' 00"
+      "ff 0100 00100000 0102 'ab' 03   01 01 0102 'ab' 04   01 02 0103 'ab' 05"
+      "01 03 0103 'ab' 06   02 04 0103 'ab' 'cut'",
+      NULL);
+  const TrcStore *store = trc_ctf_get_store (document);
+  const gint64 times_ns[] = { 0x10, 0x11, 0xf0, 0x105, 0x1000, 0x1001, 0x1002, 0x1003 };
+  g_autofree char *problems = trc_test_describe_problems (document);
+
+  assert_int_equal (store->n_events, G_N_ELEMENTS (times_ns));
+  for (guint i = 0; i < G_N_ELEMENTS (times_ns); i++)
+    {
+      assert_int_equal (trc_store_get_time (store, i), times_ns[i]);
+      assert_string_equal (trc_store_get_tag (store, i)->name->text, i == 1 || i == 3 ? "b" : "a");
+      assert_track (document, i, "ab", 1, i < 6 ? 2 : 3, TRC_CPU_NONE);
+    }
+  assert_contains (problems, "byte 64");
+}
+
+static void
 test_an_offset_beyond_64_bits_is_not_taken_for_a_negative_one (void **state)
 {
   assert_read (PLAIN "clock { name = c; offset_s = 18446744073709551615; };"
@@ -295,6 +323,7 @@ main (void)
     cmocka_unit_test (test_rotated_and_overlapping_folders_are_one_stream),
     cmocka_unit_test (test_losses_have_counts_and_intervals),
     cmocka_unit_test (test_events_are_on_their_thread_cpu_or_stream),
+    cmocka_unit_test (test_a_run_of_events_ends_where_anything_changes),
     cmocka_unit_test (test_an_offset_beyond_64_bits_is_not_taken_for_a_negative_one),
     cmocka_unit_test (test_a_large_stream_is_read_in_pieces),
     cmocka_unit_test (test_a_bad_packet_costs_only_itself),

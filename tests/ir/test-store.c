@@ -119,12 +119,10 @@ test_discarded_events_are_counted (void **state)
 }
 
 static void
-test_tag_cache_agrees_with_the_catalog (void **state)
+test_a_key_keeps_its_tag_as_the_catalog_grows (void **state)
 {
   g_auto (TrcScript) script = trc_script_new ();
-  g_autoptr (TrcTagCache) cache = trc_tag_cache_new (script.catalog);
 
-  /* More names than the cache has slots, twice over. */
   for (guint i = 0; i < 20000; i++)
     {
       g_autofree char *name = g_strdup_printf ("%u", i % 5000);
@@ -132,9 +130,8 @@ test_tag_cache_agrees_with_the_catalog (void **state)
         script.classes[0], script.stream, 0, TRC_CPU_NONE, i % 10000 / 5000, 0, "row", 3, name,
         strlen (name)
       };
-      const TrcTag *tag = trc_tag_cache_intern (cache, &key);
+      const TrcTag *tag = trc_catalog_intern_tag (script.catalog, &key);
 
-      assert_ptr_equal (tag, trc_catalog_intern_tag (script.catalog, &key));
       assert_string_equal (tag->name->text, name);
       assert_int_equal (tag->id, i % 10000);
     }
@@ -149,7 +146,7 @@ main (void)
     cmocka_unit_test (test_other_roles_give_another_model_of_the_same_store),
     cmocka_unit_test (test_events_without_a_time_come_last),
     cmocka_unit_test (test_discarded_events_are_counted),
-    cmocka_unit_test (test_tag_cache_agrees_with_the_catalog),
+    cmocka_unit_test (test_a_key_keeps_its_tag_as_the_catalog_grows),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -203,6 +203,49 @@ test_rules_are_read_as_people_save_them (void **state)
                              (const char *[]){ "a;b", NULL }));
 }
 
+static void
+test_a_name_made_of_itself_stops_growing (void **state)
+{
+  g_autoptr (GString) story = g_string_new (NULL);
+  g_autoptr (TrcModel) model = NULL;
+  TrcMark mark;
+
+  for (int i = 0; i < 20; i++)
+    g_string_append (story, "1 t5 define id=1\n");
+  g_string_append (story, "2 t5 a id=1\n3 t5 b\n");
+  model = trc_story_derive ("[names own]\nevent=define\nmatch=id\nname=é{id|own}{id|own}\n"
+                            "[span job]\nbegin=a\nend=b\nname={id|own}",
+                            story->str);
+
+  assert_true (trc_model_find_mark (model, 20, &mark));
+  assert_in_range (mark.tag->name->length, 4095, 4096);
+  assert_true (g_utf8_validate (mark.tag->name->text, -1, NULL));
+}
+
+/* Its events are told in several batches, and every span reaches across the end of one. */
+static void
+test_a_long_story_pairs_as_a_short_one_does (void **state)
+{
+  const guint n_jobs = 40000;
+  g_autoptr (GString) story = g_string_new (NULL);
+  g_autoptr (TrcModel) model = NULL;
+
+  for (guint i = 0; i < n_jobs; i++)
+    g_string_append_printf (story, "%u t6 done id=%u\n%u t5 queued id=%u kind=k%u\n", n_jobs + i, i,
+                            i, i, i % 7);
+  model = trc_story_derive (
+      "[span job]\nbegin=queued\nend=done\nmatch=id\nname={kind}\nscope=process", story->str);
+
+  assert_int_equal (model->n_marks, n_jobs);
+  for (guint i = 0; i < n_jobs; i++)
+    {
+      TrcMark mark = trc_model_get_mark (model, i);
+
+      assert_int_equal (trc_range_get_length (mark.time), n_jobs);
+      assert_int_equal (mark.tag->name->text[1], '0' + mark.time.begin_ns % 7);
+    }
+}
+
 int
 main (void)
 {
@@ -217,6 +260,8 @@ main (void)
     cmocka_unit_test (test_a_mistake_names_its_rule),
     cmocka_unit_test (test_a_file_without_rules_is_refused),
     cmocka_unit_test (test_rules_are_read_as_people_save_them),
+    cmocka_unit_test (test_a_name_made_of_itself_stops_growing),
+    cmocka_unit_test (test_a_long_story_pairs_as_a_short_one_does),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -32,7 +32,7 @@ typedef struct
 
 struct _TrcCtfOwnReader
 {
-  TrcTagCache *cache;
+  TrcCatalog *catalog;
   const TrcStream *stream;
   GArray *definitions;
   const guint8 *at;
@@ -205,15 +205,13 @@ trc_ctf_own_reader_new (TrcCatalog *catalog, const TrcStream *stream)
 {
   TrcCtfOwnReader *self = g_new (TrcCtfOwnReader, 1);
 
-  *self = (TrcCtfOwnReader){ trc_tag_cache_new (catalog), stream,
-                             g_array_new (FALSE, FALSE, sizeof (Definition)) };
+  *self = (TrcCtfOwnReader){ catalog, stream, g_array_new (FALSE, FALSE, sizeof (Definition)) };
   return self;
 }
 
 void
 trc_ctf_own_reader_free (TrcCtfOwnReader *self)
 {
-  trc_tag_cache_free (self->cache);
   g_array_unref (self->definitions);
   g_free (self);
 }
@@ -304,7 +302,7 @@ trc_ctf_own_reader_send (TrcCtfOwnReader *self,
   if (definition->key.event_class != event_class)
     {
       definition->key.event_class = event_class;
-      definition->tag = trc_tag_cache_intern (self->cache, &definition->key);
+      definition->tag = trc_catalog_intern_tag (self->catalog, &definition->key);
     }
 
   message.tag = definition->tag;

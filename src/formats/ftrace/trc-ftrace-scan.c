@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-hash.h"
 #include "base/trc-mapping.h"
 #include "formats/common/trc-atrace.h"
 #include "formats/ftrace/trc-ftrace-private.h"
@@ -285,7 +286,7 @@ cut_into_pieces (TrcFtraceSource *source, TrcIntake *intake, TrcFtraceText rest,
         .text.begin = rest.begin,
         .segment = trc_segment_new (),
         .problems = trc_problems_new (),
-        .threads = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL),
+        .threads = g_hash_table_new_full (trc_hash_int64, g_int64_equal, g_free, NULL),
         .cpus = g_array_new (FALSE, FALSE, sizeof (Cpu)),
         .losses = g_array_new (FALSE, FALSE, sizeof (Loss)),
         .first_ns = TRC_TIME_NONE,

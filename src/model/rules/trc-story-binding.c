@@ -18,6 +18,7 @@ typedef struct
   const GPtrArray *rules;
   TrcSet *sides;
   GHashTable *closed_by_any; /* The rules that have an end without a stem. */
+  GHashTable *closed_by_stem;
   GHashTable *scheduled_traces;
   guint n_own_rules;
 } Binder;
@@ -114,27 +115,6 @@ has_other_side (const Binder *self, const TrcStep *step)
 }
 
 static void
-add_needs (TrcScript *script, const TrcStep *step)
-{
-  g_autoptr (GPtrArray) needs = script->needs != NULL ? script->needs : g_ptr_array_new ();
-  char **const *values = step->rule->values;
-
-  if (trc_step_get_match_paths (step) != NULL)
-    g_ptr_array_add (needs, (gpointer) trc_step_get_match_paths (step));
-  for (int key = TRC_KEY_FIELD; key < TRC_N_KEYS; key++)
-    if (values[key] != NULL)
-      g_ptr_array_add (needs, values[key]);
-
-  if (!step->is_end)
-    {
-      trc_template_list_needs (step->name, needs);
-      trc_template_list_needs (step->row, needs);
-    }
-
-  script->needs = needs->len > 0 ? g_steal_pointer (&needs) : NULL;
-}
-
-static void
 add_step (const Binder *self, const TrcTag *tag, TrcStep step)
 {
   TrcScript *script = &self->story->scripts[tag->id];
@@ -148,9 +128,10 @@ add_step (const Binder *self, const TrcTag *tag, TrcStep step)
   *tail = memcpy (trc_arena_alloc (&self->story->arena, sizeof step), &step, sizeof step);
 
   if (step.rule != &role_rule)
-    add_needs (script, &step);
-  if (step.is_end && step.stem == NULL)
-    g_hash_table_add (self->closed_by_any, (gpointer) step.rule);
+    trc_script_add_needs (script, tag, &step);
+  if (step.is_end)
+    g_hash_table_add (step.stem != NULL ? self->closed_by_stem : self->closed_by_any,
+                      (gpointer) step.rule);
 }
 
 /* Returns whether the story makes the marks of the tag's events, in their place. */
@@ -202,8 +183,11 @@ trc_story_bind (TrcStory *story, guint8 *is_told)
   const GPtrArray *tags = builder->store->tags;
   g_autoptr (TrcSet) sides = trc_set_new (NULL);
   g_autoptr (GHashTable) closed_by_any = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) closed_by_stem = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) scheduled_traces = g_hash_table_new (NULL, NULL);
-  Binder self = { story, builder->model->rules->rules, sides, closed_by_any, scheduled_traces };
+  Binder self = { story,          builder->model->rules->rules,
+                  sides,          closed_by_any,
+                  closed_by_stem, scheduled_traces };
 
   for (guint i = 0; i < self.rules->len; i++)
     self.n_own_rules += !((const TrcRule *) self.rules->pdata[i])->is_built_in;
@@ -219,6 +203,11 @@ trc_story_bind (TrcStory *story, guint8 *is_told)
 
   for (guint i = 0; i < tags->len; i++)
     for (TrcStep *step = story->scripts[i].steps; step != NULL; step = step->next)
-      step->is_closed_by_any = step->rule->nests && step->stem != NULL &&
-                               g_hash_table_contains (closed_by_any, step->rule);
+      {
+        gboolean has_own_stack = step->rule->nests && step->stem != NULL;
+
+        step->shares_stack = !has_own_stack || !g_hash_table_contains (closed_by_stem, step->rule);
+        step->is_closed_by_any =
+            !step->shares_stack && g_hash_table_contains (closed_by_any, step->rule);
+      }
 }

@@ -29,45 +29,6 @@ typedef struct
   Batch *to_read;
 } Play;
 
-const TrcField *
-trc_story_look_up (const TrcEvent *event, char *const *paths)
-{
-  const TrcField *field = NULL;
-
-  for (; *paths != NULL && field == NULL; paths++)
-    field = trc_event_lookup (event, *paths);
-
-  return field;
-}
-
-static void
-fill (const Play *self, Batch *batch)
-{
-  batch->length = trc_replay_read (self->replay, batch->events, self->capacity);
-}
-
-static const TrcField *
-copy_needed_fields (const TrcEvent *event, const GPtrArray *needs, TrcArena *arena)
-{
-  TrcField *copies = trc_arena_alloc (arena, needs->len * sizeof *copies);
-
-  for (guint i = 0; i < needs->len; i++)
-    {
-      const TrcField *field = trc_story_look_up (event, needs->pdata[i]);
-
-      if (field == NULL)
-        continue;
-
-      copies[i] = *field;
-      copies[i].name = NULL;
-      if (field->type == TRC_FIELD_STRING)
-        copies[i].string = memcpy (trc_arena_alloc (arena, (gsize) field->length + 1),
-                                   field->string, field->length);
-    }
-
-  return copies;
-}
-
 static void
 read_slice (const Play *self, Batch *batch, guint slice)
 {
@@ -80,13 +41,13 @@ read_slice (const Play *self, Batch *batch, guint slice)
 
   for (guint i = slice * SLICE_LENGTH; i < MIN ((slice + 1) * SLICE_LENGTH, batch->length); i++)
     {
-      const GPtrArray *needs = self->scripts[batch->events[i].tag_id].needs;
+      const GArray *needs = self->scripts[batch->events[i].tag_id].needs;
 
       if (needs == NULL)
         continue;
 
       trc_store_read_event (self->store, batch->events[i].event, &event);
-      batch->found[i] = copy_needed_fields (&event, needs, &arena);
+      batch->found[i] = trc_needs_copy_fields (needs, &event, &arena);
     }
 
   batch->arenas[slice] = arena;
@@ -101,7 +62,7 @@ run_job (guint index, gpointer user_data)
     trc_story_tell (self->story, self->to_tell->events, self->to_tell->found,
                     self->to_tell->length);
   else if (self->to_fill != NULL && index-- == 0)
-    fill (self, self->to_fill);
+    self->to_fill->length = trc_replay_read (self->replay, self->to_fill->events, self->capacity);
   else
     read_slice (self, self->to_read, index);
 }
@@ -133,7 +94,7 @@ trc_story_play (TrcStory *story, const guint8 *is_told)
       batches[i].found = has_needs ? g_new0 (const TrcField *, self.capacity) : NULL;
     }
 
-  fill (&self, &batches[1]);
+  batches[1].length = trc_replay_read (replay, batches[1].events, self.capacity);
 
   for (guint round = 0; !g_cancellable_is_cancelled (cancellable); round++)
     {

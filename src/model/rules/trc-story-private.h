@@ -21,22 +21,39 @@ typedef struct _TrcStep
   const char *stem;        /* What the star stood for, interned; or NULL. */
   const TrcTemplate *name; /* These are NULL where the rule has none. */
   const TrcTemplate *row;
-  gboolean is_closed_by_any; /* It begins marks that an end without a stem may close. */
+  gboolean shares_stack;     /* No end tells its stem from another. */
+  gboolean is_closed_by_any; /* Else: whether an end without a stem may close its marks too. */
 
   /* Kept where they depend on the tag alone. */
   TrcStack *stacks[2]; /* That of its stem, and that of any. */
   const TrcTag *mark_tag;
 } TrcStep;
 
+/* A field that steps will ask for. */
+typedef struct
+{
+  char *const *paths;
+
+  /* What the event's class tells beforehand: that it has no such field, or where to look first. */
+  gboolean is_absent;
+  TrcScope scope; /* TRC_N_SCOPES if that is not known. */
+  guint member;
+} TrcNeed;
+
 /* What the story makes of the events of one tag. */
 typedef struct
 {
   TrcStep *steps;
-  GPtrArray *needs; /* The lists of paths whose fields the steps will ask for; or NULL. */
-
-  /* Its only step, once that is known to begin or end a mark of one tag on one stack. */
-  const TrcStep *routine;
+  GArray *needs; /* TrcNeed; or NULL. */
 } TrcScript;
+
+/* All that there is to do for a tag whose one step begins or ends marks in one place. */
+typedef struct
+{
+  TrcStack *stacks[2]; /* The first is NULL until the tag is known to be such. */
+  guint32 mark_tag_id;
+  gboolean is_end;
+} TrcRoutine;
 
 typedef struct
 {
@@ -45,7 +62,8 @@ typedef struct
   guint n_marks;
   TrcArena arena;
   GStringChunk *strings;
-  TrcScript *scripts; /* By tag id. */
+  TrcScript *scripts; /* These two by tag id. */
+  TrcRoutine *routines;
 
   /* The event that is being told. */
   TrcEventId event;
@@ -108,7 +126,7 @@ const TrcTag *
 trc_story_make_tag (TrcStory *self, TrcPlace place, const char *name, TrcMarkKind kind);
 
 /* Marks are known by their index. One is open until it is ended at the event being told. */
-guint32 trc_story_begin_mark (TrcStory *self, const TrcTag *tag);
+guint32 trc_story_begin_mark (TrcStory *self, guint32 tag_id);
 void trc_story_end_mark (TrcStory *self, guint32 index);
 void trc_story_add_instant (TrcStory *self);
 
@@ -130,6 +148,12 @@ void trc_story_bind (TrcStory *story, guint8 *is_told);
 
 /* trc-story-play.c: tells the events whose tag has a byte set in @is_told, in time order. */
 void trc_story_play (TrcStory *story, const guint8 *is_told);
+
+/* trc-story-needs.c */
+void trc_script_add_needs (TrcScript *script, const TrcTag *tag, const TrcStep *step);
+
+/* Returns a field for each of @needs, as trc_story_tell() takes them. */
+const TrcField *trc_needs_copy_fields (const GArray *needs, const TrcEvent *event, TrcArena *arena);
 
 /* The first of @paths that @event has, in any scope. */
 const TrcField *trc_story_look_up (const TrcEvent *event, char *const *paths);

@@ -95,7 +95,8 @@ set_state (TrcStory *self, TrcThread *thread, const char *state)
       state != NULL
           ? 1 + trc_story_begin_mark (
                     self, trc_story_make_tag (self, (TrcPlace){ TRC_ID_NONE, thread->tid, "" },
-                                              state, TRC_MARK_SCHEDULER))
+                                              state, TRC_MARK_SCHEDULER)
+                              ->id)
           : 0;
 }
 
@@ -189,7 +190,8 @@ trc_story_tell_switch (TrcStory *self, const TrcRule *rule)
   if (next != NULL)
     cpu->slice = trc_story_begin_mark (
         self, trc_story_make_tag (self, (TrcPlace){ track->pid, TRC_ID_NONE, track->name->text },
-                                  get_label (next), TRC_MARK_SCHEDULER));
+                                  get_label (next), TRC_MARK_SCHEDULER)
+                  ->id);
 
   if (previous != NULL)
     set_state (self, previous,

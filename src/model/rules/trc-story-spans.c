@@ -75,13 +75,13 @@ find_stack (TrcStory *self, TrcStep *step, gboolean of_any)
   if (paths != NULL && field == NULL)
     return NULL;
 
-  family = trc_story_get_entry (self, self->stacks,
-                                (TrcStoryKey){ rule, of_any || !rule->nests ? NULL : step->stem,
-                                               rule->scope != TRC_WITHIN_ALL
-                                                   ? (gint64) (guintptr) self->tag->stream->trace
+  family = trc_story_get_entry (
+      self, self->stacks,
+      (TrcStoryKey){ rule, of_any || step->shares_stack ? NULL : step->stem,
+                     rule->scope != TRC_WITHIN_ALL ? (gint64) (guintptr) self->tag->stream->trace
                                                    : 0,
-                                               self->role->is_async },
-                                sizeof *family);
+                     self->role->is_async },
+      sizeof *family);
   stack = trc_story_get_entry (self, self->stacks,
                                (TrcStoryKey){ family, NULL, get_scope_key (self, rule),
                                               trc_story_get_match_key (self, field) },
@@ -201,7 +201,8 @@ begin_async_mark (TrcStory *self, gboolean stays_open)
   index = trc_story_begin_mark (
       self, trc_story_make_tag (
                 self, (TrcPlace){ track->row->pid, TRC_ID_NONE, track->row->name->text, TRUE },
-                self->tag->name->text, trc_story_get_kind (self)));
+                self->tag->name->text, trc_story_get_kind (self))
+                ->id);
   trc_story_get_mark (self, index)->root = track->root;
   return index;
 }
@@ -221,7 +222,7 @@ begin_mark (TrcStory *self, TrcStep *step)
         step->mark_tag = tag;
     }
 
-  return trc_story_begin_mark (self, tag);
+  return trc_story_begin_mark (self, tag->id);
 }
 
 static void
@@ -254,7 +255,7 @@ tell_across (TrcStory *self, const TrcStep *step, TrcStack *stack)
   if (stack->name == NULL)
     return;
 
-  index = trc_story_begin_mark (self, make_tag (self, step, stack->name));
+  index = trc_story_begin_mark (self, make_tag (self, step, stack->name)->id);
   trc_story_end_mark (self, index);
   trc_story_get_mark (self, index)->event = stack->begin;
   g_array_append_vals (self->builder->model->flows,
@@ -323,32 +324,39 @@ trc_story_tell_span (TrcStory *self, TrcStep *step)
     end (self, stack);
 
   if (is_routine (self, step))
-    self->scripts[self->tag->id].routine = step;
+    self->routines[self->tag->id] =
+        (TrcRoutine){ { step->stacks[FALSE],
+                        step->is_closed_by_any && !step->is_end ? step->stacks[TRUE] : NULL },
+                      step->is_end ? 0 : step->mark_tag->id,
+                      step->is_end };
 }
 
 guint
 trc_story_tell_routine (TrcStory *self, const TrcReplayed *events, guint n_events)
 {
   const TrcStore *store = self->builder->store;
-  const TrcScript *scripts = self->scripts;
+  const TrcRoutine *routines = self->routines;
 
   for (guint i = 0; i < n_events; i++)
     {
-      const TrcStep *step = scripts[events[i].tag_id].routine;
+      const TrcRoutine *routine = &routines[events[i].tag_id];
+
+      if (i + TRC_LOOK_AHEAD < n_events)
+        __builtin_prefetch (&routines[events[i + TRC_LOOK_AHEAD].tag_id]);
 
       self->event = events[i].event;
-      if (step == NULL || trc_store_get_duration (store, events[i].event) != 0)
+      if (routine->stacks[FALSE] == NULL || trc_store_get_duration (store, events[i].event) != 0)
         return i;
 
-      if (!step->is_end)
+      if (!routine->is_end)
         {
-          guint32 index = trc_story_begin_mark (self, step->mark_tag);
+          guint32 index = trc_story_begin_mark (self, routine->mark_tag_id);
 
-          push (self, step->stacks[FALSE], index);
-          if (step->is_closed_by_any)
-            push (self, step->stacks[TRUE], index);
+          push (self, routine->stacks[FALSE], index);
+          if (routine->stacks[TRUE] != NULL)
+            push (self, routine->stacks[TRUE], index);
         }
-      else if (!close_top (self, step->stacks[FALSE]))
+      else if (!close_top (self, routine->stacks[FALSE]))
         return i;
     }
 

@@ -42,7 +42,7 @@ trc_story_get_entry (TrcStory *self, TrcSet *table, TrcStoryKey key, gsize size)
 const TrcField *
 trc_story_find_field (TrcStory *self, char *const *paths)
 {
-  const GPtrArray *needs = self->scripts[self->tag->id].needs;
+  const GArray *needs = self->scripts[self->tag->id].needs;
 
   if (paths == NULL)
     return NULL;
@@ -51,7 +51,7 @@ trc_story_find_field (TrcStory *self, char *const *paths)
     {
       const TrcField *field = &self->found[i];
 
-      if (needs->pdata[i] == paths && !trc_field_has_children (field) &&
+      if (g_array_index (needs, TrcNeed, i).paths == paths && !trc_field_has_children (field) &&
           field->type != TRC_FIELD_BLOB)
         return field->field_class != NULL ? field : NULL;
     }
@@ -104,13 +104,13 @@ trc_story_make_tag (TrcStory *self, TrcPlace place, const char *name, TrcMarkKin
 }
 
 guint32
-trc_story_begin_mark (TrcStory *self, const TrcTag *tag)
+trc_story_begin_mark (TrcStory *self, guint32 tag_id)
 {
   if (self->n_marks == self->marks->len)
     g_array_set_size (self->marks, self->n_marks + MARKS_AT_A_TIME);
 
   *trc_story_get_mark (self, self->n_marks) =
-      (TrcDerivedMark){ tag->id, self->event, TRC_EVENT_NONE, .holder_tag_id = TRC_NO_HOLDER };
+      (TrcDerivedMark){ tag_id, self->event, TRC_EVENT_NONE, .holder_tag_id = TRC_NO_HOLDER };
   return self->n_marks++;
 }
 
@@ -126,7 +126,8 @@ trc_story_add_instant (TrcStory *self)
   trc_story_end_mark (
       self, trc_story_begin_mark (self, trc_story_make_tag (self, trc_story_get_place (self),
                                                             self->tag->name->text,
-                                                            trc_story_get_kind (self))));
+                                                            trc_story_get_kind (self))
+                                            ->id));
 }
 
 /* Returns whether the event became a part of some mark. */
@@ -225,8 +226,9 @@ clear_story (TrcStory *self)
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
     trc_set_free (tables[i]);
   for (guint i = 0; i < self->builder->store->tags->len; i++)
-    g_clear_pointer (&self->scripts[i].needs, g_ptr_array_unref);
+    g_clear_pointer (&self->scripts[i].needs, g_array_unref);
   g_free (self->scripts);
+  g_free (self->routines);
   g_ptr_array_unref (self->cpus_in_order);
   g_string_free (self->text, TRUE);
   g_string_chunk_free (self->strings);
@@ -245,6 +247,7 @@ trc_builder_tell_story (TrcBuilder *builder)
     .marks = builder->model->marks.derived,
     .strings = g_string_chunk_new (4096),
     .scripts = g_new0 (TrcScript, n_tags),
+    .routines = g_new0 (TrcRoutine, n_tags),
     .text = g_string_new (NULL),
     .stacks = trc_set_new (NULL),
     .templates = trc_set_new (NULL),
