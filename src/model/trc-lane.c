@@ -15,6 +15,7 @@ struct _TrcLanePage
  * pages but the last, after the room for its pointers to pages. */
 #define CROWN_LEVEL (TRC_MAX_LEVELS - 3)
 #define CROWN_SIZE (1 + TRC_FAN_OUT + TRC_FAN_OUT * TRC_FAN_OUT)
+#define CROWNS_AHEAD 3
 
 typedef struct
 {
@@ -373,15 +374,18 @@ walk_summaries (const Walk *walk, guint level, TrcRun run)
     }
 }
 
-/* Where the walk goes below the crowns, fetches that level of the next page. */
+/* Fetches the summaries of a later page, about as far down as this one is walked. */
 G_ALWAYS_INLINE static inline void
 look_ahead (const Walk *walk, const TrcCluster *top, const TrcLanePage *next)
 {
-  gint64 n_steps = trc_range_get_length (top->time) / MAX (walk->resolution_ns, 1);
-  guint end = walk->pyramid.level_starts[CROWN_LEVEL];
+  gint64 n_steps = trc_range_get_length (top->time) / 2 / MAX (walk->resolution_ns, 1);
+  const guint16 *starts = walk->pyramid.level_starts;
 
-  if (n_steps > CROWN_SIZE)
-    for (guint node = walk->pyramid.level_starts[CROWN_LEVEL - 1]; node < end; node++)
+  for (guint i = n_steps < TRC_FAN_OUT ? TRC_FAN_OUT * TRC_FAN_OUT : 0; i < CROWN_SIZE; i++)
+    __builtin_prefetch (&walk->crown[CROWNS_AHEAD].summaries[i]);
+
+  if (n_steps / TRC_FAN_OUT >= TRC_FAN_OUT)
+    for (guint node = starts[CROWN_LEVEL - 1]; node < starts[CROWN_LEVEL]; node++)
       __builtin_prefetch (&next->summaries[node]);
 }
 
@@ -422,7 +426,7 @@ trc_lane_walk (const TrcLane *self,
       if (!is_in_view (&walk, top))
         break;
 
-      if (i + 2 < n_pages)
+      if (i + CROWNS_AHEAD + 1 < n_pages)
         look_ahead (&walk, top, self->pages[i + 1]);
       size = trc_pyramid_get_size (&walk.pyramid);
       walk_summaries (&walk, walk.pyramid.n_levels - 1u, (TrcRun){ size - 1, size });

@@ -133,6 +133,9 @@ measure (TrcWindow *window, const char *name, TrcLoader *loader)
 
   trc_session_find_row (session);
   end_step (window, "open the row finder");
+  gtk_editable_set_text (
+      trc_driver_find (trc_driver_find (window, TRC_TYPE_ROW_FINDER), GTK_TYPE_TEXT), "r");
+  end_step (window, "find a row");
   gtk_popover_popdown (trc_driver_find (window, TRC_TYPE_ROW_FINDER));
 
   trc_workspace_set_filter (workspace, "not name=Allocate");

@@ -16,9 +16,10 @@
 
 /* Markup, a mnemonic, quotes, a terminal's escape, a line break, and a turn to right-to-left. */
 #define MARKER "Zq"
-#define HOSTILE "<i>" MARKER "&lt;_x'\"\033[1m\n\xe2\x80\xae"
-#define IN_JSON "\"<i>" MARKER "&lt;_x'\\\"\\u001b[1m\\n\\u202e"
-#define INERT "<i>" MARKER "&lt;_x'\"␛[1m↵�"
+#define RIGHT_TO_LEFT "\xe2\x80\xae!\xe2\x80\xac"
+#define HOSTILE "<i>" MARKER "&lt;_x'\"\033[1m\n" RIGHT_TO_LEFT
+#define IN_JSON "\"<i>" MARKER "&lt;_x'\\\"\\u001b[1m\\n\\u202e!\\u202c"
+#define INERT "<i>" MARKER "&lt;_x'\"␛[1m↵�!�"
 
 #define LOCALE "de_DE.ISO-8859-1"
 
@@ -50,7 +51,7 @@ check_text (const char *text)
   if (strstr (text, "[counter") == NULL)
     assert_contains (text, INERT);
   assert_null (strchr (text, '\033'));
-  assert_null (strstr (text, "\xe2\x80\xae"));
+  assert_null (strstr (text, RIGHT_TO_LEFT));
   return 1;
 }
 

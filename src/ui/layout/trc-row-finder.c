@@ -156,6 +156,14 @@ get_line (gpointer box)
   return g_object_get_data (box, "line");
 }
 
+/* Setting a tooltip asks the display where the pointer is, which is too slow for every line. */
+static void
+update_tooltip (GtkWidget *button, const char *text)
+{
+  if (g_strcmp0 (gtk_widget_get_tooltip_text (button), text) != 0)
+    gtk_widget_set_tooltip_text (button, text);
+}
+
 static void
 update_buttons_cb (GtkWidget *box)
 {
@@ -167,11 +175,11 @@ update_buttons_cb (GtkWidget *box)
 
   gtk_widget_set_visible (line->pin_button, line->item->row != NULL);
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (line->pin_button), choices->pin > 0);
-  gtk_widget_set_tooltip_text (line->pin_button, choices->pin > 0 ? _ ("Unpin") : _ ("Pin to Top"));
+  update_tooltip (line->pin_button, choices->pin > 0 ? _ ("Unpin") : _ ("Pin to Top"));
   gtk_button_set_icon_name (GTK_BUTTON (line->hide_button),
                             choices->is_hidden ? "view-conceal-symbolic" : "view-reveal-symbolic");
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (line->hide_button), choices->is_hidden);
-  gtk_widget_set_tooltip_text (line->hide_button, choices->is_hidden ? _ ("Show") : _ ("Hide"));
+  update_tooltip (line->hide_button, choices->is_hidden ? _ ("Show") : _ ("Hide"));
   gtk_widget_set_opacity (line->name, choices->is_hidden ? 0.55 : 1);
 }
 

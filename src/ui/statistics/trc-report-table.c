@@ -172,6 +172,20 @@ sort_changed_cb (TrcReportTable *self)
     sort (self);
 }
 
+/* On demand, since setting a tooltip asks the display where the pointer is. */
+static gboolean
+query_name_tooltip_cb (GtkInscription *cell,
+                       int x,
+                       int y,
+                       gboolean by_keyboard,
+                       GtkTooltip *tooltip)
+{
+  const char *name = gtk_inscription_get_text (cell);
+
+  gtk_tooltip_set_text (tooltip, name);
+  return name != NULL && g_utf8_strlen (name, -1) > NAME_CHARS;
+}
+
 static void
 set_up_cell (GtkInscription *cell, gconstpointer column)
 {
@@ -182,6 +196,10 @@ set_up_cell (GtkInscription *cell, gconstpointer column)
   gtk_inscription_set_min_chars (cell, spec->is_name ? NAME_CHARS : FIGURE_CHARS);
   if (is_figure (spec))
     gtk_widget_add_css_class (GTK_WIDGET (cell), "numeric");
+
+  gtk_widget_set_has_tooltip (GTK_WIDGET (cell), spec->is_name);
+  if (spec->is_name)
+    g_signal_connect (cell, "query-tooltip", G_CALLBACK (query_name_tooltip_cb), NULL);
 }
 
 static void
@@ -193,9 +211,6 @@ fill_cell (GtkInscription *cell, gconstpointer column, guint32 index, gpointer o
   g_autofree char *line = trc_text_to_line (text, TRC_TABLE_MAX_CHARS);
 
   gtk_inscription_set_text (cell, line);
-  if (spec->is_name)
-    gtk_widget_set_tooltip_text (GTK_WIDGET (cell),
-                                 g_utf8_strlen (line, -1) > NAME_CHARS ? line : NULL);
 }
 
 static void
