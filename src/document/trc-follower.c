@@ -172,7 +172,7 @@ update_parts (const TrcFollower *self, GPtrArray *earlier)
 TrcDocument *
 trc_document_update (TrcDocument *document, GCancellable *cancellable, GError **error)
 {
-  TRC_MARK_BLOCK ("follow update");
+  TRC_MARK_BLOCK ("Follow");
   TrcFollower *self = trc_document_get_follower (document);
   TRC_HOLD (&self->lock);
   TrcModel *model = trc_document_get_model (document);

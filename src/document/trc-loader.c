@@ -192,7 +192,7 @@ explain_refusal (const TrcPart *part,
 static void
 open_sources (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *faults)
 {
-  TRC_MARK_BLOCK ("open");
+  TRC_MARK_BLOCK ("Open");
   g_autoptr (GPtrArray) folder_formats = g_ptr_array_new ();
 
   for (guint i = 0; i < inputs->len; i++)
@@ -243,7 +243,7 @@ read_source (TrcSource *source, GPtrArray *sources, TrcIntake *intake)
 static void
 read_sources (const GPtrArray *inputs, GPtrArray *sources, guint first, TrcIntake *intake)
 {
-  TRC_MARK_BLOCK ("read");
+  TRC_MARK_BLOCK ("Read");
   guint64 size = 0;
 
   for (guint i = 0; i < inputs->len; i++)
@@ -346,7 +346,7 @@ derive (TrcLoader *self,
         GCancellable *cancellable,
         GError **error)
 {
-  TRC_MARK_BLOCK ("derive");
+  TRC_MARK_BLOCK ("Derive");
   TrcModel *model = trc_model_derive (store, roles, self->rules, &self->progress, cancellable);
   TrcFollower *follower =
       self->earlier != NULL ? trc_document_get_follower (self->earlier) : self->follower;
@@ -375,7 +375,7 @@ derive (TrcLoader *self,
 TrcDocument *
 trc_loader_load (TrcLoader *self, GCancellable *cancellable, GError **error)
 {
-  TRC_MARK_BLOCK ("load");
+  TRC_MARK_BLOCK ("Load");
   g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_source_free);
   g_autoptr (GPtrArray) segments =
       g_ptr_array_new_with_free_func ((GDestroyNotify) trc_segment_free);

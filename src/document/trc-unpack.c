@@ -170,7 +170,7 @@ trc_unpack_file (GFile *file,
                  GCancellable *cancellable,
                  GError **error)
 {
-  TRC_MARK_BLOCK ("unpack");
+  TRC_MARK_BLOCK ("Unpack");
   g_autoptr (GPtrArray) inputs = trc_inputs_new ();
   g_autoptr (TrcSpool) spool = trc_spool_new ();
 
