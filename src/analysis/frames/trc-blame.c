@@ -251,7 +251,8 @@ gather_evidence (TrcBlame *self, gint64 gap_begin_ns)
                                 .paced_until_ns = gap_begin_ns,
                                 .last_input_ns = TRC_TIME_NONE };
 
-  for (const TrcSpan *span = self->own.spans; span < self->own.spans + self->own.n_spans; span++)
+  for (const TrcSpan *span = self->own.spans;
+       span != NULL && span < self->own.spans + self->own.n_spans; span++)
     {
       if (span->meaning == TRC_MEANING_PACING && span->time.begin_ns < self->work.begin_ns &&
           span->time.begin_ns - gap_begin_ns < self->source->pace_ns)
@@ -288,7 +289,8 @@ ignore_work_that_filled_the_wait (TrcBlame *self, gint64 gap_begin_ns)
         held_from_ns = MIN (held_from_ns, span->time.begin_ns);
     }
 
-  for (TrcSpan *span = self->own.spans; span < self->own.spans + self->own.n_spans; span++)
+  for (TrcSpan *span = self->own.spans; span != NULL && span < self->own.spans + self->own.n_spans;
+       span++)
     if (span->tier < TRC_TIER_PACING &&
         span->time.begin_ns < MIN (held_from_ns, self->evidence.paced_until_ns))
       span->tier = TRC_TIER_IGNORED;
