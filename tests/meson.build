@@ -220,6 +220,9 @@ foreach name : ['main-loop', 'timeline']
   benchmark(name, with_display, args: program, timeout: 900, verbose: true)
 endforeach
 
+bench_shapes = executable('bench-shapes', 'benchmarks/bench-shapes.c', dependencies: [support_dep, ctf_fixture_dep])
+benchmark('shapes', bench_shapes, timeout: 900, verbose: true)
+
 bench_capture = executable('bench-capture', 'benchmarks/bench-capture.c', dependencies: [capture_dep, sysprof_dep])
 benchmark('capture', bench_capture, verbose: true)
 benchmark('capture-recorded', tracery_cli, args: ['record', '-o', '/dev/null', bench_capture], verbose: true)

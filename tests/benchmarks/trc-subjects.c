@@ -23,7 +23,7 @@ save (const char *subject)
 {
   for (const TrcHardShape *shape = trc_hard_shapes; shape->name != NULL; shape++)
     if (g_str_equal (subject, shape->name))
-      return trc_hard_shape_save (shape);
+      return trc_hard_shape_save (shape, 1000000);
 
   return subject;
 }

@@ -6,7 +6,6 @@
 #define MARKS_PER_FRAME 10
 #define FIRST_PID 100
 #define GROUP "GTK"
-#define MILLION 1000000
 
 typedef struct _Writer Writer;
 
@@ -79,17 +78,10 @@ trc_workload_save (guint n_programs, guint n_marks)
   return trc_syscap_save (&capture, "workload.syscap");
 }
 
-typedef struct
-{
-  TrcScript *script;
-  TrcTagCache *tags;
-} Memory;
-
 static void
 add_to_memory (const Writer *self, gint64 time_ns, gint64 duration_ns, const char *name)
 {
-  const Memory *memory = self->target;
-  TrcScript *script = memory->script;
+  TrcScript *script = self->target;
   TrcTagKey key = { script->classes[TRC_ROLE_SPAN],
                     script->stream,
                     0,
@@ -102,7 +94,7 @@ add_to_memory (const Writer *self, gint64 time_ns, gint64 duration_ns, const cha
                     strlen (name) };
 
   trc_script_send (script, (TrcMessage){ TRC_MESSAGE_EVENT,
-                                         { trc_tag_cache_intern (memory->tags, &key) },
+                                         { trc_catalog_intern_tag (script->catalog, &key) },
                                          time_ns,
                                          duration_ns,
                                          { script->locator++ } });
@@ -112,12 +104,11 @@ TrcDocument *
 trc_workload_make (guint n_programs, guint n_marks)
 {
   g_auto (TrcScript) script = trc_script_new ();
-  g_autoptr (TrcTagCache) tags = trc_tag_cache_new (script.catalog);
   g_autoptr (GFile) file = g_file_new_for_uri ("memory:///workload");
   GPtrArray *parts = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_part_free);
   TrcPart *part = trc_part_new (file, 0);
 
-  add_frames ((Writer){ add_to_memory, &(Memory){ &script, tags } }, n_programs, n_marks);
+  add_frames ((Writer){ add_to_memory, &script }, n_programs, n_marks);
   part->n_sources = 1;
   part->fingerprint = g_strdup ("workload");
   g_ptr_array_add (parts, part);
@@ -125,49 +116,49 @@ trc_workload_make (guint n_programs, guint n_marks)
 }
 
 static void
-add_threads (TrcSyscap *capture)
+add_threads (TrcSyscap *capture, guint n_events)
 {
   char group[24];
 
   capture->group = group;
-  for (gint64 i = 0; i < MILLION; i++)
+  for (gint64 i = 0; i < n_events; i++)
     {
-      g_snprintf (group, sizeof group, "worker %d", (int) (i % 100000));
+      g_snprintf (group, sizeof group, "worker %d", (int) (i % (n_events / 10)));
       trc_syscap_add_mark (capture, i * US, 30 * MS, "work", "");
     }
   capture->group = NULL;
 }
 
 static void
-add_processes (TrcSyscap *capture)
+add_processes (TrcSyscap *capture, guint n_events)
 {
-  for (gint64 i = 0; i < MILLION; i++)
+  for (gint64 i = 0; i < n_events; i++)
     {
-      capture->pid = FIRST_PID + (gint32) (i % 100000);
+      capture->pid = FIRST_PID + (gint32) (i % (n_events / 10));
       trc_syscap_add_mark (capture, i * US, 30 * MS, "work", "");
     }
 }
 
 static void
-add_nests (TrcSyscap *capture)
+add_nests (TrcSyscap *capture, guint n_events)
 {
   for (gint64 nest = 0; nest < 100; nest++)
-    for (gint64 depth = 0; depth < 10000; depth++)
+    for (gint64 depth = 0; depth < n_events / 100; depth++)
       trc_syscap_add_mark (capture, nest * 21 * MS + depth * US, 20 * MS - 2 * depth * US, "work",
                            "");
 }
 
 static void
-add_overlaps (TrcSyscap *capture)
+add_overlaps (TrcSyscap *capture, guint n_events)
 {
-  for (gint64 i = 0; i < MILLION; i++)
+  for (gint64 i = 0; i < n_events; i++)
     trc_syscap_add_mark (capture, i * US, 2000 * MS, "work", "");
 }
 
 static void
-add_names (TrcSyscap *capture)
+add_names (TrcSyscap *capture, guint n_events)
 {
-  for (gint64 i = 0; i < MILLION; i++)
+  for (gint64 i = 0; i < n_events; i++)
     {
       g_autofree char *name = g_strdup_printf ("work %d", (int) i);
 
@@ -176,17 +167,31 @@ add_names (TrcSyscap *capture)
 }
 
 static void
-add_counters (TrcSyscap *capture)
+add_counters (TrcSyscap *capture, guint n_events)
 {
-  for (guint id = 1; id <= 10000; id++)
+  for (guint id = 1; id <= n_events / 100; id++)
     {
       g_autofree char *name = g_strdup_printf ("work %u", id);
 
       trc_syscap_define_counter (capture, 0, id, name, FALSE);
     }
 
-  for (guint i = 0; i < MILLION; i++)
-    trc_syscap_set_counter (capture, i * US, i % 10000 + 1, i * 7919u % 1009);
+  for (guint i = 0; i < n_events; i++)
+    trc_syscap_set_counter (capture, i * US, i % (n_events / 100) + 1, i * 7919u % 1009);
+}
+
+static void
+add_instants_at_one_time (TrcSyscap *capture, guint n_events)
+{
+  for (guint i = 0; i < n_events; i++)
+    trc_syscap_add_mark (capture, MS, 0, "work", "");
+}
+
+static void
+add_in_reverse (TrcSyscap *capture, guint n_events)
+{
+  for (gint64 i = n_events; i > 0; i--)
+    trc_syscap_add_mark (capture, i * 10 * US, 9 * US, "work", "");
 }
 
 const TrcHardShape trc_hard_shapes[] = {
@@ -196,14 +201,16 @@ const TrcHardShape trc_hard_shapes[] = {
   { "overlaps", add_overlaps },
   { "names", add_names },
   { "counters", add_counters },
+  { "one-time", add_instants_at_one_time },
+  { "reverse", add_in_reverse },
   { NULL },
 };
 
 const char *
-trc_hard_shape_save (const TrcHardShape *shape)
+trc_hard_shape_save (const TrcHardShape *shape, guint n_events)
 {
   g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
 
-  shape->fill (&capture);
+  shape->fill (&capture, n_events);
   return trc_syscap_save (&capture, shape->name);
 }

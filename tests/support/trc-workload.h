@@ -14,11 +14,12 @@ TrcDocument *trc_workload_make (guint n_programs, guint n_marks);
 typedef struct
 {
   const char *name;
-  void (*fill) (TrcSyscap *capture);
+  void (*fill) (TrcSyscap *capture, guint n_events);
 } TrcHardShape;
 
-/* A million events each: on 100,000 threads; in as many processes; nested 10,000 deep; all
- * overlapping; all of different names; and in 10,000 counters. The last entry has no name. */
+/* With a million events they are: on 100,000 threads; in as many processes; nested 10,000 deep; all
+ * overlapping; all of different names; in 10,000 counters; all at one time; and in reverse order.
+ * With fewer, all shrinks in step. The last entry has no name. */
 extern const TrcHardShape trc_hard_shapes[];
 
-const char *trc_hard_shape_save (const TrcHardShape *shape);
+const char *trc_hard_shape_save (const TrcHardShape *shape, guint n_events);
