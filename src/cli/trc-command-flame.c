@@ -58,6 +58,8 @@ run (const TrcRequest *request)
     trc_complain ("%s", _ ("The trace has no stack samples"));
   if (flame->is_truncated)
     trc_complain ("%s", _ ("There are too many different stacks, so some are cut short"));
+  if (flame->lacks_symbols)
+    trc_complain ("%s", _ ("Symbols past the limit of 128 MB are left out"));
 
   if (request->json)
     print_json (flame);

@@ -31,6 +31,7 @@ struct _TrcSymbols
   GArray *names; /* Entry. */
   GArray *files; /* Entry. */
   gboolean is_sorted;
+  gsize n_bytes; /* What the names that were offered would take. */
   GStringChunk *texts;
   GHashTable *binaries; /* By path, build id and inode; NULL for one that is not at hand. */
   guint n_open;
@@ -97,7 +98,21 @@ keep (TrcSymbols *self, const char *text, gssize length)
 void
 trc_symbols_add_name (TrcSymbols *self, TrcAddresses addresses, const char *name, gsize length)
 {
-  g_array_append_vals (self->names, &(Entry){ addresses, keep (self, name, (gssize) length) }, 1);
+  self->n_bytes += sizeof (Entry) + length;
+  if (!trc_symbols_is_past_limit (self))
+    g_array_append_vals (self->names, &(Entry){ addresses, keep (self, name, (gssize) length) }, 1);
+}
+
+void
+trc_symbols_note_past_limit (TrcSymbols *self)
+{
+  self->n_bytes += TRC_SYMBOLS_MAX_BYTES + 1;
+}
+
+gboolean
+trc_symbols_is_past_limit (const TrcSymbols *self)
+{
+  return self->n_bytes > TRC_SYMBOLS_MAX_BYTES;
 }
 
 void

@@ -4,6 +4,9 @@
 
 #include "ir/trc-tasks.h"
 
+/* For the names that one trace gives. */
+#define TRC_SYMBOLS_MAX_BYTES ((gsize) 128 * 1000 * 1000)
+
 /* The end does not belong to it. A pid of TRC_ID_NONE stands for every process. */
 typedef struct
 {
@@ -31,6 +34,10 @@ void trc_symbols_free (TrcSymbols *self);
 void
 trc_symbols_add_name (TrcSymbols *self, TrcAddresses addresses, const char *name, gsize length);
 void trc_symbols_add_file (TrcSymbols *self, TrcAddresses addresses, TrcMappedFile file);
+
+/* For a source that has left names out, since they were more than the limit. */
+void trc_symbols_note_past_limit (TrcSymbols *self);
+gboolean trc_symbols_is_past_limit (const TrcSymbols *self);
 
 /* Returns the name that the trace gives, else that of the file's symbol, else "[file]". It is valid
  * UTF-8, "" for what is to be skipped, and lasts as long as @self. A caller's address is the one

@@ -221,24 +221,6 @@ test_deep_stacks_turned_over_are_cut_short_and_keep_their_weight (void **state)
 }
 
 static void
-add_sample (TrcSyscap *capture, gint64 time_ns, const guint64 *stack, guint depth)
-{
-  trc_syscap_add_frame (capture, 2, time_ns, 32 + 8 * (gsize) depth);
-  trc_syscap_put (capture, 24, 2, depth);
-  for (guint i = 0; i < depth; i++)
-    trc_syscap_put (capture, 32 + 8 * (gsize) i, 8, stack[i]);
-}
-
-static void
-add_file (TrcSyscap *capture, const char *path, gsize size)
-{
-  trc_syscap_add_frame (capture, 13, 0, 284 + size + 1);
-  trc_syscap_put (capture, 24, 2, 1);
-  trc_syscap_put (capture, 26, 2, size);
-  trc_syscap_put_text (capture, 28, path);
-}
-
-static void
 add_map (TrcSyscap *capture,
          guint64 begin,
          guint64 end,
@@ -270,32 +252,29 @@ static void
 test_samples_are_named_by_the_symbols_in_the_capture (void **state)
 {
   static const char kernel[] = "ffffffff81000000 T schedule\nffffffff81000100 t idle\t[cpu]\n";
+  /* Addresses, pid and the name's offset; an empty record; and "main". */
+  const guint64 own[9] = {
+    GUINT64_TO_LE (0x1000), GUINT64_TO_LE (0x2000),
+    GUINT64_TO_LE (7 | (guint64) 64 << 32), [8] = GUINT64_TO_LE (0x6e69616d)
+  };
   g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
 
   trc_syscap_add_process (&capture, 0, "/bin/app");
   add_map (&capture, 0x9000, 0xa000, 0, 0, "/missing/libm.so");
-  add_sample (&capture, 1,
-              (guint64[]){ PERF_CONTEXT_KERNEL, 0xffffffff81000104, PERF_CONTEXT_USER, 0x1010 }, 4);
-  add_sample (&capture, 2, (guint64[]){ 0xe000000000000001, 0x1020 }, 2);
-  add_sample (&capture, 3, (guint64[]){ 0xe000000000000001, 0x1030 }, 2);
-  add_sample (&capture, 4, (guint64[]){ 0x9004, 0x2000 }, 2);
+  trc_syscap_add_sample (
+      &capture, 1,
+      (guint64[]){ PERF_CONTEXT_KERNEL, 0xffffffff81000104, PERF_CONTEXT_USER, 0x1010 }, 4);
+  trc_syscap_add_sample (&capture, 2, (guint64[]){ 0xe000000000000001, 0x1020 }, 2);
+  trc_syscap_add_sample (&capture, 3, (guint64[]){ 0xe000000000000001, 0x1030 }, 2);
+  trc_syscap_add_sample (&capture, 4, (guint64[]){ 0x9004, 0x2000 }, 2);
 
   trc_syscap_add_frame (&capture, 7, 0, 48);
   trc_syscap_put (&capture, 24, 4, 1);
   trc_syscap_put (&capture, 28, 8, 0xe000000000000001);
   trc_syscap_put_text (&capture, 36, "script");
 
-  add_file (&capture, "/proc/kallsyms", strlen (kernel));
-  trc_syscap_put_text (&capture, 284, kernel);
-
-  add_file (&capture, "__symbols__", 69);
-  for (gsize at = 0; at < 64; at += 8)
-    trc_syscap_put (&capture, 284 + at, 8,
-                    at == 0    ? 0x1000
-                    : at == 8  ? 0x2000
-                    : at == 16 ? 7 | (guint64) 64 << 32
-                               : 0);
-  trc_syscap_put_text (&capture, 284 + 64, "main");
+  trc_syscap_add_file (&capture, "/proc/kallsyms", kernel, strlen (kernel));
+  trc_syscap_add_file (&capture, "__symbols__", own, sizeof own);
 
   assert_made_string (describe_samples (&capture, TRC_RANGE_ALL),
                       "app/main/script 2; app/main/idle 1; app/[unknown]/[libm.so] 1");
@@ -329,12 +308,12 @@ test_other_addresses_are_named_from_the_file_if_it_is_the_recorded_one (void **s
   for (capture.pid = 7; capture.pid <= 8; capture.pid++)
     {
       dl_iterate_phdr (map_own_code, &capture);
-      add_sample (&capture, 1, (guint64[]){ (guintptr) add_sample, (guintptr) map_own_code + 1 },
-                  2);
+      trc_syscap_add_sample (&capture, 1,
+                             (guint64[]){ (guintptr) add_map, (guintptr) map_own_code + 1 }, 2);
     }
 
   assert_made_string (describe_samples (&capture, TRC_RANGE_ALL),
-                      "Process 7/map_own_code/add_sample 1; Process "
+                      "Process 7/map_own_code/add_map 1; Process "
                       "8/[analysis_test_flame]/[analysis_test_flame] 1");
 }
 

@@ -5,6 +5,7 @@
 #include "formats/trc-ctf-fixture.h"
 #include "formats/trc-ltt-writer.h"
 #include "support/trc-json-trace.h"
+#include "support/trc-syscap.h"
 
 #define TSDL TRC_TSDL_PRELUDE "trace { byte_order = le; };\n"
 #define JSON "@{'type': 'preamble', 'version': 2}"
@@ -186,6 +187,64 @@ test_limits_of_ltt (void **state)
 }
 
 static void
+assert_symbols_limited (const char *path, const void *data, gsize size)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+
+  trc_syscap_add_sample (&capture, 1, (guint64[]){ 0x1000 }, 1);
+  trc_syscap_add_file (&capture, path, data, size);
+  assert_outcome (
+      trc_test_run_capped ("flame", "--samples", trc_syscap_save (&capture, "symbols"), NULL), 0,
+      "limit of 128 MB");
+}
+
+static void
+test_limits_of_sysprof_symbols (void **state)
+{
+  const gsize n_records = 60000, table_size = 32 * (n_records + 1), n_zeros = 129000000;
+  g_autofree guint64 *table = g_malloc0 (table_size + G_MAXUINT16);
+  g_autofree char *zeros = g_malloc0 (n_zeros);
+  g_autoptr (GBytes) bomb = trc_test_deflate (G_ZLIB_COMPRESSOR_FORMAT_GZIP, zeros, n_zeros);
+
+  /* Each name is another tail of one long text. */
+  for (gsize i = 0; i < n_records; i++)
+    table[4 * i + 2] = GUINT64_TO_LE ((guint64) (table_size + i) << 32);
+  memset ((char *) table + table_size, 'a', G_MAXUINT16);
+
+  assert_symbols_limited ("__symbols__", table, table_size + G_MAXUINT16);
+  assert_symbols_limited ("/proc/kallsyms.gz", g_bytes_get_data (bomb, NULL),
+                          g_bytes_get_size (bomb));
+}
+
+static void
+test_many_labels_of_one_value_are_listed_quickly (void **state)
+{
+  g_autoptr (TrcFolder) folder = trc_folder_new ();
+  g_autofree char *metadata = dup_repeated ((Repetition){
+      TSDL "event { fields := struct { enum : u8 {", "a# = 0,", 200000, "} e; }; };" });
+  g_auto (TrcOutcome) outcome = { 0 };
+
+  trc_folder_write (folder, "metadata", metadata, -1);
+  trc_folder_write_bytes (folder, "stream", "00");
+  outcome = trc_test_run_capped ("events", "--json", folder, NULL);
+
+  assert_int_equal (outcome.status, 0);
+  assert_contains (outcome.out, "\"a199999\"");
+}
+
+static void
+test_ids_that_differ_only_in_high_bits_are_quick (void **state)
+{
+  g_autoptr (TrcFolder) folder = trc_folder_new ();
+  g_autofree char *metadata = dup_repeated (
+      (Repetition){ TSDL "stream { event.header := struct { integer { size = 64; } id; }; };",
+                    "event { id = 0x#00000000; };", 150000, "" });
+
+  trc_folder_write (folder, "metadata", metadata, -1);
+  assert_outcome (trc_test_run_capped ("info", folder, NULL), 0, "");
+}
+
+static void
 test_limits_of_filters (void **state)
 {
   static const Repetition cases[] = {
@@ -237,6 +296,9 @@ main (void)
     cmocka_unit_test (test_aliases_cannot_multiply_fields),
     cmocka_unit_test (test_the_elements_of_an_event),
     trc_ltt_test (test_limits_of_ltt),
+    cmocka_unit_test (test_limits_of_sysprof_symbols),
+    cmocka_unit_test (test_many_labels_of_one_value_are_listed_quickly),
+    cmocka_unit_test (test_ids_that_differ_only_in_high_bits_are_quick),
     cmocka_unit_test (test_limits_of_filters),
     cmocka_unit_test (test_limits_of_rules),
   };

@@ -165,15 +165,10 @@ test_a_changed_byte_costs_two_lines_at_most (void **state)
 static GString *
 compress (const char *text, gsize size)
 {
-  g_autoptr (GZlibCompressor) compressor = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_ZLIB, 1);
-  g_autofree char *packed = g_malloc (size + 64);
-  gsize n_read, n_written;
+  g_autoptr (GBytes) packed = trc_test_deflate (G_ZLIB_COMPRESSOR_FORMAT_ZLIB, text, size);
 
-  assert_int_equal (g_converter_convert (G_CONVERTER (compressor), text, size, packed, size + 64,
-                                         G_CONVERTER_INPUT_AT_END, &n_read, &n_written, NULL),
-                    G_CONVERTER_FINISHED);
-  return g_string_append_len (g_string_new ("capturing trace... done\nTRACE:\n"), packed,
-                              (gssize) n_written);
+  return g_string_append_len (g_string_new ("capturing trace... done\nTRACE:\n"),
+                              g_bytes_get_data (packed, NULL), (gssize) g_bytes_get_size (packed));
 }
 
 static void

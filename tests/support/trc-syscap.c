@@ -115,6 +115,29 @@ trc_syscap_set_counter (TrcSyscap *self, gint64 time_ns, guint id, guint64 bits)
   trc_syscap_put (self, 64, 8, bits);
 }
 
+void
+trc_syscap_add_sample (TrcSyscap *self, gint64 time_ns, const guint64 *stack, guint depth)
+{
+  trc_syscap_add_frame (self, 2, time_ns, 32 + 8 * (gsize) depth);
+  trc_syscap_put (self, 24, 2, depth);
+  for (guint i = 0; i < depth; i++)
+    trc_syscap_put (self, 32 + 8 * (gsize) i, 8, stack[i]);
+}
+
+void
+trc_syscap_add_file (TrcSyscap *self, const char *path, const void *data, gsize size)
+{
+  for (gsize at = 0, length; at < size; at += length)
+    {
+      length = MIN (size - at, 60000);
+      trc_syscap_add_frame (self, 13, 0, 284 + length);
+      trc_syscap_put (self, 24, 2, at + length == size);
+      trc_syscap_put (self, 26, 2, length);
+      trc_syscap_put_text (self, 28, path);
+      memcpy (self->bytes->data + self->frame + 284, (const char *) data + at, length);
+    }
+}
+
 const char *
 trc_syscap_save (TrcSyscap *self, const char *name)
 {

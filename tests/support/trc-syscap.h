@@ -41,6 +41,11 @@ void trc_syscap_define_counter (TrcSyscap *self,
 /* Sets the first slot. The second is zero, and the others are junk. */
 void trc_syscap_set_counter (TrcSyscap *self, gint64 time_ns, guint id, guint64 bits);
 
+void trc_syscap_add_sample (TrcSyscap *self, gint64 time_ns, const guint64 *stack, guint depth);
+
+/* Embeds a file, in as many frames as it takes. */
+void trc_syscap_add_file (TrcSyscap *self, const char *path, const void *data, gsize size);
+
 const char *trc_syscap_save (TrcSyscap *self, const char *name);
 TrcDocument *trc_syscap_load (TrcSyscap *self);
 

@@ -54,6 +54,19 @@ trc_test_save (const char *name, const void *data, gsize size)
   return g_intern_string (path);
 }
 
+GBytes *
+trc_test_deflate (GZlibCompressorFormat format, const void *data, gsize size)
+{
+  g_autoptr (GZlibCompressor) compressor = g_zlib_compressor_new (format, 1);
+  gsize room = size + size / 8 + 64, n_read, n_written;
+  char *packed = g_malloc (room);
+
+  assert_int_equal (g_converter_convert (G_CONVERTER (compressor), data, size, packed, room,
+                                         G_CONVERTER_INPUT_AT_END, &n_read, &n_written, NULL),
+                    G_CONVERTER_FINISHED);
+  return g_bytes_new_take (packed, n_written);
+}
+
 TrcDocument *
 trc_test_load (const char *path, GError **error)
 {

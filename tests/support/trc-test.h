@@ -35,6 +35,8 @@
 /* Saves bytes in a folder that is removed when the test program ends, and returns the path. */
 const char *trc_test_save (const char *name, const void *data, gsize size);
 
+GBytes *trc_test_deflate (GZlibCompressorFormat format, const void *data, gsize size);
+
 /* Returns NULL on failure if @error is given, and fails the test otherwise. */
 TrcDocument *trc_test_load (const char *path, GError **error);
 

@@ -19,16 +19,13 @@ save_trace (const char *name, gint64 first_ns)
 static const char *
 save_packed (const char *name, const char *path)
 {
-  g_autoptr (GZlibCompressor) gzip = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+  g_autoptr (GBytes) packed = NULL;
   g_autofree char *plain = NULL;
-  char packed[4096];
-  gsize size, n_read, n_written;
+  gsize size;
 
   assert_true (g_file_get_contents (path, &plain, &size, NULL));
-  assert_int_equal (g_converter_convert (G_CONVERTER (gzip), plain, size, packed, sizeof packed,
-                                         G_CONVERTER_INPUT_AT_END, &n_read, &n_written, NULL),
-                    G_CONVERTER_FINISHED);
-  return trc_test_save (name, packed, n_written);
+  packed = trc_test_deflate (G_ZLIB_COMPRESSOR_FORMAT_GZIP, plain, size);
+  return trc_test_save (name, g_bytes_get_data (packed, NULL), g_bytes_get_size (packed));
 }
 
 /* As "text begin+length", in milliseconds. */

@@ -13,6 +13,7 @@ typedef struct
   guint n_slots;
   GStringChunk *names;
   gboolean is_truncated;
+  gboolean lacks_symbols;
 } TrcCallTree;
 
 /* The tree borrows @names. */

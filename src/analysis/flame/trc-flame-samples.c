@@ -93,6 +93,7 @@ add_sample (Builder *self, const char *process, TrcEventId sample, const TrcRole
   const TrcField *stack;
   guint innermost = 0;
 
+  self->tree->lacks_symbols |= trc_symbols_is_past_limit (symbols);
   trc_store_read_event (self->model->marks.store, sample, &self->buffer);
   stack = trc_event_find_field (&self->buffer, role->value_path);
 

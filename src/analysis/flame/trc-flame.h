@@ -35,6 +35,7 @@ typedef struct
   guint max_depth;
   gboolean of_samples;
   gboolean is_truncated;
+  gboolean lacks_symbols; /* The trace has more than TRC_SYMBOLS_MAX_BYTES of them. */
   GStringChunk *names;
 } TrcFlame;
 

@@ -6,7 +6,6 @@
 #define FIRST_CONTEXT_MARKER ((guint64) -4095)
 
 #define RECORD_SIZE 32
-#define MAX_FILE_SIZE ((gsize) 512 * 1000 * 1000)
 #define MAX_KERNEL_FUNCTION ((guint64) 1 << 20)
 
 enum
@@ -72,7 +71,7 @@ gunzip (GString *file)
   gssize n_read;
 
   g_string_truncate (file, 0);
-  while (file->len < MAX_FILE_SIZE &&
+  while (file->len <= TRC_SYMBOLS_MAX_BYTES &&
          (n_read = g_input_stream_read (stream, buffer, sizeof buffer, NULL, NULL)) > 0)
     g_string_append_len (file, buffer, n_read);
 }
@@ -98,7 +97,7 @@ add_own_symbols (TrcSymbols *symbols, const GString *file, gboolean big_endian)
                                  load (record, 8, big_endian), load (record + 8, 8, big_endian) };
       guint64 offset = load (record + 20, 4, big_endian);
 
-      if (addresses.end == 0 && offset == 0)
+      if ((addresses.end == 0 && offset == 0) || trc_symbols_is_past_limit (symbols))
         return;
       if (offset > 0 && offset < file->len && file->str[offset] != '\0')
         trc_symbols_add_name (symbols, addresses, file->str + offset,
@@ -165,5 +164,9 @@ trc_sysprof_add_symbols (const TrcSource *source, const TrcStore *store, TrcSymb
   add_kernel_symbols (symbols, files[KERNEL_SYMBOLS]);
 
   for (int i = 0; i < N_FILES; i++)
-    g_string_free (files[i], TRUE);
+    {
+      if (files[i]->len > TRC_SYMBOLS_MAX_BYTES)
+        trc_symbols_note_past_limit (symbols);
+      g_string_free (files[i], TRUE);
+    }
 }

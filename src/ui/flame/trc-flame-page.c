@@ -58,6 +58,8 @@ summarise (TrcFlamePage *self, const TrcFlame *flame)
 {
   if (flame->is_truncated)
     return _ ("Too many different stacks; some are cut short");
+  if (flame->lacks_symbols)
+    return _ ("Symbols past the limit of 128 MB are left out");
 
   return trc_session_get_range (self->session) != NULL ? _ ("The selected range")
                                                        : _ ("The whole trace");
