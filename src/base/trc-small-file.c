@@ -22,7 +22,7 @@ trc_read_small_file (GFile *file,
   if (*length > limit)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
-                   _ ("The file is larger than the limit of %u MiB"), limit_mib);
+                   _ ("The file is larger than the limit of %'u MiB"), limit_mib);
       return NULL;
     }
 

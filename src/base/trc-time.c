@@ -58,6 +58,7 @@ trc_time_parse (const char *text, gint64 *time_ns, GError **error)
   if (n_whole + n_fraction == 0 || unit_ns == 0)
     {
       g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                   /* Translators: keep the decimal point and the units. */
                    _ ("“%s” is not a time; write a number and a unit, such as 1.5s or 16.7ms"),
                    text);
       return FALSE;
@@ -108,6 +109,7 @@ trc_range_parse (const char *begin, const char *end, TrcRange *offsets, GError *
   if (offsets->end_ns < offsets->begin_ns)
     {
       g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                   /* Translators: both are times. */
                    _ ("The end, %s, lies before the beginning, %s"), end, begin);
       return FALSE;
     }

@@ -17,6 +17,7 @@ parse_limit_cb (const char *option, const char *text, gpointer user_data, GError
       limit < 0)
     {
       g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                   /* Translators: keep the decimal point. */
                    _ ("“%s” is no limit; write a percentage, such as 10%% or 2.5%%"), text);
       return FALSE;
     }
@@ -44,6 +45,7 @@ check_limit (const TrcComparison *comparison)
           g_autofree char *title = trc_change_dup_title (change);
           g_autofree char *ratio = trc_change_describe_ratio (change);
 
+          /* Translators: a name, its change such as "+12%", and the limit. */
           trc_complain (_ ("%s is slower (%s), and --fail-above is %s"), title, ratio, limit_text);
           status = TRC_EXIT_OVER_LIMIT;
         }
@@ -56,8 +58,8 @@ check_limit (const TrcComparison *comparison)
     }
 
   if (n_unjudged > 0)
-    trc_complain (ngettext ("%u of %u names has too few marks to check the limit against",
-                            "%u of %u names have too few marks to check the limit against",
+    trc_complain (ngettext ("%'u of %'u names has too few marks to check the limit against",
+                            "%'u of %'u names have too few marks to check the limit against",
                             n_unjudged),
                   n_unjudged, n_shared);
 
@@ -107,6 +109,7 @@ run (const TrcRequest *requests)
 
 static const GOptionEntry options[] = {
   { "by", 0, 0, G_OPTION_ARG_FILENAME, &by,
+    /* Translators: do not translate the quoted words. */
     N_ ("Group by “group”, “message” or an event’s field, instead of by name"), N_ ("FIELD") },
   { "fail-above", 0, 0, G_OPTION_ARG_CALLBACK, parse_limit_cb,
     N_ ("Exit with 3 if anything is significantly slower by more than this, such as 10%"),

@@ -26,6 +26,7 @@ parse_max_p99_cb (const char *option, const char *text, gpointer user_data, GErr
     return FALSE;
 
   if (max_p99_ns < 0)
+    /* Translators: %s is an option. */
     g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, _ ("%s cannot be negative"),
                  option);
   return max_p99_ns >= 0;
@@ -129,9 +130,16 @@ static void
 print_figures (const TrcFrameSource *source, const TrcFrameSummary *summary, const GArray *slow)
 {
   static const TrcTextColumn columns[] = {
-    { N_ ("Source"), FALSE }, { N_ ("Budget"), FALSE }, { N_ ("Frames"), TRUE },
-    { N_ ("Slow"), TRUE },    { N_ ("Median"), TRUE },  { N_ ("95%"), TRUE },
-    { N_ ("99%"), TRUE },     { N_ ("Longest"), TRUE },
+    /* Translators: what the frames come from. */
+    { N_ ("Source"), FALSE },
+    { N_ ("Budget"), FALSE },
+    { N_ ("Frames"), TRUE },
+    /* Translators: heads the number of slow frames. */
+    { N_ ("Slow"), TRUE },
+    { N_ ("Median"), TRUE },
+    { N_ ("95%"), TRUE },
+    { N_ ("99%"), TRUE },
+    { N_ ("Longest"), TRUE },
   };
   g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
   const gint64 times_ns[] = { summary->p50_ns, summary->p95_ns, summary->p99_ns, summary->max_ns };
@@ -153,8 +161,14 @@ print_slow_frames (const TrcRequest *request,
                    const char *title)
 {
   static const TrcTextColumn columns[] = {
-    { N_ ("Frame"), TRUE },  { N_ ("Time"), TRUE },  { N_ ("Duration"), TRUE }, { "", FALSE },
-    { N_ ("Cause"), FALSE }, { N_ ("Took"), FALSE }, { N_ ("Message"), FALSE },
+    { N_ ("Frame"), TRUE },
+    { N_ ("Time"), TRUE },
+    { N_ ("Duration"), TRUE },
+    { "", FALSE },
+    { N_ ("Cause"), FALSE },
+    /* Translators: heads the time that a cause took. */
+    { N_ ("Took"), FALSE },
+    { N_ ("Message"), FALSE },
   };
   g_autoptr (TrcTextTable) table = NULL;
 
@@ -176,6 +190,7 @@ print_slow_frames (const TrcRequest *request,
           table,
           trc_format_time (frame->time.begin_ns - request->model->time.begin_ns, TRC_NS_PER_MS));
       trc_text_table_take (table, trc_format_duration (trc_range_get_length (frame->time)));
+      /* Translators: said of a frame. */
       trc_text_table_add (table, report != NULL ? report : frame->is_late ? _ ("late") : "");
       trc_text_table_take (table, cause != NULL ? trc_cause_dup_title (cause, request->model)
                                                 : g_strdup (""));
@@ -188,6 +203,7 @@ print_slow_frames (const TrcRequest *request,
 static void
 print_causes (const TrcModel *model, const GArray *totals)
 {
+  /* Translators: the time beyond what is usual. */
   static const TrcTextColumn columns[] = { { N_ ("Excess"), TRUE },
                                            { N_ ("Frames"), TRUE },
                                            { N_ ("Median"), TRUE },
@@ -242,8 +258,9 @@ check_limits (const TrcFrameSource *source, const TrcFrameSummary *summary, cons
 
   if (max_slow != NO_LIMIT && n_slow > max_slow)
     {
-      trc_complain (ngettext ("%s: %u frame was slow, and --max-slow is %u",
-                              "%s: %u frames were slow, and --max-slow is %u", n_slow),
+      /* Translators: %s is the source of the frames. */
+      trc_complain (ngettext ("%s: %'u frame was slow, and --max-slow is %u",
+                              "%s: %'u frames were slow, and --max-slow is %u", n_slow),
                     source->name, n_slow, (guint) max_slow);
       status = TRC_EXIT_OVER_LIMIT;
     }
@@ -253,6 +270,7 @@ check_limits (const TrcFrameSource *source, const TrcFrameSummary *summary, cons
       g_autofree char *p99 = trc_format_duration (summary->p99_ns);
       g_autofree char *limit = trc_format_duration (max_p99_ns);
 
+      /* Translators: the source of the frames, and two durations. */
       trc_complain (_ ("%s: the 99th percentile is %s, and --max-p99 is %s"), source->name, p99,
                     limit);
       status = TRC_EXIT_OVER_LIMIT;
@@ -351,8 +369,10 @@ run (const TrcRequest *request)
 
 static const GOptionEntry options[] = {
   { "mark", 0, 0, G_OPTION_ARG_FILENAME, &frame_options.mark,
+    /* Translators: a span is a mark with a duration, an instant one without. */
     N_ ("Take the spans or instants of this name as the frames"), N_ ("NAME") },
   { "budget", 0, 0, G_OPTION_ARG_CALLBACK, parse_budget_cb,
+    /* Translators: keep the decimal point and the units. */
     N_ ("The time that a frame may take, such as 16.7ms or 144Hz"), N_ ("TIME") },
   { "max-p99", 0, 0, G_OPTION_ARG_CALLBACK, parse_max_p99_cb,
     N_ ("Exit with 3 if the 99th percentile is longer"), N_ ("TIME") },

@@ -145,10 +145,12 @@ print_totals (const TrcRequest *request, const char *format, const Totals *total
   add_line (table, _ ("Format"), g_strdup (format));
   if (trc_model_has_time (request->model))
     {
+      /* Translators: a noun; the time at which something begins. */
       add_line (table, _ ("Start"), trc_format_time (totals->time.begin_ns, 1));
       add_line (table, _ ("Duration"), trc_format_duration (trc_range_get_length (totals->time)));
     }
   add_line (table, _ ("Events"), trc_format_count (totals->events));
+  /* Translators: a mark is a named span or instant on the timeline. */
   add_line (table, _ ("Marks"), trc_format_count (totals->marks));
   add_line (table, _ ("Counter samples"), trc_format_count (totals->samples));
   if (totals->discarded_events > 0)
@@ -158,9 +160,11 @@ print_totals (const TrcRequest *request, const char *format, const Totals *total
 static void
 print_rows (const TrcRequest *request)
 {
-  static const TrcTextColumn columns[] = {
-    { N_ ("Process"), FALSE }, { N_ ("PID"), TRUE }, { N_ ("Group"), FALSE }, { N_ ("Marks"), TRUE }
-  };
+  static const TrcTextColumn columns[] = { { N_ ("Process"), FALSE },
+                                           { N_ ("PID"), TRUE },
+                                           /* Translators: a noun; the row that a mark is in. */
+                                           { N_ ("Group"), FALSE },
+                                           { N_ ("Marks"), TRUE } };
   g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
 
   for (guint i = 0; i < request->model->rows->len; i++)

@@ -93,6 +93,7 @@ run (const TrcRequest *request)
 
 const TrcCommand trc_query_command = {
   .name = "query",
+  /* Translators: do not translate the tables' names. */
   .summary = N_ ("Ask in SQL, of the tables events, marks, counters and frames"),
   .run = run,
   .usage = N_ ("SQL TRACE…"),

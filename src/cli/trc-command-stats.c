@@ -60,8 +60,8 @@ run (const TrcRequest *request)
     }
 
   if (work->n_summaries > 0)
-    trc_complain (ngettext ("%u mark that only sums up others is left out",
-                            "%u marks that only sum up others are left out", work->n_summaries),
+    trc_complain (ngettext ("%'u mark that only sums up others is left out",
+                            "%'u marks that only sum up others are left out", work->n_summaries),
                   work->n_summaries);
 
   return TRC_EXIT_DONE;

@@ -121,6 +121,7 @@ set_offset (TrcLoader *loader, guint n_files, const char *text, GError **error)
   if (*rest != '=' || position < 1 || position > n_files)
     {
       g_set_error (error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                   /* Translators: keep the decimal point and the units. */
                    _ ("“%s” is no offset; write the number of a trace and a time, such as 2=-1.5s"),
                    text);
       return FALSE;
@@ -169,6 +170,7 @@ report_unrelated_clocks (TrcDocument *document)
       g_autofree char *offset = trc_time_to_option (trc_document_get_aligning_offset (document, i));
 
       if (part->offset_ns == 0)
+        /* Translators: a trace's name, its number, and a time. */
         trc_complain (_ ("%s: The clocks have no common origin; --offset %u=%s would start this "
                          "trace with the first"),
                       part->name, i + 1, offset);
@@ -255,6 +257,7 @@ parse_filter (Loading *loading, char **texts)
 
   if (texts[1] != NULL)
     {
+      /* Translators: do not translate the quoted words. */
       trc_complain ("%s", _ ("Give --filter once, and join its parts with “and” or “or”"));
       return FALSE;
     }
@@ -329,6 +332,7 @@ check_usage (const TrcCommand *self, const TrcRequest *request, const Loading *l
                               : n_given > self->n_arguments)
     return TRUE;
   else if (self->usage != NULL)
+    /* Translators: the command, and its arguments. */
     trc_complain (_ ("Usage: %s [OPTION…] %s"), g_get_prgname (), _ (self->usage));
   else
     trc_complain (_ ("Name a trace to read; see “%s --help”"), g_get_prgname ());
@@ -352,14 +356,17 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
     { "json", 0, 0, G_OPTION_ARG_NONE, &request.json, N_ ("Print JSON instead of a table"), NULL },
     { "csv", 0, 0, G_OPTION_ARG_NONE, &request.csv, N_ ("Print CSV instead of a table"), NULL },
     { "begin", 0, 0, G_OPTION_ARG_STRING, &begin,
+      /* Translators: keep the decimal point and the units. */
       N_ ("Leave out what lies before this time from the start, such as 1.5s"), N_ ("TIME") },
     { "end", 0, 0, G_OPTION_ARG_STRING, &end, N_ ("Leave out what lies after this time"),
       N_ ("TIME") },
     { "filter", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &filters,
+      /* Translators: do not translate the quoted filter. */
       N_ ("Keep only what matches, as in “name:layout dur>2ms”"), N_ ("EXPRESSION") },
     { "rules", 0, 0, G_OPTION_ARG_FILENAME, &loading.rules_path,
       N_ ("Pair events and plot fields as this file says"), N_ ("FILE") },
     { "offset", 0, 0, G_OPTION_ARG_STRING_ARRAY, &loading.offsets,
+      /* Translators: keep the decimal point and the units. */
       N_ ("Move the Nth trace in time, as in 2=-1.5s"), N_ ("N=TIME") },
     { "strict", 0, 0, G_OPTION_ARG_NONE, &loading.strict, N_ ("Fail if a trace is damaged"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments, NULL,

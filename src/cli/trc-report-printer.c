@@ -84,6 +84,7 @@ trc_check_field (const char *by, guint64 n_with, guint64 n_without)
   if (n_without > 0 && n_with == 0)
     trc_complain (_ ("No mark has a field “%s”; “tracery-cli events” shows the fields"), by);
   else if (n_without > 0)
+    /* Translators: a count, and a field's name. */
     trc_complain (ngettext ("%s mark without “%s” is left out",
                             "%s marks without “%s” are left out", n_without),
                   count, by);

@@ -81,7 +81,7 @@ visit (Search *self,
     search_folder (self, child, name, depth + 1, &fault);
   else
     g_set_error (&fault, G_IO_ERROR, G_IO_ERROR_FAILED,
-                 _ ("This folder lies deeper than the limit of %d, and was not searched"),
+                 _ ("This folder lies deeper than the limit of %'d, and was not searched"),
                  MAX_DEPTH);
 
   return tolerate (self, name, fault, error);

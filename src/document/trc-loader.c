@@ -131,7 +131,7 @@ trc_loader_dup_title (TrcLoader *self)
     return g_steal_pointer (&first);
 
   /* Translators: the title of merged traces; %s is the name of the first file. */
-  return g_strdup_printf (ngettext ("%s and %u more", "%s and %u more", n_more), first, n_more);
+  return g_strdup_printf (ngettext ("%s and %'u more", "%s and %'u more", n_more), first, n_more);
 }
 
 TrcProgress *

@@ -37,6 +37,7 @@ fail_with_errno (GError **error)
 {
   int code = errno;
 
+  /* Translators: "it" is a file; %s is the reason. */
   g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("It could not be unpacked: %s"),
                g_strerror (code));
   return FALSE;

@@ -95,8 +95,10 @@ report_damage (Extraction *self, const char *name, const char *detail)
   if (self->is_in_damage)
     return;
 
-  valid = g_strstrip (g_utf8_make_valid (detail != NULL ? detail : _ ("cut off"), -1));
-  description = g_strdup_printf (_ ("It could not be unpacked in full: %s"), valid);
+  valid = detail != NULL ? g_strstrip (g_utf8_make_valid (detail, -1)) : NULL;
+  /* Translators: "it" is an archive; %s is the reason. */
+  description = valid != NULL ? g_strdup_printf (_ ("It could not be unpacked in full: %s"), valid)
+                              : g_strdup (_ ("It could not be unpacked in full: cut off"));
   trc_problems_add (self->unpacking->problems, name, description,
                     name == self->input->name ? self->n_read : TRC_OFFSET_NONE, 0);
   self->is_in_damage = TRUE;

@@ -53,12 +53,13 @@ trc_unpacking_count_size (TrcUnpacking *self, guint64 size, GError **error)
     }
 
   if (allowed == MAX_UNPACKED_GB * GB)
-    return refuse (error, _ ("It unpacks to more than the limit of %d GB"), MAX_UNPACKED_GB);
+    return refuse (error, _ ("It unpacks to more than the limit of %'d GB"), MAX_UNPACKED_GB);
 
-  return refuse (error,
-                 _ ("It unpacks to more than the limit of %d GB or %d times its size; if you trust "
-                    "it, unpack it first"),
-                 GB_AT_ANY_RATIO, MAX_RATIO);
+  return refuse (
+      error,
+      _ ("It unpacks to more than the limit of %'d GB or %d times its size; if you trust "
+         "it, unpack it first"),
+      GB_AT_ANY_RATIO, MAX_RATIO);
 }
 
 gboolean
@@ -68,9 +69,12 @@ trc_unpacking_count_member (TrcUnpacking *self, const char *name, GError **error
   self->names_size += strlen (name);
 
   if (self->n_members > MAX_MEMBERS)
-    return refuse (error, _ ("It holds more than the limit of %d files"), MAX_MEMBERS);
+    return refuse (error,
+                   ngettext ("It holds more than the limit of %'d file",
+                             "It holds more than the limit of %'d files", MAX_MEMBERS),
+                   MAX_MEMBERS);
   if (self->names_size > MAX_NAMES_MB * MB)
-    return refuse (error, _ ("The names of its files take more than the limit of %d MB"),
+    return refuse (error, _ ("The names of its files take more than the limit of %'d MB"),
                    MAX_NAMES_MB);
 
   return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
@@ -80,7 +84,10 @@ gboolean
 trc_unpacking_check_layers (const TrcUnpacking *self, GError **error)
 {
   return self->n_layers < MAX_LAYERS ||
-         refuse (error, _ ("It is packed more than the limit of %d layers deep"), MAX_LAYERS);
+         refuse (error,
+                 ngettext ("It is packed more than the limit of %'d layer deep",
+                           "It is packed more than the limit of %'d layers deep", MAX_LAYERS),
+                 MAX_LAYERS);
 }
 
 gboolean

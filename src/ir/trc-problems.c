@@ -130,6 +130,7 @@ trc_problem_describe_place (const TrcProblem *self)
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_autofree char *count = trc_format_count (self->count);
   g_autofree char *lost = trc_format_count (self->lost_bytes);
+  /* Translators: how often a problem occurred. */
   g_autofree char *times = g_strdup_printf (ngettext ("%s time", "%s times", self->count), count);
   g_autofree char *cost =
       g_strdup_printf (ngettext ("%s byte lost", "%s bytes lost", self->lost_bytes), lost);
@@ -137,6 +138,7 @@ trc_problem_describe_place (const TrcProblem *self)
   /* An offset has no digit groups, so that it can be pasted into a hex editor. */
   g_autofree char *offset = g_strdup_printf ("%" G_GUINT64_FORMAT, self->first_offset);
   g_autofree char *place =
+      /* Translators: where in a file a problem first occurred. */
       g_strdup_printf (self->count > 1 ? _ ("first at byte %s") : _ ("at byte %s"), offset);
   g_auto (GStrv) parts = NULL;
 

@@ -1,3 +1,5 @@
+#include <glib/gi18n.h>
+
 #include "analysis/filter/trc-filter.h"
 #include "analysis/trc-listing.h"
 #include "document/trc-loader.h"
@@ -53,7 +55,8 @@ tracery_document_open (const char *const *paths, GCancellable *cancellable, GErr
 
   if (files->len == 0)
     {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, "No trace was named");
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,
+                           _ ("No trace was named"));
       return NULL;
     }
 

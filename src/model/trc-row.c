@@ -1,7 +1,5 @@
 #include "model/trc-row.h"
 
-#include <glib/gi18n.h>
-
 #define MAX_PLAIN_NAME 24
 
 static void
@@ -52,13 +50,13 @@ trc_process_dup_name (const TrcProcess *self)
       return g_path_get_basename (text);
     }
 
+  /* Not translated: filters, SQL, JSON and written traces have these names too. */
   if (self->pid < 0)
-    return g_strdup (self->of_loose_threads          ? _ ("Threads")
-                     : trc_process_is_of_cpus (self) ? _ ("CPUs")
-                                                     : _ ("System"));
+    return g_strdup (self->of_loose_threads          ? "Threads"
+                     : trc_process_is_of_cpus (self) ? "CPUs"
+                                                     : "System");
 
-  text = g_strdup_printf ("%" G_GINT64_FORMAT, self->pid);
-  return g_strdup_printf (_ ("Process %s"), text);
+  return g_strdup_printf ("Process %" G_GINT64_FORMAT, self->pid);
 }
 
 gboolean

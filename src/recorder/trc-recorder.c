@@ -116,6 +116,7 @@ start_program (TrcRecorder *self, const char *const *argv, GError **error)
 
   if (code != 0)
     {
+      /* Translators: a program, and the reason. */
       g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("“%s” could not be run: %s"),
                    self->program, g_strerror (code));
       return FALSE;
@@ -141,7 +142,9 @@ check_writing (TrcRecorder *self, int code, GError **error)
   kept = trc_output_abandon (&self->output);
   message =
       kept == NULL
+          /* Translators: a file, and the reason. */
           ? g_strdup_printf (_ ("“%s” could not be written: %s"), self->path, g_strerror (code))
+          /* Translators: a file, the reason, and another file. */
           : g_strdup_printf (_ ("“%s” could not be written: %s. What was recorded until then "
                                 "is in “%s”."),
                              self->path, g_strerror (code), kept);
@@ -303,6 +306,7 @@ describe_ending (const TrcRecorder *self)
   if (WIFEXITED (status) && WEXITSTATUS (status) != 0 && !self->is_stopping)
     return g_strdup_printf (_ ("“%s” exited with status %d."), self->program, WEXITSTATUS (status));
   if (WIFSIGNALED (status) && !self->is_stopping)
+    /* Translators: a program, and the description of a signal. */
     return g_strdup_printf (_ ("“%s” was ended by a signal: %s."), self->program,
                             g_strsignal (WTERMSIG (status)));
 
@@ -319,6 +323,7 @@ trc_recorder_list_remarks (const TrcRecorder *self)
   if (ending != NULL)
     g_ptr_array_add (remarks, ending);
   if (self->tally.n_dropped > 0)
+    /* Translators: %s is a count. */
     g_ptr_array_add (remarks, g_strdup_printf (_ ("Marks or values came faster than they could be "
                                                   "saved. Dropped: %s."),
                                                n_dropped));
@@ -327,6 +332,7 @@ trc_recorder_list_remarks (const TrcRecorder *self)
                      g_strdup (_ ("Some of what was handed over was damaged, and is left out.")));
 
   if (self->tally.ring_error != 0)
+    /* Translators: %s is the reason. */
     g_ptr_array_add (remarks, g_strdup_printf (_ ("Some threads could not be recorded: %s."),
                                                g_strerror (self->tally.ring_error)));
   else if (self->tally.n_frames == 0 && !self->has_failed)

@@ -6,6 +6,7 @@
 #include "base/trc-text.h"
 
 static const char *const verdicts[] = {
+  /* Translators: a verdict on the marks of one name in two traces. */
   [TRC_VERDICT_SLOWER] = N_ ("slower"), [TRC_VERDICT_FASTER] = N_ ("faster"),
   [TRC_VERDICT_NEW] = N_ ("new"),       [TRC_VERDICT_GONE] = N_ ("gone"),
   [TRC_VERDICT_SAME] = N_ ("same"),
@@ -32,6 +33,25 @@ trc_change_describe_ratio (const TrcChange *self)
   return g_strdup_printf ("%s%.1f%%", sign, 100 * fabs (self->ratio - 1));
 }
 
+static char *
+count_verdicts (TrcVerdict verdict, guint n)
+{
+  switch (verdict)
+    {
+    case TRC_VERDICT_SLOWER:
+      /* Translators: counts names of marks, as in "1 slower, 39 same". */
+      return g_strdup_printf (ngettext ("%'u slower", "%'u slower", n), n);
+    case TRC_VERDICT_FASTER:
+      return g_strdup_printf (ngettext ("%'u faster", "%'u faster", n), n);
+    case TRC_VERDICT_NEW:
+      return g_strdup_printf (ngettext ("%'u new", "%'u new", n), n);
+    case TRC_VERDICT_GONE:
+      return g_strdup_printf (ngettext ("%'u gone", "%'u gone", n), n);
+    default:
+      return g_strdup_printf (ngettext ("%'u same", "%'u same", n), n);
+    }
+}
+
 char *
 trc_comparison_describe (const TrcComparison *self)
 {
@@ -44,16 +64,16 @@ trc_comparison_describe (const TrcComparison *self)
   for (TrcVerdict verdict = 0; verdict <= TRC_VERDICT_SAME; verdict++)
     {
       guint count = self->n_by_verdict[verdict] - (verdict == TRC_VERDICT_SAME ? n_unjudged : 0);
+      g_autofree char *part = count_verdicts (verdict, count);
 
       if (count > 0)
-        g_string_append_printf (text, "%s%u %s", text->len > 0 ? ", " : "", count,
-                                _ (verdicts[verdict]));
+        g_string_append_printf (text, "%s%s", text->len > 0 ? ", " : "", part);
     }
 
   if (n_unjudged > 0)
     g_string_append_printf (
         g_string_append (text, text->len > 0 ? ", " : ""),
-        ngettext ("%u with too few marks to tell", "%u with too few marks to tell", n_unjudged),
+        ngettext ("%'u with too few marks to tell", "%'u with too few marks to tell", n_unjudged),
         n_unjudged);
 
   return g_string_free (text, FALSE);
@@ -109,6 +129,7 @@ describe_verdict (gconstpointer line, int detail)
   return g_strconcat (self->verdict == TRC_VERDICT_SLOWER   ? "▲ "
                       : self->verdict == TRC_VERDICT_FASTER ? "▼ "
                                                             : "",
+                      /* Translators: too few marks for a verdict. */
                       self->has_too_few ? _ ("too few") : _ (verdicts[self->verdict]), NULL);
 }
 
@@ -137,6 +158,7 @@ trc_report_comparison (TrcComparison *comparison)
     { "name", N_ ("Name"), TRC_CELL_TEXT, get_name, describe_name, .is_name = TRUE },
     { "before", N_ ("Before"), TRC_CELL_INTEGER, get_median, describe_median, TRC_BEFORE },
     { "after", N_ ("After"), TRC_CELL_INTEGER, get_median, describe_median, TRC_AFTER },
+    /* Translators: a noun; by how much a duration changed. */
     { "change", N_ ("Change"), TRC_CELL_REAL, get_ratio, describe_ratio },
     { "verdict", N_ ("Verdict"), TRC_CELL_TEXT, get_verdict, describe_verdict },
     { "before_count", N_ ("Count Before"), TRC_CELL_INTEGER, get_count, describe_count,

@@ -44,6 +44,7 @@ choose_pids (TrcPlaces *self)
       while (!g_hash_table_add (taken, GINT_TO_POINTER (spare)))
         spare++;
       g_hash_table_insert (self->pids, (gpointer) process, GINT_TO_POINTER (spare));
+      /* Translators: what a conversion changed. A colon and a count follow. */
       trc_file_sink_omit (self->sink, N_ ("Processes that were given another id"),
                           process->pid >= 0 && self->sink->format->add_mark != NULL);
     }

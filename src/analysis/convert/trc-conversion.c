@@ -165,6 +165,7 @@ send_loss (Feed *self, const TrcMessage *loss)
   if (self->sink->format->add_loss != NULL)
     self->sink->format->add_loss (self->sink, loss);
   else
+    /* Translators: a colon and a count follow. */
     trc_file_sink_omit (self->sink, N_ ("Gaps where the tracer dropped events, no longer marked"),
                         1);
 }
@@ -246,6 +247,7 @@ send_flow (Feed *self, const TrcFlow *flow)
 
       if (end->mark == TRC_MARK_NONE)
         {
+          /* Translators: a flow is an arrow between marks. A colon and a count follow. */
           trc_file_sink_omit (self->sink, N_ ("Flows with an end at no mark, left out"), 1);
           return;
         }

@@ -260,6 +260,7 @@ trc_filter_apply (const TrcFilter *self,
       *mistake = unknown->key_place;
       g_set_error (
           error, TRC_FILTER_ERROR, TRC_FILTER_ERROR_NO_FIELD,
+          /* Translators: do not translate the keys. */
           _ ("No event has a field “%s”. The keys are name, group, process, message, dur, "
              "ts, pid, tid, depth and kind; to look for a text, put it in quotation marks"),
           unknown->path);

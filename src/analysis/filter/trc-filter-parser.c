@@ -314,10 +314,11 @@ parse_operand (Parser *self)
 
   /* As words these would quietly match nothing. */
   if (*begin == '&' || *begin == '|' || (*begin == '!' && begin[1] != '='))
+    /* Translators: do not translate the quoted words. */
     return fail (self, begin, begin + strspn (begin, "&|!"), _ ("Write “and”, “or” or “not”"));
 
   if (self->filter->tests->len == MAX_TESTS)
-    return fail_at_limit (self, begin, _ ("There are more tests than the limit of %d"), MAX_TESTS);
+    return fail_at_limit (self, begin, _ ("There are more tests than the limit of %'d"), MAX_TESTS);
 
   if (*begin != '(' && !is_at_keyword (self, "not"))
     return parse_test (self);
@@ -401,7 +402,9 @@ trc_filter_parse (const char *text, TrcFilterPlace *mistake, GError **error)
   filter->nodes = g_ptr_array_new_with_free_func (free_node);
   if (strlen (text) > MAX_LENGTH)
     return fail_at_limit (&self, g_utf8_prev_char (text + MAX_LENGTH + 1),
-                          _ ("The filter is longer than the limit of %d bytes"), MAX_LENGTH);
+                          ngettext ("The filter is longer than the limit of %'d byte",
+                                    "The filter is longer than the limit of %'d bytes", MAX_LENGTH),
+                          MAX_LENGTH);
 
   filter->root =
       *self.at != '\0' ? parse_list (&self, TRC_NODE_OR) : add_node (&self, TRC_NODE_AND);

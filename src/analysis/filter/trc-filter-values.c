@@ -82,11 +82,13 @@ check_value (TrcFilterTest *self)
     return g_strdup (error->message);
 
   if (is_ordering (self->op) && self->key == TRC_ABOUT_FIELD && isnan (self->real))
+    /* Translators: do not translate "dur>2ms". */
     return g_strdup (_ ("A field is compared with a plain number; for a duration, write dur>2ms"));
   if (is_ordering (self->op) && self->key != TRC_ABOUT_FIELD && !is_time && !is_id)
     return g_strdup_printf (_ ("“%s” is text; compare it with :, =, != or ~"), self->path);
   if (self->key == TRC_ABOUT_KIND && !matches_some_kind (self))
     return g_strdup (
+        /* Translators: do not translate the kinds. */
         _ ("The kinds are program, scheduler, syscall, interrupt, kernel and display"));
 
   return NULL;

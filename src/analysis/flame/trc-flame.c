@@ -59,6 +59,7 @@ trc_flame_format_weight (const TrcFlame *self, gint64 weight)
   g_autofree char *count = trc_format_count ((guint64) weight);
 
   return self->of_samples
+             /* Translators: samples of the call stack. */
              ? g_strdup_printf (ngettext ("%s sample", "%s samples", (gulong) weight), count)
              : trc_format_duration (weight);
 }

@@ -32,10 +32,13 @@ trc_cause_dup_title (const TrcCause *self, const TrcModel *model)
   switch (self->type)
     {
     case TRC_CAUSE_UNMARKED:
+      /* Translators: the cause of a slow frame, where no mark covers the time. */
       return g_strdup (_ ("Not marked"));
     case TRC_CAUSE_WAITING:
+      /* Translators: the cause of a slow frame. */
       return g_strdup (_ ("Waiting"));
     case TRC_CAUSE_INSIDE:
+      /* Translators: %s is a mark's name. */
       return g_strdup_printf (_ ("Inside %s, not marked"), get_mark_name (self, model));
     case TRC_CAUSE_PEER:
       process = trc_process_dup_name (trc_cause_get_peer (self, model));
@@ -72,10 +75,12 @@ trc_cause_describe_time (const TrcCause *self)
   g_autofree char *time = trc_format_duration (self->time_ns);
   g_autofree char *usual = trc_format_duration (self->usual_ns);
 
-  /* Translators: how long something took in a slow frame, and how long it takes in a typical one.
-   */
-  return self->usual_ns > 0 ? g_strdup_printf (_ ("%s, usually %s"), time, usual)
-                            : g_strdup_printf (_ ("%s, usually none"), time);
+  if (self->usual_ns > 0)
+    /* Translators: how long something took in a slow frame, and in a typical one. */
+    return g_strdup_printf (_ ("%s, usually %s"), time, usual);
+
+  /* Translators: %s is a duration; a typical frame spends no time on this. */
+  return g_strdup_printf (_ ("%s, usually none"), time);
 }
 
 char *
@@ -95,6 +100,7 @@ const char *
 trc_frame_source_describe_budget_origin (const TrcFrameSource *self)
 {
   static const char *const origins[] = {
+    /* Translators: "it" is the budget, the time that a frame may take. */
     [TRC_BUDGET_UNKNOWN] = N_ ("There are too few frames to estimate it"),
     [TRC_BUDGET_CHOSEN] = N_ ("As you chose"),
     [TRC_BUDGET_STATED] = N_ ("As the trace states"),
@@ -114,7 +120,8 @@ trc_frame_source_describe_report (const TrcFrameSource *self, guint index)
   if (report.jank != NULL)
     return g_strdup (report.jank);
   if (report.n_dropped > 0 && self->is_instants)
-    return g_strdup_printf (ngettext ("%u dropped", "%u dropped", report.n_dropped),
+    /* Translators: counts frames that were never shown. */
+    return g_strdup_printf (ngettext ("%'u dropped", "%'u dropped", report.n_dropped),
                             report.n_dropped);
 
   return report.n_dropped > 0 ? g_strdup (C_ ("frame", "Dropped")) : NULL;
@@ -130,13 +137,16 @@ trc_frame_source_describe_frame (const TrcFrameSource *self, guint index)
   g_autofree char *report = trc_frame_source_describe_report (self, index);
 
   if (slow == NULL)
+    /* Translators: %s is the duration of a frame. */
     return g_strdup_printf (_ ("Took %s"), length);
 
-  /* Translators: a duration, and the verdict of the traced program, such as "Dropped". */
   if (report != NULL)
+    /* Translators: a duration, and the verdict of the traced program, such as "Dropped". */
     return g_strdup_printf (_ ("Took %s. The trace’s verdict: %s"), length, report);
   if (slow->is_late)
+    /* Translators: %s is the time since the previous frame. */
     return g_strdup_printf (_ ("Came late: %s after the one before"), length);
 
+  /* Translators: the duration of a frame, and the time that it may take. */
   return g_strdup_printf (_ ("Took %s, over the budget of %s"), length, budget);
 }

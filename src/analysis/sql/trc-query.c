@@ -160,10 +160,13 @@ explain (const TrcQuery *self, const char *word)
 
   message[0] = g_ascii_toupper (message[0]);
   if (g_str_has_prefix (message, "No such table"))
+    /* Translators: %s is SQLite's message. Do not translate the tables' names. */
     return g_strdup_printf (_ ("%s. The tables are events, marks, counters and frames"), message);
   if (g_ascii_strcasecmp (word, "group") == 0 || g_ascii_strcasecmp (word, "index") == 0)
+    /* Translators: SQLite's message, and a word of the query. */
     return g_strdup_printf (_ ("%s. As a column, it is written in quotes: \"%s\""), message, word);
   if (g_str_has_prefix (message, "No such column") && *word == '"')
+    /* Translators: %s is SQLite's message. */
     return g_strdup_printf (_ ("%s. Text is written in single quotes"), message);
 
   return g_steal_pointer (&message);

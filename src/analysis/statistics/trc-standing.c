@@ -57,6 +57,7 @@ trc_standing_describe (const TrcStanding *self)
   guint64 n_others = self->n_namesakes - 1;
 
   if (n_others == 0)
+    /* Translators: this is about a mark, among those of the same name. */
     return g_strdup (_ ("The only one of its name"));
   if (self->n_longer == 0 && self->n_shorter == 0)
     return g_strdup (_ ("As long as all the others"));

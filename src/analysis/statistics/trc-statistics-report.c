@@ -48,11 +48,14 @@ trc_report_statistics (TrcStatistics *statistics)
 {
   static const TrcReportColumn columns[] = {
     { "name", N_ ("Name"), TRC_CELL_TEXT, get_name, describe_name, .is_name = TRUE },
+    /* Translators: a noun; how many marks there are. */
     { "count", N_ ("Count"), TRC_CELL_INTEGER, get_count, describe_count },
     { "total", N_ ("Total"), TRC_CELL_INTEGER, get_figure, describe_figure, TRC_FIGURE_TOTAL },
+    /* Translators: the time in a mark, less that in the marks inside it. */
     { "self", N_ ("Self"), TRC_CELL_INTEGER, get_figure, describe_figure, TRC_FIGURE_SELF },
     { "min", N_ ("Shortest"), TRC_CELL_INTEGER, get_figure, describe_figure, TRC_FIGURE_MIN },
     { "p50", N_ ("Median"), TRC_CELL_INTEGER, get_figure, describe_figure, TRC_FIGURE_P50 },
+    /* Translators: the 95th percentile. */
     { "p95", N_ ("95%"), TRC_CELL_INTEGER, get_figure, describe_figure, TRC_FIGURE_P95 },
     { "p99", N_ ("99%"), TRC_CELL_INTEGER, get_figure, describe_figure, TRC_FIGURE_P99 },
     { "max", N_ ("Longest"), TRC_CELL_INTEGER, get_figure, describe_figure, TRC_FIGURE_MAX },
@@ -145,6 +148,7 @@ trc_report_counters (TrcModel *model, GArray *counters)
       TRUE },
     { "pid", N_ ("Process"), TRC_CELL_INTEGER, get_counter_cell, describe_counter_cell, PID, TRUE },
     { "unit", NULL, TRC_CELL_TEXT, get_counter_cell, NULL, UNIT },
+    /* Translators: how many values a counter has. */
     { "count", N_ ("Samples"), TRC_CELL_INTEGER, get_counter_cell, describe_counter_cell, COUNT },
     { "min", N_ ("Least"), TRC_CELL_REAL, get_counter_cell, describe_counter_cell, LEAST },
     { "mean", N_ ("Mean"), TRC_CELL_REAL, get_counter_cell, describe_counter_cell, MEAN },

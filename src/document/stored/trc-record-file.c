@@ -60,11 +60,13 @@ keep_aside (const char *path, GBytes *contents, GError **damage, GError **error)
   g_autofree char *digest = g_compute_checksum_for_bytes (G_CHECKSUM_SHA256, contents);
   g_autofree char *aside = g_strdup_printf ("%s.damaged-%.12s", path, digest);
   g_autofree char *name = g_filename_display_basename (aside);
+  /* Translators: "it" is a damaged file. */
+  g_autofree char *remark = g_strdup_printf (_ ("It is kept as “%s”."), name);
 
   if (!save (aside, contents, error))
     return FALSE;
 
-  g_prefix_error (damage, _ ("It is kept as “%s”. "), name);
+  g_prefix_error (damage, "%s ", remark);
   return TRUE;
 }
 

@@ -128,9 +128,11 @@ check_heading (const TrcRecordKind *kind, const Stretch *stretch, GError **error
 
   if (fault != NULL && g_strcmp0 (group, kind->heading) == 0)
     g_set_error (error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_FOREIGN,
+                 /* Translators: "it" is a file; %s is the reason. */
                  _ ("Its version cannot be read: %s"), fault->message);
   else if (fault != NULL)
     g_set_error (error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_FOREIGN,
+                 /* Translators: "it" is a file; %s is a heading in it. */
                  _ ("It must begin with [%s], and be UTF-8 with lines that end in LF or CRLF"),
                  kind->heading);
   else if (version > TRC_RECORDS_VERSION)
@@ -185,8 +187,9 @@ trc_records_parse (const TrcRecordKind *kind, const char *text, gsize length, GE
 
   if (n_faults > 0)
     g_set_error (error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_DAMAGED,
-                 ngettext ("%u entry cannot be read, at line %u: %s",
-                           "%u entries cannot be read, the first at line %u: %s", n_faults),
+                 /* Translators: a count, the number of a line, and the reason. */
+                 ngettext ("%'u entry cannot be read, at line %u: %s",
+                           "%'u entries cannot be read, the first at line %u: %s", n_faults),
                  n_faults, first_line, first_fault);
 
   return records;

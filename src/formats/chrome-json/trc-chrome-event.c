@@ -98,6 +98,7 @@ classify (const Event *self)
     case 'M':
       return TRC_CHROME_METADATA;
     case '\0':
+      /* Translators: a phase is the type of an event in Chrome JSON. */
       report (self, _ ("An event has no phase letter in “ph”, and is only listed"));
       return TRC_CHROME_OTHER;
     default:

@@ -46,13 +46,13 @@ trc_chrome_check_size (TrcChromeHarvest *harvest, const char *at, const char *en
       n_values++;
       if (value.length > TRC_CHROME_MAX_STRING)
         report (harvest, at, value.length - TRC_CHROME_MAX_STRING,
-                _ ("A string is longer than the limit of %d MiB, and was shortened"),
+                _ ("A string is longer than the limit of %'d MiB, and was shortened"),
                 TRC_CHROME_MAX_STRING_MIB);
     }
 
   if (n_values > TRC_CHROME_MAX_VALUES)
     report (harvest, at, 0,
-            _ ("An event has more values than the limit of %d; the rest are left out"),
+            _ ("An event has more values than the limit of %'d; the rest are left out"),
             TRC_CHROME_MAX_VALUES);
 }
 
@@ -64,11 +64,14 @@ trc_chrome_check_counter (TrcChromeHarvest *harvest,
 {
   if (name_length > TRC_CHROME_MAX_COUNTER_NAME)
     report (harvest, at, 0,
-            _ ("A counter’s name is longer than the limit of %d bytes; its event is only listed"),
+            ngettext (
+                "A counter’s name is longer than the limit of %'d byte; its event is only listed",
+                "A counter’s name is longer than the limit of %'d bytes; its event is only listed",
+                TRC_CHROME_MAX_COUNTER_NAME),
             TRC_CHROME_MAX_COUNTER_NAME);
   else if (n_values > TRC_CHROME_MAX_COUNTER_VALUES)
     report (harvest, at, 0,
-            _ ("A counter event has more values than the limit of %d, and is only listed"),
+            _ ("A counter event has more values than the limit of %'d, and is only listed"),
             TRC_CHROME_MAX_COUNTER_VALUES);
   else
     return TRUE;
@@ -79,6 +82,6 @@ trc_chrome_check_counter (TrcChromeHarvest *harvest,
 void
 trc_chrome_report_depth (TrcChromeHarvest *harvest, const char *at, gsize n_lost)
 {
-  report (harvest, at, n_lost, _ ("Some text nests deeper than the limit of %d, and was skipped"),
+  report (harvest, at, n_lost, _ ("Some text nests deeper than the limit of %'d, and was skipped"),
           TRC_LOOSE_MAX_DEPTH);
 }

@@ -237,6 +237,7 @@ add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
     category = mark->row->name;
 
   self->has_early_marks |= mark->time.begin_ns < sink->begin_ns;
+  /* Translators: what a conversion changed. A colon and a count follow. */
   trc_file_sink_omit (sink, N_ ("Marks of a kernel or display, now like a program’s"),
                       mark->kind != TRC_MARK_PROGRAM);
   trc_file_sink_omit (sink, N_ ("Spans that overlap without nesting, written as async spans"),

@@ -78,10 +78,10 @@ read_value (Reader *self, TrcJsonToken token, guint depth)
   TrcJsonNode *node;
 
   if (depth > TRC_JSON_MAX_DEPTH)
-    return trc_parse_fail (input, token.offset, _ ("Values nest deeper than the limit of %d"),
+    return trc_parse_fail (input, token.offset, _ ("Values nest deeper than the limit of %'d"),
                            TRC_JSON_MAX_DEPTH);
   if (++self->n_nodes > TRC_JSON_MAX_NODES)
-    return trc_parse_fail (input, token.offset, _ ("A value has more parts than the limit of %d"),
+    return trc_parse_fail (input, token.offset, _ ("A value has more parts than the limit of %'d"),
                            TRC_JSON_MAX_NODES);
 
   node = trc_arena_alloc (self->arena, sizeof *node);

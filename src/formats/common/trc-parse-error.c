@@ -32,6 +32,7 @@ trc_parse_fail (TrcParsedText *self, gsize offset, const char *format, ...)
   valid = g_utf8_make_valid (reason, -1);
   shown = trc_text_to_line (valid, MAX_REASON_CHARS);
 
+  /* Translators: %s says what is wrong there. */
   g_set_error (&self->error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, _ ("Line %zu, column %zu: %s"),
                line, column, shown);
   return NULL;

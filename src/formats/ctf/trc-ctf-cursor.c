@@ -33,6 +33,7 @@ trc_ctf_cursor_describe_fault (const TrcCtfCursor *self)
 {
   static const char *const descriptions[] = {
     [TRC_CTF_FAULT_OVERRUN] = N_ ("An event reaches past the end of its packet"),
+    /* Translators: variant, option and selector are terms of CTF. */
     [TRC_CTF_FAULT_NO_OPTION] = N_ ("A variant has no option for the value of its selector"),
     [TRC_CTF_FAULT_BYTE_ORDER] = N_ ("The byte order changes inside a byte"),
     [TRC_CTF_FAULT_LONG_VARINT] = N_ ("A variable-length integer does not fit in 64 bits"),
@@ -46,7 +47,7 @@ trc_ctf_cursor_describe_fault (const TrcCtfCursor *self)
   };
 
   if (self->fault == TRC_CTF_FAULT_MANY_ELEMENTS)
-    return g_strdup_printf (_ ("An event has more array elements than the limit of %d"),
+    return g_strdup_printf (_ ("An event has more array elements than the limit of %'d"),
                             TRC_CTF_MAX_ELEMENTS);
 
   return g_strdup (_ (descriptions[self->fault]));

@@ -66,7 +66,7 @@ trc_ctf_layout_count_parts (TrcCtfLayout *self, gsize text_offset, guint64 n_par
   self->n_parts += n_parts;
   if (self->n_parts > TRC_CTF_MAX_PARTS)
     trc_parse_fail (&self->input, text_offset,
-                    _ ("There are more members, labels and other parts than the limit of %d"),
+                    _ ("There are more members, labels and other parts than the limit of %'d"),
                     TRC_CTF_MAX_PARTS);
 }
 
@@ -74,7 +74,10 @@ void
 trc_ctf_layout_check_name (TrcCtfLayout *self, gsize text_offset, const char *name)
 {
   if (name != NULL && strlen (name) > TRC_CTF_MAX_NAME_LENGTH)
-    trc_parse_fail (&self->input, text_offset, _ ("A name is longer than the limit of %d bytes"),
+    trc_parse_fail (&self->input, text_offset,
+                    ngettext ("A name is longer than the limit of %'d byte",
+                              "A name is longer than the limit of %'d bytes",
+                              TRC_CTF_MAX_NAME_LENGTH),
                     TRC_CTF_MAX_NAME_LENGTH);
 }
 
@@ -117,7 +120,7 @@ check_class_count (TrcCtfLayout *self, gsize text_offset)
   if (self->types->len + self->streams->len + self->events->len +
           g_hash_table_size (self->clocks) >=
       TRC_CTF_MAX_CLASSES)
-    trc_parse_fail (&self->input, text_offset, _ ("There are more classes than the limit of %d"),
+    trc_parse_fail (&self->input, text_offset, _ ("There are more classes than the limit of %'d"),
                     TRC_CTF_MAX_CLASSES);
 }
 
@@ -173,8 +176,8 @@ trc_ctf_layout_set_attribute (TrcCtfLayout *self,
   if (trc_attributes_get_length (attributes) < TRC_CTF_MAX_ATTRIBUTES)
     trc_attributes_set (attributes, name, held);
   else
-    trc_parse_fail (&self->input, text_offset, _ ("There are more attributes than the limit of %d"),
-                    TRC_CTF_MAX_ATTRIBUTES);
+    trc_parse_fail (&self->input, text_offset,
+                    _ ("There are more attributes than the limit of %'d"), TRC_CTF_MAX_ATTRIBUTES);
 }
 
 static TrcCtfType *
@@ -241,7 +244,7 @@ trc_ctf_layout_align (TrcCtfLayout *self, TrcCtfType *type, guint64 alignment)
 
   if (alignment == 0 || alignment > TRC_CTF_MAX_ALIGNMENT || (alignment & (alignment - 1)) != 0)
     trc_parse_fail (&self->input, type->text_offset,
-                    _ ("An alignment must be a power of two, up to the limit of %d"),
+                    _ ("An alignment must be a power of two, up to the limit of %'d"),
                     TRC_CTF_MAX_ALIGNMENT);
   else
     type->alignment = MAX (type->alignment, (guint) alignment);
@@ -267,7 +270,7 @@ adopt_members (TrcCtfLayout *self, TrcCtfType *type, GArray *members)
 
   if (type->depth > TRC_CTF_MAX_DEPTH)
     return trc_parse_fail (&self->input, type->text_offset,
-                           _ ("Types nest deeper than the limit of %d"), TRC_CTF_MAX_DEPTH);
+                           _ ("Types nest deeper than the limit of %'d"), TRC_CTF_MAX_DEPTH);
 
   return type;
 }

@@ -35,7 +35,7 @@ starts_with_packet (const guint8 *data, gsize size)
 }
 
 /* Appends the text of the packet at @data, and moves @offset past it. Returns what is wrong. */
-static const char *
+static char *
 unwrap_packet (const guint8 *data, gsize size, GString *text, gsize *offset)
 {
   gboolean is_big_endian = read_word (data, TRUE) == PACKET_MAGIC;
@@ -45,11 +45,16 @@ unwrap_packet (const guint8 *data, gsize size, GString *text, gsize *offset)
   gsize header_size = HEADER_SIZE;
 
   if (!starts_with_packet (data, size))
-    return _ ("it has a wrong magic number");
+    return g_strdup_printf (
+        _ ("The metadata packet at byte %zu cannot be read: it has a wrong magic number"), *offset);
   if (!is_version_2 && (data[MAJOR_AT] != 1 || data[MINOR_AT] != 8))
-    return _ ("its version is neither 1.8 nor 2.0");
+    return g_strdup_printf (
+        _ ("The metadata packet at byte %zu cannot be read: its version is neither 1.8 nor 2.0"),
+        *offset);
   if (!trc_ctf_is_zero (data + SCHEMES_AT, 3))
-    return _ ("it is compressed, encrypted or has a checksum");
+    return g_strdup_printf (_ ("The metadata packet at byte %zu cannot be read: it is compressed, "
+                               "encrypted or has a checksum"),
+                            *offset);
 
   /* No text starts with zeros, so they can only be the padding of the longer header. */
   if (is_version_2 && size >= LONG_HEADER_SIZE && content_bits / 8 >= LONG_HEADER_SIZE &&
@@ -58,9 +63,11 @@ unwrap_packet (const guint8 *data, gsize size, GString *text, gsize *offset)
 
   if (content_bits % 8 != 0 || total_bits % 8 != 0 || content_bits > total_bits ||
       content_bits / 8 < header_size)
-    return _ ("its sizes are impossible");
+    return g_strdup_printf (
+        _ ("The metadata packet at byte %zu cannot be read: its sizes are impossible"), *offset);
   if (content_bits / 8 > size)
-    return _ ("it is cut off");
+    return g_strdup_printf (_ ("The metadata packet at byte %zu cannot be read: it is cut off"),
+                            *offset);
 
   g_string_append_len (text, (const char *) data + header_size,
                        (gssize) (content_bits / 8 - header_size));
@@ -76,12 +83,11 @@ unwrap_packets (TrcCtfLayout *self, const guint8 *data, gsize size, GError **err
   for (gsize offset = 0;
        size - offset >= HEADER_SIZE && !trc_ctf_is_zero (data + offset, size - offset);)
     {
-      const char *fault = unwrap_packet (data + offset, size - offset, text, &offset);
+      g_autofree char *fault = unwrap_packet (data + offset, size - offset, text, &offset);
 
       if (fault != NULL)
         {
-          g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA,
-                       _ ("The metadata packet at byte %zu cannot be read: %s"), offset, fault);
+          g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, fault);
           return FALSE;
         }
     }
@@ -128,7 +134,8 @@ trc_ctf_layout_read (GBytes *bytes, GError **error)
   if (size > (gsize) TRC_CTF_MAX_METADATA_MIB << 20)
     {
       g_set_error (error, G_IO_ERROR, G_IO_ERROR_MESSAGE_TOO_LARGE,
-                   _ ("The metadata is larger than the limit of %d MiB"), TRC_CTF_MAX_METADATA_MIB);
+                   _ ("The metadata is larger than the limit of %'d MiB"),
+                   TRC_CTF_MAX_METADATA_MIB);
       return NULL;
     }
 
@@ -145,7 +152,7 @@ trc_ctf_layout_read (GBytes *bytes, GError **error)
 
   if (trc_ctf_layout_count_fields (self) > TRC_CTF_MAX_FIELDS)
     trc_parse_fail (&self->input, self->input.length,
-                    _ ("The classes have more fields than the limit of %d"), TRC_CTF_MAX_FIELDS);
+                    _ ("The classes have more fields than the limit of %'d"), TRC_CTF_MAX_FIELDS);
 
   if (self->input.error == NULL)
     return g_steal_pointer (&self);

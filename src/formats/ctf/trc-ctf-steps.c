@@ -87,7 +87,10 @@ can_go_on (TrcCtfStepper *self, const TrcCtfType *type)
 {
   if (self->effort > MAX_EFFORT)
     trc_parse_fail (self->input, type->text_offset,
-                    _ ("Matching names takes more work than the limit of %d steps"), MAX_EFFORT);
+                    ngettext ("Matching names takes more work than the limit of %'d step",
+                              "Matching names takes more work than the limit of %'d steps",
+                              MAX_EFFORT),
+                    MAX_EFFORT);
 
   return self->input->error == NULL;
 }
@@ -193,7 +196,7 @@ tie_to_source (TrcCtfStepper *self, const Place *user, TrcCtfStep *step)
 
   if (plan->n_slots > TRC_CTF_MAX_SLOTS)
     return trc_parse_fail (self->input, type->text_offset,
-                           _ ("A class has more lengths and selectors than the limit of %d"),
+                           _ ("A class has more lengths and selectors than the limit of %'d"),
                            TRC_CTF_MAX_SLOTS / N_LEVELS);
 
   if (place->scope <= TRC_SCOPE_PACKET_CONTEXT && self->scope > TRC_SCOPE_PACKET_CONTEXT)

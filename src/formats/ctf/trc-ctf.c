@@ -168,7 +168,7 @@ open_groups (GPtrArray *groups, GPtrArray *sources, TrcProblems *problems)
         }
 
       reason = g_strdup_printf (
-          _ ("The aliases of all traces together add more fields than the limit of %d"),
+          _ ("The aliases of all traces together add more fields than the limit of %'d"),
           MAX_FIELDS_BEYOND_TEXT);
       trc_problems_add (problems, group->metadata->name, reason, TRC_OFFSET_NONE, 0);
     }

@@ -221,6 +221,7 @@ read_fragment (TrcCtf2Parser *self, const TrcJsonNode *node, gboolean is_first)
         return;
       }
 
+  /* Translators: a fragment is a part of CTF 2 metadata. */
   trc_parse_fail (&self->layout->input, node->token.offset, _ ("“%s” is not a type of fragment"),
                   type);
 }

@@ -84,9 +84,10 @@ read_mappings (TrcCtf2Parser *self, const TrcJsonNode *node, const char *key, Tr
       /* Each range has a copy of the label, so the size of the metadata does not bound them. */
       self->label_bytes += ranges != NULL ? (guint64) ranges->len * strlen (label->key) : 0;
       if (self->label_bytes > (guint64) TRC_CTF_MAX_METADATA_MIB << 20)
-        ranges = trc_parse_fail (&self->layout->input, label->token.offset,
-                                 _ ("The labels of all ranges are larger than the limit of %d MiB"),
-                                 TRC_CTF_MAX_METADATA_MIB);
+        ranges =
+            trc_parse_fail (&self->layout->input, label->token.offset,
+                            _ ("The labels of all ranges are larger than the limit of %'d MiB"),
+                            TRC_CTF_MAX_METADATA_MIB);
 
       for (guint i = 0; ranges != NULL && i < ranges->len; i++)
         trc_field_class_add_mapping (type->field_class, label->key,

@@ -12,7 +12,7 @@ trc_tsdl_open_scope (TrcTsdlParser *self)
   /* Every recursion of the parser passes through a brace. */
   if (self->scopes->len > TRC_CTF_MAX_DEPTH)
     trc_parse_fail (self->lexer.input, self->lexer.offset,
-                    _ ("Types nest deeper than the limit of %d"), TRC_CTF_MAX_DEPTH);
+                    _ ("Types nest deeper than the limit of %'d"), TRC_CTF_MAX_DEPTH);
 
   trc_tsdl_expect (&self->lexer, "{");
   g_ptr_array_add (self->scopes, g_hash_table_new (g_str_hash, g_str_equal));
@@ -309,7 +309,7 @@ take_dimensions (TrcTsdlParser *self, const TrcCtfType *element, guint depth)
   if (element == NULL || !trc_tsdl_accept (&self->lexer, "["))
     return element;
   if (depth > TRC_CTF_MAX_DEPTH)
-    return trc_parse_fail (self->lexer.input, offset, _ ("Types nest deeper than the limit of %d"),
+    return trc_parse_fail (self->lexer.input, offset, _ ("Types nest deeper than the limit of %'d"),
                            TRC_CTF_MAX_DEPTH);
 
   location = take_length (self, &length);

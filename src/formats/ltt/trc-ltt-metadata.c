@@ -96,7 +96,10 @@ static gboolean
 is_too_long (Definitions *self, const Declaration *declaration, const char *text)
 {
   return exceeds (self, declaration, strlen (text), MAX_TEXT_LENGTH,
-                  _ ("The name or format of a marker is longer than the limit of %u bytes"));
+                  /* Translators: a marker is a type of event in LTT. */
+                  ngettext ("The name or format of a marker is longer than the limit of %'u byte",
+                            "The name or format of a marker is longer than the limit of %'u bytes",
+                            MAX_TEXT_LENGTH));
 }
 
 static void
@@ -106,7 +109,7 @@ note_format (Definitions *self, const Declaration *declaration, char *name, TrcL
 
   if (is_too_long (self, declaration, format) ||
       exceeds (self, declaration, trc_ltt_count_conversions (format), MAX_FIELDS,
-               _ ("A marker has more fields than the limit of %u")))
+               _ ("A marker has more fields than the limit of %'u")))
     g_clear_pointer (&format, g_free);
 
   g_hash_table_insert (self->formats, name, format);
@@ -172,9 +175,9 @@ add_declared_markers (Definitions *self)
 
       n_fields += format != NULL ? trc_ltt_count_conversions (format) : 0;
       if (exceeds (self, declaration, ++n_markers, MAX_MARKERS,
-                   _ ("There are more markers than the limit of %u")) ||
+                   _ ("There are more markers than the limit of %'u")) ||
           exceeds (self, declaration, n_fields, MAX_FIELDS_IN_ALL,
-                   _ ("The markers have more fields than the limit of %u")))
+                   _ ("The markers have more fields than the limit of %'u")))
         return;
 
       add_marker (declaration, format);

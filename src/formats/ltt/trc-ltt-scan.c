@@ -67,6 +67,7 @@ get_tag (Scan *scan, const TrcLttMarker *marker)
 static const char *
 describe_cut (void)
 {
+  /* Translators: a sub-buffer is a block of an LTT file. */
   return _ ("The file is cut off inside a sub-buffer");
 }
 
@@ -194,7 +195,7 @@ scan_file (guint index, gpointer jobs)
   const Job *job = (const Job *) jobs + index;
   GBytes *bytes = job->file->bytes;
   g_autoptr (GHashTable) tags = g_hash_table_new (NULL, NULL);
-  g_autofree char *track_name = g_strdup_printf (_ ("CPU %d"), job->file->cpu);
+  g_autofree char *track_name = g_strdup_printf ("CPU %d", job->file->cpu);
   Scan scan = { job, { .sink = trc_segment_get_sink (job->segment) }, tags, track_name, { 0 } };
   TrcLttBuffer buffer;
   gsize offset = 0;

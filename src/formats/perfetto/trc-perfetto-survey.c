@@ -268,9 +268,11 @@ finish (const TrcPerfettoSurvey *self)
     trc_problems_add_notice (self->intake->problems, trace->name, TRC_LONG_PATH, TRC_OFFSET_NONE);
 
   if (!trc_perfetto_clocks_resolve (self->clocks))
-    trc_problems_add (self->intake->problems, trace->name,
-                      _ ("No snapshot ties the clocks together, so events may be out of step"),
-                      TRC_OFFSET_NONE, 0);
+    trc_problems_add (
+        self->intake->problems, trace->name,
+        /* Translators: a snapshot has the readings of several clocks at one moment. */
+        _ ("No snapshot ties the clocks together, so events may be out of step"), TRC_OFFSET_NONE,
+        0);
 
   if (self->n_skipped_events > 0)
     send_skipped_events (self);

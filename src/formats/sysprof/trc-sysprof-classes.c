@@ -1,7 +1,5 @@
 /* Sysprof's frame types as IR classes. trc-sysprof-decode.c fills the members in this order. */
 
-#include <glib/gi18n.h>
-
 #include "formats/sysprof/trc-sysprof-private.h"
 
 #define MAX_MEMBERS 8
@@ -21,7 +19,7 @@ static const struct
   [TRC_CAPTURE_SAMPLE] = { "sample",
                            { "tid", "int", "stack", "stack" },
                            { TRC_ROLE_STACK_SAMPLE, .value_path = "stack" },
-                           N_ ("Stack samples") },
+                           "Stack samples" },
   [TRC_CAPTURE_MAP] = { "map",
                         { "path", "text", "start", "address", "end", "address", "offset", "address",
                           "inode", "uint", "build_id", "text" } },
@@ -42,25 +40,25 @@ static const struct
   [TRC_CAPTURE_LOG] = { "log",
                         { "severity", "severity", "domain", "text", "message", "text" },
                         { TRC_ROLE_LOG, .message_path = "message" },
-                        N_ ("Logs") },
+                        "Logs" },
   [TRC_CAPTURE_FILE_CHUNK] = { "file_chunk",
                                { "path", "text", "is_last", "bool", "data", "blob" } },
   [TRC_CAPTURE_ALLOCATION] = { "allocation",
                                { "address", "address", "size", "int", "tid", "int", "stack",
                                  "stack" },
                                { TRC_ROLE_OCCURRENCE },
-                               N_ ("Allocations") },
+                               "Allocations" },
   [TRC_CAPTURE_OVERLAY] = { "overlay",
                             { "layer", "uint", "source", "text", "destination", "text" } },
   [TRC_CAPTURE_TRACE] = { "trace",
                           { "entering", "bool", "tid", "int", "stack", "stack" },
                           { TRC_ROLE_OCCURRENCE },
-                          N_ ("Function calls") },
+                          "Function calls" },
   [TRC_CAPTURE_DBUS_MESSAGE] = { "dbus_message",
                                  { "bus", "bus", "too_large", "bool", "header",
                                    "optional D-Bus header", "data", "blob" },
                                  { TRC_ROLE_OCCURRENCE, .message_path = "header.member" },
-                                 N_ ("D-Bus messages") },
+                                 "D-Bus messages" },
 };
 
 #define FIRST_SEVERITY_BIT 2
@@ -181,7 +179,7 @@ trc_sysprof_get_track_name (guint class_index)
 {
   const char *name = frame_types[class_index].track_name;
 
-  return name != NULL ? _ (name) : "";
+  return name != NULL ? name : "";
 }
 
 const char *

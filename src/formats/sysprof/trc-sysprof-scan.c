@@ -72,6 +72,7 @@ read_time (const Scan *scan, Piece *piece, const TrcCaptureFrame *frame, gsize o
     return frame->time_ns;
 
   add_problem (scan, piece,
+               /* Translators: this frame is a record in a Sysprof file, not a picture. */
                _ ("A frame has an impossible time, and is only listed among the events"), offset,
                0);
   return TRC_TIME_NONE;
@@ -125,6 +126,7 @@ send_other_frame (const Scan *scan,
       key.name_length = strlen (key.name);
     }
   else if (trc_capture_frame_is_overrun (frame))
+    /* Translators: this frame is a record in a Sysprof file, not a picture. */
     add_problem (scan, piece, _ ("A frame holds less than it says"), offset, 0);
 
   if (frame->type == TRC_CAPTURE_COUNTER_DEFINE || frame->type == TRC_CAPTURE_COUNTER_SET)
@@ -159,6 +161,7 @@ skip_damage (const Scan *scan, Piece *piece, gsize offset)
   if (next >= reader->size || is_too_early_to_guess (scan, next))
     return 0;
 
+  /* Translators: this frame is a record in a Sysprof file, not a picture. */
   add_problem (scan, piece, _ ("Damaged frames were skipped"), offset, next - offset);
   return next - offset;
 }
@@ -177,6 +180,7 @@ check_length (const Scan *scan, Piece *piece, const TrcCaptureFrame *frame, gsiz
   if (is_too_early_to_guess (scan, offset + needed))
     return 0;
 
+  /* Translators: this frame is a record in a Sysprof file, not a picture. */
   add_problem (scan, piece, _ ("A frame states a wrong length"), offset, 0);
   return needed;
 }
@@ -311,11 +315,13 @@ report_end (const Scan *scan)
   TrcCaptureFrame frame;
 
   if (offset < scan->reader.size)
-    trc_problems_add (problems, scan->source->parent.trace->name,
-                      trc_capture_reader_read (&scan->reader, offset, &frame) == TRC_CAPTURE_CUT
-                          ? _ ("The capture is cut off inside a frame")
-                          : _ ("The end of the capture is damaged"),
-                      offset, scan->reader.size - offset);
+    trc_problems_add (
+        problems, scan->source->parent.trace->name,
+        trc_capture_reader_read (&scan->reader, offset, &frame) == TRC_CAPTURE_CUT
+            /* Translators: this frame is a record in a Sysprof file, not a picture. */
+            ? _ ("The capture is cut off inside a frame")
+            : _ ("The end of the capture is damaged"),
+        offset, scan->reader.size - offset);
 
   judge_doubtful_sets (scan, problems);
 }

@@ -223,6 +223,7 @@ copy_frame (Sink *self, const TrcSysprofSource *source, const TrcSinkEvent *even
 
   status = trc_capture_writer_copy_frame (self->writer, &frame);
   if (status == ENOTSUP)
+    /* Translators: these frames are records in a Sysprof file, not pictures. */
     trc_file_sink_omit (&self->parent, N_ ("Frames of an unknown type, left out"), 1);
   else
     check (self, status);

@@ -85,6 +85,7 @@ find_word (const char *word, const char *const *words, guint allowed, int *index
     }
 
   g_set_error (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE,
+               /* Translators: a word, and the list of those allowed. */
                _ ("“%s” is not one of: %s"), word, choices->str);
   return FALSE;
 }
@@ -114,7 +115,9 @@ read_value (TrcRule *rule, GKeyFile *file, const char *group, const char *name, 
   if (strlen (written) > MAX_VALUE_LENGTH)
     {
       g_set_error (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_INVALID_VALUE,
-                   _ ("“%s” is longer than the limit of %d bytes"), name, MAX_VALUE_LENGTH);
+                   ngettext ("“%s” is longer than the limit of %'d byte",
+                             "“%s” is longer than the limit of %'d bytes", MAX_VALUE_LENGTH),
+                   name, MAX_VALUE_LENGTH);
       return FALSE;
     }
 
@@ -198,7 +201,7 @@ read_rules (TrcRules *self, const char *text, gboolean are_built_in, GError **er
   if (n_groups > MAX_RULES)
     {
       g_set_error (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_PARSE,
-                   _ ("There are more rules than the limit of %d"), MAX_RULES);
+                   _ ("There are more rules than the limit of %'d"), MAX_RULES);
       return FALSE;
     }
 
@@ -273,6 +276,7 @@ trc_rules_new_from_file (GFile *file, GError **error)
   if (self != NULL && ((TrcRule *) self->rules->pdata[0])->is_built_in)
     {
       g_set_error_literal (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_GROUP_NOT_FOUND,
+                           /* Translators: do not translate "[span job]". */
                            _ ("There is no rule: no line starts with a heading such as [span job]. "
                               "Lines must end in LF or CRLF."));
       g_clear_pointer (&self, trc_rules_unref);

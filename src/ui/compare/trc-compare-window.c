@@ -55,8 +55,8 @@ static void
 compare (TrcCompareWindow *self)
 {
   const Trace *before = &self->traces[TRC_BEFORE], *after = &self->traces[TRC_AFTER];
-  /* Translators: both are the names of traces. */
   g_autofree char *subtitle =
+      /* Translators: the names of two traces. */
       g_strdup_printf (_ ("Before: %s · After: %s"), before->title, after->title);
 
   adw_window_title_set_subtitle (self->title, subtitle);

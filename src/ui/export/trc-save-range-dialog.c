@@ -54,8 +54,8 @@ static void
 continue_cb (GtkWidget *toasts)
 {
   const Request *request = get_request (toasts);
-  /* Translators: a file's name, from that of the trace and a suffix such as ".json". */
   g_autofree char *name =
+      /* Translators: a file's name, from that of the trace and a suffix such as ".json". */
       g_strdup_printf (_ ("%s-range%s"), request->stem, request->format->suffix);
 
   if (gtk_widget_get_root (toasts) != NULL)
@@ -104,7 +104,9 @@ describe_range (TrcSession *session)
   g_autofree char *what = trc_range_equal (range, TRC_RANGE_ALL)
                               ? g_strdup (_ ("The whole trace will be saved."))
                           : trc_session_get_range (session) != NULL
+                              /* Translators: %s is a duration. */
                               ? g_strdup_printf (_ ("The selected %s will be saved."), length)
+                              /* Translators: %s is a duration. */
                               : g_strdup_printf (_ ("The %s in view will be saved."), length);
 
   if (trc_session_get_matches (session) == NULL)

@@ -136,8 +136,8 @@ show_progress_cb (gpointer user_data)
 {
   Watch *self = user_data;
   guint64 done = self->job->progress.done, total = self->job->progress.total;
-  /* Translators: %u is a percentage. */
   g_autofree char *title =
+      /* Translators: %u is a percentage. */
       g_strdup_printf (_ ("Saving range… %u%%"), (guint) MIN (100 * done / MAX (total, 1), 99));
 
   if (self->toast == NULL)

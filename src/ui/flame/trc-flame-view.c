@@ -114,6 +114,7 @@ draw_box (TrcFlameView *self, GtkSnapshot *snapshot, guint index)
     return;
 
   weight = trc_flame_format_weight (self->flame, node->total);
+  /* Translators: the root of the flame graph. */
   label = g_strconcat (index == 0 ? _ ("All") : node->name, "   ", weight, NULL);
   graphene_rect_inset (&box, PADDING, 0);
   trc_pen_draw (is_context ? self->ink->text : self->ink->bar_text, snapshot,
@@ -186,8 +187,8 @@ describe (const TrcFlame *flame, guint index)
   g_autofree char *count = trc_format_count (node->count);
   g_autofree char *marks = g_strdup_printf (ngettext ("%s mark", "%s marks", node->count), count);
 
-  /* Translators: a name, its time or samples, their share, and how much of them is its own. */
   g_autofree char *text = g_strdup_printf (
+      /* Translators: a name, its time or samples, their share, and how much of them is its own. */
       _ ("%s\n%s, %.1f%% of all\nSelf: %s"), name, total,
       100.0 * (double) node->total / (double) MAX (flame->nodes[0].total, 1), self);
 

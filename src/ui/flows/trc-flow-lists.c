@@ -41,6 +41,7 @@ add_flow (GtkListBox *list, const TrcModel *model, guint index, TrcFlowSide side
   g_autofree char *delay = trc_format_duration (
       arrival_ns - trc_store_get_time (store, flow->ends[TRC_FLOW_FROM].event));
   g_autofree char *when =
+      /* Translators: %s is a duration. */
       g_strdup_printf (side == TRC_FLOW_TO ? _ ("%s later") : _ ("%s earlier"), delay);
   g_autofree char *place = describe_place (model, tag);
   GObject *row = G_OBJECT (trc_link_list_add (list, tag->name->text, when, place));
@@ -75,6 +76,8 @@ add_list (GtkBox *box, TrcSession *session, TrcFlowSide far_side, const char *ti
 void
 trc_add_flow_lists (GtkBox *box, TrcSession *session)
 {
+  /* Translators: heads the marks that led to this one. */
   add_list (box, session, TRC_FLOW_FROM, _ ("Comes From"));
+  /* Translators: heads the marks that this one led to. */
   add_list (box, session, TRC_FLOW_TO, _ ("Leads To"));
 }

@@ -51,7 +51,7 @@ add_causes (GtkBox *box,
 {
   GtkListBox *list = trc_cause_list_new (session);
 
-  trc_facts_add_heading (box, ngettext ("Cause", "Causes", frame->n_causes));
+  trc_facts_add_heading (box, frame->n_causes == 1 ? _ ("Cause") : _ ("Causes"));
   gtk_widget_add_css_class (GTK_WIDGET (list), "boxed-list");
   gtk_box_append (box, GTK_WIDGET (list));
 

@@ -58,9 +58,9 @@ show_figures (TrcFramesPage *self, const TrcFrameSummary *summary)
       gtk_label_set_text (GTK_LABEL (gtk_grid_get_child_at (self->figures, i, 1)), text);
     }
 
-  /* Translators: both are counts, as in "5 of 300 frames slow". */
   trc_page_take_summary (
       TRC_PAGE (self),
+      /* Translators: both are counts, as in "5 of 300 frames slow". */
       g_strdup_printf (ngettext ("%s of %s frame slow", "%s of %s frames slow", n_frames), slow,
                        all));
 }
@@ -69,6 +69,7 @@ static void
 show_causes (TrcFramesPage *self, const TrcFrameSource *source, const GArray *totals)
 {
   GtkListBox *list = trc_cause_list_new (self->session);
+  /* Translators: there are no slow frames, apart from those of start-up. */
   GtkWidget *placeholder = g_object_new (GTK_TYPE_LABEL, "label", _ ("None after start-up"),
                                          "margin-top", 24, "sensitive", FALSE, NULL);
 
@@ -79,9 +80,9 @@ show_causes (TrcFramesPage *self, const TrcFrameSource *source, const GArray *to
       const TrcCauseTotal *total = &g_array_index (totals, TrcCauseTotal, i);
       g_autofree char *median = trc_format_duration (total->median_excess_ns);
 
-      /* Translators: in how many frames something was a cause, and its median cost in them. */
       g_autofree char *detail = g_strdup_printf (
-          ngettext ("%u frame, %s extra", "%u frames, median %s extra", total->n_frames),
+          /* Translators: in how many frames something was a cause, and its median cost in them. */
+          ngettext ("%'u frame, %s extra", "%'u frames, median %s extra", total->n_frames),
           total->n_frames, median);
 
       trc_cause_list_add (list, source, total->worst_frame, &total->worst, detail);

@@ -149,7 +149,8 @@ trc_facts_add_rest (GtkBox *card, guint n_all, guint n_shown)
   if (n_shown < n_all)
     trc_facts_take (
         card, "…",
-        g_strdup_printf (ngettext ("%u more", "%u more", n_all - n_shown), n_all - n_shown));
+        /* Translators: counts fields or entries that are not shown. */
+        g_strdup_printf (ngettext ("%'u more", "%'u more", n_all - n_shown), n_all - n_shown));
 }
 
 void

@@ -75,6 +75,7 @@ add_span_times (TrcInspector *self, GtkBox *card, const TrcMark *mark)
 
   if (!mark->is_open && !trc_model_is_early (model, mark))
     {
+      /* Translators: the time in a mark, less that in the marks inside it. */
       self->self_time_label = trc_facts_add (card, _ ("Self time"), "…");
       trc_work_start (
           &work, &self->measuring, self,
@@ -84,6 +85,7 @@ add_span_times (TrcInspector *self, GtkBox *card, const TrcMark *mark)
   trc_facts_take (card, _ ("Start"),
                   trc_session_format_time (self->session, mark->time.begin_ns, 1));
   if (!mark->is_open)
+    /* Translators: a noun; the time at which something ends. */
     trc_facts_take (card, _ ("End"), trc_session_format_time (self->session, mark->time.end_ns, 1));
 }
 
@@ -132,6 +134,7 @@ add_end_fields (TrcInspector *self, GtkBox *box)
 
   trc_store_read_event (model->marks.store, derived->end_event, &self->end_event);
   title = self->end_event.tag->name->length > 0 && self->end_event.tag->name != mark->tag->name
+              /* Translators: %s is an event's name. */
               ? g_strdup_printf (_ ("Ended by %s"), self->end_event.tag->name->text)
               : g_strdup (_ ("Fields at Its End"));
   if (trc_field_get_child (self->end_event.scopes[TRC_SCOPE_PAYLOAD], 0) != NULL)
@@ -210,6 +213,7 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
 
   if (self->event.tag->stream->stream_class->clock_class != NULL &&
       (gint64) self->event.clock.cycles != self->event.clock.time_ns)
+    /* Translators: the time in ticks of the clock. */
     trc_facts_take (card, _ ("Cycles"),
                     g_strdup_printf ("%" G_GUINT64_FORMAT, self->event.clock.cycles));
   if (mark != NULL && mark->tag->name != self->event.tag->name)

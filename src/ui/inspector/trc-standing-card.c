@@ -83,6 +83,7 @@ finish_job (gpointer card, gpointer data)
   if (standing->n_namesakes >= MIN_FOR_HISTOGRAM && standing->histogram.n_bins > 1)
     add_histogram (card, standing);
 
+  /* Translators: a noun; a mark's place among those of its name, by duration. */
   trc_facts_take (card, _ ("Rank"), describe_rank (standing));
   trc_facts_take (card, _ ("Median"), trc_format_duration (standing->median_ns));
   if (standing->n_longer > 0)

@@ -197,8 +197,11 @@ static void
 trc_layout_init (TrcLayout *self)
 {
   static const TrcShelfWording wording = {
+    /* Translators: %s is one or more sentences with the reason. */
     N_ ("The file of row layouts is damaged. %s"),
+    /* Translators: %s is one or more sentences with the reason. */
     N_ ("The file of row layouts cannot be used, and is left as it is. %s"),
+    /* Translators: %s is one or more sentences with the reason. */
     N_ ("The layout of the rows could not be saved. %s"),
   };
 

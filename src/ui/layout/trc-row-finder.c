@@ -179,6 +179,7 @@ update_buttons_cb (GtkWidget *box)
   gtk_button_set_icon_name (GTK_BUTTON (line->hide_button),
                             choices->is_hidden ? "view-conceal-symbolic" : "view-reveal-symbolic");
   gtk_toggle_button_set_active (GTK_TOGGLE_BUTTON (line->hide_button), choices->is_hidden);
+  /* Translators: a verb; shows a hidden row. */
   update_tooltip (line->hide_button, choices->is_hidden ? _ ("Show") : _ ("Hide"));
   gtk_widget_set_opacity (line->name, choices->is_hidden ? 0.55 : 1);
 }

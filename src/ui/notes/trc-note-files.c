@@ -36,7 +36,7 @@ static char *
 describe_import (TrcImport result)
 {
   if (result.n_added > 0)
-    return g_strdup_printf (ngettext ("%u note imported", "%u notes imported", result.n_added),
+    return g_strdup_printf (ngettext ("%'u note imported", "%'u notes imported", result.n_added),
                             result.n_added);
 
   return g_strdup (result.n_known > 0 ? _ ("These notes are here already")
@@ -64,12 +64,12 @@ finish_import (gpointer owner, gpointer data)
     g_string_append_printf (
         trouble,
         ngettext (
-            "%u note is for another trace, which was called “%s”. Open that one to import it. ",
-            "%u notes are for another trace, which was called “%s”. Open that one to import them. ",
+            "%'u note is for another trace, which was called “%s”. Open that one to import it.",
+            "%'u notes are for another trace, which was called “%s”. Open that one to import them.",
             result.n_foreign),
         result.n_foreign, result.foreign_name);
   if (job->error != NULL)
-    g_string_append (trouble, job->error->message);
+    g_string_append_printf (trouble, "%s%s", trouble->len > 0 ? " " : "", job->error->message);
 
   if (trouble->len == 0 || result.n_added > 0)
     trc_show_toast (widget, outcome, NULL);

@@ -64,7 +64,7 @@ changed_cb (TrcNotesPage *self)
   gtk_stack_set_visible_child_name (self->stack, all->len > 0 ? "list" : "empty");
   gtk_widget_set_visible (self->export_button, all->len > 0);
   trc_page_take_summary (TRC_PAGE (self),
-                         g_strdup_printf (ngettext ("%u note", "%u notes", all->len), all->len));
+                         g_strdup_printf (ngettext ("%'u note", "%'u notes", all->len), all->len));
 }
 
 static void

@@ -118,8 +118,11 @@ static void
 open_shelf (TrcNotes *self, const TrcPart *part)
 {
   static const TrcShelfWording wording = {
+    /* Translators: %s is one or more sentences with the reason. */
     N_ ("The file of this trace’s notes is damaged. %s"),
+    /* Translators: %s is one or more sentences with the reason. */
     N_ ("The file of this trace’s notes cannot be used, and is left as it is. %s"),
+    /* Translators: %s is one or more sentences with the reason. */
     N_ ("Notes could not be saved; export them to keep them. %s"),
   };
   g_autofree char *name = g_strconcat ("notes/", part->fingerprint, ".notes", NULL);

@@ -18,6 +18,7 @@ static const Example examples[] = {
                            "FROM events\n"
                            "GROUP BY name\n"
                            "ORDER BY count DESC" },
+  /* Translators: a parent is a mark around another, its child. */
   { N_ ("Time by Parent and Child"), "SELECT p.name AS parent, c.name AS child,\n"
                                      "  count(*) AS count, sum(c.dur) / 1e6 AS ms\n"
                                      "FROM marks c JOIN marks p ON p.id = c.parent\n"
@@ -69,7 +70,7 @@ trc_query_examples_new_menu (const char *action)
       append (section, tables[i], action, sql);
     }
 
-  g_menu_append_section (menu, _ ("Tables"), G_MENU_MODEL (section));
+  g_menu_append_section (menu, C_ ("SQL", "Tables"), G_MENU_MODEL (section));
   return G_MENU_MODEL (menu);
 }
 

@@ -52,7 +52,6 @@ dup_summary (TrcQueryPage *self)
 {
   const TrcQueryResult *result = self->shown != NULL ? self->shown->result : NULL;
   g_autofree char *number = NULL;
-  g_autofree char *count = NULL;
 
   if (gtk_spinner_get_spinning (self->spinner))
     return g_strdup (_ ("Running…"));
@@ -60,15 +59,19 @@ dup_summary (TrcQueryPage *self)
     return g_strdup ("");
 
   number = trc_format_count (result->n_rows);
-  count = g_strdup_printf (result->is_partial
-                               ? ngettext ("The first %s row", "The first %s rows", result->n_rows)
-                               : ngettext ("%s row", "%s rows", result->n_rows),
-                           number);
+  if (trc_range_equal (self->shown->scope.range, TRC_RANGE_ALL))
+    return g_strdup_printf (result->is_partial
+                                ? ngettext ("The first %s row", "The first %s rows", result->n_rows)
+                                /* Translators: rows of a table. */
+                                : ngettext ("%s row", "%s rows", result->n_rows),
+                            number);
 
-  /* Translators: %s is a count, such as "12 marks". */
-  return trc_range_equal (self->shown->scope.range, TRC_RANGE_ALL)
-             ? g_steal_pointer (&count)
-             : g_strdup_printf (_ ("%s in the selected range"), count);
+  return g_strdup_printf (result->is_partial
+                              ? ngettext ("The first %s row in the selected range",
+                                          "The first %s rows in the selected range", result->n_rows)
+                              : ngettext ("%s row in the selected range",
+                                          "%s rows in the selected range", result->n_rows),
+                          number);
 }
 
 static void

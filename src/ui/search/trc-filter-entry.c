@@ -68,7 +68,8 @@ stop (TrcFilterEntry *self)
   g_clear_handle_id (&self->progress_source, g_source_remove);
   if (gtk_entry_get_progress_fraction (GTK_ENTRY (self)) > 0)
     gtk_entry_set_progress_fraction (GTK_ENTRY (self), 0);
-  show_icon (self, *get_text (self) != '\0' ? "edit-clear-symbolic" : NULL, _ ("Clear"));
+  show_icon (self, *get_text (self) != '\0' ? "edit-clear-symbolic" : NULL,
+             C_ ("empty an entry", "Clear"));
 }
 
 static void

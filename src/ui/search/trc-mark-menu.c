@@ -25,7 +25,9 @@ trc_menu_append_mark_section (GMenu *menu, const char *name)
   g_autofree char *test = trc_filter_write_test ("name", name);
   g_autofree char *opposite = g_strconcat ("not ", test, NULL);
 
+  /* Translators: keeps only the marks of this name. */
   append_filter_item (section, _ ("_Only These"), test);
+  /* Translators: hides the marks of this name. */
   append_filter_item (section, _ ("_Hide These"), opposite);
   g_menu_append (section, _ ("_Copy"), "win.copy");
   g_menu_append_section (menu, NULL, G_MENU_MODEL (section));

@@ -47,6 +47,7 @@ describe_count (TrcSearchBar *self, const GArray *hits)
   guint index;
 
   if (hits->len == 0)
+    /* Translators: the filter hides every match, if there is any. */
     return g_strdup (trc_session_get_matches (self->session) != NULL ? _ ("None in the filter")
                                                                      : _ ("No matches"));
   if (!find_selected (self, hits, &index))

@@ -49,6 +49,7 @@ update_controls (TrcDistribution *self)
       text = g_strdup_printf (_ ("%s of %s in this bar"), place, count);
     }
   else
+    /* Translators: a bar of the histogram can be clicked. */
     text = g_strdup (self->histogram.n_bins > 0 ? _ ("Bars lead to their marks") : "");
 
   gtk_label_set_text (self->caption, text);

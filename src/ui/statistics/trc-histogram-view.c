@@ -200,7 +200,9 @@ describe_bin (TrcHistogramView *self, guint bin)
 
   return g_strdup_printf (
       self->budget_bin != TRC_NO_BIN
+          /* Translators: a count, and two durations. */
           ? ngettext ("%s frame took %s to %s", "%s frames took %s to %s", n_marks)
+          /* Translators: a count, and two durations. */
           : ngettext ("%s mark took %s to %s", "%s marks took %s to %s", n_marks),
       count, from, to);
 }

@@ -66,13 +66,18 @@ summarise (const Job *job)
 {
   guint n_counted = job->statistics != NULL ? job->statistics->n_marks : job->report->lines->len;
   g_autofree char *number = trc_format_count (n_counted);
-  g_autofree char *counted =
-      g_strdup_printf (job->statistics != NULL ? ngettext ("%s mark", "%s marks", n_counted)
-                                               : ngettext ("%s counter", "%s counters", n_counted),
-                       number);
-  g_autofree char *text = trc_range_equal (job->range, TRC_RANGE_ALL)
-                              ? g_strdup (counted)
-                              : g_strdup_printf (_ ("%s in the selected range"), counted);
+  g_autofree char *text =
+      trc_range_equal (job->range, TRC_RANGE_ALL)
+          ? g_strdup_printf (job->statistics != NULL
+                                 ? ngettext ("%s mark", "%s marks", n_counted)
+                                 : ngettext ("%s counter", "%s counters", n_counted),
+                             number)
+          : g_strdup_printf (job->statistics != NULL
+                                 ? ngettext ("%s mark in the selected range",
+                                             "%s marks in the selected range", n_counted)
+                                 : ngettext ("%s counter in the selected range",
+                                             "%s counters in the selected range", n_counted),
+                             number);
   g_autofree char *n_without = NULL;
 
   if (job->statistics == NULL || job->statistics->n_without_field == 0)
@@ -80,7 +85,9 @@ summarise (const Job *job)
 
   n_without = trc_format_count (job->statistics->n_without_field);
   /* Translators: as in "12 marks, and 30 without the field". */
-  return g_strdup_printf (_ ("%s, and %s without the field"), text, n_without);
+  return g_strdup_printf (ngettext ("%s, and %s without the field", "%s, and %s without the field",
+                                    job->statistics->n_without_field),
+                          text, n_without);
 }
 
 static void

@@ -56,11 +56,14 @@ write_csv (gconstpointer model, const GArray *handles, TrcCsv *csv, GCancellable
 }
 
 static char *
-describe_count (guint count)
+describe_count (guint count, gboolean is_of_range)
 {
   g_autofree char *number = trc_format_count (count);
 
-  return g_strdup_printf (ngettext ("%s event", "%s events", count), number);
+  return g_strdup_printf (is_of_range ? ngettext ("%s event in the selected range",
+                                                  "%s events in the selected range", count)
+                                      : ngettext ("%s event", "%s events", count),
+                          number);
 }
 
 static gboolean

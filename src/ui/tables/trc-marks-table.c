@@ -62,11 +62,14 @@ write_csv (gconstpointer model, const GArray *handles, TrcCsv *csv, GCancellable
 }
 
 static char *
-describe_count (guint count)
+describe_count (guint count, gboolean is_of_range)
 {
   g_autofree char *number = trc_format_count (count);
 
-  return g_strdup_printf (ngettext ("%s mark", "%s marks", count), number);
+  return g_strdup_printf (is_of_range ? ngettext ("%s mark in the selected range",
+                                                  "%s marks in the selected range", count)
+                                      : ngettext ("%s mark", "%s marks", count),
+                          number);
 }
 
 static gboolean

@@ -42,6 +42,7 @@ dup_verdict (TrcSession *session, gconstpointer source, guint32 position)
   g_autofree char *report = trc_frame_source_describe_report (source, frame->index);
 
   if (trc_frame_source_get_report (source, frame->index).jank != NULL)
+    /* Translators: Android reported that the frame stuttered. */
     return g_strdup (C_ ("frame", "Janky"));
   if (report != NULL)
     return g_steal_pointer (&report);
@@ -92,11 +93,14 @@ write_csv (gconstpointer source, const GArray *handles, TrcCsv *csv, GCancellabl
 }
 
 static char *
-describe_count (guint count)
+describe_count (guint count, gboolean is_of_range)
 {
   g_autofree char *number = trc_format_count (count);
 
-  return g_strdup_printf (ngettext ("%s slow frame", "%s slow frames", count), number);
+  return g_strdup_printf (is_of_range ? ngettext ("%s slow frame in the selected range",
+                                                  "%s slow frames in the selected range", count)
+                                      : ngettext ("%s slow frame", "%s slow frames", count),
+                          number);
 }
 
 static gboolean

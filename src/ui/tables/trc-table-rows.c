@@ -42,6 +42,7 @@ describe_page (TrcTable *self)
   guint first = self->first_shown, length = get_page_length (self, first);
   g_autofree char *from = trc_format_count ((guint64) first + 1);
   g_autofree char *to = trc_format_count ((guint64) first + length);
+  /* Translators: both are numbers of rows in a table. */
   g_autofree char *label = g_strdup_printf (_ ("Rows %s to %s"), from, to);
 
   gtk_widget_set_visible (self->empty_label, length == 0);

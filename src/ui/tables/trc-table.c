@@ -57,7 +57,6 @@ finish_listing (gpointer owner, gpointer data)
   Job *job = data;
   GArray *old = self->handles;
   gpointer old_held = self->held;
-  g_autofree char *count = self->kind->describe_count (job->handles->len);
 
   /* The job takes the old list away with it, to be freed on a worker. */
   self->handles = job->handles;
@@ -67,11 +66,9 @@ finish_listing (gpointer owner, gpointer data)
 
   trc_table_show_rows (self, job->is_refresh && old != NULL);
 
-  /* Translators: %s is a count, such as "12 marks". */
-  trc_page_take_summary (TRC_PAGE (self),
-                         trc_session_get_range (self->session) != NULL
-                             ? g_strdup_printf (_ ("%s in the selected range"), count)
-                             : g_steal_pointer (&count));
+  trc_page_take_summary (
+      TRC_PAGE (self), self->kind->describe_count (self->handles->len,
+                                                   trc_session_get_range (self->session) != NULL));
 }
 
 static Job *

@@ -32,7 +32,7 @@ typedef struct
   gpointer (*hold) (TrcSession *session);
   GDestroyNotify release;
   GArray *(*list) (gconstpointer held, TrcListing listing, GCancellable *cancellable);
-  char *(*describe_count) (guint count);
+  char *(*describe_count) (guint count, gboolean is_of_range);
 
   /* On a worker: writes what list() gave, with its headings. */
   void (*write_csv) (gconstpointer held,
