@@ -282,8 +282,8 @@ test_loading_marks_its_stages (void **state)
   assert_made_string (
       trc_folder_run_ok (folder, "$TRACERY_CLI record -o own -- $TRACERY_CLI info t >/dev/null\n"
                                  "$TRACERY_CLI marks --csv own | cut -d, -f4 |"
-                                 " grep -xE 'unpack|open|read|derive' | xargs"),
-      "unpack open read derive\n");
+                                 " grep -xE 'Unpack|Open|Read|Derive' | xargs"),
+      "Unpack Open Read Derive\n");
 }
 
 int
