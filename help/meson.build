@@ -1,0 +1,23 @@
+gnome.yelp(
+  'tracery',
+  sources: [
+    'compare.page',
+    'filter.page',
+    'from-android.page',
+    'from-build.page',
+    'from-chromium.page',
+    'from-ftrace.page',
+    'from-lttng.page',
+    'from-node.page',
+    'from-pytorch.page',
+    'from-sysprof.page',
+    'index.page',
+    'keyboard.page',
+    'mark.page',
+    'move.page',
+    'notes.page',
+    'open.page',
+    'record.page',
+    'slow-frame.page',
+  ],
+)
