@@ -1,0 +1,1 @@
+install_man('tracery.1', 'tracery-cli.1')
