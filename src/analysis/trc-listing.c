@@ -1,6 +1,7 @@
 #include "analysis/trc-listing.h"
 
 #include "analysis/trc-mark-merge.h"
+#include "base/trc-memory.h"
 #include "base/trc-parallel-sort.h"
 #include "base/trc-sort.h"
 #include "ir/trc-field-text.h"
@@ -316,8 +317,7 @@ trc_list_events (const TrcModel *model, TrcListing listing, GCancellable *cancel
 
   g_return_val_if_fail (listing.order != TRC_ORDER_DURATION, NULL);
 
-  events = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
-  g_array_set_size (events, trc_count_matching_events (model, listing.range, listing.matches));
+  events = trc_new_large_list (trc_count_matching_events (model, listing.range, listing.matches));
 
   for (guint i = 0; i < store->n_chunks; i++)
     for (guint slot = 0; slot < store->chunks[i].length; slot++)

@@ -3,6 +3,7 @@
 
 #include "analysis/trc-mark-merge.h"
 
+#include "base/trc-memory.h"
 #include "base/trc-sort.h"
 
 #define SLICE_LENGTH 16384u
@@ -212,9 +213,9 @@ trc_merge_marks (const TrcModel *model,
       n_marks += self.runs[i].end - self.runs[i].first;
     }
 
-  numbers = g_array_set_size (g_array_sized_new (FALSE, FALSE, sizeof (guint32), n_marks), n_marks);
+  numbers = trc_new_large_list (n_marks);
   self.numbers = (guint32 *) numbers->data;
-  self.keys = get_key != NULL ? *keys = g_new (guint32, n_marks) : NULL;
+  self.keys = get_key != NULL ? *keys = trc_new_large (guint32, n_marks) : NULL;
   self.cuts = choose_cuts (&self);
   self.slices = g_new0 (Slice, self.cuts->len);
 

@@ -4,6 +4,7 @@ base_sources = files(
   'trc-csv.c',
   'trc-i18n.c',
   'trc-mapping.c',
+  'trc-memory.c',
   'trc-parallel-sort.c',
   'trc-small-file.c',
   'trc-set.c',

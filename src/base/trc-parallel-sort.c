@@ -3,6 +3,7 @@
 
 #include "base/trc-parallel-sort.h"
 
+#include "base/trc-memory.h"
 #include "base/trc-workers.h"
 
 #define N_PARTS 16
@@ -102,7 +103,7 @@ void
 trc_sort_in_parallel (guint32 *items, guint32 *keys, gsize n_items, GCancellable *cancellable)
 {
   g_autofree Sort *sort = g_new0 (Sort, 1);
-  g_autofree Pair *pairs = g_new (Pair, n_items + 1);
+  g_autofree Pair *pairs = trc_new_large (Pair, n_items + 1);
   gsize total = 0;
 
   sort->items = items;

@@ -1,5 +1,7 @@
 #include "base/trc-sort.h"
 
+#include "base/trc-memory.h"
+
 #define DIGIT_BITS 11
 #define N_DIGITS (1 << DIGIT_BITS)
 #define INSERTION_LIMIT 96
@@ -80,8 +82,8 @@ sort_pairs (guint32 *items, guint64 *keys, gsize n_items, GCancellable *cancella
   if (sorted)
     return;
 
-  spare_items = g_new (guint32, n_items);
-  spare_keys = g_new (guint64, n_items);
+  spare_items = trc_new_large (guint32, n_items);
+  spare_keys = trc_new_large (guint64, n_items);
 
   for (guint shift = 0; shift < 64 && !g_cancellable_is_cancelled (cancellable);
        shift += DIGIT_BITS)
@@ -111,7 +113,7 @@ sort_and_list_keys (guint32 *items,
                     gpointer user_data,
                     GCancellable *cancellable)
 {
-  g_autofree guint64 *keys = g_new (guint64, n_items);
+  g_autofree guint64 *keys = trc_new_large (guint64, n_items);
 
   for (gsize i = 0; i < n_items; i++)
     {
@@ -187,15 +189,15 @@ trc_sort_by_text (guint32 *items,
   sort_by_slice (items, n_items, (TextSlice){ get_text, user_data, 0 }, cancellable);
 }
 
-/* Counts the values by their leading digit, and goes on with the group that holds @rank. */
-static gint64
-select_rank (const gint64 *values, gsize n_values, gsize rank)
+/* Counts the values by their leading digit, and goes on with each group that holds some of the
+ * ascending @ranks, which it changes. */
+static void
+select_ranks (const gint64 *values, gsize n_values, gsize *ranks, gint64 *found, guint n_ranks)
 {
   gint64 least = values[0], greatest = values[0];
-  g_autofree gint64 *group = NULL;
   gsize counts[256] = { 0 };
-  gsize n_kept = 0;
-  guint shift = 0, digit = 0;
+  gsize n_below = 0;
+  guint shift = 0;
 
   for (gsize i = 1; i < n_values; i++)
     {
@@ -203,32 +205,67 @@ select_rank (const gint64 *values, gsize n_values, gsize rank)
       greatest = MAX (greatest, values[i]);
     }
 
-  if (least == greatest || rank + 1 == n_values)
-    return greatest;
+  while (n_ranks > 0 && (least == greatest || ranks[n_ranks - 1] + 1 == n_values))
+    found[--n_ranks] = greatest;
+  for (; n_ranks > 0 && *ranks == 0; n_ranks--, ranks++)
+    *found++ = least;
+  if (n_ranks == 0)
+    return;
 
   while ((greatest - least) >> shift >= (gint64) G_N_ELEMENTS (counts))
     shift++;
   for (gsize i = 0; i < n_values; i++)
     counts[(values[i] - least) >> shift]++;
-  while (rank >= counts[digit])
-    rank -= counts[digit++];
 
-  group = g_new0 (gint64, counts[digit] + 1);
-  for (gsize i = 0; i < n_values; i++)
+  for (guint digit = 0, n_here; n_ranks > 0; n_below += counts[digit++])
     {
-      group[n_kept] = values[i];
-      n_kept += (values[i] - least) >> shift == digit;
-    }
+      g_autofree gint64 *group = NULL;
+      gsize n_kept = 0;
 
-  return select_rank (group, n_kept, rank);
+      for (n_here = 0; n_here < n_ranks && ranks[n_here] < n_below + counts[digit]; n_here++)
+        ranks[n_here] -= n_below;
+      if (n_here == 0)
+        continue;
+
+      group = trc_new_large (gint64, counts[digit] + 1);
+      for (gsize i = 0; i < n_values; i++)
+        {
+          group[n_kept] = values[i];
+          n_kept += (values[i] - least) >> shift == digit;
+        }
+
+      select_ranks (group, n_kept, ranks, found, n_here);
+      ranks += n_here;
+      found += n_here;
+      n_ranks -= n_here;
+    }
+}
+
+void
+trc_select_percentiles (const gint64 *values,
+                        gsize n_values,
+                        const guint *percents,
+                        gint64 *found,
+                        guint n_percents)
+{
+  gsize ranks[TRC_MAX_PERCENTILES];
+
+  g_assert (n_values > 0 && n_percents <= TRC_MAX_PERCENTILES);
+
+  for (guint i = 0; i < n_percents; i++)
+    ranks[i] = MAX ((n_values * percents[i] + 99) / 100, 1) - 1;
+  select_ranks (values, n_values, ranks, found, n_percents);
 }
 
 gint64
 trc_select_percentile (const gint64 *values, gsize n_values, guint percent)
 {
+  gint64 found = 0;
+
   g_return_val_if_fail (n_values > 0 && percent > 0 && percent <= 100, 0);
 
-  return select_rank (values, n_values, (n_values * percent + 99) / 100 - 1);
+  trc_select_percentiles (values, n_values, &percent, &found, 1);
+  return found;
 }
 
 void

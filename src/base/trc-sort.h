@@ -37,4 +37,13 @@ void trc_sort_by_text (guint32 *items,
  * must be at least one. */
 gint64 trc_select_percentile (const gint64 *values, gsize n_values, guint percent);
 
+#define TRC_MAX_PERCENTILES 8
+
+/* The same for several ascending @percents at once. 0 gives the least value. */
+void trc_select_percentiles (const gint64 *values,
+                             gsize n_values,
+                             const guint *percents,
+                             gint64 *found,
+                             guint n_percents);
+
 void trc_reverse (guint32 *items, gsize n_items);

@@ -11,6 +11,7 @@ typedef struct
   TrcSource parent;
   GPtrArray *lines; /* The words of each. */
   TrcFieldClass *millivolts;
+  GHashTable *classes; /* By place and name. */
 } Story;
 
 static void
@@ -42,19 +43,40 @@ free_source (TrcSource *source)
 {
   g_ptr_array_unref (((Story *) source)->lines);
   trc_field_class_unref (((Story *) source)->millivolts);
+  g_hash_table_unref (((Story *) source)->classes);
   trc_trace_free (source->trace);
   g_free (source);
 }
 
 static const TrcFormat format = { .name = "story", .decode = decode, .free = free_source };
 
+static TrcEventClass *
+get_class (Story *self, TrcIntake *intake, char **words)
+{
+  TrcStream *stream = self->parent.trace->streams->pdata[0];
+  g_autofree char *key = g_strjoin (" ", words[1], words[2], NULL);
+  TrcEventClass *event_class = g_hash_table_lookup (self->classes, key);
+
+  if (event_class != NULL)
+    return event_class;
+
+  event_class = trc_stream_class_add_event_class (stream->stream_class, self->lines->len, words[2],
+                                                  TRC_LOG_LEVEL_NONE);
+  trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD,
+                             trc_field_class_new (TRC_FIELD_DYNAMIC));
+  trc_role_table_set (
+      intake->roles, event_class, 0,
+      &(TrcRole){ TRC_ROLE_SPAN, words[1][0] == 'c' ? TRC_MARK_KERNEL : TRC_MARK_PROGRAM });
+  g_hash_table_insert (self->classes, g_steal_pointer (&key), event_class);
+  return event_class;
+}
+
 static void
 tell (Story *self, TrcIntake *intake, const char *line)
 {
   char **words = g_strsplit (line, " ", -1);
   TrcStream *stream = self->parent.trace->streams->pdata[0];
-  TrcEventClass *event_class = trc_stream_class_add_event_class (
-      stream->stream_class, self->lines->len, words[2], TRC_LOG_LEVEL_NONE);
+  TrcEventClass *event_class = get_class (self, intake, words);
   TrcSink *sink = trc_segment_get_sink (intake->segments->pdata[0]);
   gboolean is_kernel = words[1][0] == 'c';
   gint32 number = (gint32) g_ascii_strtoll (words[1] + 1, NULL, 10);
@@ -70,10 +92,6 @@ tell (Story *self, TrcIntake *intake, const char *line)
                     words[2],
                     strlen (words[2]) };
 
-  trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD,
-                             trc_field_class_new (TRC_FIELD_DYNAMIC));
-  trc_role_table_set (intake->roles, event_class, 0,
-                      &(TrcRole){ TRC_ROLE_SPAN, is_kernel ? TRC_MARK_KERNEL : TRC_MARK_PROGRAM });
   sink->consume (sink,
                  &(TrcMessage){ TRC_MESSAGE_EVENT,
                                 { trc_catalog_intern_tag (intake->catalog, &key) },
@@ -94,7 +112,7 @@ trc_story_derive (const char *rules_text, const char *story)
   g_autoptr (TrcCatalog) catalog = trc_catalog_new ();
   g_autoptr (TrcRoleTable) roles = trc_role_table_new ();
   g_autoptr (TrcRules) rules = trc_rules_new (rules_text, NULL);
-  g_auto (GStrv) lines = g_strsplit (story, "\n", -1);
+  g_auto (GStrv) lines = g_strsplit_set (story, "\n", -1);
   g_autoptr (TrcStore) store = NULL;
   Story *self = g_new (Story, 1);
 
@@ -102,7 +120,8 @@ trc_story_derive (const char *rules_text, const char *story)
   trc_seed_save_text ("rules", rules_text);
   *self = (Story){ { &format, trc_trace_new (trace_class, &self->parent, "story") },
                    g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev),
-                   trc_field_class_new (TRC_FIELD_UNSIGNED) };
+                   trc_field_class_new (TRC_FIELD_UNSIGNED),
+                   g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
   trc_attributes_set (&self->millivolts->attributes, "unit", g_variant_new_string ("V"));
   trc_attributes_set (&self->millivolts->attributes, "multiplier", g_variant_new_double (0.001));
   trc_trace_add_stream (self->parent.trace, trc_trace_class_add_stream_class (trace_class, 0, NULL),

@@ -1,5 +1,6 @@
 #include "analysis/statistics/trc-statistic.h"
 
+#include "base/trc-memory.h"
 #include "base/trc-sort.h"
 
 TrcStatistic *
@@ -22,22 +23,46 @@ trc_statistic_free (TrcStatistic *self)
   g_free (self);
 }
 
+static void
+copy_marks (TrcStatistic *self,
+            guint at,
+            const gint64 *durations_ns,
+            const TrcMarkId *marks,
+            guint length)
+{
+  if (length == 0)
+    return;
+
+  memcpy (self->durations_ns + at, durations_ns, length * sizeof *durations_ns);
+  memcpy (self->marks + at, marks, length * sizeof *marks);
+}
+
 void
 trc_statistic_reserve (TrcStatistic *self, guint n_more)
 {
-  self->capacity = MAX (self->capacity, self->n_timed + n_more);
-  self->durations_ns = g_renew (gint64, self->durations_ns, self->capacity);
-  self->marks = g_renew (TrcMarkId, self->marks, self->capacity);
+  gint64 *old_durations_ns = self->durations_ns;
+  TrcMarkId *old_marks = self->marks;
+
+  if (self->n_timed + n_more <= self->capacity)
+    return;
+
+  /* Not with realloc(), which would break the huge pages up. */
+  self->capacity = self->n_timed + n_more;
+  self->durations_ns = trc_new_large (gint64, self->capacity);
+  self->marks = trc_new_large (TrcMarkId, self->capacity);
+  copy_marks (self, 0, old_durations_ns, old_marks, self->n_timed);
+  g_free (old_durations_ns);
+  g_free (old_marks);
 }
 
 void
 trc_statistic_merge (TrcStatistic *self, const TrcStatistic *other)
 {
   trc_statistic_reserve (self, other->n_timed);
-  for (guint i = 0; i < other->n_timed; i++)
-    trc_statistic_add_mark (self, other->marks[i], other->durations_ns[i]);
+  copy_marks (self, self->n_timed, other->durations_ns, other->marks, other->n_timed);
 
-  self->count += other->count - other->n_timed;
+  self->n_timed += other->n_timed;
+  self->count += other->count;
   trc_statistic_add_time (self, TRC_FIGURE_TOTAL, other->figures_ns[TRC_FIGURE_TOTAL]);
   trc_statistic_add_time (self, TRC_FIGURE_SELF, other->figures_ns[TRC_FIGURE_SELF]);
 }
@@ -45,22 +70,11 @@ trc_statistic_merge (TrcStatistic *self, const TrcStatistic *other)
 void
 trc_statistic_finish (TrcStatistic *self)
 {
-  gint64 least_ns = G_MAXINT64, greatest_ns = 0;
+  static const guint percents[TRC_N_FIGURES - TRC_FIGURE_MIN] = { 0, 50, 95, 99, 100 };
 
-  if (self->n_timed == 0)
-    return;
-
-  for (guint i = 0; i < self->n_timed; i++)
-    {
-      least_ns = MIN (least_ns, self->durations_ns[i]);
-      greatest_ns = MAX (greatest_ns, self->durations_ns[i]);
-    }
-
-  self->figures_ns[TRC_FIGURE_MIN] = least_ns;
-  self->figures_ns[TRC_FIGURE_P50] = trc_select_percentile (self->durations_ns, self->n_timed, 50);
-  self->figures_ns[TRC_FIGURE_P95] = trc_select_percentile (self->durations_ns, self->n_timed, 95);
-  self->figures_ns[TRC_FIGURE_P99] = trc_select_percentile (self->durations_ns, self->n_timed, 99);
-  self->figures_ns[TRC_FIGURE_MAX] = greatest_ns;
+  if (self->n_timed > 0)
+    trc_select_percentiles (self->durations_ns, self->n_timed, percents,
+                            &self->figures_ns[TRC_FIGURE_MIN], G_N_ELEMENTS (percents));
 }
 
 static guint64
