@@ -60,6 +60,8 @@ add_project_arguments(
 includes = include_directories('.', 'src')
 
 subdir('src')
+subdir('data')
+subdir('help')
 subdir('po')
 
 if get_option('tests')

@@ -1,0 +1,36 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist gettext-domain="tracery">
+  <schema id="app.tracery.Tracery" path="/app/tracery/Tracery/">
+    <key name="window-width" type="i">
+      <range min="1" max="32767"/>
+      <default>1280</default>
+      <summary>Width of a new window</summary>
+    </key>
+    <key name="window-height" type="i">
+      <range min="1" max="32767"/>
+      <default>820</default>
+      <summary>Height of a new window</summary>
+    </key>
+    <key name="window-maximized" type="b">
+      <default>false</default>
+      <summary>Whether a new window is maximized</summary>
+    </key>
+    <key name="show-inspector" type="b">
+      <default>true</default>
+      <summary>Whether a trace opens with the inspector</summary>
+    </key>
+    <key name="show-pages" type="b">
+      <default>true</default>
+      <summary>Whether a trace opens with the tables</summary>
+    </key>
+    <key name="time-origin" type="s">
+      <choices>
+        <choice value="start"/>
+        <choice value="clock"/>
+      </choices>
+      <default>'start'</default>
+      <summary>What times count from</summary>
+      <description>With “start” they count from the start of the trace. With “clock” they are shown as the trace’s clock has them.</description>
+    </key>
+  </schema>
+</schemalist>
