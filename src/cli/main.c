@@ -1,7 +1,6 @@
 #include "config.h"
 
 #include <errno.h>
-#include <locale.h>
 #include <stdio.h>
 
 #include "base/trc-i18n.h"
@@ -55,10 +54,6 @@ main (int argc, char **argv)
   TrcExitStatus status;
 
   trc_i18n_init ();
-
-  /* A CI job often has no locale, and GLib would then refuse an option such as "5µs". */
-  if (g_str_equal (setlocale (LC_CTYPE, NULL), "C"))
-    setlocale (LC_CTYPE, "C.UTF-8");
 
   status = dispatch (argc, argv);
 

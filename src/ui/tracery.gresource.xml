@@ -27,13 +27,15 @@
     <file>window/trc-tab.ui</file>
     <file>window/trc-window.ui</file>
     <file>window/trc-workspace.ui</file>
-    <file alias="gtk/help-overlay.ui">window/trc-shortcuts.ui</file>
     <file alias="sample.syscap">sample/sample.syscap.gz</file>
   </gresource>
   <gresource prefix="/app/tracery/Tracery/icons/scalable/actions">
-    <file alias="app.tracery.Tracery-symbolic.svg">icons/app.tracery.Tracery-symbolic.svg</file>
     <file alias="trc-filter-symbolic.svg">icons/trc-filter-symbolic.svg</file>
     <file alias="trc-panel-bottom-symbolic.svg">icons/trc-panel-bottom-symbolic.svg</file>
     <file alias="trc-panel-end-symbolic.svg">icons/trc-panel-end-symbolic.svg</file>
+  </gresource>
+  <gresource prefix="/app/tracery/Tracery/icons/scalable/apps">
+    <file alias="app.tracery.Tracery.svg">icons/app.tracery.Tracery.svg</file>
+    <file alias="app.tracery.Tracery-symbolic.svg">icons/app.tracery.Tracery-symbolic.svg</file>
   </gresource>
 </gresources>

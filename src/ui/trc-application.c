@@ -7,7 +7,9 @@
 
 #include "base/trc-text.h"
 #include "ui/stored/trc-shelf.h"
+#include "ui/trc-compat.h"
 #include "ui/trc-screenshot.h"
+#include "ui/trc-settings.h"
 
 #define EXIT_USAGE 2
 #define GO_ON (-1)
@@ -17,6 +19,7 @@ struct _TrcApplication
   AdwApplication parent_instance;
 
   gboolean has_parsed;
+  gboolean is_for_screenshot;
 };
 
 G_DEFINE_FINAL_TYPE (TrcApplication, trc_application, ADW_TYPE_APPLICATION)
@@ -104,7 +107,8 @@ trc_application_handle_local_options (GApplication *application, GVariantDict *v
     }
 
   /* A picture needs a window of its own, whatever else is open. */
-  if (g_variant_dict_contains (values, "screenshot"))
+  TRC_APPLICATION (application)->is_for_screenshot = g_variant_dict_contains (values, "screenshot");
+  if (TRC_APPLICATION (application)->is_for_screenshot)
     g_application_set_flags (application,
                              g_application_get_flags (application) | G_APPLICATION_NON_UNIQUE);
 
@@ -206,10 +210,18 @@ new_window_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
 static void
 about_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
 {
-  adw_show_about_window (gtk_application_get_active_window (application), "application-name",
-                         _ ("Tracery"), "application-icon", APPLICATION_ID "-symbolic", "version",
-                         PACKAGE_VERSION, "developer-name", _ ("The Tracery authors"),
-                         "license-type", GTK_LICENSE_MIT_X11, NULL);
+  adw_show_about_window (
+      gtk_application_get_active_window (application), "application-name", _ ("Tracery"),
+      "application-icon", APPLICATION_ID, "version", PACKAGE_VERSION, "developer-name",
+      _ ("The Tracery authors"), "copyright", _ ("© 2026 The Tracery authors"),
+      /* Translators: put your names here, one on each line. */
+      "translator-credits", _ ("translator-credits"), "license-type", GTK_LICENSE_MIT_X11, NULL);
+}
+
+static void
+help_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  trc_compat_show_help (gtk_application_get_active_window (application));
 }
 
 static void
@@ -230,18 +242,28 @@ trc_application_activate (GApplication *application)
 static void
 trc_application_startup (GApplication *application)
 {
-  static const GActionEntry actions[] = { { "new-window", new_window_cb },
-                                          { "about", about_cb },
-                                          { "quit", quit_cb } };
+  static const GActionEntry actions[] = {
+    { "new-window", new_window_cb }, { "about", about_cb }, { "help", help_cb }, { "quit", quit_cb }
+  };
+  g_autoptr (GPropertyAction) time_origin =
+      g_property_action_new ("time-origin", trc_settings_get (), "time-origin");
 
   G_APPLICATION_CLASS (trc_application_parent_class)->startup (application);
 
+  /* A picture is to look the same for everyone, and to change nothing. */
+  if (!TRC_APPLICATION (application)->is_for_screenshot)
+    trc_settings_bind_to_store ();
+
+  gtk_window_set_default_icon_name (APPLICATION_ID);
+  g_action_map_add_action (G_ACTION_MAP (application), G_ACTION (time_origin));
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   gtk_application_set_accels_for_action (GTK_APPLICATION (application), "app.new-window",
                                          (const char *[]){ "<Control>n", NULL });
   gtk_application_set_accels_for_action (GTK_APPLICATION (application), "app.quit",
                                          (const char *[]){ "<Control>q", NULL });
+  gtk_application_set_accels_for_action (GTK_APPLICATION (application), "app.help",
+                                         (const char *[]){ "F1", NULL });
 }
 
 static void

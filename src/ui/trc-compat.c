@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/trc-feedback.h"
+
 typedef struct
 {
   GWeakRef owner;
@@ -74,6 +76,36 @@ trc_compat_choose_save_file (GtkWidget *owner,
   show_chooser (chooser, owner, NULL, func);
 }
 
+static void
+help_shown_cb (GObject *source, GAsyncResult *result, gpointer user_data)
+{
+  g_autoptr (GtkWindow) parent = user_data;
+  g_autoptr (GError) error = NULL;
+
+  if (gtk_show_uri_full_finish (parent, result, &error) ||
+      !gtk_widget_get_visible (GTK_WIDGET (parent)))
+    return;
+
+  trc_show_alert (GTK_WIDGET (parent), _ ("Could Not Open Help"),
+                  g_error_matches (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED)
+                      ? _ ("The manual needs a help viewer, such as Yelp.")
+                      : error->message);
+}
+
+void
+trc_compat_show_help (GtkWindow *parent)
+{
+  if (parent != NULL)
+    gtk_show_uri_full (parent, "help:tracery", GDK_CURRENT_TIME, NULL, help_shown_cb,
+                       g_object_ref (parent));
+}
+
+gboolean
+trc_compat_focus_child (GtkWidget *widget, GtkDirectionType direction)
+{
+  return gtk_widget_child_focus (gtk_widget_get_first_child (widget), direction);
+}
+
 GdkRGBA
 trc_compat_get_foreground (GtkWidget *widget)
 {
@@ -89,17 +121,81 @@ trc_compat_get_named_color (GtkWidget *widget, const char *name)
   GdkRGBA color = trc_compat_get_foreground (widget);
 
   gtk_style_context_lookup_color (gtk_widget_get_style_context (widget), name, &color);
-  return color;
+
+  /* Since libadwaita 1.6, some lie outside sRGB. */
+  return (GdkRGBA){ CLAMP (color.red, 0, 1), CLAMP (color.green, 0, 1), CLAMP (color.blue, 0, 1),
+                    color.alpha };
 }
 
-void
-trc_compat_scroll_to_row (GtkColumnView *view, guint position)
+static void
+scroll_to_row (GtkColumnView *view, guint position)
 {
   /* Before GTK 4.12 only the list inside the view can do it. */
   for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (view)); child != NULL;
        child = gtk_widget_get_next_sibling (child))
     if (GTK_IS_LIST_VIEW (child))
       gtk_widget_activate_action (child, "list.scroll-to-item", "u", position);
+}
+
+typedef struct
+{
+  guint position;
+  gboolean is_laid_out;
+} Scroll;
+
+static gboolean
+scroll_again_cb (GtkWidget *view, GdkFrameClock *clock, gpointer user_data)
+{
+  Scroll *scroll = user_data;
+
+  if (g_object_get_data (G_OBJECT (view), "last-scroll") != scroll)
+    return G_SOURCE_REMOVE;
+  if (!scroll->is_laid_out)
+    {
+      scroll->is_laid_out = TRUE;
+      return G_SOURCE_CONTINUE;
+    }
+
+  scroll_to_row (GTK_COLUMN_VIEW (view), scroll->position);
+  return G_SOURCE_REMOVE;
+}
+
+/* GTK 4.22 stops one short of a row whose height it does not know yet, so this goes twice. */
+void
+trc_compat_scroll_to_row (GtkColumnView *view, guint position)
+{
+  Scroll *scroll = g_memdup2 (&(Scroll){ position }, sizeof *scroll);
+
+  scroll_to_row (view, position);
+  g_object_set_data (G_OBJECT (view), "last-scroll", scroll);
+  gtk_widget_add_tick_callback (GTK_WIDGET (view), scroll_again_cb, scroll, g_free);
+}
+
+static void
+turn_left_to_right (GtkWidget *widget)
+{
+  gtk_widget_set_direction (widget, GTK_TEXT_DIR_LTR);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    turn_left_to_right (child);
+}
+
+static void
+turn_view_cb (GtkWidget *view)
+{
+  GtkWidget *scroller = gtk_widget_get_parent (view);
+
+  if (scroller != NULL && gtk_widget_get_default_direction () == GTK_TEXT_DIR_RTL)
+    turn_left_to_right (scroller);
+}
+
+void
+trc_compat_keep_left_to_right (GtkColumnView *view)
+{
+  turn_view_cb (GTK_WIDGET (view));
+  g_signal_connect (view, "realize", G_CALLBACK (turn_view_cb), NULL);
+  g_signal_connect_object (gtk_column_view_get_columns (view), "items-changed",
+                           G_CALLBACK (turn_view_cb), view, G_CONNECT_SWAPPED);
 }
 
 void

@@ -28,12 +28,23 @@ void trc_compat_choose_save_file (GtkWidget *owner,
                                   const char *name,
                                   TrcSaveFunc func);
 
+/* Opens the manual. If that fails, an alert over @parent says why. */
+void trc_compat_show_help (GtkWindow *parent);
+
+/* The focus function of a widget with one child and its own grab_focus(), which GTK 4.8 would
+ * call when Tab should lead out. */
+gboolean trc_compat_focus_child (GtkWidget *widget, GtkDirectionType direction);
+
 GdkRGBA trc_compat_get_foreground (GtkWidget *widget);
 
 /* Looks up one of libadwaita's named colours. */
 GdkRGBA trc_compat_get_named_color (GtkWidget *widget, const char *name);
 
 void trc_compat_scroll_to_row (GtkColumnView *view, guint position);
+
+/* For a view in a scrolled window. From right to left, GTK 4.8 scrolls its titles and its cells
+ * apart, and starts at the last column. */
+void trc_compat_keep_left_to_right (GtkColumnView *view);
 
 /* Puts the title of the last column over figures that are aligned to their end. */
 void trc_compat_align_last_title_to_end (GtkColumnView *view);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ui/trc-session-private.h"
+#include "ui/trc-settings.h"
 #include "ui/trc-work.h"
 
 /* After this long a pause, the next step of a gesture starts an entry in the history. */
@@ -28,13 +29,19 @@ trc_session_get_bounds (TrcSession *self)
       trc_model_has_time (self->model) ? self->model->time : (TrcRange){ 0, 0 }));
 }
 
+gint64
+trc_session_get_time_origin (TrcSession *self)
+{
+  return trc_settings_shows_clock_times () ? 0 : trc_session_get_bounds (self).begin_ns;
+}
+
 char *
 trc_session_format_time (TrcSession *self, gint64 time_ns, gint64 precision_ns)
 {
   if (time_ns == TRC_TIME_NONE)
     return g_strdup ("");
 
-  return trc_format_time (time_ns - trc_session_get_bounds (self).begin_ns, precision_ns);
+  return trc_format_time (time_ns - trc_session_get_time_origin (self), precision_ns);
 }
 
 static gboolean

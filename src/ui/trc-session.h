@@ -47,7 +47,8 @@ void trc_session_set_matches (TrcSession *self, TrcMatches *matches);
 const GArray *trc_session_get_hits (TrcSession *self);
 void trc_session_set_hits (TrcSession *self, GArray *hits);
 
-/* Formats a time as measured from the start of the trace. */
+/* What the times that are shown count from: the start of the trace, or the zero of its clock. */
+gint64 trc_session_get_time_origin (TrcSession *self);
 char *trc_session_format_time (TrcSession *self, gint64 time_ns, gint64 precision_ns);
 
 TrcView trc_session_get_view (TrcSession *self);

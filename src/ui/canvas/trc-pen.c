@@ -47,18 +47,23 @@ TrcPen *
 trc_pen_new (GtkWidget *widget, GdkRGBA color, PangoWeight weight)
 {
   g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoContext *context = gtk_widget_create_pango_context (widget);
   TrcPen *self = g_new0 (TrcPen, 1);
 
+  /* Time runs to the right in every language, and "1 – 44" must not turn into "44 – 1". */
+  pango_context_set_base_dir (context, PANGO_DIRECTION_LTR);
   pango_attr_list_insert (attributes, pango_attr_weight_new (weight));
   pango_attr_list_insert (attributes, pango_attr_font_features_new ("tnum"));
 
-  self->layout = gtk_widget_create_pango_layout (widget, "0");
+  self->layout = pango_layout_new (context);
   self->color = color;
   self->texts = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_text);
+  pango_layout_set_text (self->layout, "0", -1);
   pango_layout_set_attributes (self->layout, attributes);
   pango_layout_set_ellipsize (self->layout, PANGO_ELLIPSIZE_END);
   pango_layout_set_auto_dir (self->layout, FALSE);
   pango_layout_get_pixel_size (self->layout, NULL, &self->height);
+  g_object_unref (context);
   return self;
 }
 

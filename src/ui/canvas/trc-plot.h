@@ -10,7 +10,7 @@
 typedef struct
 {
   TrcView view;
-  gint64 origin_ns; /* The start of the trace, which labels count from. */
+  gint64 origin_ns; /* What labels count from. */
   int left;
   int width;
 } TrcPlot;

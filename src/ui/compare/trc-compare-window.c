@@ -254,7 +254,9 @@ trc_compare_window_init (TrcCompareWindow *self)
 void
 trc_show_compare_window (TrcWindow *parent)
 {
-  TrcCompareWindow *self = g_object_new (TRC_TYPE_COMPARE_WINDOW, "transient-for", parent, NULL);
+  TrcCompareWindow *self =
+      g_object_new (TRC_TYPE_COMPARE_WINDOW, "transient-for", parent, "default-width",
+                    MIN (gtk_widget_get_width (GTK_WIDGET (parent)), 860), NULL);
   TrcSession *session = trc_window_get_session (parent);
   const char *title = trc_tab_get_title (trc_window_get_tab (parent));
   g_autofree char *description = g_markup_printf_escaped (

@@ -10,6 +10,7 @@
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/inspector/trc-facts.h"
 #include "ui/inspector/trc-standing-card.h"
+#include "ui/trc-settings.h"
 #include "ui/trc-work.h"
 
 #define MAX_ENVIRONMENT 20
@@ -277,6 +278,12 @@ refresh (TrcInspector *self)
   const TrcRange *range = trc_session_get_range (self->session);
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
+  /* The focus stays here. GTK 4.22 would crash in moving it from a widget that is gone to a label.
+   */
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->viewport)) != NULL)
+    gtk_root_set_focus (gtk_widget_get_root (GTK_WIDGET (self)),
+                        adw_bin_get_child (ADW_BIN (self)));
+
   /* The old widgets go first, since they point into the event that is about to be read over. */
   trc_work_cancel (&self->measuring);
   trc_work_cancel (&self->explaining);
@@ -354,6 +361,7 @@ trc_inspector_new (TrcSession *session)
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (refresh), self);
   g_signal_connect_object (trc_session_get_frame_focus (session), "changed",
                            G_CALLBACK (frames_changed_cb), self, G_CONNECT_SWAPPED);
+  trc_settings_watch_times (G_CALLBACK (refresh), self);
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
   refresh (self);
   return GTK_WIDGET (self);

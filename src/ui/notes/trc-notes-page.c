@@ -4,6 +4,7 @@
 
 #include "base/trc-text.h"
 #include "ui/notes/trc-note-editor.h"
+#include "ui/trc-settings.h"
 
 #define MAX_CHARS 1000
 #define TIME_CHARS 22
@@ -45,12 +46,12 @@ shows_the_same (TrcNotesPage *self, const GArray *all)
 }
 
 static void
-changed_cb (TrcNotesPage *self)
+fill (TrcNotesPage *self)
 {
   GArray *all = trc_notes_get_all (self->notes);
   g_autoptr (GtkStringList) texts = gtk_string_list_new (NULL);
 
-  if (self->stack == NULL || shows_the_same (self, all))
+  if (self->stack == NULL)
     return;
 
   gtk_no_selection_set_model (self->selection, NULL);
@@ -65,6 +66,13 @@ changed_cb (TrcNotesPage *self)
   gtk_widget_set_visible (self->export_button, all->len > 0);
   trc_page_take_summary (TRC_PAGE (self),
                          g_strdup_printf (ngettext ("%'u note", "%'u notes", all->len), all->len));
+}
+
+static void
+changed_cb (TrcNotesPage *self)
+{
+  if (!shows_the_same (self, trc_notes_get_all (self->notes)))
+    fill (self);
 }
 
 static void
@@ -171,6 +179,7 @@ trc_notes_page_new (TrcSession *session)
   self->notes = trc_session_get_notes (session);
   g_signal_connect_object (self->notes, "changed", G_CALLBACK (changed_cb), self,
                            G_CONNECT_SWAPPED);
-  changed_cb (self);
+  trc_settings_watch_times (G_CALLBACK (fill), self);
+  fill (self);
   return GTK_WIDGET (self);
 }

@@ -11,7 +11,7 @@ typedef struct
 static const Example examples[] = {
   { N_ ("Longest Marks"), "SELECT name, dur / 1e6 AS ms, message, id\n"
                           "FROM marks\n"
-                          "WHERE kind != 'scheduler'\n"
+                          "WHERE kind != 'scheduler' AND ts >= trace_begin()\n"
                           "ORDER BY dur DESC\n"
                           "LIMIT 100" },
   { N_ ("Events by Name"), "SELECT name, count(*) AS count, min(id) AS id\n"

@@ -260,6 +260,15 @@ trc_query_page_map (GtkWidget *widget)
     start_pending (self);
 }
 
+/* The result gets the larger part, however narrow the window. */
+static void
+share_width_cb (GtkWidget *paned)
+{
+  int window_width = gtk_widget_get_width (GTK_WIDGET (gtk_widget_get_root (paned)));
+
+  gtk_paned_set_position (GTK_PANED (paned), MIN (window_width * 2 / 5, 390));
+}
+
 static void
 trc_query_page_dispose (GObject *object)
 {
@@ -302,6 +311,7 @@ trc_query_page_class_init (TrcQueryPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcQueryPage, buttons);
   gtk_widget_class_bind_template_child (widget_class, TrcQueryPage, results);
   gtk_widget_class_bind_template_child (widget_class, TrcQueryPage, empty_label);
+  gtk_widget_class_bind_template_callback (widget_class, share_width_cb);
   gtk_widget_class_bind_template_callback (widget_class, clear_underline);
 
   gtk_widget_class_install_action (widget_class, "query.run", NULL, run_cb);

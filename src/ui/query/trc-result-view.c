@@ -3,6 +3,7 @@
 #include "base/trc-text.h"
 #include "ui/tables/trc-cells.h"
 #include "ui/tables/trc-table.h"
+#include "ui/trc-compat.h"
 #include "ui/trc-work.h"
 
 /* Columns are fitted to this many rows. */
@@ -141,6 +142,8 @@ add_column (TrcResultView *self, GtkColumnView *view, guint index)
   gtk_column_view_column_set_resizable (column, TRUE);
   gtk_column_view_column_set_expand (column, !self->columns[index].is_number);
   gtk_column_view_append_column (view, column);
+  if (self->columns[index].is_number)
+    trc_compat_align_last_title_to_end (view);
 }
 
 static void

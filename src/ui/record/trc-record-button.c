@@ -1,3 +1,5 @@
+#include "config.h"
+
 #include "ui/record/trc-record-button.h"
 
 #include <glib/gi18n.h>
@@ -190,7 +192,7 @@ command_changed_cb (GtkEditable *entry, AdwMessageDialog *dialog)
 }
 
 static void
-record_cb (GtkWidget *window, const char *name, GVariant *parameter)
+ask_for_command (GtkWidget *window)
 {
   TrcRecordButton *self = trc_find_descendant (window, TRC_TYPE_RECORD_BUTTON);
   g_autoptr (GtkBuilder) builder =
@@ -207,6 +209,19 @@ record_cb (GtkWidget *window, const char *name, GVariant *parameter)
   gtk_window_set_transient_for (dialog, GTK_WINDOW (window));
   gtk_window_present (dialog);
   gtk_widget_grab_focus (GTK_WIDGET (entry));
+}
+
+/* To reach the host's programs, the Flatpak would need the permission to leave its sandbox. */
+static void
+record_cb (GtkWidget *window, const char *name, GVariant *parameter)
+{
+  if (g_strcmp0 (g_getenv ("FLATPAK_ID"), APPLICATION_ID) == 0)
+    trc_show_alert (
+        window, _ ("Cannot Record from the Sandbox"),
+        _ ("As a Flatpak, Tracery is not allowed to run your programs. Record with Sysprof, or "
+           "with “tracery-cli record” from a native installation, and open the capture here."));
+  else
+    ask_for_command (window);
 }
 
 void

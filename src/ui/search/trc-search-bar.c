@@ -5,6 +5,7 @@
 #include "analysis/filter/trc-hits.h"
 #include "base/trc-text.h"
 #include "ui/search/trc-filter-entry.h"
+#include "ui/trc-compat.h"
 #include "ui/trc-work.h"
 
 struct _TrcSearchBar
@@ -214,6 +215,7 @@ trc_search_bar_class_init (TrcSearchBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = trc_search_bar_dispose;
+  widget_class->focus = trc_compat_focus_child;
   widget_class->grab_focus = trc_search_bar_grab_focus;
 
   g_type_ensure (TRC_TYPE_FILTER_ENTRY);

@@ -309,6 +309,10 @@ trc_report_table_dispose (GObject *object)
 {
   TrcReportTable *self = TRC_REPORT_TABLE (object);
 
+  /* Later versions of GTK clear the sorter as the view goes. */
+  if (self->rows != NULL)
+    g_signal_handlers_disconnect_by_data (gtk_column_view_get_sorter (self->view), self);
+
   trc_work_clear (&self->wanted, trc_report_unref);
   g_clear_pointer (&self->chosen_name, g_free);
   g_clear_pointer (&self->rows, trc_index_list_detach);

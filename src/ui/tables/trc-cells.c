@@ -25,6 +25,7 @@ setup_cb (Factory *self, GtkListItem *item, GtkListItemFactory *factory)
 {
   GtkWidget *cell = gtk_inscription_new (NULL);
 
+  gtk_widget_set_direction (cell, GTK_TEXT_DIR_LTR);
   self->kind->set_up (GTK_INSCRIPTION (cell), self->column);
   trc_index_list_set_child (factory, item, cell);
 }

@@ -1,6 +1,8 @@
 #include "ui/tables/trc-index-list.h"
 
 #include "base/trc-self-marks.h"
+#include "ui/tables/trc-column-keys.h"
+#include "ui/trc-compat.h"
 #include "ui/trc-work.h"
 
 /* Beyond this many, more rows bring no more widgets. */
@@ -118,6 +120,11 @@ trc_index_list_attach (gpointer view)
   g_signal_connect_object (selection, "notify::selected", G_CALLBACK (selected_cb), self,
                            G_CONNECT_SWAPPED);
   g_object_set (view, "model", selection, NULL);
+  if (GTK_IS_COLUMN_VIEW (view))
+    {
+      trc_compat_keep_left_to_right (view);
+      trc_add_column_keys (view);
+    }
   return self;
 }
 

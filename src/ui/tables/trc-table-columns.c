@@ -6,6 +6,7 @@
 #include "ui/tables/trc-cells.h"
 #include "ui/tables/trc-table-private.h"
 #include "ui/trc-compat.h"
+#include "ui/trc-settings.h"
 
 #define CELL_PADDING 16
 
@@ -57,8 +58,47 @@ fill_cell (GtkInscription *cell, gconstpointer column, guint32 handle, gpointer 
   gtk_inscription_set_text (cell, line);
 }
 
+static int
+measure (TrcTable *self, const char *text)
+{
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), text);
+  int width;
+
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  return width;
+}
+
 static void
-add_column (TrcTable *self, const TrcTableColumn *spec, int char_width)
+fit_column (TrcTable *self, GtkColumnViewColumn *column, const TrcTableColumn *spec)
+{
+  gint64 end_ns = trc_session_get_bounds (self->session).end_ns;
+  g_autofree char *end = spec->is_time
+                             ? trc_session_format_time (self->session, end_ns, TRC_NS_PER_US)
+                             : g_strdup ("");
+  int n_chars = MAX (spec->width_chars, (int) g_utf8_strlen (end, -1) - 2);
+
+  if (spec->width_chars > 0)
+    gtk_column_view_column_set_fixed_width (
+        column,
+        MAX (n_chars * measure (self, "0"), measure (self, _ (spec->title))) + CELL_PADDING);
+}
+
+static void
+times_changed_cb (TrcTable *self)
+{
+  for (guint i = 0; self->session != NULL && i < self->kind->n_columns; i++)
+    if (self->kind->columns[i].is_time)
+      {
+        g_autoptr (GtkColumnViewColumn) column =
+            g_list_model_get_item (gtk_column_view_get_columns (self->view), i);
+
+        fit_column (self, column, &self->kind->columns[i]);
+        trc_table_refresh (self);
+      }
+}
+
+static void
+add_column (TrcTable *self, const TrcTableColumn *spec)
 {
   static const TrcCellKind cells = { set_up_cell, fill_cell };
   g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (
@@ -67,28 +107,27 @@ add_column (TrcTable *self, const TrcTableColumn *spec, int char_width)
   g_object_set_data (G_OBJECT (column), "spec", (gpointer) spec);
   gtk_column_view_column_set_resizable (column, TRUE);
   gtk_column_view_column_set_expand (column, spec->width_chars == 0);
-  if (spec->width_chars > 0)
-    gtk_column_view_column_set_fixed_width (column, spec->width_chars * char_width + CELL_PADDING);
+  fit_column (self, column, spec);
 
   trc_compat_make_sortable (column);
   gtk_column_view_append_column (self->view, column);
+  if (spec->is_number)
+    trc_compat_align_last_title_to_end (self->view);
 }
 
 void
 trc_table_add_columns (TrcTable *self)
 {
-  g_autoptr (PangoLayout) digit = gtk_widget_create_pango_layout (GTK_WIDGET (self->view), "0");
   g_autoptr (GtkColumnViewColumn) first = NULL;
-  int char_width;
 
-  pango_layout_get_pixel_size (digit, &char_width, NULL);
   for (guint i = 0; i < self->kind->n_columns; i++)
-    add_column (self, &self->kind->columns[i], char_width);
+    add_column (self, &self->kind->columns[i]);
 
   first = g_list_model_get_item (gtk_column_view_get_columns (self->view), 0);
   gtk_column_view_sort_by_column (self->view, first, GTK_SORT_ASCENDING);
   g_signal_connect_swapped (gtk_column_view_get_sorter (self->view), "changed",
                             G_CALLBACK (sort_changed_cb), self);
+  trc_settings_watch_times (G_CALLBACK (times_changed_cb), self);
 }
 
 TrcOrder

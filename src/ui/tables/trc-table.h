@@ -17,6 +17,7 @@ typedef struct
   gboolean is_number;
   TrcOrder order;
   char *(*dup_text) (TrcSession *session, gconstpointer held, guint32 handle);
+  gboolean is_time; /* It widens for the longest time. */
 } TrcTableColumn;
 
 typedef struct

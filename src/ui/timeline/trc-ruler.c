@@ -10,6 +10,7 @@
 #include "ui/notes/trc-note-editor.h"
 #include "ui/notes/trc-note-painter.h"
 #include "ui/timeline/trc-gestures.h"
+#include "ui/trc-settings.h"
 
 #define PADDING 5
 #define MARGIN 12
@@ -34,7 +35,7 @@ get_plot (GtkWidget *widget)
   TrcRuler *self = TRC_RULER (widget);
 
   return trc_plot_new (trc_ink_ensure (&self->ink, widget), trc_session_get_view (self->session),
-                       trc_session_get_bounds (self->session).begin_ns);
+                       trc_session_get_time_origin (self->session));
 }
 
 /* The flags of notes, if there are any, are below that. */
@@ -350,6 +351,7 @@ trc_ruler_new (TrcSession *session)
   self->session = g_object_ref (session);
   self->notes = trc_session_get_notes (session);
   add_children (self);
+  trc_settings_watch_times (G_CALLBACK (gtk_widget_queue_draw), self);
   trc_add_time_gestures (GTK_WIDGET (self), session, get_plot);
   for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
     g_signal_connect_object (session, signals[i], G_CALLBACK (gtk_widget_queue_draw), self,

@@ -26,10 +26,17 @@ describe_heading (const TrcModel *model, const TrcBand *band)
     g_string_append_printf (detail, "%" G_GINT64_FORMAT "  ", process->pid);
 
   if (band->is_folded)
-    g_string_append_printf (detail, ngettext ("%u row  ", "%u rows  ", band->n_rows), band->n_rows);
+    {
+      g_string_append_printf (detail, ngettext ("%'u row", "%'u rows", band->n_rows), band->n_rows);
+      g_string_append (detail, "  ");
+    }
   if (band->n_hidden > 0)
-    g_string_append_printf (detail, ngettext ("%u hidden  ", "%u hidden  ", band->n_hidden),
-                            band->n_hidden);
+    {
+      /* Translators: a number of rows. */
+      g_string_append_printf (detail, ngettext ("%'u hidden", "%'u hidden", band->n_hidden),
+                              band->n_hidden);
+      g_string_append (detail, "  ");
+    }
   if (model->marks.store->sources->len > 1)
     g_string_append (detail, process->trace->name);
 
@@ -47,13 +54,14 @@ draw_heading (const TrcPass *pass, const TrcBand *band)
 
   if (of_hidden)
     {
-      name = g_strdup_printf (ngettext ("%u hidden row", "%u hidden rows", band->n_hidden),
+      name = g_strdup_printf (ngettext ("%'u hidden row", "%'u hidden rows", band->n_hidden),
                               band->n_hidden);
       detail = g_strdup (_ ("Click to choose which to show"));
     }
   else
     {
       name = band->item != NULL ? trc_process_dup_name (band->item->process)
+                                /* Translators: a heading over further sources of frames. */
                                 : g_strdup (_ ("More Frames"));
       detail = band->item != NULL ? describe_heading (pass->timeline->model, band) : g_strdup ("");
     }
@@ -80,7 +88,8 @@ describe_row (const TrcBand *band)
   if (band->type == TRC_BAND_COUNTER)
     return g_strdup (band->row->counter->category);
   if (n_cut > 0)
-    return g_strdup_printf (ngettext ("%u more lane", "%u more lanes", n_cut), n_cut);
+    /* Translators: a lane is one line of marks in a row. */
+    return g_strdup_printf (ngettext ("%'u more lane", "%'u more lanes", n_cut), n_cut);
 
   return band->item->choices.pin > 0 ? trc_process_dup_name (band->row->process) : NULL;
 }
@@ -125,6 +134,7 @@ draw_row_name (const TrcPass *pass, const TrcBand *band)
       trc_pen_draw (ink->dim_text, pass->snapshot, name, line);
     }
   else if (is_below_its_states (pass, band))
+    /* Translators: the row below the states of a thread. */
     trc_pen_draw (ink->dim_text, pass->snapshot, _ ("Calls and events"), line);
   else
     trc_pen_draw (ink->text, pass->snapshot, trc_row_get_name (band->row), line);

@@ -69,6 +69,7 @@ new_menu (const TrcModel *model, const TrcMark *mark)
   if (trc_range_get_length (mark->time) == 0)
     g_menu_append (uses, _ ("_Pair Into Spans…"), "tab.pair-events");
   if (g_menu_model_get_n_items (fields) > 0)
+    /* Translators: draws the values of a field as a graph. */
     g_menu_append_submenu (uses, _ ("P_lot Field"), fields);
 
   return G_MENU_MODEL (menu);

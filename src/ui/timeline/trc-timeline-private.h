@@ -21,6 +21,7 @@ struct _TrcTimeline
   /* The rows as last drawn. Hover and selection are a layer above, and leave this as it is. */
   GskRenderNode *rows_node;
 
+  guint describing_id;
   double pointer_y; /* NaN if the pointer is elsewhere. */
   double drop_y;    /* Where the row that is dragged would land, or NaN. */
 };
@@ -56,6 +57,9 @@ TrcPlot trc_timeline_get_plot (TrcTimeline *self);
 double trc_timeline_get_scroll (TrcTimeline *self);
 TrcHit trc_timeline_pick (TrcTimeline *self, double x, double y);
 void trc_timeline_toggle_band (TrcTimeline *self, const TrcBand *band);
+
+/* trc-timeline-description.c */
+void trc_timeline_keep_described (TrcTimeline *self);
 
 /* trc-timeline-draw.c */
 void trc_timeline_draw_rows (TrcTimeline *self, GtkSnapshot *snapshot);

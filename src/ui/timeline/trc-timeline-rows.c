@@ -38,6 +38,7 @@ hide (TrcTimeline *self, const TrcBand *band, int step)
   TrcItem *item = band->item;
   g_autofree char *name = trc_item_dup_name (item);
   g_autofree char *line = trc_text_to_line (name, MAX_CHARS);
+  /* Translators: %s is the name of a row that was just hidden. */
   g_autofree char *text = g_strdup_printf (_ ("“%s” hidden"), line);
   const TrcBand *next = trc_bands_step (self->bands, band, 1);
   AdwToast *toast = trc_show_toast (GTK_WIDGET (self), text, _ ("_Undo"));

@@ -7,6 +7,7 @@
 #include "ui/frames/trc-frames-painter.h"
 #include "ui/notes/trc-notes.h"
 #include "ui/timeline/trc-timeline-private.h"
+#include "ui/trc-settings.h"
 
 /* How many pixels beside a mark still hit it. */
 #define REACH 5
@@ -71,7 +72,7 @@ trc_timeline_get_plot (TrcTimeline *self)
     update_style (self);
 
   return trc_plot_new (self->ink, trc_session_get_view (self->session),
-                       trc_session_get_bounds (self->session).begin_ns);
+                       trc_session_get_time_origin (self->session));
 }
 
 double
@@ -377,8 +378,10 @@ trc_timeline_new (TrcSession *session)
   self->tag_colors = g_new0 (guint8, self->model->marks.store->tags->len);
   trc_timeline_add_pointer_input (self);
   trc_timeline_add_row_drag (self);
+  trc_timeline_keep_described (self);
   frames_changed_cb (self);
 
+  trc_settings_watch_times (G_CALLBACK (redraw_rows), self);
   g_signal_connect_object (self->layout, "changed", G_CALLBACK (layout_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->layout, "reveal", G_CALLBACK (reveal_row_cb), self,

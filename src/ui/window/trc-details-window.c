@@ -29,6 +29,7 @@ add_clocks (GtkBox *box, const TrcTrace *trace)
       trc_facts_add (box, _ ("Name"), clock->name != NULL ? clock->name : "");
       trc_facts_take (box, _ ("Frequency"),
                       trc_format_quantity ((double) clock->frequency_hz, "Hz"));
+      /* Translators: the moment that a clock counts from. */
       trc_facts_add (box, _ ("Origin"),
                      clock->origin != NULL ? clock->origin : C_ ("time", "unknown"));
       if (trc_clock_class_take_snapshot (clock, 0).time_ns != TRC_TIME_NONE)
@@ -106,6 +107,7 @@ static const struct
 } sections[] = {
   { N_ ("Environment"), add_environment },
   { N_ ("Clocks"), add_clocks },
+  /* Translators: the files or channels that a trace has its events in. */
   { N_ ("Streams"), add_streams },
   { N_ ("Event Classes"), add_event_classes },
 };
@@ -212,6 +214,7 @@ add_offsets (GtkBox *sheet, TrcTab *tab, TrcDocument *document)
       g_autofree char *title = g_markup_escape_text (line, -1);
       g_autofree char *offset = trc_time_to_option (part->offset_ns);
       GtkWidget *row = g_object_new (ADW_TYPE_ENTRY_ROW, "title", title, "text", offset, NULL);
+      /* Translators: moves a trace so that it starts with the first one. */
       GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", _ ("Start Together"), "valign",
                                         GTK_ALIGN_CENTER, NULL);
 

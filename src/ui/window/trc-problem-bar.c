@@ -78,11 +78,15 @@ trc_problem_bar_show (TrcProblemBar *self, const TrcProblems *problems)
         g_string_printf (summary, *place != '\0' ? "%s (%s)" : "%s", problem->description, place);
     }
 
-  /* Translators: follows the description of the first problem. */
   if (length > 1)
-    g_string_append_printf (
-        summary, ngettext (", and %u more problem", ", and %u more problems", length - 1),
-        length - 1);
+    {
+      g_autofree char *first = g_strdup (summary->str);
+
+      /* Translators: %s describes the first problem. */
+      g_string_printf (
+          summary, ngettext ("%s, and %'u more problem", "%s, and %'u more problems", length - 1),
+          first, length - 1);
+    }
 
   line = trc_text_to_line (summary->str, MAX_CHARS);
   gtk_label_set_text (self->label, line);

@@ -215,6 +215,32 @@ dialog_closed_cb (Pairing *self)
 }
 
 static void
+set_up_choice_cb (GtkListItemFactory *factory, GtkListItem *item)
+{
+  GtkWidget *label =
+      g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
+                    "width-chars", 16, "max-width-chars", 16, NULL);
+  GtkExpression *choice = gtk_property_expression_new (GTK_TYPE_LIST_ITEM, NULL, "item");
+
+  gtk_expression_bind (gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, choice, "string"),
+                       label, "label", item);
+  gtk_list_item_set_child (item, label);
+}
+
+/* Its button has one width, so that the dialog does not change its size with each choice. */
+static GtkDropDown *
+get_chooser (GtkBuilder *builder, const char *id)
+{
+  GtkDropDown *chooser = GTK_DROP_DOWN (gtk_builder_get_object (builder, id));
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect (factory, "setup", G_CALLBACK (set_up_choice_cb), NULL);
+  gtk_drop_down_set_list_factory (chooser, gtk_drop_down_get_factory (chooser));
+  gtk_drop_down_set_factory (chooser, factory);
+  return chooser;
+}
+
+static void
 pair_events_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   static const TrcWork work = { "List names", run_listing, finish_listing, free_listing };
@@ -228,15 +254,16 @@ pair_events_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   *self = (Pairing){
     .model = trc_model_ref (trc_session_get_model (session)),
     .begin = trc_session_get_event (session),
-    .end_chooser = GTK_DROP_DOWN (gtk_builder_get_object (builder, "end_chooser")),
-    .match_chooser = GTK_DROP_DOWN (gtk_builder_get_object (builder, "match_chooser")),
-    .end_match_chooser = GTK_DROP_DOWN (gtk_builder_get_object (builder, "end_match_chooser")),
-    .scope_chooser = GTK_DROP_DOWN (gtk_builder_get_object (builder, "scope_chooser")),
+    .end_chooser = get_chooser (builder, "end_chooser"),
+    .match_chooser = get_chooser (builder, "match_chooser"),
+    .end_match_chooser = get_chooser (builder, "end_match_chooser"),
+    .scope_chooser = get_chooser (builder, "scope_chooser"),
   };
   g_set_weak_pointer (&self->tab, TRC_TAB (widget));
   g_object_set_data_full (G_OBJECT (dialog), "pairing", self, free_pairing);
 
   name = trc_text_to_line (get_name (self->model, self->begin), MAX_CHARS);
+  /* Translators: %s is the name of an event. */
   adw_message_dialog_format_body (dialog, _ ("Each “%s” will begin a span."), name);
   offer_fields (self, self->match_chooser, self->begin, _ ("No field"));
   trc_work_start (&work, &self->listing, self,

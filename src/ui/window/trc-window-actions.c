@@ -13,6 +13,7 @@
 #include "ui/trc-compat.h"
 #include "ui/window/trc-details-window.h"
 #include "ui/window/trc-rule-actions.h"
+#include "ui/window/trc-shortcuts-window.h"
 #include "ui/window/trc-view-actions.h"
 #include "ui/window/trc-window-private.h"
 
@@ -210,6 +211,12 @@ open_sample_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 }
 
 static void
+show_shortcuts_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  trc_show_shortcuts (GTK_WINDOW (widget));
+}
+
+static void
 reload_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   trc_tab_read_again (trc_window_get_tab (TRC_WINDOW (widget)));
@@ -308,6 +315,7 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, "win.open-sample", NULL, open_sample_cb);
   gtk_widget_class_install_action (widget_class, "win.close-tab", NULL, close_tab_cb);
   gtk_widget_class_install_action (widget_class, "win.reload", NULL, reload_cb);
+  gtk_widget_class_install_action (widget_class, "win.show-shortcuts", NULL, show_shortcuts_cb);
   trc_record_class_add_actions (widget_class);
 
   for (gsize i = 0; i < G_N_ELEMENTS (trace_actions); i++)
@@ -315,6 +323,7 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
 
   add_keys (widget_class, "win.open", "<Control>o");
   add_keys (widget_class, "win.open-folder", "<Control><Shift>o");
+  add_keys (widget_class, "win.show-shortcuts", "<Control>question");
   add_keys (widget_class, "win.reload", "F5");
   add_keys (widget_class, "win.show-details", "<Control>i");
   add_keys (widget_class, "win.export-png", "<Control>e");

@@ -2,6 +2,7 @@
 
 #include "ui/record/trc-record-button.h"
 #include "ui/tables/trc-dismantle.h"
+#include "ui/trc-settings.h"
 #include "ui/window/trc-recent.h"
 #include "ui/window/trc-window-private.h"
 
@@ -102,6 +103,33 @@ drop_cb (TrcWindow *self, const GValue *value)
 }
 
 static void
+restore_size (GtkWindow *window)
+{
+  gboolean is_maximized;
+  int width, height;
+
+  g_object_get (trc_settings_get (), "window-width", &width, "window-height", &height,
+                "window-maximized", &is_maximized, NULL);
+  gtk_window_set_default_size (window, width, height);
+  if (is_maximized)
+    gtk_window_maximize (window);
+}
+
+/* Every way of closing a window comes through here, Quit too. */
+static void
+trc_window_unmap (GtkWidget *widget)
+{
+  int width, height;
+
+  gtk_window_get_default_size (GTK_WINDOW (widget), &width, &height);
+  g_object_set (trc_settings_get (), "window-width", CLAMP (width, 1, G_MAXINT16), "window-height",
+                CLAMP (height, 1, G_MAXINT16), "window-maximized",
+                gtk_window_is_maximized (GTK_WINDOW (widget)), NULL);
+
+  GTK_WIDGET_CLASS (trc_window_parent_class)->unmap (widget);
+}
+
+static void
 trc_window_dispose (GObject *object)
 {
   TrcWindow *self = TRC_WINDOW (object);
@@ -124,6 +152,7 @@ trc_window_class_init (TrcWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = trc_window_dispose;
+  widget_class->unmap = trc_window_unmap;
 
   g_type_ensure (TRC_TYPE_RECORD_BUTTON);
   g_type_ensure (TRC_TYPE_START_PAGE);
@@ -152,6 +181,7 @@ trc_window_init (TrcWindow *self)
   GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  restore_size (GTK_WINDOW (self));
   g_menu_prepend_section (self->open_menu, NULL, trc_start_page_get_recent_menu (self->start_page));
 
   /* The tables need these keys for their first and last rows. */

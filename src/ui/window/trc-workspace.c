@@ -20,6 +20,7 @@
 #include "ui/timeline/trc-timeline.h"
 #include "ui/trc-compat.h"
 #include "ui/trc-feedback.h"
+#include "ui/trc-settings.h"
 #include "ui/window/trc-page-bar.h"
 
 struct _TrcWorkspace
@@ -94,6 +95,11 @@ static void
 add_page (TrcWorkspace *self, const char *name, const char *title)
 {
   gtk_stack_add_titled (self->pages, adw_bin_new (), name, title);
+
+  /* With large text in a narrow window, the last pages would else be out of sight. */
+  for (GtkWidget *button = gtk_widget_get_first_child (self->switcher); button != NULL;
+       button = gtk_widget_get_next_sibling (button))
+    gtk_label_set_ellipsize (trc_find_descendant (button, GTK_TYPE_LABEL), PANGO_ELLIPSIZE_END);
 }
 
 static void
@@ -198,6 +204,10 @@ trc_workspace_set_property (GObject *object, guint id, const GValue *value, GPar
                                 gtk_widget_get_visible (GTK_WIDGET (self->time_box)));
   else
     adw_flap_set_reveal_flap (self->flap, g_value_get_boolean (value));
+
+  /* In a narrow window the inspector covers the trace, so it is only ever shown for a moment. */
+  if (id == PROP_SHOW_PAGES || (id == PROP_SHOW_INSPECTOR && !adw_flap_get_folded (self->flap)))
+    g_object_set_property (G_OBJECT (trc_settings_get ()), pspec->name, value);
 }
 
 static void
@@ -225,6 +235,7 @@ trc_workspace_class_init (TrcWorkspaceClass *klass)
   object_class->get_property = trc_workspace_get_property;
   object_class->set_property = trc_workspace_set_property;
   object_class->dispose = trc_workspace_dispose;
+  widget_class->focus = trc_compat_focus_child;
   widget_class->grab_focus = trc_workspace_grab_focus;
 
   properties[PROP_SHOW_INSPECTOR] = g_param_spec_boolean (
@@ -277,6 +288,7 @@ trc_workspace_new (TrcSession *session)
   TRC_MARK_BLOCK ("Build workspace");
   TrcWorkspace *self = g_object_new (TRC_TYPE_WORKSPACE, NULL);
   const TrcModel *model = trc_session_get_model (session);
+  gboolean shows_inspector, shows_pages;
 
   self->session = g_object_ref (session);
 
@@ -289,6 +301,10 @@ trc_workspace_new (TrcSession *session)
   gtk_scrolled_window_set_child (self->scroller, trc_timeline_new (session));
   gtk_widget_set_visible (GTK_WIDGET (self->time_box), model->rows->len > 0);
   adw_flap_set_flap (self->flap, trc_inspector_new (session));
+
+  g_object_get (trc_settings_get (), "show-inspector", &shows_inspector, "show-pages", &shows_pages,
+                NULL);
+  g_object_set (self, "show-inspector", shows_inspector, "show-pages", shows_pages, NULL);
 
   if (model->n_marks > 0)
     {

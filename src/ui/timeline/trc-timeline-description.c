@@ -1,0 +1,120 @@
+/* What the timeline tells a screen reader: its selection, and the row that the keys act on. */
+
+#include <glib/gi18n.h>
+
+#include "analysis/trc-mark-facts.h"
+#include "base/trc-text.h"
+#include "ui/timeline/trc-timeline-private.h"
+#include "ui/trc-settings.h"
+
+#define MAX_CHARS 120
+
+static char *
+describe_range (TrcSession *session, TrcRange range)
+{
+  g_autofree char *duration = trc_format_duration (trc_range_get_length (range));
+  g_autofree char *start = trc_session_format_time (session, range.begin_ns, TRC_NS_PER_US);
+
+  /* Translators: for screen readers; a duration and a time. */
+  return g_strdup_printf (_ ("Range of %s at %s."), duration, start);
+}
+
+static char *
+describe_mark (TrcSession *session, const TrcMark *mark)
+{
+  g_autofree char *name = trc_text_to_line (mark->tag->name->text, MAX_CHARS);
+  g_autofree char *duration = trc_describe_duration (trc_session_get_model (session), mark);
+  g_autofree char *start = trc_session_format_time (session, mark->time.begin_ns, TRC_NS_PER_US);
+
+  /* Translators: for screen readers; a mark's name, duration and time, as in
+   * "layout, 16.7 ms, at 1.200 s." */
+  return g_strdup_printf (_ ("%s, %s, at %s."), name, duration, start);
+}
+
+static char *
+describe_counter (const TrcCounter *counter)
+{
+  g_autofree char *lowest = trc_format_quantity (counter->whole.least, counter->unit);
+  g_autofree char *highest = trc_format_quantity (counter->whole.greatest, counter->unit);
+  g_autofree char *text = NULL;
+
+  /* Translators: for screen readers; the lowest and the highest value of a counter. */
+  text = g_strdup_printf (_ ("Values from %s to %s."), lowest, highest);
+  return trc_text_to_line (text, MAX_CHARS);
+}
+
+static char *
+describe_item (const TrcItem *item)
+{
+  g_autofree char *raw_name = trc_item_dup_name (item);
+  g_autofree char *raw_process = trc_process_dup_name (item->process);
+  g_autofree char *name = trc_text_to_line (raw_name, MAX_CHARS);
+  g_autofree char *process = trc_text_to_line (raw_process, MAX_CHARS);
+
+  if (item->row == NULL)
+    /* Translators: for screen readers; the name of a process, over its rows. */
+    return g_strdup_printf (_ ("Heading %s."), name);
+
+  /* Translators: for screen readers; the names of a row and of its process. */
+  return g_strdup_printf (_ ("Row %s of %s."), name, process);
+}
+
+/* What changes most often comes first, since listeners cut speech short with the next key. */
+static void
+update (TrcTimeline *self)
+{
+  const TrcRange *range = trc_session_get_range (self->session);
+  const TrcMark *mark = trc_session_get_mark (self->session);
+  const TrcItem *item = trc_layout_get_current (self->layout);
+  const TrcBand *band = trc_bands_find_item (self->bands, item);
+  g_autoptr (GPtrArray) sentences = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  g_autofree char *text = NULL;
+
+  if (range != NULL)
+    g_ptr_array_add (sentences, describe_range (self->session, *range));
+  if (mark != NULL && (item == NULL || item->row == mark->row))
+    g_ptr_array_add (sentences, describe_mark (self->session, mark));
+  if (item != NULL)
+    g_ptr_array_add (sentences, describe_item (item));
+  if (band != NULL && band->type == TRC_BAND_COUNTER)
+    g_ptr_array_add (sentences, describe_counter (band->row->counter));
+  if (band != NULL && band->can_fold && band->is_folded)
+    /* Translators: for screen readers; said of a row or heading. */
+    g_ptr_array_add (sentences, g_strdup (_ ("Folded.")));
+  if (sentences->len == 0)
+    g_ptr_array_add (sentences,
+                     g_strdup (_ ("Nothing is selected. The arrow keys select a mark.")));
+
+  text = g_strjoinv (" ", (char **) sentences->pdata);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
+                                  -1);
+}
+
+/* One key can change the selection, the row and the layout. Only the outcome is to be spoken. */
+static gboolean
+update_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+{
+  TRC_TIMELINE (widget)->describing_id = 0;
+  update (TRC_TIMELINE (widget));
+  return G_SOURCE_REMOVE;
+}
+
+static void
+queue_update (TrcTimeline *self)
+{
+  if (self->describing_id == 0)
+    self->describing_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), update_cb, NULL, NULL);
+}
+
+void
+trc_timeline_keep_described (TrcTimeline *self)
+{
+  const GCallback queue = G_CALLBACK (queue_update);
+
+  g_signal_connect_object (self->session, "selection-changed", queue, self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->session, "range-changed", queue, self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->layout, "current-changed", queue, self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->layout, "changed", queue, self, G_CONNECT_SWAPPED);
+  trc_settings_watch_times (queue, self);
+  queue_update (self);
+}
