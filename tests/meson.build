@@ -56,13 +56,17 @@ test_env = {
   'BASH_PROGRAM': find_program('bash').full_path(),
   'CLANG': find_program('clang').full_path(),
   'G_DEBUG': 'fatal-warnings',
+  'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
   'G_SLICE': 'always-malloc',
+  'LANGUAGE': '',
   'LC_ALL': 'C.UTF-8',
   'LTTNG_DEMO': lttng_demo.full_path(),
   'MARKED': marked.full_path(),
   'MARKS_EXAMPLE': marks_example.full_path(),
   'PRLIMIT': find_program('prlimit').full_path(),
   'RECORD_LTTNG_DEMO': meson.current_source_dir() / 'formats/record-lttng-demo',
+  'RSVG_CONVERT': find_program('rsvg-convert').full_path(),
+  'TEXTDOMAINDIR': meson.project_build_root() / 'po',
   'TRACERY': tracery.full_path(),
   'TRACERY_CLI': tracery_cli.full_path(),
   'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
@@ -139,6 +143,7 @@ subdir('fuzz')
 
 window_tests = [
   'ui/test-changes',
+  'ui/test-desktop',
   'ui/test-filter',
   'ui/test-flame',
   'ui/test-flows',
@@ -155,6 +160,7 @@ window_tests = [
   'ui/test-statistics',
   'ui/test-text',
   'ui/test-timeline',
+  'ui/test-tour',
   'ui/test-window',
 ]
 
@@ -167,12 +173,35 @@ foreach name : window_tests
     with_display,
     args: executable(name.underscorify(), name + '.c', dependencies: [driver_dep, ctf_fixture_dep]),
     env: test_env + (name == 'ui/test-leaks' ? leak_env : {'ASAN_OPTIONS': 'detect_leaks=0'}),
-    depends: [tracery, tracery_cli, marks_example],
+    depends: [tracery, tracery_cli, marks_example, compiled_schemas, translations[0]],
     is_parallel: false,
     timeout: 600,
     suite: 'window',
   )
 endforeach
+
+test(
+  'ui/test-screen-reader',
+  with_display,
+  args: [find_program('dbus-run-session').full_path(), '--', files('ui/test-screen-reader.py')],
+  env: test_env + {
+    'ASAN_OPTIONS': 'detect_leaks=0',
+    'AT_SPI_BUS_LAUNCHER': find_program('at-spi-bus-launcher', dirs: ['/usr/libexec', '/usr/lib']).full_path(),
+  },
+  depends: tracery,
+  is_parallel: false,
+  timeout: 600,
+  suite: 'window',
+)
+
+test(
+  'ui/test-wayland',
+  find_program('ui/test-wayland.py'),
+  env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+  depends: tracery,
+  timeout: 300,
+  suite: 'window',
+)
 
 if get_option('introspection')
   library_dir = meson.project_build_root() / 'src/libtracery'
@@ -207,6 +236,25 @@ test(
   suite: 'unit',
 )
 
+test(
+  'data/test-desktop-files',
+  find_program('data/test-desktop-files.py'),
+  env: {'BUILT_DATA': meson.project_build_root() / 'data', 'VERSION': meson.project_version()},
+  depends: [desktop_file, metainfo_file, mime_file],
+  timeout: 300,
+  suite: 'unit',
+)
+
+test(
+  'data/test-manuals',
+  find_program('data/test-manuals.py'),
+  env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+  depends: [tracery, tracery_cli],
+  timeout: 300,
+  suite: 'unit',
+)
+
+test('help', find_program('../help/check'), timeout: 300, suite: 'unit')
 test('layout', find_program('test-layout.py'), suite: 'unit')
 
 foreach name : ['filter', 'follow', 'frames', 'rows', 'statistics']

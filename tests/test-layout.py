@@ -77,8 +77,9 @@ class Layout(unittest.TestCase):
     def test_potfiles_is_whole(self):
         marked = re.compile(r"\b(N?C?_|ngettext) ?\(|translatable=")
         with_strings = [p for p in sources(".c", ".h", ".ui") if marked.search(p.read_text())]
+        with_strings += [*ROOT.glob("data/*.in"), *ROOT.glob("data/*.gschema.xml")]
         listed = [ROOT / name for name in (ROOT / "po/POTFILES").read_text().split()]
-        self.assertEqual(sorted(listed), with_strings)
+        self.assertEqual(sorted(listed), sorted(with_strings))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "ui/trc-application.h"
+#include "ui/trc-settings.h"
 #include "ui/trc-work.h"
 
 void
@@ -99,6 +100,17 @@ clear_data (void)
   assert_int_equal (g_mkdir_with_parents (data_folder, 0700), 0);
 }
 
+static void
+reset_settings (void)
+{
+  GObject *settings = G_OBJECT (trc_settings_get ());
+  g_autofree GParamSpec **all =
+      g_object_class_list_properties (G_OBJECT_GET_CLASS (settings), NULL);
+
+  for (GParamSpec **pspec = all; *pspec != NULL; pspec++)
+    g_object_set_property (settings, (*pspec)->name, g_param_spec_get_default_value (*pspec));
+}
+
 int
 trc_driver_open_window (void **state)
 {
@@ -114,6 +126,8 @@ trc_driver_open_window (void **state)
       g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE,
                     "gtk-recent-files-enabled", FALSE, NULL);
     }
+
+  reset_settings ();
 
   /* Whether two clicks are a double click must not depend on how fast the machine is. */
   g_object_set (gtk_settings_get_default (), "gtk-double-click-time", 0, NULL);
@@ -244,6 +258,18 @@ trc_driver_visit_pages (TrcWindow *window, void (*func) (GtkWidget *page))
       trc_driver_settle (window);
       func (page);
     }
+}
+
+void
+trc_driver_move_to_corner (GtkWindow *dialog)
+{
+  trc_driver_send (get_window (GTK_WIDGET (dialog)), "windowmove %lu 0 0", get_xid (dialog));
+}
+
+void
+trc_driver_resize (TrcWindow *window, int width, int height)
+{
+  trc_driver_send (window, "windowsize %lu %d %d", get_xid (window), width, height);
 }
 
 GtkWindow *

@@ -50,6 +50,10 @@ GtkWidget *trc_driver_find_text (gpointer root, const char *part);
 /* Opens each page below the timeline in turn, and calls @func with it. */
 void trc_driver_visit_pages (TrcWindow *window, void (*func) (GtkWidget *page));
 
+/* Without a window manager, a dialog may else lie outside the screen. */
+void trc_driver_move_to_corner (GtkWindow *dialog);
+void trc_driver_resize (TrcWindow *window, int width, int height);
+
 /* Returns a window that is over @window, or NULL. */
 GtkWindow *trc_driver_find_dialog (TrcWindow *window);
 

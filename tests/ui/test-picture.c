@@ -78,17 +78,24 @@ test_svg_has_text_and_no_images (void **state)
 static void
 test_svg_and_png_look_the_same (void **state)
 {
+  const char *rendered = trc_test_save ("rendered.png", "", 0);
+  g_auto (TrcOutcome) outcome = { 0 };
   g_autoptr (GdkPixbuf) png = NULL;
   g_autoptr (GdkPixbuf) svg = NULL;
+  g_autoptr (GdkPixbuf) opaque = NULL;
   int width, height, n_inked = 0, n_different = 0;
 
   open_with_note (*state);
   png = gdk_pixbuf_new_from_file (
       export_to (*state, trc_test_save ("a.png", "", 0), TRC_PICTURE_PNG), NULL);
-  svg = gdk_pixbuf_new_from_file (
-      export_to (*state, trc_test_save ("a.svg", "", 0), TRC_PICTURE_SVG), NULL);
+  outcome =
+      trc_test_run ("RSVG_CONVERT", "--output", rendered,
+                    export_to (*state, trc_test_save ("a.svg", "", 0), TRC_PICTURE_SVG), NULL);
+  assert_string_equal (outcome.err, "");
+  opaque = gdk_pixbuf_new_from_file (rendered, NULL);
   assert_non_null (png);
-  assert_non_null (svg);
+  assert_non_null (opaque);
+  svg = gdk_pixbuf_add_alpha (opaque, FALSE, 0, 0, 0);
 
   width = gdk_pixbuf_get_width (png);
   height = gdk_pixbuf_get_height (png);

@@ -1,26 +1,16 @@
+#include "config.h"
+
 #include "support/trc-driver.h"
 #include "ui/record/trc-record-button.h"
-
-static gpointer
-find_dialog (TrcWindow *window)
-{
-  g_autoptr (GList) windows = gtk_window_list_toplevels ();
-
-  for (const GList *link = windows; link != NULL; link = link->next)
-    if (ADW_IS_MESSAGE_DIALOG (link->data) &&
-        gtk_window_get_transient_for (link->data) == GTK_WINDOW (window))
-      return link->data;
-
-  return NULL;
-}
 
 /* Returns the dialog. */
 static gpointer
 enter_command (TrcWindow *window, const char *command_line)
 {
   trc_driver_click (trc_driver_find_text (window, "Record…"));
-  gtk_editable_set_text (trc_driver_find (find_dialog (window), GTK_TYPE_ENTRY), command_line);
-  return find_dialog (window);
+  gtk_editable_set_text (trc_driver_find (trc_driver_find_dialog (window), GTK_TYPE_ENTRY),
+                         command_line);
+  return trc_driver_find_dialog (window);
 }
 
 static void
@@ -46,7 +36,7 @@ test_a_recording_opens_with_all_its_marks (void **state)
 {
   record (*state, "\"$MARKS_EXAMPLE\"");
   wait_until (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON) == NULL && has_marks (*state, 246));
-  assert_null (find_dialog (*state));
+  assert_null (trc_driver_find_dialog (*state));
 }
 
 static void
@@ -57,8 +47,10 @@ test_the_capture_shows_until_stop_ends_the_program (void **state)
   trc_driver_settle (*state);
   trc_driver_click (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON));
 
-  wait_until (find_dialog (*state) != NULL);
-  assert_null (strstr (adw_message_dialog_get_body (find_dialog (*state)), "still running"));
+  wait_until (trc_driver_find_dialog (*state) != NULL);
+  assert_null (
+      strstr (adw_message_dialog_get_body (ADW_MESSAGE_DIALOG (trc_driver_find_dialog (*state))),
+              "still running"));
   trc_driver_dismiss_alert (*state, "wrote no marks");
   assert_null (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON));
 }
@@ -92,6 +84,15 @@ test_an_unchanged_gtk_program_has_frames (void **state)
   assert_contains (frames.out, "rameclock cycle");
 }
 
+static void
+test_the_flatpak_says_why_it_cannot_record (void **state)
+{
+  g_setenv ("FLATPAK_ID", APPLICATION_ID, TRUE);
+  trc_driver_send (*state, "key ctrl+r");
+  g_unsetenv ("FLATPAK_ID");
+  trc_driver_dismiss_alert (*state, "not allowed to run your programs");
+}
+
 int
 main (void)
 {
@@ -99,6 +100,7 @@ main (void)
     WINDOW_TEST (test_a_recording_opens_with_all_its_marks),
     WINDOW_TEST (test_the_capture_shows_until_stop_ends_the_program),
     WINDOW_TEST (test_wrong_commands_are_explained),
+    WINDOW_TEST (test_the_flatpak_says_why_it_cannot_record),
     cmocka_unit_test (test_an_unchanged_gtk_program_has_frames),
   };
 

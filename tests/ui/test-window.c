@@ -2,6 +2,7 @@
 #include "support/trc-syscap.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/tables/trc-table.h"
+#include "ui/trc-compat.h"
 
 static const char *
 save_marks (gint64 n_marks, gsize n_cut)
@@ -110,6 +111,66 @@ test_a_title_sorts_and_a_row_selects (void **state)
 }
 
 static void
+test_a_key_sorts_by_its_column (void **state)
+{
+  GtkColumnView *view;
+
+  trc_driver_open (*state, save_marks (50, 0));
+  view = trc_driver_find (*state, GTK_TYPE_COLUMN_VIEW);
+  trc_driver_click (trc_driver_find_text (view, "usual"));
+
+  for (int i = 0; i < 2; i++)
+    {
+      gboolean is_descending;
+
+      trc_driver_send (*state, "key ctrl+2");
+      assert_string_equal (
+          gtk_column_view_column_get_title (trc_compat_get_sort_column (view, &is_descending)),
+          "Duration");
+      assert_int_equal (is_descending, i == 0);
+    }
+}
+
+static void
+go_round (GtkWidget *page, const char *key)
+{
+  TrcWindow *window = TRC_WINDOW (gtk_widget_get_root (page));
+  GtkWidget *timeline = trc_driver_find (window, TRC_TYPE_TIMELINE);
+  guint n_presses = 0, n_in_page = 0;
+
+  gtk_widget_grab_focus (timeline);
+  do
+    {
+      GtkWidget *focus;
+
+      assert_in_range (n_presses++, 0, 50);
+      trc_driver_send (window, "key %s", key);
+      focus = gtk_window_get_focus (GTK_WINDOW (window));
+      n_in_page += focus != NULL && gtk_widget_is_ancestor (focus, page);
+    }
+  while (!gtk_widget_is_focus (timeline));
+
+  assert_true (n_in_page > 0);
+}
+
+static void
+go_round_page (GtkWidget *page)
+{
+  go_round (page, "Tab");
+  if (trc_driver_find (page, TRC_TYPE_TABLE) != NULL)
+    go_round (page, "shift+Tab");
+}
+
+static void
+test_tab_goes_through_each_page_and_comes_back (void **state)
+{
+  gtk_widget_activate_action (*state, "win.open-sample", NULL);
+  trc_driver_settle (*state);
+  trc_driver_send (*state, "key F9");
+  trc_driver_visit_pages (*state, go_round_page);
+}
+
+static void
 test_both_tables_reach_their_last_row (void **state)
 {
   static const char *const pages[] = { "Marks", "Events" };
@@ -189,6 +250,8 @@ main (void)
     WINDOW_TEST (test_bad_input_is_explained),
     WINDOW_TEST (test_keys_toggle_the_panels),
     WINDOW_TEST (test_a_title_sorts_and_a_row_selects),
+    WINDOW_TEST (test_a_key_sorts_by_its_column),
+    WINDOW_TEST (test_tab_goes_through_each_page_and_comes_back),
     WINDOW_TEST (test_both_tables_reach_their_last_row),
     WINDOW_TEST (test_a_long_table_turns_pages_to_the_selection),
     WINDOW_TEST (test_screenshots_and_exit_statuses),
