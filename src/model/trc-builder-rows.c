@@ -287,7 +287,7 @@ trc_builder_fill_rows (TrcBuilder *self)
 {
   TRC_MARK_BLOCK ("Fill rows");
   g_autoptr (GPtrArray) bins = g_ptr_array_new ();
-  g_autofree guint *bins_by_tag = g_new (guint, self->model->marks.store->tags->len);
+  g_autofree guint *bins_by_tag = g_new0 (guint, self->model->marks.store->tags->len);
   Filling filling = { self, bins, bins_by_tag };
 
   self->model->rows_by_tag = g_new0 (TrcRow *, self->model->marks.store->tags->len);

@@ -20,9 +20,10 @@ time_load (const char *path)
   for (int i = 0; i < N_RUNS; i++)
     {
       gint64 begin_us = g_get_monotonic_time ();
-      g_autoptr (TrcDocument) document = trc_test_load (path, NULL);
+      TrcDocument *document = trc_test_load (path, NULL);
 
       times_us[i] = g_get_monotonic_time () - begin_us;
+      g_object_unref (document);
     }
 
   return (double) trc_select_percentile (times_us, N_RUNS, 50) / 1000;

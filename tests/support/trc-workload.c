@@ -169,7 +169,9 @@ add_names (TrcSyscap *capture, guint n_events)
 static void
 add_counters (TrcSyscap *capture, guint n_events)
 {
-  for (guint id = 1; id <= n_events / 100; id++)
+  guint n_counters = MAX (n_events / 100, 1);
+
+  for (guint id = 1; id <= n_counters; id++)
     {
       g_autofree char *name = g_strdup_printf ("work %u", id);
 
@@ -177,7 +179,7 @@ add_counters (TrcSyscap *capture, guint n_events)
     }
 
   for (guint i = 0; i < n_events; i++)
-    trc_syscap_set_counter (capture, i * US, i % (n_events / 100) + 1, i * 7919u % 1009);
+    trc_syscap_set_counter (capture, i * US, i % n_counters + 1, i * 7919u % 1009);
 }
 
 static void

@@ -90,7 +90,7 @@ get_name (TrcSession *session, gconstpointer model, guint32 event)
 }
 
 static const TrcTableColumn columns[] = {
-  { N_ ("Time"), 13, TRUE, TRC_ORDER_TIME, dup_time, TRUE },
+  { N_ ("Time"), 13, TRUE, TRC_ORDER_TIME, dup_time },
   { N_ ("PID"), 7, TRUE, TRC_ORDER_PROCESS, dup_pid },
   { N_ ("Event"), 16, FALSE, TRC_ORDER_TYPE, dup_type },
   { N_ ("Fields"), 0, FALSE, TRC_ORDER_MESSAGE, dup_fields },
@@ -98,6 +98,7 @@ static const TrcTableColumn columns[] = {
 
 const TrcTableKind trc_events_table = {
   .columns = columns,
+  .begins_with_time = TRUE,
   .n_columns = G_N_ELEMENTS (columns),
   .page_length = TRC_TABLE_PAGE_LENGTH,
   .hold = trc_table_hold_model,

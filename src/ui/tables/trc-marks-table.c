@@ -104,7 +104,7 @@ get_name (TrcSession *session, gconstpointer model, guint32 number)
 }
 
 static const TrcTableColumn columns[] = {
-  { N_ ("Time"), 13, TRUE, TRC_ORDER_TIME, dup_time, TRUE },
+  { N_ ("Time"), 13, TRUE, TRC_ORDER_TIME, dup_time },
   { N_ ("Duration"), 9, TRUE, TRC_ORDER_DURATION, dup_duration },
   { N_ ("Name"), 28, FALSE, TRC_ORDER_NAME, dup_name },
   { N_ ("Group"), 12, FALSE, TRC_ORDER_GROUP, dup_group },
@@ -114,6 +114,7 @@ static const TrcTableColumn columns[] = {
 
 const TrcTableKind trc_marks_table = {
   .columns = columns,
+  .begins_with_time = TRUE,
   .n_columns = G_N_ELEMENTS (columns),
   .page_length = TRC_TABLE_PAGE_LENGTH,
   .hold = trc_table_hold_model,

@@ -72,7 +72,7 @@ static void
 fit_column (TrcTable *self, GtkColumnViewColumn *column, const TrcTableColumn *spec)
 {
   gint64 end_ns = trc_session_get_bounds (self->session).end_ns;
-  g_autofree char *end = spec->is_time
+  g_autofree char *end = self->kind->begins_with_time && spec == self->kind->columns
                              ? trc_session_format_time (self->session, end_ns, TRC_NS_PER_US)
                              : g_strdup ("");
   int n_chars = MAX (spec->width_chars, (int) g_utf8_strlen (end, -1) - 2);
@@ -86,15 +86,14 @@ fit_column (TrcTable *self, GtkColumnViewColumn *column, const TrcTableColumn *s
 static void
 times_changed_cb (TrcTable *self)
 {
-  for (guint i = 0; self->session != NULL && i < self->kind->n_columns; i++)
-    if (self->kind->columns[i].is_time)
-      {
-        g_autoptr (GtkColumnViewColumn) column =
-            g_list_model_get_item (gtk_column_view_get_columns (self->view), i);
+  g_autoptr (GtkColumnViewColumn) column = NULL;
 
-        fit_column (self, column, &self->kind->columns[i]);
-        trc_table_refresh (self);
-      }
+  if (self->session == NULL || !self->kind->begins_with_time)
+    return;
+
+  column = g_list_model_get_item (gtk_column_view_get_columns (self->view), 0);
+  fit_column (self, column, self->kind->columns);
+  trc_table_refresh (self);
 }
 
 static void

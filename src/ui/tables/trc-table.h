@@ -17,13 +17,13 @@ typedef struct
   gboolean is_number;
   TrcOrder order;
   char *(*dup_text) (TrcSession *session, gconstpointer held, guint32 handle);
-  gboolean is_time; /* It widens for the longest time. */
 } TrcTableColumn;
 
 typedef struct
 {
   const TrcTableColumn *columns;
   guint n_columns;
+  gboolean begins_with_time; /* That column is as wide as the latest time needs. */
 
   /* GtkColumnView keeps its height in an int, so a longer list is shown in pages. */
   guint page_length;
