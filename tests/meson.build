@@ -135,7 +135,7 @@ unit_tests = {
 unit_programs = {}
 foreach name, deps : unit_tests
   program = executable(name.underscorify(), name + '.c', dependencies: [support_dep, deps])
-  test(name, program, env: test_env, depends: [tracery_cli, marked, marks_example, lttng_demo], timeout: 300, suite: 'unit')
+  test(name, program, env: test_env, depends: [tracery_cli, marked, marks_example, lttng_demo, translations[0]], timeout: 300, suite: 'unit')
   unit_programs += {name: program}
 endforeach
 

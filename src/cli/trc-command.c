@@ -392,9 +392,12 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
       (self->check_options != NULL && !self->check_options ()))
     return TRC_EXIT_USAGE;
 
-  /* What scripts read has numbers inside its texts too, such as those of problems. */
+  /* What scripts read has words and numbers for people in it too, such as those of problems. */
   if (request.json || request.csv)
-    setlocale (LC_NUMERIC, "C");
+    {
+      setlocale (LC_MESSAGES, "C");
+      setlocale (LC_NUMERIC, "C");
+    }
 
   /* A limit on the size of files is then an error like a full disk. */
   signal (SIGXFSZ, SIG_IGN);

@@ -157,6 +157,7 @@ test_a_decimal_comma_changes_only_tables (void **state)
 
   table = trc_folder_run_ok (folder, "LOCPATH=$PWD LC_ALL=de_DE.ISO-8859-1 $TRACERY_CLI stats t");
   assert_contains (table, "1,50");
+  assert_contains (table, "Anzahl");
   assert_contains (outputs[0], "share: 0.25");
   assert_true (g_str_equal (outputs[0], outputs[1]));
 }

@@ -2,6 +2,7 @@
 #include "support/trc-syscap.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/tables/trc-table.h"
+#include "ui/timeline/trc-ruler.h"
 #include "ui/trc-compat.h"
 
 static const char *
@@ -131,43 +132,45 @@ test_a_key_sorts_by_its_column (void **state)
     }
 }
 
+/* Presses @key until the focus has been in @through, and has left @area. */
 static void
-go_round (GtkWidget *page, const char *key)
+assert_leads_through (GtkWidget *through, GtkWidget *area, const char *key)
 {
-  TrcWindow *window = TRC_WINDOW (gtk_widget_get_root (page));
-  GtkWidget *timeline = trc_driver_find (window, TRC_TYPE_TIMELINE);
-  guint n_presses = 0, n_in_page = 0;
+  GtkRoot *root = gtk_widget_get_root (area);
+  gboolean has_been_there = FALSE;
 
-  gtk_widget_grab_focus (timeline);
-  do
+  for (guint n_presses = 0; gtk_widget_is_ancestor (gtk_root_get_focus (root), area); n_presses++)
     {
-      GtkWidget *focus;
-
-      assert_in_range (n_presses++, 0, 50);
-      trc_driver_send (window, "key %s", key);
-      focus = gtk_window_get_focus (GTK_WINDOW (window));
-      n_in_page += focus != NULL && gtk_widget_is_ancestor (focus, page);
+      assert_in_range (n_presses, 0, 20);
+      has_been_there |= gtk_widget_is_ancestor (gtk_root_get_focus (root), through);
+      trc_driver_send (TRC_WINDOW (root), "key %s", key);
     }
-  while (!gtk_widget_is_focus (timeline));
 
-  assert_true (n_in_page > 0);
+  assert_true (has_been_there);
 }
 
 static void
-go_round_page (GtkWidget *page)
+tab_through_page (GtkWidget *page)
 {
-  go_round (page, "Tab");
-  if (trc_driver_find (page, TRC_TYPE_TABLE) != NULL)
-    go_round (page, "shift+Tab");
+  GtkWidget *workspace = gtk_widget_get_ancestor (page, TRC_TYPE_WORKSPACE);
+
+  trc_workspace_focus_filter (TRC_WORKSPACE (workspace));
+  assert_leads_through (page, workspace, "Tab");
 }
 
 static void
-test_tab_goes_through_each_page_and_comes_back (void **state)
+test_tab_leads_through_each_page_and_out (void **state)
 {
+  GtkWidget *workspace;
+
   gtk_widget_activate_action (*state, "win.open-sample", NULL);
   trc_driver_settle (*state);
   trc_driver_send (*state, "key F9");
-  trc_driver_visit_pages (*state, go_round_page);
+  workspace = trc_driver_find (*state, TRC_TYPE_WORKSPACE);
+
+  trc_driver_click (trc_driver_find_text (trc_driver_find (workspace, TRC_TYPE_TABLE), "Long"));
+  assert_leads_through (trc_driver_find (workspace, TRC_TYPE_RULER), workspace, "shift+Tab");
+  trc_driver_visit_pages (*state, tab_through_page);
 }
 
 static void
@@ -251,7 +254,7 @@ main (void)
     WINDOW_TEST (test_keys_toggle_the_panels),
     WINDOW_TEST (test_a_title_sorts_and_a_row_selects),
     WINDOW_TEST (test_a_key_sorts_by_its_column),
-    WINDOW_TEST (test_tab_goes_through_each_page_and_comes_back),
+    WINDOW_TEST (test_tab_leads_through_each_page_and_out),
     WINDOW_TEST (test_both_tables_reach_their_last_row),
     WINDOW_TEST (test_a_long_table_turns_pages_to_the_selection),
     WINDOW_TEST (test_screenshots_and_exit_statuses),
