@@ -3,6 +3,7 @@ base_sources = files(
   'trc-binary.c',
   'trc-csv.c',
   'trc-i18n.c',
+  'trc-key-file.c',
   'trc-mapping.c',
   'trc-memory.c',
   'trc-parallel-sort.c',

@@ -155,15 +155,11 @@ static void
 test_damage_costs_only_its_note (void **state)
 {
   static const char *const edits[][2] = {
-    { "begin-ns=-5", "begin-ns=-5,0" },
-    { "begin-ns=-5", "begin-ns=-9999999999999999999999" },
-    { "end-ns=-5", "end-ns=-6" },
-    { "end-ns=-5\n", "" },
-    { "Before zero", "Before \xff" },
-    { "Before zero", "Before\nzero" },
-    { "Before zero", "C:\\q" },
-    { "[note 1]", "[note 1" },
-    { "Before zero", " " },
+    { "begin-ns=-5", "begin-ns=-5,0" }, { "begin-ns=-5", "begin-ns=-9999999999999999999999" },
+    { "end-ns=-5", "end-ns=-6" },       { "end-ns=-5\n", "" },
+    { "Before zero", "Before \xff" },   { "Before zero", "Before\nzero" },
+    { "Before zero", "C:\\q" },         { "Before zero", "C:\\q\\" },
+    { "[note 1]", "[note 1" },          { "Before zero", " " },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (edits); i++)

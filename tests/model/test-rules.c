@@ -162,6 +162,7 @@ test_a_mistake_names_its_rule (void **state)
     { "[span a]\nbegin=a\nend=b\nscope=world", "“world” is not one of: thread, cpu" },
     { "[counter]\nevent=a\nfeild=b", "“feild” is not one of: event, name, unit, field" },
     { "plot it", "plot it" },
+    { "[span a]\nbegin=C:\\q\\\nend=b", "“begin” ends in a lone backslash" },
     { "[span a]\nbegin=a # first\nend=b", "The comment after “begin” needs a line of its own" },
   };
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-key-file.h"
 #include "base/trc-small-file.h"
 
 #define MAX_FILE_MIB 64
@@ -44,7 +45,9 @@ trc_records_apply (GTree *records, GTree *changes)
 char *
 trc_record_dup_text (GKeyFile *file, const char *group, const char *key, GError **error)
 {
-  char *text = *error == NULL ? g_key_file_get_string (file, group, key, error) : NULL;
+  char *text = *error == NULL && trc_key_file_check_end (file, group, key, error)
+                   ? g_key_file_get_string (file, group, key, error)
+                   : NULL;
 
   return text != NULL ? g_strchomp (text) : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-key-file.h"
 #include "base/trc-small-file.h"
 #include "model/trc-rules-resources.h"
 
@@ -120,6 +121,9 @@ read_value (TrcRule *rule, GKeyFile *file, const char *group, const char *name, 
                    name, MAX_VALUE_LENGTH);
       return FALSE;
     }
+
+  if (!trc_key_file_check_end (file, group, name, error))
+    return FALSE;
 
   if (key >= TRC_KEY_NAME && key <= TRC_KEY_NESTS)
     {
