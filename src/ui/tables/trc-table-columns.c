@@ -9,6 +9,7 @@
 #include "ui/trc-settings.h"
 
 #define CELL_PADDING 16
+#define ARROW_WIDTH 16
 
 static TrcOrder
 get_order (GtkColumnViewColumn *column)
@@ -79,8 +80,8 @@ fit_column (TrcTable *self, GtkColumnViewColumn *column, const TrcTableColumn *s
 
   if (spec->width_chars > 0)
     gtk_column_view_column_set_fixed_width (
-        column,
-        MAX (n_chars * measure (self, "0"), measure (self, _ (spec->title))) + CELL_PADDING);
+        column, MAX (n_chars * measure (self, "0"), measure (self, _ (spec->title)) + ARROW_WIDTH) +
+                    CELL_PADDING);
 }
 
 static void
