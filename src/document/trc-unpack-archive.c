@@ -8,6 +8,7 @@
 
 #include "document/trc-unpack-private.h"
 
+#define MAX_REOPENINGS 100
 #define TAR_BLOCK_SIZE 512
 #define TAR_MAGIC_OFFSET 257
 
@@ -22,9 +23,11 @@ typedef struct
   const TrcInput *input;
   Archive *archive;
   GPtrArray *members;
-  GHashTable *by_name;   /* The TrcInput of @members. */
-  gsize n_read;          /* Of the archive. */
-  gsize n_unshared;      /* So many more of its bytes can be handed out before some are twice. */
+  GHashTable *by_name; /* The TrcInput of @members. */
+  gsize n_read;        /* Of the archive. */
+  gsize n_unshared;    /* So many more of its bytes can be handed out before some are twice. */
+  guint n_headers;
+  guint n_reopenings;
   gboolean is_in_damage; /* Damage has been reported, and no sound header has come since. */
 } Extraction;
 
@@ -252,6 +255,28 @@ is_cut_between_members (const Extraction *self)
          g_bytes_get_size (self->input->bytes) < self->n_read + TAR_BLOCK_SIZE;
 }
 
+/* After a zip member that does not inflate, libarchive 3.8 reads no further. */
+static gboolean
+reopen (Extraction *self)
+{
+  if ((archive_format (self->archive) & ARCHIVE_FORMAT_BASE_MASK) != ARCHIVE_FORMAT_ZIP ||
+      !self->is_in_damage || self->n_reopenings++ == MAX_REOPENINGS)
+    return FALSE;
+
+  archive_read_free (self->archive);
+  self->archive = open_archive (self->input->bytes);
+  for (guint i = 0; i < self->n_headers; i++)
+    {
+      Entry *entry;
+
+      if (self->archive == NULL ||
+          archive_read_next_header (self->archive, &entry) == ARCHIVE_FATAL)
+        return FALSE;
+    }
+
+  return self->archive != NULL;
+}
+
 static gboolean
 extract_entries (Extraction *self, GError **error)
 {
@@ -260,6 +285,8 @@ extract_entries (Extraction *self, GError **error)
 
   while ((status = archive_read_next_header (self->archive, &entry)) != ARCHIVE_EOF)
     {
+      self->n_headers += status != ARCHIVE_FATAL;
+
       /* A warning is about a name in another encoding or the like, and the data is sound. */
       if (status == ARCHIVE_OK || status == ARCHIVE_WARN)
         {
@@ -271,7 +298,7 @@ extract_entries (Extraction *self, GError **error)
         }
 
       report_damage (self, self->input->name, archive_error_string (self->archive));
-      if (status == ARCHIVE_FATAL)
+      if (status == ARCHIVE_FATAL && !reopen (self))
         return TRUE;
 
       /* A tar file is searched for its next header block by block, and a zip file has a list. */
@@ -306,6 +333,8 @@ trc_unpack_archive (TrcUnpacking *self, const TrcInput *input, GPtrArray *member
   g_autoptr (Archive) archive = open_archive (input->bytes);
   g_autoptr (GHashTable) by_name = NULL;
   gsize size = g_bytes_get_size (input->bytes);
+  Extraction extraction;
+  gboolean is_done;
 
   if (archive == NULL)
     return TRUE;
@@ -314,6 +343,9 @@ trc_unpack_archive (TrcUnpacking *self, const TrcInput *input, GPtrArray *member
 
   by_name = g_hash_table_new (g_str_hash, g_str_equal);
   trc_progress_begin_stage (self->progress, TRC_STAGE_UNPACKING, size);
-  return extract_in_utf8 (
-      &(Extraction){ self, input, archive, members, by_name, .n_unshared = size }, error);
+  extraction =
+      (Extraction){ self, input, g_steal_pointer (&archive), members, by_name, .n_unshared = size };
+  is_done = extract_in_utf8 (&extraction, error);
+  archive_read_free (extraction.archive);
+  return is_done;
 }
