@@ -9,7 +9,7 @@
 #include "ui/trc-settings.h"
 
 #define CELL_PADDING 16
-#define ARROW_WIDTH 16
+#define ARROW_WIDTH 28
 
 static TrcOrder
 get_order (GtkColumnViewColumn *column)
