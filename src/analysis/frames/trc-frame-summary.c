@@ -50,6 +50,8 @@ get_bin (const TrcFrameSource *source, gint64 length_ns)
 static void
 measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
 {
+  static const guint percents[] = { 50, 95, 99 };
+  gint64 found_ns[G_N_ELEMENTS (percents)] = { 0 };
   g_autofree gint64 *works_ns = g_new (gint64, self->frames.end - self->frames.first);
   guint position = self->slow.first;
   gsize length = 0;
@@ -79,9 +81,10 @@ measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
   if (length == 0)
     return;
 
-  self->p50_ns = trc_select_percentile (works_ns, length, 50);
-  self->p95_ns = trc_select_percentile (works_ns, length, 95);
-  self->p99_ns = trc_select_percentile (works_ns, length, 99);
+  trc_select_percentiles (works_ns, length, percents, found_ns, G_N_ELEMENTS (percents));
+  self->p50_ns = found_ns[0];
+  self->p95_ns = found_ns[1];
+  self->p99_ns = found_ns[2];
 }
 
 static void

@@ -72,16 +72,23 @@ measure (TrcTable *self, const char *text)
 static void
 fit_column (TrcTable *self, GtkColumnViewColumn *column, const TrcTableColumn *spec)
 {
-  gint64 end_ns = trc_session_get_bounds (self->session).end_ns;
-  g_autofree char *end = self->kind->begins_with_time && spec == self->kind->columns
-                             ? trc_session_format_time (self->session, end_ns, TRC_NS_PER_US)
-                             : g_strdup ("");
-  int n_chars = MAX (spec->width_chars, (int) g_utf8_strlen (end, -1) - 2);
+  int n_chars = spec->width_chars;
 
-  if (spec->width_chars > 0)
-    gtk_column_view_column_set_fixed_width (
-        column, MAX (n_chars * measure (self, "0"), measure (self, _ (spec->title)) + ARROW_WIDTH) +
-                    CELL_PADDING);
+  if (n_chars == 0)
+    return;
+
+  if (self->kind->begins_with_time && spec == self->kind->columns)
+    {
+      g_autofree char *end = trc_session_format_time (
+          self->session, trc_session_get_bounds (self->session).end_ns, TRC_NS_PER_US);
+
+      /* Its point and spaces are narrower than digits. */
+      n_chars = MAX (n_chars, (int) g_utf8_strlen (end, -1) - 2);
+    }
+
+  gtk_column_view_column_set_fixed_width (
+      column, MAX (n_chars * measure (self, "0"), measure (self, _ (spec->title)) + ARROW_WIDTH) +
+                  CELL_PADDING);
 }
 
 static void

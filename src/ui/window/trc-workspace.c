@@ -95,8 +95,13 @@ static void
 add_page (TrcWorkspace *self, const char *name, const char *title)
 {
   gtk_stack_add_titled (self->pages, adw_bin_new (), name, title);
+}
 
-  /* With large text in a narrow window, the last pages would else be out of sight. */
+/* With large text in a narrow window, the last pages would else be out of sight. The switcher
+ * makes all its buttons anew for each page, so this comes after the last. */
+static void
+let_titles_shrink (TrcWorkspace *self)
+{
   for (GtkWidget *button = gtk_widget_get_first_child (self->switcher); button != NULL;
        button = gtk_widget_get_next_sibling (button))
     gtk_label_set_ellipsize (trc_find_descendant (button, GTK_TYPE_LABEL), PANGO_ELLIPSIZE_END);
@@ -321,6 +326,7 @@ trc_workspace_new (TrcSession *session)
     add_page (self, "flame", _ ("Flame Graph"));
   add_page (self, "query", _ ("Query"));
   add_page (self, "notes", _ ("Notes"));
+  let_titles_shrink (self);
   return self;
 }
 
