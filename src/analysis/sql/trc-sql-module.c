@@ -251,10 +251,14 @@ narrow (TrcRange *range, sqlite3_value *value, gboolean from_below, gboolean fro
 }
 
 static gboolean
-name_fits (const char *name, char letter, const char *text)
+name_may_fit (const char *name, char letter, const char *text)
 {
   if (name == NULL)
     return FALSE;
+
+  /* Where SQLite is built with ICU, LIKE folds more letters than sqlite3_strlike() does. */
+  if (letter == NAME_LIKE && !(g_str_is_ascii (name) && g_str_is_ascii (text)))
+    return TRUE;
 
   return (letter == NAME_IS     ? strcmp (text, name)
           : letter == NAME_LIKE ? sqlite3_strlike (text, name, 0)
@@ -287,7 +291,7 @@ keep_names (Cursor *self, char letter, const char *text)
   for (guint name = 0; name < n_names; name++)
     {
       self->kept_names[name] =
-          (guint8) name_fits (kind->get_name (self->context, name), letter, text);
+          (guint8) name_may_fit (kind->get_name (self->context, name), letter, text);
       if (kind->count_names == NULL)
         self->kept_parts[name] = self->kept_names[name];
       else if (self->kept_names[name] && kind->find_parts != NULL)
