@@ -58,6 +58,8 @@ test_ranges_count_from_the_origin (void **state)
       trc_range_equal (trc_range_resolve (offsets, 100), (TrcRange){ 102, TRC_TIME_LIMIT }));
   assert_false (trc_range_parse ("2s", "1s", &offsets, NULL));
   assert_int_equal (trc_time_add (TRC_TIME_LIMIT, G_MAXINT64), TRC_TIME_LIMIT);
+  assert_int_equal (trc_time_add (TRC_TIME_LIMIT, 1), TRC_TIME_LIMIT);
+  assert_int_equal (trc_time_add (-TRC_TIME_LIMIT, -1), -TRC_TIME_LIMIT);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include <glib/gstdio.h>
 #include <locale.h>
 
+#include "base/trc-csv.h"
 #include "formats/trc-ctf-fixture.h"
 #include "support/trc-driver.h"
 #include "ui/compare/trc-compare-window.h"
@@ -302,6 +303,24 @@ test_stored_files_are_read_back_in_another_locale (void **state)
   assert_int_equal (trc_layout_get_outline (trc_session_get_layout (session))->pinned->len, 1);
 }
 
+static void
+keep_cb (const char *text, gsize length, gpointer kept)
+{
+  *(char **) kept = g_strndup (text, length);
+}
+
+/* The command line leaves the locale for --csv, but the window exports within it. */
+static void
+test_csv_has_decimal_points (void **state)
+{
+  char *written = NULL;
+  TrcCsv *csv = trc_csv_new (keep_cb, &written);
+
+  trc_csv_add_real (csv, 1.5);
+  trc_csv_finish (csv);
+  assert_made_string (written, "1.5");
+}
+
 int
 main (void)
 {
@@ -312,6 +331,7 @@ main (void)
     WINDOW_TEST (test_file_names_are_inert),
     WINDOW_TEST (test_a_file_name_in_another_encoding_keeps_its_ascii),
     WINDOW_TEST (test_svg_has_inert_text_and_decimal_points),
+    cmocka_unit_test (test_csv_has_decimal_points),
     WINDOW_TEST (test_stored_files_are_read_back_in_another_locale),
   };
   g_autoptr (TrcFolder) locales = trc_folder_new ();
