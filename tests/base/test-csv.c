@@ -4,16 +4,10 @@
 #include "support/trc-test.h"
 
 static void
-append_cb (const char *text, gsize length, gpointer string)
-{
-  g_string_append_len (string, text, (gssize) length);
-}
-
-static void
 assert_cell (const char *text, gboolean for_terminal, const char *expected)
 {
   g_autoptr (GString) written = g_string_new (NULL);
-  TrcCsv *csv = trc_csv_new (append_cb, written);
+  TrcCsv *csv = trc_csv_new (trc_test_append, written);
 
   if (for_terminal)
     trc_csv_guard_terminal (csv);
@@ -53,7 +47,7 @@ test_numbers_are_whole_and_no_row_is_lost (void **state)
 {
   static const char row[] = "-9007199254740993,18446744073709551615,-0.10000000000000001,,\r\n";
   g_autoptr (GString) written = g_string_new (NULL);
-  TrcCsv *csv = trc_csv_new (append_cb, written);
+  TrcCsv *csv = trc_csv_new (trc_test_append, written);
 
   for (int i = 0; i < 5000; i++)
     {

@@ -177,3 +177,9 @@ trc_outcome_clear (TrcOutcome *self)
   g_free (self->out);
   g_free (self->err);
 }
+
+void
+trc_test_append (const char *text, gsize length, gpointer string)
+{
+  g_string_append_len (string, text, (gssize) length);
+}

@@ -62,3 +62,6 @@ TrcOutcome trc_test_run_capped (const char *command, ...) G_GNUC_NULL_TERMINATED
 void trc_outcome_clear (TrcOutcome *self);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcOutcome, trc_outcome_clear)
+
+/* A TrcCsvFunc that collects what is written in a GString. */
+void trc_test_append (const char *text, gsize length, gpointer string);

@@ -35,12 +35,6 @@ open_page (TrcWindow *window)
   return trc_driver_find (window, TRC_TYPE_STATISTICS_PAGE);
 }
 
-static void
-append_cb (const char *text, gsize length, gpointer string)
-{
-  g_string_append_len (string, text, (gssize) length);
-}
-
 /* The first two cells of each line, as the table would be exported. */
 static char *
 describe_table (gpointer root)
@@ -48,7 +42,7 @@ describe_table (gpointer root)
   TrcExportable *table = trc_exportable_find (root);
   g_autoptr (GString) text = g_string_new (NULL);
   g_autoptr (GRegex) rest = g_regex_new ("^([^,]*,[^,]*),.*\r\n", G_REGEX_MULTILINE, 0, NULL);
-  TrcCsv *csv = trc_csv_new (append_cb, text);
+  TrcCsv *csv = trc_csv_new (trc_test_append, text);
   TrcExport export;
 
   assert_true (TRC_EXPORTABLE_GET_IFACE (table)->prepare (table, &export));

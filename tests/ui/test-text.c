@@ -303,22 +303,16 @@ test_stored_files_are_read_back_in_another_locale (void **state)
   assert_int_equal (trc_layout_get_outline (trc_session_get_layout (session))->pinned->len, 1);
 }
 
-static void
-keep_cb (const char *text, gsize length, gpointer kept)
-{
-  *(char **) kept = g_strndup (text, length);
-}
-
 /* The command line leaves the locale for --csv, but the window exports within it. */
 static void
 test_csv_has_decimal_points (void **state)
 {
-  char *written = NULL;
-  TrcCsv *csv = trc_csv_new (keep_cb, &written);
+  g_autoptr (GString) written = g_string_new (NULL);
+  TrcCsv *csv = trc_csv_new (trc_test_append, written);
 
   trc_csv_add_real (csv, 1.5);
   trc_csv_finish (csv);
-  assert_made_string (written, "1.5");
+  assert_string_equal (written->str, "1.5");
 }
 
 int
