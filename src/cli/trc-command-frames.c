@@ -4,7 +4,7 @@
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/trc-listing-csv.h"
 #include "base/trc-sort.h"
-#include "cli/trc-command.h"
+#include "cli/trc-gate.h"
 
 #define NO_LIMIT (-1)
 #define MAX_LISTED_CAUSES 10
@@ -358,13 +358,16 @@ run (const TrcRequest *request)
   if (n_printed == 0 && frames->sources->len > 0)
     trc_complain ("%s", _ ("The filter leaves out every process that has frames"));
 
-  if (status == TRC_EXIT_DONE && !can_judge && (max_slow != NO_LIMIT || max_p99_ns != NO_LIMIT))
+  if (status != TRC_EXIT_DONE || (max_slow == NO_LIMIT && max_p99_ns == NO_LIMIT))
+    return status;
+
+  if (!can_judge)
     {
       trc_complain ("%s", _ ("There are too few frames to check the limit against"));
       return TRC_EXIT_FAILED;
     }
 
-  return status;
+  return trc_gate_can_pass (request->document, request->range) ? TRC_EXIT_DONE : TRC_EXIT_FAILED;
 }
 
 static const GOptionEntry options[] = {
