@@ -2,6 +2,7 @@
 
 #include "document/trc-follower.h"
 #include "document/trc-unpack.h"
+#include "ir/trc-base-time.h"
 
 struct _TrcDocument
 {
@@ -166,12 +167,38 @@ get_trace (TrcDocument *self, guint source)
   return ((const TrcSource *) self->model->marks.store->sources->pdata[source])->trace;
 }
 
+static gint64
+get_base_time (TrcDocument *self, guint first_source, guint n_sources)
+{
+  return trc_find_base_time ((TrcSource **) self->model->marks.store->sources->pdata + first_source,
+                             n_sources);
+}
+
+gint64
+trc_document_get_shift (TrcDocument *self, const TrcPart *part)
+{
+  gint64 own_ns;
+
+  g_return_val_if_fail (TRC_IS_DOCUMENT (self), 0);
+
+  own_ns = get_base_time (self, part->first_source, part->n_sources);
+  if (own_ns == TRC_TIME_NONE)
+    return part->offset_ns;
+
+  return trc_time_add (
+      part->offset_ns,
+      trc_time_add (own_ns, -get_base_time (self, 0, part->first_source + part->n_sources)));
+}
+
 static const char *
 get_origin (TrcDocument *self, const TrcPart *part)
 {
   const GPtrArray *streams = get_trace (self, part->first_source)->streams;
   const TrcClockClass *clock =
       streams->len > 0 ? ((const TrcStream *) streams->pdata[0])->stream_class->clock_class : NULL;
+
+  if (trc_trace_get_base_time (get_trace (self, part->first_source)) != TRC_TIME_NONE)
+    return TRC_UNIX_EPOCH;
 
   return clock != NULL ? clock->origin : NULL;
 }

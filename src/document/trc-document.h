@@ -52,5 +52,9 @@ guint64 trc_document_count_discarded_events (TrcDocument *self, TrcRange range);
 /* Whether the clocks of its parts lack a common origin, so that they only line up by chance. */
 gboolean trc_document_has_unrelated_clocks (TrcDocument *self);
 
+/* How far the times of @part are from those that it has alone: by its offset, and by its move onto
+ * the clock that it shares with other parts. */
+gint64 trc_document_get_shift (TrcDocument *self, const TrcPart *part);
+
 /* The offset with which a part would start together with the first. */
 gint64 trc_document_get_aligning_offset (TrcDocument *self, guint part);

@@ -1,5 +1,6 @@
 ir_sources = files(
   'trc-attributes.c',
+  'trc-base-time.c',
   'trc-catalog.c',
   'trc-clock-class.c',
   'trc-event.c',

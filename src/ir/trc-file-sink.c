@@ -1,6 +1,7 @@
 #include "ir/trc-file-sink.h"
 
 #include <errno.h>
+#include <glib/gi18n.h>
 #include <stdio.h>
 
 void
@@ -27,6 +28,14 @@ trc_file_sink_fail (TrcFileSink *self, int error_number)
   if (self->error == NULL)
     self->error = g_error_new_literal (G_IO_ERROR, g_io_error_from_errno (error_number),
                                        g_strerror (error_number));
+}
+
+void
+trc_report_damaged_original (TrcProblems *problems, const TrcTrace *trace)
+{
+  trc_problems_add (problems, trace->name,
+                    _ ("This is a copy of a trace that was damaged or unfinished"), TRC_OFFSET_NONE,
+                    0);
 }
 
 /* No file stays open, since a trace may have more streams than a process has descriptors. */

@@ -134,5 +134,8 @@ struct _TrcFileSink
 void trc_file_sink_omit (TrcFileSink *self, const char *description, guint64 count);
 void trc_file_sink_fail (TrcFileSink *self, int error_number);
 
+/* For the source of a file whose sink was told that its input was damaged. */
+void trc_report_damaged_original (TrcProblems *problems, const TrcTrace *trace);
+
 /* Appends to the file at @path, which it makes if need be. Does nothing after an error. */
 void trc_file_sink_append (TrcFileSink *self, const char *path, const void *data, gsize size);

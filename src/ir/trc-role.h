@@ -50,6 +50,9 @@ typedef struct
   gboolean is_async;
 
   gboolean message_is_label; /* The name alone says too little. */
+
+  /* The trace already holds what the built-in rules made of its events, so they pass these by. */
+  gboolean is_settled;
 } TrcRole;
 
 typedef struct _TrcRoleTable TrcRoleTable;

@@ -2,6 +2,7 @@
  * list. */
 
 #include "formats/chrome-json/trc-chrome-limits.h"
+#include "ir/trc-base-time.h"
 
 #define MAX_ENVIRONMENT 256
 #define MAX_ENVIRONMENT_TEXT 4096
@@ -94,7 +95,14 @@ static void
 add_to_environment (TrcTrace *trace, TrcLooseValue key, TrcLooseValue value, TrcArena *scratch)
 {
   g_autofree char *name = NULL;
-  gint64 begin_ns;
+  gint64 begin_ns, base_ns;
+
+  if (trc_loose_is (&key, TRC_CHROME_BASE_TIME_KEY) &&
+      trc_loose_to_scaled (&value, 0, &base_ns, NULL) && trc_time_is_valid (base_ns))
+    {
+      trc_trace_set_base_time (trace, base_ns);
+      return;
+    }
 
   if (trc_loose_is (&key, TRC_CHROME_BEGIN_KEY) &&
       trc_loose_to_scaled (&value, 0, &begin_ns, NULL) && trc_time_is_valid (begin_ns))

@@ -5,6 +5,7 @@
 
 #define TRC_CHROME_EVENTS_KEY "traceEvents"
 #define TRC_CHROME_FTRACE_KEY "systemTraceEvents"
+#define TRC_CHROME_BASE_TIME_KEY "baseTimeNanoseconds"
 
 /* In files that Tracery wrote: when the capture began, in nanoseconds; the category of an async
  * pair that stands for a span on its thread; and that of an instant that is no mark. */

@@ -8,7 +8,7 @@
 
 #include "base/trc-arena.h"
 #include "formats/common/trc-parse-error.h"
-#include "ir/trc-trace-class.h"
+#include "ir/trc-base-time.h"
 
 #define TRC_CTF_MAX_METADATA_MIB 64
 #define TRC_CTF_MAX_DEPTH 100
@@ -20,7 +20,6 @@
 #define TRC_CTF_MAX_ALIGNMENT (1 << 30)
 
 #define TRC_CTF_UUID_SIZE 16
-#define TRC_CTF_UNIX_EPOCH "unix-epoch"
 
 typedef enum
 {

@@ -102,8 +102,8 @@ read_origin (TrcCtf2Parser *self, const TrcJsonNode *clock)
   if (origin->token.kind == TRC_JSON_OBJECT)
     return read_identity (self, origin);
 
-  return g_strcmp0 (origin->string, TRC_CTF_UNIX_EPOCH) == 0 ? origin->string
-                                                             : trc_ctf2_refuse (self, origin);
+  return g_strcmp0 (origin->string, TRC_UNIX_EPOCH) == 0 ? origin->string
+                                                         : trc_ctf2_refuse (self, origin);
 }
 
 static void

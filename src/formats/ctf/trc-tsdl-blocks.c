@@ -131,7 +131,7 @@ take_clock (TrcTsdlParser *self, gsize offset)
     }
 
   if (is_absolute)
-    model.origin = (char *) TRC_CTF_UNIX_EPOCH;
+    model.origin = (char *) TRC_UNIX_EPOCH;
   if (has_negative_offset && model.frequency_hz > 0)
     set_negative_offset (&model, -model.offset_cycles);
 
@@ -247,7 +247,7 @@ mend_lttng_clock (TrcCtfLayout *self)
       g_str_has_prefix (g_variant_get_string (tracer, NULL), "lttng"))
     {
       g_free (clock->origin);
-      clock->origin = g_strdup (TRC_CTF_UNIX_EPOCH);
+      clock->origin = g_strdup (TRC_UNIX_EPOCH);
     }
 }
 

@@ -298,7 +298,7 @@ has_absolute_clock (const GPtrArray *traces)
         {
           const TrcClockClass *clock = ((const TrcStreamClass *) classes->pdata[k])->clock_class;
 
-          if (clock != NULL && g_strcmp0 (clock->origin, TRC_CTF_UNIX_EPOCH) == 0)
+          if (clock != NULL && g_strcmp0 (clock->origin, TRC_UNIX_EPOCH) == 0)
             return TRUE;
         }
     }
