@@ -2,6 +2,9 @@ cmocka_dep = dependency('cmocka', include_type: 'system')
 sysprof_dep = dependency('sysprof-capture-4', include_type: 'system')
 x11_dep = dependency('gtk4-x11', include_type: 'system')
 with_display = find_program('with-display')
+isolated = find_program('isolated')
+
+add_test_setup('isolated', exe_wrapper: isolated, is_default: true)
 
 support_lib = static_library(
   'support',
@@ -91,6 +94,7 @@ unit_tests = {
   'cli/test-cli': [],
   'cli/test-convert': [ctf_fixture_dep],
   'cli/test-limits': [ctf_fixture_dep, ltt_writer_dep],
+  'cli/test-no-display': [],
   'cli/test-output': [specimens_dep],
   'cli/test-query': [],
   'cli/test-stats': [],
@@ -135,7 +139,7 @@ unit_tests = {
 unit_programs = {}
 foreach name, deps : unit_tests
   program = executable(name.underscorify(), name + '.c', dependencies: [support_dep, deps])
-  test(name, program, env: test_env, depends: [tracery_cli, marked, marks_example, lttng_demo, translations[0]], timeout: 300, suite: 'unit')
+  test(name, program, env: test_env, depends: [tracery, tracery_cli, marked, marks_example, lttng_demo, translations[0]], timeout: 300, suite: 'unit')
   unit_programs += {name: program}
 endforeach
 

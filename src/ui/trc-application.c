@@ -239,6 +239,20 @@ trc_application_activate (GApplication *application)
   new_window_cb (NULL, NULL, application);
 }
 
+/* GTK would exit too, with a warning that does not say what to do. */
+static void
+require_display (void)
+{
+  if (gtk_init_check ())
+    return;
+
+  fprintf (stderr, "tracery: %s\n",
+           /* Translators: do not translate the command. */
+           _ ("There is no display to open a window on. To read traces in a terminal, see "
+              "“tracery-cli --help”."));
+  exit (EXIT_FAILURE);
+}
+
 static void
 trc_application_startup (GApplication *application)
 {
@@ -248,6 +262,7 @@ trc_application_startup (GApplication *application)
   g_autoptr (GPropertyAction) time_origin =
       g_property_action_new ("time-origin", trc_settings_get (), "time-origin");
 
+  require_display ();
   G_APPLICATION_CLASS (trc_application_parent_class)->startup (application);
 
   /* A picture is to look the same for everyone, and to change nothing. */

@@ -49,7 +49,7 @@ foreach set, uses : seed_sets
 
   seeds = custom_target(
     output: 'seeds-' + set,
-    command: [find_program('make-seeds'), '@OUTPUT@', programs],
+    command: [isolated, find_program('make-seeds'), '@OUTPUT@', programs],
     env: test_env,
     depends: set == 'ctf' ? tracery_cli : [],
   )
