@@ -3,6 +3,7 @@ document_sources = files(
   'stored/trc-record-file.c',
   'stored/trc-records.c',
   'stored/trc-row-record.c',
+  'trc-content.c',
   'trc-decompressor.c',
   'trc-document.c',
   'trc-draft.c',

@@ -45,29 +45,43 @@ compare_digests (gconstpointer a, gconstpointer b)
   return strcmp (*(char *const *) a, *(char *const *) b);
 }
 
-char *
-trc_dup_fingerprint (const GPtrArray *inputs)
+GPtrArray *
+trc_list_telling_inputs (const GPtrArray *inputs)
 {
-  g_autoptr (GPtrArray) contents = g_ptr_array_new ();
-  g_autoptr (GPtrArray) digests = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+  GPtrArray *telling = g_ptr_array_new ();
 
   for (guint i = 0; i < inputs->len; i++)
     if (!is_incidental (inputs->pdata[i]))
-      g_ptr_array_add (contents, ((TrcInput *) inputs->pdata[i])->bytes);
+      g_ptr_array_add (telling, inputs->pdata[i]);
 
   /* A trace may have any name, even one of those. */
-  if (contents->len == 0)
-    for (guint i = 0; i < inputs->len; i++)
-      g_ptr_array_add (contents, ((TrcInput *) inputs->pdata[i])->bytes);
+  if (telling->len == 0)
+    g_ptr_array_extend (telling, (GPtrArray *) inputs, NULL, NULL);
 
-  for (guint i = 0; i < contents->len; i++)
-    g_ptr_array_add (digests,
-                     dup_digest (contents->pdata[i], MAX (N_BLOCKS / contents->len, MIN_BLOCKS)));
+  return telling;
+}
+
+char *
+trc_dup_fingerprint (const GPtrArray *inputs)
+{
+  g_autoptr (GPtrArray) telling = trc_list_telling_inputs (inputs);
+  g_autoptr (GPtrArray) digests = g_ptr_array_new_with_free_func (g_free);
+  g_autoptr (GChecksum) checksum = g_checksum_new (G_CHECKSUM_SHA256);
+
+  for (guint i = 0; i < telling->len; i++)
+    g_ptr_array_add (digests, dup_digest (((const TrcInput *) telling->pdata[i])->bytes,
+                                          MAX (N_BLOCKS / telling->len, MIN_BLOCKS)));
 
   g_ptr_array_sort (digests, compare_digests);
   for (guint i = 0; i < digests->len; i++)
     g_checksum_update (checksum, digests->pdata[i], -1);
 
   return g_strndup (g_checksum_get_string (checksum), TRC_FINGERPRINT_LENGTH);
+}
+
+void
+trc_part_identify (TrcPart *self, const GPtrArray *inputs)
+{
+  g_free (self->fingerprint);
+  self->fingerprint = trc_dup_fingerprint (inputs);
 }

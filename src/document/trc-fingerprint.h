@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "document/trc-document.h"
 #include "ir/trc-source.h"
 
 #define TRC_FINGERPRINT_LENGTH 32
@@ -12,3 +13,9 @@
 /* Takes the TrcInput of one file or folder, and returns lower-case hex digits. It reads samples, so
  * its cost does not grow with their size. */
 char *trc_dup_fingerprint (const GPtrArray *inputs);
+
+/* Sets all that @self is known by, from its TrcInput. */
+void trc_part_identify (TrcPart *self, const GPtrArray *inputs);
+
+/* Returns those of @inputs that count, without references. */
+GPtrArray *trc_list_telling_inputs (const GPtrArray *inputs);

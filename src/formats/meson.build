@@ -86,4 +86,5 @@ formats_sources = files(
   'sysprof/trc-sysprof-symbols.c',
   'sysprof/trc-sysprof.c',
   'trc-formats.c',
+  'trc-settled.c',
 )

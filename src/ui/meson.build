@@ -7,6 +7,7 @@ ui_sources = files(
   'compare/trc-comparison-view.c',
   'export/trc-picture.c',
   'export/trc-pixel-paths.c',
+  'export/trc-running-export.c',
   'export/trc-save-range-dialog.c',
   'export/trc-save-range.c',
   'export/trc-save.c',
