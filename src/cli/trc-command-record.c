@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include <signal.h>
+#include <unistd.h>
 
 #include "cli/trc-command.h"
 #include "recorder/trc-recorder.h"
@@ -51,6 +52,11 @@ record (const char *const *command, const char *path)
       return TRC_EXIT_FAILED;
     }
 
+  if (trc_recorder_get_draft_path (recorder) != NULL && isatty (STDERR_FILENO))
+    /* Translators: two files. */
+    trc_complain (_ ("Recording into “%s”, which replaces “%s” if all goes well."),
+                  trc_recorder_get_draft_path (recorder), path);
+
   running = recorder;
   if (early_signal != 0)
     trc_recorder_stop (recorder, early_signal);
@@ -66,7 +72,8 @@ record (const char *const *command, const char *path)
   for (char **remark = remarks; *remark != NULL; remark++)
     trc_complain ("%s", *remark);
 
-  return error != NULL ? TRC_EXIT_FAILED : TRC_EXIT_DONE;
+  return error != NULL || trc_recorder_has_program_failed (recorder) ? TRC_EXIT_FAILED
+                                                                     : TRC_EXIT_DONE;
 }
 
 static TrcExitStatus

@@ -81,6 +81,7 @@ formats_sources = files(
   'sysprof/trc-sysprof-classes.c',
   'sysprof/trc-sysprof-counters.c',
   'sysprof/trc-sysprof-decode.c',
+  'sysprof/trc-sysprof-ending.c',
   'sysprof/trc-sysprof-scan.c',
   'sysprof/trc-sysprof-sink.c',
   'sysprof/trc-sysprof-symbols.c',

@@ -1,7 +1,9 @@
 recorder_sources = files(
+  'trc-error-tap.c',
   'trc-handover.c',
   'trc-output.c',
   'trc-process-monitor.c',
   'trc-recorder.c',
+  'trc-redactor.c',
   'trc-trace-file.c',
 )

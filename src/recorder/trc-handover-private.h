@@ -11,10 +11,11 @@ typedef struct _TrcHandover TrcHandover;
 
 typedef struct
 {
-  guint64 n_frames;  /* That were copied. */
-  guint64 n_dropped; /* By the program, for want of room. */
-  guint64 n_damaged; /* Stretches that were no frames. */
-  int ring_error;    /* The errno value with which a ring could not be made, or 0. */
+  guint64 n_frames;    /* That were copied. */
+  guint64 n_dropped;   /* By the program, for want of room. */
+  guint64 n_damaged;   /* Stretches that were no frames. */
+  guint64 n_overflows; /* Times that a ring was full, and its writer did not count what it lost. */
+  int ring_error;      /* The errno value with which a ring could not be made, or 0. */
 } TrcTally;
 
 /* Gives the program's end of the socket in @program_fd. Returns NULL and sets errno on failure.

@@ -18,6 +18,9 @@
 /* More than any frame, and little enough to stay in the cache. */
 #define BATCH_SIZE (128 << 10)
 
+/* With less room than this, a ring has probably turned a frame away. */
+#define FULL_MARGIN 1024
+
 typedef struct
 {
   TrcCaptureRing shared;
@@ -215,7 +218,9 @@ drain_ring (TrcHandover *self, Ring *ring)
       left -= done;
     }
 
+  /* libsysprof-capture drops marks without saying so. */
   count_dropped (self, ring);
+  self->tally->n_overflows += ring->n_dropped == 0 && ring->shared.size - size < FULL_MARGIN;
   return size;
 }
 

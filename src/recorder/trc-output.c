@@ -24,6 +24,8 @@ trc_output_open (TrcOutput *self, const char *path)
   if (exists && access (path, W_OK) != 0)
     return errno;
 
+  /* An empty file, as mktemp makes it, is nothing to lose. */
+  self->has_earlier = exists && earlier.st_size > 0;
   self->draft_path = g_strconcat (self->path, ".part-XXXXXX", NULL);
   self->fd = g_mkstemp_full (self->draft_path, O_WRONLY | O_CLOEXEC,
                              exists ? (int) (earlier.st_mode & 0777) : 0666);
@@ -35,57 +37,60 @@ trc_output_open (TrcOutput *self, const char *path)
   return error;
 }
 
+static int
+take_name (TrcOutput *self)
+{
+  if (rename (self->draft_path, self->path) != 0)
+    return errno;
+
+  g_clear_pointer (&self->draft_path, g_free);
+  return 0;
+}
+
 int
 trc_output_publish (TrcOutput *self)
 {
-  g_autofree char *earlier_path = NULL;
   int error;
 
   if (self->draft_path == NULL)
     return 0;
 
-  earlier_path = g_strconcat (self->path, ".old", strrchr (self->draft_path, '-'), NULL);
-  if (rename (self->path, earlier_path) == 0)
-    self->earlier_path = g_steal_pointer (&earlier_path);
-  else if (errno != ENOENT)
-    return errno;
-
-  self->is_published = rename (self->draft_path, self->path) == 0;
-  if (self->is_published)
-    return 0;
-
-  error = errno;
-  trc_output_abandon (self);
+  error = self->has_earlier ? 0 : take_name (self);
+  self->is_kept = error == 0;
   return error;
 }
 
 int
-trc_output_commit (TrcOutput *self)
+trc_output_close (TrcOutput *self, gboolean replaces)
 {
+  replaces = replaces && self->draft_path != NULL;
+
   /* Some file systems only report a full disk now, and the earlier file is about to go. */
-  if (self->earlier_path != NULL && fdatasync (self->fd) != 0)
+  if (replaces && fdatasync (self->fd) != 0)
     return errno;
   if (close (g_steal_fd (&self->fd)) != 0)
     return errno;
 
-  if (self->earlier_path != NULL)
-    unlink (self->earlier_path);
-  g_clear_pointer (&self->earlier_path, g_free);
-  return 0;
+  return replaces ? take_name (self) : 0;
 }
 
 const char *
-trc_output_abandon (TrcOutput *self)
+trc_output_get_location (const TrcOutput *self)
 {
-  g_autofree char *earlier_path = g_steal_pointer (&self->earlier_path);
-  gboolean is_moved;
+  if (!self->is_kept)
+    return NULL;
 
-  if (earlier_path == NULL)
-    return self->is_published ? self->path : NULL;
+  return self->draft_path != NULL ? self->draft_path : self->path;
+}
 
-  is_moved = self->is_published && rename (self->path, self->draft_path) == 0;
-  rename (earlier_path, self->path);
-  return is_moved ? self->draft_path : NULL;
+void
+trc_output_discard (TrcOutput *self)
+{
+  const char *location = trc_output_get_location (self);
+
+  if (location != NULL)
+    unlink (location);
+  self->is_kept = FALSE;
 }
 
 void
@@ -93,10 +98,9 @@ trc_output_clear (TrcOutput *self)
 {
   if (self->fd >= 0)
     close (g_steal_fd (&self->fd));
-  if (self->draft_path != NULL && !self->is_published)
+  if (self->draft_path != NULL && !self->is_kept)
     unlink (self->draft_path);
 
   g_clear_pointer (&self->path, g_free);
   g_clear_pointer (&self->draft_path, g_free);
-  g_clear_pointer (&self->earlier_path, g_free);
 }

@@ -12,7 +12,10 @@ typedef struct _TrcProcessMonitor TrcProcessMonitor;
 TrcProcessMonitor *trc_process_monitor_new (TraceryCaptureWriter *writer);
 void trc_process_monitor_free (TrcProcessMonitor *self);
 
-/* Watches @pid until it ends. @command_line may be NULL, and is then looked up. */
-void trc_process_monitor_add (TrcProcessMonitor *self, GPid pid, const char *command_line);
+/* Watches @pid until it ends. @argv may be NULL, and is then looked up. */
+void trc_process_monitor_add (TrcProcessMonitor *self, GPid pid, const char *const *argv);
+
+/* How many of the processes have not ended. */
+guint trc_process_monitor_count_running (const TrcProcessMonitor *self);
 
 void trc_process_monitor_sample (TrcProcessMonitor *self);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/trc-time.h"
+#include "recorder/trc-redactor-private.h"
 
 /* Ids count down from the top, away from those that programs choose. */
 #define LAST_COUNTER_ID 0xffffff
@@ -11,7 +12,7 @@
 typedef struct
 {
   GPid pid;
-  char *command_line;
+  GStrv argv;
   guint32 cpu_id;
   guint32 memory_id;
   gint64 sampled_ns;
@@ -22,13 +23,14 @@ struct _TrcProcessMonitor
 {
   TraceryCaptureWriter *writer;
   GArray *processes;
+  TrcRedactor *redactor;
   guint32 next_id;
 };
 
 static void
 clear_process (gpointer data)
 {
-  g_free (((Process *) data)->command_line);
+  g_strfreev (((Process *) data)->argv);
 }
 
 TrcProcessMonitor *
@@ -38,6 +40,7 @@ trc_process_monitor_new (TraceryCaptureWriter *writer)
 
   self->writer = writer;
   self->processes = g_array_new (FALSE, FALSE, sizeof (Process));
+  self->redactor = trc_redactor_new ();
   self->next_id = LAST_COUNTER_ID;
   g_array_set_clear_func (self->processes, clear_process);
   return self;
@@ -47,6 +50,7 @@ void
 trc_process_monitor_free (TrcProcessMonitor *self)
 {
   g_array_unref (self->processes);
+  trc_redactor_free (self->redactor);
   g_free (self);
 }
 
@@ -94,32 +98,45 @@ read_memory_bytes (GPid pid)
   return (resident - g_ascii_strtoll (rest, NULL, 10)) * sysconf (_SC_PAGESIZE);
 }
 
-static char *
-read_command_line (GPid pid)
+/* For a file of texts that each end in a NUL. The list is empty if the process is gone. */
+static GStrv
+read_proc_list (GPid pid, const char *name)
 {
-  gsize length;
-  char *text = read_proc_file (pid, "cmdline", &length);
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  gsize length = 0;
+  g_autofree char *text = read_proc_file (pid, name, &length);
 
-  for (gsize i = 0; i < length; i++)
-    if (text[i] == '\0')
-      text[i] = ' ';
+  for (gsize i = 0; i < length; i += strlen (text + i) + 1)
+    g_strv_builder_add (builder, text + i);
 
-  return text != NULL ? g_strchomp (text) : NULL;
+  return g_strv_builder_end (builder);
+}
+
+static void
+set_name (TrcProcessMonitor *self, Process *process, const char *const *argv)
+{
+  g_autofree char *name = trc_redactor_dup_command_line (self->redactor, argv);
+
+  tracery_capture_writer_add_process (self->writer, read_clock (), process->pid, name);
+  g_strfreev (process->argv);
+  process->argv = g_strdupv ((char **) argv);
 }
 
 /* A name changes when a wrapper such as env gives way to the real program. */
 static void
-update_name (TrcProcessMonitor *self, Process *process, const char *command_line)
+update_name (TrcProcessMonitor *self, Process *process)
 {
-  g_autofree char *name =
-      command_line != NULL ? g_strdup (command_line) : read_command_line (process->pid);
+  g_auto (GStrv) argv = read_proc_list (process->pid, "cmdline");
+  g_auto (GStrv) environment = NULL;
 
-  if (name == NULL || *name == '\0' || g_strcmp0 (name, process->command_line) == 0)
+  if (argv[0] == NULL || *argv[0] == '\0' ||
+      (process->argv != NULL &&
+       g_strv_equal ((const char *const *) argv, (const char *const *) process->argv)))
     return;
 
-  tracery_capture_writer_add_process (self->writer, read_clock (), process->pid, name);
-  g_free (process->command_line);
-  process->command_line = g_steal_pointer (&name);
+  environment = read_proc_list (process->pid, "environ");
+  trc_redactor_add_environment (self->redactor, (const char *const *) environment);
+  set_name (self, process, (const char *const *) argv);
 }
 
 static Process *
@@ -152,13 +169,28 @@ define_counters (TrcProcessMonitor *self, Process *process)
 }
 
 void
-trc_process_monitor_add (TrcProcessMonitor *self, GPid pid, const char *command_line)
+trc_process_monitor_add (TrcProcessMonitor *self, GPid pid, const char *const *argv)
 {
   Process *process = ensure_process (self, pid);
 
-  update_name (self, process, command_line);
+  if (argv != NULL)
+    set_name (self, process, argv);
+  else
+    update_name (self, process);
+
   if (process->cpu_id == 0)
     define_counters (self, process);
+}
+
+guint
+trc_process_monitor_count_running (const TrcProcessMonitor *self)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < self->processes->len; i++)
+    count += read_memory_bytes (g_array_index (self->processes, Process, i).pid) >= 0;
+
+  return count;
 }
 
 /* Returns FALSE once the process has ended. */
@@ -181,7 +213,7 @@ sample_process (TrcProcessMonitor *self, Process *process)
     tracery_capture_writer_set_integer (self->writer, now_ns, process->pid, process->memory_id,
                                         bytes);
 
-  update_name (self, process, NULL);
+  update_name (self, process);
   process->cpu_ns = cpu_ns;
   process->sampled_ns = now_ns;
   return TRUE;

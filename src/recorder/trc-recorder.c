@@ -8,7 +8,9 @@
 
 #include "base/trc-text.h"
 #include "base/trc-time.h"
+#include "capture/trc-capture-ending.h"
 #include "capture/trc-capture-ring.h"
+#include "recorder/trc-error-tap-private.h"
 #include "recorder/trc-output-private.h"
 #include "recorder/trc-process-monitor-private.h"
 #include "recorder/trc-trace-file-private.h"
@@ -16,6 +18,9 @@
 #define DRAIN_INTERVAL_MS 5
 #define SAMPLE_INTERVAL_NS (50 * TRC_NS_PER_MS)
 #define GRACE_NS (2000 * TRC_NS_PER_MS)
+
+/* A failed run that is shorter and handed nothing over is a mistake such as a typo. */
+#define FALSE_START_NS (1000 * TRC_NS_PER_MS)
 
 /* The program finds its files from here on, clear of the numbers that shell scripts use. */
 #define FIRST_FD 120
@@ -27,7 +32,10 @@ struct _TrcRecorder
   TrcRecordMode mode;
   GPid pid;
   gboolean has_ended;
-  int wait_status;
+  int wait_status; /* 0 if it was asked to stop. */
+  guint n_left_running;
+  TrcErrorTap *error_tap; /* May be NULL. */
+  char *last_words;
 
   TrcOutput output;
   TraceryCaptureWriter *writer;
@@ -35,10 +43,11 @@ struct _TrcRecorder
   TrcTraceFile trace_file;
   TrcProcessMonitor *monitor;
   TrcTally tally;
-  gboolean has_failed;
+  gboolean has_write_error;
 
   atomic_int signal_number;
   atomic_bool is_stopping;
+  gint64 begin_ns;
   gint64 give_up_ns;
   gint64 sample_ns;
 };
@@ -75,6 +84,7 @@ spawn (TrcRecorder *self, const char *const *argv, int control_fd)
   posix_spawn_file_actions_t files;
   posix_spawnattr_t attributes;
   sigset_t signals;
+  int error_fd = -1;
   int error;
 
   environment = g_environ_setenv (environment, TRC_CAPTURE_CONTROL_VARIABLE, control_number, TRUE);
@@ -82,6 +92,13 @@ spawn (TrcRecorder *self, const char *const *argv, int control_fd)
 
   posix_spawnattr_init (&attributes);
   posix_spawn_file_actions_init (&files);
+
+  /* In the foreground, the user sees the program's errors anyway. */
+  if (self->mode == TRC_RECORD_DETACHED)
+    self->error_tap = trc_error_tap_new (&error_fd);
+  if (error_fd >= 0)
+    posix_spawn_file_actions_adddup2 (&files, error_fd, STDERR_FILENO);
+
   posix_spawn_file_actions_adddup2 (&files, control_fd, first_fd);
   posix_spawn_file_actions_adddup2 (&files, self->trace_file.fd, first_fd + 1);
 
@@ -95,6 +112,8 @@ spawn (TrcRecorder *self, const char *const *argv, int control_fd)
 
   error = posix_spawnp (&self->pid, argv[0], &files, &attributes, (char **) argv, environment);
 
+  if (error_fd >= 0)
+    close (error_fd);
   posix_spawn_file_actions_destroy (&files);
   posix_spawnattr_destroy (&attributes);
   return error;
@@ -103,7 +122,6 @@ spawn (TrcRecorder *self, const char *const *argv, int control_fd)
 static gboolean
 start_program (TrcRecorder *self, const char *const *argv, GError **error)
 {
-  g_autofree char *command_line = g_strjoinv (" ", (char **) argv);
   int control_fd = -1;
   int code;
 
@@ -124,7 +142,7 @@ start_program (TrcRecorder *self, const char *const *argv, GError **error)
 
   self->monitor = trc_process_monitor_new (self->writer);
   self->sample_ns = read_clock () + DRAIN_INTERVAL_MS * TRC_NS_PER_MS;
-  trc_process_monitor_add (self->monitor, self->pid, command_line);
+  trc_process_monitor_add (self->monitor, self->pid, argv);
   return TRUE;
 }
 
@@ -135,11 +153,11 @@ check_writing (TrcRecorder *self, int code, GError **error)
   g_autofree char *message = NULL;
   const char *kept;
 
-  if (code == 0 || self->has_failed)
+  if (code == 0 || self->has_write_error)
     return TRUE;
 
-  self->has_failed = TRUE;
-  kept = trc_output_abandon (&self->output);
+  self->has_write_error = TRUE;
+  kept = trc_output_get_location (&self->output);
   message =
       kept == NULL
           /* Translators: a file, and the reason. */
@@ -152,6 +170,15 @@ check_writing (TrcRecorder *self, int code, GError **error)
   return FALSE;
 }
 
+static void
+add_fact (TrcRecorder *self, const char *id, guint64 number)
+{
+  g_autofree char *text = g_strdup_printf ("%" G_GUINT64_FORMAT, number);
+
+  if (number != 0)
+    tracery_capture_writer_add_metadata (self->writer, read_clock (), id, text);
+}
+
 static int
 start_capture (TrcRecorder *self)
 {
@@ -160,8 +187,13 @@ start_capture (TrcRecorder *self)
   if (code != 0)
     return code;
 
-  self->writer = tracery_capture_writer_new (self->output.fd, read_clock (), NULL);
-  code = self->writer != NULL ? tracery_capture_writer_flush (self->writer) : ENOMEM;
+  self->begin_ns = read_clock ();
+  self->writer = tracery_capture_writer_new (self->output.fd, self->begin_ns, NULL);
+  if (self->writer == NULL)
+    return ENOMEM;
+
+  add_fact (self, TRC_ENDING_BEGAN, 1);
+  code = tracery_capture_writer_flush (self->writer);
   return code != 0 ? code : trc_output_publish (&self->output);
 }
 
@@ -169,7 +201,6 @@ TrcRecorder *
 trc_recorder_new (const char *const *argv, const char *path, TrcRecordMode mode, GError **error)
 {
   g_autoptr (TrcRecorder) self = g_new0 (TrcRecorder, 1);
-  const char *empty_capture;
 
   self->program = g_strdup (argv[0]);
   self->path = g_strdup (path);
@@ -184,9 +215,7 @@ trc_recorder_new (const char *const *argv, const char *path, TrcRecordMode mode,
   if (start_program (self, argv, error))
     return g_steal_pointer (&self);
 
-  empty_capture = trc_output_abandon (&self->output);
-  if (empty_capture != NULL)
-    unlink (empty_capture);
+  trc_output_discard (&self->output);
   return NULL;
 }
 
@@ -203,9 +232,11 @@ trc_recorder_free (TrcRecorder *self)
 
   g_clear_pointer (&self->monitor, trc_process_monitor_free);
   g_clear_pointer (&self->handover, trc_handover_free);
+  g_clear_pointer (&self->error_tap, trc_error_tap_free);
   trc_trace_file_clear (&self->trace_file);
   tracery_capture_writer_unref (self->writer);
   trc_output_clear (&self->output);
+  g_free (self->last_words);
   g_free (self->program);
   g_free (self->path);
   g_free (self);
@@ -239,6 +270,10 @@ is_over (TrcRecorder *self, gint64 now_ns)
       trc_process_monitor_sample (self->monitor);
       waitpid (self->pid, &self->wait_status, 0);
       self->has_ended = TRUE;
+      if (self->is_stopping)
+        self->wait_status = 0;
+      else
+        self->n_left_running = trc_process_monitor_count_running (self->monitor);
     }
 
   return self->has_ended || (self->give_up_ns != 0 && now_ns > self->give_up_ns);
@@ -268,16 +303,41 @@ sample_and_flush (TrcRecorder *self, gint64 now_ns)
   return tracery_capture_writer_flush (self->writer);
 }
 
+static void
+add_ending (TrcRecorder *self)
+{
+  const TrcTally *tally = &self->tally;
+  int status = self->wait_status;
+
+  add_fact (self, TRC_ENDING_STOPPED, self->is_stopping);
+  add_fact (self, TRC_ENDING_EXIT_STATUS, WIFEXITED (status) ? WEXITSTATUS (status) : 0);
+  add_fact (self, TRC_ENDING_SIGNAL, WIFSIGNALED (status) ? WTERMSIG (status) : 0);
+  add_fact (self, TRC_ENDING_DROPPED, tally->n_dropped);
+  add_fact (self, TRC_ENDING_GAPS,
+            tally->n_damaged + tally->n_overflows + (tally->ring_error != 0));
+  add_fact (self, TRC_ENDING_LEFT_RUNNING, self->n_left_running);
+  add_fact (self, TRC_ENDING_FINISHED, 1);
+}
+
 static int
 finish (TrcRecorder *self)
 {
+  gboolean has_failed = trc_recorder_has_program_failed (self);
   int code;
 
   trc_handover_drain (self->handover);
   trc_trace_file_drain (&self->trace_file, self->writer, &self->tally);
+  add_ending (self);
 
   code = tracery_capture_writer_finish (self->writer, read_clock ());
-  return code != 0 ? code : trc_output_commit (&self->output);
+  if (code == 0)
+    code = trc_output_close (&self->output, !has_failed);
+
+  if (has_failed && self->output.has_earlier && self->tally.n_frames == 0 &&
+      read_clock () - self->begin_ns < FALSE_START_NS)
+    trc_output_discard (&self->output);
+
+  return code;
 }
 
 gboolean
@@ -290,12 +350,38 @@ trc_recorder_run (TrcRecorder *self, GError **error)
       if (!check_writing (self, sample_and_flush (self, read_clock ()), error))
         return FALSE;
 
+      if (self->error_tap != NULL)
+        trc_error_tap_drain (self->error_tap);
       serve_request (self, is_busy ? 0 : DRAIN_INTERVAL_MS);
     }
 
-  return self->has_failed || check_writing (self, finish (self), error);
+  if (!self->has_write_error && !check_writing (self, finish (self), error))
+    return FALSE;
+
+  if (self->error_tap != NULL && trc_recorder_has_program_failed (self))
+    self->last_words = trc_error_tap_dup_last_lines (self->error_tap);
+  return TRUE;
 }
 
+const char *
+trc_recorder_get_draft_path (const TrcRecorder *self)
+{
+  return self->output.draft_path;
+}
+
+gboolean
+trc_recorder_has_program_failed (const TrcRecorder *self)
+{
+  return self->wait_status != 0;
+}
+
+const char *
+trc_recorder_get_last_words (const TrcRecorder *self)
+{
+  return self->last_words;
+}
+
+/* It does not name the program, since the command's first word may be a wrapper such as env. */
 static char *
 describe_ending (const TrcRecorder *self)
 {
@@ -303,14 +389,27 @@ describe_ending (const TrcRecorder *self)
 
   if (!self->has_ended)
     return g_strdup_printf (_ ("“%s” is still running, as process %d."), self->program, self->pid);
-  if (WIFEXITED (status) && WEXITSTATUS (status) != 0 && !self->is_stopping)
-    return g_strdup_printf (_ ("“%s” exited with status %d."), self->program, WEXITSTATUS (status));
-  if (WIFSIGNALED (status) && !self->is_stopping)
-    /* Translators: a program, and the description of a signal. */
-    return g_strdup_printf (_ ("“%s” was ended by a signal: %s."), self->program,
+  if (WIFEXITED (status) && WEXITSTATUS (status) != 0)
+    return g_strdup_printf (_ ("The program exited with status %d."), WEXITSTATUS (status));
+  if (WIFSIGNALED (status))
+    /* Translators: %s is the description of a signal. */
+    return g_strdup_printf (_ ("The program was ended by a signal: %s."),
                             g_strsignal (WTERMSIG (status)));
 
   return NULL;
+}
+
+static char *
+describe_spared_file (const TrcRecorder *self)
+{
+  const char *location = trc_output_get_location (&self->output);
+
+  if (location == NULL)
+    return g_strdup_printf (_ ("Nothing was recorded, and “%s” is as it was."), self->path);
+
+  /* Translators: two files. */
+  return g_strdup_printf (_ ("“%s” is as it was. The new capture is in “%s”."), self->path,
+                          location);
 }
 
 GStrv
@@ -318,6 +417,7 @@ trc_recorder_list_remarks (const TrcRecorder *self)
 {
   GPtrArray *remarks = g_ptr_array_new ();
   g_autofree char *n_dropped = trc_format_count (self->tally.n_dropped);
+  gboolean has_failed = trc_recorder_has_program_failed (self);
   char *ending = describe_ending (self);
 
   if (ending != NULL)
@@ -330,12 +430,20 @@ trc_recorder_list_remarks (const TrcRecorder *self)
   if (self->tally.n_damaged > 0)
     g_ptr_array_add (remarks,
                      g_strdup (_ ("Some of what was handed over was damaged, and is left out.")));
+  if (self->tally.n_overflows > 0)
+    g_ptr_array_add (remarks, g_strdup (_ ("Marks came faster than they could be saved, and an "
+                                           "unknown number was lost.")));
+  if (self->n_left_running > 0)
+    g_ptr_array_add (remarks, g_strdup (_ ("The command has ended, but processes that write marks "
+                                           "are still running. Make it wait for them.")));
+  if (has_failed && self->output.has_earlier && !self->has_write_error)
+    g_ptr_array_add (remarks, describe_spared_file (self));
 
   if (self->tally.ring_error != 0)
     /* Translators: %s is the reason. */
     g_ptr_array_add (remarks, g_strdup_printf (_ ("Some threads could not be recorded: %s."),
                                                g_strerror (self->tally.ring_error)));
-  else if (self->tally.n_frames == 0 && !self->has_failed)
+  else if (self->tally.n_frames == 0 && !self->has_write_error && !has_failed)
     g_ptr_array_add (remarks,
                      g_strdup_printf (_ ("“%s” wrote no marks, so the capture has only its "
                                          "CPU and memory."),

@@ -27,6 +27,16 @@ gboolean trc_recorder_run (TrcRecorder *self, GError **error);
  * then ends without it. For any thread, and for signal handlers. */
 void trc_recorder_stop (TrcRecorder *self, int signal_number);
 
+/* The file that the capture grows in while an earlier file has its name, or else NULL. */
+const char *trc_recorder_get_draft_path (const TrcRecorder *self);
+
+/* After the run: whether the program failed or crashed, without having been asked to stop. */
+gboolean trc_recorder_has_program_failed (const TrcRecorder *self);
+
+/* After a detached program has failed: the last lines of its standard error, or NULL. They are not
+ * in the capture, since they may hold anything. */
+const char *trc_recorder_get_last_words (const TrcRecorder *self);
+
 /* After the run: a sentence for each thing that the user should know, such as a crash. */
 GStrv trc_recorder_list_remarks (const TrcRecorder *self);
 

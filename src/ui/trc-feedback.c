@@ -32,7 +32,7 @@ trc_show_toast (GtkWidget *widget, const char *text, const char *button)
   return toast;
 }
 
-void
+AdwMessageDialog *
 trc_show_alert (GtkWidget *widget, const char *heading, const char *body)
 {
   g_autofree char *valid = g_utf8_make_valid (body, -1);
@@ -42,4 +42,5 @@ trc_show_alert (GtkWidget *widget, const char *heading, const char *body)
 
   adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
   gtk_window_present (GTK_WINDOW (dialog));
+  return ADW_MESSAGE_DIALOG (dialog);
 }

@@ -10,7 +10,7 @@
 AdwToast *trc_show_toast (GtkWidget *widget, const char *text, const char *button);
 
 /* @body need not be valid UTF-8. */
-void trc_show_alert (GtkWidget *widget, const char *heading, const char *body);
+AdwMessageDialog *trc_show_alert (GtkWidget *widget, const char *heading, const char *body);
 
 /* Returns the first widget of @type in @root, or NULL. */
 gpointer trc_find_descendant (GtkWidget *root, GType type);

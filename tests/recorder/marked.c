@@ -2,6 +2,7 @@
  * reaches its end. */
 
 #include <errno.h>
+#include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
@@ -16,6 +17,15 @@
 #include "capture/trc-capture-thread-private.h"
 
 #define CHECK(condition) ((condition) ? (void) 0 : abort ())
+
+static int
+get_number (const char *variable)
+{
+  const char *number = getenv (variable);
+
+  CHECK (number != NULL);
+  return (int) strtol (number, NULL, 10);
+}
 
 static void
 mark (const char *name, int count)
@@ -70,11 +80,9 @@ use_both_libraries (void)
 static void
 write_to_the_trace_file (void)
 {
-  const char *number = getenv ("GJS_TRACE_FD");
-  SysprofCaptureWriter *writer;
+  SysprofCaptureWriter *writer =
+      sysprof_capture_writer_new_from_fd (get_number ("GJS_TRACE_FD"), 0);
 
-  CHECK (number != NULL);
-  writer = sysprof_capture_writer_new_from_fd ((int) strtol (number, NULL, 10), 0);
   for (int i = 0; i < 3000; i++)
     sysprof_capture_writer_add_mark (writer, SYSPROF_CAPTURE_CURRENT_TIME, -1, getpid (), 5, "GJS",
                                      "Sweep", "");
@@ -105,6 +113,16 @@ flood_a_stopped_recorder (void)
 }
 
 static void
+flood_through_libsysprof (void)
+{
+  sysprof_collector_mark (SYSPROF_CAPTURE_CURRENT_TIME, 5, "Theirs", "first", "");
+  kill (getppid (), SIGSTOP);
+  for (int i = 0; i < 400000; i++)
+    sysprof_collector_mark (SYSPROF_CAPTURE_CURRENT_TIME, 5, "Theirs", "flood", "");
+  kill (getppid (), SIGCONT);
+}
+
+static void
 outlive_the_recorder (void)
 {
   pthread_t thread;
@@ -122,12 +140,11 @@ outlive_the_recorder (void)
 static void
 reuse_the_number (void)
 {
-  const char *number = getenv ("SYSPROF_CONTROL_FD");
   int fds[2];
   char byte;
 
-  CHECK (number != NULL && socketpair (AF_UNIX, SOCK_STREAM, 0, fds) == 0);
-  dup2 (fds[0], (int) strtol (number, NULL, 10));
+  CHECK (socketpair (AF_UNIX, SOCK_STREAM, 0, fds) == 0);
+  dup2 (fds[0], get_number ("SYSPROF_CONTROL_FD"));
   mark ("lost", 1);
   CHECK (recv (fds[1], &byte, 1, MSG_DONTWAIT) < 0);
 }
@@ -152,6 +169,42 @@ crash (void)
 {
   mark ("last words", 10);
   raise (SIGKILL);
+}
+
+static void
+leave_a_child_behind (void)
+{
+  int fds[2];
+  char byte;
+
+  CHECK (pipe (fds) == 0);
+  if (fork () != 0)
+    {
+      CHECK (read (fds[0], &byte, 1) == 1);
+      return;
+    }
+
+  /* The recorder's end of its socket closes when the recording is over. */
+  mark ("child", 1);
+  CHECK (write (fds[1], "", 1) == 1);
+  poll (&(struct pollfd){ get_number ("SYSPROF_CONTROL_FD"), POLLIN }, 1, -1);
+  _exit (0);
+}
+
+/* Prints the ids of the metadata that libsysprof-capture finds in a capture. */
+static void
+read_as_sysprof_does (void)
+{
+  SysprofCaptureReader *reader = sysprof_capture_reader_new (getenv ("CAPTURE"));
+  SysprofCaptureFrameType type;
+
+  CHECK (reader != NULL);
+  while (sysprof_capture_reader_peek_type (reader, &type))
+    if (type == SYSPROF_CAPTURE_FRAME_METADATA)
+      puts (sysprof_capture_reader_read_metadata (reader)->id);
+    else
+      CHECK (sysprof_capture_reader_skip (reader));
+  sysprof_capture_reader_unref (reader);
 }
 
 static void
@@ -185,11 +238,14 @@ main (int argc, char **argv)
     { "reuse", reuse_the_number },
     { "noise", write_noise },
     { "crash", crash },
+    { "launch", leave_a_child_behind },
+    { "read", read_as_sysprof_does },
+    { "flood-theirs", flood_through_libsysprof },
     { "wait", wait_for_a_signal },
     { "alone", expect_no_recorder },
   };
 
-  for (size_t i = 0; argc == 2 && i < sizeof behaviours / sizeof *behaviours; i++)
+  for (size_t i = 0; argc >= 2 && i < sizeof behaviours / sizeof *behaviours; i++)
     if (strcmp (argv[1], behaviours[i].name) == 0)
       {
         behaviours[i].func ();

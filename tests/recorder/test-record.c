@@ -13,6 +13,12 @@ save_earlier_file (void)
   return trc_test_save ("out.syscap", "earlier", 7);
 }
 
+static const char *
+save_empty_file (void)
+{
+  return trc_test_save ("out.syscap", "", 0);
+}
+
 static void
 assert_earlier_file (const char *path)
 {
@@ -51,6 +57,18 @@ assert_answer (const char *path, const char *sql, const char *expected)
 
   assert_string_equal (outcome.err, "");
   assert_string_equal (outcome.out, line);
+}
+
+/* Returns how many marks the capture has. */
+static guint
+assert_damaged (const char *path, const char *problem)
+{
+  g_autoptr (TrcDocument) document = trc_test_load (path, NULL);
+  g_autofree char *problems = trc_test_describe_problems (document);
+
+  assert_contains (problems, problem);
+  assert_true (trc_problems_has_damage (trc_document_get_problems (document)));
+  return trc_document_get_model (document)->n_marks;
 }
 
 static void
@@ -133,7 +151,17 @@ test_a_stopped_recorder_costs_marks_and_says_so (void **state)
 
   assert_string_equal (outcome.out, "survived\n");
   assert_contains (outcome.err, "Dropped");
-  assert_answer (path, "SELECT count(*) > 300000 FROM marks", "1");
+  assert_true (assert_damaged (path, "were dropped while recording") > 300000);
+}
+
+static void
+test_what_libsysprof_drops_in_silence_is_noticed (void **state)
+{
+  const char *path = save_earlier_file ();
+  g_auto (TrcOutcome) outcome = record (path, MARKED, "flood-theirs");
+
+  assert_contains (outcome.err, "unknown number was lost");
+  assert_in_range (assert_damaged (path, "unknown number of marks"), 300000, 399999);
 }
 
 static void
@@ -143,18 +171,96 @@ test_noise_in_a_ring_stays_out_of_the_capture (void **state)
   g_auto (TrcOutcome) outcome = record (path, MARKED, "noise");
 
   assert_contains (outcome.err, "damaged");
-  assert_answer (path, "SELECT count(*) FROM marks", "1");
+  assert_int_equal (assert_damaged (path, "unknown number of marks"), 1);
 }
 
 static void
 test_a_crash_is_reported_and_loses_nothing (void **state)
 {
-  const char *path = save_earlier_file ();
+  const char *path = save_empty_file ();
   g_auto (TrcOutcome) outcome = record (path, MARKED, "crash");
+  g_auto (TrcOutcome) theirs = { 0 };
+
+  assert_int_equal (outcome.status, 1);
+  assert_contains (outcome.err, "ended by a signal");
+  assert_int_equal (assert_damaged (path, "crashed or was killed: Killed"), 10);
+
+  g_setenv ("CAPTURE", path, TRUE);
+  theirs = trc_test_run ("MARKED", "read", NULL);
+  assert_string_equal (
+      theirs.out,
+      "tracery.recording-began\ntracery.signal\ntracery.recording-finished\nsurvived\n");
+}
+
+static void
+test_a_failure_is_in_the_capture_and_its_words_are_not (void **state)
+{
+  const char *path = save_empty_file ();
+  g_auto (TrcOutcome) outcome = record (path, "sh", "-c", "echo no $((6 * 7))nd try >&2; exit 3");
+  g_auto (TrcOutcome) events = trc_test_run ("TRACERY_CLI", "events", path, NULL);
+
+  assert_int_equal (outcome.status, 1);
+  assert_contains (outcome.err, "no 42nd try\ntracery-cli: The program exited with status 3");
+  assert_damaged (path, "failed, with exit status 3");
+  assert_null (strstr (events.out, "42nd"));
+}
+
+static void
+test_a_failure_replaces_no_earlier_file (void **state)
+{
+  const char *path = save_earlier_file ();
+  g_auto (TrcOutcome) typo = record (path, "sh", "-c", "./typo");
+  g_auto (TrcOutcome) crash = record (path, MARKED, "crash");
+  g_auto (GStrv) quoted = g_regex_split_simple ("“|”", crash.err, 0, 0);
+
+  assert_int_equal (typo.status, 1);
+  assert_contains (typo.err, "is as it was");
+  assert_contains (crash.err, "The new capture is in");
+  assert_int_equal (assert_damaged (quoted[3], "crashed"), 10);
+  assert_earlier_file (path);
+  assert_in_range (sweep_beside (path), 1, 2);
+}
+
+static void
+test_a_launcher_that_does_not_wait_is_named (void **state)
+{
+  const char *path = save_earlier_file ();
+  g_auto (TrcOutcome) outcome = record (path, MARKED, "launch");
+  g_auto (TrcOutcome) info = trc_test_run ("TRACERY_CLI", "info", "--strict", path, NULL);
 
   assert_int_equal (outcome.status, 0);
-  assert_contains (outcome.err, "ended by a signal");
-  assert_answer (path, "SELECT count(*) FROM marks", "10");
+  assert_contains (outcome.err, "still running");
+  assert_int_equal (info.status, 0);
+  assert_contains (info.err, "still running");
+}
+
+static void
+test_no_value_of_a_variable_is_stored (void **state)
+{
+  static const char *const commands[][6] = {
+    { "env", "KEY=hunter2", "true" },
+    { "/usr/bin/env", "-i", "A=1", "env", "my.key=a hunter2", "/bin/true" },
+    { "env", "-SKEY=hunter2 true" },
+    { "env", "--split-string=KEY='a hunter2' true" },
+    { "sh", "-c", "true --a=b;KEY=\"a; hunter2\" true" },
+    { "sh", "-c", "KEY=hunter2; \"$MARKED\" both --token=x$KEY; true" },
+    { "sh", "-c", "export KEY=$(echo hunter)2; \"$MARKED\" both $KEY; true" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      const char *const *words = commands[i];
+      const char *path = save_empty_file ();
+      g_auto (TrcOutcome) outcome =
+          record (path, words[0], words[1], words[2], words[3], words[4], words[5]);
+      g_autofree char *contents = NULL;
+      gsize size;
+
+      assert_int_equal (outcome.status, 0);
+      assert_true (g_file_get_contents (path, &contents, &size, NULL));
+      assert_null (memmem (contents, size, "hunter2", 7));
+      assert_non_null (memmem (contents, size, "=…", strlen ("=…")));
+    }
 }
 
 static gboolean
@@ -181,26 +287,41 @@ interrupt (const char *path, const char *behaviour, int signal_number)
       g_usleep (20000);
     }
 
+  assert_damaged (path, "unfinished");
   g_subprocess_send_signal (recorder, signal_number);
   g_subprocess_wait (recorder, NULL, NULL);
   assert_int_equal (g_subprocess_get_successful (recorder), signal_number != SIGKILL);
   assert_true (g_subprocess_communicate_utf8 (recorder, "", NULL, &out, NULL, NULL));
-  assert_answer (path, "SELECT count(*) FROM marks", "10");
+  if (signal_number == SIGKILL)
+    assert_int_equal (assert_damaged (path, "unfinished"), 10);
+  else
+    assert_answer (path, "SELECT count(*) FROM marks", "10");
   return out;
 }
 
 static void
 test_an_interruption_ends_the_program_and_the_capture (void **state)
 {
-  assert_made_string (interrupt (save_earlier_file (), "wait", SIGINT), "");
-  assert_made_string (interrupt (save_earlier_file (), "wait", SIGTERM), "");
+  assert_made_string (interrupt (save_empty_file (), "wait", SIGINT), "");
+  assert_made_string (interrupt (save_empty_file (), "wait", SIGTERM), "");
 }
 
 static void
 test_the_program_and_the_capture_outlive_a_killed_recorder (void **state)
 {
-  assert_made_string (interrupt (save_earlier_file (), "outlive", SIGKILL), "survived\n");
-  assert_int_equal (sweep_beside (save_earlier_file ()), 1);
+  assert_made_string (interrupt (save_empty_file (), "outlive", SIGKILL), "survived\n");
+}
+
+static void
+test_a_killed_recorder_leaves_the_earlier_file (void **state)
+{
+  const char *path = save_earlier_file ();
+  g_auto (TrcOutcome) outcome = trc_test_run (
+      "BASH_PROGRAM", "-c", "\"$TRACERY_CLI\" record -o \"$0\" -- sh -c 'kill -KILL $PPID'; true",
+      path, NULL);
+
+  assert_earlier_file (path);
+  assert_int_equal (sweep_beside (path), 1);
 }
 
 static void
@@ -271,6 +392,12 @@ main (void)
     cmocka_unit_test (test_a_stopped_recorder_costs_marks_and_says_so),
     cmocka_unit_test (test_noise_in_a_ring_stays_out_of_the_capture),
     cmocka_unit_test (test_a_crash_is_reported_and_loses_nothing),
+    cmocka_unit_test (test_what_libsysprof_drops_in_silence_is_noticed),
+    cmocka_unit_test (test_a_failure_is_in_the_capture_and_its_words_are_not),
+    cmocka_unit_test (test_a_failure_replaces_no_earlier_file),
+    cmocka_unit_test (test_a_launcher_that_does_not_wait_is_named),
+    cmocka_unit_test (test_no_value_of_a_variable_is_stored),
+    cmocka_unit_test (test_a_killed_recorder_leaves_the_earlier_file),
     cmocka_unit_test (test_an_interruption_ends_the_program_and_the_capture),
     cmocka_unit_test (test_the_program_and_the_capture_outlive_a_killed_recorder),
     cmocka_unit_test (test_running_out_of_room_keeps_the_earlier_file_and_the_program),

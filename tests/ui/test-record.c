@@ -31,6 +31,15 @@ has_marks (TrcWindow *window, guint64 count)
   return session != NULL && trc_session_get_model (session)->n_marks == count;
 }
 
+static gboolean
+has_damage (TrcWindow *window)
+{
+  TrcSession *session = trc_window_get_session (window);
+
+  return session != NULL &&
+         trc_problems_has_damage (trc_document_get_problems (trc_session_get_document (session)));
+}
+
 static void
 test_a_recording_opens_with_all_its_marks (void **state)
 {
@@ -45,6 +54,7 @@ test_the_capture_shows_until_stop_ends_the_program (void **state)
   record (*state, "sleep 600");
   wait_until (has_marks (*state, 0));
   trc_driver_settle (*state);
+  assert_false (has_damage (*state));
   trc_driver_click (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON));
 
   wait_until (trc_driver_find_dialog (*state) != NULL);
@@ -53,6 +63,39 @@ test_the_capture_shows_until_stop_ends_the_program (void **state)
               "still running"));
   trc_driver_dismiss_alert (*state, "wrote no marks");
   assert_null (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON));
+}
+
+static void
+test_a_failure_shows_its_last_words (void **state)
+{
+  const TrcPart *part;
+
+  record (*state, "KEY=hunter2 sh -c 'seq 20 >&2; "
+                  "printf \"\\033[31m<b>No such\\033[0m theme\\n\" >&2; exit 2'");
+  wait_until (trc_driver_find_dialog (*state) != NULL);
+  wait_until (trc_driver_find_text (trc_driver_find_dialog (*state), "20\n<b>No such theme") !=
+              NULL);
+  trc_driver_dismiss_alert (*state, "exited with status 2");
+
+  wait_until (has_damage (*state));
+  part =
+      trc_document_get_parts (trc_session_get_document (trc_window_get_session (*state)))->pdata[0];
+  assert_null (strstr (part->name, "hunter2"));
+}
+
+static void
+test_a_child_that_outlives_the_recording_can_still_write_errors (void **state)
+{
+  const char *go = trc_test_save ("go", "", 0), *done = trc_test_save ("done", "", 0);
+  g_autofree char *command = g_strdup_printf (
+      "sh -c '(while test -e %s; do sleep 0.02; done; echo a >&2 && sleep 0.1 && echo b >&2 && "
+      "rm %s) & exit 1'",
+      go, done);
+
+  record (*state, command);
+  trc_driver_dismiss_alert (*state, "exited with status 1");
+  assert_int_equal (unlink (go), 0);
+  wait_until (!g_file_test (done, G_FILE_TEST_EXISTS));
 }
 
 static void
@@ -99,6 +142,8 @@ main (void)
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_a_recording_opens_with_all_its_marks),
     WINDOW_TEST (test_the_capture_shows_until_stop_ends_the_program),
+    WINDOW_TEST (test_a_failure_shows_its_last_words),
+    WINDOW_TEST (test_a_child_that_outlives_the_recording_can_still_write_errors),
     WINDOW_TEST (test_wrong_commands_are_explained),
     WINDOW_TEST (test_the_flatpak_says_why_it_cannot_record),
     cmocka_unit_test (test_an_unchanged_gtk_program_has_frames),

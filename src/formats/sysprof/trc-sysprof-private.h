@@ -16,6 +16,7 @@ typedef struct
 
   gsize resume_offset;
   GArray *doubtful_sets; /* Offsets of the counter sets that a later definition may affect. */
+  gint64 n_unfinished;   /* Recordings of Tracery's own that began in it, less those that ended. */
 
   TrcStream *stream;
 
@@ -50,6 +51,12 @@ const char *trc_sysprof_get_severity_name (guint severity);
 
 /* trc-sysprof-scan.c */
 void trc_sysprof_scan (TrcSource *source, TrcIntake *intake);
+
+/* trc-sysprof-ending.c. The first takes each metadata frame once. */
+void trc_sysprof_read_ending (TrcSysprofSource *self,
+                              const TrcCaptureFrame *frame,
+                              TrcProblems *problems);
+void trc_sysprof_report_unfinished (const TrcSysprofSource *self, TrcProblems *problems);
 
 /* trc-sysprof-decode.c */
 void trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event);

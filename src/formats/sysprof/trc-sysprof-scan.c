@@ -27,7 +27,7 @@ typedef struct
   gboolean is_last; /* No frame follows it, or none yet. */
   TrcSegment *segment;
   TrcProblems *problems;
-  GArray *counter_frames; /* Offsets of definitions and sets. */
+  GArray *ordered_frames; /* Offsets of counter and metadata frames, which one thread reads. */
 } Piece;
 
 typedef struct
@@ -51,7 +51,7 @@ clear_piece (Piece *piece)
 {
   g_clear_pointer (&piece->segment, trc_segment_free);
   g_clear_pointer (&piece->problems, trc_problems_free);
-  g_clear_pointer (&piece->counter_frames, g_array_unref);
+  g_clear_pointer (&piece->ordered_frames, g_array_unref);
 }
 
 static void
@@ -129,8 +129,9 @@ send_other_frame (const Scan *scan,
     /* Translators: this frame is a record in a Sysprof file, not a picture. */
     add_problem (scan, piece, _ ("A frame holds less than it says"), offset, 0);
 
-  if (frame->type == TRC_CAPTURE_COUNTER_DEFINE || frame->type == TRC_CAPTURE_COUNTER_SET)
-    g_array_append_val (piece->counter_frames, offset);
+  if (frame->type == TRC_CAPTURE_COUNTER_DEFINE || frame->type == TRC_CAPTURE_COUNTER_SET ||
+      frame->type == TRC_CAPTURE_METADATA)
+    g_array_append_val (piece->ordered_frames, offset);
 
   trc_batch_add_event (&sender->batch, trc_catalog_intern_tag (scan->intake->catalog, &key),
                        time_ns, 0, offset);
@@ -265,20 +266,22 @@ guess_and_scan_piece (guint index, gpointer user_data)
 }
 
 static void
-visit_counter_frames (const Scan *scan, const Piece *piece, TrcCaptureType type)
+visit_ordered_frames (const Scan *scan, const Piece *piece, TrcCaptureType type)
 {
   TrcSysprofSource *source = scan->source;
 
-  for (guint i = 0; i < piece->counter_frames->len; i++)
+  for (guint i = 0; i < piece->ordered_frames->len; i++)
     {
-      gsize offset = g_array_index (piece->counter_frames, gsize, i);
+      gsize offset = g_array_index (piece->ordered_frames, gsize, i);
       TrcCaptureFrame frame;
 
       if (trc_capture_reader_read (&scan->reader, offset, &frame) != TRC_CAPTURE_OK ||
           frame.type != type)
         continue;
 
-      if (type == TRC_CAPTURE_COUNTER_DEFINE)
+      if (type == TRC_CAPTURE_METADATA)
+        trc_sysprof_read_ending (source, &frame, scan->intake->problems);
+      else if (type == TRC_CAPTURE_COUNTER_DEFINE)
         scan->intake->revises |= trc_sysprof_counters_define (source->counters, &frame);
       else if (trc_sysprof_counters_note_set (source->counters, &frame))
         g_array_append_val (source->doubtful_sets, offset);
@@ -323,6 +326,7 @@ report_end (const Scan *scan)
             : _ ("The end of the capture is damaged"),
         offset, scan->reader.size - offset);
 
+  trc_sysprof_report_unfinished (scan->source, problems);
   judge_doubtful_sets (scan, problems);
 }
 
@@ -337,7 +341,7 @@ join_pieces (const Scan *scan, guint n_pieces)
         return;
       if (i > 0 && scan->pieces[i].begin != scan->pieces[i - 1].end)
         scan_piece (scan, i, scan->pieces[i - 1].end);
-      visit_counter_frames (scan, &scan->pieces[i], TRC_CAPTURE_COUNTER_DEFINE);
+      visit_ordered_frames (scan, &scan->pieces[i], TRC_CAPTURE_COUNTER_DEFINE);
       scan->source->resume_offset = scan->pieces[i].end;
       if (scan->pieces[i].is_last)
         n_pieces = i + 1;
@@ -346,8 +350,9 @@ join_pieces (const Scan *scan, guint n_pieces)
   /* A set may come before its definition. */
   for (guint i = 0; i < n_pieces; i++)
     {
-      visit_counter_frames (scan, &scan->pieces[i], TRC_CAPTURE_COUNTER_SET);
+      visit_ordered_frames (scan, &scan->pieces[i], TRC_CAPTURE_COUNTER_SET);
       trc_problems_merge (intake->problems, scan->pieces[i].problems);
+      visit_ordered_frames (scan, &scan->pieces[i], TRC_CAPTURE_METADATA);
       g_ptr_array_add (intake->segments, g_steal_pointer (&scan->pieces[i].segment));
     }
 

@@ -49,6 +49,25 @@ show_state (TrcRecordButton *self)
 }
 
 static void
+show_failure (TrcRecordButton *self, const char *remarks, const char *last_words)
+{
+  AdwMessageDialog *dialog = trc_show_alert (GTK_WIDGET (self), _ ("The Program Failed"), remarks);
+  GtkWidget *label;
+
+  if (last_words == NULL)
+    return;
+
+  label =
+      g_object_new (GTK_TYPE_LABEL, "label", last_words, "xalign", 0.0, "selectable", TRUE, "wrap",
+                    TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "max-width-chars", 60, "css-classes",
+                    (const char *[]){ "monospace", "caption", NULL }, "margin-start", 12,
+                    "margin-end", 12, "margin-top", 9, "margin-bottom", 9, NULL);
+  adw_message_dialog_set_extra_child (dialog,
+                                      g_object_new (ADW_TYPE_BIN, "child", label, "css-classes",
+                                                    (const char *[]){ "card", NULL }, NULL));
+}
+
+static void
 finish (TrcRecordButton *self)
 {
   g_autoptr (TrcRecorder) recorder = g_steal_pointer (&self->recorder);
@@ -61,7 +80,9 @@ finish (TrcRecordButton *self)
     return;
 
   show_state (self);
-  if (*text != '\0')
+  if (trc_recorder_has_program_failed (recorder))
+    show_failure (self, text, trc_recorder_get_last_words (recorder));
+  else if (*text != '\0')
     trc_show_alert (GTK_WIDGET (self), _ ("Recording Ended"), text);
 }
 
@@ -124,17 +145,25 @@ choose_path (const char *program)
   return path;
 }
 
-/* Quotes, ~ and variables work as in a shell. Returns NULL for what is not one command. */
+/* Quotes, ~, variables and leading assignments work as in a shell. Returns NULL for what is not one
+ * command. */
 static GStrv
 split_command_line (const char *command_line)
 {
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   wordexp_t words;
   GStrv argv;
 
   if (wordexp (command_line, &words, WRDE_NOCMD) != 0)
     return NULL;
 
-  argv = words.we_wordc > 0 ? g_strdupv (words.we_wordv) : NULL;
+  /* Taken for the program, an assignment would put its value into the capture's name. */
+  if (words.we_wordc > 0 && words.we_wordv[0][strcspn (words.we_wordv[0], "=/")] == '=')
+    g_strv_builder_add (builder, "env");
+  for (gsize i = 0; i < words.we_wordc; i++)
+    g_strv_builder_add (builder, words.we_wordv[i]);
+
+  argv = words.we_wordc > 0 ? g_strv_builder_end (builder) : NULL;
   wordfree (&words);
   return argv;
 }

@@ -1,0 +1,16 @@
+/* How Tracery's recorder says in a capture how the recording ended. Each fact is a metadata frame,
+ * which other readers pass over. Its id is one of these, and its text is a decimal number. */
+
+#pragma once
+
+/* The first and the last frame. A capture that has only the first was never finished. */
+#define TRC_ENDING_BEGAN "tracery.recording-began"
+#define TRC_ENDING_FINISHED "tracery.recording-finished"
+
+/* The others are written only if their number is not 0. */
+#define TRC_ENDING_STOPPED "tracery.stopped-by-user"
+#define TRC_ENDING_EXIT_STATUS "tracery.exit-status"
+#define TRC_ENDING_SIGNAL "tracery.signal"
+#define TRC_ENDING_DROPPED "tracery.dropped-marks"
+#define TRC_ENDING_GAPS "tracery.gaps" /* Times that an unknown number of marks was lost. */
+#define TRC_ENDING_LEFT_RUNNING "tracery.processes-left-running"

@@ -1,0 +1,73 @@
+/* Turns what Tracery's recorder says of a recording's end into problems. */
+
+#include <glib/gi18n.h>
+
+#include "capture/trc-capture-ending.h"
+#include "formats/sysprof/trc-sysprof-private.h"
+
+static gboolean
+has_id (const TrcCaptureFrame *frame, const char *id)
+{
+  TrcCaptureText own = trc_capture_frame_get_metadata_id (frame);
+
+  return own.length == strlen (id) && memcmp (own.data, id, own.length) == 0;
+}
+
+static guint32
+read_number (const TrcCaptureFrame *frame)
+{
+  TrcCaptureText text = trc_capture_frame_get_text (frame);
+  g_autofree char *digits = g_strndup (text.data, text.length);
+  guint64 number = g_ascii_strtoull (digits, NULL, 10);
+
+  return (guint32) MIN (number, G_MAXINT32);
+}
+
+/* Returns NULL if @frame tells of no damage. */
+static char *
+describe_damage (const TrcCaptureFrame *frame, guint32 number)
+{
+  if (has_id (frame, TRC_ENDING_EXIT_STATUS))
+    return g_strdup_printf (_ ("The recorded program failed, with exit status %u"), number);
+  if (has_id (frame, TRC_ENDING_SIGNAL))
+    /* Translators: %s is the description of a signal. */
+    return g_strdup_printf (_ ("The recorded program crashed or was killed: %s"),
+                            g_strsignal ((int) MIN (number, NSIG)));
+  if (has_id (frame, TRC_ENDING_DROPPED))
+    return g_strdup_printf (ngettext ("%'u mark or value was dropped while recording",
+                                      "%'u marks or values were dropped while recording", number),
+                            number);
+  if (has_id (frame, TRC_ENDING_GAPS))
+    return g_strdup (_ ("An unknown number of marks was lost while recording"));
+
+  return NULL;
+}
+
+void
+trc_sysprof_read_ending (TrcSysprofSource *self,
+                         const TrcCaptureFrame *frame,
+                         TrcProblems *problems)
+{
+  const char *name = self->parent.trace->name;
+  g_autofree char *damage = describe_damage (frame, read_number (frame));
+
+  self->n_unfinished += has_id (frame, TRC_ENDING_BEGAN) - has_id (frame, TRC_ENDING_FINISHED);
+
+  if (damage != NULL)
+    trc_problems_add (problems, name, damage, TRC_OFFSET_NONE, 0);
+  else if (has_id (frame, TRC_ENDING_LEFT_RUNNING))
+    trc_problems_add_notice (problems, name,
+                             _ ("The recording ended with its command, while processes that wrote "
+                                "marks were still running"),
+                             TRC_OFFSET_NONE);
+}
+
+void
+trc_sysprof_report_unfinished (const TrcSysprofSource *self, TrcProblems *problems)
+{
+  if (self->n_unfinished > 0)
+    trc_problems_add (problems, self->parent.trace->name,
+                      _ ("The recording is unfinished: its recorder was killed, could not write, "
+                         "or is still running"),
+                      TRC_OFFSET_NONE, 0);
+}
