@@ -19,13 +19,14 @@ typedef struct
 } Load;
 
 /* The common options that say how to load. */
-typedef struct
+typedef struct _TrcLoading
 {
   char *rules_path;
   char **offsets;
   gboolean strict;
   char *filter_text;
   TrcFilter *filter;
+  TrcFilterTargets filtered;
 } Loading;
 
 static void
@@ -274,19 +275,35 @@ parse_filter (Loading *loading, char **texts)
 }
 
 static TrcExitStatus
-apply_filter (const TrcCommand *self, TrcRequest *request, const Loading *loading)
+apply_filter (TrcRequest *request, const Loading *loading)
 {
   g_autoptr (GError) error = NULL;
   TrcFilterPlace mistake;
 
-  request->matches = trc_filter_apply (loading->filter, request->model,
-                                       self->filtered != 0 ? self->filtered : TRC_FILTER_ALL, NULL,
+  request->matches = trc_filter_apply (loading->filter, request->model, loading->filtered, NULL,
                                        NULL, &mistake, &error);
   if (request->matches != NULL)
     return TRC_EXIT_DONE;
 
   point_at_mistake (loading->filter_text, mistake, error);
   return TRC_EXIT_USAGE;
+}
+
+TrcExitStatus
+trc_request_load (TrcRequest *self, char **paths)
+{
+  TrcExitStatus status = load_request (self, paths, self->loading);
+
+  return status == TRC_EXIT_DONE && self->loading->filter != NULL
+             ? apply_filter (self, self->loading)
+             : status;
+}
+
+void
+trc_request_clear (TrcRequest *self)
+{
+  g_clear_pointer (&self->matches, trc_matches_unref);
+  g_clear_object (&self->document);
 }
 
 static TrcExitStatus
@@ -296,13 +313,16 @@ load_and_run (const TrcCommand *self, TrcRequest common, char **paths, const Loa
   g_autofree TrcRequest *requests = g_new0 (TrcRequest, n_requests);
   TrcExitStatus status = TRC_EXIT_DONE;
 
+  if (self->loads_itself)
+    return self->run (&common);
+
   for (guint i = 0; i < n_requests && status == TRC_EXIT_DONE; i++)
     {
       requests[i] = common;
       status = load_request (&requests[i],
                              self->n_traces > 0 ? (char *[]){ paths[i], NULL } : paths, loading);
       if (status == TRC_EXIT_DONE && loading->filter != NULL)
-        status = apply_filter (self, &requests[i], loading);
+        status = apply_filter (&requests[i], loading);
     }
 
   if (status == TRC_EXIT_DONE)
@@ -350,8 +370,8 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
   g_autofree char *end = NULL;
   g_auto (GStrv) filters = NULL;
   g_auto (GStrv) arguments = NULL;
-  g_auto (Loading) loading = { 0 };
-  TrcRequest request = { 0 };
+  g_auto (Loading) loading = { .filtered = self->filtered != 0 ? self->filtered : TRC_FILTER_ALL };
+  TrcRequest request = { .loading = &loading };
   const GOptionEntry options[] = {
     { "json", 0, 0, G_OPTION_ARG_NONE, &request.json, N_ ("Print JSON instead of a table"), NULL },
     { "csv", 0, 0, G_OPTION_ARG_NONE, &request.csv, N_ ("Print CSV instead of a table"), NULL },

@@ -21,6 +21,8 @@ typedef enum
   TRC_EXIT_OVER_LIMIT = 3,
 } TrcExitStatus;
 
+typedef struct _TrcLoading TrcLoading;
+
 /* The loaded traces, and what the common options ask for. */
 typedef struct
 {
@@ -31,6 +33,7 @@ typedef struct
   char **arguments;    /* Those before the traces. */
   gboolean json;
   gboolean csv;
+  const TrcLoading *loading;
 } TrcRequest;
 
 typedef struct
@@ -44,8 +47,10 @@ typedef struct
   const char *usage; /* Untranslated: what follows the options, if not "TRACE…". */
   guint n_arguments; /* How many come before the traces. */
 
-  /* If not 0, it takes just this many traces, unmerged, and run() gets an array of requests. */
+  /* If not 0, it takes just this many paths. They are in the request's arguments, and run() loads
+   * what it needs with trc_request_load(). */
   guint n_traces;
+  gboolean loads_itself;
 
   TrcFilterTargets filtered; /* What it needs of the matches; 0 for everything. */
 
@@ -67,6 +72,11 @@ extern const TrcCommand trc_convert_command;
 
 /* Parses the options in @argv, which begins with the command's name, loads the traces and runs. */
 TrcExitStatus trc_command_execute (const TrcCommand *self, int argc, char **argv);
+
+/* Loads @paths, merged, into a copy of the request that nothing was loaded for, and applies the
+ * filter. It complains if that fails. */
+TrcExitStatus trc_request_load (TrcRequest *self, char **paths);
+void trc_request_clear (TrcRequest *self);
 
 /* Prints a line to standard error, after the program's name. It may hold text from a trace. */
 void trc_complain (const char *format, ...) G_GNUC_PRINTF (1, 2);
