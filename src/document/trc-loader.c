@@ -9,6 +9,7 @@
 #include "document/trc-growing-file.h"
 #include "document/trc-unpack.h"
 #include "formats/trc-formats.h"
+#include "ir/trc-base-time.h"
 
 /* Enough of any file that can be followed to open it. */
 #define HEADER_SIZE 256
@@ -222,10 +223,11 @@ static void
 read_source (TrcSource *source, GPtrArray *sources, TrcIntake *intake)
 {
   g_autoptr (GPtrArray) embedded = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_input_free);
-  guint first = sources->len;
+  guint first = sources->len, first_segment = intake->segments->len;
 
   intake->embedded = embedded;
   source->format->read (source, intake);
+  trc_move_to_shared_clock (source, sources, intake->segments, first_segment);
   intake->embedded = NULL;
   if (embedded->len == 0)
     return;
@@ -290,8 +292,7 @@ read_file (TrcLoader *self, TrcPart *part, TrcIntake *intake, GPtrArray *sources
   if (self->follower != NULL)
     trc_follower_prepare (self->follower, intake);
 
-  g_free (part->fingerprint);
-  part->fingerprint = trc_dup_fingerprint (inputs);
+  trc_part_identify (part, inputs);
   trc_problems_merge (intake->problems, faults);
   read_sources (inputs, sources, first, intake);
   return !g_cancellable_set_error_if_cancelled (intake->cancellable, error);
@@ -329,11 +330,11 @@ note_stray_ends (const TrcModel *model, TrcProblems *problems)
       TrcEventId event = g_array_index (model->stray_ends, TrcEventId, i);
       const TrcTrace *trace = trc_store_get_tag (model->marks.store, event)->stream->trace;
 
-      trc_problems_add_notice (problems, trace->name,
-                               _ ("A span ends that did not begin in the trace"),
-                               trace->source->format->locates_by_offset
-                                   ? trc_store_get_locator (model->marks.store, event)
-                                   : TRC_OFFSET_NONE);
+      trc_problems_add_minor_notice (problems, trace->name,
+                                     _ ("A span ends that did not begin in the trace"),
+                                     trace->source->format->locates_by_offset
+                                         ? trc_store_get_locator (model->marks.store, event)
+                                         : TRC_OFFSET_NONE);
     }
 }
 

@@ -54,17 +54,18 @@ trc_problems_free (TrcProblems *self)
   g_free (self);
 }
 
-static void
-add (TrcProblems *self, const TrcProblem *more)
+void
+trc_problems_add_copy (TrcProblems *self, const TrcProblem *more)
 {
   TrcProblem *problem = g_hash_table_lookup (self->by_kind, more);
 
   if (problem == NULL)
     {
       problem = g_new (TrcProblem, 1);
-      *problem =
-          (TrcProblem){ g_strdup (more->file), g_strdup (more->description), 0, TRC_OFFSET_NONE, 0,
-                        more->is_notice };
+      *problem = (TrcProblem){
+        g_strdup (more->file), g_strdup (more->description), 0, TRC_OFFSET_NONE, 0, more->is_notice,
+        more->is_minor
+      };
       g_ptr_array_add (self->in_order, problem);
       g_hash_table_add (self->by_kind, problem);
     }
@@ -81,7 +82,8 @@ trc_problems_add (TrcProblems *self,
                   guint64 offset,
                   guint64 lost_bytes)
 {
-  add (self, &(TrcProblem){ (char *) file, (char *) description, 1, offset, lost_bytes });
+  trc_problems_add_copy (
+      self, &(TrcProblem){ (char *) file, (char *) description, 1, offset, lost_bytes });
 }
 
 void
@@ -90,7 +92,18 @@ trc_problems_add_notice (TrcProblems *self,
                          const char *description,
                          guint64 offset)
 {
-  add (self, &(TrcProblem){ (char *) file, (char *) description, 1, offset, .is_notice = TRUE });
+  trc_problems_add_copy (
+      self, &(TrcProblem){ (char *) file, (char *) description, 1, offset, .is_notice = TRUE });
+}
+
+void
+trc_problems_add_minor_notice (TrcProblems *self,
+                               const char *file,
+                               const char *description,
+                               guint64 offset)
+{
+  trc_problems_add_copy (self, &(TrcProblem){ (char *) file, (char *) description, 1, offset,
+                                              .is_notice = TRUE, .is_minor = TRUE });
 }
 
 gboolean
@@ -107,7 +120,15 @@ void
 trc_problems_merge (TrcProblems *self, const TrcProblems *other)
 {
   for (guint i = 0; i < trc_problems_get_length (other); i++)
-    add (self, trc_problems_get (other, i));
+    trc_problems_add_copy (self, trc_problems_get (other, i));
+}
+
+void
+trc_problems_merge_except (TrcProblems *self, const TrcProblems *other, const TrcProblems *excluded)
+{
+  for (guint i = 0; i < trc_problems_get_length (other); i++)
+    if (!g_hash_table_contains (excluded->by_kind, trc_problems_get (other, i)))
+      trc_problems_add_copy (self, trc_problems_get (other, i));
 }
 
 guint

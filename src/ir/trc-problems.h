@@ -15,6 +15,7 @@ typedef struct
   guint64 first_offset; /* Or TRC_OFFSET_NONE. */
   guint64 lost_bytes;
   gboolean is_notice; /* Worth saying, but usual in a sound recording. */
+  gboolean is_minor;  /* A notice that changes no conclusion. */
 } TrcProblem;
 
 /* Not for sharing between threads: give each worker its own, and merge them. */
@@ -34,7 +35,19 @@ void trc_problems_add_notice (TrcProblems *self,
                               const char *file,
                               const char *description,
                               guint64 offset);
+void trc_problems_add_minor_notice (TrcProblems *self,
+                                    const char *file,
+                                    const char *description,
+                                    guint64 offset);
+
+/* Adds a copy of @more, which may have any count. */
+void trc_problems_add_copy (TrcProblems *self, const TrcProblem *more);
 void trc_problems_merge (TrcProblems *self, const TrcProblems *other);
+
+/* Merges those of @other whose kind @excluded does not have. */
+void trc_problems_merge_except (TrcProblems *self,
+                                const TrcProblems *other,
+                                const TrcProblems *excluded);
 
 /* Whether any is more than a notice. */
 gboolean trc_problems_has_damage (const TrcProblems *self);

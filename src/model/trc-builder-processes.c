@@ -138,6 +138,10 @@ trc_builder_note_thread (TrcBuilder *self, const TrcTag *tag, guint n_events)
   if (track->pid != TRC_ID_NONE)
     thread->pid = track->pid;
 
+  /* A converted trace has its threads' states as marks, without the switches. */
+  if (thread->state == NULL && trc_model_get_kind (self->model, tag) == TRC_MARK_SCHEDULER)
+    thread->state = tag->name->text;
+
   /* A thread often starts under its parent's name. The one that it does most under is taken. */
   if (track->name->length > 0 &&
       (n_events > thread->name_weight ||

@@ -172,6 +172,9 @@ trc_sysprof_set_roles (const TrcSysprofSource *self, TrcRoleTable *roles)
 {
   for (guint type = 0; type < TRC_CAPTURE_N_TYPES; type++)
     trc_role_table_set (roles, self->classes[type], 0, &frame_types[type].role);
+
+  trc_role_table_set (roles, self->classes[TRC_CAPTURE_MARK], 1,
+                      &(TrcRole){ TRC_ROLE_UNFINISHED, .message_path = "message" });
 }
 
 const char *

@@ -1,9 +1,10 @@
-/* Turns what Tracery's recorder says of a recording's end into problems. */
+/* Turns what Tracery's recorder and converter say in metadata frames into problems. */
 
 #include <glib/gi18n.h>
 
 #include "capture/trc-capture-ending.h"
 #include "formats/sysprof/trc-sysprof-private.h"
+#include "ir/trc-file-sink.h"
 
 static gboolean
 has_id (const TrcCaptureFrame *frame, const char *id)
@@ -55,6 +56,8 @@ trc_sysprof_read_ending (TrcSysprofSource *self,
 
   if (damage != NULL)
     trc_problems_add (problems, name, damage, TRC_OFFSET_NONE, 0);
+  else if (has_id (frame, TRC_SYSPROF_DAMAGED_ID))
+    trc_report_damaged_original (problems, self->parent.trace);
   else if (has_id (frame, TRC_ENDING_LEFT_RUNNING))
     trc_problems_add_notice (problems, name,
                              _ ("The recording ended with its command, while processes that wrote "

@@ -4,6 +4,11 @@
 #include "formats/sysprof/trc-sysprof-counters-private.h"
 #include "ir/trc-source.h"
 
+/* In captures that Tracery converted: the CPU of a mark that never ended, which gets the role
+ * variant 1; and the id of a metadata frame that says that the original was damaged. */
+#define TRC_SYSPROF_UNFINISHED_CPU (-32000)
+#define TRC_SYSPROF_DAMAGED_ID "tracery:damaged-original"
+
 typedef struct
 {
   TrcSource parent;

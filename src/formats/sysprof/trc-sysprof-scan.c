@@ -94,8 +94,9 @@ send_mark (const Scan *scan,
   key->track_name_length = mark.group.length;
   key->name = mark.name.data;
   key->name_length = mark.name.length;
+  key->role_variant = frame->cpu == TRC_SYSPROF_UNFINISHED_CPU;
 
-  if (G_UNLIKELY (time_ns == TRC_TIME_NONE))
+  if (G_UNLIKELY (time_ns == TRC_TIME_NONE || key->role_variant != 0))
     mark.duration_ns = 0;
   else if (G_UNLIKELY (mark.duration_ns < 0 || mark.duration_ns > TRC_TIME_LIMIT - time_ns))
     {

@@ -54,6 +54,9 @@ match (TrcStory *story, char *const *patterns, const TrcName *name, const char *
 static guint
 count_rules (const Binder *self, const TrcTag *tag)
 {
+  if (self->story->builder->roles[tag->id]->is_settled)
+    return self->n_own_rules;
+
   return g_strcmp0 (tag->name->text, tag->event_class->name) == 0 ? self->rules->len
                                                                   : self->n_own_rules;
 }
