@@ -9,6 +9,7 @@ analysis_sources = files(
   'filter/trc-filter-fields.c',
   'filter/trc-filter-frames.c',
   'filter/trc-filter-judge.c',
+  'filter/trc-filter-key.c',
   'filter/trc-filter-parser.c',
   'filter/trc-filter-values.c',
   'filter/trc-filter.c',

@@ -59,6 +59,11 @@ run (const TrcRequest *request)
       print_statistics (request, states);
     }
 
+  if (work->n_open > 0)
+    trc_complain (ngettext ("%'u mark never ended, and is in no total",
+                            "%'u marks never ended, and are in no total", work->n_open),
+                  work->n_open);
+
   if (work->n_summaries > 0)
     trc_complain (ngettext ("%'u mark that only sums up others is left out",
                             "%'u marks that only sum up others are left out", work->n_summaries),
@@ -69,7 +74,8 @@ run (const TrcRequest *request)
 
 static const GOptionEntry options[] = {
   { "by", 0, 0, G_OPTION_ARG_FILENAME, &by,
-    N_ ("Group by “group”, “message” or an event’s field, instead of by name"), N_ ("FIELD") },
+    /* Translators: do not translate the quoted words. */
+    N_ ("Group by a key of the filter, such as “process”, or by an event’s field"), N_ ("KEY") },
   { "counters", 0, 0, G_OPTION_ARG_NONE, &of_counters,
     N_ ("Print the least, mean and greatest value of each counter"), NULL },
   { NULL },

@@ -1,10 +1,12 @@
 #include <math.h>
 
+#include "analysis/filter/trc-filter.h"
 #include "analysis/statistics/trc-self-times.h"
 #include "analysis/statistics/trc-standing.h"
 #include "analysis/statistics/trc-statistics-report.h"
 #include "analysis/trc-listing.h"
 #include "analysis/trc-mark-facts.h"
+#include "support/trc-json-trace.h"
 #include "support/trc-script.h"
 #include "support/trc-story.h"
 #include "support/trc-syscap.h"
@@ -55,8 +57,35 @@ is_inside (const TrcMark *mark, const TrcMark *outer)
          mark->time.begin_ns >= outer->time.begin_ns && mark->time.end_ns <= outer->time.end_ns;
 }
 
+/* A mark that is cut is gone through a nanosecond at a time. */
+static gint64
+measure_self_time_in (const TrcModel *model, const TrcMark *mark, TrcRange range)
+{
+  gint64 begin_ns = MAX (mark->time.begin_ns, range.begin_ns), self_ns = 0;
+  gint64 end_ns = MAX (begin_ns, MIN (mark->time.end_ns, range.end_ns));
+  g_autofree guint8 *covered = NULL;
+
+  if (begin_ns == mark->time.begin_ns && end_ns == mark->time.end_ns)
+    return trc_measure_self_time (model, mark, NULL);
+
+  covered = g_new0 (guint8, end_ns - begin_ns + 1);
+  for (guint i = 0; i < model->n_marks; i++)
+    {
+      TrcMark inner = trc_model_get_mark (model, i);
+      gint64 first_ns = MAX (inner.time.begin_ns, begin_ns),
+             last_ns = MIN (inner.time.end_ns, end_ns);
+
+      if (first_ns < last_ns && is_inside (&inner, mark))
+        memset (covered + (first_ns - begin_ns), 1, (gsize) (last_ns - first_ns));
+    }
+
+  for (gint64 i = 0; i < end_ns - begin_ns; i++)
+    self_ns += !covered[i];
+  return self_ns;
+}
+
 static void
-check_line (const TrcModel *model, const TrcStatistic *line, const GArray *marks)
+check_line (const TrcModel *model, const TrcStatistic *line, const GArray *marks, TrcRange range)
 {
   static const guint percents[] = { 0, 50, 95, 99, 100 };
   g_autoptr (GArray) durations = g_array_new (FALSE, FALSE, sizeof (gint64));
@@ -75,8 +104,10 @@ check_line (const TrcModel *model, const TrcStatistic *line, const GArray *marks
         is_outermost &= g_array_index (marks, TrcMark, k).is_open ||
                         !is_inside (mark, &g_array_index (marks, TrcMark, k));
 
-      total_ns += is_outermost ? duration_ns : 0;
-      self_ns += trc_measure_self_time (model, mark, NULL);
+      total_ns += is_outermost ? MIN (mark->time.end_ns, range.end_ns) -
+                                     MAX (mark->time.begin_ns, range.begin_ns)
+                               : 0;
+      self_ns += measure_self_time_in (model, mark, range);
       g_array_append_val (durations, duration_ns);
     }
 
@@ -135,7 +166,7 @@ check_against_brute_force (const TrcModel *model, TrcStatisticsOptions options)
     {
       const TrcStatistic *line = statistics->lines->pdata[i];
 
-      check_line (model, line, g_hash_table_lookup (groups, line->name));
+      check_line (model, line, g_hash_table_lookup (groups, line->name), options.range);
       assert_true (line->figures_ns[TRC_FIGURE_TOTAL] <= previous_ns);
       previous_ns = line->figures_ns[TRC_FIGURE_TOTAL];
     }
@@ -218,9 +249,14 @@ test_self_times_of_a_staircase_with_shared_children (void **state)
       times[n + i] = (TrcRange){ n + 3 * i, n + 3 * i + 2 };
     }
 
-  trc_measure_self_times (times, (guint) (2 * n), self_ns, NULL);
+  trc_measure_self_times (times, (guint) (2 * n), TRC_RANGE_ALL, self_ns, NULL);
   for (gint64 i = 0; i < 2 * n; i++)
     assert_int_equal (self_ns[i], i < n ? 8 * n : 2);
+
+  /* Cut to this range the steps are all alike, but still none is inside another. */
+  trc_measure_self_times (times, (guint) (2 * n), (TrcRange){ n, n + 30 }, self_ns, NULL);
+  for (gint64 i = 0; i < 2 * n; i++)
+    assert_int_equal (self_ns[i], i < n ? 10 : i < n + 10 ? 2 : 0);
 }
 
 static void
@@ -298,6 +334,55 @@ test_thread_states_are_ranked_apart (void **state)
   assert_int_equal (find_line (states, "Sleeping")->figures_ns[TRC_FIGURE_TOTAL], 490);
   assert_int_equal (states->n_marks + 2, model->n_marks);
   assert_int_equal (both->n_marks, model->n_marks);
+}
+
+static void
+test_the_states_of_a_thread_fill_any_range (void **state)
+{
+  g_autoptr (TrcModel) model =
+      trc_story_derive ("", "0 c0 sched_switch prev_tid=0 prev_state=0 next_tid=5 next_comm=make\n"
+                            "10 c0 sched_switch prev_tid=5 prev_state=1 next_tid=0 next_comm=idle\n"
+                            "500 c0 tick\n");
+  TrcStatisticsOptions options = { { 6, 106 }, .counted = TRC_COUNT_STATES };
+
+  assert_made_string (describe (model, options), "Sleeping 1 96 96; Running 1 4 4");
+}
+
+static void
+test_each_line_holds_what_a_filter_for_its_value_keeps (void **state)
+{
+  static const char *const keys[] = { "name",  "group", "process", "kind",    "PID", "tid",
+                                      "depth", "dur",   "ts",      "message", "size" };
+  g_autoptr (TrcDocument) document = trc_json_trace_load (
+      "[{'ph':'M','name':'process_name','pid':1,'args':{'name':'editor'}},"
+      "{'ph':'X','name':'a','ts':5,'dur':9.5,'pid':1,'tid':1,'args':{'size':3}},"
+      "{'ph':'X','name':'b','ts':6,'dur':2,'pid':1,'tid':1,'args':{'size':4}},"
+      "{'ph':'X','name':'b','ts':6,'dur':2,'pid':1,'tid':2,'args':{'size':4}},"
+      "{'ph':'X','name':'a','ts':7,'dur':1,'pid':2,'tid':3,'args':{'size':3}}]");
+  const TrcModel *model = trc_document_get_model (document);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
+    {
+      g_autoptr (TrcStatistics) grouped = trc_statistics_new (
+          model, (TrcStatisticsOptions){ TRC_RANGE_ALL, .by = keys[i] }, NULL, NULL);
+
+      assert_int_equal (grouped->n_marks, 4);
+      for (guint k = 0; k < grouped->lines->len; k++)
+        {
+          const TrcStatistic *line = grouped->lines->pdata[k];
+          TrcFilterPlace place;
+          g_autofree char *text = trc_filter_write_test (keys[i], line->name);
+          g_autoptr (TrcFilter) filter = trc_filter_parse (text, &place, NULL);
+          g_autoptr (TrcMatches) matches =
+              trc_filter_apply (filter, model, TRC_FILTER_MARKS, NULL, NULL, &place, NULL);
+
+          assert_non_null (matches);
+          assert_int_equal (__builtin_popcountll (matches->marks[0]), line->count);
+        }
+    }
+
+  assert_made_string (describe (model, (TrcStatisticsOptions){ TRC_RANGE_ALL, .by = "process" }),
+                      "editor 3 11500 11500; Process 2 1 1000 1000");
 }
 
 static void
@@ -449,6 +534,8 @@ main (void)
     cmocka_unit_test (test_async_marks_nest_only_in_their_own_stack),
     cmocka_unit_test (test_summaries_and_early_marks_are_not_ranked),
     cmocka_unit_test (test_thread_states_are_ranked_apart),
+    cmocka_unit_test (test_the_states_of_a_thread_fill_any_range),
+    cmocka_unit_test (test_each_line_holds_what_a_filter_for_its_value_keeps),
     cmocka_unit_test (test_marks_without_the_field_are_left_out),
     cmocka_unit_test (test_cancelled_work_gives_nothing),
     cmocka_unit_test (test_each_bar_lists_its_marks),

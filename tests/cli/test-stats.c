@@ -42,9 +42,9 @@ test_stats_groups_the_marks_of_a_range (void **state)
   g_auto (TrcOutcome) missing = run ("stats", "--by", "colour", save_compile ());
 
   assert_string_equal (csv.out, "name,count,total,self,min,p50,p95,p99,max\r\n"
-                                ",1,1000,550,1000,1000,1000,1000,1000\r\n"
-                                "'=vector.h,1,400,300,400,400,400,400,400\r\n"
-                                "alloc.h,1,100,100,100,100,100,100,100\r\n");
+                                ",1,10,0,1000,1000,1000,1000,1000\r\n"
+                                "'=vector.h,1,10,0,400,400,400,400,400\r\n"
+                                "alloc.h,1,10,10,100,100,100,100,100\r\n");
   assert_int_equal (missing.status, 2);
   assert_contains (missing.err, "No mark has a field “colour”");
 }

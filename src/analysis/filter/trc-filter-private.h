@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "analysis/filter/trc-filter-key.h"
 #include "analysis/filter/trc-filter.h"
 
 /* In this order, "and" is the least of its operands and "or" the greatest. */
@@ -13,23 +14,6 @@ typedef enum
   TRC_MAYBE,
   TRC_YES,
 } TrcTruth;
-
-/* From the cheapest to the dearest. */
-typedef enum
-{
-  TRC_ABOUT_NAME,
-  TRC_ABOUT_GROUP,
-  TRC_ABOUT_PROCESS,
-  TRC_ABOUT_KIND,
-  TRC_ABOUT_PID,
-  TRC_ABOUT_TID,
-  TRC_ABOUT_DEPTH,
-  TRC_ABOUT_DUR,
-  TRC_ABOUT_TS,
-  TRC_ABOUT_MESSAGE,
-  TRC_ABOUT_FIELD,
-  TRC_ABOUT_WORD, /* A value without a key. */
-} TrcFilterKey;
 
 /* A comparison is the set of outcomes that it accepts. */
 typedef enum

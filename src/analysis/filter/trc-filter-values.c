@@ -10,13 +10,6 @@
 /* Of a structure or array, as text. */
 #define MAX_CHARS 65536
 
-static const char *const key_names[] = {
-  [TRC_ABOUT_NAME] = "name",       [TRC_ABOUT_GROUP] = "group", [TRC_ABOUT_PROCESS] = "process",
-  [TRC_ABOUT_KIND] = "kind",       [TRC_ABOUT_PID] = "pid",     [TRC_ABOUT_TID] = "tid",
-  [TRC_ABOUT_DEPTH] = "depth",     [TRC_ABOUT_DUR] = "dur",     [TRC_ABOUT_TS] = "ts",
-  [TRC_ABOUT_MESSAGE] = "message",
-};
-
 static gboolean
 is_ordering (TrcOperator op)
 {
@@ -102,10 +95,9 @@ trc_filter_test_prepare (TrcFilterTest *self,
 {
   g_autofree char *complaint = NULL;
 
-  self->key = self->path != NULL ? TRC_ABOUT_FIELD : TRC_ABOUT_WORD;
-  for (guint i = 0; i < G_N_ELEMENTS (key_names) && self->path != NULL && may_be_key; i++)
-    if (g_ascii_strcasecmp (self->path, key_names[i]) == 0)
-      self->key = i;
+  self->key = self->path == NULL ? TRC_ABOUT_WORD
+              : may_be_key       ? trc_filter_key_parse (self->path)
+                                 : TRC_ABOUT_FIELD;
 
   self->folded = g_utf8_casefold (self->text, -1);
   self->is_ascii = g_str_is_ascii (self->text);

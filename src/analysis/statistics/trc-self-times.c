@@ -18,7 +18,7 @@ typedef struct
 
 /* Takes each mark off those that contain it. Gives up if too many overlap without nesting. */
 static gboolean
-sweep (const TrcRange *times, guint n_marks, gint64 *self_ns)
+sweep (const TrcRange *times, guint n_marks, TrcRange range, gint64 *self_ns)
 {
   g_autofree OpenMark *open = g_new (OpenMark, n_marks);
   gint64 steps_left = (gint64) n_marks * STEPS_PER_MARK;
@@ -30,7 +30,7 @@ sweep (const TrcRange *times, guint n_marks, gint64 *self_ns)
       gboolean is_nested = TRUE;
       guint first = n_open, n_kept;
 
-      self_ns[i] = trc_range_get_length (time);
+      self_ns[i] = trc_measure_time_in (time, range);
       if (self_ns[i] == 0)
         continue;
 
@@ -44,8 +44,8 @@ sweep (const TrcRange *times, guint n_marks, gint64 *self_ns)
               continue;
             }
 
-          self_ns[outer->index] -=
-              MAX (0, time.end_ns - MAX (time.begin_ns, outer->covered_until_ns));
+          self_ns[outer->index] -= trc_measure_time_in (
+              (TrcRange){ MAX (time.begin_ns, outer->covered_until_ns), time.end_ns }, range);
           outer->covered_until_ns = MAX (outer->covered_until_ns, time.end_ns);
           if (outer->is_nested)
             break;
@@ -87,6 +87,7 @@ typedef struct
 {
   const TrcRange *times;
   guint n_marks;
+  TrcRange range;
 } Edges;
 
 /* The starts, and then the ends backwards: of marks that end together, the inner ends first. */
@@ -115,11 +116,11 @@ split (Subtree tree, Subtree halves[2])
 static void
 plant (Subtree tree, const Edges *edges, const guint32 *sorted)
 {
+  TrcRange time = { get_edge_time (edges, sorted[tree.first]),
+                    get_edge_time (edges, sorted[tree.end]) };
   Subtree halves[2];
 
-  *tree.node =
-      (Node){ G_MAXUINT32, 0,
-              get_edge_time (edges, sorted[tree.end]) - get_edge_time (edges, sorted[tree.first]) };
+  *tree.node = (Node){ G_MAXUINT32, 0, trc_measure_time_in (time, edges->range) };
   if (tree.end - tree.first == 1)
     return;
 
@@ -167,10 +168,14 @@ lower (Subtree tree, guint first, guint end)
 }
 
 static void
-untangle (const TrcRange *times, guint n_marks, gint64 *self_ns, GCancellable *cancellable)
+untangle (const TrcRange *times,
+          guint n_marks,
+          TrcRange range,
+          gint64 *self_ns,
+          GCancellable *cancellable)
 {
   guint n_edges = 2 * n_marks;
-  Edges edges = { times, n_marks };
+  Edges edges = { times, n_marks, range };
   g_autofree guint32 *sorted = g_new0 (guint32, n_edges);
   g_autofree guint32 *places = g_new0 (guint32, n_edges);
   g_autofree Node *nodes = NULL;
@@ -197,9 +202,10 @@ untangle (const TrcRange *times, guint n_marks, gint64 *self_ns, GCancellable *c
 void
 trc_measure_self_times (const TrcRange *times,
                         guint n_marks,
+                        TrcRange range,
                         gint64 *self_ns,
                         GCancellable *cancellable)
 {
-  if (n_marks > 0 && !sweep (times, n_marks, self_ns))
-    untangle (times, n_marks, self_ns, cancellable);
+  if (n_marks > 0 && !sweep (times, n_marks, range, self_ns))
+    untangle (times, n_marks, range, self_ns, cancellable);
 }

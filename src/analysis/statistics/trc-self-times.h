@@ -1,5 +1,5 @@
-/* The self times of many marks at once. Each agrees with trc_measure_self_time(), which would take
- * quadratic time over a deep or tangled stack. */
+/* The self times of many marks at once. Over all time, each agrees with trc_measure_self_time(),
+ * which would take quadratic time over a deep or tangled stack. */
 
 #pragma once
 
@@ -7,9 +7,17 @@
 
 #include "base/trc-time.h"
 
-/* @times are the marks of one stack of lanes, by start and then by depth. Takes O(n) where marks
- * nest, and O(n log n) however they overlap. If cancelled, @self_ns is left undefined. */
+static inline gint64
+trc_measure_time_in (TrcRange time, TrcRange range)
+{
+  return MAX (0, MIN (time.end_ns, range.end_ns) - MAX (time.begin_ns, range.begin_ns));
+}
+
+/* @times are the marks of one stack of lanes, by start and then by depth. Only time in @range
+ * counts, but what lies inside what goes by the whole marks. Takes O(n) where marks nest, and O(n
+ * log n) however they overlap. If cancelled, @self_ns is left undefined. */
 void trc_measure_self_times (const TrcRange *times,
                              guint n_marks,
+                             TrcRange range,
                              gint64 *self_ns,
                              GCancellable *cancellable);

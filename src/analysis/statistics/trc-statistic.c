@@ -63,6 +63,8 @@ trc_statistic_merge (TrcStatistic *self, const TrcStatistic *other)
 
   self->n_timed += other->n_timed;
   self->count += other->count;
+  self->n_open += other->n_open;
+  self->longest_open_ns = MAX (self->longest_open_ns, other->longest_open_ns);
   trc_statistic_add_time (self, TRC_FIGURE_TOTAL, other->figures_ns[TRC_FIGURE_TOTAL]);
   trc_statistic_add_time (self, TRC_FIGURE_SELF, other->figures_ns[TRC_FIGURE_SELF]);
 }

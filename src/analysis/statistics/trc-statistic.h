@@ -19,8 +19,10 @@ typedef enum
 typedef struct
 {
   guint count; /* With the open and early marks, whose durations are not known. */
+  guint n_open;
+  gint64 longest_open_ns; /* The longest that one of them was seen to last. */
 
-  /* The others, in no particular order. */
+  /* The marks whose durations are known, in no particular order. */
   guint n_timed;
   guint capacity;
   gint64 *durations_ns;
@@ -46,6 +48,14 @@ trc_statistic_add_mark (TrcStatistic *self, TrcMarkId mark, gint64 duration_ns)
   self->count++;
   self->marks[self->n_timed] = mark;
   self->durations_ns[self->n_timed++] = duration_ns;
+}
+
+static inline void
+trc_statistic_add_open_mark (TrcStatistic *self, gint64 seen_ns)
+{
+  self->count++;
+  self->n_open++;
+  self->longest_open_ns = MAX (self->longest_open_ns, seen_ns);
 }
 
 /* Adds to the total or the self time, which stop at TRC_TIME_LIMIT. */

@@ -38,9 +38,10 @@ get_figure (gconstpointer line, int figure)
 static char *
 describe_figure (gconstpointer line, int figure)
 {
-  return trc_format_figure (((const TrcStatistic *) line)->n_timed > 0
-                                ? get_figure (line, figure).integer
-                                : TRC_TIME_NONE);
+  gint64 time_ns = get_figure (line, figure).integer;
+
+  return trc_format_figure (
+      ((const TrcStatistic *) line)->n_timed > 0 || time_ns > 0 ? time_ns : TRC_TIME_NONE);
 }
 
 TrcReport *

@@ -71,6 +71,7 @@ merge_share (TrcStatistics *self, GHashTable *by_name, const TrcStatistics *shar
     }
 
   self->n_marks += share->n_marks;
+  self->n_open += share->n_open;
   self->n_without_field += share->n_without_field;
   self->n_summaries += share->n_summaries;
   g_ptr_array_unref (share->lines);

@@ -4,6 +4,7 @@
 
 #pragma once
 
+#include "analysis/filter/trc-filter-key.h"
 #include "analysis/statistics/trc-statistic.h"
 #include "analysis/trc-matches.h"
 
@@ -17,9 +18,9 @@ typedef enum
 
 typedef struct
 {
-  TrcRange range; /* The marks that overlap it count whole. */
+  TrcRange range; /* The marks that overlap it count. Totals and self times are cut to it. */
   const TrcMatches *matches;
-  const char *by; /* "name" or NULL, "group", "message", or the path of a field. */
+  const char *by; /* A key of the filter or the path of a field; NULL for the name. */
   TrcCounted counted;
 } TrcStatisticsOptions;
 
@@ -27,6 +28,7 @@ typedef struct
 {
   GPtrArray *lines; /* TrcStatistic, the largest total first, and then by name. */
   guint n_marks;
+  guint n_open; /* Those of them that never ended, and so are in no total. */
 
   /* Marks that were left out. */
   guint n_without_field;
@@ -41,10 +43,16 @@ TrcStatistics *trc_statistics_new (const TrcModel *model,
 TrcStatistics *trc_statistics_ref (TrcStatistics *self);
 void trc_statistics_unref (TrcStatistics *self);
 
+static inline TrcFilterKey
+trc_parse_grouping (const char *by)
+{
+  return by != NULL ? trc_filter_key_parse (by) : TRC_ABOUT_NAME;
+}
+
 static inline gboolean
 trc_is_by_name (const char *by)
 {
-  return by == NULL || g_str_equal (by, "name");
+  return trc_parse_grouping (by) == TRC_ABOUT_NAME;
 }
 
 gboolean trc_has_thread_states (const TrcModel *model);

@@ -2,19 +2,9 @@
 
 #include "analysis/statistics/trc-self-times.h"
 #include "analysis/statistics/trc-tally-private.h"
-#include "ir/trc-field-text.h"
 
 #define BATCH_LENGTH 4096u
 #define LOOK_AHEAD 8
-#define MAX_VALUE_CHARS 4096
-
-typedef enum
-{
-  BY_NAME,
-  BY_GROUP,
-  BY_MESSAGE,
-  BY_FIELD,
-} Grouping;
 
 typedef struct
 {
@@ -30,7 +20,6 @@ typedef struct
   TrcMarkId id;
   guint index;
   guint end;
-  guint first_counted; /* The marks before it end before the range. */
   const TrcLaneEntry *entry;
 } Cursor;
 
@@ -42,7 +31,7 @@ typedef struct
   TrcProgress *progress;
   GCancellable *cancellable;
 
-  Grouping grouping;
+  TrcFilterKey key;
   GHashTable *lines;   /* By name. */
   Line **lines_by_tag; /* Where the tag alone decides. */
   TrcArena arena;
@@ -73,49 +62,73 @@ get_line (Tally *self, const char *name)
 }
 
 static Line *
-find_line_by_field (Tally *self, TrcMarkId id)
-{
-  const TrcField *field = trc_field_unwrap (
-      trc_model_read_mark_field (self->model, id, self->options->by, &self->buffer));
-  g_autofree char *text = NULL;
-
-  if (field == NULL)
-    return NULL;
-  if (field->type == TRC_FIELD_STRING)
-    return get_line (self, field->string);
-
-  text = trc_field_to_line (field, MAX_VALUE_CHARS);
-  return get_line (self, text);
-}
-
-/* Returns NULL if the mark lacks the field. */
-static inline Line *
-find_line (Tally *self, const TrcRow *row, TrcMarkId id)
+find_line_by_value (Tally *self, const Cursor *cursor)
 {
   const TrcMarks *marks = &self->model->marks;
+  TrcMark mark = {
+    .row = cursor->entry->row,
+    .depth = cursor->entry->depth,
+    .id = cursor->id,
+    .tag = trc_marks_get_tag (marks, cursor->id),
+    .time = cursor->time,
+    .is_open = trc_marks_is_open (marks, cursor->id),
+  };
+  g_autofree char *value =
+      trc_filter_key_dup_value (self->key, self->options->by, self->model, &mark, &self->buffer);
+
+  return value != NULL ? get_line (self, value) : NULL;
+}
+
+/* Returns NULL if the mark lacks the key. */
+static inline Line *
+find_line (Tally *self, const Cursor *mark)
+{
   Line **line;
 
-  if (self->grouping == BY_FIELD)
-    return find_line_by_field (self, id);
-  if (self->grouping == BY_MESSAGE)
-    return get_line (self, trc_model_read_mark_message (self->model, id, &self->buffer));
+  if (!trc_filter_key_is_of_tag (self->key))
+    return find_line_by_value (self, mark);
 
-  line = &self->lines_by_tag[trc_marks_get_tag_id (marks, id)];
+  line = &self->lines_by_tag[trc_marks_get_tag_id (&self->model->marks, mark->id)];
   if (G_UNLIKELY (*line == NULL))
-    *line = get_line (self, self->grouping == BY_GROUP ? trc_row_get_name (row)
-                                                       : trc_marks_get_tag (marks, id)->name->text);
+    *line = find_line_by_value (self, mark);
   return *line;
+}
+
+/* Returns whether the time of @mark belongs in the total. */
+static inline gboolean
+add_mark (Tally *self, TrcStatistic *statistic, const Cursor *mark)
+{
+  if (trc_model_is_early (self->model, &(TrcMark){ .time = mark->time }))
+    {
+      statistic->count++;
+      return FALSE;
+    }
+
+  if (!trc_marks_is_open (&self->model->marks, mark->id))
+    {
+      trc_statistic_add_mark (statistic, mark->id, trc_range_get_length (mark->time));
+      return TRUE;
+    }
+
+  /* A thread stays in its last state, but any other mark may only have lost its end. */
+  if (mark->entry->row->of_states)
+    {
+      statistic->count++;
+      return TRUE;
+    }
+
+  trc_statistic_add_open_mark (statistic, trc_measure_time_in (mark->time, self->options->range));
+  self->result->n_open++;
+  return FALSE;
 }
 
 /* Returns what the mark's self time belongs to, if anything. */
 static inline TrcStatistic *
 count_mark (Tally *self, const TrcLaneEntry *stack, const Cursor *mark)
 {
-  gint64 duration_ns = trc_range_get_length (mark->time);
   Line *line;
 
-  if (mark->index < mark->first_counted || mark->time.begin_ns > self->options->range.end_ns ||
-      !trc_matches_has_mark (self->options->matches, mark->entry->first_number + mark->index))
+  if (!trc_matches_has_mark (self->options->matches, mark->entry->first_number + mark->index))
     return NULL;
 
   if (stack->row->is_summary)
@@ -124,7 +137,7 @@ count_mark (Tally *self, const TrcLaneEntry *stack, const Cursor *mark)
       return NULL;
     }
 
-  line = find_line (self, stack->row, mark->id);
+  line = find_line (self, mark);
   if (line == NULL)
     {
       self->result->n_without_field++;
@@ -132,17 +145,13 @@ count_mark (Tally *self, const TrcLaneEntry *stack, const Cursor *mark)
     }
 
   self->result->n_marks++;
-  if (trc_marks_is_open (&self->model->marks, mark->id) ||
-      trc_model_is_early (self->model, &(TrcMark){ .time = mark->time }))
-    {
-      line->statistic->count++;
-      return NULL;
-    }
+  if (!add_mark (self, line->statistic, mark))
+    return NULL;
 
-  trc_statistic_add_mark (line->statistic, mark->id, duration_ns);
   if (line->stack != stack || mark->time.end_ns > line->reach_ns)
     {
-      trc_statistic_add_time (line->statistic, TRC_FIGURE_TOTAL, duration_ns);
+      trc_statistic_add_time (line->statistic, TRC_FIGURE_TOTAL,
+                              trc_measure_time_in (mark->time, self->options->range));
       *line = (Line){ line->statistic, stack, mark->time.end_ns };
     }
 
@@ -152,7 +161,8 @@ count_mark (Tally *self, const TrcLaneEntry *stack, const Cursor *mark)
 static void
 settle_self_times (Tally *self)
 {
-  trc_measure_self_times (self->times, self->n_waiting, self->self_ns, self->cancellable);
+  trc_measure_self_times (self->times, self->n_waiting, self->options->range, self->self_ns,
+                          self->cancellable);
 
   if (g_cancellable_is_cancelled (self->cancellable))
     self->n_waiting = 0;
@@ -226,34 +236,10 @@ find_marks (const TrcLane *lane, const TrcMarks *marks, TrcRange range)
                    trc_lane_find_after (lane, marks, range.end_ns) };
 }
 
-/* A mark that reaches out of the range loses its self time to children out there too. */
-static TrcRange
-widen_range (const TrcMarks *marks, const TrcLaneEntry *stack, guint n_lanes, TrcRange range)
-{
-  TrcRange wide = range;
-
-  for (guint i = 0; i < n_lanes; i++)
-    {
-      const TrcLane *lane = get_lane (&stack[i]);
-      TrcRun run = find_marks (lane, marks, range);
-      TrcRange first, last;
-
-      if (run.first >= run.end)
-        continue;
-
-      first = trc_marks_get_time (marks, trc_lane_get_mark (lane, run.first));
-      last = trc_marks_get_time (marks, trc_lane_get_mark (lane, run.end - 1));
-      wide = (TrcRange){ MIN (wide.begin_ns, first.begin_ns), MAX (wide.end_ns, last.end_ns) };
-    }
-
-  return wide;
-}
-
 static void
 tally_stack (Tally *self, const TrcLaneEntry *stack, guint n_lanes)
 {
   const TrcMarks *marks = &self->model->marks;
-  TrcRange range = widen_range (marks, stack, n_lanes, self->options->range);
   g_autofree Cursor *cursors = g_new (Cursor, n_lanes);
   g_autofree Cursor **heap = g_new (Cursor *, n_lanes);
   gint64 reach_ns = G_MININT64;
@@ -262,17 +248,12 @@ tally_stack (Tally *self, const TrcLaneEntry *stack, guint n_lanes)
   for (guint i = 0; i < n_lanes; i++)
     {
       const TrcLane *lane = get_lane (&stack[i]);
-      TrcRun run = find_marks (lane, marks, range);
+      TrcRun run = find_marks (lane, marks, self->options->range);
 
       if (run.first >= run.end)
         continue;
 
-      cursors[i] = (Cursor){
-        .index = run.first,
-        .end = run.end,
-        .first_counted = trc_lane_find_first (lane, marks, self->options->range.begin_ns),
-        .entry = &stack[i],
-      };
+      cursors[i] = (Cursor){ .index = run.first, .end = run.end, .entry = &stack[i] };
       read_mark (&cursors[i], marks);
       heap[length++] = &cursors[i];
     }
@@ -312,15 +293,6 @@ tally_stack (Tally *self, const TrcLaneEntry *stack, guint n_lanes)
   settle_self_times (self);
 }
 
-static Grouping
-parse_grouping (const char *by)
-{
-  return trc_is_by_name (by)           ? BY_NAME
-         : g_str_equal (by, "group")   ? BY_GROUP
-         : g_str_equal (by, "message") ? BY_MESSAGE
-                                       : BY_FIELD;
-}
-
 void
 trc_tally_lanes (const TrcModel *model,
                  const TrcStatisticsOptions *options,
@@ -331,8 +303,9 @@ trc_tally_lanes (const TrcModel *model,
 {
   g_autoptr (GHashTable) lines = g_hash_table_new (g_str_hash, g_str_equal);
   g_autofree Line **lines_by_tag = g_new0 (Line *, model->marks.store->tags->len);
-  Tally self = { model, options,     result, progress, cancellable, parse_grouping (options->by),
-                 lines, lines_by_tag };
+  Tally self = { model,    options,     result,
+                 progress, cancellable, trc_parse_grouping (options->by),
+                 lines,    lines_by_tag };
 
   *result = (TrcStatistics){ g_ptr_array_new () };
 

@@ -13,6 +13,24 @@ struct _TrcGroupingChooser
   guint n_offered;
 };
 
+static const struct
+{
+  const char *title;
+  const char *by;
+} groupings[] = {
+  [TRC_GROUPING_NAME] = { N_ ("By Name"), "name" },
+  [TRC_GROUPING_GROUP] = { N_ ("By Group"), "group" },
+  [TRC_GROUPING_PROCESS] = { N_ ("By Process"), "process" },
+  [TRC_GROUPING_PID] = { N_ ("By Process ID"), "pid" },
+  [TRC_GROUPING_TID] = { N_ ("By Thread ID"), "tid" },
+  [TRC_GROUPING_KIND] = { N_ ("By Kind"), "kind" },
+  [TRC_GROUPING_DEPTH] = { N_ ("By Depth"), "depth" },
+  [TRC_GROUPING_MESSAGE] = { N_ ("By Message"), "message" },
+  [TRC_GROUPING_FIELD] = { N_ ("By Field"), NULL },
+  [TRC_GROUPING_STATES] = { N_ ("Thread States"), "name" },
+  [TRC_GROUPING_COUNTERS] = { N_ ("Counters"), "name" },
+};
+
 static guint changed_signal;
 
 G_DEFINE_FINAL_TYPE (TrcGroupingChooser, trc_grouping_chooser, GTK_TYPE_BOX)
@@ -67,16 +85,11 @@ trc_grouping_chooser_init (TrcGroupingChooser *self)
 void
 trc_grouping_chooser_offer (TrcGroupingChooser *self, TrcGrouping grouping)
 {
-  static const char *const titles[] = {
-    N_ ("By Name"),  N_ ("By Group"),      N_ ("By Message"),
-    N_ ("By Field"), N_ ("Thread States"), N_ ("Counters"),
-  };
-
   g_return_if_fail (self->n_offered < G_N_ELEMENTS (self->offered));
 
   self->offered[self->n_offered++] = grouping;
   gtk_string_list_append (GTK_STRING_LIST (gtk_drop_down_get_model (self->list)),
-                          _ (titles[grouping]));
+                          _ (groupings[grouping].title));
 }
 
 TrcGrouping
@@ -96,12 +109,8 @@ trc_grouping_chooser_set (TrcGroupingChooser *self, TrcGrouping grouping)
 char *
 trc_grouping_chooser_dup_by (TrcGroupingChooser *self)
 {
-  TrcGrouping grouping = trc_grouping_chooser_get (self);
-  g_autofree char *by =
-      g_strdup (grouping == TRC_GROUPING_FIELD     ? gtk_editable_get_text (self->field_entry)
-                : grouping == TRC_GROUPING_GROUP   ? "group"
-                : grouping == TRC_GROUPING_MESSAGE ? "message"
-                                                   : "name");
+  const char *key = groupings[trc_grouping_chooser_get (self)].by;
+  g_autofree char *by = g_strdup (key != NULL ? key : gtk_editable_get_text (self->field_entry));
 
   return *g_strstrip (by) != '\0' ? g_steal_pointer (&by) : NULL;
 }
@@ -112,7 +121,8 @@ trc_grouping_chooser_explain_empty (TrcGroupingChooser *self, gboolean marks_lac
   g_autofree char *by = trc_grouping_chooser_dup_by (self);
 
   if (by == NULL)
-    return g_strdup (_ ("Type the name of a field as the inspector shows it, and press Enter"));
+    return g_strdup (
+        _ ("Type a key of the filter, or a field as the inspector shows it, and press Enter"));
 
   return marks_lack_field ? g_strdup_printf (_ ("No mark has a field “%s”"), by)
                           : g_strdup (_ ("Nothing to list here"));

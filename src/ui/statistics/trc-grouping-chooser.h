@@ -8,8 +8,13 @@ typedef enum
 {
   TRC_GROUPING_NAME,
   TRC_GROUPING_GROUP,
+  TRC_GROUPING_PROCESS,
+  TRC_GROUPING_PID,
+  TRC_GROUPING_TID,
+  TRC_GROUPING_KIND,
+  TRC_GROUPING_DEPTH,
   TRC_GROUPING_MESSAGE,
-  TRC_GROUPING_FIELD,
+  TRC_GROUPING_FIELD, /* Or any key of the filter, as it is typed. */
   TRC_GROUPING_STATES,
   TRC_GROUPING_COUNTERS,
 } TrcGrouping;
@@ -18,7 +23,7 @@ typedef enum
 
 G_DECLARE_FINAL_TYPE (TrcGroupingChooser, trc_grouping_chooser, TRC, GROUPING_CHOOSER, GtkBox)
 
-/* The first four are always offered. */
+/* Those up to the field are always offered. */
 void trc_grouping_chooser_offer (TrcGroupingChooser *self, TrcGrouping grouping);
 
 TrcGrouping trc_grouping_chooser_get (TrcGroupingChooser *self);
