@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "document/trc-content.h"
 #include "ir/trc-problems.h"
 #include "model/trc-model.h"
 
@@ -14,6 +15,7 @@ typedef struct
   guint first_source;
   guint n_sources;
   char *fingerprint; /* See trc-fingerprint.h. */
+  TrcContent *content;
 } TrcPart;
 
 TrcPart *trc_part_new (GFile *file, gint64 offset_ns);

@@ -4,6 +4,7 @@
 
 #include "base/trc-text.h"
 #include "document/trc-unpack.h"
+#include "ui/export/trc-running-export.h"
 #include "ui/trc-feedback.h"
 #include "ui/trc-work.h"
 
@@ -29,6 +30,7 @@ typedef struct
   guint timeout;
   GCancellable *work;
   Job *job;
+  TrcRunningExport *running;
 } Watch;
 
 static void
@@ -68,6 +70,7 @@ free_watch (gpointer data)
 
   trc_work_cancel (&self->work);
   g_source_remove (self->timeout);
+  trc_running_export_end (self->running);
   if (self->toast != NULL)
     g_signal_handlers_disconnect_by_data (self->toast, self);
   g_clear_object (&self->toast);
@@ -118,6 +121,8 @@ finish (gpointer owner, gpointer data)
 
   if (self->toast != NULL)
     adw_toast_dismiss (self->toast);
+  if (job->error == NULL && job->omissions[0] == NULL)
+    trc_running_export_succeed (self->running);
   end_watch (self);
 
   if (gtk_widget_get_root (widget) == NULL)
@@ -196,6 +201,7 @@ trc_save_range (AdwToastOverlay *toasts,
   *self = (Watch){ toasts, g_strdup_printf ("save-range-%p", (void *) job),
                    .timeout = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress_cb, self),
                    .job = job };
+  self->running = trc_running_export_begin (GTK_WIDGET (toasts), file);
   g_object_set_data_full (G_OBJECT (toasts), self->key, self, free_watch);
 
   trc_work_hold_application ();
