@@ -83,6 +83,7 @@ unit_tests = {
   'analysis/test-flame': [],
   'analysis/test-frame-reports': [],
   'analysis/test-frames': [],
+  'analysis/test-freezes': [],
   'analysis/test-listing': [],
   'analysis/test-sql': [],
   'analysis/test-statistics': [],

@@ -70,7 +70,7 @@ add_series (const TrcModel *model,
 }
 
 static void
-add_marks (const TrcModel *model, TrcSeries *const *by_tag)
+add_marks (const TrcModel *model, TrcSeries *const *by_tag, gboolean with_open)
 {
   const TrcStore *store = model->marks.store;
 
@@ -88,18 +88,18 @@ add_marks (const TrcModel *model, TrcSeries *const *by_tag)
     {
       const TrcDerivedMark *mark = trc_marks_get_derived (&model->marks, id);
 
-      if (by_tag[mark->tag_id] != NULL &&
-          (mark->end_event != TRC_EVENT_NONE || by_tag[mark->tag_id]->row->is_of_display) &&
+      if (by_tag[mark->tag_id] != NULL && (mark->end_event != TRC_EVENT_NONE || with_open) &&
           trc_store_get_time (model->marks.store, mark->event) >= model->time.begin_ns)
         g_array_append_val (by_tag[mark->tag_id]->marks, id);
     }
 }
 
-GPtrArray *
-trc_list_series (const TrcModel *model,
-                 TrcTagNamer get_name,
-                 gpointer user_data,
-                 GCancellable *cancellable)
+static GPtrArray *
+list_series (const TrcModel *model,
+             TrcTagNamer get_name,
+             gpointer user_data,
+             gboolean with_open,
+             GCancellable *cancellable)
 {
   g_autofree TrcSeries **by_tag = g_new0 (TrcSeries *, model->marks.store->tags->len);
 
@@ -107,7 +107,7 @@ trc_list_series (const TrcModel *model,
 
   add_series (model, get_name, user_data, all, by_tag);
   if (all->len > 0)
-    add_marks (model, by_tag);
+    add_marks (model, by_tag, with_open);
 
   for (guint i = all->len; i-- > 0;)
     {
@@ -121,4 +121,22 @@ trc_list_series (const TrcModel *model,
 
   g_ptr_array_sort (all, compare_series);
   return all;
+}
+
+GPtrArray *
+trc_list_series (const TrcModel *model,
+                 TrcTagNamer get_name,
+                 gpointer user_data,
+                 GCancellable *cancellable)
+{
+  return list_series (model, get_name, user_data, FALSE, cancellable);
+}
+
+GPtrArray *
+trc_list_series_with_open (const TrcModel *model,
+                           TrcTagNamer get_name,
+                           gpointer user_data,
+                           GCancellable *cancellable)
+{
+  return list_series (model, get_name, user_data, TRUE, cancellable);
 }

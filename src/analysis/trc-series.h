@@ -16,10 +16,15 @@ typedef struct
 typedef const char *(*TrcTagNamer) (const TrcTag *tag, gpointer user_data);
 
 /* Lists as TrcSeries, by row and name, the marks whose tags @get_name names, in one pass over
- * the trace. Marks that began before the capture are left out, and so are open ones, but for a
- * display's, which states its verdict as they begin. No series is empty.
- */
+ * the trace. Marks that began before the capture are left out, and so are open ones. No series is
+ * empty. */
 GPtrArray *trc_list_series (const TrcModel *model,
                             TrcTagNamer get_name,
                             gpointer user_data,
                             GCancellable *cancellable);
+
+/* The same, with the open marks. */
+GPtrArray *trc_list_series_with_open (const TrcModel *model,
+                                      TrcTagNamer get_name,
+                                      gpointer user_data,
+                                      GCancellable *cancellable);

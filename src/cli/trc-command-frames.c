@@ -9,6 +9,12 @@
 #define NO_LIMIT (-1)
 #define MAX_LISTED_CAUSES 10
 
+/* Fewer say too little about a program to pass it. */
+#define MIN_FRAMES_TO_PASS 5
+
+/* That of the slowest display, for frames whose budget is not known. */
+#define LONGEST_BUDGET_NS (TRC_NS_PER_S / 24)
+
 static TrcFrameOptions frame_options;
 static gint64 max_p99_ns = NO_LIMIT;
 static gint64 max_slow = NO_LIMIT;
@@ -81,6 +87,25 @@ add_cause (TrcJson *json, const TrcModel *model, const TrcCause *cause)
 }
 
 static void
+add_doubts (TrcJson *json, const TrcFrameSource *source, TrcRun run)
+{
+  static const char *const types[] = { NULL, "asleep", "unexplained", "busy", "unfinished" };
+
+  trc_json_begin_array (json, "doubts");
+  for (guint i = run.first; i < run.end; i++)
+    {
+      const TrcDoubt *doubt = trc_frame_source_get_doubt (source, i);
+
+      trc_json_begin_object (json, NULL);
+      trc_json_add_signed (json, "ts", doubt->time.begin_ns);
+      trc_json_add_signed (json, "dur", trc_range_get_length (doubt->time));
+      trc_json_add_string (json, "type", types[doubt->type]);
+      trc_json_end_object (json);
+    }
+  trc_json_end_array (json);
+}
+
+static void
 print_json (const TrcFrameSource *source, const TrcFrameSummary *summary, const GArray *slow)
 {
   g_auto (TrcJson) json = { 0 };
@@ -112,6 +137,8 @@ print_json (const TrcFrameSource *source, const TrcFrameSummary *summary, const 
       trc_json_add_signed (&json, "dur", trc_range_get_length (frame->time));
       trc_json_add_boolean (&json, "late", frame->is_late);
       trc_json_add_boolean (&json, "startup", frame->is_startup);
+      trc_json_add_boolean (&json, "unfinished",
+                            trc_frame_source_is_unfinished (source, frame->index));
       trc_json_add_unsigned (&json, "dropped",
                              trc_frame_source_get_report (source, frame->index).n_dropped);
       trc_json_add_string (&json, "jank", trc_frame_source_get_report (source, frame->index).jank);
@@ -123,6 +150,7 @@ print_json (const TrcFrameSource *source, const TrcFrameSummary *summary, const 
       trc_json_end_object (&json);
     }
   trc_json_end_array (&json);
+  add_doubts (&json, source, summary->doubts);
   trc_json_end_object (&json);
 }
 
@@ -151,6 +179,17 @@ print_figures (const TrcFrameSource *source, const TrcFrameSummary *summary, con
   for (gsize i = 0; i < G_N_ELEMENTS (times_ns); i++)
     trc_text_table_take (table, times_ns[i] != TRC_TIME_NONE ? trc_format_duration (times_ns[i])
                                                              : g_strdup (""));
+}
+
+static const char *
+get_kind (const TrcFrameSource *source, const TrcSlowFrame *frame)
+{
+  if (trc_frame_source_is_unfinished (source, frame->index))
+    /* Translators: said of a frame. */
+    return _ ("never ended");
+
+  /* Translators: said of a frame. */
+  return frame->is_late ? _ ("late") : "";
 }
 
 static void
@@ -190,8 +229,7 @@ print_slow_frames (const TrcRequest *request,
           table,
           trc_format_time (frame->time.begin_ns - request->model->time.begin_ns, TRC_NS_PER_MS));
       trc_text_table_take (table, trc_format_duration (trc_range_get_length (frame->time)));
-      /* Translators: said of a frame. */
-      trc_text_table_add (table, report != NULL ? report : frame->is_late ? _ ("late") : "");
+      trc_text_table_add (table, report != NULL ? report : get_kind (source, frame));
       trc_text_table_take (table, cause != NULL ? trc_cause_dup_title (cause, request->model)
                                                 : g_strdup (""));
       trc_text_table_take (table, cause != NULL ? trc_cause_describe_time (cause) : g_strdup (""));
@@ -230,6 +268,31 @@ print_causes (const TrcModel *model, const GArray *totals)
 }
 
 static void
+print_doubts (const TrcModel *model, const TrcFrameSource *source, TrcRun run)
+{
+  static const TrcTextColumn columns[] = { { N_ ("Time"), TRUE },
+                                           { N_ ("Duration"), TRUE },
+                                           { "", FALSE } };
+  g_autoptr (TrcTextTable) table = NULL;
+
+  if (run.first == run.end)
+    return;
+
+  printf ("\n%s\n", _ ("Possible stalls:"));
+  table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
+
+  for (guint i = run.first; i < run.end; i++)
+    {
+      TrcRange time = trc_frame_source_get_doubt (source, i)->time;
+
+      trc_text_table_take (table,
+                           trc_format_time (time.begin_ns - model->time.begin_ns, TRC_NS_PER_MS));
+      trc_text_table_take (table, trc_format_duration (trc_range_get_length (time)));
+      trc_text_table_add (table, trc_doubt_describe (trc_frame_source_get_doubt (source, i)));
+    }
+}
+
+static void
 print_tables (const TrcRequest *request,
               const TrcFrameSource *source,
               const TrcFrameSummary *summary,
@@ -244,10 +307,8 @@ print_tables (const TrcRequest *request,
   print_slow_frames (request, source, slow, (TrcRun){ n_startup, slow->len }, _ ("Slow frames:"));
   print_slow_frames (request, source, slow, (TrcRun){ 0, n_startup },
                      _ ("Slow frames during start-up:"));
-
-  /* The totals are of all slow frames, and would contradict a filtered list. */
-  if (request->matches == NULL)
-    print_causes (request->model, summary->causes);
+  print_doubts (request->model, source, summary->doubts);
+  print_causes (request->model, summary->causes);
 }
 
 static TrcExitStatus
@@ -279,6 +340,45 @@ check_limits (const TrcFrameSource *source, const TrcFrameSummary *summary, cons
   return status;
 }
 
+/* Whether the limits hold even if every doubt was a stall. If not, says where the first is. */
+static gboolean
+is_fully_judged (const TrcModel *model,
+                 const TrcFrameSource *source,
+                 const TrcFrameSummary *summary,
+                 const GArray *slow)
+{
+  gboolean may_be_too_many =
+      max_slow != NO_LIMIT && slow->len + summary->doubts.end - summary->doubts.first > max_slow;
+
+  if (max_slow != NO_LIMIT && !trc_frame_source_is_judged (source) &&
+      summary->max_ns > LONGEST_BUDGET_NS)
+    {
+      /* Translators: %s is the source of the frames. */
+      trc_complain (_ ("%s: there are too few frames to estimate the budget; give --budget"),
+                    source->name);
+      return FALSE;
+    }
+
+  for (guint i = summary->doubts.first; i < summary->doubts.end; i++)
+    {
+      const TrcDoubt *doubt = trc_frame_source_get_doubt (source, i);
+      g_autofree char *time = NULL;
+
+      if (!may_be_too_many &&
+          (max_p99_ns == NO_LIMIT || (doubt->type != TRC_DOUBT_UNFINISHED &&
+                                      trc_range_get_length (doubt->time) <= max_p99_ns)))
+        continue;
+
+      time = trc_format_time (doubt->time.begin_ns - model->time.begin_ns, TRC_NS_PER_MS);
+      /* Translators: the source of the frames, a time, and a sentence that gives the reason. */
+      trc_complain (_ ("%s: the limit cannot be checked at %s. %s"), source->name, time,
+                    trc_doubt_describe (doubt));
+      return FALSE;
+    }
+
+  return TRUE;
+}
+
 /* Takes over @names. */
 static void
 offer_names (const char *introduction, GPtrArray *names)
@@ -298,7 +398,7 @@ explain_no_frames (const TrcModel *model)
       frame_options.mark != NULL ? trc_list_similar_names (model, frame_options.mark) : NULL;
 
   if (frame_options.mark != NULL)
-    trc_complain (_ ("No finished mark is called “%s”"), frame_options.mark);
+    trc_complain (_ ("No mark is called “%s”"), frame_options.mark);
   else
     trc_complain ("%s", _ ("No frames were found in this trace"));
 
@@ -316,13 +416,17 @@ run (const TrcRequest *request)
       trc_frames_analyse (trc_document_get_model (request->document), frame_options, NULL);
   TrcExitStatus status = TRC_EXIT_DONE;
   g_autoptr (TrcCsv) csv = request->csv ? trc_csv_new_for_stdout () : NULL;
-  gboolean can_judge = FALSE;
+  gboolean has_limit = max_slow != NO_LIMIT || max_p99_ns != NO_LIMIT;
+  gboolean has_enough = FALSE, can_pass = frames->n_left_out == 0;
   guint n_printed = 0;
 
   if (frames->sources->len == 0)
     explain_no_frames (request->model);
   if (frames->sources->len == 0 && frame_options.mark != NULL)
     return TRC_EXIT_USAGE;
+
+  if (frames->n_left_out > 0)
+    trc_complain (_ ("Only the first %'u sources of frames were analysed"), frames->sources->len);
 
   if (csv != NULL)
     trc_csv_add_slow_frame_headings (csv);
@@ -338,6 +442,8 @@ run (const TrcRequest *request)
 
       summary = trc_frame_summary_new (source, request->range, NULL);
       slow = list_slow (request, source);
+      if (request->matches != NULL)
+        trc_frame_summary_keep_causes (summary, source, slow, NULL);
       if (n_printed++ > 0 && !request->json && !request->csv)
         puts ("\n");
 
@@ -349,25 +455,28 @@ run (const TrcRequest *request)
       else
         print_tables (request, source, summary, slow);
 
-      can_judge |= summary->max_ns != TRC_TIME_NONE &&
-                   (max_slow == NO_LIMIT || source->budget_origin != TRC_BUDGET_UNKNOWN);
+      has_enough |= summary->n_measured >= MIN_FRAMES_TO_PASS &&
+                    (max_slow == NO_LIMIT || trc_frame_source_is_judged (source));
       if (check_limits (source, summary, slow) != TRC_EXIT_DONE)
         status = TRC_EXIT_OVER_LIMIT;
+      else if (has_limit)
+        can_pass &= is_fully_judged (request->model, source, summary, slow);
     }
 
   if (n_printed == 0 && frames->sources->len > 0)
     trc_complain ("%s", _ ("The filter leaves out every process that has frames"));
 
-  if (status != TRC_EXIT_DONE || (max_slow == NO_LIMIT && max_p99_ns == NO_LIMIT))
+  if (status != TRC_EXIT_DONE || !has_limit)
     return status;
 
-  if (!can_judge)
+  if (!has_enough)
     {
       trc_complain ("%s", _ ("There are too few frames to check the limit against"));
       return TRC_EXIT_FAILED;
     }
 
-  return trc_gate_can_pass (request->document, request->range) ? TRC_EXIT_DONE : TRC_EXIT_FAILED;
+  return trc_gate_can_pass (request->document, request->range) && can_pass ? TRC_EXIT_DONE
+                                                                           : TRC_EXIT_FAILED;
 }
 
 static const GOptionEntry options[] = {

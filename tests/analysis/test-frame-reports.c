@@ -85,7 +85,7 @@ test_chromium_says_which_frames_it_dropped (void **state)
 
   assert_int_equal (frames->sources->len, 3);
   assert_string_equal (pipeline->mark->text, "PipelineReporter");
-  assert_int_equal (pipeline->budget_ns, PERIOD_US * US);
+  assert_int_equal (pipeline->budget_ns, 8333333);
   assert_int_equal (pipeline->slow_frames->len, 2);
   assert_int_equal (trc_frame_source_get_slow (pipeline, 0)->index, STALLED + 1);
   assert_made_string (trc_frame_source_describe_report (pipeline, STALLED + 1), "Dropped");
@@ -150,8 +150,104 @@ test_numbered_frames_are_one_source_and_vsync_gives_the_budget (void **state)
   source = find_source (frames, "Choreographer#doFrame");
   assert_int_equal (frames->sources->len, 1);
   assert_int_equal (source->frames->length, N_FRAMES / 2);
-  assert_int_equal (source->budget_ns, PERIOD_US * US);
+  assert_int_equal (source->budget_ns, 8333333);
   assert_non_null (trc_frame_source_lookup_slow (source, STALLED / 2));
+}
+
+/* Ten reporters, of which the fourth is dropped and the seventh partial. */
+static char *
+judge_reporters (const char *drop_args, const char *partial_args)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autoptr (TrcFrames) frames = NULL;
+  GString *verdicts = g_string_new (NULL);
+  const TrcFrameSource *pipeline;
+
+  for (int i = 0; i < 10; i++)
+    {
+      g_string_append_printf (text,
+                              "{'ph':'b','name':'PipelineReporter','id':%d,'pid':1,'ts':%d,'args':{"
+                              "'frame_reporter':{'state':'STATE_%s'%s}}},"
+                              "{'ph':'e','name':'PipelineReporter','id':%d,'pid':1,'ts':%d},",
+                              i, i * PERIOD_US,
+                              i == 3   ? "DROPPED"
+                              : i == 6 ? "PRESENTED_PARTIAL"
+                                       : "PRESENTED_ALL",
+                              i == 3   ? drop_args
+                              : i == 6 ? partial_args
+                                       : "",
+                              i, i * PERIOD_US + 500);
+      add_span (text, i == 3 ? "DroppedFrame" : "DrawFrame", 3, i * PERIOD_US + 100, 0);
+    }
+
+  frames = analyse (text, (TrcFrameOptions){ 0 });
+  pipeline = find_source (frames, "PipelineReporter");
+  for (guint i = 0; i < pipeline->slow_frames->len; i++)
+    {
+      g_autofree char *report = trc_frame_source_describe_report (
+          pipeline, trc_frame_source_get_slow (pipeline, i)->index);
+
+      g_string_append_printf (verdicts, "%s, ", report);
+    }
+
+  g_string_append_printf (verdicts, "%u drawn late",
+                          find_source (frames, "DrawFrame")->slow_frames->len);
+  return g_string_free (verdicts, FALSE);
+}
+
+static void
+test_chromium_says_what_the_user_could_see (void **state)
+{
+  static const char yes[] = ",'affects_smoothness':true", no[] = ",'affects_smoothness':false";
+
+  assert_made_string (judge_reporters (yes, no), "Dropped, 1 drawn late");
+  assert_made_string (judge_reporters (no, yes), "Partial, 0 drawn late");
+  assert_made_string (judge_reporters ("", yes), "Partial, 0 drawn late");
+  assert_made_string (judge_reporters ("", ""), "Dropped, 1 drawn late");
+}
+
+static void
+test_some_of_androids_bits_are_no_jank (void **state)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autoptr (TrcFrames) frames = NULL;
+  const TrcFrameSource *source;
+  guint slow_bits = 0;
+
+  for (int i = 0; i < 17; i++)
+    g_string_append_printf (text,
+                            "{'ph':'X','name':'Surface frame','pid':1,'ts':%d,'dur':900,"
+                            "'args':{'jank_type':%d}},",
+                            i * PERIOD_US, 1 << i | 128);
+
+  frames = analyse (text, (TrcFrameOptions){ 0 });
+  source = frames->sources->pdata[0];
+  for (guint i = 0; i < source->slow_frames->len; i++)
+    slow_bits |= 1u << trc_frame_source_get_slow (source, i)->index;
+
+  assert_int_equal (slow_bits, 2 | 4 | 8 | 16 | 32 | 64 | 256 | 1024 | 4096);
+  assert_string_equal (source->reports[6].jank, "App deadline missed, Buffer stuffing");
+}
+
+static void
+test_flutter_has_a_source_for_each_thread (void **state)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autoptr (TrcFrames) frames = NULL;
+
+  for (int i = 0; i < N_FRAMES; i++)
+    {
+      add_span (text, "Animator::BeginFrame", 1, i * PERIOD_US, 2000);
+      add_span (text, "Frame", 4, i * PERIOD_US + 10, 1900);
+      add_span (text, "GPURasterizer::Draw", 2, i * PERIOD_US + 2000, i == STALLED ? 8400 : 3000);
+    }
+
+  frames = analyse (text, (TrcFrameOptions){ 0 });
+  assert_int_equal (frames->sources->len, 2);
+  assert_string_equal (((TrcFrameSource *) frames->sources->pdata[0])->name,
+                       "Process 1 · Flutter raster");
+  assert_int_equal (find_source (frames, "GPURasterizer::Draw")->slow_frames->len, 1);
+  assert_int_equal (find_source (frames, "Animator::BeginFrame")->slow_frames->len, 0);
 }
 
 int
@@ -163,6 +259,9 @@ main (void)
     cmocka_unit_test (test_drops_count_for_the_frame_drawn_after_them),
     cmocka_unit_test (test_a_chosen_budget_holds_beside_the_verdicts),
     cmocka_unit_test (test_numbered_frames_are_one_source_and_vsync_gives_the_budget),
+    cmocka_unit_test (test_chromium_says_what_the_user_could_see),
+    cmocka_unit_test (test_some_of_androids_bits_are_no_jank),
+    cmocka_unit_test (test_flutter_has_a_source_for_each_thread),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -28,7 +28,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Play, clear_play)
 static Play
 new_play (const char *mark, double rate_hz)
 {
-  return (Play){ trc_syscap_new (0, FALSE), mark, (gint64) (1e9 / rate_hz) };
+  return (Play){ trc_syscap_new (0, FALSE), mark, (gint64) (1e9 / rate_hz + 0.5) };
 }
 
 static void
@@ -449,7 +449,7 @@ test_a_long_freeze_with_work_in_it_is_not_idle (void **state)
   g_auto (Play) play = new_play ("frame", 60);
 
   animate (&play, 20);
-  add_mark (&play, play.next_ns, 1000 * MS, "load level", "");
+  add_mark (&play, play.next_ns, 1100 * MS, "load level", "");
   play.next_ns += 120 * play.period_ns;
   animate (&play, 20);
 

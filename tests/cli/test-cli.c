@@ -1,3 +1,4 @@
+#include "support/trc-json-trace.h"
 #include "support/trc-syscap.h"
 
 #define cli(...) trc_test_run ("TRACERY_CLI", __VA_ARGS__, NULL)
@@ -146,9 +147,9 @@ test_frames (void **state)
       "\"frames\":40,\"slow\":1,\"dropped\":null,\"p50\":2000000,\"p95\":2000000,\"p99\":25000000,"
       "\"max\":25000000,"
       "\"slow_frames\":[{\"index\":20,\"ts\":200000000,\"dur\":25000000,\"late\":false,"
-      "\"startup\":false,\"dropped\":0,\"jank\":null,\"causes\":[{\"name\":\"load\",\"excess\":"
-      "23000000,\"usual\":0,"
-      "\"type\":\"mark\",\"message\":\"a.png\",\"process\":null}]}]}\n");
+      "\"startup\":false,\"unfinished\":false,\"dropped\":0,\"jank\":null,"
+      "\"causes\":[{\"name\":\"load\",\"excess\":23000000,\"usual\":0,"
+      "\"type\":\"mark\",\"message\":\"a.png\",\"process\":null}]}],\"doubts\":[]}\n");
 }
 
 static void
@@ -177,6 +178,42 @@ test_a_limit_without_frames_never_passes (void **state)
   assert_fails (cli ("frames", "--max-slow=9", save_example (0)), 1, "too few frames");
   assert_ends (cli ("frames", "--max-p99=1s", "--begin=9s", save_frames ()), 1, "too few frames");
   assert_fails (cli ("frames", "--mark=frameclock", save_frames ()), 2, "  Frameclock cycle");
+}
+
+/* A second of frames, a pause, and another; and then @tail. */
+static const char *
+save_pause (int pause_us, const char *tail)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+
+  for (int i = 0; i < 200; i++)
+    g_string_append_printf (text, "{'ph':'X','name':'frame','pid':1,'ts':%d,'dur':900},",
+                            i * 10000 + (i >= 100 ? pause_us : 0));
+
+  return trc_json_trace_save (g_string_append (text, tail)->str);
+}
+
+static void
+test_a_limit_passes_only_what_was_judged (void **state)
+{
+  static const char hang[] =
+      "{'ph':'B','name':'frame','pid':1,'ts':2e6},{'ph':'i','pid':1,'ts':9e6}";
+  static const char lone[] = "{'ph':'X','name':'Frameclock cycle','pid':2,'ts':0,'dur':1e6}";
+
+  assert_ends (cli ("frames", "--max-slow=0", save_pause (0, "")), 0, "");
+  assert_ends (cli ("frames", "--max-slow=0", save_pause (0, hang)), 3, "1 frame was slow");
+  assert_ends (cli ("frames", "--max-slow=0", save_pause (0, "{'ph':'X','na")), 1, "is damaged");
+  assert_ends (cli ("frames", "--max-p99=1s", save_pause (0, "{'ph':'X','na")), 1, "is damaged");
+  assert_ends (cli ("frames", "--max-slow=0", save_pause (50000, "{'ph':'X','na")), 3, "was slow");
+  assert_ends (cli ("frames", "--max-slow=0", save_pause (0, lone)), 1, "give --budget");
+  assert_ends (cli ("frames", "--max-slow=0", "--end=25ms", save_pause (0, "")), 1, "too few");
+  assert_ends (cli ("frames", "--max-slow=0", save_pause (2000000, "")), 1, "checked at 0.990");
+  assert_ends (cli ("frames", "--max-slow=1", save_pause (2000000, "")), 0, "");
+  assert_ends (cli ("frames", "--max-p99=1s", save_pause (2000000, "")), 1, "checked at 0.990");
+  assert_ends (cli ("frames", "--max-slow=0", "--begin=3s", save_pause (2000000, "")), 0, "");
+  assert_ends (
+      cli ("frames", "--max-p99=50ms", "--begin=0.8s", "--end=1.3s", save_pause (90000, "")), 3,
+      "is 100");
 }
 
 static void
@@ -264,6 +301,7 @@ main (void)
     cmocka_unit_test (test_frames),
     cmocka_unit_test (test_frame_limits),
     cmocka_unit_test (test_a_limit_without_frames_never_passes),
+    cmocka_unit_test (test_a_limit_passes_only_what_was_judged),
     cmocka_unit_test (test_rules_and_offsets),
     cmocka_unit_test (test_every_command_filters_and_prints_csv),
     cmocka_unit_test (test_a_filter_chooses_among_slow_frames),

@@ -11,8 +11,15 @@ typedef struct
   gint64 peer_ns;        /* Of a process that it waited for. */
   gint64 last_busy_ns;   /* When the last of either ended. */
   gint64 paced_until_ns; /* When the compositor allowed the frame. */
+  gint64 wait_ns;        /* In marked waits. */
+
+  /* When each began, or TRC_TIME_NONE. */
   gint64 last_input_ns;
-  gboolean loop_is_marked; /* Then any work on the frame's thread would have left a mark. */
+  gint64 early_input_ns;   /* The last input that should have had its frame by then. */
+  gint64 unended_since_ns; /* The last work that began in the gap and never ended. */
+
+  gboolean input_was_queued; /* More came at the end than a person gives at once. */
+  gboolean loop_is_marked;   /* Then any work on the frame's thread would have left a mark. */
 } TrcGapEvidence;
 
 typedef struct _TrcBlame TrcBlame;
@@ -24,9 +31,11 @@ void trc_blame_free (TrcBlame *self);
 /* Blames @work, and the gap from @gap_begin_ns up to it. Returns an array of TrcCause in no order,
  * with the usual times of the source's typical frame as it stood when @self was made. It belongs to
  * @self, and lasts until the next call. It is empty once earlier calls have gone over the same
- * marks too often. @evidence may be NULL. */
-GArray *
-trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work, TrcGapEvidence *evidence);
+ * marks too often. */
+GArray *trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work);
+
+/* Finds what the marks show of the @gap before @work. Between instants, the two end together. */
+void trc_blame_gap (TrcBlame *self, TrcRange gap, TrcRange work, TrcGapEvidence *evidence);
 
 /* A small number that is the same for causes of the same name and type. */
 guint trc_cause_get_key (const TrcCause *self, const TrcModel *model);

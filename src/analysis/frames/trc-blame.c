@@ -9,6 +9,12 @@
 #define MAX_VISITS_PER_MARK 128
 #define MAX_VISITS_PER_FRAME 256
 
+/* In paces. An input whose frame takes longer to start has had to wait. */
+#define LONGEST_RESPONSE 3
+
+/* A click or a key makes two events, and nobody makes more within one refresh. */
+#define MIN_QUEUED_INPUTS 3
+
 /* What is known of one key. */
 typedef struct
 {
@@ -27,6 +33,7 @@ struct _TrcBlame
   TrcCover contents;
   Tally *tallies; /* By key. Large, but only the pages that are used take memory. */
   GArray *causes;
+  TrcEvent buffer;
 
   /* Of the frame being blamed. */
   TrcRange work;
@@ -150,6 +157,7 @@ trc_blame_free (TrcBlame *self)
   trc_cover_clear (&self->compositors);
   trc_cover_clear (&self->contents);
   g_array_unref (self->causes);
+  trc_event_clear (&self->buffer);
   g_free (self->tallies);
   g_free (self);
 }
@@ -186,6 +194,8 @@ charge (TrcBlame *self, TrcCauseType type, const TrcSpan *span, TrcRange time)
           gap_end_ns - time.begin_ns;
       self->evidence.last_busy_ns = gap_end_ns;
     }
+  else if (gap_end_ns > time.begin_ns && type == TRC_CAUSE_WAITING)
+    self->evidence.wait_ns += gap_end_ns - time.begin_ns;
 }
 
 static void
@@ -243,13 +253,40 @@ charge_own_cb (const TrcSpan *span, TrcRange time, gpointer user_data)
 }
 
 static void
+gather_inputs (TrcBlame *self)
+{
+  double pace_ns = (double) self->source->pace_ns;
+  guint n_at_the_end = 0;
+
+  for (guint i = 0; i < self->own.n_spans; i++)
+    {
+      const TrcSpan *span = &self->own.spans[i];
+      double lead_ns = (double) (self->work.begin_ns - span->time.begin_ns);
+
+      if (span->meaning != TRC_MEANING_INPUT)
+        continue;
+
+      self->evidence.last_input_ns = span->time.begin_ns;
+      if (lead_ns > LONGEST_RESPONSE * pace_ns)
+        self->evidence.early_input_ns = span->time.begin_ns;
+      else if (self->has_gap && lead_ns >= 0 && lead_ns < pace_ns)
+        n_at_the_end += !trc_is_continuous_input (
+            trc_model_read_mark_message (self->model, span->mark, &self->buffer));
+    }
+
+  self->evidence.input_was_queued = n_at_the_end >= MIN_QUEUED_INPUTS;
+}
+
+static void
 gather_evidence (TrcBlame *self, gint64 gap_begin_ns)
 {
   TrcGapEvidence *evidence = &self->evidence;
 
   *evidence = (TrcGapEvidence){ .last_busy_ns = gap_begin_ns,
                                 .paced_until_ns = gap_begin_ns,
-                                .last_input_ns = TRC_TIME_NONE };
+                                .last_input_ns = TRC_TIME_NONE,
+                                .early_input_ns = TRC_TIME_NONE,
+                                .unended_since_ns = TRC_TIME_NONE };
 
   for (const TrcSpan *span = self->own.spans;
        span != NULL && span < self->own.spans + self->own.n_spans; span++)
@@ -257,10 +294,13 @@ gather_evidence (TrcBlame *self, gint64 gap_begin_ns)
       if (span->meaning == TRC_MEANING_PACING && span->time.begin_ns < self->work.begin_ns &&
           span->time.begin_ns - gap_begin_ns < self->source->pace_ns)
         evidence->paced_until_ns = MAX (evidence->paced_until_ns, span->time.end_ns);
-      else if (span->meaning == TRC_MEANING_INPUT)
-        evidence->last_input_ns = span->time.begin_ns;
       else if (span->meaning == TRC_MEANING_CALLBACK && encloses (span, self->work))
         evidence->loop_is_marked = TRUE;
+
+      if (span->time.begin_ns >= gap_begin_ns &&
+          trc_marks_is_open (&self->model->marks, span->mark))
+        evidence->unended_since_ns =
+            trc_meaning_is_wait (span->meaning) ? TRC_TIME_NONE : span->time.begin_ns;
     }
 }
 
@@ -305,7 +345,7 @@ is_exhausted (const TrcBlame *self)
 }
 
 GArray *
-trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work, TrcGapEvidence *evidence)
+trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work)
 {
   TrcRange time = { gap_begin_ns, work.end_ns };
 
@@ -331,9 +371,15 @@ trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work, TrcGapEvide
       trc_cover_sweep (&self->own, time, charge_own_cb, self);
     }
 
-  if (evidence != NULL)
-    *evidence = self->evidence;
   return self->causes;
+}
+
+void
+trc_blame_gap (TrcBlame *self, TrcRange gap, TrcRange work, TrcGapEvidence *evidence)
+{
+  trc_blame_frame (self, gap.begin_ns, (TrcRange){ gap.end_ns, work.end_ns });
+  gather_inputs (self);
+  *evidence = self->evidence;
 }
 
 static int
@@ -355,7 +401,7 @@ trc_frame_source_explain (const TrcFrameSource *self, guint index)
   g_autoptr (TrcBlame) blame = trc_blame_new (self);
   TrcRange time = trc_frame_source_get_time (self, index);
   TrcRange work = trc_frame_source_get_work (self, index);
-  GArray *causes = g_array_ref (trc_blame_frame (blame, time.begin_ns, work, NULL));
+  GArray *causes = g_array_ref (trc_blame_frame (blame, time.begin_ns, work));
 
   trc_sort_causes (causes);
   return causes;

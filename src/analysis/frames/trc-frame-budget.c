@@ -2,6 +2,8 @@
 
 #include "analysis/frames/trc-frames-private.h"
 
+#include <math.h>
+
 #define MAX_SAMPLES 4096u
 
 /* How far gaps may differ, as a factor, and still be counted as one peak, and then averaged. */
@@ -20,6 +22,15 @@
 #define MIN_PACED_GAPS 4u
 
 #define REGULAR_REACH 1.3
+
+/* How far a measured rate may lie from that of a display, as a factor. */
+#define SNAP_REACH 1.03
+#define USUAL_RATE_HZ 60
+
+/* Frames that steadily come this far apart, or less, are an animation. */
+#define LONGEST_CADENCE_NS (250 * TRC_NS_PER_MS)
+#define MIN_CADENCE_FRAMES 20
+#define MIN_CADENCE_REGULARITY 0.7
 
 typedef struct
 {
@@ -141,12 +152,13 @@ trc_estimate_counter_interval (const TrcModel *model, const TrcTrace *trace, con
   return trc_estimate_interval (times_ns);
 }
 
-void
-trc_frame_source_estimate_from_starts (TrcFrameSource *self)
+/* Sets @is_paced unless the frames fill that interval. */
+static gint64
+measure_starts (const TrcFrameSource *self, gboolean *is_paced)
 {
   g_autoptr (GArray) all = g_array_new (FALSE, FALSE, sizeof (double));
   g_autoptr (GArray) paced = g_array_new (FALSE, FALSE, sizeof (double));
-  gint64 paced_ns;
+  gint64 all_ns, paced_ns;
 
   for (guint i = 1; i < self->frames->length; i += get_stride (self->frames->length))
     {
@@ -161,16 +173,120 @@ trc_frame_source_estimate_from_starts (TrcFrameSource *self)
         add_gap (paced, gap_ns);
     }
 
-  self->budget_ns = find_interval (all);
-  self->budget_origin = self->budget_ns > 0 ? TRC_BUDGET_FROM_UNPACED_STARTS : TRC_BUDGET_UNKNOWN;
-
   /* Where frames fill their interval, the few pauses are stalls or idle time and not the pace. */
+  all_ns = find_interval (all);
   paced_ns = find_interval (paced);
-  if (paced->len >= MIN (MIN_PACED_GAPS, all->len) && paced_ns > 0 &&
-      (double) paced_ns <= (double) self->budget_ns * MEAN_REACH)
+  *is_paced = paced->len >= MIN (MIN_PACED_GAPS, all->len) && paced_ns > 0 &&
+              (double) paced_ns <= (double) all_ns * MEAN_REACH;
+  return *is_paced ? paced_ns : all_ns;
+}
+
+static gint64
+get_interval (double rate_hz)
+{
+  return llround (1e9 / rate_hz);
+}
+
+static double
+get_environment_number (const TrcTrace *trace, const char *key)
+{
+  GVariant *value = trc_attributes_lookup (&trace->environment, key);
+
+  return value != NULL && g_variant_is_of_type (value, G_VARIANT_TYPE_STRING)
+             ? g_ascii_strtod (g_variant_get_string (value, NULL), NULL)
+             : 0;
+}
+
+gint64
+trc_find_stated_interval (const TrcTrace *trace)
+{
+  double rate_hz = get_environment_number (trace, TRC_REFRESH_RATE_KEY);
+
+  return rate_hz >= 1 && rate_hz <= 10000 ? get_interval (rate_hz) : 0;
+}
+
+/* The rate of a display or a film that @rate_hz is near, or 0. */
+static double
+snap_rate (double rate_hz)
+{
+  static const double rates_hz[] = { 24,  25,  30,  48,  50,  60,  72,  75,  85,  90,  100, 120,
+                                     144, 165, 170, 175, 180, 200, 240, 280, 300, 360, 480, 500 };
+  double nearest_hz = rates_hz[0];
+
+  for (gsize i = 1; i < G_N_ELEMENTS (rates_hz); i++)
+    if (fabs (log (rates_hz[i] / rate_hz)) < fabs (log (nearest_hz / rate_hz)))
+      nearest_hz = rates_hz[i];
+
+  return fabs (log (nearest_hz / rate_hz)) <= log (SNAP_REACH) ? nearest_hz : 0;
+}
+
+/* A program that keeps no display's rate either outruns one, or falls short of it. */
+static double
+assume_rate (double rate_hz)
+{
+  static const double common_hz[] = { 240, 144, 120 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (common_hz); i++)
+    if (rate_hz > common_hz[i])
+      return common_hz[i];
+
+  return rate_hz > 24 && rate_hz < 35 ? 30 : USUAL_RATE_HZ;
+}
+
+static void
+snap_budget (TrcFrameSource *self)
+{
+  double rate_hz = 1e9 / (double) self->budget_ns, snapped_hz = snap_rate (rate_hz);
+
+  self->budget_ns = get_interval (snapped_hz > 0 ? snapped_hz : assume_rate (rate_hz));
+
+  /* Frames that fill their interval may hold their own wait for the refresh, but not if they are
+   * far from any. */
+  if (snapped_hz == 0 && (self->budget_origin != TRC_BUDGET_FROM_UNPACED_STARTS || rate_hz < 24))
+    self->budget_origin = TRC_BUDGET_ASSUMED;
+}
+
+void
+trc_frame_source_settle_budget (TrcFrameSource *self, const GArray *marks, gint64 chosen_ns)
+{
+  gboolean is_paced, is_from_starts = self->budget_ns == 0;
+  gint64 starts_ns = measure_starts (self, &is_paced);
+  double kept_ns = get_environment_number (self->row->track->trace, TRC_FRAME_INTERVAL_KEY);
+
+  if (starts_ns <= LONGEST_CADENCE_NS && marks->len >= MIN_CADENCE_FRAMES &&
+      trc_measure_regularity (self->analysis->model, marks) >= MIN_CADENCE_REGULARITY)
+    self->cadence_ns = starts_ns;
+
+  /* A pipeline is always busy, and still starts its frames at each refresh. */
+  if (is_from_starts)
     {
-      self->budget_ns = paced_ns;
-      self->budget_origin = TRC_BUDGET_FROM_STARTS;
+      self->budget_ns = starts_ns;
+      self->budget_origin = starts_ns == 0                      ? TRC_BUDGET_UNKNOWN
+                            : is_paced || self->reports != NULL ? TRC_BUDGET_FROM_STARTS
+                                                                : TRC_BUDGET_FROM_UNPACED_STARTS;
+    }
+
+  if (self->budget_ns > 0 && self->budget_origin != TRC_BUDGET_STATED)
+    snap_budget (self);
+
+  /* The whole trace told more than an excerpt of it does. */
+  if (self->budget_origin != TRC_BUDGET_STATED && kept_ns >= 1 && kept_ns <= 1e9)
+    {
+      self->budget_ns = (gint64) kept_ns;
+      if (self->budget_origin != TRC_BUDGET_FROM_UNPACED_STARTS)
+        self->budget_origin = TRC_BUDGET_STATED;
+    }
+
+  self->pace_ns = self->budget_ns;
+
+  /* A program at half the rate that the user asks for must not be measured against itself. */
+  if (chosen_ns > 0)
+    {
+      if (self->budget_origin != TRC_BUDGET_STATED)
+        self->pace_ns = MIN (self->pace_ns, get_interval (USUAL_RATE_HZ));
+      self->pace_ns = MAX (self->pace_ns, chosen_ns);
+      self->budget_ns = chosen_ns;
+      self->budget_origin = TRC_BUDGET_CHOSEN;
     }
 }
 

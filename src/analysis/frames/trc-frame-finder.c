@@ -141,7 +141,8 @@ sum_durations (const Finder *self, const GArray *marks)
   gint64 total_ns = 0;
 
   for (guint i = 0; i < marks->len; i++)
-    total_ns = trc_time_add (total_ns, trc_range_get_length (get_time (self, marks, i)));
+    if (!trc_marks_is_open (&self->model->marks, g_array_index (marks, TrcMarkId, i)))
+      total_ns = trc_time_add (total_ns, trc_range_get_length (get_time (self, marks, i)));
 
   return total_ns;
 }
@@ -196,6 +197,8 @@ static void
 set_budget (Finder *self, TrcFrameSource *source, const GArray *marks)
 {
   source->budget_ns = trc_parse_refresh_interval (read_message (self, marks, 0));
+  if (source->budget_ns == 0)
+    source->budget_ns = trc_find_stated_interval (source->row->track->trace);
   source->budget_origin = TRC_BUDGET_STATED;
 
   if (source->budget_ns == 0 && source->producer != NULL && source->producer->tick_counter != NULL)
@@ -211,20 +214,7 @@ set_budget (Finder *self, TrcFrameSource *source, const GArray *marks)
       source->budget_ns =
           time_presentations (self, source, ((TrcSeries *) self->series->pdata[i])->marks);
 
-  if (source->budget_ns == 0)
-    trc_frame_source_estimate_from_starts (source);
-
-  /* A pipeline is always busy, and still starts its frames at each refresh. */
-  if (source->reports != NULL && source->budget_origin == TRC_BUDGET_FROM_UNPACED_STARTS)
-    source->budget_origin = TRC_BUDGET_FROM_STARTS;
-
-  source->pace_ns = MAX (source->budget_ns, self->options.budget_ns);
-
-  if (self->options.budget_ns > 0)
-    {
-      source->budget_ns = self->options.budget_ns;
-      source->budget_origin = TRC_BUDGET_CHOSEN;
-    }
+  trc_frame_source_settle_budget (source, marks, self->options.budget_ns);
 }
 
 static TrcMarkId
@@ -240,9 +230,19 @@ continues_frame (const Finder *self, const TrcFrameSource *source, const GArray 
 {
   return source->producer != NULL && source->producer->is_callback &&
          source->row->n_lanes <= MAX_CALLBACK_LANES && index < marks->len &&
+         !trc_marks_is_open (&self->model->marks, g_array_index (marks, TrcMarkId, index)) &&
          get_time (self, marks, index).begin_ns - get_time (self, marks, index - 1).end_ns <
              CALLBACK_GAP_NS &&
          find_parent (self, marks, index) == find_parent (self, marks, index - 1);
+}
+
+/* Only the last frame can hang. An earlier one without an end has merely lost it, and so has any of
+ * a producer that writes both ends together with its verdict. */
+static gboolean
+may_hang (const TrcFrameSource *source, const GArray *marks, guint index)
+{
+  return index + 1 == marks->len &&
+         (source->producer == NULL || source->producer->report_type == TRC_REPORT_NONE);
 }
 
 static void
@@ -260,7 +260,9 @@ add_frames (Finder *self, TrcFrameSource *source, const GArray *marks)
       if (source->is_instants && i > 0)
         time.begin_ns = get_time (self, marks, i - 1).begin_ns;
       if (G_UNLIKELY (trc_marks_is_open (&self->model->marks, mark)))
-        time.end_ns = time.begin_ns;
+        time.end_ns = may_hang (source, marks, i)
+                          ? MAX (trc_frame_source_get_trace_end (source), time.begin_ns)
+                          : time.begin_ns;
       for (; continues_frame (self, source, marks, i + 1); i++)
         time.end_ns = MAX (time.end_ns, get_time (self, marks, i + 1).end_ns);
 
@@ -279,12 +281,17 @@ add_source (Finder *self, const TrcTag *tag, const char *output, const GArray *m
   TrcFrameSource *source;
 
   if (self->analysis->sources->len == MAX_SOURCES)
-    return;
+    {
+      self->analysis->n_left_out++;
+      return;
+    }
 
   source = trc_frames_add_source (self->analysis, tag, output);
   source->is_instants = TRUE;
   for (guint i = 0; i < marks->len && source->is_instants; i++)
-    source->is_instants = trc_range_get_length (get_time (self, marks, i)) == 0;
+    source->is_instants =
+        trc_range_get_length (get_time (self, marks, i)) == 0 &&
+        !trc_marks_is_open (&self->model->marks, g_array_index (marks, TrcMarkId, i));
 
   add_frames (self, source, marks);
   trc_frame_source_read_reports (source);
@@ -389,7 +396,7 @@ trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancella
   Wish wish = { &self, producer_tracks };
 
   note_producers (&self, producer_tracks);
-  self.series = trc_list_series (self.model, name_series, &wish, cancellable);
+  self.series = trc_list_series_with_open (self.model, name_series, &wish, cancellable);
 
   for (guint i = 0; i < self.series->len && !g_cancellable_is_cancelled (cancellable); i++)
     {

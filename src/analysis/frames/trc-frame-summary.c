@@ -1,10 +1,9 @@
 #include "analysis/frames/trc-frame-summary.h"
 
-#include "base/trc-hash.h"
-
 #include <math.h>
 
 #include "analysis/frames/trc-blame-private.h"
+#include "base/trc-hash.h"
 #include "base/trc-sort.h"
 
 typedef struct
@@ -47,12 +46,22 @@ get_bin (const TrcFrameSource *source, gint64 length_ns)
   return MIN (TRC_BINS_IN_BUDGET + (guint) (2 * log2 (budgets)), TRC_N_BINS - 1);
 }
 
+/* Of a frame that is not slow. Between instants, the first frame and an idle time are no work. */
+static gboolean
+has_length (const TrcFrameSource *source, guint index, gint64 length_ns)
+{
+  if (source->is_instants)
+    return index > 0 && length_ns / TRC_LONGEST_STUMBLE <= source->pace_ns;
+
+  return !trc_frame_source_is_unfinished (source, index);
+}
+
 static void
 measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
 {
   static const guint percents[] = { 50, 95, 99 };
   gint64 found_ns[G_N_ELEMENTS (percents)] = { 0 };
-  g_autofree gint64 *works_ns = g_new (gint64, self->frames.end - self->frames.first);
+  g_autofree gint64 *lengths_ns = g_new (gint64, self->frames.end - self->frames.first);
   guint position = self->slow.first;
   gsize length = 0;
 
@@ -60,28 +69,29 @@ measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
 
   for (guint i = self->frames.first; i < self->frames.end; i++)
     {
-      gint64 work_ns = trc_range_get_length (trc_frame_source_get_work (source, i));
       const TrcSlowFrame *slow =
           position < self->slow.end && trc_frame_source_get_slow (source, position)->index == i
               ? trc_frame_source_get_slow (source, position++)
               : NULL;
-      guint bin = get_bin (source, slow != NULL ? trc_range_get_length (slow->time) : work_ns);
+      gint64 length_ns =
+          trc_range_get_length (slow != NULL ? slow->time : trc_frame_source_get_work (source, i));
+      guint bin = get_bin (source, length_ns);
 
-      /* Between instants, the first frame and an idle time are no work. */
-      if (source->is_instants && slow == NULL &&
-          (i == 0 || work_ns / TRC_LONGEST_STUMBLE > source->pace_ns))
+      self->n_dropped += trc_frame_source_get_report (source, i).n_dropped;
+      if (slow == NULL && !has_length (source, i, length_ns))
         continue;
 
-      works_ns[length++] = work_ns;
-      self->max_ns = MAX (self->max_ns, work_ns);
+      lengths_ns[length++] = length_ns;
+      self->max_ns = MAX (self->max_ns, length_ns);
       self->histogram[bin]++;
       self->slow_histogram[bin] += slow != NULL;
     }
 
+  self->n_measured = (guint) length;
   if (length == 0)
     return;
 
-  trc_select_percentiles (works_ns, length, percents, found_ns, G_N_ELEMENTS (percents));
+  trc_select_percentiles (lengths_ns, length, percents, found_ns, G_N_ELEMENTS (percents));
   self->p50_ns = found_ns[0];
   self->p95_ns = found_ns[1];
   self->p99_ns = found_ns[2];
@@ -147,22 +157,26 @@ compare_totals (gconstpointer data_a, gconstpointer data_b)
   return (a->worst.mark > b->worst.mark) - (a->worst.mark < b->worst.mark);
 }
 
+/* Of all the slow frames in the range, if @positions is NULL. */
 static void
-add_up_causes (TrcFrameSummary *self, const TrcFrameSource *source, GCancellable *cancellable)
+add_up_causes (TrcFrameSummary *self,
+               const TrcFrameSource *source,
+               const GArray *positions,
+               GCancellable *cancellable)
 {
   g_autoptr (GHashTable) accounts =
       g_hash_table_new_full (trc_hash_int64, g_int64_equal, g_free, free_account);
   g_auto (TrcEvent) buffer = { 0 };
+  guint n_slow = positions != NULL ? positions->len : self->slow.end - self->slow.first;
   GHashTableIter iter;
   Account *account;
 
-  for (guint i = self->slow.first; i < self->slow.end && !g_cancellable_is_cancelled (cancellable);
-       i++)
+  g_array_set_size (self->causes, 0);
+  for (guint i = 0; i < n_slow && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      const TrcSlowFrame *frame = trc_frame_source_get_slow (source, i);
+      const TrcSlowFrame *frame = trc_frame_source_get_slow (
+          source, positions != NULL ? g_array_index (positions, guint32, i) : self->slow.first + i);
 
-      self->n_startup += frame->is_startup;
-      self->n_dropped += trc_frame_source_get_report (source, frame->index).n_dropped;
       for (guint rank = 0; rank < frame->n_causes && !frame->is_startup; rank++)
         {
           const TrcCause *cause = trc_frame_source_get_cause (source, frame, rank);
@@ -183,6 +197,19 @@ add_up_causes (TrcFrameSummary *self, const TrcFrameSource *source, GCancellable
   g_array_sort (self->causes, compare_totals);
 }
 
+static TrcRun
+find_doubts (const TrcFrameSource *source, TrcRange range)
+{
+  TrcRun run = { trc_counter_find_after (source->doubt_index, range.begin_ns - 1),
+                 trc_counter_find_after (source->doubt_index, range.end_ns) };
+
+  if (run.first > 0 &&
+      trc_frame_source_get_doubt (source, run.first - 1)->time.end_ns > range.begin_ns)
+    run.first--;
+
+  return run;
+}
+
 TrcFrameSummary *
 trc_frame_summary_new (const TrcFrameSource *source, TrcRange range, GCancellable *cancellable)
 {
@@ -191,11 +218,21 @@ trc_frame_summary_new (const TrcFrameSource *source, TrcRange range, GCancellabl
   self->frames = trc_frame_source_find_frames (source, range);
   self->slow = (TrcRun){ trc_frame_source_find_slow (source, self->frames.first),
                          trc_frame_source_find_slow (source, self->frames.end) };
+  self->doubts = find_doubts (source, range);
   self->causes = g_array_new (FALSE, FALSE, sizeof (TrcCauseTotal));
 
   measure_frames (self, source);
-  add_up_causes (self, source, cancellable);
+  add_up_causes (self, source, NULL, cancellable);
   return self;
+}
+
+void
+trc_frame_summary_keep_causes (TrcFrameSummary *self,
+                               const TrcFrameSource *source,
+                               const GArray *positions,
+                               GCancellable *cancellable)
+{
+  add_up_causes (self, source, positions, cancellable);
 }
 
 void

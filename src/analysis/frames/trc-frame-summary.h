@@ -22,18 +22,20 @@ typedef struct
 
 typedef struct
 {
-  TrcRun frames; /* Indexes of those that overlap the range. */
-  TrcRun slow;   /* Positions among the slow frames. */
-  guint n_startup;
+  TrcRun frames;   /* Indexes of those that overlap the range. */
+  TrcRun slow;     /* Positions among the slow frames. */
   guint n_dropped; /* As far as the producer says. */
 
-  /* Of work, by nearest rank. TRC_TIME_NONE if there are no frames. */
+  TrcRun doubts; /* Positions among the source's doubts. */
+
+  /* By nearest rank, a late frame with its gap. TRC_TIME_NONE if no frame has a length. */
+  guint n_measured;
   gint64 p50_ns;
   gint64 p95_ns;
   gint64 p99_ns;
   gint64 max_ns;
 
-  guint histogram[TRC_N_BINS];      /* Late frames count with their gap. */
+  guint histogram[TRC_N_BINS];
   guint slow_histogram[TRC_N_BINS]; /* Those of them that are slow. */
   GArray *causes;                   /* TrcCauseTotal, the costliest first, without start-up. */
 } TrcFrameSummary;
@@ -41,6 +43,12 @@ typedef struct
 TrcFrameSummary *
 trc_frame_summary_new (const TrcFrameSource *source, TrcRange range, GCancellable *cancellable);
 void trc_frame_summary_free (TrcFrameSummary *self);
+
+/* Adds up the causes again, of only the slow frames at @positions. */
+void trc_frame_summary_keep_causes (TrcFrameSummary *self,
+                                    const TrcFrameSource *source,
+                                    const GArray *positions,
+                                    GCancellable *cancellable);
 
 /* The indexes of the frames that overlap @range, in O(log n). */
 TrcRun trc_frame_source_find_frames (const TrcFrameSource *self, TrcRange range);

@@ -30,3 +30,6 @@ char *trc_frame_source_describe_report (const TrcFrameSource *self, guint index)
 
 /* The verdict on a frame, as a sentence without a full stop. */
 char *trc_frame_source_describe_frame (const TrcFrameSource *self, guint index);
+
+/* Why a stretch of time may have been a stall, as a sentence without a full stop. */
+const char *trc_doubt_describe (const TrcDoubt *self);

@@ -1,25 +1,12 @@
 /* Decides which frames are slow, and keeps the causes of those. */
 
-#include "analysis/frames/trc-blame-private.h"
 #include "analysis/frames/trc-frames-private.h"
+#include "analysis/frames/trc-gaps-private.h"
 #include "model/trc-pyramid.h"
-
-/* In paces. A frame is behind if it starts this long after the start and the end of the one
- * before. The second leaves a long frame the time to wait for the next refresh. */
-#define BEHIND_START 1.5
-#define BEHIND_END 1.25
 
 /* In budgets. A frame that includes its own wait for the refresh is always near its budget, and
  * near two if it missed one. */
 #define UNPACED_LIMIT 1.75
-#define INSTANTS_LIMIT 1.5
-
-/* An animation runs on one side of a gap if two thirds of this many frames there are not far
- * behind. */
-#define ANIMATION_LENGTH 6
-
-/* A longer gap with nothing in it is taken for an idle window. */
-#define LONGEST_BARE_STALL_NS (500 * TRC_NS_PER_MS)
 
 /* Start-up ends with this many good frames in a row, and at the latest after this many frames. */
 #define STEADY_LENGTH 8
@@ -28,13 +15,10 @@
 #define TYPICAL_SAMPLES 101u
 #define MAX_CAUSES 8
 
-#define FAR_BEHIND 2
-
 typedef struct
 {
   TrcFrameSource *source;
-  double pace_ns;
-  guint8 *is_behind; /* By frame: FALSE, TRUE or FAR_BEHIND. */
+  TrcGaps *gaps;
 } Judge;
 
 static gboolean
@@ -49,8 +33,8 @@ is_over_budget (const Judge *self, TrcRange work)
 
   /* Between instants, what is longer still is a gap. */
   if (source->is_instants)
-    return length_ns > INSTANTS_LIMIT * (double) source->budget_ns &&
-           length_ns <= INSTANTS_LIMIT * self->pace_ns;
+    return length_ns > TRC_INSTANTS_LIMIT * (double) source->budget_ns &&
+           length_ns <= TRC_INSTANTS_LIMIT * (double) source->pace_ns;
 
   return length_ns > (source->budget_origin == TRC_BUDGET_FROM_UNPACED_STARTS ? UNPACED_LIMIT : 1) *
                          (double) source->budget_ns;
@@ -59,80 +43,8 @@ is_over_budget (const Judge *self, TrcRange work)
 static gboolean
 is_long (const Judge *self, guint index)
 {
-  TrcFrameReport report = trc_frame_source_get_report (self->source, index);
-
-  return report.n_dropped > 0 || report.jank != NULL ||
+  return trc_frame_source_get_report (self->source, index).is_faulted ||
          is_over_budget (self, trc_frame_source_get_work (self->source, index));
-}
-
-static void
-find_frames_behind (Judge *self)
-{
-  TrcRange previous = trc_frame_source_get_work (self->source, 0);
-
-  for (guint i = 1; i < self->source->frames->length; i++)
-    {
-      TrcRange work = trc_frame_source_get_work (self->source, i);
-
-      if (self->source->is_instants)
-        self->is_behind[i] = (double) trc_range_get_length (work) > INSTANTS_LIMIT * self->pace_ns;
-      else
-        self->is_behind[i] =
-            (double) (work.begin_ns - previous.begin_ns) > BEHIND_START * self->pace_ns &&
-            (double) (work.begin_ns - previous.end_ns) > BEHIND_END * self->pace_ns;
-
-      if (self->is_behind[i] &&
-          (double) (self->source->is_instants
-                        ? trc_range_get_length (work)
-                        : work.begin_ns - previous.end_ns) > TRC_LONGEST_STUMBLE * self->pace_ns)
-        self->is_behind[i] = FAR_BEHIND;
-
-      previous = (TrcRange){ work.begin_ns, MAX (previous.end_ns, work.end_ns) };
-    }
-}
-
-static gboolean
-is_animating (const Judge *self, guint index, int direction)
-{
-  guint n_seen = 0, n_on_time = 0;
-
-  for (guint i = index + (guint) direction;
-       i > 0 && i < self->source->frames->length && n_seen < ANIMATION_LENGTH;
-       i += (guint) direction, n_seen++)
-    n_on_time += self->is_behind[i] != FAR_BEHIND;
-
-  return n_on_time >= 2 && 3 * n_on_time >= 2 * n_seen;
-}
-
-/* Tells a frame that was wanted and came late from one that ended an idle time. */
-static gboolean
-was_wanted (const Judge *self, guint index, TrcRange gap, const TrcGapEvidence *evidence)
-{
-  double gap_ns = (double) trc_range_get_length (gap);
-  gboolean busy_to_the_end =
-      (double) (gap.end_ns - evidence->last_busy_ns) < BEHIND_END * self->pace_ns;
-  gboolean before = is_animating (self, index, -1);
-
-  /* It started as soon as the compositor allowed it. */
-  if (evidence->paced_until_ns > gap.begin_ns &&
-      (double) (gap.end_ns - evidence->paced_until_ns) < self->pace_ns / 2)
-    return TRUE;
-
-  if (busy_to_the_end && (double) evidence->work_ns > MAX (0.8 * gap_ns, gap_ns - self->pace_ns))
-    return TRUE;
-  if (busy_to_the_end && before &&
-      (double) (evidence->work_ns + evidence->peer_ns) > (gap_ns - self->pace_ns) / 2)
-    return TRUE;
-
-  if (before && is_animating (self, index, 1) && (double) evidence->work_ns > gap_ns / 3)
-    return TRUE;
-
-  if (evidence->loop_is_marked || (evidence->last_input_ns != TRC_TIME_NONE &&
-                                   (double) (gap.end_ns - evidence->last_input_ns) < self->pace_ns))
-    return FALSE;
-
-  return before && is_animating (self, index, 1) &&
-         gap_ns < MAX ((double) LONGEST_BARE_STALL_NS, 8 * self->pace_ns);
 }
 
 static int
@@ -161,7 +73,7 @@ find_typical (const Judge *self, const GArray *indexes, gboolean with_gap)
           with_gap && index > 0
               ? MIN (trc_frame_source_get_work (self->source, index - 1).end_ns, work.begin_ns)
               : work.begin_ns;
-      const GArray *causes = trc_blame_frame (blame, begin_ns, work, NULL);
+      const GArray *causes = trc_blame_frame (blame, begin_ns, work);
 
       for (guint k = 0; k < causes->len; k++)
         {
@@ -196,7 +108,7 @@ sample_good_frames (const Judge *self)
   guint stride = (length / TYPICAL_SAMPLES) | 1;
 
   for (guint i = 0; i < length; i++)
-    if (!self->is_behind[i] && !is_long (self, i))
+    if (!trc_gaps_is_behind (self->gaps, i) && !is_long (self, i))
       {
         g_array_append_val (indexes, i);
         i += stride - 1;
@@ -225,42 +137,81 @@ add_slow_frame (TrcFrameSource *source, TrcSlowFrame frame, GArray *causes)
 }
 
 static void
+add_doubt (TrcFrameSource *source, TrcDoubtType type, TrcRange time)
+{
+  if (type != TRC_DOUBT_NONE)
+    g_array_append_vals (source->doubts, &(TrcDoubt){ type, time }, 1);
+}
+
+/* Returns whether the frame after @gap was late. */
+static gboolean
+judge_gap (const Judge *self, TrcBlame *blame, guint index, TrcRange gap)
+{
+  TrcGapVerdict verdict = trc_gaps_judge (self->gaps, blame, index, gap);
+  TrcRange time = { verdict.stalled_since_ns,
+                    trc_frame_source_get_work (self->source, index).end_ns };
+
+  add_doubt (self->source, verdict.doubt, gap);
+  if (time.begin_ns == TRC_TIME_NONE)
+    return FALSE;
+
+  add_slow_frame (
+      self->source,
+      (TrcSlowFrame){ index, time, .is_late = TRUE, .is_response = time.begin_ns > gap.begin_ns },
+      trc_blame_frame (blame, time.begin_ns, (TrcRange){ gap.end_ns, time.end_ns }));
+  return TRUE;
+}
+
+/* A program that hangs writes no more, so its own trace ends there too. Where others are traced as
+ * well, the end is that of the recording, and a frame that had only just begun is no hang. */
+static gboolean
+was_cut_off (const TrcFrameSource *source, guint index)
+{
+  const GPtrArray *processes = source->analysis->model->processes;
+
+  for (guint i = 0; index + 1 == source->frames->length && i < processes->len; i++)
+    {
+      const TrcProcess *other = processes->pdata[i];
+
+      if (other != source->row->process && other->n_marks > 0 &&
+          other->trace->outermost == source->row->track->trace->outermost)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+static void
 find_slow_frames (const Judge *self, GCancellable *cancellable)
 {
   TrcFrameSource *source = self->source;
   g_autoptr (TrcBlame) blame = trc_blame_new (source);
   gint64 previous_end_ns = -TRC_TIME_LIMIT;
+  TrcRange gap;
 
   for (guint i = 0; i < source->frames->length; i++)
     {
       TrcRange work = trc_frame_source_get_work (source, i);
-      TrcRange gap = source->is_instants ? work : (TrcRange){ previous_end_ns, work.begin_ns };
-      TrcGapEvidence evidence;
-      GArray *causes;
+      gboolean is_behind = trc_gaps_is_behind (self->gaps, i);
 
+      gap = source->is_instants ? work : (TrcRange){ previous_end_ns, work.begin_ns };
       previous_end_ns = MAX (previous_end_ns, work.end_ns);
-      if (!self->is_behind[i] && !is_long (self, i))
-        continue;
-      if (g_cancellable_is_cancelled (cancellable))
+      if ((is_behind || is_long (self, i)) && g_cancellable_is_cancelled (cancellable))
         return;
 
-      if (self->is_behind[i])
-        {
-          causes = trc_blame_frame (blame, gap.begin_ns, (TrcRange){ gap.end_ns, work.end_ns },
-                                    &evidence);
-          if (was_wanted (self, i, gap, &evidence))
-            {
-              add_slow_frame (source,
-                              (TrcSlowFrame){ i, { gap.begin_ns, work.end_ns }, .is_late = TRUE },
-                              causes);
-              continue;
-            }
-        }
+      if (is_behind && judge_gap (self, blame, i, gap))
+        continue;
 
       if (is_long (self, i))
         add_slow_frame (source, (TrcSlowFrame){ i, work },
-                        trc_blame_frame (blame, work.begin_ns, work, NULL));
+                        trc_blame_frame (blame, work.begin_ns, work));
+      else if (trc_frame_source_is_unfinished (source, i) && source->reports == NULL &&
+               !was_cut_off (source, i))
+        add_doubt (source, TRC_DOUBT_UNFINISHED, work);
     }
+
+  gap = (TrcRange){ previous_end_ns, trc_frame_source_get_trace_end (source) };
+  add_doubt (source, trc_gaps_judge_end (self->gaps, blame, gap), gap);
 }
 
 static void
@@ -273,8 +224,9 @@ flag_startup (TrcFrameSource *source)
       TrcSlowFrame *frame = &g_array_index (source->slow_frames, TrcSlowFrame, i);
 
       /* Only a slow frame among the first few shows that the recording saw the program start. */
-      if (frame->index >=
-          (i == 0 ? STEADY_LENGTH / 2 : MIN (steady_from + STEADY_LENGTH, LONGEST_STARTUP)))
+      if (trc_frame_source_is_unfinished (source, frame->index) ||
+          frame->index >=
+              (i == 0 ? STEADY_LENGTH / 2 : MIN (steady_from + STEADY_LENGTH, LONGEST_STARTUP)))
         break;
 
       frame->is_startup = TRUE;
@@ -282,23 +234,52 @@ flag_startup (TrcFrameSource *source)
     }
 }
 
-static void
-index_slow_frames (TrcFrameSource *source)
+static TrcRange
+get_slow_time (const TrcFrameSource *source, guint position)
 {
-  guint length = source->slow_frames->len;
+  return trc_frame_source_get_slow (source, position)->time;
+}
+
+static TrcRange
+get_doubt_time (const TrcFrameSource *source, guint position)
+{
+  return trc_frame_source_get_doubt (source, position)->time;
+}
+
+static void
+fill_index (TrcCounter *index,
+            const TrcFrameSource *source,
+            guint length,
+            TrcRange (*get_time) (const TrcFrameSource *source, guint position))
+{
   g_autofree TrcSample *page = g_new (TrcSample, MIN (length, TRC_PAGE_LENGTH));
 
   for (guint i = 0; i < length; i++)
     {
-      const TrcSlowFrame *frame = trc_frame_source_get_slow (source, i);
+      TrcRange time = get_time (source, i);
 
-      page[i % TRC_PAGE_LENGTH] =
-          (TrcSample){ frame->time.begin_ns,
-                       { trc_range_get_length (frame->time) },
-                       trc_counter_get_sample (source->frames, frame->index)->event };
+      page[i % TRC_PAGE_LENGTH] = (TrcSample){ time.begin_ns, { trc_range_get_length (time) } };
       if ((i + 1) % TRC_PAGE_LENGTH == 0 || i + 1 == length)
-        trc_counter_add_page (source->slow_index, page, i % TRC_PAGE_LENGTH + 1);
+        trc_counter_add_page (index, page, i % TRC_PAGE_LENGTH + 1);
     }
+}
+
+/* That one has then judged the same time with more to go by. */
+static gboolean
+has_better_source (const TrcFrameSource *source)
+{
+  const GPtrArray *sources = source->analysis->sources;
+
+  for (guint i = 0; i < sources->len; i++)
+    {
+      const TrcFrameSource *other = sources->pdata[i];
+
+      if (other->row->process == source->row->process && trc_frame_source_is_judged (other) &&
+          trc_frame_source_get_fallback (other) < trc_frame_source_get_fallback (source))
+        return TRUE;
+    }
+
+  return FALSE;
 }
 
 /* The slow time that its own work explains, weighted by the share of all its slow time that this
@@ -329,15 +310,13 @@ score (const TrcFrameSource *source)
 double
 trc_frame_source_judge (TrcFrameSource *source, GCancellable *cancellable)
 {
-  g_autofree guint8 *is_behind = g_new0 (guint8, source->frames->length);
-  Judge self = { source, (double) source->pace_ns, is_behind };
+  g_autoptr (TrcGaps) gaps = trc_gaps_new (source);
+  Judge self = { source, gaps };
   g_autoptr (GArray) good = NULL;
 
   if (!trc_frame_source_is_judged (source))
     return 0;
 
-  if (source->reports == NULL)
-    find_frames_behind (&self);
   good = sample_good_frames (&self);
   find_typical (&self, good, FALSE);
   find_typical (&self, good, TRUE);
@@ -345,6 +324,10 @@ trc_frame_source_judge (TrcFrameSource *source, GCancellable *cancellable)
   find_slow_frames (&self, cancellable);
   if (source->reports == NULL)
     flag_startup (source);
-  index_slow_frames (source);
+  if (has_better_source (source))
+    g_array_set_size (source->doubts, 0);
+
+  fill_index (source->slow_index, source, source->slow_frames->len, get_slow_time);
+  fill_index (source->doubt_index, source, source->doubts->len, get_doubt_time);
   return score (source);
 }

@@ -15,6 +15,8 @@ free_source (gpointer data)
   trc_counter_free (self->slow_index);
   g_array_unref (self->slow_frames);
   g_array_unref (self->causes);
+  g_array_unref (self->doubts);
+  trc_counter_free (self->doubt_index);
   g_array_unref (self->typical[0]);
   g_array_unref (self->typical[1]);
   g_free (self);
@@ -47,6 +49,8 @@ trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output)
     .slow_index = trc_counter_new ("", "", NULL, NULL),
     .slow_frames = g_array_new (FALSE, FALSE, sizeof (TrcSlowFrame)),
     .causes = g_array_new (FALSE, FALSE, sizeof (TrcCause)),
+    .doubts = g_array_new (FALSE, FALSE, sizeof (TrcDoubt)),
+    .doubt_index = trc_counter_new ("", "", NULL, NULL),
     .typical = { g_array_new (FALSE, FALSE, sizeof (TrcCause)),
                  g_array_new (FALSE, FALSE, sizeof (TrcCause)) },
   };
@@ -88,7 +92,7 @@ judge_source (guint index, gpointer user_data)
 static guint
 get_fallback (const Ranked *self)
 {
-  return self->source->producer != NULL ? self->source->producer->fallback : 0;
+  return trc_frame_source_get_fallback (self->source);
 }
 
 static int
@@ -160,6 +164,7 @@ finalize (gpointer data)
   TrcFrames *self = data;
 
   g_ptr_array_unref (self->sources);
+  g_ptr_array_unref (self->core_rows);
   g_free (self->meanings);
   trc_model_unref (self->model);
 }
@@ -176,7 +181,17 @@ trc_frames_analyse (TrcModel *model, TrcFrameOptions options, GCancellable *canc
   for (guint i = 0; i < tags->len; i++)
     self->meanings[i] = (guint8) trc_get_meaning (((const TrcTag *) tags->pdata[i])->name);
 
+  self->core_rows = g_ptr_array_new ();
+  for (guint i = 0; i < model->rows->len; i++)
+    {
+      TrcRow *row = model->rows->pdata[i];
+
+      if (row->type == TRC_ROW_COUNTER && trc_is_core_load (row->counter))
+        g_ptr_array_add (self->core_rows, row);
+    }
+
   trc_frames_find_sources (self, options, cancellable);
+  trc_frames_settle_reports (self);
   tell_namesakes_apart (self);
   judge_and_rank (self, cancellable);
 
@@ -206,6 +221,15 @@ void
 trc_frame_source_unref (const TrcFrameSource *self)
 {
   trc_frames_unref ((TrcFrames *) self->analysis);
+}
+
+gint64
+trc_frame_source_get_trace_end (const TrcFrameSource *self)
+{
+  const TrcModel *model = self->analysis->model;
+  const TrcRange *time = g_hash_table_lookup (model->trace_times, self->row->track->trace);
+
+  return time != NULL ? time->end_ns : model->time.end_ns;
 }
 
 gboolean

@@ -34,8 +34,9 @@ trc_cause_get_excess (const TrcCause *self)
 /* What a producer says of one of its frames. */
 typedef struct
 {
-  guint n_dropped;  /* It was dropped; or, between instants, so many were before it. */
-  const char *jank; /* The kinds of jank, in the trace's words; or NULL. */
+  guint n_dropped;     /* It was dropped; or, between instants, so many were before it. */
+  gboolean is_faulted; /* The user could see that something was wrong with it. */
+  const char *jank;    /* Android's kinds of jank, if it is faulted; or NULL. */
 } TrcFrameReport;
 
 typedef struct
@@ -43,10 +44,27 @@ typedef struct
   guint index;
   TrcRange time; /* With the gap before it, if it is late. */
   gboolean is_late;
+  gboolean is_response; /* It is late after an input or a request, where its time then begins. */
   gboolean is_startup;
   guint first_cause;
   guint n_causes;
 } TrcSlowFrame;
+
+typedef enum
+{
+  TRC_DOUBT_NONE,
+  TRC_DOUBT_ASLEEP,      /* A pause without load in a long animation. */
+  TRC_DOUBT_UNEXPLAINED, /* A pause between animations, whose load is not known. */
+  TRC_DOUBT_BUSY,        /* No frame came while the program was busy, perhaps on another thread. */
+  TRC_DOUBT_UNFINISHED,  /* The trace lacks the end of a frame, and does not show that it hung. */
+} TrcDoubtType;
+
+/* A stretch of time that may have been a stall, though it does not count as one. */
+typedef struct
+{
+  TrcDoubtType type;
+  TrcRange time;
+} TrcDoubt;
 
 typedef enum
 {
@@ -55,6 +73,7 @@ typedef enum
   TRC_BUDGET_STATED,
   TRC_BUDGET_FROM_PRESENTATIONS,
   TRC_BUDGET_FROM_STARTS,
+  TRC_BUDGET_ASSUMED,             /* The frames keep no rate that a display has. */
   TRC_BUDGET_FROM_UNPACED_STARTS, /* Frames follow one another without a pause. */
 } TrcBudgetOrigin;
 
@@ -80,6 +99,7 @@ typedef struct
   /* How far apart frames normally start, or the budget if that is longer. Lateness is measured
    * against this, so that a tighter budget hides no stall. */
   gint64 pace_ns;
+  gint64 cadence_ns; /* How far apart they do start, if that is steady and an animation; or 0. */
 
   /* A sample for each frame, which gives frames the zoom index of a counter: its start, its work in
    * nanoseconds, and in place of an event the id of its mark. */
@@ -87,12 +107,15 @@ typedef struct
 
   /* By frame; or NULL. Where the producer judges its frames, those that it faults are the slow. */
   TrcFrameReport *reports;
+  gboolean states_smoothness; /* Chromium says which of its frames the user could see stutter. */
   GStringChunk *texts;
   TrcName unnumbered_mark;
 
-  GArray *slow_frames;    /* TrcSlowFrame, in order. */
-  TrcCounter *slow_index; /* The same, as samples of their whole length. */
-  GArray *causes;         /* TrcCause: those of each slow frame, the largest excess first. */
+  GArray *slow_frames;     /* TrcSlowFrame, in order. */
+  TrcCounter *slow_index;  /* The same, as samples of their whole length. */
+  GArray *causes;          /* TrcCause: those of each slow frame, the largest excess first. */
+  GArray *doubts;          /* TrcDoubt, in order. */
+  TrcCounter *doubt_index; /* Likewise. */
 
   /* What the names take of a typical frame, without and with the gap before it. */
   GArray *typical[2];
@@ -101,8 +124,10 @@ typedef struct
 struct _TrcFrames
 {
   TrcModel *model;
-  GPtrArray *sources; /* TrcFrameSource, the best first. */
-  guint8 *meanings;   /* TrcMeaning, by tag id. */
+  GPtrArray *sources;   /* TrcFrameSource, the best first. */
+  guint n_left_out;     /* Sources past the limit, which were not analysed. */
+  guint8 *meanings;     /* TrcMeaning, by tag id. */
+  GPtrArray *core_rows; /* TrcRow: the counters of each core's load. */
 };
 
 typedef struct
@@ -120,6 +145,9 @@ void trc_frames_unref (TrcFrames *self);
 const TrcFrameSource *trc_frame_source_ref (const TrcFrameSource *self);
 void trc_frame_source_unref (const TrcFrameSource *self);
 
+/* Where the trace that @self is from ends. */
+gint64 trc_frame_source_get_trace_end (const TrcFrameSource *self);
+
 /* Parses a time, or a rate such as "144Hz". Fails with G_OPTION_ERROR_BAD_VALUE. */
 gboolean trc_budget_parse (const char *text, gint64 *budget_ns, GError **error);
 
@@ -132,10 +160,24 @@ trc_frame_source_get_work (const TrcFrameSource *self, guint index)
   return (TrcRange){ frame->time_ns, frame->time_ns + frame->integer };
 }
 
+/* Whether the trace lacks its end. If no frame follows, it lasts to the end of the trace. */
+static inline gboolean
+trc_frame_source_is_unfinished (const TrcFrameSource *self, guint index)
+{
+  return trc_marks_is_open (&self->analysis->model->marks,
+                            trc_counter_get_sample (self->frames, index)->event);
+}
+
 static inline const TrcSlowFrame *
 trc_frame_source_get_slow (const TrcFrameSource *self, guint position)
 {
   return &g_array_index (self->slow_frames, TrcSlowFrame, position);
+}
+
+static inline const TrcDoubt *
+trc_frame_source_get_doubt (const TrcFrameSource *self, guint position)
+{
+  return &g_array_index (self->doubts, TrcDoubt, position);
 }
 
 static inline const TrcCause *

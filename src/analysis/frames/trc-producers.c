@@ -1,6 +1,7 @@
 #include "analysis/frames/trc-producers.h"
 
 #define CHROMIUM .says_frame_often = TRUE
+#define FLUTTER .says_frame_often = TRUE
 #define ANDROID .says_frame_often = TRUE, .tick_counter = "VSYNC"
 
 /* Matched by name, not by group: mutter translates its group into the user's language. */
@@ -27,6 +28,8 @@ static const TrcProducer producers[] = {
     .report_type = TRC_REPORT_ANDROID, .threads = { "" } },
   { "UI thread", "Choreographer#doFrame", ANDROID, .fallback = 1, .is_numbered = TRUE },
   { "drawing", "DrawFrames", ANDROID, .fallback = 2, .is_numbered = TRUE },
+  { "Flutter UI", "Animator::BeginFrame", FLUTTER },
+  { "Flutter raster", "GPURasterizer::Draw", FLUTTER, .fallback = 1 },
 
   /* A span of Android's, and an instant of Chromium's. */
   { "drawing", "DrawFrame", ANDROID, .tick_mark = "BeginFrame", .drop_mark = "DroppedFrame",
@@ -44,6 +47,9 @@ static const struct
   { "g_main_context_iterate", TRC_MEANING_LOOP },
   { "GSource.dispatch", TRC_MEANING_CALLBACK },
   { "event", TRC_MEANING_INPUT },
+  { "deliverInputEvent*", TRC_MEANING_INPUT },
+  { "Frame Request Pending", TRC_MEANING_REQUEST },
+  { "EventLatency", TRC_MEANING_REQUEST },
   { "wait", TRC_MEANING_WAIT },
   { "WaitFor*", TRC_MEANING_WAIT },
   { "wait *", TRC_MEANING_WAIT },
@@ -95,6 +101,44 @@ trc_get_meaning (const TrcName *name)
     }
 
   return TRC_MEANING_WORK;
+}
+
+gboolean
+trc_is_continuous_input (const char *message)
+{
+  static const char *const kinds[] = { "motion", "scroll", "touch", "enter", "leave", "focus" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_str_has_prefix (message, kinds[i]))
+      return TRUE;
+
+  return FALSE;
+}
+
+gboolean
+trc_is_sleeping_state (const TrcName *name)
+{
+  return g_str_equal (name->text, "Sleeping");
+}
+
+gboolean
+trc_is_process_load (const TrcCounter *counter)
+{
+  static const char *const names[] = { "CPU",       "CPU %",     "CPU percent", "CPU_percent",
+                                       "CPU usage", "CPU_usage", "CPU load",    "CPU_load" };
+
+  /* Without a unit, values that never pass 1 may as well be fractions. */
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    if (g_ascii_strcasecmp (counter->name, names[i]) == 0)
+      return counter->unit != NULL ? g_str_equal (counter->unit, "%") : counter->whole.greatest > 1;
+
+  return FALSE;
+}
+
+gboolean
+trc_is_core_load (const TrcCounter *counter)
+{
+  return g_str_has_prefix (counter->name, "Total CPU ");
 }
 
 gboolean

@@ -3,7 +3,12 @@
 
 #pragma once
 
-#include "ir/trc-catalog.h"
+#include "model/trc-counter.h"
+
+/* In a trace's environment: the rate as Flutter's DevTools write it, and the interval that an
+ * excerpt's frames had in the whole trace. */
+#define TRC_REFRESH_RATE_KEY "displayRefreshRate"
+#define TRC_FRAME_INTERVAL_KEY "frameIntervalNs"
 
 /* What a process is to the others that wait for it. */
 typedef enum
@@ -53,6 +58,7 @@ typedef enum
   TRC_MEANING_WAIT,     /* The thread is blocked. */
   TRC_MEANING_PACING,   /* No frame may start until the compositor says so. */
   TRC_MEANING_LOOP,     /* A turn of a main loop, which is asleep unless other marks say not. */
+  TRC_MEANING_REQUEST,  /* An input, or a wish for a frame, waits until the frame comes. */
 } TrcMeaning;
 
 /* Returns the producer whose frame mark @tag is, or NULL. */
@@ -67,6 +73,17 @@ trc_meaning_is_wait (TrcMeaning meaning)
 {
   return meaning >= TRC_MEANING_WAIT;
 }
+
+/* Whether the @message of an input is that of one which comes many times a second, as motion does.
+ */
+gboolean trc_is_continuous_input (const char *message);
+
+/* Of a thread's states, the one in which it may have nothing to do. */
+gboolean trc_is_sleeping_state (const TrcName *name);
+
+/* Whether a counter is the load of its process, or of one core of the machine, in percent. */
+gboolean trc_is_process_load (const TrcCounter *counter);
+gboolean trc_is_core_load (const TrcCounter *counter);
 
 /* Whether a mark's message may state the refresh interval, though it is no frame or presentation.
  */

@@ -57,6 +57,11 @@ trc_perfetto_add_frame_classes (TrcStreamClass *stream_class, TrcFieldClass **fi
     "Unknown",
     "Compositor stuffing",
     "Dropped",
+    "Not animating",
+    "App resynced jitter",
+    "Display not on",
+    "Display mode changing",
+    "Display power mode changing",
   };
 
   for (guint id = 0; id < G_N_ELEMENTS (kinds); id++)

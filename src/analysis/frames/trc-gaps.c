@@ -1,0 +1,345 @@
+#include "analysis/frames/trc-gaps-private.h"
+
+#include <math.h>
+
+#include "analysis/frames/trc-activity-private.h"
+
+/* In paces. A frame is behind if it starts this long after the start and the end of the one
+ * before. The second leaves a long frame the time to wait for the next refresh. */
+#define BEHIND_START 1.5
+#define BEHIND_END 1.25
+
+/* In paces. A request may have to wait for one refresh, and no more. */
+#define LONGEST_REQUEST 2
+
+/* In paces. A longer gap ends an animation, and is long enough for a CPU counter to resolve. */
+#define LONGEST_HITCH 8
+
+/* In paces. The time on each side of a gap that shows the load of the process's other threads. */
+#define BACKGROUND_LENGTH 30
+
+/* An animation runs on one side of a gap if two thirds of this many frames there are not far
+ * behind. */
+#define ANIMATION_LENGTH 6
+
+/* A gap interrupts an animation that is at least this many times as long. */
+#define ANIMATION_TO_INTERRUPTION 4
+
+/* Two transitions of an interface take no longer together, and rest in between is what they do. */
+#define LONGEST_TRANSITIONS_NS (2500 * TRC_NS_PER_MS)
+
+/* In cores. It is low because a busy thread on a crowded machine gets only a part of one. */
+#define BUSY_LOAD 0.2
+
+/* A program may take this long to quit after its last frame. */
+#define LONGEST_EXIT_NS TRC_NS_PER_S
+
+typedef enum
+{
+  ON_TIME,
+  BEHIND,
+  FAR_BEHIND,
+  AFTER_PAUSE,
+} Lag;
+
+struct _TrcGaps
+{
+  const TrcFrameSource *source;
+  double pace_ns;
+  guint8 *lags; /* Lag, by frame. */
+  TrcActivity activity;
+};
+
+/* One gap, and what surrounds it. */
+typedef struct
+{
+  guint index;
+  TrcRange time;
+  double length_ns;
+  gboolean animates_before;
+  gboolean animates_after;
+  TrcGapEvidence marks;
+} Gap;
+
+static Lag
+measure_lag (const TrcGaps *self, TrcRange previous, TrcRange work)
+{
+  const TrcFrameSource *source = self->source;
+  double gap_ns = (double) (source->is_instants ? trc_range_get_length (work)
+                                                : work.begin_ns - previous.end_ns);
+
+  if (source->is_instants
+          ? gap_ns <= TRC_INSTANTS_LIMIT * self->pace_ns
+          : (double) (work.begin_ns - previous.begin_ns) <= BEHIND_START * self->pace_ns ||
+                gap_ns <= BEHIND_END * self->pace_ns)
+    return ON_TIME;
+
+  /* A program that keeps a steady low rate is animating, however badly. */
+  if (gap_ns <=
+      MAX (TRC_LONGEST_STUMBLE * self->pace_ns, BEHIND_START * (double) source->cadence_ns))
+    return BEHIND;
+
+  return gap_ns <= LONGEST_HITCH * self->pace_ns ? FAR_BEHIND : AFTER_PAUSE;
+}
+
+TrcGaps *
+trc_gaps_new (const TrcFrameSource *source)
+{
+  TrcGaps *self = g_new (TrcGaps, 1);
+  TrcRange previous = trc_frame_source_get_work (source, 0);
+
+  *self = (TrcGaps){ source, (double) source->pace_ns, g_new0 (guint8, source->frames->length),
+                     trc_activity_new (source) };
+
+  /* A producer that judges its frames knows which of them were wanted. */
+  for (guint i = 1; i < source->frames->length && source->reports == NULL; i++)
+    {
+      TrcRange work = trc_frame_source_get_work (source, i);
+
+      self->lags[i] = (guint8) measure_lag (self, previous, work);
+      previous = (TrcRange){ work.begin_ns, MAX (previous.end_ns, work.end_ns) };
+    }
+
+  return self;
+}
+
+void
+trc_gaps_free (TrcGaps *self)
+{
+  trc_activity_clear (&self->activity);
+  g_free (self->lags);
+  g_free (self);
+}
+
+gboolean
+trc_gaps_is_behind (const TrcGaps *self, guint index)
+{
+  return self->lags[index] != ON_TIME;
+}
+
+static gboolean
+is_animating (const TrcGaps *self, guint index, int direction)
+{
+  guint n_seen = 0, n_on_time = 0;
+
+  for (guint i = index + (guint) direction;
+       i > 0 && i < self->source->frames->length && n_seen < ANIMATION_LENGTH;
+       i += (guint) direction, n_seen++)
+    n_on_time += self->lags[i] < FAR_BEHIND;
+
+  return n_on_time >= 2 && 3 * n_on_time >= 2 * n_seen;
+}
+
+/* How long the animations on both sides of a pause last together. */
+static double
+measure_animations (const TrcGaps *self, const Gap *gap)
+{
+  const TrcFrameSource *source = self->source;
+  guint first = gap->index - 1, last = gap->index;
+
+  while (first > 0 && self->lags[first] != AFTER_PAUSE)
+    first--;
+  while (last + 1 < source->frames->length && self->lags[last + 1] != AFTER_PAUSE)
+    last++;
+
+  return (double) (trc_frame_source_get_work (source, last).end_ns -
+                   trc_frame_source_get_work (source, first).end_ns) -
+         gap->length_ns;
+}
+
+static gboolean
+is_interruption (const TrcGaps *self, const Gap *gap)
+{
+  /* A loop that never pauses has no idle state, unlike a toolkit that is merely hard pressed. */
+  return self->lags[gap->index] != AFTER_PAUSE ||
+         (self->source->budget_origin == TRC_BUDGET_FROM_UNPACED_STARTS &&
+          self->source->producer == NULL) ||
+         measure_animations (self, gap) >= ANIMATION_TO_INTERRUPTION * gap->length_ns;
+}
+
+static TrcRange
+get_last_quarter (TrcRange time)
+{
+  return (TrcRange){ time.end_ns - trc_range_get_length (time) / 4, time.end_ns };
+}
+
+static gboolean
+marks_show_stall (const TrcGaps *self, const Gap *gap)
+{
+  const TrcGapEvidence *marks = &gap->marks;
+  double work_ns = (double) marks->work_ns;
+  gboolean is_busy_to_the_end =
+      (double) (gap->time.end_ns - marks->last_busy_ns) < BEHIND_END * self->pace_ns;
+
+  /* It started as soon as the compositor allowed it. */
+  if (marks->paced_until_ns > gap->time.begin_ns &&
+      (double) (gap->time.end_ns - marks->paced_until_ns) < self->pace_ns / 2)
+    return TRUE;
+
+  if (is_busy_to_the_end && work_ns > MAX (0.8 * gap->length_ns, gap->length_ns - self->pace_ns))
+    return TRUE;
+  if (is_busy_to_the_end && gap->animates_before &&
+      work_ns + (double) marks->peer_ns > (gap->length_ns - self->pace_ns) / 2)
+    return TRUE;
+
+  return gap->animates_before && gap->animates_after && work_ns > gap->length_ns / 3;
+}
+
+static gboolean
+states_show_stall (const TrcGaps *self, const Gap *gap)
+{
+  return trc_activity_measure_thread (&self->activity, gap->time) >
+             (gap->animates_before ? 0.5 : 0.8) &&
+         trc_activity_measure_thread (&self->activity, get_last_quarter (gap->time)) > 0.5;
+}
+
+/* An input in an idle window, whose handling then kept the frame from starting. */
+static gboolean
+is_slow_response (const TrcGaps *self, TrcBlame *blame, const Gap *gap)
+{
+  Gap response = { gap->index, { gap->marks.early_input_ns, gap->time.end_ns } };
+
+  if (gap->marks.early_input_ns <= gap->time.begin_ns)
+    return FALSE;
+
+  response.length_ns = (double) trc_range_get_length (response.time);
+  trc_blame_gap (blame, response.time, trc_frame_source_get_work (self->source, gap->index),
+                 &response.marks);
+  return marks_show_stall (self, &response) || states_show_stall (self, &response);
+}
+
+/* The load in @time that the frames themselves do not account for. */
+static double
+measure_background (const TrcGaps *self, TrcRange time)
+{
+  const TrcFrameSource *source = self->source;
+  double work_ns = 0;
+
+  for (guint i = trc_counter_find_after (source->frames, time.begin_ns - 1);
+       !source->is_instants && i < source->frames->length &&
+       trc_frame_source_get_work (source, i).end_ns <= time.end_ns;
+       i++)
+    work_ns += (double) trc_range_get_length (trc_frame_source_get_work (source, i));
+
+  return trc_activity_measure_process (&self->activity, time) -
+         work_ns / (double) MAX (trc_range_get_length (time), 1);
+}
+
+/* A load that another thread also had outside the gap says nothing about this one. */
+static gboolean
+load_rose (const TrcGaps *self, TrcRange gap, double load)
+{
+  gint64 reach_ns = (gint64) MIN (BACKGROUND_LENGTH * self->pace_ns, (double) TRC_TIME_LIMIT);
+  double before =
+      measure_background (self, (TrcRange){ trc_time_add (gap.begin_ns, -reach_ns), gap.begin_ns });
+  double after =
+      measure_background (self, (TrcRange){ gap.end_ns, trc_time_add (gap.end_ns, reach_ns) });
+
+  return load - fmax (fmin (before, after), 0) >= BUSY_LOAD;
+}
+
+static gboolean
+is_asleep (const TrcGaps *self, const Gap *gap)
+{
+  double thread = trc_activity_measure_thread (&self->activity, gap->time);
+
+  if (!isnan (thread))
+    return thread < BUSY_LOAD;
+
+  return (double) gap->marks.wait_ns > 0.8 * gap->length_ns ||
+         trc_activity_measure_process (&self->activity, gap->time) < BUSY_LOAD ||
+         trc_activity_measure_machine (&self->activity, gap->time) < BUSY_LOAD;
+}
+
+/* The load of the process, if it lasts to the end of a pause and the thread's own is not known. */
+static double
+measure_lasting_load (const TrcGaps *self, const Gap *gap)
+{
+  if (self->lags[gap->index] != AFTER_PAUSE ||
+      !isnan (trc_activity_measure_thread (&self->activity, gap->time)) ||
+      !(trc_activity_measure_process (&self->activity, get_last_quarter (gap->time)) >= BUSY_LOAD))
+    return 0;
+
+  return trc_activity_measure_process (&self->activity, gap->time);
+}
+
+/* For a gap that neither marks nor thread states show to be a stall. */
+static TrcGapVerdict
+weigh_signs (const TrcGaps *self, const Gap *gap, gboolean was_requested)
+{
+  const TrcGapVerdict stall = { gap->time.begin_ns }, idle = { TRC_TIME_NONE };
+  gboolean is_in_animation = gap->animates_before && gap->animates_after;
+  gboolean ends_with_input =
+      was_requested || (gap->marks.last_input_ns != TRC_TIME_NONE &&
+                        (double) (gap->time.end_ns - gap->marks.last_input_ns) < self->pace_ns);
+  gboolean is_responsive =
+      gap->marks.early_input_ns > gap->time.end_ns - trc_range_get_length (gap->time) / 2;
+  double load = measure_lasting_load (self, gap);
+
+  if (gap->marks.loop_is_marked || is_responsive)
+    return idle;
+
+  if (gap->marks.input_was_queued || (load >= BUSY_LOAD && load_rose (self, gap->time, load)))
+    return is_in_animation ? stall : (TrcGapVerdict){ TRC_TIME_NONE, TRC_DOUBT_BUSY };
+  if (ends_with_input)
+    return idle;
+  if (is_in_animation && is_interruption (self, gap))
+    return stall;
+  if (load >= BUSY_LOAD)
+    return (TrcGapVerdict){ TRC_TIME_NONE, TRC_DOUBT_BUSY };
+  if (!is_in_animation)
+    return idle;
+  if (!is_asleep (self, gap))
+    return (TrcGapVerdict){ TRC_TIME_NONE, TRC_DOUBT_UNEXPLAINED };
+
+  /* A blocked thread sleeps just as an idle one does. */
+  return measure_animations (self, gap) > (double) LONGEST_TRANSITIONS_NS
+             ? (TrcGapVerdict){ TRC_TIME_NONE, TRC_DOUBT_ASLEEP }
+             : idle;
+}
+
+TrcGapVerdict
+trc_gaps_judge (const TrcGaps *self, TrcBlame *blame, guint index, TrcRange time)
+{
+  Gap gap = { index, time, (double) trc_range_get_length (time), is_animating (self, index, -1),
+              is_animating (self, index, 1) };
+  gint64 request_ns = trc_activity_find_request (&self->activity, time.end_ns - 1);
+
+  trc_blame_gap (blame, time, trc_frame_source_get_work (self->source, index), &gap.marks);
+  if (marks_show_stall (self, &gap) || states_show_stall (self, &gap))
+    return (TrcGapVerdict){ time.begin_ns };
+
+  if (request_ns != TRC_TIME_NONE &&
+      (request_ns <= time.begin_ns ||
+       (double) (time.end_ns - request_ns) > LONGEST_REQUEST * self->pace_ns))
+    return (TrcGapVerdict){ MAX (request_ns, time.begin_ns) };
+  if (is_slow_response (self, blame, &gap))
+    return (TrcGapVerdict){ gap.marks.early_input_ns };
+
+  return weigh_signs (self, &gap, request_ns != TRC_TIME_NONE);
+}
+
+TrcDoubtType
+trc_gaps_judge_end (const TrcGaps *self, TrcBlame *blame, TrcRange gap)
+{
+  TrcRange last = { trc_time_add (gap.end_ns, -LONGEST_EXIT_NS), gap.end_ns };
+  double thread, load;
+  TrcGapEvidence marks;
+
+  if (last.begin_ns < gap.begin_ns || self->source->reports != NULL)
+    return TRC_DOUBT_NONE;
+
+  trc_blame_gap (blame, gap, (TrcRange){ gap.end_ns, gap.end_ns }, &marks);
+  if (marks.unended_since_ns != TRC_TIME_NONE && marks.unended_since_ns <= last.begin_ns)
+    return TRC_DOUBT_BUSY;
+
+  /* A thread that still finishes marks does not hang. */
+  if (marks.last_busy_ns > last.begin_ns)
+    return TRC_DOUBT_NONE;
+
+  thread = trc_activity_measure_thread (&self->activity, last);
+  load = trc_activity_measure_process (&self->activity, last);
+  return (isnan (thread) ? load >= BUSY_LOAD && load_rose (self, gap, load) : thread > 0.8)
+             ? TRC_DOUBT_BUSY
+             : TRC_DOUBT_NONE;
+}
