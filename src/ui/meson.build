@@ -18,6 +18,7 @@ ui_sources = files(
   'flows/trc-flow-lists.c',
   'flows/trc-flow-navigation.c',
   'frames/trc-cause-list.c',
+  'frames/trc-doubt-button.c',
   'frames/trc-frame-comparison.c',
   'frames/trc-frame-details.c',
   'frames/trc-frame-focus.c',

@@ -127,6 +127,38 @@ test_the_budget_can_be_overridden (void **state)
   assert_non_null (trc_driver_find_text (*state, "100 of 100 frames slow"));
 }
 
+static void
+test_a_possible_stall_is_listed_and_leads_to_its_place (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  TrcSession *session;
+  TrcRange view;
+
+  for (gint64 i = 0; i < 1000; i++)
+    trc_syscap_add_mark (&capture, i * PERIOD + (i >= 500 ? 4000 * MS : 0), 2 * MS, "frame", "");
+  session = trc_driver_open (*state, trc_syscap_save (&capture, "pause"));
+  assert_non_null (trc_driver_find_text (*state, "0 of 1000 frames slow"));
+
+  trc_driver_click (trc_driver_find_text (*state, "1 Possible Stall"));
+  trc_driver_click (trc_driver_find_text (*state, "the trace does not show why"));
+  view = trc_view_to_range (trc_session_get_view (session));
+  assert_in_range (view.begin_ns, 3500 * MS, 4992 * MS);
+  assert_in_range (view.end_ns, 9000 * MS, 10500 * MS);
+}
+
+static void
+test_the_page_follows_the_filter_or_says_that_it_does_not (void **state)
+{
+  trc_driver_click (trc_driver_find_text (*state, "Open Sample"));
+  assert_null (trc_driver_find_text (*state, "not filtered"));
+  assert_non_null (trc_driver_find_text (*state, "panorama-2019.jpg"));
+
+  trc_driver_send (*state, "key ctrl+shift+f type name:sort");
+  wait_until (trc_driver_find_text (*state, "of 5 slow frames match") != NULL);
+  assert_non_null (trc_driver_find_text (*state, "All frames, not filtered"));
+  assert_null (trc_driver_find_text (*state, "panorama-2019.jpg"));
+}
+
 int
 main (void)
 {
@@ -136,6 +168,8 @@ main (void)
     WINDOW_TEST (test_without_frames_a_regular_mark_is_offered),
     WINDOW_TEST (test_the_context_menu_chooses_the_frame_mark),
     WINDOW_TEST (test_the_budget_can_be_overridden),
+    WINDOW_TEST (test_a_possible_stall_is_listed_and_leads_to_its_place),
+    WINDOW_TEST (test_the_page_follows_the_filter_or_says_that_it_does_not),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

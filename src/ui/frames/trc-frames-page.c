@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/filter/trc-filter-frames.h"
 #include "base/trc-text.h"
 #include "ui/frames/trc-cause-list.h"
+#include "ui/frames/trc-doubt-button.h"
 #include "ui/frames/trc-frame-histogram.h"
 #include "ui/frames/trc-frame-settings.h"
 #include "ui/tables/trc-table.h"
@@ -21,6 +23,7 @@ struct _TrcFramesPage
   GtkSpinner *spinner;
   TrcHistogramView *histogram;
   GtkGrid *figures;
+  GtkWidget *unfiltered_label;
   AdwBin *table_bin;
   AdwBin *causes_bin;
   GtkFlowBox *hints_box;
@@ -28,6 +31,7 @@ struct _TrcFramesPage
   TrcSession *session;
   TrcFrameFocus *focus;
   GtkDropDown *source_chooser;
+  GtkMenuButton *doubt_button;
   GtkWidget *settings;
   GCancellable *summing;
 };
@@ -38,17 +42,21 @@ typedef struct
 {
   const TrcFrameSource *source;
   TrcRange range;
+  TrcMatches *matches;
   TrcFrameSummary *summary;
+  guint n_matching; /* Of the slow frames. */
 } Job;
 
 static void
-show_figures (TrcFramesPage *self, const TrcFrameSummary *summary)
+show_figures (TrcFramesPage *self, const Job *job)
 {
+  const TrcFrameSummary *summary = job->summary;
   const gint64 times_ns[N_FIGURES] = { summary->p50_ns, summary->p95_ns, summary->p99_ns,
                                        summary->max_ns };
   guint n_frames = summary->frames.end - summary->frames.first;
   g_autofree char *all = trc_format_count (n_frames);
   g_autofree char *slow = trc_format_count (summary->slow.end - summary->slow.first);
+  g_autofree char *matching = trc_format_count (job->n_matching);
 
   for (int i = 0; i < N_FIGURES; i++)
     {
@@ -58,11 +66,20 @@ show_figures (TrcFramesPage *self, const TrcFrameSummary *summary)
       gtk_label_set_text (GTK_LABEL (gtk_grid_get_child_at (self->figures, i, 1)), text);
     }
 
-  trc_page_take_summary (
-      TRC_PAGE (self),
-      /* Translators: both are counts, as in "5 of 300 frames slow". */
-      g_strdup_printf (ngettext ("%s of %s frame slow", "%s of %s frames slow", n_frames), slow,
-                       all));
+  gtk_widget_set_visible (self->unfiltered_label, job->matches != NULL);
+  if (job->matches != NULL)
+    trc_page_take_summary (
+        TRC_PAGE (self),
+        /* Translators: both are counts, as in "2 of 5 slow frames match". */
+        g_strdup_printf (ngettext ("%s of %s slow frame matches", "%s of %s slow frames match",
+                                   summary->slow.end - summary->slow.first),
+                         matching, slow));
+  else
+    trc_page_take_summary (
+        TRC_PAGE (self),
+        /* Translators: both are counts, as in "5 of 300 frames slow". */
+        g_strdup_printf (ngettext ("%s of %s frame slow", "%s of %s frames slow", n_frames), slow,
+                         all));
 }
 
 static void
@@ -95,8 +112,18 @@ static void
 run_job (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
+  g_autoptr (GArray) matching = NULL;
 
   job->summary = trc_frame_summary_new (job->source, job->range, cancellable);
+  if (job->matches != NULL)
+    matching = trc_list_matching_slow_frames (
+        job->source, (TrcListing){ .range = job->range, .matches = job->matches }, cancellable);
+
+  if (matching != NULL)
+    {
+      job->n_matching = matching->len;
+      trc_frame_summary_keep_causes (job->summary, job->source, matching, cancellable);
+    }
 }
 
 static void
@@ -106,7 +133,8 @@ finish_job (gpointer owner, gpointer data)
   const Job *job = data;
 
   trc_frame_histogram_set (self->histogram, job->summary, job->source->budget_ns);
-  show_figures (self, job->summary);
+  show_figures (self, job);
+  trc_doubt_button_set (self->doubt_button, self->session, job->source, job->summary->doubts);
 
   /* A new list would take the focus away. The catching up after it has left brings one. */
   if (!trc_document_is_growing (trc_session_get_document (self->session)) ||
@@ -121,6 +149,7 @@ free_job (gpointer data)
   Job *job = data;
 
   g_clear_pointer (&job->summary, trc_frame_summary_free);
+  trc_matches_unref (job->matches);
   trc_frame_source_unref (job->source);
   g_free (job);
 }
@@ -134,11 +163,15 @@ sum_up (TrcFramesPage *self)
 
   trc_work_cancel (&self->summing);
   if (source == NULL)
-    return;
+    {
+      trc_doubt_button_set (self->doubt_button, self->session, NULL, (TrcRun){ 0 });
+      return;
+    }
 
   trc_work_start (
       &work, &self->summing, self,
-      g_memdup2 (&(Job){ trc_frame_source_ref (source), range != NULL ? *range : TRC_RANGE_ALL },
+      g_memdup2 (&(Job){ trc_frame_source_ref (source), range != NULL ? *range : TRC_RANGE_ALL,
+                         trc_matches_ref (trc_session_get_matches (self->session)) },
                  sizeof (Job)));
 }
 
@@ -244,6 +277,7 @@ trc_frames_page_dispose (GObject *object)
 
   trc_work_cancel (&self->summing);
   g_clear_object (&self->source_chooser);
+  g_clear_object (&self->doubt_button);
   g_clear_object (&self->settings);
   g_clear_object (&self->session);
 
@@ -265,6 +299,7 @@ trc_frames_page_class_init (TrcFramesPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, spinner);
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, histogram);
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, figures);
+  gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, unfiltered_label);
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, table_bin);
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, causes_bin);
   gtk_widget_class_bind_template_child (widget_class, TrcFramesPage, hints_box);
@@ -299,9 +334,11 @@ trc_frames_page_new (TrcSession *session, GtkBox *controls)
   self->source_chooser =
       g_object_ref_sink (g_object_new (GTK_TYPE_DROP_DOWN, "model", names, "tooltip-text",
                                        _ ("Frame Source"), "visible", FALSE, NULL));
+  self->doubt_button = g_object_ref_sink (trc_doubt_button_new ());
   self->settings = g_object_ref_sink (trc_frame_settings_new (self->focus));
   gtk_widget_set_visible (self->settings, FALSE);
 
+  gtk_box_append (controls, GTK_WIDGET (self->doubt_button));
   gtk_box_append (controls, GTK_WIDGET (self->source_chooser));
   gtk_box_append (controls, self->settings);
 
@@ -310,6 +347,7 @@ trc_frames_page_new (TrcSession *session, GtkBox *controls)
   g_signal_connect_object (self->focus, "changed", G_CALLBACK (focus_changed_cb), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "range-changed", G_CALLBACK (sum_up), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "filter-changed", G_CALLBACK (sum_up), self, G_CONNECT_SWAPPED);
 
   if (trc_frame_focus_get_frames (self->focus) != NULL)
     focus_changed_cb (self);

@@ -1,5 +1,6 @@
 #include "ui/frames/trc-frames-painter.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #include "base/trc-self-marks.h"
@@ -15,6 +16,7 @@
 #define MIN_HEIGHT 2
 #define MIN_SLOW_WIDTH 3
 #define MIN_LABEL_WIDTH 44
+#define MIN_DOUBT_LABEL_WIDTH 110
 #define REACH 5
 #define DASH 4
 #define TICK_HEIGHT 9
@@ -199,6 +201,29 @@ draw_slow_frames (const TrcSampleCluster *cluster, gpointer user_data)
       trc_rect (left, box.origin.y + 1, box.origin.x + box.size.width - left, box.size.height));
 }
 
+/* An outline of the bar that it would have as a slow frame. */
+static void
+draw_doubts (const TrcSampleCluster *cluster, gpointer user_data)
+{
+  const Painting *self = user_data;
+  TrcRange time = { cluster->time.begin_ns,
+                    trc_time_add (cluster->time.end_ns, (gint64) cluster->last) };
+  graphene_rect_t box =
+      get_box (self->plot, self->source, time, cluster->greatest, self->y, self->height);
+  float left = MAX (box.origin.x, (float) self->plot->left) + 4;
+  float right = box.origin.x + box.size.width;
+  GdkRGBA color = self->ink->strong_palette[TRC_COLOR_WARNING];
+
+  trc_fill (self->snapshot, color, trc_rect (box.origin.x, box.origin.y, box.size.width, 1));
+  trc_fill (self->snapshot, color, trc_rect (box.origin.x, box.origin.y, 1, box.size.height));
+  trc_fill (self->snapshot, color, trc_rect (right - 1, box.origin.y, 1, box.size.height));
+
+  /* Above the line of the budget. */
+  if (right - left >= MIN_DOUBT_LABEL_WIDTH)
+    trc_pen_draw (self->ink->dim_text, self->snapshot, _ ("Possible stall"),
+                  trc_rect (left, box.origin.y + 1, right - left, box.size.height / 2));
+}
+
 void
 trc_draw_frames (TrcInk *ink,
                  const TrcPlot *plot,
@@ -211,6 +236,7 @@ trc_draw_frames (TrcInk *ink,
   Painting self = { ink, plot, snapshot, source, y, height };
 
   draw_good_frames (&self);
+  walk (plot, source->doubt_index, draw_doubts, &self);
   walk (plot, source->slow_index, draw_slow_frames, &self);
   release_box (&self);
 }

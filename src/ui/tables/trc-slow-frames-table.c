@@ -46,6 +46,9 @@ dup_verdict (TrcSession *session, gconstpointer source, guint32 position)
     return g_strdup (C_ ("frame", "Janky"));
   if (report != NULL)
     return g_steal_pointer (&report);
+  if (trc_frame_source_is_unfinished (source, frame->index))
+    /* Translators: the frame never ended. */
+    return g_strdup (C_ ("frame", "Hung"));
 
   return g_strdup (frame->is_startup ? C_ ("frame", "Start-up")
                    : frame->is_late  ? C_ ("frame", "Late")
