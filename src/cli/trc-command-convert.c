@@ -6,12 +6,16 @@
 
 static char *format_name;
 static char *output_path;
+static gboolean keeps_private;
 
 static const GOptionEntry options[] = {
   { "to", 0, 0, G_OPTION_ARG_STRING, &format_name,
     N_ ("The format to write: ctf, sysprof or chrome-json"), N_ ("FORMAT") },
   { "output", 'o', 0, G_OPTION_ARG_FILENAME, &output_path,
     N_ ("The file to write; for CTF, the folder"), N_ ("OUT") },
+  { "keep-private", 0, 0, G_OPTION_ARG_NONE, &keeps_private,
+    N_ ("With a range or filter, still keep the environment, arguments and other processes"),
+    NULL },
   { NULL },
 };
 
@@ -19,7 +23,7 @@ typedef struct
 {
   TrcConversion conversion;
   GCancellable *cancellable;
-  GStrv omissions;
+  TrcConversionReport *report;
   GError *error;
   atomic_bool is_done;
 } Job;
@@ -53,7 +57,7 @@ convert (gpointer data)
 {
   Job *job = data;
 
-  job->omissions = trc_conversion_run (&job->conversion, job->cancellable, &job->error);
+  job->report = trc_conversion_run (&job->conversion, job->cancellable, &job->error);
   job->is_done = TRUE;
   g_main_context_wakeup (NULL);
   return NULL;
@@ -87,7 +91,10 @@ run (const TrcRequest *request)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autofree char *name = g_filename_display_name (output_path);
-  Job job = { { request->document, request->range, request->matches, find_format (), output_path },
+  gboolean is_excerpt =
+      request->matches != NULL || !trc_range_equal (request->range, TRC_RANGE_ALL);
+  Job job = { { request->document, request->range, request->matches, find_format (), output_path,
+                .omits_private = is_excerpt && !keeps_private },
               cancellable };
 
   run_job (&job);
@@ -99,10 +106,15 @@ run (const TrcRequest *request)
       return TRC_EXIT_FAILED;
     }
 
-  for (char **line = job.omissions; *line != NULL; line++)
+  for (char **line = job.report->changes; *line != NULL; line++)
     trc_complain ("%s: %s", name, *line);
 
-  g_strfreev (job.omissions);
+  if (job.report->private_parts[0] != NULL)
+    trc_complain ("%s: %s", name, _ ("These were left out as private; --keep-private keeps them"));
+  for (char **line = job.report->private_parts; *line != NULL; line++)
+    trc_complain ("  %s", *line);
+
+  trc_conversion_report_free (job.report);
   return TRC_EXIT_DONE;
 }
 

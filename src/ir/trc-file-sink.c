@@ -5,7 +5,58 @@
 #include <stdio.h>
 
 void
-trc_file_sink_omit (TrcFileSink *self, const char *description, guint64 count)
+trc_file_sink_clear (TrcFileSink *self)
+{
+  for (guint i = 0; i < self->traces->len; i++)
+    trc_attributes_clear (&self->environments[i]);
+  g_clear_pointer (&self->environments, g_free);
+  g_clear_pointer (&self->symbols, g_hash_table_unref);
+}
+
+static TrcSymbols *
+get_symbols (TrcFileSink *self, const TrcSource *source)
+{
+  TrcSymbols *symbols;
+
+  if (self->symbols == NULL)
+    self->symbols = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) trc_symbols_free);
+
+  symbols = g_hash_table_lookup (self->symbols, source);
+  if (symbols == NULL)
+    {
+      symbols = trc_symbols_new ();
+      source->format->add_symbols (source, self->store, symbols);
+      g_hash_table_insert (self->symbols, (gpointer) source, symbols);
+    }
+
+  return symbols;
+}
+
+const char **
+trc_file_sink_name_stack (TrcFileSink *self, const TrcEvent *event, const TrcField *stack)
+{
+  const TrcSource *source = event->tag->stream->trace->source;
+  gboolean is_caller = FALSE;
+  TrcSymbols *symbols;
+  const char **names;
+
+  if (source->format->add_symbols == NULL || stack == NULL || stack->type != TRC_FIELD_ARRAY)
+    return NULL;
+
+  symbols = get_symbols (self, source);
+  names = g_new0 (const char *, stack->length + 1);
+  for (guint i = 0; i < stack->length; i++)
+    {
+      names[i] = trc_symbols_lookup (symbols, event->tag->track->pid,
+                                     stack->children[i].unsigned_value, is_caller);
+      is_caller |= *names[i] != '\0';
+    }
+
+  return names;
+}
+
+static void
+count_omission (TrcFileSink *self, const char *description, guint64 count, gboolean is_private)
 {
   for (guint i = 0; i < self->omissions->len && count > 0; i++)
     {
@@ -19,7 +70,27 @@ trc_file_sink_omit (TrcFileSink *self, const char *description, guint64 count)
     }
 
   if (count > 0)
-    g_array_append_vals (self->omissions, &(TrcOmission){ description, count }, 1);
+    g_array_append_vals (self->omissions, &(TrcOmission){ description, count, is_private }, 1);
+}
+
+void
+trc_file_sink_omit (TrcFileSink *self, const char *description, guint64 count)
+{
+  count_omission (self, description, count, FALSE);
+}
+
+void
+trc_file_sink_withhold (TrcFileSink *self, const char *description, guint64 count)
+{
+  count_omission (self, description, count, TRUE);
+}
+
+char *
+trc_attribute_dup_text (const TrcAttribute *self)
+{
+  return g_variant_is_of_type (self->value, G_VARIANT_TYPE_STRING)
+             ? g_variant_dup_string (self->value, NULL)
+             : g_variant_print (self->value, FALSE);
 }
 
 void

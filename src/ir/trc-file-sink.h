@@ -16,6 +16,7 @@ typedef struct
   gint64 tid; /* TRC_ID_NONE unless it is a thread's own row. */
   const char *name;
   gboolean is_async;
+  gint64 tid_of_states; /* TRC_ID_NONE unless it shows whether that thread ran, waited or slept. */
 } TrcSinkRow;
 
 /* A span or instant, whether it was one event or a pair. */
@@ -68,7 +69,8 @@ typedef struct
   guint n_links;
 
   /* It was not chosen, but may say something about what was, as a process's name or a mapped file
-   * does. Its time has been moved to the start of the output. */
+   * does. Its time has been moved to the start of the output. A sink that omits private parts
+   * writes it only if something that was chosen needs it. */
   gboolean is_background;
 } TrcSinkEvent;
 
@@ -78,11 +80,12 @@ trc_sink_event_get_message (const TrcSinkEvent *self)
   return trc_field_get_string (trc_event_find_field (self->event, self->role->message_path), "");
 }
 
-/* Something that the format cannot hold, and how often that came up. */
+/* Something that the format cannot hold or that is private, and how often that came up. */
 typedef struct
 {
   const char *description; /* Static and untranslated. */
   guint64 count;
+  gboolean is_private;
 } TrcOmission;
 
 typedef struct _TrcFileSink TrcFileSink;
@@ -93,7 +96,9 @@ typedef struct
   const char *title;   /* Untranslated, like the next. */
   const char *summary; /* What it is good for. */
   const char *suffix;
-  gsize size; /* Of its own structure, which starts zeroed. */
+  gsize size;              /* Of its own structure, which starts zeroed. */
+  gboolean loses_fields;   /* Those of marks, and the entries of an environment. */
+  gboolean copies_records; /* Of an input in the same format, it wants the background too. */
 
   /* Only for a format whose traces are folders: whether @path holds an earlier output and nothing
    * else. */
@@ -120,19 +125,41 @@ typedef struct
 struct _TrcFileSink
 {
   const TrcSinkFormat *format;
-  const char *path;        /* An empty file or folder. */
-  const GPtrArray *traces; /* TrcTrace: the outermost ones. */
+  const char *path; /* An empty file or folder. */
+  const TrcStore *store;
+  const GPtrArray *traces;     /* TrcTrace: the outermost ones. */
+  TrcAttributes *environments; /* For each of them, what is to be written in place of its own. */
+  gint64 base_time_ns; /* Of the clock that they share, or TRC_TIME_NONE: see trc-base-time.h. */
+
+  gboolean omits_private;  /* Nothing is written that the chosen marks and events do not need. */
+  gboolean is_damaged;     /* The input is, or it is unfinished. The output must say so. */
+  gboolean settles_events; /* Events may have the places and roles that rules gave them. */
 
   /* Where the output starts, or TRC_TIME_NONE if nothing has a time. Only what is stamped before
    * its capture began comes earlier. */
   gint64 begin_ns;
 
-  GArray *omissions; /* TrcOmission. */
-  GError *error;     /* The first. The output is then thrown away. */
+  GArray *omissions;   /* TrcOmission. */
+  GError *error;       /* The first. The output is then thrown away. */
+  GHashTable *symbols; /* TrcSymbols by trace, or NULL until a stack is named. */
 };
 
+/* Frees the environments and symbols. */
+void trc_file_sink_clear (TrcFileSink *self);
+
+/* Lists the function of each address of @stack, an array in @event, as trc_symbols_lookup() names
+ * it. Returns NULL if its trace names none. Free only the list. */
+const char **
+trc_file_sink_name_stack (TrcFileSink *self, const TrcEvent *event, const TrcField *stack);
+
+/* Count what the format cannot hold, and what is left out because it is private. */
 void trc_file_sink_omit (TrcFileSink *self, const char *description, guint64 count);
+void trc_file_sink_withhold (TrcFileSink *self, const char *description, guint64 count);
+
 void trc_file_sink_fail (TrcFileSink *self, int error_number);
+
+/* The value of an entry of an environment, as text. */
+char *trc_attribute_dup_text (const TrcAttribute *self);
 
 /* For the source of a file whose sink was told that its input was damaged. */
 void trc_report_damaged_original (TrcProblems *problems, const TrcTrace *trace);

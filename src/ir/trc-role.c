@@ -1,5 +1,11 @@
 #include "ir/trc-role.h"
 
+const char *const trc_mark_kind_words[TRC_N_MARK_KINDS] = {
+  [TRC_MARK_PROGRAM] = "program", [TRC_MARK_SCHEDULER] = "scheduler",
+  [TRC_MARK_SYSCALL] = "syscall", [TRC_MARK_INTERRUPT] = "interrupt",
+  [TRC_MARK_KERNEL] = "kernel",   [TRC_MARK_DISPLAY] = "display",
+};
+
 struct _TrcRoleTable
 {
   GHashTable *variants_by_class; /* TrcEventClass to GArray of TrcRole. */

@@ -33,6 +33,11 @@ typedef enum
   TRC_MARK_DISPLAY,
 } TrcMarkKind;
 
+#define TRC_N_MARK_KINDS (TRC_MARK_DISPLAY + 1)
+
+/* Written traces hold these words, so they never change. */
+extern const char *const trc_mark_kind_words[TRC_N_MARK_KINDS];
+
 /* The paths are as for trc_field_find(), may be NULL, and must outlast the table. */
 typedef struct
 {

@@ -215,7 +215,7 @@ test_sysprof_says_what_it_cuts (void **state)
                                   "\"name\":\"12345678901234567890123456789012345678é\"}]";
   g_autofree char *said = convert ("sysprof", save_json ());
 
-  assert_contains (said, "Open marks, ended with the trace: 1\n");
+  assert_contains (said, "Open marks, which other viewers show as ending with the trace: 1\n");
   assert_contains (said, "Flows, left out: 1\n");
   assert_has (convert ("sysprof", trc_test_save ("long", long_name, strlen (long_name))),
               "Names of marks, cut at 39 bytes: 1\n");
@@ -301,7 +301,7 @@ test_trimming_keeps_marks_whole (void **state)
       g_free (
           convert (formats[i], "--begin", "900ns", "--filter", "not name:early", save_capture ()));
       assert_marks ("größe 2000+0 @0");
-      assert_has (list ("info", OUT), "\"begin\":2000,");
+      assert_has (list ("info", OUT), "\"begin\":1900,");
     }
 }
 
@@ -398,15 +398,15 @@ test_a_failure_leaves_the_old_output (void **state)
       TrcConversion conversion = { document, TRC_RANGE_ALL, NULL, trc_conversion_get_formats ()[i],
                                    OUT };
       g_autoptr (GError) error = NULL;
-      GStrv omissions;
+      TrcConversionReport *report;
 
       clear_output ();
       g_free (convert (formats[i], old));
 
       setrlimit (RLIMIT_FSIZE, &(struct rlimit){ 300, usual.rlim_max });
-      omissions = trc_conversion_run (&conversion, NULL, &error);
+      report = trc_conversion_run (&conversion, NULL, &error);
       setrlimit (RLIMIT_FSIZE, &usual);
-      assert_null (omissions);
+      assert_null (report);
       assert_contains (error->message, "too large");
 
       assert_null (trc_conversion_run (&conversion, cancelled, NULL));

@@ -99,7 +99,7 @@ test_async_spans_pair_by_id_and_keep_their_children (void **state)
   trc_json_trace_check (text,
                         "load 1000+8000 @0; load 2000+4000 @2; parse 3000+2000 @3; tick 4000+0 @1; "
                         "load 10000+2000 @0",
-                        "");
+                        "steps of async spans are only listed");
   assert_rows (text, "Process 1/load");
   assert_int_equal (row->lanes[1].top, 0);
   assert_int_equal (row->lanes[3].top, 2);

@@ -30,7 +30,8 @@ save (TrcWindow *window, guint format, const char *path)
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
   trc_save_range (trc_workspace_get_toasts (trc_tab_get_workspace (trc_window_get_tab (window))),
-                  trc_window_get_session (window), trc_conversion_get_formats ()[format], file);
+                  trc_window_get_session (window), trc_conversion_get_formats ()[format], FALSE,
+                  file);
   trc_driver_settle (window);
   return path;
 }
@@ -61,7 +62,7 @@ test_changes_and_failures_are_shown (void **state)
   const char *path = open_with_range (*state);
 
   save (*state, JSON, trc_test_save ("part", "", 0));
-  trc_driver_dismiss_alert (*state, "cannot hold everything");
+  trc_driver_dismiss_alert (*state, "differs from the trace");
   save (*state, JSON, path);
   trc_driver_dismiss_alert (*state, "the trace itself");
 }

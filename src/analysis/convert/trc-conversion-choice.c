@@ -3,13 +3,23 @@
 
 #include "analysis/convert/trc-conversion-private.h"
 
+/* What holds for all events of a tag. */
+enum
+{
+  TAG_IS_PRIVATE = 1,
+  TAG_IS_DUMP = 2,
+  TAG_HAS_ROW = 4,
+};
+
 typedef struct
 {
   TrcChoice *choice;
   const TrcConversion *conversion;
   const TrcModel *model;
   const TrcStore *store;
-  guint64 *marked; /* A bit for each event that a kept mark begins with. */
+  guint8 *tags;
+  guint64 *has_hidden_sample; /* A bit for each event. */
+  gboolean covers_trace;
 } Chooser;
 
 static void
@@ -27,6 +37,18 @@ note_time (const Chooser *self, gint64 time_ns)
     self->choice->begin_ns = MIN (self->choice->begin_ns, time_ns);
 }
 
+static void
+choose_row (const Chooser *self, const TrcRow *row)
+{
+  if (self->choice->rows[row->index] == TRC_ROW_CHOSEN)
+    return;
+
+  self->choice->rows[row->index] = TRC_ROW_CHOSEN;
+  g_hash_table_add (self->choice->pids, trc_id_to_pointer (row->process->pid));
+  if (row->track != NULL && row->track->tid != TRC_ID_NONE)
+    g_hash_table_add (self->choice->tids, trc_id_to_pointer (row->track->tid));
+}
+
 static gboolean
 is_in_range (const Chooser *self, TrcEventId event)
 {
@@ -34,35 +56,88 @@ is_in_range (const Chooser *self, TrcEventId event)
 }
 
 static void
-choose_mark (const Chooser *self, TrcMarkId id, guint number)
+choose_mark (const Chooser *self, const TrcRow *row, TrcMarkId id, guint number)
 {
-  const TrcDerivedMark *derived = trc_marks_get_derived (&self->model->marks, id);
-  TrcRange time = trc_marks_get_time (&self->model->marks, id), range = self->conversion->range;
-  TrcEventId events[] = { trc_marks_get_event (&self->model->marks, id),
-                          derived != NULL ? derived->end_event : TRC_EVENT_NONE };
+  const TrcMarks *marks = &self->model->marks;
+  const TrcDerivedMark *derived = trc_marks_get_derived (marks, id);
+  TrcRange time = trc_marks_get_time (marks, id), range = self->conversion->range;
+  TrcEventId event = trc_marks_get_event (marks, id);
   gboolean is_kept = time.begin_ns <= range.end_ns && time.end_ns >= range.begin_ns &&
                      trc_matches_has_mark (self->conversion->matches, number);
-  gboolean is_cut = FALSE;
 
-  if (is_kept)
-    trc_bits_set (self->marked, events[0]);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (events) && events[i] != TRC_EVENT_NONE; i++)
+  if (is_kept && (self->tags[trc_marks_get_tag_id (marks, id)] & TAG_IS_DUMP) != 0)
     {
-      /* What a kernel's event means depends on the switches around it. Far from them, it would be
-       * read back as marks that never were. */
-      gboolean is_stranded =
-          is_kept && derived != NULL && self->conversion->format->add_mark == NULL &&
-          !is_in_range (self, events[i]) &&
-          trc_model_get_kind (self->model, self->store->tags->pdata[derived->tag_id]) !=
-              TRC_MARK_PROGRAM &&
-          trc_store_get_tag (self->store, events[i])->cpu != TRC_CPU_NONE;
-
-      claim (self, events[i], is_kept && !is_stranded);
-      is_cut |= is_stranded;
+      self->choice->n_dump_marks++;
+      is_kept = FALSE;
     }
 
-  self->choice->n_cut += is_cut;
+  claim (self, event, is_kept);
+  if (derived != NULL && derived->end_event != TRC_EVENT_NONE)
+    claim (self, derived->end_event, is_kept);
+  if (!is_kept)
+    return;
+
+  choose_row (self, row);
+  trc_bits_set (self->choice->begins_mark, event);
+  trc_bits_set (derived != NULL ? self->choice->derived : self->choice->is_mark,
+                id & ~TRC_MARK_DERIVED);
+}
+
+const TrcSample *
+trc_find_carried_sample (const TrcConversion *conversion, const TrcRow *row)
+{
+  gint64 begin_ns = conversion->range.begin_ns;
+  guint next = trc_counter_find_after (row->counter, begin_ns);
+
+  if (next == 0 || begin_ns > trc_document_get_model (conversion->document)->time.end_ns ||
+      trc_counter_get_sample (row->counter, next - 1)->time_ns == begin_ns ||
+      !trc_matches_has_sample (conversion->matches, row, next - 1))
+    return NULL;
+
+  return trc_counter_get_sample (row->counter, next - 1);
+}
+
+static void
+choose_sample (const Chooser *self, const TrcRow *row, guint index)
+{
+  const TrcSample *sample = trc_counter_get_sample (row->counter, index);
+  gboolean is_kept = trc_range_contains (self->conversion->range, sample->time_ns) &&
+                     trc_matches_has_sample (self->conversion->matches, row, index);
+
+  if (is_kept)
+    {
+      note_time (self, sample->time_ns);
+      choose_row (self, row);
+    }
+
+  if (sample->event == TRC_EVENT_NONE)
+    return;
+
+  /* An event that a rule took a sample from says more than the sample does. */
+  if (trc_model_get_event_role (self->model, sample->event)->type != TRC_ROLE_COUNTER)
+    is_kept = is_kept && is_in_range (self, sample->event) &&
+              trc_matches_has_event (self->conversion->matches, sample->event);
+  else if (!is_kept)
+    trc_bits_set (self->has_hidden_sample, sample->event);
+
+  claim (self, sample->event, is_kept);
+}
+
+static void
+choose_in_counter (const Chooser *self, const TrcRow *row)
+{
+  const TrcSample *carried = trc_find_carried_sample (self->conversion, row);
+
+  if (carried != NULL)
+    {
+      note_time (self, self->conversion->range.begin_ns);
+      self->choice->rows[row->index] = TRC_ROW_CARRIED;
+      if (carried != trc_counter_get_sample (row->counter, row->counter->length - 1))
+        choose_row (self, row);
+    }
+
+  for (guint i = 0; i < row->counter->length; i++)
+    choose_sample (self, row, i);
 }
 
 static void
@@ -73,27 +148,18 @@ choose_in_row (const Chooser *self, const TrcRow *row)
       guint first = trc_model_get_lane_entry (self->model, row, depth).first_number;
 
       for (guint i = 0; i < row->lanes[depth].length; i++)
-        choose_mark (self, trc_lane_get_mark (&row->lanes[depth], i), first + i);
+        choose_mark (self, row, trc_lane_get_mark (&row->lanes[depth], i), first + i);
     }
 
-  for (guint i = 0; row->type == TRC_ROW_COUNTER && i < row->counter->length; i++)
-    {
-      const TrcSample *sample = trc_counter_get_sample (row->counter, i);
-      gboolean is_kept = trc_range_contains (self->conversion->range, sample->time_ns) &&
-                         trc_matches_has_sample (self->conversion->matches, row, i);
-
-      if (is_kept)
-        note_time (self, sample->time_ns);
-      if (sample->event != TRC_EVENT_NONE)
-        claim (self, sample->event, is_kept && is_in_range (self, sample->event));
-    }
+  if (row->type == TRC_ROW_COUNTER)
+    choose_in_counter (self, row);
 }
 
 static gboolean
 keeps_flow_end (const Chooser *self, const TrcFlowEnd *end)
 {
   if (end->mark != TRC_MARK_NONE)
-    return trc_bits_get (self->marked, trc_marks_get_event (&self->model->marks, end->mark));
+    return trc_choice_has_mark (self->choice, end->mark);
 
   return is_in_range (self, end->event) &&
          trc_matches_has_event (self->conversion->matches, end->event);
@@ -113,27 +179,79 @@ choose_flows (const Chooser *self)
     }
 }
 
-static void
-choose_in_chunk (const Chooser *self, guint index)
+static gboolean
+is_hidden (GHashTable *chosen, gint64 id)
 {
-  const TrcChunk *chunk = &self->store->chunks[index];
-  gboolean is_whole = self->conversion->range.begin_ns <= self->model->time.begin_ns &&
-                      self->conversion->range.end_ns >= self->model->time.end_ns;
+  return id != TRC_ID_NONE && id != -1 && g_hash_table_size (chosen) > 0 &&
+         !g_hash_table_contains (chosen, trc_id_to_pointer (id));
+}
 
-  is_whole |= trc_range_equal (self->conversion->range, TRC_RANGE_ALL);
-
-  for (guint slot = 0; slot < chunk->length; slot++)
+/* An event that is on no row has no process for a filter to test, so "not process=a" matches it. */
+static void
+hide_events_of_hidden_tasks (const Chooser *self)
+{
+  for (guint i = 0; i < self->store->tags->len; i++)
     {
-      TrcEventId event = trc_event_id_new (index, slot);
+      const TrcTrack *track = ((const TrcTag *) self->store->tags->pdata[i])->track;
 
-      if (!trc_bits_get (self->choice->claimed, event) &&
-          (chunk->times_ns[slot] == TRC_TIME_NONE ? is_whole : is_in_range (self, event)) &&
-          trc_matches_has_event (self->conversion->matches, event))
-        trc_bits_set (self->choice->kept, event);
-
-      if (trc_bits_get (self->choice->kept, event))
-        note_time (self, chunk->times_ns[slot]);
+      if ((self->tags[i] & TAG_HAS_ROW) == 0 && (is_hidden (self->choice->pids, track->pid) ||
+                                                 is_hidden (self->choice->tids, track->tid)))
+        self->tags[i] |= TAG_IS_PRIVATE;
     }
+}
+
+static void
+choose_event (const Chooser *self, TrcEventId event, guint32 tag_id, gint64 time_ns)
+{
+  if ((self->tags[tag_id] & (TAG_IS_PRIVATE | TAG_IS_DUMP)) != 0)
+    self->choice->n_private_events++;
+  else if ((time_ns == TRC_TIME_NONE ? self->covers_trace : is_in_range (self, event)) &&
+           trc_matches_has_event (self->conversion->matches, event))
+    {
+      trc_bits_set (self->choice->kept, event);
+      if (self->model->rows_by_tag[tag_id] != NULL)
+        choose_row (self, self->model->rows_by_tag[tag_id]);
+    }
+}
+
+/* Takes the events whose tags have a row, or else the others. */
+static void
+choose_events (const Chooser *self, gboolean have_row, GCancellable *cancellable)
+{
+  for (guint i = 0; i < self->store->n_chunks && !g_cancellable_is_cancelled (cancellable); i++)
+    for (guint slot = 0; slot < self->store->chunks[i].length; slot++)
+      {
+        const TrcChunk *chunk = &self->store->chunks[i];
+        TrcEventId event = trc_event_id_new (i, slot);
+
+        if (((self->tags[chunk->tag_ids[slot]] & TAG_HAS_ROW) != 0) != have_row)
+          continue;
+
+        if (!trc_bits_get (self->choice->claimed, event))
+          choose_event (self, event, chunk->tag_ids[slot], chunk->times_ns[slot]);
+        if (trc_bits_get (self->choice->kept, event))
+          note_time (self, chunk->times_ns[slot]);
+      }
+}
+
+static guint8 *
+describe_tags (const TrcModel *model, gboolean omits_private)
+{
+  const GPtrArray *tags = model->marks.store->tags;
+  guint8 *flags = g_new0 (guint8, tags->len + 1);
+
+  for (guint i = 0; i < tags->len; i++)
+    {
+      const TrcTag *tag = tags->pdata[i];
+
+      flags[i] = model->rows_by_tag[i] != NULL ? TAG_HAS_ROW : 0;
+      if (omits_private && !trc_is_shareable (tag, trc_role_table_lookup (model->roles, tag)))
+        flags[i] |= TAG_IS_PRIVATE;
+      if (omits_private && trc_is_state_dump (tag))
+        flags[i] |= TAG_IS_DUMP;
+    }
+
+  return flags;
 }
 
 void
@@ -141,18 +259,39 @@ trc_choice_init (TrcChoice *self, const TrcConversion *conversion, GCancellable 
 {
   const TrcModel *model = trc_document_get_model (conversion->document);
   const TrcStore *store = model->marks.store;
-  gsize n_words = (gsize) store->n_chunks * (TRC_CHUNK_CAPACITY / 64) + 1;
-  g_autofree guint64 *marked = g_new0 (guint64, n_words);
-  Chooser chooser = { self, conversion, model, store, marked };
+  g_autofree guint64 *has_hidden_sample = trc_event_bits_new (store);
+  g_autofree guint8 *tags = describe_tags (model, conversion->omits_private);
+  gboolean covers_trace = trc_range_equal (conversion->range, TRC_RANGE_ALL) ||
+                          (conversion->range.begin_ns <= model->time.begin_ns &&
+                           conversion->range.end_ns >= model->time.end_ns);
+  Chooser chooser = { self, conversion, model, store, tags, has_hidden_sample, covers_trace };
 
-  *self = (TrcChoice){ g_new0 (guint64, n_words), g_new0 (guint64, n_words),
-                       g_new0 (guint8, model->flows->len + 1), .begin_ns = G_MAXINT64 };
+  *self = (TrcChoice){
+    .is_partial = !covers_trace || conversion->matches != NULL,
+    .begin_ns = G_MAXINT64,
+    .kept = trc_event_bits_new (store),
+    .claimed = trc_event_bits_new (store),
+    .begins_mark = trc_event_bits_new (store),
+    .is_mark = trc_event_bits_new (store),
+    .derived = g_new0 (guint64, model->marks.derived->len / 64 + 1),
+    .flows = g_new0 (guint8, model->flows->len + 1),
+    .rows = g_new0 (guint8, model->rows->len + 1),
+    .pids = g_hash_table_new (NULL, NULL),
+    .tids = g_hash_table_new (NULL, NULL),
+  };
 
   for (guint i = 0; i < model->rows->len && !g_cancellable_is_cancelled (cancellable); i++)
     choose_in_row (&chooser, model->rows->pdata[i]);
   choose_flows (&chooser);
-  for (guint i = 0; i < store->n_chunks && !g_cancellable_is_cancelled (cancellable); i++)
-    choose_in_chunk (&chooser, i);
+
+  /* The chosen samples of such an event are written without it. */
+  for (gsize i = 0; i < (gsize) store->n_chunks * (TRC_CHUNK_CAPACITY / 64); i++)
+    self->kept[i] &= ~has_hidden_sample[i];
+
+  choose_events (&chooser, TRUE, cancellable);
+  if (conversion->omits_private && conversion->matches != NULL)
+    hide_events_of_hidden_tasks (&chooser);
+  choose_events (&chooser, FALSE, cancellable);
 
   if (self->begin_ns == G_MAXINT64)
     self->begin_ns = model->time.begin_ns;
@@ -163,5 +302,11 @@ trc_choice_clear (TrcChoice *self)
 {
   g_free (self->kept);
   g_free (self->claimed);
+  g_free (self->begins_mark);
+  g_free (self->is_mark);
+  g_free (self->derived);
   g_free (self->flows);
+  g_free (self->rows);
+  g_clear_pointer (&self->pids, g_hash_table_unref);
+  g_clear_pointer (&self->tids, g_hash_table_unref);
 }

@@ -1,39 +1,21 @@
-/* Replays what was chosen into a sink, in time order. */
+/* Sets a conversion up, runs it, and says how its output differs from what was chosen. */
 
 #include <glib/gi18n.h>
 
 #include "analysis/convert/trc-conversion-private.h"
-#include "analysis/trc-listing.h"
 #include "base/trc-text.h"
 #include "document/trc-draft.h"
-#include "ir/trc-replay.h"
+#include "ir/trc-base-time.h"
 
-#define STEPS_BETWEEN_CHECKS 1024
+#define HOST_KEY "hostname"
 
-typedef struct
+void
+trc_conversion_report_free (TrcConversionReport *self)
 {
-  const TrcConversion *conversion;
-  const TrcModel *model;
-  const TrcStore *store;
-  const TrcChoice *choice;
-  const TrcPlaces *places;
-  TrcFileSink *sink;
-  GCancellable *cancellable;
-  guint n_steps;
-  gboolean is_stopped;
-
-  /* What comes next of each kind. */
-  TrcReplay *replay;
-  TrcEventId event;
-  GArray *marks;
-  guint mark_index;
-  TrcMark mark;
-  GArray *losses;
-  guint loss_index;
-  gboolean has_sent_background;
-
-  TrcEvent buffers[3];
-} Feed;
+  g_strfreev (self->changes);
+  g_strfreev (self->private_parts);
+  g_free (self);
+}
 
 const TrcSinkFormat *const *
 trc_conversion_get_formats (void)
@@ -41,306 +23,25 @@ trc_conversion_get_formats (void)
   return trc_draft_get_formats ();
 }
 
-static void
-count_step (Feed *self)
+const TrcSinkFormat *
+trc_conversion_suggest_format (TrcDocument *document)
 {
-  if (++self->n_steps % STEPS_BETWEEN_CHECKS != 0)
-    return;
+  const GPtrArray *sources = trc_document_get_model (document)->marks.store->sources;
+  const TrcSinkFormat *const *formats = trc_conversion_get_formats ();
 
-  self->is_stopped = self->sink->error != NULL || g_cancellable_is_cancelled (self->cancellable);
-  if (self->conversion->progress != NULL)
-    trc_progress_advance (self->conversion->progress, STEPS_BETWEEN_CHECKS);
-}
-
-static const TrcLink *
-find_links (const TrcChunk *chunk, guint slot, guint *n_links)
-{
-  const TrcLink *first = chunk->links;
-  guint n_before = 0;
-
-  for (guint step = 1u << g_bit_storage (chunk->n_links); step > 0; step /= 2)
-    if (n_before + step <= chunk->n_links && first[n_before + step - 1].slot < slot)
-      n_before += step;
-
-  for (*n_links = 0; n_before + *n_links < chunk->n_links; ++*n_links)
-    if (first[n_before + *n_links].slot != slot)
-      break;
-
-  return *n_links > 0 ? first + n_before : NULL;
-}
-
-static void
-send_event (Feed *self, TrcEventId id, gboolean is_background)
-{
-  const TrcTag *tag = trc_store_get_tag (self->store, id);
-  const TrcRow *row = self->model->rows_by_tag[tag->id];
-  TrcSinkRow nowhere = { .tid = TRC_ID_NONE };
-  TrcSinkEvent event = {
-    .event = &self->buffers[0],
-    .role = trc_role_table_lookup (self->model->roles, tag),
-    .row = row != NULL ? &self->places->rows[row->index].row : &nowhere,
-    .duration_ns = trc_store_get_duration (self->store, id),
-    .locator = trc_store_get_locator (self->store, id),
-    .is_background = is_background,
-  };
-
-  if (row == NULL)
-    nowhere.pid = trc_places_find_pid (self->places, tag->track);
-  event.links = find_links (&self->store->chunks[id >> TRC_CHUNK_BITS], id % TRC_CHUNK_CAPACITY,
-                            &event.n_links);
-
-  trc_store_read_event (self->store, id, &self->buffers[0]);
-  if (is_background)
-    self->buffers[0].clock.time_ns = self->sink->begin_ns;
-  self->sink->format->add_event (self->sink, &event);
-}
-
-static gboolean
-is_sent_as_event (const Feed *self, TrcEventId event)
-{
-  return trc_bits_get (self->choice->kept, event) &&
-         (self->sink->format->add_mark == NULL || !trc_bits_get (self->choice->claimed, event));
-}
-
-/* Events without a role matter to others only in a format that takes symbols from them. */
-static void
-send_background (Feed *self)
-{
-  g_autofree guint8 *wanted = g_new (guint8, self->store->tags->len + 1);
-  g_autoptr (TrcReplay) replay = NULL;
-  TrcEventId event;
-
-  for (guint i = 0; i < self->store->tags->len; i++)
+  for (const TrcSinkFormat *const *format = formats; *format != NULL; format++)
     {
-      const TrcTag *tag = self->store->tags->pdata[i];
-      TrcRoleType role = trc_role_table_lookup (self->model->roles, tag)->type;
+      gboolean is_own = TRUE;
 
-      wanted[i] =
-          role == TRC_ROLE_PROCESS_NAME ||
-          (role == TRC_ROLE_NONE && tag->stream->trace->source->format->add_symbols != NULL);
+      for (guint i = 0; i < sources->len; i++)
+        is_own &=
+            g_str_equal (((TrcSource *) sources->pdata[i])->trace->outermost->source->format->name,
+                         (*format)->name);
+      if (is_own)
+        return *format;
     }
 
-  self->has_sent_background = TRUE;
-  replay = trc_replay_new (self->store, wanted);
-  while ((event = trc_replay_next (replay)) != TRC_EVENT_NONE &&
-         !g_cancellable_is_cancelled (self->cancellable))
-    if (!trc_bits_get (self->choice->kept, event))
-      send_event (self, event, TRUE);
-}
-
-static void
-send_mark (Feed *self, const TrcMark *mark)
-{
-  const TrcDerivedMark *derived = trc_marks_get_derived (&self->model->marks, mark->id);
-  const TrcRole *role =
-      trc_role_table_lookup (self->model->roles, trc_store_get_tag (self->store, mark->event));
-  TrcSinkMark out = {
-    .row = &self->places->rows[mark->row->index].row,
-    .name = mark->tag->name->text,
-    .time = mark->time,
-    .is_open = mark->is_open,
-    .kind = trc_model_get_kind (self->model, mark->tag),
-    .async_key = derived != NULL && mark->row->is_async ? derived->root : mark->event,
-    .event = &self->buffers[0],
-  };
-
-  trc_store_read_event (self->store, mark->event, &self->buffers[0]);
-  out.message =
-      derived != NULL
-          ? trc_model_read_mark_message (self->model, mark->id, &self->buffers[2])
-          : trc_field_get_string (trc_event_find_field (out.event, role->message_path), "");
-
-  if (derived != NULL && !mark->is_open && derived->end_event != mark->event)
-    {
-      trc_store_read_event (self->store, derived->end_event, &self->buffers[1]);
-      out.end_event = &self->buffers[1];
-    }
-
-  self->sink->format->add_mark (self->sink, &out);
-}
-
-static void
-send_loss (Feed *self, const TrcMessage *loss)
-{
-  if (self->sink->format->add_loss != NULL)
-    self->sink->format->add_loss (self->sink, loss);
-  else
-    /* Translators: a colon and a count follow. */
-    trc_file_sink_omit (self->sink, N_ ("Gaps where the tracer dropped events, no longer marked"),
-                        1);
-}
-
-static void
-fetch_mark (Feed *self)
-{
-  self->mark.time.begin_ns = G_MAXINT64;
-  if (self->marks != NULL && self->mark_index < self->marks->len)
-    self->mark =
-        trc_model_get_mark (self->model, g_array_index (self->marks, guint32, self->mark_index++));
-}
-
-/* Sends the marks, losses and events up to and including @limit_ns. */
-static void
-send_until (Feed *self, gint64 limit_ns)
-{
-  while (!self->is_stopped)
-    {
-      const TrcMessage *loss = self->loss_index < self->losses->len
-                                   ? &g_array_index (self->losses, TrcMessage, self->loss_index)
-                                   : NULL;
-      gint64 event_ns = self->event != TRC_EVENT_NONE
-                            ? trc_store_get_time (self->store, self->event)
-                            : G_MAXINT64;
-      gint64 loss_ns = loss != NULL ? loss->time_ns : G_MAXINT64;
-      gint64 time_ns = MIN (MIN (event_ns, loss_ns), self->mark.time.begin_ns);
-
-      if (!self->has_sent_background && MIN (time_ns, limit_ns) >= self->sink->begin_ns)
-        send_background (self);
-      if (time_ns > limit_ns)
-        return;
-
-      if (time_ns == event_ns)
-        {
-          if (is_sent_as_event (self, self->event))
-            send_event (self, self->event, FALSE);
-          self->event = trc_replay_next (self->replay);
-        }
-      else if (time_ns == loss_ns)
-        {
-          send_loss (self, loss);
-          self->loss_index++;
-        }
-      else
-        {
-          send_mark (self, &self->mark);
-          fetch_mark (self);
-        }
-
-      count_step (self);
-    }
-}
-
-static void
-send_sample_cb (const TrcRow *row, const TrcSample *sample, gpointer user_data)
-{
-  Feed *self = user_data;
-
-  send_until (self, sample->time_ns);
-  if (self->is_stopped)
-    return;
-
-  self->sink->format->add_sample (self->sink, &(TrcSinkSample){ &self->places->rows[row->index],
-                                                                sample->time_ns, sample->is_real,
-                                                                sample->integer,
-                                                                trc_sample_get_value (sample) });
-  count_step (self);
-}
-
-static void
-send_flow (Feed *self, const TrcFlow *flow)
-{
-  TrcSinkFlow out = { .leads_to_next = flow->leads_to_next };
-
-  for (int side = 0; side < 2; side++)
-    {
-      const TrcFlowEnd *end = &flow->ends[side];
-
-      if (end->mark == TRC_MARK_NONE)
-        {
-          /* Translators: a flow is an arrow between marks. A colon and a count follow. */
-          trc_file_sink_omit (self->sink, N_ ("Flows with an end at no mark, left out"), 1);
-          return;
-        }
-
-      out.rows[side] =
-          &self->places
-               ->rows[self->model
-                          ->rows_by_tag[trc_marks_get_tag_id (&self->model->marks, end->mark)]
-                          ->index]
-               .row;
-      out.times_ns[side] = trc_store_get_time (self->store, end->event);
-    }
-
-  self->sink->format->add_flow (self->sink, &out);
-}
-
-static void
-send_timeless (Feed *self)
-{
-  for (guint i = 0; i < self->store->n_chunks && !self->is_stopped; i++)
-    for (guint slot = 0; slot < self->store->chunks[i].length; slot++)
-      if (self->store->chunks[i].times_ns[slot] == TRC_TIME_NONE &&
-          is_sent_as_event (self, trc_event_id_new (i, slot)))
-        {
-          send_event (self, trc_event_id_new (i, slot), FALSE);
-          count_step (self);
-        }
-}
-
-static int
-compare_losses (gconstpointer data_a, gconstpointer data_b)
-{
-  const TrcMessage *a = data_a, *b = data_b;
-
-  return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
-}
-
-static GArray *
-list_losses (const TrcStore *store, TrcRange range)
-{
-  GArray *losses = g_array_new (FALSE, FALSE, sizeof (TrcMessage));
-
-  for (guint i = 0; i < store->losses->len; i++)
-    {
-      const TrcMessage *loss = &g_array_index (store->losses, TrcMessage, i);
-
-      if (loss->time_ns == TRC_TIME_NONE ? trc_range_equal (range, TRC_RANGE_ALL)
-                                         : loss->time_ns <= range.end_ns &&
-                                               loss->time_ns + loss->duration_ns >= range.begin_ns)
-        g_array_append_vals (losses, loss, 1);
-    }
-
-  g_array_sort (losses, compare_losses);
-  return losses;
-}
-
-static void
-send_all (Feed *self)
-{
-  const TrcConversion *conversion = self->conversion;
-  gboolean has_marks = conversion->format->add_mark != NULL;
-  g_autofree guint8 *all =
-      memset (g_malloc (self->store->tags->len + 1), 1, self->store->tags->len);
-  g_autoptr (TrcReplay) replay = trc_replay_new (self->store, all);
-  g_autoptr (GArray) losses = list_losses (self->store, conversion->range);
-  g_autoptr (GArray) marks =
-      has_marks ? trc_list_marks (self->model,
-                                  (TrcListing){ conversion->range, .matches = conversion->matches },
-                                  self->cancellable)
-                : NULL;
-
-  if (conversion->progress != NULL)
-    trc_progress_begin_stage (conversion->progress, TRC_STAGE_READING,
-                              self->store->n_events +
-                                  (marks != NULL ? marks->len + self->model->n_samples : 0));
-
-  self->replay = replay;
-  self->losses = losses;
-  self->marks = marks;
-  self->event = trc_replay_next (replay);
-  fetch_mark (self);
-
-  if (has_marks)
-    trc_foreach_sample (self->model, conversion->range, conversion->matches, send_sample_cb, self);
-  send_until (self, TRC_TIME_LIMIT);
-
-  for (guint i = 0; i < self->model->flows->len && has_marks && !self->is_stopped; i++)
-    if (self->choice->flows[i])
-      send_flow (self, &g_array_index (self->model->flows, TrcFlow, i));
-  send_timeless (self);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (self->buffers); i++)
-    trc_event_clear (&self->buffers[i]);
+  return formats[0];
 }
 
 static GPtrArray *
@@ -359,46 +60,124 @@ list_outermost_traces (const TrcStore *store)
   return traces;
 }
 
-static GStrv
-describe_omissions (const GArray *omissions)
+/* Traces of one machine share their processes, so a number stands in for the machine's name. */
+static void
+number_host (const GPtrArray *traces, guint index, TrcAttributes *environment)
 {
-  GStrv lines = g_new0 (char *, omissions->len + 1);
+  GVariant *host =
+      trc_attributes_lookup (&((const TrcTrace *) traces->pdata[index])->environment, HOST_KEY);
 
-  for (guint i = 0; i < omissions->len; i++)
+  for (guint i = 0; host != NULL && traces->len > 1; i++)
     {
-      const TrcOmission *omission = &g_array_index (omissions, TrcOmission, i);
-      g_autofree char *count = trc_format_count (omission->count);
+      GVariant *other =
+          trc_attributes_lookup (&((const TrcTrace *) traces->pdata[i])->environment, HOST_KEY);
 
-      lines[i] = g_strdup_printf ("%s: %s", _ (omission->description), count);
+      if (other != NULL && g_variant_equal (host, other))
+        {
+          trc_attributes_set (environment, HOST_KEY,
+                              g_variant_new_take_string (g_strdup_printf ("host-%u", i + 1)));
+          return;
+        }
     }
-
-  return lines;
 }
 
-GStrv
-trc_conversion_run (const TrcConversion *self, GCancellable *cancellable, GError **error)
+static void
+fill_environment (TrcFileSink *sink, guint index)
+{
+  const TrcAttributes *from = &((const TrcTrace *) sink->traces->pdata[index])->environment;
+  TrcAttributes *to = &sink->environments[index];
+
+  for (guint i = 0; i < trc_attributes_get_length (from) && !sink->omits_private; i++)
+    trc_attributes_set (to, trc_attributes_get (from, i)->name,
+                        trc_attributes_get (from, i)->value);
+
+  if (!sink->omits_private)
+    return;
+
+  /* Translators: what an excerpt leaves out. A colon and a count follow. */
+  trc_file_sink_withhold (sink, N_ ("Entries of the trace’s environment"),
+                          trc_copy_shareable_environment (to, from));
+  if (sink->format->add_mark == NULL)
+    number_host (sink->traces, index, to);
+}
+
+static void
+write_output (const TrcConversion *self, TrcFileSink *sink, GCancellable *cancellable)
 {
   const TrcModel *model = trc_document_get_model (self->document);
+  g_auto (TrcChoice) choice = { 0 };
+  g_autoptr (TrcFrames) frames = NULL;
+
+  trc_choice_init (&choice, self, cancellable);
+  frames = trc_conversion_find_frames (self, &choice, cancellable);
+  sink->begin_ns = choice.begin_ns;
+  sink->settles_events =
+      self->format->add_mark == NULL && choice.is_partial && trc_model_has_ruled_parts (model);
+
+  for (guint i = 0; i < sink->traces->len; i++)
+    {
+      fill_environment (sink, i);
+      if (frames != NULL && !self->format->loses_fields)
+        trc_state_frame_interval (&sink->environments[i], frames, &choice);
+    }
+
+  trc_file_sink_withhold (sink, N_ ("Records that are not on the timeline, such as embedded files"),
+                          choice.n_private_events);
+  trc_file_sink_withhold (sink, N_ ("Marks of a state dump"), choice.n_dump_marks);
+
+  trc_conversion_feed (self, &choice, sink, cancellable);
+  if (frames != NULL && sink->error == NULL)
+    trc_conversion_check_frames (self, frames, &choice, sink, cancellable);
+}
+
+static GStrv
+describe_omissions (const TrcFileSink *sink, gboolean are_private)
+{
+  g_autoptr (GStrvBuilder) lines = g_strv_builder_new ();
+
+  if (sink->is_damaged && !are_private)
+    g_strv_builder_add (lines, _ ("The trace is damaged or unfinished, and the copy says so"));
+
+  for (guint i = 0; i < sink->omissions->len; i++)
+    {
+      const TrcOmission *omission = &g_array_index (sink->omissions, TrcOmission, i);
+      g_autofree char *count = trc_format_count (omission->count);
+      g_autofree char *line = g_strdup_printf ("%s: %s", _ (omission->description), count);
+
+      if (omission->is_private == are_private)
+        g_strv_builder_add (lines, line);
+    }
+
+  return g_strv_builder_end (lines);
+}
+
+TrcConversionReport *
+trc_conversion_run (const TrcConversion *self, GCancellable *cancellable, GError **error)
+{
+  const TrcStore *store = trc_document_get_model (self->document)->marks.store;
   g_autoptr (GArray) omissions = g_array_new (FALSE, FALSE, sizeof (TrcOmission));
-  g_autoptr (GPtrArray) traces = list_outermost_traces (model->marks.store);
+  g_autoptr (GPtrArray) traces = list_outermost_traces (store);
   g_autofree TrcFileSink *sink = g_malloc0 (self->format->size);
   g_auto (TrcDraft) draft = { 0 };
-  g_auto (TrcChoice) choice = { 0 };
-  g_auto (TrcPlaces) places = { 0 };
+  TrcConversionReport *report;
 
   if (!trc_draft_begin (&draft, self->path, self->format, self->document, error))
     return NULL;
 
-  trc_choice_init (&choice, self, cancellable);
-  *sink = (TrcFileSink){ self->format, draft.path, traces, choice.begin_ns, omissions };
-  trc_file_sink_omit (sink, N_ ("A kernel’s marks that reach out of the range, cut or left out"),
-                      choice.n_cut);
-
-  self->format->begin (sink);
-  trc_places_init (&places, model, sink);
-  if (sink->error == NULL && !g_cancellable_is_cancelled (cancellable))
-    send_all (&(Feed){ self, model, model->marks.store, &choice, &places, sink, cancellable });
-  self->format->end (sink);
+  *sink = (TrcFileSink){
+    .format = self->format,
+    .path = draft.path,
+    .store = store,
+    .traces = traces,
+    .environments = g_new0 (TrcAttributes, traces->len + 1),
+    .base_time_ns = trc_find_base_time ((TrcSource **) store->sources->pdata, store->sources->len),
+    .omits_private = self->omits_private,
+    .is_damaged = trc_document_is_growing (self->document) ||
+                  trc_problems_has_damage (trc_document_get_problems (self->document)),
+    .omissions = omissions,
+  };
+  write_output (self, sink, cancellable);
+  trc_file_sink_clear (sink);
 
   if (sink->error != NULL)
     {
@@ -410,5 +189,8 @@ trc_conversion_run (const TrcConversion *self, GCancellable *cancellable, GError
       !trc_draft_commit (&draft, self->format, error))
     return NULL;
 
-  return describe_omissions (omissions);
+  report = g_new (TrcConversionReport, 1);
+  *report =
+      (TrcConversionReport){ describe_omissions (sink, FALSE), describe_omissions (sink, TRUE) };
+  return report;
 }

@@ -8,9 +8,6 @@
 
 #define NS_DIGITS 3
 
-/* Objects, samples, memory dumps, clock syncs, contexts, links, and the steps of async spans. */
-#define LISTED_PHASES "NODPvVc()=Tp"
-
 typedef struct
 {
   TrcChromeHarvest *harvest;
@@ -66,6 +63,29 @@ get_letter (const Event *self, TrcChromeMember member)
   return value.length == 1 && value.kind == TRC_LOOSE_STRING ? *value.text : '\0';
 }
 
+static void
+notice_profile (const Event *self)
+{
+  notice (self, _ ("Stack samples and CPU profiles are only listed, and make no flame graph"));
+}
+
+static void
+notice_listed_phase (const Event *self)
+{
+  if (self->phase == 'P')
+    notice_profile (self);
+  else if (strchr ("vV", self->phase) != NULL)
+    notice (self, _ ("Memory dumps are only listed among the events"));
+  else if (strchr ("NODc()=Tp", self->phase) != NULL)
+    trc_problems_add_minor_notice (self->harvest->problems,
+                                   self->harvest->source->parent.trace->name,
+                                   _ ("Objects, contexts, clock syncs and steps of async spans are "
+                                      "only listed among the events"),
+                                   get_locator (self));
+  else
+    notice (self, _ ("An event has an unknown phase, and is only listed"));
+}
+
 static TrcChromeClass
 classify (const Event *self)
 {
@@ -102,27 +122,35 @@ classify (const Event *self)
       report (self, _ ("An event has no phase letter in “ph”, and is only listed"));
       return TRC_CHROME_OTHER;
     default:
-      if (strchr (LISTED_PHASES, self->phase) == NULL)
-        notice (self, _ ("An event has an unknown phase, and is only listed"));
+      notice_listed_phase (self);
       return TRC_CHROME_OTHER;
     }
 }
 
-/* Tracery writes some events in another phase than they have, for the sake of other viewers. */
-static TrcChromeClass
-undo_disguise (const Event *self, TrcChromeClass kind)
+static inline gboolean
+has_prefix (TrcLooseValue value, const char *prefix)
 {
-  TrcLooseValue category;
+  return value.length >= strlen (prefix) && memcmp (value.text, prefix, strlen (prefix)) == 0;
+}
 
-  if (kind != TRC_CHROME_INSTANT && kind != TRC_CHROME_ASYNC_BEGIN && kind != TRC_CHROME_ASYNC_END)
-    return kind;
+/* Tracery writes some events in another phase than they have, for the sake of other viewers, and
+ * says what kind a mark is of. */
+static void
+read_own_category (Event *self)
+{
+  TrcLooseValue category = trc_chrome_record_get (self->record, TRC_MEMBER_CAT);
+  const char *dot = memrchr (category.text, '.', category.length);
+  TrcLooseValue word = { dot + 1, (gsize) (category.text + category.length - dot - 1) };
 
-  category = trc_chrome_record_get (self->record, TRC_MEMBER_CAT);
-  if (!trc_loose_is (&category, kind == TRC_CHROME_INSTANT ? TRC_CHROME_EVENT_CATEGORY
-                                                           : TRC_CHROME_OVERLAP_CATEGORY))
-    return kind;
+  if (self->kind == TRC_CHROME_INSTANT && trc_loose_is (&category, TRC_CHROME_EVENT_CATEGORY))
+    self->kind = TRC_CHROME_OTHER;
+  else if (has_prefix (category, TRC_CHROME_OVERLAP_CATEGORY) &&
+           (self->kind == TRC_CHROME_ASYNC_BEGIN || self->kind == TRC_CHROME_ASYNC_END))
+    self->kind = self->kind == TRC_CHROME_ASYNC_BEGIN ? TRC_CHROME_COMPLETE : TRC_CHROME_OTHER;
 
-  return kind == TRC_CHROME_ASYNC_BEGIN ? TRC_CHROME_COMPLETE : TRC_CHROME_OTHER;
+  for (guint kind = 0; kind < TRC_N_MARK_KINDS && self->kind < TRC_CHROME_FLOW; kind++)
+    if (trc_loose_is (&word, trc_mark_kind_words[kind]))
+      self->key.role_variant += kind * TRC_CHROME_KIND_UNIT;
 }
 
 static void
@@ -314,6 +342,37 @@ place_instant (Event *self)
     self->key.pid = TRC_ID_NONE;
 }
 
+static void
+place_async (Event *self)
+{
+  TrcLooseValue scope = get_text (self, TRC_MEMBER_SCOPE);
+  gsize n_skipped = strlen (TRC_CHROME_ROW_SCOPE);
+
+  if (has_prefix (scope, TRC_CHROME_ROW_SCOPE))
+    set_row (self, scope.text + n_skipped, scope.length - n_skipped);
+  else
+    set_row (self, self->key.name, self->key.name_length);
+}
+
+/* Tracery gives a text for a tid to the row of a CPU, and to that of a thread's states. The id of
+ * such a state is its thread's. */
+static void
+undo_text_tid (Event *self)
+{
+  TrcLooseValue row = get_text (self, TRC_MEMBER_TID);
+  TrcLooseValue id = trc_chrome_record_get (self->record, TRC_MEMBER_ID);
+  gint64 tid;
+
+  if (row.kind != TRC_LOOSE_STRING)
+    return;
+
+  if (id.kind == TRC_LOOSE_WORD && trc_loose_to_scaled (&id, 0, &tid, NULL) &&
+      trc_id_is_number (tid))
+    self->key.tid = tid;
+  else
+    set_row (self, row.text, row.length);
+}
+
 static gboolean
 is_true (const Event *self, TrcChromeMember member)
 {
@@ -355,7 +414,7 @@ send_links (const Event *self, guint64 key)
 static guint64
 place (Event *self)
 {
-  if (self->key.tid == TRC_ID_NONE)
+  if (self->key.tid == TRC_ID_NONE && self->key.track_name == NULL)
     set_row (self, "Thread", strlen ("Thread"));
 
   switch (self->kind)
@@ -369,7 +428,7 @@ place (Event *self)
     case TRC_CHROME_ASYNC_BEGIN:
     case TRC_CHROME_ASYNC_END:
     case TRC_CHROME_ASYNC_INSTANT:
-      set_row (self, self->key.name, self->key.name_length);
+      place_async (self);
       return make_key (self, TRC_MEMBER_SCOPE);
     case TRC_CHROME_FLOW:
       return make_key (self, TRC_MEMBER_NAME);
@@ -400,16 +459,25 @@ trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record,
     }
 
   self.phase = get_letter (&self, TRC_MEMBER_PH);
-  self.kind = undo_disguise (&self, classify (&self));
+  self.kind = classify (&self);
   name = get_text (&self, TRC_MEMBER_NAME);
   self.key = (TrcTagKey){ .stream = harvest->source->stream,
                           .role_variant = record->has_detail ? TRC_CHROME_HAS_DETAIL : 0,
                           .cpu = TRC_CPU_NONE,
                           .name = name.text,
                           .name_length = name.length };
+  if (G_UNLIKELY (
+          has_prefix (trc_chrome_record_get (record, TRC_MEMBER_CAT), TRC_CHROME_OWN_PREFIX)))
+    read_own_category (&self);
   read_time (&self);
   read_thread (&self);
+  if (G_UNLIKELY (self.key.role_variant >= TRC_CHROME_KIND_UNIT))
+    undo_text_tid (&self);
   key = place (&self);
+
+  /* Older versions of V8 put a whole profile into an instant. */
+  if (G_UNLIKELY (self.kind == TRC_CHROME_INSTANT && trc_loose_is (&name, "CpuProfile")))
+    notice_profile (&self);
 
   self.key.event_class = harvest->source->classes[self.kind];
   tag = trc_catalog_intern_tag (harvest->catalog, &self.key);

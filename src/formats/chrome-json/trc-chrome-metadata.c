@@ -1,11 +1,15 @@
 /* What a file says besides its events: the names and order of tasks, and the members around the
  * list. */
 
+#include <glib/gi18n.h>
+
 #include "formats/chrome-json/trc-chrome-limits.h"
 #include "ir/trc-base-time.h"
+#include "ir/trc-file-sink.h"
 
-#define MAX_ENVIRONMENT 256
+#define MAX_ENVIRONMENT 1000
 #define MAX_ENVIRONMENT_TEXT 4096
+#define BINARY_KEY "traceBinary"
 
 static void
 set_name (TrcTask *task, TrcLooseValue name, TrcArena *scratch)
@@ -91,69 +95,144 @@ trc_chrome_describe_tasks (TrcChromeSource *self, const GPtrArray *descriptions)
   trc_arena_clear (&scratch);
 }
 
-static void
-add_to_environment (TrcTrace *trace, TrcLooseValue key, TrcLooseValue value, TrcArena *scratch)
+/* What lies beside the events, while it is read. */
+typedef struct
 {
-  g_autofree char *name = NULL;
-  gint64 begin_ns, base_ns;
+  const TrcChromeSource *source;
+  TrcTrace *trace;
+  TrcIntake *intake;
+  TrcArena scratch;
+} Surroundings;
 
-  if (trc_loose_is (&key, TRC_CHROME_BASE_TIME_KEY) &&
-      trc_loose_to_scaled (&value, 0, &base_ns, NULL) && trc_time_is_valid (base_ns))
-    {
-      trc_trace_set_base_time (trace, base_ns);
-      return;
-    }
+static void
+notice (const Surroundings *self, const char *description, TrcLooseValue key)
+{
+  trc_problems_add_notice (self->intake->problems, self->trace->name, description,
+                           (guint64) (key.text - self->source->text));
+}
 
-  if (trc_loose_is (&key, TRC_CHROME_BEGIN_KEY) &&
-      trc_loose_to_scaled (&value, 0, &begin_ns, NULL) && trc_time_is_valid (begin_ns))
-    {
-      trace->capture_begin_ns = begin_ns;
-      return;
-    }
+/* An ellipsis shows where a long text is cut. */
+static char *
+dup_environment_text (Surroundings *self, TrcLooseValue value)
+{
+  gboolean is_cut = value.length > MAX_ENVIRONMENT_TEXT;
+  g_autofree char *text = NULL;
 
-  if (MAX (key.length, value.length) > MAX_ENVIRONMENT_TEXT ||
-      trc_attributes_get_length (&trace->environment) >= MAX_ENVIRONMENT)
-    return;
-
-  trc_loose_unescape (&key, scratch);
-  trc_loose_unescape (&value, scratch);
-  name = g_utf8_make_valid (key.text, (gssize) key.length);
-  trc_attributes_set (
-      &trace->environment, name,
-      g_variant_new_take_string (g_utf8_make_valid (value.text, (gssize) value.length)));
+  value.length = MIN (value.length, MAX_ENVIRONMENT_TEXT);
+  trc_loose_unescape (&value, &self->scratch);
+  text = g_utf8_make_valid (value.text, (gssize) value.length);
+  trc_arena_reset (&self->scratch);
+  return g_strconcat (text, is_cut ? "…" : "", NULL);
 }
 
 static void
-embed_ftrace (const TrcTrace *trace, TrcLooseValue text, TrcIntake *intake, TrcArena *scratch)
+add_to_environment (Surroundings *self, TrcLooseValue key, TrcLooseValue value)
 {
-  g_autofree char *name = g_strconcat (trace->name, "/" TRC_CHROME_FTRACE_KEY, NULL);
+  TrcTrace *trace = self->trace;
+  gint64 time_ns;
+  gboolean is_time = value.kind <= TRC_LOOSE_STRING &&
+                     trc_loose_to_scaled (&value, 0, &time_ns, NULL) && trc_time_is_valid (time_ns);
+  g_autofree char *text = NULL;
 
-  trc_loose_unescape (&text, scratch);
-  g_ptr_array_add (intake->embedded, trc_input_new (name, g_bytes_new (text.text, text.length)));
+  if (is_time && trc_loose_is (&key, TRC_CHROME_BASE_TIME_KEY))
+    trc_trace_set_base_time (trace, time_ns);
+  else if (is_time && trc_loose_is (&key, TRC_CHROME_BEGIN_KEY))
+    trace->capture_begin_ns = time_ns;
+  else if (trc_loose_is (&key, TRC_CHROME_DAMAGED_KEY))
+    trc_report_damaged_original (self->intake->problems, trace);
+  else if (trc_attributes_get_length (&trace->environment) < MAX_ENVIRONMENT)
+    {
+      text = dup_environment_text (self, key);
+      trc_attributes_set (&trace->environment, text,
+                          g_variant_new_take_string (dup_environment_text (self, value)));
+    }
+  else
+    {
+      text = g_strdup_printf (
+          _ ("The environment has more entries than the limit of %'d; the rest are left out"),
+          MAX_ENVIRONMENT);
+      notice (self, text, key);
+    }
+}
+
+static void
+embed (const Surroundings *self, const char *key, GBytes *bytes)
+{
+  g_autofree char *name = g_strconcat (self->trace->name, "/", key, NULL);
+
+  g_ptr_array_add (self->intake->embedded, trc_input_new (name, bytes));
+}
+
+/* The array has a number for each byte of a Perfetto trace. */
+static void
+embed_binary (const Surroundings *self, TrcLooseValue key, TrcLooseValue array)
+{
+  g_autoptr (GByteArray) bytes = g_byte_array_new ();
+  TrcLooseReader reader = trc_loose_enter (&array);
+  gboolean is_sound = array.kind == TRC_LOOSE_ARRAY;
+  TrcLooseValue element;
+  gint64 number;
+
+  while (is_sound && trc_loose_next_element (&reader, &element, 0))
+    {
+      is_sound = trc_loose_to_scaled (&element, 0, &number, NULL) && number >= 0 &&
+                 number <= G_MAXUINT8 && bytes->len < G_MAXINT;
+      if (is_sound)
+        g_byte_array_append (bytes, &(guint8){ (guint8) number }, 1);
+    }
+
+  if (!is_sound)
+    notice (self, _ ("“traceBinary” is no list of bytes, and was left out"), key);
+  else if (bytes->len > 0)
+    embed (self, BINARY_KEY, g_byte_array_free_to_bytes (g_steal_pointer (&bytes)));
+}
+
+static gboolean
+has_elements (TrcLooseValue value)
+{
+  TrcLooseReader reader = trc_loose_enter (&value);
+
+  return value.kind == TRC_LOOSE_ARRAY && trc_loose_next_element (&reader, &value, 0);
+}
+
+static void
+read_member (Surroundings *self, TrcLooseValue key, TrcLooseValue value)
+{
+  if (trc_loose_is (&key, TRC_CHROME_FTRACE_KEY) && value.kind == TRC_LOOSE_STRING)
+    {
+      trc_loose_unescape (&value, &self->scratch);
+      embed (self, TRC_CHROME_FTRACE_KEY, g_bytes_new (value.text, value.length));
+    }
+  else if (trc_loose_is (&key, TRC_CHROME_FTRACE_KEY) && !trc_loose_is_null (&value))
+    notice (self, _ ("“systemTraceEvents” is no ftrace text, and was left out"), key);
+  else if (trc_loose_is (&key, BINARY_KEY) && !trc_loose_is_null (&value))
+    embed_binary (self, key, value);
+  else if (trc_loose_is (&key, "samples") && has_elements (value))
+    notice (self, _ ("The stack samples in “samples” are not shown"), key);
+  else if (trc_loose_is (&key, "powerTraceAsString") && value.length > 0)
+    notice (self, _ ("The power samples in “powerTraceAsString” are not shown"), key);
+  else if (value.kind == TRC_LOOSE_OBJECT &&
+           (trc_loose_is (&key, "metadata") || trc_loose_is (&key, "otherData")))
+    for (TrcLooseReader reader = trc_loose_enter (&value);
+         trc_loose_next_member (&reader, &key, &value, 0);)
+      add_to_environment (self, key, value);
+  else
+    add_to_environment (self, key, value);
 }
 
 void
 trc_chrome_read_surroundings (TrcChromeSource *self, const GPtrArray *keys, TrcIntake *intake)
 {
-  TrcArena scratch = { 0 };
+  Surroundings surroundings = { self, self->parent.trace, intake };
 
   for (guint i = 0; i < keys->len; i++)
     {
       TrcLooseReader reader = { keys->pdata[i], self->end };
       TrcLooseValue key, value;
 
-      if (!trc_loose_next_member (&reader, &key, &value, 0))
-        continue;
-
-      if (trc_loose_is (&key, TRC_CHROME_FTRACE_KEY) && value.kind == TRC_LOOSE_STRING)
-        embed_ftrace (self->parent.trace, value, intake, &scratch);
-      else if (value.kind == TRC_LOOSE_OBJECT &&
-               (trc_loose_is (&key, "metadata") || trc_loose_is (&key, "otherData")))
-        for (reader = trc_loose_enter (&value); trc_loose_next_member (&reader, &key, &value, 0);)
-          add_to_environment (self->parent.trace, key, value, &scratch);
-      else if (value.kind <= TRC_LOOSE_STRING)
-        add_to_environment (self->parent.trace, key, value, &scratch);
+      if (trc_loose_next_member (&reader, &key, &value, 0))
+        read_member (&surroundings, key, value);
     }
 
-  trc_arena_clear (&scratch);
+  trc_arena_clear (&surroundings.scratch);
 }

@@ -7,11 +7,23 @@
 #define TRC_CHROME_FTRACE_KEY "systemTraceEvents"
 #define TRC_CHROME_BASE_TIME_KEY "baseTimeNanoseconds"
 
-/* In files that Tracery wrote: when the capture began, in nanoseconds; the category of an async
- * pair that stands for a span on its thread; and that of an instant that is no mark. */
+/* Flutter's DevTools keep their events, or a Perfetto trace, in this member of a snapshot. */
+#define TRC_CHROME_SNAPSHOT_KEY "devToolsSnapshot"
+#define TRC_CHROME_SNAPSHOT_PART_KEY "performance"
+
+/* In files that Tracery wrote: when the capture began, in nanoseconds; and whether the original was
+ * damaged. */
 #define TRC_CHROME_BEGIN_KEY "traceryCaptureBegin"
-#define TRC_CHROME_OVERLAP_CATEGORY "tracery.overlap"
-#define TRC_CHROME_EVENT_CATEGORY "tracery.event"
+#define TRC_CHROME_DAMAGED_KEY "traceryDamagedOriginal"
+
+/* Their categories: that of an async pair that stands for a span on its thread, and that of an
+ * instant that is no mark. The prefix and a word give the kind of a mark, in the last category. */
+#define TRC_CHROME_OWN_PREFIX "tracery."
+#define TRC_CHROME_OVERLAP_CATEGORY TRC_CHROME_OWN_PREFIX "overlap"
+#define TRC_CHROME_EVENT_CATEGORY TRC_CHROME_OWN_PREFIX "event"
+
+/* The scope of their async spans: this, and the name of the row. */
+#define TRC_CHROME_ROW_SCOPE TRC_CHROME_OWN_PREFIX "row:"
 
 typedef enum
 {
@@ -34,7 +46,8 @@ enum
 {
   TRC_CHROME_HAS_DETAIL = 1,
   TRC_CHROME_IS_UNFINISHED = 2,
-  TRC_CHROME_N_VARIANTS = 4,
+  TRC_CHROME_KIND_UNIT = 4, /* Times a TrcMarkKind. */
+  TRC_CHROME_N_VARIANTS = TRC_CHROME_KIND_UNIT * TRC_N_MARK_KINDS,
 };
 
 /* How the events stand in the file. */

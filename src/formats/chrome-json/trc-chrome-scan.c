@@ -123,6 +123,13 @@ take_member (Piece *self, TrcLooseReader *reader)
       return skip_separator (self, reader, 0);
     }
 
+  /* Its members count as the file's own. */
+  if (trc_loose_is (&key, TRC_CHROME_SNAPSHOT_PART_KEY) && trc_loose_peek (reader) == '{')
+    {
+      reader->at++;
+      return FALSE;
+    }
+
   if (!trc_loose_read_value (reader, &value, TRUE, 0))
     return FALSE;
 

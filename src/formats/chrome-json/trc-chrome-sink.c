@@ -198,6 +198,13 @@ nests (Sink *self, const TrcSinkMark *mark)
   return TRUE;
 }
 
+static const char *
+get_context_text (const TrcSinkMark *mark, const char *member, const char *fallback)
+{
+  return trc_field_get_string (
+      trc_field_get_member (mark->event->scopes[TRC_SCOPE_COMMON_CONTEXT], member), fallback);
+}
+
 static void
 add_async_id (Sink *self, const TrcSinkMark *mark)
 {
@@ -205,15 +212,30 @@ add_async_id (Sink *self, const TrcSinkMark *mark)
 
   g_snprintf (id, sizeof id, "0x%" G_GINT64_MODIFIER "x", mark->async_key);
   trc_json_add_string (&self->json, "id", id);
+
+  /* Without this, a row is called after its outermost span. */
+  if (mark->row->is_async &&
+      (!is_ours (mark->event) ||
+       g_str_has_prefix (get_context_text (mark, "scope", ""), TRC_CHROME_ROW_SCOPE)))
+    {
+      g_autofree char *scope = g_strconcat (TRC_CHROME_ROW_SCOPE, mark->row->name, NULL);
+
+      trc_json_add_string (&self->json, "scope", scope);
+    }
 }
 
-static const char *
-get_category (const TrcSinkMark *mark)
+/* May return NULL for a mark on a thread. */
+static char *
+dup_category (const TrcSinkMark *mark, gboolean overlaps)
 {
-  const TrcField *context = mark->event->scopes[TRC_SCOPE_COMMON_CONTEXT];
+  if (mark->kind != TRC_MARK_PROGRAM)
+    return g_strconcat (overlaps ? TRC_CHROME_OVERLAP_CATEGORY "," : "", TRC_CHROME_OWN_PREFIX,
+                        trc_mark_kind_words[mark->kind], NULL);
 
-  return trc_field_get_string (trc_field_get_member (context, "cat"),
-                               mark->row->tid == TRC_ID_NONE ? mark->row->name : NULL);
+  return g_strdup (
+      overlaps
+          ? TRC_CHROME_OVERLAP_CATEGORY
+          : get_context_text (mark, "cat", mark->row->tid == TRC_ID_NONE ? mark->row->name : NULL));
 }
 
 static void
@@ -223,7 +245,7 @@ add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
   gboolean is_instant = !mark->is_open && trc_range_get_length (mark->time) == 0;
   gboolean overlaps = !mark->row->is_async && !is_instant && !mark->is_open && !nests (self, mark);
   gboolean is_async = mark->row->is_async || overlaps;
-  const char *category = overlaps ? TRC_CHROME_OVERLAP_CATEGORY : get_category (mark);
+  g_autofree char *category = dup_category (mark, overlaps);
   const char *phase = is_async        ? (is_instant ? "n" : "b")
                       : is_instant    ? "i"
                       : mark->is_open ? "B"
@@ -233,13 +255,9 @@ add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
   /* One event may begin several marks, so it cannot stand for this one. */
   if (overlaps)
     paired.async_key = ++self->last_id;
-  if (is_async && category == NULL)
-    category = mark->row->name;
 
   self->has_early_marks |= mark->time.begin_ns < sink->begin_ns;
   /* Translators: what a conversion changed. A colon and a count follow. */
-  trc_file_sink_omit (sink, N_ ("Marks of a kernel or display, now like a program’s"),
-                      mark->kind != TRC_MARK_PROGRAM);
   trc_file_sink_omit (sink, N_ ("Spans that overlap without nesting, written as async spans"),
                       overlaps);
 
@@ -251,6 +269,8 @@ add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
     trc_json_add_string (&self->json, "s", "t");
   if (is_async)
     add_async_id (self, &paired);
+  else if (mark->row->tid_of_states != TRC_ID_NONE)
+    trc_json_add_signed (&self->json, "id", mark->row->tid_of_states);
   add_other_members (self, mark->event);
   add_args (self, mark);
   end_object (self);
@@ -338,6 +358,33 @@ add_flow (TrcFileSink *sink, const TrcSinkFlow *flow)
 }
 
 static void
+add_event_args (Sink *self, const TrcSinkEvent *event)
+{
+  const TrcField *payload = event->event->scopes[TRC_SCOPE_PAYLOAD], *member;
+  g_autofree const char **functions =
+      event->role->type == TRC_ROLE_STACK_SAMPLE
+          ? trc_file_sink_name_stack (&self->parent, event->event,
+                                      trc_event_find_field (event->event, event->role->value_path))
+          : NULL;
+
+  trc_json_begin_object (&self->json, "args");
+  for (guint i = 0; (member = trc_field_get_child (payload, i)) != NULL; i++)
+    if (member->name != NULL)
+      trc_json_add_field (&self->json, member->name, member);
+
+  if (functions != NULL)
+    {
+      trc_json_begin_array (&self->json, "functions");
+      for (const char **name = functions; *name != NULL; name++)
+        if (**name != '\0')
+          trc_json_add_string (&self->json, NULL, *name);
+      trc_json_end_array (&self->json);
+    }
+
+  trc_json_end_object (&self->json);
+}
+
+static void
 add_event (TrcFileSink *sink, const TrcSinkEvent *event)
 {
   Sink *self = (Sink *) sink;
@@ -367,8 +414,7 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *event)
   begin_object (self, "i", name != NULL ? name : "", TRC_CHROME_EVENT_CATEGORY);
   add_place (self, event->row, time_ns);
   trc_json_add_string (&self->json, "s", "t");
-  if (event->event->scopes[TRC_SCOPE_PAYLOAD] != NULL)
-    trc_json_add_field (&self->json, "args", event->event->scopes[TRC_SCOPE_PAYLOAD]);
+  add_event_args (self, event);
   end_object (self);
 }
 
@@ -378,7 +424,11 @@ begin (TrcFileSink *sink)
   Sink *self = (Sink *) sink;
 
   self->json.is_kept = TRUE;
-  self->buffer = g_string_new ("{\"displayTimeUnit\":\"ns\",\"" TRC_CHROME_EVENTS_KEY "\":[");
+  self->buffer = g_string_new ("{\"displayTimeUnit\":\"ns\",");
+  if (sink->base_time_ns != TRC_TIME_NONE && sink->base_time_ns != 0)
+    g_string_append_printf (self->buffer, "\"" TRC_CHROME_BASE_TIME_KEY "\":%" G_GINT64_FORMAT ",",
+                            sink->base_time_ns);
+  g_string_append (self->buffer, "\"" TRC_CHROME_EVENTS_KEY "\":[");
   self->open_ends = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   self->counter_ids = g_hash_table_new (NULL, NULL);
   self->counter_names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -394,18 +444,17 @@ describe_traces (Sink *self)
   trc_json_begin_object (&self->json, NULL);
   if (self->has_early_marks)
     trc_json_add_string (&self->json, TRC_CHROME_BEGIN_KEY, begin);
+  if (self->parent.is_damaged)
+    trc_json_add_boolean (&self->json, TRC_CHROME_DAMAGED_KEY, TRUE);
 
   for (guint i = 0; i < self->parent.traces->len; i++)
     {
-      const TrcAttributes *entries =
-          &((const TrcTrace *) self->parent.traces->pdata[i])->environment;
+      const TrcAttributes *entries = &self->parent.environments[i];
 
       for (guint k = 0; k < trc_attributes_get_length (entries); k++)
         {
           const TrcAttribute *entry = trc_attributes_get (entries, k);
-          g_autofree char *text = g_variant_is_of_type (entry->value, G_VARIANT_TYPE_STRING)
-                                      ? g_variant_dup_string (entry->value, NULL)
-                                      : g_variant_print (entry->value, FALSE);
+          g_autofree char *text = trc_attribute_dup_text (entry);
 
           if (g_hash_table_add (names, entry->name))
             trc_json_add_string (&self->json, entry->name, text);

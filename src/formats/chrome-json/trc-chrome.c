@@ -36,6 +36,7 @@ trc_chrome_set_roles (const TrcChromeSource *self, TrcRoleTable *roles)
       {
         TrcRole role = classes[i].role;
 
+        role.mark_kind = variant / TRC_CHROME_KIND_UNIT;
         role.message_is_label = (variant & TRC_CHROME_HAS_DETAIL) != 0;
         role.message_path = role.message_is_label ? "detail" : NULL;
         if ((variant & TRC_CHROME_IS_UNFINISHED) != 0)
@@ -106,6 +107,18 @@ is_blank_list (TrcLooseReader reader)
 }
 
 static gboolean
+is_devtools_snapshot (TrcLooseReader reader)
+{
+  TrcLooseValue key, value;
+
+  for (reader.at++; trc_loose_next_member (&reader, &key, &value, 0);)
+    if (trc_loose_is (&key, TRC_CHROME_SNAPSHOT_KEY))
+      return TRUE;
+
+  return FALSE;
+}
+
+static gboolean
 find_form (TrcLooseReader reader, TrcChromeForm *form)
 {
   char first = trc_loose_peek (&reader);
@@ -114,6 +127,8 @@ find_form (TrcLooseReader reader, TrcChromeForm *form)
 
   if (first == '{')
     trc_chrome_record_read (&record, &inside);
+  if (first == '{' && !record.is_wrapper && !trc_chrome_record_is_event (&record))
+    record.is_wrapper = is_devtools_snapshot (reader);
 
   *form = first == '['        ? TRC_CHROME_IN_ARRAY
           : record.is_wrapper ? TRC_CHROME_IN_OBJECT

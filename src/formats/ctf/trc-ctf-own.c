@@ -1,5 +1,7 @@
 #include "formats/ctf/trc-ctf-own.h"
 
+#include "ir/trc-file-sink.h"
+
 #define ROLE_SCHEME "tracery:role?"
 #define LINK_SIZE 9
 
@@ -15,12 +17,6 @@ static const char *const role_names[] = {
   [TRC_ROLE_STACK_SAMPLE] = "stack",
   [TRC_ROLE_OCCURRENCE] = "occurrence",
   [TRC_ROLE_PROCESS_NAME] = "process",
-};
-
-static const char *const kind_names[] = {
-  [TRC_MARK_PROGRAM] = "program", [TRC_MARK_SCHEDULER] = "scheduler",
-  [TRC_MARK_SYSCALL] = "syscall", [TRC_MARK_INTERRUPT] = "interrupt",
-  [TRC_MARK_KERNEL] = "kernel",   [TRC_MARK_DISPLAY] = "display",
 };
 
 typedef struct
@@ -90,9 +86,10 @@ trc_ctf_own_describe_role (const TrcRole *role, gboolean is_generic)
 {
   GString *uri = g_string_new (ROLE_SCHEME);
 
-  g_string_append_printf (uri, "type=%s&kind=%s%s%s%s", role_names[role->type],
-                          kind_names[role->mark_kind], role->is_async ? "&async=1" : "",
-                          role->message_is_label ? "&label=1" : "", is_generic ? "&generic=1" : "");
+  g_string_append_printf (uri, "type=%s&kind=%s%s%s%s%s", role_names[role->type],
+                          trc_mark_kind_words[role->mark_kind], role->is_async ? "&async=1" : "",
+                          role->message_is_label ? "&label=1" : "", is_generic ? "&generic=1" : "",
+                          role->is_settled ? "&settled=1" : "");
   append_path (uri, "message", role->message_path);
   append_path (uri, "value", role->value_path);
   return g_string_free (uri, FALSE);
@@ -139,10 +136,11 @@ trc_ctf_own_read_role (TrcCtfLayout *layout, TrcEventClass *event_class, TrcRole
   *role = (TrcRole){
     .type = find_word (role_names, G_N_ELEMENTS (role_names), g_hash_table_lookup (values, "type")),
     .mark_kind =
-        find_word (kind_names, G_N_ELEMENTS (kind_names), g_hash_table_lookup (values, "kind")),
+        find_word (trc_mark_kind_words, TRC_N_MARK_KINDS, g_hash_table_lookup (values, "kind")),
     .message_path = keep_path (layout, g_hash_table_lookup (values, "message")),
     .value_path = keep_path (layout, g_hash_table_lookup (values, "value")),
     .message_is_label = g_hash_table_contains (values, "label"),
+    .is_settled = g_hash_table_contains (values, "settled"),
   };
   role->is_async = g_hash_table_contains (values, "async") && role->type >= TRC_ROLE_SPAN &&
                    role->type <= TRC_ROLE_UNFINISHED;
@@ -150,13 +148,18 @@ trc_ctf_own_read_role (TrcCtfLayout *layout, TrcEventClass *event_class, TrcRole
 }
 
 void
-trc_ctf_own_describe_trace (const TrcCtfLayout *layout, TrcTrace *trace)
+trc_ctf_own_describe_trace (const TrcCtfLayout *layout, TrcTrace *trace, TrcProblems *problems)
 {
   g_autoptr (GVariant) tasks =
       g_variant_parse (G_VARIANT_TYPE (TRC_CTF_OWN_TASKS_TYPE),
                        get_text (&layout->own_entries, TRC_CTF_OWN_TASKS_KEY), NULL, NULL, NULL);
   GVariant *begin = trc_attributes_lookup (&layout->own_entries, TRC_CTF_OWN_BEGIN_KEY);
+  GVariant *base = trc_attributes_lookup (&layout->own_entries, TRC_CTF_OWN_BASE_TIME_KEY);
 
+  if (trc_attributes_lookup (&layout->own_entries, TRC_CTF_OWN_DAMAGED_KEY) != NULL)
+    trc_report_damaged_original (problems, trace);
+  if (base != NULL && g_variant_is_of_type (base, G_VARIANT_TYPE_INT64))
+    trc_trace_set_base_time (trace, g_variant_get_int64 (base));
   if (begin != NULL && g_variant_is_of_type (begin, G_VARIANT_TYPE_INT64) &&
       trc_time_is_valid (g_variant_get_int64 (begin)))
     trace->capture_begin_ns = g_variant_get_int64 (begin);

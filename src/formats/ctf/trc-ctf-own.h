@@ -20,6 +20,9 @@
 #define TRC_CTF_OWN_BEGIN_KEY TRC_CTF_OWN_PREFIX "begin"
 #define TRC_CTF_OWN_TAGS_KEY TRC_CTF_OWN_PREFIX "tags"
 #define TRC_CTF_OWN_FILES_KEY TRC_CTF_OWN_PREFIX "files"
+#define TRC_CTF_OWN_SYMBOLS_KEY TRC_CTF_OWN_PREFIX "symbols"
+#define TRC_CTF_OWN_BASE_TIME_KEY TRC_CTF_OWN_PREFIX "base_time"
+#define TRC_CTF_OWN_DAMAGED_KEY TRC_CTF_OWN_PREFIX "damaged_original"
 #define TRC_CTF_OWN_VERSION 1
 
 /* A structure with this member stands for that member. */
@@ -40,8 +43,13 @@ char *trc_ctf_own_describe_role (const TrcRole *role, gboolean is_generic);
 /* Leaves @role as it is unless @event_class states one. */
 void trc_ctf_own_read_role (TrcCtfLayout *layout, TrcEventClass *event_class, TrcRole *role);
 
-/* Gives @trace the tasks and the beginning that @layout states. */
-void trc_ctf_own_describe_trace (const TrcCtfLayout *layout, TrcTrace *trace);
+/* Gives @trace the tasks and times that @layout states, and reports a damaged original. */
+void
+trc_ctf_own_describe_trace (const TrcCtfLayout *layout, TrcTrace *trace, TrcProblems *problems);
+
+/* trc-ctf-own-symbols.c. The first adds to the text of the entry, and the second reads that. */
+void trc_ctf_own_append_symbol (GString *lines, gint64 pid, guint64 address, const char *name);
+void trc_ctf_own_add_symbols (const TrcSource *source, const TrcStore *store, TrcSymbols *symbols);
 
 /* Calls the streams of @trace what their files were once called, since rows may go by that. */
 void trc_ctf_own_name_streams (const TrcCtfLayout *layout, TrcTrace *trace);

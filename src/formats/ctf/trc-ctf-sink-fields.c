@@ -142,6 +142,7 @@ trc_ctf_put_field (TrcTsdlWriter *self, GString *bytes, const TrcField *field, g
     case TRC_FIELD_BIT_ARRAY:
     case TRC_FIELD_UNSIGNED:
     case TRC_FIELD_SIGNED:
+      trc_tsdl_writer_note_value (self, field);
       trc_ctf_put_number (bytes, field->unsigned_value, trc_ctf_get_size (field->field_class));
       return;
     case TRC_FIELD_REAL:

@@ -51,15 +51,21 @@ trc_ctf_get_size (const TrcFieldClass *field_class)
 
 /* trc-tsdl-writer.c: the metadata of one trace, which is gathered until it is printed. */
 
+typedef struct _TrcTsdlEnumeration TrcTsdlEnumeration;
+
 typedef struct
 {
   TrcFileSink *sink;
   const TrcTrace *trace;
-  gboolean has_tags;  /* Whether its events say their track and name: see trc-ctf-own.h. */
-  GHashTable *bounds; /* TrcFieldClass to TrcCtfBound. */
-  GString *enumerations;
-  GString *classes;        /* Of streams and events. */
-  GHashTable *type_names;  /* TrcFieldClass to what its enumeration is declared as. */
+  const TrcAttributes *environment;
+  gboolean has_tags;        /* Whether its events say their track and name: see trc-ctf-own.h. */
+  GHashTable *bounds;       /* TrcFieldClass to TrcCtfBound. */
+  GString *classes;         /* Of streams and events. */
+  GHashTable *enumerations; /* TrcFieldClass to TrcTsdlEnumeration. */
+  GPtrArray *declared_enumerations;
+  GHashTable *option_names; /* Of the variants whose selector is one of those. */
+  GHashTable *used_streams; /* TrcStream. */
+  GString *symbols;
   GHashTable *given_names; /* TrcFieldClass to what its trace class calls it. */
   GHashTable *taken_names; /* Of enumerations and clocks. */
   GHashTable *has_dynamic; /* TrcFieldClass to whether it holds a dynamic one. */
@@ -68,7 +74,7 @@ typedef struct
   GVariantBuilder tasks;
 } TrcTsdlWriter;
 
-void trc_tsdl_writer_init (TrcTsdlWriter *self, TrcFileSink *sink, const TrcTrace *trace);
+void trc_tsdl_writer_init (TrcTsdlWriter *self, TrcFileSink *sink, guint trace_index);
 void trc_tsdl_writer_clear (TrcTsdlWriter *self);
 GString *trc_tsdl_writer_print (TrcTsdlWriter *self);
 
@@ -93,10 +99,24 @@ void trc_tsdl_writer_begin_event (TrcTsdlWriter *self,
                                   guint id,
                                   const TrcSinkEvent *event);
 
+/* trc-tsdl-writer-enumerations.c */
+
+void trc_tsdl_enumeration_free (TrcTsdlEnumeration *self);
+
+/* Returns the name that it is declared under. */
+const char *trc_tsdl_writer_declare_enumeration (TrcTsdlWriter *self,
+                                                 const TrcFieldClass *field_class);
+
+/* For each integer that is written. */
+void trc_tsdl_writer_note_value (TrcTsdlWriter *self, const TrcField *field);
+void trc_tsdl_writer_print_enumerations (const TrcTsdlWriter *self, GString *out);
+
 /* trc-ctf-sink-fields.c and trc-tsdl-writer-types.c: fields as bytes, and their classes as TSDL.
  *
  * A dynamic field is declared as what it happens to hold, which is its shape. Where values of
  * several shapes must share a class, they are loose: each dynamic field is then a variant. */
+
+void trc_tsdl_append_integer (GString *out, const TrcFieldClass *field_class, gboolean is_signed);
 
 gboolean trc_ctf_has_dynamic (TrcTsdlWriter *self, const TrcFieldClass *field_class);
 guint64 trc_ctf_get_shape (TrcTsdlWriter *self, const TrcField *field);

@@ -17,7 +17,7 @@ struct _TrcCtfSinkStream
   /* Of the open packet. */
   GString *context;
   GString *events;
-  GHashTable *tags; /* Twice a tag's id, plus one if it has a time, to its number. */
+  GHashTable *tags; /* A tag's address, plus one if it has a time, to its number. */
   guint64 begin_cycles;
   guint64 last_cycles;
   guint64 n_discarded;
@@ -139,7 +139,7 @@ add_losses (TrcCtfSinkStream *self, GArray *losses, guint64 limit)
 static void
 put_tag (TrcCtfSinkStream *self, const TrcTag *tag, gboolean has_time)
 {
-  gpointer key = GSIZE_TO_POINTER (2 * (gsize) tag->id + has_time);
+  gpointer key = (char *) tag + has_time;
   gpointer number = NULL;
   gboolean is_new = !g_hash_table_lookup_extended (self->tags, key, NULL, &number);
 

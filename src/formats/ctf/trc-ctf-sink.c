@@ -12,6 +12,9 @@
 /* Past this much metadata, a new shape gets no class of its own. */
 #define MAX_SHAPED_SIZE (8 << 20)
 
+/* Half of what a reader takes as metadata. */
+#define MAX_SYMBOLS_SIZE (32 << 20)
+
 typedef struct
 {
   TrcTsdlWriter metadata;
@@ -20,6 +23,7 @@ typedef struct
   GHashTable *clocks;         /* TrcClockClass of the input, or NULL for nanoseconds, to ours. */
   GHashTable *stream_classes; /* A hash of what it is made from, to its id. */
   GHashTable *event_classes;  /* Likewise. */
+  GHashTable *symbols;        /* Likewise, of a pid and an address. */
 } Trace;
 
 /* What a stream of the input becomes. It keeps its clock for the events whose cycles give their
@@ -183,6 +187,7 @@ open_output (Sink *self, Stream *stream, const TrcEvent *event, gboolean keeps_c
       g_string_append (out, "  };\n};\n");
     }
 
+  g_hash_table_add (trace->metadata.used_streams, (gpointer) event->tag->stream);
   stream->outputs[keeps_clock] = trc_ctf_sink_stream_new (
       &self->parent, trace->folder, 2 * stream->number + !keeps_clock, *id, clock);
 }
@@ -238,8 +243,9 @@ get_event_class (Sink *self,
                  const TrcField **scopes)
 {
   const TrcTag *tag = event->event->tag;
-  guint64 base =
-      trc_key_add (trc_key_add ((guintptr) tag->event_class, tag->role_variant), stream_class_id);
+  guint64 role =
+      trc_key_add (trc_key_add (tag->role_variant, event->role->type), event->role->mark_kind);
+  guint64 base = trc_key_add (trc_key_add ((guintptr) tag->event_class, role), stream_class_id);
   guint64 key = get_class_key (trace, base, scopes);
   gboolean is_dynamic = FALSE;
   guint id;
@@ -287,6 +293,29 @@ can_keep_clock (const Stream *stream, const TrcEvent *event)
 }
 
 static void
+add_symbols (Sink *self, Trace *trace, const TrcSinkEvent *sample)
+{
+  const TrcField *stack = trc_event_find_field (sample->event, sample->role->value_path);
+  g_autofree const char **names = trc_file_sink_name_stack (&self->parent, sample->event, stack);
+  gint64 pid = sample->event->tag->track->pid;
+  guint id;
+
+  for (guint i = 0; names != NULL && i < stack->length; i++)
+    {
+      guint64 address = stack->children[i].unsigned_value;
+
+      if (!take_id (trace->symbols, trc_key_add ((guint64) pid, address), &id))
+        continue;
+
+      if (trace->metadata.symbols->len < MAX_SYMBOLS_SIZE)
+        trc_ctf_own_append_symbol (trace->metadata.symbols, pid, address, names[i]);
+      else
+        trc_file_sink_omit (&self->parent, N_ ("Addresses that lose the name of their function"),
+                            1);
+    }
+}
+
+static void
 add_event (TrcFileSink *sink, const TrcSinkEvent *given)
 {
   Sink *self = (Sink *) sink;
@@ -299,9 +328,6 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
   const TrcField *common;
   GString *bytes;
   guint id;
-
-  if (given->is_background && given->role->type == TRC_ROLE_NONE)
-    return;
 
   if (stream->outputs[keeps_clock] == NULL)
     open_output (self, stream, event, keeps_clock);
@@ -330,9 +356,8 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
   trc_file_sink_omit (sink, N_ ("Events with an impossible time, given their stream’s last"),
                       !trace->metadata.has_tags && event->clock.time_ns == TRC_TIME_NONE &&
                           sink->begin_ns != TRC_TIME_NONE);
-  trc_file_sink_omit (sink, N_ ("Stack samples whose functions can no longer be named"),
-                      given->role->type == TRC_ROLE_STACK_SAMPLE &&
-                          event->tag->stream->trace->source->format->add_symbols != NULL);
+  if (given->role->type == TRC_ROLE_STACK_SAMPLE)
+    add_symbols (self, trace, given);
 }
 
 static void
@@ -345,10 +370,6 @@ static void
 add_task (TrcFileSink *sink, const TrcTrace *input, const TrcTask *task)
 {
   Trace *trace = g_hash_table_lookup (((Sink *) sink)->traces, input->outermost);
-  const TrcTask *outer = trc_tasks_lookup (input->outermost->tasks, task->pid, task->tid);
-
-  if (outer != NULL)
-    task = outer;
 
   g_variant_builder_add (&trace->metadata.tasks, "(xxsxx)", task->pid, task->tid,
                          task->name != NULL ? task->name : "", task->rank, task->owner_pid);
@@ -373,12 +394,13 @@ begin (TrcFileSink *sink)
     {
       Trace *trace = g_new0 (Trace, 1);
 
-      trc_tsdl_writer_init (&trace->metadata, sink, sink->traces->pdata[i]);
+      trc_tsdl_writer_init (&trace->metadata, sink, i);
       trace->folder = sink->traces->len > 1 ? g_strdup_printf ("%s/trace_%04u", sink->path, i + 1)
                                             : g_strdup (sink->path);
       trace->clocks = g_hash_table_new (NULL, NULL);
       trace->stream_classes = new_id_table ();
       trace->event_classes = new_id_table ();
+      trace->symbols = new_id_table ();
       g_hash_table_insert (self->traces, sink->traces->pdata[i], trace);
 
       if (sink->traces->len > 1 && g_mkdir (trace->folder, 0777) != 0)
@@ -413,6 +435,7 @@ finish_trace (gpointer input, gpointer data, gpointer sink)
   g_hash_table_unref (trace->clocks);
   g_hash_table_unref (trace->stream_classes);
   g_hash_table_unref (trace->event_classes);
+  g_hash_table_unref (trace->symbols);
 }
 
 static void

@@ -138,7 +138,7 @@ open_group (Group *group, GPtrArray *sources, TrcProblems *problems)
   trace = trc_trace_new (plan->layout->trace_class, &self->parent, name);
   trace->environment = plan->layout->environment;
   plan->layout->environment = (TrcAttributes){ 0 };
-  trc_ctf_own_describe_trace (plan->layout, trace);
+  trc_ctf_own_describe_trace (plan->layout, trace, problems);
 
   self->parent = (TrcSource){ &trc_ctf_format, trace };
   self->plan = plan;
@@ -222,5 +222,6 @@ const TrcFormat trc_ctf_format = {
   .open_folders = open_folders,
   .read = trc_ctf_scan,
   .decode = trc_ctf_decode,
+  .add_symbols = trc_ctf_own_add_symbols,
   .free = free_source,
 };

@@ -34,8 +34,8 @@ note_losses (TrcTsdlWriter *self, const TrcFieldClass *field_class)
                       trc_attributes_get_length (&field_class->attributes) > 0);
 }
 
-static void
-append_integer (GString *out, const TrcFieldClass *field_class, gboolean is_signed)
+void
+trc_tsdl_append_integer (GString *out, const TrcFieldClass *field_class, gboolean is_signed)
 {
   guint n_bits = 8 * trc_ctf_get_size (field_class), base = field_class->base;
 
@@ -44,49 +44,6 @@ append_integer (GString *out, const TrcFieldClass *field_class, gboolean is_sign
                             is_signed ? "true" : "false", base);
   else
     g_string_append_printf (out, "%c%u", is_signed ? 'i' : 'u', n_bits);
-}
-
-static void
-append_value (GString *out, guint64 value, gboolean is_signed)
-{
-  if (is_signed)
-    g_string_append_printf (out, "%" G_GINT64_FORMAT, (gint64) value);
-  else
-    g_string_append_printf (out, "%" G_GUINT64_FORMAT, value);
-}
-
-/* Each is declared once, however many events use it. */
-static const char *
-declare_enumeration (TrcTsdlWriter *self, const TrcFieldClass *field_class)
-{
-  const char *name = g_hash_table_lookup (self->type_names, field_class);
-  gboolean is_signed = field_class->type == TRC_FIELD_SIGNED;
-  GString *out = self->enumerations;
-
-  if (name != NULL)
-    return name;
-
-  name = g_hash_table_lookup (self->given_names, field_class);
-  name = trc_tsdl_writer_take_name (self, name != NULL ? name : "unnamed");
-  g_hash_table_insert (self->type_names, (gpointer) field_class, (gpointer) name);
-
-  g_string_append_printf (out, "\nenum %s : ", name);
-  append_integer (out, field_class, is_signed);
-  g_string_append (out, " {\n");
-
-  for (guint i = 0; i < field_class->mappings->len; i++)
-    {
-      const TrcMapping *mapping = &g_array_index (field_class->mappings, TrcMapping, i);
-
-      trc_tsdl_append_string (g_string_append (out, "  "), mapping->label);
-      append_value (g_string_append (out, " = "), mapping->low, is_signed);
-      if (mapping->high != mapping->low)
-        append_value (g_string_append (out, " ... "), mapping->high, is_signed);
-      g_string_append (out, ",\n");
-    }
-
-  g_string_append (out, "};\n");
-  return name;
 }
 
 /* The underscore keeps a name from being a keyword, and readers drop it. */
@@ -118,6 +75,7 @@ declare_bound_variant (TrcTsdlWriter *self, const TrcCtfBound *bound)
     {
       const TrcCtfMember *option = trc_ctf_type_get_member (bound->type, i);
 
+      g_hash_table_add (self->option_names, (gpointer) option->name);
       declare_named (self, option->name, option->type->field_class);
     }
   g_string_append_c (self->classes, '}');
@@ -289,9 +247,10 @@ declare_type (TrcTsdlWriter *self, const TrcFieldClass *field_class, const TrcFi
     g_string_append (out, "enum : u8 { \"false\", \"true\" }");
   else if (type != TRC_FIELD_BIT_ARRAY && field_class->mappings != NULL &&
            field_class->mappings->len > 0)
-    g_string_append_printf (out, "enum %s", declare_enumeration (self, field_class));
+    g_string_append_printf (out, "enum %s",
+                            trc_tsdl_writer_declare_enumeration (self, field_class));
   else
-    append_integer (out, field_class, type == TRC_FIELD_SIGNED);
+    trc_tsdl_append_integer (out, field_class, type == TRC_FIELD_SIGNED);
 }
 
 void

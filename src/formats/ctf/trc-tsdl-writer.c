@@ -82,7 +82,8 @@ note_name (gpointer name, gpointer field_class, gpointer given_names)
     g_hash_table_insert (given_names, field_class, name);
 }
 
-/* A CTF trace is read the same way again, unless its events must say that they have no time. */
+/* A CTF trace is read the same way again, unless its events must say that they have no time, or
+ * where rules have put them. */
 static gboolean
 needs_tags (const TrcFileSink *sink, const TrcTrace *trace, const TrcCtfLayout *layout)
 {
@@ -92,12 +93,13 @@ needs_tags (const TrcFileSink *sink, const TrcTrace *trace, const TrcCtfLayout *
     if (((const TrcStreamClass *) classes->pdata[i])->clock_class == NULL)
       return TRUE;
 
-  return layout == NULL || trc_ctf_own_has_tags (layout);
+  return layout == NULL || sink->settles_events || trc_ctf_own_has_tags (layout);
 }
 
 void
-trc_tsdl_writer_init (TrcTsdlWriter *self, TrcFileSink *sink, const TrcTrace *trace)
+trc_tsdl_writer_init (TrcTsdlWriter *self, TrcFileSink *sink, guint trace_index)
 {
+  const TrcTrace *trace = sink->traces->pdata[trace_index];
   const TrcCtfLayout *layout = trace->source->format == &trc_ctf_format
                                    ? ((const TrcCtfSource *) trace->source)->plan->layout
                                    : NULL;
@@ -107,9 +109,14 @@ trc_tsdl_writer_init (TrcTsdlWriter *self, TrcFileSink *sink, const TrcTrace *tr
     .has_tags = needs_tags (sink, trace, layout),
     .bounds = trc_ctf_find_bounds (layout),
     .trace = trace,
-    .enumerations = g_string_new (NULL),
+    .environment = &sink->environments[trace_index],
     .classes = g_string_new (NULL),
-    .type_names = g_hash_table_new (NULL, NULL),
+    .enumerations =
+        g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) trc_tsdl_enumeration_free),
+    .declared_enumerations = g_ptr_array_new (),
+    .option_names = g_hash_table_new (g_str_hash, g_str_equal),
+    .used_streams = g_hash_table_new (NULL, NULL),
+    .symbols = g_string_new (NULL),
     .given_names = g_hash_table_new (NULL, NULL),
     .taken_names = trc_ctf_names_new (),
     .has_dynamic = g_hash_table_new (NULL, NULL),
@@ -124,12 +131,14 @@ trc_tsdl_writer_init (TrcTsdlWriter *self, TrcFileSink *sink, const TrcTrace *tr
 void
 trc_tsdl_writer_clear (TrcTsdlWriter *self)
 {
-  GHashTable *tables[] = { self->type_names,  self->given_names, self->taken_names,
-                           self->has_dynamic, self->noted,       self->bounds };
+  GHashTable *tables[] = { self->enumerations, self->option_names, self->used_streams,
+                           self->given_names,  self->taken_names,  self->has_dynamic,
+                           self->noted,        self->bounds };
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
     g_hash_table_unref (tables[i]);
-  g_string_free (self->enumerations, TRUE);
+  g_ptr_array_unref (self->declared_enumerations);
+  g_string_free (self->symbols, TRUE);
   g_string_free (self->classes, TRUE);
   g_ptr_array_unref (self->clocks);
   g_variant_builder_clear (&self->tasks);
@@ -230,9 +239,7 @@ trc_tsdl_writer_begin_event (TrcTsdlWriter *self,
 static void
 print_entry (GString *out, const char *name, GVariant *value)
 {
-  g_autofree char *text = g_variant_is_of_type (value, G_VARIANT_TYPE_STRING)
-                              ? g_variant_dup_string (value, NULL)
-                              : g_variant_print (value, FALSE);
+  g_autofree char *text = trc_attribute_dup_text (&(TrcAttribute){ NULL, value });
 
   g_string_append_printf (out, "  %s = ", name);
   if (g_variant_is_of_type (value, G_VARIANT_TYPE_INT64))
@@ -243,16 +250,19 @@ print_entry (GString *out, const char *name, GVariant *value)
 }
 
 static void
-print_file_names (const TrcTrace *trace, GString *out)
+print_file_names (const TrcTsdlWriter *self, GString *out)
 {
+  const GPtrArray *streams = self->trace->streams;
   g_autoptr (GVariant) names = NULL;
   GVariantBuilder builder;
 
   g_variant_builder_init (&builder, G_VARIANT_TYPE_STRING_ARRAY);
-  for (guint i = 0; i < trace->streams->len; i++)
+  for (guint i = 0; i < streams->len; i++)
     g_variant_builder_add_value (
-        &builder, trc_attributes_lookup (
-                      &((const TrcStream *) trace->streams->pdata[i])->attributes, "file"));
+        &builder,
+        self->sink->omits_private && !g_hash_table_contains (self->used_streams, streams->pdata[i])
+            ? g_variant_new_string ("")
+            : trc_attributes_lookup (&((const TrcStream *) streams->pdata[i])->attributes, "file"));
 
   names = g_variant_ref_sink (g_variant_builder_end (&builder));
   print_entry (out, TRC_CTF_OWN_FILES_KEY, names);
@@ -270,16 +280,27 @@ print_environment (TrcTsdlWriter *self, GString *out)
   if (trace->capture_begin_ns != TRC_TIME_NONE)
     g_string_append_printf (out, "  " TRC_CTF_OWN_BEGIN_KEY " = %" G_GINT64_FORMAT ";\n",
                             trace->capture_begin_ns);
+  if (self->sink->base_time_ns != 0 && trc_trace_get_base_time (trace) != TRC_TIME_NONE)
+    g_string_append_printf (out, "  " TRC_CTF_OWN_BASE_TIME_KEY " = %" G_GINT64_FORMAT ";\n",
+                            self->sink->base_time_ns);
+  if (self->sink->is_damaged)
+    g_string_append (out, "  " TRC_CTF_OWN_DAMAGED_KEY " = 1;\n");
+  if (self->symbols->len > 0)
+    {
+      trc_tsdl_append_string (g_string_append (out, "  " TRC_CTF_OWN_SYMBOLS_KEY " = "),
+                              self->symbols->str);
+      g_string_append (out, ";\n");
+    }
   if (self->has_tags)
     g_string_append (out, "  " TRC_CTF_OWN_TAGS_KEY " = 1;\n");
   else
-    print_file_names (trace, out);
+    print_file_names (self, out);
   if (g_variant_n_children (tasks) > 0)
     print_entry (out, TRC_CTF_OWN_TASKS_KEY, tasks);
 
-  for (guint i = 0; i < trc_attributes_get_length (&trace->environment); i++)
+  for (guint i = 0; i < trc_attributes_get_length (self->environment); i++)
     {
-      const TrcAttribute *entry = trc_attributes_get (&trace->environment, i);
+      const TrcAttribute *entry = trc_attributes_get (self->environment, i);
 
       print_entry (out, take_identifier (taken, entry->name), entry->value);
     }
@@ -346,6 +367,6 @@ trc_tsdl_writer_print (TrcTsdlWriter *self)
                         "u64 stream_instance_id; };\n};\n");
   print_environment (self, out);
   print_clocks (self, out);
-  g_string_append (out, self->enumerations->str);
+  trc_tsdl_writer_print_enumerations (self, out);
   return g_string_append (out, self->classes->str);
 }

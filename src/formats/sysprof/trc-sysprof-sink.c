@@ -1,5 +1,6 @@
 /* Writes a Sysprof capture. Marks and counters are written anew; any other frame of a capture is
- * copied, so that samples keep their symbols. */
+ * copied, so that samples keep their symbols. An output without private parts copies only what was
+ * chosen, and gets the symbols that this needs. */
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,6 +9,7 @@
 
 #include "capture/trc-capture-writer.h"
 #include "formats/sysprof/trc-sysprof-private.h"
+#include "formats/sysprof/trc-sysprof-sink-frames.h"
 #include "formats/sysprof/trc-sysprof.h"
 #include "ir/trc-field-text.h"
 
@@ -27,8 +29,9 @@ typedef struct
   TraceryCaptureWriter *writer;
   gint64 begin_ns;
   gint64 end_ns;
-  GHashTable *counter_ids;   /* By TrcSinkCounter. */
-  GHashTable *process_names; /* By pid, until a frame names the process. */
+  GHashTable *counter_ids;        /* By TrcSinkCounter. */
+  GHashTable *process_names;      /* By pid, until a frame names the process. */
+  TrcSysprofSymbolTable *symbols; /* NULL if the capture's own symbols are copied instead. */
 } Sink;
 
 static void
@@ -115,16 +118,18 @@ add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
   trc_file_sink_omit (sink, N_ ("Marks with fields that are left out"),
                       (has_fields && fields == NULL) ||
                           has_other_fields (mark->end_event, mark->message));
-  trc_file_sink_omit (sink, N_ ("Open marks, ended with the trace"), mark->is_open);
+  trc_file_sink_omit (sink, N_ ("Open marks, which other viewers show as ending with the trace"),
+                      mark->is_open);
   trc_file_sink_omit (sink, N_ ("Marks of a kernel or display, now like a program’s"),
                       mark->kind != TRC_MARK_PROGRAM);
 
   self->end_ns = MAX (self->end_ns, mark->time.end_ns);
-  check (self, tracery_capture_writer_add_mark (self->writer, mark->time.begin_ns,
-                                                get_cpu (mark->event), (gint32) mark->row->pid,
-                                                trc_range_get_length (mark->time),
-                                                group != NULL ? group : mark->row->name, mark->name,
-                                                fields != NULL ? fields : mark->message));
+  check (self, tracery_capture_writer_add_mark (
+                   self->writer, mark->time.begin_ns,
+                   mark->is_open ? TRC_SYSPROF_UNFINISHED_CPU : get_cpu (mark->event),
+                   (gint32) mark->row->pid, trc_range_get_length (mark->time),
+                   group != NULL ? group : mark->row->name, mark->name,
+                   fields != NULL ? fields : mark->message));
 }
 
 static guint32
@@ -206,6 +211,29 @@ is_worth_copying (const TrcCaptureFrame *frame, gboolean is_background)
     }
 }
 
+/* Those of several captures would run together into one file. */
+static gboolean
+is_symbols_file (const TrcCaptureFrame *frame)
+{
+  TrcCaptureText path = frame->type == TRC_CAPTURE_FILE_CHUNK
+                            ? trc_capture_frame_get_file_chunk (frame).path
+                            : (TrcCaptureText){ "", 0 };
+
+  return path.length >= strlen (TRC_SYSPROF_SYMBOLS_PATH) &&
+         memcmp (path.data, TRC_SYSPROF_SYMBOLS_PATH, strlen (TRC_SYSPROF_SYMBOLS_PATH)) == 0;
+}
+
+static void
+note_stack (Sink *self, const TrcSinkEvent *event, const TrcField *stack)
+{
+  g_autofree const char **names =
+      self->symbols != NULL ? trc_file_sink_name_stack (&self->parent, event->event, stack) : NULL;
+
+  if (names != NULL)
+    trc_sysprof_symbol_table_add_stack (self->symbols, (gint32) event->row->pid, stack, names,
+                                        get_own_source (event->event) != NULL);
+}
+
 static void
 copy_frame (Sink *self, const TrcSysprofSource *source, const TrcSinkEvent *event)
 {
@@ -213,20 +241,52 @@ copy_frame (Sink *self, const TrcSysprofSource *source, const TrcSinkEvent *even
   int status;
 
   if (trc_capture_reader_read (&source->reader, event->locator, &frame) != TRC_CAPTURE_OK ||
-      !is_worth_copying (&frame, event->is_background))
+      !is_worth_copying (&frame, event->is_background) ||
+      (self->symbols != NULL && is_symbols_file (&frame)))
     return;
 
   frame.time_ns = event->event->clock.time_ns;
   frame.pid = (gint32) event->row->pid;
+
+  if (self->parent.omits_private && event->is_background)
+    {
+      if (frame.type == TRC_CAPTURE_MAP)
+        trc_sysprof_symbol_table_offer_map (self->symbols, &frame);
+      return;
+    }
+
+  note_stack (self, event, trc_event_find_field (event->event, "stack"));
   if (frame.type == TRC_CAPTURE_PROCESS)
     g_hash_table_remove (self->process_names, GINT_TO_POINTER (frame.pid));
 
-  status = trc_capture_writer_copy_frame (self->writer, &frame);
+  status = self->parent.omits_private && frame.type == TRC_CAPTURE_DBUS_MESSAGE
+               ? trc_sysprof_write_dbus_header (self->writer, &frame)
+               : trc_capture_writer_copy_frame (self->writer, &frame);
   if (status == ENOTSUP)
     /* Translators: these frames are records in a Sysprof file, not pictures. */
     trc_file_sink_omit (&self->parent, N_ ("Frames of an unknown type, left out"), 1);
   else
     check (self, status);
+}
+
+/* For a sample that comes from another format. */
+static void
+add_stack_sample (Sink *self, const TrcSinkEvent *given)
+{
+  const TrcEvent *event = given->event;
+  const TrcField *stack = trc_event_find_field (event, given->role->value_path);
+  guint depth = stack != NULL && stack->type == TRC_FIELD_ARRAY ? stack->length : 0;
+  g_autofree guint64 *addresses = g_new (guint64, depth + 1);
+
+  for (guint i = 0; i < depth; i++)
+    addresses[i] = (guint64) trc_field_get_integer (&stack->children[i], 0);
+
+  note_stack (self, given, stack);
+  check (self,
+         tracery_capture_writer_add_sample (
+             self->writer, event->clock.time_ns, get_cpu (event), (gint32) given->row->pid,
+             (gint32) trc_field_get_integer (trc_event_find_field (event, "tid"), given->row->pid),
+             addresses, depth));
 }
 
 static int
@@ -256,6 +316,8 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
                      get_severity (event->tag->name->text),
                      trc_field_get_string (trc_event_find_field (event, "domain"), ""),
                      trc_sink_event_get_message (given)));
+  else if (time_ns != TRC_TIME_NONE && given->role->type == TRC_ROLE_STACK_SAMPLE)
+    add_stack_sample (self, given);
   else if (given->role->type == TRC_ROLE_PROCESS_NAME)
     g_hash_table_insert (self->process_names, GINT_TO_POINTER (given->row->pid),
                          g_strdup (trc_sink_event_get_message (given)));
@@ -270,7 +332,7 @@ static char *
 dup_wall_clock (const Sink *self)
 {
   const TrcTrace *trace = self->parent.traces->pdata[0];
-  GVariant *stated = trc_attributes_lookup (&trace->environment, WALL_CLOCK_KEY);
+  GVariant *stated = trc_attributes_lookup (&self->parent.environments[0], WALL_CLOCK_KEY);
   g_autoptr (GDateTime) start =
       stated != NULL && g_variant_is_of_type (stated, G_VARIANT_TYPE_STRING) &&
               trace->capture_begin_ns != TRC_TIME_NONE
@@ -292,7 +354,7 @@ begin (TrcFileSink *sink)
 
   for (guint i = 0; i < sink->traces->len; i++)
     {
-      const TrcAttributes *entries = &((const TrcTrace *) sink->traces->pdata[i])->environment;
+      const TrcAttributes *entries = &sink->environments[i];
 
       trc_file_sink_omit (sink, N_ ("Entries of the trace’s environment, left out"),
                           trc_attributes_get_length (entries) -
@@ -303,6 +365,10 @@ begin (TrcFileSink *sink)
   self->counter_ids = g_hash_table_new (NULL, NULL);
   self->process_names = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
+  if (sink->omits_private || sink->traces->len != 1 ||
+      ((const TrcTrace *) sink->traces->pdata[0])->source->format != &trc_sysprof_format)
+    self->symbols = trc_sysprof_symbol_table_new ();
+
   if (sink->traces->len > 0)
     wall_clock = dup_wall_clock (self);
 
@@ -311,6 +377,9 @@ begin (TrcFileSink *sink)
     self->writer = tracery_capture_writer_new (self->fd, self->begin_ns, wall_clock);
   if (self->writer == NULL)
     trc_file_sink_fail (sink, errno);
+  else if (sink->is_damaged)
+    check (self, tracery_capture_writer_add_metadata (self->writer, self->begin_ns,
+                                                      TRC_SYSPROF_DAMAGED_ID, "1"));
 }
 
 static void
@@ -330,6 +399,8 @@ end (TrcFileSink *sink)
   if (self->writer != NULL)
     {
       g_hash_table_foreach (self->process_names, name_process, self);
+      if (self->symbols != NULL)
+        check (self, trc_sysprof_symbol_table_write (self->symbols, self->writer, self->begin_ns));
       check (self, tracery_capture_writer_finish (self->writer, self->end_ns));
       tracery_capture_writer_unref (self->writer);
     }
@@ -337,6 +408,7 @@ end (TrcFileSink *sink)
   if (self->fd >= 0 && close (self->fd) != 0)
     trc_file_sink_fail (sink, errno);
 
+  g_clear_pointer (&self->symbols, trc_sysprof_symbol_table_free);
   g_hash_table_unref (self->counter_ids);
   g_hash_table_unref (self->process_names);
 }
@@ -347,6 +419,8 @@ const TrcSinkFormat trc_sysprof_sink_format = {
   .summary = N_ ("Marks with short names, counters and logs, for Sysprof"),
   .suffix = ".syscap",
   .size = sizeof (Sink),
+  .loses_fields = TRUE,
+  .copies_records = TRUE,
   .begin = begin,
   .add_mark = add_mark,
   .add_sample = add_sample,

@@ -4,15 +4,18 @@
 
 #include "ui/export/trc-save-range.h"
 #include "ui/trc-compat.h"
+#include "ui/trc-feedback.h"
 
 #define REQUEST_KEY "save-range-request"
+#define LIST_SPACING 12
 
-/* The overlay keeps it from one question to the next, and the format until the next time. */
+/* The overlay keeps it from one question to the next. */
 typedef struct
 {
   GWeakRef session;
   char *stem;
   const TrcSinkFormat *format;
+  gboolean keeps_private;
 } Request;
 
 static void
@@ -33,7 +36,6 @@ get_request (gpointer toasts)
   if (request == NULL)
     {
       request = g_new0 (Request, 1);
-      request->format = trc_conversion_get_formats ()[0];
       g_object_set_data_full (toasts, REQUEST_KEY, request, free_request);
     }
 
@@ -47,7 +49,11 @@ file_chosen_cb (GtkWidget *toasts, GFile *file)
   g_autoptr (TrcSession) session = g_weak_ref_get (&request->session);
 
   if (session != NULL)
-    trc_save_range (ADW_TOAST_OVERLAY (toasts), session, request->format, file);
+    trc_save_range (ADW_TOAST_OVERLAY (toasts), session, request->format, request->keeps_private,
+                    file);
+  else
+    trc_show_alert (toasts, _ ("Could Not Save Range"),
+                    _ ("The trace was loaded again in the meantime. Choose the range once more."));
 }
 
 static void
@@ -69,13 +75,28 @@ toggled_cb (GtkCheckButton *button, gpointer toasts)
     get_request (toasts)->format = g_object_get_data (G_OBJECT (button), "format");
 }
 
-static GtkWidget *
-new_format_list (AdwToastOverlay *toasts)
+static void
+keep_private_cb (GtkSwitch *toggle, GParamSpec *pspec, gpointer toasts)
+{
+  get_request (toasts)->keeps_private = gtk_switch_get_active (toggle);
+}
+
+static GtkListBox *
+add_list (GtkWidget *box)
 {
   GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
-  GtkCheckButton *group = NULL;
 
   gtk_widget_add_css_class (list, "boxed-list");
+  gtk_box_append (GTK_BOX (box), list);
+  return GTK_LIST_BOX (list);
+}
+
+/* The suggested format comes first. */
+static void
+add_formats (GtkListBox *list, AdwToastOverlay *toasts)
+{
+  const TrcSinkFormat *suggested = get_request (toasts)->format;
+  GtkCheckButton *group = NULL;
 
   for (const TrcSinkFormat *const *format = trc_conversion_get_formats (); *format != NULL;
        format++)
@@ -86,14 +107,29 @@ new_format_list (AdwToastOverlay *toasts)
                                      _ ((*format)->summary), "activatable-widget", button, NULL);
 
       group = GTK_CHECK_BUTTON (button);
-      gtk_check_button_set_active (group, *format == get_request (toasts)->format);
+      gtk_check_button_set_active (group, *format == suggested);
       g_object_set_data (G_OBJECT (button), "format", (gpointer) *format);
       g_signal_connect_object (button, "toggled", G_CALLBACK (toggled_cb), toasts, 0);
       adw_action_row_add_prefix (ADW_ACTION_ROW (row), button);
-      gtk_list_box_append (GTK_LIST_BOX (list), row);
+      gtk_list_box_insert (list, row, *format == suggested ? 0 : -1);
     }
+}
 
-  return list;
+static GtkWidget *
+new_choices (AdwToastOverlay *toasts)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, LIST_SPACING);
+  GtkWidget *toggle = g_object_new (GTK_TYPE_SWITCH, "valign", GTK_ALIGN_CENTER, NULL);
+  GtkWidget *row =
+      g_object_new (ADW_TYPE_ACTION_ROW, "title", _ ("Keep Private Details"), "subtitle",
+                    _ ("Environment, arguments, embedded files and other processes"),
+                    "activatable-widget", toggle, NULL);
+
+  add_formats (add_list (box), toasts);
+  g_signal_connect_object (toggle, "notify::active", G_CALLBACK (keep_private_cb), toasts, 0);
+  adw_action_row_add_suffix (ADW_ACTION_ROW (row), toggle);
+  gtk_list_box_append (add_list (box), row);
+  return box;
 }
 
 static char *
@@ -126,8 +162,10 @@ trc_save_range_ask (AdwToastOverlay *toasts, TrcSession *session, const char *st
   g_weak_ref_set (&request->session, session);
   g_free (request->stem);
   request->stem = g_strdup (stem);
+  request->format = trc_conversion_suggest_format (trc_session_get_document (session));
+  request->keeps_private = FALSE;
 
-  adw_message_dialog_set_extra_child (dialog, new_format_list (toasts));
+  adw_message_dialog_set_extra_child (dialog, new_choices (toasts));
   adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "save", _ ("_Save…"), NULL);
   adw_message_dialog_set_response_appearance (dialog, "save", ADW_RESPONSE_SUGGESTED);
   adw_message_dialog_set_default_response (dialog, "save");

@@ -11,13 +11,15 @@
 /* Also how long it may take before its progress is shown at all. */
 #define PROGRESS_INTERVAL_MS 250
 #define MAX_CHARS 400
+#define GROUP_SPACING 18
+#define MAX_REPORT_HEIGHT 420
 
 typedef struct
 {
   TrcConversion conversion;
   GFile *file;
   TrcProgress progress;
-  GStrv omissions;
+  TrcConversionReport *report;
   GError *error;
 } Job;
 
@@ -38,7 +40,7 @@ run (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  job->omissions = trc_conversion_run (&job->conversion, cancellable, &job->error);
+  job->report = trc_conversion_run (&job->conversion, cancellable, &job->error);
 }
 
 static gboolean
@@ -57,7 +59,7 @@ free_job (gpointer data)
   g_object_unref (job->conversion.document);
   trc_matches_unref ((TrcMatches *) job->conversion.matches);
   g_object_unref (job->file);
-  g_strfreev (job->omissions);
+  g_clear_pointer (&job->report, trc_conversion_report_free);
   g_clear_error (&job->error);
   g_free (job);
   g_idle_add (release_application_cb, NULL);
@@ -85,28 +87,44 @@ end_watch (Watch *self)
 }
 
 static void
-show_omissions (GtkWidget *widget, const char *name, GStrv omissions)
+add_lines (GtkBox *box, const char *heading, GStrv lines)
 {
-  GtkWidget *dialog = adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)),
-                                              _ ("Saved With Changes"), NULL);
-  GtkWidget *list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
-  g_autofree char *shown_name = trc_text_to_line (name, MAX_CHARS);
+  GtkWidget *group;
 
-  adw_message_dialog_format_body (ADW_MESSAGE_DIALOG (dialog),
-                                  _ ("The format of “%s” cannot hold everything as it was."),
-                                  shown_name);
-  for (char **omission = omissions; *omission != NULL; omission++)
+  if (lines[0] == NULL)
+    return;
+
+  group = g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", heading, NULL);
+  for (char **line = lines; *line != NULL; line++)
     {
-      g_autofree char *line = trc_text_to_line (*omission, MAX_CHARS);
+      g_autofree char *text = trc_text_to_line (*line, MAX_CHARS);
       AdwPreferencesRow *row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, NULL);
 
-      adw_preferences_row_set_title (row, line);
-      gtk_list_box_append (GTK_LIST_BOX (list), GTK_WIDGET (row));
+      adw_preferences_row_set_title (row, text);
+      adw_preferences_group_add (ADW_PREFERENCES_GROUP (group), GTK_WIDGET (row));
     }
-  gtk_widget_add_css_class (list, "boxed-list");
 
-  adw_message_dialog_set_extra_child (ADW_MESSAGE_DIALOG (dialog), list);
-  adw_message_dialog_add_response (ADW_MESSAGE_DIALOG (dialog), "close", _ ("_Close"));
+  gtk_box_append (box, group);
+}
+
+static void
+show_report (GtkWidget *widget, const char *name, const TrcConversionReport *report)
+{
+  AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
+      adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), _ ("Range Saved"), NULL));
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, GROUP_SPACING);
+  g_autofree char *shown_name = trc_text_to_line (name, MAX_CHARS);
+
+  adw_message_dialog_format_body (dialog, _ ("“%s” differs from the trace in these ways."),
+                                  shown_name);
+  add_lines (GTK_BOX (box), _ ("Changed"), report->changes);
+  add_lines (GTK_BOX (box), _ ("Left Out as Private"), report->private_parts);
+
+  adw_message_dialog_set_extra_child (
+      dialog, g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "hscrollbar-policy",
+                            GTK_POLICY_NEVER, "propagate-natural-height", TRUE,
+                            "max-content-height", MAX_REPORT_HEIGHT, NULL));
+  adw_message_dialog_add_response (dialog, "close", _ ("_Close"));
   gtk_window_present (GTK_WINDOW (dialog));
 }
 
@@ -121,7 +139,7 @@ finish (gpointer owner, gpointer data)
 
   if (self->toast != NULL)
     adw_toast_dismiss (self->toast);
-  if (job->error == NULL && job->omissions[0] == NULL)
+  if (job->error == NULL && job->report->changes[0] == NULL)
     trc_running_export_succeed (self->running);
   end_watch (self);
 
@@ -130,8 +148,8 @@ finish (gpointer owner, gpointer data)
 
   if (job->error != NULL)
     trc_show_alert (widget, _ ("Could Not Save Range"), job->error->message);
-  else if (job->omissions[0] != NULL)
-    show_omissions (widget, name, job->omissions);
+  else if (job->report->changes[0] != NULL || job->report->private_parts[0] != NULL)
+    show_report (widget, name, job->report);
   else
     trc_show_toast (widget, text, NULL);
 }
@@ -175,6 +193,7 @@ void
 trc_save_range (AdwToastOverlay *toasts,
                 TrcSession *session,
                 const TrcSinkFormat *format,
+                gboolean keeps_private,
                 GFile *file)
 {
   static const TrcWork work = { "Save range", run, finish, free_job };
@@ -195,7 +214,8 @@ trc_save_range (AdwToastOverlay *toasts,
                                      trc_matches_ref (trc_session_get_matches (session)),
                                      format,
                                      g_file_peek_path (job->file),
-                                     &job->progress };
+                                     &job->progress,
+                                     !keeps_private };
 
   self = g_new (Watch, 1);
   *self = (Watch){ toasts, g_strdup_printf ("save-range-%p", (void *) job),

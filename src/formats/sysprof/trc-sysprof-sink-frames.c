@@ -1,0 +1,258 @@
+#include "formats/sysprof/trc-sysprof-sink-frames.h"
+
+#include "base/trc-hash.h"
+#include "capture/trc-capture-frame.h"
+
+#define HOST_IS_BIG (G_BYTE_ORDER == G_BIG_ENDIAN)
+
+/* A file chunk and a D-Bus frame both have 16 bits of flags and a length after their header. */
+#define FLAGS_AT 24
+#define LENGTH_AT 26
+#define CHUNK_PATH_AT 28
+#define CHUNK_CONTENT_AT 284
+#define DBUS_MESSAGE_AT 28
+#define MAX_CONTENT 65000u
+
+#define DBUS_FIXED_HEADER 16
+
+typedef struct
+{
+  gint32 pid;
+  guint64 address;
+  const char *name; /* NULL if it is left to a map. */
+} Symbol;
+
+/* As the embedded file has it. */
+typedef struct
+{
+  guint64 begin;
+  guint64 end;
+  gint32 pid;
+  guint32 name_offset;
+  guint32 tag_offset;
+  guint32 padding;
+} Record;
+
+struct _TrcSysprofSymbolTable
+{
+  GHashTable *symbols;
+  GArray *maps; /* TrcCaptureFrame. */
+};
+
+static guint
+hash_symbol (gconstpointer data)
+{
+  const Symbol *symbol = data;
+
+  return trc_hash_finish (trc_key_add ((guint64) symbol->pid, symbol->address));
+}
+
+static int
+compare_symbols (gconstpointer data_a, gconstpointer data_b)
+{
+  const Symbol *a = data_a, *b = data_b;
+
+  if (a->pid != b->pid)
+    return a->pid < b->pid ? -1 : 1;
+
+  return (a->address > b->address) - (a->address < b->address);
+}
+
+static gboolean
+symbols_equal (gconstpointer a, gconstpointer b)
+{
+  return compare_symbols (a, b) == 0;
+}
+
+TrcSysprofSymbolTable *
+trc_sysprof_symbol_table_new (void)
+{
+  TrcSysprofSymbolTable *self = g_new (TrcSysprofSymbolTable, 1);
+
+  self->symbols = g_hash_table_new_full (hash_symbol, symbols_equal, g_free, NULL);
+  self->maps = g_array_new (FALSE, FALSE, sizeof (TrcCaptureFrame));
+  return self;
+}
+
+void
+trc_sysprof_symbol_table_free (TrcSysprofSymbolTable *self)
+{
+  g_hash_table_unref (self->symbols);
+  g_array_unref (self->maps);
+  g_free (self);
+}
+
+void
+trc_sysprof_symbol_table_add_stack (TrcSysprofSymbolTable *self,
+                                    gint32 pid,
+                                    const TrcField *stack,
+                                    const char *const *names,
+                                    gboolean has_maps)
+{
+  for (guint i = 0; i < stack->length; i++)
+    {
+      Symbol symbol = { pid, stack->children[i].unsigned_value,
+                        has_maps && *names[i] == '[' && g_str_has_suffix (names[i], "]") &&
+                                strchr (names[i], ' ') == NULL
+                            ? NULL
+                            : names[i] };
+
+      if (*names[i] != '\0' && !g_hash_table_contains (self->symbols, &symbol))
+        g_hash_table_add (self->symbols, g_memdup2 (&symbol, sizeof symbol));
+    }
+}
+
+void
+trc_sysprof_symbol_table_offer_map (TrcSysprofSymbolTable *self, const TrcCaptureFrame *frame)
+{
+  g_array_append_vals (self->maps, frame, 1);
+}
+
+/* @unnamed is sorted. */
+static gboolean
+is_needed (const TrcCaptureFrame *frame, const GArray *unnamed)
+{
+  TrcCaptureMap map = trc_capture_frame_get_map (frame);
+  guint low = 0, high = unnamed->len;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (compare_symbols (&g_array_index (unnamed, Symbol, middle),
+                           &(Symbol){ frame->pid, map.start }) < 0)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low < unnamed->len && compare_symbols (&g_array_index (unnamed, Symbol, low),
+                                                &(Symbol){ frame->pid, map.end }) < 0;
+}
+
+/* Writes @frame, whose bytes are @head and then @content. */
+static int
+write_frame (TraceryCaptureWriter *writer,
+             TrcCaptureFrame frame,
+             const guint8 *head,
+             gsize head_size,
+             TrcCaptureBytes content)
+{
+  gsize length = (head_size + content.length + 7) / 8 * 8;
+  g_autofree guint8 *bytes = memcpy (g_malloc0 (length), head, head_size);
+
+  bytes[LENGTH_AT + frame.big_endian] = (guint8) content.length;
+  bytes[LENGTH_AT + !frame.big_endian] = (guint8) (content.length >> 8);
+  if (content.length > 0)
+    memcpy (bytes + head_size, content.data, content.length);
+
+  frame.data = bytes;
+  frame.length = (guint16) length;
+  return trc_capture_writer_copy_frame (writer, &frame);
+}
+
+static int
+write_file (TraceryCaptureWriter *writer, const GString *file, gint64 time_ns)
+{
+  TrcCaptureFrame frame = { NULL, time_ns, -1, -1, 0, TRC_CAPTURE_FILE_CHUNK, HOST_IS_BIG };
+  guint8 head[CHUNK_CONTENT_AT] = { 0 };
+  int status = 0;
+
+  memcpy (head + CHUNK_PATH_AT, TRC_SYSPROF_SYMBOLS_PATH, sizeof TRC_SYSPROF_SYMBOLS_PATH);
+
+  for (gsize at = 0; at < file->len && status == 0; at += MAX_CONTENT)
+    {
+      /* The flag of the last chunk is the first bit-field. */
+      if (file->len - at <= MAX_CONTENT)
+        head[FLAGS_AT] = HOST_IS_BIG ? 0x80 : 0x01;
+
+      status = write_frame (
+          writer, frame, head, sizeof head,
+          (TrcCaptureBytes){ (guint8 *) file->str + at, MIN (file->len - at, MAX_CONTENT) });
+    }
+
+  return status;
+}
+
+/* Records, an empty record, and then each name once. */
+static GString *
+pack_symbols (const GArray *named)
+{
+  g_autoptr (GHashTable) offsets = g_hash_table_new (g_str_hash, g_str_equal);
+  GString *file = g_string_set_size (g_string_new (NULL), (named->len + 1) * sizeof (Record));
+
+  memset (file->str, 0, file->len);
+
+  for (guint i = 0; i < named->len; i++)
+    {
+      const Symbol *symbol = &g_array_index (named, Symbol, i);
+      Record record = { symbol->address, symbol->address + 1, symbol->pid,
+                        GPOINTER_TO_UINT (g_hash_table_lookup (offsets, symbol->name)) };
+
+      if (record.name_offset == 0)
+        {
+          record.name_offset = (guint32) file->len;
+          g_hash_table_insert (offsets, (gpointer) symbol->name,
+                               GUINT_TO_POINTER (record.name_offset));
+          g_string_append_len (file, symbol->name, (gssize) strlen (symbol->name) + 1);
+        }
+
+      memcpy (file->str + i * sizeof record, &record, sizeof record);
+    }
+
+  return file;
+}
+
+int
+trc_sysprof_symbol_table_write (TrcSysprofSymbolTable *self,
+                                TraceryCaptureWriter *writer,
+                                gint64 time_ns)
+{
+  g_autoptr (GArray) named = g_array_new (FALSE, FALSE, sizeof (Symbol));
+  g_autoptr (GArray) unnamed = g_array_new (FALSE, FALSE, sizeof (Symbol));
+  g_autoptr (GString) file = NULL;
+  GHashTableIter iter;
+  Symbol *symbol;
+  int status = 0;
+
+  g_hash_table_iter_init (&iter, self->symbols);
+  while (g_hash_table_iter_next (&iter, (gpointer *) &symbol, NULL))
+    g_array_append_vals (symbol->name != NULL ? named : unnamed, symbol, 1);
+  g_array_sort (named, compare_symbols);
+  g_array_sort (unnamed, compare_symbols);
+
+  for (guint i = 0; i < self->maps->len && status == 0; i++)
+    if (is_needed (&g_array_index (self->maps, TrcCaptureFrame, i), unnamed))
+      status =
+          trc_capture_writer_copy_frame (writer, &g_array_index (self->maps, TrcCaptureFrame, i));
+
+  if (status != 0 || named->len == 0)
+    return status;
+
+  file = pack_symbols (named);
+  return write_file (writer, file, time_ns);
+}
+
+int
+trc_sysprof_write_dbus_header (TraceryCaptureWriter *writer, const TrcCaptureFrame *frame)
+{
+  TrcCaptureBytes whole = trc_capture_frame_get_dbus_message (frame).message;
+  g_autoptr (GDBusMessage) message =
+      whole.length >= DBUS_FIXED_HEADER
+          ? g_dbus_message_new_from_blob ((guchar *) whole.data, whole.length,
+                                          G_DBUS_CAPABILITY_FLAGS_UNIX_FD_PASSING, NULL)
+          : NULL;
+  g_autofree guchar *header = NULL;
+  gsize length = 0;
+
+  if (message != NULL)
+    {
+      g_dbus_message_set_body (message, NULL);
+      header =
+          g_dbus_message_to_blob (message, &length, G_DBUS_CAPABILITY_FLAGS_UNIX_FD_PASSING, NULL);
+    }
+
+  return write_frame (
+      writer, *frame, frame->data, DBUS_MESSAGE_AT,
+      (TrcCaptureBytes){ header, header != NULL && length <= MAX_CONTENT ? length : 0 });
+}

@@ -1,0 +1,34 @@
+/* Frames that a Sysprof sink makes anew, since the original ones say more than an excerpt needs. */
+
+#pragma once
+
+#include "capture/trc-capture-writer.h"
+#include "ir/trc-file-sink.h"
+
+#define TRC_SYSPROF_SYMBOLS_PATH "__symbols__"
+
+/* The functions of the addresses that were written. A mapped file is kept only for an address whose
+ * function is not known, which a machine that has the file can still name. */
+typedef struct _TrcSysprofSymbolTable TrcSysprofSymbolTable;
+
+TrcSysprofSymbolTable *trc_sysprof_symbol_table_new (void);
+void trc_sysprof_symbol_table_free (TrcSysprofSymbolTable *self);
+
+/* @names are as from trc_file_sink_name_stack(), and must outlast the table. With @has_maps, the
+ * name of a file is left to its map frame. */
+void trc_sysprof_symbol_table_add_stack (TrcSysprofSymbolTable *self,
+                                         gint32 pid,
+                                         const TrcField *stack,
+                                         const char *const *names,
+                                         gboolean has_maps);
+
+/* The bytes of @frame must outlast the table. */
+void trc_sysprof_symbol_table_offer_map (TrcSysprofSymbolTable *self, const TrcCaptureFrame *frame);
+
+/* These return 0 or an errno. */
+int trc_sysprof_symbol_table_write (TrcSysprofSymbolTable *self,
+                                    TraceryCaptureWriter *writer,
+                                    gint64 time_ns);
+
+/* Copies a D-Bus frame with the header of its message, and without the body. */
+int trc_sysprof_write_dbus_header (TraceryCaptureWriter *writer, const TrcCaptureFrame *frame);
