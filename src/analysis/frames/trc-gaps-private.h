@@ -21,8 +21,8 @@ void trc_gaps_free (TrcGaps *self);
 /* Whether a refresh went by without a frame before this one. */
 gboolean trc_gaps_is_behind (const TrcGaps *self, guint index);
 
-/* Judges the @gap before a frame that is behind. */
-TrcGapVerdict trc_gaps_judge (const TrcGaps *self, TrcBlame *blame, guint index, TrcRange gap);
+/* Judges the @time before a frame that is behind. */
+TrcGapVerdict trc_gaps_judge (const TrcGaps *self, TrcBlame *blame, guint index, TrcRange time);
 
 /* Judges the time from the last frame to the end of the trace, in which a hang leaves no mark. */
 TrcDoubtType trc_gaps_judge_end (const TrcGaps *self, TrcBlame *blame, TrcRange gap);
