@@ -14,7 +14,7 @@ typedef struct
   TrcTrace *trace;
   TrcStream *stream;
   TrcEventClass *mark_class;
-  TrcEventClass *sample_class;
+  TrcEventClass *sample_classes[2]; /* By whether the value is a real. */
 } Addition;
 
 struct _TrcRestater
@@ -254,16 +254,31 @@ trc_restater_send_event (TrcRestater *self, TrcEventId id, TrcEvent *event, TrcS
   self->sink->format->add_event (self->sink, &given);
 }
 
+/* Its payload has one member. */
 static TrcEventClass *
-add_class (TrcStreamClass *stream_class, const char *name)
+add_class (TrcStreamClass *stream_class, const char *name, const char *member, TrcFieldClass *type)
 {
   TrcEventClass *event_class = trc_stream_class_add_event_class (
       stream_class, stream_class->event_classes->len, name, TRC_LOG_LEVEL_NONE);
+  TrcFieldClass *payload = trc_field_class_new (TRC_FIELD_STRUCTURE);
 
+  trc_field_class_add_member (payload, member, type);
   event_class->is_generic = TRUE;
-  trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD,
-                             trc_field_class_new (TRC_FIELD_DYNAMIC));
+  trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD, payload);
   return event_class;
+}
+
+static TrcFieldClass *
+new_samples_class (gboolean is_real)
+{
+  TrcFieldClass *sample = trc_field_class_new (TRC_FIELD_STRUCTURE);
+
+  trc_field_class_add_member (sample, "value",
+                              trc_field_class_new (is_real ? TRC_FIELD_REAL : TRC_FIELD_SIGNED));
+  trc_field_class_add_member (sample, "id", trc_field_class_new (TRC_FIELD_SIGNED));
+  trc_field_class_add_member (sample, "unit", trc_field_class_new (TRC_FIELD_STRING));
+  trc_field_class_add_member (sample, "description", trc_field_class_new (TRC_FIELD_STRING));
+  return trc_field_class_new_container (TRC_FIELD_ARRAY, sample);
 }
 
 static const Addition *
@@ -281,8 +296,11 @@ get_addition (TrcRestater *self, TrcEventId event)
   trace_class = trc_trace_class_new ();
   stream_class = trc_trace_class_add_stream_class (trace_class, 0, NULL);
   addition = g_new (Addition, 1);
-  addition->mark_class = add_class (stream_class, "tracery:mark");
-  addition->sample_class = add_class (stream_class, "tracery:sample");
+  addition->mark_class =
+      add_class (stream_class, "tracery:mark", "message", trc_field_class_new (TRC_FIELD_STRING));
+  for (int is_real = 0; is_real < 2; is_real++)
+    addition->sample_classes[is_real] =
+        add_class (stream_class, "tracery:sample", "samples", new_samples_class (is_real));
   addition->trace = trc_trace_new (trace_class, outermost->source, outermost->name);
   addition->trace->outermost = outermost;
   addition->stream = trc_trace_add_stream (addition->trace, stream_class, 0);
@@ -290,19 +308,14 @@ get_addition (TrcRestater *self, TrcEventId event)
   return addition;
 }
 
-/* Starts a new event whose payload has one member, and returns that. */
+/* Starts a new event, and returns the member of its payload. */
 static TrcField *
-begin_event (TrcRestater *self, const TrcTag *tag, gint64 time_ns, const char *member_name)
+begin_event (TrcRestater *self, const TrcTag *tag, gint64 time_ns)
 {
-  TrcField *member;
-
   trc_arena_reset (&self->event.arena);
   self->event.tag = tag;
   self->event.clock = (TrcClockSnapshot){ (guint64) time_ns, time_ns };
-  member = trc_field_set_members (trc_event_add_scope (&self->event, TRC_SCOPE_PAYLOAD),
-                                  &self->event.arena, 1);
-  member->name = member_name;
-  return member;
+  return trc_event_add_scope (&self->event, TRC_SCOPE_PAYLOAD)->children;
 }
 
 static void
@@ -313,9 +326,8 @@ finish_event (TrcRestater *self, const TrcRole *role, gint64 duration_ns)
 }
 
 static void
-set_text (TrcRestater *self, TrcField *field, const char *name, const char *text)
+set_text (TrcRestater *self, TrcField *field, const char *text)
 {
-  field->name = name;
   trc_field_set_string (field, &self->event.arena, text != NULL ? text : "",
                         text != NULL ? strlen (text) : 0);
 }
@@ -336,8 +348,8 @@ trc_restater_send_mark (TrcRestater *self, const TrcMark *mark)
   message = trc_redactor_get_message (
       self->redactor, mark, trc_model_read_mark_message (self->model, mark->id, &self->buffer));
   field = begin_event (self, retag (self, mark->tag, addition->mark_class, addition->stream),
-                       mark->time.begin_ns, "message");
-  set_text (self, field, "message", message);
+                       mark->time.begin_ns);
+  set_text (self, field, message);
   finish_event (self,
                 &(TrcRole){ mark->is_open ? TRC_ROLE_UNFINISHED : TRC_ROLE_SPAN,
                             trc_model_get_kind (self->model, mark->tag), "message",
@@ -358,24 +370,20 @@ trc_restater_send_sample (TrcRestater *self, const TrcRow *row, const TrcSample 
     return;
 
   addition = get_addition (self, sample->event);
-  tag = trc_catalog_intern_tag (self->catalog,
-                                &(TrcTagKey){ addition->sample_class, addition->stream, 0,
-                                              TRC_CPU_NONE, row->process->pid, TRC_ID_NONE,
-                                              counter->category, strlen (counter->category),
-                                              counter->name, strlen (counter->name) });
-  members = trc_field_set_members (
-      trc_field_set_elements (begin_event (self, tag, sample->time_ns, "samples"),
-                              &self->event.arena, 1),
-      &self->event.arena, 4);
+  tag = trc_catalog_intern_tag (
+      self->catalog,
+      &(TrcTagKey){ addition->sample_classes[sample->is_real != FALSE], addition->stream, 0,
+                    TRC_CPU_NONE, row->process->pid, TRC_ID_NONE, counter->category,
+                    strlen (counter->category), counter->name, strlen (counter->name) });
+  members = trc_field_set_elements (begin_event (self, tag, sample->time_ns), &self->event.arena, 1)
+                ->children;
 
-  members[0].name = "value";
   if (sample->is_real)
     trc_field_set_real (&members[0], sample->real);
   else
     trc_field_set_signed (&members[0], sample->integer);
-  members[1].name = "id";
   trc_field_set_signed (&members[1], counter->id);
-  set_text (self, &members[2], "unit", counter->unit);
-  set_text (self, &members[3], "description", counter->description);
+  set_text (self, &members[2], counter->unit);
+  set_text (self, &members[3], counter->description);
   finish_event (self, &(TrcRole){ TRC_ROLE_COUNTER, .value_path = "samples" }, 0);
 }
