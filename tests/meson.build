@@ -148,14 +148,18 @@ subdir('fuzz')
 
 window_tests = [
   'ui/test-changes',
+  'ui/test-choices',
+  'ui/test-closing',
   'ui/test-desktop',
   'ui/test-filter',
   'ui/test-flame',
   'ui/test-flows',
   'ui/test-follow',
   'ui/test-frames',
+  'ui/test-kept-notes',
   'ui/test-leaks',
   'ui/test-notes',
+  'ui/test-notices',
   'ui/test-picture',
   'ui/test-query',
   'ui/test-record',

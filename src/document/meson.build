@@ -1,4 +1,5 @@
 document_sources = files(
+  'stored/trc-choice-record.c',
   'stored/trc-note.c',
   'stored/trc-record-file.c',
   'stored/trc-records.c',
@@ -18,4 +19,5 @@ document_sources = files(
   'trc-unpack-compressed.c',
   'trc-unpack-limits.c',
   'trc-unpack.c',
+  'trc-writers.c',
 )

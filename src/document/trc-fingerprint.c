@@ -84,4 +84,6 @@ trc_part_identify (TrcPart *self, const GPtrArray *inputs)
 {
   g_free (self->fingerprint);
   self->fingerprint = trc_dup_fingerprint (inputs);
+  g_clear_pointer (&self->content, trc_content_unref);
+  self->content = trc_content_new (inputs);
 }

@@ -12,7 +12,7 @@ struct _TrcFollower
   TrcStore *store;
   TrcProblems *problems;
   TrcProblems *mendable;
-  char *fingerprint; /* Of the file when it last stopped growing; NULL before that. */
+  GBytes *bytes; /* As they were last read; NULL until the file has changed. */
   gsize size;
   atomic_bool is_growing;
 
@@ -56,7 +56,7 @@ finalize (gpointer data)
   trc_growing_file_free (self->file);
   trc_problems_free (self->problems);
   trc_problems_free (self->mendable);
-  g_free (self->fingerprint);
+  g_clear_pointer (&self->bytes, g_bytes_unref);
   trc_lock_clear (&self->lock);
 }
 
@@ -87,15 +87,10 @@ trc_follower_is_growing (TrcFollower *self)
   return self->is_growing;
 }
 
-static void
-take_fingerprint (TrcFollower *self, GBytes *bytes)
+gboolean
+trc_follower_needs_polling (TrcFollower *self)
 {
-  g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
-  TrcInput input = { self->source->trace->name, bytes };
-
-  g_ptr_array_add (inputs, &input);
-  g_free (self->fingerprint);
-  self->fingerprint = trc_dup_fingerprint (inputs);
+  return trc_growing_file_hides_writers (self->file);
 }
 
 /* It cannot be cancelled, since the source would have moved on without its events being kept. */
@@ -132,8 +127,8 @@ read_on (TrcFollower *self, GError **error)
   self->store = store;
   if (intake.revises)
     self->n_events_at_revision = store->n_events;
-  if (!self->is_growing)
-    take_fingerprint (self, bytes);
+  g_clear_pointer (&self->bytes, g_bytes_unref);
+  self->bytes = g_steal_pointer (&bytes);
   return TRUE;
 }
 
@@ -155,15 +150,18 @@ static GPtrArray *
 update_parts (const TrcFollower *self, GPtrArray *earlier)
 {
   const TrcPart *old = earlier->pdata[0];
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
+  TrcInput input = { self->source->trace->name, self->bytes };
   GPtrArray *parts;
   TrcPart *part;
 
-  if (self->fingerprint == NULL || g_str_equal (self->fingerprint, old->fingerprint))
+  if (self->bytes == NULL)
     return g_ptr_array_ref (earlier);
 
+  g_ptr_array_add (inputs, &input);
   part = trc_part_new (old->file, 0);
   part->n_sources = old->n_sources;
-  part->fingerprint = g_strdup (self->fingerprint);
+  trc_part_identify (part, inputs);
   parts = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_part_free);
   g_ptr_array_add (parts, part);
   return parts;

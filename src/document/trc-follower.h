@@ -20,6 +20,9 @@ void trc_follower_begin (TrcFollower *self, TrcStore *store, TrcProblems *proble
 /* Whether the file was growing when it was last read. */
 gboolean trc_follower_is_growing (TrcFollower *self);
 
+/* Whether another machine may be writing the file, which no file monitor would notice. */
+gboolean trc_follower_needs_polling (TrcFollower *self);
+
 /* Returns the latest state of @document, which must have a follower; that is @document itself if
  * nothing has changed. It belongs on a worker. Fails if the file can no longer be followed. */
 TrcDocument *trc_document_update (TrcDocument *document, GCancellable *cancellable, GError **error);

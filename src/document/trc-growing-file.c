@@ -1,13 +1,12 @@
 #include "document/trc-growing-file.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <glib/gi18n.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/trc-mapping.h"
+#include "document/trc-writers.h"
 
 /* After this long without growth or a writer, a file is taken to be finished. */
 #define QUIET_US G_TIME_SPAN_SECOND
@@ -35,6 +34,8 @@ struct _TrcGrowingFile
   Samples samples; /* Of its first @size bytes. */
   gint64 grown_us; /* When it was last seen to have grown, or 0. */
   GBytes *mapping; /* It reaches beyond the end of the file. */
+  TrcWriterSearch search;
+  _Atomic TrcWriters writers;
 };
 
 static Samples
@@ -87,6 +88,7 @@ trc_growing_file_free (TrcGrowingFile *self)
   if (self->fd >= 0)
     close (self->fd);
   g_clear_pointer (&self->mapping, g_bytes_unref);
+  g_free (self->search.link);
   g_free (self->path);
   g_free (self);
 }
@@ -128,6 +130,16 @@ trc_growing_file_map (TrcGrowingFile *self, GError **error)
   return bytes;
 }
 
+/* Before it has been seen to grow, only its time tells whether an unseen writer is at work. */
+static gboolean
+was_just_written (const TrcGrowingFile *self)
+{
+  struct stat info;
+
+  return fstat (self->fd, &info) == 0 && ABS (g_get_real_time () / G_USEC_PER_SEC - info.st_mtime) <
+                                             BLIND_QUIET_US / G_USEC_PER_SEC;
+}
+
 gboolean
 trc_growing_file_is_growing (TrcGrowingFile *self)
 {
@@ -136,15 +148,17 @@ trc_growing_file_is_growing (TrcGrowingFile *self)
   if (quiet_us < QUIET_US)
     return TRUE;
 
-  /* A read lease is refused while the file is open for writing. Whoever opens it in the moment
-   * that the lease is held causes a signal, so one is chosen that is ignored. */
-  if (fcntl (self->fd, F_SETSIG, SIGURG) == 0 && fcntl (self->fd, F_SETLEASE, F_RDLCK) == 0)
-    {
-      fcntl (self->fd, F_SETLEASE, F_UNLCK);
-      return FALSE;
-    }
+  self->writers = trc_find_writers (self->fd, &self->search);
+  if (self->writers != TRC_WRITERS_UNKNOWN)
+    return self->writers == TRC_WRITERS_SOME;
 
-  return errno == EAGAIN || quiet_us < BLIND_QUIET_US;
+  return self->grown_us != 0 ? quiet_us < BLIND_QUIET_US : was_just_written (self);
+}
+
+gboolean
+trc_growing_file_hides_writers (TrcGrowingFile *self)
+{
+  return self->writers == TRC_WRITERS_UNKNOWN;
 }
 
 void

@@ -17,5 +17,8 @@ GBytes *trc_growing_file_map (TrcGrowingFile *self, GError **error);
 /* Whether it has just grown, or some program has it open for writing. */
 gboolean trc_growing_file_is_growing (TrcGrowingFile *self);
 
+/* Whether its writers could not be told when that was last asked. Any thread may call it. */
+gboolean trc_growing_file_hides_writers (TrcGrowingFile *self);
+
 /* Waits until @file has @size bytes, but not for ever. */
 void trc_wait_for_file (GFile *file, gsize size, GCancellable *cancellable);

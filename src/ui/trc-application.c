@@ -10,6 +10,7 @@
 #include "ui/trc-compat.h"
 #include "ui/trc-screenshot.h"
 #include "ui/trc-settings.h"
+#include "ui/window/trc-closing.h"
 
 #define EXIT_USAGE 2
 #define GO_ON (-1)
@@ -225,12 +226,27 @@ help_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
 }
 
 static void
-quit_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
+quit (gpointer application, gboolean may_quit)
 {
   GList *windows;
 
-  while ((windows = gtk_application_get_windows (application)) != NULL)
+  while (may_quit && (windows = gtk_application_get_windows (application)) != NULL)
     gtk_window_destroy (windows->data);
+}
+
+/* The question comes over the window that was used last. */
+static void
+quit_cb (GSimpleAction *action, GVariant *parameter, gpointer application)
+{
+  const GList *link = gtk_application_get_windows (application);
+
+  while (link != NULL && !TRC_IS_WINDOW (link->data))
+    link = link->next;
+
+  if (link != NULL)
+    trc_confirm_closing (link->data, application, quit);
+  else
+    quit (application, TRUE);
 }
 
 static void

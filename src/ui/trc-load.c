@@ -11,7 +11,9 @@ trc_load_run (gpointer load, GCancellable *cancellable)
 {
   TrcLoad *self = load;
 
-  self->document = trc_loader_load (self->loader, cancellable, &self->error);
+  self->document = self->recall != NULL
+                       ? trc_recall_load (self->recall, self->loader, cancellable, &self->error)
+                       : trc_loader_load (self->loader, cancellable, &self->error);
   if (self->document != NULL)
     self->outline = trc_outline_new (trc_document_get_model (self->document));
 }
@@ -22,6 +24,7 @@ trc_load_free (gpointer load)
   TrcLoad *self = load;
 
   g_object_unref (self->loader);
+  g_clear_pointer (&self->recall, trc_recall_free);
   g_clear_pointer (&self->outline, trc_outline_free);
   g_clear_object (&self->document);
   g_clear_error (&self->error);

@@ -4,11 +4,13 @@
 
 #include "document/trc-loader.h"
 #include "ui/layout/trc-outline.h"
+#include "ui/stored/trc-choices.h"
 
 typedef struct
 {
   TrcLoader *loader;
-  gint64 begin_us; /* By the wall clock. */
+  gint64 begin_us;   /* By the wall clock. */
+  TrcRecall *recall; /* Owned. NULL if no stored choices are to apply. */
 
   TrcDocument *document; /* NULL if there is an error. */
   TrcOutline *outline; /* Of the document: with many rows it takes too long for the main thread. */

@@ -1,6 +1,7 @@
 #include <pthread.h>
 #include <unistd.h>
 
+#include "document/stored/trc-choice-record.h"
 #include "document/stored/trc-note.h"
 #include "document/stored/trc-record-file.h"
 #include "document/stored/trc-row-record.h"
@@ -12,7 +13,7 @@
 #define N_WRITERS 4
 #define N_WRITES 10
 
-/* Every later release must read these two as they stand. */
+/* Every later release must read these as they stand. */
 static const char notes_version_1[] = "[Tracery Notes]\n"
                                       "version=1\n"
                                       "\n"
@@ -46,6 +47,23 @@ static const char layouts_version_1[] = "[Tracery Layouts]\n"
                                         "pin=1\n"
                                         "position=3\n"
                                         "height=4\n";
+
+static const char choices_version_1[] = "[Tracery Choices]\n"
+                                        "version=1\n"
+                                        "\n"
+                                        "[choice 1]\n"
+                                        "kind=rule\n"
+                                        "name=counter n\n"
+                                        "value=[counter n]\\nevent=work\\nfield=n\\n\n"
+                                        "location=file:///run\n"
+                                        "prefix=9:cbf43926:cbf43926\n"
+                                        "\n"
+                                        "[choice 2]\n"
+                                        "kind=frame-budget\n"
+                                        "name=\n"
+                                        "value=8000000\n"
+                                        "location=file:///run\n"
+                                        "prefix=9:cbf43926:cbf43926\n";
 
 static GTree *
 parse (const TrcRecordKind *kind, const char *text, GError **error)
@@ -322,6 +340,60 @@ test_a_file_is_loaded_only_up_to_its_limit (void **state)
   assert_contains (error->message, "limit of 64 MiB");
 }
 
+static void
+test_version_1_of_choices_is_read_and_written (void **state)
+{
+  static const char *const faults[][2] = { { "field=n", "feld=n" },
+                                           { "=8000000", "=0" },
+                                           { "=rule", "=whim" } };
+  g_autoptr (GTree) choices = parse (&trc_choice_record_kind, choices_version_1, NULL);
+
+  assert_made_string (dup_text (&trc_choice_record_kind, choices), choices_version_1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (faults); i++)
+    {
+      g_autofree char *text = dup_replaced (choices_version_1, faults[i][0], faults[i][1]);
+      g_autoptr (GError) error = NULL;
+      g_autoptr (GTree) rest = parse (&trc_choice_record_kind, text, &error);
+
+      assert_true (g_error_matches (error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_DAMAGED));
+      assert_int_equal (g_tree_nnodes (rest), 1);
+    }
+}
+
+static TrcContent *
+new_content (const char *text)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (text, strlen (text));
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
+  TrcInput input = { (char *) "trace", bytes };
+
+  g_ptr_array_add (inputs, &input);
+  return trc_content_new (inputs);
+}
+
+/* The digits and their sum are the check value of CRC-32. */
+static void
+test_a_prefix_keeps_its_meaning (void **state)
+{
+  static const char prefix[] = "9:cbf43926:cbf43926";
+  static const char *const others[] = { "",
+                                        " ",
+                                        "9",
+                                        "0:0:0",
+                                        "9:cbf43926:0",
+                                        "99:cbf43926:cbf43926",
+                                        "9:cbf43926:cbf43926 9:cbf43926:cbf43926" };
+  g_autoptr (TrcContent) first = new_content ("123456789");
+  g_autoptr (TrcContent) grown = new_content ("123456789 and more");
+
+  assert_string_equal (trc_content_get_prefix (first), prefix);
+  assert_made_string (trc_content_dup_checksum (grown, prefix, NULL), "cbf43926");
+  assert_false (trc_content_begins_with (first, trc_content_get_prefix (grown)));
+  for (gsize i = 0; i < G_N_ELEMENTS (others); i++)
+    assert_false (trc_content_begins_with (grown, others[i]));
+}
+
 int
 main (void)
 {
@@ -337,6 +409,8 @@ main (void)
     cmocka_unit_test (test_fingerprints_never_change),
     cmocka_unit_test (test_a_folder_is_known_by_its_streams),
     cmocka_unit_test (test_a_file_is_loaded_only_up_to_its_limit),
+    cmocka_unit_test (test_version_1_of_choices_is_read_and_written),
+    cmocka_unit_test (test_a_prefix_keeps_its_meaning),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -1,5 +1,6 @@
 #include "analysis/filter/trc-filter-frames.h"
 #include "analysis/filter/trc-filter.h"
+#include "document/stored/trc-choice-record.h"
 #include "document/stored/trc-note.h"
 #include "document/stored/trc-row-record.h"
 #include "formats/chrome-json/trc-chrome.h"
@@ -125,11 +126,29 @@ check_round_trip (const TrcRecordKind *kind, const char *data, gsize size)
   g_assert (g_bytes_equal (written, written_again));
 }
 
+/* The input serves both as a trace, which must begin with its own prefix, and as a prefix. */
+static void
+check_prefix (const char *data, gsize size)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (data, size);
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new ();
+  g_autofree char *text = g_strndup (data, size);
+  g_autoptr (TrcContent) content = NULL;
+  TrcInput input = { (char *) "trace", bytes };
+
+  g_ptr_array_add (inputs, &input);
+  content = trc_content_new (inputs);
+  g_assert_true (size == 0 || trc_content_begins_with (content, trc_content_get_prefix (content)));
+  g_free (trc_content_dup_checksum (content, text, NULL));
+}
+
 static void
 run_notes (const TrcFuzzTarget *self, const char *data, gsize size)
 {
   check_round_trip (&trc_note_kind, data, size);
   check_round_trip (&trc_row_record_kind, data, size);
+  check_round_trip (&trc_choice_record_kind, data, size);
+  check_prefix (data, size);
 }
 
 /* The two languages of CTF's metadata differ in their seeds and words. */

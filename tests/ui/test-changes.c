@@ -238,6 +238,8 @@ static void
 test_reloading_keeps_the_rules_and_the_filter (void **state)
 {
   static const char rules[] = "[counter n]\nevent=work\nfield=n\n";
+  g_autoptr (GFile) rules_file =
+      g_file_new_for_path (trc_test_save ("rules", rules, strlen (rules)));
   TrcTab *tab;
 
   open_new (*state, &json);
@@ -247,7 +249,7 @@ test_reloading_keeps_the_rules_and_the_filter (void **state)
   wait_for_bar (*state, "has changed");
 
   /* New rules are applied to the old events. */
-  trc_tab_apply_rules (tab, trc_rules_new (rules, NULL), NULL);
+  trc_tab_load_rules (tab, rules_file);
   trc_driver_settle (*state);
   assert_int_equal (count_events (*state), N_EVENTS);
 

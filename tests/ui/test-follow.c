@@ -1,4 +1,7 @@
+#include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "support/trc-driver.h"
@@ -8,6 +11,26 @@
 
 #define HEADER_SIZE 256
 #define FRAME_NS (16 * MS)
+
+static _Atomic gboolean is_like_nfs;
+
+/* Takes the place of the C library's, to refuse every lease as NFS does without a delegation. */
+int
+fcntl (int fd, int command, ...)
+{
+  va_list arguments;
+  void *argument;
+
+  va_start (arguments, command);
+  argument = va_arg (arguments, void *);
+  va_end (arguments);
+
+  if (!is_like_nfs || command != F_SETLEASE)
+    return (int) syscall (SYS_fcntl, fd, command, argument);
+
+  errno = EAGAIN;
+  return -1;
+}
 
 static void
 add_frames (TrcSyscap *capture, gint64 first, gint64 count)
@@ -203,6 +226,26 @@ test_a_finished_capture_wakes_up_and_a_truncated_one_stops (void **state)
   assert_null (trc_driver_find_text (*state, "Live"));
 }
 
+static void
+test_a_capture_on_nfs_is_live_only_while_it_has_a_writer (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_auto (TrcGrowth) growth = { .fd = -1 };
+
+  is_like_nfs = TRUE;
+  add_frames (&capture, 0, 10);
+  growth = trc_growth_begin (&capture, "remote.syscap", G_MAXSIZE);
+  assert_int_equal (futimens (growth.fd, (struct timespec[]){ { 1 }, { 1 } }), 0);
+  trc_driver_open (*state, growth.path);
+  assert_non_null (trc_driver_find_text (*state, "Live"));
+
+  trc_growth_end (&growth);
+  wait_until (trc_driver_find_text (*state, "Live") == NULL);
+  trc_driver_open (*state, growth.path);
+  assert_null (trc_driver_find_text (*state, "Live"));
+  is_like_nfs = FALSE;
+}
+
 int
 main (void)
 {
@@ -212,6 +255,7 @@ main (void)
     WINDOW_TEST (test_what_the_user_set_up_survives),
     WINDOW_TEST (test_a_note_is_filed_under_the_finished_capture),
     WINDOW_TEST (test_a_finished_capture_wakes_up_and_a_truncated_one_stops),
+    WINDOW_TEST (test_a_capture_on_nfs_is_live_only_while_it_has_a_writer),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

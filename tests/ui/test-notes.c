@@ -256,10 +256,10 @@ test_damage_is_reported_and_notes_go_on (void **state)
 static void
 test_a_failed_write_is_shown_and_tried_again (void **state)
 {
-  g_autofree char *stored = reopen_with (*state, "[Tracery Notes]\nversion=2\n");
+  g_autofree char *stored = dup_stored_path (trc_driver_open (*state, save_trace ("run", 0)));
   g_autofree char *text = NULL;
 
-  assert_non_null (trc_driver_find_text (*state, "newer version"));
+  assert_int_equal (g_mkdir_with_parents (stored, 0700), 0);
   add_note (*state, 1, "b");
   assert_non_null (trc_driver_find_text (*state, "Notes could not be saved"));
 

@@ -7,12 +7,24 @@
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 TrcNote *
-trc_note_new (const char *trace, const char *trace_name, TrcRange time, const char *text)
+trc_note_dup (const TrcNote *fields)
 {
-  TrcNote note = { g_ascii_strdown (trace, -1), g_strdup (trace_name), time,
-                   g_strstrip (g_strdup (text)) };
+  TrcNote note = {
+    .trace = g_ascii_strdown (fields->trace, -1),
+    .trace_name = g_strdup (fields->trace_name),
+    .time = fields->time,
+    .text = g_strstrip (g_strdup (fields->text)),
+    .prefix = g_strdup (fields->prefix),
+    .checksum = g_strdup (fields->checksum),
+  };
 
   return g_atomic_rc_box_dup (sizeof note, &note);
+}
+
+TrcNote *
+trc_note_new (const char *trace, const char *trace_name, TrcRange time, const char *text)
+{
+  return trc_note_dup (&(TrcNote){ (char *) trace, (char *) trace_name, time, (char *) text });
 }
 
 TrcNote *
@@ -29,12 +41,28 @@ clear_note (gpointer data)
   g_free (self->trace);
   g_free (self->trace_name);
   g_free (self->text);
+  g_free (self->prefix);
+  g_free (self->checksum);
 }
 
 void
 trc_note_unref (TrcNote *self)
 {
   g_atomic_rc_box_release_full (self, clear_note);
+}
+
+gboolean
+trc_note_has_checksum (const TrcNote *self, const char *checksum)
+{
+  return self->checksum == NULL || g_str_equal (self->checksum, TRC_CHECKSUM_UNKNOWN) ||
+         g_str_equal (self->checksum, checksum);
+}
+
+static char *
+dup_optional (GKeyFile *file, const char *group, const char *key, GError **error)
+{
+  return g_key_file_has_key (file, group, key, NULL) ? trc_record_dup_text (file, group, key, error)
+                                                     : NULL;
 }
 
 static gpointer
@@ -46,6 +74,8 @@ read_note (GKeyFile *file, const char *group, GError **error)
       trc_record_get_number (file, group, "begin-ns", -TRC_TIME_LIMIT, TRC_TIME_LIMIT, error);
   gint64 end_ns = trc_record_get_number (file, group, "end-ns", begin_ns, TRC_TIME_LIMIT, error);
   g_autofree char *trace = trc_record_dup_text (file, group, "trace", error);
+  g_autofree char *prefix = dup_optional (file, group, "prefix", error);
+  g_autofree char *checksum = dup_optional (file, group, "checksum", error);
 
   if (*error != NULL)
     return NULL;
@@ -65,7 +95,7 @@ read_note (GKeyFile *file, const char *group, GError **error)
       return NULL;
     }
 
-  return trc_note_new (trace, name, (TrcRange){ begin_ns, end_ns }, text);
+  return trc_note_dup (&(TrcNote){ trace, name, { begin_ns, end_ns }, text, prefix, checksum });
 }
 
 /* The fingerprint comes last: its length is known, so a note that is cut short is noticed. */
@@ -78,6 +108,10 @@ write_note (gconstpointer record, GKeyFile *file, const char *group)
   g_key_file_set_int64 (file, group, "begin-ns", self->time.begin_ns);
   g_key_file_set_int64 (file, group, "end-ns", self->time.end_ns);
   g_key_file_set_string (file, group, "trace-name", self->trace_name);
+  if (self->prefix != NULL)
+    g_key_file_set_string (file, group, "prefix", self->prefix);
+  if (self->checksum != NULL)
+    g_key_file_set_string (file, group, "checksum", self->checksum);
   g_key_file_set_string (file, group, "trace", self->trace);
 }
 

@@ -14,6 +14,7 @@ typedef struct
   GFile *file;
   GBytes *bytes;
   const char *failure;
+  TrcRunningExport *running;
   GError *error;
 } Saving;
 
@@ -67,6 +68,10 @@ finish_saving (gpointer owner, gpointer data)
   g_autofree char *name = trc_dup_display_name (job->file);
   g_autofree char *text = g_strdup_printf (_ ("Exported to “%s”"), name);
 
+  if (job->error == NULL)
+    trc_running_export_succeed (job->running);
+  trc_running_export_end (job->running);
+
   trc_work_release_application ();
   if (widget == NULL || gtk_widget_get_root (widget) == NULL)
     return;
@@ -90,7 +95,7 @@ free_saving (gpointer data)
   g_free (job);
 }
 
-void
+TrcRunningExport *
 trc_save_export (GtkWidget *widget,
                  TrcSession *session,
                  GFile *file,
@@ -100,12 +105,16 @@ trc_save_export (GtkWidget *widget,
   static const TrcWork work = { "Save export", run_saving, finish_saving, free_saving };
   Saving *job = g_new0 (Saving, 1);
 
-  g_weak_ref_init (&job->widget, widget);
-  job->parts = g_ptr_array_ref (trc_document_get_parts (trc_session_get_document (session)));
+  g_weak_ref_init (&job->widget, gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY));
+  job->parts = session != NULL
+                   ? g_ptr_array_ref (trc_document_get_parts (trc_session_get_document (session)))
+                   : g_ptr_array_new ();
   job->file = g_object_ref (file);
   job->bytes = bytes;
   job->failure = failure;
+  job->running = trc_running_export_begin (widget, file);
 
   trc_work_hold_application ();
   trc_work_start (&work, &job->slot, NULL, job);
+  return job->running;
 }

@@ -13,8 +13,15 @@ typedef struct
   GWeakRef widget;
   GWeakRef notes;
   GFile *file;
-  GTree *read; /* May be NULL. */
+  GPtrArray *parts;
+  GTree *read;    /* May be NULL. */
+  GPtrArray *own; /* Those of them that are for these traces. */
   GError *error;
+
+  guint n_added;
+  guint n_known;
+  guint n_foreign;
+  const char *foreign_name; /* Of a trace that is not open here. */
 } Import;
 
 void
@@ -25,22 +32,91 @@ trc_export_notes (GtkWidget *widget, TrcSession *session, GFile *file)
 }
 
 static void
+rescue_ended_cb (TrcShelf *shelf, TrcRunningExport *export)
+{
+  if (trc_running_export_has_succeeded (export))
+    trc_shelf_mark_rescued (shelf);
+}
+
+void
+trc_rescue_notes (GtkWidget *widget, TrcSession *session, GPtrArray *shelves, GFile *file)
+{
+  g_autoptr (GTree) notes = trc_records_new (&trc_note_kind);
+  TrcRunningExport *export;
+
+  for (guint i = 0; i < shelves->len; i++)
+    trc_records_apply (notes, trc_shelf_get_records (shelves->pdata[i]));
+
+  export = trc_save_export (widget, session, file, trc_records_serialize (&trc_note_kind, notes),
+                            _ ("Could Not Export Notes"));
+  for (guint i = 0; i < shelves->len; i++)
+    g_signal_connect_object (export, "ended", G_CALLBACK (rescue_ended_cb), shelves->pdata[i],
+                             G_CONNECT_SWAPPED);
+}
+
+static gboolean
+is_on_part (const TrcNote *note, const TrcPart *part, GCancellable *cancellable)
+{
+  g_autofree char *checksum =
+      note->prefix != NULL ? trc_content_dup_checksum (part->content, note->prefix, cancellable)
+                           : NULL;
+
+  return checksum != NULL ? trc_note_has_checksum (note, checksum)
+                          : g_str_equal (note->trace, part->fingerprint);
+}
+
+static void
 run_import (gpointer data, GCancellable *cancellable)
 {
   Import *job = data;
 
   job->read = trc_records_load (&trc_note_kind, job->file, cancellable, &job->error);
+  if (job->read == NULL)
+    return;
+
+  trc_records_foreach (node, job->read)
+    {
+      TrcNote *note = g_tree_node_key (node);
+      gboolean is_own = FALSE;
+
+      for (guint i = 0; i < job->parts->len && !is_own; i++)
+        is_own = is_on_part (note, job->parts->pdata[i], cancellable);
+
+      if (is_own)
+        g_ptr_array_add (job->own, note);
+      else
+        {
+          job->n_foreign++;
+          job->foreign_name = note->trace_name;
+        }
+    }
+}
+
+static void
+add_notes (Import *job, TrcNoteStore *store)
+{
+  for (guint i = 0; i < job->own->len; i++)
+    if (trc_note_store_has (store, job->own->pdata[i]))
+      job->n_known++;
+    else
+      {
+        job->n_added++;
+        trc_note_store_add (store, job->own->pdata[i]);
+      }
+
+  if (job->n_added > 0)
+    trc_note_store_commit (store);
 }
 
 static char *
-describe_import (TrcImport result)
+describe_import (const Import *job)
 {
-  if (result.n_added > 0)
-    return g_strdup_printf (ngettext ("%'u note imported", "%'u notes imported", result.n_added),
-                            result.n_added);
+  if (job->n_added > 0)
+    return g_strdup_printf (ngettext ("%'u note imported", "%'u notes imported", job->n_added),
+                            job->n_added);
 
-  return g_strdup (result.n_known > 0 ? _ ("These notes are here already")
-                                      : _ ("The file holds no notes"));
+  return g_strdup (job->n_known > 0 ? _ ("These notes are here already")
+                                    : _ ("The file holds no notes"));
 }
 
 static void
@@ -51,32 +127,30 @@ finish_import (gpointer owner, gpointer data)
   g_autoptr (TrcNotes) notes = g_weak_ref_get (&job->notes);
   g_autoptr (GString) trouble = g_string_new (NULL);
   g_autofree char *outcome = NULL;
-  TrcImport result = { 0 };
 
   if (widget == NULL || notes == NULL || gtk_widget_get_root (widget) == NULL)
     return;
 
-  if (job->read != NULL)
-    result = trc_notes_import (notes, job->read);
-  outcome = describe_import (result);
+  add_notes (job, trc_notes_get_store (notes));
+  outcome = describe_import (job);
 
-  if (result.n_foreign > 0)
+  if (job->n_foreign > 0)
     g_string_append_printf (
         trouble,
         ngettext (
             "%'u note is for another trace, which was called “%s”. Open that one to import it.",
             "%'u notes are for another trace, which was called “%s”. Open that one to import them.",
-            result.n_foreign),
-        result.n_foreign, result.foreign_name);
+            job->n_foreign),
+        job->n_foreign, job->foreign_name);
   if (job->error != NULL)
     g_string_append_printf (trouble, "%s%s", trouble->len > 0 ? " " : "", job->error->message);
 
-  if (trouble->len == 0 || result.n_added > 0)
+  if (trouble->len == 0 || job->n_added > 0)
     trc_show_toast (widget, outcome, NULL);
   if (trouble->len > 0)
     trc_show_alert (widget,
-                    result.n_added + result.n_known > 0 ? _ ("Some Notes Were Not Imported")
-                                                        : _ ("Could Not Import Notes"),
+                    job->n_added + job->n_known > 0 ? _ ("Some Notes Were Not Imported")
+                                                    : _ ("Could Not Import Notes"),
                     trouble->str);
 }
 
@@ -88,6 +162,8 @@ free_import (gpointer data)
   g_weak_ref_clear (&job->widget);
   g_weak_ref_clear (&job->notes);
   g_object_unref (job->file);
+  g_ptr_array_unref (job->parts);
+  g_ptr_array_unref (job->own);
   g_clear_pointer (&job->read, g_tree_unref);
   g_clear_error (&job->error);
   g_free (job);
@@ -102,5 +178,7 @@ trc_import_notes (GtkWidget *widget, TrcSession *session, GFile *file)
   g_weak_ref_init (&job->widget, widget);
   g_weak_ref_init (&job->notes, trc_session_get_notes (session));
   job->file = g_object_ref (file);
+  job->parts = g_ptr_array_ref (trc_document_get_parts (trc_session_get_document (session)));
+  job->own = g_ptr_array_new ();
   trc_work_start (&work, &job->slot, NULL, job);
 }

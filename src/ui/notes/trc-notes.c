@@ -1,7 +1,5 @@
 #include "ui/notes/trc-notes.h"
 
-#include <glib/gi18n.h>
-
 #include "ir/trc-source.h"
 
 /* Around a range that is jumped to, as a share of it. */
@@ -12,8 +10,7 @@ struct _TrcNotes
   GObject parent_instance;
 
   TrcSession *session; /* Owns this. */
-  GPtrArray *parts;
-  GPtrArray *shelves;
+  TrcNoteStore *store;
   GArray *placed;
   gboolean range_is_latest;
 };
@@ -53,21 +50,27 @@ compare_placed (gconstpointer data_a, gconstpointer data_b)
 static void
 place_notes (TrcNotes *self)
 {
+  TrcDocument *document = trc_session_get_document (self->session);
+  const GPtrArray *parts = trc_document_get_parts (document);
+
   g_clear_pointer (&self->placed, g_array_unref);
   self->placed = g_array_new (FALSE, FALSE, sizeof (TrcPlacedNote));
   g_array_set_clear_func (self->placed, clear_placed);
 
-  for (guint i = 0; i < self->shelves->len; i++)
-    trc_records_foreach (node, trc_shelf_get_records (self->shelves->pdata[i]))
-      {
-        const TrcPart *part = self->parts->pdata[i];
-        const TrcNote *note = g_tree_node_key (node);
+  for (guint i = 0; i < parts->len; i++)
+    {
+      g_autoptr (GTree) notes = trc_note_store_list (self->store, i);
+      gint64 shift_ns = trc_document_get_shift (document, parts->pdata[i]);
 
-        if (g_str_equal (note->trace, part->fingerprint))
+      trc_records_foreach (node, notes)
+        {
+          const TrcNote *note = g_tree_node_key (node);
+
           g_array_append_vals (
-              self->placed,
-              &(TrcPlacedNote){ trc_note_ref (note), shift (note->time, part->offset_ns) }, 1);
-      }
+              self->placed, &(TrcPlacedNote){ trc_note_ref (note), shift (note->time, shift_ns) },
+              1);
+        }
+    }
 
   g_array_sort (self->placed, compare_placed);
   g_signal_emit (self, signals[CHANGED], 0);
@@ -91,8 +94,7 @@ trc_notes_finalize (GObject *object)
   TrcNotes *self = TRC_NOTES (object);
 
   g_array_unref (self->placed);
-  g_ptr_array_unref (self->shelves);
-  g_ptr_array_unref (self->parts);
+  g_object_unref (self->store);
 
   G_OBJECT_CLASS (trc_notes_parent_class)->finalize (object);
 }
@@ -111,57 +113,18 @@ trc_notes_class_init (TrcNotesClass *klass)
 static void
 trc_notes_init (TrcNotes *self)
 {
-  self->shelves = g_ptr_array_new_with_free_func (g_object_unref);
 }
 
-static void
-open_shelf (TrcNotes *self, const TrcPart *part)
+static GPtrArray *
+get_parts (TrcNotes *self)
 {
-  static const TrcShelfWording wording = {
-    /* Translators: %s is one or more sentences with the reason. */
-    N_ ("The file of this trace’s notes is damaged. %s"),
-    /* Translators: %s is one or more sentences with the reason. */
-    N_ ("The file of this trace’s notes cannot be used, and is left as it is. %s"),
-    /* Translators: %s is one or more sentences with the reason. */
-    N_ ("Notes could not be saved; export them to keep them. %s"),
-  };
-  g_autofree char *name = g_strconcat ("notes/", part->fingerprint, ".notes", NULL);
-  TrcShelf *shelf = trc_shelf_open (&trc_note_kind, name, &wording);
-
-  g_ptr_array_add (self->shelves, shelf);
-  g_signal_connect_object (shelf, "changed", G_CALLBACK (place_notes), self, G_CONNECT_SWAPPED);
+  return trc_document_get_parts (trc_session_get_document (self->session));
 }
 
-/* A capture's fingerprint changes as it grows, so its notes move when it has stopped. */
 static void
 grown_cb (TrcNotes *self)
 {
-  GPtrArray *parts = trc_document_get_parts (trc_session_get_document (self->session));
-  const TrcPart *part = parts->pdata[0];
-  g_autoptr (GArray) placed = NULL;
-  g_autoptr (TrcShelf) old = NULL;
-
-  if (parts == self->parts)
-    return;
-
-  placed = g_array_ref (self->placed);
-  old = g_ptr_array_steal_index (self->shelves, 0);
-  g_signal_handlers_disconnect_by_func (old, place_notes, self);
-  g_ptr_array_unref (self->parts);
-  self->parts = g_ptr_array_ref (parts);
-  open_shelf (self, part);
-
-  for (guint i = 0; i < placed->len; i++)
-    {
-      const TrcNote *note = g_array_index (placed, TrcPlacedNote, i).note;
-      g_autoptr (TrcNote) moved =
-          trc_note_new (part->fingerprint, note->trace_name, note->time, note->text);
-
-      trc_shelf_put (self->shelves->pdata[0], moved);
-    }
-
-  trc_shelf_commit (self->shelves->pdata[0]);
-  place_notes (self);
+  trc_note_store_grow (self->store, get_parts (self));
 }
 
 TrcNotes *
@@ -174,13 +137,12 @@ trc_session_get_notes (TrcSession *session)
 
   self = g_object_new (TRC_TYPE_NOTES, NULL);
   self->session = session;
-  self->parts = g_ptr_array_ref (trc_document_get_parts (trc_session_get_document (session)));
+  self->store = trc_note_store_new (get_parts (self));
   g_object_set_data_full (G_OBJECT (session), "notes", self, g_object_unref);
-
-  for (guint i = 0; i < self->parts->len; i++)
-    open_shelf (self, self->parts->pdata[i]);
   place_notes (self);
 
+  g_signal_connect_object (self->store, "changed", G_CALLBACK (place_notes), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "grown", G_CALLBACK (grown_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "range-changed", G_CALLBACK (range_changed_cb), self,
                            G_CONNECT_SWAPPED);
@@ -231,21 +193,21 @@ trc_notes_get_all (TrcNotes *self)
   return self->placed;
 }
 
-GPtrArray *
-trc_notes_get_shelves (TrcNotes *self)
+TrcNoteStore *
+trc_notes_get_store (TrcNotes *self)
 {
-  return self->shelves;
+  return self->store;
 }
 
 /* The part that has @trace, or failing that the first that was recording at @time_ns. */
-static const TrcPart *
+static guint
 choose_part (TrcNotes *self, gint64 time_ns, const TrcTrace *trace)
 {
   const TrcModel *model = trc_session_get_model (self->session);
 
-  for (guint index = 0; index < self->parts->len; index++)
+  for (guint index = 0; index < get_parts (self)->len; index++)
     {
-      const TrcPart *part = self->parts->pdata[index];
+      const TrcPart *part = get_parts (self)->pdata[index];
 
       for (guint i = part->first_source; i < part->first_source + part->n_sources; i++)
         {
@@ -253,19 +215,20 @@ choose_part (TrcNotes *self, gint64 time_ns, const TrcTrace *trace)
           const TrcRange *time = g_hash_table_lookup (model->trace_times, own);
 
           if (trace != NULL ? own == trace : time != NULL && trc_range_contains (*time, time_ns))
-            return part;
+            return index;
         }
     }
 
-  return self->parts->pdata[0];
+  return 0;
 }
 
 void
 trc_notes_begin (TrcNotes *self, TrcRange time, const TrcTrace *trace)
 {
-  const TrcPart *part = choose_part (self, time.begin_ns + trc_range_get_length (time) / 2, trace);
-  g_autoptr (TrcNote) note =
-      trc_note_new (part->fingerprint, part->name, shift (time, -part->offset_ns), "");
+  guint part = choose_part (self, time.begin_ns + trc_range_get_length (time) / 2, trace);
+  gint64 shift_ns = trc_document_get_shift (trc_session_get_document (self->session),
+                                            get_parts (self)->pdata[part]);
+  g_autoptr (TrcNote) note = trc_note_store_new_note (self->store, part, shift (time, -shift_ns));
 
   trc_notes_edit (self, &(TrcPlacedNote){ note, time });
 }
@@ -276,62 +239,19 @@ trc_notes_edit (TrcNotes *self, const TrcPlacedNote *placed)
   g_signal_emit (self, signals[EDIT], 0, placed);
 }
 
-static TrcShelf *
-find_shelf (TrcNotes *self, const TrcNote *note)
-{
-  for (guint i = 0; i < self->parts->len; i++)
-    if (g_str_equal (note->trace, ((const TrcPart *) self->parts->pdata[i])->fingerprint))
-      return self->shelves->pdata[i];
-
-  return NULL;
-}
-
 void
 trc_notes_set_text (TrcNotes *self, const TrcNote *note, const char *text)
 {
-  /* A capture may have stopped growing, and got its last fingerprint, while the note was edited. */
-  const char *trace = find_shelf (self, note) != NULL
-                          ? note->trace
-                          : ((const TrcPart *) self->parts->pdata[0])->fingerprint;
-  g_autoptr (TrcNote) old = trc_note_new (trace, note->trace_name, note->time, note->text);
-  g_autoptr (TrcNote) changed = trc_note_new (trace, note->trace_name, note->time, text);
-  TrcShelf *shelf = find_shelf (self, changed);
+  TrcNote fields = *note;
+  g_autoptr (TrcNote) changed = NULL;
 
-  if (*note->text != '\0')
-    trc_shelf_remove (shelf, old);
+  fields.text = (char *) text;
+  changed = trc_note_dup (&fields);
+
+  trc_note_store_remove (self->store, note);
   if (*changed->text != '\0')
-    trc_shelf_put (shelf, changed);
-  trc_shelf_commit (shelf);
-}
-
-TrcImport
-trc_notes_import (TrcNotes *self, GTree *notes)
-{
-  TrcImport result = { 0 };
-
-  trc_records_foreach (node, notes)
-    {
-      const TrcNote *note = g_tree_node_key (node);
-      TrcShelf *shelf = find_shelf (self, note);
-
-      if (shelf == NULL)
-        {
-          result.n_foreign++;
-          result.foreign_name = note->trace_name;
-        }
-      else if (g_tree_lookup (trc_shelf_get_records (shelf), note) != NULL)
-        result.n_known++;
-      else
-        {
-          result.n_added++;
-          trc_shelf_put (shelf, note);
-        }
-    }
-
-  for (guint i = 0; i < self->shelves->len && result.n_added > 0; i++)
-    trc_shelf_commit (self->shelves->pdata[i]);
-
-  return result;
+    trc_note_store_add (self->store, changed);
+  trc_note_store_commit (self->store);
 }
 
 GBytes *

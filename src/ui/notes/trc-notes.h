@@ -7,8 +7,7 @@
 
 #pragma once
 
-#include "document/stored/trc-note.h"
-#include "ui/stored/trc-shelf.h"
+#include "ui/notes/trc-note-store.h"
 #include "ui/trc-session.h"
 
 typedef struct
@@ -33,8 +32,7 @@ void trc_session_show_note (TrcSession *session, TrcRange time);
 /* TrcPlacedNote, by time. It is replaced, never changed. */
 GArray *trc_notes_get_all (TrcNotes *self);
 
-/* TrcShelf, for each part of the document. */
-GPtrArray *trc_notes_get_shelves (TrcNotes *self);
+TrcNoteStore *trc_notes_get_store (TrcNotes *self);
 
 /* Asks for the text of a new note. @trace is the one that it is about, or NULL if not known. */
 void trc_notes_begin (TrcNotes *self, TrcRange time, const TrcTrace *trace);
@@ -43,14 +41,4 @@ void trc_notes_edit (TrcNotes *self, const TrcPlacedNote *placed);
 /* Stores @note with another text, or removes it if that is empty. */
 void trc_notes_set_text (TrcNotes *self, const TrcNote *note, const char *text);
 
-typedef struct
-{
-  guint n_added;
-  guint n_known;
-  guint n_foreign;
-  const char *foreign_name; /* Of a trace that is not open here. It belongs to the note. */
-} TrcImport;
-
-/* Adds those of a set of TrcNote that are for these traces. */
-TrcImport trc_notes_import (TrcNotes *self, GTree *notes);
 GBytes *trc_notes_export (TrcNotes *self);

@@ -13,8 +13,11 @@ struct _TrcShelf
   const TrcShelfWording *wording;
   char *path;
   GTree *records;
-  GTree *unsaved; /* The changes that no worker has. */
+  GTree *unsaved;    /* The changes that no worker has. */
+  gboolean has_work; /* The user made some of those. */
+  gboolean is_saving_work;
   gboolean is_read;
+  gboolean is_newer;
   gboolean wants_sync;
   GCancellable *syncing;
   char *damage;
@@ -26,7 +29,9 @@ typedef struct
   const TrcRecordKind *kind;
   char *path;
   GTree *changes;
+  gboolean has_work;
   gboolean may_write;
+  gboolean was_read;
   GTree *records;
   GError *damage;
   GError *error;
@@ -54,7 +59,8 @@ run_sync (gpointer data, GCancellable *cancellable)
   GTree *updated;
 
   job->records = trc_record_file_read (job->kind, job->path, &job->damage, &job->error);
-  if (job->records == NULL || !job->may_write ||
+  job->was_read = job->records != NULL;
+  if (!job->was_read || !job->may_write ||
       (job->damage == NULL && g_tree_nnodes (job->changes) == 0))
     return;
 
@@ -71,11 +77,12 @@ static void
 note_trouble (TrcShelf *self, const Sync *job)
 {
   g_autofree char *old_failure = g_steal_pointer (&self->failure);
-  gboolean was_saving = g_tree_nnodes (job->changes) > 0;
+  gboolean lost_amendments = job->was_read && g_tree_nnodes (job->changes) > 0;
 
-  if (job->error != NULL)
-    self->failure = g_strdup_printf (
-        _ (was_saving ? self->wording->unsaved : self->wording->unread), job->error->message);
+  if (job->error != NULL && job->has_work)
+    self->failure = g_strdup_printf (_ (self->wording->unsaved), job->error->message);
+  else if (job->error != NULL && !lost_amendments)
+    self->failure = g_strdup_printf (_ (self->wording->unread), job->error->message);
 
   if (job->damage != NULL)
     {
@@ -108,7 +115,10 @@ finish_sync (gpointer owner, gpointer data)
       trc_records_apply (self->records, self->unsaved);
     }
 
+  self->has_work |= job->has_work && job->error != NULL;
+  self->is_saving_work = FALSE;
   self->is_read = TRUE;
+  self->is_newer = g_error_matches (job->error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_NEWER);
   if (self->wants_sync)
     start_sync (self);
 
@@ -141,7 +151,9 @@ start_sync (TrcShelf *self)
     return;
 
   job = g_new (Sync, 1);
-  *job = (Sync){ self->kind, g_strdup (self->path), self->unsaved, may_write };
+  *job = (Sync){ self->kind, g_strdup (self->path), self->unsaved, self->has_work, may_write };
+  self->is_saving_work = self->has_work;
+  self->has_work = FALSE;
   self->unsaved = trc_records_new (self->kind);
   trc_work_hold_application ();
   trc_work_start (&work, &self->syncing, g_object_ref (self), job);
@@ -178,10 +190,16 @@ trc_shelf_init (TrcShelf *self)
 {
 }
 
+char *
+trc_shelf_dup_path (const char *name)
+{
+  return g_build_filename (g_get_user_data_dir (), "tracery", name, NULL);
+}
+
 TrcShelf *
 trc_shelf_open (const TrcRecordKind *kind, const char *name, const TrcShelfWording *wording)
 {
-  g_autofree char *path = g_build_filename (g_get_user_data_dir (), "tracery", name, NULL);
+  g_autofree char *path = trc_shelf_dup_path (name);
   TrcShelf *self;
 
   if (shelves == NULL)
@@ -222,6 +240,18 @@ trc_shelf_is_read (TrcShelf *self)
   return self->is_read;
 }
 
+gboolean
+trc_shelf_is_newer (TrcShelf *self)
+{
+  return self->is_newer;
+}
+
+const TrcRecordKind *
+trc_shelf_get_kind (TrcShelf *self)
+{
+  return self->kind;
+}
+
 GTree *
 trc_shelf_get_records (TrcShelf *self)
 {
@@ -232,12 +262,20 @@ void
 trc_shelf_put (TrcShelf *self, gconstpointer record)
 {
   trc_records_put_change (self->unsaved, record, FALSE);
+  self->has_work = TRUE;
+}
+
+void
+trc_shelf_amend (TrcShelf *self, gconstpointer record)
+{
+  trc_records_put_change (self->unsaved, record, FALSE);
 }
 
 void
 trc_shelf_remove (TrcShelf *self, gconstpointer record)
 {
   trc_records_put_change (self->unsaved, record, TRUE);
+  self->has_work = TRUE;
 }
 
 void
@@ -249,6 +287,27 @@ trc_shelf_commit (TrcShelf *self)
   trc_records_apply (self->records, self->unsaved);
   start_sync (self);
   g_signal_emit (self, signals[CHANGED], 0);
+}
+
+TrcSaveState
+trc_shelf_get_save_state (TrcShelf *self)
+{
+  if (self->is_saving_work || (self->has_work && self->syncing != NULL))
+    return TRC_SAVE_RUNNING;
+
+  return self->has_work ? TRC_SAVE_FAILED : TRC_SAVE_DONE;
+}
+
+void
+trc_shelf_mark_rescued (TrcShelf *self)
+{
+  self->has_work = FALSE;
+}
+
+const char *
+trc_shelf_get_failure (TrcShelf *self)
+{
+  return self->failure;
 }
 
 void

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <stdatomic.h>
 
+#include "ui/export/trc-running-export.h"
 #include "ui/trc-feedback.h"
 #include "ui/trc-work.h"
 
@@ -30,6 +31,7 @@ typedef struct
   guint progress_source;
   GCancellable *work;
   Job *job;
+  TrcRunningExport *running;
 } Saving;
 
 static void
@@ -119,6 +121,7 @@ free_saving (gpointer data)
   Saving *self = data;
 
   stop (self);
+  trc_running_export_end (self->running);
   g_clear_object (&self->progress);
   g_free (self);
 }
@@ -150,7 +153,10 @@ finish (gpointer owner, gpointer data)
   if (job->error != NULL)
     show_error (self->toasts, job->error->message);
   else
-    adw_toast_overlay_add_toast (self->toasts, adw_toast_new (_ ("Table exported")));
+    {
+      adw_toast_overlay_add_toast (self->toasts, adw_toast_new (_ ("Table exported")));
+      trc_running_export_succeed (self->running);
+    }
 
   forget (self);
 }
@@ -193,6 +199,7 @@ trc_exportable_save (TrcExportable *self, GFile *file, AdwToastOverlay *toasts)
 
   saving = g_new0 (Saving, 1);
   saving->toasts = toasts;
+  saving->running = trc_running_export_begin (GTK_WIDGET (toasts), file);
   saving->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress_cb, saving);
   saving->job = g_new0 (Job, 1);
   saving->job->export = export;

@@ -6,6 +6,8 @@
 #include "ir/trc-source.h"
 #include "ui/inspector/trc-facts.h"
 #include "ui/trc-work.h"
+#include "ui/window/trc-choice-list.h"
+#include "ui/window/trc-problem-bar.h"
 
 #define MAX_TRACES 32u
 #define MAX_LISTED 500u
@@ -154,11 +156,8 @@ get_document (GtkWidget *widget)
 static void
 apply_offset (TrcTab *tab, GtkWidget *row, gint64 offset_ns)
 {
-  g_autoptr (TrcLoader) loader = trc_loader_new_from_document (get_document (row));
-
-  trc_loader_set_offset (loader, GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (row), "part")),
-                         offset_ns);
-  trc_tab_reload (tab, loader);
+  trc_tab_set_offset (tab, GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (row), "part")),
+                      offset_ns);
   gtk_window_close (GTK_WINDOW (gtk_widget_get_root (row)));
 }
 
@@ -256,6 +255,29 @@ add_rules (GtkBox *sheet, const char *rules)
   gtk_box_append (trc_facts_add_card (sheet, _ ("Your Rules")), label);
 }
 
+static void
+add_choices (GtkBox *sheet, TrcTab *tab)
+{
+  GtkWidget *list = trc_choice_list_new (tab);
+
+  if (list == NULL)
+    return;
+
+  trc_facts_add_heading (sheet, _ ("Your Choices"));
+  trc_facts_add_text (sheet, _ ("These apply whenever this trace is opened."), "dim-label");
+  gtk_box_append (sheet, list);
+}
+
+static void
+add_problems (GtkBox *sheet, const TrcProblems *problems)
+{
+  GtkWidget *list = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+
+  gtk_widget_add_css_class (list, "problem-list");
+  trc_problems_fill_box (problems, GTK_BOX (list));
+  gtk_box_append (trc_facts_add_card (sheet, _ ("Problems and Notices")), list);
+}
+
 void
 trc_show_details (TrcTab *tab)
 {
@@ -271,8 +293,11 @@ trc_show_details (TrcTab *tab)
   g_object_set_data_full (G_OBJECT (window), "document", g_object_ref (document),
                           trc_work_release_object);
 
+  add_choices (sheet, tab);
   if (trc_document_get_parts (document)->len > 1)
     add_offsets (sheet, tab, document);
+  if (trc_problems_get_length (trc_document_get_problems (document)) > 0)
+    add_problems (sheet, trc_document_get_problems (document));
   for (guint i = 0; i < MIN (sources->len, MAX_TRACES); i++)
     add_trace (sheet, sources->pdata[i], sources->len == 1);
   trc_facts_add_rest (sheet, sources->len, MAX_TRACES);

@@ -9,6 +9,9 @@
 /* The pause between the end of one update and the start of the next. */
 #define PAUSE_MS 150
 
+/* The same for a finished capture that another machine may add to. */
+#define POLL_MS 2000
+
 /* The least time between two rounds of the work that grows with the trace. */
 #define CATCH_UP_US G_TIME_SPAN_SECOND
 
@@ -21,7 +24,7 @@ struct _TrcLiveBar
 
   TrcDocument *document;
   TrcWorkspace *workspace; /* May be NULL. */
-  GFileMonitor *monitor;   /* Wakes it up: a file that is not growing is not polled. */
+  GFileMonitor *monitor;   /* Wakes it up: a local file at rest is not polled. */
   gboolean is_due;
   guint pause_source;
   GCancellable *updating;
@@ -191,9 +194,13 @@ paused_cb (gpointer user_data)
 static void
 schedule (TrcLiveBar *self)
 {
-  if (self->document != NULL && self->pause_source == 0 && self->updating == NULL &&
-      (self->is_due || self->is_behind || trc_document_is_growing (self->document)))
+  if (self->document == NULL || self->pause_source != 0 || self->updating != NULL)
+    return;
+
+  if (self->is_due || self->is_behind || trc_document_is_growing (self->document))
     self->pause_source = g_timeout_add_once (PAUSE_MS, paused_cb, self);
+  else if (trc_follower_needs_polling (trc_document_get_follower (self->document)))
+    self->pause_source = g_timeout_add_once (POLL_MS, paused_cb, self);
 }
 
 static void

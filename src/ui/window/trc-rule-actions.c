@@ -3,6 +3,8 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
+#include "ir/trc-source.h"
+#include "ui/trc-feedback.h"
 #include "ui/trc-work.h"
 
 #define MAX_CHOICES 2000
@@ -28,10 +30,19 @@ get_session (TrcTab *tab)
   return trc_workspace_get_session (trc_tab_get_workspace (tab));
 }
 
-void
-trc_tab_apply_rules (TrcTab *self, TrcRules *rules, const GError *error)
+static void
+derive_again (TrcTab *self)
 {
-  g_autoptr (TrcLoader) loader = NULL;
+  g_autoptr (TrcLoader) loader = trc_loader_new_from_document (trc_tab_get_document (self));
+
+  trc_tab_reload (self, loader);
+}
+
+void
+trc_tab_load_rules (TrcTab *self, GFile *file)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (TrcRules) rules = trc_rules_new_from_file (file, &error);
 
   if (rules == NULL)
     {
@@ -39,10 +50,113 @@ trc_tab_apply_rules (TrcTab *self, TrcRules *rules, const GError *error)
       return;
     }
 
-  loader = trc_loader_new_from_document (trc_session_get_document (get_session (self)));
-  trc_loader_set_rules (loader, rules);
-  trc_rules_unref (rules);
-  trc_tab_reload (self, loader);
+  trc_choices_set_file_rules (trc_tab_get_choices (self), rules->text);
+  derive_again (self);
+}
+
+static void
+undo_removal_cb (TrcTab *self, GObject *toast)
+{
+  const GArray *removed = g_object_get_data (toast, "choices");
+  const char *file_rules = g_object_get_data (toast, "file-rules");
+
+  if (trc_tab_get_document (self) == NULL)
+    return;
+
+  if (file_rules != NULL)
+    trc_choices_set_file_rules (trc_tab_get_choices (self), file_rules);
+  for (guint i = 0; i < removed->len; i++)
+    trc_choices_put (trc_tab_get_choices (self), &g_array_index (removed, TrcHeldChoice, i));
+  derive_again (self);
+}
+
+/* Removes the rule with @heading, or all rules if that is NULL. */
+static void
+remove_rules (TrcTab *self, const char *heading)
+{
+  TrcChoices *choices = trc_tab_get_choices (self);
+  GArray *removed = trc_choices_list (choices);
+  AdwToast *toast =
+      trc_show_toast (GTK_WIDGET (trc_tab_get_toasts (self)),
+                      heading != NULL ? _ ("Rule removed") : _ ("Rules cleared"), _ ("_Undo"));
+
+  for (guint i = removed->len; i > 0; i--)
+    {
+      const TrcHeldChoice *held = &g_array_index (removed, TrcHeldChoice, i - 1);
+
+      if (held->choice->kind == TRC_CHOICE_RULE &&
+          (heading == NULL || g_str_equal (held->choice->name, heading)))
+        trc_choices_remove (choices, held);
+      else
+        g_array_remove_index (removed, i - 1);
+    }
+
+  if (heading == NULL)
+    {
+      g_object_set_data_full (G_OBJECT (toast), "file-rules",
+                              g_strdup (trc_choices_get_file_rules (choices)), g_free);
+      trc_choices_set_file_rules (choices, "");
+    }
+
+  g_object_set_data_full (G_OBJECT (toast), "choices", removed, (GDestroyNotify) g_array_unref);
+  g_signal_connect_object (toast, "button-clicked", G_CALLBACK (undo_removal_cb), self,
+                           G_CONNECT_SWAPPED);
+  derive_again (self);
+}
+
+void
+trc_tab_clear_rules (TrcTab *self)
+{
+  remove_rules (self, NULL);
+}
+
+void
+trc_tab_remove_choice (TrcTab *self, const TrcHeldChoice *held)
+{
+  if (trc_tab_get_workspace (self) == NULL)
+    return;
+
+  if (held->choice->kind == TRC_CHOICE_RULE)
+    remove_rules (self, held->choice->name);
+  else if (held->choice->kind == TRC_CHOICE_OFFSET)
+    trc_tab_set_offset (self, held->part, 0);
+  else if (held->choice->kind == TRC_CHOICE_FRAME_MARK)
+    trc_frame_focus_choose_mark (trc_session_get_frame_focus (get_session (self)), NULL);
+  else
+    trc_frame_focus_choose_budget (trc_session_get_frame_focus (get_session (self)), 0);
+}
+
+/* The part that @trace is in, or the first. */
+static guint
+find_part (TrcDocument *document, const TrcTrace *trace)
+{
+  const GPtrArray *parts = trc_document_get_parts (document);
+  guint source, part = parts->len - 1;
+
+  if (!g_ptr_array_find (trc_document_get_model (document)->marks.store->sources, trace->source,
+                         &source))
+    return 0;
+
+  while (((const TrcPart *) parts->pdata[part])->first_source > source)
+    part--;
+
+  return part;
+}
+
+/* Stores @rule with the trace of @event, and takes it over. If it is NULL, *@error is shown. */
+static void
+add_rule (TrcTab *self, const TrcModel *model, TrcEventId event, TrcRules *rule, GError **error)
+{
+  TrcDocument *document = trc_tab_get_document (self);
+  guint part = find_part (document, trc_store_get_tag (model->marks.store, event)->stream->trace);
+
+  if (rule != NULL &&
+      trc_choices_add_rule (trc_tab_get_choices (self), document, part, rule, error))
+    derive_again (self);
+  else
+    trc_tab_show_error (self, *error);
+
+  g_clear_pointer (&rule, trc_rules_unref);
 }
 
 static const char *
@@ -60,10 +174,11 @@ plot_field_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   const char *field = g_variant_get_string (parameter, NULL);
   g_autofree char *title = g_strconcat (event, " ", field, NULL);
   g_autoptr (GError) error = NULL;
-  TrcRules *rules =
-      trc_rules_add (model->rules, &error, "counter", title, "event", event, "field", field, NULL);
+  g_autoptr (TrcRules) none = trc_rules_new ("", NULL);
+  TrcRules *rule =
+      trc_rules_add (none, &error, "counter", title, "event", event, "field", field, NULL);
 
-  trc_tab_apply_rules (TRC_TAB (widget), rules, error);
+  add_rule (TRC_TAB (widget), model, trc_session_get_event (session), rule, &error);
 }
 
 static void
@@ -130,18 +245,19 @@ response_cb (Pairing *self, const char *response)
   const char *begin = get_name (self->model, self->begin);
   const char *match = get_field (self->match_chooser);
   g_autoptr (GError) error = NULL;
-  TrcRules *rules;
+  g_autoptr (TrcRules) none = trc_rules_new ("", NULL);
+  TrcRules *rule;
 
   if (!g_str_equal (response, "pair") || self->tab == NULL || self->ends == NULL ||
       position >= self->ends->len)
     return;
 
-  rules = trc_rules_add (self->model->rules, &error, "span", begin, "begin", begin, "end",
-                         get_name (self->model, g_array_index (self->ends, TrcEventId, position)),
-                         "match", match, "end-match",
-                         match != NULL ? get_field (self->end_match_chooser) : NULL, "scope",
-                         scopes[gtk_drop_down_get_selected (self->scope_chooser)], NULL);
-  trc_tab_apply_rules (self->tab, rules, error);
+  rule = trc_rules_add (none, &error, "span", begin, "begin", begin, "end",
+                        get_name (self->model, g_array_index (self->ends, TrcEventId, position)),
+                        "match", match, "end-match",
+                        match != NULL ? get_field (self->end_match_chooser) : NULL, "scope",
+                        scopes[gtk_drop_down_get_selected (self->scope_chooser)], NULL);
+  add_rule (self->tab, self->model, self->begin, rule, &error);
 }
 
 typedef struct

@@ -7,5 +7,9 @@
 
 void trc_tab_class_add_rule_actions (GtkWidgetClass *widget_class);
 
-/* Derives the tab's model again. Takes over @rules; if that is NULL, it shows @error instead. */
-void trc_tab_apply_rules (TrcTab *self, TrcRules *rules, const GError *error);
+/* The rules of @file take the place of those from any earlier file. */
+void trc_tab_load_rules (TrcTab *self, GFile *file);
+
+/* A toast offers to undo the removal of rules. */
+void trc_tab_clear_rules (TrcTab *self);
+void trc_tab_remove_choice (TrcTab *self, const TrcHeldChoice *held);

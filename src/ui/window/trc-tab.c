@@ -4,16 +4,18 @@
 
 #include "base/trc-text.h"
 #include "ui/layout/trc-layout.h"
-#include "ui/notes/trc-notes.h"
+#include "ui/notes/trc-note-editor.h"
 #include "ui/tables/trc-dismantle.h"
 #include "ui/timeline/trc-first-screen.h"
 #include "ui/trc-feedback.h"
 #include "ui/trc-load.h"
 #include "ui/trc-work.h"
 #include "ui/window/trc-change-bar.h"
+#include "ui/window/trc-choice-list.h"
 #include "ui/window/trc-live-bar.h"
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-rule-actions.h"
+#include "ui/window/trc-shelf-watch.h"
 
 /* Also how long a load may take before its progress is shown at all. */
 #define PROGRESS_INTERVAL_MS 100
@@ -23,15 +25,19 @@ struct _TrcTab
 {
   AdwBin parent_instance;
 
+  AdwToastOverlay *toasts;
   TrcLiveBar *live_bar;
   TrcChangeBar *change_bar;
   TrcProblemBar *problem_bar;
   TrcProblemBar *storage_bar;
   GtkWidget *clock_bar;
+  GtkWidget *choice_bar;
+  GtkLabel *choice_label;
   GtkStack *stack;
   AdwStatusPage *loading_page;
   GtkProgressBar *progress_bar;
   AdwStatusPage *error_page;
+  AdwStatusPage *empty_page;
 
   char *title;
   TrcRange offsets;
@@ -41,6 +47,8 @@ struct _TrcTab
   GError *error;
   TrcDocument *document; /* What is shown, or NULL. */
   TrcWorkspace *workspace;
+  TrcChoices *choices;
+  TrcShelfWatch *shelves; /* NULL once it is cleared. */
 };
 
 enum
@@ -106,43 +114,71 @@ carry_over (TrcSession *from, TrcSession *to)
   return TRUE;
 }
 
-static GPtrArray *
-list_shelves (TrcTab *self)
+/* The bar tells what was recalled, so it goes when the user changes that. */
+static void
+describe_choices (TrcTab *self)
 {
-  TrcSession *session = trc_workspace_get_session (self->workspace);
-  const GPtrArray *of_notes = trc_notes_get_shelves (trc_session_get_notes (session));
-  GPtrArray *shelves = g_ptr_array_new ();
+  g_autofree char *text = trc_describe_choices (self->choices);
 
-  g_ptr_array_extend (shelves, (GPtrArray *) of_notes, NULL, NULL);
-  g_ptr_array_add (shelves, trc_layout_get_shelf (trc_session_get_layout (session)));
-  return shelves;
+  if (g_strcmp0 (text, gtk_label_get_text (self->choice_label)) != 0)
+    gtk_widget_set_visible (self->choice_bar, FALSE);
+  gtk_label_set_text (self->choice_label, text);
 }
 
 static void
-trouble_changed_cb (TrcTab *self)
+dismiss_choices_cb (TrcTab *self)
 {
-  g_autoptr (GPtrArray) shelves = self->workspace != NULL ? list_shelves (self) : NULL;
-  g_autoptr (TrcProblems) problems = trc_problems_new ();
+  gtk_widget_set_visible (self->choice_bar, FALSE);
+}
 
-  if (shelves == NULL)
+static void
+store_frame_options (TrcTab *self)
+{
+  TrcSession *session =
+      self->workspace != NULL ? trc_workspace_get_session (self->workspace) : NULL;
+
+  if (session == NULL)
     return;
 
-  for (guint i = 0; i < shelves->len; i++)
-    trc_shelf_describe_trouble (shelves->pdata[i], problems);
-  trc_problem_bar_show (self->storage_bar, problems);
+  trc_choices_set_frame_options (
+      self->choices, self->document,
+      trc_frame_focus_get_options (trc_session_get_frame_focus (session)));
+  describe_choices (self);
 }
 
 static void
-watch_shelves (TrcTab *self)
+apply_frame_options (TrcTab *self, TrcFrameFocus *focus)
 {
-  g_autoptr (GPtrArray) shelves = list_shelves (self);
+  TrcFrameOptions options = trc_choices_get_frame_options (self->choices);
 
-  for (guint i = 0; i < shelves->len; i++)
-    {
-      g_signal_handlers_disconnect_by_data (shelves->pdata[i], self);
-      g_signal_connect_object (shelves->pdata[i], "trouble-changed",
-                               G_CALLBACK (trouble_changed_cb), self, G_CONNECT_SWAPPED);
-    }
+  if (options.mark != NULL)
+    trc_frame_focus_choose_mark (focus, options.mark);
+  if (options.budget_ns != 0)
+    trc_frame_focus_choose_budget (focus, options.budget_ns);
+
+  g_signal_connect_object (focus, "changed", G_CALLBACK (store_frame_options), self,
+                           G_CONNECT_SWAPPED);
+}
+
+/* A trace without events may well hold something, which its notices name. */
+static void
+show_emptiness (TrcTab *self)
+{
+  const TrcProblems *problems = trc_document_get_problems (self->document);
+  g_autofree char *notices = trc_problems_dup_notice_markup (problems);
+
+  adw_status_page_set_title (self->empty_page,
+                             notices != NULL ? _ ("Nothing to Show") : _ ("Empty Trace"));
+  adw_status_page_set_description (
+      self->empty_page,
+      notices != NULL ? notices
+      : trc_problems_has_damage (problems)
+          ? _ ("It holds no events that can be read.")
+          : _ ("It holds no events. The recording may have ended before it began."));
+  gtk_stack_set_visible_child_name (self->stack, "empty");
+
+  if (!trc_problems_has_damage (problems))
+    gtk_widget_set_visible (GTK_WIDGET (self->problem_bar), FALSE);
 }
 
 static void
@@ -169,6 +205,8 @@ static void
 remove_workspace (TrcTab *self)
 {
   trc_retire_from_stack (GTK_WIDGET (g_steal_pointer (&self->workspace)));
+  if (self->shelves != NULL)
+    trc_shelf_watch_set_session (self->shelves, NULL);
 }
 
 /* Takes over @outline, which may be NULL. */
@@ -176,15 +214,14 @@ static void
 show_document (TrcTab *self, TrcDocument *document, TrcOutline *outline)
 {
   g_autoptr (TrcSession) session = trc_session_new (document);
-  g_autofree char *filter =
-      g_strdup (self->workspace != NULL ? trc_workspace_get_filter (self->workspace) : "");
+  TrcWorkspace *workspace;
 
   if (outline != NULL)
     trc_session_set_up_layout (session, outline);
 
   trc_live_bar_stop (self->live_bar);
   set_document (self, document);
-  trc_problem_bar_show (self->problem_bar, trc_document_get_problems (document));
+  trc_problem_bar_update (self->problem_bar, trc_document_get_problems (document));
   gtk_widget_set_visible (
       self->clock_bar,
       trc_document_has_unrelated_clocks (document) &&
@@ -193,8 +230,10 @@ show_document (TrcTab *self, TrcDocument *document, TrcOutline *outline)
   if (trc_document_get_model (document)->marks.store->n_events == 0)
     {
       remove_workspace (self);
-      gtk_stack_set_visible_child_name (self->stack,
-                                        trc_document_is_growing (document) ? "waiting" : "empty");
+      if (trc_document_is_growing (document))
+        gtk_stack_set_visible_child_name (self->stack, "waiting");
+      else
+        show_emptiness (self);
       trc_live_bar_follow (self->live_bar, document, NULL);
       return;
     }
@@ -205,10 +244,15 @@ show_document (TrcTab *self, TrcDocument *document, TrcOutline *outline)
   if (self->workspace == NULL || !carry_over (trc_workspace_get_session (self->workspace), session))
     show_first_view (self, session);
 
+  apply_frame_options (self, trc_session_get_frame_focus (session));
+
+  workspace = trc_workspace_new (session);
+  if (self->workspace != NULL)
+    trc_workspace_take_over_texts (workspace, self->workspace);
+
   remove_workspace (self);
-  self->workspace = trc_workspace_new (session);
-  watch_shelves (self);
-  trc_workspace_set_filter (self->workspace, filter);
+  self->workspace = workspace;
+  trc_shelf_watch_set_session (self->shelves, session);
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->workspace));
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
   trc_live_bar_follow (self->live_bar, document, self->workspace);
@@ -217,10 +261,6 @@ show_document (TrcTab *self, TrcDocument *document, TrcOutline *outline)
 static void
 updated_cb (TrcTab *self, TrcDocument *document, gboolean is_shown)
 {
-  const TrcProblems *problems = trc_document_get_problems (document);
-  gboolean has_turned =
-      trc_document_is_growing (document) != trc_document_is_growing (self->document);
-
   if (!is_shown)
     {
       show_document (self, document, NULL);
@@ -229,12 +269,7 @@ updated_cb (TrcTab *self, TrcDocument *document, gboolean is_shown)
       return;
     }
 
-  /* Not every time, or the bar could not be dismissed. */
-  if (has_turned || trc_problems_get_length (problems) !=
-                        trc_problems_get_length (trc_document_get_problems (self->document)))
-    trc_problem_bar_show (self->problem_bar, problems);
-  if (has_turned)
-    watch_shelves (self);
+  trc_problem_bar_update (self->problem_bar, trc_document_get_problems (document));
   set_document (self, document);
 }
 
@@ -253,7 +288,7 @@ following_failed_cb (TrcTab *self, const GError *error)
     }
 
   if (self->workspace == NULL)
-    gtk_stack_set_visible_child_name (self->stack, "empty");
+    show_emptiness (self);
 }
 
 static gboolean
@@ -289,7 +324,7 @@ show_earlier_document (TrcTab *self)
   if (self->workspace != NULL)
     gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
   else
-    gtk_stack_set_visible_child_name (self->stack, "empty");
+    show_emptiness (self);
 }
 
 static void
@@ -301,10 +336,18 @@ finish_load (gpointer owner, gpointer data)
   if (load->document != NULL)
     {
       g_autofree char *title = trc_loader_dup_title (load->loader);
+      gboolean has_recalled = trc_recall_finish (load->recall, self->choices, load->document);
+
+      describe_choices (self);
+      if (has_recalled)
+        gtk_widget_set_visible (self->choice_bar, TRUE);
 
       /* With only the rules changed, the files have not been read again. */
       if (get_catalog (load->document) != get_catalog (self->document))
-        trc_change_bar_watch (self->change_bar, load->document, load->begin_us);
+        {
+          trc_change_bar_watch (self->change_bar, load->document, load->begin_us);
+          trc_problem_bar_show (self->problem_bar, trc_document_get_problems (load->document));
+        }
 
       g_free (self->title);
       self->title = trc_text_to_line (title, MAX_CHARS);
@@ -341,14 +384,16 @@ void
 trc_tab_reload (TrcTab *self, TrcLoader *loader)
 {
   static const TrcWork work = { "Open", trc_load_run, finish_load, trc_load_free };
+  TrcLoad *load = trc_load_new (loader);
 
   stop_loading (self);
 
+  load->recall = trc_recall_new (self->choices, loader);
   self->loader = loader;
   trc_loader_allow_following (loader);
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, show_progress_cb, self);
   gtk_progress_bar_set_fraction (self->progress_bar, 0);
-  trc_work_start (&work, &self->loading, self, trc_load_new (loader));
+  trc_work_start (&work, &self->loading, self, load);
 }
 
 void
@@ -363,11 +408,37 @@ trc_tab_read_again (TrcTab *self)
 }
 
 void
+trc_tab_set_offset (TrcTab *self, guint part, gint64 offset_ns)
+{
+  g_autoptr (TrcLoader) loader = trc_loader_new_from_document (self->document);
+
+  trc_choices_set_offset (self->choices, self->document, part, offset_ns);
+  trc_loader_set_offset (loader, part, offset_ns);
+  trc_tab_reload (self, loader);
+}
+
+void
+trc_tab_save (TrcTab *self)
+{
+  GtkWidget *editor = trc_find_descendant (GTK_WIDGET (self), TRC_TYPE_NOTE_EDITOR);
+  g_autoptr (GPtrArray) shelves = trc_tab_list_shelves (self);
+
+  if (editor != NULL)
+    gtk_popover_popdown (GTK_POPOVER (editor));
+  store_frame_options (self);
+
+  for (guint i = 0; i < shelves->len; i++)
+    if (trc_shelf_get_save_state (shelves->pdata[i]) == TRC_SAVE_FAILED)
+      trc_shelf_commit (shelves->pdata[i]);
+}
+
+void
 trc_tab_clear (TrcTab *self)
 {
   stop_loading (self);
   trc_live_bar_stop (self->live_bar);
   set_document (self, NULL);
+  g_clear_object (&self->shelves);
   remove_workspace (self);
 }
 
@@ -382,6 +453,8 @@ trc_tab_dispose (GObject *object)
   set_document (self, NULL);
   self->workspace = NULL;
 
+  g_clear_object (&self->shelves);
+  g_clear_pointer (&self->choices, trc_choices_free);
   g_clear_error (&self->error);
   g_clear_pointer (&self->title, g_free);
 
@@ -405,16 +478,21 @@ trc_tab_class_init (TrcTabClass *klass)
   g_type_ensure (TRC_TYPE_PROBLEM_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-tab.ui");
+  gtk_widget_class_bind_template_child (widget_class, TrcTab, toasts);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, live_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, change_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, problem_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, storage_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, clock_bar);
+  gtk_widget_class_bind_template_child (widget_class, TrcTab, choice_bar);
+  gtk_widget_class_bind_template_child (widget_class, TrcTab, choice_label);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, stack);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, loading_page);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, progress_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, error_page);
+  gtk_widget_class_bind_template_child (widget_class, TrcTab, empty_page);
   gtk_widget_class_bind_template_callback (widget_class, cancel_clicked_cb);
+  gtk_widget_class_bind_template_callback (widget_class, dismiss_choices_cb);
   gtk_widget_class_bind_template_callback (widget_class, updated_cb);
   gtk_widget_class_bind_template_callback (widget_class, following_failed_cb);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_l, 0, show_end_cb, NULL);
@@ -425,6 +503,9 @@ static void
 trc_tab_init (TrcTab *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  self->choices = trc_choices_new ();
+  self->shelves = trc_shelf_watch_new (self->storage_bar, trc_choices_get_shelf (self->choices));
 }
 
 TrcTab *
@@ -467,4 +548,23 @@ TrcDocument *
 trc_tab_get_document (TrcTab *self)
 {
   return self->document;
+}
+
+TrcChoices *
+trc_tab_get_choices (TrcTab *self)
+{
+  return self->choices;
+}
+
+AdwToastOverlay *
+trc_tab_get_toasts (TrcTab *self)
+{
+  return self->toasts;
+}
+
+GPtrArray *
+trc_tab_list_shelves (TrcTab *self)
+{
+  return self->shelves != NULL ? g_ptr_array_ref (trc_shelf_watch_get_shelves (self->shelves))
+                               : g_ptr_array_new ();
 }

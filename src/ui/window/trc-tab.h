@@ -5,6 +5,7 @@
 #pragma once
 
 #include "document/trc-loader.h"
+#include "ui/stored/trc-choices.h"
 #include "ui/window/trc-workspace.h"
 
 #define TRC_TYPE_TAB (trc_tab_get_type ())
@@ -14,13 +15,20 @@ G_DECLARE_FINAL_TYPE (TrcTab, trc_tab, TRC, TAB, AdwBin)
 /* Starts to load. @offsets, as from trc_range_parse(), is the range to show first. */
 TrcTab *trc_tab_new (TrcLoader *loader, TrcRange offsets);
 
-/* Loads again. If that fails or is cancelled, the workspace stays as it was. */
+/* Loads again, with the rules of its choices. If that fails or is cancelled, the workspace stays as
+ * it was. */
 void trc_tab_reload (TrcTab *self, TrcLoader *loader);
 
 /* Reloads the files of its document, with the same offsets and rules. */
 void trc_tab_read_again (TrcTab *self);
 
+/* Stores the offset of one of its merged traces, and reloads. */
+void trc_tab_set_offset (TrcTab *self, guint part, gint64 offset_ns);
+
 void trc_tab_show_error (TrcTab *self, const GError *error);
+
+/* Before closing: stores a note that is being typed, and tries failed saves again. */
+void trc_tab_save (TrcTab *self);
 
 /* For closing: stops the load, if it still runs, and lets go of the trace. */
 void trc_tab_clear (TrcTab *self);
@@ -36,3 +44,9 @@ TrcWorkspace *trc_tab_get_workspace (TrcTab *self);
 
 /* NULL unless a trace has loaded. */
 TrcDocument *trc_tab_get_document (TrcTab *self);
+
+TrcChoices *trc_tab_get_choices (TrcTab *self);
+AdwToastOverlay *trc_tab_get_toasts (TrcTab *self);
+
+/* The TrcShelf that it has changes in, or may have. */
+GPtrArray *trc_tab_list_shelves (TrcTab *self);

@@ -78,14 +78,9 @@ static void
 rules_chosen_cb (GtkWindow *window, GListModel *files)
 {
   g_autoptr (GFile) file = g_list_model_get_item (files, 0);
-  g_autoptr (GError) error = NULL;
-  TrcRules *rules;
 
-  if (file == NULL || trc_window_get_session (TRC_WINDOW (window)) == NULL)
-    return;
-
-  rules = trc_rules_new_from_file (file, &error);
-  trc_tab_apply_rules (trc_window_get_tab (TRC_WINDOW (window)), rules, error);
+  if (file != NULL && trc_window_get_session (TRC_WINDOW (window)) != NULL)
+    trc_tab_load_rules (trc_window_get_tab (TRC_WINDOW (window)), file);
 }
 
 static void
@@ -111,7 +106,7 @@ load_rules (TrcWindow *self)
 static void
 clear_rules (TrcWindow *self)
 {
-  trc_tab_apply_rules (trc_window_get_tab (self), trc_rules_new ("", NULL), NULL);
+  trc_tab_clear_rules (trc_window_get_tab (self));
 }
 
 static void

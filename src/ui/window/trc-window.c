@@ -3,6 +3,7 @@
 #include "ui/record/trc-record-button.h"
 #include "ui/tables/trc-dismantle.h"
 #include "ui/trc-settings.h"
+#include "ui/window/trc-closing.h"
 #include "ui/window/trc-recent.h"
 #include "ui/window/trc-window-private.h"
 
@@ -72,15 +73,47 @@ finish_closing (GtkWidget *tab)
 }
 
 /* The tab lingers for a moment, while it is taken apart. */
-static gboolean
-close_page_cb (TrcWindow *self, AdwTabPage *page)
+static void
+close_tab (gpointer tab, gboolean may_close)
 {
-  trc_tab_clear (TRC_TAB (adw_tab_page_get_child (page)));
+  TrcWindow *self = TRC_WINDOW (gtk_widget_get_root (tab));
+  AdwTabPage *page = self != NULL ? adw_tab_view_get_page (self->tabs, tab) : NULL;
+
+  if (page == NULL)
+    return;
+
+  if (!may_close)
+    {
+      adw_tab_view_close_page_finish (self->tabs, page, FALSE);
+      return;
+    }
+
+  trc_tab_clear (tab);
   if (adw_tab_page_get_selected (page) && !adw_tab_view_select_next_page (self->tabs))
     adw_tab_view_select_previous_page (self->tabs);
   update (self);
 
-  trc_dismantle (adw_tab_page_get_child (page), finish_closing);
+  trc_dismantle (tab, finish_closing);
+}
+
+static gboolean
+close_page_cb (TrcWindow *self, AdwTabPage *page)
+{
+  trc_confirm_closing (self, adw_tab_page_get_child (page), close_tab);
+  return GDK_EVENT_STOP;
+}
+
+static void
+close_window (gpointer window, gboolean may_close)
+{
+  if (may_close)
+    gtk_window_destroy (window);
+}
+
+static gboolean
+trc_window_close_request (GtkWindow *window)
+{
+  trc_confirm_closing (TRC_WINDOW (window), window, close_window);
   return GDK_EVENT_STOP;
 }
 
@@ -153,6 +186,7 @@ trc_window_class_init (TrcWindowClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = trc_window_dispose;
   widget_class->unmap = trc_window_unmap;
+  GTK_WINDOW_CLASS (klass)->close_request = trc_window_close_request;
 
   g_type_ensure (TRC_TYPE_RECORD_BUTTON);
   g_type_ensure (TRC_TYPE_START_PAGE);
@@ -240,6 +274,18 @@ trc_window_get_tab (TrcWindow *self)
   return page != NULL ? TRC_TAB (adw_tab_page_get_child (page)) : NULL;
 }
 
+guint
+trc_window_get_n_tabs (TrcWindow *self)
+{
+  return (guint) adw_tab_view_get_n_pages (self->tabs);
+}
+
+TrcTab *
+trc_window_get_nth_tab (TrcWindow *self, guint index)
+{
+  return TRC_TAB (adw_tab_page_get_child (adw_tab_view_get_nth_page (self->tabs, (int) index)));
+}
+
 TrcSession *
 trc_window_get_session (TrcWindow *self)
 {
@@ -252,9 +298,8 @@ trc_window_get_session (TrcWindow *self)
 gboolean
 trc_window_is_loading (TrcWindow *self)
 {
-  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
-    if (trc_tab_is_loading (
-            TRC_TAB (adw_tab_page_get_child (adw_tab_view_get_nth_page (self->tabs, i)))))
+  for (guint i = 0; i < trc_window_get_n_tabs (self); i++)
+    if (trc_tab_is_loading (trc_window_get_nth_tab (self, i)))
       return TRUE;
 
   return FALSE;

@@ -24,5 +24,8 @@ TrcTab *trc_window_follow (TrcWindow *self, GFile *file);
 TrcTab *trc_window_get_tab (TrcWindow *self);
 TrcSession *trc_window_get_session (TrcWindow *self);
 
+guint trc_window_get_n_tabs (TrcWindow *self);
+TrcTab *trc_window_get_nth_tab (TrcWindow *self, guint index);
+
 /* Whether any of its tabs is still loading. */
 gboolean trc_window_is_loading (TrcWindow *self);

@@ -27,7 +27,6 @@ struct _TrcWorkspace
 {
   AdwBin parent_instance;
 
-  AdwToastOverlay *toasts;
   AdwFlap *flap;
   GtkBox *time_box;
   GtkScrolledWindow *scroller;
@@ -43,6 +42,7 @@ struct _TrcWorkspace
   TrcSession *session;
   const TrcFrames *shown_frames;
   GBinding *summary_binding;
+  char *earlier_query; /* For the Query page, until that is built. */
 };
 
 enum
@@ -57,6 +57,23 @@ enum
 static GParamSpec *properties[N_PROPS];
 
 G_DEFINE_FINAL_TYPE (TrcWorkspace, trc_workspace, ADW_TYPE_BIN)
+
+static GtkTextBuffer *
+get_query_buffer (GtkWidget *page)
+{
+  return gtk_text_view_get_buffer (trc_find_descendant (page, GTK_TYPE_TEXT_VIEW));
+}
+
+static GtkWidget *
+new_query_page (TrcWorkspace *self)
+{
+  GtkWidget *page = trc_query_page_new (self->session);
+
+  if (self->earlier_query != NULL)
+    gtk_text_buffer_set_text (get_query_buffer (page), self->earlier_query, -1);
+
+  return page;
+}
 
 static GtkWidget *
 new_page (TrcWorkspace *self, const char *name)
@@ -74,7 +91,7 @@ new_page (TrcWorkspace *self, const char *name)
   if (g_str_equal (name, "flame"))
     return trc_flame_page_new (self->session);
   if (g_str_equal (name, "query"))
-    return trc_query_page_new (self->session);
+    return new_query_page (self);
 
   return trc_notes_page_new (self->session);
 }
@@ -227,6 +244,7 @@ trc_workspace_dispose (GObject *object)
     }
   g_clear_object (&self->summary_binding);
   g_clear_object (&self->session);
+  g_clear_pointer (&self->earlier_query, g_free);
 
   G_OBJECT_CLASS (trc_workspace_parent_class)->dispose (object);
 }
@@ -256,7 +274,6 @@ trc_workspace_class_init (TrcWorkspaceClass *klass)
   g_type_ensure (TRC_TYPE_SEARCH_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-workspace.ui");
-  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, toasts);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, flap);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, time_box);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, scroller);
@@ -370,7 +387,7 @@ trc_workspace_get_session (TrcWorkspace *self)
 AdwToastOverlay *
 trc_workspace_get_toasts (TrcWorkspace *self)
 {
-  return self->toasts;
+  return ADW_TOAST_OVERLAY (gtk_widget_get_ancestor (GTK_WIDGET (self), ADW_TYPE_TOAST_OVERLAY));
 }
 
 static void
@@ -378,7 +395,7 @@ export_chosen_cb (GtkWidget *table, GFile *file)
 {
   TrcWorkspace *self = TRC_WORKSPACE (gtk_widget_get_ancestor (table, TRC_TYPE_WORKSPACE));
 
-  trc_exportable_save (TRC_EXPORTABLE (table), file, self->toasts);
+  trc_exportable_save (TRC_EXPORTABLE (table), file, trc_workspace_get_toasts (self));
 }
 
 void
@@ -392,7 +409,7 @@ trc_workspace_export_table (TrcWorkspace *self)
     trc_compat_choose_save_file (GTK_WIDGET (table), _ ("Export Table as CSV"), name,
                                  export_chosen_cb);
   else
-    adw_toast_overlay_add_toast (self->toasts,
+    adw_toast_overlay_add_toast (trc_workspace_get_toasts (self),
                                  adw_toast_new (_ ("This page has no table to export")));
 }
 
@@ -406,6 +423,19 @@ void
 trc_workspace_set_filter (TrcWorkspace *self, const char *text)
 {
   trc_filter_entry_apply_text (self->filter_entry, text);
+}
+
+void
+trc_workspace_take_over_texts (TrcWorkspace *self, TrcWorkspace *earlier)
+{
+  GtkWidget *page =
+      adw_bin_get_child (ADW_BIN (gtk_stack_get_child_by_name (earlier->pages, "query")));
+
+  trc_workspace_set_filter (self, trc_workspace_get_filter (earlier));
+  if (page != NULL)
+    g_object_get (get_query_buffer (page), "text", &self->earlier_query, NULL);
+  else
+    self->earlier_query = g_strdup (earlier->earlier_query);
 }
 
 void

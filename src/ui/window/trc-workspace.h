@@ -15,6 +15,8 @@ G_DECLARE_FINAL_TYPE (TrcWorkspace, trc_workspace, TRC, WORKSPACE, AdwBin)
 
 TrcWorkspace *trc_workspace_new (TrcSession *session);
 TrcSession *trc_workspace_get_session (TrcWorkspace *self);
+
+/* That of its tab, so that exports go on when the workspace is replaced. */
 AdwToastOverlay *trc_workspace_get_toasts (TrcWorkspace *self);
 
 /* Asks for a file, and saves the table of the page that is shown: see trc-exportable.h. */
@@ -23,6 +25,9 @@ void trc_workspace_export_table (TrcWorkspace *self);
 /* The text of the filter's entry. */
 const char *trc_workspace_get_filter (TrcWorkspace *self);
 void trc_workspace_set_filter (TrcWorkspace *self, const char *text);
+
+/* Takes what the user has typed as the filter and the query. */
+void trc_workspace_take_over_texts (TrcWorkspace *self, TrcWorkspace *earlier);
 
 void trc_workspace_focus_filter (TrcWorkspace *self);
 void trc_workspace_focus_search (TrcWorkspace *self);

@@ -1,0 +1,83 @@
+/* What the window says of a trace that is sound, but not shown whole. */
+
+#include "support/trc-driver.h"
+#include "support/trc-json-trace.h"
+#include "ui/window/trc-problem-bar.h"
+#include "ui/window/trc-rule-actions.h"
+
+#define MARK "{'ph': 'X', 'name': 'work', 'pid': 1, 'ts': 1000, 'dur': 500}"
+#define STRAY_END "{'ph': 'E', 'pid': 1, 'ts': 1001}"
+#define UNKNOWN "{'ph': '?', 'name': 'odd', 'pid': 1, 'ts': 1002}"
+
+static void
+load_rules (TrcWindow *window, const char *text)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (trc_test_save ("rules", text, strlen (text)));
+
+  trc_tab_load_rules (trc_window_get_tab (window), file);
+  trc_driver_settle (window);
+}
+
+static void
+test_a_trace_with_nothing_to_draw_says_what_it_holds (void **state)
+{
+  /* A Perfetto packet with a time, a sequence and an empty gpu_counter_event. */
+  static const char packets[] = "\x0a\x07\x40\x01\x50\x01\xa2\x03\x00"
+                                "\x0a\x07\x40\x02\x50\x01\xa2\x03\x00";
+
+  trc_driver_open (*state, trc_test_save ("gpu", packets, sizeof packets - 1));
+  assert_null (trc_driver_find_text (*state, "Empty Trace"));
+  assert_non_null (trc_driver_find_text (*state, "GPU counters"));
+  assert_null (trc_driver_find (*state, TRC_TYPE_PROBLEM_BAR));
+}
+
+static void
+test_a_notice_shows_until_it_is_dismissed (void **state)
+{
+  GtkWidget *bar;
+
+  trc_driver_open (*state, trc_json_trace_save ("[" MARK "," STRAY_END "," UNKNOWN "]"));
+  bar = trc_driver_find (*state, TRC_TYPE_PROBLEM_BAR);
+  assert_non_null (trc_driver_find_text (bar, "unknown phase"));
+  assert_null (trc_driver_find_text (bar, "more"));
+  assert_true (gtk_widget_has_css_class (bar, "calm"));
+
+  trc_driver_click (gtk_widget_get_last_child (gtk_widget_get_first_child (bar)));
+  load_rules (*state, "[summary]\nevent=work\n");
+  assert_null (trc_driver_find (*state, TRC_TYPE_PROBLEM_BAR));
+}
+
+static void
+test_a_minor_notice_is_only_in_the_details (void **state)
+{
+  trc_driver_open (*state, trc_json_trace_save ("[" STRAY_END "," MARK "]"));
+  assert_null (trc_driver_find (*state, TRC_TYPE_PROBLEM_BAR));
+
+  trc_driver_send (*state, "key ctrl+i");
+  assert_non_null (trc_driver_find_text (trc_driver_find_dialog (*state), "did not begin"));
+}
+
+static void
+test_damage_comes_before_notices (void **state)
+{
+  GtkWidget *bar;
+
+  trc_driver_open (*state, trc_json_trace_save ("[" UNKNOWN "," MARK ", {'ph': 'X', 'na"));
+  bar = trc_driver_find (*state, TRC_TYPE_PROBLEM_BAR);
+  assert_non_null (trc_driver_find_text (bar, "and 1 more problem"));
+  assert_null (trc_driver_find_text (bar, "unknown phase"));
+  assert_false (gtk_widget_has_css_class (bar, "calm"));
+}
+
+int
+main (void)
+{
+  const struct CMUnitTest tests[] = {
+    WINDOW_TEST (test_a_trace_with_nothing_to_draw_says_what_it_holds),
+    WINDOW_TEST (test_a_notice_shows_until_it_is_dismissed),
+    WINDOW_TEST (test_a_minor_notice_is_only_in_the_details),
+    WINDOW_TEST (test_damage_comes_before_notices),
+  };
+
+  return cmocka_run_group_tests (tests, NULL, NULL);
+}
