@@ -53,6 +53,7 @@ analysis_sources = files(
   'statistics/trc-statistics-report.c',
   'statistics/trc-statistics.c',
   'statistics/trc-tally.c',
+  'trc-first-view.c',
   'trc-listing-csv.c',
   'trc-listing.c',
   'trc-mark-facts.c',

@@ -131,7 +131,8 @@ trc_summarise_mark (const TrcModel *model, const TrcMark *mark, gsize max_chars,
 static guint64
 measure_for_order (const TrcModel *model, TrcMarkId id, TrcRange time)
 {
-  return trc_marks_is_open (&model->marks, id) || time.begin_ns < model->time.begin_ns
+  return trc_marks_is_open (&model->marks, id) ||
+                 trc_model_is_early (model, &(TrcMark){ .time = time })
              ? 0
              : (guint64) trc_range_get_length (time) + 1;
 }

@@ -1,8 +1,10 @@
+#include "analysis/trc-first-view.h"
 #include "cli/trc-command.h"
 
 typedef struct
 {
   TrcRange time;
+  TrcRange view;
   guint events;
   guint64 marks;
   guint64 samples;
@@ -37,6 +39,7 @@ add_up (const TrcRequest *request)
   const TrcModel *model = request->model;
   Totals totals = {
     .time = model->time,
+    .view = trc_choose_first_view (model),
     .events = trc_count_matching_events (model, request->range, request->matches),
     .discarded_events = trc_document_count_discarded_events (request->document, request->range),
   };
@@ -83,6 +86,8 @@ print_json (const TrcRequest *request, const char *format, const Totals *totals)
 
   trc_json_add_unsigned (&json, "flows", totals->flows);
   trc_json_add_unsigned (&json, "discarded_events", totals->discarded_events);
+  trc_json_add_optional (&json, "view_begin", totals->view.begin_ns);
+  trc_json_add_optional (&json, "view_end", totals->view.end_ns);
 
   trc_json_begin_array (&json, "rows");
   for (guint i = 0; i < model->rows->len; i++)

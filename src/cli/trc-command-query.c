@@ -67,6 +67,7 @@ run (const TrcRequest *request)
                           request->matches };
   g_autofree char *sql = g_utf8_make_valid (request->arguments[0], -1);
   g_autoptr (GError) error = NULL;
+  g_autofree char *notice = NULL;
   TrcQueryPlace mistake;
   g_autoptr (TrcQuery) query = trc_query_new (scope, sql, NULL, &mistake, &error);
 
@@ -81,6 +82,9 @@ run (const TrcRequest *request)
   else if (query != NULL)
     print_table (query, &error);
 
+  notice = error == NULL ? trc_query_dup_notice (query) : NULL;
+  if (notice != NULL)
+    trc_complain ("%s", notice);
   if (error == NULL)
     return TRC_EXIT_DONE;
 

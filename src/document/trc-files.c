@@ -119,9 +119,8 @@ trc_dup_display_name (GFile *file)
   return g_filename_display_name (basename != NULL ? basename : "");
 }
 
-/* Returns NULL for anything but a regular file with a place in a folder, and reads nothing. */
-static GBytes *
-peek_at_file (const char *path)
+GBytes *
+trc_peek_at_file (const char *path)
 {
   int fd = path != NULL && parse_descriptor (path) < 0 && g_file_test (path, G_FILE_TEST_IS_REGULAR)
                ? open_path (path)
@@ -141,7 +140,7 @@ peek_at_file (const char *path)
 GFile *
 trc_find_trace_folder (GFile *file)
 {
-  g_autoptr (GBytes) bytes = peek_at_file (g_file_peek_path (file));
+  g_autoptr (GBytes) bytes = trc_peek_at_file (g_file_peek_path (file));
   g_autoptr (GFile) folder = g_file_get_parent (file);
   g_autofree char *name = trc_dup_display_name (file);
   g_autoptr (GFile) key = NULL;

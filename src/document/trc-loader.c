@@ -218,6 +218,29 @@ open_sources (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *faults)
     }
 }
 
+/* A trace that is a folder may have files of any kind, such as an index. */
+static void
+report_unknown_inputs (const TrcPart *part, const GPtrArray *inputs, TrcProblems *faults)
+{
+  g_autoptr (GHashTable) folders = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (guint i = 0; i < inputs->len; i++)
+    if (trc_formats_is_folder_part (inputs->pdata[i]))
+      g_hash_table_add (folders, g_path_get_dirname (((const TrcInput *) inputs->pdata[i])->name));
+
+  for (guint i = 0; i < inputs->len; i++)
+    {
+      const TrcInput *input = inputs->pdata[i];
+
+      if (trc_formats_recognise (input) == NULL && g_bytes_get_size (input->bytes) > 0 &&
+          !trc_is_part_of_any (input->name, folders))
+        g_ptr_array_add (names, input->name);
+    }
+
+  trc_report_unknown_files (faults, part->name, names);
+}
+
 /* Adds the traces that lie inside @source. One level is enough for every producer. */
 static void
 read_source (TrcSource *source, GPtrArray *sources, TrcIntake *intake)
@@ -287,6 +310,8 @@ read_file (TrcLoader *self, TrcPart *part, TrcIntake *intake, GPtrArray *sources
       return FALSE;
     }
 
+  if (inputs->len > 1)
+    report_unknown_inputs (part, inputs, faults);
   if (self->may_follow && self->parts->len == 1 && part->offset_ns == 0 && inputs->len == 1)
     self->follower = trc_follower_new (part->file, inputs->pdata[0], sources->pdata[0]);
   if (self->follower != NULL)
@@ -322,22 +347,6 @@ read_part (TrcLoader *self, TrcPart *part, TrcIntake *intake, GPtrArray *sources
   return TRUE;
 }
 
-static void
-note_stray_ends (const TrcModel *model, TrcProblems *problems)
-{
-  for (guint i = 0; i < model->stray_ends->len; i++)
-    {
-      TrcEventId event = g_array_index (model->stray_ends, TrcEventId, i);
-      const TrcTrace *trace = trc_store_get_tag (model->marks.store, event)->stream->trace;
-
-      trc_problems_add_minor_notice (problems, trace->name,
-                                     _ ("A span ends that did not begin in the trace"),
-                                     trace->source->format->locates_by_offset
-                                         ? trc_store_get_locator (model->marks.store, event)
-                                         : TRC_OFFSET_NONE);
-    }
-}
-
 static TrcDocument *
 derive (TrcLoader *self,
         TrcStore *store,
@@ -361,9 +370,11 @@ derive (TrcLoader *self,
     }
 
   copy = trc_problems_new ();
-  trc_problems_merge (copy, problems);
-  if (self->earlier == NULL)
-    note_stray_ends (model, copy);
+  if (self->earlier != NULL)
+    trc_problems_merge_except (copy, problems, trc_document_get_model (self->earlier)->problems);
+  else
+    trc_problems_merge (copy, problems);
+  trc_problems_merge (copy, model->problems);
 
   document = trc_document_new (model, copy, g_ptr_array_ref (parts));
   if (follower != NULL)

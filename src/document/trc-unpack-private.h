@@ -62,10 +62,14 @@ trc_unpack_archive (TrcUnpacking *self, const TrcInput *input, GPtrArray *member
 /* Fails with G_IO_ERROR_IS_DIRECTORY for a folder. */
 GBytes *trc_read_file (TrcUnpacking *self, GFile *file, GError **error);
 
+/* Returns NULL for anything but a regular file with a place in a folder, and reads nothing. */
+GBytes *trc_peek_at_file (const char *path);
+
 /* trc-folder-search.c */
 
 /* Adds the files of each trace that is a folder, in @folder or, with @descends, below it. If there
- * is none, it adds the files that are traces by themselves or packed. */
+ * is none, it adds the files that are traces by themselves or packed. What it leaves out
+ * gets a notice. */
 gboolean trc_search_folder (TrcUnpacking *self,
                             GFile *folder,
                             const char *name,

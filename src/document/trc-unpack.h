@@ -10,6 +10,14 @@ char *trc_dup_display_name (GFile *file);
 /* Returns the folder that @file stands for if it is one file of a trace, and else NULL. */
 GFile *trc_find_trace_folder (GFile *file);
 
+/* Adds one notice that lists @names, the files in the folder or archive @name that are in no format
+ * that Tracery reads. It sorts them, and does nothing if there are none. */
+void trc_report_unknown_files (TrcProblems *problems, const char *name, GPtrArray *names);
+
+/* Whether the file @name belongs to one of @folders, a set of the names of traces that are folders:
+ * it lies in one, or in its index. */
+gboolean trc_is_part_of_any (const char *name, GHashTable *folders);
+
 /* Returns an array of TrcInput, sorted by name. Damaged packing keeps what can be unpacked, and
  * goes into @problems. Past a limit, it fails with G_IO_ERROR_MESSAGE_TOO_LARGE. */
 GPtrArray *trc_unpack_file (GFile *file,

@@ -17,6 +17,9 @@ typedef struct _TrcTrace
    * of the trace. */
   gint64 capture_begin_ns;
 
+  /* How long the file says that recording lasted from then, or 0. It changes as the file grows. */
+  _Atomic gint64 capture_length_ns;
+
   /* The trace that it was embedded in, or else itself. They share processes and threads. */
   const struct _TrcTrace *outermost;
 

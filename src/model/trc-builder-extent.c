@@ -1,5 +1,7 @@
 /* Finds where a trace begins and ends. The ends that files state are often missing or wrong. */
 
+#include <glib/gi18n.h>
+
 #include "base/trc-self-marks.h"
 #include "model/trc-builder-private.h"
 
@@ -14,12 +16,15 @@ typedef struct
   gint64 last_ns;
   gboolean shows_any;
   gboolean shows_captured;
+  guint n_long_before; /* Events that were over long before the capture began. */
+  TrcEventId first_long_before;
 } Extent;
 
 static Extent
 new_extent (const TrcTrace *trace)
 {
-  return (Extent){ trace->capture_begin_ns, NEVER, NEVER, TRC_TIME_NONE, FALSE, FALSE };
+  return (Extent){ trace->capture_begin_ns, NEVER, NEVER, TRC_TIME_NONE, FALSE, FALSE, 0,
+                   TRC_EVENT_NONE };
 }
 
 typedef struct
@@ -29,7 +34,7 @@ typedef struct
 } Measuring;
 
 static void
-measure_chunk (TrcChunk chunk, guint first_slot, Extent *extents, guint *counts)
+measure_chunk (TrcChunk chunk, guint index, guint first_slot, Extent *extents, guint *counts)
 {
   for (guint slot = first_slot; slot < chunk.length; slot++)
     {
@@ -48,6 +53,10 @@ measure_chunk (TrcChunk chunk, guint first_slot, Extent *extents, guint *counts)
           extent->first_ns = MIN (extent->first_ns, time_ns);
           if (time_ns >= extent->capture_begin_ns)
             extent->first_captured_ns = time_ns;
+          else if (extent->capture_begin_ns - time_ns - trc_chunk_get_duration (&chunk, slot) >
+                       TRC_CAPTURE_SLACK_NS &&
+                   extent->n_long_before++ == 0)
+            extent->first_long_before = trc_event_id_new (index, slot);
         }
     }
 }
@@ -67,7 +76,8 @@ measure_part (guint part, gpointer user_data)
     extents[i] = new_extent (((const TrcTag *) tags->pdata[i])->stream->trace);
 
   for (guint i = chunks.first; i < chunks.end; i++)
-    measure_chunk (self->store->chunks[i], trc_builder_get_first_slot (self, i), extents, counts);
+    measure_chunk (self->store->chunks[i], i, trc_builder_get_first_slot (self, i), extents,
+                   counts);
 
   for (guint i = 0; i < tags->len; i++)
     {
@@ -86,6 +96,11 @@ add_to_trace (Extent *trace, const Extent *tag, TrcRoleType role)
   trace->last_ns = MAX (trace->last_ns, tag->last_ns);
   trace->shows_any |= is_shown && tag->first_ns != NEVER;
   trace->shows_captured |= is_shown && tag->first_captured_ns != NEVER;
+  if (!is_shown)
+    return;
+
+  trace->n_long_before += tag->n_long_before;
+  trace->first_long_before = MIN (trace->first_long_before, tag->first_long_before);
 }
 
 static gint64
@@ -141,7 +156,6 @@ trc_builder_measure (TrcBuilder *self)
   const GPtrArray *tags = self->store->tags;
   GHashTable *by_trace = self->model->extents;
   g_autofree Extent *by_part_and_tag = g_new (Extent, (gsize) self->n_parts * tags->len);
-  TrcRange time = { NEVER, TRC_TIME_NONE };
   GHashTableIter iter;
   gpointer key;
   Extent *extent;
@@ -179,11 +193,16 @@ trc_builder_measure (TrcBuilder *self)
 
       if (own.begin_ns != NEVER)
         g_hash_table_insert (self->model->trace_times, key, g_memdup2 (&own, sizeof own));
-      time = (TrcRange){ MIN (time.begin_ns, own.begin_ns), MAX (time.end_ns, own.end_ns) };
+      if (extent->n_long_before > 0 && own.begin_ns >= extent->capture_begin_ns)
+        trc_builder_report (
+            self, extent->first_long_before,
+            (TrcProblem){ .description = _ ("A time lies before the start of the recording"),
+                          .count = extent->n_long_before,
+                          .is_notice = TRUE });
     }
 
   merge_losses (self->store->losses, self->model->losses);
 
-  self->model->time = time.begin_ns != NEVER ? time : (TrcRange){ TRC_TIME_NONE, TRC_TIME_NONE };
+  trc_builder_set_times (self);
   self->model->marks.end_ns = self->model->time.end_ns;
 }

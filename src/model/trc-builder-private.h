@@ -7,6 +7,9 @@
 #include "model/trc-model.h"
 #include "model/trc-pyramid.h"
 
+/* A sound recording has times this far outside the range that its file states. */
+#define TRC_CAPTURE_SLACK_NS TRC_NS_PER_S
+
 /* What a trace says of one of its threads. */
 typedef struct
 {
@@ -115,6 +118,12 @@ void trc_builder_attach_flows (TrcBuilder *self);
 
 /* trc-builder-extent.c: sets the model's times, and the counts. */
 void trc_builder_measure (TrcBuilder *self);
+
+/* trc-builder-strays.c: sets the model's ranges from its traces' times, and narrows those. */
+void trc_builder_set_times (TrcBuilder *self);
+
+/* Adds @problem to the model's, with the file and place of @event. */
+void trc_builder_report (TrcBuilder *self, TrcEventId event, TrcProblem problem);
 
 /* trc-builder-processes.c */
 GHashTable *trc_builder_processes_new (void);

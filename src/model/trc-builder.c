@@ -1,5 +1,7 @@
 /* The steps that derive a model. */
 
+#include <glib/gi18n.h>
+
 #include "model/trc-builder-private.h"
 
 /* A part needs arrays as long as the tags, so it must have many more events than that. */
@@ -44,6 +46,7 @@ new_empty_model (TrcStore *store, TrcRoleTable *roles, TrcRules *rules)
   model->roles = trc_role_table_ref (roles);
   model->rules = rules != NULL ? trc_rules_ref (rules) : trc_rules_new ("", NULL);
   model->trace_times = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  model->problems = trc_problems_new ();
   model->losses = g_array_new (FALSE, FALSE, sizeof (TrcRange));
   model->stray_ends = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
   model->flows = g_array_new (FALSE, FALSE, sizeof (TrcFlow));
@@ -64,6 +67,20 @@ take_in_new_tags (TrcModel *model)
   g_autoptr (TrcStore) old = model->marks.store;
 
   model->marks.store = trc_store_new (old, old->catalog, old->sources, no_segments, NULL);
+}
+
+static void
+report_stray_ends (TrcBuilder *self)
+{
+  const GArray *events = self->model->stray_ends;
+
+  for (guint i = 0; i < events->len; i++)
+    trc_builder_report (
+        self, g_array_index (events, TrcEventId, i),
+        (TrcProblem){ .description = _ ("A span ends that did not begin in the trace"),
+                      .count = 1,
+                      .is_notice = TRUE,
+                      .is_minor = TRUE });
 }
 
 static guint
@@ -111,6 +128,7 @@ build (const TrcModel *earlier,
   if (model->has_story && earlier != NULL)
     return NULL;
 
+  report_stray_ends (&builder);
   if (model->has_story)
     take_in_new_tags (model);
   trc_builder_fill_rows (&builder);

@@ -62,11 +62,12 @@ trc_marks_get_event_time (const TrcMarks *self, TrcEventId event)
   return (TrcRange){ begin_ns, begin_ns + trc_store_get_duration (self->store, event) };
 }
 
-/* An open mark reaches to the end of the trace. */
+/* An open mark reaches to the end of the trace, unless a stray time puts it after that. */
 static inline TrcRange
 trc_marks_get_time (const TrcMarks *self, TrcMarkId id)
 {
   const TrcDerivedMark *mark;
+  gint64 begin_ns;
 
   if ((id & TRC_MARK_DERIVED) == 0)
     return trc_marks_get_event_time (self, id);
@@ -75,10 +76,10 @@ trc_marks_get_time (const TrcMarks *self, TrcMarkId id)
   if (mark->end_event == mark->event)
     return trc_marks_get_event_time (self, mark->event);
 
-  return (TrcRange){ trc_store_get_time (self->store, mark->event),
-                     mark->end_event != TRC_EVENT_NONE
-                         ? trc_store_get_time (self->store, mark->end_event)
-                         : self->end_ns };
+  begin_ns = trc_store_get_time (self->store, mark->event);
+  return (TrcRange){ begin_ns, mark->end_event != TRC_EVENT_NONE
+                                   ? trc_store_get_time (self->store, mark->end_event)
+                                   : MAX (self->end_ns, begin_ns) };
 }
 
 #define TRC_LOOK_AHEAD 32

@@ -5,6 +5,7 @@ finalize (gpointer data)
 {
   TrcModel *self = data;
 
+  trc_problems_free (self->problems);
   g_free (self->counts);
   g_hash_table_unref (self->extents);
   g_array_unref (self->namings);
@@ -223,7 +224,8 @@ trc_model_get_kind (const TrcModel *self, const TrcTag *tag)
 gboolean
 trc_model_is_early (const TrcModel *self, const TrcMark *mark)
 {
-  return mark->time.begin_ns < self->time.begin_ns;
+  return mark->time.begin_ns < self->time.begin_ns &&
+         self->time.begin_ns - mark->time.end_ns < trc_range_get_length (mark->time);
 }
 
 const char *

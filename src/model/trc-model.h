@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/trc-workers.h"
+#include "ir/trc-problems.h"
 #include "model/rules/trc-rules.h"
 #include "model/trc-row.h"
 
@@ -44,13 +45,16 @@ typedef struct
   TrcRoleTable *roles;
   TrcRules *rules;
 
-  /* From the earliest time, leaving out what is stamped before its capture began, to the latest.
+  /* From the earliest time, to the latest, leaving out stray times: what is stamped outside its
+   * capture, and what trc-outliers.h does not believe. Events and marks may thus lie outside it.
    * Both are TRC_TIME_NONE if no event has a time. */
   TrcRange time;
-  GHashTable *trace_times;   /* The same as a TrcRange, for each TrcTrace that has a time. */
-  GArray *losses;            /* TrcRange, sorted and disjoint: where the tracer dropped events. */
-  GArray *stray_ends;        /* TrcEventId: ends, by their role, that found nothing to close. */
-  GArray *flows;             /* TrcFlow. */
+  TrcRange main_time;      /* The same, also without a few times that are far from the rest. */
+  TrcProblems *problems;   /* Found in deriving it: stray times and ends, and rules that missed. */
+  GHashTable *trace_times; /* @time as a TrcRange, for each TrcTrace that has a time. */
+  GArray *losses;          /* TrcRange, sorted and disjoint: where the tracer dropped events. */
+  GArray *stray_ends;      /* TrcEventId: ends, by their role, that found nothing to close. */
+  GArray *flows;           /* TrcFlow. */
   guint32 *flows_by_mark[2]; /* For each side, the indexes of the flows by their mark there. */
 
   GPtrArray *processes; /* TrcProcess, the busiest first. */
@@ -135,9 +139,17 @@ trc_model_find_flows (const TrcModel *self, TrcMarkId mark, TrcFlowSide side, gu
 const TrcField *
 trc_model_read_mark_field (const TrcModel *self, TrcMarkId id, const char *path, TrcEvent *buffer);
 
-/* Whether @mark says that it began before its capture did. Producers get such starts wrong, by as
- * much as the machine's uptime, so its duration is not to be ranked. */
+/* Whether @mark begins at a stray time before the trace, and reaches most of the way to it or
+ * further. Producers get such starts wrong, by as much as the machine's uptime, so its duration is
+ * not to be ranked. */
 gboolean trc_model_is_early (const TrcModel *self, const TrcMark *mark);
+
+/* Whether either end of @time is a stray time. */
+static inline gboolean
+trc_model_is_stray (const TrcModel *self, TrcRange time)
+{
+  return time.begin_ns < self->time.begin_ns || time.end_ns > self->time.end_ns;
+}
 
 /* Reads the message of @event into @buffer, and returns it. It is "" if there is none. */
 const char *trc_model_read_message (const TrcModel *self, TrcEventId event, TrcEvent *buffer);

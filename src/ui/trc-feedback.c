@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
+#include "ui/window/trc-workspace.h"
 
 #define MAX_CHARS 400
 
@@ -18,13 +19,28 @@ trc_find_descendant (GtkWidget *root, GType type)
   return found;
 }
 
+static void
+unlink_toast_cb (AdwToast *toast, GtkWidget *workspace)
+{
+  g_signal_handlers_disconnect_by_data (workspace, toast);
+}
+
 AdwToast *
 trc_show_toast (GtkWidget *widget, const char *text, const char *button)
 {
   GtkWidget *overlay = gtk_widget_get_ancestor (widget, ADW_TYPE_TOAST_OVERLAY);
+  GtkWidget *workspace = gtk_widget_get_ancestor (widget, TRC_TYPE_WORKSPACE);
   g_autofree char *line = trc_text_to_line (text, MAX_CHARS);
   g_autofree char *markup = g_markup_escape_text (line, -1);
   AdwToast *toast = adw_toast_new (markup);
+
+  /* The button acts on this workspace, which a reload replaces. */
+  if (button != NULL && workspace != NULL)
+    {
+      g_signal_connect_object (workspace, "hide", G_CALLBACK (adw_toast_dismiss), toast,
+                               G_CONNECT_SWAPPED);
+      g_signal_connect_object (toast, "dismissed", G_CALLBACK (unlink_toast_cb), workspace, 0);
+    }
 
   adw_toast_set_button_label (toast, button);
   adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);

@@ -55,13 +55,15 @@ get_selected_time (TrcSession *self, TrcRange *time)
     *time = self->mark.time;
 
   /* Only the part inside the trace is known to be true. */
-  if (time->end_ns >= self->model->time.begin_ns)
-    time->begin_ns = MAX (time->begin_ns, self->model->time.begin_ns);
+  if (time->end_ns >= self->model->time.begin_ns && time->begin_ns <= self->model->time.end_ns)
+    *time = (TrcRange){ MAX (time->begin_ns, self->model->time.begin_ns),
+                        MIN (time->end_ns, self->model->time.end_ns) };
 
   return time->begin_ns != TRC_TIME_NONE;
 }
 
-/* A mark that is over before the trace starts can be looked at for as long as it is selected. */
+/* A mark that a stray time puts outside the trace can be looked at for as long as it is selected.
+ */
 static TrcRange
 get_limits (TrcSession *self)
 {
@@ -69,7 +71,7 @@ get_limits (TrcSession *self)
   TrcRange time;
 
   if (self->has_mark && get_selected_time (self, &time))
-    limits.begin_ns = MIN (limits.begin_ns, time.begin_ns);
+    limits = (TrcRange){ MIN (limits.begin_ns, time.begin_ns), MAX (limits.end_ns, time.end_ns) };
 
   return limits;
 }

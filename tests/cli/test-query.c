@@ -63,6 +63,17 @@ test_a_mistake_is_wrong_usage (void **state)
                   "tracery-cli: Integer overflow\n");
 }
 
+static void
+test_a_field_that_no_event_had_is_named (void **state)
+{
+  assert_outcome (
+      query ("--csv",
+             "SELECT count(field(id, 'mesage')) a, count(field(id, 'message')) b FROM marks"),
+      0, "a,b\r\n0,2\r\n", "tracery-cli: No event that field() read has the field 'mesage'\n");
+  assert_outcome (query ("SELECT name FROM marks WHERE field(id, 'b') OR field(id, 'a')"), 0,
+                  "name\n", "tracery-cli: No event that field() read has the fields 'a', 'b'\n");
+}
+
 int
 main (void)
 {
@@ -71,6 +82,7 @@ main (void)
     cmocka_unit_test (test_json_is_sound_whatever_is_selected),
     cmocka_unit_test (test_the_range_narrows_the_tables),
     cmocka_unit_test (test_a_mistake_is_wrong_usage),
+    cmocka_unit_test (test_a_field_that_no_event_had_is_named),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -62,13 +62,19 @@ load (GBytes *bytes, gsize n_cut, GError **error)
 }
 
 static void
-assert_loads_whole (GBytes *bytes)
+assert_loads_beside (GBytes *bytes, const char *notices)
 {
   g_autoptr (TrcDocument) document = load (bytes, 0, NULL);
 
   assert_int_equal (trc_document_get_model (document)->n_marks, N_MARKS);
-  assert_made_string (trc_test_describe_problems (document), "");
+  assert_made_string (trc_test_describe_problems (document), notices);
   assert_made_string (trc_document_dup_format (document), "sysprof");
+}
+
+static void
+assert_loads_whole (GBytes *bytes)
+{
+  assert_loads_beside (bytes, "");
 }
 
 static void
@@ -85,14 +91,15 @@ static void
 test_packing_is_recognised_by_content (void **state)
 {
   static const char *const filters[] = { "gzip", "zstd", "xz", "bzip2" };
+  const char *readme = "input: 1 file is in no format that Tracery reads, and was left out: README";
 
   for (gsize i = 0; i < G_N_ELEMENTS (filters); i++)
     {
       assert_loads_whole (pack (new_capture (), "raw", filters[i]));
-      assert_loads_whole (pack (new_capture (), "ustar", filters[i]));
+      assert_loads_beside (pack (new_capture (), "ustar", filters[i]), readme);
     }
 
-  assert_loads_whole (pack (pack (new_capture (), "raw", "gzip"), "zip", NULL));
+  assert_loads_beside (pack (pack (new_capture (), "raw", "gzip"), "zip", NULL), readme);
 }
 
 static void

@@ -192,7 +192,7 @@ test_the_wrapping_makes_no_difference (void **state)
     "# tracer: nop\r" BEGIN "\r" END "\r",
     "capturing trace... done\r\r\nTRACE:\r\r\n# tracer: nop\r\r\n" BEGIN "\r\r\n\r\r\n" END
     "\r\r\n",
-    "[sudo] password:\nCPU 1 is empty\ncpus=2\n" BEGIN "\n more of it\n" END "\n",
+    "[sudo] password:\nCPU 1 is empty\ncpus=2\n" BEGIN "\n" END "\n",
     "<!doctype html>\n<script>\n# tracer: nop\n" BEGIN
     "\n'<script class=\"trace-data\">'</script>\n"
     "<SCRIPT type='application/text' class='trace-data'>" BEGIN "</SCRIPT>\n"
@@ -201,6 +201,17 @@ test_the_wrapping_makes_no_difference (void **state)
 
   for (gsize i = 0; i < G_N_ELEMENTS (traces); i++)
     assert_rows (traces[i], "a 7: draw 10+20\n");
+}
+
+static void
+test_text_between_events_is_named (void **state)
+{
+  g_autoptr (TrcDocument) document = load (BEGIN "\n more of it\n" END "\n");
+  g_autofree char *problems = trc_test_describe_problems (document);
+
+  assert_contains (problems, "A line that is no event was passed over");
+  assert_false (trc_problems_has_damage (trc_document_get_problems (document)));
+  assert_made_string (trc_story_describe (trc_document_get_model (document)), "a 7: draw 10+20\n");
 }
 
 static void
@@ -266,6 +277,7 @@ main (void)
     cmocka_unit_test (test_system_calls_and_interrupts_become_spans),
     cmocka_unit_test (test_marks_pair_and_tell_the_process),
     cmocka_unit_test (test_the_wrapping_makes_no_difference),
+    cmocka_unit_test (test_text_between_events_is_named),
     cmocka_unit_test (test_text_and_json_lie_inside_each_other),
     cmocka_unit_test (test_pieces_are_joined),
   };

@@ -246,7 +246,7 @@ test_packets_inside_others_are_not_taken_for_events (void **state)
   document = load (bytes, bytes->len, NULL);
 
   assert_int_equal (count_events (document), 15000);
-  assert_problems (document, "");
+  assert_problems (document, "t: Packets with field 15 of TracePacket are not read (15000 times)");
 }
 
 static void

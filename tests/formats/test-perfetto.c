@@ -366,8 +366,13 @@ static void
 test_what_is_not_shown_is_named (void **state)
 {
   g_autoptr (TrcDocument) document = trc_perfetto_load ("packet { seq 1 time 1 66 { 1 2 } }");
+  g_autoptr (TrcDocument) events = trc_perfetto_load ("packet { seq 1 time 1 5 { 1 { 2 1 } } }");
+  g_autoptr (TrcDocument) metadata =
+      trc_perfetto_load ("packet { seq 1 time 1 5 { 2 { 4 1 } } } packet { seq 1 35 { 2 1 } }");
 
   assert_problems (document, "t: Stack samples are not shown");
+  assert_problems (events, "t: Packets with field 5 of TracePacket are not read");
+  assert_problems (metadata, "");
   assert_false (trc_problems_has_damage (trc_document_get_problems (document)));
 }
 

@@ -74,6 +74,19 @@ test_a_mistake_is_underlined_and_the_result_stays (void **state)
 }
 
 static void
+test_a_field_that_no_event_had_is_named (void **state)
+{
+  GtkWidget *page = open_page (*state);
+
+  run (*state, page, "SELECT name, field(id, '<b>ret') FROM marks");
+  assert_non_null (trc_driver_find_text (page, "has the field '<b>ret'"));
+  assert_non_null (trc_driver_find_text (page, "paint"));
+
+  run (*state, page, "SELECT field(id, 'message') FROM marks");
+  assert_null (trc_driver_find_text (page, "has the field"));
+}
+
+static void
 test_an_endless_query_can_be_cancelled (void **state)
 {
   GtkWidget *page = open_page (*state);
@@ -154,6 +167,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_a_row_leads_to_the_timeline),
     WINDOW_TEST (test_a_mistake_is_underlined_and_the_result_stays),
+    WINDOW_TEST (test_a_field_that_no_event_had_is_named),
     WINDOW_TEST (test_an_endless_query_can_be_cancelled),
     WINDOW_TEST (test_the_result_follows_the_range_and_the_filter),
     WINDOW_TEST (test_every_example_runs),

@@ -93,6 +93,7 @@ test_a_child_that_outlives_the_recording_can_still_write_errors (void **state)
       go, done);
 
   record (*state, command);
+  wait_until (trc_driver_find_dialog (*state) != NULL);
   trc_driver_dismiss_alert (*state, "exited with status 1");
   assert_int_equal (unlink (go), 0);
   wait_until (!g_file_test (done, G_FILE_TEST_EXISTS));

@@ -48,6 +48,7 @@ trc_query_result_new (TrcQuery *query, GError **error)
     }
 
   self->is_partial = row != NULL;
+  self->notice = trc_query_dup_notice (query);
   return g_steal_pointer (&self);
 }
 
@@ -63,6 +64,7 @@ finalize (gpointer data)
   TrcQueryResult *self = data;
 
   g_strfreev (self->columns);
+  g_free (self->notice);
   g_array_unref (self->values);
   g_string_chunk_free (self->texts);
 }

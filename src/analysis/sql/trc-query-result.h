@@ -14,6 +14,7 @@ typedef struct
   guint n_columns;
   guint n_rows;
   gboolean is_partial; /* The query has more rows than there was room for. */
+  char *notice;        /* See trc_query_dup_notice(). */
   GArray *values;
   GStringChunk *texts;
 } TrcQueryResult;

@@ -254,6 +254,7 @@ trc_query_new (TrcQueryScope scope,
 
   *mistake = (TrcQueryPlace){ 0, 0 };
   self->context = (TrcSqlContext){ scope, cancellable };
+  self->context.field_paths = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->texts = g_ptr_array_new_with_free_func (g_free);
 
   status = open_database (self);
@@ -280,6 +281,7 @@ trc_query_free (TrcQuery *self)
   trc_event_clear (&self->context.buffer);
   g_clear_pointer (&self->context.own_frames, trc_frames_unref);
   g_free (self->context.chunk_times);
+  g_hash_table_unref (self->context.field_paths);
   g_ptr_array_unref (self->texts);
   g_strfreev (self->columns);
   g_free (self->row);
@@ -296,6 +298,29 @@ guint
 trc_query_get_n_columns (const TrcQuery *self)
 {
   return self->n_columns;
+}
+
+char *
+trc_query_dup_notice (const TrcQuery *self)
+{
+  g_autoptr (GList) paths =
+      g_list_sort (g_hash_table_get_keys (self->context.field_paths), (GCompareFunc) strcmp);
+  g_autoptr (GString) missing = g_string_new (NULL);
+  g_autofree char *valid = NULL;
+  guint count = 0;
+
+  for (const GList *path = paths; path != NULL; path = path->next)
+    if (g_hash_table_lookup (self->context.field_paths, path->data) == NULL)
+      g_string_append_printf (missing, count++ > 0 ? ", '%s'" : "'%s'", (const char *) path->data);
+
+  if (count == 0)
+    return NULL;
+
+  valid = g_utf8_make_valid (missing->str, -1);
+  /* Translators: %s is a list of names. Do not translate "field()". */
+  return g_strdup_printf (ngettext ("No event that field() read has the field %s",
+                                    "No event that field() read has the fields %s", count),
+                          valid);
 }
 
 static char *

@@ -79,6 +79,10 @@ guint trc_query_get_n_columns (const TrcQuery *self);
  * and on an error. */
 const TrcValue *trc_query_step (TrcQuery *self, GError **error);
 
+/* Once rows have been read: a sentence that names the paths which field() was asked for and never
+ * found, or NULL if there are none. */
+char *trc_query_dup_notice (const TrcQuery *self);
+
 /* The `id` of a row is a TrcMarkId, or the TrcEventId of an event that need not be a mark. */
 gboolean trc_query_id_is_valid (const TrcModel *model, gint64 id);
 

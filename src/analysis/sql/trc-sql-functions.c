@@ -4,6 +4,10 @@
 
 #include "analysis/sql/trc-sql-private.h"
 
+/* A query can compute a path for each row. */
+#define MAX_NOTED_PATHS 256
+#define MAX_NOTED_LENGTH 4096
+
 static void
 append_quoted (sqlite3_str *json, const char *text)
 {
@@ -133,16 +137,31 @@ trc_query_id_is_valid (const TrcModel *model, gint64 id)
 }
 
 static void
+note_path (GHashTable *paths, const char *path, gboolean is_found)
+{
+  gpointer was_found;
+
+  if (g_hash_table_lookup_extended (paths, path, NULL, &was_found)
+          ? is_found && was_found == NULL
+          : g_hash_table_size (paths) < MAX_NOTED_PATHS && strlen (path) <= MAX_NOTED_LENGTH)
+    g_hash_table_insert (paths, g_strdup (path), GINT_TO_POINTER (is_found));
+}
+
+static void
 read_field (sqlite3_context *result, int argc, sqlite3_value **argv)
 {
   TrcSqlContext *context = sqlite3_user_data (result);
   gboolean is_integer = sqlite3_value_numeric_type (argv[0]) == SQLITE_INTEGER;
   gint64 id = sqlite3_value_int64 (argv[0]);
   const char *path = (const char *) sqlite3_value_text (argv[1]);
+  const TrcField *field;
 
-  if (is_integer && path != NULL && trc_query_id_is_valid (context->scope.model, id))
-    trc_sql_give_field (result, trc_model_read_mark_field (context->scope.model, (TrcMarkId) id,
-                                                           path, &context->buffer));
+  if (!is_integer || path == NULL || !trc_query_id_is_valid (context->scope.model, id))
+    return;
+
+  field = trc_model_read_mark_field (context->scope.model, (TrcMarkId) id, path, &context->buffer);
+  note_path (context->field_paths, path, field != NULL);
+  trc_sql_give_field (result, field);
 }
 
 static void

@@ -12,7 +12,8 @@ typedef struct
   GCancellable *cancellable;
   TrcEvent buffer;
   TrcFrames *own_frames;
-  TrcRange *chunk_times; /* Measured when a query first narrows the events by time. */
+  TrcRange *chunk_times;   /* Measured when a query first narrows the events by time. */
+  GHashTable *field_paths; /* Those that field() was asked for, each with whether it found it. */
 } TrcSqlContext;
 
 /* A table is made of parts, such as lanes or counters, and each part is an array of rows. */

@@ -189,6 +189,13 @@ tells_of_overwriting (TrcFtraceText comment)
          trc_ftrace_take_number (&comment, &n_written) && n_written > n_kept;
 }
 
+/* Such a line is read with the event before it. */
+static gboolean
+is_stack_frame (TrcFtraceText text)
+{
+  return trc_ftrace_starts_with (text, "=>");
+}
+
 static void
 read_other_line (Piece *self, TrcFtraceText text, guint64 offset, gsize size)
 {
@@ -208,6 +215,9 @@ read_other_line (Piece *self, TrcFtraceText text, guint64 offset, gsize size)
     return;
   else if (trc_ftrace_looks_like_event (text))
     trc_problems_add (self->problems, file, _ ("A line cannot be read as an event"), offset, size);
+  else if (self->first_ns != TRC_TIME_NONE && !is_stack_frame (text))
+    trc_problems_add_notice (self->problems, file, _ ("A line that is no event was passed over"),
+                             offset);
   else if (self->first_other == NULL && self->first_ns == TRC_TIME_NONE &&
            !trc_ftrace_take_back (&text, "TRACE:") && !trc_ftrace_starts_with (text, "capturing"))
     self->first_other = text.begin;

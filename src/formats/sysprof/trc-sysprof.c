@@ -65,10 +65,25 @@ open_source (const TrcInput *input, GError **error)
   return &self->parent;
 }
 
+/* A writer fills in the header's end when it finishes, or each time that it flushes. */
+static void
+read_length (TrcSysprofSource *self, const TrcIntake *intake)
+{
+  TrcCaptureReader header;
+  gboolean is_stated =
+      !intake->is_growing &&
+      trc_capture_reader_init (&header, self->data, self->size) == TRC_CAPTURE_OK &&
+      header.begin_ns == self->reader.begin_ns && trc_time_is_valid (header.begin_ns) &&
+      trc_time_is_valid (header.end_ns) && header.end_ns > MAX (header.begin_ns, 0);
+
+  self->parent.trace->capture_length_ns = is_stated ? header.end_ns - header.begin_ns : 0;
+}
+
 static void
 read_source (TrcSource *source, TrcIntake *intake)
 {
   trc_sysprof_set_roles ((TrcSysprofSource *) source, intake->roles);
+  read_length ((TrcSysprofSource *) source, intake);
   trc_sysprof_scan (source, intake);
 }
 
@@ -84,6 +99,7 @@ resume (TrcSource *source, GBytes *bytes, TrcIntake *intake)
 
   self->data = data;
   self->size = g_bytes_get_size (bytes);
+  read_length (self, intake);
   trc_sysprof_scan (source, intake);
 }
 

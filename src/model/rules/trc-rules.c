@@ -62,6 +62,7 @@ free_rule (gpointer data)
 
   for (int key = 0; key < TRC_N_KEYS; key++)
     g_strfreev (rule->values[key]);
+  g_free (rule->heading);
   g_free (rule->title);
   g_free (rule);
 }
@@ -167,6 +168,7 @@ read_rule (TrcRule *rule, GKeyFile *file, const char *group, GError **error)
 
   rule->type = (TrcRuleType) type;
   rule->title = g_strstrip (g_strdup (group + strlen (type_name)));
+  rule->heading = g_strdup_printf ("[%s]", group);
   rule->kind = -1;
 
   for (char **key = keys; *key != NULL; key++)

@@ -71,6 +71,7 @@ typedef enum
 typedef struct
 {
   TrcRuleType type;
+  char *heading; /* As in its file, with the brackets. */
   char *title;
   gboolean is_built_in;
   char **values[TRC_N_KEYS]; /* NULL where a key is not given. A template is one string. */

@@ -23,8 +23,11 @@ typedef struct
   guint n_own_rules;
 } Binder;
 
-static gboolean
-match (TrcStory *story, char *const *patterns, const TrcName *name, const char **stem)
+gboolean
+trc_story_match_name (TrcStory *story,
+                      char *const *patterns,
+                      const TrcName *name,
+                      const char **stem)
 {
   for (; *patterns != NULL; patterns++)
     {
@@ -73,12 +76,12 @@ match_rule (const Binder *self, const TrcRule *rule, const TrcTag *tag, TrcStep 
       (role != TRC_ROLE_SPAN && (role != TRC_ROLE_NONE || rule->type == TRC_RULE_SPAN)))
     return FALSE;
   if (rule->type != TRC_RULE_SPAN)
-    return match (self->story, rule->values[TRC_KEY_EVENT], tag->name, &step->stem);
-  if (match (self->story, rule->values[TRC_KEY_BEGIN], tag->name, &step->stem))
+    return trc_story_match_name (self->story, rule->values[TRC_KEY_EVENT], tag->name, &step->stem);
+  if (trc_story_match_name (self->story, rule->values[TRC_KEY_BEGIN], tag->name, &step->stem))
     return TRUE;
 
   step->is_end = TRUE;
-  return match (self->story, rule->values[TRC_KEY_END], tag->name, &step->stem);
+  return trc_story_match_name (self->story, rule->values[TRC_KEY_END], tag->name, &step->stem);
 }
 
 static Sides *
@@ -125,6 +128,8 @@ add_step (const Binder *self, const TrcTag *tag, TrcStep step)
 
   step.name = trc_story_get_template (self->story, step.rule, TRC_KEY_NAME);
   step.row = trc_story_get_template (self->story, step.rule, TRC_KEY_ROW);
+  if (step.rule != &role_rule && !step.rule->is_built_in)
+    trc_story_watch_step (self->story, &step);
 
   while (*tail != NULL)
     tail = &(*tail)->next;

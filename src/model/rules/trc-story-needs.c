@@ -38,10 +38,10 @@ locate (const TrcEventClass *event_class, char *const *paths)
   return (TrcNeed){ paths, TRUE };
 }
 
-void
-trc_script_add_needs (TrcScript *script, const TrcTag *tag, const TrcStep *step)
+GPtrArray *
+trc_step_list_paths (const TrcStep *step)
 {
-  g_autoptr (GPtrArray) lists = g_ptr_array_new ();
+  GPtrArray *lists = g_ptr_array_new ();
   char **const *values = step->rule->values;
 
   if (trc_step_get_match_paths (step) != NULL)
@@ -51,10 +51,17 @@ trc_script_add_needs (TrcScript *script, const TrcTag *tag, const TrcStep *step)
       g_ptr_array_add (lists, values[key]);
 
   if (!step->is_end)
-    {
-      trc_template_list_needs (step->name, lists);
-      trc_template_list_needs (step->row, lists);
-    }
+    trc_template_list_needs (step->name, lists);
+  if (step->is_end == (step->rule->scope == TRC_WITHIN_ALL))
+    trc_template_list_needs (step->row, lists);
+
+  return lists;
+}
+
+void
+trc_script_add_needs (TrcScript *script, const TrcTag *tag, const TrcStep *step)
+{
+  g_autoptr (GPtrArray) lists = trc_step_list_paths (step);
 
   for (guint i = 0; i < lists->len; i++)
     {

@@ -9,6 +9,7 @@
 
 #define TRC_NO_MARK G_MAXUINT32
 
+typedef struct _TrcRuleRecord TrcRuleRecord;
 typedef struct _TrcStack TrcStack;
 typedef struct _TrcTemplate TrcTemplate;
 
@@ -23,6 +24,7 @@ typedef struct _TrcStep
   const TrcTemplate *row;
   gboolean shares_stack;     /* No end tells its stem from another. */
   gboolean is_closed_by_any; /* Else: whether an end without a stem may close its marks too. */
+  TrcRuleRecord *record;     /* What has come of its rule. NULL unless that is the user's. */
 
   /* Kept where they depend on the tag alone. */
   TrcStack *stacks[2]; /* That of its stem, and that of any. */
@@ -85,6 +87,7 @@ typedef struct
   TrcSet *symbols;
   TrcSet *cpus;
   GPtrArray *cpus_in_order;
+  GHashTable *records; /* TrcRuleRecord, by TrcRule. */
 } TrcStory;
 
 /* A place for a mark. */
@@ -146,10 +149,25 @@ void trc_story_tell (TrcStory *self,
 /* trc-story-binding.c: fills the scripts, and says which events are told and which are taken. */
 void trc_story_bind (TrcStory *story, guint8 *is_told);
 
+/* Whether @name fits one of @patterns. @stem is what the star stood for, or NULL. */
+gboolean trc_story_match_name (TrcStory *story,
+                               char *const *patterns,
+                               const TrcName *name,
+                               const char **stem);
+
+/* trc-story-misses.c: watches the steps of the user's rules, and reports what they never found. */
+GHashTable *trc_rule_records_new (void);
+void trc_story_watch_step (TrcStory *self, TrcStep *step);
+void trc_story_note_fields (TrcStory *self, const TrcStep *step);
+void trc_step_note_pair (const TrcStep *step);
+gboolean trc_step_awaits_pair (const TrcStep *step);
+void trc_story_report_misses (TrcStory *self);
+
 /* trc-story-play.c: tells the events whose tag has a byte set in @is_told, in time order. */
 void trc_story_play (TrcStory *story, const guint8 *is_told);
 
-/* trc-story-needs.c */
+/* trc-story-needs.c. The first lists the lists of paths that @step reads. */
+GPtrArray *trc_step_list_paths (const TrcStep *step);
 void trc_script_add_needs (TrcScript *script, const TrcTag *tag, const TrcStep *step);
 
 /* Returns a field for each of @needs, as trc_story_tell() takes them. */

@@ -260,7 +260,7 @@ trc_story_finish_scheduling (TrcStory *self)
       Cpu *cpu = self->cpus_in_order->pdata[i];
 
       if (cpu->thread != NULL)
-        account (self, cpu, self->builder->model->time.end_ns);
+        account (self, cpu, MAX (self->builder->model->time.end_ns, cpu->since_ns));
       if (++cpu->usage->n_finished == cpu->usage->n_cpus)
         add_usage (self, cpu->usage);
     }

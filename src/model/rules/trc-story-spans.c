@@ -255,6 +255,7 @@ tell_across (TrcStory *self, const TrcStep *step, TrcStack *stack)
   if (stack->name == NULL)
     return;
 
+  trc_step_note_pair (step);
   index = trc_story_begin_mark (self, make_tag (self, step, stack->name)->id);
   trc_story_end_mark (self, index);
   trc_story_get_mark (self, index)->event = stack->begin;
@@ -263,12 +264,13 @@ tell_across (TrcStory *self, const TrcStep *step, TrcStack *stack)
 }
 
 static void
-end (TrcStory *self, TrcStack *stack)
+end (TrcStory *self, const TrcStep *step, TrcStack *stack)
 {
   const TrcRole *role = self->role;
 
   if (stack != NULL && close_top (self, stack))
     {
+      trc_step_note_pair (step);
       if (role->is_async)
         get_async_track (self)->n_open--;
       return;
@@ -287,7 +289,8 @@ is_routine (const TrcStory *self, const TrcStep *step)
 {
   gboolean is_alone = self->scripts[self->tag->id].steps == step && step->next == NULL;
 
-  if (!is_alone || step->stacks[FALSE] == NULL || step->rule->scope == TRC_WITHIN_ALL)
+  if (!is_alone || step->stacks[FALSE] == NULL || step->rule->scope == TRC_WITHIN_ALL ||
+      trc_step_awaits_pair (step))
     return FALSE;
 
   return step->is_end || (step->mark_tag != NULL && step->rule->nests);
@@ -321,7 +324,7 @@ trc_story_tell_span (TrcStory *self, TrcStep *step)
   else if (stack != NULL && !step->is_end)
     begin (self, step, stack);
   else
-    end (self, stack);
+    end (self, step, stack);
 
   if (is_routine (self, step))
     self->routines[self->tag->id] =

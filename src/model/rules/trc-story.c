@@ -180,9 +180,13 @@ tell_event (TrcStory *self, const TrcReplayed *replayed)
 
   /* An event that lasts is a whole span already, whatever its name. */
   for (TrcStep *step = self->scripts[replayed->tag_id].steps; step != NULL; step = step->next)
-    if (step->rule->type != TRC_RULE_SPAN || self->role->is_async ||
-        trc_store_get_duration (store, replayed->event) == 0)
-      is_placed |= tell_step (self, step);
+    {
+      if (step->record != NULL)
+        trc_story_note_fields (self, step);
+      if (step->rule->type != TRC_RULE_SPAN || self->role->is_async ||
+          trc_store_get_duration (store, replayed->event) == 0)
+        is_placed |= tell_step (self, step);
+    }
 
   if (!is_placed && self->builder->is_taken[replayed->tag_id])
     trc_story_add_instant (self);
@@ -230,6 +234,7 @@ clear_story (TrcStory *self)
   g_free (self->scripts);
   g_free (self->routines);
   g_ptr_array_unref (self->cpus_in_order);
+  g_hash_table_unref (self->records);
   g_string_free (self->text, TRUE);
   g_string_chunk_free (self->strings);
   trc_event_clear (&self->fields);
@@ -257,6 +262,7 @@ trc_builder_tell_story (TrcBuilder *builder)
     .symbols = trc_set_new (NULL),
     .cpus = trc_set_new (NULL),
     .cpus_in_order = g_ptr_array_new (),
+    .records = trc_rule_records_new (),
   };
 
   trc_story_bind (&self, is_told);
@@ -267,6 +273,7 @@ trc_builder_tell_story (TrcBuilder *builder)
     trc_story_play (&self, is_told);
 
   trc_story_finish_scheduling (&self);
+  trc_story_report_misses (&self);
   g_array_set_size (self.marks, self.n_marks);
 
   /* Only a span between processes is made later than it begins. */

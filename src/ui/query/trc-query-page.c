@@ -101,16 +101,26 @@ clear_underline (TrcQueryPage *self)
   gtk_text_buffer_remove_tag (self->buffer, self->mistake_tag, &begin, &end);
 }
 
+/* A @text of NULL hides it. @style is a CSS class. */
+static void
+show_message (TrcQueryPage *self, const char *text, const char *style)
+{
+  g_autofree char *line = trc_text_to_line (text != NULL ? text : "", MAX_MESSAGE_CHARS);
+  GtkWidget *label = GTK_WIDGET (self->mistake_label);
+
+  gtk_label_set_text (self->mistake_label, line);
+  gtk_widget_set_css_classes (label, (const char *[]){ style, NULL });
+  gtk_widget_set_tooltip_text (label, line);
+  gtk_widget_set_visible (label, text != NULL);
+}
+
 static void
 show_mistake (TrcQueryPage *self, const TrcQueryJob *job)
 {
-  g_autofree char *line = trc_text_to_line (job->error->message, MAX_MESSAGE_CHARS);
   g_autofree char *text = dup_text (self);
   GtkTextIter begin, end;
 
-  gtk_label_set_text (self->mistake_label, line);
-  gtk_widget_set_tooltip_text (GTK_WIDGET (self->mistake_label), line);
-  gtk_widget_set_visible (GTK_WIDGET (self->mistake_label), TRUE);
+  show_message (self, job->error->message, "error");
   if (job->mistake.begin == job->mistake.end || !g_str_equal (text, job->sql))
     return;
 
@@ -134,6 +144,11 @@ finish (gpointer owner, gpointer data)
       trc_retire_from_stack (gtk_stack_get_visible_child (self->results));
       gtk_stack_add_child (self->results, trc_result_view_new (self->session, job->result));
       gtk_widget_set_visible (self->empty_label, job->result->n_rows == 0);
+
+      /* The last query that worked runs again for a new range, and a mistake since then stays. */
+      if (!gtk_widget_get_visible (GTK_WIDGET (self->mistake_label)) ||
+          !gtk_widget_has_css_class (GTK_WIDGET (self->mistake_label), "error"))
+        show_message (self, job->result->notice, "warning");
       trc_work_clear (&self->shown, trc_query_job_free);
       self->shown = trc_query_job_copy (job);
     }
