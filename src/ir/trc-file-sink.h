@@ -8,6 +8,10 @@
 
 #include "ir/trc-source.h"
 
+/* The entry of an excerpt's environment with the verdicts on its frames. It may be long, and is the
+ * one that every format must carry. */
+#define TRC_FRAME_STATEMENT_KEY "traceryFrameVerdicts"
+
 /* Where marks are shown. Its pid fits in 32 bits, and belongs to one process of the output. */
 typedef struct
 {
@@ -97,7 +101,7 @@ typedef struct
   const char *summary; /* What it is good for. */
   const char *suffix;
   gsize size;              /* Of its own structure, which starts zeroed. */
-  gboolean loses_fields;   /* Those of marks, and the entries of an environment. */
+  gboolean loses_fields;   /* Those of marks. */
   gboolean copies_records; /* Of an input in the same format, it wants the background too. */
 
   /* Only for a format whose traces are folders: whether @path holds an earlier output and nothing

@@ -113,12 +113,12 @@ notice (const Surroundings *self, const char *description, TrcLooseValue key)
 
 /* An ellipsis shows where a long text is cut. */
 static char *
-dup_environment_text (Surroundings *self, TrcLooseValue value)
+dup_environment_text (Surroundings *self, TrcLooseValue value, gsize limit)
 {
-  gboolean is_cut = value.length > MAX_ENVIRONMENT_TEXT;
+  gboolean is_cut = value.length > limit;
   g_autofree char *text = NULL;
 
-  value.length = MIN (value.length, MAX_ENVIRONMENT_TEXT);
+  value.length = MIN (value.length, limit);
   trc_loose_unescape (&value, &self->scratch);
   text = g_utf8_make_valid (value.text, (gssize) value.length);
   trc_arena_reset (&self->scratch);
@@ -142,9 +142,12 @@ add_to_environment (Surroundings *self, TrcLooseValue key, TrcLooseValue value)
     trc_report_damaged_original (self->intake->problems, trace);
   else if (trc_attributes_get_length (&trace->environment) < MAX_ENVIRONMENT)
     {
-      text = dup_environment_text (self, key);
+      text = dup_environment_text (self, key, MAX_ENVIRONMENT_TEXT);
       trc_attributes_set (&trace->environment, text,
-                          g_variant_new_take_string (dup_environment_text (self, value)));
+                          g_variant_new_take_string (dup_environment_text (
+                              self, value,
+                              g_str_equal (text, TRC_FRAME_STATEMENT_KEY) ? TRC_CHROME_MAX_STRING
+                                                                          : MAX_ENVIRONMENT_TEXT)));
     }
   else
     {

@@ -191,6 +191,13 @@ add_task (TrcFileSink *sink, const TrcTrace *trace, const TrcTask *task)
 }
 
 static gboolean
+is_text (TrcCaptureText text, const char *other)
+{
+  return text.length == strlen (other) && memcmp (text.data, other, text.length) == 0;
+}
+
+/* The others are written anew. */
+static gboolean
 is_worth_copying (const TrcCaptureFrame *frame, gboolean is_background)
 {
   switch (frame->type)
@@ -199,10 +206,12 @@ is_worth_copying (const TrcCaptureFrame *frame, gboolean is_background)
     case TRC_CAPTURE_COUNTER_SET:
     case TRC_CAPTURE_MARK:
       return FALSE;
+    case TRC_CAPTURE_METADATA:
+      return !is_text (trc_capture_frame_get_metadata_id (frame), TRC_FRAME_STATEMENT_KEY) &&
+             !is_text (trc_capture_frame_get_metadata_id (frame), TRC_SYSPROF_DAMAGED_ID);
     case TRC_CAPTURE_MAP:
     case TRC_CAPTURE_PROCESS:
     case TRC_CAPTURE_JITMAP:
-    case TRC_CAPTURE_METADATA:
     case TRC_CAPTURE_FILE_CHUNK:
     case TRC_CAPTURE_OVERLAY:
       return TRUE;
@@ -215,12 +224,9 @@ is_worth_copying (const TrcCaptureFrame *frame, gboolean is_background)
 static gboolean
 is_symbols_file (const TrcCaptureFrame *frame)
 {
-  TrcCaptureText path = frame->type == TRC_CAPTURE_FILE_CHUNK
-                            ? trc_capture_frame_get_file_chunk (frame).path
-                            : (TrcCaptureText){ "", 0 };
-
-  return path.length >= strlen (TRC_SYSPROF_SYMBOLS_PATH) &&
-         memcmp (path.data, TRC_SYSPROF_SYMBOLS_PATH, strlen (TRC_SYSPROF_SYMBOLS_PATH)) == 0;
+  return frame->type == TRC_CAPTURE_FILE_CHUNK &&
+         (is_text (trc_capture_frame_get_file_chunk (frame).path, TRC_SYSPROF_SYMBOLS_PATH) ||
+          is_text (trc_capture_frame_get_file_chunk (frame).path, TRC_SYSPROF_SYMBOLS_PATH ".gz"));
 }
 
 static void
@@ -347,6 +353,21 @@ dup_wall_clock (const Sink *self)
 }
 
 static void
+describe_original (Sink *self)
+{
+  GVariant *verdicts =
+      trc_attributes_lookup (&self->parent.environments[0], TRC_FRAME_STATEMENT_KEY);
+
+  if (verdicts != NULL && g_variant_is_of_type (verdicts, G_VARIANT_TYPE_STRING))
+    check (self, tracery_capture_writer_add_metadata (self->writer, self->begin_ns,
+                                                      TRC_FRAME_STATEMENT_KEY,
+                                                      g_variant_get_string (verdicts, NULL)));
+  if (self->parent.is_damaged)
+    check (self, tracery_capture_writer_add_metadata (self->writer, self->begin_ns,
+                                                      TRC_SYSPROF_DAMAGED_ID, "1"));
+}
+
+static void
 begin (TrcFileSink *sink)
 {
   Sink *self = (Sink *) sink;
@@ -358,7 +379,8 @@ begin (TrcFileSink *sink)
 
       trc_file_sink_omit (sink, N_ ("Entries of the trace’s environment, left out"),
                           trc_attributes_get_length (entries) -
-                              (trc_attributes_lookup (entries, WALL_CLOCK_KEY) != NULL));
+                              (trc_attributes_lookup (entries, WALL_CLOCK_KEY) != NULL) -
+                              (trc_attributes_lookup (entries, TRC_FRAME_STATEMENT_KEY) != NULL));
     }
 
   self->begin_ns = self->end_ns = sink->begin_ns != TRC_TIME_NONE ? sink->begin_ns : 0;
@@ -377,9 +399,8 @@ begin (TrcFileSink *sink)
     self->writer = tracery_capture_writer_new (self->fd, self->begin_ns, wall_clock);
   if (self->writer == NULL)
     trc_file_sink_fail (sink, errno);
-  else if (sink->is_damaged)
-    check (self, tracery_capture_writer_add_metadata (self->writer, self->begin_ns,
-                                                      TRC_SYSPROF_DAMAGED_ID, "1"));
+  else
+    describe_original (self);
 }
 
 static void
