@@ -192,6 +192,7 @@ trc_document_update (TrcDocument *document, GCancellable *cancellable, GError **
   problems = trc_problems_new ();
   trc_problems_merge (problems, self->problems);
   trc_problems_merge (problems, self->mendable);
+  trc_problems_merge (problems, model->problems);
   document =
       trc_document_new (model, problems, update_parts (self, trc_document_get_parts (document)));
   trc_document_set_follower (document, self, self->is_growing);

@@ -1,9 +1,15 @@
 /* What the window says of a trace that is sound, but not shown whole. */
 
+#include "capture/trc-capture-ending.h"
 #include "support/trc-driver.h"
+#include "support/trc-growth.h"
 #include "support/trc-json-trace.h"
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-rule-actions.h"
+
+#define METADATA_FRAME 11
+#define METADATA_ID_OFFSET 24
+#define METADATA_TEXT_OFFSET 64
 
 #define MARK "{'ph': 'X', 'name': 'work', 'pid': 1, 'ts': 1000, 'dur': 500}"
 #define STRAY_END "{'ph': 'E', 'pid': 1, 'ts': 1001}"
@@ -69,6 +75,52 @@ test_damage_comes_before_notices (void **state)
   assert_false (gtk_widget_has_css_class (bar, "calm"));
 }
 
+static void
+add_mark (TrcWindow *window, TrcGrowth *growth, TrcSyscap *capture, const char *name)
+{
+  guint n_marks = trc_session_get_model (trc_window_get_session (window))->n_marks;
+
+  trc_syscap_add_mark (capture, (n_marks + 1) * MS, US, name, "");
+  trc_growth_write (growth, capture, G_MAXSIZE);
+  wait_until (trc_session_get_model (trc_window_get_session (window))->n_marks > n_marks);
+}
+
+static void
+test_a_rule_that_matches_nothing_is_named_until_it_matches (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_auto (TrcGrowth) growth = { .fd = -1 };
+
+  trc_syscap_add_mark (&capture, 0, US, "work", "");
+  growth = trc_growth_begin (&capture, "ruled.syscap", G_MAXSIZE);
+  trc_driver_open (*state, growth.path);
+  load_rules (*state, "[counter]\nevent=late\nfield=duration\n");
+  assert_non_null (trc_driver_find_text (*state, "no event is called “late”"));
+
+  add_mark (*state, &growth, &capture, "work");
+  assert_non_null (trc_driver_find_text (*state, "no event is called “late”"));
+  add_mark (*state, &growth, &capture, "late");
+  assert_null (trc_driver_find (*state, TRC_TYPE_PROBLEM_BAR));
+}
+
+static void
+test_a_killed_recorder_is_reported_when_its_capture_stops (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_auto (TrcGrowth) growth = { .fd = -1 };
+
+  trc_syscap_add_frame (&capture, METADATA_FRAME, 0, METADATA_TEXT_OFFSET + 8);
+  trc_syscap_put_text (&capture, METADATA_ID_OFFSET, TRC_ENDING_BEGAN);
+  trc_syscap_put_text (&capture, METADATA_TEXT_OFFSET, "1");
+  trc_syscap_add_mark (&capture, 0, US, "work", "");
+  growth = trc_growth_begin (&capture, "killed.syscap", G_MAXSIZE);
+  trc_driver_open (*state, growth.path);
+  assert_null (trc_driver_find (*state, TRC_TYPE_PROBLEM_BAR));
+
+  trc_growth_end (&growth);
+  wait_until (trc_driver_find_text (*state, "The recording is unfinished") != NULL);
+}
+
 int
 main (void)
 {
@@ -77,6 +129,8 @@ main (void)
     WINDOW_TEST (test_a_notice_shows_until_it_is_dismissed),
     WINDOW_TEST (test_a_minor_notice_is_only_in_the_details),
     WINDOW_TEST (test_damage_comes_before_notices),
+    WINDOW_TEST (test_a_rule_that_matches_nothing_is_named_until_it_matches),
+    WINDOW_TEST (test_a_killed_recorder_is_reported_when_its_capture_stops),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -165,7 +165,7 @@ stop (TrcChangeBar *self)
   trc_work_clear (&self->stamps, trc_stamps_unref);
   g_clear_handle_id (&self->pause_source, g_source_remove);
   g_clear_pointer (&self->monitors, g_ptr_array_unref);
-  g_clear_pointer (&self->parts, g_ptr_array_unref);
+  trc_work_clear (&self->parts, g_ptr_array_unref);
 }
 
 void

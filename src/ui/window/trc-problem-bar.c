@@ -121,12 +121,12 @@ trc_problems_fill_box (const TrcProblems *problems, GtkBox *box)
       g_autofree char *place = trc_problem_describe_place (problem);
       g_autofree char *where = g_strjoin (", ", problem->file, *place != '\0' ? place : NULL, NULL);
 
-      add_detail (box, problem->description, "heading");
+      add_detail (box, problem->description, "problem");
       add_detail (box, where, "dim-label");
     }
 
   if (rest != NULL)
-    add_detail (box, rest, "heading");
+    add_detail (box, rest, "problem");
 }
 
 char *
