@@ -6,9 +6,6 @@
 #define N_SAMPLES 1024
 #define N_BANDS 64
 
-/* Without a gap of one part in so many, a trace has no outliers. */
-#define GAP_PARTS 16
-
 #define MINUTE_NS (60 * TRC_NS_PER_S)
 #define DAY_NS (24 * 60 * MINUTE_NS)
 #define YEAR_NS (365 * DAY_NS)
@@ -95,12 +92,31 @@ compare_times (const void *a, const void *b)
   return (*(const gint64 *) a > *(const gint64 *) b) - (*(const gint64 *) a < *(const gint64 *) b);
 }
 
+/* Outliers lie beyond a gap of a year, or of twice the body's length. The body reaches at least
+ * from that gap to a little past the median. */
+static gboolean
+has_wide_gap (const gint64 *times_ns, guint n_times)
+{
+  guint low = 2 * (n_times - 1) / 5, high = n_times - 1 - low;
+
+  for (guint i = 1; i < n_times; i++)
+    {
+      gint64 gap_ns = times_ns[i] - times_ns[i - 1];
+
+      if (gap_ns > YEAR_NS || (i > high && gap_ns / 2 > times_ns[i - 1] - times_ns[low]) ||
+          (i <= low && gap_ns / 2 > times_ns[high] - times_ns[i]))
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
 /* Sets the median, and returns whether there is a wide gap. The earliest time has no vote, since
  * most events of a trace may be stamped 0. */
 static gboolean
 take_sample (TrcOutliers *self, const GArray *chunks)
 {
-  gint64 times_ns[N_SAMPLES + 2] = { self->range.begin_ns, self->range.end_ns }, widest_ns = 0;
+  gint64 times_ns[N_SAMPLES + 2] = { self->range.begin_ns, self->range.end_ns };
   guint n_events = 0, n_times = 2, slot = 0;
 
   for (guint i = 0; i < chunks->len; i++)
@@ -118,11 +134,8 @@ take_sample (TrcOutliers *self, const GArray *chunks)
     }
 
   qsort (times_ns, n_times, sizeof *times_ns, compare_times);
-  for (guint i = 1; i < n_times; i++)
-    widest_ns = MAX (widest_ns, times_ns[i] - times_ns[i - 1]);
-
   self->median_ns = times_ns[(n_times - 1) / 2];
-  return widest_ns > trc_range_get_length (self->range) / GAP_PARTS;
+  return has_wide_gap (times_ns, n_times);
 }
 
 static inline gint64
@@ -358,8 +371,9 @@ static gboolean
 cannot_be_right (const TrcOutliers *self, const Split *split)
 {
   gboolean is_apart = split->beyond.n_reaching == 0;
+  guint64 n_set = split->beyond.n_events - (are_unset (self, split) ? split->beyond.n_first : 0);
 
-  return is_wider (split, 10, YEAR_NS) ||
+  return (is_wider (split, 10, YEAR_NS) && n_set * 2 <= (guint64) split->n_in_body * 3) ||
          (is_wider (split, 10, TRC_NS_PER_S) && are_misplaced (self, split)) ||
          (is_wider (split, 1000, MINUTE_NS) && is_apart && are_unset (self, split)) ||
          (is_wider (split, 1000, MINUTE_NS) && are_few (split) &&

@@ -25,6 +25,10 @@ test_a_budget_stays_a_time (void **state)
 
   add_span (&script, "draw", -LIMIT, -LIMIT + 1);
   add_span (&script, "draw", LIMIT - 1, LIMIT);
+
+  /* Without these, one of the two would be a stray time. */
+  for (int i = -1; i <= 1; i++)
+    add_span (&script, "other", i * (LIMIT / 2), i * (LIMIT / 2));
   model = trc_script_derive (&script);
   frames = trc_frames_analyse (model, (TrcFrameOptions){ "draw" }, NULL);
 
