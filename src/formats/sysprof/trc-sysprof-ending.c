@@ -44,6 +44,18 @@ describe_damage (const TrcCaptureFrame *frame, guint32 number)
   return NULL;
 }
 
+/* Other threads read the environment of a capture that has grown since it was opened. */
+static void
+keep_statement (TrcSysprofSource *self, const TrcCaptureFrame *frame)
+{
+  TrcCaptureText text = trc_capture_frame_get_text (frame);
+
+  if (self->size == self->reader.size)
+    trc_attributes_set (
+        &self->parent.trace->environment, TRC_FRAME_STATEMENT_KEY,
+        g_variant_new_take_string (g_utf8_make_valid (text.data, (gssize) text.length)));
+}
+
 void
 trc_sysprof_read_ending (TrcSysprofSource *self,
                          const TrcCaptureFrame *frame,
@@ -58,6 +70,8 @@ trc_sysprof_read_ending (TrcSysprofSource *self,
     trc_problems_add (problems, name, damage, TRC_OFFSET_NONE, 0);
   else if (has_id (frame, TRC_SYSPROF_DAMAGED_ID))
     trc_report_damaged_original (problems, self->parent.trace);
+  else if (has_id (frame, TRC_FRAME_STATEMENT_KEY))
+    keep_statement (self, frame);
   else if (has_id (frame, TRC_ENDING_LEFT_RUNNING))
     trc_problems_add_notice (problems, name,
                              _ ("The recording ended with its command, while processes that wrote "
