@@ -32,7 +32,7 @@ test_a_budget_stays_a_time (void **state)
   model = trc_script_derive (&script);
   frames = trc_frames_analyse (model, (TrcFrameOptions){ "draw" }, NULL);
 
-  assert_int_equal (((TrcFrameSource *) frames->sources->pdata[0])->budget_ns, LIMIT);
+  assert_int_equal (((TrcFrameSource *) frames->sources->pdata[0])->budget_ns, 16666667);
 }
 
 static void
