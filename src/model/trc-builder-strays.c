@@ -7,7 +7,7 @@
 #include "model/trc-outliers.h"
 
 /* No trace has a pause this long, so traces that lie further apart are on different clocks. */
-#define OTHER_CLOCK_NS (365 * 24 * 3600 * TRC_NS_PER_S)
+#define OTHER_CLOCK_NS (TRC_NS_PER_S * 3600 * 24 * 365)
 
 /* A trace together with those that are embedded in it. */
 typedef struct

@@ -7,7 +7,7 @@
 #define N_BANDS 64
 
 #define MINUTE_NS (60 * TRC_NS_PER_S)
-#define DAY_NS (24 * 60 * MINUTE_NS)
+#define DAY_NS (MINUTE_NS * 60 * 24)
 #define YEAR_NS (365 * DAY_NS)
 
 /* In a trace with fewer events, any of them may be far from the others. */

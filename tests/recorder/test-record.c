@@ -320,6 +320,7 @@ test_a_killed_recorder_leaves_the_earlier_file (void **state)
       "BASH_PROGRAM", "-c", "\"$TRACERY_CLI\" record -o \"$0\" -- sh -c 'kill -KILL $PPID'; true",
       path, NULL);
 
+  assert_contains (outcome.err, "Killed");
   assert_earlier_file (path);
   assert_int_equal (sweep_beside (path), 1);
 }
