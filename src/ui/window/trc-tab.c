@@ -2,11 +2,11 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/trc-first-view.h"
 #include "base/trc-text.h"
 #include "ui/layout/trc-layout.h"
 #include "ui/notes/trc-note-editor.h"
 #include "ui/tables/trc-dismantle.h"
-#include "ui/timeline/trc-first-screen.h"
 #include "ui/trc-feedback.h"
 #include "ui/trc-load.h"
 #include "ui/trc-work.h"
@@ -196,9 +196,8 @@ show_first_view (TrcTab *self, TrcSession *session)
         session, trc_range_resolve (self->offsets, trc_session_get_bounds (session).begin_ns));
   else if (trc_document_is_growing (trc_session_get_document (session)))
     trc_session_show_end (session);
-  else
-    trc_session_show_range (session,
-                            trc_first_screen_choose_range (trc_session_get_model (session)));
+  else if (trc_model_has_time (trc_session_get_model (session)))
+    trc_session_show_range (session, trc_choose_first_view (trc_session_get_model (session)));
 }
 
 static void
