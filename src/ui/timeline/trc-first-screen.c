@@ -1,7 +1,5 @@
 #include "ui/timeline/trc-first-screen.h"
 
-#include "analysis/trc-first-view.h"
-
 #define MANY_ROWS 80
 #define OPEN_ROWS 20
 
@@ -103,10 +101,4 @@ trc_first_screen_choose_folds (const TrcModel *model, TrcFolds *folds)
   fold_the_rest (model, folds);
   if (model->lanes->len > MANY_LANES)
     fold_minor_rows (model, folds);
-}
-
-TrcRange
-trc_first_screen_choose_range (const TrcModel *model)
-{
-  return trc_model_has_time (model) ? trc_choose_first_view (model) : TRC_RANGE_ALL;
 }

@@ -1,4 +1,4 @@
-/* What starts folded and in view, so that the first screen of a trace shows what matters most. */
+/* What starts folded, so that the first screen of a trace shows what matters most. */
 
 #pragma once
 
@@ -30,6 +30,3 @@ trc_row_get_section (const TrcRow *row)
 /* Adds to the sets of @folds, which are empty. It runs on the main thread, so it may look at each
  * row but not at each mark. */
 void trc_first_screen_choose_folds (const TrcModel *model, TrcFolds *folds);
-
-/* The whole trace, less any long silence at an end that only a few stray marks lie beyond. */
-TrcRange trc_first_screen_choose_range (const TrcModel *model);
