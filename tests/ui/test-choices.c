@@ -65,7 +65,7 @@ test_a_rule_is_kept_shown_and_removed (void **state)
   trc_driver_open (*state, path);
   assert_int_equal (get_model (*state)->n_samples, 10);
   assert_non_null (
-      trc_driver_find_text (*state, "Kept from last time: Rule “counter ask duration”"));
+      trc_driver_find_text (*state, "Kept from last time: Rule [counter ask duration]"));
 
   press_in_details (*state, "Change", "Remove");
   assert_int_equal (get_model (*state)->n_samples, 0);

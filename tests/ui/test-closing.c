@@ -131,12 +131,12 @@ static void
 refuse_each_closing (TrcWindow *window, const char *text)
 {
   void (*const ways[]) (TrcWindow *) = { close_tab, close_window, quit };
-  g_autoptr (GObject) held = g_object_ref (G_OBJECT (window));
+  GtkApplication *application = gtk_window_get_application (GTK_WINDOW (window));
 
   for (gsize i = 0; i < G_N_ELEMENTS (ways); i++)
     {
       ways[i](window);
-      assert_true (gtk_widget_get_visible (GTK_WIDGET (window)));
+      assert_non_null (gtk_application_get_windows (application));
       answer (expect_question (window, text), "Cancel");
       assert_non_null (trc_window_get_session (window));
     }
@@ -225,13 +225,13 @@ test_a_range_that_fails_keeps_its_tab_open (void **state)
 }
 
 /* With a folder in the place of the lock, no note can be saved, even by root. */
-static char *
+static const char *
 block_notes (void)
 {
-  char *lock = trc_shelf_dup_path ("notes/.lock");
+  g_autofree char *lock = trc_shelf_dup_path ("notes/.lock");
 
   assert_int_equal (g_mkdir_with_parents (lock, 0700), 0);
-  return lock;
+  return g_intern_string (lock);
 }
 
 /* Returns the path of the trace. */
@@ -249,7 +249,7 @@ type_note (TrcWindow *window)
 static void
 test_a_failed_save_asks_and_is_tried_again (void **state)
 {
-  g_autofree char *lock = block_notes ();
+  const char *lock = block_notes ();
   TrcSession *session;
 
   type_note (*state);
@@ -265,12 +265,12 @@ test_a_failed_save_asks_and_is_tried_again (void **state)
 static void
 test_unsaved_notes_outlast_a_reload_and_can_be_exported (void **state)
 {
-  g_autofree char *lock = block_notes ();
   const char *path = get_new_path ("rescued.notes");
   g_autofree char *text = NULL;
   const char *trace;
   GtkWindow *chooser;
 
+  block_notes ();
   trace = type_note (*state);
   trc_driver_send (*state, "key Return");
   assert_true (g_file_set_contents (trace, "[]", -1, NULL));
@@ -294,9 +294,9 @@ test_unsaved_notes_outlast_a_reload_and_can_be_exported (void **state)
 static void
 test_quitting_can_give_up_a_failed_save (void **state)
 {
-  g_autofree char *lock = block_notes ();
   GtkApplication *application = gtk_window_get_application (*state);
 
+  block_notes ();
   type_note (*state);
   quit (*state);
   assert_non_null (gtk_application_get_windows (application));

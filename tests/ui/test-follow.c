@@ -14,9 +14,11 @@
 
 static _Atomic gboolean is_like_nfs;
 
-/* Takes the place of the C library's, to refuse every lease as NFS does without a delegation. */
+/* Takes the place of fcntl(), to refuse every lease as NFS does without a delegation. */
+int control_file (int fd, int command, ...) __asm__("fcntl64");
+
 int
-fcntl (int fd, int command, ...)
+control_file (int fd, int command, ...)
 {
   va_list arguments;
   void *argument;

@@ -37,8 +37,8 @@ void trc_choice_record_unref (TrcChoiceRecord *self);
 
 gint64 trc_choice_record_get_ns (const TrcChoiceRecord *self);
 
-/* Whether it holds for a part of @parts. It reads samples of their files. */
+/* Whether it holds for the part at @index of @parts. It reads samples of their files. */
 gboolean
-trc_choice_record_holds_for (const TrcChoiceRecord *self, const GPtrArray *parts, guint part);
+trc_choice_record_holds_for (const TrcChoiceRecord *self, const GPtrArray *parts, guint index);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcChoiceRecord, trc_choice_record_unref)

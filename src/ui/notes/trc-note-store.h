@@ -28,8 +28,8 @@ GTree *trc_note_store_list (TrcNoteStore *self, guint part);
 /* TrcShelf. More may join them. */
 GPtrArray *trc_note_store_get_shelves (TrcNoteStore *self);
 
-/* Returns a note without text on the present state of a part. It is not stored. */
-TrcNote *trc_note_store_new_note (TrcNoteStore *self, guint part, TrcRange time);
+/* Returns a note without text on the present state of the part at @index. It is not stored. */
+TrcNote *trc_note_store_new_note (TrcNoteStore *self, guint index, TrcRange time);
 
 gboolean trc_note_store_has (TrcNoteStore *self, const TrcNote *note);
 

@@ -19,7 +19,8 @@ describe (const TrcChoiceRecord *choice)
                               : NULL;
 
   if (choice->kind == TRC_CHOICE_RULE)
-    return g_strdup_printf (_ ("Rule “%s”"), name);
+    /* Translators: %s is a heading, as in a rules file. */
+    return g_strdup_printf (_ ("Rule [%s]"), name);
   if (choice->kind == TRC_CHOICE_FRAME_MARK)
     return g_strdup_printf (_ ("Frame mark “%s”"), name);
   if (choice->kind == TRC_CHOICE_FRAME_BUDGET)
