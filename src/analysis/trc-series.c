@@ -70,6 +70,17 @@ add_series (const TrcModel *model,
 }
 
 static void
+add_mark (const TrcModel *model, TrcSeries *series, TrcMarkId mark, gint64 begin_ns)
+{
+  /* One that began just before the capture did is no stray. */
+  if (trc_range_contains (model->time, begin_ns))
+    g_array_append_val (series->marks, mark);
+  else if (begin_ns != TRC_TIME_NONE &&
+           (begin_ns > model->time.end_ns || model->time.begin_ns - begin_ns > TRC_NS_PER_S))
+    series->n_strays++;
+}
+
+static void
 add_marks (const TrcModel *model, TrcSeries *const *by_tag, gboolean with_open)
 {
   const TrcStore *store = model->marks.store;
@@ -79,18 +90,18 @@ add_marks (const TrcModel *model, TrcSeries *const *by_tag, gboolean with_open)
       const TrcChunk chunk = store->chunks[i];
 
       for (guint slot = 0; slot < chunk.length; slot++)
-        if (by_tag[chunk.tag_ids[slot]] != NULL && chunk.times_ns[slot] >= model->time.begin_ns)
-          g_array_append_vals (by_tag[chunk.tag_ids[slot]]->marks,
-                               &(TrcMarkId){ trc_event_id_new (i, slot) }, 1);
+        if (by_tag[chunk.tag_ids[slot]] != NULL)
+          add_mark (model, by_tag[chunk.tag_ids[slot]], trc_event_id_new (i, slot),
+                    chunk.times_ns[slot]);
     }
 
   for (TrcMarkId id = TRC_MARK_DERIVED; id < TRC_MARK_DERIVED + model->marks.derived->len; id++)
     {
       const TrcDerivedMark *mark = trc_marks_get_derived (&model->marks, id);
 
-      if (by_tag[mark->tag_id] != NULL && (mark->end_event != TRC_EVENT_NONE || with_open) &&
-          trc_store_get_time (model->marks.store, mark->event) >= model->time.begin_ns)
-        g_array_append_val (by_tag[mark->tag_id]->marks, id);
+      if (by_tag[mark->tag_id] != NULL && (mark->end_event != TRC_EVENT_NONE || with_open))
+        add_mark (model, by_tag[mark->tag_id], id,
+                  trc_store_get_time (model->marks.store, mark->event));
     }
 }
 

@@ -350,6 +350,14 @@ is_fully_judged (const TrcModel *model,
   gboolean may_be_too_many =
       max_slow != NO_LIMIT && slow->len + summary->doubts.end - summary->doubts.first > max_slow;
 
+  if (source->n_strays > 0)
+    {
+      /* Translators: %s is the source of the frames. */
+      trc_complain (_ ("%s: frames with stray times are left out, so the limit cannot be checked"),
+                    source->name);
+      return FALSE;
+    }
+
   if (max_slow != NO_LIMIT && !trc_frame_source_is_judged (source) &&
       summary->max_ns > LONGEST_BUDGET_NS)
     {

@@ -41,7 +41,8 @@ test_info (void **state)
 {
   assert_prints (cli ("info", "--json", save_example (0)),
                  "{\"format\":\"sysprof\",\"begin\":1000,\"end\":1600,\"events\":7,\"marks\":2,"
-                 "\"counter_samples\":2,\"flows\":0,\"discarded_events\":0,"
+                 "\"counter_samples\":2,\"flows\":0,\"discarded_events\":0,\"view_begin\":1000,"
+                 "\"view_end\":1600,"
                  "\"rows\":[{\"name\":\"app\",\"marks\":2,\"pid\":7}],\"problems\":[]}\n");
 }
 
@@ -198,6 +199,7 @@ test_a_limit_passes_only_what_was_judged (void **state)
 {
   static const char hang[] =
       "{'ph':'B','name':'frame','pid':1,'ts':2e6},{'ph':'i','pid':1,'ts':9e6}";
+  static const char stray[] = "{'ph':'X','name':'frame','pid':1,'ts':1e14,'dur':900}";
   static const char lone[] = "{'ph':'X','name':'Frameclock cycle','pid':2,'ts':0,'dur':1e6}";
 
   assert_ends (cli ("frames", "--max-slow=0", save_pause (0, "")), 0, "");
@@ -205,6 +207,7 @@ test_a_limit_passes_only_what_was_judged (void **state)
   assert_ends (cli ("frames", "--max-slow=0", save_pause (0, "{'ph':'X','na")), 1, "is damaged");
   assert_ends (cli ("frames", "--max-p99=1s", save_pause (0, "{'ph':'X','na")), 1, "is damaged");
   assert_ends (cli ("frames", "--max-slow=0", save_pause (50000, "{'ph':'X','na")), 3, "was slow");
+  assert_ends (cli ("frames", "--max-slow=0", save_pause (0, stray)), 1, "stray times are left");
   assert_ends (cli ("frames", "--max-slow=0", save_pause (0, lone)), 1, "give --budget");
   assert_ends (cli ("frames", "--max-slow=0", "--end=25ms", save_pause (0, "")), 1, "too few");
   assert_ends (cli ("frames", "--max-slow=0", save_pause (2000000, "")), 1, "checked at 0.990");

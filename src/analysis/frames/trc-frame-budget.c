@@ -1,5 +1,6 @@
 /* Estimates the refresh interval. The median gap will not do: under load it drifts upwards. */
 
+#include "analysis/frames/trc-frame-statement.h"
 #include "analysis/frames/trc-frames-private.h"
 
 #include <math.h>
@@ -190,7 +191,7 @@ get_interval (double rate_hz)
 static double
 get_environment_number (const TrcTrace *trace, const char *key)
 {
-  GVariant *value = trc_attributes_lookup (&trace->environment, key);
+  GVariant *value = trc_attributes_lookup (&trace->outermost->environment, key);
 
   return value != NULL && g_variant_is_of_type (value, G_VARIANT_TYPE_STRING)
              ? g_ascii_strtod (g_variant_get_string (value, NULL), NULL)
@@ -251,7 +252,6 @@ trc_frame_source_settle_budget (TrcFrameSource *self, const GArray *marks, gint6
 {
   gboolean is_paced, is_from_starts = self->budget_ns == 0;
   gint64 starts_ns = measure_starts (self, &is_paced);
-  double kept_ns = get_environment_number (self->row->track->trace, TRC_FRAME_INTERVAL_KEY);
 
   if (starts_ns <= LONGEST_CADENCE_NS && marks->len >= MIN_CADENCE_FRAMES &&
       trc_measure_regularity (self->analysis->model, marks) >= MIN_CADENCE_REGULARITY)
@@ -270,13 +270,7 @@ trc_frame_source_settle_budget (TrcFrameSource *self, const GArray *marks, gint6
     snap_budget (self);
 
   /* The whole trace told more than an excerpt of it does. */
-  if (self->budget_origin != TRC_BUDGET_STATED && kept_ns >= 1 && kept_ns <= 1e9)
-    {
-      self->budget_ns = (gint64) kept_ns;
-      if (self->budget_origin != TRC_BUDGET_FROM_UNPACED_STARTS)
-        self->budget_origin = TRC_BUDGET_STATED;
-    }
-
+  trc_frame_source_read_statement (self);
   self->pace_ns = self->budget_ns;
 
   /* A program at half the rate that the user asks for must not be measured against itself. */

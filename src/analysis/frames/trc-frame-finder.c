@@ -1,5 +1,6 @@
 /* Finds the sequences of frames in a trace, and the budget of each. */
 
+#include "analysis/frames/trc-frame-statement.h"
 #include "analysis/frames/trc-frames-private.h"
 #include "analysis/trc-mark-facts.h"
 #include "analysis/trc-series.h"
@@ -276,7 +277,7 @@ add_frames (Finder *self, TrcFrameSource *source, const GArray *marks)
 }
 
 static void
-add_source (Finder *self, const TrcTag *tag, const char *output, const GArray *marks)
+add_source (Finder *self, const TrcSeries *series, const char *output, const GArray *marks)
 {
   TrcFrameSource *source;
 
@@ -286,7 +287,8 @@ add_source (Finder *self, const TrcTag *tag, const char *output, const GArray *m
       return;
     }
 
-  source = trc_frames_add_source (self->analysis, tag, output);
+  source = trc_frames_add_source (self->analysis, series->tag, output);
+  source->n_strays = series->n_strays;
   source->is_instants = TRUE;
   for (guint i = 0; i < marks->len && source->is_instants; i++)
     source->is_instants =
@@ -298,10 +300,10 @@ add_source (Finder *self, const TrcTag *tag, const char *output, const GArray *m
 
   for (guint i = 0; source->producer != NULL && source->is_instants && i < self->series->len; i++)
     {
-      const TrcSeries *series = self->series->pdata[i];
+      const TrcSeries *other = self->series->pdata[i];
 
-      if (series->row == source->row && g_strcmp0 (series->name, source->producer->drop_mark) == 0)
-        trc_frame_source_count_drops (source, series->marks);
+      if (other->row == source->row && g_strcmp0 (other->name, source->producer->drop_mark) == 0)
+        trc_frame_source_count_drops (source, other->marks);
     }
 
   set_budget (self, source, marks);
@@ -334,13 +336,13 @@ add_source_for_each_output (Finder *self, const TrcSeries *series)
 
   if (*first == '\0' || g_hash_table_size (by_output) > MAX_OUTPUTS)
     {
-      add_source (self, series->tag, "", series->marks);
+      add_source (self, series, "", series->marks);
       return;
     }
 
   g_hash_table_iter_init (&iter, by_output);
   while (g_hash_table_iter_next (&iter, &output, &marks))
-    add_source (self, series->tag, output, marks);
+    add_source (self, series, output, marks);
 }
 
 typedef struct
@@ -382,7 +384,7 @@ add_guessed_sources (Finder *self, GArray *guesses)
         }
 
       if (!is_phase)
-        add_source (self, series->tag, "", series->marks);
+        add_source (self, series, "", series->marks);
     }
 }
 
@@ -405,7 +407,8 @@ trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancella
       if (!is_frames_tag (&wish, series->tag))
         continue;
 
-      if (options.mark != NULL || trc_find_producer (series->tag) != NULL)
+      if (options.mark != NULL || trc_find_producer (series->tag) != NULL ||
+          trc_has_stated_frames (series->tag))
         add_source_for_each_output (&self, series);
       else if (series->marks->len >= MIN_FRAMES &&
                (is_called_frame (series->tag->name) ||

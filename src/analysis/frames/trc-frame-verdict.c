@@ -27,8 +27,10 @@ is_over_budget (const Judge *self, TrcRange work)
   const TrcFrameSource *source = self->source;
   double length_ns = (double) trc_range_get_length (work);
 
-  /* The producer knows its deadlines, which in a pipeline are longer than one refresh. */
-  if (source->reports != NULL && source->budget_origin != TRC_BUDGET_CHOSEN)
+  /* The producer knows its deadlines, which in a pipeline are longer than one refresh. An excerpt
+   * says which of its frames were slow. */
+  if ((source->reports != NULL || source->stated_frames != NULL) &&
+      source->budget_origin != TRC_BUDGET_CHOSEN)
     return FALSE;
 
   /* Between instants, what is longer still is a gap. */
@@ -40,10 +42,33 @@ is_over_budget (const Judge *self, TrcRange work)
                          (double) source->budget_ns;
 }
 
+static int
+compare_indexes (gconstpointer a, gconstpointer b)
+{
+  const TrcSlowFrame *first = a, *second = b;
+
+  return (first->index > second->index) - (first->index < second->index);
+}
+
+/* A chosen budget decides anew which frames are long, but not which were late. */
+static const TrcSlowFrame *
+find_stated_frame (const TrcFrameSource *source, guint index)
+{
+  const GArray *stated = source->stated_frames;
+  const TrcSlowFrame *frame = stated != NULL && stated->len > 0
+                                  ? bsearch (&(TrcSlowFrame){ index }, stated->data, stated->len,
+                                             sizeof *frame, compare_indexes)
+                                  : NULL;
+
+  return frame != NULL && (frame->is_late || source->budget_origin != TRC_BUDGET_CHOSEN) ? frame
+                                                                                         : NULL;
+}
+
 static gboolean
 is_long (const Judge *self, guint index)
 {
   return trc_frame_source_get_report (self->source, index).is_faulted ||
+         find_stated_frame (self->source, index) != NULL ||
          is_over_budget (self, trc_frame_source_get_work (self->source, index));
 }
 
@@ -152,7 +177,7 @@ judge_gap (const Judge *self, TrcBlame *blame, guint index, TrcRange gap)
                     trc_frame_source_get_work (self->source, index).end_ns };
 
   add_doubt (self->source, verdict.doubt, gap);
-  if (time.begin_ns == TRC_TIME_NONE)
+  if (time.begin_ns == TRC_TIME_NONE || self->source->stated_frames != NULL)
     return FALSE;
 
   add_slow_frame (
@@ -193,16 +218,25 @@ find_slow_frames (const Judge *self, GCancellable *cancellable)
     {
       TrcRange work = trc_frame_source_get_work (source, i);
       gboolean is_behind = trc_gaps_is_behind (self->gaps, i);
+      const TrcSlowFrame *stated = find_stated_frame (source, i);
 
       gap = source->is_instants ? work : (TrcRange){ previous_end_ns, work.begin_ns };
       previous_end_ns = MAX (previous_end_ns, work.end_ns);
       if ((is_behind || is_long (self, i)) && g_cancellable_is_cancelled (cancellable))
         return;
 
-      if (is_behind && judge_gap (self, blame, i, gap))
+      if (stated == NULL && is_behind && judge_gap (self, blame, i, gap))
         continue;
 
-      if (is_long (self, i))
+      if (stated != NULL)
+        add_slow_frame (source, *stated,
+                        trc_blame_frame (blame, stated->time.begin_ns,
+                                         stated->is_late
+                                             ? (TrcRange){ CLAMP (gap.end_ns, stated->time.begin_ns,
+                                                                  stated->time.end_ns),
+                                                           stated->time.end_ns }
+                                             : stated->time));
+      else if (is_long (self, i))
         add_slow_frame (source, (TrcSlowFrame){ i, work },
                         trc_blame_frame (blame, work.begin_ns, work));
       else if (trc_frame_source_is_unfinished (source, i) && source->reports == NULL &&
@@ -322,7 +356,7 @@ trc_frame_source_judge (TrcFrameSource *source, GCancellable *cancellable)
   find_typical (&self, good, TRUE);
 
   find_slow_frames (&self, cancellable);
-  if (source->reports == NULL)
+  if (source->reports == NULL && source->stated_frames == NULL)
     flag_startup (source);
   if (has_better_source (source))
     g_array_set_size (source->doubts, 0);

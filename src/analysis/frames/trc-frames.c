@@ -10,6 +10,7 @@ free_source (gpointer data)
   g_free (self->name);
   g_free (self->output);
   g_free (self->reports);
+  g_clear_pointer (&self->stated_frames, g_array_unref);
   g_string_chunk_free (self->texts);
   trc_counter_free (self->frames);
   trc_counter_free (self->slow_index);

@@ -104,10 +104,12 @@ typedef struct
   /* A sample for each frame, which gives frames the zoom index of a counter: its start, its work in
    * nanoseconds, and in place of an event the id of its mark. */
   TrcCounter *frames;
+  guint n_strays; /* Frames that are left out, since their times cannot be right. */
 
   /* By frame; or NULL. Where the producer judges its frames, those that it faults are the slow. */
   TrcFrameReport *reports;
   gboolean states_smoothness; /* Chromium says which of its frames the user could see stutter. */
+  GArray *stated_frames;      /* TrcSlowFrame, as an excerpt states them; or NULL. */
   GStringChunk *texts;
   TrcName unnumbered_mark;
 
@@ -191,7 +193,8 @@ trc_frame_source_get_cause (const TrcFrameSource *self, const TrcSlowFrame *fram
 static inline gboolean
 trc_frame_source_is_judged (const TrcFrameSource *self)
 {
-  return self->budget_origin != TRC_BUDGET_UNKNOWN || self->reports != NULL;
+  return self->budget_origin != TRC_BUDGET_UNKNOWN || self->reports != NULL ||
+         self->stated_frames != NULL;
 }
 
 static inline TrcFrameReport

@@ -5,10 +5,8 @@
 
 #include "model/trc-counter.h"
 
-/* In a trace's environment: the rate as Flutter's DevTools write it, and the interval that an
- * excerpt's frames had in the whole trace. */
+/* In a trace's environment: the rate as Flutter's DevTools write it. */
 #define TRC_REFRESH_RATE_KEY "displayRefreshRate"
-#define TRC_FRAME_INTERVAL_KEY "frameIntervalNs"
 
 /* What a process is to the others that wait for it. */
 typedef enum
