@@ -85,6 +85,14 @@ trc_file_sink_withhold (TrcFileSink *self, const char *description, guint64 coun
   count_omission (self, description, count, TRUE);
 }
 
+void
+trc_file_sink_omit_losses (TrcFileSink *self, guint64 count)
+{
+  /* Translators: a colon and a count follow. */
+  trc_file_sink_omit (self, N_ ("Gaps where the tracer dropped events, no longer marked"), count);
+  self->is_damaged |= count > 0;
+}
+
 char *
 trc_attribute_dup_text (const TrcAttribute *self)
 {

@@ -136,7 +136,7 @@ struct _TrcFileSink
   gint64 base_time_ns; /* Of the clock that they share, or TRC_TIME_NONE: see trc-base-time.h. */
 
   gboolean omits_private;  /* Nothing is written that the chosen marks and events do not need. */
-  gboolean is_damaged;     /* The input is, or it is unfinished. The output must say so. */
+  gboolean is_damaged;     /* Or unfinished. The output must say so, at its end. */
   gboolean settles_events; /* Events may have the places and roles that rules gave them. */
 
   /* Where the output starts, or TRC_TIME_NONE if nothing has a time. Only what is stamped before
@@ -161,6 +161,10 @@ void trc_file_sink_omit (TrcFileSink *self, const char *description, guint64 cou
 void trc_file_sink_withhold (TrcFileSink *self, const char *description, guint64 count);
 
 void trc_file_sink_fail (TrcFileSink *self, int error_number);
+
+/* For gaps where the tracer dropped events that the output cannot mark. It would pass for whole, so
+ * it counts as damaged. */
+void trc_file_sink_omit_losses (TrcFileSink *self, guint64 count);
 
 /* The value of an entry of an environment, as text. */
 char *trc_attribute_dup_text (const TrcAttribute *self);

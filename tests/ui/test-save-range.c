@@ -57,6 +57,44 @@ test_the_selection_is_saved (void **state)
 }
 
 static void
+test_the_format_of_the_trace_comes_first (void **state)
+{
+  GtkWidget *row;
+
+  open_with_range (*state);
+  gtk_widget_activate_action (*state, "win.save-range", NULL);
+  wait_until (trc_driver_find (trc_driver_find_dialog (*state), ADW_TYPE_ACTION_ROW) != NULL);
+
+  row = trc_driver_find (trc_driver_find_dialog (*state), ADW_TYPE_ACTION_ROW);
+  assert_string_equal (adw_preferences_row_get_title (ADW_PREFERENCES_ROW (row)),
+                       "Sysprof Capture");
+  assert_true (gtk_check_button_get_active (trc_driver_find (row, GTK_TYPE_CHECK_BUTTON)));
+  assert_false (
+      gtk_switch_get_active (trc_driver_find (trc_driver_find_dialog (*state), GTK_TYPE_SWITCH)));
+  trc_driver_dismiss_alert (*state, "will be saved");
+}
+
+/* Nothing is selected, and all of the trace is in view. */
+static void
+test_even_a_whole_trace_loses_its_arguments (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_autoptr (TrcDocument) document = NULL;
+  const TrcProcess *process;
+
+  trc_syscap_add_process (&capture, 0, "app --token=secret");
+  trc_syscap_add_mark (&capture, 0, 100, "chosen", "");
+  trc_driver_open (*state, trc_syscap_save (&capture, "run"));
+
+  document = trc_test_load (save (*state, SYSPROF, trc_test_save ("part", "", 0)), NULL);
+  process = trc_document_get_model (document)->processes->pdata[0];
+  assert_string_equal (process->command_line, "app");
+  wait_until (trc_driver_find_text (trc_driver_find_dialog (*state), "Left Out as Private") !=
+              NULL);
+  trc_driver_dismiss_alert (*state, "differs from the trace");
+}
+
+static void
 test_changes_and_failures_are_shown (void **state)
 {
   const char *path = open_with_range (*state);
@@ -73,6 +111,8 @@ main (void)
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_the_action_says_what_it_will_save),
     WINDOW_TEST (test_the_selection_is_saved),
+    WINDOW_TEST (test_the_format_of_the_trace_comes_first),
+    WINDOW_TEST (test_even_a_whole_trace_loses_its_arguments),
     WINDOW_TEST (test_changes_and_failures_are_shown),
   };
 

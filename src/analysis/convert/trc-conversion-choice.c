@@ -62,7 +62,8 @@ choose_mark (const Chooser *self, const TrcRow *row, TrcMarkId id, guint number)
   const TrcDerivedMark *derived = trc_marks_get_derived (marks, id);
   TrcRange time = trc_marks_get_time (marks, id), range = self->conversion->range;
   TrcEventId event = trc_marks_get_event (marks, id);
-  gboolean is_kept = time.begin_ns <= range.end_ns && time.end_ns >= range.begin_ns &&
+  gboolean is_kept = time.begin_ns <= range.end_ns &&
+                     (time.end_ns > range.begin_ns || time.begin_ns >= range.begin_ns) &&
                      trc_matches_has_mark (self->conversion->matches, number);
 
   if (is_kept && (self->tags[trc_marks_get_tag_id (marks, id)] & TAG_IS_DUMP) != 0)

@@ -178,9 +178,7 @@ send_loss (Feed *self, const TrcMessage *loss)
   if (self->sink->format->add_loss != NULL)
     self->sink->format->add_loss (self->sink, loss);
   else
-    /* Translators: a colon and a count follow. */
-    trc_file_sink_omit (self->sink, N_ ("Gaps where the tracer dropped events, no longer marked"),
-                        1);
+    trc_file_sink_omit_losses (self->sink, 1);
 }
 
 static void

@@ -1,14 +1,13 @@
 /* A frame is judged by a budget that the whole trace gives, by its neighbours, and by fields of its
- * mark. A copy may lack any of them, so it is read back and judged, and what differs is counted. */
+ * mark. A copy may lack any of them, so it states its verdicts. It is then read back and judged,
+ * and what still differs is counted. */
 
 #include <glib/gi18n.h>
 
 #include "analysis/convert/trc-conversion-private.h"
+#include "analysis/frames/trc-frame-statement.h"
 #include "base/trc-hash.h"
 #include "document/trc-loader.h"
-
-/* Estimates of one refresh interval differ by less than this part of it. */
-#define SAME_INTERVAL 0.01
 
 static TrcMarkId
 get_mark (const TrcFrameSource *source, guint index)
@@ -27,6 +26,17 @@ count_kept (const TrcFrameSource *source, const TrcChoice *choice)
   return n_kept;
 }
 
+static gboolean
+has_statement (const TrcStore *store)
+{
+  for (guint i = 0; i < store->sources->len; i++)
+    if (trc_attributes_lookup (&((const TrcSource *) store->sources->pdata[i])->trace->environment,
+                               TRC_FRAME_STATEMENT_KEY) != NULL)
+      return TRUE;
+
+  return FALSE;
+}
+
 TrcFrames *
 trc_conversion_find_frames (const TrcConversion *conversion,
                             const TrcChoice *choice,
@@ -36,6 +46,7 @@ trc_conversion_find_frames (const TrcConversion *conversion,
   g_autoptr (TrcFrames) frames = NULL;
 
   if (!choice->is_partial &&
+      !has_statement (trc_document_get_model (conversion->document)->marks.store) &&
       (!conversion->format->loses_fields || g_str_equal (format, conversion->format->name)))
     return NULL;
 
@@ -44,30 +55,21 @@ trc_conversion_find_frames (const TrcConversion *conversion,
   return frames != NULL && frames->sources->len > 0 ? g_steal_pointer (&frames) : NULL;
 }
 
-void
-trc_state_frame_interval (TrcAttributes *environment,
-                          const TrcFrames *frames,
-                          const TrcChoice *choice)
+static gboolean
+is_kept_cb (TrcMarkId mark, gconstpointer choice)
 {
-  gint64 interval_ns = 0;
+  return trc_choice_has_mark (choice, mark);
+}
 
-  for (guint i = 0; i < frames->sources->len; i++)
-    {
-      const TrcFrameSource *source = frames->sources->pdata[i];
+char *
+trc_conversion_state_frames (const TrcFrames *frames, const TrcChoice *choice)
+{
+  GString *statement = g_string_new (NULL);
 
-      if (count_kept (source, choice) == 0 || source->budget_origin == TRC_BUDGET_UNKNOWN)
-        continue;
-      if (interval_ns == 0)
-        interval_ns = source->budget_ns;
-      if (source->budget_origin == TRC_BUDGET_FROM_UNPACED_STARTS ||
-          (double) ABS (source->budget_ns - interval_ns) > SAME_INTERVAL * (double) interval_ns)
-        return;
-    }
+  for (guint i = 0; frames != NULL && i < frames->sources->len; i++)
+    trc_frame_source_append_statement (frames->sources->pdata[i], is_kept_cb, choice, statement);
 
-  if (interval_ns > 0)
-    trc_attributes_set (
-        environment, TRC_FRAME_INTERVAL_KEY,
-        g_variant_new_take_string (g_strdup_printf ("%" G_GINT64_FORMAT, interval_ns)));
+  return g_string_free (statement, FALSE);
 }
 
 /* A slow frame is known by when its mark begins, which no format changes. */
@@ -126,8 +128,9 @@ trc_conversion_check_frames (const TrcConversion *conversion,
 
       if (source->reports != NULL && !source->is_instants && conversion->format->loses_fields)
         /* Translators: these frames are pictures on a display. A colon and a count follow. */
-        trc_file_sink_omit (sink, N_ ("Frames that lose their producer’s verdict"),
-                            count_kept (source, choice));
+        trc_file_sink_omit (
+            sink, N_ ("Frames whose producer’s verdict the format cannot hold, for other viewers"),
+            count_kept (source, choice));
 
       for (guint k = 0; k < source->slow_frames->len; k++)
         if (is_expected (conversion, choice, source, trc_frame_source_get_slow (source, k)))

@@ -18,7 +18,7 @@ static const struct
   { "vpid", "^[0-9]+$" },
   { "capture_time", "^[0-9][-+:.0-9TZ ]*$" },
   { "displayRefreshRate", "^[.0-9]+$" },
-  { TRC_FRAME_INTERVAL_KEY, "^[0-9]+$" },
+  { TRC_FRAME_STATEMENT_KEY, "" }, /* A part of a trace gets a new one. */
 };
 
 /* The event classes with which LTTng and LTT list processes, open files, libraries and the like. */

@@ -3,9 +3,6 @@
 #include "analysis/convert/trc-conversion.h"
 #include "analysis/frames/trc-frames.h"
 
-/* The entry of an environment that states the refresh interval, in nanoseconds. */
-#define TRC_FRAME_INTERVAL_KEY "frameIntervalNs"
-
 /* A zeroed bit for each TrcEventId. */
 static inline guint64 *
 trc_event_bits_new (const TrcStore *store)
@@ -167,10 +164,8 @@ TrcFrames *trc_conversion_find_frames (const TrcConversion *conversion,
                                        const TrcChoice *choice,
                                        GCancellable *cancellable);
 
-/* States the refresh interval, if the kept frames have one in common. */
-void trc_state_frame_interval (TrcAttributes *environment,
-                               const TrcFrames *frames,
-                               const TrcChoice *choice);
+/* Returns the verdicts on the kept frames, as trc-frame-statement.h has them. */
+char *trc_conversion_state_frames (const TrcFrames *frames, const TrcChoice *choice);
 
 /* Judges the finished output of @sink, and tells it of the frames that come out otherwise. */
 void trc_conversion_check_frames (const TrcConversion *conversion,

@@ -65,7 +65,7 @@ trc_redactor_init (TrcRedactor *self,
   const TrcModel *model = trc_document_get_model (conversion->document);
 
   *self = (TrcRedactor){ model, sink, .name = g_string_new (NULL), .message = g_string_new (NULL) };
-  if (!sink->omits_private || conversion->matches == NULL)
+  if (!sink->omits_private || !choice->is_partial)
     return;
 
   self->named_tids = g_hash_table_new (NULL, NULL);
@@ -154,7 +154,8 @@ clean_members (TrcRedactor *self, TrcField *scope, const TrcRole *role)
                                 blank (member));
       else if (member->type == TRC_FIELD_BLOB && role->type == TRC_ROLE_OCCURRENCE)
         trc_file_sink_withhold (self->sink, N_ ("Bodies of messages"), blank (member));
-      else if (*name != '\0' && role->mark_kind != TRC_MARK_PROGRAM &&
+      else if (*name != '\0' &&
+               (role->mark_kind != TRC_MARK_PROGRAM || g_str_equal (name, "common_comm")) &&
                names_hidden_thread (self, scope, member))
         trc_file_sink_withhold (self->sink, N_ ("Mentions of hidden threads"), blank (member));
       else

@@ -107,6 +107,7 @@ write_output (const TrcConversion *self, TrcFileSink *sink, GCancellable *cancel
   const TrcModel *model = trc_document_get_model (self->document);
   g_auto (TrcChoice) choice = { 0 };
   g_autoptr (TrcFrames) frames = NULL;
+  g_autofree char *statement = NULL;
 
   trc_choice_init (&choice, self, cancellable);
   frames = trc_conversion_find_frames (self, &choice, cancellable);
@@ -114,11 +115,18 @@ write_output (const TrcConversion *self, TrcFileSink *sink, GCancellable *cancel
   sink->settles_events =
       self->format->add_mark == NULL && choice.is_partial && trc_model_has_ruled_parts (model);
 
+  if (frames != NULL || choice.is_partial)
+    statement = trc_conversion_state_frames (frames, &choice);
+
   for (guint i = 0; i < sink->traces->len; i++)
     {
+      TrcAttributes *environment = &sink->environments[i];
+
       fill_environment (sink, i);
-      if (frames != NULL && !self->format->loses_fields)
-        trc_state_frame_interval (&sink->environments[i], frames, &choice);
+      if (statement != NULL &&
+          (*statement != '\0' ||
+           trc_attributes_lookup (environment, TRC_FRAME_STATEMENT_KEY) != NULL))
+        trc_attributes_set (environment, TRC_FRAME_STATEMENT_KEY, g_variant_new_string (statement));
     }
 
   trc_file_sink_withhold (sink, N_ ("Records that are not on the timeline, such as embedded files"),

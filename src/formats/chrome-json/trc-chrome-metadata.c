@@ -7,7 +7,7 @@
 #include "ir/trc-base-time.h"
 #include "ir/trc-file-sink.h"
 
-#define MAX_ENVIRONMENT 1000
+#define MAX_ENVIRONMENT 500
 #define MAX_ENVIRONMENT_TEXT 4096
 #define BINARY_KEY "traceBinary"
 
@@ -125,6 +125,46 @@ dup_environment_text (Surroundings *self, TrcLooseValue value, gsize limit)
   return g_strconcat (text, is_cut ? "…" : "", NULL);
 }
 
+static gint64
+take_number (TrcLooseReader *reader, gint64 fallback)
+{
+  TrcLooseValue value;
+  gint64 number;
+
+  return trc_loose_next_element (reader, &value, 0) &&
+                 trc_loose_to_scaled (&value, 0, &number, NULL) && trc_time_is_valid (number)
+             ? number
+             : fallback;
+}
+
+static void
+add_losses (const Surroundings *self, TrcLooseValue list)
+{
+  TrcSegment *segment = trc_segment_new ();
+  TrcSink *sink = trc_segment_get_sink (segment);
+  TrcLooseReader reader = trc_loose_enter (&list);
+  TrcLooseValue numbers;
+
+  while (trc_loose_next_element (&reader, &numbers, 0) && numbers.kind == TRC_LOOSE_ARRAY)
+    {
+      TrcLooseReader inside = trc_loose_enter (&numbers);
+      gint64 time_ns = take_number (&inside, TRC_TIME_NONE);
+      gint64 duration_ns = take_number (&inside, 0), count = take_number (&inside, 0);
+
+      sink->consume (
+          sink,
+          &(TrcMessage){ TRC_MESSAGE_DISCARDED_EVENTS, .stream = self->source->stream,
+                         .time_ns = time_ns,
+                         .duration_ns = time_ns != TRC_TIME_NONE
+                                            ? trc_time_add (time_ns, MAX (duration_ns, 0)) - time_ns
+                                            : 0,
+                         .count = (guint64) MAX (count, 0) },
+          1);
+    }
+
+  g_ptr_array_add (self->intake->segments, segment);
+}
+
 static void
 add_to_environment (Surroundings *self, TrcLooseValue key, TrcLooseValue value)
 {
@@ -138,6 +178,8 @@ add_to_environment (Surroundings *self, TrcLooseValue key, TrcLooseValue value)
     trc_trace_set_base_time (trace, time_ns);
   else if (is_time && trc_loose_is (&key, TRC_CHROME_BEGIN_KEY))
     trace->capture_begin_ns = time_ns;
+  else if (value.kind == TRC_LOOSE_ARRAY && trc_loose_is (&key, TRC_CHROME_LOSSES_KEY))
+    add_losses (self, value);
   else if (trc_loose_is (&key, TRC_CHROME_DAMAGED_KEY))
     trc_report_damaged_original (self->intake->problems, trace);
   else if (trc_attributes_get_length (&trace->environment) < MAX_ENVIRONMENT)

@@ -11,10 +11,11 @@
 #define TRC_CHROME_SNAPSHOT_KEY "devToolsSnapshot"
 #define TRC_CHROME_SNAPSHOT_PART_KEY "performance"
 
-/* In files that Tracery wrote: when the capture began, in nanoseconds; and whether the original was
- * damaged. */
+/* In files that Tracery wrote: when the capture began, in nanoseconds; whether the original was
+ * damaged; and where its tracer lost events, as arrays of a time, a duration and a count. */
 #define TRC_CHROME_BEGIN_KEY "traceryCaptureBegin"
 #define TRC_CHROME_DAMAGED_KEY "traceryDamagedOriginal"
+#define TRC_CHROME_LOSSES_KEY "traceryLostEvents"
 
 /* Their categories: that of an async pair that stands for a span on its thread, and that of an
  * instant that is no mark. The prefix and a word give the kind of a mark, in the last category. */

@@ -17,6 +17,7 @@ typedef struct
   gboolean has_events;
   gboolean has_early_marks;
   guint64 last_id;
+  GArray *losses;            /* TrcMessage. */
   GHashTable *open_ends;     /* TrcSinkRow to the ends of the spans that are open there. */
   GHashTable *counter_ids;   /* TrcSinkCounter to how many namesakes came before it. */
   GHashTable *counter_names; /* Text that joins pid, category and name, to how many have it. */
@@ -419,11 +420,36 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *event)
 }
 
 static void
+add_loss (TrcFileSink *sink, const TrcMessage *loss)
+{
+  g_array_append_vals (((Sink *) sink)->losses, loss, 1);
+}
+
+static void
+describe_losses (Sink *self)
+{
+  trc_json_begin_array (&self->json, TRC_CHROME_LOSSES_KEY);
+  for (guint i = 0; i < self->losses->len; i++)
+    {
+      const TrcMessage *loss = &g_array_index (self->losses, TrcMessage, i);
+
+      trc_json_begin_array (&self->json, NULL);
+      trc_json_add_optional (&self->json, NULL, loss->time_ns);
+      trc_json_add_signed (&self->json, NULL, loss->duration_ns);
+      trc_json_add_unsigned (&self->json, NULL,
+                             loss->type == TRC_MESSAGE_DISCARDED_EVENTS ? loss->count : 0);
+      trc_json_end_array (&self->json);
+    }
+  trc_json_end_array (&self->json);
+}
+
+static void
 begin (TrcFileSink *sink)
 {
   Sink *self = (Sink *) sink;
 
   self->json.is_kept = TRUE;
+  self->losses = g_array_new (FALSE, FALSE, sizeof (TrcMessage));
   self->buffer = g_string_new ("{\"displayTimeUnit\":\"ns\",");
   if (sink->base_time_ns != TRC_TIME_NONE && sink->base_time_ns != 0)
     g_string_append_printf (self->buffer, "\"" TRC_CHROME_BASE_TIME_KEY "\":%" G_GINT64_FORMAT ",",
@@ -444,6 +470,8 @@ describe_traces (Sink *self)
   trc_json_begin_object (&self->json, NULL);
   if (self->has_early_marks)
     trc_json_add_string (&self->json, TRC_CHROME_BEGIN_KEY, begin);
+  if (self->losses->len > 0)
+    describe_losses (self);
   if (self->parent.is_damaged)
     trc_json_add_boolean (&self->json, TRC_CHROME_DAMAGED_KEY, TRUE);
 
@@ -474,6 +502,7 @@ end (TrcFileSink *sink)
   flush (self);
 
   trc_json_clear (&self->json);
+  g_array_unref (self->losses);
   g_string_free (self->buffer, TRUE);
   g_hash_table_unref (self->open_ends);
   g_hash_table_unref (self->counter_ids);
@@ -492,5 +521,6 @@ const TrcSinkFormat trc_chrome_sink_format = {
   .add_flow = add_flow,
   .add_task = add_task,
   .add_event = add_event,
+  .add_loss = add_loss,
   .end = end,
 };

@@ -417,8 +417,7 @@ finish_stream (gpointer input, gpointer data, gpointer sink)
     if (stream->outputs[i] != NULL)
       trc_ctf_sink_stream_finish (stream->outputs[i], stream->losses);
 
-  trc_file_sink_omit (sink, N_ ("Gaps where the tracer dropped events, no longer marked"),
-                      stream->losses->len);
+  trc_file_sink_omit_losses (sink, stream->losses->len);
   g_array_unref (stream->losses);
 }
 

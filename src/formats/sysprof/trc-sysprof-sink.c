@@ -399,8 +399,6 @@ begin (TrcFileSink *sink)
     self->writer = tracery_capture_writer_new (self->fd, self->begin_ns, wall_clock);
   if (self->writer == NULL)
     trc_file_sink_fail (sink, errno);
-  else
-    describe_original (self);
 }
 
 static void
@@ -419,6 +417,7 @@ end (TrcFileSink *sink)
 
   if (self->writer != NULL)
     {
+      describe_original (self);
       g_hash_table_foreach (self->process_names, name_process, self);
       if (self->symbols != NULL)
         check (self, trc_sysprof_symbol_table_write (self->symbols, self->writer, self->begin_ns));

@@ -12,6 +12,7 @@
 #define PROGRESS_INTERVAL_MS 250
 #define MAX_CHARS 400
 #define GROUP_SPACING 18
+#define SHADOW_MARGIN 4
 #define MAX_REPORT_HEIGHT 420
 
 typedef struct
@@ -112,7 +113,9 @@ show_report (GtkWidget *widget, const char *name, const TrcConversionReport *rep
 {
   AdwMessageDialog *dialog = ADW_MESSAGE_DIALOG (
       adw_message_dialog_new (GTK_WINDOW (gtk_widget_get_root (widget)), _ ("Range Saved"), NULL));
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, GROUP_SPACING);
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing",
+                                 GROUP_SPACING, "margin-start", SHADOW_MARGIN, "margin-end",
+                                 SHADOW_MARGIN, "margin-bottom", SHADOW_MARGIN, NULL);
   g_autofree char *shown_name = trc_text_to_line (name, MAX_CHARS);
 
   adw_message_dialog_format_body (dialog, _ ("“%s” differs from the trace in these ways."),
