@@ -1,13 +1,11 @@
-#include <glib/gstdio.h>
 #include <signal.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 #include "analysis/convert/trc-conversion.h"
+#include "cli/trc-convert-fixture.h"
 #include "formats/trc-ctf-fixture.h"
 #include "support/trc-syscap.h"
-
-#define run_cli(...) trc_test_run ("TRACERY_CLI", __VA_ARGS__, NULL)
 
 /* Converts to OUT in the folder of the test, and gives what it said. */
 #define convert(format, ...) \
@@ -33,33 +31,6 @@ static const char json_trace[] =
     "{'ph':'e','name':'load','cat':'c','id':8,'ts':19,'pid':1,'tid':2},"
     "{'ph':'C','name':'heap','ts':20,'pid':1,'args':{'in use':9007199254740993,'free':0.5}}]";
 
-static int
-enter_folder (void **state)
-{
-  *state = trc_folder_new ();
-  return g_chdir (*state);
-}
-
-static int
-leave_folder (void **state)
-{
-  int status = g_chdir ("/");
-
-  trc_folder_free (*state);
-  return status;
-}
-
-static char *
-take_text (TrcOutcome given, gboolean of_errors)
-{
-  g_auto (TrcOutcome) outcome = given;
-
-  if (outcome.status != 0)
-    fail_msg ("Exit status %d: %s", outcome.status, outcome.err);
-
-  return g_strdup (of_errors ? outcome.err : outcome.out);
-}
-
 static char *
 list (const char *command, const char *path)
 {
@@ -73,14 +44,6 @@ assert_same (const char *command, const char *path)
 
   assert_string_not_equal (before, "");
   assert_made_string (list (command, OUT), before);
-}
-
-static void
-assert_has (char *made, const char *part)
-{
-  g_autofree char *text = made;
-
-  assert_contains (text, part);
 }
 
 static void
@@ -424,8 +387,6 @@ test_usage_is_checked_before_loading (void **state)
   assert_int_equal (no_format.status, 2);
   assert_int_equal (no_output.status, 2);
 }
-
-#define TEST(func) cmocka_unit_test_setup_teardown (func, enter_folder, leave_folder)
 
 int
 main (void)

@@ -1,14 +1,12 @@
 /* An excerpt holds what was chosen, and nothing else. Each input has the word "secret" in every
  * place that its format has for things that were not chosen. */
 
-#include <glib/gstdio.h>
-
+#include "cli/trc-convert-fixture.h"
 #include "formats/trc-ctf-fixture.h"
 #include "formats/trc-perfetto-writer.h"
 #include "support/trc-json-trace.h"
 #include "support/trc-syscap.h"
 
-#define run_cli(...) trc_test_run ("TRACERY_CLI", __VA_ARGS__, NULL)
 #define print(...) take_text (run_cli (__VA_ARGS__), FALSE)
 
 /* Converts to the format's own name in the folder of the test, and gives what it said. */
@@ -19,41 +17,6 @@
 
 /* The first two keep fields and kinds. */
 static const char *const formats[] = { "ctf", "chrome-json", "sysprof", NULL };
-
-static int
-enter_folder (void **state)
-{
-  *state = trc_folder_new ();
-  return g_chdir (*state);
-}
-
-static int
-leave_folder (void **state)
-{
-  int status = g_chdir ("/");
-
-  trc_folder_free (*state);
-  return status;
-}
-
-static char *
-take_text (TrcOutcome given, gboolean of_errors)
-{
-  g_auto (TrcOutcome) outcome = given;
-
-  if (outcome.status != 0)
-    fail_msg ("Exit status %d: %s", outcome.status, outcome.err);
-
-  return g_strdup (of_errors ? outcome.err : outcome.out);
-}
-
-static void
-assert_has (char *made, const char *part)
-{
-  g_autofree char *text = made;
-
-  assert_contains (text, part);
-}
 
 /* Returns what stands at the first @part in the file or folder, or NULL. */
 static char *
@@ -576,8 +539,6 @@ test_lost_events_are_not_forgotten (void **state)
   g_free (convert ("sysprof", path));
   assert_has (print ("info", "--json", "sysprof"), "a copy of a trace that was damaged");
 }
-
-#define TEST(func) cmocka_unit_test_setup_teardown (func, enter_folder, leave_folder)
 
 int
 main (void)
