@@ -93,6 +93,7 @@ unit_tests = {
   'base/test-text': [],
   'capture/test-writer': [sysprof_dep],
   'cli/test-cli': [],
+  'cli/test-compare': [ctf_fixture_dep],
   'cli/test-convert': [ctf_fixture_dep],
   'cli/test-excerpt': [ctf_fixture_dep, perfetto_writer_dep],
   'cli/test-limits': [ctf_fixture_dep, ltt_writer_dep],

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/app/tracery/Tracery">
     <file>style.css</file>
+    <file>compare/trc-change-view.ui</file>
     <file>compare/trc-compare-window.ui</file>
     <file>compare/trc-comparison-view.ui</file>
     <file>flame/trc-flame-page.ui</file>

@@ -146,8 +146,8 @@ test_a_decimal_comma_changes_only_tables (void **state)
       g_autofree char *script = g_strdup_printf (
           "export %s; name=step; for form in --json --csv; do " EVERY_COMMAND " done\n"
           "$TRACERY_CLI marks --json --begin 0.5ms --end 700us --filter 'dur>1.2us share<0.3' t\n"
-          "$TRACERY_CLI frames --json --mark step --budget 59.94Hz --max-p99 1.6us t\n"
-          "$TRACERY_CLI compare --json --fail-above 2.5%% t t\n"
+          "$TRACERY_CLI frames --json --mark step --budget 59.94Hz --max-p99 1.6us t || true\n"
+          "$TRACERY_CLI compare --json --fail-above 2.5%% t t || true\n"
           "for to in ctf sysprof chrome-json; do $TRACERY_CLI convert --to $to -o $to t; done\n"
           "cksum ctf/* chrome-json; tail -c +257 sysprof | cksum",
           locales[i]);

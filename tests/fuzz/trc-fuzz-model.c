@@ -1,4 +1,4 @@
-#include "analysis/compare/trc-comparison.h"
+#include "analysis/compare/trc-comparison-text.h"
 #include "analysis/flame/trc-flame.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
@@ -99,18 +99,35 @@ weigh_stacks (const TrcModel *model, TrcStackNames *samples, gboolean is_bottom_
 }
 
 static void
-sum_up (const TrcModel *model, const TrcFrames *frames)
+compare_with_second_half (TrcModel *model)
+{
+  gint64 middle_ns =
+      trc_model_has_time (model) ? model->time.begin_ns / 2 + model->time.end_ns / 2 : 0;
+  g_autoptr (GPtrArray) whole = trc_runs_new ();
+  g_autoptr (GPtrArray) half = trc_runs_new ();
+  g_autoptr (TrcComparison) comparison = NULL;
+
+  g_ptr_array_add (whole,
+                   trc_run_figures_new (model, (TrcRunOptions){ TRC_RANGE_ALL }, NULL, NULL));
+  g_ptr_array_add (half, trc_run_figures_new (
+                             model, (TrcRunOptions){ { middle_ns, TRC_TIME_LIMIT } }, NULL, NULL));
+  comparison = trc_comparison_new ((GPtrArray *[]){ whole, half }, TRC_USUAL_LIMIT, NULL);
+
+  g_ptr_array_unref (trc_comparison_list_notes (comparison));
+  for (guint i = 0; i < comparison->changes->len; i++)
+    g_free (trc_change_explain (&g_array_index (comparison->changes, TrcChange, i)));
+}
+
+static void
+sum_up (const TrcModel *model)
 {
   g_autoptr (TrcStatistics) statistics = trc_statistics_new (
       model, (TrcStatisticsOptions){ TRC_RANGE_ALL, .counted = TRC_COUNT_BOTH }, NULL, NULL);
-  TrcComparand side = { statistics, frames, TRC_RANGE_ALL };
   g_autoptr (TrcStackNames) names = trc_has_stack_samples (model) ? trc_stack_names_new () : NULL;
 
   for (guint i = 0; i < statistics->lines->len; i++)
     trc_histogram_new (statistics->lines->pdata[i], NULL);
 
-  trc_comparison_unref (
-      trc_comparison_new ((TrcComparand[]){ side, side }, TRC_LEAST_CHANGE, NULL));
   g_array_unref (trc_list_counter_statistics (model, TRC_RANGE_ALL, NULL, NULL));
   weigh_stacks (model, NULL, model->n_marks % 2);
   if (names != NULL)
@@ -126,5 +143,6 @@ trc_fuzz_use_model (TrcModel *model)
   read_marks (model);
   for (guint i = 0; i < frames->sources->len; i++)
     explain_frames (frames->sources->pdata[i]);
-  sum_up (model, frames);
+  sum_up (model);
+  compare_with_second_half (model);
 }

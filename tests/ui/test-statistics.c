@@ -1,3 +1,5 @@
+#include "analysis/filter/trc-filter.h"
+#include "formats/trc-ctf-fixture.h"
 #include "support/trc-driver.h"
 #include "support/trc-syscap.h"
 #include "ui/compare/trc-compare-window.h"
@@ -199,7 +201,7 @@ test_a_trace_is_compared_with_another_tab (void **state)
                                                 GTK_TYPE_LIST_BOX_ROW));
   wait_until (trc_driver_find_text (comparison, "▲ slower") != NULL);
   trc_driver_settle (*state);
-  assert_non_null (trc_driver_find_text (comparison, "1 slower, 1 same"));
+  assert_non_null (trc_driver_find_text (comparison, "1 slower, 2 same"));
   assert_non_null (trc_driver_find_text (comparison, "+100.0%"));
 
   /* The first bin has marks only before, so it is an outline with nothing in it. */
@@ -212,7 +214,7 @@ test_a_trace_is_compared_with_another_tab (void **state)
   gtk_widget_activate_action (GTK_WIDGET (comparison), "compare.swap", NULL);
   wait_until (trc_driver_find_text (comparison, "−50.0%") != NULL);
   choose_grouping (*state, comparison, TRC_GROUPING_MESSAGE);
-  assert_non_null (trc_driver_find_text (comparison, "2 faster, 1 same"));
+  assert_non_null (trc_driver_find_text (comparison, "2 unsure, 1 same"));
   gtk_window_destroy (GTK_WINDOW (comparison));
 }
 
@@ -228,7 +230,8 @@ test_a_trace_is_compared_with_a_file (void **state)
 
   trc_compare_window_load (comparison, file);
   wait_until (trc_driver_find_text (comparison, "▲ slower") != NULL);
-  assert_made_string (describe_table (comparison), "name,before;layout,1000050;paint,5000049;");
+  assert_made_string (describe_table (comparison),
+                      "name,before;layout,1000050;paint,5000049;heap,4242;");
 
   /* Closing it must end the work that it has started. */
   gtk_widget_activate_action (GTK_WIDGET (comparison), "compare.swap", NULL);
@@ -237,6 +240,66 @@ test_a_trace_is_compared_with_a_file (void **state)
   gtk_window_destroy (GTK_WINDOW (comparison));
   trc_driver_settle (*state);
   wait_until (comparison == NULL);
+}
+
+static void
+test_a_comparison_follows_the_range_and_the_filter (void **state)
+{
+  TrcCompareWindow *comparison = open_comparison (*state);
+  TrcSession *session = trc_window_get_session (*state);
+  g_autoptr (GFile) file = g_file_new_for_path (save_run ("before", MS));
+  TrcFilterPlace place;
+  g_autoptr (TrcFilter) filter = trc_filter_parse ("name=paint", &place, NULL);
+  g_autoptr (TrcMatches) matches = trc_filter_apply (filter, trc_session_get_model (session),
+                                                     TRC_FILTER_ALL, NULL, NULL, &place, NULL);
+
+  trc_compare_window_load (comparison, file);
+  trc_session_select_range (session, &(TrcRange){ 0, 990 * MS });
+  trc_driver_settle (*state);
+  assert_made_string (describe_table (comparison),
+                      "name,before;layout,1000004;paint,5000004;heap,4242;");
+
+  trc_session_set_matches (session, matches);
+  trc_driver_settle (*state);
+  assert_made_string (describe_table (comparison), "name,before;paint,5000004;");
+  assert_non_null (trc_driver_find_text (comparison, "of each run, filtered"));
+  gtk_window_destroy (GTK_WINDOW (comparison));
+}
+
+static void
+load_runs (TrcCompareWindow *comparison, TrcSide side, const TrcFolder *folder, int start_up_ms)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (folder);
+
+  for (int i = 0; i < 4; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("%d.json", i);
+      g_autofree char *text = g_strdup_printf (
+          "[{\"ph\":\"X\",\"name\":\"start-up\",\"ts\":0,\"dur\":%d}]", (start_up_ms + i) * 1000);
+
+      trc_folder_write (folder, name, text, -1);
+    }
+
+  trc_compare_window_load_runs (comparison, side, file);
+  trc_driver_settle (TRC_WINDOW (gtk_window_get_transient_for (GTK_WINDOW (comparison))));
+}
+
+static void
+test_folders_of_runs_are_compared (void **state)
+{
+  TrcCompareWindow *comparison = open_comparison (*state);
+  g_autoptr (TrcFolder) before = trc_folder_new ();
+  g_autoptr (TrcFolder) after = trc_folder_new ();
+
+  trc_folder_write (after, "ruined.json", "", 0);
+  load_runs (comparison, TRC_BEFORE, before, 100);
+  load_runs (comparison, TRC_AFTER, after, 150);
+
+  wait_until (trc_driver_find_text (comparison, "Median +49.5%, which is more than chance") !=
+              NULL);
+  assert_non_null (trc_driver_find_text (comparison, "(4 runs)"));
+  assert_non_null (trc_driver_find_text (comparison, "A run cannot be read"));
+  gtk_window_destroy (GTK_WINDOW (comparison));
 }
 
 int
@@ -250,6 +313,8 @@ main (void)
     WINDOW_TEST (test_work_can_be_cancelled_and_started_again),
     WINDOW_TEST (test_a_trace_is_compared_with_another_tab),
     WINDOW_TEST (test_a_trace_is_compared_with_a_file),
+    WINDOW_TEST (test_a_comparison_follows_the_range_and_the_filter),
+    WINDOW_TEST (test_folders_of_runs_are_compared),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -1,208 +1,194 @@
-#include "analysis/compare/trc-comparison.h"
+#include "analysis/compare/trc-comparison-private.h"
 
-#include <math.h>
+/* The chance that any line at all is called slower when none is. For very few runs it is higher on
+ * paper, since their noise is guessed with a wide margin. */
+#define FALSE_ALARM_CHANCE 0.01
+#define FALSE_ALARM_CHANCE_OF_FEW 0.04
 
-#include "analysis/compare/trc-rank-test.h"
-#include "analysis/frames/trc-frame-summary.h"
+/* A new name with fewer marks in all its runs may be a rare event that the others missed. */
+#define MIN_FOR_NEW_WORK 3
 
-/* The chance that any name at all is called changed when none has. */
-#define SIGNIFICANCE 0.01
-
-/* About what it takes to read the clock twice. */
-#define LEAST_CHANGE_NS 50
-
+/* The time in the marks of a run, by self times, so that none counts twice. */
 typedef struct
 {
-  GPtrArray *changes; /* Those with enough marks. */
-  double least_change;
-  GCancellable *cancellable;
-} Trial;
+  double all_ns[2];
+  double added_ns; /* For runs of equal length. */
+  double new_ns;   /* What names that only AFTER has add to that. */
+  guint n_shared;  /* Lines. */
+} Balance;
 
+static gboolean
+has_run (const TrcComparison *self, TrcRun among, const TrcRunFigures *run)
+{
+  for (guint i = among.first; i < among.end; i++)
+    if (((const TrcRunFigures *) self->runs->pdata[i])->digest == run->digest)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* Copies of one recording would make the runs seem free of noise. */
 static void
-add_change (TrcComparison *self,
-            const TrcStatistic *before,
-            const TrcStatistic *after,
-            gboolean is_of_frames)
+add_runs (TrcComparison *self, GPtrArray *const sides[2])
 {
-  TrcChange change = {
-    .name = after != NULL ? after->name : before->name,
-    .sides = { before, after },
-    .ratio = NAN,
-    .p = 1,
-    .verdict = before == NULL  ? TRC_VERDICT_NEW
-               : after == NULL ? TRC_VERDICT_GONE
-                               : TRC_VERDICT_SAME,
-    .is_of_frames = is_of_frames,
-  };
-  gint64 before_ns = trc_change_get_median (&change, TRC_BEFORE);
-  gint64 after_ns = trc_change_get_median (&change, TRC_AFTER);
+  guint n_on_both = 0;
 
-  if (before_ns != TRC_TIME_NONE && after_ns != TRC_TIME_NONE)
-    change.ratio = before_ns == after_ns ? 1
-                   : before_ns == 0      ? INFINITY
-                                         : (double) after_ns / (double) before_ns;
+  for (TrcSide side = TRC_BEFORE; side <= TRC_AFTER; side++)
+    for (guint i = 0; i < sides[side]->len; i++)
+      {
+        TrcRunFigures *run = sides[side]->pdata[i];
 
-  change.has_too_few = before != NULL && after != NULL &&
-                       trc_get_least_p (before->n_timed, after->n_timed) > SIGNIFICANCE;
-  g_array_append_val (self->changes, change);
+        if (has_run (self, trc_comparison_get_side (self, side), run))
+          {
+            self->n_copies += run->lines->len > 0;
+            continue;
+          }
+
+        n_on_both +=
+            side == TRC_AFTER && has_run (self, trc_comparison_get_side (self, TRC_BEFORE), run);
+        g_ptr_array_add (self->runs, trc_run_figures_ref (run));
+        self->n_runs[side]++;
+      }
+
+  self->is_of_itself = 2 * n_on_both == self->runs->len;
 }
 
-static void
-pair_names (TrcComparison *self)
+static gboolean
+is_shared (const TrcChange *change)
 {
-  const GPtrArray *before = self->statistics[TRC_BEFORE]->lines;
-  const GPtrArray *after = self->statistics[TRC_AFTER]->lines;
-  g_autoptr (GHashTable) unpaired = g_hash_table_new (g_str_hash, g_str_equal);
-  GHashTableIter iter;
-  gpointer gone;
-
-  for (guint i = 0; i < before->len; i++)
-    g_hash_table_insert (unpaired, ((TrcStatistic *) before->pdata[i])->name, before->pdata[i]);
-
-  for (guint i = 0; i < after->len; i++)
-    {
-      const TrcStatistic *line = after->pdata[i];
-      gpointer partner = NULL;
-
-      g_hash_table_steal_extended (unpaired, line->name, NULL, &partner);
-      add_change (self, partner, line, FALSE);
-    }
-
-  g_hash_table_iter_init (&iter, unpaired);
-  while (g_hash_table_iter_next (&iter, NULL, &gone))
-    add_change (self, gone, NULL, FALSE);
+  return change->verdict != TRC_VERDICT_NEW && change->verdict != TRC_VERDICT_GONE;
 }
 
-static const TrcStatistic *
-measure_frames (TrcComparison *self, const TrcFrameSource *source, TrcRange range)
+static double
+get_added_time (const TrcComparison *self, const TrcChange *change)
 {
-  TrcStatistic *statistic = trc_statistic_new (source->name);
+  double before_ns = change->self_ns[TRC_BEFORE], after_ns = change->self_ns[TRC_AFTER];
 
-  for (TrcRun run = trc_frame_source_find_frames (source, range); run.first < run.end; run.first++)
-    {
-      const TrcSample *frame = trc_counter_get_sample (source->frames, run.first);
-
-      trc_statistic_add_mark (statistic, frame->event, frame->integer);
-    }
-
-  trc_statistic_finish (statistic);
-  g_ptr_array_add (self->frames, statistic);
-  return statistic;
+  return trc_take_lesser (after_ns - before_ns, after_ns / exp (self->length_shift) - before_ns);
 }
 
-/* A source's name may hold a process id, which differs from run to run. */
-static const TrcFrameSource *
-take_partner (GPtrArray *unpaired, const TrcFrameSource *source)
+static gboolean
+is_new_work (const TrcComparison *self, const TrcChange *change)
 {
-  guint best = G_MAXUINT;
+  guint64 n_marks = 0;
 
-  for (guint i = unpaired->len; i-- > 0;)
-    {
-      const TrcFrameSource *other = unpaired->pdata[i];
+  for (guint i = 0; i < self->runs->len && change->verdict == TRC_VERDICT_NEW; i++)
+    n_marks += change->lines[i] != NULL ? change->lines[i]->count : 0;
 
-      if (g_str_equal (other->name, source->name))
-        return g_ptr_array_steal_index (unpaired, i);
-      if (g_str_equal (other->mark->text, source->mark->text) &&
-          g_str_equal (other->output, source->output) &&
-          (other->row->process->command_line == NULL ||
-           source->row->process->command_line == NULL ||
-           g_str_equal (other->row->process->command_line, source->row->process->command_line)))
-        best = i;
-    }
-
-  return best != G_MAXUINT ? g_ptr_array_steal_index (unpaired, best) : NULL;
+  return change->type == TRC_LINE_MARKS && n_marks >= MIN_FOR_NEW_WORK;
 }
 
-static void
-pair_frames (TrcComparison *self, const TrcComparand *before, const TrcComparand *after)
+static Balance
+find_balance (const TrcComparison *self)
 {
-  g_autoptr (GPtrArray) unpaired = g_ptr_array_new ();
-
-  g_ptr_array_extend (unpaired, before->frames->sources, NULL, NULL);
-
-  for (guint i = 0; i < after->frames->sources->len; i++)
-    {
-      const TrcFrameSource *source = after->frames->sources->pdata[i];
-      const TrcFrameSource *partner = take_partner (unpaired, source);
-
-      if (partner != NULL)
-        add_change (self, measure_frames (self, partner, before->range),
-                    measure_frames (self, source, after->range), TRUE);
-    }
-}
-
-/* Sets p only for a change that is large enough to matter, and that the ranks bear out. */
-static void
-test_change (guint index, gpointer user_data)
-{
-  const Trial *trial = user_data;
-  TrcChange *change = trial->changes->pdata[index];
-  const TrcStatistic *before = change->sides[TRC_BEFORE], *after = change->sides[TRC_AFTER];
-  gint64 shift_ns = after->figures_ns[TRC_FIGURE_P50] - before->figures_ns[TRC_FIGURE_P50];
-  TrcRankTest test;
-
-  if (fabs (change->ratio - 1) < trial->least_change || ABS (shift_ns) < LEAST_CHANGE_NS)
-    return;
-
-  test = trc_test_ranks (before->durations_ns, before->n_timed, after->durations_ns, after->n_timed,
-                         trial->cancellable);
-  if (test.second_is_larger == (shift_ns > 0))
-    change->p = test.p;
-}
-
-static int
-compare_chances (gconstpointer data_a, gconstpointer data_b)
-{
-  const TrcChange *a = *(TrcChange *const *) data_a, *b = *(TrcChange *const *) data_b;
-
-  return (a->p > b->p) - (a->p < b->p);
-}
-
-/* Holm's method. Names with too few marks cannot raise a false alarm, so they do not count. */
-static void
-judge (TrcComparison *self, double least_change, GCancellable *cancellable)
-{
-  g_autoptr (GPtrArray) tested = g_ptr_array_new ();
-  guint n_left;
+  Balance balance = { 0 };
 
   for (guint i = 0; i < self->changes->len; i++)
     {
+      const TrcChange *change = &g_array_index (self->changes, TrcChange, i);
+
+      balance.all_ns[TRC_BEFORE] += change->self_ns[TRC_BEFORE];
+      balance.all_ns[TRC_AFTER] += change->self_ns[TRC_AFTER];
+      balance.added_ns += get_added_time (self, change);
+      balance.new_ns += is_new_work (self, change) ? get_added_time (self, change) : 0;
+      balance.n_shared += is_shared (change) ? 1 : 0;
+    }
+
+  return balance;
+}
+
+static void
+judge_lines (TrcComparison *self, const Balance *balance, GCancellable *cancellable)
+{
+  double all_ns = MAX (balance->all_ns[TRC_BEFORE], 1);
+  double chance =
+      self->runs->len >= TRC_ENOUGH_RUNS ? FALSE_ALARM_CHANCE : FALSE_ALARM_CHANCE_OF_FEW;
+
+  /* A name that was changed, or a new mark inside an old one, adds no time in all. */
+  gboolean is_much_new = balance->all_ns[TRC_BEFORE] > 0 &&
+                         MIN (balance->added_ns, balance->new_ns) > self->limit * all_ns;
+
+  for (guint i = 0; i < self->changes->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
       TrcChange *change = &g_array_index (self->changes, TrcChange, i);
 
-      if (change->verdict == TRC_VERDICT_SAME && !change->has_too_few)
-        g_ptr_array_add (tested, change);
+      /* Half of the chance is shared out by time, so that many small names do not hide a large. */
+      if (is_shared (change))
+        trc_change_judge (
+            change, self,
+            chance / 2 * (1.0 / balance->n_shared + change->self_ns[TRC_BEFORE] / all_ns), all_ns);
+      else if (is_much_new && is_new_work (self, change))
+        change->is_over_limit =
+            get_added_time (self, change) * self->changes->len >= balance->new_ns;
+      else if (change->verdict == TRC_VERDICT_GONE && change->type != TRC_LINE_MARKS)
+        change->bars_pass = TRUE;
+
+      trc_change_judge_unended (change, self);
     }
 
-  trc_run_jobs (tested->len, test_change, &(Trial){ tested, least_change, cancellable },
-                cancellable);
-  g_ptr_array_sort (tested, compare_chances);
+  self->overall_shift = log1p (MAX (balance->added_ns / all_ns, -0.999));
+}
 
-  n_left = tested->len;
-  for (guint i = 0; i < tested->len; i++)
+/* By time, or by count where the marks take none. */
+static gboolean
+is_mostly_unmeasured (const TrcComparison *self, const Balance *balance, TrcSide side)
+{
+  double lead = 0;
+
+  for (guint i = 0; i < self->changes->len; i++)
     {
-      TrcChange *change = tested->pdata[i];
+      const TrcChange *change = &g_array_index (self->changes, TrcChange, i);
+      double weight = balance->all_ns[side] > 0 ? change->self_ns[side] : change->counts[side];
 
-      if (change->p * n_left <= SIGNIFICANCE)
-        {
-          change->verdict = change->ratio > 1 ? TRC_VERDICT_SLOWER : TRC_VERDICT_FASTER;
-          n_left--;
-        }
-      else
-        change->has_too_few = n_left * trc_get_least_p (change->sides[TRC_BEFORE]->n_timed,
-                                                        change->sides[TRC_AFTER]->n_timed) >
-                              SIGNIFICANCE;
+      if (change->type == TRC_LINE_MARKS)
+        lead += change->is_unmeasured || !is_shared (change) ? weight : -weight;
     }
+
+  return lead > 0;
+}
+
+static TrcAnswer
+find_answer (const TrcComparison *self, const Balance *balance)
+{
+  gboolean has_grave_doubt = FALSE, has_measured = FALSE;
+
+  for (guint i = 0; i < self->changes->len; i++)
+    {
+      const TrcChange *change = &g_array_index (self->changes, TrcChange, i);
+
+      if (change->is_over_limit)
+        return TRC_ANSWER_OVER_LIMIT;
+      has_grave_doubt |= change->bars_pass;
+      has_measured |= is_shared (change) && !change->is_unmeasured;
+    }
+
+  if (balance->n_shared == 0)
+    return TRC_ANSWER_NOTHING_SHARED;
+  if (self->is_other_length)
+    return TRC_ANSWER_OTHER_LENGTH;
+  if (balance->all_ns[TRC_BEFORE] > 0 && self->overall_shift > log1p (self->limit))
+    return TRC_ANSWER_ALL_SLOWER;
+  if (has_grave_doubt)
+    return TRC_ANSWER_DOUBTS;
+
+  return !has_measured || is_mostly_unmeasured (self, balance, TRC_BEFORE) ||
+                 is_mostly_unmeasured (self, balance, TRC_AFTER)
+             ? TRC_ANSWER_MOSTLY_UNMEASURED
+             : TRC_ANSWER_PASS;
 }
 
 /* Twice as slow is as large a change as twice as fast. What is new or gone goes by its total. */
 static double
 get_size (const TrcChange *self)
 {
-  if (self->verdict == TRC_VERDICT_NEW || self->verdict == TRC_VERDICT_GONE)
-    return (double) self->sides[self->verdict == TRC_VERDICT_NEW ? TRC_AFTER : TRC_BEFORE]
-        ->figures_ns[TRC_FIGURE_TOTAL];
+  double ratio = trc_change_get_ratio (self, self->measure);
 
-  return isnan (self->ratio) ? 0 : self->ratio == 0 ? INFINITY : MAX (self->ratio, 1 / self->ratio);
+  if (!is_shared (self))
+    return fmax (
+        self->values[TRC_MEASURE_TOTAL][self->verdict == TRC_VERDICT_NEW ? TRC_AFTER : TRC_BEFORE],
+        0);
+
+  return self->unended_ns > 0 || ratio == 0 ? INFINITY : isnan (ratio) ? 0 : MAX (ratio, 1 / ratio);
 }
 
 static int
@@ -212,32 +198,39 @@ compare_changes (gconstpointer data_a, gconstpointer data_b)
 
   if (MAX (a->verdict, TRC_VERDICT_FASTER) != MAX (b->verdict, TRC_VERDICT_FASTER))
     return a->verdict < b->verdict ? -1 : 1;
+  if (a->verdict == TRC_VERDICT_UNSURE && a->bars_pass != b->bars_pass)
+    return a->bars_pass ? -1 : 1;
   if (get_size (a) != get_size (b))
     return get_size (a) > get_size (b) ? -1 : 1;
-  if (a->is_of_frames != b->is_of_frames)
-    return a->is_of_frames ? 1 : -1;
+  if (a->type != b->type)
+    return a->type < b->type ? -1 : 1;
 
   return strcmp (a->name, b->name);
 }
 
 TrcComparison *
-trc_comparison_new (const TrcComparand sides[2], double least_change, GCancellable *cancellable)
+trc_comparison_new (GPtrArray *const sides[2], double limit, GCancellable *cancellable)
 {
   g_autoptr (TrcComparison) self = g_atomic_rc_box_new0 (TrcComparison);
+  Balance balance;
 
   self->changes = g_array_new (FALSE, FALSE, sizeof (TrcChange));
-  self->frames = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_statistic_free);
-  self->statistics[TRC_BEFORE] = trc_statistics_ref (sides[TRC_BEFORE].statistics);
-  self->statistics[TRC_AFTER] = trc_statistics_ref (sides[TRC_AFTER].statistics);
+  self->runs = trc_runs_new ();
+  self->limit = limit;
 
-  pair_names (self);
-  if (sides[TRC_BEFORE].frames != NULL && sides[TRC_AFTER].frames != NULL)
-    pair_frames (self, &sides[TRC_BEFORE], &sides[TRC_AFTER]);
-
-  judge (self, least_change, cancellable);
+  add_runs (self, sides);
+  trc_comparison_pair_lines (self, cancellable);
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;
 
+  trc_comparison_find_shifts (self);
+  balance = find_balance (self);
+  if (!self->is_of_itself)
+    judge_lines (self, &balance, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
+
+  self->answer = find_answer (self, &balance);
   g_array_sort (self->changes, compare_changes);
   for (guint i = 0; i < self->changes->len; i++)
     self->n_by_verdict[g_array_index (self->changes, TrcChange, i).verdict]++;
@@ -257,13 +250,55 @@ finalize (gpointer data)
   TrcComparison *self = data;
 
   g_array_unref (self->changes);
-  g_ptr_array_unref (self->frames);
-  trc_statistics_unref (self->statistics[TRC_BEFORE]);
-  trc_statistics_unref (self->statistics[TRC_AFTER]);
+  g_ptr_array_unref (self->runs);
+  g_free (self->lengths);
+  g_free (self->speeds);
+  trc_arena_clear (&self->arena);
 }
 
 void
 trc_comparison_unref (TrcComparison *self)
 {
   g_atomic_rc_box_release_full (self, finalize);
+}
+
+gint64
+trc_change_get_integer (const TrcChange *self, TrcMeasure measure, TrcSide side)
+{
+  double value = self->values[measure][side];
+
+  return isnan (value)                     ? TRC_TIME_NONE
+         : value < (double) TRC_TIME_LIMIT ? llround (value)
+                                           : TRC_TIME_LIMIT;
+}
+
+double
+trc_change_get_ratio (const TrcChange *self, TrcMeasure measure)
+{
+  double before = self->values[measure][TRC_BEFORE], after = self->values[measure][TRC_AFTER];
+
+  return before == after            ? 1
+         : before == 0 && after > 0 ? INFINITY
+         : before == 0              ? NAN
+                                    : after / before;
+}
+
+TrcMeasure
+trc_change_get_main_measure (const TrcChange *self)
+{
+  return self->type == TRC_LINE_CPU      ? TRC_MEASURE_CPU_TIME
+         : self->type == TRC_LINE_MEMORY ? TRC_MEASURE_PEAK
+                                         : TRC_MEASURE_MEDIAN;
+}
+
+TrcStatistic *
+trc_comparison_dup_durations (const TrcComparison *self, const TrcChange *change, TrcSide side)
+{
+  TrcStatistic *all = trc_statistic_new (change->name);
+
+  for (TrcRun runs = trc_comparison_get_side (self, side); runs.first < runs.end; runs.first++)
+    if (change->lines[runs.first] != NULL && change->lines[runs.first]->statistic != NULL)
+      trc_statistic_merge (all, change->lines[runs.first]->statistic);
+
+  return all;
 }

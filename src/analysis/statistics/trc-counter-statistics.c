@@ -10,7 +10,6 @@ sum_up (TrcCounterStatistic *self, TrcRange range, const TrcMatches *matches)
   guint first = trc_counter_find_after (counter, range.begin_ns - 1);
   guint end = trc_counter_find_after (counter, range.end_ns);
   long double area = 0, sum = 0;
-  gint64 weight_ns = 0;
   guint n_finite = 0;
 
   if (first > 0 && trc_counter_find_after (counter, range.begin_ns) == first)
@@ -34,13 +33,13 @@ sum_up (TrcCounterStatistic *self, TrcRange range, const TrcMatches *matches)
       self->least = fmin (self->least, value);
       self->greatest = fmax (self->greatest, value);
       area += (long double) value * held_ns;
-      weight_ns += held_ns;
+      self->held_ns += held_ns;
       sum += value;
       n_finite++;
     }
 
   if (n_finite > 0)
-    self->mean = (double) (weight_ns > 0 ? area / weight_ns : sum / n_finite);
+    self->mean = (double) (self->held_ns > 0 ? area / self->held_ns : sum / n_finite);
 
   return self->count > 0 || n_finite > 0;
 }

@@ -14,6 +14,7 @@ typedef struct
   double least;
   double mean;
   double greatest;
+  gint64 held_ns; /* For how long it had one of them. */
 } TrcCounterStatistic;
 
 /* Lists a TrcCounterStatistic for each counter that has a value in @range, in the order of rows.

@@ -2,13 +2,12 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/compare/trc-comparison.h"
 #include "base/trc-text.h"
 #include "ui/compare/trc-comparison-view.h"
+#include "ui/compare/trc-side-load.h"
 #include "ui/statistics/trc-work-bar.h"
 #include "ui/tables/trc-exportable.h"
 #include "ui/trc-compat.h"
-#include "ui/trc-load.h"
 #include "ui/trc-work.h"
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-window-private.h"
@@ -17,9 +16,10 @@
 
 typedef struct
 {
-  TrcDocument *document;
+  GPtrArray *documents; /* One for each run. */
+  TrcProblems *unread;  /* May be NULL. */
   char *title;
-} Trace;
+} Side;
 
 struct _TrcCompareWindow
 {
@@ -36,25 +36,61 @@ struct _TrcCompareWindow
   TrcWorkBar *work_bar;
   TrcComparisonView *view;
 
-  Trace traces[2]; /* By TrcSide. */
-  char *frame_mark;
+  Side sides[2]; /* By TrcSide. */
+
+  /* What is being loaded. */
   GFile *file;
+  gboolean is_of_runs;
+  TrcSide loaded_side;
   GCancellable *loading;
 };
 
 G_DEFINE_FINAL_TYPE (TrcCompareWindow, trc_compare_window, ADW_TYPE_WINDOW)
 
-static void
-clear_trace (Trace *trace)
+static Side
+new_side (TrcDocument *document, const char *title)
 {
-  g_clear_pointer (&trace->document, trc_work_release_object);
-  g_clear_pointer (&trace->title, g_free);
+  Side side = { g_ptr_array_new_with_free_func (g_object_unref), NULL,
+                trc_text_to_line (title, MAX_CHARS) };
+
+  g_ptr_array_add (side.documents, g_object_ref (document));
+  return side;
+}
+
+static void
+clear_side (Side *side)
+{
+  trc_work_clear (&side->documents, g_ptr_array_unref);
+  g_clear_pointer (&side->unread, trc_problems_free);
+  g_clear_pointer (&side->title, g_free);
+}
+
+static TrcDocument *
+get_first_after (TrcCompareWindow *self)
+{
+  return self->sides[TRC_AFTER].documents->pdata[0];
+}
+
+static void
+show_problems (TrcCompareWindow *self)
+{
+  g_autoptr (TrcProblems) problems = trc_problems_new ();
+
+  for (const Side *side = self->sides; side < self->sides + G_N_ELEMENTS (self->sides); side++)
+    {
+      if (side->unread != NULL)
+        trc_problems_merge (problems, side->unread);
+      for (guint i = 0; i < side->documents->len; i++)
+        trc_problems_merge (problems, trc_document_get_problems (side->documents->pdata[i]));
+    }
+
+  trc_problem_bar_show (self->problem_bar, problems);
 }
 
 static void
 compare (TrcCompareWindow *self)
 {
-  const Trace *before = &self->traces[TRC_BEFORE], *after = &self->traces[TRC_AFTER];
+  const Side *before = &self->sides[TRC_BEFORE], *after = &self->sides[TRC_AFTER];
   g_autofree char *subtitle =
       /* Translators: the names of two traces. */
       g_strdup_printf (_ ("Before: %s · After: %s"), before->title, after->title);
@@ -62,8 +98,8 @@ compare (TrcCompareWindow *self)
   adw_window_title_set_subtitle (self->title, subtitle);
   gtk_widget_set_visible (self->result_buttons, TRUE);
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->view));
-  trc_comparison_view_compare (self->view, trc_document_get_model (before->document),
-                               trc_document_get_model (after->document), self->frame_mark);
+  show_problems (self);
+  trc_comparison_view_compare (self->view, before->documents, after->documents);
 }
 
 static void
@@ -72,15 +108,18 @@ stop_loading (TrcCompareWindow *self)
   trc_work_cancel (&self->loading);
 }
 
+/* Takes over @runs. */
 static void
-choose_before (TrcCompareWindow *self, TrcDocument *document, const char *title)
+choose_side (TrcCompareWindow *self, TrcSide side, Side runs)
 {
   stop_loading (self);
   trc_work_bar_end (self->work_bar);
 
-  clear_trace (&self->traces[TRC_BEFORE]);
-  self->traces[TRC_BEFORE] =
-      (Trace){ g_object_ref (document), trc_text_to_line (title, MAX_CHARS) };
+  clear_side (&self->sides[side]);
+  self->sides[side] = runs;
+  if (self->sides[TRC_BEFORE].documents == NULL)
+    return;
+
   compare (self);
 
   /* The rows would keep all the other traces alive. */
@@ -90,37 +129,84 @@ choose_before (TrcCompareWindow *self, TrcDocument *document, const char *title)
 }
 
 static void
+show_error (TrcCompareWindow *self, const char *line)
+{
+  g_autofree char *markup = g_markup_escape_text (line, -1);
+
+  gtk_label_set_text (self->error_label, line);
+  gtk_widget_set_visible (GTK_WIDGET (self->error_label), TRUE);
+  if (self->sides[TRC_BEFORE].documents != NULL)
+    adw_toast_overlay_add_toast (self->toasts, adw_toast_new (markup));
+}
+
+static void
 finish_load (gpointer owner, gpointer data)
 {
   TrcCompareWindow *self = owner;
-  const TrcLoad *load = data;
-  g_autofree char *text = load->document != NULL ? trc_loader_dup_title (load->loader)
-                                                 : g_utf8_make_valid (load->error->message, -1);
+  TrcSideLoad *load = data;
+  g_autofree char *text = load->error == NULL ? trc_side_load_dup_title (load)
+                                              : g_utf8_make_valid (load->error->message, -1);
   g_autofree char *line = trc_text_to_line (text, MAX_CHARS);
 
-  if (load->document != NULL)
-    {
-      trc_problem_bar_show (self->problem_bar, trc_document_get_problems (load->document));
-      choose_before (self, load->document, text);
-      return;
-    }
-
   trc_work_bar_end (self->work_bar);
-  gtk_label_set_text (self->error_label, line);
-  gtk_widget_set_visible (GTK_WIDGET (self->error_label), TRUE);
+  if (load->error != NULL)
+    show_error (self, line);
+  else
+    choose_side (self, self->loaded_side,
+                 (Side){ g_ptr_array_ref (load->documents), g_steal_pointer (&load->unread),
+                         g_steal_pointer (&line) });
 }
 
 static void
 start_loading (TrcCompareWindow *self)
 {
-  static const TrcWork work = { "Open to compare", trc_load_run, finish_load, trc_load_free };
-  g_autoptr (TrcLoader) loader = trc_loader_new (&self->file, 1);
-
-  trc_loader_set_rules (loader, trc_document_get_model (self->traces[TRC_AFTER].document)->rules);
+  static const TrcWork work = { "Open to compare", trc_side_load_run, finish_load,
+                                trc_side_load_free };
+  TrcSideLoad *load = trc_side_load_new (self->file, self->is_of_runs,
+                                         trc_document_get_model (get_first_after (self))->rules);
 
   gtk_widget_set_visible (GTK_WIDGET (self->error_label), FALSE);
-  trc_work_bar_begin (self->work_bar, NULL, trc_loader_get_progress (loader));
-  trc_work_start (&work, &self->loading, self, trc_load_new (loader));
+  trc_work_bar_begin (self->work_bar, self->is_of_runs ? _ ("Opening runs…") : NULL,
+                      trc_side_load_get_progress (load));
+  trc_work_start (&work, &self->loading, self, load);
+}
+
+static void
+load_side (TrcCompareWindow *self, TrcSide side, GFile *file, gboolean is_of_runs)
+{
+  if (file == NULL)
+    return;
+
+  g_set_object (&self->file, file);
+  self->is_of_runs = is_of_runs;
+  self->loaded_side = side;
+  start_loading (self);
+}
+
+static void
+runs_before_chosen_cb (GtkWindow *window, GListModel *folders)
+{
+  g_autoptr (GFile) folder = g_list_model_get_item (folders, 0);
+
+  trc_compare_window_load_runs (TRC_COMPARE_WINDOW (window), TRC_BEFORE, folder);
+}
+
+static void
+runs_after_chosen_cb (GtkWindow *window, GListModel *folders)
+{
+  g_autoptr (GFile) folder = g_list_model_get_item (folders, 0);
+
+  trc_compare_window_load_runs (TRC_COMPARE_WINDOW (window), TRC_AFTER, folder);
+}
+
+static void
+open_runs_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  gboolean is_before = g_str_equal (action, "compare.runs-before");
+
+  trc_compat_choose_files (
+      GTK_WINDOW (widget), is_before ? _ ("Folder of Runs Before") : _ ("Folder of Runs After"),
+      TRC_CHOOSE_FOLDER, is_before ? runs_before_chosen_cb : runs_after_chosen_cb);
 }
 
 static void
@@ -128,8 +214,7 @@ files_chosen_cb (GtkWindow *window, GListModel *files)
 {
   g_autoptr (GFile) file = g_list_model_get_item (files, 0);
 
-  if (file != NULL)
-    trc_compare_window_load (TRC_COMPARE_WINDOW (window), file);
+  trc_compare_window_load (TRC_COMPARE_WINDOW (window), file);
 }
 
 static void
@@ -144,10 +229,10 @@ static void
 swap_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   TrcCompareWindow *self = TRC_COMPARE_WINDOW (widget);
-  Trace before = self->traces[TRC_BEFORE];
+  Side before = self->sides[TRC_BEFORE];
 
-  self->traces[TRC_BEFORE] = self->traces[TRC_AFTER];
-  self->traces[TRC_AFTER] = before;
+  self->sides[TRC_BEFORE] = self->sides[TRC_AFTER];
+  self->sides[TRC_AFTER] = before;
   compare (self);
 }
 
@@ -168,8 +253,9 @@ export_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 static void
 tab_activated_cb (TrcCompareWindow *self, AdwPreferencesRow *row)
 {
-  choose_before (self, g_object_get_data (G_OBJECT (row), "document"),
-                 adw_preferences_row_get_title (row));
+  choose_side (self, TRC_BEFORE,
+               new_side (g_object_get_data (G_OBJECT (row), "document"),
+                         adw_preferences_row_get_title (row)));
 }
 
 static void
@@ -180,7 +266,7 @@ offer_tab (TrcCompareWindow *self, TrcTab *tab)
       workspace != NULL ? trc_session_get_document (trc_workspace_get_session (workspace)) : NULL;
   GtkWidget *row;
 
-  if (document == NULL || document == self->traces[TRC_AFTER].document)
+  if (document == NULL || document == get_first_after (self))
     return;
 
   row = g_object_new (ADW_TYPE_ACTION_ROW, "use-markup", FALSE, "activatable", TRUE, NULL);
@@ -202,9 +288,8 @@ trc_compare_window_dispose (GObject *object)
   if (self->loading != NULL)
     trc_work_bar_end (self->work_bar);
   stop_loading (self);
-  clear_trace (&self->traces[TRC_BEFORE]);
-  clear_trace (&self->traces[TRC_AFTER]);
-  g_clear_pointer (&self->frame_mark, g_free);
+  clear_side (&self->sides[TRC_BEFORE]);
+  clear_side (&self->sides[TRC_AFTER]);
   g_clear_object (&self->file);
 
   G_OBJECT_CLASS (trc_compare_window_parent_class)->dispose (object);
@@ -238,6 +323,8 @@ trc_compare_window_class_init (TrcCompareWindowClass *klass)
 
   gtk_widget_class_install_action (widget_class, "compare.open", NULL, open_cb);
   gtk_widget_class_install_action (widget_class, "compare.open-folder", NULL, open_cb);
+  gtk_widget_class_install_action (widget_class, "compare.runs-before", NULL, open_runs_cb);
+  gtk_widget_class_install_action (widget_class, "compare.runs-after", NULL, open_runs_cb);
   gtk_widget_class_install_action (widget_class, "compare.swap", NULL, swap_cb);
   gtk_widget_class_install_action (widget_class, "compare.export", NULL, export_cb);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
@@ -256,16 +343,14 @@ trc_show_compare_window (TrcWindow *parent)
 {
   TrcCompareWindow *self =
       g_object_new (TRC_TYPE_COMPARE_WINDOW, "transient-for", parent, "default-width",
-                    MIN (gtk_widget_get_width (GTK_WIDGET (parent)), 860), NULL);
+                    MIN (gtk_widget_get_width (GTK_WIDGET (parent)), 1000), NULL);
   TrcSession *session = trc_window_get_session (parent);
   const char *title = trc_tab_get_title (trc_window_get_tab (parent));
   g_autofree char *description = g_markup_printf_escaped (
       _ ("Choose an earlier run, to see what has become slower or faster in “%s”."), title);
 
-  self->traces[TRC_AFTER] =
-      (Trace){ g_object_ref (trc_session_get_document (session)), g_strdup (title) };
-  self->frame_mark =
-      g_strdup (trc_frame_focus_get_options (trc_session_get_frame_focus (session)).mark);
+  self->sides[TRC_AFTER] = new_side (trc_session_get_document (session), title);
+  trc_comparison_view_set_session (self->view, session);
   adw_status_page_set_description (self->choice_page, description);
 
   for (GList *item = gtk_application_get_windows (gtk_window_get_application (GTK_WINDOW (parent)));
@@ -283,6 +368,11 @@ trc_show_compare_window (TrcWindow *parent)
 void
 trc_compare_window_load (TrcCompareWindow *self, GFile *file)
 {
-  g_set_object (&self->file, file);
-  start_loading (self);
+  load_side (self, TRC_BEFORE, file, FALSE);
+}
+
+void
+trc_compare_window_load_runs (TrcCompareWindow *self, TrcSide side, GFile *folder)
+{
+  load_side (self, side, folder, TRUE);
 }

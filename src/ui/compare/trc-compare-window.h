@@ -1,8 +1,9 @@
-/* "Compare With…": asks for the trace to compare the current one with, loads it if it is a file,
- * and shows the comparison. It keeps both traces, so their tabs may close. */
+/* "Compare With…": asks for the trace or the runs to compare the current trace with, loads them,
+ * and shows the comparison. It keeps all traces, so their tabs may close. */
 
 #pragma once
 
+#include "analysis/compare/trc-comparison.h"
 #include "ui/window/trc-window.h"
 
 #define TRC_TYPE_COMPARE_WINDOW (trc_compare_window_get_type ())
@@ -14,3 +15,6 @@ void trc_show_compare_window (TrcWindow *parent);
 
 /* Loads @file as the trace before, with the rules of the current one. */
 void trc_compare_window_load (TrcCompareWindow *self, GFile *file);
+
+/* The same for either side, with each trace in @folder as one run. */
+void trc_compare_window_load_runs (TrcCompareWindow *self, TrcSide side, GFile *folder);

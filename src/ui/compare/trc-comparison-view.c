@@ -3,79 +3,116 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/trc-comparison-report.h"
+#include "analysis/compare/trc-comparison-text.h"
+#include "analysis/filter/trc-filter.h"
 #include "base/trc-text.h"
+#include "ui/compare/trc-change-view.h"
 #include "ui/statistics/trc-grouping-chooser.h"
-#include "ui/statistics/trc-histogram-view.h"
 #include "ui/statistics/trc-report-table.h"
 #include "ui/statistics/trc-work-bar.h"
 #include "ui/trc-work.h"
 
-#define MAX_TITLE_CHARS 200
+#define MAX_ERROR_CHARS 400
 
 struct _TrcComparisonView
 {
   GtkBox parent_instance;
 
   TrcGroupingChooser *chooser;
+  GtkLabel *scope_label;
   GtkLabel *summary_label;
+  GtkLabel *notes_label;
   TrcReportTable *table;
   TrcWorkBar *work_bar;
-  GtkWidget *figures;
-  GtkLabel *title_label;
-  TrcHistogramView *histogram;
+  TrcChangeView *change_view;
 
-  TrcModel *models[2];
-  char *frame_mark;
+  TrcSession *session;
+  GPtrArray *sides[2]; /* TrcDocument, by TrcSide. */
   GCancellable *comparing;
-  GCancellable *binning;
 };
 
 G_DEFINE_FINAL_TYPE (TrcComparisonView, trc_comparison_view, GTK_TYPE_BOX)
 
 typedef struct
 {
-  TrcModel *models[2];
+  GPtrArray *sides[2];
+  TrcRange offsets; /* From the start of each run. */
+  TrcFilter *filter;
   char *frame_mark;
   char *by;
   TrcProgress progress;
 
   TrcReport *report;
   char *summary;
+  char *notes;
+  GError *error;
   gboolean marks_lack_field;
+  gboolean has_losses;
 } Job;
+
+static TrcRunFigures *
+measure_run (Job *job, TrcDocument *document, GCancellable *cancellable)
+{
+  TrcModel *model = trc_document_get_model (document);
+  TrcRange range =
+      trc_range_resolve (job->offsets, trc_model_has_time (model) ? model->time.begin_ns : 0);
+  g_autoptr (TrcMatches) matches = NULL;
+  TrcFilterPlace mistake;
+
+  if (job->filter != NULL)
+    matches = trc_filter_apply (job->filter, model, TRC_FILTER_MARKS | TRC_FILTER_SAMPLES, NULL,
+                                cancellable, &mistake, &job->error);
+  if (job->error != NULL)
+    return NULL;
+
+  job->has_losses |= trc_document_count_discarded_events (document, range) > 0;
+  return trc_run_figures_new (model, (TrcRunOptions){ range, matches, job->by, job->frame_mark },
+                              &job->progress, cancellable);
+}
+
+/* Returns NULL if cancelled, or if the filter does not suit a run. */
+static GPtrArray *
+measure_side (Job *job, TrcSide side, GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) runs = trc_runs_new ();
+
+  for (guint i = 0; i < job->sides[side]->len; i++)
+    {
+      TrcRunFigures *run = measure_run (job, job->sides[side]->pdata[i], cancellable);
+
+      if (run == NULL)
+        return NULL;
+      job->marks_lack_field |= run->statistics->n_without_field > 0;
+      g_ptr_array_add (runs, run);
+    }
+
+  return g_steal_pointer (&runs);
+}
 
 static void
 run_job (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  TrcStatisticsOptions options = { .range = TRC_RANGE_ALL, .by = job->by };
-  TrcFrameOptions frame_options = { .mark = job->frame_mark };
-  g_autoptr (TrcStatistics) before =
-      trc_statistics_new (job->models[TRC_BEFORE], options, &job->progress, cancellable);
-  g_autoptr (TrcStatistics) after =
-      trc_statistics_new (job->models[TRC_AFTER], options, &job->progress, cancellable);
-  g_autoptr (TrcFrames) frames_before = NULL;
-  g_autoptr (TrcFrames) frames_after = NULL;
-  g_autoptr (TrcComparison) comparison = NULL;
+  g_autoptr (GPtrArray) before = measure_side (job, TRC_BEFORE, cancellable);
+  g_autoptr (GPtrArray) after = before != NULL ? measure_side (job, TRC_AFTER, cancellable) : NULL;
+  g_autoptr (TrcComparison) comparison =
+      after != NULL
+          ? trc_comparison_new ((GPtrArray *[]){ before, after }, TRC_USUAL_LIMIT, cancellable)
+          : NULL;
+  g_autoptr (GPtrArray) notes = NULL;
 
-  if (before == NULL || after == NULL)
-    return;
-
-  if (trc_is_by_name (job->by))
-    {
-      frames_before = trc_frames_analyse (job->models[TRC_BEFORE], frame_options, cancellable);
-      frames_after = trc_frames_analyse (job->models[TRC_AFTER], frame_options, cancellable);
-    }
-
-  comparison = trc_comparison_new ((TrcComparand[]){ { before, frames_before, TRC_RANGE_ALL },
-                                                     { after, frames_after, TRC_RANGE_ALL } },
-                                   TRC_LEAST_CHANGE, cancellable);
   if (comparison == NULL)
     return;
 
+  notes = trc_comparison_list_notes (comparison);
+  if (job->has_losses)
+    g_ptr_array_insert (
+        notes, 0, g_strdup (_ ("Events were lost while recording, so some marks are missing.")));
+  g_ptr_array_add (notes, NULL);
+
   job->report = trc_report_comparison (comparison);
   job->summary = trc_comparison_describe (comparison);
-  job->marks_lack_field = before->n_without_field > 0 || after->n_without_field > 0;
+  job->notes = g_strjoinv (" ", (char **) notes->pdata);
 }
 
 static void
@@ -84,11 +121,16 @@ finish_job (gpointer owner, gpointer data)
   TrcComparisonView *self = owner;
   const Job *job = data;
   g_autofree char *empty_text =
-      trc_grouping_chooser_explain_empty (self->chooser, job->marks_lack_field);
+      job->error != NULL
+          ? trc_text_to_line (job->error->message, MAX_ERROR_CHARS)
+          : trc_grouping_chooser_explain_empty (self->chooser, job->marks_lack_field);
 
   trc_work_bar_end (self->work_bar);
   trc_report_table_show (self->table, job->report, empty_text);
   gtk_label_set_text (self->summary_label, job->summary != NULL ? job->summary : "");
+  gtk_label_set_text (self->notes_label, job->notes != NULL ? job->notes : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->notes_label),
+                          job->notes != NULL && *job->notes != '\0');
 }
 
 static void
@@ -97,11 +139,14 @@ free_job (gpointer data)
   Job *job = data;
 
   g_clear_pointer (&job->report, trc_report_unref);
-  trc_model_unref (job->models[TRC_BEFORE]);
-  trc_model_unref (job->models[TRC_AFTER]);
+  g_clear_pointer (&job->filter, trc_filter_unref);
+  g_clear_error (&job->error);
+  g_ptr_array_unref (job->sides[TRC_BEFORE]);
+  g_ptr_array_unref (job->sides[TRC_AFTER]);
   g_free (job->frame_mark);
   g_free (job->by);
   g_free (job->summary);
+  g_free (job->notes);
   g_free (job);
 }
 
@@ -111,6 +156,51 @@ stop (TrcComparisonView *self)
   trc_work_cancel (&self->comparing);
   trc_report_table_show (self->table, NULL, "");
   gtk_label_set_text (self->summary_label, "");
+  gtk_widget_set_visible (GTK_WIDGET (self->notes_label), FALSE);
+}
+
+static char *
+describe_scope (const Job *job)
+{
+  gint64 precision_ns = MAX (trc_range_get_length (job->offsets) / 100, 1);
+  g_autofree char *begin = NULL;
+  g_autofree char *end = NULL;
+
+  if (trc_range_equal (job->offsets, TRC_RANGE_ALL))
+    return g_strdup (job->filter != NULL ? _ ("Whole runs, filtered") : _ ("Whole runs"));
+
+  begin = trc_format_time (job->offsets.begin_ns, precision_ns);
+  end = trc_format_time (job->offsets.end_ns, precision_ns);
+  /* Translators: two times from the start of a run. */
+  return g_strdup_printf (job->filter != NULL ? _ ("%s to %s of each run, filtered")
+                                              : _ ("%s to %s of each run"),
+                          begin, end);
+}
+
+static Job *
+new_job (TrcComparisonView *self)
+{
+  const TrcRange *range = trc_session_get_range (self->session);
+  const TrcMatches *matches = trc_session_get_matches (self->session);
+  const TrcModel *model = trc_session_get_model (self->session);
+  Job *job = g_new0 (Job, 1);
+
+  job->offsets = range != NULL && trc_model_has_time (model)
+                     ? trc_range_resolve (*range, -model->time.begin_ns)
+                     : TRC_RANGE_ALL;
+  job->filter =
+      matches != NULL && matches->filter != NULL ? trc_filter_ref (matches->filter) : NULL;
+  job->frame_mark =
+      g_strdup (trc_frame_focus_get_options (trc_session_get_frame_focus (self->session)).mark);
+
+  for (TrcSide side = TRC_BEFORE; side <= TRC_AFTER; side++)
+    {
+      job->sides[side] = g_ptr_array_ref (self->sides[side]);
+      for (guint i = 0; i < self->sides[side]->len; i++)
+        job->progress.total += trc_document_get_model (self->sides[side]->pdata[i])->n_marks;
+    }
+
+  return job;
 }
 
 static void
@@ -118,95 +208,40 @@ compare (TrcComparisonView *self)
 {
   static const TrcWork work = { "Compare", run_job, finish_job, free_job };
   g_autofree char *by = trc_grouping_chooser_dup_by (self->chooser);
+  g_autofree char *scope = NULL;
   Job *job;
 
   stop (self);
-  if (by == NULL || self->models[TRC_BEFORE] == NULL)
+  if (by == NULL || self->sides[TRC_BEFORE] == NULL)
     {
       finish_job (self, &(Job){ 0 });
       return;
     }
 
-  job = g_new0 (Job, 1);
+  job = new_job (self);
   job->by = g_steal_pointer (&by);
-  job->frame_mark = g_strdup (self->frame_mark);
-  for (TrcSide side = TRC_BEFORE; side <= TRC_AFTER; side++)
-    {
-      job->models[side] = trc_model_ref (self->models[side]);
-      job->progress.total += self->models[side]->n_marks;
-    }
+  scope = describe_scope (job);
+  gtk_label_set_text (self->scope_label, scope);
 
   trc_work_bar_begin (self->work_bar, _ ("Comparing…"), &job->progress);
   trc_work_start (&work, &self->comparing, self, job);
 }
 
-typedef struct
-{
-  TrcReport *report;
-  const TrcChange *change;
-  TrcHistogram histograms[2];
-} Binning;
-
-static void
-run_binning (gpointer data, GCancellable *cancellable)
-{
-  Binning *job = data;
-  const TrcStatistic *before = job->change->sides[TRC_BEFORE];
-  const TrcStatistic *after = job->change->sides[TRC_AFTER];
-
-  job->histograms[TRC_BEFORE] = trc_histogram_new (before, after);
-  job->histograms[TRC_AFTER] = trc_histogram_new (after, before);
-}
-
-static void
-finish_binning (gpointer owner, gpointer data)
-{
-  TrcComparisonView *self = owner;
-  const Binning *job = data;
-  g_autofree char *title = trc_change_dup_title (job->change);
-  g_autofree char *line = trc_text_to_line (title, MAX_TITLE_CHARS);
-
-  gtk_label_set_text (self->title_label, line);
-  trc_histogram_view_set (self->histogram, &job->histograms[TRC_AFTER]);
-  trc_histogram_view_overlay (self->histogram, &job->histograms[TRC_BEFORE]);
-  gtk_widget_set_opacity (self->figures, 1);
-}
-
-static void
-free_binning (gpointer job)
-{
-  trc_report_unref (((Binning *) job)->report);
-  g_free (job);
-}
-
 static void
 line_chosen_cb (TrcComparisonView *self)
 {
-  static const TrcWork work = { "Bin durations", run_binning, finish_binning, free_binning };
   const TrcChange *change = trc_report_table_get_line (self->table);
 
-  trc_work_cancel (&self->binning);
-  if (change == NULL)
-    {
-      trc_histogram_view_set (self->histogram, &(TrcHistogram){ 0 });
-      gtk_widget_set_opacity (self->figures, 0);
-      return;
-    }
-
-  trc_work_start (
-      &work, &self->binning, self,
-      g_memdup2 (&(Binning){ trc_report_ref (trc_report_table_get_report (self->table)), change },
-                 sizeof (Binning)));
+  trc_change_view_show (self->change_view,
+                        change != NULL ? trc_report_table_get_report (self->table)->result : NULL,
+                        change);
 }
 
 static void
-release_models (TrcComparisonView *self)
+release_sides (TrcComparisonView *self)
 {
-  for (TrcSide side = TRC_BEFORE; side <= TRC_AFTER; side++)
-    if (self->models[side] != NULL)
-      trc_work_release (g_steal_pointer (&self->models[side]), (GDestroyNotify) trc_model_unref);
-
-  g_clear_pointer (&self->frame_mark, g_free);
+  trc_work_clear (&self->sides[TRC_BEFORE], g_ptr_array_unref);
+  trc_work_clear (&self->sides[TRC_AFTER], g_ptr_array_unref);
 }
 
 static void
@@ -216,9 +251,11 @@ trc_comparison_view_dispose (GObject *object)
 
   if (self->comparing != NULL)
     trc_work_bar_end (self->work_bar);
+  if (self->session != NULL)
+    g_signal_handlers_disconnect_by_data (self->session, self);
   trc_work_cancel (&self->comparing);
-  trc_work_cancel (&self->binning);
-  release_models (self);
+  g_clear_object (&self->session);
+  release_sides (self);
 
   G_OBJECT_CLASS (trc_comparison_view_parent_class)->dispose (object);
 }
@@ -231,7 +268,7 @@ trc_comparison_view_class_init (TrcComparisonViewClass *klass)
   G_OBJECT_CLASS (klass)->dispose = trc_comparison_view_dispose;
 
   g_type_ensure (TRC_TYPE_GROUPING_CHOOSER);
-  g_type_ensure (TRC_TYPE_HISTOGRAM_VIEW);
+  g_type_ensure (TRC_TYPE_CHANGE_VIEW);
   g_type_ensure (TRC_TYPE_REPORT_TABLE);
   g_type_ensure (TRC_TYPE_WORK_BAR);
   gtk_widget_class_set_template_from_resource (
@@ -240,9 +277,9 @@ trc_comparison_view_class_init (TrcComparisonViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcComparisonView, summary_label);
   gtk_widget_class_bind_template_child (widget_class, TrcComparisonView, table);
   gtk_widget_class_bind_template_child (widget_class, TrcComparisonView, work_bar);
-  gtk_widget_class_bind_template_child (widget_class, TrcComparisonView, figures);
-  gtk_widget_class_bind_template_child (widget_class, TrcComparisonView, title_label);
-  gtk_widget_class_bind_template_child (widget_class, TrcComparisonView, histogram);
+  gtk_widget_class_bind_template_child (widget_class, TrcComparisonView, scope_label);
+  gtk_widget_class_bind_template_child (widget_class, TrcComparisonView, notes_label);
+  gtk_widget_class_bind_template_child (widget_class, TrcComparisonView, change_view);
   gtk_widget_class_bind_template_callback (widget_class, compare);
   gtk_widget_class_bind_template_callback (widget_class, stop);
   gtk_widget_class_bind_template_callback (widget_class, line_chosen_cb);
@@ -256,14 +293,18 @@ trc_comparison_view_init (TrcComparisonView *self)
 }
 
 void
-trc_comparison_view_compare (TrcComparisonView *self,
-                             TrcModel *before,
-                             TrcModel *after,
-                             const char *frame_mark)
+trc_comparison_view_set_session (TrcComparisonView *self, TrcSession *session)
 {
-  release_models (self);
-  self->models[TRC_BEFORE] = trc_model_ref (before);
-  self->models[TRC_AFTER] = trc_model_ref (after);
-  self->frame_mark = g_strdup (frame_mark);
+  self->session = g_object_ref (session);
+  g_signal_connect_swapped (session, "range-changed", G_CALLBACK (compare), self);
+  g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (compare), self);
+}
+
+void
+trc_comparison_view_compare (TrcComparisonView *self, GPtrArray *before, GPtrArray *after)
+{
+  release_sides (self);
+  self->sides[TRC_BEFORE] = g_ptr_array_ref (before);
+  self->sides[TRC_AFTER] = g_ptr_array_ref (after);
   compare (self);
 }

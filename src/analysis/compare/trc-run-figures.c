@@ -1,0 +1,344 @@
+#include "analysis/compare/trc-run-figures.h"
+
+#include "analysis/filter/trc-filter.h"
+#include "analysis/frames/trc-frame-summary.h"
+#include "analysis/statistics/trc-counter-statistics.h"
+
+#define N_JOBS 64u
+
+typedef struct
+{
+  TrcRunFigures *figures;
+  TrcModel *model;
+  TrcRunOptions options; /* Its range lies within the trace. */
+  GCancellable *cancellable;
+} Survey;
+
+/* The counters of one name. */
+typedef struct
+{
+  guint line;
+  double by_stretch[TRC_N_STRETCHES];
+} Usage;
+
+static TrcRunLine *
+add_line (TrcRunFigures *self, TrcLineType type, const char *name)
+{
+  TrcRunLine line = { type, name };
+
+  for (TrcMeasure measure = 0; measure < TRC_N_MEASURES; measure++)
+    line.readings[measure] = TRC_NO_READING;
+
+  g_array_append_val (self->lines, line);
+  return &g_array_index (self->lines, TrcRunLine, self->lines->len - 1);
+}
+
+static const char *
+keep_text (TrcRunFigures *self, const char *text)
+{
+  return text != NULL ? g_string_chunk_insert (self->texts, text) : NULL;
+}
+
+static void
+read_marks (guint job, gpointer user_data)
+{
+  const Survey *self = user_data;
+  const GArray *lines = self->figures->lines;
+
+  for (guint i = job; i < lines->len && !g_cancellable_is_cancelled (self->cancellable);
+       i += N_JOBS)
+    {
+      TrcRunLine *line = &g_array_index (lines, TrcRunLine, i);
+
+      line->drift =
+          trc_read_marks (line->statistic, &self->model->marks, line->readings, self->cancellable);
+    }
+}
+
+static double
+find_shared_drift (const GArray *lines)
+{
+  g_autofree double *drifts = g_new (double, lines->len + 1);
+  guint length = 0;
+
+  for (guint i = 0; i < lines->len; i++)
+    if (trc_run_line_is_witness (&g_array_index (lines, TrcRunLine, i)))
+      drifts[length++] = g_array_index (lines, TrcRunLine, i).drift;
+
+  return length >= TRC_MIN_WITNESSES ? trc_find_median (drifts, length) : 0;
+}
+
+static void
+add_marks (Survey *self)
+{
+  const GPtrArray *statistics = self->figures->statistics->lines;
+
+  for (guint i = 0; i < statistics->len; i++)
+    {
+      const TrcStatistic *statistic = statistics->pdata[i];
+      TrcRunLine *line = add_line (self->figures, TRC_LINE_MARKS, statistic->name);
+
+      line->statistic = statistic;
+      line->count = statistic->count;
+    }
+
+  trc_run_jobs (N_JOBS, read_marks, self, self->cancellable);
+  self->figures->shared_drift = find_shared_drift (self->figures->lines);
+}
+
+static gboolean
+keeps_frame (const Survey *self, TrcMarkId mark)
+{
+  const TrcMatches *matches = self->options.matches;
+
+  return matches == NULL || matches->filter == NULL ||
+         trc_filter_keeps_pair (matches->filter, self->model, mark, mark);
+}
+
+/* The median is that of the work. The mean and the tail count a late frame with its gap. */
+static void
+read_frames (const Survey *self, TrcRunLine *line, const TrcStatistic *with_gaps)
+{
+  TrcReading of_work[TRC_N_MEASURES];
+  double with_gaps_drift;
+
+  memcpy (of_work, line->readings, sizeof of_work);
+  line->drift = trc_read_marks (line->statistic, &self->model->marks, of_work, self->cancellable);
+  with_gaps_drift =
+      trc_read_marks (with_gaps, &self->model->marks, line->readings, self->cancellable);
+  line->readings[TRC_MEASURE_MEDIAN] = of_work[TRC_MEASURE_MEDIAN];
+  line->drift = MIN (line->drift, with_gaps_drift);
+
+  /* More frames are no loss, and the line of the frame mark has their total. */
+  line->readings[TRC_MEASURE_COUNT] = line->readings[TRC_MEASURE_TOTAL] = TRC_NO_READING;
+}
+
+static void
+add_frame_source (Survey *self, const TrcFrameSource *source)
+{
+  TrcRun run = trc_frame_source_find_frames (source, self->options.range);
+  g_autoptr (TrcStatistic) work = trc_statistic_new (source->name);
+  g_autoptr (TrcStatistic) with_gaps = trc_statistic_new ("");
+  g_autofree char *mark_and_output = g_strjoin ("\n", source->mark->text, source->output, NULL);
+  double n_slow[TRC_N_STRETCHES] = { 0 }, n_frames[TRC_N_STRETCHES] = { 0 };
+  TrcRunLine *line;
+
+  for (guint i = run.first; i < run.end && !g_cancellable_is_cancelled (self->cancellable); i++)
+    {
+      const TrcSample *frame = trc_counter_get_sample (source->frames, i);
+      gsize stretch = (gsize) (i - run.first) * TRC_N_STRETCHES / (run.end - run.first);
+
+      if (!keeps_frame (self, frame->event))
+        continue;
+
+      trc_statistic_add_mark (work, frame->event, frame->integer);
+      trc_statistic_add_mark (with_gaps, frame->event,
+                              trc_range_get_length (trc_frame_source_get_time (source, i)));
+      n_frames[stretch]++;
+      n_slow[stretch] += trc_frame_source_lookup_slow (source, i) != NULL;
+    }
+
+  if (work->count == 0)
+    return;
+
+  trc_statistic_finish (work);
+  trc_statistic_finish (with_gaps);
+  line = add_line (self->figures, TRC_LINE_FRAMES, work->name);
+  line->statistic = work;
+  line->count = work->count;
+  line->mark_and_output = keep_text (self->figures, mark_and_output);
+  line->command_line = keep_text (self->figures, source->row->process->command_line);
+  g_ptr_array_add (self->figures->frames, g_steal_pointer (&work));
+
+  read_frames (self, line, with_gaps);
+  if (trc_frame_source_is_judged (source))
+    line->readings[TRC_MEASURE_SLOW_FRAMES] = trc_read_slow_frames (n_slow, n_frames);
+}
+
+static void
+add_frames (Survey *self)
+{
+  g_autoptr (TrcFrames) frames = trc_frames_analyse (
+      self->model, (TrcFrameOptions){ .mark = self->options.frame_mark }, self->cancellable);
+
+  for (guint i = 0; frames != NULL && i < frames->sources->len; i++)
+    add_frame_source (self, frames->sources->pdata[i]);
+}
+
+static gboolean
+has_any_word (const char *text, const char *const *words)
+{
+  while (*words != NULL && strstr (text, *words) == NULL)
+    words++;
+
+  return *words != NULL;
+}
+
+/* Returns TRC_LINE_MARKS unless more of the counter is a cost to a program. Those of no process are
+ * about the whole machine. */
+static TrcLineType
+classify_counter (const TrcRow *row)
+{
+  static const char *const of_memory[] = { "memory", "mem.", "heap", "rss", NULL };
+  static const char *const of_no_cost[] = { "free", "avail", "limit", "idle", "freq", NULL };
+  const TrcCounter *counter = row->counter;
+  g_autofree char *joined = g_strjoin (" ", counter->category, counter->name, NULL);
+  g_autofree char *words = g_ascii_strdown (joined, -1);
+
+  if (row->process->pid < 0 || has_any_word (words, of_no_cost))
+    return TRC_LINE_MARKS;
+  if (g_strcmp0 (counter->unit, "%") == 0 && strstr (words, "cpu") != NULL)
+    return TRC_LINE_CPU;
+
+  return has_any_word (words, of_memory) ? TRC_LINE_MEMORY : TRC_LINE_MARKS;
+}
+
+static void
+add_usage (Survey *self, GHashTable *usages, const TrcCounterStatistic *counter, guint stretch)
+{
+  TrcLineType type = classify_counter (counter->row);
+  const char *name = counter->row->counter->name;
+  g_autofree char *key = g_strdup_printf ("%d%s", type, name);
+  Usage *usage = g_hash_table_lookup (usages, key);
+
+  if (type == TRC_LINE_MARKS || isnan (counter->mean))
+    return;
+
+  if (usage == NULL)
+    {
+      usage = g_new0 (Usage, 1);
+      usage->line = self->figures->lines->len;
+      g_hash_table_insert (usages, g_steal_pointer (&key), usage);
+      add_line (self->figures, type, keep_text (self->figures, name))->unit =
+          keep_text (self->figures, counter->row->counter->unit);
+    }
+
+  g_array_index (self->figures->lines, TrcRunLine, usage->line).count += counter->count;
+  usage->by_stretch[stretch] += CLAMP (
+      type == TRC_LINE_CPU ? counter->mean / 100 * (double) counter->held_ns : counter->greatest, 0,
+      (double) TRC_TIME_LIMIT);
+}
+
+static void
+add_counters (Survey *self)
+{
+  g_autoptr (GHashTable) usages = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  GHashTableIter iter;
+  gpointer data;
+
+  for (guint stretch = 0; stretch < TRC_N_STRETCHES; stretch++)
+    {
+      TrcRange range = trc_range_get_stretch (self->options.range, stretch);
+      g_autoptr (GArray) counters = NULL;
+
+      /* Or a sample on the edge would count twice. */
+      range.end_ns -= stretch + 1 < TRC_N_STRETCHES;
+      counters = trc_list_counter_statistics (self->model, range, self->options.matches,
+                                              self->cancellable);
+      for (guint i = 0; counters != NULL && i < counters->len; i++)
+        add_usage (self, usages, &g_array_index (counters, TrcCounterStatistic, i), stretch);
+    }
+
+  g_hash_table_iter_init (&iter, usages);
+  while (g_hash_table_iter_next (&iter, NULL, &data))
+    {
+      const Usage *usage = data;
+      TrcRunLine *line = &g_array_index (self->figures->lines, TrcRunLine, usage->line);
+
+      if (line->type == TRC_LINE_CPU)
+        line->readings[TRC_MEASURE_CPU_TIME] = trc_read_cpu_time (usage->by_stretch);
+      else
+        line->readings[TRC_MEASURE_PEAK] = trc_read_peak (usage->by_stretch);
+    }
+}
+
+static guint64
+mix (guint64 digest, guint64 value)
+{
+  digest = (digest ^ value) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+  return digest ^ digest >> 29;
+}
+
+static guint64
+make_digest (const TrcRunFigures *self, TrcRange time)
+{
+  guint64 digest = mix (mix (1, (guint64) time.begin_ns), (guint64) time.end_ns);
+
+  for (guint i = 0; i < self->lines->len; i++)
+    {
+      const TrcRunLine *line = &g_array_index (self->lines, TrcRunLine, i);
+
+      digest = mix (mix (digest, g_str_hash (line->name)), line->count);
+      for (guint k = 0; line->statistic != NULL && k < line->statistic->n_timed; k++)
+        digest = mix (digest, (guint64) line->statistic->durations_ns[k]);
+
+      for (TrcMeasure measure = 0; measure < TRC_N_MEASURES; measure++)
+        {
+          guint64 bits;
+
+          memcpy (&bits, &line->readings[measure].value, sizeof bits);
+          digest = mix (digest, bits);
+        }
+    }
+
+  return digest;
+}
+
+TrcRunFigures *
+trc_run_figures_new (TrcModel *model,
+                     TrcRunOptions options,
+                     TrcProgress *progress,
+                     GCancellable *cancellable)
+{
+  g_autoptr (TrcRunFigures) self = g_atomic_rc_box_new0 (TrcRunFigures);
+  Survey survey = { self, model, options, cancellable };
+  TrcRange *range = &survey.options.range;
+
+  self->lines = g_array_new (FALSE, FALSE, sizeof (TrcRunLine));
+  self->frames = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_statistic_free);
+  self->texts = g_string_chunk_new (256);
+  self->statistics = trc_statistics_new (
+      model, (TrcStatisticsOptions){ options.range, options.matches, options.by }, progress,
+      cancellable);
+  if (self->statistics == NULL)
+    return NULL;
+
+  *range = (TrcRange){ MAX (range->begin_ns, model->time.begin_ns),
+                       MIN (range->end_ns, model->time.end_ns) };
+  if (!trc_model_has_time (model) || range->begin_ns > range->end_ns)
+    return g_steal_pointer (&self);
+
+  self->length_ns = trc_range_get_length (*range);
+  add_marks (&survey);
+  if (trc_is_by_name (options.by))
+    {
+      add_frames (&survey);
+      add_counters (&survey);
+    }
+
+  self->digest = make_digest (self, model->time);
+  return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
+}
+
+TrcRunFigures *
+trc_run_figures_ref (TrcRunFigures *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+finalize (gpointer data)
+{
+  TrcRunFigures *self = data;
+
+  g_array_unref (self->lines);
+  g_ptr_array_unref (self->frames);
+  g_string_chunk_free (self->texts);
+  g_clear_pointer (&self->statistics, trc_statistics_unref);
+}
+
+void
+trc_run_figures_unref (TrcRunFigures *self)
+{
+  g_atomic_rc_box_release_full (self, finalize);
+}
