@@ -33,7 +33,7 @@ seed_sets = {
   'sysprof': [['formats/test-sysprof'], ['sysprof']],
   'ctf': [['formats/test-ctf-metadata', 'formats/test-ctf-streams'], ['tsdl', 'ctf2', 'ctf-streams']],
   'ltt': [['formats/test-ltt'], ['ltt']],
-  'json': [['formats/test-chrome', 'analysis/test-frame-reports'], ['json']],
+  'json': [['formats/test-chrome', 'formats/test-chrome-surroundings', 'analysis/test-frame-reports'], ['json']],
   'perfetto': [['formats/test-perfetto', 'formats/test-perfetto-android'], ['perfetto']],
   'ftrace': [['formats/test-ftrace'], ['ftrace']],
   'filter': [['analysis/test-filter'], ['filter']],
