@@ -52,6 +52,7 @@ finalize (gpointer data)
 
   g_clear_pointer (&self->filter, trc_filter_unref);
   g_free (self->lanes);
+  g_free (self->n_samples);
   g_free (self->samples);
   g_free (self->events);
   g_free (self->marks);
@@ -111,6 +112,7 @@ trc_matches_add_lanes (TrcMatches *self, const TrcModel *model, GCancellable *ca
   g_autoptr (GArray) lanes = g_array_new (FALSE, FALSE, sizeof (TrcLaneEntry));
 
   self->lanes = g_new (GArray *, self->n_rows);
+  self->n_samples = g_new0 (guint, self->n_rows);
 
   for (guint i = 0; i < self->n_rows; i++)
     {
@@ -118,6 +120,10 @@ trc_matches_add_lanes (TrcMatches *self, const TrcModel *model, GCancellable *ca
 
       self->lanes[i] = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (TrcLane)), row->n_lanes);
       g_array_set_clear_func (self->lanes[i], (GDestroyNotify) trc_lane_clear);
+
+      for (guint word = 0; row->type == TRC_ROW_COUNTER && word <= row->counter->length / 64;
+           word++)
+        self->n_samples[i] += (guint) __builtin_popcountll (self->samples[i][word]);
 
       for (guint depth = 0; depth < row->n_lanes; depth++)
         {

@@ -17,6 +17,7 @@ typedef struct
 
   TrcFilter *filter; /* The one that chose them, or NULL. */
   GArray **lanes;    /* NULL; or by row, a TrcLane of its matches for each depth. */
+  guint *n_samples;  /* With the lanes: by the index of a counter's row, how many it keeps. */
 } TrcMatches;
 
 /* It keeps nothing, until its bits are set. */
@@ -36,6 +37,13 @@ trc_matches_get_lane (const TrcMatches *self, const TrcRow *row, guint depth)
   return self != NULL && self->lanes != NULL
              ? &g_array_index (self->lanes[row->index], TrcLane, depth)
              : &row->lanes[depth];
+}
+
+static inline guint
+trc_matches_count_samples (const TrcMatches *self, const TrcRow *row)
+{
+  return self != NULL && self->n_samples != NULL ? self->n_samples[row->index]
+                                                 : row->counter->length;
 }
 
 static inline gboolean

@@ -60,6 +60,10 @@ run (const TrcRequest *request)
     trc_complain ("%s", _ ("There are too many different stacks, so some are cut short"));
   if (flame->lacks_symbols)
     trc_complain ("%s", _ ("Symbols past the limit of 128 MB are left out"));
+  if (flame->n_open > 0)
+    trc_complain (ngettext ("%'u mark never ended, and is in no total",
+                            "%'u marks never ended, and are in no total", flame->n_open),
+                  flame->n_open);
 
   if (request->json)
     print_json (flame);

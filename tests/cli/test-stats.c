@@ -1,5 +1,6 @@
 /* The command stats. */
 
+#include "support/trc-json-trace.h"
 #include "support/trc-syscap.h"
 
 #define run(...) trc_test_run ("TRACERY_CLI", __VA_ARGS__, NULL)
@@ -70,6 +71,20 @@ test_stats_sums_up_counters (void **state)
   assert_int_equal (mixed.status, 2);
 }
 
+static void
+test_marks_that_are_in_no_total_are_counted (void **state)
+{
+  const char *path = trc_json_trace_save (
+      "[{'ph':'B','name':'hang','ts':0},{'ph':'X','name':'tick','ts':9,'dur':1}]");
+  g_auto (TrcOutcome) stats = run ("stats", path);
+  g_auto (TrcOutcome) flame = run ("flame", "--bottom-up", path);
+  g_auto (TrcOutcome) filtered = run ("flame", "--filter", "name=tick", path);
+
+  assert_contains (stats.err, "1 mark never ended");
+  assert_contains (flame.err, "1 mark never ended");
+  assert_null (strstr (filtered.err, "in no total"));
+}
+
 int
 main (void)
 {
@@ -77,6 +92,7 @@ main (void)
     cmocka_unit_test (test_stats_prints_a_line_per_name),
     cmocka_unit_test (test_stats_groups_the_marks_of_a_range),
     cmocka_unit_test (test_stats_groups_what_the_filter_keeps),
+    cmocka_unit_test (test_marks_that_are_in_no_total_are_counted),
     cmocka_unit_test (test_stats_sums_up_counters),
   };
 

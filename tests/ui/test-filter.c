@@ -244,10 +244,50 @@ test_the_page_bar_fits_a_narrow_window (void **state)
                    600);
 }
 
+/* Sums up a column of the timeline in which only a counter is drawn. */
+static guint
+read_counter_strength (TrcWindow *window)
+{
+  GtkWidget *timeline = trc_driver_find (window, TRC_TYPE_TIMELINE);
+  guint sum = 0;
+
+  for (int y = 0; y < 120; y += 6)
+    sum += trc_driver_read_pixel (timeline, gtk_widget_get_width (timeline) * 2 / 3, y) >> 24;
+  return sum;
+}
+
+static void
+test_what_is_not_filtered_says_so (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  TrcSession *session;
+  guint strength;
+
+  trc_syscap_add_mark (&capture, 0, MS, "load", "");
+  trc_syscap_add_mark (&capture, MS, 2 * MS, "load", "");
+  trc_syscap_define_counter (&capture, 0, 1, "heap", FALSE);
+  trc_syscap_set_counter (&capture, 0, 1, 9);
+  trc_syscap_set_counter (&capture, 100 * MS, 1, 1);
+  session = trc_driver_open (*state, trc_syscap_save (&capture, "counted"));
+  trc_session_show_all (session);
+  trc_driver_settle (*state);
+  strength = read_counter_strength (*state);
+  assert_null (trc_driver_find_text (*state, "not filtered"));
+
+  enter_filter (*state, "name=load");
+  assert_true (read_counter_strength (*state) < strength);
+  assert_non_null (trc_driver_find_text (*state, "not filtered"));
+
+  trc_session_select_event (session, 0);
+  wait_until (trc_driver_find_text (*state, "The shortest of its name") != NULL);
+  assert_non_null (trc_driver_find_text (*state, "not filtered"));
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
+    WINDOW_TEST (test_what_is_not_filtered_says_so),
     WINDOW_TEST (test_typing_filters_and_fires_no_shortcut),
     WINDOW_TEST (test_a_mistake_keeps_the_last_result),
     WINDOW_TEST (test_a_tiny_match_shows_and_can_be_clicked),

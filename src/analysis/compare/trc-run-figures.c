@@ -3,6 +3,7 @@
 #include "analysis/filter/trc-filter.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/statistics/trc-counter-statistics.h"
+#include "analysis/statistics/trc-self-times.h"
 
 #define N_JOBS 64u
 
@@ -308,7 +309,7 @@ trc_run_figures_new (TrcModel *model,
   if (!trc_model_has_time (model) || range->begin_ns > range->end_ns)
     return g_steal_pointer (&self);
 
-  self->length_ns = trc_range_get_length (*range);
+  self->length_ns = trc_measure_time_in (model->main_time, *range);
   add_marks (&survey);
   if (trc_is_by_name (options.by))
     {

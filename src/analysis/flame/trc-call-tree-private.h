@@ -14,6 +14,7 @@ typedef struct
   GStringChunk *names;
   gboolean is_truncated;
   gboolean lacks_symbols;
+  guint n_open;
 } TrcCallTree;
 
 /* The tree borrows @names. */

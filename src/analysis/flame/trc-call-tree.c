@@ -123,6 +123,7 @@ trc_call_tree_invert (const TrcCallTree *self, GCancellable *cancellable)
     }
 
   inverse.is_truncated |= self->is_truncated;
+  inverse.n_open = self->n_open;
   inverse.lacks_symbols = self->lacks_symbols;
   return inverse;
 }
@@ -191,6 +192,7 @@ trc_call_tree_lay_out (TrcCallTree *self, TrcFlame *flame, GCancellable *cancell
   flame->nodes = g_new (TrcFlameNode, length);
   flame->n_nodes = length;
   flame->is_truncated = self->is_truncated;
+  flame->n_open = self->n_open;
   flame->lacks_symbols = self->lacks_symbols;
 
   for (guint i = 0; i < length; i++)

@@ -44,10 +44,14 @@ collect_lane (Builder *self, const TrcLaneEntry *entry)
       TrcMarkId id = trc_lane_get_mark (lane, i);
       TrcRange time = trc_marks_get_time (marks, id);
 
+      if (!trc_matches_has_mark (self->options->matches, entry->first_number + i))
+        continue;
+
       /* The length of an open or early mark is not known. */
-      if (time.end_ns > time.begin_ns && time.begin_ns >= self->model->time.begin_ns &&
-          !trc_marks_is_open (marks, id) &&
-          trc_matches_has_mark (self->options->matches, entry->first_number + i))
+      if (trc_marks_is_open (marks, id))
+        self->tree->n_open++;
+      else if (time.end_ns > time.begin_ns &&
+               !trc_model_is_early (self->model, &(TrcMark){ .time = time }))
         g_array_append_vals (self->spans, &(Span){ time, id, trc_marks_get_tag_id (marks, id) }, 1);
     }
 }
@@ -168,5 +172,8 @@ trc_call_tree_add_marks (TrcCallTree *self,
 
   /* Async spans run beside the threads, so they count only where nothing else does. */
   if (self->nodes->len == 1)
-    add_rows (&builder, TRUE, progress);
+    {
+      self->n_open = 0;
+      add_rows (&builder, TRUE, progress);
+    }
 }

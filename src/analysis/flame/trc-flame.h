@@ -36,6 +36,7 @@ typedef struct
   gboolean of_samples;
   gboolean is_truncated;
   gboolean lacks_symbols; /* The trace has more than TRC_SYMBOLS_MAX_BYTES of them. */
+  guint n_open;           /* Marks that are left out, since they never ended. */
   GStringChunk *names;
 } TrcFlame;
 

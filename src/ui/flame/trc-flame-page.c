@@ -54,15 +54,31 @@ free_job (gpointer data)
 }
 
 static const char *
-summarise (TrcFlamePage *self, const TrcFlame *flame)
+describe_scope (TrcFlamePage *self, const TrcFlame *flame)
 {
+  gboolean is_filtered = trc_session_get_matches (self->session) != NULL;
+
   if (flame->is_truncated)
     return _ ("Too many different stacks; some are cut short");
   if (flame->lacks_symbols)
     return _ ("Symbols past the limit of 128 MB are left out");
 
-  return trc_session_get_range (self->session) != NULL ? _ ("The selected range")
-                                                       : _ ("The whole trace");
+  if (trc_session_get_range (self->session) != NULL)
+    return is_filtered ? _ ("The selected range, filtered") : _ ("The selected range");
+
+  return is_filtered ? _ ("The whole trace, filtered") : _ ("The whole trace");
+}
+
+static char *
+summarise (TrcFlamePage *self, const TrcFlame *flame)
+{
+  const char *scope = describe_scope (self, flame);
+
+  /* Translators: as in "The whole trace; 2 never ended", of marks. */
+  return flame->n_open > 0 ? g_strdup_printf (ngettext ("%s; %'u never ended",
+                                                        "%s; %'u never ended", flame->n_open),
+                                              scope, flame->n_open)
+                           : g_strdup (scope);
 }
 
 static void
@@ -70,8 +86,7 @@ show_flame (TrcFlamePage *self, TrcFlame *flame)
 {
   trc_flame_view_show (self->view, flame);
   gtk_widget_set_visible (self->empty_label, flame != NULL && flame->n_nodes == 1);
-  trc_page_take_summary (TRC_PAGE (self),
-                         flame != NULL ? g_strdup (summarise (self, flame)) : NULL);
+  trc_page_take_summary (TRC_PAGE (self), flame != NULL ? summarise (self, flame) : NULL);
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #include "ir/trc-attributes.h"
 #include "ir/trc-field.h"
+#include "ui/trc-session.h"
 
 /* Appends a label that wraps. @css_class may be NULL. */
 GtkLabel *trc_facts_add_text (GtkBox *box, const char *text, const char *css_class);
@@ -29,3 +30,6 @@ void trc_facts_add_attributes (GtkBox *card, const TrcAttributes *attributes);
 
 /* Says how many of @n_all were left out, if any were. */
 void trc_facts_add_rest (GtkBox *card, guint n_all, guint n_shown);
+
+/* Says that the figures in @box are of the whole trace, for as long as @session has a filter. */
+void trc_facts_add_unfiltered_note (GtkBox *box, TrcSession *session);

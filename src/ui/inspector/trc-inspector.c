@@ -265,6 +265,7 @@ describe_trace (TrcInspector *self, GtkBox *box)
 
   if (n_discarded > 0)
     trc_facts_take (card, _ ("Discarded events"), trc_format_count (n_discarded));
+  trc_facts_add_unfiltered_note (card, self->session);
 
   gtk_box_append (box, g_object_new (GTK_TYPE_BUTTON, "label", _ ("Trace Details"), "action-name",
                                      "win.show-details", "margin-top", 12, NULL));

@@ -88,6 +88,7 @@ finish_job (gpointer card, gpointer data)
   trc_facts_take (card, _ ("Median"), trc_format_duration (standing->median_ns));
   if (standing->n_longer > 0)
     add_longest (card, standing);
+  trc_facts_add_unfiltered_note (card, g_object_get_data (card, "session"));
 }
 
 static void

@@ -80,6 +80,15 @@ summarise (const Job *job)
                              number);
   g_autofree char *n_without = NULL;
 
+  if (job->statistics != NULL && job->statistics->n_open > 0)
+    {
+      g_autofree char *counted = g_steal_pointer (&text);
+
+      text = g_strdup_printf (
+          ngettext ("%s; %'u never ended", "%s; %'u never ended", job->statistics->n_open), counted,
+          job->statistics->n_open);
+    }
+
   if (job->statistics == NULL || job->statistics->n_without_field == 0)
     return g_steal_pointer (&text);
 

@@ -9,6 +9,7 @@
 
 #define RESOLUTION 2.0
 #define AREA_ALPHA 0.18f
+#define DIM_ALPHA 0.3
 #define PADDING 3
 
 /* Rows count from the top, in device pixels. The line covers a column from its top up to its
@@ -129,36 +130,55 @@ draw_graph (TrcInk *ink,
                    width, graph.height, box);
 }
 
+static char *
+describe (const TrcCounter *counter, guint n_kept)
+{
+  g_autofree char *least = trc_format_quantity (counter->whole.least, counter->unit);
+  g_autofree char *greatest = trc_format_quantity (counter->whole.greatest, counter->unit);
+  g_autofree char *values =
+      trc_counter_is_constant (counter)
+          /* Translators: said of a counter that never changes; %s is its value. */
+          ? g_strdup_printf (_ ("Always %s"), least)
+          : g_strdup_printf ("%s – %s", least, greatest);
+
+  if (n_kept == 0 || n_kept == counter->length)
+    return g_steal_pointer (&values);
+
+  /* Translators: %s describes what is shown, such as "2.5 s". */
+  return g_strdup_printf (_ ("%s, not filtered"), values);
+}
+
 void
 trc_draw_counter (TrcInk *ink,
                   const TrcPlot *plot,
                   GtkSnapshot *snapshot,
                   const TrcCounter *counter,
+                  guint n_kept,
                   gint64 end_ns,
                   double y,
                   int height)
 {
   TRC_MARK_BLOCK ("Draw counter");
-  g_autofree char *least = trc_format_quantity (counter->whole.least, counter->unit);
-  g_autofree char *greatest = trc_format_quantity (counter->whole.greatest, counter->unit);
-  g_autofree char *label = NULL;
+  g_autofree char *label = describe (counter, n_kept);
+
+  if (n_kept == 0)
+    gtk_snapshot_push_opacity (snapshot, DIM_ALPHA);
 
   if (trc_counter_is_constant (counter))
+    trc_pen_draw (ink->dim_text, snapshot, label,
+                  trc_rect (plot->left + 6, y, plot->width, height));
+  else
     {
-      /* Translators: said of a counter that never changes; %s is its value. */
-      label = g_strdup_printf (_ ("Always %s"), least);
-      trc_pen_draw (ink->dim_text, snapshot, label,
-                    trc_rect (plot->left + 6, y, plot->width, height));
-      return;
+      draw_graph (ink, plot, snapshot, counter, end_ns,
+                  trc_rect (plot->left, y + PADDING, plot->width, height - PADDING - 1));
+      trc_draw_pill (snapshot, ink->dim_text, trc_color_fade (ink->background, 0.8f), label,
+                     G_MAXINT,
+                     trc_rect (plot->left, y + height - ink->lane_height - 2, plot->width - 2,
+                               ink->lane_height));
     }
 
-  draw_graph (ink, plot, snapshot, counter, end_ns,
-              trc_rect (plot->left, y + PADDING, plot->width, height - PADDING - 1));
-
-  label = g_strdup_printf ("%s – %s", least, greatest);
-  trc_draw_pill (
-      snapshot, ink->dim_text, trc_color_fade (ink->background, 0.8f), label, G_MAXINT,
-      trc_rect (plot->left, y + height - ink->lane_height - 2, plot->width - 2, ink->lane_height));
+  if (n_kept == 0)
+    gtk_snapshot_pop (snapshot);
 }
 
 void

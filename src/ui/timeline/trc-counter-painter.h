@@ -8,11 +8,13 @@
 /* Whether it never changes, and so needs no graph. */
 gboolean trc_counter_is_constant (const TrcCounter *counter);
 
-/* @end_ns is the end of the trace, up to which the last value holds. */
+/* @end_ns is the end of the trace, up to which the last value holds. The filter keeps @n_kept of
+ * its samples: with none it is dimmed, and with only some it says so. */
 void trc_draw_counter (TrcInk *ink,
                        const TrcPlot *plot,
                        GtkSnapshot *snapshot,
                        const TrcCounter *counter,
+                       guint n_kept,
                        gint64 end_ns,
                        double y,
                        int height);

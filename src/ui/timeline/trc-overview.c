@@ -131,11 +131,14 @@ trc_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       trc_frame_focus_get_source (trc_session_get_frame_focus (self->session));
   g_autofree char *length =
       trc_format_duration (trc_range_get_length (trc_session_get_model (self->session)->time));
+  /* Translators: %s describes what is shown, such as "2.5 s". */
+  g_autofree char *unfiltered = g_strdup_printf (_ ("%s, not filtered"), length);
   int height = gtk_widget_get_height (widget), line = self->ink->lane_height;
 
   trc_pen_draw (self->ink->text, snapshot, _ ("Whole trace"),
                 trc_rect (MARGIN, height / 2.0 - line + 1, plot.left - MARGIN, line));
-  trc_pen_draw (self->ink->dim_text, snapshot, length,
+  trc_pen_draw (self->ink->dim_text, snapshot,
+                trc_session_get_matches (self->session) != NULL ? unfiltered : length,
                 trc_rect (MARGIN, height / 2.0 - 1, plot.left - MARGIN, line));
   trc_fill (snapshot, self->ink->line, trc_rect (plot.left - 1, 0, 1, height));
 
@@ -297,6 +300,8 @@ trc_overview_new (TrcSession *session)
   g_signal_connect_object (session, "view-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "range-changed", G_CALLBACK (gtk_widget_queue_draw), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "filter-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "hits-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);

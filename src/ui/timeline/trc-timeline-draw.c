@@ -101,8 +101,10 @@ draw_bands (const TrcPass *pass)
         trc_draw_frames (self->ink, &pass->plot, snapshot, band->source, band->y - pass->scroll,
                          (int) band->height);
       else if (band->type == TRC_BAND_COUNTER)
-        trc_draw_counter (self->ink, &pass->plot, snapshot, band->row->counter,
-                          self->model->time.end_ns, band->y - pass->scroll, (int) band->height);
+        trc_draw_counter (
+            self->ink, &pass->plot, snapshot, band->row->counter,
+            trc_matches_count_samples (trc_session_get_matches (self->session), band->row),
+            self->model->time.end_ns, band->y - pass->scroll, (int) band->height);
     }
   gtk_snapshot_pop (snapshot);
 
