@@ -5,6 +5,7 @@
 #define DIGIT_BITS 11
 #define N_DIGITS (1 << DIGIT_BITS)
 #define INSERTION_LIMIT 96
+#define FEW_VALUES 24
 #define MAX_TEXT_BYTES 256
 #define CANCEL_INTERVAL 65536
 
@@ -189,6 +190,23 @@ trc_sort_by_text (guint32 *items,
   sort_by_slice (items, n_items, (TextSlice){ get_text, user_data, 0 }, cancellable);
 }
 
+/* For a few values, sorting a copy is quicker than counting digits. */
+static void
+select_among_few (const gint64 *values,
+                  gsize n_values,
+                  const gsize *ranks,
+                  gint64 *found,
+                  guint n_ranks)
+{
+  guint32 unused[FEW_VALUES] = { 0 };
+  guint64 keys[FEW_VALUES];
+
+  memcpy (keys, values, n_values * sizeof *values);
+  sort_by_insertion (unused, keys, n_values);
+  for (guint i = 0; i < n_ranks; i++)
+    found[i] = (gint64) keys[ranks[i]];
+}
+
 /* Counts the values by their leading digit, and goes on with each group that holds some of the
  * ascending @ranks, which it changes. */
 static void
@@ -254,7 +272,11 @@ trc_select_percentiles (const gint64 *values,
 
   for (guint i = 0; i < n_percents; i++)
     ranks[i] = MAX ((n_values * percents[i] + 99) / 100, 1) - 1;
-  select_ranks (values, n_values, ranks, found, n_percents);
+
+  if (n_values <= FEW_VALUES)
+    select_among_few (values, n_values, ranks, found, n_percents);
+  else
+    select_ranks (values, n_values, ranks, found, n_percents);
 }
 
 gint64

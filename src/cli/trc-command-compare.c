@@ -240,6 +240,5 @@ const TrcCommand trc_compare_command = {
   .options = options,
   .usage = N_ ("BEFORE AFTER"),
   .n_traces = 2,
-  .loads_itself = TRUE,
   .filtered = TRC_FILTER_MARKS | TRC_FILTER_SAMPLES,
 };

@@ -307,34 +307,17 @@ trc_request_clear (TrcRequest *self)
 }
 
 static TrcExitStatus
-load_and_run (const TrcCommand *self, TrcRequest common, char **paths, const Loading *loading)
+load_and_run (const TrcCommand *self, TrcRequest request, char **paths)
 {
-  guint n_requests = MAX (self->n_traces, 1);
-  g_autofree TrcRequest *requests = g_new0 (TrcRequest, n_requests);
-  TrcExitStatus status = TRC_EXIT_DONE;
-
-  if (self->loads_itself)
-    return self->run (&common);
-
-  for (guint i = 0; i < n_requests && status == TRC_EXIT_DONE; i++)
-    {
-      requests[i] = common;
-      status = load_request (&requests[i],
-                             self->n_traces > 0 ? (char *[]){ paths[i], NULL } : paths, loading);
-      if (status == TRC_EXIT_DONE && loading->filter != NULL)
-        status = apply_filter (&requests[i], loading);
-    }
+  TrcExitStatus status = self->n_traces > 0 ? TRC_EXIT_DONE : trc_request_load (&request, paths);
 
   if (status == TRC_EXIT_DONE)
-    status = self->run (requests);
+    status = self->run (&request);
 
   /* The program ends next, and the system takes a huge document back faster than it can be freed.
    * A sanitizer has to see it freed. */
-  for (guint i = 0; TRC_IS_SANITIZED && i < n_requests; i++)
-    {
-      trc_matches_unref (requests[i].matches);
-      g_clear_object (&requests[i].document);
-    }
+  if (TRC_IS_SANITIZED)
+    trc_request_clear (&request);
 
   return status;
 }
@@ -421,5 +404,5 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
 
   /* A limit on the size of files is then an error like a full disk. */
   signal (SIGXFSZ, SIG_IGN);
-  return load_and_run (self, request, arguments + self->n_arguments, &loading);
+  return load_and_run (self, request, arguments + self->n_arguments);
 }

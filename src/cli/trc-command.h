@@ -50,7 +50,6 @@ typedef struct
   /* If not 0, it takes just this many paths. They are in the request's arguments, and run() loads
    * what it needs with trc_request_load(). */
   guint n_traces;
-  gboolean loads_itself;
 
   TrcFilterTargets filtered; /* What it needs of the matches; 0 for everything. */
 

@@ -209,6 +209,11 @@ is_unmeasured (const TrcChange *self, const Finding *findings)
 {
   const Finding *typical = &findings[trc_change_get_main_measure (self)];
 
+  /* Instants have no duration to miss a change in. */
+  if (self->values[TRC_MEASURE_MEAN][TRC_BEFORE] == 0 &&
+      self->values[TRC_MEASURE_MEAN][TRC_AFTER] == 0)
+    return isnan (typical->difference.error);
+
   return !(typical->seen + T_SUGGESTIVE * typical->difference.error < log (VISIBLE_FACTOR) ||
            findings[TRC_MEASURE_MEAN].seen +
                    T_SUGGESTIVE * findings[TRC_MEASURE_MEAN].difference.error <

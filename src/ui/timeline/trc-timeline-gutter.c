@@ -153,9 +153,16 @@ draw_source_name (const TrcPass *pass, const TrcBand *band)
   graphene_rect_t line =
       trc_rect (MARGIN, band->y + band->height / 2 - ink->lane_height + 1 - pass->scroll,
                 pass->plot.left - MARGIN - 4, ink->lane_height);
+  double width;
 
-  trc_pen_draw (band->source == trc_frame_focus_get_source (focus) ? ink->bold_text : ink->text,
-                pass->snapshot, _ ("Frames"), line);
+  width =
+      trc_pen_draw (band->source == trc_frame_focus_get_source (focus) ? ink->bold_text : ink->text,
+                    pass->snapshot, _ ("Frames"), line) +
+      SPACING;
+  if (trc_session_get_matches (pass->timeline->session) != NULL)
+    trc_pen_draw (
+        ink->dim_text, pass->snapshot, _ ("not filtered"),
+        trc_rect (line.origin.x + width, line.origin.y, line.size.width - width, line.size.height));
   line.origin.y += (float) ink->lane_height - 2;
 
   /* Where the name is too long, its last part is what tells sources apart. */
