@@ -33,10 +33,10 @@
 typedef struct
 {
   TrcMeasure measure;
+  gboolean is_certain;
   double seen; /* For runs of equal length. */
   double own;  /* Without what the machine may have done, too. */
   double t;    /* Of the latter, and never negative. NaN if the noise is not known. */
-  gboolean is_certain;
   TrcDifference difference;
 } Finding;
 
@@ -102,7 +102,7 @@ try_against_others (Finding *self,
 
   if (t > 0 && trc_get_t_tail (t, relative.dof) < chance &&
       !(trc_get_t_tail (self->t, self->difference.dof) < chance))
-    *self = (Finding){ self->measure, self->seen, own, t, .difference = relative };
+    *self = (Finding){ self->measure, FALSE, self->seen, own, t, relative };
 }
 
 static Finding
