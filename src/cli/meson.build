@@ -12,6 +12,7 @@ cli_sources = files(
   'trc-command-record.c',
   'trc-command-stats.c',
   'trc-command.c',
+  'trc-frames-printer.c',
   'trc-gate.c',
   'trc-report-printer.c',
   'trc-text-table.c',

@@ -4,10 +4,10 @@
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/trc-listing-csv.h"
 #include "base/trc-sort.h"
+#include "cli/trc-frames-printer.h"
 #include "cli/trc-gate.h"
 
 #define NO_LIMIT (-1)
-#define MAX_LISTED_CAUSES 10
 
 /* Fewer say too little about a program to pass it. */
 #define MIN_FRAMES_TO_PASS 5
@@ -50,12 +50,6 @@ get_position (guint32 position, gpointer user_data)
   return position;
 }
 
-static const TrcSlowFrame *
-get_slow (const TrcFrameSource *source, const GArray *positions, guint index)
-{
-  return trc_frame_source_get_slow (source, g_array_index (positions, guint32, index));
-}
-
 /* In time order, which puts those of start-up first. */
 static GArray *
 list_slow (const TrcRequest *request, const TrcFrameSource *source)
@@ -65,250 +59,6 @@ list_slow (const TrcRequest *request, const TrcFrameSource *source)
 
   trc_sort_by_key ((guint32 *) positions->data, positions->len, get_position, NULL, NULL);
   return positions;
-}
-
-static void
-add_cause (TrcJson *json, const TrcModel *model, const TrcCause *cause)
-{
-  static const char *const types[] = { "mark", "inside", "peer", "waiting", "unmarked" };
-  const TrcProcess *peer = trc_cause_get_peer (cause, model);
-  g_autofree char *name = trc_cause_dup_name (cause, model);
-  g_autofree char *message = trc_cause_dup_message (cause, model);
-  g_autofree char *process = peer != NULL ? trc_process_dup_name (peer) : NULL;
-
-  trc_json_begin_object (json, NULL);
-  trc_json_add_string (json, "name", name);
-  trc_json_add_signed (json, "excess", trc_cause_get_excess (cause));
-  trc_json_add_signed (json, "usual", cause->usual_ns);
-  trc_json_add_string (json, "type", types[cause->type]);
-  trc_json_add_string (json, "message", message);
-  trc_json_add_string (json, "process", process);
-  trc_json_end_object (json);
-}
-
-static void
-add_doubts (TrcJson *json, const TrcFrameSource *source, TrcRun run)
-{
-  static const char *const types[] = { NULL, "asleep", "unexplained", "busy", "unfinished" };
-
-  trc_json_begin_array (json, "doubts");
-  for (guint i = run.first; i < run.end; i++)
-    {
-      const TrcDoubt *doubt = trc_frame_source_get_doubt (source, i);
-
-      trc_json_begin_object (json, NULL);
-      trc_json_add_signed (json, "ts", doubt->time.begin_ns);
-      trc_json_add_signed (json, "dur", trc_range_get_length (doubt->time));
-      trc_json_add_string (json, "type", types[doubt->type]);
-      trc_json_end_object (json);
-    }
-  trc_json_end_array (json);
-}
-
-static void
-print_json (const TrcFrameSource *source, const TrcFrameSummary *summary, const GArray *slow)
-{
-  g_auto (TrcJson) json = { 0 };
-
-  trc_json_begin_object (&json, NULL);
-  trc_json_add_string (&json, "name", source->name);
-  trc_json_add_string (&json, "mark", source->mark->text);
-  trc_json_add_id (&json, "pid", source->row->process->pid);
-  trc_json_add_optional (&json, "budget",
-                         source->budget_origin != TRC_BUDGET_UNKNOWN ? source->budget_ns
-                                                                     : TRC_TIME_NONE);
-  trc_json_add_unsigned (&json, "frames", summary->frames.end - summary->frames.first);
-  trc_json_add_unsigned (&json, "slow", slow->len);
-  trc_json_add_optional (&json, "dropped",
-                         source->reports != NULL ? summary->n_dropped : TRC_TIME_NONE);
-  trc_json_add_optional (&json, "p50", summary->p50_ns);
-  trc_json_add_optional (&json, "p95", summary->p95_ns);
-  trc_json_add_optional (&json, "p99", summary->p99_ns);
-  trc_json_add_optional (&json, "max", summary->max_ns);
-
-  trc_json_begin_array (&json, "slow_frames");
-  for (guint i = 0; i < slow->len; i++)
-    {
-      const TrcSlowFrame *frame = get_slow (source, slow, i);
-
-      trc_json_begin_object (&json, NULL);
-      trc_json_add_unsigned (&json, "index", frame->index);
-      trc_json_add_signed (&json, "ts", frame->time.begin_ns);
-      trc_json_add_signed (&json, "dur", trc_range_get_length (frame->time));
-      trc_json_add_boolean (&json, "late", frame->is_late);
-      trc_json_add_boolean (&json, "startup", frame->is_startup);
-      trc_json_add_boolean (&json, "unfinished",
-                            trc_frame_source_is_unfinished (source, frame->index));
-      trc_json_add_unsigned (&json, "dropped",
-                             trc_frame_source_get_report (source, frame->index).n_dropped);
-      trc_json_add_string (&json, "jank", trc_frame_source_get_report (source, frame->index).jank);
-      trc_json_begin_array (&json, "causes");
-      for (guint rank = 0; rank < frame->n_causes; rank++)
-        add_cause (&json, source->analysis->model,
-                   trc_frame_source_get_cause (source, frame, rank));
-      trc_json_end_array (&json);
-      trc_json_end_object (&json);
-    }
-  trc_json_end_array (&json);
-  add_doubts (&json, source, summary->doubts);
-  trc_json_end_object (&json);
-}
-
-static void
-print_figures (const TrcFrameSource *source, const TrcFrameSummary *summary, const GArray *slow)
-{
-  static const TrcTextColumn columns[] = {
-    /* Translators: what the frames come from. */
-    { N_ ("Source"), FALSE },
-    { N_ ("Budget"), FALSE },
-    { N_ ("Frames"), TRUE },
-    /* Translators: heads the number of slow frames. */
-    { N_ ("Slow"), TRUE },
-    { N_ ("Median"), TRUE },
-    { N_ ("95%"), TRUE },
-    { N_ ("99%"), TRUE },
-    { N_ ("Longest"), TRUE },
-  };
-  g_autoptr (TrcTextTable) table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
-  const gint64 times_ns[] = { summary->p50_ns, summary->p95_ns, summary->p99_ns, summary->max_ns };
-
-  trc_text_table_add (table, source->name);
-  trc_text_table_take (table, trc_frame_source_describe_budget (source));
-  trc_text_table_take (table, trc_format_count (summary->frames.end - summary->frames.first));
-  trc_text_table_take (table, trc_format_count (slow->len));
-  for (gsize i = 0; i < G_N_ELEMENTS (times_ns); i++)
-    trc_text_table_take (table, times_ns[i] != TRC_TIME_NONE ? trc_format_duration (times_ns[i])
-                                                             : g_strdup (""));
-}
-
-static const char *
-get_kind (const TrcFrameSource *source, const TrcSlowFrame *frame)
-{
-  if (trc_frame_source_is_unfinished (source, frame->index))
-    /* Translators: said of a frame. */
-    return _ ("never ended");
-
-  /* Translators: said of a frame. */
-  return frame->is_late ? _ ("late") : "";
-}
-
-static void
-print_slow_frames (const TrcRequest *request,
-                   const TrcFrameSource *source,
-                   const GArray *slow,
-                   TrcRun run,
-                   const char *title)
-{
-  static const TrcTextColumn columns[] = {
-    { N_ ("Frame"), TRUE },
-    { N_ ("Time"), TRUE },
-    { N_ ("Duration"), TRUE },
-    { "", FALSE },
-    { N_ ("Cause"), FALSE },
-    /* Translators: heads the time that a cause took. */
-    { N_ ("Took"), FALSE },
-    { N_ ("Message"), FALSE },
-  };
-  g_autoptr (TrcTextTable) table = NULL;
-
-  if (run.first == run.end)
-    return;
-
-  printf ("\n%s\n", title);
-  table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
-
-  for (guint i = run.first; i < run.end; i++)
-    {
-      const TrcSlowFrame *frame = get_slow (source, slow, i);
-      const TrcCause *cause = trc_frame_source_get_cause (source, frame, 0);
-
-      g_autofree char *report = trc_frame_source_describe_report (source, frame->index);
-
-      trc_text_table_take (table, g_strdup_printf ("%u", frame->index));
-      trc_text_table_take (
-          table,
-          trc_format_time (frame->time.begin_ns - request->model->time.begin_ns, TRC_NS_PER_MS));
-      trc_text_table_take (table, trc_format_duration (trc_range_get_length (frame->time)));
-      trc_text_table_add (table, report != NULL ? report : get_kind (source, frame));
-      trc_text_table_take (table, cause != NULL ? trc_cause_dup_title (cause, request->model)
-                                                : g_strdup (""));
-      trc_text_table_take (table, cause != NULL ? trc_cause_describe_time (cause) : g_strdup (""));
-      trc_text_table_take (table, cause != NULL ? trc_cause_dup_message (cause, request->model)
-                                                : g_strdup (""));
-    }
-}
-
-static void
-print_causes (const TrcModel *model, const GArray *totals)
-{
-  /* Translators: the time beyond what is usual. */
-  static const TrcTextColumn columns[] = { { N_ ("Excess"), TRUE },
-                                           { N_ ("Frames"), TRUE },
-                                           { N_ ("Median"), TRUE },
-                                           { N_ ("Cause"), FALSE },
-                                           { N_ ("Message"), FALSE } };
-  g_autoptr (TrcTextTable) table = NULL;
-
-  if (totals->len == 0)
-    return;
-
-  printf ("\n%s\n", _ ("Costliest causes:"));
-  table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
-
-  for (guint i = 0; i < MIN (totals->len, MAX_LISTED_CAUSES); i++)
-    {
-      const TrcCauseTotal *total = &g_array_index (totals, TrcCauseTotal, i);
-
-      trc_text_table_take (table, trc_format_duration (total->total_excess_ns));
-      trc_text_table_take (table, trc_format_count (total->n_frames));
-      trc_text_table_take (table, trc_format_duration (total->median_excess_ns));
-      trc_text_table_take (table, trc_cause_dup_title (&total->worst, model));
-      trc_text_table_take (table, trc_cause_dup_message (&total->worst, model));
-    }
-}
-
-static void
-print_doubts (const TrcModel *model, const TrcFrameSource *source, TrcRun run)
-{
-  static const TrcTextColumn columns[] = { { N_ ("Time"), TRUE },
-                                           { N_ ("Duration"), TRUE },
-                                           { "", FALSE } };
-  g_autoptr (TrcTextTable) table = NULL;
-
-  if (run.first == run.end)
-    return;
-
-  printf ("\n%s\n", _ ("Possible stalls:"));
-  table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
-
-  for (guint i = run.first; i < run.end; i++)
-    {
-      TrcRange time = trc_frame_source_get_doubt (source, i)->time;
-
-      trc_text_table_take (table,
-                           trc_format_time (time.begin_ns - model->time.begin_ns, TRC_NS_PER_MS));
-      trc_text_table_take (table, trc_format_duration (trc_range_get_length (time)));
-      trc_text_table_add (table, trc_doubt_describe (trc_frame_source_get_doubt (source, i)));
-    }
-}
-
-static void
-print_tables (const TrcRequest *request,
-              const TrcFrameSource *source,
-              const TrcFrameSummary *summary,
-              const GArray *slow)
-{
-  guint n_startup = 0;
-
-  while (n_startup < slow->len && get_slow (source, slow, n_startup)->is_startup)
-    n_startup++;
-
-  print_figures (source, summary, slow);
-  print_slow_frames (request, source, slow, (TrcRun){ n_startup, slow->len }, _ ("Slow frames:"));
-  print_slow_frames (request, source, slow, (TrcRun){ 0, n_startup },
-                     _ ("Slow frames during start-up:"));
-  print_doubts (request->model, source, summary->doubts);
-  print_causes (request->model, summary->causes);
 }
 
 static TrcExitStatus
@@ -456,12 +206,12 @@ run (const TrcRequest *request)
         puts ("\n");
 
       if (request->json)
-        print_json (source, summary, slow);
+        trc_print_frames_as_json (source, summary, slow);
       else if (csv != NULL)
         for (guint j = 0; j < slow->len; j++)
           trc_csv_add_slow_frame (csv, source, g_array_index (slow, guint32, j));
       else
-        print_tables (request, source, summary, slow);
+        trc_print_frames (request, source, summary, slow);
 
       has_enough |= summary->n_measured >= MIN_FRAMES_TO_PASS &&
                     (max_slow == NO_LIMIT || trc_frame_source_is_judged (source));
