@@ -20,6 +20,7 @@ typedef struct
   int memory;
   int frames;
   gboolean stumbles; /* Every tenth frame comes late, though it takes no more work. */
+  gboolean pauses;   /* No frame comes for three seconds in the middle. */
 } Growth;
 
 static void
@@ -53,6 +54,7 @@ record (gint32 pid, Growth growth)
       trc_syscap_add_mark (&capture, now_ns, layout_ns, "layout", "grid");
       trc_syscap_add_mark (&capture, now_ns + layout_ns, paint_ns, "paint", "");
       now_ns += (growth.stumbles && i % 10 == 5 ? 3 : 1) * G_GINT64_CONSTANT (16666667);
+      now_ns += growth.pauses && i == 150 ? 3000 * MS : 0;
     }
 
   return capture;
@@ -168,6 +170,19 @@ test_frames_make_runs_of_any_length_comparable (void **state)
 }
 
 static void
+test_a_new_possible_stall_does_not_pass (void **state)
+{
+  g_auto (TrcOutcome) fresh =
+      gate (save_run (1, (Growth){ 0 }), save_run (2, (Growth){ .cpu = -40, .pauses = TRUE }));
+  g_auto (TrcOutcome) usual =
+      gate (save_run (3, (Growth){ .pauses = TRUE }), save_run (4, (Growth){ .pauses = TRUE }));
+
+  assert_contains (fresh.err, "possible stalls");
+  assert_int_equal (fresh.status, 1);
+  assert_int_equal (usual.status, 0);
+}
+
+static void
 test_what_cannot_be_checked_does_not_pass (void **state)
 {
   g_auto (TrcSyscap) capture = record (2, (Growth){ 0 });
@@ -244,6 +259,7 @@ main (void)
     cmocka_unit_test (test_it_fails_only_above_its_limit),
     cmocka_unit_test (test_cpu_memory_and_slow_frames_are_judged),
     cmocka_unit_test (test_frames_make_runs_of_any_length_comparable),
+    cmocka_unit_test (test_a_new_possible_stall_does_not_pass),
     cmocka_unit_test (test_what_cannot_be_checked_does_not_pass),
     cmocka_unit_test (test_ten_times_the_calls_are_slower),
     cmocka_unit_test (test_each_trace_in_a_folder_is_a_run),

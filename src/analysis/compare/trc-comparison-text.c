@@ -266,6 +266,9 @@ add_doubt_notes (const TrcComparison *self, GPtrArray *notes)
         g_strdup_printf (
             _ ("All marks together take longer (%s), though no one name is shown to be the cause."),
             overall));
+  else if (self->answer == TRC_ANSWER_POSSIBLE_STALLS)
+    g_ptr_array_add (
+        notes, g_strdup (_ ("More time than before goes to possible stalls between frames.")));
   else if (self->answer == TRC_ANSWER_MOSTLY_UNMEASURED)
     g_ptr_array_add (
         notes,

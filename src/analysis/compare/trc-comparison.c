@@ -147,6 +147,18 @@ is_mostly_unmeasured (const TrcComparison *self, const Balance *balance, TrcSide
   return lead > 0;
 }
 
+static double
+find_longest_possible_stalls (const TrcComparison *self, TrcSide side)
+{
+  gint64 longest_ns = 0;
+
+  for (TrcRun runs = trc_comparison_get_side (self, side); runs.first < runs.end; runs.first++)
+    longest_ns = MAX (longest_ns,
+                      ((const TrcRunFigures *) self->runs->pdata[runs.first])->possible_stalls_ns);
+
+  return (double) longest_ns;
+}
+
 static TrcAnswer
 find_answer (const TrcComparison *self, const Balance *balance)
 {
@@ -170,6 +182,11 @@ find_answer (const TrcComparison *self, const Balance *balance)
     return TRC_ANSWER_ALL_SLOWER;
   if (has_grave_doubt)
     return TRC_ANSWER_DOUBTS;
+
+  /* They are in no frame's figures. A pause that the program also made before is its habit. */
+  if (find_longest_possible_stalls (self, TRC_AFTER) >
+      (1 + self->limit) * find_longest_possible_stalls (self, TRC_BEFORE))
+    return TRC_ANSWER_POSSIBLE_STALLS;
 
   return !has_measured || is_mostly_unmeasured (self, balance, TRC_BEFORE) ||
                  is_mostly_unmeasured (self, balance, TRC_AFTER)

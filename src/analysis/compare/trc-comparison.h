@@ -73,6 +73,7 @@ typedef enum
   TRC_ANSWER_OTHER_LENGTH,
   TRC_ANSWER_ALL_SLOWER, /* All marks together take longer than the limit allows. */
   TRC_ANSWER_DOUBTS,     /* Some line bars the pass. */
+  TRC_ANSWER_POSSIBLE_STALLS,
   TRC_ANSWER_MOSTLY_UNMEASURED,
 } TrcAnswer;
 

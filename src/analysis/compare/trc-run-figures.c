@@ -142,6 +142,12 @@ add_frame_source (Survey *self, const TrcFrameSource *source)
   if (work->count == 0)
     return;
 
+  for (TrcRun doubts = trc_frame_source_find_doubts (source, self->options.range);
+       doubts.first < doubts.end; doubts.first++)
+    self->figures->possible_stalls_ns = trc_time_add (
+        self->figures->possible_stalls_ns,
+        trc_range_get_length (trc_frame_source_get_doubt (source, doubts.first)->time));
+
   trc_statistic_finish (work);
   trc_statistic_finish (with_gaps);
   line = add_line (self->figures, TRC_LINE_FRAMES, work->name);

@@ -39,10 +39,11 @@ typedef struct
 
 typedef struct
 {
-  GArray *lines;       /* TrcRunLine. */
-  gint64 length_ns;    /* Of the trace, within the range. */
-  double shared_drift; /* What most witnesses have of it, and so the machine. */
-  guint64 digest;      /* The same for copies of one recording. */
+  GArray *lines;             /* TrcRunLine. */
+  gint64 length_ns;          /* Of the trace, within the range. */
+  gint64 possible_stalls_ns; /* Of all its frame sources together. */
+  double shared_drift;       /* What most witnesses have of it, and so the machine. */
+  guint64 digest;            /* The same for copies of one recording. */
   TrcStatistics *statistics;
   GPtrArray *frames; /* TrcStatistic. */
   GStringChunk *texts;

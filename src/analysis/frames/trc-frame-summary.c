@@ -197,8 +197,8 @@ add_up_causes (TrcFrameSummary *self,
   g_array_sort (self->causes, compare_totals);
 }
 
-static TrcRun
-find_doubts (const TrcFrameSource *source, TrcRange range)
+TrcRun
+trc_frame_source_find_doubts (const TrcFrameSource *source, TrcRange range)
 {
   TrcRun run = { trc_counter_find_after (source->doubt_index, range.begin_ns - 1),
                  trc_counter_find_after (source->doubt_index, range.end_ns) };
@@ -218,7 +218,7 @@ trc_frame_summary_new (const TrcFrameSource *source, TrcRange range, GCancellabl
   self->frames = trc_frame_source_find_frames (source, range);
   self->slow = (TrcRun){ trc_frame_source_find_slow (source, self->frames.first),
                          trc_frame_source_find_slow (source, self->frames.end) };
-  self->doubts = find_doubts (source, range);
+  self->doubts = trc_frame_source_find_doubts (source, range);
   self->causes = g_array_new (FALSE, FALSE, sizeof (TrcCauseTotal));
 
   measure_frames (self, source);

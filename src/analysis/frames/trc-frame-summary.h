@@ -53,6 +53,9 @@ void trc_frame_summary_keep_causes (TrcFrameSummary *self,
 /* The indexes of the frames that overlap @range, in O(log n). */
 TrcRun trc_frame_source_find_frames (const TrcFrameSource *self, TrcRange range);
 
+/* Likewise, the positions of the doubts. */
+TrcRun trc_frame_source_find_doubts (const TrcFrameSource *source, TrcRange range);
+
 /* Lists positions among the slow frames, as trc_list_marks() does marks, with those of start-up at
  * the end. TRC_ORDER_NAME is by cause, and TRC_ORDER_TYPE puts late frames after long ones. */
 GArray *
