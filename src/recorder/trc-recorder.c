@@ -32,7 +32,7 @@ struct _TrcRecorder
   TrcRecordMode mode;
   GPid pid;
   gboolean has_ended;
-  int wait_status; /* 0 if it was asked to stop. */
+  int wait_status; /* 0 if it was asked to stop, and did not crash. */
   guint n_left_running;
   TrcErrorTap *error_tap; /* May be NULL. */
   char *last_words;
@@ -249,6 +249,15 @@ trc_recorder_stop (TrcRecorder *self, int signal_number)
   self->is_stopping = true;
 }
 
+static gboolean
+has_crashed (int wait_status)
+{
+  int number = WIFSIGNALED (wait_status) ? WTERMSIG (wait_status) : 0;
+
+  return number == SIGSEGV || number == SIGABRT || number == SIGBUS || number == SIGILL ||
+         number == SIGFPE || number == SIGTRAP;
+}
+
 /* The signal is sent from here, where the pid cannot have been reaped and used again. */
 static gboolean
 is_over (TrcRecorder *self, gint64 now_ns)
@@ -270,9 +279,9 @@ is_over (TrcRecorder *self, gint64 now_ns)
       trc_process_monitor_sample (self->monitor);
       waitpid (self->pid, &self->wait_status, 0);
       self->has_ended = TRUE;
-      if (self->is_stopping)
+      if (self->is_stopping && !has_crashed (self->wait_status))
         self->wait_status = 0;
-      else
+      else if (!self->is_stopping)
         self->n_left_running = trc_process_monitor_count_running (self->monitor);
     }
 
@@ -333,8 +342,8 @@ finish (TrcRecorder *self)
   if (code == 0)
     code = trc_output_close (&self->output, !has_failed);
 
-  if (has_failed && self->output.has_earlier && self->tally.n_frames == 0 &&
-      read_clock () - self->begin_ns < FALSE_START_NS)
+  if (has_failed && !has_crashed (self->wait_status) && self->output.has_earlier &&
+      self->tally.n_frames == 0 && read_clock () - self->begin_ns < FALSE_START_NS)
     trc_output_discard (&self->output);
 
   return code;
@@ -372,7 +381,7 @@ trc_recorder_get_draft_path (const TrcRecorder *self)
 gboolean
 trc_recorder_has_program_failed (const TrcRecorder *self)
 {
-  return self->wait_status != 0;
+  return self->wait_status != 0 && !self->is_stopping;
 }
 
 const char *

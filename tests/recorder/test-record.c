@@ -222,6 +222,22 @@ test_a_failure_replaces_no_earlier_file (void **state)
 }
 
 static void
+test_a_crash_is_kept_however_early_or_late (void **state)
+{
+  const char *path = save_earlier_file ();
+  g_auto (TrcOutcome) early = record (path, "sh", "-c", "kill -SEGV $$");
+  g_auto (TrcOutcome) late = { 0 };
+
+  assert_contains (early.err, "The new capture is in");
+  assert_int_equal (sweep_beside (path), 1);
+
+  late = record (path, "sh", "-c",
+                 "trap 'kill -SEGV $$' TERM; kill $PPID; while sleep 0.05; do :; done");
+  assert_int_equal (late.status, 0);
+  assert_damaged (path, "crashed");
+}
+
+static void
 test_a_launcher_that_does_not_wait_is_named (void **state)
 {
   const char *path = save_earlier_file ();
@@ -396,6 +412,7 @@ main (void)
     cmocka_unit_test (test_what_libsysprof_drops_in_silence_is_noticed),
     cmocka_unit_test (test_a_failure_is_in_the_capture_and_its_words_are_not),
     cmocka_unit_test (test_a_failure_replaces_no_earlier_file),
+    cmocka_unit_test (test_a_crash_is_kept_however_early_or_late),
     cmocka_unit_test (test_a_launcher_that_does_not_wait_is_named),
     cmocka_unit_test (test_no_value_of_a_variable_is_stored),
     cmocka_unit_test (test_a_killed_recorder_leaves_the_earlier_file),
