@@ -94,8 +94,14 @@ find_device_label (const char *name)
                                                                                              : "";
 }
 
-/* Nothing marks where a name ends and arguments begin. A title, such as "GPU Process", has a
- * capital letter, and may go on in plain words. Any other name is one word. */
+static gboolean
+is_title_word (const char *word)
+{
+  return g_regex_match_simple ("^([A-Z][A-Za-z]*:?|[0-9]{1,3})$", word, 0, 0);
+}
+
+/* Nothing marks where a name ends and arguments begin. A title, such as "GPU Process", goes on
+ * as long as its words are capitalised. Any other name is one word. */
 char *
 trc_dup_shareable_process_name (const char *name, gboolean is_command_line)
 {
@@ -114,7 +120,7 @@ trc_dup_shareable_process_name (const char *name, gboolean is_command_line)
   kept = g_string_new (is_command_line && strchr (*word, '/') != NULL ? strrchr (*word, '/') + 1
                                                                       : get_program (*word));
 
-  while (is_title && *++word != NULL && g_ascii_isalnum (**word) && strpbrk (*word, "/\\@") == NULL)
+  while (is_title && *++word != NULL && is_title_word (*word))
     g_string_append_printf (kept, " %s", *word);
 
   return g_string_free (g_string_append (kept, find_device_label (name)), FALSE);
@@ -123,8 +129,9 @@ trc_dup_shareable_process_name (const char *name, gboolean is_command_line)
 char *
 trc_dup_shareable_thread_name (const char *name)
 {
-  gboolean has_arguments = *name == '/' || strchr (name, '=') != NULL ||
-                           g_regex_match_simple ("\\s(-[-[:alpha:]]|/\\S)", name, 0, 0);
+  gboolean has_arguments =
+      *name == '/' || strchr (name, '=') != NULL ||
+      g_regex_match_simple ("\\s(-[-[:alpha:]]|\\S*/\\S|\\w+\\.[a-z]{1,4}(\\s|$))", name, 0, 0);
   char *program = has_arguments ? trc_dup_shareable_process_name (name, TRUE) : g_strdup (name);
 
   return program != NULL ? program : g_strdup ("Thread");

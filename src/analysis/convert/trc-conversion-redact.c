@@ -8,10 +8,32 @@
 /* In the message of a wait for a CPU, the name and id of a thread follow. */
 #define HELD_BY " was held by "
 
-/* Fields that hold a command or its environment, whatever their event is. */
+/* Fields that hold a command or its environment, whatever their event is. In any letter case. */
 static const char *const command_fields[] = {
-  "argv", "cmdline", "command_line", "commandLine", "env", "environ", "environment", "envp", NULL,
+  "argv",     "cmdline", "cmd_line", "command_line", "commandline", "env",
+  "env_vars", "envvars", "environ",  "environment",  "envp",        NULL,
 };
+
+/* These may also be a number or a verb, such as that of an ioctl, which then stays. */
+static const char *const verb_fields[] = { "cmd", "command", NULL };
+
+static gboolean
+is_any_of (const char *const *names, const char *name)
+{
+  while (*names != NULL && g_ascii_strcasecmp (*names, name) != 0)
+    names++;
+
+  return *names != NULL;
+}
+
+static gboolean
+holds_command (const TrcField *member, const char *name)
+{
+  return is_any_of (command_fields, name) ||
+         (is_any_of (verb_fields, name) &&
+          (trc_field_has_children (member) ||
+           strchr (trc_field_get_string (member, ""), ' ') != NULL));
+}
 
 /* A CPU's slice is called after its thread: "name 123". */
 static gboolean
@@ -149,9 +171,11 @@ clean_members (TrcRedactor *self, TrcField *scope, const TrcRole *role)
       TrcField *member = &scope->children[i];
       const char *name = member->name != NULL ? member->name : "";
 
-      if (g_strv_contains (command_fields, name))
+      if (holds_command (member, name))
         trc_file_sink_withhold (self->sink, N_ ("Fields with a command or its environment"),
                                 blank (member));
+      else if (member->type == TRC_FIELD_STRING && g_str_equal (name, "snapshot"))
+        trc_file_sink_withhold (self->sink, N_ ("Screenshots"), blank (member));
       else if (member->type == TRC_FIELD_BLOB && role->type == TRC_ROLE_OCCURRENCE)
         trc_file_sink_withhold (self->sink, N_ ("Bodies of messages"), blank (member));
       else if (*name != '\0' &&
