@@ -189,12 +189,28 @@ explain_refusal (const TrcPart *part,
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, "%s: %s", name, reason);
 }
 
+/* A trace saved among the streams of a folder is none of them. A stream without a magic number may
+ * look like anything, but has no suffix. */
+static gboolean
+is_separate_trace (const TrcInput *input)
+{
+  g_autofree char *name = g_path_get_basename (input->name);
+  const TrcFormat *format = strchr (name, '.') != NULL ? trc_formats_recognise (input) : NULL;
+
+  return format != NULL && format->open != NULL;
+}
+
 /* One bad trace in an archive or folder does not cost the others. */
 static void
 open_sources (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *faults)
 {
   TRC_MARK_BLOCK ("Open");
   g_autoptr (GPtrArray) folder_formats = g_ptr_array_new ();
+  g_autoptr (GPtrArray) of_folders = g_ptr_array_new ();
+
+  for (guint i = 0; i < inputs->len; i++)
+    if (!is_separate_trace (inputs->pdata[i]))
+      g_ptr_array_add (of_folders, inputs->pdata[i]);
 
   for (guint i = 0; i < inputs->len; i++)
     {
@@ -213,7 +229,7 @@ open_sources (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *faults)
       else if (format != NULL && !g_ptr_array_find (folder_formats, format, NULL))
         {
           g_ptr_array_add (folder_formats, (gpointer) format);
-          format->open_folders (inputs, sources, faults);
+          format->open_folders (of_folders, sources, faults);
         }
     }
 }

@@ -38,6 +38,12 @@ test_a_trace_beside_a_folder_trace_is_named (void **state)
 }
 
 static void
+test_a_trace_among_the_streams_is_no_damaged_stream (void **state)
+{
+  assert_made_string (load ("mv t x; mv a.json x"), "");
+}
+
+static void
 test_files_in_other_formats_are_named (void **state)
 {
   const char *notice = "x: 2 files are in no format that Tracery reads, and were left out: ";
@@ -69,6 +75,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_a_trace_beside_a_folder_trace_is_named),
+    cmocka_unit_test (test_a_trace_among_the_streams_is_no_damaged_stream),
     cmocka_unit_test (test_files_in_other_formats_are_named),
     cmocka_unit_test (test_hidden_traces_and_links_to_folders_are_named),
     cmocka_unit_test (test_what_belongs_to_a_trace_is_not_named),
