@@ -20,7 +20,8 @@ typedef struct
   int memory;
   int frames;
   gboolean stumbles; /* Every tenth frame comes late, though it takes no more work. */
-  gboolean pauses;   /* No frame comes for three seconds in the middle. */
+  gboolean is_at_half_rate;
+  gboolean pauses; /* No frame comes for three seconds in the middle. */
 } Growth;
 
 static void
@@ -53,7 +54,8 @@ record (gint32 pid, Growth growth)
       trc_syscap_add_mark (&capture, now_ns, layout_ns + paint_ns, "Frameclock cycle", "");
       trc_syscap_add_mark (&capture, now_ns, layout_ns, "layout", "grid");
       trc_syscap_add_mark (&capture, now_ns + layout_ns, paint_ns, "paint", "");
-      now_ns += (growth.stumbles && i % 10 == 5 ? 3 : 1) * G_GINT64_CONSTANT (16666667);
+      now_ns += (growth.stumbles && i % 10 == 5 ? 3 : 1 + growth.is_at_half_rate) *
+                G_GINT64_CONSTANT (16666667);
       now_ns += growth.pauses && i == 150 ? 3000 * MS : 0;
     }
 
@@ -148,7 +150,11 @@ test_cpu_memory_and_slow_frames_are_judged (void **state)
   g_auto (TrcOutcome) cpu = gate (USUAL, save_run (2, (Growth){ .cpu = 100 }));
   g_auto (TrcOutcome) memory = gate (USUAL, save_run (2, (Growth){ .memory = 100 }));
   g_auto (TrcOutcome) late = gate (USUAL, save_run (2, (Growth){ .stumbles = TRUE }));
+  g_auto (TrcOutcome) halved =
+      gate (USUAL, save_run (2, (Growth){ .frames = -50, .is_at_half_rate = TRUE }));
 
+  assert_int_equal (halved.status, 3);
+  assert_contains (halved.err, "Interval +100.0%");
   assert_int_equal (cpu.status, 3);
   assert_contains (cpu.err, "CPU time +100.0%");
   assert_int_equal (memory.status, 3);

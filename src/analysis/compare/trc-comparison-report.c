@@ -96,7 +96,8 @@ get_measure (gconstpointer line, int detail)
     [TRC_MEASURE_MEDIAN] = "median",     [TRC_MEASURE_MEAN] = "mean",
     [TRC_MEASURE_P95] = "p95",           [TRC_MEASURE_COUNT] = "count",
     [TRC_MEASURE_TOTAL] = "total",       [TRC_MEASURE_SLOW_FRAMES] = "slow_frames",
-    [TRC_MEASURE_CPU_TIME] = "cpu_time", [TRC_MEASURE_PEAK] = "peak",
+    [TRC_MEASURE_INTERVAL] = "interval", [TRC_MEASURE_CPU_TIME] = "cpu_time",
+    [TRC_MEASURE_PEAK] = "peak",
   };
   const TrcChange *self = line;
 

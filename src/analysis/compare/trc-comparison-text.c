@@ -17,6 +17,8 @@ trc_measure_get_title (TrcMeasure measure)
     [TRC_MEASURE_COUNT] = N_ ("Count"),
     [TRC_MEASURE_TOTAL] = N_ ("Total"),
     [TRC_MEASURE_SLOW_FRAMES] = N_ ("Slow frames"),
+    /* Translators: the time from one frame to the next. */
+    [TRC_MEASURE_INTERVAL] = N_ ("Interval"),
     [TRC_MEASURE_CPU_TIME] = N_ ("CPU time"),
     /* Translators: the most memory that was in use. */
     [TRC_MEASURE_PEAK] = N_ ("Peak"),

@@ -20,6 +20,7 @@ typedef enum
   TRC_MEASURE_COUNT,
   TRC_MEASURE_TOTAL,
   TRC_MEASURE_SLOW_FRAMES, /* As a share of all frames. */
+  TRC_MEASURE_INTERVAL,    /* Between frames that keep a steady rate. */
   TRC_MEASURE_CPU_TIME,
   TRC_MEASURE_PEAK,
   TRC_N_MEASURES,
@@ -41,7 +42,7 @@ static inline gboolean
 trc_measure_is_time (TrcMeasure measure)
 {
   return measure != TRC_MEASURE_COUNT && measure != TRC_MEASURE_SLOW_FRAMES &&
-         measure != TRC_MEASURE_PEAK;
+         measure != TRC_MEASURE_INTERVAL && measure != TRC_MEASURE_PEAK;
 }
 
 /* Sorts @values, of which there must be one, and returns the middle one, or the lower of two. */

@@ -7,6 +7,11 @@
 
 #define N_JOBS 64u
 
+#define PACED_WORK_SHARE 0.75
+
+/* The share by which a steady rate differs from run to run. */
+#define INTERVAL_NOISE 0.02
+
 typedef struct
 {
   TrcRunFigures *figures;
@@ -158,6 +163,14 @@ add_frame_source (Survey *self, const TrcFrameSource *source)
   g_ptr_array_add (self->figures->frames, g_steal_pointer (&work));
 
   read_frames (self, line, with_gaps);
+
+  /* Each run has a budget of its own, so at half the rate no frame need be slow. Frames that fill
+   * their interval would only repeat what their work says. */
+  if (source->cadence_ns > 0 &&
+      line->readings[TRC_MEASURE_MEDIAN].value < PACED_WORK_SHARE * (double) source->cadence_ns)
+    line->readings[TRC_MEASURE_INTERVAL] =
+        (TrcReading){ (double) source->cadence_ns, INTERVAL_NOISE * INTERVAL_NOISE };
+
   if (trc_frame_source_is_judged (source))
     line->readings[TRC_MEASURE_SLOW_FRAMES] = trc_read_slow_frames (n_slow, n_frames);
 }
@@ -194,7 +207,8 @@ classify_counter (const TrcRow *row)
 
   if (row->process->pid < 0 || has_any_word (words, of_no_cost))
     return TRC_LINE_MARKS;
-  if (g_strcmp0 (counter->unit, "%") == 0 && strstr (words, "cpu") != NULL)
+  if (trc_is_process_load (counter) ||
+      (g_strcmp0 (counter->unit, "%") == 0 && strstr (words, "cpu") != NULL))
     return TRC_LINE_CPU;
 
   return has_any_word (words, of_memory) ? TRC_LINE_MEMORY : TRC_LINE_MARKS;
