@@ -90,6 +90,17 @@ check_limits (const TrcFrameSource *source, const TrcFrameSummary *summary, cons
   return status;
 }
 
+/* A frame that never ends has no duration, so it slips through a filter such as dur>20ms. */
+static gboolean
+hides_hang (const TrcFrameSource *source, const TrcFrameSummary *summary, const GArray *slow)
+{
+  guint last = summary->slow.end - 1;
+
+  return summary->slow.end > summary->slow.first && source->reports == NULL &&
+         trc_frame_source_is_unfinished (source, trc_frame_source_get_slow (source, last)->index) &&
+         (slow->len == 0 || g_array_index (slow, guint32, slow->len - 1) != last);
+}
+
 /* Whether the limits hold even if every doubt was a stall. If not, says where the first is. */
 static gboolean
 is_fully_judged (const TrcModel *model,
@@ -100,6 +111,13 @@ is_fully_judged (const TrcModel *model,
   gboolean may_be_too_many =
       max_slow != NO_LIMIT && slow->len + summary->doubts.end - summary->doubts.first > max_slow;
 
+  if (hides_hang (source, summary, slow))
+    {
+      /* Translators: %s is the source of the frames. */
+      trc_complain (_ ("%s: the filter leaves out a frame that never ended"), source->name);
+      return FALSE;
+    }
+
   if (source->n_strays > 0)
     {
       /* Translators: %s is the source of the frames. */
@@ -108,8 +126,9 @@ is_fully_judged (const TrcModel *model,
       return FALSE;
     }
 
-  if (max_slow != NO_LIMIT && !trc_frame_source_is_judged (source) &&
-      summary->max_ns > LONGEST_BUDGET_NS)
+  if (!trc_frame_source_is_judged (source) && summary->frames.end > summary->frames.first &&
+      (trc_frame_source_is_unfinished (source, summary->frames.end - 1) ||
+       (max_slow != NO_LIMIT && summary->max_ns > LONGEST_BUDGET_NS)))
     {
       /* Translators: %s is the source of the frames. */
       trc_complain (_ ("%s: there are too few frames to estimate the budget; give --budget"),
@@ -176,7 +195,7 @@ run (const TrcRequest *request)
   g_autoptr (TrcCsv) csv = request->csv ? trc_csv_new_for_stdout () : NULL;
   gboolean has_limit = max_slow != NO_LIMIT || max_p99_ns != NO_LIMIT;
   gboolean has_enough = FALSE, can_pass = frames->n_left_out == 0;
-  guint n_printed = 0;
+  guint n_printed = 0, n_hidden = 0;
 
   if (frames->sources->len == 0)
     explain_no_frames (request->model);
@@ -200,6 +219,7 @@ run (const TrcRequest *request)
 
       summary = trc_frame_summary_new (source, request->range, NULL);
       slow = list_slow (request, source);
+      n_hidden += summary->slow.end - summary->slow.first - slow->len;
       if (request->matches != NULL)
         trc_frame_summary_keep_causes (summary, source, slow, NULL);
       if (n_printed++ > 0 && !request->json && !request->csv)
@@ -221,6 +241,10 @@ run (const TrcRequest *request)
         can_pass &= is_fully_judged (request->model, source, summary, slow);
     }
 
+  if (n_hidden > 0)
+    trc_complain (ngettext ("The filter leaves out %'u slow frame",
+                            "The filter leaves out %'u slow frames", n_hidden),
+                  n_hidden);
   if (n_printed == 0 && frames->sources->len > 0)
     trc_complain ("%s", _ ("The filter leaves out every process that has frames"));
 

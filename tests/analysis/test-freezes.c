@@ -355,6 +355,30 @@ test_a_hang_after_the_last_frame_is_noticed (void **state)
   assert_made_string (leave_open ("WaitForEvents", 5 * SECOND_US, ""), "");
 }
 
+static char *
+stop_for_work (int work_us, int n_later_frames)
+{
+  Program program = start ("frame");
+
+  animate (&program, 1);
+  add_span (&program, "load", program.now_us, work_us);
+  program.now_us += 30 * SECOND_US;
+  draw (&program, n_later_frames, PERIOD_US, 1000);
+  end_after (&program, 0);
+  return finish (&program);
+}
+
+static void
+test_work_that_stops_an_animation_needs_none_after_it (void **state)
+{
+  assert_made_string (stop_for_work (29 * SECOND_US, 1), "late 30010");
+  assert_made_string (stop_for_work (20 * SECOND_US, 1), "busy 30009");
+  assert_made_string (stop_for_work (28 * SECOND_US, 0), "busy 30009");
+  assert_made_string (stop_for_work (31 * SECOND_US, 1), "busy 30009");
+  assert_made_string (stop_for_work (SECOND_US, 1), "");
+  assert_made_string (stop_for_work (SECOND_US, 0), "");
+}
+
 static TrcFrames *
 run_at (int period_us, int work_us, const char *head, gint64 budget_ns)
 {
@@ -380,7 +404,7 @@ test_a_guess_snaps_to_the_rate_of_a_display (void **state)
     { 16400, 2000, 60 },         { 17000, 2000, 60 },        { 19000, 2000, 60 },
     { 6900, 2000, 144 },         { 33400, 20000, 30 },       { 3100, 3090, 240 },
     { 100000, 90000, 60, TRUE }, { 100000, 2000, 60, TRUE }, { 100000, 0, 60, TRUE },
-    { 50000, 49900, 60, TRUE },  { 1000000, 2000, 60 },
+    { 50000, 49900, 60, TRUE },  { 25000, 24000, 60, TRUE }, { 1000000, 2000, 60 },
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
@@ -400,10 +424,14 @@ test_a_stated_or_chosen_rate_beats_the_guess (void **state)
   g_autoptr (TrcFrames) stated =
       run_at (33333, 2000, "{'displayRefreshRate':60,'traceEvents':[", 0);
   g_autoptr (TrcFrames) chosen = run_at (33333, 2000, "[", 16666667);
+  g_autoptr (TrcFrames) crawling = run_at (333333, 2000, "[", 16666667);
+  g_autoptr (TrcFrames) deadline = run_at (100000, 2000, "[", 5 * MS);
 
   assert_int_equal (((TrcFrameSource *) stated->sources->pdata[0])->budget_ns, 16666667);
   assert_in_range (((TrcFrameSource *) stated->sources->pdata[0])->slow_frames->len, 45, 49);
   assert_in_range (((TrcFrameSource *) chosen->sources->pdata[0])->slow_frames->len, 45, 49);
+  assert_in_range (((TrcFrameSource *) crawling->sources->pdata[0])->slow_frames->len, 45, 49);
+  assert_int_equal (((TrcFrameSource *) deadline->sources->pdata[0])->slow_frames->len, 0);
 }
 
 static void
@@ -446,6 +474,7 @@ main (void)
     cmocka_unit_test (test_a_frame_that_never_ends_is_slow),
     cmocka_unit_test (test_a_lost_end_is_no_hang),
     cmocka_unit_test (test_a_hang_after_the_last_frame_is_noticed),
+    cmocka_unit_test (test_work_that_stops_an_animation_needs_none_after_it),
     cmocka_unit_test (test_a_guess_snaps_to_the_rate_of_a_display),
     cmocka_unit_test (test_a_stated_or_chosen_rate_beats_the_guess),
     cmocka_unit_test (test_the_figures_count_a_late_frame_with_its_gap),

@@ -207,6 +207,14 @@ test_a_limit_passes_only_what_was_judged (void **state)
   assert_ends (cli ("frames", "--max-slow=0", save_pause (0, "{'ph':'X','na")), 1, "is damaged");
   assert_ends (cli ("frames", "--max-p99=1s", save_pause (0, "{'ph':'X','na")), 1, "is damaged");
   assert_ends (cli ("frames", "--max-slow=0", save_pause (50000, "{'ph':'X','na")), 3, "was slow");
+  assert_ends (cli ("frames", "--max-slow=0", "--filter=dur>20ms", save_pause (0, hang)), 1,
+               "leaves out a frame that never ended");
+  assert_ends (cli ("frames", "--max-slow=0", "--budget=100Hz",
+                    save_pause (0, "{'ph':'X','name':'frame','pid':2,'ts':0,'dur':1e6}")),
+               3, "Process 2");
+  assert_ends (
+      cli ("frames", "--max-slow=0", save_pause (0, "{'ph':'B','name':'frame','pid':2,'ts':0}")), 1,
+      "give --budget");
   assert_ends (cli ("frames", "--max-slow=0", save_pause (0, stray)), 1, "stray times are left");
   assert_ends (cli ("frames", "--max-slow=0", save_pause (0, lone)), 1, "give --budget");
   assert_ends (cli ("frames", "--max-slow=0", "--end=25ms", save_pause (0, "")), 1, "too few");

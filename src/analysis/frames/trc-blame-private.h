@@ -11,12 +11,12 @@ typedef struct
   gint64 peer_ns;        /* Of a process that it waited for. */
   gint64 last_busy_ns;   /* When the last of either ended. */
   gint64 paced_until_ns; /* When the compositor allowed the frame. */
+  gint64 inside_ns;      /* In a mark that began in the gap, and goes on around the frame. */
   gint64 wait_ns;        /* In marked waits. */
 
   /* When each began, or TRC_TIME_NONE. */
   gint64 last_input_ns;
-  gint64 early_input_ns;   /* The last input that should have had its frame by then. */
-  gint64 unended_since_ns; /* The last work that began in the gap and never ended. */
+  gint64 early_input_ns; /* The last input that should have had its frame by then. */
 
   gboolean input_was_queued; /* More came at the end than a person gives at once. */
   gboolean loop_is_marked;   /* Then any work on the frame's thread would have left a mark. */

@@ -37,6 +37,7 @@ struct _TrcBlame
 
   /* Of the frame being blamed. */
   TrcRange work;
+  gint64 gap_begin_ns;
   gboolean has_gap;
   const TrcSpan *wait;
   TrcGapEvidence evidence;
@@ -196,6 +197,9 @@ charge (TrcBlame *self, TrcCauseType type, const TrcSpan *span, TrcRange time)
     }
   else if (gap_end_ns > time.begin_ns && type == TRC_CAUSE_WAITING)
     self->evidence.wait_ns += gap_end_ns - time.begin_ns;
+  else if (gap_end_ns > time.begin_ns && type == TRC_CAUSE_INSIDE && span != NULL &&
+           span->time.begin_ns >= self->gap_begin_ns)
+    self->evidence.inside_ns += gap_end_ns - time.begin_ns;
 }
 
 static void
@@ -285,8 +289,7 @@ gather_evidence (TrcBlame *self, gint64 gap_begin_ns)
   *evidence = (TrcGapEvidence){ .last_busy_ns = gap_begin_ns,
                                 .paced_until_ns = gap_begin_ns,
                                 .last_input_ns = TRC_TIME_NONE,
-                                .early_input_ns = TRC_TIME_NONE,
-                                .unended_since_ns = TRC_TIME_NONE };
+                                .early_input_ns = TRC_TIME_NONE };
 
   for (const TrcSpan *span = self->own.spans;
        span != NULL && span < self->own.spans + self->own.n_spans; span++)
@@ -296,11 +299,6 @@ gather_evidence (TrcBlame *self, gint64 gap_begin_ns)
         evidence->paced_until_ns = MAX (evidence->paced_until_ns, span->time.end_ns);
       else if (span->meaning == TRC_MEANING_CALLBACK && encloses (span, self->work))
         evidence->loop_is_marked = TRUE;
-
-      if (span->time.begin_ns >= gap_begin_ns &&
-          trc_marks_is_open (&self->model->marks, span->mark))
-        evidence->unended_since_ns =
-            trc_meaning_is_wait (span->meaning) ? TRC_TIME_NONE : span->time.begin_ns;
     }
 }
 
@@ -355,6 +353,7 @@ trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work)
   g_array_set_size (self->causes, 0);
 
   self->work = work;
+  self->gap_begin_ns = gap_begin_ns;
   self->has_gap = gap_begin_ns < work.begin_ns;
 
   if (is_exhausted (self))

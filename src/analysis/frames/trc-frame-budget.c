@@ -241,10 +241,38 @@ snap_budget (TrcFrameSource *self)
 
   self->budget_ns = get_interval (snapped_hz > 0 ? snapped_hz : assume_rate (rate_hz));
 
-  /* Frames that fill their interval may hold their own wait for the refresh, but not if they are
-   * far from any. */
-  if (snapped_hz == 0 && (self->budget_origin != TRC_BUDGET_FROM_UNPACED_STARTS || rate_hz < 24))
+  /* Frames that never pause keep their allowance for jitter, unless they fall short of the rate. */
+  if (snapped_hz == 0 &&
+      (self->budget_origin != TRC_BUDGET_FROM_UNPACED_STARTS || rate_hz < assume_rate (rate_hz)))
     self->budget_origin = TRC_BUDGET_ASSUMED;
+}
+
+/* Whether a chosen budget stands for a display's rate, and is not only a deadline for the work. */
+static gboolean
+is_usual_rate (gint64 budget_ns)
+{
+  static const double rates_hz[] = { 30, 60, 90, 120, 144, 240 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rates_hz); i++)
+    if (fabs ((double) budget_ns / (double) get_interval (rates_hz[i]) - 1) < 0.01)
+      return TRUE;
+
+  return FALSE;
+}
+
+static void
+choose_budget (TrcFrameSource *self, gint64 chosen_ns, gint64 starts_ns)
+{
+  /* A program at half the rate that the user asks for must not be measured against itself. A loop
+   * with a deadline may come as seldom as it likes. */
+  if (is_usual_rate (chosen_ns) && self->budget_origin != TRC_BUDGET_STATED)
+    self->pace_ns = MIN (self->pace_ns, get_interval (USUAL_RATE_HZ));
+  else if (self->budget_origin == TRC_BUDGET_ASSUMED)
+    self->pace_ns = MAX (self->pace_ns, starts_ns);
+
+  self->pace_ns = MAX (self->pace_ns, chosen_ns);
+  self->budget_ns = chosen_ns;
+  self->budget_origin = TRC_BUDGET_CHOSEN;
 }
 
 void
@@ -253,7 +281,8 @@ trc_frame_source_settle_budget (TrcFrameSource *self, const GArray *marks, gint6
   gboolean is_paced, is_from_starts = self->budget_ns == 0;
   gint64 starts_ns = measure_starts (self, &is_paced);
 
-  if (starts_ns <= LONGEST_CADENCE_NS && marks->len >= MIN_CADENCE_FRAMES &&
+  if ((starts_ns <= LONGEST_CADENCE_NS || is_usual_rate (chosen_ns)) &&
+      marks->len >= MIN_CADENCE_FRAMES &&
       trc_measure_regularity (self->analysis->model, marks) >= MIN_CADENCE_REGULARITY)
     self->cadence_ns = starts_ns;
 
@@ -273,15 +302,8 @@ trc_frame_source_settle_budget (TrcFrameSource *self, const GArray *marks, gint6
   trc_frame_source_read_statement (self);
   self->pace_ns = self->budget_ns;
 
-  /* A program at half the rate that the user asks for must not be measured against itself. */
   if (chosen_ns > 0)
-    {
-      if (self->budget_origin != TRC_BUDGET_STATED)
-        self->pace_ns = MIN (self->pace_ns, get_interval (USUAL_RATE_HZ));
-      self->pace_ns = MAX (self->pace_ns, chosen_ns);
-      self->budget_ns = chosen_ns;
-      self->budget_origin = TRC_BUDGET_CHOSEN;
-    }
+    choose_budget (self, chosen_ns, starts_ns);
 }
 
 double

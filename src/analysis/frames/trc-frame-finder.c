@@ -388,17 +388,36 @@ add_guessed_sources (Finder *self, GArray *guesses)
     }
 }
 
+/* Where one thread or process has such frames, another that hangs in its first few has them too. */
+static GHashTable *
+list_names_called_frame (const Finder *self)
+{
+  GHashTable *names = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < self->series->len; i++)
+    {
+      const TrcSeries *series = self->series->pdata[i];
+
+      if (series->marks->len >= MIN_FRAMES && is_called_frame (series->tag->name))
+        g_hash_table_add (names, (gpointer) series->tag->name);
+    }
+
+  return names;
+}
+
 void
 trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancellable *cancellable)
 {
   g_autoptr (GHashTable) timing_names = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) producer_tracks = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) guesses = g_array_new (FALSE, FALSE, sizeof (Guess));
+  g_autoptr (GHashTable) called_frame = NULL;
   Finder self = { analysis, analysis->model, options, timing_names };
   Wish wish = { &self, producer_tracks };
 
   note_producers (&self, producer_tracks);
   self.series = trc_list_series_with_open (self.model, name_series, &wish, cancellable);
+  called_frame = list_names_called_frame (&self);
 
   for (guint i = 0; i < self.series->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
@@ -410,8 +429,8 @@ trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancella
       if (options.mark != NULL || trc_find_producer (series->tag) != NULL ||
           trc_has_stated_frames (series->tag))
         add_source_for_each_output (&self, series);
-      else if (series->marks->len >= MIN_FRAMES &&
-               (is_called_frame (series->tag->name) ||
+      else if (g_hash_table_contains (called_frame, series->tag->name) ||
+               (series->marks->len >= MIN_FRAMES &&
                 trc_measure_regularity (self.model, series->marks) >= MIN_REGULARITY))
         g_array_append_vals (guesses, &(Guess){ series, sum_durations (&self, series->marks) }, 1);
     }

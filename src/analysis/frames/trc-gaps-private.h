@@ -25,6 +25,6 @@ gboolean trc_gaps_is_behind (const TrcGaps *self, guint index);
 TrcGapVerdict trc_gaps_judge (const TrcGaps *self, TrcBlame *blame, guint index, TrcRange time);
 
 /* Judges the time from the last frame to the end of the trace, in which a hang leaves no mark. */
-TrcDoubtType trc_gaps_judge_end (const TrcGaps *self, TrcBlame *blame, TrcRange gap);
+TrcDoubtType trc_gaps_judge_end (const TrcGaps *self, TrcBlame *blame, TrcRange time);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcGaps, trc_gaps_free)

@@ -182,7 +182,7 @@ marks_show_stall (const TrcGaps *self, const Gap *gap)
       work_ns + (double) marks->peer_ns > (gap->length_ns - self->pace_ns) / 2)
     return TRUE;
 
-  return gap->animates_before && gap->animates_after && work_ns > gap->length_ns / 3;
+  return gap->animates_before && work_ns > gap->length_ns * (gap->animates_after ? 1.0 / 3 : 0.8);
 }
 
 static gboolean
@@ -263,6 +263,18 @@ measure_lasting_load (const TrcGaps *self, const Gap *gap)
   return trc_activity_measure_process (&self->activity, gap->time);
 }
 
+static gboolean
+is_mostly_marked (const Gap *gap)
+{
+  return (double) gap->marks.work_ns + (double) gap->marks.inside_ns > gap->length_ns / 2;
+}
+
+static gboolean
+is_responsive (const Gap *gap)
+{
+  return gap->marks.early_input_ns > gap->time.end_ns - trc_range_get_length (gap->time) / 2;
+}
+
 /* For a gap that neither marks nor thread states show to be a stall. */
 static TrcGapVerdict
 weigh_signs (const TrcGaps *self, const Gap *gap, gboolean was_requested)
@@ -272,11 +284,14 @@ weigh_signs (const TrcGaps *self, const Gap *gap, gboolean was_requested)
   gboolean ends_with_input =
       was_requested || (gap->marks.last_input_ns != TRC_TIME_NONE &&
                         (double) (gap->time.end_ns - gap->marks.last_input_ns) < self->pace_ns);
-  gboolean is_responsive =
-      gap->marks.early_input_ns > gap->time.end_ns - trc_range_get_length (gap->time) / 2;
   double load = measure_lasting_load (self, gap);
 
-  if (gap->marks.loop_is_marked || is_responsive)
+  if (is_responsive (gap))
+    return idle;
+  if (self->lags[gap->index] == AFTER_PAUSE && gap->animates_before && is_mostly_marked (gap) &&
+      !is_asleep (self, gap) && !(is_in_animation && is_interruption (self, gap)))
+    return (TrcGapVerdict){ TRC_TIME_NONE, TRC_DOUBT_BUSY };
+  if (gap->marks.loop_is_marked && gap->marks.inside_ns <= trc_range_get_length (gap->time) / 2)
     return idle;
 
   if (gap->marks.input_was_queued || (load >= BUSY_LOAD && load_rose (self, gap->time, load)))
@@ -319,27 +334,28 @@ trc_gaps_judge (const TrcGaps *self, TrcBlame *blame, guint index, TrcRange time
   return weigh_signs (self, &gap, request_ns != TRC_TIME_NONE);
 }
 
-TrcDoubtType
-trc_gaps_judge_end (const TrcGaps *self, TrcBlame *blame, TrcRange gap)
+static gboolean
+is_busy (const TrcGaps *self, TrcRange gap, TrcRange part)
 {
-  TrcRange last = { trc_time_add (gap.end_ns, -LONGEST_EXIT_NS), gap.end_ns };
-  double thread, load;
-  TrcGapEvidence marks;
+  double thread = trc_activity_measure_thread (&self->activity, part);
+  double load = trc_activity_measure_process (&self->activity, part);
 
-  if (last.begin_ns < gap.begin_ns || self->source->reports != NULL)
+  return isnan (thread) ? load >= BUSY_LOAD && load_rose (self, gap, load) : thread > 0.8;
+}
+
+TrcDoubtType
+trc_gaps_judge_end (const TrcGaps *self, TrcBlame *blame, TrcRange time)
+{
+  TrcRange last = { trc_time_add (time.end_ns, -LONGEST_EXIT_NS), time.end_ns };
+  Gap gap = { .time = time, .length_ns = (double) trc_range_get_length (time) };
+
+  if (last.begin_ns < time.begin_ns || self->source->reports != NULL)
     return TRC_DOUBT_NONE;
 
-  trc_blame_gap (blame, gap, (TrcRange){ gap.end_ns, gap.end_ns }, &marks);
-  if (marks.unended_since_ns != TRC_TIME_NONE && marks.unended_since_ns <= last.begin_ns)
+  trc_blame_gap (blame, time, (TrcRange){ time.end_ns, time.end_ns }, &gap.marks);
+  if (gap.marks.inside_ns >= LONGEST_EXIT_NS || is_busy (self, time, last) ||
+      (!is_responsive (&gap) && (is_mostly_marked (&gap) || is_busy (self, time, time))))
     return TRC_DOUBT_BUSY;
 
-  /* A thread that still finishes marks does not hang. */
-  if (marks.last_busy_ns > last.begin_ns)
-    return TRC_DOUBT_NONE;
-
-  thread = trc_activity_measure_thread (&self->activity, last);
-  load = trc_activity_measure_process (&self->activity, last);
-  return (isnan (thread) ? load >= BUSY_LOAD && load_rose (self, gap, load) : thread > 0.8)
-             ? TRC_DOUBT_BUSY
-             : TRC_DOUBT_NONE;
+  return TRC_DOUBT_NONE;
 }
