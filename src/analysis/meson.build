@@ -38,6 +38,7 @@ analysis_sources = files(
   'frames/trc-frame-finder.c',
   'frames/trc-frame-hints.c',
   'frames/trc-frame-reports.c',
+  'frames/trc-frame-source.c',
   'frames/trc-frame-statement.c',
   'frames/trc-frame-summary.c',
   'frames/trc-frame-text.c',

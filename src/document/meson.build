@@ -13,6 +13,7 @@ document_sources = files(
   'trc-folder-search.c',
   'trc-follower.c',
   'trc-growing-file.c',
+  'trc-inputs.c',
   'trc-loader.c',
   'trc-spool.c',
   'trc-unpack-archive.c',

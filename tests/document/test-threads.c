@@ -1,5 +1,9 @@
 /* Work that is shared between threads. build-aux/test-threads runs it under ThreadSanitizer. */
 
+#include "analysis/compare/trc-run-figures.h"
+#include "analysis/filter/trc-filter.h"
+#include "analysis/frames/trc-frames.h"
+#include "analysis/trc-listing.h"
 #include "document/trc-follower.h"
 #include "document/trc-tripwire.h"
 #include "support/trc-growth.h"
@@ -8,6 +12,7 @@
 #define N_STEPS 50000
 #define TEXT_LENGTH ((gsize) 170)
 
+#define N_FRAMES 20000
 #define N_MOMENTS 3
 #define N_READERS 2
 #define N_UPDATES 12
@@ -103,15 +108,64 @@ test_a_document_is_read_while_the_next_is_made (void **state)
   assert_int_equal (trc_document_get_model (document)->n_marks, N_STEPS);
 }
 
+/* Two threads, each with a CPU of its own, that wake, draw a frame and sleep. */
+static TrcDocument *
+load_scheduled_frames (void)
+{
+  g_autoptr (GString) text = g_string_new ("# tracer: nop\n");
+
+  for (int i = 0; i < N_FRAMES; i++)
+    {
+      int cpu = i % 2, tid = 100 + cpu, second = i / 200, us = i % 200 * 5000;
+
+      g_string_append_printf (
+          text,
+          "<idle>-0 [00%d] d... %d.%06d: sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 "
+          "prev_state=R ==> next_comm=app next_pid=%d next_prio=120\n",
+          cpu, second, us, tid);
+      g_string_append_printf (text,
+                              "app-%d [00%d] .... %d.%06d: tracing_mark_write: B|100|frame\n"
+                              "app-%d [00%d] .... %d.%06d: tracing_mark_write: E|100\n",
+                              tid, cpu, second, us + 10, tid, cpu, second, us + 1010);
+      g_string_append_printf (
+          text,
+          "app-%d [00%d] d... %d.%06d: sched_switch: prev_comm=app prev_pid=%d prev_prio=120 "
+          "prev_state=S ==> next_comm=swapper next_pid=0 next_prio=120\n",
+          tid, cpu, second, us + 2000, tid);
+    }
+
+  return trc_test_load (trc_test_save ("scheduled", text->str, text->len), NULL);
+}
+
+static void
+test_a_trace_with_scheduling_is_analysed (void **state)
+{
+  g_autoptr (TrcDocument) document = load_scheduled_frames ();
+  TrcModel *model = trc_document_get_model (document);
+  g_autoptr (TrcFilter) filter = trc_filter_parse ("name=frame or next_prio=7", NULL, NULL);
+  g_autoptr (TrcMatches) matches =
+      trc_filter_apply (filter, model, TRC_FILTER_ALL, NULL, NULL, NULL, NULL);
+  g_autoptr (GArray) marks = trc_list_marks (model, (TrcListing){ TRC_RANGE_ALL }, NULL);
+  g_autoptr (TrcFrames) frames = trc_frames_analyse (model, (TrcFrameOptions){ 0 }, NULL);
+  g_autoptr (TrcRunFigures) figures =
+      trc_run_figures_new (model, (TrcRunOptions){ TRC_RANGE_ALL, matches }, NULL, NULL);
+
+  assert_true (trc_has_thread_states (model));
+  assert_int_equal (marks->len, model->n_marks);
+  assert_int_equal (frames->sources->len, 2);
+  assert_int_equal (figures->statistics->n_marks, N_FRAMES);
+}
+
 int
 main (void)
 {
-  struct CMUnitTest tests[TRC_N_SPECIMENS + 1] = {
+  struct CMUnitTest tests[TRC_N_SPECIMENS + 2] = {
     cmocka_unit_test (test_a_document_is_read_while_the_next_is_made),
+    cmocka_unit_test (test_a_trace_with_scheduling_is_analysed),
   };
 
   for (gsize i = 0; i < TRC_N_SPECIMENS; i++)
-    tests[i + 1] = (struct CMUnitTest){ trc_specimens[i].format,
+    tests[i + 2] = (struct CMUnitTest){ trc_specimens[i].format,
                                         test_a_large_trace_is_loaded_read_and_cancelled,
                                         .initial_state = (void *) &trc_specimens[i] };
 
