@@ -46,12 +46,6 @@ trc_count_in_row (const TrcModel *model, const TrcRow *row, TrcRange range)
   return count;
 }
 
-guint
-trc_count_events (const TrcModel *model, TrcRange range)
-{
-  return trc_count_matching_events (model, range, NULL);
-}
-
 static guint
 count_bits (const guint64 *bits, guint first, guint end)
 {

@@ -44,7 +44,6 @@ void trc_foreach_sample (const TrcModel *model,
                          TrcSampleFunc func,
                          gpointer user_data);
 
-guint trc_count_events (const TrcModel *model, TrcRange range);
 guint trc_count_matching_events (const TrcModel *model, TrcRange range, const TrcMatches *matches);
 
 /* Counts the marks or samples of a row, in O(lanes × log n). */

@@ -78,11 +78,41 @@ clear_file (gpointer data)
   g_bytes_unref (((File *) data)->bytes);
 }
 
+/* What comes and goes in a trace's folder: indexes, and what is exported to it. */
+static gboolean
+is_incidental (const TrcInput *input)
+{
+  static const char *const suffixes[] = { ".idx", ".notes", ".png", ".svg", ".csv", ".md" };
+  g_autofree char *name = g_path_get_basename (input->name);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (g_str_has_suffix (name, suffixes[i]))
+      return TRUE;
+
+  return *name == '.' || g_bytes_get_size (input->bytes) == 0;
+}
+
+GPtrArray *
+trc_list_telling_inputs (const GPtrArray *inputs)
+{
+  GPtrArray *telling = g_ptr_array_new ();
+
+  for (guint i = 0; i < inputs->len; i++)
+    if (!is_incidental (inputs->pdata[i]))
+      g_ptr_array_add (telling, inputs->pdata[i]);
+
+  /* A trace may have any name, even one of those. */
+  if (telling->len == 0)
+    g_ptr_array_extend (telling, (GPtrArray *) inputs, NULL, NULL);
+
+  return telling;
+}
+
 TrcContent *
 trc_content_new (const GPtrArray *inputs)
 {
   g_autoptr (GPtrArray) telling = trc_list_telling_inputs (inputs);
-  TrcContent *self = g_atomic_rc_box_new0 (TrcContent);
+  TrcContent *self = g_new0 (TrcContent, 1);
   GString *prefix = g_string_new (NULL);
 
   trc_lock_init (&self->lock);
@@ -104,26 +134,13 @@ trc_content_new (const GPtrArray *inputs)
   return self;
 }
 
-TrcContent *
-trc_content_ref (TrcContent *self)
+void
+trc_content_free (TrcContent *self)
 {
-  return g_atomic_rc_box_acquire (self);
-}
-
-static void
-finalize (gpointer data)
-{
-  TrcContent *self = data;
-
   g_array_unref (self->files);
   g_free (self->prefix);
   trc_lock_clear (&self->lock);
-}
-
-void
-trc_content_unref (TrcContent *self)
-{
-  g_atomic_rc_box_release_full (self, finalize);
+  g_free (self);
 }
 
 const char *

@@ -10,10 +10,12 @@
 
 typedef struct _TrcContent TrcContent;
 
+/* Returns those of @inputs that tell one trace from another, without references. */
+GPtrArray *trc_list_telling_inputs (const GPtrArray *inputs);
+
 /* Takes the TrcInput of one file or folder. It reads only samples. */
 TrcContent *trc_content_new (const GPtrArray *inputs);
-TrcContent *trc_content_ref (TrcContent *self);
-void trc_content_unref (TrcContent *self);
+void trc_content_free (TrcContent *self);
 
 /* Describes the state that it was made from. */
 const char *trc_content_get_prefix (const TrcContent *self);
@@ -25,4 +27,4 @@ gboolean trc_content_begins_with (const TrcContent *self, const char *prefix);
  * if it is cancelled. It belongs on a worker. */
 char *trc_content_dup_checksum (TrcContent *self, const char *prefix, GCancellable *cancellable);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcContent, trc_content_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcContent, trc_content_free)

@@ -150,7 +150,7 @@ trc_part_free (TrcPart *self)
   g_object_unref (self->file);
   g_free (self->name);
   g_free (self->fingerprint);
-  g_clear_pointer (&self->content, trc_content_unref);
+  g_clear_pointer (&self->content, trc_content_free);
   g_free (self);
 }
 

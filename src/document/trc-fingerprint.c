@@ -6,20 +6,6 @@
 #define N_BLOCKS 64
 #define MIN_BLOCKS 2
 
-/* What comes and goes in a trace's folder: indexes, and what is exported to it. */
-static gboolean
-is_incidental (const TrcInput *input)
-{
-  static const char *const suffixes[] = { ".idx", ".notes", ".png", ".svg", ".csv", ".md" };
-  g_autofree char *name = g_path_get_basename (input->name);
-
-  for (gsize i = 0; i < G_N_ELEMENTS (suffixes); i++)
-    if (g_str_has_suffix (name, suffixes[i]))
-      return TRUE;
-
-  return *name == '.' || g_bytes_get_size (input->bytes) == 0;
-}
-
 static char *
 dup_digest (GBytes *bytes, gsize n_blocks)
 {
@@ -45,22 +31,6 @@ compare_digests (gconstpointer a, gconstpointer b)
   return strcmp (*(char *const *) a, *(char *const *) b);
 }
 
-GPtrArray *
-trc_list_telling_inputs (const GPtrArray *inputs)
-{
-  GPtrArray *telling = g_ptr_array_new ();
-
-  for (guint i = 0; i < inputs->len; i++)
-    if (!is_incidental (inputs->pdata[i]))
-      g_ptr_array_add (telling, inputs->pdata[i]);
-
-  /* A trace may have any name, even one of those. */
-  if (telling->len == 0)
-    g_ptr_array_extend (telling, (GPtrArray *) inputs, NULL, NULL);
-
-  return telling;
-}
-
 char *
 trc_dup_fingerprint (const GPtrArray *inputs)
 {
@@ -84,6 +54,6 @@ trc_part_identify (TrcPart *self, const GPtrArray *inputs)
 {
   g_free (self->fingerprint);
   self->fingerprint = trc_dup_fingerprint (inputs);
-  g_clear_pointer (&self->content, trc_content_unref);
+  g_clear_pointer (&self->content, trc_content_free);
   self->content = trc_content_new (inputs);
 }

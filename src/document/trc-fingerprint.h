@@ -16,6 +16,3 @@ char *trc_dup_fingerprint (const GPtrArray *inputs);
 
 /* Sets all that @self is known by, from its TrcInput. */
 void trc_part_identify (TrcPart *self, const GPtrArray *inputs);
-
-/* Returns those of @inputs that count, without references. */
-GPtrArray *trc_list_telling_inputs (const GPtrArray *inputs);

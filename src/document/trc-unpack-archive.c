@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
+#include "document/trc-decompressor.h"
 #include "document/trc-unpack-private.h"
 
 #define MAX_REOPENINGS 100
@@ -348,4 +349,10 @@ trc_unpack_archive (TrcUnpacking *self, const TrcInput *input, GPtrArray *member
   is_done = extract_in_utf8 (&extraction, error);
   archive_read_free (extraction.archive);
   return is_done;
+}
+
+gboolean
+trc_is_packed (GBytes *bytes)
+{
+  return trc_is_compressed (bytes) || trc_has_archive_magic (bytes);
 }

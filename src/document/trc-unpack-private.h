@@ -20,15 +20,12 @@ typedef struct
   guint64 names_size;
 } TrcUnpacking;
 
-/* trc-unpack.c */
+/* trc-inputs.c */
 
 GPtrArray *trc_inputs_new (void);
 
 /* Adds a TrcInput to @inputs, and takes over @bytes. */
 void trc_inputs_add (GPtrArray *inputs, const char *name, GBytes *bytes);
-
-/* Judges by the first bytes. */
-gboolean trc_is_packed (GBytes *bytes);
 
 /* The name of what lies at @path, in any encoding, in the folder or archive called @parent. */
 char *trc_dup_member_name (const char *parent, const char *path);
@@ -52,6 +49,9 @@ GBytes *trc_unpack_compressed (TrcUnpacking *self, const TrcInput *input, GError
 /* trc-unpack-archive.c */
 
 gboolean trc_has_archive_magic (GBytes *bytes);
+
+/* Whether it is compressed or an archive, by its first bytes. */
+gboolean trc_is_packed (GBytes *bytes);
 
 /* Adds the files in @input to @members. If it is no archive, it adds nothing and succeeds. */
 gboolean

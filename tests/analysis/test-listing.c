@@ -65,8 +65,9 @@ test_a_range_keeps_the_marks_that_overlap_it (void **state)
   assert_made_string (list_names (document, (TrcListing){ { 129, 140 } }), "abC");
   assert_made_string (list_names (document, (TrcListing){ { 130, 139 } }), "a");
   assert_made_string (list_names (document, (TrcListing){ { 201, 300 } }), "");
-  assert_int_equal (trc_count_events (trc_document_get_model (document), (TrcRange){ 129, 145 }),
-                    2);
+  assert_int_equal (
+      trc_count_matching_events (trc_document_get_model (document), (TrcRange){ 129, 145 }, NULL),
+      2);
 }
 
 static void

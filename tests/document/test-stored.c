@@ -109,7 +109,8 @@ save_shared (const char *name, const char *text)
 static GTree *
 new_addition (gint64 time_ns)
 {
-  g_autoptr (TrcNote) note = trc_note_new (TRACE, "run", (TrcRange){ time_ns, time_ns }, "new");
+  g_autoptr (TrcNote) note = trc_note_dup (
+      &(TrcNote){ (char *) TRACE, (char *) "run", { time_ns, time_ns }, (char *) "new" });
   GTree *changes = trc_records_new (&trc_note_kind);
 
   trc_records_put (changes, note);

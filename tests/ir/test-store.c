@@ -96,7 +96,7 @@ test_events_without_a_time_come_last (void **state)
 
   assert_memory_equal (events->data, ((TrcEventId[]){ 2, 1, 0 }), 3 * sizeof (TrcEventId));
   assert_int_equal (model->n_marks, 2);
-  assert_int_equal (trc_count_events (model, (TrcRange){ -TRC_TIME_LIMIT, 0 }), 1);
+  assert_int_equal (trc_count_matching_events (model, (TrcRange){ -TRC_TIME_LIMIT, 0 }, NULL), 1);
 }
 
 static void

@@ -194,7 +194,7 @@ test_a_note_is_filed_under_the_finished_capture (void **state)
   growth = trc_growth_begin (&capture, "noted.syscap", G_MAXSIZE);
   session = trc_driver_open (*state, growth.path);
   part = trc_document_get_parts (trc_session_get_document (session))->pdata[0];
-  note = trc_note_new (part->fingerprint, part->name, (TrcRange){ MS, MS }, "");
+  note = trc_note_dup (&(TrcNote){ part->fingerprint, part->name, { MS, MS }, (char *) "" });
   trc_notes_set_text (trc_session_get_notes (session), note, "Here");
 
   grow (*state, &growth, &capture, 10);

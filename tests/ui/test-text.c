@@ -112,7 +112,7 @@ add_note (TrcSession *session)
 {
   const TrcPart *part = trc_document_get_parts (trc_session_get_document (session))->pdata[0];
   g_autoptr (TrcNote) note =
-      trc_note_new (part->fingerprint, part->name, (TrcRange){ 1500, 1500 }, "");
+      trc_note_dup (&(TrcNote){ part->fingerprint, part->name, { 1500, 1500 }, (char *) "" });
 
   trc_notes_set_text (trc_session_get_notes (session), note, HOSTILE);
 }

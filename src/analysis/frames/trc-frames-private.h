@@ -12,8 +12,9 @@ trc_frame_source_get_fallback (const TrcFrameSource *self)
 void
 trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancellable *cancellable);
 
-/* trc-frames.c. The source belongs to @self. */
+/* trc-frame-source.c. The source belongs to @self. */
 TrcFrameSource *trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output);
+void trc_frame_source_free (TrcFrameSource *self);
 
 /* trc-frame-reports.c. @marks are those of the producer's drop mark. */
 void trc_frame_source_read_reports (TrcFrameSource *self);

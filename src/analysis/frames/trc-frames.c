@@ -2,73 +2,6 @@
 
 #include "analysis/frames/trc-frames-private.h"
 
-static void
-free_source (gpointer data)
-{
-  TrcFrameSource *self = data;
-
-  g_free (self->name);
-  g_free (self->output);
-  g_free (self->reports);
-  g_clear_pointer (&self->stated_frames, g_array_unref);
-  g_string_chunk_free (self->texts);
-  trc_counter_free (self->frames);
-  trc_counter_free (self->slow_index);
-  g_array_unref (self->slow_frames);
-  g_array_unref (self->causes);
-  g_array_unref (self->doubts);
-  trc_counter_free (self->doubt_index);
-  g_array_unref (self->typical[0]);
-  g_array_unref (self->typical[1]);
-  g_free (self);
-}
-
-static char *
-dup_source_name (const TrcFrameSource *self)
-{
-  g_autofree char *process = trc_process_dup_name (self->row->process);
-  const char *detail = *self->output != '\0'    ? self->output
-                       : self->producer != NULL ? self->producer->label
-                                                : self->mark->text;
-
-  return g_strconcat (process, " · ", detail, NULL);
-}
-
-TrcFrameSource *
-trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output)
-{
-  TrcFrameSource *source = g_new (TrcFrameSource, 1);
-
-  *source = (TrcFrameSource){
-    .analysis = self,
-    .mark = tag->name,
-    .row = self->model->rows_by_tag[tag->id],
-    .producer = trc_find_producer (tag),
-    .output = g_strdup (output),
-    .texts = g_string_chunk_new (64),
-    .frames = trc_counter_new ("", "", NULL, NULL),
-    .slow_index = trc_counter_new ("", "", NULL, NULL),
-    .slow_frames = g_array_new (FALSE, FALSE, sizeof (TrcSlowFrame)),
-    .causes = g_array_new (FALSE, FALSE, sizeof (TrcCause)),
-    .doubts = g_array_new (FALSE, FALSE, sizeof (TrcDoubt)),
-    .doubt_index = trc_counter_new ("", "", NULL, NULL),
-    .typical = { g_array_new (FALSE, FALSE, sizeof (TrcCause)),
-                 g_array_new (FALSE, FALSE, sizeof (TrcCause)) },
-  };
-  source->name = dup_source_name (source);
-
-  if (source->producer != NULL && source->producer->is_numbered)
-    {
-      source->unnumbered_mark =
-          (TrcName){ tag->name->id, tag->name->hash, strlen (source->producer->frame_mark),
-                     source->producer->frame_mark };
-      source->mark = &source->unnumbered_mark;
-    }
-
-  g_ptr_array_add (self->sources, source);
-  return source;
-}
-
 typedef struct
 {
   TrcFrameSource *source;
@@ -177,7 +110,7 @@ trc_frames_analyse (TrcModel *model, TrcFrameOptions options, GCancellable *canc
   g_autoptr (TrcFrames) self = g_atomic_rc_box_new0 (TrcFrames);
 
   self->model = trc_model_ref (model);
-  self->sources = g_ptr_array_new_with_free_func (free_source);
+  self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_frame_source_free);
   self->meanings = g_new (guint8, tags->len);
   for (guint i = 0; i < tags->len; i++)
     self->meanings[i] = (guint8) trc_get_meaning (((const TrcTag *) tags->pdata[i])->name);
@@ -224,15 +157,6 @@ trc_frame_source_unref (const TrcFrameSource *self)
   trc_frames_unref ((TrcFrames *) self->analysis);
 }
 
-gint64
-trc_frame_source_get_trace_end (const TrcFrameSource *self)
-{
-  const TrcModel *model = self->analysis->model;
-  const TrcRange *time = g_hash_table_lookup (model->trace_times, self->row->track->trace);
-
-  return time != NULL ? time->end_ns : model->time.end_ns;
-}
-
 gboolean
 trc_budget_parse (const char *text, gint64 *budget_ns, GError **error)
 {
@@ -252,61 +176,4 @@ trc_budget_parse (const char *text, gint64 *budget_ns, GError **error)
     }
 
   return TRUE;
-}
-
-guint
-trc_frame_source_find_slow (const TrcFrameSource *self, guint index)
-{
-  guint low = 0, high = self->slow_frames->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (trc_frame_source_get_slow (self, middle)->index >= index)
-        high = middle;
-      else
-        low = middle + 1;
-    }
-
-  return low;
-}
-
-const TrcSlowFrame *
-trc_frame_source_lookup_slow (const TrcFrameSource *self, guint index)
-{
-  guint position = trc_frame_source_find_slow (self, index);
-
-  if (position == self->slow_frames->len ||
-      trc_frame_source_get_slow (self, position)->index != index)
-    return NULL;
-
-  return trc_frame_source_get_slow (self, position);
-}
-
-TrcRange
-trc_frame_source_get_time (const TrcFrameSource *self, guint index)
-{
-  const TrcSlowFrame *slow = trc_frame_source_lookup_slow (self, index);
-
-  return slow != NULL ? slow->time : trc_frame_source_get_work (self, index);
-}
-
-gboolean
-trc_frame_source_find_frame (const TrcFrameSource *self, const TrcMark *mark, guint *index)
-{
-  /* More than one, for instants and for frames that start together. */
-  static const guint n_tries = 64;
-  guint after;
-
-  if (!trc_row_equal (mark->row, self->row) ||
-      !trc_frame_source_has_frame_mark (self, mark->tag->name))
-    return FALSE;
-
-  after = trc_counter_find_after (self->frames, mark->time.begin_ns);
-  for (*index = after; *index > 0 && after - *index < n_tries;)
-    if (trc_counter_get_sample (self->frames, --*index)->event == mark->id)
-      return TRUE;
-
-  return FALSE;
 }

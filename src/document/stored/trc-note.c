@@ -22,12 +22,6 @@ trc_note_dup (const TrcNote *fields)
 }
 
 TrcNote *
-trc_note_new (const char *trace, const char *trace_name, TrcRange time, const char *text)
-{
-  return trc_note_dup (&(TrcNote){ (char *) trace, (char *) trace_name, time, (char *) text });
-}
-
-TrcNote *
 trc_note_ref (const TrcNote *self)
 {
   return g_atomic_rc_box_acquire ((gpointer) self);

@@ -26,7 +26,6 @@ typedef struct
 
 extern const TrcRecordKind trc_note_kind;
 
-TrcNote *trc_note_new (const char *trace, const char *trace_name, TrcRange time, const char *text);
 TrcNote *trc_note_dup (const TrcNote *fields);
 TrcNote *trc_note_ref (const TrcNote *self);
 void trc_note_unref (TrcNote *self);
