@@ -49,6 +49,10 @@ trc_record_dup_text (GKeyFile *file, const char *group, const char *key, GError 
                    ? g_key_file_get_string (file, group, key, error)
                    : NULL;
 
+  /* After an invalid escape, GLib gives both a text and an error. */
+  if (*error != NULL)
+    g_clear_pointer (&text, g_free);
+
   return text != NULL ? g_strchomp (text) : NULL;
 }
 
