@@ -70,6 +70,15 @@ trc_matches_has_event (const TrcMatches *self, TrcEventId event)
   return self == NULL || trc_bits_get (self->events, event);
 }
 
+/* An event without a time is only in TRC_RANGE_ALL. */
+static inline gboolean
+trc_keeps_event (const TrcStore *store, TrcRange range, const TrcMatches *matches, TrcEventId event)
+{
+  return (trc_range_contains (range, trc_store_get_time (store, event)) ||
+          trc_range_equal (range, TRC_RANGE_ALL)) &&
+         trc_matches_has_event (matches, event);
+}
+
 static inline gboolean
 trc_matches_has_sample (const TrcMatches *self, const TrcRow *row, guint index)
 {

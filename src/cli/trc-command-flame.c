@@ -5,6 +5,7 @@
 
 static gboolean is_bottom_up;
 static gboolean of_samples;
+static gboolean of_allocations;
 
 static void
 print_json (const TrcFlame *flame)
@@ -49,13 +50,19 @@ print_table (const TrcRequest *request, const TrcFlame *flame)
 static TrcExitStatus
 run (const TrcRequest *request)
 {
-  g_autoptr (TrcStackNames) names = of_samples ? trc_stack_names_new () : NULL;
+  const TrcModel *model = request->model;
+  guint units = trc_find_sample_units (model->marks.store, model->roles);
+  TrcSampleUnit unit =
+      of_allocations || units == 1u << TRC_UNIT_BYTES ? TRC_UNIT_BYTES : TRC_UNIT_SAMPLES;
+  g_autoptr (TrcProfile) profile =
+      of_samples || of_allocations ? trc_profile_new (model->marks.store, model->roles) : NULL;
   g_autoptr (TrcFlame) flame = trc_flame_new (
-      request->model, (TrcFlameOptions){ request->range, request->matches, names, is_bottom_up },
+      model, (TrcFlameOptions){ request->range, request->matches, profile, is_bottom_up, unit },
       NULL, NULL);
 
-  if (of_samples && !trc_has_stack_samples (request->model))
-    trc_complain ("%s", _ ("The trace has no stack samples"));
+  if (profile != NULL && (units & 1u << unit) == 0)
+    trc_complain ("%s", of_allocations ? _ ("The trace has no allocations")
+                                       : _ ("The trace has no stack samples"));
   if (flame->is_truncated)
     trc_complain ("%s", _ ("There are too many different stacks, so some are cut short"));
   if (flame->lacks_symbols)
@@ -78,6 +85,8 @@ static const GOptionEntry options[] = {
     NULL },
   { "samples", 0, 0, G_OPTION_ARG_NONE, &of_samples, N_ ("Merge stack samples instead of marks"),
     NULL },
+  { "allocations", 0, 0, G_OPTION_ARG_NONE, &of_allocations,
+    N_ ("Merge the stacks of allocations, by their bytes"), NULL },
   { NULL },
 };
 

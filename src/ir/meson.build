@@ -10,6 +10,7 @@ ir_sources = files(
   'trc-file-sink.c',
   'trc-json.c',
   'trc-problems.c',
+  'trc-profile.c',
   'trc-replay.c',
   'trc-role.c',
   'trc-source.c',
@@ -17,5 +18,6 @@ ir_sources = files(
   'trc-symbols.c',
   'trc-tasks.c',
   'trc-trace-class.c',
+  'trc-trace-symbols.c',
   'trc-trace.c',
 )

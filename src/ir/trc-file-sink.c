@@ -10,49 +10,7 @@ trc_file_sink_clear (TrcFileSink *self)
   for (guint i = 0; i < self->traces->len; i++)
     trc_attributes_clear (&self->environments[i]);
   g_clear_pointer (&self->environments, g_free);
-  g_clear_pointer (&self->symbols, g_hash_table_unref);
-}
-
-static TrcSymbols *
-get_symbols (TrcFileSink *self, const TrcSource *source)
-{
-  TrcSymbols *symbols;
-
-  if (self->symbols == NULL)
-    self->symbols = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) trc_symbols_free);
-
-  symbols = g_hash_table_lookup (self->symbols, source);
-  if (symbols == NULL)
-    {
-      symbols = trc_symbols_new ();
-      source->format->add_symbols (source, self->store, symbols);
-      g_hash_table_insert (self->symbols, (gpointer) source, symbols);
-    }
-
-  return symbols;
-}
-
-const char **
-trc_file_sink_name_stack (TrcFileSink *self, const TrcEvent *event, const TrcField *stack)
-{
-  const TrcSource *source = event->tag->stream->trace->source;
-  gboolean is_caller = FALSE;
-  TrcSymbols *symbols;
-  const char **names;
-
-  if (source->format->add_symbols == NULL || stack == NULL || stack->type != TRC_FIELD_ARRAY)
-    return NULL;
-
-  symbols = get_symbols (self, source);
-  names = g_new0 (const char *, stack->length + 1);
-  for (guint i = 0; i < stack->length; i++)
-    {
-      names[i] = trc_symbols_lookup (symbols, event->tag->track->pid,
-                                     stack->children[i].unsigned_value, is_caller);
-      is_caller |= *names[i] != '\0';
-    }
-
-  return names;
+  g_clear_pointer (&self->profile, trc_profile_unref);
 }
 
 static void

@@ -6,6 +6,7 @@
 
 #pragma once
 
+#include "ir/trc-profile.h"
 #include "ir/trc-source.h"
 
 /* The entry of an excerpt's environment with the verdicts on its frames. It may be long, and is the
@@ -145,16 +146,11 @@ struct _TrcFileSink
 
   GArray *omissions;   /* TrcOmission. */
   GError *error;       /* The first. The output is then thrown away. */
-  GHashTable *symbols; /* TrcSymbols by trace, or NULL until a stack is named. */
+  TrcProfile *profile; /* Names the stacks of samples. */
 };
 
-/* Frees the environments and symbols. */
+/* Frees the environments and the profile. */
 void trc_file_sink_clear (TrcFileSink *self);
-
-/* Lists the function of each address of @stack, an array in @event, as trc_symbols_lookup() names
- * it. Returns NULL if its trace names none. Free only the list. */
-const char **
-trc_file_sink_name_stack (TrcFileSink *self, const TrcEvent *event, const TrcField *stack);
 
 /* Count what the format cannot hold, and what is left out because it is private. */
 void trc_file_sink_omit (TrcFileSink *self, const char *description, guint64 count);

@@ -6,6 +6,11 @@ const char *const trc_mark_kind_words[TRC_N_MARK_KINDS] = {
   [TRC_MARK_KERNEL] = "kernel",   [TRC_MARK_DISPLAY] = "display",
 };
 
+const char *const trc_sample_unit_words[TRC_N_SAMPLE_UNITS] = {
+  [TRC_UNIT_SAMPLES] = "samples",
+  [TRC_UNIT_BYTES] = "bytes",
+};
+
 struct _TrcRoleTable
 {
   GHashTable *variants_by_class; /* TrcEventClass to GArray of TrcRole. */

@@ -17,7 +17,7 @@ typedef enum
   TRC_ROLE_UNFINISHED,   /* Opens a mark that nothing closes. */
   TRC_ROLE_COUNTER,      /* Holds counter samples. */
   TRC_ROLE_LOG,          /* A log message; its name is its severity. */
-  TRC_ROLE_STACK_SAMPLE, /* Its value is an array of addresses, the innermost first. */
+  TRC_ROLE_STACK_SAMPLE, /* Has a stack, and shows that its thread was running. */
   TRC_ROLE_OCCURRENCE,   /* Anything else that is worth a place on the timeline. */
   TRC_ROLE_PROCESS_NAME, /* Its message is the command line of its track's process. */
 } TrcRoleType;
@@ -38,6 +38,26 @@ typedef enum
 /* Written traces hold these words, so they never change. */
 extern const char *const trc_mark_kind_words[TRC_N_MARK_KINDS];
 
+/* What the weight of a stack sample counts. */
+typedef enum
+{
+  TRC_UNIT_SAMPLES,
+  TRC_UNIT_BYTES,
+  TRC_N_SAMPLE_UNITS,
+} TrcSampleUnit;
+
+/* These too are in written traces. */
+extern const char *const trc_sample_unit_words[TRC_N_SAMPLE_UNITS];
+
+/* What an event says about the addresses in its trace, and in which members of its payload. */
+typedef enum
+{
+  TRC_SYMBOLS_NONE,
+  TRC_SYMBOLS_MAPPING, /* `path`, `start`, `end`, `offset`, and `build_id` or `inode`. */
+  TRC_SYMBOLS_NAMES,   /* `symbols`, an array of structures with `address` and `name`. */
+  TRC_SYMBOLS_FILE,    /* `path` and `data`: the next part of a file, which may list symbols. */
+} TrcSymbolsRole;
+
 /* The paths are as for trc_field_find(), may be NULL, and must outlast the table. */
 typedef struct
 {
@@ -49,6 +69,15 @@ typedef struct
    * structure of numbers, a series each; or an array of structures, a sample each, with `value`,
    * `name` and `category`, and optionally `id`, `pid`, `unit` and `description`. */
   const char *value_path;
+
+  /* With a stack, an event of any role is a sample too: see trc-profile.h. The stack is an array of
+   * addresses or of names, the innermost first. A sample without a weight counts once. Its thread
+   * is that of its track, or else its member `tid`. */
+  const char *stack_path;
+  const char *weight_path;
+  TrcSampleUnit unit;
+
+  TrcSymbolsRole symbols;
 
   /* For a span, begin or end: it is on the async track that its link names, and pairs there. A mark
    * that begins inside another of that track joins the other's row. */

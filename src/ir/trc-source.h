@@ -6,7 +6,6 @@
 #include "ir/trc-problems.h"
 #include "ir/trc-role.h"
 #include "ir/trc-store.h"
-#include "ir/trc-symbols.h"
 
 /* A file, already unpacked. */
 typedef struct
@@ -69,9 +68,6 @@ typedef struct
   /* Adds the scopes to @event, whose tag and time are set, and corrects its cycles if those are
    * not nanoseconds. Any thread may call it once reading has ended. */
   void (*decode) (const TrcSource *self, guint64 locator, TrcEvent *event);
-
-  /* Adds what its events in @store say about the addresses in its stack samples. May be NULL. */
-  void (*add_symbols) (const TrcSource *self, const TrcStore *store, TrcSymbols *symbols);
 
   void (*free) (TrcSource *self);
 } TrcFormat;

@@ -1,8 +1,6 @@
 #include "ir/trc-symbols.h"
 
-#include "base/trc-arena.h"
 #include "base/trc-binary.h"
-#include "base/trc-hash.h"
 
 /* How many ranges that begin later may lie inside the one that holds an address. */
 #define MAX_NESTED 16
@@ -17,14 +15,8 @@ typedef struct
   TrcAddresses addresses;
   const char *name;
   TrcMappedFile file;
+  guint serial; /* Of a file: how many were added before it. */
 } Entry;
-
-typedef struct
-{
-  gint64 pid;
-  guint64 address;
-  const char *name;
-} Answer;
 
 struct _TrcSymbols
 {
@@ -35,25 +27,7 @@ struct _TrcSymbols
   GStringChunk *texts;
   GHashTable *binaries; /* By path, build id and inode; NULL for one that is not at hand. */
   guint n_open;
-  GHashTable *answers;
-  TrcArena arena;
 };
-
-static guint
-hash_answer (gconstpointer data)
-{
-  const Answer *answer = data;
-
-  return (guint) (trc_key_add ((guint64) answer->pid, answer->address) >> 32);
-}
-
-static gboolean
-answers_equal (gconstpointer data_a, gconstpointer data_b)
-{
-  const Answer *a = data_a, *b = data_b;
-
-  return a->pid == b->pid && a->address == b->address;
-}
 
 static void
 free_binary (gpointer binary)
@@ -71,7 +45,6 @@ trc_symbols_new (void)
   self->files = g_array_new (FALSE, FALSE, sizeof (Entry));
   self->texts = g_string_chunk_new (4096);
   self->binaries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_binary);
-  self->answers = g_hash_table_new (hash_answer, answers_equal);
   return self;
 }
 
@@ -82,8 +55,6 @@ trc_symbols_free (TrcSymbols *self)
   g_array_unref (self->files);
   g_string_chunk_free (self->texts);
   g_hash_table_unref (self->binaries);
-  g_hash_table_unref (self->answers);
-  trc_arena_clear (&self->arena);
   g_free (self);
 }
 
@@ -98,6 +69,7 @@ keep (TrcSymbols *self, const char *text, gssize length)
 void
 trc_symbols_add_name (TrcSymbols *self, TrcAddresses addresses, const char *name, gsize length)
 {
+  self->is_sorted = FALSE;
   self->n_bytes += sizeof (Entry) + length;
   if (!trc_symbols_is_past_limit (self))
     g_array_append_vals (self->names, &(Entry){ addresses, keep (self, name, (gssize) length) }, 1);
@@ -118,12 +90,10 @@ trc_symbols_is_past_limit (const TrcSymbols *self)
 void
 trc_symbols_add_file (TrcSymbols *self, TrcAddresses addresses, TrcMappedFile file)
 {
-  g_autofree char *base = g_path_get_basename (*file.path != '\0' ? file.path : "anonymous");
-  g_autofree char *name = *base == '[' ? g_strdup (base) : g_strdup_printf ("[%s]", base);
-
+  self->is_sorted = FALSE;
   file.path = g_string_chunk_insert_const (self->texts, file.path);
   file.build_id = g_string_chunk_insert_const (self->texts, file.build_id);
-  g_array_append_vals (self->files, &(Entry){ addresses, keep (self, name, -1), file }, 1);
+  g_array_append_vals (self->files, &(Entry){ addresses, NULL, file, self->files->len }, 1);
 }
 
 static int
@@ -137,11 +107,24 @@ compare_entries (gconstpointer data_a, gconstpointer data_b)
   return (a->begin > b->begin) - (a->begin < b->begin);
 }
 
-/* Of ranges that begin together the latest wins, as a library may be loaded where another was. */
-static const Entry *
+static void
+sort (TrcSymbols *self)
+{
+  if (self->is_sorted)
+    return;
+
+  g_array_sort (self->names, compare_entries);
+  g_array_sort (self->files, compare_entries);
+  self->is_sorted = TRUE;
+}
+
+/* Of names the innermost wins. Of files the latest does, as a library may be loaded where another
+ * was. */
+static Entry *
 find_entry (const GArray *entries, gint64 pid, guint64 address)
 {
   guint low = 0, high = entries->len;
+  Entry *found = NULL;
 
   while (low < high)
     {
@@ -156,13 +139,25 @@ find_entry (const GArray *entries, gint64 pid, guint64 address)
 
   for (guint i = low; i-- > low - MIN (low, MAX_NESTED);)
     {
-      const Entry *entry = &g_array_index (entries, Entry, i);
+      Entry *entry = &g_array_index (entries, Entry, i);
 
-      if (entry->addresses.pid == pid && address < entry->addresses.end)
-        return entry;
+      if (entry->addresses.pid == pid && address < entry->addresses.end &&
+          (found == NULL || entry->serial > found->serial))
+        found = entry;
     }
 
-  return pid != TRC_ID_NONE ? find_entry (entries, TRC_ID_NONE, address) : NULL;
+  return found == NULL && pid != TRC_ID_NONE ? find_entry (entries, TRC_ID_NONE, address) : found;
+}
+
+void
+trc_symbols_set_build_id (TrcSymbols *self, gint64 pid, guint64 address, const char *build_id)
+{
+  Entry *entry;
+
+  sort (self);
+  entry = find_entry (self->files, pid, address);
+  if (entry != NULL)
+    entry->file.build_id = g_string_chunk_insert_const (self->texts, build_id);
 }
 
 static TrcBinary *
@@ -193,47 +188,28 @@ get_binary (TrcSymbols *self, const TrcMappedFile *file)
   return binary;
 }
 
-static const char *
-find_name (TrcSymbols *self, gint64 pid, guint64 address, gboolean is_caller)
+TrcLocation
+trc_symbols_locate (TrcSymbols *self, gint64 pid, guint64 address, gboolean is_caller)
 {
-  const Entry *entry = find_entry (self->names, pid, address);
-  const char *name;
+  const char *name = NULL;
+  const Entry *entry;
   TrcBinary *binary;
+  guint64 offset;
 
+  sort (self);
+  entry = find_entry (self->names, pid, address);
   if (entry != NULL)
-    return entry->name;
+    return (TrcLocation){ entry->name };
 
   entry = find_entry (self->files, pid, address);
   if (entry == NULL)
-    return "[unknown]";
+    return (TrcLocation){ NULL };
 
+  offset = address - entry->addresses.begin + entry->file.offset;
   binary = get_binary (self, &entry->file);
-  name = binary != NULL
-             ? trc_binary_name_file_offset (binary, address - entry->addresses.begin +
-                                                        entry->file.offset - (is_caller ? 1 : 0))
-             : NULL;
-  return name != NULL ? keep (self, name, -1) : entry->name;
-}
+  if (binary != NULL)
+    name = (entry->file.offset_is_address ? trc_binary_name_address : trc_binary_name_file_offset) (
+        binary, offset - (is_caller ? 1 : 0));
 
-const char *
-trc_symbols_lookup (TrcSymbols *self, gint64 pid, guint64 address, gboolean is_caller)
-{
-  /* No pid is so large that its top bit but one differs from its sign. */
-  Answer probe = { is_caller ? pid ^ ((gint64) 1 << 62) : pid, address };
-  Answer *answer = g_hash_table_lookup (self->answers, &probe);
-
-  if (answer != NULL)
-    return answer->name;
-
-  if (!self->is_sorted)
-    {
-      g_array_sort (self->names, compare_entries);
-      g_array_sort (self->files, compare_entries);
-      self->is_sorted = TRUE;
-    }
-
-  answer = trc_arena_alloc (&self->arena, sizeof *answer);
-  *answer = (Answer){ probe.pid, address, find_name (self, pid, address, is_caller) };
-  g_hash_table_add (self->answers, answer);
-  return answer->name;
+  return (TrcLocation){ name != NULL ? keep (self, name, -1) : NULL, entry->file.path, offset };
 }

@@ -30,6 +30,7 @@ void
 trc_trace_free (TrcTrace *self)
 {
   g_ptr_array_unref (self->streams);
+  g_clear_pointer (&self->symbols, g_variant_unref);
   trc_tasks_free (self->tasks);
   trc_attributes_clear (&self->environment);
   trc_attributes_clear (&self->attributes);

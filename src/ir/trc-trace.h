@@ -5,6 +5,9 @@
 #include "ir/trc-tasks.h"
 #include "ir/trc-trace-class.h"
 
+/* A pid, an address and a name each. */
+#define TRC_TRACE_SYMBOLS_TYPE "a(xts)"
+
 typedef struct _TrcSource TrcSource;
 
 typedef struct _TrcTrace
@@ -22,6 +25,9 @@ typedef struct _TrcTrace
 
   /* The trace that it was embedded in, or else itself. They share processes and threads. */
   const struct _TrcTrace *outermost;
+
+  /* The functions that its metadata names, as TRC_TRACE_SYMBOLS_TYPE; or NULL. */
+  GVariant *symbols;
 
   TrcTasks *tasks;
   GPtrArray *streams;

@@ -241,11 +241,12 @@ static char *
 describe_samples (TrcSyscap *capture, TrcRange range)
 {
   g_autoptr (TrcDocument) document = trc_syscap_load (capture);
-  g_autoptr (TrcStackNames) names = trc_stack_names_new ();
+  const TrcModel *model = trc_document_get_model (document);
+  g_autoptr (TrcProfile) profile = trc_profile_new (model->marks.store, model->roles);
 
   assert_true (trc_has_stack_samples (trc_document_get_model (document)));
   return describe (trc_flame_new (trc_document_get_model (document),
-                                  (TrcFlameOptions){ range, .samples = names }, NULL, NULL));
+                                  (TrcFlameOptions){ range, .profile = profile }, NULL, NULL));
 }
 
 static void

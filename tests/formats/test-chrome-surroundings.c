@@ -69,9 +69,9 @@ static void
 test_what_is_not_shown_is_named (void **state)
 {
   static const char *const cases[][2] = {
-    { "[{'ph':'P','name':'ProfileChunk','ts':1,'pid':1}]", "CPU profiles are only listed" },
+    { "[{'ph':'P','name':'V8Sample','ts':1,'pid':1}]", "in an unknown form" },
     { "[{'ph':'v','name':'periodic_interval','ts':1,'pid':1}]", "Memory dumps" },
-    { "{'traceEvents':[],'samples':[{'ts':1}]}", "“samples” are not shown" },
+    { "{'traceEvents':[],'samples':[1]}", "is no sample" },
     { "{'traceEvents':[],'systemTraceEvents':{'name':'ETW'}}", "is no ftrace text" },
     { "{'traceEvents':[],'samples':[]}", "" },
   };

@@ -89,10 +89,10 @@ explain_frames (const TrcFrameSource *source)
 }
 
 static void
-weigh_stacks (const TrcModel *model, TrcStackNames *samples, gboolean is_bottom_up)
+weigh_stacks (const TrcModel *model, TrcProfile *profile, gboolean is_bottom_up)
 {
   g_autoptr (TrcFlame) flame = trc_flame_new (
-      model, (TrcFlameOptions){ TRC_RANGE_ALL, NULL, samples, is_bottom_up }, NULL, NULL);
+      model, (TrcFlameOptions){ TRC_RANGE_ALL, NULL, profile, is_bottom_up }, NULL, NULL);
 
   for (guint i = 0; i < flame->n_nodes; i++)
     g_assert (flame->nodes[i].self >= 0 && flame->nodes[i].self <= flame->nodes[i].total);
@@ -123,15 +123,16 @@ sum_up (const TrcModel *model)
 {
   g_autoptr (TrcStatistics) statistics = trc_statistics_new (
       model, (TrcStatisticsOptions){ TRC_RANGE_ALL, .counted = TRC_COUNT_BOTH }, NULL, NULL);
-  g_autoptr (TrcStackNames) names = trc_has_stack_samples (model) ? trc_stack_names_new () : NULL;
+  g_autoptr (TrcProfile) profile =
+      trc_has_stack_samples (model) ? trc_profile_new (model->marks.store, model->roles) : NULL;
 
   for (guint i = 0; i < statistics->lines->len; i++)
     trc_histogram_new (statistics->lines->pdata[i], NULL);
 
   g_array_unref (trc_list_counter_statistics (model, TRC_RANGE_ALL, NULL, NULL));
   weigh_stacks (model, NULL, model->n_marks % 2);
-  if (names != NULL)
-    weigh_stacks (model, names, FALSE);
+  if (profile != NULL)
+    weigh_stacks (model, profile, FALSE);
 }
 
 void

@@ -183,6 +183,7 @@ trc_conversion_run (const TrcConversion *self, GCancellable *cancellable, GError
     .is_damaged = trc_document_is_growing (self->document) ||
                   trc_problems_has_damage (trc_document_get_problems (self->document)),
     .omissions = omissions,
+    .profile = trc_profile_new (store, trc_document_get_model (self->document)->roles),
   };
   write_output (self, sink, cancellable);
   trc_file_sink_clear (sink);

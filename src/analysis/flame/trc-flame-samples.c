@@ -1,165 +1,111 @@
 /* The stacks of samples, each under its process. */
 
 #include "analysis/flame/trc-call-tree-private.h"
-#include "ir/trc-source.h"
-
-struct _TrcStackNames
-{
-  TrcLock lock;
-  GHashTable *by_trace; /* TrcSymbols. */
-};
 
 typedef struct
 {
   TrcCallTree *tree;
   const TrcModel *model;
-  const TrcFlameOptions *options;
-  GHashTable *kept_names; /* From those of the symbols to the tree's own. */
-  TrcEvent buffer;
+  guint *process_nodes; /* By the id of a tag; the root until it is known. */
+  GHashTable *nodes;    /* For each process's node, a table from a call site to its node. */
+  GHashTable *names;    /* From those of the profile to the tree's own. */
+  GPtrArray *path;
 } Builder;
 
-TrcStackNames *
-trc_stack_names_new (void)
-{
-  TrcStackNames *self = g_atomic_rc_box_new0 (TrcStackNames);
-
-  trc_lock_init (&self->lock);
-  self->by_trace = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) trc_symbols_free);
-  return self;
-}
-
-TrcStackNames *
-trc_stack_names_ref (TrcStackNames *self)
-{
-  return g_atomic_rc_box_acquire (self);
-}
-
-static void
-finalize_names (gpointer data)
-{
-  TrcStackNames *self = data;
-
-  g_hash_table_unref (self->by_trace);
-  trc_lock_clear (&self->lock);
-}
-
-void
-trc_stack_names_unref (TrcStackNames *self)
-{
-  g_atomic_rc_box_release_full (self, finalize_names);
-}
-
-static TrcSymbols *
-get_symbols (const Builder *self, const TrcTrace *trace)
-{
-  GHashTable *by_trace = self->options->samples->by_trace;
-  TrcSymbols *symbols = g_hash_table_lookup (by_trace, trace);
-
-  if (symbols != NULL)
-    return symbols;
-
-  symbols = trc_symbols_new ();
-  if (trace->source->format->add_symbols != NULL)
-    trace->source->format->add_symbols (trace->source, self->model->marks.store, symbols);
-  g_hash_table_insert (by_trace, (gpointer) trace, symbols);
-  return symbols;
-}
-
 static guint
-enter (Builder *self, guint parent, const char *name, TrcEventId sample)
+enter (Builder *self, guint parent, const char *kept_name, TrcEventId sample)
 {
-  char *kept = g_hash_table_lookup (self->kept_names, name);
-  guint index;
+  guint index = trc_call_tree_enter (self->tree, parent, kept_name,
+                                     trc_name_hash (kept_name, strlen (kept_name)));
 
-  if (kept == NULL)
-    {
-      kept = g_string_chunk_insert_const (self->tree->names, name);
-      g_hash_table_insert (self->kept_names, (gpointer) name, kept);
-    }
-
-  index = trc_call_tree_enter (self->tree, parent, kept, 0);
-  if (trc_call_tree_get (self->tree, index)->example_weight == 0)
-    trc_call_tree_get (self->tree, index)->hash = trc_name_hash (kept, strlen (kept));
   trc_flame_node_offer_example (trc_call_tree_get (self->tree, index), sample, 1);
   return index;
 }
 
-static void
-add_sample (Builder *self, const char *process, TrcEventId sample, const TrcRole *role)
+/* A sample without a time may be on no row. */
+static char *
+dup_process_name (const TrcModel *model, const TrcTag *tag)
 {
-  const TrcTrack *track = trc_store_get_tag (self->model->marks.store, sample)->track;
-  TrcSymbols *symbols = get_symbols (self, track->trace);
-  guint node = enter (self, TRC_CALL_TREE_ROOT, process, sample);
-  const TrcField *stack;
-  guint innermost = 0;
+  if (model->rows_by_tag[tag->id] != NULL)
+    return trc_process_dup_name (model->rows_by_tag[tag->id]->process);
 
-  self->tree->lacks_symbols |= trc_symbols_is_past_limit (symbols);
-  trc_store_read_event (self->model->marks.store, sample, &self->buffer);
-  stack = trc_event_find_field (&self->buffer, role->value_path);
-
-  while (trc_field_get_child (stack, innermost) != NULL &&
-         *trc_symbols_lookup (symbols, track->pid, stack->children[innermost].unsigned_value,
-                              FALSE) == '\0')
-    innermost++;
-
-  for (guint i = trc_field_has_children (stack) ? stack->length : 0; i-- > innermost;)
+  for (guint i = 0; i < model->processes->len; i++)
     {
-      const char *name = trc_symbols_lookup (symbols, track->pid, stack->children[i].unsigned_value,
-                                             i > innermost);
+      const TrcProcess *process = model->processes->pdata[i];
 
-      if (*name != '\0')
-        node = enter (self, node, name, sample);
+      if (process->pid == tag->track->pid &&
+          process->trace->outermost == tag->track->trace->outermost)
+        return trc_process_dup_name (process);
     }
 
-  trc_call_tree_get (self->tree, node)->self++;
-  trc_call_tree_get (self->tree, node)->count++;
+  return trc_process_dup_name (&(TrcProcess){ .pid = tag->track->pid, .trace = tag->track->trace });
 }
 
-static const TrcRole *
-get_role (const TrcModel *model, TrcEventId event)
+static guint
+find_process_node (Builder *self, TrcEventId sample)
 {
-  return trc_role_table_lookup (model->roles, trc_store_get_tag (model->marks.store, event));
-}
+  const TrcTag *tag = trc_store_get_tag (self->model->marks.store, sample);
 
-static void
-add_row (Builder *self, const TrcRow *row, GCancellable *cancellable)
-{
-  g_autofree char *name = trc_process_dup_name (row->process);
-  const char *process = g_string_chunk_insert_const (self->tree->names, name);
-  const TrcMarks *marks = &self->model->marks;
-
-  for (const TrcLane *lane = row->lanes; lane < row->lanes + row->n_lanes; lane++)
+  if (self->process_nodes[tag->id] == TRC_CALL_TREE_ROOT)
     {
-      guint end = trc_lane_find_after (lane, marks, self->options->range.end_ns);
+      g_autofree char *name = dup_process_name (self->model, tag);
 
-      for (guint i = trc_lane_find_first (lane, marks, self->options->range.begin_ns);
-           i < end && !g_cancellable_is_cancelled (cancellable); i++)
-        {
-          TrcEventId event = trc_lane_get_mark (lane, i);
-          const TrcRole *role = get_role (self->model, event);
-
-          if (role->type == TRC_ROLE_STACK_SAMPLE &&
-              trc_matches_has_event (self->options->matches, event))
-            add_sample (self, process, event, role);
-        }
+      self->process_nodes[tag->id] = enter (
+          self, TRC_CALL_TREE_ROOT, g_string_chunk_insert_const (self->tree->names, name), sample);
     }
+
+  return self->process_nodes[tag->id];
 }
 
-static gboolean
-is_of_samples (const TrcModel *model, const TrcRow *row)
+static const char *
+keep_name (Builder *self, const char *function)
 {
-  return row->type == TRC_ROW_EVENTS &&
-         get_role (model, trc_lane_get_mark (&row->lanes[0], 0))->type == TRC_ROLE_STACK_SAMPLE;
+  char *kept = g_hash_table_lookup (self->names, function);
+
+  if (kept == NULL)
+    {
+      kept = g_string_chunk_insert_const (self->tree->names, function);
+      g_hash_table_insert (self->names, (gpointer) function, kept);
+    }
+
+  return kept;
+}
+
+/* Only the call sites that no earlier sample of the process had are walked. */
+static guint
+find_node (Builder *self, const TrcStackSample *sample)
+{
+  guint process = find_process_node (self, sample->event);
+  GHashTable *nodes = g_hash_table_lookup (self->nodes, GUINT_TO_POINTER (process));
+  gpointer node = GUINT_TO_POINTER (process), known = NULL;
+  const TrcCallSite *site;
+
+  if (nodes == NULL)
+    {
+      nodes = g_hash_table_new (NULL, NULL);
+      g_hash_table_insert (self->nodes, GUINT_TO_POINTER (process), nodes);
+    }
+
+  for (site = sample->site; site != NULL && (known = g_hash_table_lookup (nodes, site)) == NULL;
+       site = site->caller)
+    g_ptr_array_add (self->path, (gpointer) site);
+
+  for (node = known != NULL ? known : node; self->path->len > 0;)
+    {
+      site = g_ptr_array_steal_index (self->path, self->path->len - 1);
+      node = GUINT_TO_POINTER (
+          enter (self, GPOINTER_TO_UINT (node), keep_name (self, site->function), sample->event));
+      if (!self->tree->is_truncated)
+        g_hash_table_insert (nodes, (gpointer) site, node);
+    }
+
+  return GPOINTER_TO_UINT (node);
 }
 
 gboolean
 trc_has_stack_samples (const TrcModel *model)
 {
-  for (guint i = 0; i < model->rows->len; i++)
-    if (is_of_samples (model, model->rows->pdata[i]))
-      return TRUE;
-
-  return FALSE;
+  return trc_find_sample_units (model->marks.store, model->roles) != 0;
 }
 
 void
@@ -169,17 +115,32 @@ trc_call_tree_add_samples (TrcCallTree *self,
                            TrcProgress *progress,
                            GCancellable *cancellable)
 {
-  TRC_HOLD (&options->samples->lock);
-  g_autoptr (GHashTable) kept_names = g_hash_table_new (NULL, NULL);
-  Builder builder = { self, model, options, kept_names };
+  const TrcStore *store = model->marks.store;
+  const TrcStackSamples *all = trc_profile_load (options->profile, progress, cancellable);
+  g_autofree guint *process_nodes = g_new0 (guint, store->tags->len + 1);
+  g_autoptr (GHashTable) nodes =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_hash_table_unref);
+  g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) path = g_ptr_array_new ();
+  Builder builder = { self, model, process_nodes, nodes, names, path };
 
-  for (guint i = 0; i < model->rows->len; i++)
+  if (all == NULL)
+    return;
+
+  for (guint i = 0; i < all->length && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      if (is_of_samples (model, model->rows->pdata[i]))
-        add_row (&builder, model->rows->pdata[i], cancellable);
-      if (progress != NULL)
-        trc_progress_advance (progress, 1);
+      const TrcStackSample *sample = &all->samples[i];
+      TrcFlameNode *node;
+
+      if (sample->unit != options->unit || sample->weight == 0 ||
+          !trc_keeps_event (store, options->range, options->matches, sample->event))
+        continue;
+
+      node = trc_call_tree_get (self, find_node (&builder, sample));
+      node->self = trc_time_add (node->self, sample->weight);
+      node->count++;
     }
 
-  trc_event_clear (&builder.buffer);
+  self->is_truncated |= all->is_truncated;
+  self->lacks_symbols = all->lacks_symbols;
 }

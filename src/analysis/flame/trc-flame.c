@@ -23,10 +23,11 @@ trc_flame_new (const TrcModel *model,
   g_auto (TrcCallTree) inverse = { 0 };
 
   self->names = tree.names;
-  self->of_samples = options.samples != NULL;
+  self->of_samples = options.profile != NULL;
+  self->unit = options.unit;
 
-  if (progress != NULL)
-    progress->total = self->of_samples ? model->rows->len : model->n_marks;
+  if (progress != NULL && !self->of_samples)
+    progress->total = model->n_marks;
   (self->of_samples ? trc_call_tree_add_samples : trc_call_tree_add_marks) (&tree, model, &options,
                                                                             progress, cancellable);
 
@@ -34,9 +35,10 @@ trc_flame_new (const TrcModel *model,
     inverse = trc_call_tree_invert (&tree, cancellable);
   trc_call_tree_lay_out (options.is_bottom_up ? &inverse : &tree, self, cancellable);
 
-  /* A sample passes through all the boxes of its stack. */
-  for (guint i = 0; i < self->n_nodes && self->of_samples; i++)
-    self->nodes[i].count = (guint) self->nodes[i].total;
+  /* A sample passes through all the boxes of its stack. Turning the tree over has counted that. */
+  for (guint i = self->n_nodes; self->of_samples && i-- > 1;)
+    if (!options.is_bottom_up || self->nodes[i].depth == 1)
+      self->nodes[self->nodes[i].parent].count += self->nodes[i].count;
 
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);
 }
@@ -57,6 +59,9 @@ char *
 trc_flame_format_weight (const TrcFlame *self, gint64 weight)
 {
   g_autofree char *count = trc_format_count ((guint64) weight);
+
+  if (self->of_samples && self->unit == TRC_UNIT_BYTES)
+    return g_format_size ((guint64) weight);
 
   return self->of_samples
              /* Translators: samples of the call stack. */

@@ -5,11 +5,12 @@
 #pragma once
 
 #include "analysis/trc-matches.h"
+#include "ir/trc-profile.h"
 
 /* Past so many, further stacks end at the boxes that there are. */
 #define TRC_MAX_FLAME_NODES 4000000u
 
-/* Weights are nanoseconds, or numbers of samples. */
+/* Weights are nanoseconds, or in the unit of the samples. */
 typedef struct
 {
   const char *name;
@@ -34,25 +35,20 @@ typedef struct
   guint n_nodes;
   guint max_depth;
   gboolean of_samples;
+  TrcSampleUnit unit; /* If it is of samples. */
   gboolean is_truncated;
   gboolean lacks_symbols; /* The trace has more than TRC_SYMBOLS_MAX_BYTES of them. */
   guint n_open;           /* Marks that are left out, since they never ended. */
   GStringChunk *names;
 } TrcFlame;
 
-/* The names of the addresses in a model's stack samples, found when first needed and then kept. */
-typedef struct _TrcStackNames TrcStackNames;
-
-TrcStackNames *trc_stack_names_new (void);
-TrcStackNames *trc_stack_names_ref (TrcStackNames *self);
-void trc_stack_names_unref (TrcStackNames *self);
-
 typedef struct
 {
   TrcRange range; /* Marks are cut to it. */
   const TrcMatches *matches;
-  TrcStackNames *samples; /* For a graph of stack samples; NULL for one of marks. */
+  TrcProfile *profile; /* That of the model, for a graph of stack samples; NULL for one of marks. */
   gboolean is_bottom_up;
+  TrcSampleUnit unit; /* Only the samples of one unit can be added up. */
 } TrcFlameOptions;
 
 gboolean trc_has_stack_samples (const TrcModel *model);
@@ -65,8 +61,7 @@ TrcFlame *trc_flame_new (const TrcModel *model,
 TrcFlame *trc_flame_ref (TrcFlame *self);
 void trc_flame_unref (TrcFlame *self);
 
-/* "16.7 ms", or "12 samples". */
+/* "16.7 ms", "12 samples" or "4.1 kB". */
 char *trc_flame_format_weight (const TrcFlame *self, gint64 weight);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcStackNames, trc_stack_names_unref)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcFlame, trc_flame_unref)

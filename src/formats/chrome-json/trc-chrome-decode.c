@@ -1,6 +1,7 @@
 /* Reads the fields of an event: its args are the payload, and its other members the context. */
 
 #include "formats/chrome-json/trc-chrome-limits.h"
+#include "formats/chrome-json/trc-chrome-samples.h"
 #include "formats/common/trc-json-scanner.h"
 
 /* What lies deeper stays JSON text. Each level reads its contents twice. */
@@ -129,6 +130,13 @@ trc_chrome_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
   TrcField *context = trc_event_add_scope (event, TRC_SCOPE_COMMON_CONTEXT);
   TrcField *payload = trc_event_add_scope (event, TRC_SCOPE_PAYLOAD);
   guint n_kept = 0;
+
+  if (event->tag->event_class == self->classes[TRC_CHROME_SAMPLE] &&
+      trc_chrome_samples_decode (self->samples, locator, payload, &event->arena))
+    {
+      trc_field_set_members (context, &event->arena, 0);
+      return;
+    }
 
   trc_field_set_members (payload, &event->arena, 0);
   decode_children (&(Decoder){ &event->arena, TRC_CHROME_MAX_VALUES }, context,

@@ -63,17 +63,39 @@ get_letter (const Event *self, TrcChromeMember member)
   return value.length == 1 && value.kind == TRC_LOOSE_STRING ? *value.text : '\0';
 }
 
+/* Its samples are read once all events are known. */
 static void
-notice_profile (const Event *self)
+take_profile (const Event *self)
 {
-  notice (self, _ ("Stack samples and CPU profiles are only listed, and make no flame graph"));
+  TrcLooseValue whole = { self->at, (gsize) (self->harvest->source->end - self->at),
+                          TRC_LOOSE_OBJECT };
+
+  if (trc_chrome_names_profile (trc_chrome_record_get (self->record, TRC_MEMBER_NAME)) ||
+      trc_loose_get (&whole, "sf").kind != TRC_LOOSE_ABSENT)
+    g_ptr_array_add (self->harvest->profiles, (gpointer) self->at);
+  else
+    notice (self, _ ("Some samples are in an unknown form, and are only listed"));
+}
+
+/* Older versions of V8 put a whole profile into an instant, which is then no mark. */
+static gboolean
+is_whole_profile (const Event *self, TrcLooseValue name)
+{
+  TrcLooseValue value;
+
+  if (G_LIKELY (self->kind != TRC_CHROME_INSTANT || !trc_loose_is (&name, "CpuProfile")))
+    return FALSE;
+
+  value = trc_chrome_record_get (self->record, TRC_MEMBER_ARGS);
+  value = trc_loose_get (&value, "data");
+  return trc_loose_get (&value, "cpuProfile").kind == TRC_LOOSE_OBJECT;
 }
 
 static void
 notice_listed_phase (const Event *self)
 {
   if (self->phase == 'P')
-    notice_profile (self);
+    take_profile (self);
   else if (strchr ("vV", self->phase) != NULL)
     notice (self, _ ("Memory dumps are only listed among the events"));
   else if (strchr ("NODc()=Tp", self->phase) != NULL)
@@ -133,6 +155,23 @@ has_prefix (TrcLooseValue value, const char *prefix)
   return value.length >= strlen (prefix) && memcmp (value.text, prefix, strlen (prefix)) == 0;
 }
 
+/* An instant that is no mark may be a stack sample. */
+static void
+read_own_event (Event *self)
+{
+  TrcLooseValue args = trc_chrome_record_get (self->record, TRC_MEMBER_ARGS);
+
+  self->kind = TRC_CHROME_OTHER;
+  if (trc_loose_get (&args, TRC_CHROME_FUNCTIONS_KEY).kind != TRC_LOOSE_ARRAY)
+    return;
+
+  self->kind = TRC_CHROME_SAMPLE;
+  self->key.role_variant = TRC_UNIT_SAMPLES;
+  for (TrcSampleUnit unit = 0; unit < TRC_N_SAMPLE_UNITS; unit++)
+    if (trc_loose_get (&args, trc_sample_unit_words[unit]).kind != TRC_LOOSE_ABSENT)
+      self->key.role_variant = unit;
+}
+
 /* Tracery writes some events in another phase than they have, for the sake of other viewers, and
  * says what kind a mark is of. */
 static void
@@ -143,7 +182,7 @@ read_own_category (Event *self)
   TrcLooseValue word = { dot + 1, (gsize) (category.text + category.length - dot - 1) };
 
   if (self->kind == TRC_CHROME_INSTANT && trc_loose_is (&category, TRC_CHROME_EVENT_CATEGORY))
-    self->kind = TRC_CHROME_OTHER;
+    read_own_event (self);
   else if (has_prefix (category, TRC_CHROME_OVERLAP_CATEGORY) &&
            (self->kind == TRC_CHROME_ASYNC_BEGIN || self->kind == TRC_CHROME_ASYNC_END))
     self->kind = self->kind == TRC_CHROME_ASYNC_BEGIN ? TRC_CHROME_COMPLETE : TRC_CHROME_OTHER;
@@ -354,8 +393,8 @@ place_async (Event *self)
     set_row (self, self->key.name, self->key.name_length);
 }
 
-/* Tracery gives a text for a tid to the row of a CPU, and to that of a thread's states. The id of
- * such a state is its thread's. */
+/* Tracery gives a text for a tid to the rows of a CPU, of samples, and of a thread's states. The id
+ * of such a state is its thread's. */
 static void
 undo_text_tid (Event *self)
 {
@@ -461,6 +500,12 @@ trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record,
   self.phase = get_letter (&self, TRC_MEMBER_PH);
   self.kind = classify (&self);
   name = get_text (&self, TRC_MEMBER_NAME);
+  if (is_whole_profile (&self, name))
+    {
+      self.kind = TRC_CHROME_OTHER;
+      take_profile (&self);
+    }
+
   self.key = (TrcTagKey){ .stream = harvest->source->stream,
                           .role_variant = record->has_detail ? TRC_CHROME_HAS_DETAIL : 0,
                           .cpu = TRC_CPU_NONE,
@@ -471,13 +516,9 @@ trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record,
     read_own_category (&self);
   read_time (&self);
   read_thread (&self);
-  if (G_UNLIKELY (self.key.role_variant >= TRC_CHROME_KIND_UNIT))
+  if (G_UNLIKELY (self.key.role_variant >= TRC_CHROME_KIND_UNIT || self.kind == TRC_CHROME_SAMPLE))
     undo_text_tid (&self);
   key = place (&self);
-
-  /* Older versions of V8 put a whole profile into an instant. */
-  if (G_UNLIKELY (self.kind == TRC_CHROME_INSTANT && trc_loose_is (&name, "CpuProfile")))
-    notice_profile (&self);
 
   self.key.event_class = harvest->source->classes[self.kind];
   tag = trc_catalog_intern_tag (harvest->catalog, &self.key);

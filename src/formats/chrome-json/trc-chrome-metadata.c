@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/chrome-json/trc-chrome-limits.h"
+#include "formats/chrome-json/trc-chrome-samples.h"
 #include "ir/trc-base-time.h"
 #include "ir/trc-file-sink.h"
 
@@ -233,11 +234,10 @@ embed_binary (const Surroundings *self, TrcLooseValue key, TrcLooseValue array)
 }
 
 static gboolean
-has_elements (TrcLooseValue value)
+holds_samples (TrcLooseValue key, TrcLooseValue value)
 {
-  TrcLooseReader reader = trc_loose_enter (&value);
-
-  return value.kind == TRC_LOOSE_ARRAY && trc_loose_next_element (&reader, &value, 0);
+  return (trc_loose_is (&key, TRC_CHROME_SAMPLES_KEY) && value.kind == TRC_LOOSE_ARRAY) ||
+         (trc_loose_is (&key, TRC_CHROME_STACK_FRAMES_KEY) && value.kind == TRC_LOOSE_OBJECT);
 }
 
 static void
@@ -252,8 +252,6 @@ read_member (Surroundings *self, TrcLooseValue key, TrcLooseValue value)
     notice (self, _ ("“systemTraceEvents” is no ftrace text, and was left out"), key);
   else if (trc_loose_is (&key, BINARY_KEY) && !trc_loose_is_null (&value))
     embed_binary (self, key, value);
-  else if (trc_loose_is (&key, "samples") && has_elements (value))
-    notice (self, _ ("The stack samples in “samples” are not shown"), key);
   else if (trc_loose_is (&key, "powerTraceAsString") && value.length > 0)
     notice (self, _ ("The power samples in “powerTraceAsString” are not shown"), key);
   else if (value.kind == TRC_LOOSE_OBJECT &&
@@ -261,7 +259,7 @@ read_member (Surroundings *self, TrcLooseValue key, TrcLooseValue value)
     for (TrcLooseReader reader = trc_loose_enter (&value);
          trc_loose_next_member (&reader, &key, &value, 0);)
       add_to_environment (self, key, value);
-  else
+  else if (!holds_samples (key, value))
     add_to_environment (self, key, value);
 }
 

@@ -23,6 +23,10 @@
 #define TRC_CHROME_OVERLAP_CATEGORY TRC_CHROME_OWN_PREFIX "overlap"
 #define TRC_CHROME_EVENT_CATEGORY TRC_CHROME_OWN_PREFIX "event"
 
+/* The args that make such an instant a stack sample: its functions, the innermost first, and its
+ * weight under the word for its unit. */
+#define TRC_CHROME_FUNCTIONS_KEY "functions"
+
 /* The scope of their async spans: this, and the name of the row. */
 #define TRC_CHROME_ROW_SCOPE TRC_CHROME_OWN_PREFIX "row:"
 
@@ -39,6 +43,7 @@ typedef enum
   TRC_CHROME_FLOW,
   TRC_CHROME_METADATA,
   TRC_CHROME_OTHER,
+  TRC_CHROME_SAMPLE, /* Its role variant is a TrcSampleUnit. */
   TRC_CHROME_N_CLASSES,
 } TrcChromeClass;
 
@@ -59,7 +64,9 @@ typedef enum
   TRC_CHROME_IN_SEQUENCE, /* Without brackets around them, as in JSON Lines. */
 } TrcChromeForm;
 
-/* A locator is the offset of an event's opening brace. */
+typedef struct _TrcChromeSamples TrcChromeSamples;
+
+/* A locator is the offset of an event's opening brace, or as in trc-chrome-samples.h. */
 typedef struct
 {
   TrcSource parent;
@@ -70,6 +77,7 @@ typedef struct
   TrcChromeForm form;
   TrcStream *stream;
   TrcEventClass *classes[TRC_CHROME_N_CLASSES];
+  TrcChromeSamples *samples; /* May be NULL. */
 } TrcChromeSource;
 
 typedef enum
@@ -120,6 +128,14 @@ trc_chrome_record_get (const TrcChromeRecord *self, TrcChromeMember member)
   return trc_chrome_record_has (self, member) ? self->members[member] : (TrcLooseValue){ "" };
 }
 
+/* Whether an event of this name is one of V8's CPU profiles, or a part of one. */
+static inline gboolean
+trc_chrome_names_profile (TrcLooseValue name)
+{
+  return trc_loose_is (&name, "Profile") || trc_loose_is (&name, "ProfileChunk") ||
+         trc_loose_is (&name, "CpuProfile");
+}
+
 /* What one thread makes of a stretch of the file. */
 typedef struct
 {
@@ -128,6 +144,7 @@ typedef struct
   TrcProblems *problems;
   GPtrArray *descriptions; /* The events that name or rank tasks. */
   GPtrArray *surroundings; /* The keys of the members beside the events. */
+  GPtrArray *profiles;     /* The events that hold stack samples. */
 
   /* Only while it is read. */
   TrcCatalog *catalog;

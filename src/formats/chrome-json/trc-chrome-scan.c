@@ -10,6 +10,7 @@
 #include "base/trc-mapping.h"
 #include "formats/chrome-json/trc-chrome-habits.h"
 #include "formats/chrome-json/trc-chrome-limits.h"
+#include "formats/chrome-json/trc-chrome-samples.h"
 #include "formats/chrome-json/trc-chrome-search.h"
 
 #define PIECE_SIZE ((gsize) 4 << 20)
@@ -250,6 +251,7 @@ clear_piece (Piece *self)
   g_clear_pointer (&self->harvest.problems, trc_problems_free);
   g_clear_pointer (&self->harvest.descriptions, g_ptr_array_unref);
   g_clear_pointer (&self->harvest.surroundings, g_ptr_array_unref);
+  g_clear_pointer (&self->harvest.profiles, g_ptr_array_unref);
 }
 
 static const char *
@@ -285,7 +287,8 @@ scan_piece (const Scan *scan,
 
   clear_piece (piece);
   *piece = (Piece){ { scan->source, trc_segment_new (), trc_problems_new (), g_ptr_array_new (),
-                      g_ptr_array_new (), scan->intake->catalog, named_by_ids, .batch = &batch },
+                      g_ptr_array_new (), g_ptr_array_new (), scan->intake->catalog, named_by_ids,
+                      .batch = &batch },
                     begin,
                     .horizon = horizon,
                     .credit = credit };
@@ -329,6 +332,7 @@ join_pieces (const Scan *scan, guint n_pieces)
 {
   g_autoptr (GPtrArray) descriptions = g_ptr_array_new ();
   g_autoptr (GPtrArray) surroundings = g_ptr_array_new ();
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new ();
   TrcIntake *intake = scan->intake;
   TrcChromeCredit credit = scan->pieces[0].credit;
 
@@ -346,11 +350,13 @@ join_pieces (const Scan *scan, guint n_pieces)
 
       g_ptr_array_extend (descriptions, harvest->descriptions, NULL, NULL);
       g_ptr_array_extend (surroundings, harvest->surroundings, NULL, NULL);
+      g_ptr_array_extend (profiles, harvest->profiles, NULL, NULL);
       trc_problems_merge (intake->problems, harvest->problems);
       g_ptr_array_add (intake->segments, g_steal_pointer (&harvest->segment));
     }
 
   trc_chrome_describe_tasks (scan->source, descriptions);
+  trc_chrome_read_samples (scan->source, profiles, surroundings, intake);
   trc_chrome_read_surroundings (scan->source, surroundings, intake);
 }
 

@@ -359,29 +359,37 @@ add_flow (TrcFileSink *sink, const TrcSinkFlow *flow)
 }
 
 static void
+add_stack (Sink *self, const TrcSinkEvent *sample)
+{
+  const TrcEvent *event = sample->event;
+  g_autofree const char **functions = trc_profile_name_stack (
+      self->parent.profile, event, trc_event_find_field (event, sample->role->stack_path));
+
+  trc_json_add_signed (&self->json, trc_sample_unit_words[sample->role->unit],
+                       trc_event_get_sample_weight (event, sample->role));
+  trc_json_begin_array (&self->json, TRC_CHROME_FUNCTIONS_KEY);
+  for (const char **name = functions; name != NULL && *name != NULL; name++)
+    if (**name != '\0')
+      trc_json_add_string (&self->json, NULL, *name);
+  trc_json_end_array (&self->json);
+}
+
+static void
 add_event_args (Sink *self, const TrcSinkEvent *event)
 {
   const TrcField *payload = event->event->scopes[TRC_SCOPE_PAYLOAD], *member;
-  g_autofree const char **functions =
-      event->role->type == TRC_ROLE_STACK_SAMPLE
-          ? trc_file_sink_name_stack (&self->parent, event->event,
-                                      trc_event_find_field (event->event, event->role->value_path))
-          : NULL;
+  const char *const of_stack[] = { TRC_CHROME_FUNCTIONS_KEY,
+                                   trc_sample_unit_words[TRC_UNIT_SAMPLES],
+                                   trc_sample_unit_words[TRC_UNIT_BYTES], NULL };
+  gboolean is_sample = event->role->stack_path != NULL;
 
   trc_json_begin_object (&self->json, "args");
   for (guint i = 0; (member = trc_field_get_child (payload, i)) != NULL; i++)
-    if (member->name != NULL)
+    if (member->name != NULL && !(is_sample && g_strv_contains (of_stack, member->name)))
       trc_json_add_field (&self->json, member->name, member);
 
-  if (functions != NULL)
-    {
-      trc_json_begin_array (&self->json, "functions");
-      for (const char **name = functions; *name != NULL; name++)
-        if (**name != '\0')
-          trc_json_add_string (&self->json, NULL, *name);
-      trc_json_end_array (&self->json);
-    }
-
+  if (is_sample)
+    add_stack (self, event);
   trc_json_end_object (&self->json);
 }
 

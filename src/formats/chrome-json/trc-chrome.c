@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "formats/chrome-json/trc-chrome-samples.h"
 #include "formats/chrome-json/trc-chrome-search.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
@@ -26,12 +27,13 @@ static const struct
   [TRC_CHROME_FLOW] = { "flow" },
   [TRC_CHROME_METADATA] = { "metadata" },
   [TRC_CHROME_OTHER] = { "other" },
+  [TRC_CHROME_SAMPLE] = { "sample" },
 };
 
 void
 trc_chrome_set_roles (const TrcChromeSource *self, TrcRoleTable *roles)
 {
-  for (int i = 0; i < TRC_CHROME_N_CLASSES; i++)
+  for (int i = 0; i < TRC_CHROME_SAMPLE; i++)
     for (guint variant = 0; variant < TRC_CHROME_N_VARIANTS; variant++)
       {
         TrcRole role = classes[i].role;
@@ -43,6 +45,12 @@ trc_chrome_set_roles (const TrcChromeSource *self, TrcRoleTable *roles)
           role.type = TRC_ROLE_UNFINISHED;
         trc_role_table_set (roles, self->classes[i], variant, &role);
       }
+
+  /* V8 also samples a thread that is idle, so these do not show that it was running. */
+  for (TrcSampleUnit unit = 0; unit < TRC_N_SAMPLE_UNITS; unit++)
+    trc_role_table_set (roles, self->classes[TRC_CHROME_SAMPLE], unit,
+                        &(TrcRole){ TRC_ROLE_OCCURRENCE, .stack_path = TRC_CHROME_FUNCTIONS_KEY,
+                                    .weight_path = trc_sample_unit_words[unit], .unit = unit });
 }
 
 static TrcLooseReader
@@ -187,6 +195,7 @@ open_source (const TrcInput *input, GError **error)
 static void
 free_source (TrcSource *source)
 {
+  g_clear_pointer (&((TrcChromeSource *) source)->samples, trc_chrome_samples_free);
   trc_trace_free (source->trace);
   g_bytes_unref (((TrcChromeSource *) source)->bytes);
   g_free (source);

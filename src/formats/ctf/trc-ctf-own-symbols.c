@@ -13,18 +13,14 @@ trc_ctf_own_append_symbol (GString *lines, gint64 pid, guint64 address, const ch
                           one_line);
 }
 
-void
-trc_ctf_own_add_symbols (const TrcSource *source, const TrcStore *store, TrcSymbols *symbols)
+GVariant *
+trc_ctf_own_read_symbols (const char *lines)
 {
-  GVariant *lines = trc_attributes_lookup (
-      &((const TrcCtfSource *) source)->plan->layout->own_entries, TRC_CTF_OWN_SYMBOLS_KEY);
-  const char *line, *end;
+  GVariantBuilder symbols;
+  const char *end;
 
-  if (lines == NULL || !g_variant_is_of_type (lines, G_VARIANT_TYPE_STRING))
-    return;
-
-  for (line = g_variant_get_string (lines, NULL); (end = strchr (line, '\n')) != NULL;
-       line = end + 1)
+  g_variant_builder_init (&symbols, G_VARIANT_TYPE (TRC_TRACE_SYMBOLS_TYPE));
+  for (const char *line = lines; (end = strchr (line, '\n')) != NULL; line = end + 1)
     {
       g_autofree char *copy = g_strndup (line, (gsize) (end - line));
       char *rest;
@@ -32,7 +28,8 @@ trc_ctf_own_add_symbols (const TrcSource *source, const TrcStore *store, TrcSymb
       guint64 address = g_ascii_strtoull (rest, &rest, 16);
 
       if (*rest == ' ')
-        trc_symbols_add_name (symbols, (TrcAddresses){ pid, address, address + 1 }, rest + 1,
-                              strlen (rest + 1));
+        g_variant_builder_add (&symbols, "(xts)", pid, address, rest + 1);
     }
+
+  return g_variant_ref_sink (g_variant_builder_end (&symbols));
 }

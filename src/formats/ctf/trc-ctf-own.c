@@ -92,6 +92,9 @@ trc_ctf_own_describe_role (const TrcRole *role, gboolean is_generic)
                           role->is_settled ? "&settled=1" : "");
   append_path (uri, "message", role->message_path);
   append_path (uri, "value", role->value_path);
+  append_path (uri, "stack", role->stack_path);
+  append_path (uri, "weight", role->weight_path);
+  append_path (uri, "unit", role->stack_path != NULL ? trc_sample_unit_words[role->unit] : NULL);
   return g_string_free (uri, FALSE);
 }
 
@@ -139,9 +142,17 @@ trc_ctf_own_read_role (TrcCtfLayout *layout, TrcEventClass *event_class, TrcRole
         find_word (trc_mark_kind_words, TRC_N_MARK_KINDS, g_hash_table_lookup (values, "kind")),
     .message_path = keep_path (layout, g_hash_table_lookup (values, "message")),
     .value_path = keep_path (layout, g_hash_table_lookup (values, "value")),
+    .stack_path = keep_path (layout, g_hash_table_lookup (values, "stack")),
+    .weight_path = keep_path (layout, g_hash_table_lookup (values, "weight")),
+    .unit =
+        find_word (trc_sample_unit_words, TRC_N_SAMPLE_UNITS, g_hash_table_lookup (values, "unit")),
     .message_is_label = g_hash_table_contains (values, "label"),
     .is_settled = g_hash_table_contains (values, "settled"),
   };
+
+  /* Some written traces have the stack of a sample as its value. */
+  if (role->type == TRC_ROLE_STACK_SAMPLE && role->stack_path == NULL)
+    role->stack_path = role->value_path;
   role->is_async = g_hash_table_contains (values, "async") && role->type >= TRC_ROLE_SPAN &&
                    role->type <= TRC_ROLE_UNFINISHED;
   event_class->is_generic = g_hash_table_contains (values, "generic");
@@ -155,7 +166,10 @@ trc_ctf_own_describe_trace (const TrcCtfLayout *layout, TrcTrace *trace, TrcProb
                        get_text (&layout->own_entries, TRC_CTF_OWN_TASKS_KEY), NULL, NULL, NULL);
   GVariant *begin = trc_attributes_lookup (&layout->own_entries, TRC_CTF_OWN_BEGIN_KEY);
   GVariant *base = trc_attributes_lookup (&layout->own_entries, TRC_CTF_OWN_BASE_TIME_KEY);
+  const char *symbols = get_text (&layout->own_entries, TRC_CTF_OWN_SYMBOLS_KEY);
 
+  if (*symbols != '\0')
+    trace->symbols = trc_ctf_own_read_symbols (symbols);
   if (trc_attributes_lookup (&layout->own_entries, TRC_CTF_OWN_DAMAGED_KEY) != NULL)
     trc_report_damaged_original (problems, trace);
   if (base != NULL && g_variant_is_of_type (base, G_VARIANT_TYPE_INT64))

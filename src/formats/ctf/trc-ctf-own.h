@@ -43,13 +43,13 @@ char *trc_ctf_own_describe_role (const TrcRole *role, gboolean is_generic);
 /* Leaves @role as it is unless @event_class states one. */
 void trc_ctf_own_read_role (TrcCtfLayout *layout, TrcEventClass *event_class, TrcRole *role);
 
-/* Gives @trace the tasks and times that @layout states, and reports a damaged original. */
+/* Gives @trace the tasks, times and symbols that @layout states, and reports a damaged original. */
 void
 trc_ctf_own_describe_trace (const TrcCtfLayout *layout, TrcTrace *trace, TrcProblems *problems);
 
 /* trc-ctf-own-symbols.c. The first adds to the text of the entry, and the second reads that. */
 void trc_ctf_own_append_symbol (GString *lines, gint64 pid, guint64 address, const char *name);
-void trc_ctf_own_add_symbols (const TrcSource *source, const TrcStore *store, TrcSymbols *symbols);
+GVariant *trc_ctf_own_read_symbols (const char *lines);
 
 /* Calls the streams of @trace what their files were once called, since rows may go by that. */
 void trc_ctf_own_name_streams (const TrcCtfLayout *layout, TrcTrace *trace);

@@ -295,8 +295,9 @@ can_keep_clock (const Stream *stream, const TrcEvent *event)
 static void
 add_symbols (Sink *self, Trace *trace, const TrcSinkEvent *sample)
 {
-  const TrcField *stack = trc_event_find_field (sample->event, sample->role->value_path);
-  g_autofree const char **names = trc_file_sink_name_stack (&self->parent, sample->event, stack);
+  const TrcField *stack = trc_event_find_field (sample->event, sample->role->stack_path);
+  g_autofree const char **names =
+      trc_profile_name_stack (self->parent.profile, sample->event, stack);
   gint64 pid = sample->event->tag->track->pid;
   guint id;
 
@@ -304,7 +305,8 @@ add_symbols (Sink *self, Trace *trace, const TrcSinkEvent *sample)
     {
       guint64 address = stack->children[i].unsigned_value;
 
-      if (!take_id (trace->symbols, trc_key_add ((guint64) pid, address), &id))
+      if (stack->children[i].type == TRC_FIELD_STRING ||
+          !take_id (trace->symbols, trc_key_add ((guint64) pid, address), &id))
         continue;
 
       if (trace->metadata.symbols->len < MAX_SYMBOLS_SIZE)
@@ -356,7 +358,7 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
   trc_file_sink_omit (sink, N_ ("Events with an impossible time, given their stream’s last"),
                       !trace->metadata.has_tags && event->clock.time_ns == TRC_TIME_NONE &&
                           sink->begin_ns != TRC_TIME_NONE);
-  if (given->role->type == TRC_ROLE_STACK_SAMPLE)
+  if (given->role->stack_path != NULL)
     add_symbols (self, trace, given);
 }
 

@@ -222,6 +222,5 @@ const TrcFormat trc_ctf_format = {
   .open_folders = open_folders,
   .read = trc_ctf_scan,
   .decode = trc_ctf_decode,
-  .add_symbols = trc_ctf_own_add_symbols,
   .free = free_source,
 };

@@ -65,6 +65,3 @@ void trc_sysprof_report_unfinished (const TrcSysprofSource *self, TrcProblems *p
 
 /* trc-sysprof-decode.c */
 void trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event);
-
-/* trc-sysprof-symbols.c */
-void trc_sysprof_add_symbols (const TrcSource *source, const TrcStore *store, TrcSymbols *symbols);

@@ -1,7 +1,6 @@
 #include "formats/sysprof/trc-sysprof-sink-frames.h"
 
 #include "base/trc-hash.h"
-#include "capture/trc-capture-frame.h"
 
 #define HOST_IS_BIG (G_BYTE_ORDER == G_BIG_ENDIAN)
 
@@ -14,6 +13,23 @@
 #define MAX_CONTENT 65000u
 
 #define DBUS_FIXED_HEADER 16
+
+/* Among the addresses that Sysprof keeps for scripts, and above those that it hands out. */
+#define FIRST_MADE_UP_ADDRESS G_GUINT64_CONSTANT (0xe000000100000000)
+
+#define MAX_ALLOCATION_DEPTH 8000u
+
+/* An allocation frame, up to its addresses. */
+typedef struct
+{
+  guint8 header[TRC_CAPTURE_FRAME_HEADER_SIZE];
+  guint64 address;
+  gint64 size;
+  gint32 tid;
+  guint16 depth;
+  guint16 padding;
+  guint64 addresses[];
+} Allocation;
 
 typedef struct
 {
@@ -36,7 +52,8 @@ typedef struct
 struct _TrcSysprofSymbolTable
 {
   GHashTable *symbols;
-  GArray *maps; /* TrcCaptureFrame. */
+  GHashTable *numbers; /* Of the names that have a made-up address, from 1. */
+  GArray *maps;        /* TrcCaptureFrame. */
 };
 
 static guint
@@ -70,6 +87,7 @@ trc_sysprof_symbol_table_new (void)
   TrcSysprofSymbolTable *self = g_new (TrcSysprofSymbolTable, 1);
 
   self->symbols = g_hash_table_new_full (hash_symbol, symbols_equal, g_free, NULL);
+  self->numbers = g_hash_table_new (NULL, NULL);
   self->maps = g_array_new (FALSE, FALSE, sizeof (TrcCaptureFrame));
   return self;
 }
@@ -78,28 +96,47 @@ void
 trc_sysprof_symbol_table_free (TrcSysprofSymbolTable *self)
 {
   g_hash_table_unref (self->symbols);
+  g_hash_table_unref (self->numbers);
   g_array_unref (self->maps);
   g_free (self);
 }
 
-void
+static guint64
+get_address (TrcSysprofSymbolTable *self, const TrcField *element, const char *name)
+{
+  if (element->type == TRC_FIELD_UNSIGNED || element->type == TRC_FIELD_SIGNED)
+    return element->unsigned_value;
+
+  if (!g_hash_table_contains (self->numbers, name))
+    g_hash_table_insert (self->numbers, (gpointer) name,
+                         GUINT_TO_POINTER (g_hash_table_size (self->numbers) + 1));
+
+  return FIRST_MADE_UP_ADDRESS + GPOINTER_TO_UINT (g_hash_table_lookup (self->numbers, name));
+}
+
+guint64 *
 trc_sysprof_symbol_table_add_stack (TrcSysprofSymbolTable *self,
                                     gint32 pid,
                                     const TrcField *stack,
                                     const char *const *names,
                                     gboolean has_maps)
 {
+  guint64 *addresses = g_new (guint64, stack->length + 1);
+
   for (guint i = 0; i < stack->length; i++)
     {
-      Symbol symbol = { pid, stack->children[i].unsigned_value,
+      Symbol symbol = { pid, get_address (self, &stack->children[i], names[i]),
                         has_maps && *names[i] == '[' && g_str_has_suffix (names[i], "]") &&
                                 strchr (names[i], ' ') == NULL
                             ? NULL
                             : names[i] };
 
+      addresses[i] = symbol.address;
       if (*names[i] != '\0' && !g_hash_table_contains (self->symbols, &symbol))
         g_hash_table_add (self->symbols, g_memdup2 (&symbol, sizeof symbol));
     }
+
+  return addresses;
 }
 
 void
@@ -158,7 +195,7 @@ write_file (TraceryCaptureWriter *writer, const GString *file, gint64 time_ns)
   guint8 head[CHUNK_CONTENT_AT] = { 0 };
   int status = 0;
 
-  memcpy (head + CHUNK_PATH_AT, TRC_SYSPROF_SYMBOLS_PATH, sizeof TRC_SYSPROF_SYMBOLS_PATH);
+  memcpy (head + CHUNK_PATH_AT, TRC_SYMBOL_TABLE_PATH, sizeof TRC_SYMBOL_TABLE_PATH);
 
   for (gsize at = 0; at < file->len && status == 0; at += MAX_CONTENT)
     {
@@ -231,6 +268,27 @@ trc_sysprof_symbol_table_write (TrcSysprofSymbolTable *self,
 
   file = pack_symbols (named);
   return write_file (writer, file, time_ns);
+}
+
+int
+trc_sysprof_write_allocation (TraceryCaptureWriter *writer,
+                              TrcCaptureFrame frame,
+                              TrcCaptureStack stack,
+                              const guint64 *addresses)
+{
+  guint16 depth = (guint16) MIN (stack.depth, MAX_ALLOCATION_DEPTH);
+  gsize length = sizeof (Allocation) + depth * sizeof *addresses;
+  g_autofree Allocation *allocation = g_malloc (length);
+
+  *allocation = (Allocation){ { 0 }, stack.address, stack.size, stack.tid, depth };
+  for (guint i = 0; i < depth; i++)
+    allocation->addresses[i] = addresses[i];
+
+  frame.data = (const guint8 *) allocation;
+  frame.length = (guint16) length;
+  frame.type = TRC_CAPTURE_ALLOCATION;
+  frame.big_endian = HOST_IS_BIG;
+  return trc_capture_writer_copy_frame (writer, &frame);
 }
 
 int

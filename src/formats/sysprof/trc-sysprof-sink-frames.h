@@ -2,10 +2,10 @@
 
 #pragma once
 
+#include "capture/trc-capture-frame.h"
 #include "capture/trc-capture-writer.h"
 #include "ir/trc-file-sink.h"
-
-#define TRC_SYSPROF_SYMBOLS_PATH "__symbols__"
+#include "ir/trc-trace-symbols.h"
 
 /* The functions of the addresses that were written. A mapped file is kept only for an address whose
  * function is not known, which a machine that has the file can still name. */
@@ -14,13 +14,14 @@ typedef struct _TrcSysprofSymbolTable TrcSysprofSymbolTable;
 TrcSysprofSymbolTable *trc_sysprof_symbol_table_new (void);
 void trc_sysprof_symbol_table_free (TrcSysprofSymbolTable *self);
 
-/* @names are as from trc_file_sink_name_stack(), and must outlast the table. With @has_maps, the
- * name of a file is left to its map frame. */
-void trc_sysprof_symbol_table_add_stack (TrcSysprofSymbolTable *self,
-                                         gint32 pid,
-                                         const TrcField *stack,
-                                         const char *const *names,
-                                         gboolean has_maps);
+/* @names are as from trc_profile_name_stack(), and must outlast the table. With @has_maps, the name
+ * of a file is left to its map frame. Returns the addresses, which are made up for a stack that has
+ * only names. */
+guint64 *trc_sysprof_symbol_table_add_stack (TrcSysprofSymbolTable *self,
+                                             gint32 pid,
+                                             const TrcField *stack,
+                                             const char *const *names,
+                                             gboolean has_maps);
 
 /* The bytes of @frame must outlast the table. */
 void trc_sysprof_symbol_table_offer_map (TrcSysprofSymbolTable *self, const TrcCaptureFrame *frame);
@@ -29,6 +30,12 @@ void trc_sysprof_symbol_table_offer_map (TrcSysprofSymbolTable *self, const TrcC
 int trc_sysprof_symbol_table_write (TrcSysprofSymbolTable *self,
                                     TraceryCaptureWriter *writer,
                                     gint64 time_ns);
+
+/* @frame gives the time, CPU and pid, and @stack the rest but for the addresses. */
+int trc_sysprof_write_allocation (TraceryCaptureWriter *writer,
+                                  TrcCaptureFrame frame,
+                                  TrcCaptureStack stack,
+                                  const guint64 *addresses);
 
 /* Copies a D-Bus frame with the header of its message, and without the body. */
 int trc_sysprof_write_dbus_header (TraceryCaptureWriter *writer, const TrcCaptureFrame *frame);

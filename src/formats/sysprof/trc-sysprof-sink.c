@@ -225,19 +225,22 @@ static gboolean
 is_symbols_file (const TrcCaptureFrame *frame)
 {
   return frame->type == TRC_CAPTURE_FILE_CHUNK &&
-         (is_text (trc_capture_frame_get_file_chunk (frame).path, TRC_SYSPROF_SYMBOLS_PATH) ||
-          is_text (trc_capture_frame_get_file_chunk (frame).path, TRC_SYSPROF_SYMBOLS_PATH ".gz"));
+         (is_text (trc_capture_frame_get_file_chunk (frame).path, TRC_SYMBOL_TABLE_PATH) ||
+          is_text (trc_capture_frame_get_file_chunk (frame).path, TRC_SYMBOL_TABLE_PATH ".gz"));
 }
 
-static void
+/* Returns its addresses, or NULL if it has none or the capture's own symbols are copied. */
+static guint64 *
 note_stack (Sink *self, const TrcSinkEvent *event, const TrcField *stack)
 {
   g_autofree const char **names =
-      self->symbols != NULL ? trc_file_sink_name_stack (&self->parent, event->event, stack) : NULL;
+      self->symbols != NULL ? trc_profile_name_stack (self->parent.profile, event->event, stack)
+                            : NULL;
 
-  if (names != NULL)
-    trc_sysprof_symbol_table_add_stack (self->symbols, (gint32) event->row->pid, stack, names,
-                                        get_own_source (event->event) != NULL);
+  return names != NULL
+             ? trc_sysprof_symbol_table_add_stack (self->symbols, (gint32) event->row->pid, stack,
+                                                   names, get_own_source (event->event) != NULL)
+             : NULL;
 }
 
 static void
@@ -261,7 +264,7 @@ copy_frame (Sink *self, const TrcSysprofSource *source, const TrcSinkEvent *even
       return;
     }
 
-  note_stack (self, event, trc_event_find_field (event->event, "stack"));
+  g_free (note_stack (self, event, trc_event_find_field (event->event, "stack")));
   if (frame.type == TRC_CAPTURE_PROCESS)
     g_hash_table_remove (self->process_names, GINT_TO_POINTER (frame.pid));
 
@@ -280,19 +283,28 @@ static void
 add_stack_sample (Sink *self, const TrcSinkEvent *given)
 {
   const TrcEvent *event = given->event;
-  const TrcField *stack = trc_event_find_field (event, given->role->value_path);
-  guint depth = stack != NULL && stack->type == TRC_FIELD_ARRAY ? stack->length : 0;
-  g_autofree guint64 *addresses = g_new (guint64, depth + 1);
+  const TrcField *stack = trc_event_find_field (event, given->role->stack_path);
+  g_autofree guint64 *addresses = note_stack (self, given, stack);
+  gint64 tid = trc_event_get_sample_tid (event);
+  TrcCaptureFrame frame = { .time_ns = event->clock.time_ns,
+                            .pid = (gint32) given->row->pid,
+                            .cpu = (gint16) get_cpu (event) };
+  TrcCaptureStack sample = {
+    .depth = addresses != NULL ? stack->length : 0,
+    .tid = tid >= G_MININT32 && tid <= G_MAXINT32 ? (gint32) tid : frame.pid,
+    .address = (guint64) trc_field_get_integer (trc_event_find_field (event, "address"), 0),
+    .size = trc_event_get_sample_weight (event, given->role),
+  };
 
-  for (guint i = 0; i < depth; i++)
-    addresses[i] = (guint64) trc_field_get_integer (&stack->children[i], 0);
+  if (given->role->unit == TRC_UNIT_BYTES)
+    {
+      check (self, trc_sysprof_write_allocation (self->writer, frame, sample, addresses));
+      return;
+    }
 
-  note_stack (self, given, stack);
-  check (self,
-         tracery_capture_writer_add_sample (
-             self->writer, event->clock.time_ns, get_cpu (event), (gint32) given->row->pid,
-             (gint32) trc_field_get_integer (trc_event_find_field (event, "tid"), given->row->pid),
-             addresses, depth));
+  trc_file_sink_omit (&self->parent, N_ ("Stack samples that lose their weight"), sample.size != 1);
+  check (self, tracery_capture_writer_add_sample (self->writer, frame.time_ns, frame.cpu, frame.pid,
+                                                  sample.tid, addresses, sample.depth));
 }
 
 static int
@@ -322,7 +334,7 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
                      get_severity (event->tag->name->text),
                      trc_field_get_string (trc_event_find_field (event, "domain"), ""),
                      trc_sink_event_get_message (given)));
-  else if (time_ns != TRC_TIME_NONE && given->role->type == TRC_ROLE_STACK_SAMPLE)
+  else if (time_ns != TRC_TIME_NONE && given->role->stack_path != NULL)
     add_stack_sample (self, given);
   else if (given->role->type == TRC_ROLE_PROCESS_NAME)
     g_hash_table_insert (self->process_names, GINT_TO_POINTER (given->row->pid),

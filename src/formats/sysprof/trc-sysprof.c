@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/sysprof/trc-sysprof-private.h"
+#include "ir/trc-trace-symbols.h"
 
 static gboolean
 recognise (const TrcInput *input)
@@ -47,6 +48,8 @@ open_source (const TrcInput *input, GError **error)
   trace = trc_trace_new (trace_class, &self->parent, input->name);
   if (trc_time_is_valid (reader.begin_ns))
     trace->capture_begin_ns = reader.begin_ns;
+  if (reader.big_endian)
+    trc_attributes_set (&trace->attributes, TRC_BIG_ENDIAN_KEY, g_variant_new_boolean (TRUE));
   if (reader.wall_clock.length > 0)
     trc_attributes_set (&trace->environment, "capture_time",
                         g_variant_new_take_string (g_utf8_make_valid (
@@ -122,6 +125,5 @@ const TrcFormat trc_sysprof_format = {
   .read = read_source,
   .resume = resume,
   .decode = trc_sysprof_decode,
-  .add_symbols = trc_sysprof_add_symbols,
   .free = free_source,
 };

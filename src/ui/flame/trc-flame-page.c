@@ -12,13 +12,15 @@ struct _TrcFlamePage
 
   TrcFlameView *view;
   GtkToggleButton *bottom_up_button;
+  GtkToggleButton *marks_button;
   GtkToggleButton *samples_button;
+  GtkToggleButton *allocations_button;
   GtkWidget *source_buttons;
   GtkWidget *empty_label;
   TrcWorkBar *work_bar;
 
   TrcSession *session;
-  TrcStackNames *stack_names;
+  TrcProfile *profile; /* NULL until samples are first shown. */
   GCancellable *building;
 };
 
@@ -47,7 +49,7 @@ free_job (gpointer data)
   Job *job = data;
 
   g_clear_pointer (&job->flame, trc_flame_unref);
-  g_clear_pointer (&job->options.samples, trc_stack_names_unref);
+  g_clear_pointer (&job->options.profile, trc_profile_unref);
   trc_matches_unref (job->matches);
   trc_model_unref (job->model);
   g_free (job);
@@ -100,6 +102,7 @@ static void
 build (TrcFlamePage *self)
 {
   static const TrcWork work = { "Merge stacks", run_job, finish_job, free_job };
+  gboolean of_allocations = gtk_toggle_button_get_active (self->allocations_button);
   const TrcRange *range;
   Job *job;
 
@@ -110,26 +113,44 @@ build (TrcFlamePage *self)
   job = g_new0 (Job, 1);
   job->model = trc_model_ref (trc_session_get_model (self->session));
   job->matches = trc_matches_ref (trc_session_get_matches (self->session));
-  job->options = (TrcFlameOptions){ range != NULL ? *range : TRC_RANGE_ALL, job->matches,
-                                    gtk_toggle_button_get_active (self->samples_button)
-                                        ? trc_stack_names_ref (self->stack_names)
-                                        : NULL,
-                                    gtk_toggle_button_get_active (self->bottom_up_button) };
+  job->options = (TrcFlameOptions){ range != NULL ? *range : TRC_RANGE_ALL, job->matches, NULL,
+                                    gtk_toggle_button_get_active (self->bottom_up_button),
+                                    of_allocations ? TRC_UNIT_BYTES : TRC_UNIT_SAMPLES };
+
+  if (of_allocations || gtk_toggle_button_get_active (self->samples_button))
+    {
+      if (self->profile == NULL)
+        self->profile = trc_profile_new (job->model->marks.store, job->model->roles);
+      job->options.profile = trc_profile_ref (self->profile);
+    }
 
   trc_work_bar_begin (self->work_bar, _ ("Merging stacks…"), &job->progress);
   trc_work_start (&work, &self->building, self, job);
+}
+
+/* Returns the units that there are samples of. */
+static guint
+offer_sources (TrcFlamePage *self)
+{
+  const TrcModel *model = trc_session_get_model (self->session);
+  guint units = trc_find_sample_units (model->marks.store, model->roles);
+  gboolean has_marks = model->n_marks > 0;
+  gboolean has_samples = (units & 1u << TRC_UNIT_SAMPLES) != 0;
+  gboolean has_allocations = (units & 1u << TRC_UNIT_BYTES) != 0;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->marks_button), has_marks);
+  gtk_widget_set_visible (GTK_WIDGET (self->samples_button), has_samples);
+  gtk_widget_set_visible (GTK_WIDGET (self->allocations_button), has_allocations);
+  gtk_widget_set_visible (self->source_buttons, has_marks + has_samples + has_allocations > 1);
+  return units;
 }
 
 /* A graph that is being explored stays, since a new one would lose the place in it. */
 static void
 catch_up_cb (TrcFlamePage *self)
 {
-  const TrcModel *model = trc_session_get_model (self->session);
-
-  gtk_widget_set_visible (self->source_buttons,
-                          trc_has_stack_samples (model) && model->n_marks > 0);
-  trc_work_clear (&self->stack_names, trc_stack_names_unref);
-  self->stack_names = trc_stack_names_new ();
+  offer_sources (self);
+  trc_work_clear (&self->profile, trc_profile_unref);
 
   trc_page_set_outdated (TRC_PAGE (self));
   if (trc_flame_view_get_flame (self->view) == NULL ||
@@ -173,7 +194,7 @@ trc_flame_page_dispose (GObject *object)
     {
       g_signal_handlers_disconnect_by_data (self->session, self);
       trc_work_bar_end (self->work_bar);
-      trc_work_clear (&self->stack_names, trc_stack_names_unref);
+      trc_work_clear (&self->profile, trc_profile_unref);
     }
 
   trc_work_cancel (&self->building);
@@ -197,7 +218,9 @@ trc_flame_page_class_init (TrcFlamePageClass *klass)
                                                "/app/tracery/Tracery/flame/trc-flame-page.ui");
   gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, view);
   gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, bottom_up_button);
+  gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, marks_button);
   gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, samples_button);
+  gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, allocations_button);
   gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, source_buttons);
   gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, empty_label);
   gtk_widget_class_bind_template_child (widget_class, TrcFlamePage, work_bar);
@@ -216,13 +239,14 @@ GtkWidget *
 trc_flame_page_new (TrcSession *session)
 {
   TrcFlamePage *self = g_object_new (TRC_TYPE_FLAME_PAGE, NULL);
-  const TrcModel *model = trc_session_get_model (session);
+  guint units;
 
   self->session = g_object_ref (session);
-  self->stack_names = trc_stack_names_new ();
-  gtk_toggle_button_set_active (self->samples_button, trc_has_stack_samples (model));
-  gtk_widget_set_visible (self->source_buttons,
-                          trc_has_stack_samples (model) && model->n_marks > 0);
+  units = offer_sources (self);
+  if ((units & 1u << TRC_UNIT_SAMPLES) != 0)
+    gtk_toggle_button_set_active (self->samples_button, TRUE);
+  else if (units != 0)
+    gtk_toggle_button_set_active (self->allocations_button, TRUE);
 
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (build), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (build), self);

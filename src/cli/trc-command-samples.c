@@ -1,0 +1,83 @@
+#include "cli/trc-command.h"
+#include "ir/trc-profile.h"
+
+static void
+print_json (TrcJson *json, const TrcStore *store, const TrcStackSample *sample)
+{
+  const TrcTag *tag = trc_store_get_tag (store, sample->event);
+  g_autofree const char **functions = trc_call_site_list_functions (sample->site);
+
+  trc_json_begin_object (json, NULL);
+  trc_json_add_optional (json, "ts", trc_store_get_time (store, sample->event));
+  trc_json_add_id (json, "pid", tag->track->pid);
+  trc_json_add_id (json, "tid", sample->tid);
+  trc_json_add_string (json, "event", trc_tag_get_event_name (tag));
+  trc_json_add_signed (json, "weight", sample->weight);
+  trc_json_add_string (json, "unit", trc_sample_unit_words[sample->unit]);
+  trc_json_begin_array (json, "stack");
+  for (const char **function = functions; *function != NULL; function++)
+    trc_json_add_string (json, NULL, *function);
+  trc_json_end_array (json);
+  trc_json_end_object (json);
+}
+
+static void
+print_row (const TrcRequest *request, TrcTextTable *table, const TrcStackSample *sample)
+{
+  const TrcStore *store = request->model->marks.store;
+  const TrcTag *tag = trc_store_get_tag (store, sample->event);
+  const char *event = trc_tag_get_event_name (tag);
+  g_autofree const char **functions = trc_call_site_list_functions (sample->site);
+
+  trc_request_add_time (request, table, trc_store_get_time (store, sample->event));
+  trc_text_table_add_id (table, tag->track->pid);
+  trc_text_table_add_id (table, sample->tid);
+  trc_text_table_add (table, event != NULL ? event : "");
+  trc_text_table_add_count (table, (guint64) sample->weight);
+  trc_text_table_add (table, trc_sample_unit_words[sample->unit]);
+  trc_text_table_take (table, g_strjoinv (request->csv ? ";" : " → ", (char **) functions));
+}
+
+static TrcExitStatus
+run (const TrcRequest *request)
+{
+  static const TrcTextColumn columns[] = {
+    { N_ ("Time"), TRUE, "ts" },       { N_ ("PID"), TRUE, "pid" },
+    { N_ ("TID"), TRUE, "tid" },       { N_ ("Event"), FALSE, "event" },
+    { N_ ("Weight"), TRUE, "weight" }, { N_ ("Unit"), FALSE, "unit" },
+    { N_ ("Stack"), FALSE, "stack" },
+  };
+  const TrcStore *store = request->model->marks.store;
+  g_autoptr (TrcProfile) profile = trc_profile_new (store, request->model->roles);
+  const TrcStackSamples *all = trc_profile_load (profile, NULL, NULL);
+  g_autoptr (TrcTextTable) table = NULL;
+  g_auto (TrcJson) json = { 0 };
+
+  if (all->length == 0)
+    trc_complain ("%s", _ ("The trace has no stack samples"));
+  if (all->is_truncated)
+    trc_complain ("%s", _ ("There are too many different stacks, so some are cut short"));
+  if (all->lacks_symbols)
+    trc_complain ("%s", _ ("Symbols past the limit of 128 MB are left out"));
+
+  if (!request->json)
+    table = trc_request_new_table (request, columns, G_N_ELEMENTS (columns));
+
+  for (guint i = 0; i < all->length; i++)
+    {
+      if (!trc_keeps_event (store, request->range, request->matches, all->samples[i].event))
+        continue;
+
+      if (request->json)
+        print_json (&json, store, &all->samples[i]);
+      else
+        print_row (request, table, &all->samples[i]);
+    }
+
+  return TRC_EXIT_DONE;
+}
+
+const TrcCommand trc_samples_command = { .name = "samples",
+                                         .summary = N_ ("List the stack samples and allocations"),
+                                         .run = run,
+                                         .filtered = TRC_FILTER_EVENTS };

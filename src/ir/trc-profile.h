@@ -1,0 +1,68 @@
+/* The stack samples of a store, with their stacks named and interned as call sites.
+ *
+ * Any event whose role has a stack is a sample. Nothing is decoded or named until it is asked for,
+ * so loading a trace costs nothing here. Any thread may call these functions. */
+
+#pragma once
+
+#include "base/trc-workers.h"
+#include "ir/trc-role.h"
+#include "ir/trc-store.h"
+
+/* Past so many, further stacks end at the call sites that there are. */
+#define TRC_MAX_CALL_SITES 4000000u
+
+/* A function together with all its callers. Equal ones have equal pointers, as do their names. */
+typedef struct _TrcCallSite
+{
+  const struct _TrcCallSite *caller; /* NULL for the outermost. */
+  const char *function;              /* Valid UTF-8. */
+  guint depth;                       /* 1 for the outermost. */
+} TrcCallSite;
+
+/* Its time, process and name are those of its event. */
+typedef struct
+{
+  TrcEventId event;
+  TrcSampleUnit unit;
+  gint64 tid; /* Or TRC_ID_NONE. */
+  gint64 weight;
+  const TrcCallSite *site; /* The innermost, or NULL if it has no stack. */
+} TrcStackSample;
+
+typedef struct
+{
+  const TrcStackSample *samples; /* By time. Those without one come last. */
+  guint length;
+  gboolean is_truncated;  /* There are more than TRC_MAX_CALL_SITES. */
+  gboolean lacks_symbols; /* A trace has more than TRC_SYMBOLS_MAX_BYTES of them. */
+} TrcStackSamples;
+
+typedef struct _TrcProfile TrcProfile;
+
+TrcProfile *trc_profile_new (const TrcStore *store, const TrcRoleTable *roles);
+TrcProfile *trc_profile_ref (TrcProfile *self);
+void trc_profile_unref (TrcProfile *self);
+
+/* The first call decodes every sample. Returns NULL if cancelled, and the next call goes on from
+ * there. The result lasts as long as @self. @progress may be NULL. */
+const TrcStackSamples *
+trc_profile_load (TrcProfile *self, TrcProgress *progress, GCancellable *cancellable);
+
+/* Lists the function of each element of @stack, an array in @event, and ends with NULL. It has ""
+ * for what is no address. Returns NULL if @stack is no array. Free only the list. */
+const char **
+trc_profile_name_stack (TrcProfile *self, const TrcEvent *event, const TrcField *stack);
+
+/* Has the bit `1 << unit` for each unit that there are samples of. It decodes nothing. */
+guint trc_find_sample_units (const TrcStore *store, const TrcRoleTable *roles);
+
+/* For an event whose role has a stack. */
+gint64 trc_event_get_sample_weight (const TrcEvent *self, const TrcRole *role);
+gint64 trc_event_get_sample_tid (const TrcEvent *self);
+
+/* Lists the functions from the outermost on, and ends with NULL. @self may be NULL. Free only the
+ * list. */
+const char **trc_call_site_list_functions (const TrcCallSite *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcProfile, trc_profile_unref)

@@ -1,0 +1,214 @@
+#include "ir/trc-trace-symbols.h"
+
+#define RECORD_SIZE 32
+#define MAX_KERNEL_FUNCTION ((guint64) 1 << 20)
+
+enum
+{
+  OWN_SYMBOLS,
+  KERNEL_SYMBOLS,
+  N_FILES
+};
+
+static const char *const paths[N_FILES] = { TRC_SYMBOL_TABLE_PATH, "/proc/kallsyms" };
+
+static guint64
+get_number (const TrcField *structure, const char *name)
+{
+  const TrcField *member = trc_field_get_member (structure, name);
+
+  return member != NULL && member->type == TRC_FIELD_UNSIGNED
+             ? member->unsigned_value
+             : (guint64) trc_field_get_integer (member, 0);
+}
+
+static const char *
+get_text (const TrcField *structure, const char *name)
+{
+  return trc_field_get_string (trc_field_get_member (structure, name), "");
+}
+
+static void
+add_mapping (TrcSymbols *symbols, gint64 pid, const TrcField *payload)
+{
+  trc_symbols_add_file (
+      symbols, (TrcAddresses){ pid, get_number (payload, "start"), get_number (payload, "end") },
+      (TrcMappedFile){ get_text (payload, "path"), get_number (payload, "offset"),
+                       get_text (payload, "build_id"), get_number (payload, "inode") });
+}
+
+/* They also hold for any process that has no name of its own there, since Sysprof renumbers the
+ * names of all processes as one list, and writes that under its own pid. */
+static void
+add_names (TrcSymbols *symbols, gint64 pid, const TrcField *payload)
+{
+  const TrcField *list = trc_field_get_member (payload, "symbols"), *symbol;
+
+  for (guint i = 0; (symbol = trc_field_get_child (list, i)) != NULL; i++)
+    {
+      guint64 address = get_number (symbol, "address");
+      const char *name = get_text (symbol, "name");
+
+      for (int is_own = 0; is_own < 2; is_own++)
+        trc_symbols_add_name (symbols,
+                              (TrcAddresses){ is_own ? pid : TRC_ID_NONE, address, address + 1 },
+                              name, strlen (name));
+    }
+}
+
+static void
+add_file_part (GString **files, const TrcField *payload)
+{
+  const TrcField *data = trc_field_get_member (payload, "data");
+  g_autofree char *path = g_strdup (get_text (payload, "path"));
+
+  if (g_str_has_suffix (path, ".gz"))
+    path[strlen (path) - strlen (".gz")] = '\0';
+
+  for (int i = 0; i < N_FILES && data != NULL && data->type == TRC_FIELD_BLOB; i++)
+    if (g_str_equal (path, paths[i]))
+      g_string_append_len (files[i], (const char *) data->blob, data->length);
+}
+
+/* Damage leaves what came before it. */
+static void
+gunzip (GString *file)
+{
+  g_autoptr (GZlibDecompressor) converter = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+  g_autoptr (GInputStream) packed = g_memory_input_stream_new_from_data (
+      g_memdup2 (file->str, file->len), (gssize) file->len, g_free);
+  g_autoptr (GInputStream) stream = g_converter_input_stream_new (packed, G_CONVERTER (converter));
+  char buffer[16384];
+  gssize n_read;
+
+  g_string_truncate (file, 0);
+  while (file->len <= TRC_SYMBOLS_MAX_BYTES &&
+         (n_read = g_input_stream_read (stream, buffer, sizeof buffer, NULL, NULL)) > 0)
+    g_string_append_len (file, buffer, n_read);
+}
+
+static guint64
+load (const char *bytes, guint size, gboolean big_endian)
+{
+  guint64 value = 0;
+
+  for (guint i = 0; i < size; i++)
+    value = value << 8 | (guchar) bytes[big_endian ? i : size - 1 - i];
+
+  return value;
+}
+
+static void
+add_own_symbols (TrcSymbols *symbols, const GString *file, gboolean big_endian)
+{
+  for (const char *record = file->str; file->str + file->len - record >= RECORD_SIZE;
+       record += RECORD_SIZE)
+    {
+      TrcAddresses addresses = { (gint32) load (record + 16, 4, big_endian),
+                                 load (record, 8, big_endian), load (record + 8, 8, big_endian) };
+      guint64 offset = load (record + 20, 4, big_endian);
+
+      if ((addresses.end == 0 && offset == 0) || trc_symbols_is_past_limit (symbols))
+        return;
+      if (offset > 0 && offset < file->len && file->str[offset] != '\0')
+        trc_symbols_add_name (symbols, addresses, file->str + offset,
+                              strnlen (file->str + offset, G_MAXUINT16));
+    }
+}
+
+/* Lines such as "ffffffff81000000 T name\t[module]". Without privileges, each address is zero. */
+static void
+add_kernel_symbols (TrcSymbols *symbols, GString *file)
+{
+  char *rest = NULL;
+
+  for (char *line = strtok_r (file->str, "\n", &rest); line != NULL;
+       line = strtok_r (NULL, "\n", &rest))
+    {
+      guint64 address = g_ascii_strtoull (line, &line, 16);
+
+      if (address != 0 && address < G_MAXUINT64 - MAX_KERNEL_FUNCTION && strlen (line) > 3 &&
+          strchr ("tTwW", line[1]) != NULL)
+        trc_symbols_add_name (symbols,
+                              (TrcAddresses){ TRC_ID_NONE, address, address + MAX_KERNEL_FUNCTION },
+                              line + 3, strcspn (line + 3, " \t"));
+    }
+}
+
+static void
+add_stated_symbols (TrcSymbols *symbols, GVariant *stated)
+{
+  GVariantIter iter;
+  const char *name;
+  guint64 address;
+  gint64 pid;
+
+  g_variant_iter_init (&iter, stated);
+  while (g_variant_iter_next (&iter, "(xt&s)", &pid, &address, &name))
+    trc_symbols_add_name (symbols, (TrcAddresses){ pid, address, address + 1 }, name,
+                          strlen (name));
+}
+
+static void
+read_events (TrcSymbols *symbols,
+             GString **files,
+             const TrcTrace *trace,
+             const TrcStore *store,
+             const TrcRoleTable *roles)
+{
+  g_autofree guint8 *tag_roles = g_new (guint8, store->tags->len + 1);
+  g_auto (TrcEvent) event = { 0 };
+
+  for (guint i = 0; i < store->tags->len; i++)
+    {
+      const TrcTag *tag = store->tags->pdata[i];
+
+      tag_roles[i] = tag->track->trace == trace ? trc_role_table_lookup (roles, tag)->symbols
+                                                : TRC_SYMBOLS_NONE;
+    }
+
+  for (guint i = 0; i < store->n_chunks; i++)
+    for (guint slot = 0; slot < store->chunks[i].length; slot++)
+      {
+        TrcSymbolsRole role = tag_roles[store->chunks[i].tag_ids[slot]];
+
+        if (role == TRC_SYMBOLS_NONE)
+          continue;
+
+        trc_store_read_event (store, trc_event_id_new (i, slot), &event);
+        if (role == TRC_SYMBOLS_MAPPING)
+          add_mapping (symbols, event.tag->track->pid, event.scopes[TRC_SCOPE_PAYLOAD]);
+        else if (role == TRC_SYMBOLS_NAMES)
+          add_names (symbols, event.tag->track->pid, event.scopes[TRC_SCOPE_PAYLOAD]);
+        else
+          add_file_part (files, event.scopes[TRC_SCOPE_PAYLOAD]);
+      }
+}
+
+TrcSymbols *
+trc_trace_read_symbols (const TrcTrace *trace, const TrcStore *store, const TrcRoleTable *roles)
+{
+  GString *files[N_FILES] = { g_string_new (NULL), g_string_new (NULL) };
+  TrcSymbols *symbols = trc_symbols_new ();
+
+  if (trace->symbols != NULL)
+    add_stated_symbols (symbols, trace->symbols);
+  read_events (symbols, files, trace, store, roles);
+
+  for (int i = 0; i < N_FILES; i++)
+    if (g_str_has_prefix (files[i]->str, "\x1f\x8b\x08"))
+      gunzip (files[i]);
+
+  add_own_symbols (symbols, files[OWN_SYMBOLS],
+                   trc_attributes_lookup (&trace->attributes, TRC_BIG_ENDIAN_KEY) != NULL);
+  add_kernel_symbols (symbols, files[KERNEL_SYMBOLS]);
+
+  for (int i = 0; i < N_FILES; i++)
+    {
+      if (files[i]->len > TRC_SYMBOLS_MAX_BYTES)
+        trc_symbols_note_past_limit (symbols);
+      g_string_free (files[i], TRUE);
+    }
+
+  return symbols;
+}
