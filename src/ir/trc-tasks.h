@@ -22,9 +22,10 @@ typedef struct
 {
   gint64 pid;
   gint64 tid;
-  char *name;       /* Valid UTF-8, or NULL. */
-  gint64 rank;      /* The lower comes first. */
-  gint64 owner_pid; /* Of a thread without a pid: its process, or TRC_ID_NONE. */
+  char *name;            /* Valid UTF-8, or NULL. */
+  gint64 rank;           /* The lower comes first. */
+  gint64 owner_pid;      /* Of a thread without a pid: its process, or TRC_ID_NONE. */
+  gboolean is_sandboxed; /* Its tid is not the one that the kernel knows it by. */
 } TrcTask;
 
 /* A source fills it while it reads, from one thread at a time. */

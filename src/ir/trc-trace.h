@@ -41,6 +41,10 @@ typedef struct
   TrcTrace *trace;
   guint64 id;
   TrcAttributes attributes;
+
+  /* Where one trace holds several machines, each has its own CPUs and ids. The trace's tasks and
+   * environment are those of machine 0. */
+  guint32 machine;
 } TrcStream;
 
 /* Freezes @trace_class. */

@@ -9,6 +9,10 @@
 #define FTRACE_CLOCK_BOOT 0
 #define FTRACE_CLOCK_MONOTONIC_RAW 4
 
+#define SYSTEM_UTSNAME 1
+#define UTSNAME_RELEASE 3
+#define MAX_RELEASE_LENGTH 64
+
 /* The index of bundles has an entry for so many positions: the number of bundles before them. */
 #define INDEX_STEP 4096
 
@@ -20,11 +24,53 @@ typedef struct
   guint latest_switch;
 } Cpu;
 
+typedef struct
+{
+  guint64 number;
+  TrcStream *stream;
+} Machine;
+
+void
+trc_perfetto_survey_add_system (TrcPerfettoSurvey *self, TrcWire system)
+{
+  TrcWire release = trc_wire_clip (
+      trc_wire_find (trc_wire_find (system, SYSTEM_UTSNAME).bytes, UTSNAME_RELEASE).bytes,
+      MAX_RELEASE_LENGTH);
+
+  if (!trc_wire_is_empty (release))
+    trc_attributes_set (&self->source->parent.trace->environment, "kernel_release",
+                        g_variant_new_take_string (g_utf8_make_valid (
+                            trc_wire_get_text (release), (gssize) trc_wire_get_length (release))));
+}
+
+static const TrcStream *
+get_stream (TrcPerfettoSurvey *self, guint32 number)
+{
+  const TrcStream *own = self->source->streams[TRC_PERFETTO_FTRACE];
+  Machine *machine;
+
+  if (number == 0)
+    return own;
+
+  machine = trc_perfetto_set_ensure (self->machines, &self->arena, sizeof (Machine), number);
+  if (machine->stream == NULL)
+    {
+      machine->stream =
+          trc_trace_add_stream (own->trace, own->stream_class, own->trace->streams->len);
+      machine->stream->machine = number;
+    }
+
+  return machine->stream;
+}
+
 TrcPerfettoClock *
-trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, const guint8 *start, TrcWire message)
+trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self,
+                                const guint8 *start,
+                                TrcWire message,
+                                guint32 machine)
 {
   TrcPerfettoBundle bundle = { trc_perfetto_survey_locate (self, start), start, message,
-                               .time = { G_MAXINT64, TRC_TIME_NONE } };
+                               get_stream (self, machine), .time = { G_MAXINT64, TRC_TIME_NONE } };
   guint64 clock = FTRACE_CLOCK_BOOT, ftrace_ns = 0, boot_ns = 0;
   GArray *bundles = self->source->bundles;
   gboolean has_switches = FALSE;
@@ -45,7 +91,8 @@ trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, const guint8 *start, Tr
     else if (field.number == TRC_BUNDLE_BOOT_TIME)
       boot_ns = field.value;
 
-  cpu = trc_perfetto_set_ensure (self->cpus, &self->arena, sizeof (Cpu), (guint64) bundle.cpu);
+  cpu = trc_perfetto_set_ensure (self->cpus, &self->arena, sizeof (Cpu),
+                                 (guint64) machine << 32 | (guint64) bundle.cpu);
   if (bundle.follows_loss)
     cpu->latest_switch = 0;
 
@@ -77,7 +124,7 @@ trc_perfetto_survey_add_cut_bundle (TrcPerfettoSurvey *self, const guint8 *start
   if (trc_wire_find (*message, TRC_BUNDLE_CPU).number == 0)
     return NULL;
 
-  clock = trc_perfetto_survey_add_bundle (self, start, *message);
+  clock = trc_perfetto_survey_add_bundle (self, start, *message, 0);
   g_array_index (bundles, TrcPerfettoBundle, bundles->len - 1).is_cut = TRUE;
   while (trc_wire_next (message, &field))
     ;
@@ -112,8 +159,8 @@ describe_loss (const TrcPerfettoSource *self, const TrcPerfettoBundle *bundle)
   if (begin_ns == TRC_TIME_NONE)
     begin_ns = end_ns;
 
-  return (TrcMessage){ TRC_MESSAGE_DISCARDED_EVENTS, .stream = self->streams[TRC_PERFETTO_FTRACE],
-                       begin_ns, end_ns > begin_ns ? end_ns - begin_ns : 0 };
+  return (TrcMessage){ TRC_MESSAGE_DISCARDED_EVENTS, .stream = bundle->stream, begin_ns,
+                       end_ns > begin_ns ? end_ns - begin_ns : 0 };
 }
 
 void

@@ -81,12 +81,15 @@ make_key (TrcBundleScan *self, guint class_id)
   const TrcPerfettoSource *source = self->scanner->source;
   TrcEventClass *event_class = trc_perfetto_get_class (source, TRC_PERFETTO_FTRACE, class_id);
 
-  if (*self->cpu_name == '\0')
+  if (*self->cpu_name == '\0' && self->bundle->stream->machine != 0)
+    g_snprintf (self->cpu_name, sizeof self->cpu_name, "CPU %d of machine %u", self->bundle->cpu,
+                self->bundle->stream->machine);
+  else if (*self->cpu_name == '\0')
     g_snprintf (self->cpu_name, sizeof self->cpu_name, "CPU %d", self->bundle->cpu);
 
   return (TrcTagKey){
     event_class,
-    source->streams[TRC_PERFETTO_FTRACE],
+    self->bundle->stream,
     .cpu = self->bundle->cpu,
     .pid = TRC_ID_NONE,
     .tid = TRC_ID_NONE,
@@ -124,8 +127,9 @@ const TrcTag *
 trc_bundle_scan_get_tag (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
 {
   gboolean is_on_thread = number == TRC_FTRACE_SYSCALL_ENTRY || number == TRC_FTRACE_SYSCALL_EXIT;
-  const TrcTag **memo = trc_perfetto_scanner_recall (
-      self->scanner, NULL, variant, number, (guint64) (is_on_thread ? tid : self->bundle->cpu));
+  const TrcTag **memo =
+      trc_perfetto_scanner_recall (self->scanner, self->bundle->stream, variant, number,
+                                   (guint64) (is_on_thread ? tid : self->bundle->cpu));
 
   if (G_UNLIKELY (*memo == NULL))
     *memo = make_tag (self, number, variant, is_on_thread ? tid : TRC_ID_NONE);
@@ -159,10 +163,11 @@ send_mark (TrcBundleScan *self, const Event *event, gint64 time_ns, guint64 posi
   TrcAtraceMark mark = trc_atrace_parse (trc_wire_get_text (text), trc_wire_get_length (text));
   gint64 *recent = &scanner->recent_writers[event->tid % TRC_N_RECENT_WRITERS];
   TrcTagKey key = { trc_perfetto_get_class (scanner->source, TRC_PERFETTO_FTRACE, ATRACE_CLASS),
-                    scanner->source->streams[TRC_PERFETTO_FTRACE], .tid = event->tid };
+                    self->bundle->stream, .tid = event->tid };
 
   /* Counters and async spans may be written for another process. */
-  if (mark.type != TRC_ATRACE_COUNTER && mark.row == NULL && mark.pid > 0 && *recent != event->tid)
+  if (mark.type != TRC_ATRACE_COUNTER && mark.row == NULL && mark.pid > 0 &&
+      *recent != event->tid && key.stream->machine == 0)
     {
       *recent = event->tid;
       add_note (scanner, event->tid, TRC_WIRE_ABSENT, mark.pid, TRC_ID_NONE);
@@ -198,7 +203,8 @@ send_event (TrcBundleScan *self, const Event *event, guint64 position)
       return;
     }
 
-  if (number == TRC_FTRACE_NEW_TASK || number == TRC_FTRACE_RENAME)
+  if ((number == TRC_FTRACE_NEW_TASK || number == TRC_FTRACE_RENAME) &&
+      self->bundle->stream->machine == 0)
     note_task (self->scanner, event);
 
   trc_batch_add_event (&self->scanner->batch,

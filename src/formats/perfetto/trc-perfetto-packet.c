@@ -39,6 +39,7 @@ take_other_field (TrcPerfettoPacket *self, guint32 number, TrcWireType type)
     case TRC_PACKET_INTERNED_DATA:
     case TRC_PACKET_PROCESS:
     case TRC_PACKET_THREAD:
+    case TRC_PACKET_SYSTEM:
     case TRC_PACKET_DEFAULTS:
     case TRC_PACKET_TRACK:
     case TRC_PACKET_EXTENSIONS:

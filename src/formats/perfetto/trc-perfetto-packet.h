@@ -20,12 +20,14 @@ enum
   TRC_PACKET_FOLLOWS_LOSS = 42,
   TRC_PACKET_PROCESS = 43,
   TRC_PACKET_THREAD = 44,
+  TRC_PACKET_SYSTEM = 45,
   TRC_PACKET_DEFLATED = 50,
   TRC_PACKET_CLOCK = 58,
   TRC_PACKET_DEFAULTS = 59,
   TRC_PACKET_TRACK = 60,
   TRC_PACKET_EXTENSIONS = 72,
   TRC_PACKET_FRAME = 76,
+  TRC_PACKET_MACHINE = 98,
   TRC_PACKET_ZSTD = 133,
 };
 
@@ -46,6 +48,12 @@ typedef struct
   guint8 needs_state;
   guint8 follows_loss;
 } TrcPerfettoPacket;
+
+static inline guint32
+trc_perfetto_packet_get_machine (const TrcPerfettoPacket *self)
+{
+  return (guint32) trc_wire_find (self->fields, TRC_PACKET_MACHINE).value;
+}
 
 /* Takes a packet off @rest, if one is there that is whole and well formed. */
 gboolean trc_perfetto_packet_read (TrcWire *rest, TrcPerfettoPacket *packet);

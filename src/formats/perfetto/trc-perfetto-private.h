@@ -74,6 +74,7 @@ typedef struct
   guint64 position;
   const guint8 *start; /* What is at that position: its field or, if it is cut, its packet. */
   TrcWire events;
+  const TrcStream *stream; /* That of its machine. */
   gboolean is_cut;
   gint32 cpu;
   gboolean follows_loss;

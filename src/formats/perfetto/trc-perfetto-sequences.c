@@ -122,7 +122,12 @@ take_definitions (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
         g_array_append_val (self->extensions, field.bytes);
         break;
       case TRC_PACKET_PROCESS_TREE:
-        trc_perfetto_tracks_add_process_tree (tracks, field.bytes);
+        if (trc_perfetto_packet_get_machine (packet) == 0)
+          trc_perfetto_tracks_add_process_tree (tracks, field.bytes);
+        break;
+      case TRC_PACKET_SYSTEM:
+        if (trc_perfetto_packet_get_machine (packet) == 0)
+          trc_perfetto_survey_add_system (self, field.bytes);
         break;
       case TRC_PACKET_PROCESS:
         trc_perfetto_tracks_add_process (tracks, field.bytes);
@@ -202,7 +207,8 @@ list_event (TrcPerfettoSurvey *self,
   GArray *runs = self->source->runs;
 
   if (packet->event_number == TRC_PACKET_FTRACE)
-    clock = trc_perfetto_survey_add_bundle (self, packet->event, get_event (packet));
+    clock = trc_perfetto_survey_add_bundle (self, packet->event, get_event (packet),
+                                            trc_perfetto_packet_get_machine (packet));
   else if (packet->event_number == TRC_PACKET_TRACK_EVENT)
     {
       TrcPerfettoClock *legacy_clock = clock == NULL || state->thread != NULL

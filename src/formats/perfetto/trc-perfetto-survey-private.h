@@ -25,6 +25,7 @@ typedef struct
   TrcSet *sequences;
   TrcPerfettoSequence *sequence; /* Of the latest packet. */
   TrcSet *cpus;
+  TrcSet *machines;
   GArray *extensions; /* TrcWire. */
   guint n_generations;
   guint64 n_skipped_events;
@@ -64,9 +65,14 @@ void trc_perfetto_survey_take_packet (TrcPerfettoSurvey *self, const TrcPerfetto
 
 /* trc-perfetto-bundles.c */
 
+/* Takes the kernel's release from a SystemInfo. The states in its switches depend on it. */
+void trc_perfetto_survey_add_system (TrcPerfettoSurvey *self, TrcWire system);
+
 /* Returns the clock of its events. */
-TrcPerfettoClock *
-trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self, const guint8 *start, TrcWire message);
+TrcPerfettoClock *trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self,
+                                                  const guint8 *start,
+                                                  TrcWire message,
+                                                  guint32 machine);
 
 /* The same for one that breaks off. It leaves in @message the field that is not whole. Adds
  * nothing, and returns NULL, if the bundle has not yet said which CPU it is of. */

@@ -122,8 +122,8 @@ skip_damage (TrcPerfettoSurvey *self, TrcWire rest)
 static gboolean
 is_bookkeeping (const TrcPerfettoPacket *packet)
 {
-  static const guint8 numbers[] = { 4,  33, 34, 35, 36, 45,  47,  48,  51,  67,  69,  70,
-                                    78, 83, 86, 89, 90, 123, 124, 126, 127, 128, 130, 138 };
+  static const guint8 numbers[] = { 4,  33, 34, 35, 36,  47,  48,  51,  67,  69,  70, 78,
+                                    83, 86, 89, 90, 123, 124, 126, 127, 128, 130, 138 };
   TrcWire rest = packet->fields;
 
   if (packet->unread_number != CHROME_BUNDLE)
@@ -329,6 +329,7 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
 {
   g_autoptr (TrcSet) sequences = trc_set_new (NULL);
   g_autoptr (TrcSet) cpus = trc_set_new (NULL);
+  g_autoptr (TrcSet) machines = trc_set_new (NULL);
   g_autoptr (GArray) extensions = g_array_new (FALSE, FALSE, sizeof (TrcWire));
   gsize size;
   const guint8 *data = g_bytes_get_data (source->bytes, &size);
@@ -342,6 +343,7 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
     .pieces = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoPiece)),
     .sequences = sequences,
     .cpus = cpus,
+    .machines = machines,
     .extensions = extensions,
   };
 

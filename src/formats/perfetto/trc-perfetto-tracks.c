@@ -33,6 +33,7 @@ enum
 
   CHROME_TYPE = 1,
   CHROME_THREAD_RANK = 2,
+  CHROME_THREAD_IS_SANDBOXED = 3,
   CHROME_PROCESS_RANK = 3,
 
   COUNTER_TYPE = 1,
@@ -231,7 +232,8 @@ describe_thread (TrcPerfettoTracks *self, TrcWire descriptor, TrcWire chrome)
         ->unnamed_main_thread = task;
 
   /* A thread in a sandbox has a tid that is not the kernel's, so a process tree knows better. */
-  if (in_kernel->owner_pid == TRC_ID_NONE)
+  task->is_sandboxed |= trc_wire_find (chrome, CHROME_THREAD_IS_SANDBOXED).value != 0;
+  if (in_kernel->owner_pid == TRC_ID_NONE && !task->is_sandboxed)
     in_kernel->owner_pid = pid;
 
   return task;
