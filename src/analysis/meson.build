@@ -70,4 +70,5 @@ analysis_sources = files(
   'trc-mark-merge.c',
   'trc-matches.c',
   'trc-series.c',
+  'trc-thread-times.c',
 )

@@ -27,7 +27,7 @@ is_anything_in (const TrcModel *model, TrcRange time)
       if (row->type == TRC_ROW_COUNTER
               ? trc_counter_find_after (row->counter, time.begin_ns) + 1 <
                     trc_counter_find_after (row->counter, time.end_ns)
-              : !row->is_async && !row->of_states &&
+              : !row->is_async && row->kind != TRC_ROW_KIND_STATES &&
                     trc_find_nearest (model, row, 0, middle_ns, 0, &mark) && !mark.is_open)
         return TRUE;
     }

@@ -12,6 +12,7 @@ cli_sources = files(
   'trc-command-record.c',
   'trc-command-samples.c',
   'trc-command-stats.c',
+  'trc-command-threads.c',
   'trc-command.c',
   'trc-frames-printer.c',
   'trc-gate.c',

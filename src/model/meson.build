@@ -1,12 +1,14 @@
 model_sources = files(
+  'rules/trc-cpu-usage.c',
+  'rules/trc-linux-state.c',
   'rules/trc-rules.c',
+  'rules/trc-scheduler.c',
   'rules/trc-story-binding.c',
   'rules/trc-story-counters.c',
   'rules/trc-story-misses.c',
   'rules/trc-story-names.c',
   'rules/trc-story-needs.c',
   'rules/trc-story-play.c',
-  'rules/trc-story-scheduler.c',
   'rules/trc-story-spans.c',
   'rules/trc-story-symbols.c',
   'rules/trc-story.c',
@@ -17,6 +19,7 @@ model_sources = files(
   'trc-builder-processes.c',
   'trc-builder-rows.c',
   'trc-builder-strays.c',
+  'trc-builder-threads.c',
   'trc-builder.c',
   'trc-counter.c',
   'trc-lane-packer.c',
@@ -26,6 +29,8 @@ model_sources = files(
   'trc-outliers.c',
   'trc-row-layout.c',
   'trc-row.c',
+  'trc-thread-table.c',
+  'trc-thread.c',
 )
 
 model_sources += gnome.compile_resources(

@@ -63,8 +63,8 @@ trc_builder_counters_new (void)
 static Series *
 add_counter (TrcBuilder *self, TrcCounterKey key)
 {
-  TrcRow *row = trc_process_add_row (trc_builder_get_process (self, key.trace, key.pid, FALSE),
-                                     TRC_ROW_COUNTER);
+  TrcRow *row =
+      trc_process_add_row (trc_builder_get_process (self, key.trace, key.pid), TRC_ROW_COUNTER);
   Series *series = g_new (Series, 1);
 
   row->counter = trc_counter_new (key.category, key.name, key.unit, key.description);

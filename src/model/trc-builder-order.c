@@ -26,12 +26,12 @@ get_section (const TrcRow *row)
     OF_SUMMARIES
   };
 
-  if (row->is_summary)
+  if (row->kind == TRC_ROW_KIND_SUMMARY)
     return OF_SUMMARIES;
   if (row->track->tid != TRC_ID_NONE)
     return OF_THREAD;
 
-  return row->is_async && !row->is_of_display ? OF_ASYNC_TRACKS : OF_PROCESS;
+  return row->is_async && row->kind != TRC_ROW_KIND_DISPLAY ? OF_ASYNC_TRACKS : OF_PROCESS;
 }
 
 static int
@@ -57,8 +57,10 @@ compare_rows (gconstpointer data_a, gconstpointer data_b)
     return COMPARE (b->running_ns, a->running_ns);
   if (a->track->tid != b->track->tid)
     return COMPARE (a->track->tid, b->track->tid);
-  if (a->of_states != b->of_states)
-    return COMPARE (b->of_states, a->of_states);
+  if (a->thread != NULL && a->thread->generation != b->thread->generation)
+    return COMPARE (a->thread->generation, b->thread->generation);
+  if ((a->kind == TRC_ROW_KIND_STATES) != (b->kind == TRC_ROW_KIND_STATES))
+    return a->kind == TRC_ROW_KIND_STATES ? -1 : 1;
 
   /* The row with the most different names has the most to say. The one with the most marks is
    * usually a main loop's chatter. */
@@ -81,6 +83,9 @@ compare_processes (gconstpointer data_a, gconstpointer data_b)
   if (a->pid != b->pid)
     return COMPARE ((guint64) a->pid, (guint64) b->pid);
 
+  if (a->machine != b->machine)
+    return COMPARE (a->machine, b->machine);
+
   return strcmp (a->trace->name, b->trace->name);
 }
 
@@ -90,7 +95,7 @@ is_summary (const TrcModel *model, const TrcRow *row)
 {
   TrcMark mark;
 
-  if (row->type != TRC_ROW_MARKS || row->length != 1 ||
+  if (row->type != TRC_ROW_MARKS || row->kind != TRC_ROW_KIND_PLAIN || row->length != 1 ||
       model->processes->len + row->process->rows->len == 2)
     return FALSE;
 
@@ -140,6 +145,8 @@ trc_builder_arrange (TrcBuilder *self)
           TrcRow *row = process->rows->pdata[k];
 
           row->is_summary = is_summary (self->model, row);
+          if (row->is_summary)
+            row->kind = TRC_ROW_KIND_SUMMARY;
           process->n_marks += row->type == TRC_ROW_MARKS ? row->length : 0;
         }
       g_ptr_array_sort (process->rows, compare_rows);

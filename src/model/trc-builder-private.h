@@ -6,26 +6,10 @@
 #include "base/trc-set.h"
 #include "model/trc-model.h"
 #include "model/trc-pyramid.h"
+#include "model/trc-thread-table.h"
 
 /* A sound recording has times this far outside the range that its file states. */
 #define TRC_CAPTURE_SLACK_NS TRC_NS_PER_S
-
-/* What a trace says of one of its threads. */
-typedef struct
-{
-  const TrcTrace *trace;
-  gint64 tid;
-  gint64 pid;                   /* Or TRC_ID_NONE. */
-  char *name;                   /* May be NULL. */
-  const TrcTrace *described_by; /* The last whose tasks were asked about it. */
-  guint name_weight;
-  gint64 running_ns;
-
-  /* For the scheduler. The mark is its index plus one. */
-  char *label; /* Its name and id, or NULL until that is needed. */
-  const char *state;
-  guint32 state_mark;
-} TrcThread;
 
 typedef struct
 {
@@ -58,7 +42,8 @@ typedef struct
 
   GHashTable *bins;
   GHashTable *processes;
-  TrcSet *threads;
+  TrcThreadTable *thread_table;
+  GHashTable *threads;
   GHashTable *counters;
 
   /* The model that is extended, or NULL, and where the events begin that it lacks. */
@@ -127,26 +112,30 @@ void trc_builder_report (TrcBuilder *self, TrcEventId event, TrcProblem problem)
 
 /* trc-builder-processes.c */
 GHashTable *trc_builder_processes_new (void);
-TrcSet *trc_builder_threads_new (void);
 
-/* Each finds one, or adds it. The threads whose process is not known have a process of their own.
- */
-TrcProcess *trc_builder_get_process (TrcBuilder *self,
-                                     const TrcTrace *trace,
-                                     gint64 pid,
-                                     gboolean of_loose_threads);
-TrcThread *trc_builder_get_thread (TrcBuilder *self, const TrcTrace *trace, gint64 tid);
+/* Finds one, or adds it. */
+TrcProcess *trc_builder_get_process (TrcBuilder *self, const TrcTrace *trace, gint64 pid);
 
-/* The process of a track, which for a thread may be known from elsewhere. */
-gint64 trc_builder_get_pid (TrcBuilder *self, const TrcTrack *track);
-
-/* Learns a thread's name and process from a tag that has @n_events. */
+/* Learns a thread's name from a tag that has @n_events. */
 void trc_builder_note_thread (TrcBuilder *self, const TrcTag *tag, guint n_events);
 
 /* Adds the row for @tag, under its process and with its name. */
-TrcRow *
-trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, gboolean of_states);
+TrcRow *trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, TrcRowKind kind);
 void trc_builder_name_processes (TrcBuilder *self);
+
+/* trc-builder-threads.c */
+GHashTable *trc_builder_threads_new (void);
+
+/* Finds one, or adds it. */
+TrcThread *
+trc_builder_get_thread (TrcBuilder *self, TrcProcess *process, const TrcThreadInfo *info);
+
+/* Moves each derived mark to the thread that had its id at the time. Returns whether it appended
+ * marks, which leaves them out of order. */
+gboolean trc_builder_split_reused_ids (TrcBuilder *self);
+
+/* Gives the threads their rows, which must be in order. */
+void trc_builder_finish_threads (TrcBuilder *self);
 
 /* rules/trc-story.c: derives marks in time order. In extending a model, it only finds out whether
  * there is a story. */

@@ -24,7 +24,7 @@ processes_equal (gconstpointer data_a, gconstpointer data_b)
 {
   const TrcProcess *a = data_a, *b = data_b;
 
-  if (a->pid != b->pid || a->of_loose_threads != b->of_loose_threads)
+  if (a->pid != b->pid || a->machine != b->machine || a->of_loose_threads != b->of_loose_threads)
     return FALSE;
 
   return a->trace->outermost == b->trace->outermost ||
@@ -38,20 +38,16 @@ trc_builder_processes_new (void)
   return g_hash_table_new (hash_process, processes_equal);
 }
 
-TrcProcess *
-trc_builder_get_process (TrcBuilder *self,
-                         const TrcTrace *trace,
-                         gint64 pid,
-                         gboolean of_loose_threads)
+static TrcProcess *
+get_process (TrcBuilder *self, TrcProcess probe)
 {
-  TrcProcess *process = g_hash_table_lookup (
-      self->processes,
-      &(TrcProcess){ .trace = trace, .pid = pid, .of_loose_threads = of_loose_threads });
+  TrcProcess *process = g_hash_table_lookup (self->processes, &probe);
 
   if (process == NULL)
     {
-      process = trc_process_new (trace, pid);
-      process->of_loose_threads = of_loose_threads;
+      process = trc_process_new (probe.trace, probe.pid);
+      process->machine = probe.machine;
+      process->of_loose_threads = probe.of_loose_threads;
       g_hash_table_add (self->processes, process);
       g_ptr_array_add (self->model->processes, process);
     }
@@ -59,88 +55,19 @@ trc_builder_get_process (TrcBuilder *self,
   return process;
 }
 
-static gboolean
-threads_equal (gconstpointer data_a, gconstpointer data_b)
+TrcProcess *
+trc_builder_get_process (TrcBuilder *self, const TrcTrace *trace, gint64 pid)
 {
-  const TrcThread *a = data_a, *b = data_b;
-
-  return a->trace->outermost == b->trace->outermost && a->tid == b->tid;
-}
-
-static void
-free_thread (gpointer data)
-{
-  g_free (((TrcThread *) data)->name);
-  g_free (((TrcThread *) data)->label);
-  g_free (data);
-}
-
-TrcSet *
-trc_builder_threads_new (void)
-{
-  return trc_set_new (free_thread);
-}
-
-TrcThread *
-trc_builder_get_thread (TrcBuilder *self, const TrcTrace *trace, gint64 tid)
-{
-  TrcThread probe = { trace, tid, TRC_ID_NONE };
-  guint32 hash = trc_hash_finish (trc_key_add ((guintptr) trace->outermost, (guint64) tid));
-  TrcThread *thread = trc_set_lookup (self->threads, hash, threads_equal, &probe);
-
-  if (thread == NULL)
-    {
-      thread = g_memdup2 (&probe, sizeof probe);
-      trc_set_add (self->threads, hash, thread);
-    }
-
-  if (thread->described_by != trace)
-    {
-      const TrcTask *task = trc_tasks_lookup (trace->tasks, TRC_ID_NONE, tid);
-
-      thread->described_by = trace;
-      if (task != NULL && thread->pid == TRC_ID_NONE)
-        thread->pid = task->owner_pid;
-      if (task != NULL && thread->name == NULL)
-        {
-          thread->name = g_strdup (task->name);
-          g_clear_pointer (&thread->label, g_free);
-        }
-    }
-
-  return thread;
-}
-
-gint64
-trc_builder_get_pid (TrcBuilder *self, const TrcTrack *track)
-{
-  if (track->pid != TRC_ID_NONE || track->tid == TRC_ID_NONE)
-    return track->pid;
-
-  return trc_builder_get_thread (self, track->trace, track->tid)->pid;
-}
-
-/* The outer trace knows best: a kernel cuts names short. */
-static const TrcTask *
-find_task (const TrcTrace *trace, gint64 pid, gint64 tid)
-{
-  const TrcTask *task = trc_tasks_lookup (trace->outermost->tasks, pid, tid);
-
-  return task != NULL ? task : trc_tasks_lookup (trace->tasks, pid, tid);
+  return get_process (self, (TrcProcess){ trace, 0, pid });
 }
 
 void
 trc_builder_note_thread (TrcBuilder *self, const TrcTag *tag, guint n_events)
 {
   const TrcTrack *track = tag->track;
-  TrcThread *thread = trc_builder_get_thread (self, track->trace, track->tid);
+  TrcThreadInfo *thread = trc_thread_table_resolve (self->thread_table, tag);
 
-  if (track->pid != TRC_ID_NONE)
-    thread->pid = track->pid;
-
-  /* A converted trace has its threads' states as marks, without the switches. */
-  if (thread->state == NULL && trc_model_get_kind (self->model, tag) == TRC_MARK_SCHEDULER)
-    thread->state = tag->name->text;
+  thread->has_states |= trc_model_get_kind (self->model, tag) == TRC_MARK_SCHEDULER;
 
   /* A thread often starts under its parent's name. The one that it does most under is taken. */
   if (track->name->length > 0 &&
@@ -166,43 +93,53 @@ make_thread_name (const char *name, gint64 tid, const char *suffix)
 }
 
 static TrcRow *
-add_thread_row (TrcBuilder *self, const TrcTrack *track, TrcRowType type, gboolean of_states)
+add_thread_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, TrcRowKind kind)
 {
-  const TrcThread *thread = trc_builder_get_thread (self, track->trace, track->tid);
-  gint64 pid = trc_builder_get_pid (self, track);
-  const TrcTask *task = find_task (track->trace, pid, track->tid);
-  const char *name = task != NULL && task->name != NULL ? task->name : thread->name;
-  TrcProcess *process = trc_builder_get_process (self, track->trace, pid, pid == TRC_ID_NONE);
+  const TrcTrack *track = tag->track;
+  const TrcThreadInfo *info = trc_thread_table_resolve (self->thread_table, tag);
+  const TrcTask *task = trc_find_task (track->trace, info->key.machine, info->pid, track->tid);
+  const char *name = task != NULL && task->name != NULL ? task->name : info->name;
+  TrcProcess *process = get_process (
+      self, (TrcProcess){ track->trace, info->key.machine, info->pid, info->pid == TRC_ID_NONE });
   TrcRow *row = trc_process_add_row (process, type);
-  gboolean is_beside_states = !of_states && (thread->running_ns > 0 || thread->state != NULL);
 
-  if (name == NULL)
-    name = "Thread";
-
-  row->name = make_thread_name (name, track->tid, is_beside_states ? " calls" : "");
+  row->thread = trc_builder_get_thread (self, process, info);
+  row->is_below_states = kind != TRC_ROW_KIND_STATES && info->has_states;
+  row->name = make_thread_name (name != NULL ? name : "Thread", track->tid,
+                                row->is_below_states ? " calls" : "");
   row->rank = task != NULL ? task->rank : 0;
-  row->running_ns = thread->running_ns;
-  row->of_states = of_states;
-  row->is_below_states = is_beside_states;
-  process->running_ns = trc_time_add (process->running_ns, of_states ? thread->running_ns : 0);
+  row->running_ns = info->running_ns;
+  if (kind == TRC_ROW_KIND_STATES)
+    process->running_ns = trc_time_add (process->running_ns, info->running_ns);
+
+  /* Traces may disagree, and the choice must not depend on the order of their tags. */
+  if (name != NULL && g_strcmp0 (name, row->thread->name) > 0)
+    {
+      g_free (row->thread->name);
+      row->thread->name = g_strdup (name);
+    }
+
   return row;
 }
 
 TrcRow *
-trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, gboolean of_states)
+trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, TrcRowKind kind)
 {
   const TrcTrack *track = tag->track;
   TrcRow *row;
 
   if (track->tid != TRC_ID_NONE)
-    row = add_thread_row (self, track, type, of_states);
+    row = add_thread_row (self, tag, type, kind);
   else
     {
-      row = trc_process_add_row (trc_builder_get_process (self, track->trace, track->pid, FALSE),
-                                 type);
+      row = trc_process_add_row (
+          get_process (self, (TrcProcess){ track->trace, tag->stream->machine, track->pid }), type);
       row->name = g_strdup (track->name->text);
     }
 
+  row->kind = kind;
+  row->of_states = kind == TRC_ROW_KIND_STATES;
+  row->is_of_display = kind == TRC_ROW_KIND_DISPLAY;
   row->track = track;
   return row;
 }
@@ -233,9 +170,9 @@ trc_builder_name_processes (TrcBuilder *self)
   for (guint i = 0; i < self->model->processes->len; i++)
     {
       TrcProcess *process = self->model->processes->pdata[i];
-      const TrcThread *main_thread =
-          process->pid >= 0 ? trc_builder_get_thread (self, process->trace, process->pid) : NULL;
-      const TrcTask *task = find_task (process->trace, process->pid, TRC_ID_NONE);
+      const TrcThreadInfo *main_thread = trc_thread_table_find_main (self->thread_table, process);
+      const TrcTask *task =
+          trc_find_task (process->trace, process->machine, process->pid, TRC_ID_NONE);
       GVariant *stated = process->pid >= 0
                              ? trc_attributes_lookup (&process->trace->environment, "procname")
                              : NULL;

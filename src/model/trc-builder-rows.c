@@ -10,9 +10,9 @@
 typedef struct
 {
   const TrcTrack *track;
-  gint64 pid;
+  const TrcThreadInfo *thread; /* Or NULL. */
   TrcRowType type;
-  gboolean of_states;
+  gboolean holds_states;
   gboolean is_async;
 
   TrcRow *row;
@@ -53,21 +53,33 @@ hash_bin (gconstpointer data)
 {
   const Bin *bin = data;
 
-  return bin->track->tid != TRC_ID_NONE
-             ? (guint) (trc_key_add ((guint64) bin->pid, (guint64) bin->track->tid) >> 32)
-             : bin->track->id;
+  return bin->thread != NULL ? g_direct_hash (bin->thread) : bin->track->id;
 }
 
 static gboolean
 bins_equal (gconstpointer data_a, gconstpointer data_b)
 {
   const Bin *a = data_a, *b = data_b;
-  gboolean same_thread = a->track->tid != TRC_ID_NONE && a->track->tid == b->track->tid &&
-                         a->pid == b->pid &&
-                         a->track->trace->outermost == b->track->trace->outermost;
 
-  return (a->track == b->track || same_thread) && a->type == b->type &&
-         a->of_states == b->of_states && a->is_async == b->is_async;
+  return a->thread == b->thread && (a->thread != NULL || a->track == b->track) &&
+         a->type == b->type && a->holds_states == b->holds_states && a->is_async == b->is_async;
+}
+
+static const TrcThreadInfo *
+find_thread (TrcBuilder *self, const TrcTag *tag)
+{
+  return tag->track->tid != TRC_ID_NONE ? trc_thread_table_resolve (self->thread_table, tag) : NULL;
+}
+
+static TrcRowKind
+get_row_kind (const TrcModel *model, const TrcTag *tag)
+{
+  TrcMarkKind kind = trc_model_get_kind (model, tag);
+
+  if (kind == TRC_MARK_SCHEDULER && tag->track->tid != TRC_ID_NONE)
+    return TRC_ROW_KIND_STATES;
+
+  return kind == TRC_MARK_DISPLAY ? TRC_ROW_KIND_DISPLAY : TRC_ROW_KIND_PLAIN;
 }
 
 GHashTable *
@@ -80,7 +92,7 @@ const TrcRow *
 trc_builder_find_row (TrcBuilder *self, const TrcTag *tag)
 {
   const Bin *bin = g_hash_table_lookup (
-      self->bins, &(Bin){ tag->track, trc_builder_get_pid (self, tag->track), TRC_ROW_MARKS });
+      self->bins, &(Bin){ tag->track, find_thread (self, tag), TRC_ROW_MARKS });
 
   return bin != NULL ? bin->row : NULL;
 }
@@ -112,20 +124,27 @@ add_rows (Filling *filling)
 
   for (guint i = 0; i < tags->len; i++)
     if (counts[i] > 0 && ((const TrcTag *) tags->pdata[i])->track->tid != TRC_ID_NONE)
+      trc_thread_table_claim (self->thread_table, tags->pdata[i]);
+  for (guint i = 0; i < tags->len; i++)
+    if (counts[i] > 0 && ((const TrcTag *) tags->pdata[i])->track->tid != TRC_ID_NONE)
       trc_builder_note_thread (self, tags->pdata[i], counts[i]);
 
   for (guint i = 0; i < tags->len; i++)
     {
       const TrcTag *tag = tags->pdata[i];
-      Bin probe = { tag->track, trc_builder_get_pid (self, tag->track), TRC_ROW_MARKS,
-                    tag->track->tid != TRC_ID_NONE &&
-                        trc_model_get_kind (self->model, tag) == TRC_MARK_SCHEDULER,
-                    trc_tag_is_async (tag) };
+      TrcRowKind kind;
+      Bin probe;
       Bin *bin;
 
       filling->bins_by_tag[i] = NO_BIN;
       if (counts[i] == 0)
         continue;
+
+      kind = get_row_kind (self->model, tag);
+      probe = (Bin){ tag->track, find_thread (self, tag), TRC_ROW_MARKS,
+                     kind == TRC_ROW_KIND_STATES, trc_tag_is_async (tag) };
+      if (probe.holds_states)
+        self->model->states_by_tag[i] = trc_thread_state_from_name (tag->name->text);
       if (tag->role_variant < TRC_DERIVED_VARIANT)
         get_row_type (self->roles[i]->type, &probe.type);
 
@@ -133,9 +152,8 @@ add_rows (Filling *filling)
       if (bin == NULL)
         {
           bin = g_memdup2 (&probe, sizeof probe);
-          bin->row = trc_builder_add_row (self, tag, probe.type, probe.of_states);
+          bin->row = trc_builder_add_row (self, tag, probe.type, kind);
           bin->row->is_async = probe.is_async;
-          bin->row->is_of_display = trc_model_get_kind (self->model, tag) == TRC_MARK_DISPLAY;
           bin->index = filling->bins->len;
           g_hash_table_add (self->bins, bin);
           g_ptr_array_add (filling->bins, bin);
@@ -291,6 +309,7 @@ trc_builder_fill_rows (TrcBuilder *self)
   Filling filling = { self, bins, bins_by_tag };
 
   self->model->rows_by_tag = g_new0 (TrcRow *, self->model->marks.store->tags->len);
+  self->model->states_by_tag = g_new0 (guint8, self->model->marks.store->tags->len);
   add_rows (&filling);
   fill_bins (&filling);
 

@@ -51,6 +51,7 @@ new_empty_model (TrcStore *store, TrcRoleTable *roles, TrcRules *rules)
   model->stray_ends = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
   model->flows = g_array_new (FALSE, FALSE, sizeof (TrcFlow));
   model->processes = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_process_free);
+  model->threads = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_thread_free);
   model->rows = g_ptr_array_new ();
   model->lanes = g_array_new (FALSE, FALSE, sizeof (TrcLaneEntry));
   model->counts = g_new0 (guint, store->tags->len);
@@ -104,18 +105,22 @@ build (const TrcModel *earlier,
   g_autoptr (TrcModel) model = new_empty_model (store, roles, rules);
   g_autoptr (GHashTable) bins = trc_builder_bins_new ();
   g_autoptr (GHashTable) processes = trc_builder_processes_new ();
-  g_autoptr (TrcSet) threads = trc_builder_threads_new ();
+  g_autoptr (TrcThreadTable) thread_table = trc_thread_table_new ();
+  g_autoptr (GHashTable) threads = trc_builder_threads_new ();
   g_autoptr (GHashTable) counters = trc_builder_counters_new ();
   g_autofree const TrcRole **roles_by_tag = g_new (const TrcRole *, store->tags->len);
   g_autofree guint8 *is_taken = g_new0 (guint8, store->tags->len);
   guint n_parts = count_parts (store, earlier);
   g_autofree guint *counts_by_part = g_new (guint, (gsize) n_parts * store->tags->len);
   TrcBuilder builder = {
-    model,       store,        progress,
-    cancellable, roles_by_tag, model->counts,
-    is_taken,    n_parts,      counts_by_part,
-    bins,        processes,    threads,
-    counters,    earlier,      earlier != NULL ? trc_store_get_end (earlier->marks.store) : 0
+    model,          store,
+    progress,       cancellable,
+    roles_by_tag,   model->counts,
+    is_taken,       n_parts,
+    counts_by_part, bins,
+    processes,      thread_table,
+    threads,        counters,
+    earlier,        earlier != NULL ? trc_store_get_end (earlier->marks.store) : 0
   };
 
   trc_progress_begin_stage (progress, TRC_STAGE_INDEXING, store->n_events);
@@ -137,6 +142,7 @@ build (const TrcModel *earlier,
 
   trc_builder_name_processes (&builder);
   trc_builder_arrange (&builder);
+  trc_builder_finish_threads (&builder);
   trc_builder_attach_flows (&builder);
   trc_progress_advance (progress, store->n_events);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&model);

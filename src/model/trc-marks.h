@@ -15,14 +15,22 @@ typedef guint32 TrcMarkId;
 #define TRC_NO_HOLDER G_MAXUINT32
 
 /* The tag of a derived mark has this role variant, plus its TrcMarkKind, plus the second if it is
- * on an async track. */
+ * on an async track, plus the generation of its thread, shifted. */
 #define TRC_DERIVED_VARIANT 0x10000u
 #define TRC_ASYNC_VARIANT 0x100u
+#define TRC_GENERATION_SHIFT 17
+#define TRC_MAX_GENERATION (G_MAXUINT32 >> TRC_GENERATION_SHIFT)
 
 static inline gboolean
 trc_tag_is_async (const TrcTag *tag)
 {
-  return tag->role_variant >= TRC_DERIVED_VARIANT + TRC_ASYNC_VARIANT;
+  return tag->role_variant >= TRC_DERIVED_VARIANT && (tag->role_variant & TRC_ASYNC_VARIANT) != 0;
+}
+
+static inline guint
+trc_tag_get_generation (const TrcTag *tag)
+{
+  return tag->role_variant >> TRC_GENERATION_SHIFT;
 }
 
 /* Its times are those of its events. If they are one, it lasts as long as that does. */

@@ -10,6 +10,8 @@ finalize (gpointer data)
   g_hash_table_unref (self->extents);
   g_array_unref (self->namings);
   g_free (self->rows_by_tag);
+  g_free (self->states_by_tag);
+  g_ptr_array_unref (self->threads);
   g_array_unref (self->lanes);
   g_ptr_array_unref (self->rows);
   g_ptr_array_unref (self->processes);

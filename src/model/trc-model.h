@@ -8,7 +8,7 @@
 #include "base/trc-workers.h"
 #include "ir/trc-problems.h"
 #include "model/rules/trc-rules.h"
-#include "model/trc-row.h"
+#include "model/trc-thread.h"
 
 #define TRC_ACTIVITY_LENGTH 1024
 
@@ -57,10 +57,12 @@ typedef struct
   GArray *flows;           /* TrcFlow. */
   guint32 *flows_by_mark[2]; /* For each side, the indexes of the flows by their mark there. */
 
-  GPtrArray *processes; /* TrcProcess, the busiest first. */
-  GPtrArray *rows;      /* TrcRow, process by process. */
-  GArray *lanes;        /* TrcLaneEntry, for each lane of a row of marks. */
-  TrcRow **rows_by_tag; /* The row of a tag's marks or events, or NULL. */
+  GPtrArray *processes;  /* TrcProcess, the busiest first. */
+  GPtrArray *threads;    /* TrcThread, in the order of their rows. */
+  GPtrArray *rows;       /* TrcRow, process by process. */
+  GArray *lanes;         /* TrcLaneEntry, for each lane of a row of marks. */
+  TrcRow **rows_by_tag;  /* The row of a tag's marks or events, or NULL. */
+  guint8 *states_by_tag; /* TrcThreadState. */
 
   guint n_marks;
   guint64 n_samples;
@@ -124,6 +126,14 @@ TrcMark trc_model_locate_mark (const TrcModel *self, TrcMarkId id);
 const TrcRange *trc_model_find_loss (const TrcModel *self, gint64 time_ns);
 
 TrcMarkKind trc_model_get_kind (const TrcModel *self, const TrcTag *tag);
+
+/* The state that the marks of a tag stand for. It is unknown for all but those on rows of states.
+ */
+static inline TrcThreadState
+trc_model_get_state (const TrcModel *self, guint32 tag_id)
+{
+  return (TrcThreadState) self->states_by_tag[tag_id];
+}
 
 /* Finds the first mark or instant that begins with @event, if there is one. */
 gboolean trc_model_find_mark (const TrcModel *self, TrcEventId event, TrcMark *mark);

@@ -1,5 +1,7 @@
 #include "model/trc-row.h"
 
+#include "model/trc-thread.h"
+
 #define MAX_PLAIN_NAME 24
 
 static void
@@ -88,13 +90,19 @@ trc_row_equal (gconstpointer row_a, gconstpointer row_b)
 {
   const TrcRow *a = row_a, *b = row_b;
 
-  if (a->type != b->type || a->process->pid != b->process->pid)
+  if (a->type != b->type || a->process->pid != b->process->pid ||
+      a->process->machine != b->process->machine)
     return FALSE;
   if (a->type == TRC_ROW_COUNTER)
     return a->counter->id == b->counter->id && g_str_equal (a->name, b->name) &&
            g_str_equal (a->counter->category, b->counter->category);
 
-  return a->track == b->track && a->of_states == b->of_states && a->is_async == b->is_async;
+  if (a->thread != NULL && b->thread != NULL && a->thread->generation != b->thread->generation)
+    return FALSE;
+
+  return a->track == b->track &&
+         (a->kind == TRC_ROW_KIND_STATES) == (b->kind == TRC_ROW_KIND_STATES) &&
+         a->is_async == b->is_async;
 }
 
 guint

@@ -13,9 +13,21 @@ typedef enum
   TRC_ROW_COUNTER,
 } TrcRowType;
 
+/* What the marks of a row stand for. */
+typedef enum
+{
+  TRC_ROW_KIND_PLAIN,  /* Work, or whatever else a trace marks. Also rows of events and counters. */
+  TRC_ROW_KIND_STATES, /* Whether a thread ran, waited or slept. */
+  TRC_ROW_KIND_DISPLAY, /* A display's account of frames, which is no work. */
+  TRC_ROW_KIND_SUMMARY, /* Sums of other rows, which stay out of rankings. */
+} TrcRowKind;
+
+typedef struct _TrcThread TrcThread;
+
 typedef struct
 {
   const TrcTrace *trace;
+  guint32 machine;             /* See TrcStream. */
   gint64 pid;                  /* Negative for what belongs to no process. */
   gboolean of_loose_threads;   /* It only stands for the threads whose process is not known. */
   char *command_line;          /* May be NULL. */
@@ -29,16 +41,18 @@ typedef struct
 typedef struct
 {
   TrcRowType type;
+  TrcRowKind kind;
   guint index; /* Among the rows of the model. */
   TrcProcess *process;
   char *name;
 
   /* Of marks or events. */
   const TrcTrack *track;
+  TrcThread *thread;        /* Or NULL. */
   gint32 cpu;               /* Or TRC_CPU_NONE. */
   gboolean of_states;       /* Of a thread: whether it ran, waited or slept. */
   gboolean is_below_states; /* It has the calls and events of the thread in the row above. */
-  gboolean is_async;
+  gboolean is_async;        /* Its marks may overlap, and it has several stacks of lanes. */
 
   gboolean is_of_display; /* Its marks are a display's account of frames, and no work. */
   gboolean is_summary;    /* It only sums up other rows, and stays out of rankings. */

@@ -274,8 +274,9 @@ test_what_clang_has_just_written_opens_with_its_totals_apart (void **state)
     {
       TrcMark mark = trc_model_get_mark (model, i);
 
-      assert_int_equal (mark.row->is_summary, g_str_has_prefix (mark.tag->name->text, "Total "));
-      n_totals += mark.row->is_summary;
+      assert_int_equal (mark.row->kind == TRC_ROW_KIND_SUMMARY,
+                        g_str_has_prefix (mark.tag->name->text, "Total "));
+      n_totals += mark.row->kind == TRC_ROW_KIND_SUMMARY;
       n_includes += g_str_equal (mark.tag->name->text, "Source") &&
                     g_str_equal (trc_model_read_mark_message (model, mark.id, &buffer), header);
     }

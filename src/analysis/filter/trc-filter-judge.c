@@ -184,7 +184,8 @@ test_word (const TrcFilterTest *test, TrcSubject *subject)
   const TrcMarks *marks = &subject->model->marks;
   const TrcTag *tag = trc_store_get_tag (marks->store, trc_marks_get_event (marks, subject->id));
 
-  if (get_message_path (subject, tag) != NULL || (subject->row != NULL && subject->row->of_states))
+  if (get_message_path (subject, tag) != NULL ||
+      (subject->row != NULL && subject->row->kind == TRC_ROW_KIND_STATES))
     return trc_passes_text (test, read_message (subject), subject);
 
   return test_texts_inside (test, read_event (subject)->scopes[TRC_SCOPE_PAYLOAD], subject);

@@ -58,7 +58,7 @@ take_marks (TrcActivity *self, const TrcRow *row)
   const TrcTag *tag = get_first_tag (get_model (self), row);
   gint64 tid = frames->track->tid != TRC_ID_NONE ? frames->track->tid : frames->process->pid;
 
-  if (row->of_states && row->track->tid == tid)
+  if (row->kind == TRC_ROW_KIND_STATES && row->track->tid == tid)
     self->states = row;
   else if (row->is_async && self->source->analysis->meanings[tag->id] == TRC_MEANING_REQUEST)
     g_ptr_array_add (self->requests, (gpointer) row);
@@ -129,7 +129,8 @@ trc_activity_measure_thread (const TrcActivity *self, TrcRange time)
       double length_ns = get_overlap (trc_marks_get_time (marks, mark), time);
 
       known_ns += length_ns;
-      if (!trc_is_sleeping_state (trc_marks_get_tag (marks, mark)->name))
+      if (trc_model_get_state (get_model (self), trc_marks_get_tag_id (marks, mark)) !=
+          TRC_THREAD_SLEEPING)
         busy_ns += length_ns;
     }
 

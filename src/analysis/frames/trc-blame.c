@@ -56,7 +56,8 @@ trc_cause_get_key (const TrcCause *self, const TrcModel *model)
 static gboolean
 is_work (const TrcRow *row)
 {
-  return row->type == TRC_ROW_MARKS && !row->of_states && !row->is_async && !row->is_summary;
+  return row->type == TRC_ROW_MARKS && row->kind != TRC_ROW_KIND_STATES && !row->is_async &&
+         row->kind != TRC_ROW_KIND_SUMMARY;
 }
 
 static gboolean
@@ -83,11 +84,11 @@ add_own_rows (TrcBlame *self)
   /* Where those threads mark nothing, the scheduler still tells whether they ran or waited. */
   for (guint i = 0, n_marked = self->own.cursors->len;
        i < rows->len && producer != NULL && n_marked == 0; i++)
-    if (((const TrcRow *) rows->pdata[i])->of_states &&
+    if (((const TrcRow *) rows->pdata[i])->kind == TRC_ROW_KIND_STATES &&
         is_working_thread (producer, rows->pdata[i]))
       trc_cover_add_row (&self->own, rows->pdata[i]);
 
-  self->works_elsewhere = self->own.cursors->len > 0 || frames_row->is_of_display;
+  self->works_elsewhere = self->own.cursors->len > 0 || frames_row->kind == TRC_ROW_KIND_DISPLAY;
 
   /* An async frame has its stages below it. */
   if (!self->works_elsewhere && frames_row->is_async)

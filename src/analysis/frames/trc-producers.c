@@ -116,12 +116,6 @@ trc_is_continuous_input (const char *message)
 }
 
 gboolean
-trc_is_sleeping_state (const TrcName *name)
-{
-  return g_str_equal (name->text, "Sleeping");
-}
-
-gboolean
 trc_is_process_load (const TrcCounter *counter)
 {
   static const char *const names[] = { "CPU",       "CPU %",     "CPU percent", "CPU_percent",

@@ -76,9 +76,6 @@ trc_meaning_is_wait (TrcMeaning meaning)
  */
 gboolean trc_is_continuous_input (const char *message);
 
-/* Of a thread's states, the one in which it may have nothing to do. */
-gboolean trc_is_sleeping_state (const TrcName *name);
-
 /* Whether a counter is the load of its process, or of one core of the machine, in percent. */
 gboolean trc_is_process_load (const TrcCounter *counter);
 gboolean trc_is_core_load (const TrcCounter *counter);

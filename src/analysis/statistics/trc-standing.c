@@ -7,8 +7,9 @@
 gboolean
 trc_has_standing (const TrcModel *model, const TrcMark *mark)
 {
-  return mark->row->type == TRC_ROW_MARKS && !mark->row->is_summary && !mark->is_open &&
-         !trc_model_is_early (model, mark) && trc_range_get_length (mark->time) > 0;
+  return mark->row->type == TRC_ROW_MARKS && mark->row->kind != TRC_ROW_KIND_SUMMARY &&
+         !mark->is_open && !trc_model_is_early (model, mark) &&
+         trc_range_get_length (mark->time) > 0;
 }
 
 static const char *
@@ -31,7 +32,7 @@ trc_find_standing (const TrcModel *model, const TrcMark *mark, GCancellable *can
     {
       const TrcSeries *series = all->pdata[i];
 
-      for (guint k = 0; k < series->marks->len && !series->row->is_summary; k++)
+      for (guint k = 0; k < series->marks->len && series->row->kind != TRC_ROW_KIND_SUMMARY; k++)
         {
           TrcMarkId id = g_array_index (series->marks, TrcMarkId, k);
           gint64 duration_ns = trc_range_get_length (trc_marks_get_time (&model->marks, id));

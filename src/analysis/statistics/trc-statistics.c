@@ -145,7 +145,7 @@ gboolean
 trc_has_thread_states (const TrcModel *model)
 {
   for (guint i = 0; i < model->rows->len; i++)
-    if (((const TrcRow *) model->rows->pdata[i])->of_states)
+    if (((const TrcRow *) model->rows->pdata[i])->kind == TRC_ROW_KIND_STATES)
       return TRUE;
 
   return FALSE;

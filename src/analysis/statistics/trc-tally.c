@@ -111,7 +111,7 @@ add_mark (Tally *self, TrcStatistic *statistic, const Cursor *mark)
     }
 
   /* A thread stays in its last state, but any other mark may only have lost its end. */
-  if (mark->entry->row->of_states)
+  if (mark->entry->row->kind == TRC_ROW_KIND_STATES)
     {
       statistic->count++;
       return TRUE;
@@ -131,7 +131,7 @@ count_mark (Tally *self, const TrcLaneEntry *stack, const Cursor *mark)
   if (!trc_matches_has_mark (self->options->matches, mark->entry->first_number + mark->index))
     return NULL;
 
-  if (stack->row->is_summary)
+  if (stack->row->kind == TRC_ROW_KIND_SUMMARY)
     {
       self->result->n_summaries++;
       return NULL;
@@ -317,7 +317,8 @@ trc_tally_lanes (const TrcModel *model,
       while (lanes.first + n_lanes < lanes.end && !trc_lane_entry_is_top (&stack[n_lanes]))
         n_lanes++;
 
-      if (options->counted != (stack->row->of_states ? TRC_COUNT_WORK : TRC_COUNT_STATES))
+      if (options->counted !=
+          (stack->row->kind == TRC_ROW_KIND_STATES ? TRC_COUNT_WORK : TRC_COUNT_STATES))
         tally_stack (&self, stack, n_lanes);
       lanes.first += n_lanes;
     }

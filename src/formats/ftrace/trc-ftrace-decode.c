@@ -161,7 +161,7 @@ add_value (const Writer *self, TrcFtraceText key, TrcFtraceText value)
   TrcFtraceText number = value;
 
   trc_ftrace_take_back (&number, " [ns]");
-  if (trc_ftrace_starts_with (value, "0x"))
+  if (trc_ftrace_starts_with (value, "0x") || ends_with (key, "clone_flags"))
     set_hex (self, field, value);
   else if (ends_with (key, "comm") || ends_with (key, "name") || !set_decimal (field, number))
     set_text (self, field, value);

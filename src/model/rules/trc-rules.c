@@ -15,16 +15,19 @@
 #define KEY(name) (1u << TRC_KEY_##name)
 
 static const char *const key_names[] = {
-  "event",          "begin", "end",   "name",      "row",         "unit",         "scope",
-  "kind",           "nests", "match", "end-match", "field",       "pointer",      "freed",
-  "size",           "count", "tid",   "pid",       "thread-name", "previous-tid", "previous-name",
-  "previous-state", "base",  "path",  "relocated", "build-id",    NULL,
+  "event",      "begin",       "end",          "idle",          "name",           "row",
+  "unit",       "scope",       "kind",         "nests",         "match",          "end-match",
+  "field",      "pointer",     "freed",        "size",          "count",          "tid",
+  "pid",        "thread-name", "previous-tid", "previous-name", "previous-state", "cpu",
+  "parent-tid", "clone-flags", "base",         "path",          "relocated",      "build-id",
+  NULL,
 };
 
 G_STATIC_ASSERT (G_N_ELEMENTS (key_names) == TRC_N_KEYS + 1);
 
-static const char *const type_names[] = { "span",   "names",  "counter", "heap",    "switch",
-                                          "wakeup", "thread", "binary",  "summary", NULL };
+static const char *const type_names[] = { "span",   "names",  "counter", "heap",
+                                          "switch", "wakeup", "thread",  "birth",
+                                          "exit",   "binary", "summary", NULL };
 static const char *const scope_names[] = { "thread", "cpu", "process", "all", NULL };
 static const char *const kind_names[] = { "program", "scheduler", "syscall", "interrupt",
                                           "kernel",  "display",   NULL };
@@ -40,10 +43,14 @@ static const struct
   [TRC_RULE_NAMES] = { KEY (EVENT) | KEY (MATCH) | KEY (NAME), 0 },
   [TRC_RULE_COUNTER] = { KEY (EVENT) | KEY (FIELD), KEY (NAME) | KEY (UNIT) },
   [TRC_RULE_HEAP] = { KEY (EVENT), KEY (POINTER) | KEY (FREED) | KEY (SIZE) | KEY (COUNT) },
-  [TRC_RULE_SWITCH] = { KEY (EVENT) | KEY (TID) | KEY (PREVIOUS_TID),
-                        KEY (THREAD_NAME) | KEY (PREVIOUS_NAME) | KEY (PREVIOUS_STATE) },
-  [TRC_RULE_WAKEUP] = { KEY (EVENT) | KEY (TID), 0 },
+  [TRC_RULE_SWITCH] = { KEY (EVENT), KEY (TID) | KEY (PREVIOUS_TID) | KEY (IDLE) |
+                                         KEY (THREAD_NAME) | KEY (PREVIOUS_NAME) |
+                                         KEY (PREVIOUS_STATE) },
+  [TRC_RULE_WAKEUP] = { KEY (EVENT) | KEY (TID), KEY (CPU) },
   [TRC_RULE_THREAD] = { KEY (EVENT) | KEY (TID), KEY (PID) | KEY (THREAD_NAME) },
+  [TRC_RULE_BIRTH] = { KEY (EVENT) | KEY (TID),
+                       KEY (PID) | KEY (THREAD_NAME) | KEY (PARENT_TID) | KEY (CLONE_FLAGS) },
+  [TRC_RULE_EXIT] = { KEY (EVENT) | KEY (TID), 0 },
   [TRC_RULE_BINARY] = { KEY (EVENT) | KEY (BASE),
                         KEY (SIZE) | KEY (PATH) | KEY (RELOCATED) | KEY (BUILD_ID) },
   [TRC_RULE_SUMMARY] = { KEY (EVENT), 0 },
@@ -162,6 +169,7 @@ read_rule (TrcRule *rule, GKeyFile *file, const char *group, GError **error)
   g_auto (GStrv) keys = g_key_file_get_keys (file, group, NULL, NULL);
   g_autofree char *type_name = g_strndup (group, strcspn (group, " "));
   int type, scope = TRC_WITHIN_THREAD, nests = TRUE;
+  guint needed;
 
   if (!find_word (type_name, type_names, G_MAXUINT, &type, error))
     return FALSE;
@@ -175,8 +183,13 @@ read_rule (TrcRule *rule, GKeyFile *file, const char *group, GError **error)
     if (!read_value (rule, file, group, *key, error))
       return FALSE;
 
+  /* A switch names the thread that comes, the one that leaves, or both. */
+  needed = type_keys[type].needed;
+  if (type == TRC_RULE_SWITCH && rule->values[TRC_KEY_PREVIOUS_TID] == NULL)
+    needed |= KEY (TID);
+
   for (int key = 0; key < TRC_N_KEYS; key++)
-    if ((type_keys[type].needed >> key & 1) != 0 && rule->values[key] == NULL)
+    if ((needed >> key & 1) != 0 && rule->values[key] == NULL)
       {
         g_set_error (error, G_KEY_FILE_ERROR, G_KEY_FILE_ERROR_KEY_NOT_FOUND, _ ("“%s” is missing"),
                      key_names[key]);

@@ -20,6 +20,7 @@ typedef struct
   GHashTable *closed_by_any; /* The rules that have an end without a stem. */
   GHashTable *closed_by_stem;
   GHashTable *scheduled_traces;
+  GHashTable *scheduled_tracks; /* Those with switches that name no CPU. */
   guint n_own_rules;
 } Binder;
 
@@ -104,6 +105,9 @@ note_sides (const Binder *self, const TrcTag *tag)
 
       if (step.rule->type == TRC_RULE_SWITCH)
         g_hash_table_add (self->scheduled_traces, tag->stream->trace);
+      if (step.rule->type == TRC_RULE_SWITCH && tag->cpu == TRC_CPU_NONE &&
+          tag->track->tid == TRC_ID_NONE)
+        g_hash_table_add (self->scheduled_tracks, (gpointer) tag->track);
       get_sides (self, &step, step.stem)->has[step.is_end] = TRUE;
 
       /* An end without a stem goes with a begin of any. */
@@ -151,6 +155,10 @@ bind_tag (const Binder *self, const TrcTag *tag)
   gboolean is_paired = FALSE;
   TrcStep step;
 
+  /* A small kernel, such as Zephyr, has one stream and does not number its CPU. */
+  story->scripts[tag->id].cpu =
+      g_hash_table_contains (self->scheduled_tracks, tag->track) ? MAX (tag->cpu, 0) : tag->cpu;
+
   if (role == TRC_ROLE_BEGIN || role == TRC_ROLE_END || role == TRC_ROLE_UNFINISHED ||
       story->builder->roles[tag->id]->is_async)
     {
@@ -180,7 +188,7 @@ bind_tag (const Binder *self, const TrcTag *tag)
     }
 
   /* Where the scheduler is traced, an event moves from its CPU to the thread that ran there. */
-  return is_paired || (role == TRC_ROLE_SPAN && tag->cpu != TRC_CPU_NONE &&
+  return is_paired || (role == TRC_ROLE_SPAN && story->scripts[tag->id].cpu != TRC_CPU_NONE &&
                        g_hash_table_contains (self->scheduled_traces, tag->stream->trace));
 }
 
@@ -193,9 +201,11 @@ trc_story_bind (TrcStory *story, guint8 *is_told)
   g_autoptr (GHashTable) closed_by_any = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) closed_by_stem = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) scheduled_traces = g_hash_table_new (NULL, NULL);
-  Binder self = { story,          builder->model->rules->rules,
-                  sides,          closed_by_any,
-                  closed_by_stem, scheduled_traces };
+  g_autoptr (GHashTable) scheduled_tracks = g_hash_table_new (NULL, NULL);
+  Binder self = { story,           builder->model->rules->rules,
+                  sides,           closed_by_any,
+                  closed_by_stem,  scheduled_traces,
+                  scheduled_tracks };
 
   for (guint i = 0; i < self.rules->len; i++)
     self.n_own_rules += !((const TrcRule *) self.rules->pdata[i])->is_built_in;

@@ -10,6 +10,7 @@
 #define TRC_NO_MARK G_MAXUINT32
 
 typedef struct _TrcRuleRecord TrcRuleRecord;
+typedef struct _TrcScheduler TrcScheduler;
 typedef struct _TrcStack TrcStack;
 typedef struct _TrcTemplate TrcTemplate;
 
@@ -47,6 +48,7 @@ typedef struct
 {
   TrcStep *steps;
   GArray *needs; /* TrcNeed; or NULL. */
+  gint32 cpu;    /* That of its events, or TRC_CPU_NONE. */
 } TrcScript;
 
 /* All that there is to do for a tag whose one step begins or ends marks in one place. */
@@ -62,6 +64,7 @@ typedef struct
   TrcBuilder *builder;
   GArray *marks; /* Longer than needed, until the story ends. */
   guint n_marks;
+  gboolean has_withdrawn;
   TrcArena arena;
   GStringChunk *strings;
   TrcScript *scripts; /* These two by tag id. */
@@ -85,8 +88,7 @@ typedef struct
   TrcSet *heaps;
   TrcSet *binaries;
   TrcSet *symbols;
-  TrcSet *cpus;
-  GPtrArray *cpus_in_order;
+  TrcScheduler *scheduler;
   GHashTable *records; /* TrcRuleRecord, by TrcRule. */
 } TrcStory;
 
@@ -132,6 +134,15 @@ trc_story_make_tag (TrcStory *self, TrcPlace place, const char *name, TrcMarkKin
 guint32 trc_story_begin_mark (TrcStory *self, guint32 tag_id);
 void trc_story_end_mark (TrcStory *self, guint32 index);
 void trc_story_add_instant (TrcStory *self);
+
+/* Leaves a mark out of the model. */
+void trc_story_withdraw_mark (TrcStory *self, guint32 index);
+
+static inline gint32
+trc_story_get_cpu (const TrcStory *self)
+{
+  return self->scripts[self->tag->id].cpu;
+}
 
 static inline TrcDerivedMark *
 trc_story_get_mark (TrcStory *self, guint32 index)
@@ -202,12 +213,3 @@ const char *trc_story_find_symbol (TrcStory *self, guint64 address);
 /* trc-story-counters.c */
 void trc_story_tell_counter (TrcStory *self, const TrcStep *step);
 void trc_story_tell_heap (TrcStory *self, const TrcRule *rule);
-
-/* trc-story-scheduler.c */
-void trc_story_tell_switch (TrcStory *self, const TrcRule *rule);
-void trc_story_tell_wakeup (TrcStory *self, const TrcRule *rule);
-void trc_story_tell_thread (TrcStory *self, const TrcRule *rule);
-void trc_story_finish_scheduling (TrcStory *self);
-
-/* The thread on the event's CPU, or TRC_ID_NONE if that is idle or not known. */
-gint64 trc_story_get_running_tid (TrcStory *self);

@@ -43,7 +43,7 @@ trc_step_get_match_paths (const TrcStep *step)
 static gboolean
 has_fixed_place (const TrcStory *self, const TrcRule *rule)
 {
-  return (self->tag->cpu == TRC_CPU_NONE || rule->scope != TRC_WITHIN_THREAD) &&
+  return (trc_story_get_cpu (self) == TRC_CPU_NONE || rule->scope != TRC_WITHIN_THREAD) &&
          !self->role->is_async;
 }
 
@@ -60,7 +60,9 @@ get_scope_key (TrcStory *self, const TrcRule *rule)
 
   /* A thread that is renamed gets another track, so its ids are what counts. */
   return rule->scope == TRC_WITHIN_THREAD && place.tid != TRC_ID_NONE
-             ? (gint64) trc_key_add ((guint64) place.pid, (guint64) place.tid)
+             ? (gint64) trc_key_add ((guint64) place.pid +
+                                         ((guint64) self->tag->stream->machine << 32),
+                                     (guint64) place.tid)
              : -1 - (gint64) self->tag->track->id;
 }
 

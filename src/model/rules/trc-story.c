@@ -1,7 +1,8 @@
 #include "base/trc-self-marks.h"
-#include "model/rules/trc-story-private.h"
+#include "model/rules/trc-scheduler.h"
 
 #define MARKS_AT_A_TIME 1024
+#define WITHDRAWN G_MAXUINT32
 
 static inline guint32
 hash_key (const TrcStoryKey *key)
@@ -66,7 +67,8 @@ TrcPlace
 trc_story_get_place (TrcStory *self)
 {
   const TrcTrack *track = self->tag->track;
-  gint64 tid = track->tid == TRC_ID_NONE ? trc_story_get_running_tid (self) : TRC_ID_NONE;
+  gint64 tid =
+      track->tid == TRC_ID_NONE ? trc_scheduler_get_running_tid (self->scheduler) : TRC_ID_NONE;
 
   return tid != TRC_ID_NONE ? (TrcPlace){ TRC_ID_NONE, tid, "" }
                             : (TrcPlace){ track->pid, track->tid, track->name->text };
@@ -91,7 +93,7 @@ trc_story_make_tag (TrcStory *self, TrcPlace place, const char *name, TrcMarkKin
     .event_class = (TrcEventClass *) self->tag->event_class,
     .stream = self->tag->stream,
     .role_variant = TRC_DERIVED_VARIANT + kind + (place.is_async ? TRC_ASYNC_VARIANT : 0),
-    .cpu = place.tid == TRC_ID_NONE ? self->tag->cpu : TRC_CPU_NONE,
+    .cpu = place.tid == TRC_ID_NONE ? trc_story_get_cpu (self) : TRC_CPU_NONE,
     .pid = place.pid,
     .tid = place.tid,
     .track_name = place.row,
@@ -121,6 +123,25 @@ trc_story_end_mark (TrcStory *self, guint32 index)
 }
 
 void
+trc_story_withdraw_mark (TrcStory *self, guint32 index)
+{
+  trc_story_get_mark (self, index)->tag_id = WITHDRAWN;
+  self->has_withdrawn = TRUE;
+}
+
+static void
+remove_withdrawn (TrcStory *self)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < self->n_marks; i++)
+    if (trc_story_get_mark (self, i)->tag_id != WITHDRAWN)
+      *trc_story_get_mark (self, n_kept++) = *trc_story_get_mark (self, i);
+
+  self->n_marks = n_kept;
+}
+
+void
 trc_story_add_instant (TrcStory *self)
 {
   trc_story_end_mark (
@@ -140,7 +161,7 @@ tell_step (TrcStory *self, TrcStep *step)
       trc_story_tell_span (self, step);
       return step->rule->scope != TRC_WITHIN_ALL;
     case TRC_RULE_SWITCH:
-      trc_story_tell_switch (self, step->rule);
+      trc_scheduler_take (self->scheduler, step->rule);
       return TRUE;
     case TRC_RULE_NAMES:
       trc_story_tell_name (self, step);
@@ -152,10 +173,10 @@ tell_step (TrcStory *self, TrcStep *step)
       trc_story_tell_heap (self, step->rule);
       break;
     case TRC_RULE_WAKEUP:
-      trc_story_tell_wakeup (self, step->rule);
-      break;
+    case TRC_RULE_BIRTH:
+    case TRC_RULE_EXIT:
     case TRC_RULE_THREAD:
-      trc_story_tell_thread (self, step->rule);
+      trc_scheduler_take (self->scheduler, step->rule);
       break;
     default:
       trc_story_tell_binary (self, step->rule);
@@ -224,8 +245,8 @@ compare_marks (gconstpointer data_a, gconstpointer data_b, gpointer store)
 static void
 clear_story (TrcStory *self)
 {
-  TrcSet *tables[] = { self->stacks,   self->templates, self->names, self->heaps,
-                       self->binaries, self->symbols,   self->cpus };
+  TrcSet *tables[] = { self->stacks, self->templates, self->names,
+                       self->heaps,  self->binaries,  self->symbols };
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
     trc_set_free (tables[i]);
@@ -233,7 +254,7 @@ clear_story (TrcStory *self)
     g_clear_pointer (&self->scripts[i].needs, g_array_unref);
   g_free (self->scripts);
   g_free (self->routines);
-  g_ptr_array_unref (self->cpus_in_order);
+  trc_scheduler_free (self->scheduler);
   g_hash_table_unref (self->records);
   g_string_free (self->text, TRUE);
   g_string_chunk_free (self->strings);
@@ -260,8 +281,7 @@ trc_builder_tell_story (TrcBuilder *builder)
     .heaps = trc_set_new (NULL),
     .binaries = trc_story_binaries_new (),
     .symbols = trc_set_new (NULL),
-    .cpus = trc_set_new (NULL),
-    .cpus_in_order = g_ptr_array_new (),
+    .scheduler = trc_scheduler_new (&self),
     .records = trc_rule_records_new (),
   };
 
@@ -272,12 +292,14 @@ trc_builder_tell_story (TrcBuilder *builder)
   if (builder->model->has_story && builder->earlier == NULL)
     trc_story_play (&self, is_told);
 
-  trc_story_finish_scheduling (&self);
+  trc_scheduler_finish (self.scheduler);
+  if (self.has_withdrawn)
+    remove_withdrawn (&self);
   trc_story_report_misses (&self);
   g_array_set_size (self.marks, self.n_marks);
 
-  /* Only a span between processes is made later than it begins. */
-  if (builder->model->flows->len > 0)
+  /* Of the rules' marks, only a span between processes is made later than it begins. */
+  if (trc_builder_split_reused_ids (builder) || builder->model->flows->len > 0)
     g_array_sort_with_data (self.marks, compare_marks, (gpointer) builder->store);
 
   clear_story (&self);

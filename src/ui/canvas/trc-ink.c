@@ -154,14 +154,15 @@ trc_color_for_event (const TrcName *name)
 }
 
 guint
-trc_color_for_state (const TrcName *name)
+trc_color_for_state (TrcThreadState state)
 {
-  if (g_str_equal (name->text, "Running"))
-    return TRC_COLOR_RUNNING;
-  if (g_str_equal (name->text, "Blocked"))
-    return TRC_COLOR_ERROR;
+  static const guint colors[TRC_N_THREAD_STATES] = {
+    [TRC_THREAD_UNKNOWN] = TRC_COLOR_NEUTRAL,  [TRC_THREAD_RUNNING] = TRC_COLOR_RUNNING,
+    [TRC_THREAD_RUNNABLE] = TRC_COLOR_WARNING, [TRC_THREAD_SLEEPING] = TRC_COLOR_WAIT,
+    [TRC_THREAD_BLOCKED] = TRC_COLOR_ERROR,
+  };
 
-  return g_str_equal (name->text, "Sleeping") ? TRC_COLOR_WAIT : TRC_COLOR_WARNING;
+  return colors[state];
 }
 
 void

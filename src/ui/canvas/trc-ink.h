@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "ir/trc-catalog.h"
+#include "model/trc-thread.h"
 #include "ui/canvas/trc-pen.h"
 
 #define TRC_N_NAME_COLORS 24
@@ -77,7 +77,7 @@ trc_color_for_counter (const char *category)
 guint trc_color_for_event (const TrcName *name);
 
 /* For the state of a thread. */
-guint trc_color_for_state (const TrcName *name);
+guint trc_color_for_state (TrcThreadState state);
 
 static inline GdkRGBA
 trc_color_fade (GdkRGBA color, float alpha)

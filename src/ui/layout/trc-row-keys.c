@@ -143,7 +143,7 @@ take_samples (TrcRowKeys *self, const TrcModel *model)
       const TrcRow *row = model->rows_by_tag[i];
       GPtrArray *samples = row != NULL ? get_process (self, row->process)->samples : NULL;
 
-      if (samples != NULL && row->type == TRC_ROW_MARKS && !row->of_states)
+      if (samples != NULL && row->type == TRC_ROW_MARKS && row->kind != TRC_ROW_KIND_STATES)
         offer_sample (samples, ((const TrcTag *) tags->pdata[i])->name->text);
     }
 
@@ -313,7 +313,7 @@ get_row_kind (const TrcRow *row)
   if (row->type != TRC_ROW_MARKS)
     return row->type == TRC_ROW_COUNTER ? "counter" : "events";
 
-  return row->of_states ? "states" : row->is_async ? "async" : "marks";
+  return row->kind == TRC_ROW_KIND_STATES ? "states" : row->is_async ? "async" : "marks";
 }
 
 TrcRowKeys *

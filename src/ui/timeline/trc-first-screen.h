@@ -22,9 +22,9 @@ typedef struct
 static inline TrcSection
 trc_row_get_section (const TrcRow *row)
 {
-  return row->type == TRC_ROW_COUNTER ? TRC_SECTION_COUNTERS
-         : row->is_summary            ? TRC_SECTION_SUMMARIES
-                                      : TRC_SECTION_MARKS;
+  return row->type == TRC_ROW_COUNTER        ? TRC_SECTION_COUNTERS
+         : row->kind == TRC_ROW_KIND_SUMMARY ? TRC_SECTION_SUMMARIES
+                                             : TRC_SECTION_MARKS;
 }
 
 /* Adds to the sets of @folds, which are empty. It runs on the main thread, so it may look at each

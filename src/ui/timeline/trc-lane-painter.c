@@ -346,10 +346,12 @@ release_instant (TrcLanePainter *self, double next_left)
 
 /* Waits are pale, so that the work stands out. */
 static guint
-choose_color (const TrcRow *row, const TrcName *name)
+choose_color (const TrcModel *model, const TrcRow *row, guint32 tag_id)
 {
-  if (row->of_states)
-    return trc_color_for_state (name);
+  const TrcName *name = ((const TrcTag *) model->marks.store->tags->pdata[tag_id])->name;
+
+  if (row->kind == TRC_ROW_KIND_STATES)
+    return trc_color_for_state (trc_model_get_state (model, tag_id));
   if (row->type != TRC_ROW_MARKS)
     return trc_color_for_event (name);
 
@@ -360,10 +362,7 @@ static inline guint
 get_color (TrcLanePainter *self, guint32 tag_id)
 {
   if (G_UNLIKELY (self->tag_colors[tag_id] == 0))
-    self->tag_colors[tag_id] =
-        (guint8) (1 + choose_color (
-                          self->row,
-                          ((const TrcTag *) self->model->marks.store->tags->pdata[tag_id])->name));
+    self->tag_colors[tag_id] = (guint8) (1 + choose_color (self->model, self->row, tag_id));
 
   return self->tag_colors[tag_id] - 1u;
 }

@@ -1,0 +1,113 @@
+#include "analysis/trc-thread-times.h"
+
+#include "model/trc-pyramid.h"
+
+static gint64
+get_overlap (TrcRange a, TrcRange b)
+{
+  gint64 begin_ns = MAX (a.begin_ns, b.begin_ns), end_ns = MIN (a.end_ns, b.end_ns);
+
+  return end_ns > begin_ns ? end_ns - begin_ns : 0;
+}
+
+static TrcRun
+find_run (const TrcModel *model, const TrcLane *lane, TrcRange range)
+{
+  return (TrcRun){ trc_lane_find_first (lane, &model->marks, range.begin_ns),
+                   trc_lane_find_after (lane, &model->marks, range.end_ns) };
+}
+
+static gboolean
+has_match (const TrcModel *model, const TrcRow *row, TrcRange range, const TrcMatches *matches)
+{
+  for (guint depth = 0; depth < row->n_lanes; depth++)
+    {
+      TrcLaneEntry entry = trc_model_get_lane_entry (model, row, depth);
+      TrcRun run = find_run (model, &row->lanes[depth], range);
+
+      for (guint i = run.first; i < run.end; i++)
+        if (trc_matches_has_in_lane (matches, model, &entry, i))
+          return TRUE;
+    }
+
+  return FALSE;
+}
+
+static void
+add_states (TrcThreadTimes *self,
+            const TrcModel *model,
+            const TrcRow *row,
+            TrcRange range,
+            const TrcMatches *matches)
+{
+  for (guint depth = 0; depth < row->n_lanes; depth++)
+    {
+      TrcLaneEntry entry = trc_model_get_lane_entry (model, row, depth);
+      TrcRun run = find_run (model, &row->lanes[depth], range);
+
+      for (guint i = run.first; i < run.end; i++)
+        {
+          TrcMarkId id = trc_lane_get_mark (&row->lanes[depth], i);
+          TrcThreadState state =
+              trc_model_get_state (model, trc_marks_get_tag_id (&model->marks, id));
+          gint64 length_ns = get_overlap (trc_marks_get_time (&model->marks, id), range);
+
+          if (state == TRC_THREAD_UNKNOWN)
+            continue;
+
+          self->times_ns[TRC_THREAD_UNKNOWN] =
+              MAX (self->times_ns[TRC_THREAD_UNKNOWN] - length_ns, 0);
+          if (trc_matches_has_in_lane (matches, model, &entry, i))
+            self->times_ns[state] = trc_time_add (self->times_ns[state], length_ns);
+        }
+    }
+}
+
+static int
+compare_times (gconstpointer data_a, gconstpointer data_b)
+{
+  gint64 a_ns = ((const TrcThreadTimes *) data_a)->times_ns[TRC_THREAD_RUNNING];
+  gint64 b_ns = ((const TrcThreadTimes *) data_b)->times_ns[TRC_THREAD_RUNNING];
+
+  return (a_ns < b_ns) - (a_ns > b_ns);
+}
+
+GArray *
+trc_list_thread_times (const TrcModel *model,
+                       TrcRange range,
+                       const TrcMatches *matches,
+                       GCancellable *cancellable)
+{
+  g_autoptr (GArray) list = g_array_new (FALSE, FALSE, sizeof (TrcThreadTimes));
+  TrcRange traced = { MAX (range.begin_ns, model->time.begin_ns),
+                      MIN (range.end_ns, model->time.end_ns) };
+
+  for (guint i = 0; i < model->threads->len; i++)
+    {
+      const TrcThread *thread = model->threads->pdata[i];
+      TrcThreadTimes times = { thread,
+                               { [TRC_THREAD_UNKNOWN] = get_overlap (thread->life, traced) } };
+      gboolean is_listed = FALSE;
+
+      if (g_cancellable_is_cancelled (cancellable))
+        return NULL;
+
+      for (guint k = 0; k < thread->rows->len; k++)
+        {
+          const TrcRow *row = thread->rows->pdata[k];
+
+          is_listed = is_listed || has_match (model, row, range, matches);
+          if (row->kind == TRC_ROW_KIND_STATES)
+            add_states (&times, model, row, range, matches);
+        }
+
+      for (int state = TRC_THREAD_RUNNING; state < TRC_N_THREAD_STATES && thread->states == NULL;
+           state++)
+        times.times_ns[state] = TRC_TIME_NONE;
+      if (is_listed)
+        g_array_append_val (list, times);
+    }
+
+  g_array_sort (list, compare_times);
+  return g_steal_pointer (&list);
+}

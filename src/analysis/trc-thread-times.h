@@ -1,0 +1,21 @@
+/* Where the time of each thread went. */
+
+#pragma once
+
+#include "analysis/trc-matches.h"
+
+typedef struct
+{
+  const TrcThread *thread;
+
+  /* By TrcThreadState, and cut to the range. The unknown time is the rest of the thread's life in
+   * the range, whatever the filter. The others are TRC_TIME_NONE if the thread has no states. */
+  gint64 times_ns[TRC_N_THREAD_STATES];
+} TrcThreadTimes;
+
+/* Lists TrcThreadTimes, the busiest first, for the threads that have a match in @range. Only the
+ * states that match are summed. Returns NULL if cancelled. */
+GArray *trc_list_thread_times (const TrcModel *model,
+                               TrcRange range,
+                               const TrcMatches *matches,
+                               GCancellable *cancellable);

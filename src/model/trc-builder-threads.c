@@ -1,0 +1,158 @@
+/* Makes the model's threads, and gives each of those that shared an id its own marks. */
+
+#include "model/trc-builder-private.h"
+
+static guint
+hash_thread (gconstpointer data)
+{
+  const TrcThread *thread = data;
+
+  return trc_hash_finish (
+      trc_key_add ((guintptr) thread->process + thread->generation, (guint64) thread->tid));
+}
+
+static gboolean
+threads_equal (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcThread *a = data_a, *b = data_b;
+
+  return a->process == b->process && a->tid == b->tid && a->generation == b->generation;
+}
+
+GHashTable *
+trc_builder_threads_new (void)
+{
+  return g_hash_table_new (hash_thread, threads_equal);
+}
+
+/* Traces from one machine share their processes, and so one thread may have several @info. */
+TrcThread *
+trc_builder_get_thread (TrcBuilder *self, TrcProcess *process, const TrcThreadInfo *info)
+{
+  TrcThread *thread =
+      g_hash_table_lookup (self->threads, &(TrcThread){ process, info->key.tid, info->generation });
+
+  if (thread == NULL)
+    {
+      thread = trc_thread_new (process, info->key.tid, info->generation);
+      g_hash_table_add (self->threads, thread);
+      g_ptr_array_add (self->model->threads, thread);
+    }
+
+  thread->life.begin_ns = MAX (thread->life.begin_ns, info->life.begin_ns);
+  thread->life.end_ns = MIN (thread->life.end_ns, info->life.end_ns);
+  thread->running_ns = MAX (thread->running_ns, info->running_ns);
+  return thread;
+}
+
+static int
+compare_threads (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcRow *a = (*(TrcThread *const *) data_a)->rows->pdata[0];
+  const TrcRow *b = (*(TrcThread *const *) data_b)->rows->pdata[0];
+
+  return (a->index > b->index) - (a->index < b->index);
+}
+
+void
+trc_builder_finish_threads (TrcBuilder *self)
+{
+  for (guint i = 0; i < self->model->rows->len; i++)
+    {
+      TrcRow *row = self->model->rows->pdata[i];
+
+      if (row->thread == NULL)
+        continue;
+
+      g_ptr_array_add (row->thread->rows, row);
+      if (row->kind == TRC_ROW_KIND_STATES && row->thread->states == NULL)
+        row->thread->states = row;
+    }
+
+  g_ptr_array_sort (self->model->threads, compare_threads);
+}
+
+/* Returns NULL unless @tag names its thread by an id that was used again. */
+static TrcThreadInfo *
+find_reused (TrcBuilder *self, const TrcTag *tag)
+{
+  TrcThreadInfo *info =
+      tag->track->pid == TRC_ID_NONE && tag->track->tid != TRC_ID_NONE
+          ? trc_thread_table_get (self->thread_table, tag->stream, tag->track->tid)
+          : NULL;
+
+  return info != NULL && info->namesakes != NULL ? info : NULL;
+}
+
+/* The track names the process too, which keeps the threads apart in a written trace. */
+static guint32
+retag (TrcBuilder *self, const TrcTag *tag, TrcThreadInfo *latest, TrcEventId event)
+{
+  const TrcThreadInfo *info =
+      trc_thread_info_find_at (latest, trc_store_get_time (self->store, event));
+  guint32 variant = TRC_DERIVED_VARIANT + trc_model_get_kind (self->model, tag);
+
+  return trc_catalog_intern_tag (self->store->catalog,
+                                 &(TrcTagKey){ (TrcEventClass *) tag->event_class, tag->stream,
+                                               variant + (info->generation << TRC_GENERATION_SHIFT),
+                                               tag->cpu, info->pid, info->key.tid,
+                                               tag->track->name->text, tag->track->name->length,
+                                               tag->name->text, tag->name->length })
+      ->id;
+}
+
+/* An event that is a whole mark has only its tid, so a derived mark takes its place. */
+static void
+take_whole_marks (TrcBuilder *self, TrcThreadInfo *const *reused)
+{
+  g_autofree guint8 *is_wanted = g_new (guint8, self->store->tags->len);
+
+  for (guint i = 0; i < self->store->tags->len; i++)
+    {
+      is_wanted[i] =
+          reused[i] != NULL && !self->is_taken[i] && self->roles[i]->type == TRC_ROLE_SPAN;
+      self->is_taken[i] |= is_wanted[i];
+    }
+
+  for (guint i = 0; i < self->store->n_chunks; i++)
+    {
+      const TrcChunk chunk = self->store->chunks[i];
+
+      for (guint slot = 0; slot < chunk.length; slot++)
+        if (is_wanted[chunk.tag_ids[slot]] && chunk.times_ns[slot] != TRC_TIME_NONE)
+          g_array_append_vals (self->model->marks.derived,
+                               &(TrcDerivedMark){ chunk.tag_ids[slot], trc_event_id_new (i, slot),
+                                                  trc_event_id_new (i, slot),
+                                                  .holder_tag_id = TRC_NO_HOLDER },
+                               1);
+    }
+}
+
+gboolean
+trc_builder_split_reused_ids (TrcBuilder *self)
+{
+  GArray *marks = self->model->marks.derived;
+  guint n_before = marks->len;
+  g_autoptr (GPtrArray) tags = NULL;
+  g_autofree TrcThreadInfo **reused = NULL;
+
+  if (!trc_thread_table_has_reused (self->thread_table))
+    return FALSE;
+
+  tags = trc_catalog_list_tags (self->store->catalog);
+  reused = g_new0 (TrcThreadInfo *, tags->len);
+  for (guint i = 0; i < tags->len; i++)
+    reused[i] = find_reused (self, tags->pdata[i]);
+
+  take_whole_marks (self, reused);
+
+  for (guint i = 0; i < marks->len; i++)
+    {
+      TrcDerivedMark *mark = &g_array_index (marks, TrcDerivedMark, i);
+
+      if (reused[mark->tag_id] != NULL)
+        mark->tag_id = retag (self, tags->pdata[mark->tag_id], reused[mark->tag_id], mark->event);
+    }
+
+  return marks->len > n_before;
+}
