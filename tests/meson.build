@@ -138,6 +138,7 @@ unit_tests = {
   'model/test-pairs': [],
   'model/test-rule-misses': [],
   'model/test-rules': [],
+  'model/test-scheduling': [],
   'model/test-strays': [],
   'recorder/test-record': [],
   'ui/test-row-keys': [ui_dep],
