@@ -59,13 +59,13 @@ test_states_before_a_ring_has_every_cpu_are_unknown (void **state)
 static void
 test_a_quiet_cpu_is_not_missing (void **state)
 {
-  assert_made_string (describe_states ("1000000 c0 sched_switch prev_tid=0 next_tid=7\n"
-                                       "2" MS
-                                       " c0 sched_switch prev_tid=7 prev_state=2 next_tid=0\n"
-                                       "900000000 c0 sched_wakeup tid=7 target_cpu=1\n"
-                                       "902000000 c1 sched_switch prev_tid=0 next_tid=7\n",
-                                       7),
-                      "Running 1-2;Blocked 2-900;Waiting for CPU 900-902;Running 902-902;");
+  assert_made_string (
+      describe_states ("1000000 c0 sched_switch prev_tid=0 next_tid=7\n"
+                       "2000000 c0 sched_switch prev_tid=7 prev_state=2 next_tid=0\n"
+                       "900000000 c0 sched_wakeup tid=7 target_cpu=1\n"
+                       "902000000 c1 sched_switch prev_tid=0 next_tid=7\n",
+                       7),
+      "Running 1-2;Blocked 2-900;Waiting for CPU 900-902;Running 902-902;");
 }
 
 static void
