@@ -63,6 +63,26 @@ add_states (TrcThreadTimes *self,
     }
 }
 
+TrcThreadTimes
+trc_measure_thread (const TrcModel *model,
+                    const TrcThread *thread,
+                    TrcRange range,
+                    const TrcMatches *matches)
+{
+  TrcRange traced = { MAX (range.begin_ns, model->time.begin_ns),
+                      MIN (range.end_ns, model->time.end_ns) };
+  TrcThreadTimes times = { thread, { [TRC_THREAD_UNKNOWN] = get_overlap (thread->life, traced) } };
+
+  for (int state = TRC_THREAD_RUNNING; state < TRC_N_THREAD_STATES; state++)
+    times.times_ns[state] = thread->states != NULL ? 0 : TRC_TIME_NONE;
+
+  for (guint i = 0; i < thread->rows->len; i++)
+    if (((const TrcRow *) thread->rows->pdata[i])->kind == TRC_ROW_KIND_STATES)
+      add_states (&times, model, thread->rows->pdata[i], range, matches);
+
+  return times;
+}
+
 static int
 compare_times (gconstpointer data_a, gconstpointer data_b)
 {
@@ -79,33 +99,23 @@ trc_list_thread_times (const TrcModel *model,
                        GCancellable *cancellable)
 {
   g_autoptr (GArray) list = g_array_new (FALSE, FALSE, sizeof (TrcThreadTimes));
-  TrcRange traced = { MAX (range.begin_ns, model->time.begin_ns),
-                      MIN (range.end_ns, model->time.end_ns) };
 
   for (guint i = 0; i < model->threads->len; i++)
     {
       const TrcThread *thread = model->threads->pdata[i];
-      TrcThreadTimes times = { thread,
-                               { [TRC_THREAD_UNKNOWN] = get_overlap (thread->life, traced) } };
       gboolean is_listed = FALSE;
+      TrcThreadTimes times;
 
       if (g_cancellable_is_cancelled (cancellable))
         return NULL;
 
-      for (guint k = 0; k < thread->rows->len; k++)
-        {
-          const TrcRow *row = thread->rows->pdata[k];
+      for (guint k = 0; k < thread->rows->len && !is_listed; k++)
+        is_listed = has_match (model, thread->rows->pdata[k], range, matches);
+      if (!is_listed)
+        continue;
 
-          is_listed = is_listed || has_match (model, row, range, matches);
-          if (row->kind == TRC_ROW_KIND_STATES)
-            add_states (&times, model, row, range, matches);
-        }
-
-      for (int state = TRC_THREAD_RUNNING; state < TRC_N_THREAD_STATES && thread->states == NULL;
-           state++)
-        times.times_ns[state] = TRC_TIME_NONE;
-      if (is_listed)
-        g_array_append_val (list, times);
+      times = trc_measure_thread (model, thread, range, matches);
+      g_array_append_val (list, times);
     }
 
   g_array_sort (list, compare_times);

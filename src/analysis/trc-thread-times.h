@@ -13,8 +13,14 @@ typedef struct
   gint64 times_ns[TRC_N_THREAD_STATES];
 } TrcThreadTimes;
 
-/* Lists TrcThreadTimes, the busiest first, for the threads that have a match in @range. Only the
- * states that match are summed. Returns NULL if cancelled. */
+/* Sums the states that match. */
+TrcThreadTimes trc_measure_thread (const TrcModel *model,
+                                   const TrcThread *thread,
+                                   TrcRange range,
+                                   const TrcMatches *matches);
+
+/* Lists TrcThreadTimes, the busiest first, for the threads that have a match in @range.
+ * Returns NULL if cancelled. */
 GArray *trc_list_thread_times (const TrcModel *model,
                                TrcRange range,
                                const TrcMatches *matches,
