@@ -54,9 +54,14 @@ trc_process_dup_name (const TrcProcess *self)
 
   /* Not translated: filters, SQL, JSON and written traces have these names too. */
   if (self->pid < 0)
-    return g_strdup (self->of_loose_threads          ? "Threads"
-                     : trc_process_is_of_cpus (self) ? "CPUs"
-                                                     : "System");
+    {
+      const char *name = self->of_loose_threads          ? "Threads"
+                         : trc_process_is_of_cpus (self) ? "CPUs"
+                                                         : "System";
+
+      return self->machine != 0 ? g_strdup_printf ("%s of machine %u", name, self->machine)
+                                : g_strdup (name);
+    }
 
   return g_strdup_printf ("Process %" G_GINT64_FORMAT, self->pid);
 }

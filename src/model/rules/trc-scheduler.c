@@ -59,6 +59,7 @@ struct _Thread
   TrcThreadInfo *info;
   Machine *machine;
   const char *label; /* Its name and id, or NULL until that is needed. */
+  const TrcTag *recent_tags[TRC_N_THREAD_STATES];
 
   TrcThreadState state;
   guint32 mark; /* Unless the state is unknown. */
@@ -261,6 +262,19 @@ judge_state (Thread *thread, const Cpu *cpu, gint64 end_ns)
   g_array_append_vals (thread->machine->doubts, &(Doubt){ thread->mark, is_wait }, 1);
 }
 
+static const TrcTag *
+get_state_tag (TrcStory *story, Thread *thread, TrcThreadState state)
+{
+  const TrcTag **tag = &thread->recent_tags[state];
+
+  if (*tag == NULL || (*tag)->event_class != story->tag->event_class ||
+      (*tag)->stream != story->tag->stream)
+    *tag = trc_story_make_tag (story, (TrcPlace){ TRC_ID_NONE, thread->info->key.tid, "" },
+                               trc_thread_state_get_name (state), TRC_MARK_SCHEDULER);
+
+  return *tag;
+}
+
 static void
 set_state (TrcScheduler *self, Thread *thread, TrcThreadState state, Cpu *cpu)
 {
@@ -274,10 +288,7 @@ set_state (TrcScheduler *self, Thread *thread, TrcThreadState state, Cpu *cpu)
   thread->cpu = cpu;
   thread->woken_by = NULL;
   if (state != TRC_THREAD_UNKNOWN)
-    thread->mark = trc_story_begin_mark (
-        story, trc_story_make_tag (story, (TrcPlace){ TRC_ID_NONE, thread->info->key.tid, "" },
-                                   trc_thread_state_get_name (state), TRC_MARK_SCHEDULER)
-                   ->id);
+    thread->mark = trc_story_begin_mark (story, get_state_tag (story, thread, state)->id);
 }
 
 /* Lives */
