@@ -100,7 +100,7 @@ unit_tests = {
   'cli/test-no-display': [],
   'cli/test-output': [specimens_dep],
   'cli/test-query': [],
-  'cli/test-samples': [ctf_fixture_dep],
+  'cli/test-samples': [ctf_fixture_dep, perfetto_writer_dep],
   'cli/test-stats': [],
   'document/test-archives': [specimens_dep],
   'document/test-cancel': [tripwire_dep],

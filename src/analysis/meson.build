@@ -54,6 +54,7 @@ analysis_sources = files(
   'sql/trc-sql-functions.c',
   'sql/trc-sql-marks.c',
   'sql/trc-sql-module.c',
+  'sql/trc-sql-samples.c',
   'statistics/trc-counter-statistics.c',
   'statistics/trc-histogram.c',
   'statistics/trc-report.c',

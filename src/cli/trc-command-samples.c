@@ -5,7 +5,6 @@ static void
 print_json (TrcJson *json, const TrcStore *store, const TrcStackSample *sample)
 {
   const TrcTag *tag = trc_store_get_tag (store, sample->event);
-  g_autofree const char **functions = trc_call_site_list_functions (sample->site);
 
   trc_json_begin_object (json, NULL);
   trc_json_add_optional (json, "ts", trc_store_get_time (store, sample->event));
@@ -14,10 +13,7 @@ print_json (TrcJson *json, const TrcStore *store, const TrcStackSample *sample)
   trc_json_add_string (json, "event", trc_tag_get_event_name (tag));
   trc_json_add_signed (json, "weight", sample->weight);
   trc_json_add_string (json, "unit", trc_sample_unit_words[sample->unit]);
-  trc_json_begin_array (json, "stack");
-  for (const char **function = functions; *function != NULL; function++)
-    trc_json_add_string (json, NULL, *function);
-  trc_json_end_array (json);
+  trc_json_add_call_site (json, "stack", sample->site);
   trc_json_end_object (json);
 }
 

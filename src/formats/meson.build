@@ -63,6 +63,7 @@ formats_sources = files(
   'perfetto/trc-perfetto-annotations.c',
   'perfetto/trc-perfetto-arguments.c',
   'perfetto/trc-perfetto-bundles.c',
+  'perfetto/trc-perfetto-callstack.c',
   'perfetto/trc-perfetto-clocks.c',
   'perfetto/trc-perfetto-compact.c',
   'perfetto/trc-perfetto-extensions.c',

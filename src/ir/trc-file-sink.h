@@ -113,7 +113,8 @@ typedef struct
 
   /* A format without these three has events and roles of its own. It gets every chosen event, and
    * the tasks as their traces state them. Any other gets only the events that are no part of a
-   * mark, sample or flow, and tasks with the ids of its rows and without a trace. */
+   * mark, sample or flow or that have a stack, and tasks with the ids of its rows and without a
+   * trace. */
   void (*add_mark) (TrcFileSink *self, const TrcSinkMark *mark);
   void (*add_sample) (TrcFileSink *self, const TrcSinkSample *sample);
   void (*add_flow) (TrcFileSink *self, const TrcSinkFlow *flow);

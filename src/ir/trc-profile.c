@@ -356,3 +356,14 @@ trc_call_site_list_functions (const TrcCallSite *self)
 
   return functions;
 }
+
+void
+trc_json_add_call_site (TrcJson *json, const char *key, const TrcCallSite *site)
+{
+  g_autofree const char **functions = trc_call_site_list_functions (site);
+
+  trc_json_begin_array (json, key);
+  for (const char **function = functions; *function != NULL; function++)
+    trc_json_add_string (json, NULL, *function);
+  trc_json_end_array (json);
+}

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/trc-workers.h"
+#include "ir/trc-json.h"
 #include "ir/trc-role.h"
 #include "ir/trc-store.h"
 
@@ -64,5 +65,8 @@ gint64 trc_event_get_sample_tid (const TrcEvent *self);
 /* Lists the functions from the outermost on, and ends with NULL. @self may be NULL. Free only the
  * list. */
 const char **trc_call_site_list_functions (const TrcCallSite *self);
+
+/* Adds the same list as an array. */
+void trc_json_add_call_site (TrcJson *json, const char *key, const TrcCallSite *site);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcProfile, trc_profile_unref)

@@ -7,6 +7,7 @@ libtracery_sources = files(
   'tracery-frame.c',
   'tracery-list.c',
   'tracery-mark.c',
+  'tracery-sample.c',
 )
 
 # Only the functions of the two public headers are exported: the rest is free to change.

@@ -121,6 +121,22 @@ tracery_document_dup_problems (TraceryDocument *self)
   return lines;
 }
 
+/* Returns NULL without an error if @text is NULL. */
+static TrcMatches *
+apply_filter (TraceryDocument *self,
+              const char *text,
+              TrcFilterTargets targets,
+              GCancellable *cancellable,
+              GError **error)
+{
+  TrcFilterPlace mistake;
+  g_autoptr (TrcFilter) filter = text != NULL ? trc_filter_parse (text, &mistake, error) : NULL;
+
+  return filter != NULL
+             ? trc_filter_apply (filter, self->model, targets, NULL, cancellable, &mistake, error)
+             : NULL;
+}
+
 static TraceryList *
 list (TraceryDocument *self,
       gboolean of_marks,
@@ -128,13 +144,8 @@ list (TraceryDocument *self,
       GCancellable *cancellable,
       GError **error)
 {
-  TrcFilterPlace mistake;
-  g_autoptr (TrcFilter) filter = text != NULL ? trc_filter_parse (text, &mistake, error) : NULL;
-  g_autoptr (TrcMatches) matches =
-      filter != NULL
-          ? trc_filter_apply (filter, self->model, of_marks ? TRC_FILTER_MARKS : TRC_FILTER_EVENTS,
-                              NULL, cancellable, &mistake, error)
-          : NULL;
+  g_autoptr (TrcMatches) matches = apply_filter (
+      self, text, of_marks ? TRC_FILTER_MARKS : TRC_FILTER_EVENTS, cancellable, error);
   GArray *handles;
 
   if (text != NULL && matches == NULL)
@@ -190,6 +201,37 @@ tracery_document_list_marks (TraceryDocument *self,
   g_return_val_if_fail (IS_OPEN (self), NULL);
 
   return list (self, TRUE, filter, cancellable, error);
+}
+
+/**
+ * tracery_document_list_samples:
+ * @self: a document
+ * @filter: (nullable): an expression as for `tracery-cli --filter`
+ * @cancellable: (nullable): to stop the work from another thread
+ * @error: for a mistake in the filter
+ *
+ * Returns: (transfer full): a #TracerySample for each stack sample by time, and then those without
+ *   one
+ */
+TraceryList *
+tracery_document_list_samples (TraceryDocument *self,
+                               const char *filter,
+                               GCancellable *cancellable,
+                               GError **error)
+{
+  g_autoptr (TrcMatches) matches = NULL;
+  TraceryList *samples;
+
+  g_return_val_if_fail (IS_OPEN (self), NULL);
+
+  matches = apply_filter (self, filter, TRC_FILTER_EVENTS, cancellable, error);
+  if (filter != NULL && matches == NULL)
+    return NULL;
+
+  samples = trc_wrap_samples (self->document, matches, cancellable);
+  if (samples == NULL)
+    g_cancellable_set_error_if_cancelled (cancellable, error);
+  return samples;
 }
 
 /**

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/trc-matches.h"
 #include "document/trc-document.h"
 #include "libtracery/tracery.h"
 
@@ -35,7 +36,9 @@ GObject *trc_wrap_counter (GObject *owner, guint32 handle);
 /* Returns NULL for a NULL @field. */
 TraceryField *trc_wrap_field (TraceryEvent *event, const TrcField *field);
 
-/* Returns NULL if cancelled. */
+/* These return NULL if cancelled. */
+TraceryList *
+trc_wrap_samples (TrcDocument *document, const TrcMatches *matches, GCancellable *cancellable);
 TraceryList *trc_wrap_frame_sources (TrcModel *model, const char *mark, GCancellable *cancellable);
 
 static inline gint64

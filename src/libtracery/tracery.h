@@ -65,6 +65,7 @@ typedef enum
 #define TRACERY_TYPE_FIELD (tracery_field_get_type ())
 #define TRACERY_TYPE_MARK (tracery_mark_get_type ())
 #define TRACERY_TYPE_COUNTER (tracery_counter_get_type ())
+#define TRACERY_TYPE_SAMPLE (tracery_sample_get_type ())
 #define TRACERY_TYPE_FRAME_SOURCE (tracery_frame_source_get_type ())
 #define TRACERY_TYPE_FRAME (tracery_frame_get_type ())
 
@@ -84,6 +85,7 @@ G_DECLARE_FINAL_TYPE (TraceryEvent, tracery_event, TRACERY, EVENT, GObject)
 G_DECLARE_FINAL_TYPE (TraceryField, tracery_field, TRACERY, FIELD, GObject)
 G_DECLARE_FINAL_TYPE (TraceryMark, tracery_mark, TRACERY, MARK, GObject)
 G_DECLARE_FINAL_TYPE (TraceryCounter, tracery_counter, TRACERY, COUNTER, GObject)
+G_DECLARE_FINAL_TYPE (TracerySample, tracery_sample, TRACERY, SAMPLE, GObject)
 G_DECLARE_FINAL_TYPE (TraceryFrameSource, tracery_frame_source, TRACERY, FRAME_SOURCE, GObject)
 G_DECLARE_FINAL_TYPE (TraceryFrame, tracery_frame, TRACERY, FRAME, GObject)
 
@@ -100,6 +102,10 @@ TraceryList *tracery_document_list_marks (TraceryDocument *self,
                                           const char *filter,
                                           GCancellable *cancellable,
                                           GError **error);
+TraceryList *tracery_document_list_samples (TraceryDocument *self,
+                                            const char *filter,
+                                            GCancellable *cancellable,
+                                            GError **error);
 TraceryList *tracery_document_list_counters (TraceryDocument *self);
 TraceryList *tracery_document_list_frame_sources (TraceryDocument *self,
                                                   const char *mark,
@@ -150,6 +156,13 @@ gint64 tracery_counter_get_pid (TraceryCounter *self);
 guint tracery_counter_get_n_samples (TraceryCounter *self);
 gint64 tracery_counter_get_time (TraceryCounter *self, guint index);
 double tracery_counter_get_value (TraceryCounter *self, guint index);
+
+TraceryEvent *tracery_sample_dup_event (TracerySample *self);
+gint64 tracery_sample_get_pid (TracerySample *self);
+gint64 tracery_sample_get_tid (TracerySample *self);
+gint64 tracery_sample_get_weight (TracerySample *self);
+const char *tracery_sample_get_unit (TracerySample *self);
+char **tracery_sample_dup_stack (TracerySample *self);
 
 const char *tracery_frame_source_get_name (TraceryFrameSource *self);
 gint64 tracery_frame_source_get_budget (TraceryFrameSource *self);

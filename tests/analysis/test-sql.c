@@ -420,7 +420,7 @@ test_mistakes_are_pointed_at (void **state)
   static const char *const cases[][2] = {
     { "SELECT 'é', nmae FROM marks", "No such column: nmae <nmae>" },
     { "SELECT remark FROM mark",
-      "No such table: mark. The tables are events, marks, counters and frames <mark>" },
+      "No such table: mark. The tables are events, marks, counters, frames and samples <mark>" },
     { "SELECT group FROM marks",
       "Near \"group\": syntax error. As a column, it is written in quotes: \"group\" <group>" },
     { "SELECT 1 + ", "Incomplete input <+>" },

@@ -2,6 +2,7 @@
 
 #include "cli/trc-convert-fixture.h"
 #include "formats/trc-ctf-fixture.h"
+#include "formats/trc-perfetto-writer.h"
 #include "support/trc-json-trace.h"
 #include "support/trc-syscap.h"
 
@@ -140,6 +141,44 @@ test_a_circle_of_callers_ends_at_the_limit (void **state)
               "\"depth\":1024,\"name\":\"f\",\"count\":1,\"total\":1,\"self\":1}");
 }
 
+static void
+test_a_track_event_has_a_stack_inline_or_interned (void **state)
+{
+  g_autoptr (GByteArray) bytes = trc_perfetto_write (
+      THREAD_TRACK
+      "packet { seq 1 time 10 event { type 1 11 1 name 'a' 55 { 1 { 1 'main' } 1 { 1 'work' } } } }"
+      "packet { seq 1 time 20 event { type 2 11 1 } }"
+      "packet { seq 1 time 30 event { type 3 11 1 name 'b' 56 1 } 12 { 5 { 1 1 2 'main' }"
+      "  17 { 1 1 2 'lib' } 17 { 1 2 2 'libm.so' } 19 { 1 1 7 1 7 2 }"
+      "  6 { 1 1 2 1 } 6 { 1 2 3 1 } 7 { 1 1 2 [1 2 3] } } }");
+  const char *const paths[] = { "trace", "ctf", "chrome-json" };
+
+  assert_true (g_file_set_contents ("trace", (char *) bytes->data, bytes->len, NULL));
+  for (gsize i = 0; i < G_N_ELEMENTS (paths); i++)
+    {
+      if (i > 0)
+        g_free (print ("convert", "--to", paths[i], "-o", paths[i], "trace"));
+      assert_samples (paths[i], HEADING "10,10,11,a,1,samples,\"main;work\"\r\n"
+                                        "30,10,11,b,1,samples,\"main;[libm.so];[unknown]\"\r\n");
+      assert_has (print ("info", "--json", paths[i]), "\"marks\":2,");
+    }
+}
+
+static void
+test_sql_has_the_samples (void **state)
+{
+  assert_made_string (print ("query", "--json",
+                             "SELECT ts, event, tid, weight, unit, function, stack ->> 0 AS "
+                             "outermost FROM samples WHERE ts BETWEEN 20 AND 29",
+                             save_capture ()),
+                      "{\"ts\":20,\"event\":\"sample\",\"tid\":8,\"weight\":1,\"unit\":\"samples\","
+                      "\"function\":\"script\",\"outermost\":\"[unknown]\"}\n");
+  assert_made_string (print ("query", "--json", "--begin", "15ns",
+                             "SELECT sum(weight) AS n FROM samples WHERE event = 'allocation'",
+                             save_capture ()),
+                      "{\"n\":64}\n");
+}
+
 int
 main (void)
 {
@@ -148,6 +187,8 @@ main (void)
     TEST (test_a_flame_graph_adds_up_one_unit),
     TEST (test_json_samples_refer_to_stack_frames),
     TEST (test_v8_chunks_count_on_from_their_profile),
+    TEST (test_a_track_event_has_a_stack_inline_or_interned),
+    TEST (test_sql_has_the_samples),
     TEST (test_a_circle_of_callers_ends_at_the_limit),
   };
 

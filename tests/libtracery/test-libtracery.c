@@ -45,6 +45,30 @@ take_item (TraceryList *list, guint index)
 }
 
 static void
+test_a_sample_outlasts_its_list_and_document (void **state)
+{
+  const char *path = trc_json_trace_save (
+      "{'traceEvents':[],'samples':[{'ts':2,'pid':4,'tid':5,'sf':2,'weight':3},{'ts':1,'pid':6}],"
+      "'stackFrames':{'1':{'name':'main'},'2':{'name':'draw','parent':1}}}");
+  TraceryDocument *document = tracery_document_open ((const char *[]){ path, NULL }, NULL, NULL);
+  g_autoptr (TracerySample) sample =
+      take_item (tracery_document_list_samples (document, "pid=4", NULL, NULL), 0);
+  g_autoptr (TraceryEvent) event = NULL;
+  g_auto (GStrv) stack = NULL;
+
+  g_object_unref (document);
+  event = tracery_sample_dup_event (sample);
+  stack = tracery_sample_dup_stack (sample);
+
+  assert_made_string (g_strjoinv ("/", stack), "main/draw");
+  assert_int_equal (tracery_event_get_time (event), 2 * US);
+  assert_int_equal (tracery_sample_get_pid (sample), 4);
+  assert_int_equal (tracery_sample_get_tid (sample), 5);
+  assert_int_equal (tracery_sample_get_weight (sample), 3);
+  assert_string_equal (tracery_sample_get_unit (sample), "samples");
+}
+
+static void
 test_a_mark_outlasts_its_list_and_document (void **state)
 {
   TraceryDocument *document = open_document ();
@@ -211,6 +235,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_a_mark_outlasts_its_list_and_document),
+    cmocka_unit_test (test_a_sample_outlasts_its_list_and_document),
     cmocka_unit_test (test_fields_are_found_by_scope_name_index_and_path),
     cmocka_unit_test (test_an_event_knows_its_trace_among_several),
     cmocka_unit_test (test_mistakes_are_errors),

@@ -87,6 +87,14 @@ send_event (Feed *self, TrcEventId id, gboolean is_background)
 
   if (row == NULL)
     nowhere.pid = trc_places_find_pid (self->places, tag->track);
+
+  /* The event that begins or ends a span is on no row, but its stack needs a place. */
+  if (row == NULL && event.role->stack_path != NULL)
+    {
+      nowhere.name = "Stack samples";
+      nowhere.tid = trc_id_is_number (tag->track->tid) ? tag->track->tid : TRC_ID_NONE;
+    }
+
   event.links = find_links (&self->store->chunks[id >> TRC_CHUNK_BITS], id % TRC_CHUNK_CAPACITY,
                             &event.n_links);
 
@@ -104,11 +112,13 @@ send_event (Feed *self, TrcEventId id, gboolean is_background)
     self->sink->format->add_event (self->sink, &event);
 }
 
+/* A mark does not carry the stack of its event, so that goes as a sample beside it. */
 static gboolean
 is_sent_as_event (const Feed *self, TrcEventId event)
 {
   return trc_bits_get (self->choice->kept, event) &&
-         (self->sink->format->add_mark == NULL || !trc_bits_get (self->choice->claimed, event));
+         (self->sink->format->add_mark == NULL || !trc_bits_get (self->choice->claimed, event) ||
+          trc_model_get_event_role (self->model, event)->stack_path != NULL);
 }
 
 /* Events without a role matter to others only in a format that takes symbols from them, and only

@@ -22,7 +22,7 @@ enter (Builder *self, guint parent, const char *kept_name, TrcEventId sample)
   return index;
 }
 
-/* A sample without a time may be on no row. */
+/* A sample is on no row if it has no time, or begins a span. */
 static char *
 dup_process_name (const TrcModel *model, const TrcTag *tag)
 {

@@ -71,7 +71,7 @@ static int
 open_database (TrcQuery *self)
 {
   static const TrcSqlTable *const tables[] = { &trc_sql_events, &trc_sql_marks, &trc_sql_counters,
-                                               &trc_sql_frames };
+                                               &trc_sql_frames, &trc_sql_samples };
   int status;
 
   sqlite3_hard_heap_limit64 (HEAP_LIMIT);
@@ -161,7 +161,8 @@ explain (const TrcQuery *self, const char *word)
   message[0] = g_ascii_toupper (message[0]);
   if (g_str_has_prefix (message, "No such table"))
     /* Translators: %s is SQLite's message. Do not translate the tables' names. */
-    return g_strdup_printf (_ ("%s. The tables are events, marks, counters and frames"), message);
+    return g_strdup_printf (_ ("%s. The tables are events, marks, counters, frames and samples"),
+                            message);
   if (g_ascii_strcasecmp (word, "group") == 0 || g_ascii_strcasecmp (word, "index") == 0)
     /* Translators: SQLite's message, and a word of the query. */
     return g_strdup_printf (_ ("%s. As a column, it is written in quotes: \"%s\""), message, word);
@@ -280,6 +281,7 @@ trc_query_free (TrcQuery *self)
   sqlite3_close (self->database);
   trc_event_clear (&self->context.buffer);
   g_clear_pointer (&self->context.own_frames, trc_frames_unref);
+  g_clear_pointer (&self->context.profile, trc_profile_unref);
   g_free (self->context.chunk_times);
   g_hash_table_unref (self->context.field_paths);
   g_ptr_array_unref (self->texts);

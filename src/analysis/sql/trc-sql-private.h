@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include "analysis/sql/trc-query.h"
+#include "ir/trc-profile.h"
 #include "model/trc-pyramid.h"
 
 /* What the tables and functions of one connection share. */
@@ -14,6 +15,8 @@ typedef struct
   TrcFrames *own_frames;
   TrcRange *chunk_times;   /* Measured when a query first narrows the events by time. */
   GHashTable *field_paths; /* Those that field() was asked for, each with whether it found it. */
+  TrcProfile *profile;     /* NULL until a query first reads the samples. */
+  const TrcStackSamples *samples;
 } TrcSqlContext;
 
 /* A table is made of parts, such as lanes or counters, and each part is an array of rows. */
@@ -77,6 +80,7 @@ extern const TrcSqlTable trc_sql_events;
 extern const TrcSqlTable trc_sql_marks;
 extern const TrcSqlTable trc_sql_counters;
 extern const TrcSqlTable trc_sql_frames;
+extern const TrcSqlTable trc_sql_samples;
 
 /* These return an SQLite status. */
 int trc_sql_add_table (sqlite3 *database, const TrcSqlTable *table, TrcSqlContext *context);

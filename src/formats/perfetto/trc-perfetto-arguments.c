@@ -1,5 +1,6 @@
 /* Decodes the fields of a track event. */
 
+#include "formats/perfetto/trc-perfetto-callstack.h"
 #include "formats/perfetto/trc-perfetto-extensions.h"
 #include "formats/perfetto/trc-perfetto-track-event.h"
 
@@ -238,6 +239,9 @@ trc_perfetto_decode_track_event (const TrcPerfettoSource *self,
   trc_perfetto_decoder_begin (decoder, payload, capacity);
   if (is_counter)
     decode_samples (self, decoder, trc_perfetto_add_member (payload, "samples"), message, uuid);
+  else if (event->tag->role_variant & TRC_TRACK_HAS_STACK)
+    trc_perfetto_decode_callstack (
+        decoder, trc_perfetto_add_member (payload, TRC_PERFETTO_STACK_KEY), message);
 
   for (TrcWireField field; trc_wire_next (&rest, &field);)
     {

@@ -58,6 +58,21 @@ define (TrcInterned *self, TrcArena *arena, guint64 key, Meaning meaning)
   return TRUE;
 }
 
+static gboolean
+is_text (guint32 kind)
+{
+  return kind <= TRC_INTERNED_ANNOTATION_NAME || kind == TRC_INTERNED_FUNCTION ||
+         kind == TRC_INTERNED_PATH_PART || kind == TRC_INTERNED_LOG_MESSAGE ||
+         kind == TRC_INTERNED_ANNOTATION_STRING;
+}
+
+static gboolean
+is_message (guint32 kind)
+{
+  return kind == TRC_INTERNED_SOURCE_LOCATION || kind == TRC_INTERNED_FRAME ||
+         kind == TRC_INTERNED_CALLSTACK || kind == TRC_INTERNED_MAPPING;
+}
+
 TrcInternedNews
 trc_interned_add (TrcInterned *self, TrcArena *arena, TrcWire data, guint64 position)
 {
@@ -67,12 +82,10 @@ trc_interned_add (TrcInterned *self, TrcArena *arena, TrcWire data, guint64 posi
     {
       TrcWire value = field.bytes;
 
-      if (field.number > TRC_INTERNED_SOURCE_LOCATION && field.number != TRC_INTERNED_LOG_MESSAGE &&
-          field.number != TRC_INTERNED_ANNOTATION_STRING)
-        continue;
-
-      if (field.number != TRC_INTERNED_SOURCE_LOCATION)
+      if (is_text (field.number))
         value = trc_wire_find (field.bytes, ENTRY_TEXT).bytes;
+      else if (!is_message (field.number))
+        continue;
 
       news.is_cut_short |= trc_wire_get_length (value) > TRC_MAX_INTERNED_LENGTH;
       value = trc_wire_clip (value, TRC_MAX_INTERNED_LENGTH);

@@ -13,6 +13,11 @@ typedef enum
   TRC_INTERNED_EVENT_NAME = 2,
   TRC_INTERNED_ANNOTATION_NAME = 3,
   TRC_INTERNED_SOURCE_LOCATION = 4,
+  TRC_INTERNED_FUNCTION = 5,
+  TRC_INTERNED_FRAME = 6,
+  TRC_INTERNED_CALLSTACK = 7,
+  TRC_INTERNED_PATH_PART = 17,
+  TRC_INTERNED_MAPPING = 19,
   TRC_INTERNED_LOG_MESSAGE = 20,
   TRC_INTERNED_ANNOTATION_STRING = 29,
 } TrcInternedKind;
@@ -32,7 +37,7 @@ void trc_interned_free (TrcInterned *self);
 TrcInternedNews
 trc_interned_add (TrcInterned *self, TrcArena *arena, TrcWire data, guint64 position);
 
-/* Returns what @iid stood for at @position: a text, or a source location's message. It is absent if
+/* Returns what @iid stood for at @position: a text, or else the whole message. It is absent if
  * nothing did. @self may be NULL. */
 TrcWire
 trc_interned_lookup (const TrcInterned *self, TrcInternedKind kind, guint64 iid, guint64 position);

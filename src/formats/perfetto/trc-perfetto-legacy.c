@@ -173,6 +173,11 @@ trc_track_event_interpret_legacy (TrcTrackEvent *self, TrcPerfettoScanner *scann
   self->class_id = get_class (phase);
   place (self, scanner);
 
+  if (phase == 'P')
+    trc_problems_add_notice (scanner->problems, scanner->source->parent.trace->name,
+                             _ ("V8’s CPU profiles are only listed among the events"),
+                             trc_perfetto_get_offset (scanner->source, self->entry->position));
+
   if (self->class_id == TRC_TRACK_COMPLETE)
     set_duration (self, scanner);
   else if (self->class_id == TRC_TRACK_METADATA)

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "formats/perfetto/trc-perfetto-callstack.h"
+
 /* What the fields of an event say, before anything is looked up. */
 typedef struct
 {
@@ -15,6 +17,7 @@ typedef struct
   gboolean has_name_iid;
   gboolean has_detail;
   gboolean has_flows;
+  gboolean has_stack;
 } Outline;
 
 static const struct
@@ -60,6 +63,7 @@ trc_perfetto_set_track_event_roles (const TrcPerfettoSource *self, TrcRoleTable 
             role.is_async = (variant & TRC_TRACK_IS_ASYNC) != 0;
             role.message_is_label = (variant & TRC_TRACK_HAS_DETAIL) != 0;
             role.message_path = role.message_is_label ? "detail" : NULL;
+            role.stack_path = variant & TRC_TRACK_HAS_STACK ? TRC_PERFETTO_STACK_KEY : NULL;
           }
 
         trc_role_table_set (roles, trc_perfetto_get_class (self, TRC_PERFETTO_TRACK_EVENTS, id),
@@ -168,6 +172,8 @@ parse (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *entry, TrcWire rest)
       }
     else if (field.number == TRC_EVENT_LEGACY)
       self.legacy = field.bytes;
+    else if (field.number == TRC_EVENT_CALLSTACK || field.number == TRC_EVENT_CALLSTACK_IID)
+      self.has_stack = TRUE;
     else
       self.has_flows |= is_flow (field.number);
 
@@ -272,7 +278,7 @@ interpret_and_send (TrcPerfettoScanner *scanner,
 static inline const TrcTag **
 recall_tag (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *entry, const Outline *outline)
 {
-  if (outline->name.at != NULL || outline->legacy.at != NULL ||
+  if (outline->name.at != NULL || outline->legacy.at != NULL || outline->has_stack ||
       outline->class_id == TRC_TRACK_COUNTER)
     return NULL;
 
@@ -307,7 +313,8 @@ trc_perfetto_send_track_event (TrcPerfettoScanner *scanner,
         outline.name,
         outline.uuid,
         outline.class_id,
-        outline.has_detail ? TRC_TRACK_HAS_DETAIL : 0,
+        (outline.has_detail ? TRC_TRACK_HAS_DETAIL : 0) |
+            (outline.has_stack ? TRC_TRACK_HAS_STACK : 0),
         .time_ns = time_ns,
       };
       const TrcTag *tag =

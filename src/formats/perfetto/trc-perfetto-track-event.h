@@ -27,6 +27,8 @@ enum
   TRC_EVENT_EXTRA_REAL = 46,
   TRC_EVENT_FLOW = 47,
   TRC_EVENT_FLOW_END = 48,
+  TRC_EVENT_CALLSTACK = 55,
+  TRC_EVENT_CALLSTACK_IID = 56,
 };
 
 /* The ids of the classes. The first are the values of the field `type`. */
@@ -49,7 +51,8 @@ enum
   TRC_TRACK_IS_ASYNC = 1,
   TRC_TRACK_HAS_DETAIL = 2,
   TRC_TRACK_IS_UNFINISHED = 4,
-  TRC_TRACK_N_VARIANTS = 8,
+  TRC_TRACK_HAS_STACK = 8,
+  TRC_TRACK_N_VARIANTS = 16,
 };
 
 /* One event on its way to the store. */

@@ -43,7 +43,7 @@ static const Example examples[] = {
                                 "ORDER BY ts" },
 };
 
-static const char *const tables[] = { "marks", "events", "counters", "frames" };
+static const char *const tables[] = { "marks", "events", "counters", "frames", "samples" };
 
 static void
 append (GMenu *menu, const char *label, const char *action, const char *sql)

@@ -1,0 +1,140 @@
+/* The table `samples`. It has one part, and a name is a tag. */
+
+#include "analysis/sql/trc-sql-private.h"
+#include "ir/trc-json.h"
+
+enum
+{
+  EVENT = TRC_SQL_TS + 1,
+  PID,
+  TID,
+  WEIGHT,
+  UNIT,
+  FUNCTION,
+  STACK,
+};
+
+static const TrcStore *
+get_store (const TrcSqlContext *context)
+{
+  return context->scope.model->marks.store;
+}
+
+/* A query that is cancelled meanwhile sees no part. */
+static guint
+count_parts (TrcSqlContext *context)
+{
+  if (context->profile == NULL)
+    context->profile = trc_profile_new (get_store (context), context->scope.model->roles);
+
+  context->samples = trc_profile_load (context->profile, NULL, context->cancellable);
+  return context->samples != NULL;
+}
+
+/* The index of the first sample after @time_ns. Those without a time come last. */
+static guint
+find_after (const TrcSqlContext *context, gint64 time_ns)
+{
+  guint low = 0, high = context->samples->length;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+      gint64 middle_ns =
+          trc_store_get_time (get_store (context), context->samples->samples[middle].event);
+
+      if (middle_ns != TRC_TIME_NONE && middle_ns <= time_ns)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low;
+}
+
+static TrcRun
+find_rows (TrcSqlContext *context, guint part, TrcRange begins)
+{
+  guint first;
+
+  if (trc_range_equal (begins, TRC_RANGE_ALL))
+    return (TrcRun){ 0, context->samples->length };
+
+  first = begins.begin_ns > G_MININT64 ? find_after (context, begins.begin_ns - 1) : 0;
+  return (TrcRun){ first, MAX (first, find_after (context, begins.end_ns)) };
+}
+
+static gboolean
+read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
+{
+  const TrcStore *store = get_store (context);
+  TrcEventId event = context->samples->samples[at.index].event;
+
+  *key = (TrcSqlKey){ event, trc_store_get_time (store, event), TRC_TIME_NONE,
+                      trc_store_get_tag_id (store, event) };
+  return trc_keeps_event (store, context->scope.range, context->scope.matches, event);
+}
+
+static void
+give_stack (sqlite3_context *result, const TrcCallSite *site)
+{
+  g_auto (TrcJson) json = { .is_kept = TRUE };
+
+  trc_json_add_call_site (&json, NULL, site);
+  sqlite3_result_text64 (result, json.line->str, json.line->len, SQLITE_TRANSIENT, SQLITE_UTF8);
+}
+
+static void
+read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_context *result)
+{
+  const TrcStackSample *sample = &context->samples->samples[at.index];
+
+  switch (column)
+    {
+    case PID:
+      trc_sql_give_task_id (result,
+                            trc_store_get_tag (get_store (context), sample->event)->track->pid);
+      break;
+    case TID:
+      trc_sql_give_task_id (result, sample->tid);
+      break;
+    case WEIGHT:
+      sqlite3_result_int64 (result, sample->weight);
+      break;
+    case UNIT:
+      trc_sql_give_constant (result, trc_sample_unit_words[sample->unit]);
+      break;
+    case FUNCTION:
+      if (sample->site != NULL)
+        sqlite3_result_text (result, sample->site->function, -1, SQLITE_TRANSIENT);
+      break;
+    default:
+      give_stack (result, sample->site);
+      break;
+    }
+}
+
+static guint
+count_names (TrcSqlContext *context)
+{
+  return get_store (context)->tags->len;
+}
+
+static const char *
+get_name (TrcSqlContext *context, guint tag_id)
+{
+  return trc_tag_get_event_name (get_store (context)->tags->pdata[tag_id]);
+}
+
+const TrcSqlTable trc_sql_samples = {
+  .name = "samples",
+  .columns = "id INTEGER, ts INTEGER, event TEXT, pid INTEGER, tid INTEGER, weight INTEGER, "
+             "unit TEXT, function TEXT, stack TEXT",
+  .name_column = EVENT,
+  .count_parts = count_parts,
+  .find_rows = find_rows,
+  .read_key = read_key,
+  .read_column = read_column,
+  .count_names = count_names,
+  .get_name = get_name,
+};
