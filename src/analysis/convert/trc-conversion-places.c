@@ -194,9 +194,10 @@ describe_row (TrcPlaces *self, const TrcRow *row)
 {
   TrcSinkCounter *place = &self->rows[row->index];
   const TrcCounter *counter = row->counter;
-  gboolean is_thread = row->track != NULL && trc_id_is_number (row->track->tid) && !row->of_states;
+  gboolean is_thread =
+      row->track != NULL && trc_id_is_number (row->track->tid) && row->kind != TRC_ROW_KIND_STATES;
   gboolean is_of_states =
-      row->track != NULL && row->of_states && trc_id_is_number (row->track->tid);
+      row->track != NULL && row->kind == TRC_ROW_KIND_STATES && trc_id_is_number (row->track->tid);
 
   place->row = (TrcSinkRow){ row->index,
                              get_pid (self, row->process),

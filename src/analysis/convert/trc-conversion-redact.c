@@ -243,7 +243,7 @@ trc_redactor_get_message (TrcRedactor *self, const TrcMark *mark, const char *me
   const char *space = strrchr (message, ' ');
   gint64 tid;
 
-  if (self->named_tids == NULL || !mark->row->of_states || holder == NULL ||
+  if (self->named_tids == NULL || mark->row->kind != TRC_ROW_KIND_STATES || holder == NULL ||
       !g_ascii_string_to_signed (space + 1, 10, 1, G_MAXINT64, &tid, NULL) || may_name (self, tid))
     return message;
 

@@ -116,8 +116,8 @@ assign_events (TrcRestater *self)
       TrcRange time = trc_marks_get_time (marks, TRC_MARK_DERIVED | i);
 
       if (!trc_bits_get (self->choice->derived, i) || !is_ruled (self->model, mark->event) ||
-          self->model->rows_by_tag[tag->id]->of_states || self->marks[mark->event] != 0 ||
-          trc_bits_get (self->choice->is_mark, mark->event))
+          self->model->rows_by_tag[tag->id]->kind == TRC_ROW_KIND_STATES ||
+          self->marks[mark->event] != 0 || trc_bits_get (self->choice->is_mark, mark->event))
         continue;
 
       self->marks[mark->event] = i + 1;

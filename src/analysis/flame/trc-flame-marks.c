@@ -131,8 +131,8 @@ is_of_calls (const TrcModel *model, const TrcRow *row, gboolean with_async)
 {
   const TrcTag *first = trc_marks_get_tag (&model->marks, trc_lane_get_mark (&row->lanes[0], 0));
 
-  return !row->is_summary && !row->is_of_display && (with_async || !row->is_async) &&
-         !row->of_states &&
+  return row->kind != TRC_ROW_KIND_SUMMARY && row->kind != TRC_ROW_KIND_DISPLAY &&
+         (with_async || !row->is_async) && row->kind != TRC_ROW_KIND_STATES &&
          (row->cpu == TRC_CPU_NONE || trc_model_get_kind (model, first) != TRC_MARK_SCHEDULER);
 }
 
