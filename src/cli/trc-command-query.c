@@ -98,7 +98,7 @@ run (const TrcRequest *request)
 const TrcCommand trc_query_command = {
   .name = "query",
   /* Translators: do not translate the tables' names. */
-  .summary = N_ ("Ask in SQL, of the tables events, marks, counters, frames and samples"),
+  .summary = N_ ("Ask in SQL, of events, marks, threads, samples and more"),
   .run = run,
   .usage = N_ ("SQL TRACE…"),
   .n_arguments = 1,

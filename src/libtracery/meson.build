@@ -4,10 +4,12 @@ libtracery_sources = files(
   'tracery-document.c',
   'tracery-event.c',
   'tracery-field.c',
+  'tracery-flow.c',
   'tracery-frame.c',
   'tracery-list.c',
   'tracery-mark.c',
   'tracery-sample.c',
+  'tracery-thread.c',
 )
 
 # Only the functions of the two public headers are exported: the rest is free to change.

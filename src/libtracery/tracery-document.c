@@ -235,6 +235,36 @@ tracery_document_list_samples (TraceryDocument *self,
 }
 
 /**
+ * tracery_document_list_threads:
+ * @self: a document
+ *
+ * Returns: (transfer full): a #TraceryThread for each thread
+ */
+TraceryList *
+tracery_document_list_threads (TraceryDocument *self)
+{
+  g_return_val_if_fail (IS_OPEN (self), NULL);
+
+  return trc_wrap_list (self->document, TRACERY_TYPE_THREAD, trc_wrap_thread, NULL,
+                        self->model->threads->len);
+}
+
+/**
+ * tracery_document_list_flows:
+ * @self: a document
+ *
+ * Returns: (transfer full): a #TraceryFlow for each flow
+ */
+TraceryList *
+tracery_document_list_flows (TraceryDocument *self)
+{
+  g_return_val_if_fail (IS_OPEN (self), NULL);
+
+  return trc_wrap_list (self->document, TRACERY_TYPE_FLOW, trc_wrap_flow, NULL,
+                        self->model->flows->len);
+}
+
+/**
  * tracery_document_list_counters:
  * @self: a document
  *

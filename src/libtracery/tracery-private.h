@@ -31,6 +31,8 @@ trc_wrap_list (gpointer owner, GType item_type, TrcWrapFunc wrap, GArray *handle
 /* The owner of each of these is a TrcDocument. */
 GObject *trc_wrap_event (GObject *owner, guint32 handle);
 GObject *trc_wrap_mark (GObject *owner, guint32 handle);
+GObject *trc_wrap_thread (GObject *owner, guint32 handle);
+GObject *trc_wrap_flow (GObject *owner, guint32 handle);
 GObject *trc_wrap_counter (GObject *owner, guint32 handle);
 
 /* Returns NULL for a NULL @field. */

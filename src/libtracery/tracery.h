@@ -64,6 +64,8 @@ typedef enum
 #define TRACERY_TYPE_EVENT (tracery_event_get_type ())
 #define TRACERY_TYPE_FIELD (tracery_field_get_type ())
 #define TRACERY_TYPE_MARK (tracery_mark_get_type ())
+#define TRACERY_TYPE_THREAD (tracery_thread_get_type ())
+#define TRACERY_TYPE_FLOW (tracery_flow_get_type ())
 #define TRACERY_TYPE_COUNTER (tracery_counter_get_type ())
 #define TRACERY_TYPE_SAMPLE (tracery_sample_get_type ())
 #define TRACERY_TYPE_FRAME_SOURCE (tracery_frame_source_get_type ())
@@ -84,6 +86,8 @@ G_DECLARE_FINAL_TYPE (TraceryTrace, tracery_trace, TRACERY, TRACE, GObject)
 G_DECLARE_FINAL_TYPE (TraceryEvent, tracery_event, TRACERY, EVENT, GObject)
 G_DECLARE_FINAL_TYPE (TraceryField, tracery_field, TRACERY, FIELD, GObject)
 G_DECLARE_FINAL_TYPE (TraceryMark, tracery_mark, TRACERY, MARK, GObject)
+G_DECLARE_FINAL_TYPE (TraceryThread, tracery_thread, TRACERY, THREAD, GObject)
+G_DECLARE_FINAL_TYPE (TraceryFlow, tracery_flow, TRACERY, FLOW, GObject)
 G_DECLARE_FINAL_TYPE (TraceryCounter, tracery_counter, TRACERY, COUNTER, GObject)
 G_DECLARE_FINAL_TYPE (TracerySample, tracery_sample, TRACERY, SAMPLE, GObject)
 G_DECLARE_FINAL_TYPE (TraceryFrameSource, tracery_frame_source, TRACERY, FRAME_SOURCE, GObject)
@@ -106,6 +110,8 @@ TraceryList *tracery_document_list_samples (TraceryDocument *self,
                                             const char *filter,
                                             GCancellable *cancellable,
                                             GError **error);
+TraceryList *tracery_document_list_threads (TraceryDocument *self);
+TraceryList *tracery_document_list_flows (TraceryDocument *self);
 TraceryList *tracery_document_list_counters (TraceryDocument *self);
 TraceryList *tracery_document_list_frame_sources (TraceryDocument *self,
                                                   const char *mark,
@@ -148,6 +154,19 @@ guint tracery_mark_get_depth (TraceryMark *self);
 gint64 tracery_mark_get_pid (TraceryMark *self);
 gint64 tracery_mark_get_tid (TraceryMark *self);
 TraceryEvent *tracery_mark_dup_event (TraceryMark *self);
+
+const char *tracery_thread_get_name (TraceryThread *self);
+gint64 tracery_thread_get_pid (TraceryThread *self);
+gint64 tracery_thread_get_tid (TraceryThread *self);
+gint64 tracery_thread_get_running_time (TraceryThread *self);
+gint64 tracery_thread_get_runnable_time (TraceryThread *self);
+gint64 tracery_thread_get_sleeping_time (TraceryThread *self);
+gint64 tracery_thread_get_blocked_time (TraceryThread *self);
+
+TraceryEvent *tracery_flow_dup_from_event (TraceryFlow *self);
+TraceryMark *tracery_flow_dup_from_mark (TraceryFlow *self);
+TraceryEvent *tracery_flow_dup_to_event (TraceryFlow *self);
+TraceryMark *tracery_flow_dup_to_mark (TraceryFlow *self);
 
 const char *tracery_counter_get_name (TraceryCounter *self);
 const char *tracery_counter_get_category (TraceryCounter *self);

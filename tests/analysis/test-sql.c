@@ -4,6 +4,7 @@
 #include "analysis/sql/trc-query-result.h"
 #include "analysis/trc-listing.h"
 #include "support/trc-script.h"
+#include "support/trc-story.h"
 #include "support/trc-syscap.h"
 
 #define PICK(random, array) ((array)[g_rand_int_range (random, 0, G_N_ELEMENTS (array))])
@@ -419,8 +420,8 @@ test_mistakes_are_pointed_at (void **state)
 {
   static const char *const cases[][2] = {
     { "SELECT 'é', nmae FROM marks", "No such column: nmae <nmae>" },
-    { "SELECT remark FROM mark",
-      "No such table: mark. The tables are events, marks, counters, frames and samples <mark>" },
+    { "SELECT remark FROM mark", "No such table: mark. The tables are events, marks, threads, "
+                                 "flows, counters, frames and samples <mark>" },
     { "SELECT group FROM marks",
       "Near \"group\": syntax error. As a column, it is written in quotes: \"group\" <group>" },
     { "SELECT 1 + ", "Incomplete input <+>" },
@@ -471,10 +472,35 @@ test_an_endless_query_is_cancelled_or_cut_short (void **state)
   assert_int_equal (result->n_rows, TRC_QUERY_MAX_KEPT_ROWS);
 }
 
+static void
+test_threads_and_flows_are_tables (void **state)
+{
+  g_autoptr (TrcModel) model =
+      trc_story_derive ("[span post]\nbegin=send\nend=take\nscope=all\n",
+                        "0 c0 sched_process_fork child_tid=7 child_pid=5 child_comm=make\n"
+                        "10 c0 sched_switch prev_tid=0 next_tid=7\n"
+                        "30 c0 sched_switch prev_tid=7 prev_state=16 next_tid=0\n"
+                        "40 t101 send\n"
+                        "45 t201 take\n");
+
+  assert_made_string (
+      ask (model, "SELECT ts, dur, name, pid, tid, running, unknown FROM threads ORDER BY tid"),
+      "0|30|make|5|7|20|10;NULL|NULL|main|100|101|NULL|45;NULL|NULL|main|200|201|NULL|45;");
+  assert_made_string (ask (model, "SELECT count(*) FROM threads WHERE name = 'main'"), "2;");
+  assert_made_string (ask (model,
+                           "SELECT f.ts, f.dur, m.tid FROM flows f JOIN marks m ON m.id = to_mark "
+                           "WHERE f.name = 'send'"),
+                      "40|5|201;");
+  assert_made_string (ask_in ((TrcQueryScope){ model, { 0, 15 } },
+                              "SELECT running, (SELECT count(*) FROM flows) FROM threads"),
+                      "5|0;");
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
+    cmocka_unit_test (test_threads_and_flows_are_tables),
     cmocka_unit_test (test_marks_agree_with_brute_force),
     cmocka_unit_test (test_events_agree_with_brute_force),
     cmocka_unit_test (test_counters_agree_with_brute_force),

@@ -230,10 +230,33 @@ prepare_interpreters (void)
   g_setenv ("ASAN_OPTIONS", "detect_leaks=0", TRUE);
 }
 
+static void
+test_threads_and_flows_are_listed (void **state)
+{
+  const char *path =
+      trc_json_trace_save ("[{'ph':'X','name':'post','pid':4,'tid':5,'ts':1,'dur':5},"
+                           "{'ph':'s','name':'task','id':1,'pid':4,'tid':5,'ts':2},"
+                           "{'ph':'X','name':'run','pid':6,'tid':5,'ts':8,'dur':5},"
+                           "{'ph':'f','bp':'e','name':'task','id':1,'pid':6,'tid':5,'ts':9}]");
+  g_autoptr (TraceryDocument) document =
+      tracery_document_open ((const char *[]){ path, NULL }, NULL, NULL);
+  g_autoptr (TraceryThread) thread = take_item (tracery_document_list_threads (document), 1);
+  g_autoptr (TraceryFlow) flow = take_item (tracery_document_list_flows (document), 0);
+  g_autoptr (TraceryMark) mark = tracery_flow_dup_to_mark (flow);
+  g_autoptr (TraceryEvent) event = tracery_flow_dup_from_event (flow);
+
+  assert_int_equal (tracery_thread_get_pid (thread), 6);
+  assert_int_equal (tracery_thread_get_tid (thread), 5);
+  assert_int_equal (tracery_thread_get_running_time (thread), -1);
+  assert_string_equal (tracery_mark_get_name (mark), "run");
+  assert_int_equal (tracery_event_get_time (event), 2 * US);
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
+    cmocka_unit_test (test_threads_and_flows_are_listed),
     cmocka_unit_test (test_a_mark_outlasts_its_list_and_document),
     cmocka_unit_test (test_a_sample_outlasts_its_list_and_document),
     cmocka_unit_test (test_fields_are_found_by_scope_name_index_and_path),

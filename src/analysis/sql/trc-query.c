@@ -70,8 +70,9 @@ is_cancelled_cb (void *cancellable)
 static int
 open_database (TrcQuery *self)
 {
-  static const TrcSqlTable *const tables[] = { &trc_sql_events, &trc_sql_marks, &trc_sql_counters,
-                                               &trc_sql_frames, &trc_sql_samples };
+  static const TrcSqlTable *const tables[] = { &trc_sql_events, &trc_sql_marks,    &trc_sql_threads,
+                                               &trc_sql_flows,  &trc_sql_counters, &trc_sql_frames,
+                                               &trc_sql_samples };
   int status;
 
   sqlite3_hard_heap_limit64 (HEAP_LIMIT);
@@ -161,8 +162,9 @@ explain (const TrcQuery *self, const char *word)
   message[0] = g_ascii_toupper (message[0]);
   if (g_str_has_prefix (message, "No such table"))
     /* Translators: %s is SQLite's message. Do not translate the tables' names. */
-    return g_strdup_printf (_ ("%s. The tables are events, marks, counters, frames and samples"),
-                            message);
+    return g_strdup_printf (
+        _ ("%s. The tables are events, marks, threads, flows, counters, frames and samples"),
+        message);
   if (g_ascii_strcasecmp (word, "group") == 0 || g_ascii_strcasecmp (word, "index") == 0)
     /* Translators: SQLite's message, and a word of the query. */
     return g_strdup_printf (_ ("%s. As a column, it is written in quotes: \"%s\""), message, word);
@@ -280,6 +282,7 @@ trc_query_free (TrcQuery *self)
   sqlite3_finalize (self->statement);
   sqlite3_close (self->database);
   trc_event_clear (&self->context.buffer);
+  g_clear_pointer (&self->context.thread_times, g_array_unref);
   g_clear_pointer (&self->context.own_frames, trc_frames_unref);
   g_clear_pointer (&self->context.profile, trc_profile_unref);
   g_free (self->context.chunk_times);

@@ -13,6 +13,7 @@ typedef struct
   GCancellable *cancellable;
   TrcEvent buffer;
   TrcFrames *own_frames;
+  GArray *thread_times;    /* TrcThreadTimes, once a query needs them. */
   TrcRange *chunk_times;   /* Measured when a query first narrows the events by time. */
   GHashTable *field_paths; /* Those that field() was asked for, each with whether it found it. */
   TrcProfile *profile;     /* NULL until a query first reads the samples. */
@@ -79,6 +80,8 @@ typedef struct
 extern const TrcSqlTable trc_sql_events;
 extern const TrcSqlTable trc_sql_marks;
 extern const TrcSqlTable trc_sql_counters;
+extern const TrcSqlTable trc_sql_threads;
+extern const TrcSqlTable trc_sql_flows;
 extern const TrcSqlTable trc_sql_frames;
 extern const TrcSqlTable trc_sql_samples;
 

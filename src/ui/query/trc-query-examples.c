@@ -43,7 +43,8 @@ static const Example examples[] = {
                                 "ORDER BY ts" },
 };
 
-static const char *const tables[] = { "marks", "events", "counters", "frames", "samples" };
+static const char *const tables[] = { "marks",   "events",  "counters", "frames",
+                                      "samples", "threads", "flows" };
 
 static void
 append (GMenu *menu, const char *label, const char *action, const char *sql)
