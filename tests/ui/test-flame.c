@@ -56,11 +56,35 @@ test_it_follows_the_range_and_turns_over (void **state)
   assert_string_equal (trc_flame_view_get_flame (view)->nodes[1].name, "layout");
 }
 
+#define SAMPLE "{'ph':'i','cat':'tracery.event','name':'sample','pid':1,"
+
+static void
+test_samples_and_allocations_have_a_graph_each (void **state)
+{
+  TrcFlameView *view;
+
+  trc_driver_open (*state,
+                   trc_json_trace_save ("[" SAMPLE "'ts':1,'args':{'functions':['draw']}}," SAMPLE
+                                        "'ts':2,'args':{'functions':['grow'],'bytes':64}}]"));
+  trc_driver_click (trc_driver_find_text (*state, "Flame Graph"));
+  view = trc_driver_find (*state, TRC_TYPE_FLAME_VIEW);
+  assert_string_equal (trc_flame_view_get_flame (view)->nodes[2].name, "draw");
+  assert_int_equal (trc_flame_view_get_flame (view)->nodes[0].total, 1);
+
+  trc_driver_click (trc_driver_find_text (*state, "Allocations"));
+  assert_string_equal (trc_flame_view_get_flame (view)->nodes[2].name, "grow");
+  assert_int_equal (trc_flame_view_get_flame (view)->nodes[0].total, 64);
+
+  trc_driver_click (trc_driver_find_text (*state, "Samples"));
+  assert_int_equal (trc_flame_view_get_flame (view)->nodes[0].total, 1);
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_a_box_leads_to_its_longest_mark_and_can_be_widened),
+    WINDOW_TEST (test_samples_and_allocations_have_a_graph_each),
     WINDOW_TEST (test_it_follows_the_range_and_turns_over),
   };
 
