@@ -16,6 +16,34 @@ test_switches_become_running_threads (void **state)
                           "make/worker 21: Blocked 30+open");
 }
 
+static void
+test_each_machine_has_its_own_cpus_and_threads (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { 45 { 1 { 3 '4.9.0' } } }"
+      "packet { ftrace { cpu 0 kernel_event { at 10 by 0 switch { 2 0 5 'host' 6 7 } }"
+      "  kernel_event { at 30 by 7 switch { 2 7 4 512 6 0 } } } }"
+      "packet { 98 2 ftrace { cpu 0 kernel_event { at 12 by 0 switch { 2 0 5 'guest' 6 7 } }"
+      "  kernel_event { at 14 by 7 switch { 2 7 4 512 6 0 } } } }");
+
+  assert_marks (document, "/CPU 0: host 7 10+20; /host 7: Running 10+20; "
+                          "/CPU 0 of machine 2: guest 7 12+2; /guest 7: Running 12+2; "
+                          "/host 7: Sleeping 30+open");
+}
+
+static void
+test_marks_go_to_the_thread_that_had_the_id (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { ftrace { cpu 0 kernel_event { at 1 by 1 new_task { 1 9 2 'old' 3 0 } }"
+      "  kernel_event { at 2 by 9 print { text 'I|9|early' } }"
+      "  kernel_event { at 3 by 1 new_task { 1 8 2 'parent' 3 0 } }"
+      "  kernel_event { at 4 by 8 new_task { 1 9 2 'new' 3 0x10000 } }"
+      "  kernel_event { at 5 by 9 print { text 'I|8|late' } } } }");
+
+  assert_marks (document, "old/old 9: early 2+0; parent/new 9: late 5+0");
+}
+
 #define COMPACT_SWITCH(cpu, time, tid, more)                                                    \
   "packet { ftrace { cpu " #cpu " " more " compact { comm 't" #tid "' switch_times [" #time "]" \
   " states [1] next_tids [" #tid "] next_priorities [120] next_comms [0] } } }"
@@ -135,6 +163,8 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_switches_become_running_threads),
+    cmocka_unit_test (test_each_machine_has_its_own_cpus_and_threads),
+    cmocka_unit_test (test_marks_go_to_the_thread_that_had_the_id),
     cmocka_unit_test (test_compact_switches_know_the_thread_before),
     cmocka_unit_test (test_lost_events_are_a_gap),
     cmocka_unit_test (test_marks_and_new_tasks_tell_the_process),

@@ -22,6 +22,7 @@ struct _TrcCtfSinkStream
   guint64 last_cycles;
   guint64 n_discarded;
   guint64 sequence_number;
+  guint32 machine;    /* Written as the upper half of the id. */
   gint64 loss_end_ns; /* A loss lasts until its packet ends, so the packet must end here. */
 };
 
@@ -71,7 +72,7 @@ end_packet (TrcCtfSinkStream *self, guint64 end_cycles)
 
   trc_ctf_put_number (head, PACKET_MAGIC, 4);
   trc_ctf_put_number (head, self->class_id, 4);
-  trc_ctf_put_number (head, self->id, 8);
+  trc_ctf_put_number (head, (guint64) self->machine << 32 | self->id, 8);
   trc_ctf_put_number (head, 8 * size, 8);
   trc_ctf_put_number (head, 8 * size, 8);
   trc_ctf_put_number (head, self->n_discarded, 8);
@@ -201,6 +202,7 @@ trc_ctf_sink_stream_begin_event (TrcCtfSinkStream *self,
   gint64 time_ns = event->event->clock.time_ns;
   guint64 cycles = get_cycles (self, event->event->clock);
 
+  self->machine = event->event->tag->stream->machine;
   if (self->events->len >= PACKET_SIZE ||
       (self->events->len > 0 && !g_string_equal (context, self->context)))
     end_packet (self, self->last_cycles);

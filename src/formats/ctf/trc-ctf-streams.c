@@ -115,12 +115,19 @@ is_repeat (GHashTable *seen, const TrcCtfPacket *packet)
 }
 
 static const TrcStream *
-add_stream (TrcTrace *trace, const TrcCtfPacket *first)
+add_stream (TrcTrace *trace, const TrcCtfLayout *layout, const TrcCtfPacket *first)
 {
   const char *slash = strrchr (first->file->name, '/');
   TrcStream *stream = trc_trace_add_stream (
       trace, first->plan->stream_class,
       trc_ctf_packet_has (first, TRC_CTF_STREAM_ID) ? first->stream_id : trace->streams->len);
+
+  /* Tracery writes the machine as the upper half of the id. */
+  if (layout->is_own)
+    {
+      stream->machine = (guint32) (stream->id >> 32);
+      stream->id &= G_MAXUINT32;
+    }
 
   trc_attributes_set (&stream->attributes, "file",
                       g_variant_new_string (slash != NULL ? slash + 1 : first->file->name));
@@ -139,7 +146,7 @@ join_runs (TrcCtfSource *self, const GArray *runs)
       const Run *run = &g_array_index (runs, Run, i);
 
       if (i == 0 || compare_streams (run[-1].first, run->first) != 0)
-        stream = add_stream (self->parent.trace, run->first);
+        stream = add_stream (self->parent.trace, self->plan->layout, run->first);
 
       for (const TrcCtfPacket *found = run->first; found < run->first + run->length; found++)
         {
