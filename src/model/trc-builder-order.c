@@ -144,8 +144,7 @@ trc_builder_arrange (TrcBuilder *self)
         {
           TrcRow *row = process->rows->pdata[k];
 
-          row->is_summary = is_summary (self->model, row);
-          if (row->is_summary)
+          if (is_summary (self->model, row))
             row->kind = TRC_ROW_KIND_SUMMARY;
           process->n_marks += row->type == TRC_ROW_MARKS ? row->length : 0;
         }

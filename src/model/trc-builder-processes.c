@@ -139,7 +139,6 @@ trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, TrcRo
 
   row->kind = kind;
   row->of_states = kind == TRC_ROW_KIND_STATES;
-  row->is_of_display = kind == TRC_ROW_KIND_DISPLAY;
   row->track = track;
   return row;
 }

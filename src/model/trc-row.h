@@ -54,8 +54,6 @@ typedef struct
   gboolean is_below_states; /* It has the calls and events of the thread in the row above. */
   gboolean is_async;        /* Its marks may overlap, and it has several stacks of lanes. */
 
-  gboolean is_of_display; /* Its marks are a display's account of frames, and no work. */
-  gboolean is_summary;    /* It only sums up other rows, and stays out of rankings. */
   gint64 rank;
   gint64 running_ns;
   TrcLane *lanes;
