@@ -133,10 +133,15 @@ add_thread (TrcPlaces *self, const TrcRow *row)
       return;
     }
 
-  /* A kernel's events know a thread by its tid alone. */
+  /* Tasks are those of the first machine. */
+  if (row->process->machine != 0)
+    return;
+
+  /* A kernel's events know a thread by its tid alone, which a sandbox's tid must not claim. */
   task.pid = row->process->pid;
   format->add_task (self->sink, row->track->trace, &task);
-  if (task.pid != TRC_ID_NONE && trc_id_is_number (task.tid))
+  if (task.pid != TRC_ID_NONE && trc_id_is_number (task.tid) &&
+      ((row->thread != NULL && row->thread->states != NULL) || row->track->pid == TRC_ID_NONE))
     format->add_task (self->sink, row->track->trace,
                       &(TrcTask){ TRC_ID_NONE, task.tid, name, row->rank, task.pid });
 }

@@ -284,9 +284,10 @@ new_samples_class (gboolean is_real)
 static const Addition *
 get_addition (TrcRestater *self, TrcEventId event)
 {
-  const TrcTrace *outermost =
-      trc_store_get_tag (self->model->marks.store, event)->stream->trace->outermost;
-  Addition *addition = g_hash_table_lookup (self->additions, outermost);
+  const TrcStream *stream = trc_store_get_tag (self->model->marks.store, event)->stream;
+  const TrcTrace *outermost = stream->trace->outermost;
+  gconstpointer key = stream->machine != 0 ? (gconstpointer) stream : outermost;
+  Addition *addition = g_hash_table_lookup (self->additions, key);
   g_autoptr (TrcTraceClass) trace_class = NULL;
   TrcStreamClass *stream_class;
 
@@ -304,7 +305,8 @@ get_addition (TrcRestater *self, TrcEventId event)
   addition->trace = trc_trace_new (trace_class, outermost->source, outermost->name);
   addition->trace->outermost = outermost;
   addition->stream = trc_trace_add_stream (addition->trace, stream_class, 0);
-  g_hash_table_insert (self->additions, (gpointer) outermost, addition);
+  addition->stream->machine = stream->machine;
+  g_hash_table_insert (self->additions, (gpointer) key, addition);
   return addition;
 }
 
