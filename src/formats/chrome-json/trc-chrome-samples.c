@@ -137,11 +137,13 @@ make_tag (const Reader *self, gint64 pid, gint64 tid, TrcLooseValue name)
 {
   const char *row = tid == TRC_ID_NONE ? "Stack samples" : "";
 
-  return trc_catalog_intern_tag (self->intake->catalog,
-                                 &(TrcTagKey){ self->source->classes[TRC_CHROME_SAMPLE],
-                                               self->source->stream, TRC_UNIT_SAMPLES, TRC_CPU_NONE,
-                                               pid, tid, row, strlen (row),
-                                               name.length > 0 ? name.text : "", name.length });
+  if (name.length == 0)
+    name = (TrcLooseValue){ "sample", strlen ("sample") };
+
+  return trc_catalog_intern_tag (
+      self->intake->catalog, &(TrcTagKey){ self->source->classes[TRC_CHROME_SAMPLE],
+                                           self->source->stream, TRC_UNIT_SAMPLES, TRC_CPU_NONE,
+                                           pid, tid, row, strlen (row), name.text, name.length });
 }
 
 static void
