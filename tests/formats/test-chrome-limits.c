@@ -118,6 +118,7 @@ test_a_file_cannot_add_classes (void **state)
     g_string_append_printf (text, "{'ph':'\\u%04x','name':'n%d','ts':1,'id':1,'args':{'k%d':1}},",
                             letter, letter, letter);
 
+  g_string_append (text, "{'ph':'i','cat':'tracery.event','ts':1,'args':{'functions':[]}},");
   document = trc_json_trace_load (g_string_append (text, LAST "]")->str);
   store = trc_document_get_model (document)->marks.store;
   for (TrcEventId id = 0; id < store->n_events; id++)
