@@ -57,6 +57,17 @@ test_states_before_a_ring_has_every_cpu_are_unknown (void **state)
 }
 
 static void
+test_no_thread_waits_for_an_idle_cpu_while_another_is_missing (void **state)
+{
+  assert_made_string (describe_states ("1000000 c0 sched_switch prev_tid=9 next_tid=0\n"
+                                       "2000000 c0 sched_waking tid=8 target_cpu=1\n"
+                                       "3000000 c0 sched_waking tid=7 target_cpu=0\n"
+                                       "500000000 c0 sched_switch prev_tid=0 next_tid=7\n",
+                                       7),
+                      "Running 500-500;");
+}
+
+static void
 test_a_quiet_cpu_is_not_missing (void **state)
 {
   assert_made_string (
@@ -174,6 +185,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_a_thread_woken_onto_a_missing_cpu_does_not_wait),
     cmocka_unit_test (test_states_before_a_ring_has_every_cpu_are_unknown),
+    cmocka_unit_test (test_no_thread_waits_for_an_idle_cpu_while_another_is_missing),
     cmocka_unit_test (test_a_quiet_cpu_is_not_missing),
     cmocka_unit_test (test_prev_state_is_read_by_the_kernel_s_version),
     cmocka_unit_test (test_an_id_used_again_in_one_process_is_another_thread),

@@ -50,6 +50,7 @@ typedef struct
   gint64 first_ns;     /* Of its first switch, or NEVER. */
   gboolean is_missing; /* Until then. */
   Thread *thread;      /* NULL while idle. */
+  TrcRange idle;       /* The latest time that it was idle for long. */
   guint32 slice;
   gint64 since_ns;
 } Cpu;
@@ -244,6 +245,17 @@ withdraw_state (TrcScheduler *self, Thread *thread)
   thread->state = TRC_THREAD_UNKNOWN;
 }
 
+static gboolean
+is_confirmed (const Thread *thread, const Cpu *cpu)
+{
+  if (cpu == NULL || cpu != thread->cpu || cpu->first_ns > thread->since_ns)
+    return FALSE;
+
+  /* A CPU that went idle had no thread waiting for it. */
+  return thread->state != TRC_THREAD_RUNNABLE ||
+         cpu->idle.end_ns - MAX (cpu->idle.begin_ns, thread->since_ns) <= SHORT_STATE_NS;
+}
+
 /* Notes that a state off the CPUs lasted until @end_ns, where an event named @cpu, or none. */
 static void
 judge_state (Thread *thread, const Cpu *cpu, gint64 end_ns)
@@ -252,8 +264,7 @@ judge_state (Thread *thread, const Cpu *cpu, gint64 end_ns)
   Cpu *own = thread->cpu;
 
   if (thread->state == TRC_THREAD_UNKNOWN || thread->state == TRC_THREAD_RUNNING ||
-      end_ns - thread->since_ns <= SHORT_STATE_NS ||
-      (own != NULL && own == cpu && own->first_ns <= thread->since_ns))
+      end_ns - thread->since_ns <= SHORT_STATE_NS || is_confirmed (thread, cpu))
     return;
 
   if (is_wait && own != NULL && MIN (own->first_ns, end_ns) - thread->since_ns > LONG_WAIT_NS)
@@ -428,12 +439,16 @@ take_switch (TrcScheduler *self, const TrcRule *rule)
   if (cpu->first_ns == NEVER)
     {
       cpu->first_ns = cpu->machine->all_seen_ns = story->time_ns;
+      cpu->since_ns = story->time_ns;
+      cpu->idle = (TrcRange){ story->time_ns, story->time_ns };
       cpu->machine->n_cpus++;
     }
 
   trc_cpu_usage_add_switch (&cpu->machine->usage, story->event, story->time_ns);
   if (cpu->thread != NULL)
     end_slice (self, cpu, previous, next);
+  else if (story->time_ns - cpu->since_ns > SHORT_STATE_NS)
+    cpu->idle = (TrcRange){ cpu->since_ns, story->time_ns };
 
   /* The CPU's mark comes first, and so is the one that the event stands for. */
   if (next != NULL)
