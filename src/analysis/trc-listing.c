@@ -114,7 +114,7 @@ trc_summarise_mark (const TrcModel *model, const TrcMark *mark, gsize max_chars,
 {
   const char *message = trc_model_read_mark_message (model, mark->id, buffer);
 
-  if (*message != '\0' || mark->row->of_states ||
+  if (*message != '\0' || mark->row->kind == TRC_ROW_KIND_STATES ||
       trc_role_table_lookup (model->roles, trc_store_get_tag (model->marks.store, mark->event))
               ->message_path != NULL)
     return g_strdup (message);

@@ -138,7 +138,6 @@ trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, TrcRo
     }
 
   row->kind = kind;
-  row->of_states = kind == TRC_ROW_KIND_STATES;
   row->track = track;
   return row;
 }

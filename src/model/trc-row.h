@@ -50,7 +50,6 @@ typedef struct
   const TrcTrack *track;
   TrcThread *thread;        /* Or NULL. */
   gint32 cpu;               /* Or TRC_CPU_NONE. */
-  gboolean of_states;       /* Of a thread: whether it ran, waited or slept. */
   gboolean is_below_states; /* It has the calls and events of the thread in the row above. */
   gboolean is_async;        /* Its marks may overlap, and it has several stacks of lanes. */
 
