@@ -69,7 +69,8 @@ trc_process_dup_name (const TrcProcess *self)
 gboolean
 trc_process_is_of_cpus (const TrcProcess *self)
 {
-  return self->pid < 0 && ((const TrcRow *) self->rows->pdata[0])->cpu != TRC_CPU_NONE;
+  return self->pid < 0 && self->rows != NULL && self->rows->len > 0 &&
+         ((const TrcRow *) self->rows->pdata[0])->cpu != TRC_CPU_NONE;
 }
 
 TrcRow *
