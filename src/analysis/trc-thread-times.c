@@ -1,21 +1,6 @@
 #include "analysis/trc-thread-times.h"
 
-#include "model/trc-pyramid.h"
-
-static gint64
-get_overlap (TrcRange a, TrcRange b)
-{
-  gint64 begin_ns = MAX (a.begin_ns, b.begin_ns), end_ns = MIN (a.end_ns, b.end_ns);
-
-  return end_ns > begin_ns ? end_ns - begin_ns : 0;
-}
-
-static TrcRun
-find_run (const TrcModel *model, const TrcLane *lane, TrcRange range)
-{
-  return (TrcRun){ trc_lane_find_first (lane, &model->marks, range.begin_ns),
-                   trc_lane_find_after (lane, &model->marks, range.end_ns) };
-}
+#include "analysis/trc-mark-merge.h"
 
 static gboolean
 has_match (const TrcModel *model, const TrcRow *row, TrcRange range, const TrcMatches *matches)
@@ -23,7 +8,7 @@ has_match (const TrcModel *model, const TrcRow *row, TrcRange range, const TrcMa
   for (guint depth = 0; depth < row->n_lanes; depth++)
     {
       TrcLaneEntry entry = trc_model_get_lane_entry (model, row, depth);
-      TrcRun run = find_run (model, &row->lanes[depth], range);
+      TrcRun run = trc_lane_find_overlapping (&row->lanes[depth], &model->marks, range);
 
       for (guint i = run.first; i < run.end; i++)
         if (trc_matches_has_in_lane (matches, model, &entry, i))
@@ -43,14 +28,14 @@ add_states (TrcThreadTimes *self,
   for (guint depth = 0; depth < row->n_lanes; depth++)
     {
       TrcLaneEntry entry = trc_model_get_lane_entry (model, row, depth);
-      TrcRun run = find_run (model, &row->lanes[depth], range);
+      TrcRun run = trc_lane_find_overlapping (&row->lanes[depth], &model->marks, range);
 
       for (guint i = run.first; i < run.end; i++)
         {
           TrcMarkId id = trc_lane_get_mark (&row->lanes[depth], i);
           TrcThreadState state =
               trc_model_get_state (model, trc_marks_get_tag_id (&model->marks, id));
-          gint64 length_ns = get_overlap (trc_marks_get_time (&model->marks, id), range);
+          gint64 length_ns = trc_measure_time_in (trc_marks_get_time (&model->marks, id), range);
 
           if (state == TRC_THREAD_UNKNOWN)
             continue;
@@ -71,7 +56,8 @@ trc_measure_thread (const TrcModel *model,
 {
   TrcRange traced = { MAX (range.begin_ns, model->time.begin_ns),
                       MIN (range.end_ns, model->time.end_ns) };
-  TrcThreadTimes times = { thread, { [TRC_THREAD_UNKNOWN] = get_overlap (thread->life, traced) } };
+  TrcThreadTimes times = { thread,
+                           { [TRC_THREAD_UNKNOWN] = trc_measure_time_in (thread->life, traced) } };
 
   for (int state = TRC_THREAD_RUNNING; state < TRC_N_THREAD_STATES; state++)
     times.times_ns[state] = thread->states != NULL ? 0 : TRC_TIME_NONE;

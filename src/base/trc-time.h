@@ -46,6 +46,15 @@ trc_range_equal (TrcRange a, TrcRange b)
   return a.begin_ns == b.begin_ns && a.end_ns == b.end_ns;
 }
 
+/* How much of @time lies in @range. */
+static inline gint64
+trc_measure_time_in (TrcRange time, TrcRange range)
+{
+  gint64 begin_ns = MAX (time.begin_ns, range.begin_ns), end_ns = MIN (time.end_ns, range.end_ns);
+
+  return end_ns > begin_ns ? end_ns - begin_ns : 0;
+}
+
 /* Adds @offset_ns to a valid time, stopping at TRC_TIME_LIMIT. */
 gint64 trc_time_add (gint64 time_ns, gint64 offset_ns);
 

@@ -3,7 +3,6 @@
 #include "analysis/filter/trc-filter.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/statistics/trc-counter-statistics.h"
-#include "analysis/statistics/trc-self-times.h"
 
 #define N_JOBS 64u
 

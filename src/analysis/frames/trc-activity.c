@@ -99,12 +99,6 @@ trc_activity_clear (TrcActivity *self)
   g_ptr_array_unref (self->requests);
 }
 
-static double
-get_overlap (TrcRange a, TrcRange b)
-{
-  return (double) MAX (MIN (a.end_ns, b.end_ns) - MAX (a.begin_ns, b.begin_ns), 0);
-}
-
 /* What is known of less than half the time says nothing about the whole. */
 static double
 average (double sum, double known_ns, TrcRange time)
@@ -126,7 +120,7 @@ trc_activity_measure_thread (const TrcActivity *self, TrcRange time)
        i < lane->length && get_begin (get_model (self), lane, i) < time.end_ns; i++)
     {
       TrcMarkId mark = trc_lane_get_mark (lane, i);
-      double length_ns = get_overlap (trc_marks_get_time (marks, mark), time);
+      double length_ns = (double) trc_measure_time_in (trc_marks_get_time (marks, mark), time);
 
       known_ns += length_ns;
       if (trc_model_get_state (get_model (self), trc_marks_get_tag_id (marks, mark)) !=
@@ -153,8 +147,8 @@ measure_percentage (const TrcCounter *counter, TrcRange time)
 
       if (isfinite (trc_sample_get_value (sample)))
         {
-          sum += trc_sample_get_value (sample) / 100 * get_overlap (held, time);
-          known_ns += get_overlap (held, time);
+          sum += trc_sample_get_value (sample) / 100 * (double) trc_measure_time_in (held, time);
+          known_ns += (double) trc_measure_time_in (held, time);
         }
     }
 

@@ -7,12 +7,6 @@
 
 #include "base/trc-time.h"
 
-static inline gint64
-trc_measure_time_in (TrcRange time, TrcRange range)
-{
-  return MAX (0, MIN (time.end_ns, range.end_ns) - MAX (time.begin_ns, range.begin_ns));
-}
-
 /* @times are the marks of one stack of lanes, by start and then by depth. Only time in @range
  * counts, but what lies inside what goes by the whole marks. Takes O(n) where marks nest, and O(n
  * log n) however they overlap. If cancelled, @self_ns is left undefined. */

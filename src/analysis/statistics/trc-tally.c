@@ -2,6 +2,7 @@
 
 #include "analysis/statistics/trc-self-times.h"
 #include "analysis/statistics/trc-tally-private.h"
+#include "analysis/trc-mark-merge.h"
 
 #define BATCH_LENGTH 4096u
 #define LOOK_AHEAD 8
@@ -229,13 +230,6 @@ sift_down (Cursor **heap, gsize length, gsize at)
   heap[at] = cursor;
 }
 
-static TrcRun
-find_marks (const TrcLane *lane, const TrcMarks *marks, TrcRange range)
-{
-  return (TrcRun){ trc_lane_find_first (lane, marks, range.begin_ns),
-                   trc_lane_find_after (lane, marks, range.end_ns) };
-}
-
 static void
 tally_stack (Tally *self, const TrcLaneEntry *stack, guint n_lanes)
 {
@@ -248,7 +242,7 @@ tally_stack (Tally *self, const TrcLaneEntry *stack, guint n_lanes)
   for (guint i = 0; i < n_lanes; i++)
     {
       const TrcLane *lane = get_lane (&stack[i]);
-      TrcRun run = find_marks (lane, marks, self->options->range);
+      TrcRun run = trc_lane_find_overlapping (lane, marks, self->options->range);
 
       if (run.first >= run.end)
         continue;
