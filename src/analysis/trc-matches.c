@@ -80,6 +80,34 @@ trc_model_get_lane_entry (const TrcModel *model, const TrcRow *row, guint depth)
                              : 0 };
 }
 
+gboolean
+trc_matches_has_id (const TrcMatches *self, const TrcModel *model, TrcMarkId id)
+{
+  TrcMark mark;
+
+  if (self == NULL)
+    return TRUE;
+
+  mark = trc_model_locate_mark (model, id);
+  return mark.row->type == TRC_ROW_MARKS
+             ? trc_matches_has_mark (self, trc_model_get_mark_number (model, &mark))
+             : trc_matches_has_event (self, mark.event);
+}
+
+static gboolean
+has_flow_end (const TrcMatches *self, const TrcModel *model, const TrcFlowEnd *end)
+{
+  return end->mark != TRC_MARK_NONE ? trc_matches_has_id (self, model, end->mark)
+                                    : trc_matches_has_event (self, end->event);
+}
+
+gboolean
+trc_matches_has_flow (const TrcMatches *self, const TrcModel *model, const TrcFlow *flow)
+{
+  return has_flow_end (self, model, &flow->ends[TRC_FLOW_FROM]) ||
+         has_flow_end (self, model, &flow->ends[TRC_FLOW_TO]);
+}
+
 static void
 fill_lane (guint job, gpointer user_data)
 {

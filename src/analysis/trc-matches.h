@@ -102,6 +102,12 @@ trc_matches_has_in_lane (const TrcMatches *self,
                                  trc_lane_get_mark (&lane->row->lanes[lane->depth], index)));
 }
 
+/* For a mark or an instant by its id. It has to find the lane, so loops use the one above. */
+gboolean trc_matches_has_id (const TrcMatches *self, const TrcModel *model, TrcMarkId id);
+
+/* Whether either end is kept: its mark, or its event if it has none. */
+gboolean trc_matches_has_flow (const TrcMatches *self, const TrcModel *model, const TrcFlow *flow);
+
 /* Replaces @mark by a match of its lane within @reach_ns of @time_ns, unless it is longer than that
  * reach. Among marks too small to tell apart, the match is the one that is seen. */
 void trc_matches_prefer (const TrcMatches *self,

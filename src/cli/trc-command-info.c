@@ -18,21 +18,6 @@ count_in_row (const TrcRequest *request, const TrcRow *row)
   return trc_count_matches_in_row (request->model, row, request->range, request->matches);
 }
 
-static gboolean
-keeps_end (const TrcRequest *request, const TrcFlowEnd *end)
-{
-  TrcMark mark;
-
-  if (request->matches == NULL || end->mark == TRC_MARK_NONE)
-    return trc_matches_has_event (request->matches, end->event);
-
-  mark = trc_model_locate_mark (request->model, end->mark);
-  return mark.row->type == TRC_ROW_MARKS
-             ? trc_matches_has_mark (request->matches,
-                                     trc_model_get_mark_number (request->model, &mark))
-             : trc_matches_has_event (request->matches, mark.event);
-}
-
 static Totals
 add_up (const TrcRequest *request)
 {
@@ -62,8 +47,7 @@ add_up (const TrcRequest *request)
                           request->range.end_ns &&
                       trc_store_get_time (model->marks.store, flow->ends[TRC_FLOW_TO].event) >=
                           request->range.begin_ns &&
-                      (keeps_end (request, &flow->ends[TRC_FLOW_FROM]) ||
-                       keeps_end (request, &flow->ends[TRC_FLOW_TO]));
+                      trc_matches_has_flow (request->matches, model, flow);
     }
 
   return totals;

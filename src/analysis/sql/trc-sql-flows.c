@@ -29,22 +29,6 @@ find_rows (TrcSqlContext *context, guint part, TrcRange begins)
 }
 
 static gboolean
-is_match (const TrcSqlContext *context, const TrcFlowEnd *end)
-{
-  const TrcModel *model = context->scope.model;
-  TrcMark mark;
-
-  if (context->scope.matches == NULL || end->mark == TRC_MARK_NONE)
-    return trc_matches_has_event (context->scope.matches, end->event);
-
-  mark = trc_model_locate_mark (model, end->mark);
-  return mark.row->type == TRC_ROW_MARKS
-             ? trc_matches_has_mark (context->scope.matches,
-                                     trc_model_get_mark_number (model, &mark))
-             : trc_matches_has_event (context->scope.matches, mark.event);
-}
-
-static gboolean
 read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
 {
   const TrcStore *store = context->scope.model->marks.store;
@@ -57,7 +41,8 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
                       trc_store_get_tag_id (store, from->event) };
   return MIN (from_ns, to_ns) <= context->scope.range.end_ns &&
          MAX (from_ns, to_ns) >= context->scope.range.begin_ns &&
-         (is_match (context, from) || is_match (context, to));
+         trc_matches_has_flow (context->scope.matches, context->scope.model,
+                               get_flow (context, at));
 }
 
 static void

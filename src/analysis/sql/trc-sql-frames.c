@@ -46,18 +46,10 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
 {
   const TrcFrameSource *source = get_source (context, at.part);
   TrcRange time = trc_frame_source_get_time (source, at.index);
-  TrcMark mark;
 
   *key = (TrcSqlKey){ trc_counter_get_sample (source->frames, at.index)->event, time.begin_ns,
                       trc_range_get_length (time), at.part };
-  if (context->scope.matches == NULL)
-    return TRUE;
-
-  mark = trc_model_locate_mark (context->scope.model, key->id);
-  return mark.row->type == TRC_ROW_MARKS
-             ? trc_matches_has_mark (context->scope.matches,
-                                     trc_model_get_mark_number (context->scope.model, &mark))
-             : trc_matches_has_event (context->scope.matches, mark.event);
+  return trc_matches_has_id (context->scope.matches, context->scope.model, key->id);
 }
 
 static void
