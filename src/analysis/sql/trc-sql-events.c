@@ -99,18 +99,6 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
     trc_sql_give_constant (result, "{}");
 }
 
-static guint
-count_names (TrcSqlContext *context)
-{
-  return get_store (context)->tags->len;
-}
-
-static const char *
-get_name (TrcSqlContext *context, guint tag_id)
-{
-  return trc_tag_get_event_name (get_store (context)->tags->pdata[tag_id]);
-}
-
 static gboolean
 locate (TrcSqlContext *context, guint32 id, TrcSqlPosition *at)
 {
@@ -127,7 +115,7 @@ const TrcSqlTable trc_sql_events = {
   .find_rows = find_rows,
   .read_key = read_key,
   .read_column = read_column,
-  .count_names = count_names,
-  .get_name = get_name,
+  .count_names = trc_sql_count_tags,
+  .get_name = trc_sql_get_event_name,
   .locate = locate,
 };

@@ -57,18 +57,6 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
     trc_sql_give_if (result, end->mark != TRC_MARK_NONE, end->mark);
 }
 
-static guint
-count_names (TrcSqlContext *context)
-{
-  return context->scope.model->marks.store->tags->len;
-}
-
-static const char *
-get_name (TrcSqlContext *context, guint tag)
-{
-  return ((const TrcTag *) context->scope.model->marks.store->tags->pdata[tag])->name->text;
-}
-
 const TrcSqlTable trc_sql_flows = {
   .name = "flows",
   .columns = "id INTEGER, ts INTEGER, dur INTEGER, name TEXT, from_mark INTEGER, to_mark INTEGER, "
@@ -79,6 +67,6 @@ const TrcSqlTable trc_sql_flows = {
   .find_rows = find_rows,
   .read_key = read_key,
   .read_column = read_column,
-  .count_names = count_names,
-  .get_name = get_name,
+  .count_names = trc_sql_count_tags,
+  .get_name = trc_sql_get_mark_name,
 };

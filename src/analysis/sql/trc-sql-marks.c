@@ -108,18 +108,6 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
     }
 }
 
-static guint
-count_names (TrcSqlContext *context)
-{
-  return context->scope.model->marks.store->tags->len;
-}
-
-static const char *
-get_name (TrcSqlContext *context, guint tag_id)
-{
-  return ((const TrcTag *) context->scope.model->marks.store->tags->pdata[tag_id])->name->text;
-}
-
 static TrcRun
 find_parts (TrcSqlContext *context, guint tag_id)
 {
@@ -161,8 +149,8 @@ const TrcSqlTable trc_sql_marks = {
   .find_rows = find_rows,
   .read_key = read_key,
   .read_column = read_column,
-  .count_names = count_names,
-  .get_name = get_name,
+  .count_names = trc_sql_count_tags,
+  .get_name = trc_sql_get_mark_name,
   .find_parts = find_parts,
   .locate = locate,
 };

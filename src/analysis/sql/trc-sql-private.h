@@ -89,6 +89,25 @@ extern const TrcSqlTable trc_sql_samples;
 int trc_sql_add_table (sqlite3 *database, const TrcSqlTable *table, TrcSqlContext *context);
 int trc_sql_add_functions (sqlite3 *database, TrcSqlContext *context);
 
+/* For a table whose names are numbered by tag. */
+static inline guint
+trc_sql_count_tags (TrcSqlContext *context)
+{
+  return context->scope.model->marks.store->tags->len;
+}
+
+static inline const char *
+trc_sql_get_mark_name (TrcSqlContext *context, guint tag_id)
+{
+  return ((const TrcTag *) context->scope.model->marks.store->tags->pdata[tag_id])->name->text;
+}
+
+static inline const char *
+trc_sql_get_event_name (TrcSqlContext *context, guint tag_id)
+{
+  return trc_tag_get_event_name (context->scope.model->marks.store->tags->pdata[tag_id]);
+}
+
 /* A structure or an array becomes JSON. @field may be NULL. */
 void trc_sql_give_field (sqlite3_context *result, const TrcField *field);
 

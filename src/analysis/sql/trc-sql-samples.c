@@ -114,18 +114,6 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
     }
 }
 
-static guint
-count_names (TrcSqlContext *context)
-{
-  return get_store (context)->tags->len;
-}
-
-static const char *
-get_name (TrcSqlContext *context, guint tag_id)
-{
-  return trc_tag_get_event_name (get_store (context)->tags->pdata[tag_id]);
-}
-
 const TrcSqlTable trc_sql_samples = {
   .name = "samples",
   .columns = "id INTEGER, ts INTEGER, event TEXT, pid INTEGER, tid INTEGER, weight INTEGER, "
@@ -135,6 +123,6 @@ const TrcSqlTable trc_sql_samples = {
   .find_rows = find_rows,
   .read_key = read_key,
   .read_column = read_column,
-  .count_names = count_names,
-  .get_name = get_name,
+  .count_names = trc_sql_count_tags,
+  .get_name = trc_sql_get_event_name,
 };
