@@ -9,19 +9,13 @@
 #include "base/trc-hash.h"
 #include "document/trc-loader.h"
 
-static TrcMarkId
-get_mark (const TrcFrameSource *source, guint index)
-{
-  return trc_counter_get_sample (source->frames, index)->event;
-}
-
 static guint
 count_kept (const TrcFrameSource *source, const TrcChoice *choice)
 {
   guint n_kept = 0;
 
   for (guint i = 0; i < source->frames->length; i++)
-    n_kept += trc_choice_has_mark (choice, get_mark (source, i));
+    n_kept += trc_choice_has_mark (choice, trc_frame_source_get_mark (source, i));
 
   return n_kept;
 }
@@ -76,9 +70,9 @@ trc_conversion_state_frames (const TrcFrames *frames, const TrcChoice *choice)
 static void
 tally (GHashTable *balances, const TrcFrameSource *source, const TrcSlowFrame *frame, int change)
 {
-  gint64 begin_ns =
-      trc_marks_get_time (&source->analysis->model->marks, get_mark (source, frame->index))
-          .begin_ns;
+  gint64 begin_ns = trc_marks_get_time (&source->analysis->model->marks,
+                                        trc_frame_source_get_mark (source, frame->index))
+                        .begin_ns;
 
   g_hash_table_insert (
       balances, g_memdup2 (&begin_ns, sizeof begin_ns),
@@ -92,7 +86,7 @@ is_expected (const TrcConversion *conversion,
              const TrcFrameSource *source,
              const TrcSlowFrame *frame)
 {
-  return trc_choice_has_mark (choice, get_mark (source, frame->index)) ||
+  return trc_choice_has_mark (choice, trc_frame_source_get_mark (source, frame->index)) ||
          (conversion->matches == NULL && frame->time.begin_ns < conversion->range.end_ns &&
           frame->time.end_ns > conversion->range.begin_ns);
 }

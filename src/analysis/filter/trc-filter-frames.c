@@ -3,12 +3,6 @@
 #include "analysis/filter/trc-filter.h"
 #include "analysis/frames/trc-frame-summary.h"
 
-static TrcMarkId
-get_frame_mark (const TrcFrameSource *source, const TrcSlowFrame *frame)
-{
-  return trc_counter_get_sample (source->frames, frame->index)->event;
-}
-
 TrcMarkId
 trc_slow_frame_get_culprit (const TrcFrameSource *source, const TrcSlowFrame *frame)
 {
@@ -16,7 +10,7 @@ trc_slow_frame_get_culprit (const TrcFrameSource *source, const TrcSlowFrame *fr
 
   return cause != NULL && cause->type != TRC_CAUSE_UNMARKED && cause->mark != TRC_MARK_NONE
              ? cause->mark
-             : get_frame_mark (source, frame);
+             : trc_frame_source_get_mark (source, frame->index);
 }
 
 static gboolean
@@ -24,7 +18,8 @@ keeps_slow_frame (const TrcFilter *filter, const TrcFrameSource *source, guint p
 {
   const TrcSlowFrame *frame = trc_frame_source_get_slow (source, position);
 
-  return trc_filter_keeps_pair (filter, source->analysis->model, get_frame_mark (source, frame),
+  return trc_filter_keeps_pair (filter, source->analysis->model,
+                                trc_frame_source_get_mark (source, frame->index),
                                 trc_slow_frame_get_culprit (source, frame));
 }
 

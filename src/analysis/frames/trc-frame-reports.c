@@ -32,8 +32,8 @@ static const struct
 static const TrcField *
 read_field (const TrcFrameSource *self, guint index, const char *path, TrcEvent *buffer)
 {
-  return trc_model_read_mark_field (
-      self->analysis->model, trc_counter_get_sample (self->frames, index)->event, path, buffer);
+  return trc_model_read_mark_field (self->analysis->model, trc_frame_source_get_mark (self, index),
+                                    path, buffer);
 }
 
 /* A converted trace may hold a boolean, an enumeration or a bit array as a plain number, or as a

@@ -127,7 +127,7 @@ trc_frame_source_find_frame (const TrcFrameSource *self, const TrcMark *mark, gu
 
   after = trc_counter_find_after (self->frames, mark->time.begin_ns);
   for (*index = after; *index > 0 && after - *index < n_tries;)
-    if (trc_counter_get_sample (self->frames, --*index)->event == mark->id)
+    if (trc_frame_source_get_mark (self, --*index) == mark->id)
       return TRUE;
 
   return FALSE;

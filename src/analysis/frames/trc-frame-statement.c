@@ -29,16 +29,11 @@ enum
   SLOW_LENGTH,
 };
 
-static TrcMarkId
-get_mark (const TrcFrameSource *self, guint index)
-{
-  return trc_counter_get_sample (self->frames, index)->event;
-}
-
 static TrcRange
 get_mark_time (const TrcFrameSource *self, guint index)
 {
-  return trc_marks_get_time (&self->analysis->model->marks, get_mark (self, index));
+  return trc_marks_get_time (&self->analysis->model->marks,
+                             trc_frame_source_get_mark (self, index));
 }
 
 static void
@@ -78,7 +73,7 @@ trc_frame_source_append_statement (const TrcFrameSource *self,
     {
       const TrcSlowFrame *slow;
 
-      if (!is_kept (get_mark (self, i), user_data))
+      if (!is_kept (trc_frame_source_get_mark (self, i), user_data))
         continue;
 
       slow = trc_frame_source_lookup_slow (self, i);

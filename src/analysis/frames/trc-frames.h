@@ -153,6 +153,12 @@ gint64 trc_frame_source_get_trace_end (const TrcFrameSource *self);
 /* Parses a time, or a rate such as "144Hz". Fails with G_OPTION_ERROR_BAD_VALUE. */
 gboolean trc_budget_parse (const char *text, gint64 *budget_ns, GError **error);
 
+static inline TrcMarkId
+trc_frame_source_get_mark (const TrcFrameSource *self, guint index)
+{
+  return trc_counter_get_sample (self->frames, index)->event;
+}
+
 /* The work of a frame, without any gap. */
 static inline TrcRange
 trc_frame_source_get_work (const TrcFrameSource *self, guint index)
@@ -166,8 +172,7 @@ trc_frame_source_get_work (const TrcFrameSource *self, guint index)
 static inline gboolean
 trc_frame_source_is_unfinished (const TrcFrameSource *self, guint index)
 {
-  return trc_marks_is_open (&self->analysis->model->marks,
-                            trc_counter_get_sample (self->frames, index)->event);
+  return trc_marks_is_open (&self->analysis->model->marks, trc_frame_source_get_mark (self, index));
 }
 
 static inline const TrcSlowFrame *

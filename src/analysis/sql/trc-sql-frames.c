@@ -47,7 +47,7 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
   const TrcFrameSource *source = get_source (context, at.part);
   TrcRange time = trc_frame_source_get_time (source, at.index);
 
-  *key = (TrcSqlKey){ trc_counter_get_sample (source->frames, at.index)->event, time.begin_ns,
+  *key = (TrcSqlKey){ trc_frame_source_get_mark (source, at.index), time.begin_ns,
                       trc_range_get_length (time), at.part };
   return trc_matches_has_id (context->scope.matches, context->scope.model, key->id);
 }

@@ -17,7 +17,7 @@ void
 trc_session_select_frame (TrcSession *self, const TrcFrameSource *source, guint index)
 {
   trc_frame_focus_set_source (trc_session_get_frame_focus (self), source);
-  trc_session_select_mark (self, trc_counter_get_sample (source->frames, index)->event);
+  trc_session_select_mark (self, trc_frame_source_get_mark (source, index));
 }
 
 void
@@ -29,7 +29,7 @@ trc_session_show_frame (TrcSession *self, const TrcFrameSource *source, guint in
   trc_session_select_frame (self, source, index);
   trc_session_show_range (self, (TrcRange){ trc_time_add (time.begin_ns, -margin_ns),
                                             trc_time_add (time.end_ns, margin_ns) });
-  trc_session_reveal_mark (self, trc_counter_get_sample (source->frames, index)->event);
+  trc_session_reveal_mark (self, trc_frame_source_get_mark (source, index));
 }
 
 /* Returns the position of the first slow frame after the selection, or else in the view. */
