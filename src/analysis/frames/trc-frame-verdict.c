@@ -344,13 +344,14 @@ score (const TrcFrameSource *source)
 double
 trc_frame_source_judge (TrcFrameSource *source, GCancellable *cancellable)
 {
-  g_autoptr (TrcGaps) gaps = trc_gaps_new (source);
-  Judge self = { source, gaps };
+  g_autoptr (TrcGaps) gaps = NULL;
+  Judge self = { source };
   g_autoptr (GArray) good = NULL;
 
   if (!trc_frame_source_is_judged (source))
     return 0;
 
+  self.gaps = gaps = trc_gaps_new (source);
   good = sample_good_frames (&self);
   find_typical (&self, good, FALSE);
   find_typical (&self, good, TRUE);
