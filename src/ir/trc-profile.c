@@ -4,8 +4,6 @@
 #include "base/trc-set.h"
 #include "ir/trc-trace-symbols.h"
 
-#define UNKNOWN "[unknown]"
-
 /* perf's markers between the kernel's and the program's part of a stack. */
 #define FIRST_CONTEXT_MARKER ((guint64) -4095)
 
@@ -104,7 +102,7 @@ dup_function (TrcLocation location)
   if (location.function != NULL)
     return g_strdup (location.function);
   if (location.path == NULL)
-    return g_strdup (UNKNOWN);
+    return g_strdup (TRC_UNKNOWN_FUNCTION);
 
   file = g_path_get_basename (*location.path != '\0' ? location.path : "anonymous");
   return *file == '[' ? g_steal_pointer (&file) : g_strdup_printf ("[%s]", file);
@@ -156,7 +154,7 @@ name_stack (TrcProfile *self, const TrcEvent *event, const TrcField *stack)
       if (element->type == TRC_FIELD_STRING)
         names[i] = g_string_chunk_insert_const (self->functions, element->string);
       else if (element->type != TRC_FIELD_UNSIGNED && element->type != TRC_FIELD_SIGNED)
-        names[i] = g_string_chunk_insert_const (self->functions, UNKNOWN);
+        names[i] = g_string_chunk_insert_const (self->functions, TRC_UNKNOWN_FUNCTION);
       else if (element->unsigned_value >= FIRST_CONTEXT_MARKER)
         names[i] = "";
       else

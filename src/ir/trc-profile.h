@@ -10,6 +10,9 @@
 #include "ir/trc-role.h"
 #include "ir/trc-store.h"
 
+/* What a stack has for a function that nothing names. */
+#define TRC_UNKNOWN_FUNCTION "[unknown]"
+
 /* Past so many, further stacks end at the call sites that there are. */
 #define TRC_MAX_CALL_SITES 4000000u
 

@@ -3,10 +3,9 @@
 #include "analysis/filter/trc-filter.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/statistics/trc-counter-statistics.h"
+#include "base/trc-hash.h"
 
 #define N_JOBS 64u
-
-#define PACED_WORK_SHARE 0.75
 
 /* The share by which a steady rate differs from run to run. */
 #define INTERVAL_NOISE 0.02
@@ -166,7 +165,7 @@ add_frame_source (Survey *self, const TrcFrameSource *source)
   /* Each run has a budget of its own, so at half the rate no frame need be slow. Frames that fill
    * their interval would only repeat what their work says. */
   if (source->cadence_ns > 0 &&
-      line->readings[TRC_MEASURE_MEDIAN].value < PACED_WORK_SHARE * (double) source->cadence_ns)
+      line->readings[TRC_MEASURE_MEDIAN].value < TRC_PACED_WORK_SHARE * (double) source->cadence_ns)
     line->readings[TRC_MEASURE_INTERVAL] =
         (TrcReading){ (double) source->cadence_ns, INTERVAL_NOISE * INTERVAL_NOISE };
 
@@ -273,31 +272,24 @@ add_counters (Survey *self)
 }
 
 static guint64
-mix (guint64 digest, guint64 value)
-{
-  digest = (digest ^ value) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
-  return digest ^ digest >> 29;
-}
-
-static guint64
 make_digest (const TrcRunFigures *self, TrcRange time)
 {
-  guint64 digest = mix (mix (1, (guint64) time.begin_ns), (guint64) time.end_ns);
+  guint64 digest = trc_key_add (trc_key_add (1, (guint64) time.begin_ns), (guint64) time.end_ns);
 
   for (guint i = 0; i < self->lines->len; i++)
     {
       const TrcRunLine *line = &g_array_index (self->lines, TrcRunLine, i);
 
-      digest = mix (mix (digest, g_str_hash (line->name)), line->count);
+      digest = trc_key_add (trc_key_add (digest, g_str_hash (line->name)), line->count);
       for (guint k = 0; line->statistic != NULL && k < line->statistic->n_timed; k++)
-        digest = mix (digest, (guint64) line->statistic->durations_ns[k]);
+        digest = trc_key_add (digest, (guint64) line->statistic->durations_ns[k]);
 
       for (TrcMeasure measure = 0; measure < TRC_N_MEASURES; measure++)
         {
           guint64 bits;
 
           memcpy (&bits, &line->readings[measure].value, sizeof bits);
-          digest = mix (digest, bits);
+          digest = trc_key_add (digest, bits);
         }
     }
 

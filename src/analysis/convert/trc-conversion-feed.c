@@ -154,8 +154,7 @@ static void
 send_mark (Feed *self, const TrcMark *mark)
 {
   const TrcDerivedMark *derived = trc_marks_get_derived (&self->model->marks, mark->id);
-  const TrcRole *role =
-      trc_role_table_lookup (self->model->roles, trc_store_get_tag (self->store, mark->event));
+  const TrcRole *role = trc_model_get_event_role (self->model, mark->event);
   TrcSinkMark out = {
     .row = &self->places->rows[mark->row->index].row,
     .name = trc_redactor_get_name (self->redactor, mark->tag),

@@ -17,7 +17,7 @@ static const struct
   { "tracer_minor", "^[0-9]+$" },
   { "vpid", "^[0-9]+$" },
   { "capture_time", "^[0-9][-+:.0-9TZ ]*$" },
-  { "displayRefreshRate", "^[.0-9]+$" },
+  { TRC_REFRESH_RATE_KEY, "^[.0-9]+$" },
   { TRC_FRAME_STATEMENT_KEY, "" }, /* A part of a trace gets a new one. */
 };
 

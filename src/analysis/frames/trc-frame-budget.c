@@ -18,8 +18,6 @@
 #define HARMONIC_SHARE 0.1
 #define MIN_HARMONIC_GAPS 8
 
-/* A frame that works for more of a gap than this did not wait for a refresh. */
-#define PACED_WORK_SHARE 0.75
 #define MIN_PACED_GAPS 4u
 
 #define REGULAR_REACH 1.3
@@ -170,7 +168,7 @@ measure_starts (const TrcFrameSource *self, gboolean *is_paced)
 
       add_gap (all, gap_ns);
       if (self->is_instants ||
-          (double) trc_range_get_length (previous) < PACED_WORK_SHARE * (double) gap_ns)
+          (double) trc_range_get_length (previous) < TRC_PACED_WORK_SHARE * (double) gap_ns)
         add_gap (paced, gap_ns);
     }
 

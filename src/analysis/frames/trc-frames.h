@@ -7,6 +7,9 @@
 #include "analysis/frames/trc-producers.h"
 #include "model/trc-model.h"
 
+/* A frame that works for more of a gap than this did not wait for a refresh. */
+#define TRC_PACED_WORK_SHARE 0.75
+
 typedef enum
 {
   TRC_CAUSE_MARK,    /* A mark of the frame's own process. */

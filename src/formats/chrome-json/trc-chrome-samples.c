@@ -4,6 +4,7 @@
 
 #include "base/trc-hash.h"
 #include "formats/chrome-json/trc-chrome-limits.h"
+#include "ir/trc-profile.h"
 
 #define NS_DIGITS 3
 
@@ -506,7 +507,7 @@ trc_chrome_samples_decode (const TrcChromeSamples *self,
   functions = trc_field_set_elements (&members[0], arena, depth);
   for (guint i = 0; i < depth; i++, node = node->parent)
     {
-      const char *function = node->function != NULL ? node->function : "[unknown]";
+      const char *function = node->function != NULL ? node->function : TRC_UNKNOWN_FUNCTION;
 
       if (*function != '\0')
         trc_field_set_string (&functions[length++], arena, function, strlen (function));

@@ -2,8 +2,7 @@
 
 #include "formats/perfetto/trc-perfetto-limits.h"
 #include "formats/perfetto/trc-perfetto-track-event.h"
-
-#define UNKNOWN "[unknown]"
+#include "ir/trc-profile.h"
 
 enum
 {
@@ -19,7 +18,7 @@ static void
 decode_function (TrcPerfettoDecoder *decoder, TrcField *field, TrcWire name)
 {
   trc_perfetto_decode_text (decoder, field,
-                            trc_wire_is_empty (name) ? trc_wire_from_text (UNKNOWN)
+                            trc_wire_is_empty (name) ? trc_wire_from_text (TRC_UNKNOWN_FUNCTION)
                                                      : trc_wire_clip (name, TRC_MAX_NAME_LENGTH));
 }
 

@@ -9,9 +9,7 @@
 static gboolean
 has_id (const TrcCaptureFrame *frame, const char *id)
 {
-  TrcCaptureText own = trc_capture_frame_get_metadata_id (frame);
-
-  return own.length == strlen (id) && memcmp (own.data, id, own.length) == 0;
+  return trc_capture_text_equal (trc_capture_frame_get_metadata_id (frame), id);
 }
 
 static guint32

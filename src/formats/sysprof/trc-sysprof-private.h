@@ -9,6 +9,12 @@
 #define TRC_SYSPROF_UNFINISHED_CPU (-32000)
 #define TRC_SYSPROF_DAMAGED_ID "tracery:damaged-original"
 
+static inline gboolean
+trc_capture_text_equal (TrcCaptureText text, const char *other)
+{
+  return text.length == strlen (other) && memcmp (text.data, other, text.length) == 0;
+}
+
 typedef struct
 {
   TrcSource parent;

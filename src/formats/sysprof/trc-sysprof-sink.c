@@ -190,12 +190,6 @@ add_task (TrcFileSink *sink, const TrcTrace *trace, const TrcTask *task)
                          g_strdup (task->name));
 }
 
-static gboolean
-is_text (TrcCaptureText text, const char *other)
-{
-  return text.length == strlen (other) && memcmp (text.data, other, text.length) == 0;
-}
-
 /* The others are written anew. */
 static gboolean
 is_worth_copying (const TrcCaptureFrame *frame, gboolean is_background)
@@ -207,8 +201,10 @@ is_worth_copying (const TrcCaptureFrame *frame, gboolean is_background)
     case TRC_CAPTURE_MARK:
       return FALSE;
     case TRC_CAPTURE_METADATA:
-      return !is_text (trc_capture_frame_get_metadata_id (frame), TRC_FRAME_STATEMENT_KEY) &&
-             !is_text (trc_capture_frame_get_metadata_id (frame), TRC_SYSPROF_DAMAGED_ID);
+      return !trc_capture_text_equal (trc_capture_frame_get_metadata_id (frame),
+                                      TRC_FRAME_STATEMENT_KEY) &&
+             !trc_capture_text_equal (trc_capture_frame_get_metadata_id (frame),
+                                      TRC_SYSPROF_DAMAGED_ID);
     case TRC_CAPTURE_MAP:
     case TRC_CAPTURE_PROCESS:
     case TRC_CAPTURE_JITMAP:
@@ -225,8 +221,10 @@ static gboolean
 is_symbols_file (const TrcCaptureFrame *frame)
 {
   return frame->type == TRC_CAPTURE_FILE_CHUNK &&
-         (is_text (trc_capture_frame_get_file_chunk (frame).path, TRC_SYMBOL_TABLE_PATH) ||
-          is_text (trc_capture_frame_get_file_chunk (frame).path, TRC_SYMBOL_TABLE_PATH ".gz"));
+         (trc_capture_text_equal (trc_capture_frame_get_file_chunk (frame).path,
+                                  TRC_SYMBOL_TABLE_PATH) ||
+          trc_capture_text_equal (trc_capture_frame_get_file_chunk (frame).path,
+                                  TRC_SYMBOL_TABLE_PATH ".gz"));
 }
 
 /* Returns its addresses, or NULL if it has none or the capture's own symbols are copied. */
