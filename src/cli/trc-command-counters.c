@@ -17,7 +17,7 @@ print_json (const TrcRow *row, const TrcSample *sample, gpointer json)
     trc_json_add_real (json, "value", sample->real);
   else
     trc_json_add_signed (json, "value", sample->integer);
-  trc_json_add_optional (json, "pid", row->process->pid);
+  trc_json_add_id (json, "pid", row->process->pid);
   trc_json_end_object (json);
 }
 

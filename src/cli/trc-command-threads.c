@@ -28,8 +28,8 @@ print_json (const GArray *list)
       g_autofree char *process = trc_process_dup_name (thread->process);
 
       trc_json_begin_object (&json, NULL);
-      trc_json_add_optional (&json, "pid", thread->process->pid);
-      trc_json_add_optional (&json, "tid", thread->tid);
+      trc_json_add_id (&json, "pid", thread->process->pid);
+      trc_json_add_id (&json, "tid", thread->tid);
       trc_json_add_string (&json, "process", process);
       trc_json_add_string (&json, "name", thread->name);
       for (guint k = 0; k < TRC_N_THREAD_STATES; k++)

@@ -171,6 +171,21 @@ test_options_are_utf8_without_a_locale (void **state)
       trc_folder_run_ok (folder, "LC_ALL=C $TRACERY_CLI marks --json --end 25µs t | wc -l"), "2\n");
 }
 
+static void
+test_ids_that_are_text_are_null_in_json (void **state)
+{
+  g_autoptr (TrcFolder) folder = trc_specimen_save (&trc_specimens[0], N_STEPS, "step");
+
+  trc_folder_write (folder, "ids",
+                    "[{\"ph\":\"X\",\"name\":\"a\",\"ts\":1,\"dur\":2,\"pid\":\"p\",\"tid\":\"t\"},"
+                    "{\"ph\":\"C\",\"name\":\"c\",\"ts\":1,\"pid\":\"p\",\"args\":{\"v\":1}}]",
+                    -1);
+  assert_made_string (
+      trc_folder_run_ok (folder, "for c in marks threads counters; do $TRACERY_CLI $c --json ids;"
+                                 " done | grep -o '\"[pt]id\":[^,}]*' | tr '\\n' ' '"),
+      "\"pid\":null \"tid\":null \"pid\":null \"tid\":null \"pid\":null ");
+}
+
 int
 main (void)
 {
@@ -181,6 +196,7 @@ main (void)
     cmocka_unit_test (test_file_names_and_mistakes_are_inert),
     cmocka_unit_test (test_a_decimal_comma_changes_only_tables),
     cmocka_unit_test (test_options_are_utf8_without_a_locale),
+    cmocka_unit_test (test_ids_that_are_text_are_null_in_json),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
