@@ -61,7 +61,7 @@ analysis_sources = files(
   'statistics/trc-histogram.c',
   'statistics/trc-report.c',
   'statistics/trc-self-times.c',
-  'statistics/trc-standing.c',
+  'statistics/trc-rank.c',
   'statistics/trc-statistic.c',
   'statistics/trc-statistics-report.c',
   'statistics/trc-statistics.c',

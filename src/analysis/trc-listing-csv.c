@@ -27,12 +27,12 @@ trc_csv_add_marks (TrcCsv *csv,
       trc_csv_add_integer (csv, mark.time.begin_ns);
       trc_csv_add_optional (csv, mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time));
       trc_csv_add_text (csv, trc_row_get_name (mark.row));
-      trc_csv_add_text (csv, mark.tag->name->text);
+      trc_csv_add_text (csv, mark.signature->name->text);
       trc_csv_add_text (csv, trc_model_read_mark_message (model, mark.id, &buffer));
       add_id (csv, mark.row->process->pid);
-      add_id (csv, mark.tag->track->tid);
+      add_id (csv, mark.signature->track->tid);
       trc_csv_add_integer (csv, mark.depth);
-      trc_csv_add_text (csv, trc_mark_kind_get_name (trc_model_get_kind (model, mark.tag)));
+      trc_csv_add_text (csv, trc_mark_kind_get_name (trc_model_get_kind (model, mark.signature)));
       trc_csv_end_row (csv);
     }
 }
@@ -53,9 +53,9 @@ trc_csv_add_events (TrcCsv *csv,
       char *fields = trc_summarise_event (model, id, G_MAXINT, &event);
 
       trc_csv_add_optional (csv, trc_store_get_time (model->marks.store, id));
-      add_id (csv, event.tag->track->pid);
-      add_id (csv, event.tag->track->tid);
-      trc_csv_add_text (csv, trc_tag_get_event_name (event.tag));
+      add_id (csv, event.signature->track->pid);
+      add_id (csv, event.signature->track->tid);
+      trc_csv_add_text (csv, trc_signature_get_event_name (event.signature));
       trc_csv_take_text (csv, fields);
       trc_csv_end_row (csv);
     }

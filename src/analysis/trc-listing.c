@@ -13,7 +13,7 @@ typedef struct
   const TrcModel *model;
   gboolean of_marks;
   TrcOrder order;
-  guint32 *tag_ranks;
+  guint32 *signature_ranks;
   TrcEvent buffer;
   char *text;
 } Sorting;
@@ -115,7 +115,8 @@ trc_summarise_mark (const TrcModel *model, const TrcMark *mark, gsize max_chars,
   const char *message = trc_model_read_mark_message (model, mark->id, buffer);
 
   if (*message != '\0' || mark->row->kind == TRC_ROW_KIND_STATES ||
-      trc_role_table_lookup (model->roles, trc_store_get_tag (model->marks.store, mark->event))
+      trc_role_table_lookup (model->roles,
+                             trc_store_get_signature (model->marks.store, mark->event))
               ->message_path != NULL)
     return g_strdup (message);
 
@@ -154,7 +155,7 @@ get_mark_rank (TrcMarkId id, TrcRange time, gconstpointer sorting)
 {
   const Sorting *self = sorting;
 
-  return self->tag_ranks[trc_marks_get_tag_id (&self->model->marks, id)];
+  return self->signature_ranks[trc_marks_get_signature_id (&self->model->marks, id)];
 }
 
 static guint64
@@ -162,7 +163,7 @@ get_event_rank (guint32 event, gpointer sorting)
 {
   const Sorting *self = sorting;
 
-  return self->tag_ranks[trc_store_get_tag_id (self->model->marks.store, event)];
+  return self->signature_ranks[trc_store_get_signature_id (self->model->marks.store, event)];
 }
 
 static const char *
@@ -184,70 +185,72 @@ get_message (guint32 item, gpointer sorting)
   return self->text;
 }
 
-static const TrcTag *
-get_tag (const Sorting *self, guint32 id)
+static const TrcSignature *
+get_signature (const Sorting *self, guint32 id)
 {
-  return self->model->marks.store->tags->pdata[id];
+  return self->model->marks.store->signatures->pdata[id];
 }
 
 static const char *
-get_tag_text (guint32 id, gpointer sorting)
+get_signature_text (guint32 id, gpointer sorting)
 {
   const Sorting *self = sorting;
-  const TrcTag *tag = get_tag (self, id);
+  const TrcSignature *signature = get_signature (self, id);
 
   if (self->order == TRC_ORDER_TYPE)
-    return tag->event_class->name != NULL ? tag->event_class->name : "";
+    return signature->event_class->name != NULL ? signature->event_class->name : "";
 
   if (self->order == TRC_ORDER_GROUP)
-    return self->model->rows_by_tag[id] != NULL ? trc_row_get_name (self->model->rows_by_tag[id])
-                                                : "";
+    return self->model->rows_by_signature[id] != NULL
+               ? trc_row_get_name (self->model->rows_by_signature[id])
+               : "";
 
-  return tag->name->text;
+  return signature->name->text;
 }
 
 static guint64
-get_tag_pid_key (guint32 id, gpointer sorting)
+get_signature_pid_key (guint32 id, gpointer sorting)
 {
   const Sorting *self = sorting;
-  const TrcRow *row = self->of_marks ? self->model->rows_by_tag[id] : NULL;
+  const TrcRow *row = self->of_marks ? self->model->rows_by_signature[id] : NULL;
 
-  return trc_key_from_signed (row != NULL ? row->process->pid : get_tag (self, id)->track->pid);
+  return trc_key_from_signed (row != NULL ? row->process->pid
+                                          : get_signature (self, id)->track->pid);
 }
 
 static gboolean
-tags_tie (Sorting *self, guint32 a, guint32 b)
+signatures_tie (Sorting *self, guint32 a, guint32 b)
 {
   if (self->order == TRC_ORDER_PROCESS)
-    return get_tag_pid_key (a, self) == get_tag_pid_key (b, self);
+    return get_signature_pid_key (a, self) == get_signature_pid_key (b, self);
 
-  return g_ascii_strcasecmp (get_tag_text (a, self), get_tag_text (b, self)) == 0;
+  return g_ascii_strcasecmp (get_signature_text (a, self), get_signature_text (b, self)) == 0;
 }
 
-/* What depends on the tag alone is sorted once for each tag, not for each event. */
+/* What depends on the signature alone is sorted once for each signature, not for each event. */
 static guint32 *
-rank_tags (Sorting *self, GCancellable *cancellable)
+rank_signatures (Sorting *self, GCancellable *cancellable)
 {
-  guint n_tags = self->model->marks.store->tags->len;
-  g_autofree guint32 *ids = g_new (guint32, n_tags);
-  guint32 *ranks = g_new (guint32, n_tags);
+  guint n_signatures = self->model->marks.store->signatures->len;
+  g_autofree guint32 *ids = g_new (guint32, n_signatures);
+  guint32 *ranks = g_new (guint32, n_signatures);
 
-  for (guint i = 0; i < n_tags; i++)
+  for (guint i = 0; i < n_signatures; i++)
     ids[i] = i;
 
   if (self->order == TRC_ORDER_PROCESS)
-    trc_sort_by_key (ids, n_tags, get_tag_pid_key, self, cancellable);
+    trc_sort_by_key (ids, n_signatures, get_signature_pid_key, self, cancellable);
   else
-    trc_sort_by_text (ids, n_tags, get_tag_text, self, cancellable);
+    trc_sort_by_text (ids, n_signatures, get_signature_text, self, cancellable);
 
-  for (guint i = 0; i < n_tags; i++)
-    ranks[ids[i]] = i > 0 && tags_tie (self, ids[i - 1], ids[i]) ? ranks[ids[i - 1]] : i;
+  for (guint i = 0; i < n_signatures; i++)
+    ranks[ids[i]] = i > 0 && signatures_tie (self, ids[i - 1], ids[i]) ? ranks[ids[i - 1]] : i;
 
   return ranks;
 }
 
 static gboolean
-is_order_of_tags (TrcOrder order)
+is_order_of_signatures (TrcOrder order)
 {
   return order != TRC_ORDER_TIME && order != TRC_ORDER_DURATION && order != TRC_ORDER_MESSAGE;
 }
@@ -261,7 +264,7 @@ finish_sorting (Sorting *self, GArray *array, gboolean descending, GCancellable 
   if (descending)
     trc_reverse ((guint32 *) array->data, array->len);
 
-  g_free (self->tag_ranks);
+  g_free (self->signature_ranks);
   g_free (self->text);
   trc_event_clear (&self->buffer);
 
@@ -280,9 +283,9 @@ trc_list_marks (const TrcModel *model, TrcListing listing, GCancellable *cancell
   GArray *numbers;
   guint n_short;
 
-  if (is_order_of_tags (listing.order))
+  if (is_order_of_signatures (listing.order))
     {
-      sorting.tag_ranks = rank_tags (&sorting, cancellable);
+      sorting.signature_ranks = rank_signatures (&sorting, cancellable);
       get_key = get_mark_rank;
     }
 
@@ -322,9 +325,9 @@ trc_list_events (const TrcModel *model, TrcListing listing, GCancellable *cancel
 
   trc_store_sort_by_time (store, (TrcEventId *) events->data, events->len, cancellable);
 
-  if (is_order_of_tags (listing.order))
+  if (is_order_of_signatures (listing.order))
     {
-      sorting.tag_ranks = rank_tags (&sorting, cancellable);
+      sorting.signature_ranks = rank_signatures (&sorting, cancellable);
       trc_sort_by_key ((TrcEventId *) events->data, events->len, get_event_rank, &sorting,
                        cancellable);
     }
@@ -343,8 +346,8 @@ static int
 compare_remainders (gconstpointer data_a, gconstpointer data_b)
 {
   const Remainder *a = data_a, *b = data_b;
-  const TrcSample *first = trc_counter_get_sample (a->row->counter, a->run.first);
-  const TrcSample *second = trc_counter_get_sample (b->row->counter, b->run.first);
+  const TrcCounterSample *first = trc_counter_get_sample (a->row->counter, a->run.first);
+  const TrcCounterSample *second = trc_counter_get_sample (b->row->counter, b->run.first);
 
   if (first->time_ns != second->time_ns)
     return first->time_ns < second->time_ns ? -1 : 1;

@@ -35,7 +35,9 @@ GArray *trc_list_marks (const TrcModel *model, TrcListing listing, GCancellable 
 /* Lists TrcEventId. Events without a time come last, and are only in TRC_RANGE_ALL. */
 GArray *trc_list_events (const TrcModel *model, TrcListing listing, GCancellable *cancellable);
 
-typedef void (*TrcSampleFunc) (const TrcRow *row, const TrcSample *sample, gpointer user_data);
+typedef void (*TrcSampleFunc) (const TrcRow *row,
+                               const TrcCounterSample *sample,
+                               gpointer user_data);
 
 /* Visits the samples of all counters in time order. */
 void trc_foreach_sample (const TrcModel *model,

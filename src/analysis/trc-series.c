@@ -34,38 +34,39 @@ compare_series (gconstpointer data_a, gconstpointer data_b)
   return strcmp (a->name, b->name);
 }
 
-/* Sets the series of each wanted tag. */
+/* Sets the series of each wanted signature. */
 static void
 add_series (const TrcModel *model,
-            TrcTagNamer get_name,
+            TrcSignatureNamer get_name,
             gpointer user_data,
             GPtrArray *all,
-            TrcSeries **by_tag)
+            TrcSeries **by_signature)
 {
   g_autoptr (GHashTable) known = g_hash_table_new (hash_series, series_equal);
-  const GPtrArray *tags = model->marks.store->tags;
+  const GPtrArray *signatures = model->marks.store->signatures;
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     {
-      const TrcTag *tag = tags->pdata[i];
-      const TrcRow *row = model->rows_by_tag[i];
+      const TrcSignature *signature = signatures->pdata[i];
+      const TrcRow *row = model->rows_by_signature[i];
       const char *name =
-          row != NULL && row->type == TRC_ROW_MARKS ? get_name (tag, user_data) : NULL;
+          row != NULL && row->type == TRC_ROW_MARKS ? get_name (signature, user_data) : NULL;
       TrcSeries *series;
 
       if (name == NULL)
         continue;
 
-      series = g_hash_table_lookup (known, &(TrcSeries){ tag, name, row });
+      series = g_hash_table_lookup (known, &(TrcSeries){ signature, name, row });
       if (series == NULL)
         {
           series = g_new (TrcSeries, 1);
-          *series = (TrcSeries){ tag, name, row, g_array_new (FALSE, FALSE, sizeof (TrcMarkId)) };
+          *series =
+              (TrcSeries){ signature, name, row, g_array_new (FALSE, FALSE, sizeof (TrcMarkId)) };
           g_hash_table_add (known, series);
           g_ptr_array_add (all, series);
         }
 
-      by_tag[i] = series;
+      by_signature[i] = series;
     }
 }
 
@@ -81,7 +82,7 @@ add_mark (const TrcModel *model, TrcSeries *series, TrcMarkId mark, gint64 begin
 }
 
 static void
-add_marks (const TrcModel *model, TrcSeries *const *by_tag, gboolean with_open)
+add_marks (const TrcModel *model, TrcSeries *const *by_signature, gboolean with_open)
 {
   const TrcStore *store = model->marks.store;
 
@@ -90,8 +91,8 @@ add_marks (const TrcModel *model, TrcSeries *const *by_tag, gboolean with_open)
       const TrcChunk chunk = store->chunks[i];
 
       for (guint slot = 0; slot < chunk.length; slot++)
-        if (by_tag[chunk.tag_ids[slot]] != NULL)
-          add_mark (model, by_tag[chunk.tag_ids[slot]], trc_event_id_new (i, slot),
+        if (by_signature[chunk.signature_ids[slot]] != NULL)
+          add_mark (model, by_signature[chunk.signature_ids[slot]], trc_event_id_new (i, slot),
                     chunk.times_ns[slot]);
     }
 
@@ -99,26 +100,27 @@ add_marks (const TrcModel *model, TrcSeries *const *by_tag, gboolean with_open)
     {
       const TrcDerivedMark *mark = trc_marks_get_derived (&model->marks, id);
 
-      if (by_tag[mark->tag_id] != NULL && (mark->end_event != TRC_EVENT_NONE || with_open))
-        add_mark (model, by_tag[mark->tag_id], id,
+      if (by_signature[mark->signature_id] != NULL &&
+          (mark->end_event != TRC_EVENT_NONE || with_open))
+        add_mark (model, by_signature[mark->signature_id], id,
                   trc_store_get_time (model->marks.store, mark->event));
     }
 }
 
 static GPtrArray *
 list_series (const TrcModel *model,
-             TrcTagNamer get_name,
+             TrcSignatureNamer get_name,
              gpointer user_data,
              gboolean with_open,
              GCancellable *cancellable)
 {
-  g_autofree TrcSeries **by_tag = g_new0 (TrcSeries *, model->marks.store->tags->len);
+  g_autofree TrcSeries **by_signature = g_new0 (TrcSeries *, model->marks.store->signatures->len);
 
   GPtrArray *all = g_ptr_array_new_with_free_func (free_series);
 
-  add_series (model, get_name, user_data, all, by_tag);
+  add_series (model, get_name, user_data, all, by_signature);
   if (all->len > 0)
-    add_marks (model, by_tag, with_open);
+    add_marks (model, by_signature, with_open);
 
   for (guint i = all->len; i-- > 0;)
     {
@@ -136,7 +138,7 @@ list_series (const TrcModel *model,
 
 GPtrArray *
 trc_list_series (const TrcModel *model,
-                 TrcTagNamer get_name,
+                 TrcSignatureNamer get_name,
                  gpointer user_data,
                  GCancellable *cancellable)
 {
@@ -145,7 +147,7 @@ trc_list_series (const TrcModel *model,
 
 GPtrArray *
 trc_list_series_with_open (const TrcModel *model,
-                           TrcTagNamer get_name,
+                           TrcSignatureNamer get_name,
                            gpointer user_data,
                            GCancellable *cancellable)
 {

@@ -34,7 +34,7 @@ add_states (TrcThreadTimes *self,
         {
           TrcMarkId id = trc_lane_get_mark (&row->lanes[depth], i);
           TrcThreadState state =
-              trc_model_get_state (model, trc_marks_get_tag_id (&model->marks, id));
+              trc_model_get_state (model, trc_marks_get_signature_id (&model->marks, id));
           gint64 length_ns = trc_measure_time_in (trc_marks_get_time (&model->marks, id), range);
 
           if (state == TRC_THREAD_UNKNOWN)

@@ -7,7 +7,7 @@ typedef struct
 } Printing;
 
 static void
-print_json (const TrcRow *row, const TrcSample *sample, gpointer json)
+print_json (const TrcRow *row, const TrcCounterSample *sample, gpointer json)
 {
   trc_json_begin_object (json, NULL);
   trc_json_add_signed (json, "ts", sample->time_ns);
@@ -22,7 +22,7 @@ print_json (const TrcRow *row, const TrcSample *sample, gpointer json)
 }
 
 static void
-print_row (const TrcRow *row, const TrcSample *sample, gpointer user_data)
+print_row (const TrcRow *row, const TrcCounterSample *sample, gpointer user_data)
 {
   const Printing *printing = user_data;
   TrcTextTable *table = printing->table;

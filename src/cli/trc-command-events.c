@@ -29,11 +29,11 @@ print_json (const TrcRequest *request, const GArray *events)
 
       trc_json_begin_object (&json, NULL);
       trc_json_add_optional (&json, "ts", event.clock.time_ns);
-      if (event.tag->stream->stream_class->clock_class != NULL)
+      if (event.signature->stream->stream_class->clock_class != NULL)
         trc_json_add_unsigned (&json, "cycles", event.clock.cycles);
       else
         trc_json_add_null (&json, "cycles");
-      trc_json_add_string (&json, "name", trc_tag_get_event_name (event.tag));
+      trc_json_add_string (&json, "name", trc_signature_get_event_name (event.signature));
       add_scope (&json, "common_context", event.scopes[TRC_SCOPE_COMMON_CONTEXT]);
       add_scope (&json, "specific_context", event.scopes[TRC_SCOPE_SPECIFIC_CONTEXT]);
       add_scope (&json, "payload", event.scopes[TRC_SCOPE_PAYLOAD]);
@@ -56,9 +56,9 @@ print_table (const TrcRequest *request, const GArray *events)
                                           MAX_FIELD_CHARS, &event);
 
       trc_request_add_time (request, table, event.clock.time_ns);
-      trc_text_table_add_id (table, event.tag->track->pid);
-      trc_text_table_add (table, trc_tag_get_event_name (event.tag) != NULL
-                                     ? trc_tag_get_event_name (event.tag)
+      trc_text_table_add_id (table, event.signature->track->pid);
+      trc_text_table_add (table, trc_signature_get_event_name (event.signature) != NULL
+                                     ? trc_signature_get_event_name (event.signature)
                                      : "");
       trc_text_table_take (table, fields);
     }

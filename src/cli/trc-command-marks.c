@@ -16,13 +16,13 @@ print_json (const TrcModel *model, const GArray *numbers)
       trc_json_add_optional (&json, "dur",
                              mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time));
       trc_json_add_string (&json, "group", trc_row_get_name (mark.row));
-      trc_json_add_string (&json, "name", mark.tag->name->text);
+      trc_json_add_string (&json, "name", mark.signature->name->text);
       trc_json_add_string (&json, "message", trc_model_read_mark_message (model, mark.id, &buffer));
       trc_json_add_id (&json, "pid", mark.row->process->pid);
-      trc_json_add_id (&json, "tid", mark.tag->track->tid);
+      trc_json_add_id (&json, "tid", mark.signature->track->tid);
       trc_json_add_unsigned (&json, "depth", mark.depth);
       trc_json_add_string (&json, "kind",
-                           trc_mark_kind_get_name (trc_model_get_kind (model, mark.tag)));
+                           trc_mark_kind_get_name (trc_model_get_kind (model, mark.signature)));
       trc_json_end_object (&json);
     }
 }
@@ -45,7 +45,7 @@ print_table (const TrcRequest *request, const GArray *numbers)
       trc_text_table_take (table, trc_describe_duration (request->model, &mark));
       trc_text_table_add_id (table, mark.row->process->pid);
       trc_text_table_add (table, trc_row_get_name (mark.row));
-      trc_text_table_add (table, mark.tag->name->text);
+      trc_text_table_add (table, mark.signature->name->text);
       trc_text_table_add (table, trc_model_read_mark_message (request->model, mark.id, &buffer));
     }
 }

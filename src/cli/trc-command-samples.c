@@ -4,13 +4,13 @@
 static void
 print_json (TrcJson *json, const TrcStore *store, const TrcStackSample *sample)
 {
-  const TrcTag *tag = trc_store_get_tag (store, sample->event);
+  const TrcSignature *signature = trc_store_get_signature (store, sample->event);
 
   trc_json_begin_object (json, NULL);
   trc_json_add_optional (json, "ts", trc_store_get_time (store, sample->event));
-  trc_json_add_id (json, "pid", tag->track->pid);
+  trc_json_add_id (json, "pid", signature->track->pid);
   trc_json_add_id (json, "tid", sample->tid);
-  trc_json_add_string (json, "event", trc_tag_get_event_name (tag));
+  trc_json_add_string (json, "event", trc_signature_get_event_name (signature));
   trc_json_add_signed (json, "weight", sample->weight);
   trc_json_add_string (json, "unit", trc_sample_unit_words[sample->unit]);
   trc_json_add_call_site (json, "stack", sample->site);
@@ -21,12 +21,12 @@ static void
 print_row (const TrcRequest *request, TrcTextTable *table, const TrcStackSample *sample)
 {
   const TrcStore *store = request->model->marks.store;
-  const TrcTag *tag = trc_store_get_tag (store, sample->event);
-  const char *event = trc_tag_get_event_name (tag);
+  const TrcSignature *signature = trc_store_get_signature (store, sample->event);
+  const char *event = trc_signature_get_event_name (signature);
   g_autofree const char **functions = trc_call_site_list_functions (sample->site);
 
   trc_request_add_time (request, table, trc_store_get_time (store, sample->event));
-  trc_text_table_add_id (table, tag->track->pid);
+  trc_text_table_add_id (table, signature->track->pid);
   trc_text_table_add_id (table, sample->tid);
   trc_text_table_add (table, event != NULL ? event : "");
   trc_text_table_add_count (table, (guint64) sample->weight);

@@ -35,7 +35,7 @@ formats_sources = files(
   'ctf/trc-ctf-sink.c',
   'ctf/trc-ctf-steps.c',
   'ctf/trc-ctf-streams.c',
-  'ctf/trc-ctf-tags.c',
+  'ctf/trc-ctf-signatures.c',
   'ctf/trc-ctf.c',
   'ctf/trc-ctf2-fragments.c',
   'ctf/trc-ctf2-properties.c',

@@ -7,7 +7,7 @@
 
 struct _TrcCatalog
 {
-  TrcSet *tags; /* Read without the lock. */
+  TrcSet *signatures; /* Read without the lock. */
 
   /* The rest is written often while names are new, and keeps off the readers' cache line. */
   char gap[64];
@@ -16,13 +16,13 @@ struct _TrcCatalog
   TrcArena arena;
   TrcSet *names;
   TrcSet *tracks;
-  GPtrArray *tags_by_id;
+  GPtrArray *signatures_by_id;
 };
 
-/* A tag with the rest of its key beside it, so that finding it follows no pointers. */
+/* A signature with the rest of its key beside it, so that finding it follows no pointers. */
 typedef struct
 {
-  TrcTag tag;
+  TrcSignature signature;
   gint64 pid;
   gint64 tid;
   gsize name_length;
@@ -54,7 +54,7 @@ tracks_equal (gconstpointer data_a, gconstpointer data_b)
 
 /* The three parts do not wait for each other. */
 static inline guint32
-hash_key (const TrcTagKey *key)
+hash_key (const TrcSignatureKey *key)
 {
   guint64 of_class = trc_key_add ((guintptr) key->event_class + key->role_variant,
                                   (guintptr) key->stream + (guint64) key->cpu);
@@ -65,13 +65,14 @@ hash_key (const TrcTagKey *key)
 }
 
 static inline gboolean
-tag_is (gconstpointer data, gconstpointer key_data)
+signature_is (gconstpointer data, gconstpointer key_data)
 {
   const Entry *entry = data;
-  const TrcTagKey *key = key_data;
+  const TrcSignatureKey *key = key_data;
 
-  return entry->tag.event_class == key->event_class && entry->tag.stream == key->stream &&
-         entry->tag.role_variant == key->role_variant && entry->tag.cpu == key->cpu &&
+  return entry->signature.event_class == key->event_class &&
+         entry->signature.stream == key->stream &&
+         entry->signature.role_variant == key->role_variant && entry->signature.cpu == key->cpu &&
          entry->pid == key->pid && entry->tid == key->tid &&
          entry->name_length == key->name_length &&
          entry->track_name_length == key->track_name_length &&
@@ -102,7 +103,7 @@ intern_name (TrcCatalog *self, const char *text, gsize length)
 }
 
 static const TrcTrack *
-intern_track (TrcCatalog *self, const TrcTagKey *key)
+intern_track (TrcCatalog *self, const TrcSignatureKey *key)
 {
   TrcTrack probe = { self->tracks->length, key->stream->trace, key->pid, key->tid,
                      intern_name (self, key->track_name, key->track_name_length) };
@@ -114,32 +115,33 @@ intern_track (TrcCatalog *self, const TrcTagKey *key)
   return track != NULL ? track : add_copy (self, self->tracks, hash, &probe, sizeof probe);
 }
 
-static const TrcTag *
-add_tag (TrcCatalog *self, const TrcTagKey *key, guint32 hash)
+static const TrcSignature *
+add_signature (TrcCatalog *self, const TrcSignatureKey *key, guint32 hash)
 {
   TRC_HOLD (&self->lock);
 
   /* Another thread may have been quicker. */
-  Entry *entry = trc_set_lookup (self->tags, hash, tag_is, key);
+  Entry *entry = trc_set_lookup (self->signatures, hash, signature_is, key);
 
   if (entry != NULL)
-    return &entry->tag;
+    return &entry->signature;
 
   trc_class_base_freeze (&key->event_class->base);
   entry = trc_arena_alloc (&self->arena, sizeof *entry + key->name_length + key->track_name_length);
-  *entry =
-      (Entry){ { self->tags->length, key->role_variant, key->cpu, key->event_class, key->stream,
-                 intern_track (self, key), intern_name (self, key->name, key->name_length) },
-               key->pid,
-               key->tid,
-               key->name_length,
-               key->track_name_length };
-  memcpy (entry->texts, entry->tag.name->text, key->name_length);
-  memcpy (entry->texts + key->name_length, entry->tag.track->name->text, key->track_name_length);
+  *entry = (Entry){ { self->signatures->length, key->role_variant, key->cpu, key->event_class,
+                      key->stream, intern_track (self, key),
+                      intern_name (self, key->name, key->name_length) },
+                    key->pid,
+                    key->tid,
+                    key->name_length,
+                    key->track_name_length };
+  memcpy (entry->texts, entry->signature.name->text, key->name_length);
+  memcpy (entry->texts + key->name_length, entry->signature.track->name->text,
+          key->track_name_length);
 
-  trc_set_add (self->tags, hash, entry);
-  g_ptr_array_add (self->tags_by_id, &entry->tag);
-  return &entry->tag;
+  trc_set_add (self->signatures, hash, entry);
+  g_ptr_array_add (self->signatures_by_id, &entry->signature);
+  return &entry->signature;
 }
 
 /* Returns the text to free, if it had to make one. */
@@ -156,23 +158,23 @@ mend_text (const char **text, gsize *length)
   return valid;
 }
 
-G_GNUC_NO_INLINE static const TrcTag *
-intern_unknown_tag (TrcCatalog *self, TrcTagKey key, guint32 hash)
+G_GNUC_NO_INLINE static const TrcSignature *
+intern_unknown_signature (TrcCatalog *self, TrcSignatureKey key, guint32 hash)
 {
   g_autofree char *track_name = mend_text (&key.track_name, &key.track_name_length);
   g_autofree char *name = mend_text (&key.name, &key.name_length);
 
-  return track_name != NULL || name != NULL ? trc_catalog_intern_tag (self, &key)
-                                            : add_tag (self, &key, hash);
+  return track_name != NULL || name != NULL ? trc_catalog_intern_signature (self, &key)
+                                            : add_signature (self, &key, hash);
 }
 
-const TrcTag *
-trc_catalog_intern_tag (TrcCatalog *self, const TrcTagKey *key)
+const TrcSignature *
+trc_catalog_intern_signature (TrcCatalog *self, const TrcSignatureKey *key)
 {
   guint32 hash = hash_key (key);
-  const TrcTag *tag = trc_set_lookup (self->tags, hash, tag_is, key);
+  const TrcSignature *signature = trc_set_lookup (self->signatures, hash, signature_is, key);
 
-  return G_LIKELY (tag != NULL) ? tag : intern_unknown_tag (self, *key, hash);
+  return G_LIKELY (signature != NULL) ? signature : intern_unknown_signature (self, *key, hash);
 }
 
 static void
@@ -182,8 +184,8 @@ finalize (gpointer data)
 
   trc_set_free (self->names);
   trc_set_free (self->tracks);
-  trc_set_free (self->tags);
-  g_ptr_array_unref (self->tags_by_id);
+  trc_set_free (self->signatures);
+  g_ptr_array_unref (self->signatures_by_id);
   trc_arena_clear (&self->arena);
   trc_lock_clear (&self->lock);
 }
@@ -196,8 +198,8 @@ trc_catalog_new (void)
   trc_lock_init (&self->lock);
   self->names = trc_set_new (NULL);
   self->tracks = trc_set_new (NULL);
-  self->tags = trc_set_new_shared ();
-  self->tags_by_id = g_ptr_array_new ();
+  self->signatures = trc_set_new_shared ();
+  self->signatures_by_id = g_ptr_array_new ();
   return self;
 }
 
@@ -214,11 +216,11 @@ trc_catalog_unref (TrcCatalog *self)
 }
 
 GPtrArray *
-trc_catalog_list_tags (TrcCatalog *self)
+trc_catalog_list_signatures (TrcCatalog *self)
 {
   TRC_HOLD (&self->lock);
 
-  return g_ptr_array_copy (self->tags_by_id, NULL, NULL);
+  return g_ptr_array_copy (self->signatures_by_id, NULL, NULL);
 }
 
 guint

@@ -1,7 +1,8 @@
 /* What events have in common, stored once.
  *
- * An event points to one tag, which gives its class, stream, track and name. So these cost four
- * bytes an event together, and whatever depends on them alone is worked out once for each tag.
+ * An event points to one signature, which gives its class, stream, track and name. So these cost
+ * four bytes an event together, and whatever depends on them alone is worked out once for each
+ * signature.
  *
  * Everything here is interned: equal things have equal pointers, never move or change, and last as
  * long as the catalog. Ids are dense, but their order depends on how threads ran and must not show
@@ -42,17 +43,17 @@ typedef struct
   const TrcStream *stream;
   const TrcTrack *track;
   const TrcName *name;
-} TrcTag;
+} TrcSignature;
 
 /* What its events are called: the name of their class, unless that is generic. May be NULL. */
 static inline const char *
-trc_tag_get_event_name (const TrcTag *self)
+trc_signature_get_event_name (const TrcSignature *self)
 {
   return self->event_class->is_generic && self->name->length > 0 ? self->name->text
                                                                  : self->event_class->name;
 }
 
-/* A tag as a source finds it in a file. The texts are not terminated and may be any bytes. */
+/* A signature as a source finds it in a file. The texts are not terminated and may be any bytes. */
 typedef struct
 {
   TrcEventClass *event_class;
@@ -65,7 +66,7 @@ typedef struct
   gsize track_name_length;
   const char *name;
   gsize name_length;
-} TrcTagKey;
+} TrcSignatureKey;
 
 typedef struct _TrcCatalog TrcCatalog;
 
@@ -73,11 +74,11 @@ TrcCatalog *trc_catalog_new (void);
 TrcCatalog *trc_catalog_ref (TrcCatalog *self);
 void trc_catalog_unref (TrcCatalog *self);
 
-/* Freezes the event class. Only a tag that is new takes a lock. */
-const TrcTag *trc_catalog_intern_tag (TrcCatalog *self, const TrcTagKey *key);
+/* Freezes the event class. Only a signature that is new takes a lock. */
+const TrcSignature *trc_catalog_intern_signature (TrcCatalog *self, const TrcSignatureKey *key);
 
-/* Lists the tags so far, by id. */
-GPtrArray *trc_catalog_list_tags (TrcCatalog *self);
+/* Lists the signatures so far, by id. */
+GPtrArray *trc_catalog_list_signatures (TrcCatalog *self);
 
 guint trc_catalog_get_n_names (TrcCatalog *self);
 

@@ -39,7 +39,8 @@ trc_event_lookup (const TrcEvent *self, const char *path)
 TrcField *
 trc_event_add_scope (TrcEvent *self, TrcScope scope)
 {
-  const TrcFieldClass *field_class = trc_event_class_get_scope (self->tag->event_class, scope);
+  const TrcFieldClass *field_class =
+      trc_event_class_get_scope (self->signature->event_class, scope);
 
   g_assert (field_class != NULL);
 

@@ -10,7 +10,7 @@
 
 typedef struct
 {
-  const TrcTag *tag;
+  const TrcSignature *signature;
   TrcClockSnapshot clock;
   TrcField *scopes[TRC_N_SCOPES]; /* NULL for a scope that the event does not have. */
   TrcArena arena;

@@ -2,7 +2,7 @@
  *
  * It is told of tasks first, then of everything else in time order, then of flows, and last of the
  * events that have no time. What it is handed lasts only for the call, but for rows, counters and
- * the IR's own classes, tags, streams and traces. */
+ * the IR's own classes, signatures, streams and traces. */
 
 #pragma once
 

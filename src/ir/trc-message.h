@@ -31,7 +31,7 @@ typedef struct
   TrcMessageType type;
   union
   {
-    const TrcTag *tag; /* Of an event. */
+    const TrcSignature *signature; /* Of an event. */
     TrcLinkType link_type;
     const TrcStream *stream; /* Of any other message. */
   };
@@ -84,7 +84,7 @@ trc_batch_add (TrcBatch *self, TrcMessage message)
  * makes the processor wait for its own stores, which costs as much as the rest of a scan. */
 static inline void
 trc_batch_add_event (TrcBatch *self,
-                     const TrcTag *tag,
+                     const TrcSignature *signature,
                      gint64 time_ns,
                      gint64 duration_ns,
                      guint64 locator)
@@ -92,7 +92,7 @@ trc_batch_add_event (TrcBatch *self,
   TrcMessage *message = &self->messages[self->length++];
 
   message->type = TRC_MESSAGE_EVENT;
-  message->tag = tag;
+  message->signature = signature;
   message->time_ns = time_ns;
   message->duration_ns = duration_ns;
   message->locator = locator;

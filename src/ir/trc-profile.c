@@ -158,7 +158,7 @@ name_stack (TrcProfile *self, const TrcEvent *event, const TrcField *stack)
       else if (element->unsigned_value >= FIRST_CONTEXT_MARKER)
         names[i] = "";
       else
-        names[i] = name_address (self, event->tag->track, element->unsigned_value, is_caller);
+        names[i] = name_address (self, event->signature->track, element->unsigned_value, is_caller);
 
       is_caller |= *names[i] != '\0';
     }
@@ -234,7 +234,7 @@ trc_event_get_sample_weight (const TrcEvent *self, const TrcRole *role)
 gint64
 trc_event_get_sample_tid (const TrcEvent *self)
 {
-  gint64 tid = self->tag->track->tid;
+  gint64 tid = self->signature->track->tid;
 
   return tid != TRC_ID_NONE ? tid : trc_field_get_integer (trc_event_find_field (self, "tid"), tid);
 }
@@ -242,7 +242,8 @@ trc_event_get_sample_tid (const TrcEvent *self)
 static void
 add_sample (TrcProfile *self, TrcEventId id, TrcEvent *event)
 {
-  const TrcRole *role = trc_role_table_lookup (self->roles, trc_store_get_tag (self->store, id));
+  const TrcRole *role =
+      trc_role_table_lookup (self->roles, trc_store_get_signature (self->store, id));
   TrcStackSample sample = { id, role->unit };
 
   trc_store_read_event (self->store, id, event);
@@ -262,14 +263,14 @@ static GArray *
 list_events (const TrcStore *store, const TrcRoleTable *roles, GCancellable *cancellable)
 {
   g_autoptr (GArray) events = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
-  g_autofree guint8 *is_sample = g_new (guint8, store->tags->len + 1);
+  g_autofree guint8 *is_sample = g_new (guint8, store->signatures->len + 1);
 
-  for (guint i = 0; i < store->tags->len; i++)
-    is_sample[i] = trc_role_table_lookup (roles, store->tags->pdata[i])->stack_path != NULL;
+  for (guint i = 0; i < store->signatures->len; i++)
+    is_sample[i] = trc_role_table_lookup (roles, store->signatures->pdata[i])->stack_path != NULL;
 
   for (guint i = 0; i < store->n_chunks && !g_cancellable_is_cancelled (cancellable); i++)
     for (guint slot = 0; slot < store->chunks[i].length; slot++)
-      if (is_sample[store->chunks[i].tag_ids[slot]])
+      if (is_sample[store->chunks[i].signature_ids[slot]])
         g_array_append_vals (events, &(TrcEventId){ trc_event_id_new (i, slot) }, 1);
 
   trc_store_sort_by_time (store, (TrcEventId *) events->data, events->len, cancellable);
@@ -322,21 +323,21 @@ trc_profile_load (TrcProfile *self, TrcProgress *progress, GCancellable *cancell
 guint
 trc_find_sample_units (const TrcStore *store, const TrcRoleTable *roles)
 {
-  const TrcTag *last = NULL;
+  const TrcSignature *last = NULL;
   guint units = 0;
 
-  for (guint i = 0; i < store->tags->len; i++)
+  for (guint i = 0; i < store->signatures->len; i++)
     {
-      const TrcTag *tag = store->tags->pdata[i];
+      const TrcSignature *signature = store->signatures->pdata[i];
       const TrcRole *role;
 
-      /* Where there are very many tags, most differ only in their names. */
-      if (last != NULL && last->event_class == tag->event_class &&
-          last->role_variant == tag->role_variant)
+      /* Where there are very many signatures, most differ only in their names. */
+      if (last != NULL && last->event_class == signature->event_class &&
+          last->role_variant == signature->role_variant)
         continue;
 
-      last = tag;
-      role = trc_role_table_lookup (roles, tag);
+      last = signature;
+      role = trc_role_table_lookup (roles, signature);
       if (role->stack_path != NULL)
         units |= 1u << role->unit;
     }

@@ -41,7 +41,7 @@ sift_down (GArray *heap, gsize at, Run run)
 static inline gboolean
 is_wanted (const TrcReplay *self, const TrcChunk *chunk, guint slot)
 {
-  return self->wanted[chunk->tag_ids[slot]] != 0 && chunk->times_ns[slot] != TRC_TIME_NONE;
+  return self->wanted[chunk->signature_ids[slot]] != 0 && chunk->times_ns[slot] != TRC_TIME_NONE;
 }
 
 static void
@@ -61,8 +61,8 @@ trc_replay_new (const TrcStore *store, const guint8 *wanted)
 
   *self = (TrcReplay){ store, wanted, g_array_new (FALSE, FALSE, sizeof (Run)) };
 
-  for (guint tag = 0; tag < store->tags->len; tag++)
-    wants_any |= wanted[tag];
+  for (guint signature = 0; signature < store->signatures->len; signature++)
+    wants_any |= wanted[signature];
 
   for (guint i = 0; i < store->n_chunks && wants_any; i++)
     {
@@ -120,7 +120,7 @@ take_turn (TrcReplay *self, TrcReplayed *out, const TrcReplayed *end)
 
   do
     {
-      *out++ = (TrcReplayed){ run.time_ns, run.next, chunk->tag_ids[slot] };
+      *out++ = (TrcReplayed){ run.time_ns, run.next, chunk->signature_ids[slot] };
 
       if (G_UNLIKELY (run.next == run.last))
         {

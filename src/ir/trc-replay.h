@@ -9,7 +9,8 @@
 
 typedef struct _TrcReplay TrcReplay;
 
-/* Takes the events that have a time and whose tag has a byte set in @wanted. Both must outlast it.
+/* Takes the events that have a time and whose signature has a byte set in @wanted. Both must
+ * outlast it.
  */
 TrcReplay *trc_replay_new (const TrcStore *store, const guint8 *wanted);
 void trc_replay_free (TrcReplay *self);
@@ -18,7 +19,7 @@ typedef struct
 {
   gint64 time_ns;
   TrcEventId event;
-  guint32 tag_id;
+  guint32 signature_id;
 } TrcReplayed;
 
 /* Returns how many events it has read, which is less than @capacity only at the end. */

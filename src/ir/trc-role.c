@@ -77,13 +77,13 @@ trc_role_table_set (TrcRoleTable *self,
 }
 
 const TrcRole *
-trc_role_table_lookup (const TrcRoleTable *self, const TrcTag *tag)
+trc_role_table_lookup (const TrcRoleTable *self, const TrcSignature *signature)
 {
   static const TrcRole none = { .type = TRC_ROLE_NONE };
-  GArray *variants = g_hash_table_lookup (self->variants_by_class, tag->event_class);
+  GArray *variants = g_hash_table_lookup (self->variants_by_class, signature->event_class);
 
-  if (variants == NULL || tag->role_variant >= variants->len)
+  if (variants == NULL || signature->role_variant >= variants->len)
     return &none;
 
-  return &g_array_index (variants, TrcRole, tag->role_variant);
+  return &g_array_index (variants, TrcRole, signature->role_variant);
 }

@@ -1,8 +1,8 @@
 /* What the events of a class mean. The model acts on roles and knows no format.
  *
  * Roles are a table beside the frozen classes, so another table gives another model of the same
- * events without the file being parsed again. An event's row and name are in its tag; all else is
- * read from the payload fields that its role names. */
+ * events without the file being parsed again. An event's row and name are in its signature; all
+ * else is read from the payload fields that its role names. */
 
 #pragma once
 
@@ -65,7 +65,7 @@ typedef struct
   TrcMarkKind mark_kind;
   const char *message_path;
 
-  /* For counters: a number, which is a sample of the counter that the event's tag names; or a
+  /* For counters: a number, which is a sample of the counter that the event's signature names; or a
    * structure of numbers, a series each; or an array of structures, a sample each, with `value`,
    * `name` and `category`, and optionally `id`, `pid`, `unit` and `description`. */
   const char *value_path;
@@ -99,13 +99,13 @@ void trc_role_table_unref (TrcRoleTable *self);
 TrcRoleTable *trc_role_table_copy (const TrcRoleTable *self);
 
 /* Most classes have only variant 0. Where the meaning depends on a field, as in atrace's marks,
- * the source sets a role for each case and puts the case's number into the tag. */
+ * the source sets a role for each case and puts the case's number into the signature. */
 void trc_role_table_set (TrcRoleTable *self,
                          const TrcEventClass *event_class,
                          guint variant,
                          const TrcRole *role);
 
 /* Never returns NULL: the role is then TRC_ROLE_NONE. */
-const TrcRole *trc_role_table_lookup (const TrcRoleTable *self, const TrcTag *tag);
+const TrcRole *trc_role_table_lookup (const TrcRoleTable *self, const TrcSignature *signature);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcRoleTable, trc_role_table_unref)

@@ -65,8 +65,8 @@ typedef struct
    * decode meanwhile. NULL for a format that cannot be followed. */
   void (*resume) (TrcSource *self, GBytes *bytes, TrcIntake *intake);
 
-  /* Adds the scopes to @event, whose tag and time are set, and corrects its cycles if those are
-   * not nanoseconds. Any thread may call it once reading has ended. */
+  /* Adds the scopes to @event, whose signature and time are set, and corrects its cycles if those
+   * are not nanoseconds. Any thread may call it once reading has ended. */
   void (*decode) (const TrcSource *self, guint64 locator, TrcEvent *event);
 
   void (*free) (TrcSource *self);

@@ -45,8 +45,8 @@ new_chunk (guint capacity, guint64 first_locator)
   *chunk = (TrcChunk){ .first_locator = first_locator,
                        .times_ns = (gint64 *) (chunk + 1),
                        .durations_ns = no_durations };
-  chunk->tag_ids = (guint32 *) (chunk->times_ns + capacity);
-  chunk->locator_offsets = chunk->tag_ids + capacity;
+  chunk->signature_ids = (guint32 *) (chunk->times_ns + capacity);
+  chunk->locator_offsets = chunk->signature_ids + capacity;
   return chunk;
 }
 
@@ -58,7 +58,7 @@ shrink_chunk (TrcChunk *chunk)
 
   small->length = chunk->length;
   memcpy (small->times_ns, chunk->times_ns, length * sizeof (gint64));
-  memcpy (small->tag_ids, chunk->tag_ids, length * sizeof (guint32));
+  memcpy (small->signature_ids, chunk->signature_ids, length * sizeof (guint32));
   memcpy (small->locator_offsets, chunk->locator_offsets, length * sizeof (guint32));
   unref_chunk (chunk);
   return small;
@@ -98,7 +98,7 @@ add_event (TrcSegment *self, const TrcMessage *message)
 
   slot = chunk->length++;
   chunk->times_ns[slot] = message->time_ns;
-  chunk->tag_ids[slot] = message->tag->id;
+  chunk->signature_ids[slot] = message->signature->id;
   chunk->locator_offsets[slot] = (guint32) (message->locator - chunk->first_locator);
 
   if (self->durations_ns == NULL)
@@ -204,7 +204,7 @@ finalize (gpointer data)
   g_free (self->chunks);
   g_ptr_array_unref (self->chunk_owners);
   g_array_unref (self->losses);
-  g_ptr_array_unref (self->tags);
+  g_ptr_array_unref (self->signatures);
   g_ptr_array_unref (self->sources);
   trc_catalog_unref (self->catalog);
 }
@@ -228,7 +228,7 @@ trc_store_new (const TrcStore *earlier,
 
   self->catalog = trc_catalog_ref (catalog);
   self->sources = g_ptr_array_ref (sources);
-  self->tags = trc_catalog_list_tags (catalog);
+  self->signatures = trc_catalog_list_signatures (catalog);
   self->losses = g_array_new (FALSE, FALSE, sizeof (TrcMessage));
   self->chunk_owners = g_ptr_array_new_with_free_func (unref_chunk);
 
@@ -264,12 +264,13 @@ trc_store_new (const TrcStore *earlier,
 }
 
 static void
-add_chunk (TrcSegment *self, const TrcChunk *chunk, const GPtrArray *tags)
+add_chunk (TrcSegment *self, const TrcChunk *chunk, const GPtrArray *signatures)
 {
   for (guint slot = 0, link = 0; slot < chunk->length; slot++)
     {
       add_event (self,
-                 &(TrcMessage){ TRC_MESSAGE_EVENT, .tag = tags->pdata[chunk->tag_ids[slot]],
+                 &(TrcMessage){ TRC_MESSAGE_EVENT,
+                                .signature = signatures->pdata[chunk->signature_ids[slot]],
                                 .time_ns = chunk->times_ns[slot],
                                 .duration_ns = trc_chunk_get_duration (chunk, slot),
                                 .locator = chunk->first_locator + chunk->locator_offsets[slot] });
@@ -285,14 +286,14 @@ add_chunk (TrcSegment *self, const TrcChunk *chunk, const GPtrArray *tags)
 TrcStore *
 trc_store_extend (const TrcStore *earlier, GPtrArray *segments, GError **error)
 {
-  g_autoptr (GPtrArray) tags = trc_catalog_list_tags (earlier->catalog);
+  g_autoptr (GPtrArray) signatures = trc_catalog_list_signatures (earlier->catalog);
   g_autoptr (GPtrArray) joined = g_ptr_array_new ();
   g_autoptr (GPtrArray) shared = g_ptr_array_new ();
   g_autoptr (TrcSegment) tail = trc_segment_new ();
 
   g_ptr_array_extend (shared, earlier->chunk_owners, NULL, NULL);
   if (shared->len > 0)
-    add_chunk (tail, g_ptr_array_steal_index (shared, shared->len - 1), tags);
+    add_chunk (tail, g_ptr_array_steal_index (shared, shared->len - 1), signatures);
 
   for (guint i = 0; i < segments->len; i++)
     {
@@ -300,7 +301,7 @@ trc_store_extend (const TrcStore *earlier, GPtrArray *segments, GError **error)
 
       seal_open_chunk (segment);
       for (guint k = 0; k < segment->sealed->len; k++)
-        add_chunk (tail, segment->sealed->pdata[k], tags);
+        add_chunk (tail, segment->sealed->pdata[k], signatures);
       g_array_append_vals (tail->losses, segment->losses->data, segment->losses->len);
     }
 
@@ -324,12 +325,14 @@ trc_store_unref (TrcStore *self)
 void
 trc_store_read_event (const TrcStore *self, TrcEventId id, TrcEvent *event)
 {
-  const TrcTag *tag = trc_store_get_tag (self, id);
-  const TrcSource *source = tag->stream->trace->source;
+  const TrcSignature *signature = trc_store_get_signature (self, id);
+  const TrcSource *source = signature->stream->trace->source;
   gint64 time_ns = trc_store_get_time (self, id);
 
   trc_arena_reset (&event->arena);
-  *event = (TrcEvent){ .tag = tag, .clock = { (guint64) time_ns, time_ns }, .arena = event->arena };
+  *event = (TrcEvent){ .signature = signature,
+                       .clock = { (guint64) time_ns, time_ns },
+                       .arena = event->arena };
   source->format->decode (source, trc_store_get_locator (self, id), event);
 
   /* The store has the time with its offset. */

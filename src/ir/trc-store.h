@@ -1,6 +1,6 @@
 /* The event store: every event of one or more traces, as columns in file order.
  *
- * An event is 16 bytes here, for time, tag and locator, and four more in a chunk that has
+ * An event is 16 bytes here, for time, signature and locator, and four more in a chunk that has
  * durations. The model refers to events by id and
  * copies none of them. A store and its chunks never change, so any thread may read them. A trace
  * that grows gets a new store, which shares the old chunks and keeps their ids. */
@@ -39,7 +39,7 @@ typedef struct
   guint64 first_locator;
   gint64 *times_ns;
   const guint32 *durations_ns;
-  guint32 *tag_ids;
+  guint32 *signature_ids;
   guint32 *locator_offsets;
   gint64 *long_durations_ns;
   TrcLink *links; /* By slot. */
@@ -49,8 +49,8 @@ typedef struct
 {
   TrcCatalog *catalog;
   GPtrArray *sources;
-  GPtrArray *tags; /* TrcTag, by id. Some may have no events. */
-  GArray *losses;  /* TrcMessage, for each time that events or packets were discarded. */
+  GPtrArray *signatures; /* TrcSignature, by id. Some may have no events. */
+  GArray *losses;        /* TrcMessage, for each time that events or packets were discarded. */
   GPtrArray *chunk_owners;
   TrcChunk *chunks;
   guint n_chunks;
@@ -129,9 +129,9 @@ trc_store_get_duration (const TrcStore *self, TrcEventId id)
 }
 
 static inline guint32
-trc_store_get_tag_id (const TrcStore *self, TrcEventId id)
+trc_store_get_signature_id (const TrcStore *self, TrcEventId id)
 {
-  return self->chunks[id >> TRC_CHUNK_BITS].tag_ids[id % TRC_CHUNK_CAPACITY];
+  return self->chunks[id >> TRC_CHUNK_BITS].signature_ids[id % TRC_CHUNK_CAPACITY];
 }
 
 static inline guint64
@@ -148,7 +148,7 @@ trc_store_prefetch_time (const TrcStore *self, TrcEventId id)
   __builtin_prefetch (&self->chunks[id >> TRC_CHUNK_BITS].times_ns[id % TRC_CHUNK_CAPACITY]);
 }
 
-/* Starts to bring an event's time, duration and tag into the cache. */
+/* Starts to bring an event's time, duration and signature into the cache. */
 G_ALWAYS_INLINE static inline void
 trc_store_prefetch (const TrcStore *self, TrcEventId id)
 {
@@ -156,13 +156,13 @@ trc_store_prefetch (const TrcStore *self, TrcEventId id)
 
   __builtin_prefetch (&chunk->times_ns[id % TRC_CHUNK_CAPACITY]);
   __builtin_prefetch (&chunk->durations_ns[id % TRC_CHUNK_CAPACITY]);
-  __builtin_prefetch (&chunk->tag_ids[id % TRC_CHUNK_CAPACITY]);
+  __builtin_prefetch (&chunk->signature_ids[id % TRC_CHUNK_CAPACITY]);
 }
 
-static inline const TrcTag *
-trc_store_get_tag (const TrcStore *self, TrcEventId id)
+static inline const TrcSignature *
+trc_store_get_signature (const TrcStore *self, TrcEventId id)
 {
-  return self->tags->pdata[trc_store_get_tag_id (self, id)];
+  return self->signatures->pdata[trc_store_get_signature_id (self, id)];
 }
 
 /* Sorts @ids by time. Ties keep their order, and events without a time come last. */

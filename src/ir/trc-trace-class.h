@@ -55,7 +55,8 @@ typedef struct
   char *name;
   int log_level; /* From 0, emergency, to 14, debug; or TRC_LOG_LEVEL_NONE. */
 
-  /* Its name is only a kind, such as "begin", and each event is known by the name in its tag. */
+  /* Its name is only a kind, such as "begin", and each event is known by the name in its signature.
+   */
   gboolean is_generic;
 } TrcEventClass;
 

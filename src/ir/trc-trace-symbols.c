@@ -156,30 +156,31 @@ read_events (TrcSymbols *symbols,
              const TrcStore *store,
              const TrcRoleTable *roles)
 {
-  g_autofree guint8 *tag_roles = g_new (guint8, store->tags->len + 1);
+  g_autofree guint8 *signature_roles = g_new (guint8, store->signatures->len + 1);
   g_auto (TrcEvent) event = { 0 };
 
-  for (guint i = 0; i < store->tags->len; i++)
+  for (guint i = 0; i < store->signatures->len; i++)
     {
-      const TrcTag *tag = store->tags->pdata[i];
+      const TrcSignature *signature = store->signatures->pdata[i];
 
-      tag_roles[i] = tag->track->trace == trace ? trc_role_table_lookup (roles, tag)->symbols
-                                                : TRC_SYMBOLS_NONE;
+      signature_roles[i] = signature->track->trace == trace
+                               ? trc_role_table_lookup (roles, signature)->symbols
+                               : TRC_SYMBOLS_NONE;
     }
 
   for (guint i = 0; i < store->n_chunks; i++)
     for (guint slot = 0; slot < store->chunks[i].length; slot++)
       {
-        TrcSymbolsRole role = tag_roles[store->chunks[i].tag_ids[slot]];
+        TrcSymbolsRole role = signature_roles[store->chunks[i].signature_ids[slot]];
 
         if (role == TRC_SYMBOLS_NONE)
           continue;
 
         trc_store_read_event (store, trc_event_id_new (i, slot), &event);
         if (role == TRC_SYMBOLS_MAPPING)
-          add_mapping (symbols, event.tag->track->pid, event.scopes[TRC_SCOPE_PAYLOAD]);
+          add_mapping (symbols, event.signature->track->pid, event.scopes[TRC_SCOPE_PAYLOAD]);
         else if (role == TRC_SYMBOLS_NAMES)
-          add_names (symbols, event.tag->track->pid, event.scopes[TRC_SCOPE_PAYLOAD]);
+          add_names (symbols, event.signature->track->pid, event.scopes[TRC_SCOPE_PAYLOAD]);
         else
           add_file_part (files, event.scopes[TRC_SCOPE_PAYLOAD]);
       }

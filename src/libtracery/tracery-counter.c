@@ -128,5 +128,5 @@ tracery_counter_get_value (TraceryCounter *self, guint index)
 {
   g_return_val_if_fail (index < tracery_counter_get_n_samples (self), 0);
 
-  return trc_sample_get_value (trc_counter_get_sample (self->row->counter, index));
+  return trc_counter_sample_get_value (trc_counter_get_sample (self->row->counter, index));
 }

@@ -123,7 +123,7 @@ tracery_event_get_name (TraceryEvent *self)
 
   g_return_val_if_fail (TRACERY_IS_EVENT (self), NULL);
 
-  name = trc_tag_get_event_name (self->event.tag);
+  name = trc_signature_get_event_name (self->event.signature);
   return name != NULL ? name : "";
 }
 
@@ -180,7 +180,7 @@ tracery_event_dup_trace (TraceryEvent *self)
 
   trace = g_object_new (TRACERY_TYPE_TRACE, NULL);
   trace->document = g_object_ref (self->document);
-  trace->trace = self->event.tag->stream->trace;
+  trace->trace = self->event.signature->stream->trace;
   return trace;
 }
 

@@ -42,7 +42,7 @@ tracery_mark_get_name (TraceryMark *self)
 {
   g_return_val_if_fail (TRACERY_IS_MARK (self), NULL);
 
-  return self->mark.tag->name->text;
+  return self->mark.signature->name->text;
 }
 
 /**
@@ -143,7 +143,7 @@ tracery_mark_get_tid (TraceryMark *self)
 {
   g_return_val_if_fail (TRACERY_IS_MARK (self), -1);
 
-  return trc_export_id (self->mark.tag->track->tid);
+  return trc_export_id (self->mark.signature->track->tid);
 }
 
 /**

@@ -92,7 +92,8 @@ tracery_sample_get_pid (TracerySample *self)
   g_return_val_if_fail (TRACERY_IS_SAMPLE (self), -1);
 
   return trc_export_id (
-      trc_store_get_tag (trc_document_get_model (self->document)->marks.store, self->sample->event)
+      trc_store_get_signature (trc_document_get_model (self->document)->marks.store,
+                               self->sample->event)
           ->track->pid);
 }
 

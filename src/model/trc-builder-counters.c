@@ -36,7 +36,8 @@ static void
 close_page (Series *self)
 {
   if (self->samples->len > 0)
-    trc_counter_add_page (self->counter, (TrcSample *) self->samples->data, self->samples->len);
+    trc_counter_add_page (self->counter, (TrcCounterSample *) self->samples->data,
+                          self->samples->len);
   g_array_set_size (self->samples, 0);
 }
 
@@ -46,7 +47,7 @@ finish_series (gpointer data)
   Series *self = data;
 
   if (self->earlier != NULL)
-    trc_counter_splice (self->counter, self->earlier, (TrcSample *) self->samples->data,
+    trc_counter_splice (self->counter, self->earlier, (TrcCounterSample *) self->samples->data,
                         self->samples->len);
   else
     close_page (self);
@@ -73,7 +74,7 @@ add_counter (TrcBuilder *self, TrcCounterKey key)
 
   *series = (Series){ { key.trace, key.pid, key.id, row->counter->category, row->counter->name },
                       row->counter,
-                      g_array_new (FALSE, FALSE, sizeof (TrcSample)) };
+                      g_array_new (FALSE, FALSE, sizeof (TrcCounterSample)) };
   g_hash_table_add (self->counters, series);
   return series;
 }
@@ -97,7 +98,7 @@ add_earlier_counters (TrcBuilder *self)
 }
 
 void
-trc_builder_add_sample (TrcBuilder *self, TrcCounterKey key, TrcSample sample)
+trc_builder_add_sample (TrcBuilder *self, TrcCounterKey key, TrcCounterSample sample)
 {
   Series *series = g_hash_table_lookup (self->counters, &key);
 
@@ -116,7 +117,7 @@ trc_builder_add_field_sample (TrcBuilder *self,
                               TrcEventId event,
                               const TrcField *field)
 {
-  TrcSample sample = { .time_ns = trc_store_get_time (self->store, event), .event = event };
+  TrcCounterSample sample = { .time_ns = trc_store_get_time (self->store, event), .event = event };
   double multiplier;
 
   if (!trc_field_is_number (field))
@@ -142,25 +143,28 @@ get_text (const TrcField *structure, const char *member, const char *fallback)
   return trc_field_get_string (trc_field_get_member (structure, member), fallback);
 }
 
-/* What @details, which may be NULL, leaves out is taken from the tag. */
+/* What @details, which may be NULL, leaves out is taken from the signature. */
 static TrcCounterKey
-read_key (const TrcTag *tag, const TrcField *details)
+read_key (const TrcSignature *signature, const TrcField *details)
 {
   return (TrcCounterKey){
-    .trace = tag->track->trace,
-    .pid = trc_field_get_integer (trc_field_get_member (details, "pid"), tag->track->pid),
+    .trace = signature->track->trace,
+    .pid = trc_field_get_integer (trc_field_get_member (details, "pid"), signature->track->pid),
     .id = trc_field_get_integer (trc_field_get_member (details, "id"), 0),
-    .category = get_text (details, "category", tag->track->name->text),
-    .name = get_text (details, "name", tag->name->text),
+    .category = get_text (details, "category", signature->track->name->text),
+    .name = get_text (details, "name", signature->name->text),
     .unit = get_text (details, "unit", NULL),
     .description = get_text (details, "description", NULL),
   };
 }
 
 static void
-add_series (TrcBuilder *self, TrcEventId event, const TrcTag *tag, const TrcField *value)
+add_series (TrcBuilder *self,
+            TrcEventId event,
+            const TrcSignature *signature,
+            const TrcField *value)
 {
-  TrcCounterKey key = read_key (tag, NULL);
+  TrcCounterKey key = read_key (signature, NULL);
   g_autofree char *name = NULL;
 
   if (!g_str_equal (value->name, "value") && !g_str_equal (value->name, key.name))
@@ -187,16 +191,17 @@ trc_builder_finish_counters (TrcBuilder *self)
       const TrcField *values;
 
       trc_store_read_event (self->store, event, &buffer);
-      values = trc_event_find_field (&buffer, self->roles[buffer.tag->id]->value_path);
+      values = trc_event_find_field (&buffer, self->roles[buffer.signature->id]->value_path);
 
       if (!trc_field_has_children (values))
-        trc_builder_add_field_sample (self, read_key (buffer.tag, NULL), event, values);
+        trc_builder_add_field_sample (self, read_key (buffer.signature, NULL), event, values);
 
       for (guint k = 0; trc_field_get_child (values, k) != NULL; k++)
         if (values->type == TRC_FIELD_STRUCTURE)
-          add_series (self, event, buffer.tag, &values->children[k]);
+          add_series (self, event, buffer.signature, &values->children[k]);
         else
-          trc_builder_add_field_sample (self, read_key (buffer.tag, &values->children[k]), event,
+          trc_builder_add_field_sample (self, read_key (buffer.signature, &values->children[k]),
+                                        event,
                                         trc_field_get_member (&values->children[k], "value"));
     }
 

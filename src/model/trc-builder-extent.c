@@ -7,7 +7,7 @@
 
 #define NEVER G_MAXINT64
 
-/* Of the events of one tag, or of one trace. */
+/* Of the events of one signature, or of one trace. */
 typedef struct
 {
   gint64 capture_begin_ns;
@@ -30,7 +30,7 @@ new_extent (const TrcTrace *trace)
 typedef struct
 {
   const TrcBuilder *builder;
-  Extent *by_part_and_tag;
+  Extent *by_part_and_signature;
 } Measuring;
 
 static void
@@ -38,14 +38,14 @@ measure_chunk (TrcChunk chunk, guint index, guint first_slot, Extent *extents, g
 {
   for (guint slot = first_slot; slot < chunk.length; slot++)
     {
-      guint32 tag = chunk.tag_ids[slot];
-      Extent *extent = &extents[tag];
+      guint32 signature = chunk.signature_ids[slot];
+      Extent *extent = &extents[signature];
       gint64 time_ns = chunk.times_ns[slot];
 
       if (time_ns == TRC_TIME_NONE)
         continue;
 
-      counts[tag]++;
+      counts[signature]++;
       extent->last_ns = MAX (extent->last_ns, time_ns + trc_chunk_get_duration (&chunk, slot));
 
       if (G_UNLIKELY (time_ns < extent->first_captured_ns))
@@ -67,40 +67,40 @@ measure_part (guint part, gpointer user_data)
 {
   const Measuring *measuring = user_data;
   const TrcBuilder *self = measuring->builder;
-  const GPtrArray *tags = self->store->tags;
-  g_autofree Extent *extents = g_new (Extent, tags->len);
-  g_autofree guint *counts = g_new0 (guint, tags->len);
+  const GPtrArray *signatures = self->store->signatures;
+  g_autofree Extent *extents = g_new (Extent, signatures->len);
+  g_autofree guint *counts = g_new0 (guint, signatures->len);
   TrcRun chunks = trc_builder_get_chunks (self, part);
 
-  for (guint i = 0; i < tags->len; i++)
-    extents[i] = new_extent (((const TrcTag *) tags->pdata[i])->stream->trace);
+  for (guint i = 0; i < signatures->len; i++)
+    extents[i] = new_extent (((const TrcSignature *) signatures->pdata[i])->stream->trace);
 
   for (guint i = chunks.first; i < chunks.end; i++)
     measure_chunk (self->store->chunks[i], i, trc_builder_get_first_slot (self, i), extents,
                    counts);
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     {
-      measuring->by_part_and_tag[(gsize) part * tags->len + i] = extents[i];
+      measuring->by_part_and_signature[(gsize) part * signatures->len + i] = extents[i];
       trc_builder_get_part_counts (self, part)[i] = counts[i];
     }
 }
 
 static void
-add_to_trace (Extent *trace, const Extent *tag, TrcRoleType role)
+add_to_trace (Extent *trace, const Extent *signature, TrcRoleType role)
 {
   gboolean is_shown = role != TRC_ROLE_NONE && role != TRC_ROLE_PROCESS_NAME;
 
-  trace->first_ns = MIN (trace->first_ns, tag->first_ns);
-  trace->first_captured_ns = MIN (trace->first_captured_ns, tag->first_captured_ns);
-  trace->last_ns = MAX (trace->last_ns, tag->last_ns);
-  trace->shows_any |= is_shown && tag->first_ns != NEVER;
-  trace->shows_captured |= is_shown && tag->first_captured_ns != NEVER;
+  trace->first_ns = MIN (trace->first_ns, signature->first_ns);
+  trace->first_captured_ns = MIN (trace->first_captured_ns, signature->first_captured_ns);
+  trace->last_ns = MAX (trace->last_ns, signature->last_ns);
+  trace->shows_any |= is_shown && signature->first_ns != NEVER;
+  trace->shows_captured |= is_shown && signature->first_captured_ns != NEVER;
   if (!is_shown)
     return;
 
-  trace->n_long_before += tag->n_long_before;
-  trace->first_long_before = MIN (trace->first_long_before, tag->first_long_before);
+  trace->n_long_before += signature->n_long_before;
+  trace->first_long_before = MIN (trace->first_long_before, signature->first_long_before);
 }
 
 static gint64
@@ -153,18 +153,19 @@ void
 trc_builder_measure (TrcBuilder *self)
 {
   TRC_MARK_BLOCK ("Measure");
-  const GPtrArray *tags = self->store->tags;
+  const GPtrArray *signatures = self->store->signatures;
   GHashTable *by_trace = self->model->extents;
-  g_autofree Extent *by_part_and_tag = g_new (Extent, (gsize) self->n_parts * tags->len);
+  g_autofree Extent *by_part_and_signature =
+      g_new (Extent, (gsize) self->n_parts * signatures->len);
   GHashTableIter iter;
   gpointer key;
   Extent *extent;
 
-  trc_run_jobs (self->n_parts, measure_part, &(Measuring){ self, by_part_and_tag }, NULL);
+  trc_run_jobs (self->n_parts, measure_part, &(Measuring){ self, by_part_and_signature }, NULL);
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     {
-      TrcTrace *trace = ((const TrcTag *) tags->pdata[i])->stream->trace;
+      TrcTrace *trace = ((const TrcSignature *) signatures->pdata[i])->stream->trace;
 
       extent = g_hash_table_lookup (by_trace, trace);
       if (extent == NULL)
@@ -180,7 +181,7 @@ trc_builder_measure (TrcBuilder *self)
       self->counts[i] = trc_builder_count_earlier (self, i);
       for (guint part = 0; part < self->n_parts; part++)
         {
-          add_to_trace (extent, &by_part_and_tag[(gsize) part * tags->len + i],
+          add_to_trace (extent, &by_part_and_signature[(gsize) part * signatures->len + i],
                         self->roles[i]->type);
           self->counts[i] += trc_builder_get_part_counts (self, part)[i];
         }

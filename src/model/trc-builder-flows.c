@@ -84,7 +84,7 @@ list_points (const TrcStore *store)
 static GHashTable *
 get_open_flows (const TrcBuilder *self, GHashTable *by_trace, TrcEventId event)
 {
-  TrcTrace *trace = trc_store_get_tag (self->store, event)->stream->trace;
+  TrcTrace *trace = trc_store_get_signature (self->store, event)->stream->trace;
   GHashTable *open = g_hash_table_lookup (by_trace, trace);
 
   if (open == NULL)
@@ -197,7 +197,7 @@ get_to_key (guint32 index, gpointer flows)
 typedef struct
 {
   const TrcBuilder *builder;
-  const TrcRow **rows_by_tag; /* The row of marks on its track, or NULL. */
+  const TrcRow **rows_by_signature; /* The row of marks on its track, or NULL. */
 } Attaching;
 
 static void
@@ -214,10 +214,10 @@ attach_slice (guint slice, gpointer user_data)
       {
         TrcFlow *flow = &g_array_index (model->flows, TrcFlow, i);
         TrcFlowEnd *end = &flow->ends[side];
-        guint32 tag = trc_store_get_tag_id (self->store, end->event);
-        const TrcRow *row = attaching->rows_by_tag[tag];
+        guint32 signature = trc_store_get_signature_id (self->store, end->event);
+        const TrcRow *row = attaching->rows_by_signature[signature];
 
-        end->mark = self->roles[tag]->type != TRC_ROLE_NONE
+        end->mark = self->roles[signature]->type != TRC_ROLE_NONE
                         ? trc_model_find_mark_id (model, end->event)
                         : TRC_MARK_NONE;
         if (end->mark == TRC_MARK_NONE && row != NULL)
@@ -246,16 +246,16 @@ trc_builder_attach_flows (TrcBuilder *self)
 {
   TRC_MARK_BLOCK ("Attach flows");
   guint n_flows = self->model->flows->len;
-  g_autofree const TrcRow **rows_by_tag = NULL;
+  g_autofree const TrcRow **rows_by_signature = NULL;
 
   if (n_flows == 0)
     return;
 
-  rows_by_tag = g_new (const TrcRow *, self->store->tags->len);
-  for (guint i = 0; i < self->store->tags->len; i++)
-    rows_by_tag[i] = trc_builder_find_row (self, self->store->tags->pdata[i]);
+  rows_by_signature = g_new (const TrcRow *, self->store->signatures->len);
+  for (guint i = 0; i < self->store->signatures->len; i++)
+    rows_by_signature[i] = trc_builder_find_row (self, self->store->signatures->pdata[i]);
 
   trc_run_jobs ((n_flows + FLOWS_PER_JOB - 1) / FLOWS_PER_JOB, attach_slice,
-                &(Attaching){ self, rows_by_tag }, self->cancellable);
+                &(Attaching){ self, rows_by_signature }, self->cancellable);
   trc_run_jobs (2, index_side, self, self->cancellable);
 }

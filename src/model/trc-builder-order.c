@@ -101,7 +101,7 @@ is_summary (const TrcModel *model, const TrcRow *row)
 
   mark = trc_model_get_mark_at (model, row, 0, 0);
   return mark.time.begin_ns - model->time.begin_ns <= trc_range_get_length (model->time) / 100 &&
-         trc_rules_is_summary (model->rules, mark.tag->name->text);
+         trc_rules_is_summary (model->rules, mark.signature->name->text);
 }
 
 /* Where a trace orders its processes, what belongs to none of them comes last. */

@@ -27,11 +27,11 @@ typedef struct
 typedef struct
 {
   TrcModel *model;
-  const TrcStore *store; /* As it was given, without the tags of derived marks. */
+  const TrcStore *store; /* As it was given, without the signatures of derived marks. */
   TrcProgress *progress;
   GCancellable *cancellable;
 
-  /* By the id of a tag of @store. */
+  /* By the id of a signature of @store. */
   const TrcRole **roles;
   guint *counts;    /* The events that have a time. */
   guint8 *is_taken; /* Whether the story makes their marks. */
@@ -70,19 +70,19 @@ trc_builder_get_chunks (const TrcBuilder *self, guint part)
 static inline guint *
 trc_builder_get_part_counts (const TrcBuilder *self, guint part)
 {
-  return self->counts_by_part + (gsize) part * self->store->tags->len;
+  return self->counts_by_part + (gsize) part * self->store->signatures->len;
 }
 
 static inline gboolean
-trc_builder_has_earlier_tag (const TrcBuilder *self, guint tag)
+trc_builder_has_earlier_signature (const TrcBuilder *self, guint signature)
 {
-  return self->earlier != NULL && tag < self->earlier->marks.store->tags->len;
+  return self->earlier != NULL && signature < self->earlier->marks.store->signatures->len;
 }
 
 static inline guint
-trc_builder_count_earlier (const TrcBuilder *self, guint tag)
+trc_builder_count_earlier (const TrcBuilder *self, guint signature)
 {
-  return trc_builder_has_earlier_tag (self, tag) ? self->earlier->counts[tag] : 0;
+  return trc_builder_has_earlier_signature (self, signature) ? self->earlier->counts[signature] : 0;
 }
 
 /* trc-builder.c */
@@ -94,8 +94,8 @@ GArray *trc_builder_list_events (const TrcBuilder *self, TrcRoleType role);
 GHashTable *trc_builder_bins_new (void);
 void trc_builder_fill_rows (TrcBuilder *self);
 
-/* Returns the row of marks on the track of @tag, or NULL. The rows must have been filled. */
-const TrcRow *trc_builder_find_row (TrcBuilder *self, const TrcTag *tag);
+/* Returns the row of marks on the track of @signature, or NULL. The rows must have been filled. */
+const TrcRow *trc_builder_find_row (TrcBuilder *self, const TrcSignature *signature);
 
 /* trc-builder-flows.c. The first needs only the store; for the second the rows must be in order. */
 void trc_builder_join_flows (TrcBuilder *self);
@@ -116,11 +116,14 @@ GHashTable *trc_builder_processes_new (void);
 /* Finds one, or adds it. */
 TrcProcess *trc_builder_get_process (TrcBuilder *self, const TrcTrace *trace, gint64 pid);
 
-/* Learns a thread's name from a tag that has @n_events. */
-void trc_builder_note_thread (TrcBuilder *self, const TrcTag *tag, guint n_events);
+/* Learns a thread's name from a signature that has @n_events. */
+void trc_builder_note_thread (TrcBuilder *self, const TrcSignature *signature, guint n_events);
 
-/* Adds the row for @tag, under its process and with its name. */
-TrcRow *trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, TrcRowKind kind);
+/* Adds the row for @signature, under its process and with its name. */
+TrcRow *trc_builder_add_row (TrcBuilder *self,
+                             const TrcSignature *signature,
+                             TrcRowType type,
+                             TrcRowKind kind);
 void trc_builder_name_processes (TrcBuilder *self);
 
 /* trc-builder-threads.c */
@@ -143,7 +146,7 @@ void trc_builder_tell_story (TrcBuilder *builder);
 
 /* trc-builder-counters.c. The samples of one counter must come in time order. */
 GHashTable *trc_builder_counters_new (void);
-void trc_builder_add_sample (TrcBuilder *self, TrcCounterKey key, TrcSample sample);
+void trc_builder_add_sample (TrcBuilder *self, TrcCounterKey key, TrcCounterSample sample);
 
 /* Adds @field if it is a number, scaled and labelled as its class says. */
 void trc_builder_add_field_sample (TrcBuilder *self,

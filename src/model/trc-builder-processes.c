@@ -62,12 +62,12 @@ trc_builder_get_process (TrcBuilder *self, const TrcTrace *trace, gint64 pid)
 }
 
 void
-trc_builder_note_thread (TrcBuilder *self, const TrcTag *tag, guint n_events)
+trc_builder_note_thread (TrcBuilder *self, const TrcSignature *signature, guint n_events)
 {
-  const TrcTrack *track = tag->track;
-  TrcThreadInfo *thread = trc_thread_table_resolve (self->thread_table, tag);
+  const TrcTrack *track = signature->track;
+  TrcThreadInfo *thread = trc_thread_table_resolve (self->thread_table, signature);
 
-  thread->has_states |= trc_model_get_kind (self->model, tag) == TRC_MARK_SCHEDULER;
+  thread->has_states |= trc_model_get_kind (self->model, signature) == TRC_MARK_SCHEDULER;
 
   /* A thread often starts under its parent's name. The one that it does most under is taken. */
   if (track->name->length > 0 &&
@@ -93,10 +93,10 @@ make_thread_name (const char *name, gint64 tid, const char *suffix)
 }
 
 static TrcRow *
-add_thread_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, TrcRowKind kind)
+add_thread_row (TrcBuilder *self, const TrcSignature *signature, TrcRowType type, TrcRowKind kind)
 {
-  const TrcTrack *track = tag->track;
-  const TrcThreadInfo *info = trc_thread_table_resolve (self->thread_table, tag);
+  const TrcTrack *track = signature->track;
+  const TrcThreadInfo *info = trc_thread_table_resolve (self->thread_table, signature);
   const TrcTask *task = trc_find_task (track->trace, info->key.machine, info->pid, track->tid);
   const char *name = task != NULL && task->name != NULL ? task->name : info->name;
   TrcProcess *process = get_process (
@@ -112,7 +112,7 @@ add_thread_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, TrcRowKind
   if (kind == TRC_ROW_KIND_STATES)
     process->running_ns = trc_time_add (process->running_ns, info->running_ns);
 
-  /* Traces may disagree, and the choice must not depend on the order of their tags. */
+  /* Traces may disagree, and the choice must not depend on the order of their signatures. */
   if (name != NULL && g_strcmp0 (name, row->thread->name) > 0)
     {
       g_free (row->thread->name);
@@ -123,17 +123,21 @@ add_thread_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, TrcRowKind
 }
 
 TrcRow *
-trc_builder_add_row (TrcBuilder *self, const TrcTag *tag, TrcRowType type, TrcRowKind kind)
+trc_builder_add_row (TrcBuilder *self,
+                     const TrcSignature *signature,
+                     TrcRowType type,
+                     TrcRowKind kind)
 {
-  const TrcTrack *track = tag->track;
+  const TrcTrack *track = signature->track;
   TrcRow *row;
 
   if (track->tid != TRC_ID_NONE)
-    row = add_thread_row (self, tag, type, kind);
+    row = add_thread_row (self, signature, type, kind);
   else
     {
       row = trc_process_add_row (
-          get_process (self, (TrcProcess){ track->trace, tag->stream->machine, track->pid }), type);
+          get_process (self, (TrcProcess){ track->trace, signature->stream->machine, track->pid }),
+          type);
       row->name = g_strdup (track->name->text);
     }
 
@@ -186,7 +190,7 @@ trc_builder_name_processes (TrcBuilder *self)
   for (guint i = 0; i < events->len; i++)
     {
       TrcEventId event = g_array_index (events, TrcEventId, i);
-      const TrcTrack *track = trc_store_get_tag (self->store, event)->track;
+      const TrcTrack *track = trc_store_get_signature (self->store, event)->track;
       TrcProcess *process = g_hash_table_lookup (
           self->processes, &(TrcProcess){ .trace = track->trace, .pid = track->pid });
 

@@ -26,7 +26,7 @@ typedef struct
 {
   TrcBuilder *builder;
   GPtrArray *bins;
-  guint *bins_by_tag; /* The index of a bin, or NO_BIN. */
+  guint *bins_by_signature; /* The index of a bin, or NO_BIN. */
 
   /* For each part and then for the derived marks: where its first id goes in each bin. */
   TrcMarkId **starts;
@@ -66,17 +66,19 @@ bins_equal (gconstpointer data_a, gconstpointer data_b)
 }
 
 static const TrcThreadInfo *
-find_thread (TrcBuilder *self, const TrcTag *tag)
+find_thread (TrcBuilder *self, const TrcSignature *signature)
 {
-  return tag->track->tid != TRC_ID_NONE ? trc_thread_table_resolve (self->thread_table, tag) : NULL;
+  return signature->track->tid != TRC_ID_NONE
+             ? trc_thread_table_resolve (self->thread_table, signature)
+             : NULL;
 }
 
 static TrcRowKind
-get_row_kind (const TrcModel *model, const TrcTag *tag)
+get_row_kind (const TrcModel *model, const TrcSignature *signature)
 {
-  TrcMarkKind kind = trc_model_get_kind (model, tag);
+  TrcMarkKind kind = trc_model_get_kind (model, signature);
 
-  if (kind == TRC_MARK_SCHEDULER && tag->track->tid != TRC_ID_NONE)
+  if (kind == TRC_MARK_SCHEDULER && signature->track->tid != TRC_ID_NONE)
     return TRC_ROW_KIND_STATES;
 
   return kind == TRC_MARK_DISPLAY ? TRC_ROW_KIND_DISPLAY : TRC_ROW_KIND_PLAIN;
@@ -89,27 +91,27 @@ trc_builder_bins_new (void)
 }
 
 const TrcRow *
-trc_builder_find_row (TrcBuilder *self, const TrcTag *tag)
+trc_builder_find_row (TrcBuilder *self, const TrcSignature *signature)
 {
   const Bin *bin = g_hash_table_lookup (
-      self->bins, &(Bin){ tag->track, find_thread (self, tag), TRC_ROW_MARKS });
+      self->bins, &(Bin){ signature->track, find_thread (self, signature), TRC_ROW_MARKS });
 
   return bin != NULL ? bin->row : NULL;
 }
 
-/* Returns how many marks, or instants on a row of events, each tag has. */
+/* Returns how many marks, or instants on a row of events, each signature has. */
 static guint *
 count_marks (const TrcBuilder *self)
 {
   const TrcMarks *marks = &self->model->marks;
-  guint *counts = g_new0 (guint, marks->store->tags->len);
+  guint *counts = g_new0 (guint, marks->store->signatures->len);
   TrcRowType type;
 
-  for (guint i = 0; i < self->store->tags->len; i++)
+  for (guint i = 0; i < self->store->signatures->len; i++)
     counts[i] =
         !self->is_taken[i] && get_row_type (self->roles[i]->type, &type) ? self->counts[i] : 0;
   for (guint i = 0; i < marks->derived->len; i++)
-    counts[trc_marks_get_tag_id (marks, TRC_MARK_DERIVED | i)]++;
+    counts[trc_marks_get_signature_id (marks, TRC_MARK_DERIVED | i)]++;
 
   return counts;
 }
@@ -118,41 +120,41 @@ static void
 add_rows (Filling *filling)
 {
   TrcBuilder *self = filling->builder;
-  const GPtrArray *tags = self->model->marks.store->tags;
+  const GPtrArray *signatures = self->model->marks.store->signatures;
 
   g_autofree guint *counts = count_marks (self);
 
-  for (guint i = 0; i < tags->len; i++)
-    if (counts[i] > 0 && ((const TrcTag *) tags->pdata[i])->track->tid != TRC_ID_NONE)
-      trc_thread_table_claim (self->thread_table, tags->pdata[i]);
-  for (guint i = 0; i < tags->len; i++)
-    if (counts[i] > 0 && ((const TrcTag *) tags->pdata[i])->track->tid != TRC_ID_NONE)
-      trc_builder_note_thread (self, tags->pdata[i], counts[i]);
+  for (guint i = 0; i < signatures->len; i++)
+    if (counts[i] > 0 && ((const TrcSignature *) signatures->pdata[i])->track->tid != TRC_ID_NONE)
+      trc_thread_table_claim (self->thread_table, signatures->pdata[i]);
+  for (guint i = 0; i < signatures->len; i++)
+    if (counts[i] > 0 && ((const TrcSignature *) signatures->pdata[i])->track->tid != TRC_ID_NONE)
+      trc_builder_note_thread (self, signatures->pdata[i], counts[i]);
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     {
-      const TrcTag *tag = tags->pdata[i];
+      const TrcSignature *signature = signatures->pdata[i];
       TrcRowKind kind;
       Bin probe;
       Bin *bin;
 
-      filling->bins_by_tag[i] = NO_BIN;
+      filling->bins_by_signature[i] = NO_BIN;
       if (counts[i] == 0)
         continue;
 
-      kind = get_row_kind (self->model, tag);
-      probe = (Bin){ tag->track, find_thread (self, tag), TRC_ROW_MARKS,
-                     kind == TRC_ROW_KIND_STATES, trc_tag_is_async (tag) };
+      kind = get_row_kind (self->model, signature);
+      probe = (Bin){ signature->track, find_thread (self, signature), TRC_ROW_MARKS,
+                     kind == TRC_ROW_KIND_STATES, trc_signature_is_async (signature) };
       if (probe.holds_states)
-        self->model->states_by_tag[i] = trc_thread_state_from_name (tag->name->text);
-      if (tag->role_variant < TRC_DERIVED_VARIANT)
+        self->model->states_by_signature[i] = trc_thread_state_from_name (signature->name->text);
+      if (signature->role_variant < TRC_DERIVED_VARIANT)
         get_row_type (self->roles[i]->type, &probe.type);
 
       bin = g_hash_table_lookup (self->bins, &probe);
       if (bin == NULL)
         {
           bin = g_memdup2 (&probe, sizeof probe);
-          bin->row = trc_builder_add_row (self, tag, probe.type, kind);
+          bin->row = trc_builder_add_row (self, signature, probe.type, kind);
           bin->row->is_async = probe.is_async;
           bin->index = filling->bins->len;
           g_hash_table_add (self->bins, bin);
@@ -160,13 +162,13 @@ add_rows (Filling *filling)
         }
 
       if (trc_builder_count_earlier (self, i) > 0)
-        bin->earlier = self->earlier->rows_by_tag[i];
+        bin->earlier = self->earlier->rows_by_signature[i];
 
       bin->length += counts[i] - trc_builder_count_earlier (self, i);
       bin->row->n_names++;
-      bin->row->cpu = MAX (bin->row->cpu, tag->cpu);
-      filling->bins_by_tag[i] = bin->index;
-      self->model->rows_by_tag[i] = bin->row;
+      bin->row->cpu = MAX (bin->row->cpu, signature->cpu);
+      filling->bins_by_signature[i] = bin->index;
+      self->model->rows_by_signature[i] = bin->row;
     }
 }
 
@@ -182,7 +184,7 @@ sort_part_into_bins (guint part, gpointer user_data)
   const Filling *filling = user_data;
   const TrcBuilder *self = filling->builder;
   const TrcMarks *marks = &self->model->marks;
-  const guint *bins_by_tag = filling->bins_by_tag;
+  const guint *bins_by_signature = filling->bins_by_signature;
   g_autofree TrcMarkId **next =
       g_memdup2 (get_starts (filling, part), filling->bins->len * sizeof *next);
   TrcRun chunks;
@@ -190,7 +192,7 @@ sort_part_into_bins (guint part, gpointer user_data)
   if (part == self->n_parts)
     {
       for (TrcMarkId id = TRC_MARK_DERIVED; id < TRC_MARK_DERIVED + marks->derived->len; id++)
-        *next[bins_by_tag[trc_marks_get_tag_id (marks, id)]]++ = id;
+        *next[bins_by_signature[trc_marks_get_signature_id (marks, id)]]++ = id;
       return;
     }
 
@@ -201,7 +203,7 @@ sort_part_into_bins (guint part, gpointer user_data)
 
       for (guint slot = trc_builder_get_first_slot (self, i); slot < chunk.length; slot++)
         {
-          guint bin = bins_by_tag[chunk.tag_ids[slot]];
+          guint bin = bins_by_signature[chunk.signature_ids[slot]];
 
           if (bin != NO_BIN && chunk.times_ns[slot] != TRC_TIME_NONE)
             *next[bin]++ = trc_event_id_new (i, slot);
@@ -234,9 +236,10 @@ fill_bins (Filling *filling)
       TrcMarkId **ends = memcpy (get_starts (filling, part + 1), get_starts (filling, part),
                                  n_bins * sizeof *ends);
 
-      for (guint tag = 0; tag < self->store->tags->len; tag++)
-        if (filling->bins_by_tag[tag] != NO_BIN)
-          ends[filling->bins_by_tag[tag]] += trc_builder_get_part_counts (self, part)[tag];
+      for (guint signature = 0; signature < self->store->signatures->len; signature++)
+        if (filling->bins_by_signature[signature] != NO_BIN)
+          ends[filling->bins_by_signature[signature]] +=
+              trc_builder_get_part_counts (self, part)[signature];
     }
 
   trc_run_jobs (self->n_parts + (self->model->marks.derived->len > 0), sort_part_into_bins, filling,
@@ -305,11 +308,11 @@ trc_builder_fill_rows (TrcBuilder *self)
 {
   TRC_MARK_BLOCK ("Fill rows");
   g_autoptr (GPtrArray) bins = g_ptr_array_new ();
-  g_autofree guint *bins_by_tag = g_new0 (guint, self->model->marks.store->tags->len);
-  Filling filling = { self, bins, bins_by_tag };
+  g_autofree guint *bins_by_signature = g_new0 (guint, self->model->marks.store->signatures->len);
+  Filling filling = { self, bins, bins_by_signature };
 
-  self->model->rows_by_tag = g_new0 (TrcRow *, self->model->marks.store->tags->len);
-  self->model->states_by_tag = g_new0 (guint8, self->model->marks.store->tags->len);
+  self->model->rows_by_signature = g_new0 (TrcRow *, self->model->marks.store->signatures->len);
+  self->model->states_by_signature = g_new0 (guint8, self->model->marks.store->signatures->len);
   add_rows (&filling);
   fill_bins (&filling);
 

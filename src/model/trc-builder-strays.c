@@ -52,7 +52,7 @@ list_groups (const TrcBuilder *self, GHashTable *by_trace)
   for (guint i = 0; i < self->store->n_chunks; i++)
     {
       const TrcTrace *trace =
-          trc_store_get_tag (self->store, trc_event_id_new (i, 0))->stream->trace;
+          trc_store_get_signature (self->store, trc_event_id_new (i, 0))->stream->trace;
       const TrcRange *range = g_hash_table_lookup (self->model->trace_times, trace);
       Group *group = g_hash_table_lookup (by_trace, trace->outermost);
 
@@ -113,7 +113,7 @@ find_outside (const TrcBuilder *self, const Group *group, TrcRange range)
 void
 trc_builder_report (TrcBuilder *self, TrcEventId event, TrcProblem problem)
 {
-  const TrcTrace *trace = trc_store_get_tag (self->store, event)->stream->trace;
+  const TrcTrace *trace = trc_store_get_signature (self->store, event)->stream->trace;
 
   problem.file = trace->name;
   problem.first_offset = trace->source != NULL && trace->source->format->locates_by_offset

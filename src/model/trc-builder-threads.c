@@ -72,13 +72,13 @@ trc_builder_finish_threads (TrcBuilder *self)
   g_ptr_array_sort (self->model->threads, compare_threads);
 }
 
-/* Returns NULL unless @tag names its thread by an id that was used again. */
+/* Returns NULL unless @signature names its thread by an id that was used again. */
 static TrcThreadInfo *
-find_reused (TrcBuilder *self, const TrcTag *tag)
+find_reused (TrcBuilder *self, const TrcSignature *signature)
 {
   TrcThreadInfo *info =
-      tag->track->pid == TRC_ID_NONE && tag->track->tid != TRC_ID_NONE
-          ? trc_thread_table_get (self->thread_table, tag->stream, tag->track->tid)
+      signature->track->pid == TRC_ID_NONE && signature->track->tid != TRC_ID_NONE
+          ? trc_thread_table_get (self->thread_table, signature->stream, signature->track->tid)
           : NULL;
 
   return info != NULL && info->namesakes != NULL ? info : NULL;
@@ -86,18 +86,22 @@ find_reused (TrcBuilder *self, const TrcTag *tag)
 
 /* The track names the process too, which keeps the threads apart in a written trace. */
 static guint32
-retag (TrcBuilder *self, const TrcTag *tag, TrcThreadInfo *latest, TrcEventId event)
+change_signature (TrcBuilder *self,
+                  const TrcSignature *signature,
+                  TrcThreadInfo *latest,
+                  TrcEventId event)
 {
   const TrcThreadInfo *info =
       trc_thread_info_find_at (latest, trc_store_get_time (self->store, event));
-  guint32 variant = TRC_DERIVED_VARIANT + trc_model_get_kind (self->model, tag);
+  guint32 variant = TRC_DERIVED_VARIANT + trc_model_get_kind (self->model, signature);
 
-  return trc_catalog_intern_tag (self->store->catalog,
-                                 &(TrcTagKey){ (TrcEventClass *) tag->event_class, tag->stream,
-                                               variant + (info->generation << TRC_GENERATION_SHIFT),
-                                               tag->cpu, info->pid, info->key.tid,
-                                               tag->track->name->text, tag->track->name->length,
-                                               tag->name->text, tag->name->length })
+  return trc_catalog_intern_signature (
+             self->store->catalog,
+             &(TrcSignatureKey){ (TrcEventClass *) signature->event_class, signature->stream,
+                                 variant + (info->generation << TRC_GENERATION_SHIFT),
+                                 signature->cpu, info->pid, info->key.tid,
+                                 signature->track->name->text, signature->track->name->length,
+                                 signature->name->text, signature->name->length })
       ->id;
 }
 
@@ -105,9 +109,9 @@ retag (TrcBuilder *self, const TrcTag *tag, TrcThreadInfo *latest, TrcEventId ev
 static void
 take_whole_marks (TrcBuilder *self, TrcThreadInfo *const *reused)
 {
-  g_autofree guint8 *is_wanted = g_new (guint8, self->store->tags->len);
+  g_autofree guint8 *is_wanted = g_new (guint8, self->store->signatures->len);
 
-  for (guint i = 0; i < self->store->tags->len; i++)
+  for (guint i = 0; i < self->store->signatures->len; i++)
     {
       is_wanted[i] =
           reused[i] != NULL && !self->is_taken[i] && self->roles[i]->type == TRC_ROLE_SPAN;
@@ -119,12 +123,12 @@ take_whole_marks (TrcBuilder *self, TrcThreadInfo *const *reused)
       const TrcChunk chunk = self->store->chunks[i];
 
       for (guint slot = 0; slot < chunk.length; slot++)
-        if (is_wanted[chunk.tag_ids[slot]] && chunk.times_ns[slot] != TRC_TIME_NONE)
-          g_array_append_vals (self->model->marks.derived,
-                               &(TrcDerivedMark){ chunk.tag_ids[slot], trc_event_id_new (i, slot),
-                                                  trc_event_id_new (i, slot),
-                                                  .holder_tag_id = TRC_NO_HOLDER },
-                               1);
+        if (is_wanted[chunk.signature_ids[slot]] && chunk.times_ns[slot] != TRC_TIME_NONE)
+          g_array_append_vals (
+              self->model->marks.derived,
+              &(TrcDerivedMark){ chunk.signature_ids[slot], trc_event_id_new (i, slot),
+                                 trc_event_id_new (i, slot), .holder_signature_id = TRC_NO_HOLDER },
+              1);
     }
 }
 
@@ -133,16 +137,16 @@ trc_builder_split_reused_ids (TrcBuilder *self)
 {
   GArray *marks = self->model->marks.derived;
   guint n_before = marks->len;
-  g_autoptr (GPtrArray) tags = NULL;
+  g_autoptr (GPtrArray) signatures = NULL;
   g_autofree TrcThreadInfo **reused = NULL;
 
   if (!trc_thread_table_has_reused (self->thread_table))
     return FALSE;
 
-  tags = trc_catalog_list_tags (self->store->catalog);
-  reused = g_new0 (TrcThreadInfo *, tags->len);
-  for (guint i = 0; i < tags->len; i++)
-    reused[i] = find_reused (self, tags->pdata[i]);
+  signatures = trc_catalog_list_signatures (self->store->catalog);
+  reused = g_new0 (TrcThreadInfo *, signatures->len);
+  for (guint i = 0; i < signatures->len; i++)
+    reused[i] = find_reused (self, signatures->pdata[i]);
 
   take_whole_marks (self, reused);
 
@@ -150,8 +154,9 @@ trc_builder_split_reused_ids (TrcBuilder *self)
     {
       TrcDerivedMark *mark = &g_array_index (marks, TrcDerivedMark, i);
 
-      if (reused[mark->tag_id] != NULL)
-        mark->tag_id = retag (self, tags->pdata[mark->tag_id], reused[mark->tag_id], mark->event);
+      if (reused[mark->signature_id] != NULL)
+        mark->signature_id = change_signature (self, signatures->pdata[mark->signature_id],
+                                               reused[mark->signature_id], mark->event);
     }
 
   return marks->len > n_before;

@@ -4,22 +4,24 @@
 
 #include "model/trc-builder-private.h"
 
-/* A part needs arrays as long as the tags, so it must have many more events than that. */
+/* A part needs arrays as long as the signatures, so it must have many more events than that. */
 #define MIN_PART_LENGTH 65536
-#define EVENTS_PER_TAG 16
+#define EVENTS_PER_SIGNATURE 16
 #define MAX_PARTS 16
 
 GArray *
 trc_builder_list_events (const TrcBuilder *self, TrcRoleType role)
 {
-  g_autofree gboolean *wanted = g_new (gboolean, self->store->tags->len);
+  g_autofree gboolean *wanted = g_new (gboolean, self->store->signatures->len);
   guint n_wanted = 0;
   GArray *events;
 
-  for (guint tag = 0; tag < self->store->tags->len; tag++)
+  for (guint signature = 0; signature < self->store->signatures->len; signature++)
     {
-      wanted[tag] = self->roles[tag]->type == role;
-      n_wanted += wanted[tag] ? self->counts[tag] - trc_builder_count_earlier (self, tag) : 0;
+      wanted[signature] = self->roles[signature]->type == role;
+      n_wanted += wanted[signature]
+                      ? self->counts[signature] - trc_builder_count_earlier (self, signature)
+                      : 0;
     }
 
   events = g_array_sized_new (FALSE, FALSE, sizeof (TrcEventId), n_wanted);
@@ -29,7 +31,7 @@ trc_builder_list_events (const TrcBuilder *self, TrcRoleType role)
       const TrcChunk chunk = self->store->chunks[i];
 
       for (guint slot = trc_builder_get_first_slot (self, i); slot < chunk.length; slot++)
-        if (wanted[chunk.tag_ids[slot]] && chunk.times_ns[slot] != TRC_TIME_NONE)
+        if (wanted[chunk.signature_ids[slot]] && chunk.times_ns[slot] != TRC_TIME_NONE)
           g_array_append_vals (events, &(TrcEventId){ trc_event_id_new (i, slot) }, 1);
     }
 
@@ -54,15 +56,16 @@ new_empty_model (TrcStore *store, TrcRoleTable *roles, TrcRules *rules)
   model->threads = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_thread_free);
   model->rows = g_ptr_array_new ();
   model->lanes = g_array_new (FALSE, FALSE, sizeof (TrcLaneEntry));
-  model->counts = g_new0 (guint, store->tags->len);
+  model->counts = g_new0 (guint, store->signatures->len);
   model->extents = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   model->namings = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
   return model;
 }
 
-/* A new state of the store, with the same events, knows the tags that derived marks have added. */
+/* A new state of the store, with the same events, knows the signatures that derived marks have
+ * added. */
 static void
-take_in_new_tags (TrcModel *model)
+take_in_new_signatures (TrcModel *model)
 {
   g_autoptr (GPtrArray) no_segments = g_ptr_array_new ();
   g_autoptr (TrcStore) old = model->marks.store;
@@ -88,7 +91,7 @@ static guint
 count_parts (const TrcStore *store, const TrcModel *earlier)
 {
   guint n_new = store->n_events - (earlier != NULL ? earlier->marks.store->n_events : 0);
-  gsize n_parts = n_new / (MIN_PART_LENGTH + (gsize) EVENTS_PER_TAG * store->tags->len);
+  gsize n_parts = n_new / (MIN_PART_LENGTH + (gsize) EVENTS_PER_SIGNATURE * store->signatures->len);
 
   return (guint) CLAMP (n_parts, 1, MAX_PARTS);
 }
@@ -108,25 +111,31 @@ build (const TrcModel *earlier,
   g_autoptr (TrcThreadTable) thread_table = trc_thread_table_new ();
   g_autoptr (GHashTable) threads = trc_builder_threads_new ();
   g_autoptr (GHashTable) counters = trc_builder_counters_new ();
-  g_autofree const TrcRole **roles_by_tag = g_new (const TrcRole *, store->tags->len);
-  g_autofree guint8 *is_taken = g_new0 (guint8, store->tags->len);
+  g_autofree const TrcRole **roles_by_signature = g_new (const TrcRole *, store->signatures->len);
+  g_autofree guint8 *is_taken = g_new0 (guint8, store->signatures->len);
   guint n_parts = count_parts (store, earlier);
-  g_autofree guint *counts_by_part = g_new (guint, (gsize) n_parts * store->tags->len);
-  TrcBuilder builder = {
-    model,          store,
-    progress,       cancellable,
-    roles_by_tag,   model->counts,
-    is_taken,       n_parts,
-    counts_by_part, bins,
-    processes,      thread_table,
-    threads,        counters,
-    earlier,        earlier != NULL ? trc_store_get_end (earlier->marks.store) : 0
-  };
+  g_autofree guint *counts_by_part = g_new (guint, (gsize) n_parts * store->signatures->len);
+  TrcBuilder builder = { model,
+                         store,
+                         progress,
+                         cancellable,
+                         roles_by_signature,
+                         model->counts,
+                         is_taken,
+                         n_parts,
+                         counts_by_part,
+                         bins,
+                         processes,
+                         thread_table,
+                         threads,
+                         counters,
+                         earlier,
+                         earlier != NULL ? trc_store_get_end (earlier->marks.store) : 0 };
 
   trc_progress_begin_stage (progress, TRC_STAGE_INDEXING, store->n_events);
 
-  for (guint i = 0; i < store->tags->len; i++)
-    roles_by_tag[i] = trc_role_table_lookup (roles, store->tags->pdata[i]);
+  for (guint i = 0; i < store->signatures->len; i++)
+    roles_by_signature[i] = trc_role_table_lookup (roles, store->signatures->pdata[i]);
 
   trc_builder_measure (&builder);
   trc_builder_tell_story (&builder);
@@ -135,7 +144,7 @@ build (const TrcModel *earlier,
 
   report_stray_ends (&builder);
   if (model->has_story)
-    take_in_new_tags (model);
+    take_in_new_signatures (model);
   trc_builder_fill_rows (&builder);
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;

@@ -8,7 +8,7 @@ struct _TrcCounterPage
 {
   guint length;
   TrcPyramid pyramid;
-  TrcSample *samples;
+  TrcCounterSample *samples;
   TrcSampleCluster summaries[];
 };
 
@@ -71,14 +71,15 @@ merge (TrcSampleCluster *self, const TrcSampleCluster *next)
 static inline TrcSampleCluster
 get_node (const TrcCounterPage *page, guint height, guint node)
 {
-  const TrcSample *sample;
+  const TrcCounterSample *sample;
   double value;
 
   if (height > 0)
     return page->summaries[node];
 
   sample = &page->samples[node];
-  value = isfinite (trc_sample_get_value (sample)) ? trc_sample_get_value (sample) : NAN;
+  value = isfinite (trc_counter_sample_get_value (sample)) ? trc_counter_sample_get_value (sample)
+                                                           : NAN;
   return (TrcSampleCluster){ { sample->time_ns, sample->time_ns }, value, value, value };
 }
 
@@ -118,7 +119,7 @@ append_page (TrcCounter *self, TrcCounterPage *page)
 }
 
 void
-trc_counter_add_page (TrcCounter *self, const TrcSample *samples, guint n_samples)
+trc_counter_add_page (TrcCounter *self, const TrcCounterSample *samples, guint n_samples)
 {
   TrcPyramid pyramid = trc_pyramid_plan (n_samples);
   guint n_summaries = trc_pyramid_get_size (&pyramid);
@@ -147,13 +148,13 @@ trc_counter_add_page (TrcCounter *self, const TrcSample *samples, guint n_sample
 void
 trc_counter_splice (TrcCounter *self,
                     const TrcCounter *earlier,
-                    const TrcSample *samples,
+                    const TrcCounterSample *samples,
                     guint n_samples)
 {
   guint n_shared = n_samples > 0
                        ? trc_counter_find_after (earlier, samples[0].time_ns) / TRC_PAGE_LENGTH
                        : count_pages (earlier);
-  g_autoptr (GArray) rest = g_array_new (FALSE, FALSE, sizeof (TrcSample));
+  g_autoptr (GArray) rest = g_array_new (FALSE, FALSE, sizeof (TrcCounterSample));
 
   for (guint i = 0; i < n_shared; i++)
     append_page (self, g_atomic_rc_box_acquire (earlier->pages[i]));
@@ -169,11 +170,11 @@ trc_counter_splice (TrcCounter *self,
     }
 
   for (guint i = 0; i < rest->len; i += TRC_PAGE_LENGTH)
-    trc_counter_add_page (self, &g_array_index (rest, TrcSample, i),
+    trc_counter_add_page (self, &g_array_index (rest, TrcCounterSample, i),
                           MIN (rest->len - i, TRC_PAGE_LENGTH));
 }
 
-const TrcSample *
+const TrcCounterSample *
 trc_counter_get_sample (const TrcCounter *self, guint index)
 {
   g_assert (index < self->length);

@@ -16,10 +16,10 @@ typedef struct
   };
   TrcEventId event;
   gboolean is_real;
-} TrcSample;
+} TrcCounterSample;
 
 static inline double
-trc_sample_get_value (const TrcSample *self)
+trc_counter_sample_get_value (const TrcCounterSample *self)
 {
   return self->is_real ? self->real : (double) self->integer;
 }
@@ -57,16 +57,16 @@ void trc_counter_free (TrcCounter *self);
 
 /* Adds a page of at most TRC_PAGE_LENGTH samples, which must follow those of the counter in time.
  * Only the last page may be short. */
-void trc_counter_add_page (TrcCounter *self, const TrcSample *samples, guint n_samples);
+void trc_counter_add_page (TrcCounter *self, const TrcCounterSample *samples, guint n_samples);
 
 /* Fills an empty counter with the samples of @earlier and with @samples, which are in time order
  * and go after their equals. The pages before the first of them are shared. */
 void trc_counter_splice (TrcCounter *self,
                          const TrcCounter *earlier,
-                         const TrcSample *samples,
+                         const TrcCounterSample *samples,
                          guint n_samples);
 
-const TrcSample *trc_counter_get_sample (const TrcCounter *self, guint index);
+const TrcCounterSample *trc_counter_get_sample (const TrcCounter *self, guint index);
 
 /* Finds the first sample after @time_ns, in O(log n). Returns the length if there is none. */
 guint trc_counter_find_after (const TrcCounter *self, gint64 time_ns);

@@ -96,7 +96,7 @@ merge (TrcCluster *self, const TrcCluster *next)
     {
       self->longest_ns = next->longest_ns;
       self->longest = next->longest;
-      self->longest_tag_id = next->longest_tag_id;
+      self->longest_signature_id = next->longest_signature_id;
     }
 }
 
@@ -129,7 +129,7 @@ sum_marks (const TrcLanePage *page, const TrcMarks *marks, TrcRun run, gint64 re
                        covered_ns,
                        longest_ns,
                        page->ids[longest],
-                       trc_marks_get_tag_id (marks, page->ids[longest]),
+                       trc_marks_get_signature_id (marks, page->ids[longest]),
                        i - run.first };
 }
 
@@ -198,7 +198,8 @@ trc_lane_add_summed_page (TrcLane *self,
   for (guint block = 0; block < page->pyramid.level_starts[1]; block++)
     {
       page->summaries[block] = blocks[block];
-      page->summaries[block].longest_tag_id = trc_marks_get_tag_id (marks, blocks[block].longest);
+      page->summaries[block].longest_signature_id =
+          trc_marks_get_signature_id (marks, blocks[block].longest);
     }
 
   sum_upper_levels (page);

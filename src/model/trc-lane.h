@@ -12,7 +12,7 @@ typedef struct
   gint64 covered_ns;
   gint64 longest_ns;
   TrcMarkId longest; /* The first of the longest. */
-  guint32 longest_tag_id;
+  guint32 longest_signature_id;
   guint32 n_marks;
 } TrcCluster;
 
@@ -37,7 +37,7 @@ void trc_lane_clear (TrcLane *self);
  * the last page may be short. */
 void trc_lane_add_page (TrcLane *self, const TrcMarks *marks, const TrcMarkId *ids, guint n_ids);
 
-/* The same, for a caller that has summed up each TRC_BLOCK_LENGTH marks but for their tag. */
+/* The same, for a caller that has summed up each TRC_BLOCK_LENGTH marks but for their signature. */
 void trc_lane_add_summed_page (TrcLane *self,
                                const TrcMarks *marks,
                                const TrcMarkId *ids,

@@ -14,35 +14,36 @@ typedef guint32 TrcMarkId;
 #define TRC_MARK_NONE G_MAXUINT32
 #define TRC_NO_HOLDER G_MAXUINT32
 
-/* The tag of a derived mark has this role variant, plus its TrcMarkKind, plus the second if it is
- * on an async track, plus the generation of its thread, shifted. */
+/* The signature of a derived mark has this role variant, plus its TrcMarkKind, plus the second if
+ * it is on an async track, plus the generation of its thread, shifted. */
 #define TRC_DERIVED_VARIANT 0x10000u
 #define TRC_ASYNC_VARIANT 0x100u
 #define TRC_GENERATION_SHIFT 17
 #define TRC_MAX_GENERATION (G_MAXUINT32 >> TRC_GENERATION_SHIFT)
 
 static inline gboolean
-trc_tag_is_async (const TrcTag *tag)
+trc_signature_is_async (const TrcSignature *signature)
 {
-  return tag->role_variant >= TRC_DERIVED_VARIANT && (tag->role_variant & TRC_ASYNC_VARIANT) != 0;
+  return signature->role_variant >= TRC_DERIVED_VARIANT &&
+         (signature->role_variant & TRC_ASYNC_VARIANT) != 0;
 }
 
 static inline guint
-trc_tag_get_generation (const TrcTag *tag)
+trc_signature_get_generation (const TrcSignature *signature)
 {
-  return tag->role_variant >> TRC_GENERATION_SHIFT;
+  return signature->role_variant >> TRC_GENERATION_SHIFT;
 }
 
 /* Its times are those of its events. If they are one, it lasts as long as that does. */
 typedef struct
 {
-  guint32 tag_id;
+  guint32 signature_id;
   TrcEventId event;
   TrcEventId end_event; /* TRC_EVENT_NONE if it never ended. */
   union
   {
-    guint32 holder_tag_id; /* Of a wait for a CPU: the tag of what ran there last. */
-    TrcEventId root;       /* On an async track: the event of the outermost mark around it. */
+    guint32 holder_signature_id; /* Of a wait for a CPU: the signature of what ran there last. */
+    TrcEventId root;             /* On an async track: the event of the outermost mark around it. */
   };
 } TrcDerivedMark;
 
@@ -120,16 +121,16 @@ trc_marks_look_ahead (const TrcMarks *self, const TrcMarkId *ids, guint index, g
 }
 
 static inline guint32
-trc_marks_get_tag_id (const TrcMarks *self, TrcMarkId id)
+trc_marks_get_signature_id (const TrcMarks *self, TrcMarkId id)
 {
-  return id & TRC_MARK_DERIVED ? trc_marks_get_derived (self, id)->tag_id
-                               : trc_store_get_tag_id (self->store, id);
+  return id & TRC_MARK_DERIVED ? trc_marks_get_derived (self, id)->signature_id
+                               : trc_store_get_signature_id (self->store, id);
 }
 
-static inline const TrcTag *
-trc_marks_get_tag (const TrcMarks *self, TrcMarkId id)
+static inline const TrcSignature *
+trc_marks_get_signature (const TrcMarks *self, TrcMarkId id)
 {
-  return self->store->tags->pdata[trc_marks_get_tag_id (self, id)];
+  return self->store->signatures->pdata[trc_marks_get_signature_id (self, id)];
 }
 
 /* The event that the mark begins with. Unlike the mark's id, it outlasts the model. */

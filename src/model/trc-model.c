@@ -9,8 +9,8 @@ finalize (gpointer data)
   g_free (self->counts);
   g_hash_table_unref (self->extents);
   g_array_unref (self->namings);
-  g_free (self->rows_by_tag);
-  g_free (self->states_by_tag);
+  g_free (self->rows_by_signature);
+  g_free (self->states_by_signature);
   g_ptr_array_unref (self->threads);
   g_array_unref (self->lanes);
   g_ptr_array_unref (self->rows);
@@ -50,7 +50,7 @@ trc_model_get_mark_at (const TrcModel *self, const TrcRow *row, guint depth, gui
     .index = index,
     .id = id,
     .event = trc_marks_get_event (&self->marks, id),
-    .tag = trc_marks_get_tag (&self->marks, id),
+    .signature = trc_marks_get_signature (&self->marks, id),
     .time = trc_marks_get_time (&self->marks, id),
     .is_open = trc_marks_is_open (&self->marks, id),
   };
@@ -108,7 +108,7 @@ find_in_lane (const TrcModel *self, const TrcLane *lane, TrcMarkId id, guint *in
 TrcMark
 trc_model_locate_mark (const TrcModel *self, TrcMarkId id)
 {
-  const TrcRow *row = self->rows_by_tag[trc_marks_get_tag_id (&self->marks, id)];
+  const TrcRow *row = self->rows_by_signature[trc_marks_get_signature_id (&self->marks, id)];
   guint depth = 0, index;
 
   while (!find_in_lane (self, &row->lanes[depth], id, &index))
@@ -128,7 +128,7 @@ trc_model_find_mark_id (const TrcModel *self, TrcEventId event)
   guint low = 0, high = self->marks.derived->len;
 
   if (time_ns != TRC_TIME_NONE &&
-      self->rows_by_tag[trc_store_get_tag_id (self->marks.store, event)] != NULL)
+      self->rows_by_signature[trc_store_get_signature_id (self->marks.store, event)] != NULL)
     return event;
 
   while (low < high)
@@ -215,12 +215,12 @@ trc_model_find_loss (const TrcModel *self, gint64 time_ns)
 }
 
 TrcMarkKind
-trc_model_get_kind (const TrcModel *self, const TrcTag *tag)
+trc_model_get_kind (const TrcModel *self, const TrcSignature *signature)
 {
-  if (tag->role_variant >= TRC_DERIVED_VARIANT)
-    return (TrcMarkKind) (tag->role_variant % TRC_ASYNC_VARIANT);
+  if (signature->role_variant >= TRC_DERIVED_VARIANT)
+    return (TrcMarkKind) (signature->role_variant % TRC_ASYNC_VARIANT);
 
-  return trc_role_table_lookup (self->roles, tag)->mark_kind;
+  return trc_role_table_lookup (self->roles, signature)->mark_kind;
 }
 
 gboolean
@@ -234,7 +234,7 @@ const char *
 trc_model_read_message (const TrcModel *self, TrcEventId event, TrcEvent *buffer)
 {
   const TrcRole *role =
-      trc_role_table_lookup (self->roles, trc_store_get_tag (self->marks.store, event));
+      trc_role_table_lookup (self->roles, trc_store_get_signature (self->marks.store, event));
 
   if (role->message_path == NULL)
     return "";
@@ -248,13 +248,13 @@ trc_model_read_mark_message (const TrcModel *self, TrcMarkId id, TrcEvent *buffe
 {
   const TrcDerivedMark *derived = trc_marks_get_derived (&self->marks, id);
   g_autofree char *text = NULL;
-  const TrcTag *holder;
+  const TrcSignature *holder;
 
-  if (derived == NULL || derived->holder_tag_id == TRC_NO_HOLDER ||
-      trc_tag_is_async (trc_marks_get_tag (&self->marks, id)))
+  if (derived == NULL || derived->holder_signature_id == TRC_NO_HOLDER ||
+      trc_signature_is_async (trc_marks_get_signature (&self->marks, id)))
     return trc_model_read_message (self, trc_marks_get_event (&self->marks, id), buffer);
 
-  holder = self->marks.store->tags->pdata[derived->holder_tag_id];
+  holder = self->marks.store->signatures->pdata[derived->holder_signature_id];
   text = g_strdup_printf ("%s was held by %s", holder->track->name->text, holder->name->text);
 
   trc_store_read_event (self->marks.store, derived->event, buffer);

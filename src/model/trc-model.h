@@ -57,12 +57,12 @@ typedef struct
   GArray *flows;           /* TrcFlow. */
   guint32 *flows_by_mark[2]; /* For each side, the indexes of the flows by their mark there. */
 
-  GPtrArray *processes;  /* TrcProcess, the busiest first. */
-  GPtrArray *threads;    /* TrcThread, in the order of their rows. */
-  GPtrArray *rows;       /* TrcRow, process by process. */
-  GArray *lanes;         /* TrcLaneEntry, for each lane of a row of marks. */
-  TrcRow **rows_by_tag;  /* The row of a tag's marks or events, or NULL. */
-  guint8 *states_by_tag; /* TrcThreadState. */
+  GPtrArray *processes;        /* TrcProcess, the busiest first. */
+  GPtrArray *threads;          /* TrcThread, in the order of their rows. */
+  GPtrArray *rows;             /* TrcRow, process by process. */
+  GArray *lanes;               /* TrcLaneEntry, for each lane of a row of marks. */
+  TrcRow **rows_by_signature;  /* The row of a signature's marks or events, or NULL. */
+  guint8 *states_by_signature; /* TrcThreadState. */
 
   guint n_marks;
   guint64 n_samples;
@@ -71,7 +71,7 @@ typedef struct
   guint activity[TRC_ACTIVITY_LENGTH];
 
   /* What trc_model_extend() carries on from. */
-  guint *counts;       /* By tag: the events that have a time. */
+  guint *counts;       /* By signature: the events that have a time. */
   GHashTable *extents; /* By TrcTrace; see trc-builder-extent.c. */
   GArray *namings;     /* TrcEventId: the events that name a process. */
   gboolean has_story;  /* Rules or roles have made something of several events. */
@@ -85,7 +85,7 @@ typedef struct
   guint index; /* In its lane. */
   TrcMarkId id;
   TrcEventId event;
-  const TrcTag *tag;
+  const TrcSignature *signature;
   TrcRange time;
   gboolean is_open;
 } TrcMark;
@@ -125,14 +125,15 @@ TrcMark trc_model_locate_mark (const TrcModel *self, TrcMarkId id);
 /* Finds the first of the losses that ends at or after @time_ns, or returns NULL. */
 const TrcRange *trc_model_find_loss (const TrcModel *self, gint64 time_ns);
 
-TrcMarkKind trc_model_get_kind (const TrcModel *self, const TrcTag *tag);
+TrcMarkKind trc_model_get_kind (const TrcModel *self, const TrcSignature *signature);
 
-/* The state that the marks of a tag stand for. It is unknown for all but those on rows of states.
+/* The state that the marks of a signature stand for. It is unknown for all but those on rows of
+ * states.
  */
 static inline TrcThreadState
-trc_model_get_state (const TrcModel *self, guint32 tag_id)
+trc_model_get_state (const TrcModel *self, guint32 signature_id)
 {
-  return (TrcThreadState) self->states_by_tag[tag_id];
+  return (TrcThreadState) self->states_by_signature[signature_id];
 }
 
 /* Finds the first mark or instant that begins with @event, if there is one. */

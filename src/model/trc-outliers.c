@@ -45,7 +45,7 @@ struct _TrcOutliers
   const TrcStore *store;
   const TrcRole *const *roles;
   History *by_track; /* These two are made when they are first needed. */
-  History *by_tag;
+  History *by_signature;
 
   /* Of the trace that is being looked at. */
   GPtrArray *tracks; /* History. */
@@ -82,7 +82,7 @@ trc_outliers_free (TrcOutliers *self)
 {
   g_ptr_array_unref (self->tracks);
   g_free (self->by_track);
-  g_free (self->by_tag);
+  g_free (self->by_signature);
   g_free (self);
 }
 
@@ -207,16 +207,17 @@ compare_neighbours (TrcOutliers *self, TrcRange before, TrcRange after)
 }
 
 static void
-add_event (TrcOutliers *self, guint32 tag_id, TrcRange time)
+add_event (TrcOutliers *self, guint32 signature_id, TrcRange time)
 {
-  const TrcTag *tag = self->store->tags->pdata[tag_id];
-  History *track = &self->by_track[tag->track->id], *namesake = &self->by_tag[tag_id];
-  TrcRoleType role = self->roles[tag_id]->type;
+  const TrcSignature *signature = self->store->signatures->pdata[signature_id];
+  History *track = &self->by_track[signature->track->id],
+          *namesake = &self->by_signature[signature_id];
+  TrcRoleType role = self->roles[signature_id]->type;
 
   count_event (self, time, role);
 
   /* Some producers write both ends of an async span together, when it is over. */
-  if (self->roles[tag_id]->is_async)
+  if (self->roles[signature_id]->is_async)
     return;
 
   if (track->is_seen)
@@ -248,14 +249,14 @@ add_event (TrcOutliers *self, guint32 tag_id, TrcRange time)
 static void
 make_histories (TrcOutliers *self)
 {
-  const GPtrArray *tags = self->store->tags;
+  const GPtrArray *signatures = self->store->signatures;
   gsize n_tracks = 1;
 
-  for (guint i = 0; i < tags->len; i++)
-    n_tracks = MAX (n_tracks, (gsize) ((const TrcTag *) tags->pdata[i])->track->id + 1);
+  for (guint i = 0; i < signatures->len; i++)
+    n_tracks = MAX (n_tracks, (gsize) ((const TrcSignature *) signatures->pdata[i])->track->id + 1);
 
   self->by_track = g_new0 (History, n_tracks);
-  self->by_tag = g_new0 (History, tags->len);
+  self->by_signature = g_new0 (History, signatures->len);
 }
 
 static void
@@ -278,7 +279,7 @@ fill_bands (TrcOutliers *self, const GArray *chunks)
           gint64 end_ns = begin_ns + trc_chunk_get_duration (chunk, slot);
 
           if (trc_range_contains (self->range, begin_ns))
-            add_event (self, chunk->tag_ids[slot],
+            add_event (self, chunk->signature_ids[slot],
                        (TrcRange){ begin_ns, end_ns <= self->range.end_ns ? end_ns : begin_ns });
         }
     }

@@ -14,7 +14,7 @@ typedef struct
 
 typedef struct _TrcOutliers TrcOutliers;
 
-/* @roles is by tag id. Both must outlast it. */
+/* @roles is by signature id. Both must outlast it. */
 TrcOutliers *trc_outliers_new (const TrcStore *store, const TrcRole *const *roles);
 void trc_outliers_free (TrcOutliers *self);
 

@@ -181,22 +181,22 @@ trc_find_task (const TrcTrace *trace, guint32 machine, gint64 pid, gint64 tid)
 }
 
 static gboolean
-is_sandboxed (const TrcTag *tag)
+is_sandboxed (const TrcSignature *signature)
 {
-  const TrcTask *task =
-      trc_find_task (tag->track->trace, tag->stream->machine, tag->track->pid, tag->track->tid);
+  const TrcTask *task = trc_find_task (signature->track->trace, signature->stream->machine,
+                                       signature->track->pid, signature->track->tid);
 
   return task != NULL && task->is_sandboxed;
 }
 
 void
-trc_thread_table_claim (TrcThreadTable *self, const TrcTag *tag)
+trc_thread_table_claim (TrcThreadTable *self, const TrcSignature *signature)
 {
-  const TrcTrack *track = tag->track;
+  const TrcTrack *track = signature->track;
   TrcThreadInfo *first =
-      get_first (self, track->trace, tag->stream->machine, TRC_ID_NONE, track->tid);
+      get_first (self, track->trace, signature->stream->machine, TRC_ID_NONE, track->tid);
 
-  if (track->pid == TRC_ID_NONE || first->is_disputed || is_sandboxed (tag))
+  if (track->pid == TRC_ID_NONE || first->is_disputed || is_sandboxed (signature))
     return;
 
   if (first->pid == TRC_ID_NONE)
@@ -209,20 +209,20 @@ trc_thread_table_claim (TrcThreadTable *self, const TrcTag *tag)
 }
 
 TrcThreadInfo *
-trc_thread_table_resolve (TrcThreadTable *self, const TrcTag *tag)
+trc_thread_table_resolve (TrcThreadTable *self, const TrcSignature *signature)
 {
-  const TrcTrack *track = tag->track;
-  guint generation = trc_tag_get_generation (tag);
+  const TrcTrack *track = signature->track;
+  guint generation = trc_signature_get_generation (signature);
   TrcThreadInfo *first =
-      get_first (self, track->trace, tag->stream->machine, TRC_ID_NONE, track->tid);
+      get_first (self, track->trace, signature->stream->machine, TRC_ID_NONE, track->tid);
 
   if (generation > 0)
     return first->namesakes->pdata[generation];
-  if (track->pid == TRC_ID_NONE || (track->pid == first->pid && !is_sandboxed (tag)))
+  if (track->pid == TRC_ID_NONE || (track->pid == first->pid && !is_sandboxed (signature)))
     return first;
 
-  first = is_sandboxed (tag) ? NULL : find_in_process (first, track->pid);
+  first = is_sandboxed (signature) ? NULL : find_in_process (first, track->pid);
   return first != NULL
              ? first
-             : get_first (self, track->trace, tag->stream->machine, track->pid, track->tid);
+             : get_first (self, track->trace, signature->stream->machine, track->pid, track->tid);
 }

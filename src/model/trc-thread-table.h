@@ -54,9 +54,10 @@ gboolean trc_thread_table_has_reused (const TrcThreadTable *self);
 /* Of the threads with the id of @self, finds the one that had it at @time_ns. */
 TrcThreadInfo *trc_thread_info_find_at (TrcThreadInfo *self, gint64 time_ns);
 
-/* Both take a tag on a thread's track. All tags are claimed before the first is resolved. */
-void trc_thread_table_claim (TrcThreadTable *self, const TrcTag *tag);
-TrcThreadInfo *trc_thread_table_resolve (TrcThreadTable *self, const TrcTag *tag);
+/* Both take a signature on a thread's track. All signatures are claimed before the first is
+ * resolved. */
+void trc_thread_table_claim (TrcThreadTable *self, const TrcSignature *signature);
+TrcThreadInfo *trc_thread_table_resolve (TrcThreadTable *self, const TrcSignature *signature);
 
 /* What @trace says of a task, or NULL. */
 const TrcTask *trc_find_task (const TrcTrace *trace, guint32 machine, gint64 pid, gint64 tid);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "base/trc-text.h"
-#include "ui/stored/trc-shelf.h"
+#include "ui/stored/trc-record-store.h"
 #include "ui/trc-compat.h"
 #include "ui/trc-screenshot.h"
 #include "ui/trc-settings.h"
@@ -158,7 +158,7 @@ take_screenshot (TrcWindow *window, const GPtrArray *tabs, GFile *file)
   g_autoptr (GError) error = NULL;
   int status = EXIT_SUCCESS;
 
-  trc_shelf_forbid_writing ();
+  trc_record_store_forbid_writing ();
   g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE,
                 "gtk-recent-files-enabled", FALSE, NULL);
 

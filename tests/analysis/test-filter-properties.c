@@ -38,7 +38,7 @@ read_facts (const TrcModel *model, guint number, const char *field)
 
   return (Facts){
     mark,
-    { g_strdup (mark.tag->name->text), g_strdup (trc_row_get_name (mark.row)),
+    { g_strdup (mark.signature->name->text), g_strdup (trc_row_get_name (mark.row)),
       g_strdup (trc_model_read_mark_message (model, mark.id, &buffer)) },
     { mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time),
       mark.time.begin_ns - model->time.begin_ns, mark.row->process->pid, mark.depth, value },

@@ -84,14 +84,14 @@ add_up_by_brute_force (const TrcModel *model, TrcFlameOptions options)
   for (int i = 0; i < (int) marks->len; i++)
     {
       const TrcMark *mark = &g_array_index (marks, TrcMark, i);
-      g_autoptr (GString) path = g_string_new (mark->tag->name->text);
+      g_autoptr (GString) path = g_string_new (mark->signature->name->text);
       gsize self_ns = 0;
 
       for (int k = parents[i]; k >= 0; k = parents[k])
         {
           g_string_insert (path, options.is_bottom_up ? -1 : 0, "/");
           g_string_insert (path, options.is_bottom_up ? -1 : 0,
-                           g_array_index (marks, TrcMark, k).tag->name->text);
+                           g_array_index (marks, TrcMark, k).signature->name->text);
         }
 
       for (gint64 at = MAX (mark->time.begin_ns, options.range.begin_ns);

@@ -26,7 +26,8 @@ list_names (TrcDocument *document, TrcListing listing)
 
   for (guint i = 0; i < numbers->len; i++)
     g_string_append (
-        names, trc_model_get_mark (model, g_array_index (numbers, guint32, i)).tag->name->text);
+        names,
+        trc_model_get_mark (model, g_array_index (numbers, guint32, i)).signature->name->text);
 
   return g_string_free (names, FALSE);
 }
@@ -89,9 +90,9 @@ test_relatives_and_self_time (void **state)
   TrcMark outer = trc_model_get_mark (model, 0), child, next, parent;
 
   assert_true (trc_find_child (model, &outer, &child));
-  assert_string_equal (child.tag->name->text, "b");
+  assert_string_equal (child.signature->name->text, "b");
   assert_true (trc_find_neighbour (model, &child, 1, &next));
-  assert_string_equal (next.tag->name->text, "C");
+  assert_string_equal (next.signature->name->text, "C");
   assert_false (trc_find_neighbour (model, &child, -1, &next));
   assert_true (trc_find_parent (model, &next, &parent));
   assert_int_equal (parent.id, outer.id);
@@ -99,7 +100,7 @@ test_relatives_and_self_time (void **state)
 
   assert_false (trc_find_nearest (model, outer.row, 1, 135, 4, &next));
   assert_true (trc_find_nearest (model, outer.row, 1, 143, 4, &next));
-  assert_string_equal (next.tag->name->text, "d");
+  assert_string_equal (next.signature->name->text, "d");
   assert_int_equal (trc_measure_self_time (model, &outer, NULL), 55);
 }
 

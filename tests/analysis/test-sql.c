@@ -101,7 +101,7 @@ copy_marks (TrcQueryScope scope, GString *values)
           trc_matches_has_mark (scope.matches, number))
         add_copy (values, mark.id, mark.time.begin_ns,
                   mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time),
-                  mark.tag->name->text);
+                  mark.signature->name->text);
     }
 }
 
@@ -117,7 +117,7 @@ copy_events (TrcQueryScope scope, GString *values)
       TrcEventId id = g_array_index (ids, TrcEventId, i);
 
       add_copy (values, id, trc_store_get_time (store, id), 0,
-                trc_tag_get_event_name (trc_store_get_tag (store, id)));
+                trc_signature_get_event_name (trc_store_get_signature (store, id)));
     }
 }
 
@@ -130,7 +130,7 @@ copy_counters (TrcQueryScope scope, GString *values)
 
       for (guint k = 0; row->type == TRC_ROW_COUNTER && k < row->counter->length; k++)
         {
-          const TrcSample *sample = trc_counter_get_sample (row->counter, k);
+          const TrcCounterSample *sample = trc_counter_get_sample (row->counter, k);
 
           if (trc_range_contains (scope.range, sample->time_ns) &&
               trc_matches_has_sample (scope.matches, row, k))

@@ -1,8 +1,8 @@
 #include <math.h>
 
 #include "analysis/filter/trc-filter.h"
+#include "analysis/statistics/trc-rank.h"
 #include "analysis/statistics/trc-self-times.h"
-#include "analysis/statistics/trc-standing.h"
 #include "analysis/statistics/trc-statistics-report.h"
 #include "analysis/trc-listing.h"
 #include "analysis/trc-mark-facts.h"
@@ -136,7 +136,7 @@ dup_key (const TrcModel *model, const TrcMark *mark, const char *by)
         "%d",
         (int) trc_field_get_integer (trc_model_read_mark_field (model, mark->id, by, &buffer), -1));
 
-  return g_strdup (g_str_equal (by, "group") ? mark->row->name : mark->tag->name->text);
+  return g_strdup (g_str_equal (by, "group") ? mark->row->name : mark->signature->name->text);
 }
 
 static void
@@ -446,7 +446,7 @@ test_a_mark_stands_among_its_namesakes_in_all_rows (void **state)
 {
   g_auto (TrcScript) script = trc_script_new ();
   g_autoptr (TrcModel) model = NULL;
-  TrcStanding standing;
+  TrcRank rank;
   TrcMark mark;
 
   for (gint64 i = 0; i <= 10; i++)
@@ -459,11 +459,11 @@ test_a_mark_stands_among_its_namesakes_in_all_rows (void **state)
   model = trc_script_derive (&script);
 
   assert_true (trc_model_find_mark (model, 9, &mark));
-  standing = trc_find_standing (model, &mark, NULL);
-  assert_int_equal (standing.n_namesakes, 11);
-  assert_int_equal (standing.median_ns, 15);
-  assert_int_equal (standing.longest, 10);
-  assert_made_string (trc_standing_describe (&standing), "Longer than 90% of the others");
+  rank = trc_find_rank (model, &mark, NULL);
+  assert_int_equal (rank.n_namesakes, 11);
+  assert_int_equal (rank.median_ns, 15);
+  assert_int_equal (rank.longest, 10);
+  assert_made_string (trc_rank_describe (&rank), "Longer than 90% of the others");
 }
 
 static char *

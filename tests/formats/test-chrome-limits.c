@@ -124,7 +124,7 @@ test_a_file_cannot_add_classes (void **state)
   for (TrcEventId id = 0; id < store->n_events; id++)
     {
       trc_store_read_event (store, id, &event);
-      g_hash_table_add (classes, (gpointer) event.tag->event_class);
+      g_hash_table_add (classes, (gpointer) event.signature->event_class);
     }
 
   assert_int_equal (g_hash_table_size (classes), TRC_CHROME_N_CLASSES);

@@ -21,7 +21,7 @@ assert_rows (const char *text, const char *expected)
 static const char *
 name_end (const TrcModel *model, const TrcFlowEnd *end)
 {
-  return end->mark != TRC_MARK_NONE ? trc_marks_get_tag (&model->marks, end->mark)->name->text
+  return end->mark != TRC_MARK_NONE ? trc_marks_get_signature (&model->marks, end->mark)->name->text
                                     : "-";
 }
 
@@ -199,7 +199,7 @@ test_members_around_the_events_are_the_environment_and_ftrace_is_read (void **st
       "B|5|marker\\n"
       " app-5 [000] ...1 1.000200: tracing_mark_write: E\\n'}");
   const TrcModel *model = trc_document_get_model (document);
-  const TrcTrace *trace = trc_model_get_mark (model, 0).tag->stream->trace;
+  const TrcTrace *trace = trc_model_get_mark (model, 0).signature->stream->trace;
 
   assert_made_string (trc_test_describe_marks (model),
                       "json 1000000000+900000 @0; marker 1000100000+100000 @1");
@@ -275,9 +275,9 @@ test_what_clang_has_just_written_opens_with_its_totals_apart (void **state)
       TrcMark mark = trc_model_get_mark (model, i);
 
       assert_int_equal (mark.row->kind == TRC_ROW_KIND_SUMMARY,
-                        g_str_has_prefix (mark.tag->name->text, "Total "));
+                        g_str_has_prefix (mark.signature->name->text, "Total "));
       n_totals += mark.row->kind == TRC_ROW_KIND_SUMMARY;
-      n_includes += g_str_equal (mark.tag->name->text, "Source") &&
+      n_includes += g_str_equal (mark.signature->name->text, "Source") &&
                     g_str_equal (trc_model_read_mark_message (model, mark.id, &buffer), header);
     }
 

@@ -30,7 +30,7 @@ assert_a_span_for_each_job (const TrcModel *model)
     {
       TrcMark mark = trc_model_get_mark (model, g_array_index (numbers, guint32, job));
 
-      assert_string_equal (mark.tag->name->text, "demo:work");
+      assert_string_equal (mark.signature->name->text, "demo:work");
       assert_true (g_str_has_prefix (mark.row->name, "demo "));
       assert_false (mark.is_open);
       assert_true (trc_range_get_length (mark.time) >= 2 * MS);
@@ -53,16 +53,17 @@ test_a_recorded_program_has_its_events_and_spans (void **state)
       trc_ctf_read_event (document, 2 * job, &begin);
       trc_ctf_read_event (document, 2 * job + 1, &end);
 
-      assert_string_equal (begin.tag->event_class->name, "demo:work_begin");
-      assert_string_equal (end.tag->event_class->name, "demo:work_end");
+      assert_string_equal (begin.signature->event_class->name, "demo:work_begin");
+      assert_string_equal (end.signature->event_class->name, "demo:work_end");
       assert_int_equal (trc_field_get_integer (trc_event_find_field (&end, "job"), -1), job);
       assert_true (end.clock.time_ns - begin.clock.time_ns >= 2 * MS);
-      assert_ptr_equal (begin.tag->track, end.tag->track);
+      assert_ptr_equal (begin.signature->track, end.signature->track);
     }
 
-  assert_string_equal (end.tag->track->name->text, "demo");
-  assert_true (end.tag->track->pid > 0 && end.tag->track->tid == end.tag->track->pid);
-  assert_string_equal (end.tag->stream->stream_class->clock_class->origin, "unix-epoch");
+  assert_string_equal (end.signature->track->name->text, "demo");
+  assert_true (end.signature->track->pid > 0 &&
+               end.signature->track->tid == end.signature->track->pid);
+  assert_string_equal (end.signature->stream->stream_class->clock_class->origin, "unix-epoch");
   assert_in_range (end.clock.time_ns, start_ns - TRC_NS_PER_S,
                    g_get_real_time () * US + TRC_NS_PER_S);
   assert_a_span_for_each_job (trc_document_get_model (document));

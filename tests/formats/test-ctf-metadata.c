@@ -80,7 +80,8 @@ test_a_named_enumeration_is_one_class (void **state)
   const TrcFieldClass *named;
 
   trc_ctf_read_event (document, 0, &event);
-  named = trc_trace_class_lookup_field_class (event.tag->stream->trace->trace_class, "enum state");
+  named = trc_trace_class_lookup_field_class (event.signature->stream->trace->trace_class,
+                                              "enum state");
   assert_ptr_equal (trc_event_find_field (&event, "a")->field_class, named);
   assert_ptr_equal (trc_event_find_field (&event, "b")->field_class, named);
 }
@@ -138,7 +139,7 @@ test_ctf2_attributes_are_flattened (void **state)
   assert_string_equal (g_variant_get_string (trc_attributes_lookup (attributes, "unit"), NULL),
                        "B");
   assert_true (g_variant_get_double (trc_attributes_lookup (attributes, "multiplier")) == 512);
-  assert_int_equal (event.tag->event_class->log_level, 4);
+  assert_int_equal (event.signature->event_class->log_level, 4);
 }
 
 static void

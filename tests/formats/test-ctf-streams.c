@@ -89,7 +89,8 @@ test_cycles_are_exact_at_any_frequency (void **state)
           trc_ctf_read_event (document, j, &event);
           assert_int_equal (event.clock.cycles, 254 + j);
         }
-      assert_string_equal (event.tag->stream->stream_class->clock_class->origin, "unix-epoch");
+      assert_string_equal (event.signature->stream->stream_class->clock_class->origin,
+                           "unix-epoch");
     }
 }
 
@@ -109,7 +110,7 @@ test_rotated_and_overlapping_folders_are_one_stream (void **state)
   assert_made_string (trc_ctf_describe_events (document), "a@10; a@20; b@31");
   assert_int_equal (trc_ctf_get_store (document)->losses->len, 0);
   trc_ctf_read_event (document, 2, &event);
-  assert_int_equal (event.tag->stream->trace->streams->len, 1);
+  assert_int_equal (event.signature->stream->trace->streams->len, 1);
   assert_int_equal (
       trc_field_get_integer (
           trc_field_find (event.scopes[TRC_SCOPE_PACKET_CONTEXT], "packet_seq_num"), 0),
@@ -150,10 +151,10 @@ assert_track (TrcDocument *document,
   g_auto (TrcEvent) event = { 0 };
 
   trc_ctf_read_event (document, index, &event);
-  assert_string_equal (event.tag->track->name->text, name);
-  assert_int_equal (event.tag->track->pid, pid);
-  assert_int_equal (event.tag->track->tid, tid);
-  assert_int_equal (event.tag->cpu, cpu);
+  assert_string_equal (event.signature->track->name->text, name);
+  assert_int_equal (event.signature->track->pid, pid);
+  assert_int_equal (event.signature->track->tid, tid);
+  assert_int_equal (event.signature->cpu, cpu);
 }
 
 static void
@@ -203,7 +204,8 @@ test_a_run_of_events_ends_where_anything_changes (void **state)
   for (guint i = 0; i < G_N_ELEMENTS (times_ns); i++)
     {
       assert_int_equal (trc_store_get_time (store, i), times_ns[i]);
-      assert_string_equal (trc_store_get_tag (store, i)->name->text, i == 1 || i == 3 ? "b" : "a");
+      assert_string_equal (trc_store_get_signature (store, i)->name->text,
+                           i == 1 || i == 3 ? "b" : "a");
       assert_track (document, i, "ab", 1, i < 6 ? 2 : 3, TRC_CPU_NONE);
     }
   assert_contains (problems, "byte 64");

@@ -22,7 +22,7 @@ describe_event (const char *line, TrcScope scope)
   trc_store_read_event (trc_document_get_model (document)->marks.store, 0, &event);
   fields = trc_field_to_line (event.scopes[scope], 1000);
   return scope == TRC_SCOPE_PAYLOAD
-             ? g_strdup_printf ("%s: %s", event.tag->event_class->name, fields)
+             ? g_strdup_printf ("%s: %s", event.signature->event_class->name, fields)
              : g_strdup_printf ("%" G_GINT64_FORMAT " %s", event.clock.time_ns, fields);
 }
 
@@ -152,7 +152,7 @@ test_system_calls_and_interrupts_become_spans (void **state)
 
   assert_rows (text, "CPU 0: IRQ 30 ahci[0] 12+3\na 7: read 10+10, 39 30+5, exit 40+2\n");
   assert_true (trc_model_find_mark (model, 0, &read));
-  assert_int_equal (trc_model_get_kind (model, read.tag), TRC_MARK_SYSCALL);
+  assert_int_equal (trc_model_get_kind (model, read.signature), TRC_MARK_SYSCALL);
 }
 
 static void

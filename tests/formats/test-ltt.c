@@ -216,7 +216,7 @@ assert_attribute (const TrcAttributes *attributes, const char *name, const char 
 }
 
 static void
-test_an_event_is_tagged_with_its_cpu (void **state)
+test_an_event_has_its_cpu (void **state)
 {
   g_autoptr (TrcDocument) document = NULL;
   g_auto (TrcEvent) event = { 0 };
@@ -225,14 +225,15 @@ test_an_event_is_tagged_with_its_cpu (void **state)
   save_tick (state, "t", 5);
   document = trc_ltt_load (state, "t", NULL);
   read_last_event (document, &event);
-  environment = &event.tag->stream->trace->environment;
+  environment = &event.signature->stream->trace->environment;
 
   assert_int_equal (trc_document_get_model (document)->marks.store->n_events, 3);
-  assert_string_equal (event.tag->event_class->name, "kernel.tick");
-  assert_int_equal (event.tag->cpu, 3);
-  assert_string_equal (event.tag->track->name->text, "CPU 3");
-  assert_true (event.tag->track->pid == TRC_ID_NONE && event.tag->track->tid == TRC_ID_NONE);
-  assert_attribute (&event.tag->stream->attributes, "file", "kernel_3");
+  assert_string_equal (event.signature->event_class->name, "kernel.tick");
+  assert_int_equal (event.signature->cpu, 3);
+  assert_string_equal (event.signature->track->name->text, "CPU 3");
+  assert_true (event.signature->track->pid == TRC_ID_NONE &&
+               event.signature->track->tid == TRC_ID_NONE);
+  assert_attribute (&event.signature->stream->attributes, "file", "kernel_3");
   assert_attribute (environment, "domain", "kernel");
   assert_attribute (environment, "tracer_name", "ltt");
   assert_attribute (environment, "version", "2.6");
@@ -296,7 +297,7 @@ main (void)
     trc_ltt_test (test_the_clock_wraps),
     trc_ltt_test (test_cycles_are_exact_under_a_scaled_clock),
     trc_ltt_test (test_losses_are_the_growth_of_the_totals),
-    trc_ltt_test (test_an_event_is_tagged_with_its_cpu),
+    trc_ltt_test (test_an_event_has_its_cpu),
     trc_ltt_test (test_only_events_outside_the_metadata_are_marks),
     trc_ltt_test (test_a_format_may_come_from_another_cpu),
     trc_ltt_test (test_folders_inside_a_folder_are_traces_of_their_own),

@@ -108,8 +108,10 @@ test_other_kernel_events_are_listed (void **state)
   const TrcStore *store = trc_document_get_model (document)->marks.store;
 
   assert_marks (document, "");
-  assert_string_equal (trc_tag_get_event_name (trc_store_get_tag (store, 0)), "ftrace_9999");
-  assert_string_equal (trc_tag_get_event_name (trc_store_get_tag (store, 1)), "own_event");
+  assert_string_equal (trc_signature_get_event_name (trc_store_get_signature (store, 0)),
+                       "ftrace_9999");
+  assert_string_equal (trc_signature_get_event_name (trc_store_get_signature (store, 1)),
+                       "own_event");
   assert_payloads (document, "field_1: -2, field_3: “x”; size: 12");
   assert_made_string (trc_perfetto_describe_fields (document, TRC_SCOPE_COMMON_CONTEXT),
                       "cpu: 3, common_pid: 5; cpu: 3, common_pid: 6");
@@ -148,7 +150,7 @@ test_frames_pair_by_cookie (void **state)
                           "app/Actual frames: Surface frame 11+29; "
                           "sf/Expected frames: Expected display frame 12+open; "
                           "sf/Actual frames: Display frame 13+17");
-  assert_int_equal (trc_model_get_kind (model, trc_model_get_mark (model, 0).tag),
+  assert_int_equal (trc_model_get_kind (model, trc_model_get_mark (model, 0).signature),
                     TRC_MARK_DISPLAY);
   assert_payloads (
       document, "token: 50, display_token: 60, layer_name: “Bar”; "

@@ -176,7 +176,7 @@ test_detail_is_the_message (void **state)
 
   assert_string_equal (
       trc_model_read_mark_message (model, trc_model_get_mark (model, 0).id, &buffer), "a.h");
-  assert_true (trc_role_table_lookup (model->roles, buffer.tag)->message_is_label);
+  assert_true (trc_role_table_lookup (model->roles, buffer.signature)->message_is_label);
 }
 
 static void
@@ -243,8 +243,8 @@ describe_flows (TrcDocument *document)
       const TrcFlowEnd *ends = g_array_index (model->flows, TrcFlow, i).ends;
 
       g_string_append_printf (text, "%s%s>%s", i > 0 ? " " : "",
-                              trc_marks_get_tag (&model->marks, ends[0].mark)->name->text,
-                              trc_marks_get_tag (&model->marks, ends[1].mark)->name->text);
+                              trc_marks_get_signature (&model->marks, ends[0].mark)->name->text,
+                              trc_marks_get_signature (&model->marks, ends[1].mark)->name->text);
     }
 
   return g_string_free (text, FALSE);

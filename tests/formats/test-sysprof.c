@@ -17,16 +17,17 @@ describe_events (TrcDocument *document)
       g_autofree char *fields =
           trc_summarise_event (model, g_array_index (events, TrcEventId, i), 400, &event);
 
-      g_string_append_printf (text, "%s(%s)\n", event.tag->event_class->name, fields);
+      g_string_append_printf (text, "%s(%s)\n", event.signature->event_class->name, fields);
     }
 
   return g_string_free (text, FALSE);
 }
 
 static void
-append_sample (const TrcRow *row, const TrcSample *sample, gpointer text)
+append_sample (const TrcRow *row, const TrcCounterSample *sample, gpointer text)
 {
-  g_string_append_printf (text, "%s=%g ", row->counter->name, trc_sample_get_value (sample));
+  g_string_append_printf (text, "%s=%g ", row->counter->name,
+                          trc_counter_sample_get_value (sample));
 }
 
 static char *

@@ -129,7 +129,7 @@ trc_ctf_describe_events (TrcDocument *document)
 
       trc_store_read_event (trc_ctf_get_store (document), g_array_index (ids, TrcEventId, i),
                             &event);
-      g_string_append_printf (text, "%s%s", i > 0 ? "; " : "", event.tag->name->text);
+      g_string_append_printf (text, "%s%s", i > 0 ? "; " : "", event.signature->name->text);
       if (event.clock.time_ns != TRC_TIME_NONE)
         g_string_append_printf (text, "@%" G_GINT64_FORMAT, event.clock.time_ns);
       if (event.scopes[TRC_SCOPE_PAYLOAD] == NULL)

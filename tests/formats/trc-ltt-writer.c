@@ -222,9 +222,9 @@ trc_ltt_describe_events (TrcDocument *document)
 
       trc_store_read_event (model->marks.store, g_array_index (ids, TrcEventId, i), &event);
       fields = trc_field_to_line (event.scopes[TRC_SCOPE_PAYLOAD], 200);
-      if (!g_str_has_prefix (event.tag->name->text, "metadata."))
+      if (!g_str_has_prefix (event.signature->name->text, "metadata."))
         g_string_append_printf (text, "%" G_GINT64_FORMAT " %s%s%s\n", event.clock.time_ns,
-                                event.tag->name->text, *fields != '\0' ? " " : "", fields);
+                                event.signature->name->text, *fields != '\0' ? " " : "", fields);
     }
 
   return g_string_free (text, FALSE);

@@ -179,7 +179,7 @@ trc_perfetto_describe_marks (TrcDocument *document)
 
       g_string_append_printf (text, "%s%s/%s: %s %" G_GINT64_FORMAT "+", i > 0 ? "; " : "",
                               mark.row->process->pid >= 0 ? process : "", mark.row->name,
-                              mark.tag->name->text, mark.time.begin_ns);
+                              mark.signature->name->text, mark.time.begin_ns);
       if (mark.is_open)
         g_string_append (text, "open");
       else
@@ -210,14 +210,14 @@ trc_perfetto_describe_fields (TrcDocument *document, TrcScope scope)
 }
 
 static void
-describe_sample (const TrcRow *row, const TrcSample *sample, gpointer user_data)
+describe_sample (const TrcRow *row, const TrcCounterSample *sample, gpointer user_data)
 {
   GString *text = user_data;
   const char *unit = row->counter->unit;
 
   g_string_append_printf (text, "%s%s/%s %" G_GINT64_FORMAT "=%g%s", text->len > 0 ? "; " : "",
                           row->counter->category, row->counter->name, sample->time_ns,
-                          trc_sample_get_value (sample), unit != NULL ? unit : "");
+                          trc_counter_sample_get_value (sample), unit != NULL ? unit : "");
 }
 
 char *

@@ -37,7 +37,7 @@ read_events (const TrcModel *model)
     {
       trc_store_read_event (model->marks.store, g_array_index (ids, TrcEventId, i), &event);
       g_assert (event.clock.time_ns == TRC_TIME_NONE || trc_time_is_valid (event.clock.time_ns));
-      trc_fuzz_check_text (event.tag->name->text);
+      trc_fuzz_check_text (event.signature->name->text);
       trc_fuzz_take_text (trc_field_to_line (event.scopes[TRC_SCOPE_PAYLOAD], LINE_LENGTH));
 
       trc_json_begin_array (&json, NULL);
@@ -65,7 +65,7 @@ read_marks (const TrcModel *model)
       g_assert (trc_time_is_valid (mark.time.begin_ns) && trc_time_is_valid (mark.time.end_ns));
       g_assert (mark.time.begin_ns <= mark.time.end_ns);
       g_assert (trc_measure_self_time (model, &mark, NULL) >= 0);
-      trc_fuzz_check_text (mark.tag->name->text);
+      trc_fuzz_check_text (mark.signature->name->text);
       trc_fuzz_take_text (trc_summarise_mark (model, &mark, LINE_LENGTH, &event));
     }
 

@@ -38,7 +38,8 @@ test_first_instance_freezes_a_class (void **state)
   assert_true (trace_class->base.attributes.frozen && stream_class->base.attributes.frozen);
   assert_false (trc_field_class_is_frozen (count));
 
-  trc_catalog_intern_tag (catalog, &(TrcTagKey){ .event_class = event_class, .stream = stream });
+  trc_catalog_intern_signature (catalog,
+                                &(TrcSignatureKey){ .event_class = event_class, .stream = stream });
   trc_field_class_add_mapping (count, "late", 0, 0);
   trc_attributes_set (&event_class->base.attributes, "unit", unit);
 

@@ -57,7 +57,7 @@ test_growth_keeps_ids_and_the_earlier_state (void **state)
   assert_ptr_equal (before->marks.store->chunks[0].times_ns,
                     after->marks.store->chunks[0].times_ns);
   assert_true (trc_model_find_mark (after, trc_model_get_mark (before, 0).event, &mark));
-  assert_string_equal (mark.tag->name->text, "inner");
+  assert_string_equal (mark.signature->name->text, "inner");
   assert_int_equal (mark.depth, 1);
 }
 
@@ -119,21 +119,21 @@ test_discarded_events_are_counted (void **state)
 }
 
 static void
-test_a_key_keeps_its_tag_as_the_catalog_grows (void **state)
+test_a_key_keeps_its_signature_as_the_catalog_grows (void **state)
 {
   g_auto (TrcScript) script = trc_script_new ();
 
   for (guint i = 0; i < 20000; i++)
     {
       g_autofree char *name = g_strdup_printf ("%u", i % 5000);
-      TrcTagKey key = {
+      TrcSignatureKey key = {
         script.classes[0], script.stream, 0, TRC_CPU_NONE, i % 10000 / 5000, 0, "row", 3, name,
         strlen (name)
       };
-      const TrcTag *tag = trc_catalog_intern_tag (script.catalog, &key);
+      const TrcSignature *signature = trc_catalog_intern_signature (script.catalog, &key);
 
-      assert_string_equal (tag->name->text, name);
-      assert_int_equal (tag->id, i % 10000);
+      assert_string_equal (signature->name->text, name);
+      assert_int_equal (signature->id, i % 10000);
     }
 }
 
@@ -146,7 +146,7 @@ main (void)
     cmocka_unit_test (test_other_roles_give_another_model_of_the_same_store),
     cmocka_unit_test (test_events_without_a_time_come_last),
     cmocka_unit_test (test_discarded_events_are_counted),
-    cmocka_unit_test (test_a_key_keeps_its_tag_as_the_catalog_grows),
+    cmocka_unit_test (test_a_key_keeps_its_signature_as_the_catalog_grows),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -37,7 +37,7 @@ static void
 test_zoom_index_agrees_with_brute_force (void **state)
 {
   g_autoptr (TrcCounter) counter = trc_counter_new ("", "load", NULL, NULL);
-  g_autofree TrcSample *samples = g_new (TrcSample, TRC_PAGE_LENGTH);
+  g_autofree TrcCounterSample *samples = g_new (TrcCounterSample, TRC_PAGE_LENGTH);
   g_autoptr (GRand) rand = g_rand_new_with_seed (3);
   int time_ns = 0;
 
@@ -46,9 +46,9 @@ test_zoom_index_agrees_with_brute_force (void **state)
       for (guint i = 0; i < TRC_PAGE_LENGTH; i++)
         {
           time_ns += g_rand_int_range (rand, 1, 40);
-          samples[i] =
-              (TrcSample){ time_ns, .real = i % 97 == 0 ? NAN : g_rand_double_range (rand, -5, 5),
-                           .is_real = TRUE };
+          samples[i] = (TrcCounterSample){
+            time_ns, .real = i % 97 == 0 ? NAN : g_rand_double_range (rand, -5, 5), .is_real = TRUE
+          };
         }
       trc_counter_add_page (counter, samples, page < 2 ? TRC_PAGE_LENGTH : 333);
     }
@@ -65,7 +65,7 @@ test_zoom_index_agrees_with_brute_force (void **state)
 }
 
 static void
-test_a_plain_number_is_a_sample_of_its_tag (void **state)
+test_a_plain_number_is_a_sample_of_its_signature (void **state)
 {
   g_auto (TrcScript) script = trc_script_new ();
   g_autoptr (TrcModel) model = NULL;
@@ -89,7 +89,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_zoom_index_agrees_with_brute_force),
-    cmocka_unit_test (test_a_plain_number_is_a_sample_of_its_tag),
+    cmocka_unit_test (test_a_plain_number_is_a_sample_of_its_signature),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

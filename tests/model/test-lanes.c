@@ -121,8 +121,8 @@ check_cluster (const TrcModel *model, const TrcLane *lane, guint first, const Tr
   assert_int_equal (cluster->covered_ns, covered_ns);
   assert_int_equal (cluster->longest, trc_lane_get_mark (lane, longest));
   assert_int_equal (cluster->longest_ns, trc_range_get_length (get_time (model, lane, longest)));
-  assert_int_equal (cluster->longest_tag_id,
-                    trc_marks_get_tag_id (&model->marks, cluster->longest));
+  assert_int_equal (cluster->longest_signature_id,
+                    trc_marks_get_signature_id (&model->marks, cluster->longest));
 }
 
 static void

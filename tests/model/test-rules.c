@@ -49,7 +49,7 @@ test_ros_callbacks_are_named_and_deliveries_flow (void **state)
   assert_contains (rows, "Deliveries: delivery /scan 3+6\n");
   assert_int_equal (model->flows->len, 2);
   assert_true (trc_model_find_mark (model, 3, &mark));
-  assert_string_equal (mark.tag->name->text, "on_scan");
+  assert_string_equal (mark.signature->name->text, "on_scan");
 }
 
 static void
@@ -91,9 +91,9 @@ test_the_scheduler_says_what_ran_and_what_waited (void **state)
 }
 
 static void
-append_value (const TrcRow *row, const TrcSample *sample, gpointer text)
+append_value (const TrcRow *row, const TrcCounterSample *sample, gpointer text)
 {
-  g_string_append_printf (text, "%s=%g%s ", row->name, trc_sample_get_value (sample),
+  g_string_append_printf (text, "%s=%g%s ", row->name, trc_counter_sample_get_value (sample),
                           row->counter->unit);
 }
 
@@ -141,7 +141,7 @@ name_function (const char *build_id)
                            (gsize) library.dli_fbase, library.dli_fname, build_id,
                            (gsize) library.dli_saddr);
   model = trc_story_derive ("", story);
-  return g_strdup (trc_model_get_mark (model, 1).tag->name->text);
+  return g_strdup (trc_model_get_mark (model, 1).signature->name->text);
 }
 
 static void
@@ -219,8 +219,8 @@ test_a_name_made_of_itself_stops_growing (void **state)
                             story->str);
 
   assert_true (trc_model_find_mark (model, 20, &mark));
-  assert_in_range (mark.tag->name->length, 4095, 4096);
-  assert_true (g_utf8_validate (mark.tag->name->text, -1, NULL));
+  assert_in_range (mark.signature->name->length, 4095, 4096);
+  assert_true (g_utf8_validate (mark.signature->name->text, -1, NULL));
 }
 
 /* Its events are told in several batches, and every span reaches across the end of one. */
@@ -243,7 +243,7 @@ test_a_long_story_pairs_as_a_short_one_does (void **state)
       TrcMark mark = trc_model_get_mark (model, i);
 
       assert_int_equal (trc_range_get_length (mark.time), n_jobs);
-      assert_int_equal (mark.tag->name->text[1], '0' + mark.time.begin_ns % 7);
+      assert_int_equal (mark.signature->name->text[1], '0' + mark.time.begin_ns % 7);
     }
 }
 

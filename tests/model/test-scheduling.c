@@ -17,7 +17,7 @@ describe_states (const char *story, gint64 tid)
       if (mark.row->kind == TRC_ROW_KIND_STATES && mark.row->thread->tid == tid)
         g_string_append_printf (
             text, "%s %d-%d;",
-            trc_thread_state_get_name (trc_model_get_state (model, mark.tag->id)),
+            trc_thread_state_get_name (trc_model_get_state (model, mark.signature->id)),
             (int) (mark.time.begin_ns / TRC_NS_PER_MS), (int) (mark.time.end_ns / TRC_NS_PER_MS));
     }
 

@@ -77,7 +77,7 @@ assert_same_lanes (const TrcModel *grown,
           assert_int_equal (trc_store_get_locator (grown->marks.store, a.event),
                             trc_store_get_locator (fresh->marks.store, b.event));
           assert_true (trc_range_equal (a.time, b.time));
-          assert_string_equal (a.tag->name->text, b.tag->name->text);
+          assert_string_equal (a.signature->name->text, b.signature->name->text);
         }
     }
 }

@@ -78,11 +78,13 @@ trc_script_add (TrcScript *self,
                 gint64 time_ns,
                 gint64 duration_ns)
 {
-  TrcTagKey key = { self->classes[role], self->stream,         0,    TRC_CPU_NONE, 1, TRC_ID_NONE,
-                    self->track,         strlen (self->track), name, strlen (name) };
+  TrcSignatureKey key = {
+    self->classes[role], self->stream,         0,    TRC_CPU_NONE, 1, TRC_ID_NONE,
+    self->track,         strlen (self->track), name, strlen (name)
+  };
 
   trc_script_send (self, (TrcMessage){ TRC_MESSAGE_EVENT,
-                                       { trc_catalog_intern_tag (self->catalog, &key) },
+                                       { trc_catalog_intern_signature (self->catalog, &key) },
                                        time_ns,
                                        duration_ns,
                                        { self->locator++ } });

@@ -81,20 +81,20 @@ tell (Story *self, TrcIntake *intake, const char *line)
   gboolean is_kernel = words[1][0] == 'c';
   gint32 number = (gint32) g_ascii_strtoll (words[1] + 1, NULL, 10);
   g_autofree char *track = is_kernel ? g_strdup_printf ("CPU %d", number) : g_strdup ("main");
-  TrcTagKey key = { event_class,
-                    stream,
-                    0,
-                    is_kernel ? number : TRC_CPU_NONE,
-                    is_kernel ? TRC_ID_NONE : number - number % 100,
-                    is_kernel ? TRC_ID_NONE : number,
-                    track,
-                    strlen (track),
-                    words[2],
-                    strlen (words[2]) };
+  TrcSignatureKey key = { event_class,
+                          stream,
+                          0,
+                          is_kernel ? number : TRC_CPU_NONE,
+                          is_kernel ? TRC_ID_NONE : number - number % 100,
+                          is_kernel ? TRC_ID_NONE : number,
+                          track,
+                          strlen (track),
+                          words[2],
+                          strlen (words[2]) };
 
   sink->consume (sink,
                  &(TrcMessage){ TRC_MESSAGE_EVENT,
-                                { trc_catalog_intern_tag (intake->catalog, &key) },
+                                { trc_catalog_intern_signature (intake->catalog, &key) },
                                 g_ascii_strtoll (words[0], NULL, 10),
                                 0,
                                 { self->lines->len } },
@@ -160,7 +160,7 @@ trc_story_describe (const TrcModel *model)
 
           g_string_append_printf (text, "%s%s %s %" G_GINT64_FORMAT "+%s",
                                   n_seen == 0 ? row->name : "", n_seen == 0 ? ":" : ",",
-                                  mark.tag->name->text, mark.time.begin_ns, duration);
+                                  mark.signature->name->text, mark.time.begin_ns, duration);
           if (++n_seen == row->length)
             g_string_append_c (text, '\n');
         }

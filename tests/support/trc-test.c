@@ -94,7 +94,7 @@ trc_test_describe_marks (const TrcModel *model)
       TrcMark mark = trc_model_get_mark (model, g_array_index (numbers, guint32, i));
 
       g_string_append_printf (text, "%s%s %" G_GINT64_FORMAT "+", i > 0 ? "; " : "",
-                              mark.tag->name->text, mark.time.begin_ns);
+                              mark.signature->name->text, mark.time.begin_ns);
       if (mark.is_open)
         g_string_append (text, "open");
       else

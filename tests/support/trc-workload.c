@@ -82,19 +82,19 @@ static void
 add_to_memory (const Writer *self, gint64 time_ns, gint64 duration_ns, const char *name)
 {
   TrcScript *script = self->target;
-  TrcTagKey key = { script->classes[TRC_ROLE_SPAN],
-                    script->stream,
-                    0,
-                    TRC_CPU_NONE,
-                    self->pid,
-                    TRC_ID_NONE,
-                    GROUP,
-                    strlen (GROUP),
-                    name,
-                    strlen (name) };
+  TrcSignatureKey key = { script->classes[TRC_ROLE_SPAN],
+                          script->stream,
+                          0,
+                          TRC_CPU_NONE,
+                          self->pid,
+                          TRC_ID_NONE,
+                          GROUP,
+                          strlen (GROUP),
+                          name,
+                          strlen (name) };
 
   trc_script_send (script, (TrcMessage){ TRC_MESSAGE_EVENT,
-                                         { trc_catalog_intern_tag (script->catalog, &key) },
+                                         { trc_catalog_intern_signature (script->catalog, &key) },
                                          time_ns,
                                          duration_ns,
                                          { script->locator++ } });

@@ -228,7 +228,7 @@ test_a_range_that_fails_keeps_its_tab_open (void **state)
 static const char *
 block_notes (void)
 {
-  g_autofree char *lock = trc_shelf_dup_path ("notes/.lock");
+  g_autofree char *lock = trc_record_store_dup_path ("notes/.lock");
 
   assert_int_equal (g_mkdir_with_parents (lock, 0700), 0);
   return g_intern_string (lock);

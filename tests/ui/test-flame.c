@@ -39,8 +39,8 @@ test_a_box_leads_to_its_longest_mark_and_can_be_widened (void **state)
   assert_float_equal (trc_flame_view_locate (view, 2).size.width, whole, 1);
 
   trc_driver_send (*state, "key Right");
-  assert_string_equal (trc_session_get_mark (trc_window_get_session (*state))->tag->name->text,
-                       "paint");
+  assert_string_equal (
+      trc_session_get_mark (trc_window_get_session (*state))->signature->name->text, "paint");
   assert_float_equal (trc_flame_view_locate (view, 3).size.width, whole * 0.05f, 1);
 }
 

@@ -20,7 +20,7 @@ open_and_select_post (TrcWindow *window)
 }
 
 #define assert_selected(session, expected) \
-  assert_string_equal (trc_session_get_mark (session)->tag->name->text, expected)
+  assert_string_equal (trc_session_get_mark (session)->signature->name->text, expected)
 
 static void
 test_brackets_follow_a_flow_and_come_back (void **state)

@@ -61,7 +61,7 @@ test_the_sample_shows_a_slow_frame_and_its_cause (void **state)
   trc_driver_send (*state, "key n");
   assert_non_null (trc_driver_find_text (inspector, "Sort photos"));
   trc_driver_click (trc_driver_find_text (inspector, "Sort photos"));
-  assert_string_equal (trc_session_get_mark (session)->tag->name->text, "Sort photos");
+  assert_string_equal (trc_session_get_mark (session)->signature->name->text, "Sort photos");
 
   trc_driver_send (*state, "key shift+n");
   assert_int_equal (get_frame (session), first);
@@ -84,7 +84,8 @@ test_one_click_leads_to_the_compositor (void **state)
 
   trc_driver_click (trc_driver_find_text (trc_driver_find (*state, TRC_TYPE_INSPECTOR),
                                           "Cogl::Journal::flush() in gnome-shell"));
-  assert_string_equal (trc_session_get_mark (session)->tag->name->text, "Cogl::Journal::flush()");
+  assert_string_equal (trc_session_get_mark (session)->signature->name->text,
+                       "Cogl::Journal::flush()");
   assert_true (trc_session_get_view (session).length_ns < 2000 * MS);
 }
 

@@ -65,7 +65,7 @@ reopen (TrcWindow *window, const char *path)
 static void
 store (const char *name, const char *text)
 {
-  g_autofree char *path = trc_shelf_dup_path (name);
+  g_autofree char *path = trc_record_store_dup_path (name);
   g_autofree char *folder = g_path_get_dirname (path);
 
   assert_int_equal (g_mkdir_with_parents (folder, 0700), 0);
@@ -310,7 +310,7 @@ static void
 test_notes_are_kept_beside_a_file_of_a_newer_version (void **state)
 {
   static const char newer[] = "[Tracery Notes]\nversion=2\n";
-  g_autofree char *path = trc_shelf_dup_path ("notes/" RELEASED_FINGERPRINT ".notes");
+  g_autofree char *path = trc_record_store_dup_path ("notes/" RELEASED_FINGERPRINT ".notes");
   g_autofree char *text = NULL;
 
   store ("notes/" RELEASED_FINGERPRINT ".notes", newer);

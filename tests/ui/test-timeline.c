@@ -72,7 +72,7 @@ static void
 assert_selected (TrcSession *session, const char *name, gint64 begin_ms)
 {
   assert_non_null (trc_session_get_mark (session));
-  assert_string_equal (trc_session_get_mark (session)->tag->name->text, name);
+  assert_string_equal (trc_session_get_mark (session)->signature->name->text, name);
   assert_int_equal (trc_session_get_mark (session)->time.begin_ns, begin_ms * MS);
 }
 

@@ -129,7 +129,7 @@ add_frame_source (Survey *self, const TrcFrameSource *source)
 
   for (guint i = run.first; i < run.end && !g_cancellable_is_cancelled (self->cancellable); i++)
     {
-      const TrcSample *frame = trc_counter_get_sample (source->frames, i);
+      const TrcCounterSample *frame = trc_counter_get_sample (source->frames, i);
       gsize stretch = (gsize) (i - run.first) * TRC_N_STRETCHES / (run.end - run.first);
 
       if (!keeps_frame (self, frame->event))

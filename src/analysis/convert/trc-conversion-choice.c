@@ -3,12 +3,12 @@
 
 #include "analysis/convert/trc-conversion-private.h"
 
-/* What holds for all events of a tag. */
+/* What holds for all events of a signature. */
 enum
 {
-  TAG_IS_PRIVATE = 1,
-  TAG_IS_DUMP = 2,
-  TAG_HAS_ROW = 4,
+  SIGNATURE_IS_PRIVATE = 1,
+  SIGNATURE_IS_DUMP = 2,
+  SIGNATURE_HAS_ROW = 4,
 };
 
 typedef struct
@@ -17,7 +17,7 @@ typedef struct
   const TrcConversion *conversion;
   const TrcModel *model;
   const TrcStore *store;
-  guint8 *tags;
+  guint8 *signatures;
   guint64 *has_hidden_sample; /* A bit for each event. */
   gboolean covers_trace;
 } Chooser;
@@ -66,7 +66,8 @@ choose_mark (const Chooser *self, const TrcRow *row, TrcMarkId id, guint number)
                      (time.end_ns > range.begin_ns || time.begin_ns >= range.begin_ns) &&
                      trc_matches_has_mark (self->conversion->matches, number);
 
-  if (is_kept && (self->tags[trc_marks_get_tag_id (marks, id)] & TAG_IS_DUMP) != 0)
+  if (is_kept &&
+      (self->signatures[trc_marks_get_signature_id (marks, id)] & SIGNATURE_IS_DUMP) != 0)
     {
       self->choice->n_dump_marks++;
       is_kept = FALSE;
@@ -84,7 +85,7 @@ choose_mark (const Chooser *self, const TrcRow *row, TrcMarkId id, guint number)
                 id & ~TRC_MARK_DERIVED);
 }
 
-const TrcSample *
+const TrcCounterSample *
 trc_find_carried_sample (const TrcConversion *conversion, const TrcRow *row)
 {
   gint64 begin_ns = conversion->range.begin_ns;
@@ -101,7 +102,7 @@ trc_find_carried_sample (const TrcConversion *conversion, const TrcRow *row)
 static void
 choose_sample (const Chooser *self, const TrcRow *row, guint index)
 {
-  const TrcSample *sample = trc_counter_get_sample (row->counter, index);
+  const TrcCounterSample *sample = trc_counter_get_sample (row->counter, index);
   gboolean is_kept = trc_range_contains (self->conversion->range, sample->time_ns) &&
                      trc_matches_has_sample (self->conversion->matches, row, index);
 
@@ -127,7 +128,7 @@ choose_sample (const Chooser *self, const TrcRow *row, guint index)
 static void
 choose_in_counter (const Chooser *self, const TrcRow *row)
 {
-  const TrcSample *carried = trc_find_carried_sample (self->conversion, row);
+  const TrcCounterSample *carried = trc_find_carried_sample (self->conversion, row);
 
   if (carried != NULL)
     {
@@ -191,31 +192,32 @@ is_hidden (GHashTable *chosen, gint64 id)
 static void
 hide_events_of_hidden_tasks (const Chooser *self)
 {
-  for (guint i = 0; i < self->store->tags->len; i++)
+  for (guint i = 0; i < self->store->signatures->len; i++)
     {
-      const TrcTrack *track = ((const TrcTag *) self->store->tags->pdata[i])->track;
+      const TrcTrack *track = ((const TrcSignature *) self->store->signatures->pdata[i])->track;
 
-      if ((self->tags[i] & TAG_HAS_ROW) == 0 && (is_hidden (self->choice->pids, track->pid) ||
-                                                 is_hidden (self->choice->tids, track->tid)))
-        self->tags[i] |= TAG_IS_PRIVATE;
+      if ((self->signatures[i] & SIGNATURE_HAS_ROW) == 0 &&
+          (is_hidden (self->choice->pids, track->pid) ||
+           is_hidden (self->choice->tids, track->tid)))
+        self->signatures[i] |= SIGNATURE_IS_PRIVATE;
     }
 }
 
 static void
-choose_event (const Chooser *self, TrcEventId event, guint32 tag_id, gint64 time_ns)
+choose_event (const Chooser *self, TrcEventId event, guint32 signature_id, gint64 time_ns)
 {
-  if ((self->tags[tag_id] & (TAG_IS_PRIVATE | TAG_IS_DUMP)) != 0)
+  if ((self->signatures[signature_id] & (SIGNATURE_IS_PRIVATE | SIGNATURE_IS_DUMP)) != 0)
     self->choice->n_private_events++;
   else if ((time_ns == TRC_TIME_NONE ? self->covers_trace : is_in_range (self, event)) &&
            trc_matches_has_event (self->conversion->matches, event))
     {
       trc_bits_set (self->choice->kept, event);
-      if (self->model->rows_by_tag[tag_id] != NULL)
-        choose_row (self, self->model->rows_by_tag[tag_id]);
+      if (self->model->rows_by_signature[signature_id] != NULL)
+        choose_row (self, self->model->rows_by_signature[signature_id]);
     }
 }
 
-/* Takes the events whose tags have a row, or else the others. */
+/* Takes the events whose signatures have a row, or else the others. */
 static void
 choose_events (const Chooser *self, gboolean have_row, GCancellable *cancellable)
 {
@@ -225,31 +227,32 @@ choose_events (const Chooser *self, gboolean have_row, GCancellable *cancellable
         const TrcChunk *chunk = &self->store->chunks[i];
         TrcEventId event = trc_event_id_new (i, slot);
 
-        if (((self->tags[chunk->tag_ids[slot]] & TAG_HAS_ROW) != 0) != have_row)
+        if (((self->signatures[chunk->signature_ids[slot]] & SIGNATURE_HAS_ROW) != 0) != have_row)
           continue;
 
         if (!trc_bits_get (self->choice->claimed, event))
-          choose_event (self, event, chunk->tag_ids[slot], chunk->times_ns[slot]);
+          choose_event (self, event, chunk->signature_ids[slot], chunk->times_ns[slot]);
         if (trc_bits_get (self->choice->kept, event))
           note_time (self, chunk->times_ns[slot]);
       }
 }
 
 static guint8 *
-describe_tags (const TrcModel *model, gboolean omits_private)
+describe_signatures (const TrcModel *model, gboolean omits_private)
 {
-  const GPtrArray *tags = model->marks.store->tags;
-  guint8 *flags = g_new0 (guint8, tags->len + 1);
+  const GPtrArray *signatures = model->marks.store->signatures;
+  guint8 *flags = g_new0 (guint8, signatures->len + 1);
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     {
-      const TrcTag *tag = tags->pdata[i];
+      const TrcSignature *signature = signatures->pdata[i];
 
-      flags[i] = model->rows_by_tag[i] != NULL ? TAG_HAS_ROW : 0;
-      if (omits_private && !trc_is_shareable (tag, trc_role_table_lookup (model->roles, tag)))
-        flags[i] |= TAG_IS_PRIVATE;
-      if (omits_private && trc_is_state_dump (tag))
-        flags[i] |= TAG_IS_DUMP;
+      flags[i] = model->rows_by_signature[i] != NULL ? SIGNATURE_HAS_ROW : 0;
+      if (omits_private &&
+          !trc_is_shareable (signature, trc_role_table_lookup (model->roles, signature)))
+        flags[i] |= SIGNATURE_IS_PRIVATE;
+      if (omits_private && trc_is_state_dump (signature))
+        flags[i] |= SIGNATURE_IS_DUMP;
     }
 
   return flags;
@@ -261,11 +264,11 @@ trc_choice_init (TrcChoice *self, const TrcConversion *conversion, GCancellable 
   const TrcModel *model = trc_document_get_model (conversion->document);
   const TrcStore *store = model->marks.store;
   g_autofree guint64 *has_hidden_sample = trc_event_bits_new (store);
-  g_autofree guint8 *tags = describe_tags (model, conversion->omits_private);
+  g_autofree guint8 *signatures = describe_signatures (model, conversion->omits_private);
   gboolean covers_trace = trc_range_equal (conversion->range, TRC_RANGE_ALL) ||
                           (conversion->range.begin_ns <= model->time.begin_ns &&
                            conversion->range.end_ns >= model->time.end_ns);
-  Chooser chooser = { self, conversion, model, store, tags, has_hidden_sample, covers_trace };
+  Chooser chooser = { self, conversion, model, store, signatures, has_hidden_sample, covers_trace };
 
   *self = (TrcChoice){
     .is_partial = !covers_trace || conversion->matches != NULL,

@@ -73,12 +73,12 @@ read_event (Feed *self, TrcEventId id, TrcEvent *buffer)
 static void
 send_event (Feed *self, TrcEventId id, gboolean is_background)
 {
-  const TrcTag *tag = trc_store_get_tag (self->store, id);
-  const TrcRow *row = self->model->rows_by_tag[tag->id];
+  const TrcSignature *signature = trc_store_get_signature (self->store, id);
+  const TrcRow *row = self->model->rows_by_signature[signature->id];
   TrcSinkRow nowhere = { .tid = TRC_ID_NONE, .tid_of_states = TRC_ID_NONE };
   TrcSinkEvent event = {
     .event = &self->buffers[0],
-    .role = trc_role_table_lookup (self->model->roles, tag),
+    .role = trc_role_table_lookup (self->model->roles, signature),
     .row = row != NULL ? &self->places->rows[row->index].row : &nowhere,
     .duration_ns = trc_store_get_duration (self->store, id),
     .locator = trc_store_get_locator (self->store, id),
@@ -86,13 +86,13 @@ send_event (Feed *self, TrcEventId id, gboolean is_background)
   };
 
   if (row == NULL)
-    nowhere.pid = trc_places_find_pid (self->places, tag->track);
+    nowhere.pid = trc_places_find_pid (self->places, signature->track);
 
   /* The event that begins or ends a span is on no row, but its stack needs a place. */
   if (row == NULL && event.role->stack_path != NULL)
     {
       nowhere.name = "Stack samples";
-      nowhere.tid = trc_id_is_number (tag->track->tid) ? tag->track->tid : TRC_ID_NONE;
+      nowhere.tid = trc_id_is_number (signature->track->tid) ? signature->track->tid : TRC_ID_NONE;
     }
 
   event.links = find_links (&self->store->chunks[id >> TRC_CHUNK_BITS], id % TRC_CHUNK_CAPACITY,
@@ -126,19 +126,19 @@ is_sent_as_event (const Feed *self, TrcEventId event)
 static void
 send_background (Feed *self)
 {
-  g_autofree guint8 *wanted = g_new (guint8, self->store->tags->len + 1);
+  g_autofree guint8 *wanted = g_new (guint8, self->store->signatures->len + 1);
   g_autoptr (TrcReplay) replay = NULL;
   TrcEventId event;
 
-  for (guint i = 0; i < self->store->tags->len; i++)
+  for (guint i = 0; i < self->store->signatures->len; i++)
     {
-      const TrcTag *tag = self->store->tags->pdata[i];
-      TrcRoleType role = trc_role_table_lookup (self->model->roles, tag)->type;
+      const TrcSignature *signature = self->store->signatures->pdata[i];
+      TrcRoleType role = trc_role_table_lookup (self->model->roles, signature)->type;
 
       wanted[i] =
           (role == TRC_ROLE_PROCESS_NAME && !self->sink->omits_private) ||
           (role == TRC_ROLE_NONE &&
-           g_str_equal (tag->stream->trace->source->format->name, self->sink->format->name) &&
+           g_str_equal (signature->stream->trace->source->format->name, self->sink->format->name) &&
            self->sink->format->copies_records);
     }
 
@@ -157,10 +157,10 @@ send_mark (Feed *self, const TrcMark *mark)
   const TrcRole *role = trc_model_get_event_role (self->model, mark->event);
   TrcSinkMark out = {
     .row = &self->places->rows[mark->row->index].row,
-    .name = trc_redactor_get_name (self->redactor, mark->tag),
+    .name = trc_redactor_get_name (self->redactor, mark->signature),
     .time = mark->time,
     .is_open = mark->is_open,
-    .kind = trc_model_get_kind (self->model, mark->tag),
+    .kind = trc_model_get_kind (self->model, mark->signature),
     .async_key = derived != NULL && mark->row->is_async ? derived->root : mark->event,
     .event = &self->buffers[0],
   };
@@ -249,7 +249,7 @@ send_until (Feed *self, gint64 limit_ns)
 }
 
 static void
-send_sample_cb (const TrcRow *row, const TrcSample *sample, gpointer user_data)
+send_sample_cb (const TrcRow *row, const TrcCounterSample *sample, gpointer user_data)
 {
   Feed *self = user_data;
 
@@ -260,10 +260,10 @@ send_sample_cb (const TrcRow *row, const TrcSample *sample, gpointer user_data)
   if (self->restater != NULL)
     trc_restater_send_sample (self->restater, row, sample);
   else
-    self->sink->format->add_sample (self->sink, &(TrcSinkSample){ &self->places->rows[row->index],
-                                                                  sample->time_ns, sample->is_real,
-                                                                  sample->integer,
-                                                                  trc_sample_get_value (sample) });
+    self->sink->format->add_sample (
+        self->sink,
+        &(TrcSinkSample){ &self->places->rows[row->index], sample->time_ns, sample->is_real,
+                          sample->integer, trc_counter_sample_get_value (sample) });
   count_step (self);
 }
 
@@ -276,9 +276,9 @@ send_samples (Feed *self)
   for (guint i = 0; i < self->model->rows->len; i++)
     {
       const TrcRow *row = self->model->rows->pdata[i];
-      const TrcSample *carried =
+      const TrcCounterSample *carried =
           row->type == TRC_ROW_COUNTER ? trc_find_carried_sample (conversion, row) : NULL;
-      TrcSample moved;
+      TrcCounterSample moved;
 
       if (carried == NULL)
         continue;
@@ -307,12 +307,12 @@ send_flow (Feed *self, const TrcFlow *flow)
           return;
         }
 
-      out.rows[side] =
-          &self->places
-               ->rows[self->model
-                          ->rows_by_tag[trc_marks_get_tag_id (&self->model->marks, end->mark)]
-                          ->index]
-               .row;
+      out.rows[side] = &self->places
+                            ->rows[self->model
+                                       ->rows_by_signature[trc_marks_get_signature_id (
+                                           &self->model->marks, end->mark)]
+                                       ->index]
+                            .row;
       out.times_ns[side] = trc_store_get_time (self->store, end->event);
     }
 
@@ -365,7 +365,7 @@ send_all (Feed *self)
   const TrcConversion *conversion = self->conversion;
   gboolean has_marks = conversion->format->add_mark != NULL;
   g_autofree guint8 *all =
-      memset (g_malloc (self->store->tags->len + 1), 1, self->store->tags->len);
+      memset (g_malloc (self->store->signatures->len + 1), 1, self->store->signatures->len);
   g_autoptr (TrcReplay) replay = trc_replay_new (self->store, all);
   g_autoptr (GArray) losses = list_losses (self->store, conversion->range);
   g_autoptr (GArray) marks =

@@ -231,17 +231,17 @@ pass_on_task (const TrcPlaces *self, GHashTable *seen, const TrcTrace *trace, Tr
     self->sink->format->add_task (self->sink, trace, outer != NULL ? outer : task);
 }
 
-/* The tags include those of derived marks, so every thread that has a row is among them. */
+/* The signatures include those of derived marks, so every thread that has a row is among them. */
 static void
 pass_on_tasks (const TrcPlaces *self)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
-  const GPtrArray *tags = self->model->marks.store->tags;
+  const GPtrArray *signatures = self->model->marks.store->signatures;
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     {
-      const TrcTrack *track = ((const TrcTag *) tags->pdata[i])->track;
-      const TrcRow *row = self->model->rows_by_tag[i];
+      const TrcTrack *track = ((const TrcSignature *) signatures->pdata[i])->track;
+      const TrcRow *row = self->model->rows_by_signature[i];
       TrcTask thread = { row != NULL ? row->process->pid : track->pid, track->tid };
 
       pass_on_task (self, seen, track->trace, (TrcTask){ TRC_ID_NONE, track->tid });

@@ -41,25 +41,25 @@ holds_only_numbers (const TrcFieldClass *field_class)
 }
 
 gboolean
-trc_is_shareable (const TrcTag *tag, const TrcRole *role)
+trc_is_shareable (const TrcSignature *signature, const TrcRole *role)
 {
   if (role->type != TRC_ROLE_NONE)
     return role->type != TRC_ROLE_PROCESS_NAME;
 
   /* Of what is not on the timeline: a kernel's events, and such as a fork or an exit. */
   return role->mark_kind == TRC_MARK_KERNEL ||
-         (!tag->event_class->is_generic &&
-          holds_only_numbers (trc_event_class_get_scope (tag->event_class, TRC_SCOPE_PAYLOAD)));
+         (!signature->event_class->is_generic && holds_only_numbers (trc_event_class_get_scope (
+                                                     signature->event_class, TRC_SCOPE_PAYLOAD)));
 }
 
 gboolean
-trc_is_state_dump (const TrcTag *tag)
+trc_is_state_dump (const TrcSignature *signature)
 {
-  const char *name = tag->event_class->name;
+  const char *name = signature->event_class->name;
 
   for (gsize i = 0; i < G_N_ELEMENTS (state_dumps) && name != NULL; i++)
     if (strstr (name, "state") != NULL && g_pattern_match_simple (state_dumps[i], name) &&
-        (*state_dumps[i] != '*' || tag->cpu != TRC_CPU_NONE))
+        (*state_dumps[i] != '*' || signature->cpu != TRC_CPU_NONE))
       return TRUE;
 
   return FALSE;

@@ -13,7 +13,7 @@ trc_event_bits_new (const TrcStore *store)
 static inline const TrcRole *
 trc_model_get_event_role (const TrcModel *model, TrcEventId event)
 {
-  return trc_role_table_lookup (model->roles, trc_store_get_tag (model->marks.store, event));
+  return trc_role_table_lookup (model->roles, trc_store_get_signature (model->marks.store, event));
 }
 
 /* trc-conversion-choice.c: what a range and a filter keep. */
@@ -65,15 +65,16 @@ trc_choice_has_mark (const TrcChoice *self, TrcMarkId id)
 
 /* Finds the sample of a counter that is in force when the range begins, unless one is taken at that
  * moment or the filter hides it. */
-const TrcSample *trc_find_carried_sample (const TrcConversion *conversion, const TrcRow *row);
+const TrcCounterSample *trc_find_carried_sample (const TrcConversion *conversion,
+                                                 const TrcRow *row);
 
 /* trc-conversion-privacy.c: what an output that omits private parts may hold. */
 
-/* Whether the events of @tag may be kept. */
-gboolean trc_is_shareable (const TrcTag *tag, const TrcRole *role);
+/* Whether the events of @signature may be kept. */
+gboolean trc_is_shareable (const TrcSignature *signature, const TrcRole *role);
 
-/* Whether the marks of @tag are a tracer's list of what there is on the machine. */
-gboolean trc_is_state_dump (const TrcTag *tag);
+/* Whether the marks of @signature are a tracer's list of what there is on the machine. */
+gboolean trc_is_state_dump (const TrcSignature *signature);
 
 /* These cut off what may be arguments. The first returns NULL if nothing remains. */
 char *trc_dup_shareable_process_name (const char *name, gboolean is_command_line);
@@ -102,7 +103,7 @@ void trc_redactor_clear (TrcRedactor *self);
 
 /* These change nothing unless the sink omits private parts. The texts last until the next call. */
 void trc_redactor_clean_event (TrcRedactor *self, TrcEvent *event);
-const char *trc_redactor_get_name (TrcRedactor *self, const TrcTag *mark_tag);
+const char *trc_redactor_get_name (TrcRedactor *self, const TrcSignature *mark_signature);
 const char *trc_redactor_get_message (TrcRedactor *self, const TrcMark *mark, const char *message);
 
 /* trc-conversion-places.c: processes, rows and counters as a sink sees them. */
@@ -148,7 +149,8 @@ trc_restater_send_event (TrcRestater *self, TrcEventId id, TrcEvent *event, TrcS
 
 /* Each sends an event of its own, unless a kept event says the same. */
 void trc_restater_send_mark (TrcRestater *self, const TrcMark *mark);
-void trc_restater_send_sample (TrcRestater *self, const TrcRow *row, const TrcSample *sample);
+void
+trc_restater_send_sample (TrcRestater *self, const TrcRow *row, const TrcCounterSample *sample);
 
 /* trc-conversion-feed.c: hands @sink all that it gets, from its beginning to its end. */
 

@@ -37,11 +37,11 @@ holds_command (const TrcField *member, const char *name)
 
 /* A CPU's slice is called after its thread: "name 123". */
 static gboolean
-is_cpu_slice (const TrcModel *model, const TrcTag *tag, gint64 *tid)
+is_cpu_slice (const TrcModel *model, const TrcSignature *signature, gint64 *tid)
 {
-  const char *space = strrchr (tag->name->text, ' ');
+  const char *space = strrchr (signature->name->text, ' ');
 
-  return trc_model_get_kind (model, tag) == TRC_MARK_SCHEDULER && space != NULL &&
+  return trc_model_get_kind (model, signature) == TRC_MARK_SCHEDULER && space != NULL &&
          g_ascii_string_to_signed (space + 1, 10, 1, G_MAXINT64, tid, NULL);
 }
 
@@ -62,19 +62,19 @@ static void
 allow_threads_of_slices (TrcRedactor *self, const TrcChoice *choice)
 {
   const TrcMarks *marks = &self->model->marks;
-  g_autofree guint8 *is_seen = g_new0 (guint8, marks->store->tags->len + 1);
+  g_autofree guint8 *is_seen = g_new0 (guint8, marks->store->signatures->len + 1);
   gint64 tid;
 
   for (guint i = 0; i < self->model->n_marks; i++)
     {
       TrcMark mark = trc_model_get_mark (self->model, i);
 
-      if (is_seen[mark.tag->id] || !trc_choice_has_mark (choice, mark.id))
+      if (is_seen[mark.signature->id] || !trc_choice_has_mark (choice, mark.id))
         continue;
 
-      is_seen[mark.tag->id] = TRUE;
-      if (is_cpu_slice (self->model, mark.tag, &tid))
-        allow_thread (self, tid, mark.tag->name->text);
+      is_seen[mark.signature->id] = TRUE;
+      if (is_cpu_slice (self->model, mark.signature, &tid))
+        allow_thread (self, tid, mark.signature->name->text);
     }
 }
 
@@ -212,24 +212,24 @@ trc_redactor_clean_event (TrcRedactor *self, TrcEvent *event)
   if (!self->sink->omits_private)
     return;
 
-  role = trc_role_table_lookup (self->model->roles, event->tag);
+  role = trc_role_table_lookup (self->model->roles, event->signature);
   for (int scope = TRC_SCOPE_COMMON_CONTEXT; scope < TRC_N_SCOPES; scope++)
     clean_members (self, event->scopes[scope], role);
 
-  if (!trc_id_is_number (event->tag->track->pid))
+  if (!trc_id_is_number (event->signature->track->pid))
     clean_text_id (event, "pid");
-  if (!trc_id_is_number (event->tag->track->tid))
+  if (!trc_id_is_number (event->signature->track->tid))
     clean_text_id (event, "tid");
 }
 
 const char *
-trc_redactor_get_name (TrcRedactor *self, const TrcTag *mark_tag)
+trc_redactor_get_name (TrcRedactor *self, const TrcSignature *mark_signature)
 {
   gint64 tid;
 
-  if (self->named_tids == NULL || !is_cpu_slice (self->model, mark_tag, &tid) ||
+  if (self->named_tids == NULL || !is_cpu_slice (self->model, mark_signature, &tid) ||
       may_name (self, tid))
-    return mark_tag->name->text;
+    return mark_signature->name->text;
 
   trc_file_sink_withhold (self->sink, N_ ("Mentions of hidden threads"), 1);
   g_string_printf (self->name, "Thread %" G_GINT64_FORMAT, tid);

@@ -65,11 +65,11 @@ trc_model_has_ruled_parts (const TrcModel *model)
 static gboolean
 has_own_ends (const TrcModel *model)
 {
-  const GPtrArray *tags = model->marks.store->tags;
+  const GPtrArray *signatures = model->marks.store->signatures;
 
-  for (guint i = 0; i < tags->len; i++)
-    if (trc_role_table_lookup (model->roles, tags->pdata[i])->type == TRC_ROLE_END &&
-        ((const TrcTag *) tags->pdata[i])->name->length == 0)
+  for (guint i = 0; i < signatures->len; i++)
+    if (trc_role_table_lookup (model->roles, signatures->pdata[i])->type == TRC_ROLE_END &&
+        ((const TrcSignature *) signatures->pdata[i])->name->length == 0)
       return TRUE;
 
   return FALSE;
@@ -77,11 +77,12 @@ has_own_ends (const TrcModel *model)
 
 /* A reader pairs an end with the innermost open mark of its name. @open_ends has their ends. */
 static gboolean
-nests_in_namesakes (GHashTable *open_ends, const TrcTag *tag, TrcRange time)
+nests_in_namesakes (GHashTable *open_ends, const TrcSignature *signature, TrcRange time)
 {
-  gpointer key = GSIZE_TO_POINTER ((gsize) trc_key_add (
-      (guintptr) tag->name,
-      tag->track->tid != TRC_ID_NONE ? (guint64) tag->track->tid : (guintptr) tag->track));
+  gpointer key = GSIZE_TO_POINTER (
+      (gsize) trc_key_add ((guintptr) signature->name, signature->track->tid != TRC_ID_NONE
+                                                           ? (guint64) signature->track->tid
+                                                           : (guintptr) signature->track));
   GArray *ends = g_hash_table_lookup (open_ends, key);
 
   if (ends == NULL)
@@ -112,19 +113,19 @@ assign_events (TrcRestater *self)
   for (guint i = 0; i < marks->derived->len; i++)
     {
       const TrcDerivedMark *mark = trc_marks_get_derived (marks, TRC_MARK_DERIVED | i);
-      const TrcTag *tag = marks->store->tags->pdata[mark->tag_id];
+      const TrcSignature *signature = marks->store->signatures->pdata[mark->signature_id];
       TrcRange time = trc_marks_get_time (marks, TRC_MARK_DERIVED | i);
 
       if (!trc_bits_get (self->choice->derived, i) || !is_ruled (self->model, mark->event) ||
-          self->model->rows_by_tag[tag->id]->kind == TRC_ROW_KIND_STATES ||
+          self->model->rows_by_signature[signature->id]->kind == TRC_ROW_KIND_STATES ||
           self->marks[mark->event] != 0 || trc_bits_get (self->choice->is_mark, mark->event))
         continue;
 
       self->marks[mark->event] = i + 1;
       if (may_pair && mark->end_event != TRC_EVENT_NONE && mark->end_event != mark->event &&
-          trc_model_get_kind (self->model, tag) != TRC_MARK_SCHEDULER &&
+          trc_model_get_kind (self->model, signature) != TRC_MARK_SCHEDULER &&
           !trc_bits_get (self->choice->begins_mark, mark->end_event) &&
-          self->marks[mark->end_event] == 0 && nests_in_namesakes (open_ends, tag, time))
+          self->marks[mark->end_event] == 0 && nests_in_namesakes (open_ends, signature, time))
         {
           self->marks[mark->end_event] = i + 1;
           trc_bits_set (self->are_ends, mark->end_event);
@@ -195,16 +196,20 @@ trc_restater_free (TrcRestater *self)
   g_free (self);
 }
 
-/* The tag of a mark, for an event of another class or stream. */
-static const TrcTag *
-retag (TrcRestater *self, const TrcTag *tag, const TrcEventClass *to_class, const TrcStream *stream)
+/* The signature of a mark, for an event of another class or stream. */
+static const TrcSignature *
+change_signature (TrcRestater *self,
+                  const TrcSignature *signature,
+                  const TrcEventClass *to_class,
+                  const TrcStream *stream)
 {
-  const char *name = trc_redactor_get_name (self->redactor, tag);
+  const char *name = trc_redactor_get_name (self->redactor, signature);
 
-  return trc_catalog_intern_tag (
-      self->catalog, &(TrcTagKey){ (TrcEventClass *) to_class, stream, 0, tag->cpu, tag->track->pid,
-                                   tag->track->tid, tag->track->name->text,
-                                   tag->track->name->length, name, strlen (name) });
+  return trc_catalog_intern_signature (
+      self->catalog, &(TrcSignatureKey){ (TrcEventClass *) to_class, stream, 0, signature->cpu,
+                                         signature->track->pid, signature->track->tid,
+                                         signature->track->name->text,
+                                         signature->track->name->length, name, strlen (name) });
 }
 
 static TrcRoleType
@@ -233,11 +238,12 @@ trc_restater_send_event (TrcRestater *self, TrcEventId id, TrcEvent *event, TrcS
   if (self->marks != NULL && self->marks[id] != 0)
     {
       TrcMarkId mark = TRC_MARK_DERIVED | (self->marks[id] - 1);
-      const TrcTag *tag = trc_marks_get_tag (&self->model->marks, mark);
+      const TrcSignature *signature = trc_marks_get_signature (&self->model->marks, mark);
 
       role.type = get_role_type (self, id, self->marks[id] - 1);
-      role.mark_kind = trc_model_get_kind (self->model, tag);
-      event->tag = retag (self, tag, event->tag->event_class, event->tag->stream);
+      role.mark_kind = trc_model_get_kind (self->model, signature);
+      event->signature = change_signature (self, signature, event->signature->event_class,
+                                           event->signature->stream);
       if (role.type == TRC_ROLE_SPAN)
         given.duration_ns = trc_range_get_length (trc_marks_get_time (&self->model->marks, mark));
     }
@@ -284,7 +290,7 @@ new_samples_class (gboolean is_real)
 static const Addition *
 get_addition (TrcRestater *self, TrcEventId event)
 {
-  const TrcStream *stream = trc_store_get_tag (self->model->marks.store, event)->stream;
+  const TrcStream *stream = trc_store_get_signature (self->model->marks.store, event)->stream;
   const TrcTrace *outermost = stream->trace->outermost;
   gconstpointer key = stream->machine != 0 ? (gconstpointer) stream : outermost;
   Addition *addition = g_hash_table_lookup (self->additions, key);
@@ -312,10 +318,10 @@ get_addition (TrcRestater *self, TrcEventId event)
 
 /* Starts a new event, and returns the member of its payload. */
 static TrcField *
-begin_event (TrcRestater *self, const TrcTag *tag, gint64 time_ns)
+begin_event (TrcRestater *self, const TrcSignature *signature, gint64 time_ns)
 {
   trc_arena_reset (&self->event.arena);
-  self->event.tag = tag;
+  self->event.signature = signature;
   self->event.clock = (TrcClockSnapshot){ (guint64) time_ns, time_ns };
   return trc_event_add_scope (&self->event, TRC_SCOPE_PAYLOAD)->children;
 }
@@ -349,22 +355,23 @@ trc_restater_send_mark (TrcRestater *self, const TrcMark *mark)
   addition = get_addition (self, mark->event);
   message = trc_redactor_get_message (
       self->redactor, mark, trc_model_read_mark_message (self->model, mark->id, &self->buffer));
-  field = begin_event (self, retag (self, mark->tag, addition->mark_class, addition->stream),
-                       mark->time.begin_ns);
+  field = begin_event (
+      self, change_signature (self, mark->signature, addition->mark_class, addition->stream),
+      mark->time.begin_ns);
   set_text (self, field, message);
   finish_event (self,
                 &(TrcRole){ mark->is_open ? TRC_ROLE_UNFINISHED : TRC_ROLE_SPAN,
-                            trc_model_get_kind (self->model, mark->tag), "message",
+                            trc_model_get_kind (self->model, mark->signature), "message",
                             .is_settled = TRUE },
                 mark->is_open ? 0 : trc_range_get_length (mark->time));
 }
 
 void
-trc_restater_send_sample (TrcRestater *self, const TrcRow *row, const TrcSample *sample)
+trc_restater_send_sample (TrcRestater *self, const TrcRow *row, const TrcCounterSample *sample)
 {
   const TrcCounter *counter = row->counter;
   const Addition *addition;
-  const TrcTag *tag;
+  const TrcSignature *signature;
   TrcField *members;
 
   if (is_ruled (self->model, sample->event) ? !self->sink->settles_events
@@ -372,13 +379,14 @@ trc_restater_send_sample (TrcRestater *self, const TrcRow *row, const TrcSample 
     return;
 
   addition = get_addition (self, sample->event);
-  tag = trc_catalog_intern_tag (
+  signature = trc_catalog_intern_signature (
       self->catalog,
-      &(TrcTagKey){ addition->sample_classes[sample->is_real != FALSE], addition->stream, 0,
-                    TRC_CPU_NONE, row->process->pid, TRC_ID_NONE, counter->category,
-                    strlen (counter->category), counter->name, strlen (counter->name) });
-  members = trc_field_set_elements (begin_event (self, tag, sample->time_ns), &self->event.arena, 1)
-                ->children;
+      &(TrcSignatureKey){ addition->sample_classes[sample->is_real != FALSE], addition->stream, 0,
+                          TRC_CPU_NONE, row->process->pid, TRC_ID_NONE, counter->category,
+                          strlen (counter->category), counter->name, strlen (counter->name) });
+  members =
+      trc_field_set_elements (begin_event (self, signature, sample->time_ns), &self->event.arena, 1)
+          ->children;
 
   if (sample->is_real)
     trc_field_set_real (&members[0], sample->real);

@@ -5,9 +5,9 @@
 #include "analysis/filter/trc-filter-private.h"
 
 #define MARKS_PER_JOB 8192u
-#define TAGS_PER_JOB 256u
+#define SIGNATURES_PER_JOB 256u
 
-/* What the filter says of the marks or the events of one tag. */
+/* What the filter says of the marks or the events of one signature. */
 typedef struct
 {
   guint8 *truths; /* Of each test, if the sum is TRC_MAYBE. */
@@ -45,12 +45,12 @@ is_stopped (const Run *run, const TrcSubject *subject)
 }
 
 static Verdict
-judge_tag (const Run *run, TrcSubject *subject, TrcFilterTargets type)
+judge_signature (const Run *run, TrcSubject *subject, TrcFilterTargets type)
 {
   Verdict verdict = { g_new (guint8, run->filter->tests->len) };
 
   subject->type = type;
-  verdict.sum = (guint8) trc_filter_judge_tag (run->filter, subject, verdict.truths);
+  verdict.sum = (guint8) trc_filter_judge_signature (run->filter, subject, verdict.truths);
   if (verdict.sum != TRC_MAYBE)
     g_clear_pointer (&verdict.truths, g_free);
 
@@ -58,24 +58,25 @@ judge_tag (const Run *run, TrcSubject *subject, TrcFilterTargets type)
 }
 
 static void
-judge_tags (guint job, gpointer user_data)
+judge_signatures (guint job, gpointer user_data)
 {
   Run *run = user_data;
-  const GPtrArray *tags = run->model->marks.store->tags;
+  const GPtrArray *signatures = run->model->marks.store->signatures;
   TrcSubject subject = { run->model };
 
-  for (guint id = job * TAGS_PER_JOB;
-       id < MIN ((job + 1) * TAGS_PER_JOB, tags->len) && !is_stopped (run, &subject); id++)
+  for (guint id = job * SIGNATURES_PER_JOB;
+       id < MIN ((job + 1) * SIGNATURES_PER_JOB, signatures->len) && !is_stopped (run, &subject);
+       id++)
     {
       Verdict *marks = &run->of_marks[id], *events = &run->of_events[id];
 
-      subject.tag = tags->pdata[id];
-      subject.row = run->model->rows_by_tag[id];
+      subject.signature = signatures->pdata[id];
+      subject.row = run->model->rows_by_signature[id];
 
       if (subject.row != NULL && subject.row->type == TRC_ROW_MARKS)
-        *marks = judge_tag (run, &subject, TRC_FILTER_MARKS);
-      if (subject.tag->role_variant < TRC_DERIVED_VARIANT)
-        *events = judge_tag (run, &subject, TRC_FILTER_EVENTS);
+        *marks = judge_signature (run, &subject, TRC_FILTER_MARKS);
+      if (subject.signature->role_variant < TRC_DERIVED_VARIANT)
+        *events = judge_signature (run, &subject, TRC_FILTER_EVENTS);
 
       marks->is_shared = events->is_shared =
           run->may_share && marks->truths != NULL && events->truths != NULL &&
@@ -122,7 +123,7 @@ judge_marks (guint job, gpointer user_data)
 
       for (guint i = 0; i < n_ids; i++, number++)
         {
-          const Verdict *verdict = &run->of_marks[trc_marks_get_tag_id (marks, ids[i])];
+          const Verdict *verdict = &run->of_marks[trc_marks_get_signature_id (marks, ids[i])];
 
           trc_marks_look_ahead (marks, ids, i, n_ids);
           if (!judge (run, &subject, verdict, ids[i]))
@@ -147,13 +148,13 @@ judge_events (guint job, gpointer user_data)
 
   for (guint slot = 0; slot < chunk->length; slot++)
     {
-      const Verdict *verdict = &run->of_events[chunk->tag_ids[slot]];
+      const Verdict *verdict = &run->of_events[chunk->signature_ids[slot]];
 
       /* An event without a time is in no lane. */
       if (verdict->is_shared && chunk->times_ns[slot] != TRC_TIME_NONE)
         continue;
 
-      subject.row = run->model->rows_by_tag[chunk->tag_ids[slot]];
+      subject.row = run->model->rows_by_signature[chunk->signature_ids[slot]];
       if (judge (run, &subject, verdict, trc_event_id_new (job, slot)))
         trc_bits_set (run->matches->events, trc_event_id_new (job, slot));
     }
@@ -172,7 +173,7 @@ judge_samples (guint job, gpointer user_data)
   if (row->type != TRC_ROW_COUNTER)
     return;
 
-  verdict = judge_tag (run, &subject, TRC_FILTER_SAMPLES);
+  verdict = judge_signature (run, &subject, TRC_FILTER_SAMPLES);
   for (guint i = 0; i < row->counter->length && verdict.sum != TRC_NO; i++)
     {
       subject.sample = trc_counter_get_sample (row->counter, i);
@@ -211,22 +212,23 @@ judge_all (Run *run, TrcFilterTargets targets)
   guint n_marks = targets & TRC_FILTER_MARKS ? model->n_marks : 0;
 
   run->may_share = n_marks > 0 && run->filter->root->dearest >= TRC_ABOUT_MESSAGE;
-  run->of_marks = g_new0 (Verdict, store->tags->len);
-  run->of_events = g_new0 (Verdict, store->tags->len);
+  run->of_marks = g_new0 (Verdict, store->signatures->len);
+  run->of_events = g_new0 (Verdict, store->signatures->len);
 
   trc_progress_begin_stage (run->progress, TRC_STAGE_INDEXING,
                             (guint64) n_marks +
                                 (targets & TRC_FILTER_EVENTS ? store->n_events : 0) +
                                 (targets & TRC_FILTER_SAMPLES ? model->n_samples : 0));
 
-  trc_run_jobs (store->tags->len / TAGS_PER_JOB + 1, judge_tags, run, run->cancellable);
+  trc_run_jobs (store->signatures->len / SIGNATURES_PER_JOB + 1, judge_signatures, run,
+                run->cancellable);
   trc_run_jobs ((n_marks + MARKS_PER_JOB - 1) / MARKS_PER_JOB, judge_marks, run, run->cancellable);
   if (targets & TRC_FILTER_EVENTS)
     trc_run_jobs (store->n_chunks, judge_events, run, run->cancellable);
   if (targets & TRC_FILTER_SAMPLES)
     trc_run_jobs (model->rows->len, judge_samples, run, run->cancellable);
 
-  for (guint id = 0; id < store->tags->len; id++)
+  for (guint id = 0; id < store->signatures->len; id++)
     {
       g_free (run->of_marks[id].truths);
       g_free (run->of_events[id].truths);

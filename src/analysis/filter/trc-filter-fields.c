@@ -6,7 +6,7 @@ typedef struct
 {
   const TrcStore *store;
   const char *path;
-  guint8 *candidates; /* By tag. */
+  guint8 *candidates; /* By signature. */
   atomic_bool is_found;
   TrcProgress *progress;
 } Search;
@@ -31,14 +31,14 @@ may_have_member (const TrcFieldClass *scope, const char *path)
 }
 
 gboolean
-trc_tag_may_have_field (const TrcTag *tag, const char *path)
+trc_signature_may_have_field (const TrcSignature *signature, const char *path)
 {
   /* What comes before it may be the name of a scope. */
   const char *dot = strchr (path, '.');
 
   for (int i = 0; i < TRC_N_SCOPES; i++)
     {
-      const TrcFieldClass *scope = trc_event_class_get_scope (tag->event_class, i);
+      const TrcFieldClass *scope = trc_event_class_get_scope (signature->event_class, i);
 
       if (may_have_member (scope, path) || (dot != NULL && may_have_member (scope, dot + 1)))
         return TRUE;
@@ -55,7 +55,7 @@ search_chunk (guint index, gpointer user_data)
   g_auto (TrcEvent) event = { 0 };
 
   for (guint slot = 0; slot < chunk->length && !search->is_found; slot++)
-    if (search->candidates[chunk->tag_ids[slot]])
+    if (search->candidates[chunk->signature_ids[slot]])
       {
         trc_store_read_event (search->store, trc_event_id_new (index, slot), &event);
         if (trc_event_lookup (&event, search->path) != NULL)
@@ -72,11 +72,11 @@ trc_model_has_field (const TrcModel *model,
                      GCancellable *cancellable)
 {
   const TrcStore *store = model->marks.store;
-  g_autofree guint8 *candidates = g_new (guint8, store->tags->len);
+  g_autofree guint8 *candidates = g_new (guint8, store->signatures->len);
   Search search = { store, path, candidates, FALSE, progress };
 
-  for (guint i = 0; i < store->tags->len; i++)
-    candidates[i] = (guint8) trc_tag_may_have_field (store->tags->pdata[i], path);
+  for (guint i = 0; i < store->signatures->len; i++)
+    candidates[i] = (guint8) trc_signature_may_have_field (store->signatures->pdata[i], path);
 
   trc_progress_begin_stage (progress, TRC_STAGE_READING, store->n_events);
   trc_run_jobs (store->n_chunks, search_chunk, &search, cancellable);

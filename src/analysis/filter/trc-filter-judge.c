@@ -11,15 +11,15 @@ to_truth (gboolean value)
 }
 
 static const char *
-get_message_path (const TrcSubject *subject, const TrcTag *tag)
+get_message_path (const TrcSubject *subject, const TrcSignature *signature)
 {
-  return trc_role_table_lookup (subject->model->roles, tag)->message_path;
+  return trc_role_table_lookup (subject->model->roles, signature)->message_path;
 }
 
 static gboolean
 is_derived (const TrcSubject *subject)
 {
-  return subject->tag != NULL && subject->tag->role_variant >= TRC_DERIVED_VARIANT;
+  return subject->signature != NULL && subject->signature->role_variant >= TRC_DERIVED_VARIANT;
 }
 
 static gboolean
@@ -32,9 +32,10 @@ is_whole_mark (const TrcSubject *subject)
 static gboolean
 test_name (const TrcFilterTest *test, TrcSubject *subject)
 {
-  const char *name = subject->tag != NULL ? subject->tag->name->text : subject->row->counter->name;
-  const char *other = subject->tag != NULL && subject->type == TRC_FILTER_EVENTS
-                          ? trc_tag_get_event_name (subject->tag)
+  const char *name =
+      subject->signature != NULL ? subject->signature->name->text : subject->row->counter->name;
+  const char *other = subject->signature != NULL && subject->type == TRC_FILTER_EVENTS
+                          ? trc_signature_get_event_name (subject->signature)
                           : NULL;
   gboolean holds = trc_passes_text (test, name, subject);
 
@@ -51,9 +52,9 @@ static gboolean
 test_group (const TrcFilterTest *test, TrcSubject *subject)
 {
   return trc_passes_text (test,
-                          subject->tag == NULL   ? subject->row->counter->category
-                          : subject->row != NULL ? trc_row_get_name (subject->row)
-                                                 : subject->tag->track->name->text,
+                          subject->signature == NULL ? subject->row->counter->category
+                          : subject->row != NULL     ? trc_row_get_name (subject->row)
+                                                     : subject->signature->track->name->text,
                           subject);
 }
 
@@ -64,12 +65,12 @@ test_process (const TrcFilterTest *test, TrcSubject *subject)
   const GPtrArray *processes = subject->model->processes;
   g_autofree char *name = NULL;
 
-  for (guint i = 0; i < processes->len && process == NULL && subject->tag != NULL; i++)
+  for (guint i = 0; i < processes->len && process == NULL && subject->signature != NULL; i++)
     {
       const TrcProcess *candidate = processes->pdata[i];
 
-      if (candidate->trace == subject->tag->track->trace &&
-          candidate->pid == subject->tag->track->pid)
+      if (candidate->trace == subject->signature->track->trace &&
+          candidate->pid == subject->signature->track->pid)
         process = candidate;
     }
 
@@ -84,19 +85,20 @@ test_id (const TrcFilterTest *test, gint64 id)
 }
 
 static TrcTruth
-judge_field_by_tag (const TrcFilterTest *test, TrcSubject *subject)
+judge_field_by_signature (const TrcFilterTest *test, TrcSubject *subject)
 {
-  if (subject->tag == NULL)
+  if (subject->signature == NULL)
     return g_str_equal (test->path, "category") ? to_truth (test_group (test, subject)) : TRC_MAYBE;
 
-  return is_derived (subject) || trc_tag_may_have_field (subject->tag, test->path) ? TRC_MAYBE
-                                                                                   : TRC_NO;
+  return is_derived (subject) || trc_signature_may_have_field (subject->signature, test->path)
+             ? TRC_MAYBE
+             : TRC_NO;
 }
 
 static TrcTruth
-judge_by_tag (const TrcFilterTest *test, TrcSubject *subject)
+judge_by_signature (const TrcFilterTest *test, TrcSubject *subject)
 {
-  const TrcTag *tag = subject->tag;
+  const TrcSignature *signature = subject->signature;
 
   switch (test->key)
     {
@@ -109,13 +111,14 @@ judge_by_tag (const TrcFilterTest *test, TrcSubject *subject)
     case TRC_ABOUT_KIND:
       return to_truth (
           is_whole_mark (subject) &&
-          trc_passes_text (test, trc_mark_kind_get_name (trc_model_get_kind (subject->model, tag)),
+          trc_passes_text (test,
+                           trc_mark_kind_get_name (trc_model_get_kind (subject->model, signature)),
                            subject));
     case TRC_ABOUT_PID:
-      return to_truth (
-          test_id (test, subject->row != NULL ? subject->row->process->pid : tag->track->pid));
+      return to_truth (test_id (test, subject->row != NULL ? subject->row->process->pid
+                                                           : signature->track->pid));
     case TRC_ABOUT_TID:
-      return to_truth (tag != NULL && test_id (test, tag->track->tid));
+      return to_truth (signature != NULL && test_id (test, signature->track->tid));
     case TRC_ABOUT_DEPTH:
       return subject->type == TRC_FILTER_MARKS ? TRC_MAYBE : TRC_NO;
     case TRC_ABOUT_DUR:
@@ -123,14 +126,15 @@ judge_by_tag (const TrcFilterTest *test, TrcSubject *subject)
     case TRC_ABOUT_TS:
       return TRC_MAYBE;
     case TRC_ABOUT_MESSAGE:
-      return tag != NULL && (is_derived (subject) || get_message_path (subject, tag) != NULL)
+      return signature != NULL &&
+                     (is_derived (subject) || get_message_path (subject, signature) != NULL)
                  ? TRC_MAYBE
-                 : to_truth (tag != NULL && trc_passes_text (test, "", subject));
+                 : to_truth (signature != NULL && trc_passes_text (test, "", subject));
     case TRC_ABOUT_FIELD:
-      return judge_field_by_tag (test, subject);
+      return judge_field_by_signature (test, subject);
     default:
       return test_name (test, subject) || test_group (test, subject) ? TRC_YES
-             : tag != NULL                                           ? TRC_MAYBE
+             : signature != NULL                                     ? TRC_MAYBE
                                                                      : TRC_NO;
     }
 }
@@ -158,8 +162,8 @@ read_message (TrcSubject *subject)
     }
 
   event = read_event (subject);
-  return trc_field_get_string (trc_event_find_field (event, get_message_path (subject, event->tag)),
-                               "");
+  return trc_field_get_string (
+      trc_event_find_field (event, get_message_path (subject, event->signature)), "");
 }
 
 static gboolean
@@ -182,9 +186,10 @@ static gboolean
 test_word (const TrcFilterTest *test, TrcSubject *subject)
 {
   const TrcMarks *marks = &subject->model->marks;
-  const TrcTag *tag = trc_store_get_tag (marks->store, trc_marks_get_event (marks, subject->id));
+  const TrcSignature *signature =
+      trc_store_get_signature (marks->store, trc_marks_get_event (marks, subject->id));
 
-  if (get_message_path (subject, tag) != NULL ||
+  if (get_message_path (subject, signature) != NULL ||
       (subject->row != NULL && subject->row->kind == TRC_ROW_KIND_STATES))
     return trc_passes_text (test, read_message (subject), subject);
 
@@ -194,7 +199,7 @@ test_word (const TrcFilterTest *test, TrcSubject *subject)
 static gboolean
 test_field (const TrcFilterTest *test, TrcSubject *subject)
 {
-  const TrcSample *sample = subject->sample;
+  const TrcCounterSample *sample = subject->sample;
 
   if (sample != NULL && g_str_equal (test->path, "value"))
     return sample->is_real ? trc_passes_real (test, sample->real)
@@ -258,10 +263,10 @@ sum_up (const TrcFilterNode *node, const guint8 *truths)
 }
 
 TrcTruth
-trc_filter_judge_tag (const TrcFilter *self, TrcSubject *subject, guint8 *truths)
+trc_filter_judge_signature (const TrcFilter *self, TrcSubject *subject, guint8 *truths)
 {
   for (guint i = 0; i < self->tests->len; i++)
-    truths[i] = (guint8) judge_by_tag (self->tests->pdata[i], subject);
+    truths[i] = (guint8) judge_by_signature (self->tests->pdata[i], subject);
 
   return sum_up (self->root, truths);
 }
@@ -287,9 +292,10 @@ trc_filter_node_judge_item (const TrcFilterNode *self, TrcSubject *subject, cons
 static gboolean
 holds_of_mark (const TrcFilterTest *test, const TrcModel *model, TrcMarkId id)
 {
-  const TrcTag *tag = trc_marks_get_tag (&model->marks, id);
-  TrcSubject subject = { model, TRC_FILTER_MARKS, tag, model->rows_by_tag[tag->id], id };
-  TrcTruth truth = judge_by_tag (test, &subject);
+  const TrcSignature *signature = trc_marks_get_signature (&model->marks, id);
+  TrcSubject subject = { model, TRC_FILTER_MARKS, signature,
+                         model->rows_by_signature[signature->id], id };
+  TrcTruth truth = judge_by_signature (test, &subject);
 
   if (test->key == TRC_ABOUT_DEPTH)
     subject.depth = trc_model_locate_mark (model, id).depth;

@@ -49,17 +49,17 @@ trc_filter_key_dup_value (TrcFilterKey key,
   switch (key)
     {
     case TRC_ABOUT_NAME:
-      return g_strdup (mark->tag->name->text);
+      return g_strdup (mark->signature->name->text);
     case TRC_ABOUT_GROUP:
       return g_strdup (trc_row_get_name (mark->row));
     case TRC_ABOUT_PROCESS:
       return trc_process_dup_name (mark->row->process);
     case TRC_ABOUT_KIND:
-      return g_strdup (trc_mark_kind_get_name (trc_model_get_kind (model, mark->tag)));
+      return g_strdup (trc_mark_kind_get_name (trc_model_get_kind (model, mark->signature)));
     case TRC_ABOUT_PID:
       return format_id (mark->row->process->pid);
     case TRC_ABOUT_TID:
-      return format_id (mark->tag->track->tid);
+      return format_id (mark->signature->track->tid);
     case TRC_ABOUT_DEPTH:
       return format_id (mark->depth);
     case TRC_ABOUT_DUR:

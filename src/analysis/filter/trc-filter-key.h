@@ -24,9 +24,9 @@ typedef enum
 /* Any word that names no other key is the path of a field. */
 TrcFilterKey trc_filter_key_parse (const char *word);
 
-/* Whether all the marks of a tag have the same value. */
+/* Whether all the marks of a signature have the same value. */
 static inline gboolean
-trc_filter_key_is_of_tag (TrcFilterKey key)
+trc_filter_key_is_of_signature (TrcFilterKey key)
 {
   return key <= TRC_ABOUT_TID;
 }

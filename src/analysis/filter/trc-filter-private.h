@@ -1,6 +1,6 @@
-/* A filter is a tree with tests for leaves. Most tests depend on the tag alone, so each is first
- * asked about a tag, and may answer "maybe". Only where that leaves the whole tree undecided are
- * single marks looked at, and then the cheapest tests come first. */
+/* A filter is a tree with tests for leaves. Most tests depend on the signature alone, so each is
+ * first asked about a signature, and may answer "maybe". Only where that leaves the whole tree
+ * undecided are single marks looked at, and then the cheapest tests come first. */
 
 #pragma once
 
@@ -76,12 +76,12 @@ typedef struct
 {
   const TrcModel *model;
   TrcFilterTargets type;
-  const TrcTag *tag; /* NULL for samples. */
-  const TrcRow *row; /* May be NULL for events. */
+  const TrcSignature *signature; /* NULL for samples. */
+  const TrcRow *row;             /* May be NULL for events. */
 
   TrcMarkId id; /* Of a sample: its event. */
   guint depth;
-  const TrcSample *sample;
+  const TrcCounterSample *sample;
 
   TrcEvent buffer;
   gboolean has_read;              /* The buffer holds the event that @id begins with. */
@@ -111,8 +111,9 @@ trc_passes_integer (const TrcFilterTest *self, gint64 value)
 
 /* trc-filter-judge.c */
 
-/* Fills @truths, a byte for each test, from the tag and row of @subject, and gives their sum. */
-TrcTruth trc_filter_judge_tag (const TrcFilter *self, TrcSubject *subject, guint8 *truths);
+/* Fills @truths, a byte for each test, from the signature and row of @subject, and gives their sum.
+ */
+TrcTruth trc_filter_judge_signature (const TrcFilter *self, TrcSubject *subject, guint8 *truths);
 
 /* Decides on one item, where that sum was TRC_MAYBE. */
 gboolean
@@ -120,8 +121,8 @@ trc_filter_node_judge_item (const TrcFilterNode *self, TrcSubject *subject, cons
 
 /* trc-filter-fields.c */
 
-/* FALSE if the classes alone show that no event of @tag has the field. */
-gboolean trc_tag_may_have_field (const TrcTag *tag, const char *path);
+/* FALSE if the classes alone show that no event of @signature has the field. */
+gboolean trc_signature_may_have_field (const TrcSignature *signature, const char *path);
 
 gboolean trc_model_has_field (const TrcModel *model,
                               const char *path,

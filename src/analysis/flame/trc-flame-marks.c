@@ -9,7 +9,7 @@ typedef struct
 {
   TrcRange time;
   TrcMarkId id;
-  guint32 tag_id;
+  guint32 signature_id;
 } Span;
 
 /* A span that later ones may lie inside. */
@@ -26,7 +26,7 @@ typedef struct
   const TrcModel *model;
   const TrcFlameOptions *options;
   GCancellable *cancellable;
-  const char **names; /* By tag id. */
+  const char **names; /* By signature id. */
   GArray *spans;
   GArray *containers;
 } Builder;
@@ -52,19 +52,21 @@ collect_lane (Builder *self, const TrcLaneEntry *entry)
         self->tree->n_open++;
       else if (time.end_ns > time.begin_ns &&
                !trc_model_is_early (self->model, &(TrcMark){ .time = time }))
-        g_array_append_vals (self->spans, &(Span){ time, id, trc_marks_get_tag_id (marks, id) }, 1);
+        g_array_append_vals (self->spans,
+                             &(Span){ time, id, trc_marks_get_signature_id (marks, id) }, 1);
     }
 }
 
 static guint
-enter (Builder *self, guint parent, guint32 tag_id)
+enter (Builder *self, guint parent, guint32 signature_id)
 {
-  const TrcName *name = ((const TrcTag *) self->model->marks.store->tags->pdata[tag_id])->name;
+  const TrcName *name =
+      ((const TrcSignature *) self->model->marks.store->signatures->pdata[signature_id])->name;
 
-  if (G_UNLIKELY (self->names[tag_id] == NULL))
-    self->names[tag_id] = g_string_chunk_insert_const (self->tree->names, name->text);
+  if (G_UNLIKELY (self->names[signature_id] == NULL))
+    self->names[signature_id] = g_string_chunk_insert_const (self->tree->names, name->text);
 
-  return trc_call_tree_enter (self->tree, parent, self->names[tag_id], name->hash);
+  return trc_call_tree_enter (self->tree, parent, self->names[signature_id], name->hash);
 }
 
 /* Its parent is the latest to begin of those that contain it. One that it outlasts can be the
@@ -89,7 +91,7 @@ add_span (Builder *self, const Span *span)
         CLAMP (time.end_ns - MAX (time.begin_ns, parent->covered_until_ns), 0, node->self);
   parent->covered_until_ns = MAX (parent->covered_until_ns, time.end_ns);
 
-  own.node = enter (self, parent->node, span->tag_id);
+  own.node = enter (self, parent->node, span->signature_id);
   node = trc_call_tree_get (self->tree, own.node);
   node->self = trc_time_add (node->self, trc_range_get_length (time));
   node->count++;
@@ -129,7 +131,8 @@ add_stack (Builder *self)
 static gboolean
 is_of_calls (const TrcModel *model, const TrcRow *row, gboolean with_async)
 {
-  const TrcTag *first = trc_marks_get_tag (&model->marks, trc_lane_get_mark (&row->lanes[0], 0));
+  const TrcSignature *first =
+      trc_marks_get_signature (&model->marks, trc_lane_get_mark (&row->lanes[0], 0));
 
   return row->kind != TRC_ROW_KIND_SUMMARY && row->kind != TRC_ROW_KIND_DISPLAY &&
          (with_async || !row->is_async) && row->kind != TRC_ROW_KIND_STATES &&
@@ -163,7 +166,7 @@ trc_call_tree_add_marks (TrcCallTree *self,
                          TrcProgress *progress,
                          GCancellable *cancellable)
 {
-  g_autofree const char **names = g_new0 (const char *, model->marks.store->tags->len);
+  g_autofree const char **names = g_new0 (const char *, model->marks.store->signatures->len);
   g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (Span));
   g_autoptr (GArray) containers = g_array_new (FALSE, FALSE, sizeof (Container));
   Builder builder = { self, model, options, cancellable, names, spans, containers };

@@ -6,7 +6,7 @@ typedef struct
 {
   TrcCallTree *tree;
   const TrcModel *model;
-  guint *process_nodes; /* By the id of a tag; the root until it is known. */
+  guint *process_nodes; /* By the id of a signature; the root until it is known. */
   GHashTable *nodes;    /* For each process's node, a table from a call site to its node. */
   GHashTable *names;    /* From those of the profile to the tree's own. */
   GPtrArray *path;
@@ -24,37 +24,38 @@ enter (Builder *self, guint parent, const char *kept_name, TrcEventId sample)
 
 /* A sample is on no row if it has no time, or begins a span. */
 static char *
-dup_process_name (const TrcModel *model, const TrcTag *tag)
+dup_process_name (const TrcModel *model, const TrcSignature *signature)
 {
-  if (model->rows_by_tag[tag->id] != NULL)
-    return trc_process_dup_name (model->rows_by_tag[tag->id]->process);
+  if (model->rows_by_signature[signature->id] != NULL)
+    return trc_process_dup_name (model->rows_by_signature[signature->id]->process);
 
   for (guint i = 0; i < model->processes->len; i++)
     {
       const TrcProcess *process = model->processes->pdata[i];
 
-      if (process->pid == tag->track->pid &&
-          process->trace->outermost == tag->track->trace->outermost)
+      if (process->pid == signature->track->pid &&
+          process->trace->outermost == signature->track->trace->outermost)
         return trc_process_dup_name (process);
     }
 
-  return trc_process_dup_name (&(TrcProcess){ .pid = tag->track->pid, .trace = tag->track->trace });
+  return trc_process_dup_name (
+      &(TrcProcess){ .pid = signature->track->pid, .trace = signature->track->trace });
 }
 
 static guint
 find_process_node (Builder *self, TrcEventId sample)
 {
-  const TrcTag *tag = trc_store_get_tag (self->model->marks.store, sample);
+  const TrcSignature *signature = trc_store_get_signature (self->model->marks.store, sample);
 
-  if (self->process_nodes[tag->id] == TRC_CALL_TREE_ROOT)
+  if (self->process_nodes[signature->id] == TRC_CALL_TREE_ROOT)
     {
-      g_autofree char *name = dup_process_name (self->model, tag);
+      g_autofree char *name = dup_process_name (self->model, signature);
 
-      self->process_nodes[tag->id] = enter (
+      self->process_nodes[signature->id] = enter (
           self, TRC_CALL_TREE_ROOT, g_string_chunk_insert_const (self->tree->names, name), sample);
     }
 
-  return self->process_nodes[tag->id];
+  return self->process_nodes[signature->id];
 }
 
 static const char *
@@ -117,7 +118,7 @@ trc_call_tree_add_samples (TrcCallTree *self,
 {
   const TrcStore *store = model->marks.store;
   const TrcStackSamples *all = trc_profile_load (options->profile, progress, cancellable);
-  g_autofree guint *process_nodes = g_new0 (guint, store->tags->len + 1);
+  g_autofree guint *process_nodes = g_new0 (guint, store->signatures->len + 1);
   g_autoptr (GHashTable) nodes =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_hash_table_unref);
   g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);

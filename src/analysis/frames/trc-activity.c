@@ -17,10 +17,10 @@ get_model (const TrcActivity *self)
   return self->source->analysis->model;
 }
 
-static const TrcTag *
-get_first_tag (const TrcModel *model, const TrcRow *row)
+static const TrcSignature *
+get_first_signature (const TrcModel *model, const TrcRow *row)
 {
-  return trc_marks_get_tag (&model->marks, trc_lane_get_mark (&row->lanes[0], 0));
+  return trc_marks_get_signature (&model->marks, trc_lane_get_mark (&row->lanes[0], 0));
 }
 
 static gint64
@@ -55,15 +55,16 @@ static void
 take_marks (TrcActivity *self, const TrcRow *row)
 {
   const TrcRow *frames = self->source->row;
-  const TrcTag *tag = get_first_tag (get_model (self), row);
+  const TrcSignature *signature = get_first_signature (get_model (self), row);
   gint64 tid = frames->track->tid != TRC_ID_NONE ? frames->track->tid : frames->process->pid;
 
   if (row->kind == TRC_ROW_KIND_STATES && row->track->tid == tid)
     self->states = row;
-  else if (row->is_async && self->source->analysis->meanings[tag->id] == TRC_MEANING_REQUEST)
+  else if (row->is_async && self->source->analysis->meanings[signature->id] == TRC_MEANING_REQUEST)
     g_ptr_array_add (self->requests, (gpointer) row);
   else if (row->type == TRC_ROW_EVENTS &&
-           trc_role_table_lookup (get_model (self)->roles, tag)->type == TRC_ROLE_STACK_SAMPLE &&
+           trc_role_table_lookup (get_model (self)->roles, signature)->type ==
+               TRC_ROLE_STACK_SAMPLE &&
            (self->stacks == NULL || row->track->tid == tid))
     take_stacks (self, &row->lanes[0]);
 }
@@ -123,7 +124,7 @@ trc_activity_measure_thread (const TrcActivity *self, TrcRange time)
       double length_ns = (double) trc_measure_time_in (trc_marks_get_time (marks, mark), time);
 
       known_ns += length_ns;
-      if (trc_model_get_state (get_model (self), trc_marks_get_tag_id (marks, mark)) !=
+      if (trc_model_get_state (get_model (self), trc_marks_get_signature_id (marks, mark)) !=
           TRC_THREAD_SLEEPING)
         busy_ns += length_ns;
     }
@@ -140,14 +141,15 @@ measure_percentage (const TrcCounter *counter, TrcRange time)
   for (guint i = MAX (trc_counter_find_after (counter, time.begin_ns), 1) - 1;
        i < counter->length && trc_counter_get_sample (counter, i)->time_ns < time.end_ns; i++)
     {
-      const TrcSample *sample = trc_counter_get_sample (counter, i);
+      const TrcCounterSample *sample = trc_counter_get_sample (counter, i);
       TrcRange held = { sample->time_ns, i + 1 < counter->length
                                              ? trc_counter_get_sample (counter, i + 1)->time_ns
                                              : time.end_ns };
 
-      if (isfinite (trc_sample_get_value (sample)))
+      if (isfinite (trc_counter_sample_get_value (sample)))
         {
-          sum += trc_sample_get_value (sample) / 100 * (double) trc_measure_time_in (held, time);
+          sum += trc_counter_sample_get_value (sample) / 100 *
+                 (double) trc_measure_time_in (held, time);
           known_ns += (double) trc_measure_time_in (held, time);
         }
     }

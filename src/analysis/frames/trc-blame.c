@@ -50,7 +50,7 @@ trc_cause_get_key (const TrcCause *self, const TrcModel *model)
     return self->type - N_NAMED_TYPES;
 
   return N_NAMELESS_TYPES +
-         N_NAMED_TYPES * trc_marks_get_tag (&model->marks, self->mark)->name->id + self->type;
+         N_NAMED_TYPES * trc_marks_get_signature (&model->marks, self->mark)->name->id + self->type;
 }
 
 static gboolean
@@ -249,7 +249,7 @@ charge_own_cb (const TrcSpan *span, TrcRange time, gpointer user_data)
   else if (trc_meaning_is_wait (span->meaning))
     follow_wait (self, span, time);
   else if (trc_frame_source_has_frame_mark (
-               self->source, trc_marks_get_tag (&self->model->marks, span->mark)->name) ||
+               self->source, trc_marks_get_signature (&self->model->marks, span->mark)->name) ||
            (!self->works_elsewhere && encloses (span, self->work) &&
             !trc_range_equal (span->time, self->work)))
     charge (self, TRC_CAUSE_INSIDE, span, time);

@@ -20,7 +20,7 @@ typedef struct
 {
   TrcRange time;
   TrcMarkId mark;
-  guint32 tag_id;
+  guint32 signature_id;
   guint32 under; /* The span below it in its tier's stack. */
   guint8 meaning;
   guint8 tier;

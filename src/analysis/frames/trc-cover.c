@@ -47,8 +47,8 @@ get_tier (TrcMeaning meaning, gboolean is_nested)
 static void
 add_span (TrcCover *self, TrcMarkId mark, TrcRange time, TrcRange around)
 {
-  guint32 tag_id = trc_marks_get_tag_id (&self->analysis->model->marks, mark);
-  guint8 meaning = self->analysis->meanings[tag_id];
+  guint32 signature_id = trc_marks_get_signature_id (&self->analysis->model->marks, mark);
+  guint8 meaning = self->analysis->meanings[signature_id];
 
   if (self->n_spans == self->capacity)
     {
@@ -57,9 +57,12 @@ add_span (TrcCover *self, TrcMarkId mark, TrcRange time, TrcRange around)
     }
 
   self->spans[self->n_spans++] = (TrcSpan){
-    time,    mark,
-    tag_id,  NO_SPAN,
-    meaning, get_tier (meaning, time.begin_ns >= around.begin_ns && time.end_ns <= around.end_ns)
+    time,
+    mark,
+    signature_id,
+    NO_SPAN,
+    meaning,
+    get_tier (meaning, time.begin_ns >= around.begin_ns && time.end_ns <= around.end_ns)
   };
 }
 

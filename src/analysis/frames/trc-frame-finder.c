@@ -49,17 +49,17 @@ is_called_frame (const TrcName *name)
 }
 
 static gboolean
-may_be_frames (const Finder *self, const TrcTag *tag)
+may_be_frames (const Finder *self, const TrcSignature *signature)
 {
-  const TrcProducer *producer = trc_find_producer (tag);
+  const TrcProducer *producer = trc_find_producer (signature);
 
   if (self->options.mark != NULL)
     return producer != NULL ? trc_producer_has_frame_mark (producer, self->options.mark)
-                            : g_str_equal (tag->name->text, self->options.mark);
+                            : g_str_equal (signature->name->text, self->options.mark);
 
-  return producer != NULL ||
-         (trc_model_get_kind (self->model, tag) == TRC_MARK_PROGRAM &&
-          mentions_frames (tag->name) && !trc_meaning_is_wait (self->analysis->meanings[tag->id]));
+  return producer != NULL || (trc_model_get_kind (self->model, signature) == TRC_MARK_PROGRAM &&
+                              mentions_frames (signature->name) &&
+                              !trc_meaning_is_wait (self->analysis->meanings[signature->id]));
 }
 
 typedef struct
@@ -70,25 +70,26 @@ typedef struct
 
 /* On a known producer's row, all else with "frame" in its name is a part of its frames. */
 static gboolean
-is_frames_tag (const Wish *wish, const TrcTag *tag)
+is_frames_signature (const Wish *wish, const TrcSignature *signature)
 {
-  return may_be_frames (wish->finder, tag) &&
-         (wish->finder->options.mark != NULL || trc_find_producer (tag) != NULL ||
-          !(g_hash_table_contains (wish->producer_tracks, tag->track) ||
-            g_hash_table_contains (wish->producer_tracks, tag->track->trace)));
+  return may_be_frames (wish->finder, signature) &&
+         (wish->finder->options.mark != NULL || trc_find_producer (signature) != NULL ||
+          !(g_hash_table_contains (wish->producer_tracks, signature->track) ||
+            g_hash_table_contains (wish->producer_tracks, signature->track->trace)));
 }
 
 static const char *
-name_series (const TrcTag *tag, gpointer user_data)
+name_series (const TrcSignature *signature, gpointer user_data)
 {
   const Wish *wish = user_data;
 
-  if (!is_frames_tag (wish, tag) &&
-      !g_hash_table_contains (wish->finder->timing_names, tag->name->text) &&
-      !trc_may_state_refresh_interval (tag->name))
+  if (!is_frames_signature (wish, signature) &&
+      !g_hash_table_contains (wish->finder->timing_names, signature->name->text) &&
+      !trc_may_state_refresh_interval (signature->name))
     return NULL;
 
-  return trc_find_producer (tag) != NULL ? trc_find_producer (tag)->frame_mark : tag->name->text;
+  return trc_find_producer (signature) != NULL ? trc_find_producer (signature)->frame_mark
+                                               : signature->name->text;
 }
 
 static void
@@ -101,20 +102,20 @@ add_timing_name (Finder *self, const char *name)
 static void
 note_producers (Finder *self, GHashTable *producer_tracks)
 {
-  const GPtrArray *tags = self->model->marks.store->tags;
+  const GPtrArray *signatures = self->model->marks.store->signatures;
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     {
-      const TrcTag *tag = tags->pdata[i];
+      const TrcSignature *signature = signatures->pdata[i];
       const TrcProducer *producer =
-          self->model->rows_by_tag[i] != NULL ? trc_find_producer (tag) : NULL;
+          self->model->rows_by_signature[i] != NULL ? trc_find_producer (signature) : NULL;
 
       if (producer == NULL)
         continue;
 
-      g_hash_table_add (producer_tracks, (gpointer) tag->track);
+      g_hash_table_add (producer_tracks, (gpointer) signature->track);
       if (producer->says_frame_often)
-        g_hash_table_add (producer_tracks, (gpointer) tag->track->trace);
+        g_hash_table_add (producer_tracks, (gpointer) signature->track->trace);
       add_timing_name (self, producer->tick_mark);
       add_timing_name (self, producer->presentation_mark);
       add_timing_name (self, producer->drop_mark);
@@ -181,17 +182,17 @@ time_presentations (Finder *self, TrcFrameSource *source, const GArray *marks)
 static gboolean
 times_source (const TrcSeries *series, const TrcFrameSource *source)
 {
-  const TrcTag *tag = series->tag;
+  const TrcSignature *signature = series->signature;
   const TrcTrack *track = source->row->track;
 
-  if (source->producer == NULL || tag->track->trace != track->trace)
+  if (source->producer == NULL || signature->track->trace != track->trace)
     return FALSE;
   if (source->producer->tick_mark != NULL)
-    return g_str_equal (tag->name->text, source->producer->tick_mark);
+    return g_str_equal (signature->name->text, source->producer->tick_mark);
 
-  return tag->track->pid == track->pid &&
-         (g_strcmp0 (tag->name->text, source->producer->presentation_mark) == 0 ||
-          trc_may_state_refresh_interval (tag->name));
+  return signature->track->pid == track->pid &&
+         (g_strcmp0 (signature->name->text, source->producer->presentation_mark) == 0 ||
+          trc_may_state_refresh_interval (signature->name));
 }
 
 static void
@@ -249,7 +250,7 @@ may_hang (const TrcFrameSource *source, const GArray *marks, guint index)
 static void
 add_frames (Finder *self, TrcFrameSource *source, const GArray *marks)
 {
-  g_autofree TrcSample *page = g_new (TrcSample, MIN (marks->len, TRC_PAGE_LENGTH));
+  g_autofree TrcCounterSample *page = g_new (TrcCounterSample, MIN (marks->len, TRC_PAGE_LENGTH));
   guint length = 0;
 
   for (guint i = 0; i < marks->len; i++)
@@ -267,7 +268,7 @@ add_frames (Finder *self, TrcFrameSource *source, const GArray *marks)
       for (; continues_frame (self, source, marks, i + 1); i++)
         time.end_ns = MAX (time.end_ns, get_time (self, marks, i + 1).end_ns);
 
-      page[length++] = (TrcSample){ time.begin_ns, { trc_range_get_length (time) }, mark };
+      page[length++] = (TrcCounterSample){ time.begin_ns, { trc_range_get_length (time) }, mark };
       if (length == TRC_PAGE_LENGTH || i + 1 == marks->len)
         {
           trc_counter_add_page (source->frames, page, length);
@@ -287,7 +288,7 @@ add_source (Finder *self, const TrcSeries *series, const char *output, const GAr
       return;
     }
 
-  source = trc_frames_add_source (self->analysis, series->tag, output);
+  source = trc_frames_add_source (self->analysis, series->signature, output);
   source->n_strays = series->n_strays;
   source->is_instants = TRUE;
   for (guint i = 0; i < marks->len && source->is_instants; i++)
@@ -314,7 +315,7 @@ add_source_for_each_output (Finder *self, const TrcSeries *series)
 {
   g_autoptr (GHashTable) by_output =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
-  const TrcProducer *producer = trc_find_producer (series->tag);
+  const TrcProducer *producer = trc_find_producer (series->signature);
   g_autofree char *first = trc_parse_output (producer, read_message (self, series->marks, 0));
   gpointer output, marks;
   GHashTableIter iter;
@@ -356,8 +357,8 @@ compare_guesses (gconstpointer data_a, gconstpointer data_b)
 {
   const Guess *a = data_a, *b = data_b;
 
-  if (a->series->tag->track != b->series->tag->track)
-    return a->series->tag->track->id < b->series->tag->track->id ? -1 : 1;
+  if (a->series->signature->track != b->series->signature->track)
+    return a->series->signature->track->id < b->series->signature->track->id ? -1 : 1;
 
   return (a->total_ns < b->total_ns) - (a->total_ns > b->total_ns);
 }
@@ -374,8 +375,9 @@ add_guessed_sources (Finder *self, GArray *guesses)
       const TrcSeries *series = g_array_index (guesses, Guess, i).series;
       gboolean is_phase = FALSE;
 
-      for (guint k = i; k-- > 0 && !is_phase &&
-                        g_array_index (guesses, Guess, k).series->tag->track == series->tag->track;)
+      for (guint k = i;
+           k-- > 0 && !is_phase &&
+           g_array_index (guesses, Guess, k).series->signature->track == series->signature->track;)
         {
           double ratio =
               (double) series->marks->len / g_array_index (guesses, Guess, k).series->marks->len;
@@ -398,8 +400,8 @@ list_names_called_frame (const Finder *self)
     {
       const TrcSeries *series = self->series->pdata[i];
 
-      if (series->marks->len >= MIN_FRAMES && is_called_frame (series->tag->name))
-        g_hash_table_add (names, (gpointer) series->tag->name);
+      if (series->marks->len >= MIN_FRAMES && is_called_frame (series->signature->name))
+        g_hash_table_add (names, (gpointer) series->signature->name);
     }
 
   return names;
@@ -423,13 +425,13 @@ trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancella
     {
       const TrcSeries *series = self.series->pdata[i];
 
-      if (!is_frames_tag (&wish, series->tag))
+      if (!is_frames_signature (&wish, series->signature))
         continue;
 
-      if (options.mark != NULL || trc_find_producer (series->tag) != NULL ||
-          trc_has_stated_frames (series->tag))
+      if (options.mark != NULL || trc_find_producer (series->signature) != NULL ||
+          trc_has_stated_frames (series->signature))
         add_source_for_each_output (&self, series);
-      else if (g_hash_table_contains (called_frame, series->tag->name) ||
+      else if (g_hash_table_contains (called_frame, series->signature->name) ||
                (series->marks->len >= MIN_FRAMES &&
                 trc_measure_regularity (self.model, series->marks) >= MIN_REGULARITY))
         g_array_append_vals (guesses, &(Guess){ series, sum_durations (&self, series->marks) }, 1);

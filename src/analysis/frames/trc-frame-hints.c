@@ -38,9 +38,9 @@ list_best (GArray *hints)
 }
 
 static const char *
-name_work (const TrcTag *tag, gpointer user_data)
+name_work (const TrcSignature *signature, gpointer user_data)
 {
-  return trc_meaning_is_wait (trc_get_meaning (tag->name)) ? NULL : tag->name->text;
+  return trc_meaning_is_wait (trc_get_meaning (signature->name)) ? NULL : signature->name->text;
 }
 
 GPtrArray *
@@ -61,8 +61,8 @@ trc_list_regular_names (const TrcModel *model, GCancellable *cancellable)
       if (regularity > 0)
         g_array_append_vals (
             hints,
-            &(Hint){ series->tag->name->text, regularity * marks->len / (marks->len + 5.0) +
-                                                  log1p ((double) length_ns) / 100 },
+            &(Hint){ series->signature->name->text, regularity * marks->len / (marks->len + 5.0) +
+                                                        log1p ((double) length_ns) / 100 },
             1);
     }
 
@@ -99,15 +99,15 @@ GPtrArray *
 trc_list_similar_names (const TrcModel *model, const char *text)
 {
   g_autoptr (GArray) hints = g_array_new (FALSE, FALSE, sizeof (Hint));
-  const GPtrArray *tags = model->marks.store->tags;
+  const GPtrArray *signatures = model->marks.store->signatures;
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     {
-      const TrcName *name = ((const TrcTag *) tags->pdata[i])->name;
+      const TrcName *name = ((const TrcSignature *) signatures->pdata[i])->name;
       double likeness;
 
-      if (model->rows_by_tag[i] == NULL || model->rows_by_tag[i]->type != TRC_ROW_MARKS ||
-          name->length == 0)
+      if (model->rows_by_signature[i] == NULL ||
+          model->rows_by_signature[i]->type != TRC_ROW_MARKS || name->length == 0)
         continue;
 
       likeness = 1 - measure_distance (name->text, text) /

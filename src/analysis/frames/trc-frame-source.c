@@ -33,15 +33,15 @@ dup_source_name (const TrcFrameSource *self)
 }
 
 TrcFrameSource *
-trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output)
+trc_frames_add_source (TrcFrames *self, const TrcSignature *signature, const char *output)
 {
   TrcFrameSource *source = g_new (TrcFrameSource, 1);
 
   *source = (TrcFrameSource){
     .analysis = self,
-    .mark = tag->name,
-    .row = self->model->rows_by_tag[tag->id],
-    .producer = trc_find_producer (tag),
+    .mark = signature->name,
+    .row = self->model->rows_by_signature[signature->id],
+    .producer = trc_find_producer (signature),
     .output = g_strdup (output),
     .texts = g_string_chunk_new (64),
     .frames = trc_counter_new ("", "", NULL, NULL),
@@ -58,8 +58,8 @@ trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output)
   if (source->producer != NULL && source->producer->is_numbered)
     {
       source->unnumbered_mark =
-          (TrcName){ tag->name->id, tag->name->hash, strlen (source->producer->frame_mark),
-                     source->producer->frame_mark };
+          (TrcName){ signature->name->id, signature->name->hash,
+                     strlen (source->producer->frame_mark), source->producer->frame_mark };
       source->mark = &source->unnumbered_mark;
     }
 
@@ -122,7 +122,7 @@ trc_frame_source_find_frame (const TrcFrameSource *self, const TrcMark *mark, gu
   guint after;
 
   if (!trc_row_equal (mark->row, self->row) ||
-      !trc_frame_source_has_frame_mark (self, mark->tag->name))
+      !trc_frame_source_has_frame_mark (self, mark->signature->name))
     return FALSE;
 
   after = trc_counter_find_after (self->frames, mark->time.begin_ns);

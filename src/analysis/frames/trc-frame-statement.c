@@ -108,11 +108,11 @@ get_statement (const TrcTrace *trace)
 }
 
 gboolean
-trc_has_stated_frames (const TrcTag *tag)
+trc_has_stated_frames (const TrcSignature *signature)
 {
-  g_autofree char *ending = g_strconcat (" ", tag->name->text, "\n", NULL);
+  g_autofree char *ending = g_strconcat (" ", signature->name->text, "\n", NULL);
 
-  return strstr (get_statement (tag->track->trace), ending) != NULL;
+  return strstr (get_statement (signature->track->trace), ending) != NULL;
 }
 
 /* Each is followed by one space. Returns FALSE if there are too few, or one is no valid time. */

@@ -22,8 +22,8 @@ void trc_frame_source_append_statement (const TrcFrameSource *self,
                                         gconstpointer user_data,
                                         GString *statement);
 
-/* Whether the trace of @tag states verdicts on marks of its name. */
-gboolean trc_has_stated_frames (const TrcTag *tag);
+/* Whether the trace of @signature states verdicts on marks of its name. */
+gboolean trc_has_stated_frames (const TrcSignature *signature);
 
 /* Sets the budget and the stated frames of @self, if its trace has a line for it. */
 void trc_frame_source_read_statement (TrcFrameSource *self);

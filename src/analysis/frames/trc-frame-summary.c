@@ -114,7 +114,8 @@ get_account (GHashTable *accounts,
   const TrcModel *model = analysis->model;
   gboolean is_callback =
       cause->type == TRC_CAUSE_MARK &&
-      analysis->meanings[trc_marks_get_tag_id (&model->marks, cause->mark)] == TRC_MEANING_CALLBACK;
+      analysis->meanings[trc_marks_get_signature_id (&model->marks, cause->mark)] ==
+          TRC_MEANING_CALLBACK;
   guint detail = is_callback ? g_str_hash (trc_model_read_message (
                                    model, trc_marks_get_event (&model->marks, cause->mark), buffer))
                              : 0;
@@ -270,7 +271,7 @@ get_cause_text (guint32 position, gpointer source)
 
   return cause->type == TRC_CAUSE_WAITING
              ? "waiting"
-             : trc_marks_get_tag (&self->analysis->model->marks, cause->mark)->name->text;
+             : trc_marks_get_signature (&self->analysis->model->marks, cause->mark)->name->text;
 }
 
 static guint64

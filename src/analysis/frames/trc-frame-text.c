@@ -5,7 +5,7 @@
 static const char *
 get_mark_name (const TrcCause *self, const TrcModel *model)
 {
-  return trc_marks_get_tag (&model->marks, self->mark)->name->text;
+  return trc_marks_get_signature (&model->marks, self->mark)->name->text;
 }
 
 char *
@@ -65,7 +65,8 @@ const TrcProcess *
 trc_cause_get_peer (const TrcCause *self, const TrcModel *model)
 {
   return self->type == TRC_CAUSE_PEER
-             ? model->rows_by_tag[trc_marks_get_tag_id (&model->marks, self->mark)]->process
+             ? model->rows_by_signature[trc_marks_get_signature_id (&model->marks, self->mark)]
+                   ->process
              : NULL;
 }
 

@@ -286,13 +286,14 @@ fill_index (TrcCounter *index,
             guint length,
             TrcRange (*get_time) (const TrcFrameSource *source, guint position))
 {
-  g_autofree TrcSample *page = g_new (TrcSample, MIN (length, TRC_PAGE_LENGTH));
+  g_autofree TrcCounterSample *page = g_new (TrcCounterSample, MIN (length, TRC_PAGE_LENGTH));
 
   for (guint i = 0; i < length; i++)
     {
       TrcRange time = get_time (source, i);
 
-      page[i % TRC_PAGE_LENGTH] = (TrcSample){ time.begin_ns, { trc_range_get_length (time) } };
+      page[i % TRC_PAGE_LENGTH] =
+          (TrcCounterSample){ time.begin_ns, { trc_range_get_length (time) } };
       if ((i + 1) % TRC_PAGE_LENGTH == 0 || i + 1 == length)
         trc_counter_add_page (index, page, i % TRC_PAGE_LENGTH + 1);
     }

@@ -13,7 +13,8 @@ void
 trc_frames_find_sources (TrcFrames *analysis, TrcFrameOptions options, GCancellable *cancellable);
 
 /* trc-frame-source.c. The source belongs to @self. */
-TrcFrameSource *trc_frames_add_source (TrcFrames *self, const TrcTag *tag, const char *output);
+TrcFrameSource *
+trc_frames_add_source (TrcFrames *self, const TrcSignature *signature, const char *output);
 void trc_frame_source_free (TrcFrameSource *self);
 
 /* trc-frame-reports.c. @marks are those of the producer's drop mark. */

@@ -106,14 +106,15 @@ finalize (gpointer data)
 TrcFrames *
 trc_frames_analyse (TrcModel *model, TrcFrameOptions options, GCancellable *cancellable)
 {
-  const GPtrArray *tags = model->marks.store->tags;
+  const GPtrArray *signatures = model->marks.store->signatures;
   g_autoptr (TrcFrames) self = g_atomic_rc_box_new0 (TrcFrames);
 
   self->model = trc_model_ref (model);
   self->sources = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_frame_source_free);
-  self->meanings = g_new (guint8, tags->len);
-  for (guint i = 0; i < tags->len; i++)
-    self->meanings[i] = (guint8) trc_get_meaning (((const TrcTag *) tags->pdata[i])->name);
+  self->meanings = g_new (guint8, signatures->len);
+  for (guint i = 0; i < signatures->len; i++)
+    self->meanings[i] =
+        (guint8) trc_get_meaning (((const TrcSignature *) signatures->pdata[i])->name);
 
   self->core_rows = g_ptr_array_new ();
   for (guint i = 0; i < model->rows->len; i++)

@@ -131,7 +131,7 @@ struct _TrcFrames
   TrcModel *model;
   GPtrArray *sources;   /* TrcFrameSource, the best first. */
   guint n_left_out;     /* Sources past the limit, which were not analysed. */
-  guint8 *meanings;     /* TrcMeaning, by tag id. */
+  guint8 *meanings;     /* TrcMeaning, by signature id. */
   GPtrArray *core_rows; /* TrcRow: the counters of each core's load. */
 };
 
@@ -166,7 +166,7 @@ trc_frame_source_get_mark (const TrcFrameSource *self, guint index)
 static inline TrcRange
 trc_frame_source_get_work (const TrcFrameSource *self, guint index)
 {
-  const TrcSample *frame = trc_counter_get_sample (self->frames, index);
+  const TrcCounterSample *frame = trc_counter_get_sample (self->frames, index);
 
   return (TrcRange){ frame->time_ns, frame->time_ns + frame->integer };
 }

@@ -76,12 +76,12 @@ trc_producer_has_frame_mark (const TrcProducer *self, const char *name)
 }
 
 const TrcProducer *
-trc_find_producer (const TrcTag *tag)
+trc_find_producer (const TrcSignature *signature)
 {
   for (const TrcProducer *producer = producers; producer < producers + G_N_ELEMENTS (producers);
        producer++)
-    if (trc_producer_has_frame_mark (producer, tag->name->text) &&
-        (producer->group == NULL || g_str_equal (tag->track->name->text, producer->group)))
+    if (trc_producer_has_frame_mark (producer, signature->name->text) &&
+        (producer->group == NULL || g_str_equal (signature->track->name->text, producer->group)))
       return producer;
 
   return NULL;

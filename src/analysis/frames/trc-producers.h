@@ -59,8 +59,8 @@ typedef enum
   TRC_MEANING_REQUEST,  /* An input, or a wish for a frame, waits until the frame comes. */
 } TrcMeaning;
 
-/* Returns the producer whose frame mark @tag is, or NULL. */
-const TrcProducer *trc_find_producer (const TrcTag *tag);
+/* Returns the producer whose frame mark @signature is, or NULL. */
+const TrcProducer *trc_find_producer (const TrcSignature *signature);
 
 gboolean trc_producer_has_frame_mark (const TrcProducer *self, const char *name);
 

@@ -42,7 +42,7 @@ static gboolean
 read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
 {
   const TrcRow *row = get_row (context, at.part);
-  const TrcSample *sample = trc_counter_get_sample (row->counter, at.index);
+  const TrcCounterSample *sample = trc_counter_get_sample (row->counter, at.index);
 
   *key = (TrcSqlKey){ sample->event, sample->time_ns, TRC_TIME_NONE, at.part };
   return trc_matches_has_sample (context->scope.matches, row, at.index);
@@ -52,7 +52,7 @@ static void
 read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_context *result)
 {
   const TrcRow *row = get_row (context, at.part);
-  const TrcSample *sample = trc_counter_get_sample (row->counter, at.index);
+  const TrcCounterSample *sample = trc_counter_get_sample (row->counter, at.index);
 
   if (column == CATEGORY || column == UNIT)
     trc_sql_give_constant (result, column == UNIT ? row->counter->unit : row->counter->category);

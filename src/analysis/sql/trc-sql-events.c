@@ -1,4 +1,4 @@
-/* The table `events`. A part is a chunk of the store, and a name is a tag. */
+/* The table `events`. A part is a chunk of the store, and a name is a signature. */
 
 #include "analysis/sql/trc-sql-private.h"
 
@@ -65,7 +65,7 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
   const TrcChunk *chunk = &get_store (context)->chunks[at.part];
 
   *key = (TrcSqlKey){ trc_event_id_new (at.part, at.index), chunk->times_ns[at.index],
-                      TRC_TIME_NONE, chunk->tag_ids[at.index] };
+                      TRC_TIME_NONE, chunk->signature_ids[at.index] };
   return (trc_range_contains (context->scope.range, key->time_ns) ||
           trc_range_equal (context->scope.range, TRC_RANGE_ALL)) &&
          trc_matches_has_event (context->scope.matches, key->id);
@@ -75,19 +75,19 @@ static void
 read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_context *result)
 {
   TrcEventId id = trc_event_id_new (at.part, at.index);
-  const TrcTag *tag = trc_store_get_tag (get_store (context), id);
+  const TrcSignature *signature = trc_store_get_signature (get_store (context), id);
   const TrcField *scope;
 
   if (column == PID || column == TID)
     {
-      trc_sql_give_task_id (result, column == PID ? tag->track->pid : tag->track->tid);
+      trc_sql_give_task_id (result, column == PID ? signature->track->pid : signature->track->tid);
       return;
     }
 
   trc_store_read_event (get_store (context), id, &context->buffer);
   if (column == CYCLES)
     {
-      if (tag->stream->stream_class->clock_class != NULL)
+      if (signature->stream->stream_class->clock_class != NULL)
         trc_sql_give_unsigned (result, context->buffer.clock.cycles);
       return;
     }
@@ -115,7 +115,7 @@ const TrcSqlTable trc_sql_events = {
   .find_rows = find_rows,
   .read_key = read_key,
   .read_column = read_column,
-  .count_names = trc_sql_count_tags,
+  .count_names = trc_sql_count_signatures,
   .get_name = trc_sql_get_event_name,
   .locate = locate,
 };

@@ -38,7 +38,7 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
          to_ns = trc_store_get_time (store, to->event);
 
   *key = (TrcSqlKey){ from->event, from_ns, to_ns - from_ns,
-                      trc_store_get_tag_id (store, from->event) };
+                      trc_store_get_signature_id (store, from->event) };
   return MIN (from_ns, to_ns) <= context->scope.range.end_ns &&
          MAX (from_ns, to_ns) >= context->scope.range.begin_ns &&
          trc_matches_has_flow (context->scope.matches, context->scope.model,
@@ -67,6 +67,6 @@ const TrcSqlTable trc_sql_flows = {
   .find_rows = find_rows,
   .read_key = read_key,
   .read_column = read_column,
-  .count_names = trc_sql_count_tags,
+  .count_names = trc_sql_count_signatures,
   .get_name = trc_sql_get_mark_name,
 };

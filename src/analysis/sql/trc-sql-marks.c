@@ -1,4 +1,4 @@
-/* The table `marks`. A part is a lane, and a name is a tag. */
+/* The table `marks`. A part is a lane, and a name is a signature. */
 
 #include "analysis/sql/trc-sql-private.h"
 #include "analysis/trc-mark-facts.h"
@@ -65,9 +65,9 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
     return FALSE;
 
   mark = get_mark (context, at);
-  *key =
-      (TrcSqlKey){ mark.id, mark.time.begin_ns,
-                   mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time), mark.tag->id };
+  *key = (TrcSqlKey){ mark.id, mark.time.begin_ns,
+                      mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time),
+                      mark.signature->id };
   return TRUE;
 }
 
@@ -90,13 +90,14 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
       trc_sql_give_task_id (result, mark.row->process->pid);
       break;
     case TID:
-      trc_sql_give_task_id (result, mark.tag->track->tid);
+      trc_sql_give_task_id (result, mark.signature->track->tid);
       break;
     case DEPTH:
       sqlite3_result_int64 (result, mark.depth);
       break;
     case KIND:
-      trc_sql_give_constant (result, trc_mark_kind_get_name (trc_model_get_kind (model, mark.tag)));
+      trc_sql_give_constant (result,
+                             trc_mark_kind_get_name (trc_model_get_kind (model, mark.signature)));
       break;
     case PROCESS:
       sqlite3_result_text (result, trc_process_dup_name (mark.row->process), -1, g_free);
@@ -109,9 +110,9 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
 }
 
 static TrcRun
-find_parts (TrcSqlContext *context, guint tag_id)
+find_parts (TrcSqlContext *context, guint signature_id)
 {
-  const TrcRow *row = context->scope.model->rows_by_tag[tag_id];
+  const TrcRow *row = context->scope.model->rows_by_signature[signature_id];
   guint last = 0;
 
   if (row == NULL || row->type != TRC_ROW_MARKS || row->n_lanes == 0)
@@ -127,7 +128,7 @@ static gboolean
 locate (TrcSqlContext *context, guint32 id, TrcSqlPosition *at)
 {
   const TrcModel *model = context->scope.model;
-  TrcRun parts = find_parts (context, trc_marks_get_tag_id (&model->marks, id));
+  TrcRun parts = find_parts (context, trc_marks_get_signature_id (&model->marks, id));
   TrcMark mark;
 
   if (parts.first == parts.end ||
@@ -149,7 +150,7 @@ const TrcSqlTable trc_sql_marks = {
   .find_rows = find_rows,
   .read_key = read_key,
   .read_column = read_column,
-  .count_names = trc_sql_count_tags,
+  .count_names = trc_sql_count_signatures,
   .get_name = trc_sql_get_mark_name,
   .find_parts = find_parts,
   .locate = locate,

@@ -89,23 +89,25 @@ extern const TrcSqlTable trc_sql_samples;
 int trc_sql_add_table (sqlite3 *database, const TrcSqlTable *table, TrcSqlContext *context);
 int trc_sql_add_functions (sqlite3 *database, TrcSqlContext *context);
 
-/* For a table whose names are numbered by tag. */
+/* For a table whose names are numbered by signature. */
 static inline guint
-trc_sql_count_tags (TrcSqlContext *context)
+trc_sql_count_signatures (TrcSqlContext *context)
 {
-  return context->scope.model->marks.store->tags->len;
+  return context->scope.model->marks.store->signatures->len;
 }
 
 static inline const char *
-trc_sql_get_mark_name (TrcSqlContext *context, guint tag_id)
+trc_sql_get_mark_name (TrcSqlContext *context, guint signature_id)
 {
-  return ((const TrcTag *) context->scope.model->marks.store->tags->pdata[tag_id])->name->text;
+  return ((const TrcSignature *) context->scope.model->marks.store->signatures->pdata[signature_id])
+      ->name->text;
 }
 
 static inline const char *
-trc_sql_get_event_name (TrcSqlContext *context, guint tag_id)
+trc_sql_get_event_name (TrcSqlContext *context, guint signature_id)
 {
-  return trc_tag_get_event_name (context->scope.model->marks.store->tags->pdata[tag_id]);
+  return trc_signature_get_event_name (
+      context->scope.model->marks.store->signatures->pdata[signature_id]);
 }
 
 /* A structure or an array becomes JSON. @field may be NULL. */

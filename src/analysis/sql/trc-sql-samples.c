@@ -1,4 +1,4 @@
-/* The table `samples`. It has one part, and a name is a tag. */
+/* The table `samples`. It has one part, and a name is a signature. */
 
 #include "analysis/sql/trc-sql-private.h"
 #include "ir/trc-json.h"
@@ -71,7 +71,7 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
   TrcEventId event = context->samples->samples[at.index].event;
 
   *key = (TrcSqlKey){ event, trc_store_get_time (store, event), TRC_TIME_NONE,
-                      trc_store_get_tag_id (store, event) };
+                      trc_store_get_signature_id (store, event) };
   return trc_keeps_event (store, context->scope.range, context->scope.matches, event);
 }
 
@@ -92,8 +92,8 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
   switch (column)
     {
     case PID:
-      trc_sql_give_task_id (result,
-                            trc_store_get_tag (get_store (context), sample->event)->track->pid);
+      trc_sql_give_task_id (
+          result, trc_store_get_signature (get_store (context), sample->event)->track->pid);
       break;
     case TID:
       trc_sql_give_task_id (result, sample->tid);
@@ -123,6 +123,6 @@ const TrcSqlTable trc_sql_samples = {
   .find_rows = find_rows,
   .read_key = read_key,
   .read_column = read_column,
-  .count_names = trc_sql_count_tags,
+  .count_names = trc_sql_count_signatures,
   .get_name = trc_sql_get_event_name,
 };

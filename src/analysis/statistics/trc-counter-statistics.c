@@ -17,11 +17,11 @@ sum_up (TrcCounterStatistic *self, TrcRange range, const TrcMatches *matches)
 
   for (guint i = first; i < end; i++)
     {
-      const TrcSample *sample = trc_counter_get_sample (counter, i);
+      const TrcCounterSample *sample = trc_counter_get_sample (counter, i);
       gint64 until_ns =
           i + 1 < end ? trc_counter_get_sample (counter, i + 1)->time_ns : range.end_ns;
       gint64 held_ns = until_ns - MAX (sample->time_ns, range.begin_ns);
-      double value = trc_sample_get_value (sample);
+      double value = trc_counter_sample_get_value (sample);
 
       if (!trc_matches_has_sample (matches, self->row, i))
         continue;

@@ -33,8 +33,8 @@ typedef struct
   GCancellable *cancellable;
 
   TrcFilterKey key;
-  GHashTable *lines;   /* By name. */
-  Line **lines_by_tag; /* Where the tag alone decides. */
+  GHashTable *lines;         /* By name. */
+  Line **lines_by_signature; /* Where the signature alone decides. */
   TrcArena arena;
   TrcEvent buffer;
 
@@ -70,7 +70,7 @@ find_line_by_value (Tally *self, const Cursor *cursor)
     .row = cursor->entry->row,
     .depth = cursor->entry->depth,
     .id = cursor->id,
-    .tag = trc_marks_get_tag (marks, cursor->id),
+    .signature = trc_marks_get_signature (marks, cursor->id),
     .time = cursor->time,
     .is_open = trc_marks_is_open (marks, cursor->id),
   };
@@ -86,10 +86,10 @@ find_line (Tally *self, const Cursor *mark)
 {
   Line **line;
 
-  if (!trc_filter_key_is_of_tag (self->key))
+  if (!trc_filter_key_is_of_signature (self->key))
     return find_line_by_value (self, mark);
 
-  line = &self->lines_by_tag[trc_marks_get_tag_id (&self->model->marks, mark->id)];
+  line = &self->lines_by_signature[trc_marks_get_signature_id (&self->model->marks, mark->id)];
   if (G_UNLIKELY (*line == NULL))
     *line = find_line_by_value (self, mark);
   return *line;
@@ -296,10 +296,10 @@ trc_tally_lanes (const TrcModel *model,
                  GCancellable *cancellable)
 {
   g_autoptr (GHashTable) lines = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autofree Line **lines_by_tag = g_new0 (Line *, model->marks.store->tags->len);
-  Tally self = { model,    options,     result,
-                 progress, cancellable, trc_parse_grouping (options->by),
-                 lines,    lines_by_tag };
+  g_autofree Line **lines_by_signature = g_new0 (Line *, model->marks.store->signatures->len);
+  Tally self = { model,    options,           result,
+                 progress, cancellable,       trc_parse_grouping (options->by),
+                 lines,    lines_by_signature };
 
   *result = (TrcStatistics){ g_ptr_array_new () };
 

@@ -131,7 +131,7 @@ trc_chrome_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
   TrcField *payload = trc_event_add_scope (event, TRC_SCOPE_PAYLOAD);
   guint n_kept = 0;
 
-  if (event->tag->event_class == self->classes[TRC_CHROME_SAMPLE] &&
+  if (event->signature->event_class == self->classes[TRC_CHROME_SAMPLE] &&
       trc_chrome_samples_decode (self->samples, locator, payload, &event->arena))
     {
       trc_field_set_members (context, &event->arena, 0);
@@ -154,6 +154,6 @@ trc_chrome_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
     }
   context->length = n_kept;
 
-  if (event->tag->event_class == self->classes[TRC_CHROME_COUNTER] && payload->length > 0)
+  if (event->signature->event_class == self->classes[TRC_CHROME_COUNTER] && payload->length > 0)
     unquote_numbers (payload);
 }

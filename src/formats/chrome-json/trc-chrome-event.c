@@ -15,7 +15,7 @@ typedef struct
   const char *at;
   char phase;
   TrcChromeClass kind;
-  TrcTagKey key;
+  TrcSignatureKey key;
   gint64 time_ns;
   gint64 duration_ns;
 } Event;
@@ -242,7 +242,7 @@ static void
 read_thread (Event *self)
 {
   TrcChromeHarvest *harvest = self->harvest;
-  TrcTagKey *key = &self->key;
+  TrcSignatureKey *key = &self->key;
   gboolean has_text_id;
 
   key->pid = trc_chrome_read_id (self->record, TRC_MEMBER_PID, &harvest->scratch);
@@ -480,7 +480,7 @@ void
 trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record, const char *at)
 {
   TrcLooseValue name;
-  const TrcTag *tag;
+  const TrcSignature *signature;
   guint64 key;
   Event self;
 
@@ -506,11 +506,11 @@ trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record,
       take_profile (&self);
     }
 
-  self.key = (TrcTagKey){ .stream = harvest->source->stream,
-                          .role_variant = record->has_detail ? TRC_CHROME_HAS_DETAIL : 0,
-                          .cpu = TRC_CPU_NONE,
-                          .name = name.text,
-                          .name_length = name.length };
+  self.key = (TrcSignatureKey){ .stream = harvest->source->stream,
+                                .role_variant = record->has_detail ? TRC_CHROME_HAS_DETAIL : 0,
+                                .cpu = TRC_CPU_NONE,
+                                .name = name.text,
+                                .name_length = name.length };
   if (G_UNLIKELY (
           has_prefix (trc_chrome_record_get (record, TRC_MEMBER_CAT), TRC_CHROME_OWN_PREFIX)))
     read_own_category (&self);
@@ -521,8 +521,9 @@ trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record,
   key = place (&self);
 
   self.key.event_class = harvest->source->classes[self.kind];
-  tag = trc_catalog_intern_tag (harvest->catalog, &self.key);
-  trc_batch_add_event (harvest->batch, tag, self.time_ns, self.duration_ns, get_locator (&self));
+  signature = trc_catalog_intern_signature (harvest->catalog, &self.key);
+  trc_batch_add_event (harvest->batch, signature, self.time_ns, self.duration_ns,
+                       get_locator (&self));
   send_links (&self, key);
 
   if (G_UNLIKELY (harvest->scratch.used > 0))

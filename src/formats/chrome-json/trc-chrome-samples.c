@@ -21,7 +21,7 @@ typedef struct
 {
   guint64 locator;
   Node *node;
-  const TrcTag *tag;
+  const TrcSignature *signature;
   gint64 time_ns;
   gint64 weight;
 } Sample;
@@ -37,7 +37,7 @@ struct _TrcChromeSamples
 typedef struct
 {
   guint64 tree; /* What the keys of its nodes begin with. */
-  const TrcTag *tag;
+  const TrcSignature *signature;
   gint64 time_ns; /* Of the last sample so far. */
 } Profile;
 
@@ -133,18 +133,19 @@ keep_function (Reader *self, TrcLooseValue name)
   return g_string_chunk_insert_const (self->result->functions, valid);
 }
 
-static const TrcTag *
-make_tag (const Reader *self, gint64 pid, gint64 tid, TrcLooseValue name)
+static const TrcSignature *
+make_signature (const Reader *self, gint64 pid, gint64 tid, TrcLooseValue name)
 {
   const char *row = tid == TRC_ID_NONE ? "Stack samples" : "";
 
   if (name.length == 0)
     name = (TrcLooseValue){ "sample", strlen ("sample") };
 
-  return trc_catalog_intern_tag (
-      self->intake->catalog, &(TrcTagKey){ self->source->classes[TRC_CHROME_SAMPLE],
-                                           self->source->stream, TRC_UNIT_SAMPLES, TRC_CPU_NONE,
-                                           pid, tid, row, strlen (row), name.text, name.length });
+  return trc_catalog_intern_signature (self->intake->catalog,
+                                       &(TrcSignatureKey){ self->source->classes[TRC_CHROME_SAMPLE],
+                                                           self->source->stream, TRC_UNIT_SAMPLES,
+                                                           TRC_CPU_NONE, pid, tid, row,
+                                                           strlen (row), name.text, name.length });
 }
 
 static void
@@ -187,8 +188,8 @@ read_chunk (Reader *self, Profile *profile, TrcLooseValue data)
   for (TrcLooseReader ids = enter (trc_loose_get (&inner, "samples"), TRC_LOOSE_ARRAY);
        trc_loose_next_element (&ids, &id, 0);)
     {
-      Sample sample = { locate (self, id.text), get_node (self, profile->tree, id), profile->tag,
-                        TRC_TIME_NONE, 1 };
+      Sample sample = { locate (self, id.text), get_node (self, profile->tree, id),
+                        profile->signature, TRC_TIME_NONE, 1 };
 
       has_delta = has_delta && trc_loose_next_element (&times, &delta, 0);
       if (has_delta && to_time (delta) != TRC_TIME_NONE && profile->time_ns != TRC_TIME_NONE)
@@ -202,12 +203,12 @@ find_thread (Reader *self, gint64 tid)
 {
   if (self->pids == NULL)
     {
-      g_autoptr (GPtrArray) tags = trc_catalog_list_tags (self->intake->catalog);
+      g_autoptr (GPtrArray) signatures = trc_catalog_list_signatures (self->intake->catalog);
 
       self->pids = g_hash_table_new (trc_hash_int64, g_int64_equal);
-      for (guint i = 0; i < tags->len; i++)
+      for (guint i = 0; i < signatures->len; i++)
         {
-          const TrcTrack *track = ((const TrcTag *) tags->pdata[i])->track;
+          const TrcTrack *track = ((const TrcSignature *) signatures->pdata[i])->track;
           const TrcTrack *other = g_hash_table_lookup (self->pids, &track->tid);
 
           if (track->trace == self->source->parent.trace && track->pid != TRC_ID_NONE &&
@@ -244,7 +245,7 @@ read_sample (Reader *self, const TrcChromeRecord *record, TrcLooseValue object)
     sample.weight = 1;
 
   trc_chrome_make_text (&name, &self->scratch);
-  sample.tag = make_tag (self, pid, tid, name);
+  sample.signature = make_signature (self, pid, tid, name);
   g_array_append_val (self->result->samples, sample);
 }
 
@@ -289,8 +290,9 @@ read_part (Reader *self, const Part *part)
       profile = g_new (Profile, 1);
       *profile =
           (Profile){ trc_key_add (1, locate (self, part->at)),
-                     make_tag (self, pid, part->is_chunk ? TRC_ID_NONE : read_tid (self, &record),
-                               (TrcLooseValue){ "" }),
+                     make_signature (self, pid,
+                                     part->is_chunk ? TRC_ID_NONE : read_tid (self, &record),
+                                     (TrcLooseValue){ "" }),
                      start_ns != TRC_TIME_NONE || part->is_chunk ? start_ns : part->time_ns };
       g_hash_table_insert (self->profiles, key, profile);
     }
@@ -435,7 +437,7 @@ send_samples (const Reader *self)
       check_stack (self, sample);
       if (sample->time_ns == TRC_TIME_NONE)
         notice (self, _ ("Some stack samples have no time, and are in no range"), sample->locator);
-      trc_batch_add_event (&batch, sample->tag, sample->time_ns, 0, sample->locator);
+      trc_batch_add_event (&batch, sample->signature, sample->time_ns, 0, sample->locator);
     }
 
   trc_batch_flush (&batch);

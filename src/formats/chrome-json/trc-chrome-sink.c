@@ -95,7 +95,7 @@ add_task (TrcFileSink *sink, const TrcTrace *trace, const TrcTask *task)
 static gboolean
 is_ours (const TrcEvent *event)
 {
-  return event->tag->stream->trace->source->format == &trc_chrome_format;
+  return event->signature->stream->trace->source->format == &trc_chrome_format;
 }
 
 /* Whether a member only says again what the event's own members say. */
@@ -397,9 +397,10 @@ static void
 add_event (TrcFileSink *sink, const TrcSinkEvent *event)
 {
   Sink *self = (Sink *) sink;
-  const TrcTag *tag = event->event->tag;
+  const TrcSignature *signature = event->event->signature;
   gint64 time_ns = event->event->clock.time_ns;
-  const char *name = tag->name->length > 0 ? tag->name->text : tag->event_class->name;
+  const char *name =
+      signature->name->length > 0 ? signature->name->text : signature->event_class->name;
 
   if (event->role->type == TRC_ROLE_PROCESS_NAME)
     {
@@ -410,7 +411,7 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *event)
 
   /* What names a task has come as that task. */
   if (event->is_background ||
-      (is_ours (event->event) && tag->event_class->id == TRC_CHROME_METADATA))
+      (is_ours (event->event) && signature->event_class->id == TRC_CHROME_METADATA))
     return;
 
   if (time_ns == TRC_TIME_NONE || event->row->name == NULL)

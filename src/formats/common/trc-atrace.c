@@ -213,7 +213,7 @@ trc_atrace_set_roles (const TrcEventClass *event_class, TrcRoleTable *roles)
 
 void
 trc_atrace_send (const TrcAtraceMark *self,
-                 const TrcTagKey *writer,
+                 const TrcSignatureKey *writer,
                  gint64 time_ns,
                  guint64 locator,
                  TrcCatalog *catalog,
@@ -221,16 +221,16 @@ trc_atrace_send (const TrcAtraceMark *self,
 {
   static const char text_row[] = "Markers";
   gboolean is_of_process = self->row != NULL || self->type == TRC_ATRACE_COUNTER;
-  TrcTagKey key = { writer->event_class,
-                    writer->stream,
-                    self->type,
-                    TRC_CPU_NONE,
-                    is_of_process ? self->pid : TRC_ID_NONE,
-                    is_of_process ? TRC_ID_NONE : writer->tid,
-                    self->row,
-                    self->row_length,
-                    self->name,
-                    self->name_length };
+  TrcSignatureKey key = { writer->event_class,
+                          writer->stream,
+                          self->type,
+                          TRC_CPU_NONE,
+                          is_of_process ? self->pid : TRC_ID_NONE,
+                          is_of_process ? TRC_ID_NONE : writer->tid,
+                          self->row,
+                          self->row_length,
+                          self->name,
+                          self->name_length };
 
   if (self->type == TRC_ATRACE_TEXT)
     {
@@ -241,7 +241,7 @@ trc_atrace_send (const TrcAtraceMark *self,
       key.name_length = strlen (key.name);
     }
 
-  trc_batch_add_event (batch, trc_catalog_intern_tag (catalog, &key), time_ns, 0, locator);
+  trc_batch_add_event (batch, trc_catalog_intern_signature (catalog, &key), time_ns, 0, locator);
   if (self->type == TRC_ATRACE_ASYNC_BEGIN || self->type == TRC_ATRACE_ASYNC_END)
     trc_batch_add_link (batch, TRC_LINK_TRACK, self->key);
 }

@@ -43,7 +43,7 @@ void trc_atrace_set_roles (const TrcEventClass *event_class, TrcRoleTable *roles
 
 /* Sends the event of a mark. @writer needs only its class, stream and tid. */
 void trc_atrace_send (const TrcAtraceMark *self,
-                      const TrcTagKey *writer,
+                      const TrcSignatureKey *writer,
                       gint64 time_ns,
                       guint64 locator,
                       TrcCatalog *catalog,

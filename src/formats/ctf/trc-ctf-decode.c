@@ -125,7 +125,7 @@ trc_ctf_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
   TrcCtfPacket *packet = find_packet (self->packets, locator);
   const TrcCtfStreamPlan *stream = packet->plan;
   const TrcCtfEventPlan *plan =
-      trc_ctf_id_table_lookup (&stream->events, event->tag->event_class->id);
+      trc_ctf_id_table_lookup (&stream->events, event->signature->event_class->id);
   TrcField **scopes = event->scopes;
   TrcCtfCursor cursor;
 

@@ -21,8 +21,8 @@ static const char *const role_names[] = {
 
 typedef struct
 {
-  TrcTagKey key;
-  const TrcTag *tag; /* The last that was made of the key. */
+  TrcSignatureKey key;
+  const TrcSignature *signature; /* The last that was made of the key. */
   gboolean has_time;
 } Definition;
 
@@ -212,9 +212,9 @@ trc_ctf_own_name_streams (const TrcCtfLayout *layout, TrcTrace *trace)
 }
 
 gboolean
-trc_ctf_own_has_tags (const TrcCtfLayout *layout)
+trc_ctf_own_has_signatures (const TrcCtfLayout *layout)
 {
-  return trc_attributes_lookup (&layout->own_entries, TRC_CTF_OWN_TAGS_KEY) != NULL;
+  return trc_attributes_lookup (&layout->own_entries, TRC_CTF_OWN_SIGNATURES_KEY) != NULL;
 }
 
 TrcCtfOwnReader *
@@ -268,7 +268,7 @@ static void
 take_definition (TrcCtfOwnReader *self)
 {
   Definition definition = { { .stream = self->stream } };
-  TrcTagKey *key = &definition.key;
+  TrcSignatureKey *key = &definition.key;
 
   key->pid = (gint64) take_number (self, 8);
   key->tid = (gint64) take_number (self, 8);
@@ -319,10 +319,10 @@ trc_ctf_own_reader_send (TrcCtfOwnReader *self,
   if (definition->key.event_class != event_class)
     {
       definition->key.event_class = event_class;
-      definition->tag = trc_catalog_intern_tag (self->catalog, &definition->key);
+      definition->signature = trc_catalog_intern_signature (self->catalog, &definition->key);
     }
 
-  message.tag = definition->tag;
+  message.signature = definition->signature;
   message.duration_ns = (gint64) duration_ns;
   trc_batch_add (batch, message);
 

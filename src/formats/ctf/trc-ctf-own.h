@@ -1,11 +1,11 @@
 /* What Tracery adds to the CTF that it writes, so that it reads events back as they were. All of it
  * is plain CTF 1.8 to other readers. docs/convert.md describes it.
  *
- * A trace that was not CTF has tags. After an event's id and timestamp, its context then begins
- * with this, little-endian and without padding:
+ * A trace that was not CTF has signatures. After an event's id and timestamp, its context then
+ * begins with this, little-endian and without padding:
  *
- *   u16  its tag, numbered within the packet
- *   u8   0 or 1 definitions of that tag: i64 pid, i64 tid, i32 cpu, u8 has_time, track, name
+ *   u16  its signature, numbered within the packet
+ *   u8   0 or 1 definitions of that signature: i64 pid, i64 tid, i32 cpu, u8 has_time, track, name
  *   u8   0 or 1 durations: i64
  *   u16  links: u8 type, u64 key */
 
@@ -18,7 +18,7 @@
 #define TRC_CTF_OWN_VERSION_KEY TRC_CTF_OWN_PREFIX "layout"
 #define TRC_CTF_OWN_TASKS_KEY TRC_CTF_OWN_PREFIX "tasks"
 #define TRC_CTF_OWN_BEGIN_KEY TRC_CTF_OWN_PREFIX "begin"
-#define TRC_CTF_OWN_TAGS_KEY TRC_CTF_OWN_PREFIX "tags"
+#define TRC_CTF_OWN_SIGNATURES_KEY TRC_CTF_OWN_PREFIX "tags"
 #define TRC_CTF_OWN_FILES_KEY TRC_CTF_OWN_PREFIX "files"
 #define TRC_CTF_OWN_SYMBOLS_KEY TRC_CTF_OWN_PREFIX "symbols"
 #define TRC_CTF_OWN_BASE_TIME_KEY TRC_CTF_OWN_PREFIX "base_time"
@@ -54,9 +54,9 @@ GVariant *trc_ctf_own_read_symbols (const char *lines);
 /* Calls the streams of @trace what their files were once called, since rows may go by that. */
 void trc_ctf_own_name_streams (const TrcCtfLayout *layout, TrcTrace *trace);
 
-gboolean trc_ctf_own_has_tags (const TrcCtfLayout *layout);
+gboolean trc_ctf_own_has_signatures (const TrcCtfLayout *layout);
 
-/* Reads the tags of one stream, on one thread. */
+/* Reads the signatures of one stream, on one thread. */
 typedef struct _TrcCtfOwnReader TrcCtfOwnReader;
 
 TrcCtfOwnReader *trc_ctf_own_reader_new (TrcCatalog *catalog, const TrcStream *stream);

@@ -7,7 +7,7 @@
 #include "base/trc-mapping.h"
 #include "formats/ctf/trc-ctf-own.h"
 #include "formats/ctf/trc-ctf-program.h"
-#include "formats/ctf/trc-ctf-tags.h"
+#include "formats/ctf/trc-ctf-signatures.h"
 
 #define PIECE_SIZE ((gsize) 8 << 20)
 
@@ -34,8 +34,9 @@ typedef struct
 {
   const Scan *scan;
   Piece *piece;
-  TrcCtfTagger *tagger;
-  TrcCtfOwnReader *own_reader; /* Takes the tagger's place in a trace that Tracery wrote. */
+  TrcCtfSignatureCache *signature_cache;
+  TrcCtfOwnReader
+      *own_reader; /* Takes the signature cache's place in a trace that Tracery wrote. */
   const TrcClockClass *clock;
   gint64 origin_ns;
   guint64 n_simple_cycles; /* Below this, a time is the origin plus the cycles. */
@@ -159,7 +160,7 @@ scan_run_on_one_track (Worker *self, const TrcCtfPacket *packet)
       Header header = read_short_header (cursor, &short_header, position, clock);
       guint64 start = trc_ctf_align (header.end, context.alignment), end = start + context.n_bits;
       const TrcCtfEventPlan *event;
-      const TrcTag *tag;
+      const TrcSignature *signature;
 
       if (header.end == 0 || end > cursor->limit || header.clock >= self->n_simple_cycles ||
           !trc_texts_equal ((const char *) self->context, (const char *) cursor->data + start / 8,
@@ -167,9 +168,10 @@ scan_run_on_one_track (Worker *self, const TrcCtfPacket *packet)
         break;
 
       event = trc_ctf_id_table_lookup (&stream->events, header.id);
-      tag = event != NULL && !event->shape.has_roles ? trc_ctf_tagger_recall (self->tagger, event)
-                                                     : NULL;
-      if (tag == NULL)
+      signature = event != NULL && !event->shape.has_roles
+                      ? trc_ctf_signature_cache_recall (self->signature_cache, event)
+                      : NULL;
+      if (signature == NULL)
         break;
 
       if (event->shape.is_fixed)
@@ -183,7 +185,7 @@ scan_run_on_one_track (Worker *self, const TrcCtfPacket *packet)
       if (end > cursor->limit)
         break;
 
-      trc_batch_add_event (&self->batch, tag, self->origin_ns + (gint64) header.clock, 0,
+      trc_batch_add_event (&self->batch, signature, self->origin_ns + (gint64) header.clock, 0,
                            packet->first_locator + position);
       position = end;
       clock = header.clock;
@@ -258,8 +260,10 @@ scan_events (Worker *self, const TrcCtfPacket *packet)
       if (G_UNLIKELY (self->own_reader != NULL))
         send_own_event (self, packet, event, position, time_ns);
       else
-        trc_batch_add_event (&self->batch, trc_ctf_tagger_get (self->tagger, packet, event, cursor),
-                             time_ns, 0, packet->first_locator + position);
+        trc_batch_add_event (
+            &self->batch,
+            trc_ctf_signature_cache_get (self->signature_cache, packet, event, cursor), time_ns, 0,
+            packet->first_locator + position);
 
       if (self->context != NULL && self->own_reader == NULL)
         n_unchecked += scan_run_on_one_track (self, packet);
@@ -320,9 +324,10 @@ scan_piece (guint index, gpointer user_data)
   Piece *piece = &g_array_index (scan->pieces, Piece, index);
   const TrcCtfPacket *packets = &g_array_index (scan->source->packets, TrcCtfPacket, 0);
   const TrcCtfPacket *first = packets + piece->first;
-  g_autoptr (TrcCtfTagger) tagger = trc_ctf_tagger_new (scan->intake->catalog, first->stream);
+  g_autoptr (TrcCtfSignatureCache) signature_cache =
+      trc_ctf_signature_cache_new (scan->intake->catalog, first->stream);
   g_autoptr (TrcCtfOwnReader) own_reader =
-      trc_ctf_own_has_tags (scan->source->plan->layout)
+      trc_ctf_own_has_signatures (scan->source->plan->layout)
           ? trc_ctf_own_reader_new (scan->intake->catalog, first->stream)
           : NULL;
   g_autofree Worker *self = g_new0 (Worker, 1);
@@ -332,7 +337,7 @@ scan_piece (guint index, gpointer user_data)
 
   self->scan = scan;
   self->piece = piece;
-  self->tagger = tagger;
+  self->signature_cache = signature_cache;
   self->own_reader = own_reader;
   self->batch.sink = trc_segment_get_sink (piece->segment);
   self->cursor.clock = first->begin_cycles;

@@ -58,7 +58,7 @@ typedef struct
   TrcFileSink *sink;
   const TrcTrace *trace;
   const TrcAttributes *environment;
-  gboolean has_tags;        /* Whether its events say their track and name: see trc-ctf-own.h. */
+  gboolean has_signatures;  /* Whether its events say their track and name: see trc-ctf-own.h. */
   GHashTable *bounds;       /* TrcFieldClass to TrcCtfBound. */
   GString *classes;         /* Of streams and events. */
   GHashTable *enumerations; /* TrcFieldClass to TrcTsdlEnumeration. */
@@ -89,8 +89,8 @@ const char *trc_tsdl_writer_take_name (TrcTsdlWriter *self, const char *name);
 /* Returns a copy of @model under a name of its own, which belongs to @self. */
 const TrcClockClass *trc_tsdl_writer_add_clock (TrcTsdlWriter *self, const TrcClockClass *model);
 
-/* Appends the member that a context with tags begins with. */
-void trc_tsdl_writer_declare_tag (TrcTsdlWriter *self);
+/* Appends the member that a context with signatures begins with. */
+void trc_tsdl_writer_declare_signature (TrcTsdlWriter *self);
 
 /* These leave the block open, for the scopes. @clock may be NULL. */
 void trc_tsdl_writer_begin_stream (TrcTsdlWriter *self, guint id, const TrcClockClass *clock);

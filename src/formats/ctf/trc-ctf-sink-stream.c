@@ -17,7 +17,7 @@ struct _TrcCtfSinkStream
   /* Of the open packet. */
   GString *context;
   GString *events;
-  GHashTable *tags; /* A tag's address, plus one if it has a time, to its number. */
+  GHashTable *signatures; /* A signature's address, plus one if it has a time, to its number. */
   guint64 begin_cycles;
   guint64 last_cycles;
   guint64 n_discarded;
@@ -43,7 +43,7 @@ trc_ctf_sink_stream_new (TrcFileSink *sink,
                               clock,
                               .context = g_string_new (NULL),
                               .events = g_string_new (NULL),
-                              .tags = g_hash_table_new (NULL, NULL),
+                              .signatures = g_hash_table_new (NULL, NULL),
                               .loss_end_ns = G_MAXINT64 };
   return self;
 }
@@ -87,7 +87,7 @@ end_packet (TrcCtfSinkStream *self, guint64 end_cycles)
   trc_file_sink_append (self->sink, self->path, head->str, head->len);
 
   g_string_truncate (self->events, 0);
-  g_hash_table_remove_all (self->tags);
+  g_hash_table_remove_all (self->signatures);
   self->begin_cycles = self->last_cycles = end_cycles;
   self->loss_end_ns = G_MAXINT64;
 }
@@ -138,16 +138,16 @@ add_losses (TrcCtfSinkStream *self, GArray *losses, guint64 limit)
 }
 
 static void
-put_tag (TrcCtfSinkStream *self, const TrcTag *tag, gboolean has_time)
+put_signature (TrcCtfSinkStream *self, const TrcSignature *signature, gboolean has_time)
 {
-  gpointer key = (char *) tag + has_time;
+  gpointer key = (char *) signature + has_time;
   gpointer number = NULL;
-  gboolean is_new = !g_hash_table_lookup_extended (self->tags, key, NULL, &number);
+  gboolean is_new = !g_hash_table_lookup_extended (self->signatures, key, NULL, &number);
 
   if (is_new)
     {
-      number = GUINT_TO_POINTER (g_hash_table_size (self->tags));
-      g_hash_table_insert (self->tags, key, number);
+      number = GUINT_TO_POINTER (g_hash_table_size (self->signatures));
+      g_hash_table_insert (self->signatures, key, number);
     }
 
   trc_ctf_put_number (self->events, GPOINTER_TO_UINT (number), 2);
@@ -155,20 +155,20 @@ put_tag (TrcCtfSinkStream *self, const TrcTag *tag, gboolean has_time)
   if (!is_new)
     return;
 
-  trc_ctf_put_number (self->events, (guint64) tag->track->pid, 8);
-  trc_ctf_put_number (self->events, (guint64) tag->track->tid, 8);
-  trc_ctf_put_number (self->events, (guint32) tag->cpu, 4);
+  trc_ctf_put_number (self->events, (guint64) signature->track->pid, 8);
+  trc_ctf_put_number (self->events, (guint64) signature->track->tid, 8);
+  trc_ctf_put_number (self->events, (guint32) signature->cpu, 4);
   trc_ctf_put_number (self->events, has_time, 1);
-  trc_ctf_put_text (self->events, tag->track->name->text);
-  trc_ctf_put_text (self->events, tag->name->text);
+  trc_ctf_put_text (self->events, signature->track->name->text);
+  trc_ctf_put_text (self->events, signature->name->text);
 }
 
 void
-trc_ctf_sink_stream_add_tag (TrcCtfSinkStream *self, const TrcSinkEvent *event)
+trc_ctf_sink_stream_add_signature (TrcCtfSinkStream *self, const TrcSinkEvent *event)
 {
   guint n_links = MIN (event->n_links, G_MAXUINT16);
 
-  put_tag (self, event->event->tag, event->event->clock.time_ns != TRC_TIME_NONE);
+  put_signature (self, event->event->signature, event->event->clock.time_ns != TRC_TIME_NONE);
 
   trc_ctf_put_number (self->events, event->duration_ns > 0, 1);
   if (event->duration_ns > 0)
@@ -202,7 +202,7 @@ trc_ctf_sink_stream_begin_event (TrcCtfSinkStream *self,
   gint64 time_ns = event->event->clock.time_ns;
   guint64 cycles = get_cycles (self, event->event->clock);
 
-  self->machine = event->event->tag->stream->machine;
+  self->machine = event->event->signature->stream->machine;
   if (self->events->len >= PACKET_SIZE ||
       (self->events->len > 0 && !g_string_equal (context, self->context)))
     end_packet (self, self->last_cycles);
@@ -233,6 +233,6 @@ trc_ctf_sink_stream_finish (TrcCtfSinkStream *self, GArray *losses)
   g_free (self->path);
   g_string_free (self->context, TRUE);
   g_string_free (self->events, TRUE);
-  g_hash_table_unref (self->tags);
+  g_hash_table_unref (self->signatures);
   g_free (self);
 }

@@ -25,5 +25,5 @@ GString *trc_ctf_sink_stream_begin_event (TrcCtfSinkStream *self,
                                           const GString *context,
                                           GArray *losses);
 
-/* In a trace with tags, this comes next. */
-void trc_ctf_sink_stream_add_tag (TrcCtfSinkStream *self, const TrcSinkEvent *event);
+/* In a trace with signatures, this comes next. */
+void trc_ctf_sink_stream_add_signature (TrcCtfSinkStream *self, const TrcSinkEvent *event);

@@ -109,7 +109,8 @@ get_clock (Sink *self, Trace *trace, const TrcClockClass *kept, gint64 time_ns)
 static const TrcField *
 get_fixed_scope (Sink *self, const TrcEvent *event, TrcScope scope)
 {
-  const TrcFieldClass *field_class = trc_event_class_get_scope (event->tag->event_class, scope);
+  const TrcFieldClass *field_class =
+      trc_event_class_get_scope (event->signature->event_class, scope);
   TrcField *blank;
 
   if (field_class == NULL || field_class->type != TRC_FIELD_STRUCTURE)
@@ -164,7 +165,7 @@ put_members (Trace *trace,
 static void
 open_output (Sink *self, Stream *stream, const TrcEvent *event, gboolean keeps_clock)
 {
-  const TrcStreamClass *input = event->tag->stream->stream_class;
+  const TrcStreamClass *input = event->signature->stream->stream_class;
   const TrcField *common = get_fixed_scope (self, event, TRC_SCOPE_COMMON_CONTEXT);
   Trace *trace = stream->trace;
   const TrcClockClass *clock =
@@ -179,15 +180,15 @@ open_output (Sink *self, Stream *stream, const TrcEvent *event, gboolean keeps_c
       declare_members (trace, names, get_fixed_scope (self, event, TRC_SCOPE_PACKET_CONTEXT), TRUE,
                        TRUE);
       g_hash_table_remove_all (names);
-      if (count_members (common) > 0 || trace->metadata.has_tags)
+      if (count_members (common) > 0 || trace->metadata.has_signatures)
         g_string_append (out, "  };\n  event.context := struct {\n");
-      if (trace->metadata.has_tags)
-        trc_tsdl_writer_declare_tag (&trace->metadata);
+      if (trace->metadata.has_signatures)
+        trc_tsdl_writer_declare_signature (&trace->metadata);
       declare_members (trace, names, common, TRUE, FALSE);
       g_string_append (out, "  };\n};\n");
     }
 
-  g_hash_table_add (trace->metadata.used_streams, (gpointer) event->tag->stream);
+  g_hash_table_add (trace->metadata.used_streams, (gpointer) event->signature->stream);
   stream->outputs[keeps_clock] = trc_ctf_sink_stream_new (
       &self->parent, trace->folder, 2 * stream->number + !keeps_clock, *id, clock);
 }
@@ -242,10 +243,11 @@ get_event_class (Sink *self,
                  const TrcSinkEvent *event,
                  const TrcField **scopes)
 {
-  const TrcTag *tag = event->event->tag;
-  guint64 role =
-      trc_key_add (trc_key_add (tag->role_variant, event->role->type), event->role->mark_kind);
-  guint64 base = trc_key_add (trc_key_add ((guintptr) tag->event_class, role), stream_class_id);
+  const TrcSignature *signature = event->event->signature;
+  guint64 role = trc_key_add (trc_key_add (signature->role_variant, event->role->type),
+                              event->role->mark_kind);
+  guint64 base =
+      trc_key_add (trc_key_add ((guintptr) signature->event_class, role), stream_class_id);
   guint64 key = get_class_key (trace, base, scopes);
   gboolean is_dynamic = FALSE;
   guint id;
@@ -276,14 +278,14 @@ get_event_class (Sink *self,
                       is_dynamic);
 
   trc_tsdl_writer_begin_event (&trace->metadata, stream_class_id, id, event);
-  declare_scopes (trace, tag->event_class, scopes);
+  declare_scopes (trace, signature->event_class, scopes);
   return id;
 }
 
 static gboolean
 can_keep_clock (const Stream *stream, const TrcEvent *event)
 {
-  const TrcClockClass *clock = event->tag->stream->stream_class->clock_class;
+  const TrcClockClass *clock = event->signature->stream->stream_class->clock_class;
 
   if (event->clock.time_ns == TRC_TIME_NONE)
     return stream->outputs[TRUE] != NULL;
@@ -298,7 +300,7 @@ add_symbols (Sink *self, Trace *trace, const TrcSinkEvent *sample)
   const TrcField *stack = trc_event_find_field (sample->event, sample->role->stack_path);
   g_autofree const char **names =
       trc_profile_name_stack (self->parent.profile, sample->event, stack);
-  gint64 pid = sample->event->tag->track->pid;
+  gint64 pid = sample->event->signature->track->pid;
   guint id;
 
   for (guint i = 0; names != NULL && i < stack->length; i++)
@@ -322,7 +324,7 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
 {
   Sink *self = (Sink *) sink;
   const TrcEvent *event = given->event;
-  Stream *stream = get_stream (self, event->tag->stream);
+  Stream *stream = get_stream (self, event->signature->stream);
   Trace *trace = stream->trace;
   gboolean keeps_clock = can_keep_clock (stream, event);
   const TrcField *scopes[N_OWN] = { NULL, event->scopes[TRC_SCOPE_SPECIFIC_CONTEXT],
@@ -346,17 +348,17 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
   bytes = trc_ctf_sink_stream_begin_event (stream->outputs[keeps_clock], given, id, self->context,
                                            stream->losses);
 
-  if (trace->metadata.has_tags)
-    trc_ctf_sink_stream_add_tag (stream->outputs[keeps_clock], given);
+  if (trace->metadata.has_signatures)
+    trc_ctf_sink_stream_add_signature (stream->outputs[keeps_clock], given);
   put_members (trace, bytes, common, TRUE, FALSE);
-  if (event->tag->event_class->is_generic)
-    trc_ctf_put_text (bytes, event->tag->name->text);
+  if (event->signature->event_class->is_generic)
+    trc_ctf_put_text (bytes, event->signature->name->text);
   for (int i = 0; i < N_OWN; i++)
     put_members (trace, bytes, scopes[i], FALSE, FALSE);
 
   trc_arena_reset (&self->arena);
   trc_file_sink_omit (sink, N_ ("Events with an impossible time, given their stream’s last"),
-                      !trace->metadata.has_tags && event->clock.time_ns == TRC_TIME_NONE &&
+                      !trace->metadata.has_signatures && event->clock.time_ns == TRC_TIME_NONE &&
                           sink->begin_ns != TRC_TIME_NONE);
   if (given->role->stack_path != NULL)
     add_symbols (self, trace, given);

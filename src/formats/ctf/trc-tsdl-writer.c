@@ -1,8 +1,8 @@
 /* The blocks of the metadata that Tracery writes. */
 
 #include "base/trc-controls.h"
+#include "formats/ctf/trc-ctf-signatures.h"
 #include "formats/ctf/trc-ctf-sink-private.h"
-#include "formats/ctf/trc-ctf-tags.h"
 #include "formats/ctf/trc-ctf.h"
 
 #define WORD_CHARACTERS G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_"
@@ -85,7 +85,7 @@ note_name (gpointer name, gpointer field_class, gpointer given_names)
 /* A CTF trace is read the same way again, unless its events must say that they have no time, or
  * where rules have put them. */
 static gboolean
-needs_tags (const TrcFileSink *sink, const TrcTrace *trace, const TrcCtfLayout *layout)
+needs_signatures (const TrcFileSink *sink, const TrcTrace *trace, const TrcCtfLayout *layout)
 {
   const GPtrArray *classes = trace->trace_class->stream_classes;
 
@@ -93,7 +93,7 @@ needs_tags (const TrcFileSink *sink, const TrcTrace *trace, const TrcCtfLayout *
     if (((const TrcStreamClass *) classes->pdata[i])->clock_class == NULL)
       return TRUE;
 
-  return layout == NULL || sink->settles_events || trc_ctf_own_has_tags (layout);
+  return layout == NULL || sink->settles_events || trc_ctf_own_has_signatures (layout);
 }
 
 void
@@ -106,7 +106,7 @@ trc_tsdl_writer_init (TrcTsdlWriter *self, TrcFileSink *sink, guint trace_index)
 
   *self = (TrcTsdlWriter){
     .sink = sink,
-    .has_tags = needs_tags (sink, trace, layout),
+    .has_signatures = needs_signatures (sink, trace, layout),
     .bounds = trc_ctf_find_bounds (layout),
     .trace = trace,
     .environment = &sink->environments[trace_index],
@@ -177,7 +177,7 @@ trc_tsdl_writer_begin_stream (TrcTsdlWriter *self, guint id, const TrcClockClass
 }
 
 void
-trc_tsdl_writer_declare_tag (TrcTsdlWriter *self)
+trc_tsdl_writer_declare_signature (TrcTsdlWriter *self)
 {
   g_string_append (
       self->classes,
@@ -197,7 +197,7 @@ trc_tsdl_writer_declare_tag (TrcTsdlWriter *self)
 static char *
 dup_uri (const TrcTsdlWriter *self, const TrcSinkEvent *event)
 {
-  const TrcEventClass *event_class = event->event->tag->event_class;
+  const TrcEventClass *event_class = event->event->signature->event_class;
   GVariant *own = trc_attributes_lookup (&event_class->base.attributes, "emf-uri");
   TrcRole usual = { TRC_ROLE_SPAN,
                     trc_ctf_is_kernel_trace (self->trace) ? TRC_MARK_KERNEL : TRC_MARK_PROGRAM };
@@ -218,7 +218,7 @@ trc_tsdl_writer_begin_event (TrcTsdlWriter *self,
                              guint id,
                              const TrcSinkEvent *event)
 {
-  const TrcEventClass *event_class = event->event->tag->event_class;
+  const TrcEventClass *event_class = event->event->signature->event_class;
   g_autofree char *uri = dup_uri (self, event);
   GString *out = self->classes;
 
@@ -291,8 +291,8 @@ print_environment (TrcTsdlWriter *self, GString *out)
                               self->symbols->str);
       g_string_append (out, ";\n");
     }
-  if (self->has_tags)
-    g_string_append (out, "  " TRC_CTF_OWN_TAGS_KEY " = 1;\n");
+  if (self->has_signatures)
+    g_string_append (out, "  " TRC_CTF_OWN_SIGNATURES_KEY " = 1;\n");
   else
     print_file_names (self, out);
   if (g_variant_n_children (tasks) > 0)

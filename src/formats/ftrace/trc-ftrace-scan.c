@@ -10,7 +10,7 @@
 
 #define PIECE_SIZE ((gsize) 4 * 1024 * 1024)
 #define IDLE_TID 0
-#define N_RECENT_TAGS 16
+#define N_RECENT_SIGNATURES 16
 
 typedef struct
 {
@@ -38,7 +38,7 @@ typedef struct
 {
   TrcEventClass *event_class;
   gboolean is_of_cpu;
-  const TrcTag *recent_tags[N_RECENT_TAGS]; /* By CPU or thread. */
+  const TrcSignature *recent_signatures[N_RECENT_SIGNATURES]; /* By CPU or thread. */
   char name[];
 } Kind;
 
@@ -117,23 +117,24 @@ get_kind (Piece *self, const TrcFtraceLine *line)
   return kind;
 }
 
-static const TrcTag *
-get_kernel_tag (Piece *self, const TrcFtraceLine *line, const Cpu *cpu)
+static const TrcSignature *
+get_kernel_signature (Piece *self, const TrcFtraceLine *line, const Cpu *cpu)
 {
   Kind *kind = get_kind (self, line);
   gboolean is_of_cpu = kind->is_of_cpu || line->tid == IDLE_TID;
   gint32 cpu_number = is_of_cpu ? line->cpu : TRC_CPU_NONE;
   gint64 tid = is_of_cpu ? TRC_ID_NONE : line->tid;
-  const TrcTag **tag = &kind->recent_tags[(is_of_cpu ? line->cpu : line->tid) % N_RECENT_TAGS];
+  const TrcSignature **signature =
+      &kind->recent_signatures[(is_of_cpu ? line->cpu : line->tid) % N_RECENT_SIGNATURES];
 
-  if (*tag == NULL || (*tag)->cpu != cpu_number || (*tag)->track->tid != tid)
-    *tag = trc_catalog_intern_tag (self->intake->catalog,
-                                   &(TrcTagKey){ kind->event_class, self->source->stream, 0,
-                                                 cpu_number, TRC_ID_NONE, tid, cpu->name,
-                                                 is_of_cpu ? strlen (cpu->name) : 0, kind->name,
-                                                 strlen (kind->name) });
+  if (*signature == NULL || (*signature)->cpu != cpu_number || (*signature)->track->tid != tid)
+    *signature = trc_catalog_intern_signature (
+        self->intake->catalog,
+        &(TrcSignatureKey){ kind->event_class, self->source->stream, 0, cpu_number, TRC_ID_NONE,
+                            tid, cpu->name, is_of_cpu ? strlen (cpu->name) : 0, kind->name,
+                            strlen (kind->name) });
 
-  return *tag;
+  return *signature;
 }
 
 static void
@@ -160,11 +161,13 @@ send_event (Piece *self, const TrcFtraceLine *line, guint64 offset)
       if (mark.pid > 0 && (thread->marked_pid == 0 || mark.type == TRC_ATRACE_BEGIN))
         thread->marked_pid = mark.pid;
       trc_atrace_send (
-          &mark, &(TrcTagKey){ self->source->marker_class, self->source->stream, .tid = line->tid },
+          &mark,
+          &(TrcSignatureKey){ self->source->marker_class, self->source->stream, .tid = line->tid },
           line->time_ns, offset, self->intake->catalog, self->batch);
     }
   else
-    trc_batch_add_event (self->batch, get_kernel_tag (self, line, cpu), line->time_ns, 0, offset);
+    trc_batch_add_event (self->batch, get_kernel_signature (self, line, cpu), line->time_ns, 0,
+                         offset);
 }
 
 static gboolean

@@ -96,7 +96,7 @@ void
 trc_ltt_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 {
   const TrcLttSource *self = (const TrcLttSource *) source;
-  const TrcLttFile *file = self->files->pdata[event->tag->stream->id];
+  const TrcLttFile *file = self->files->pdata[event->signature->stream->id];
   gint64 time_ns = event->clock.time_ns;
   TrcLttEventStatus status;
   TrcLttBuffer buffer;
@@ -108,7 +108,7 @@ trc_ltt_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 
   buffer.events.position = locator - buffer.offset;
   status = trc_ltt_event_read (&found, &buffer.events, file->channel->markers);
-  if (found.marker == NULL || found.marker->event_class != event->tag->event_class)
+  if (found.marker == NULL || found.marker->event_class != event->signature->event_class)
     return;
 
   /* The time gives the high bits of the cycle count, which saves reading the events before. */

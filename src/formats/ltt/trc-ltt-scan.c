@@ -18,7 +18,7 @@ typedef struct
 {
   const Job *job;
   TrcBatch batch;
-  GHashTable *tags; /* By TrcLttMarker. */
+  GHashTable *signatures; /* By TrcLttMarker. */
   char *track_name;
   TrcLttBuffer previous; /* Zeroed before the first. */
 } Scan;
@@ -38,14 +38,14 @@ add_boundary (Scan *scan, TrcMessageType type, gint64 time_ns, gsize offset)
                                              .locator = offset });
 }
 
-static const TrcTag *
-get_tag (Scan *scan, const TrcLttMarker *marker)
+static const TrcSignature *
+get_signature (Scan *scan, const TrcLttMarker *marker)
 {
-  const TrcTag *tag = g_hash_table_lookup (scan->tags, marker);
+  const TrcSignature *signature = g_hash_table_lookup (scan->signatures, marker);
 
-  if (G_UNLIKELY (tag == NULL))
+  if (G_UNLIKELY (signature == NULL))
     {
-      TrcTagKey key = {
+      TrcSignatureKey key = {
         .event_class = marker->event_class,
         .stream = scan->job->file->stream,
         .cpu = scan->job->file->cpu,
@@ -57,11 +57,11 @@ get_tag (Scan *scan, const TrcLttMarker *marker)
         .name_length = strlen (marker->event_class->name),
       };
 
-      tag = trc_catalog_intern_tag (scan->job->intake->catalog, &key);
-      g_hash_table_insert (scan->tags, (gpointer) marker, (gpointer) tag);
+      signature = trc_catalog_intern_signature (scan->job->intake->catalog, &key);
+      g_hash_table_insert (scan->signatures, (gpointer) marker, (gpointer) signature);
     }
 
-  return tag;
+  return signature;
 }
 
 static const char *
@@ -113,7 +113,7 @@ scan_events (Scan *scan, const TrcLttBuffer *buffer)
       if (!is_kept)
         continue;
 
-      message.tag = get_tag (scan, event.marker);
+      message.signature = get_signature (scan, event.marker);
       message.time_ns = trc_ltt_cycles_to_time (scan->job->source, cycles);
       if (G_UNLIKELY (message.time_ns == TRC_TIME_NONE))
         add_problem (scan,
@@ -194,9 +194,11 @@ scan_file (guint index, gpointer jobs)
 {
   const Job *job = (const Job *) jobs + index;
   GBytes *bytes = job->file->bytes;
-  g_autoptr (GHashTable) tags = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) signatures = g_hash_table_new (NULL, NULL);
   g_autofree char *track_name = g_strdup_printf ("CPU %d", job->file->cpu);
-  Scan scan = { job, { .sink = trc_segment_get_sink (job->segment) }, tags, track_name, { 0 } };
+  Scan scan = {
+    job, { .sink = trc_segment_get_sink (job->segment) }, signatures, track_name, { 0 }
+  };
   TrcLttBuffer buffer;
   gsize offset = 0;
 

@@ -229,7 +229,7 @@ trc_perfetto_decode_track_event (const TrcPerfettoSource *self,
   TrcWireField track = trc_wire_find (message, TRC_EVENT_TRACK);
   guint64 uuid = track.number != 0 ? track.value : state->track_uuid;
   guint capacity = MIN (trc_wire_count (message, 0) + 1, TRC_MAX_ARGUMENTS);
-  gboolean is_counter = event->tag->event_class->id == TRC_TRACK_COUNTER;
+  gboolean is_counter = event->signature->event_class->id == TRC_TRACK_COUNTER;
   TrcWire rest = message;
 
   decoder->interned = state->interned;
@@ -239,7 +239,7 @@ trc_perfetto_decode_track_event (const TrcPerfettoSource *self,
   trc_perfetto_decoder_begin (decoder, payload, capacity);
   if (is_counter)
     decode_samples (self, decoder, trc_perfetto_add_member (payload, "samples"), message, uuid);
-  else if (event->tag->role_variant & TRC_TRACK_HAS_STACK)
+  else if (event->signature->role_variant & TRC_TRACK_HAS_STACK)
     trc_perfetto_decode_callstack (
         decoder, trc_perfetto_add_member (payload, TRC_PERFETTO_STACK_KEY), message);
 

@@ -34,7 +34,8 @@ report (const TrcBundleScan *self, const guint8 *at, gsize lost_bytes)
 static void
 send_rows (TrcBundleScan *self, TrcWire compact, guint32 kind, const guint32 *numbers)
 {
-  const TrcTag *tag = trc_bundle_scan_get_tag (self, kind, TRC_FTRACE_COMPACT, TRC_ID_NONE);
+  const TrcSignature *signature =
+      trc_bundle_scan_get_signature (self, kind, TRC_FTRACE_COMPACT, TRC_ID_NONE);
   GArray *rows = self->scanner->rows;
   guint64 timestamp = 0, cells[N_COLUMNS];
   TrcWireValues columns[N_COLUMNS];
@@ -62,7 +63,7 @@ send_rows (TrcBundleScan *self, TrcWire compact, guint32 kind, const guint32 *nu
           &(TrcPerfettoCompact){ (gint32) cells[COLUMN_TID], (gint32) cells[COLUMN_DETAIL],
                                  (gint32) cells[COLUMN_PRIORITY], (guint32) cells[COLUMN_NAME] },
           1);
-      trc_batch_add_event (&self->scanner->batch, tag,
+      trc_batch_add_event (&self->scanner->batch, signature,
                            trc_bundle_scan_get_time (self, timestamp, position), 0, position);
     }
 }

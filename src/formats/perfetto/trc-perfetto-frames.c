@@ -93,7 +93,7 @@ trc_perfetto_send_frame (TrcPerfettoScanner *scanner,
                          TrcWire message)
 {
   TrcWireField frame, pid;
-  TrcTagKey key;
+  TrcSignatureKey key;
   guint id;
 
   if (!trc_wire_next (&message, &frame) || frame.number > G_N_ELEMENTS (kinds))
@@ -105,7 +105,7 @@ trc_perfetto_send_frame (TrcPerfettoScanner *scanner,
 
   id = frame.number - 1;
   pid = trc_wire_find (frame.bytes, kinds[id].pid_number);
-  key = (TrcTagKey){
+  key = (TrcSignatureKey){
     trc_perfetto_get_class (scanner->source, TRC_PERFETTO_FRAMES, id),
     scanner->source->streams[TRC_PERFETTO_FRAMES],
     .cpu = TRC_CPU_NONE,
@@ -118,7 +118,7 @@ trc_perfetto_send_frame (TrcPerfettoScanner *scanner,
   };
 
   trc_batch_add_event (
-      &scanner->batch, trc_catalog_intern_tag (scanner->catalog, &key),
+      &scanner->batch, trc_catalog_intern_signature (scanner->catalog, &key),
       trc_perfetto_scanner_get_time (scanner, entry->clock, entry->reading, entry->position), 0,
       entry->position);
   trc_batch_add_link (
@@ -129,7 +129,7 @@ trc_perfetto_send_frame (TrcPerfettoScanner *scanner,
 void
 trc_perfetto_decode_frame (TrcPerfettoDecoder *decoder, TrcWire message, TrcEvent *event)
 {
-  guint id = (guint) event->tag->event_class->id;
+  guint id = (guint) event->signature->event_class->id;
 
   trc_perfetto_decode_message (decoder, trc_event_add_scope (event, TRC_SCOPE_PAYLOAD),
                                kinds[id].schema, trc_wire_find (message, id + 1).bytes);

@@ -75,7 +75,7 @@ parse_event (TrcWire message)
 }
 
 /* For an event on the CPU's row. */
-static TrcTagKey
+static TrcSignatureKey
 make_key (TrcBundleScan *self, guint class_id)
 {
   const TrcPerfettoSource *source = self->scanner->source;
@@ -87,7 +87,7 @@ make_key (TrcBundleScan *self, guint class_id)
   else if (*self->cpu_name == '\0')
     g_snprintf (self->cpu_name, sizeof self->cpu_name, "CPU %d", self->bundle->cpu);
 
-  return (TrcTagKey){
+  return (TrcSignatureKey){
     event_class,
     self->bundle->stream,
     .cpu = self->bundle->cpu,
@@ -100,12 +100,12 @@ make_key (TrcBundleScan *self, guint class_id)
   };
 }
 
-static const TrcTag *
-make_tag (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
+static const TrcSignature *
+make_signature (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
 {
   guint id = trc_ftrace_find_kind (number);
   char numbered[sizeof "ftrace_4294967295"];
-  TrcTagKey key = make_key (self, id);
+  TrcSignatureKey key = make_key (self, id);
 
   key.role_variant = variant;
   if (id == OTHER_CLASS)
@@ -120,32 +120,32 @@ make_tag (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
       key.track_name_length = 0;
     }
 
-  return trc_catalog_intern_tag (self->scanner->catalog, &key);
+  return trc_catalog_intern_signature (self->scanner->catalog, &key);
 }
 
-const TrcTag *
-trc_bundle_scan_get_tag (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
+const TrcSignature *
+trc_bundle_scan_get_signature (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
 {
   gboolean is_on_thread = number == TRC_FTRACE_SYSCALL_ENTRY || number == TRC_FTRACE_SYSCALL_EXIT;
-  const TrcTag **memo =
+  const TrcSignature **memo =
       trc_perfetto_scanner_recall (self->scanner, self->bundle->stream, variant, number,
                                    (guint64) (is_on_thread ? tid : self->bundle->cpu));
 
   if (G_UNLIKELY (*memo == NULL))
-    *memo = make_tag (self, number, variant, is_on_thread ? tid : TRC_ID_NONE);
+    *memo = make_signature (self, number, variant, is_on_thread ? tid : TRC_ID_NONE);
 
   return *memo;
 }
 
-static const TrcTag *
-get_generic_tag (TrcBundleScan *self, TrcWire body)
+static const TrcSignature *
+get_generic_signature (TrcBundleScan *self, TrcWire body)
 {
   TrcWire name = trc_wire_find (body, GENERIC_NAME).bytes;
-  TrcTagKey key = make_key (self, OTHER_CLASS);
+  TrcSignatureKey key = make_key (self, OTHER_CLASS);
 
   key.name = trc_wire_get_text (name);
   key.name_length = trc_wire_get_length (name);
-  return trc_catalog_intern_tag (self->scanner->catalog, &key);
+  return trc_catalog_intern_signature (self->scanner->catalog, &key);
 }
 
 static void
@@ -162,8 +162,9 @@ send_mark (TrcBundleScan *self, const Event *event, gint64 time_ns, guint64 posi
   TrcWire text = trc_wire_find (event->body.bytes, PRINT_TEXT).bytes;
   TrcAtraceMark mark = trc_atrace_parse (trc_wire_get_text (text), trc_wire_get_length (text));
   gint64 *recent = &scanner->recent_writers[event->tid % TRC_N_RECENT_WRITERS];
-  TrcTagKey key = { trc_perfetto_get_class (scanner->source, TRC_PERFETTO_FTRACE, ATRACE_CLASS),
-                    self->bundle->stream, .tid = event->tid };
+  TrcSignatureKey key = { trc_perfetto_get_class (scanner->source, TRC_PERFETTO_FTRACE,
+                                                  ATRACE_CLASS),
+                          self->bundle->stream, .tid = event->tid };
 
   /* Counters and async spans may be written for another process. */
   if (mark.type != TRC_ATRACE_COUNTER && mark.row == NULL && mark.pid > 0 &&
@@ -209,8 +210,8 @@ send_event (TrcBundleScan *self, const Event *event, guint64 position)
 
   trc_batch_add_event (&self->scanner->batch,
                        number == TRC_FTRACE_GENERIC
-                           ? get_generic_tag (self, event->body.bytes)
-                           : trc_bundle_scan_get_tag (self, number, 0, event->tid),
+                           ? get_generic_signature (self, event->body.bytes)
+                           : trc_bundle_scan_get_signature (self, number, 0, event->tid),
                        time_ns, 0, position);
 }
 
@@ -324,14 +325,14 @@ trc_perfetto_decode_ftrace (const TrcPerfettoSource *self,
 {
   const TrcPerfettoBundle *bundle = trc_perfetto_find_bundle (self, decoder->position);
   TrcField *context = trc_event_add_scope (event, TRC_SCOPE_COMMON_CONTEXT);
-  guint64 id = event->tag->event_class->id;
+  guint64 id = event->signature->event_class->id;
   TrcWireField field = { 0 };
   Event parsed;
 
   trc_perfetto_decoder_begin (decoder, context, 2);
   trc_perfetto_add_integer (context, "cpu", bundle->cpu);
 
-  if (id != ATRACE_CLASS && event->tag->role_variant == TRC_FTRACE_COMPACT)
+  if (id != ATRACE_CLASS && event->signature->role_variant == TRC_FTRACE_COMPACT)
     {
       trc_perfetto_decode_compact (self, decoder, bundle, event);
       return;

@@ -81,9 +81,10 @@ trc_bundle_scan_get_time (TrcBundleScan *self, guint64 timestamp, guint64 positi
 
 /* trc-perfetto-ftrace.c */
 
-/* The tag of the events with the field @number. @tid matters only to those on their thread. */
-const TrcTag *
-trc_bundle_scan_get_tag (TrcBundleScan *self, guint32 number, guint variant, gint64 tid);
+/* The signature of the events with the field @number. @tid matters only to those on their thread.
+ */
+const TrcSignature *
+trc_bundle_scan_get_signature (TrcBundleScan *self, guint32 number, guint variant, gint64 tid);
 
 /* trc-perfetto-compact.c */
 void trc_bundle_scan_send_compact (TrcBundleScan *self, TrcWire compact);

@@ -146,14 +146,14 @@ typedef struct
   gint64 sibling_tid; /* A thread of the same process, or TRC_ID_NONE. */
 } TrcPerfettoNote;
 
-/* A tag that was worked out before, by the few numbers that decide it. */
+/* A signature that was worked out before, by the few numbers that decide it. */
 typedef struct
 {
   gconstpointer owner;
   guint32 kind;
   guint64 name;
   guint64 place;
-  const TrcTag *tag;
+  const TrcSignature *signature;
 } TrcPerfettoMemo;
 
 #define TRC_N_RECENT_WRITERS 256
@@ -255,8 +255,8 @@ trc_perfetto_scanner_get_time (TrcPerfettoScanner *self,
   return trc_perfetto_scanner_enter_stretch (self, stretch, clock, reading, position);
 }
 
-/* Returns where the tag that the arguments decide is remembered. If that is NULL, set it. */
-static inline const TrcTag **
+/* Returns where the signature that the arguments decide is remembered. If that is NULL, set it. */
+static inline const TrcSignature **
 trc_perfetto_scanner_recall (TrcPerfettoScanner *self,
                              gconstpointer owner,
                              guint32 kind,
@@ -270,7 +270,7 @@ trc_perfetto_scanner_recall (TrcPerfettoScanner *self,
                   memo->place != place))
     *memo = (TrcPerfettoMemo){ owner, kind, name, place };
 
-  return &memo->tag;
+  return &memo->signature;
 }
 
 /* Each kind of event adds its classes, sets their roles, sends messages and decodes fields. */

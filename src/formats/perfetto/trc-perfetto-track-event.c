@@ -206,8 +206,8 @@ send_flows (TrcWire message, TrcBatch *batch)
     }
 }
 
-static const TrcTag *
-make_tag (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
+static const TrcSignature *
+make_signature (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
 {
   TrcWire name = trc_perfetto_scanner_clip_name (scanner, self->name, self->entry->position),
           row = self->row;
@@ -217,9 +217,9 @@ make_tag (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
   if (trc_wire_is_empty (row) && (self->variant & TRC_TRACK_IS_ASYNC))
     row = name;
 
-  return trc_catalog_intern_tag (
+  return trc_catalog_intern_signature (
       scanner->catalog,
-      &(TrcTagKey){
+      &(TrcSignatureKey){
           trc_perfetto_get_class (scanner->source, TRC_PERFETTO_TRACK_EVENTS, self->class_id),
           scanner->source->streams[TRC_PERFETTO_TRACK_EVENTS], self->variant, TRC_CPU_NONE,
           self->pid, self->tid, trc_wire_get_text (row), trc_wire_get_length (row),
@@ -228,26 +228,27 @@ make_tag (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
 
 static inline void
 send_event (TrcPerfettoScanner *scanner,
-            const TrcTag *tag,
+            const TrcSignature *signature,
             gint64 time_ns,
             gint64 duration_ns,
             guint64 position,
             guint64 track_key)
 {
-  trc_batch_add_event (&scanner->batch, tag, time_ns, duration_ns, position);
-  if (tag->role_variant & TRC_TRACK_IS_ASYNC)
+  trc_batch_add_event (&scanner->batch, signature, time_ns, duration_ns, position);
+  if (signature->role_variant & TRC_TRACK_IS_ASYNC)
     trc_batch_add_link (&scanner->batch, TRC_LINK_TRACK, track_key);
 }
 
-/* Returns the tag if it holds for all events with the same outline and state, or else NULL. */
-static const TrcTag *
+/* Returns the signature if it holds for all events with the same outline and state, or else NULL.
+ */
+static const TrcSignature *
 interpret_and_send (TrcPerfettoScanner *scanner,
                     TrcTrackEvent *self,
                     gboolean has_name_iid,
                     guint64 name_iid)
 {
   gboolean is_name_sound;
-  const TrcTag *tag;
+  const TrcSignature *signature;
 
   if (has_name_iid)
     trc_track_event_look_up_name (self, scanner, name_iid);
@@ -265,18 +266,20 @@ interpret_and_send (TrcPerfettoScanner *scanner,
   else
     trc_track_event_place (self, scanner);
 
-  tag = make_tag (self, scanner);
-  send_event (scanner, tag, self->time_ns, self->duration_ns, self->entry->position,
+  signature = make_signature (self, scanner);
+  send_event (scanner, signature, self->time_ns, self->duration_ns, self->entry->position,
               self->track_key);
 
   /* A name that is missing or too long is reported for each of its events. */
-  return is_name_sound ? tag : NULL;
+  return is_name_sound ? signature : NULL;
 }
 
-/* The tag of most events follows from their sequence's state, their track and their name's iid.
- * Returns NULL for the others. */
-static inline const TrcTag **
-recall_tag (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *entry, const Outline *outline)
+/* The signature of most events follows from their sequence's state, their track and their name's
+ * iid. Returns NULL for the others. */
+static inline const TrcSignature **
+recall_signature (TrcPerfettoScanner *scanner,
+                  const TrcPerfettoEntry *entry,
+                  const Outline *outline)
 {
   if (outline->name.at != NULL || outline->legacy.at != NULL || outline->has_stack ||
       outline->class_id == TRC_TRACK_COUNTER)
@@ -296,7 +299,7 @@ trc_perfetto_send_track_event (TrcPerfettoScanner *scanner,
   gint64 time_ns =
       trc_perfetto_scanner_get_time (scanner, entry->clock, entry->reading, entry->position);
   Outline outline = parse (scanner, entry, message);
-  const TrcTag **memo = recall_tag (scanner, entry, &outline);
+  const TrcSignature **memo = recall_signature (scanner, entry, &outline);
 
   if (G_LIKELY (memo != NULL && *memo != NULL))
     {
@@ -317,11 +320,11 @@ trc_perfetto_send_track_event (TrcPerfettoScanner *scanner,
             (outline.has_stack ? TRC_TRACK_HAS_STACK : 0),
         .time_ns = time_ns,
       };
-      const TrcTag *tag =
+      const TrcSignature *signature =
           interpret_and_send (scanner, &self, outline.has_name_iid, outline.name_iid);
 
       if (memo != NULL)
-        *memo = tag;
+        *memo = signature;
       if (outline.has_flows)
         send_flows (message, &scanner->batch);
       if (self.legacy.at != NULL)

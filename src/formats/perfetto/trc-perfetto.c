@@ -102,9 +102,9 @@ decode (const TrcSource *source, guint64 locator, TrcEvent *event)
   const TrcPerfettoSource *self = (const TrcPerfettoSource *) source;
   TrcPerfettoDecoder decoder = { self->field_classes, NULL, locator, &event->arena };
 
-  if (event->tag->stream->stream_class->id == TRC_PERFETTO_FTRACE)
+  if (event->signature->stream->stream_class->id == TRC_PERFETTO_FTRACE)
     trc_perfetto_decode_ftrace (self, &decoder, event);
-  else if (event->tag->stream->id == TRC_PERFETTO_TRACK_EVENTS)
+  else if (event->signature->stream->id == TRC_PERFETTO_TRACK_EVENTS)
     trc_perfetto_decode_track_event (self, &decoder, trc_perfetto_get_field (self, locator).bytes,
                                      event);
   else

@@ -36,13 +36,13 @@ typedef struct
   TrcIntake *intake;
   TrcCaptureReader reader;
   gsize begin;
-  TrcTagKey keys[TRC_CAPTURE_N_TYPES];
+  TrcSignatureKey keys[TRC_CAPTURE_N_TYPES];
   Piece *pieces;
 } Scan;
 
 typedef struct
 {
-  TrcTagKey mark_key;
+  TrcSignatureKey mark_key;
   TrcBatch batch;
 } Sender;
 
@@ -87,7 +87,7 @@ send_mark (const Scan *scan,
 {
   TrcCaptureMark mark = trc_capture_frame_get_mark (frame);
   gint64 time_ns = read_time (scan, piece, frame, offset);
-  TrcTagKey *key = &sender->mark_key;
+  TrcSignatureKey *key = &sender->mark_key;
 
   key->pid = frame->pid;
   key->track_name = mark.group.data;
@@ -105,8 +105,8 @@ send_mark (const Scan *scan,
       mark.duration_ns = 0;
     }
 
-  trc_batch_add_event (&sender->batch, trc_catalog_intern_tag (scan->intake->catalog, key), time_ns,
-                       mark.duration_ns, offset);
+  trc_batch_add_event (&sender->batch, trc_catalog_intern_signature (scan->intake->catalog, key),
+                       time_ns, mark.duration_ns, offset);
 }
 
 static void
@@ -116,7 +116,7 @@ send_other_frame (const Scan *scan,
                   const TrcCaptureFrame *frame,
                   gsize offset)
 {
-  TrcTagKey key = scan->keys[trc_sysprof_get_class_index (frame)];
+  TrcSignatureKey key = scan->keys[trc_sysprof_get_class_index (frame)];
   gint64 time_ns = read_time (scan, piece, frame, offset);
 
   key.pid = frame->pid;
@@ -134,7 +134,7 @@ send_other_frame (const Scan *scan,
       frame->type == TRC_CAPTURE_METADATA)
     g_array_append_val (piece->ordered_frames, offset);
 
-  trc_batch_add_event (&sender->batch, trc_catalog_intern_tag (scan->intake->catalog, &key),
+  trc_batch_add_event (&sender->batch, trc_catalog_intern_signature (scan->intake->catalog, &key),
                        time_ns, 0, offset);
 }
 
@@ -371,7 +371,7 @@ trc_sysprof_scan (TrcSource *source, TrcIntake *intake)
                 .pieces = pieces };
 
   for (guint i = 0; i < TRC_CAPTURE_N_TYPES; i++)
-    scan.keys[i] = (TrcTagKey){
+    scan.keys[i] = (TrcSignatureKey){
       .event_class = self->classes[i],
       .stream = self->stream,
       .cpu = TRC_CPU_NONE,

@@ -45,7 +45,7 @@ typedef struct
   guint64 end;
   gint32 pid;
   guint32 name_offset;
-  guint32 tag_offset;
+  guint32 signature_offset;
   guint32 padding;
 } Record;
 

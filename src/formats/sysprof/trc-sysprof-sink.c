@@ -50,7 +50,7 @@ is_longer (const char *text, gsize limit)
 static const TrcSysprofSource *
 get_own_source (const TrcEvent *event)
 {
-  const TrcSource *source = event->tag->stream->trace->source;
+  const TrcSource *source = event->signature->stream->trace->source;
 
   return source->format == &trc_sysprof_format ? (const TrcSysprofSource *) source : NULL;
 }
@@ -59,7 +59,7 @@ static int
 get_cpu (const TrcEvent *event)
 {
   gint64 cpu = trc_field_get_integer (
-      trc_field_get_member (event->scopes[TRC_SCOPE_COMMON_CONTEXT], "cpu"), event->tag->cpu);
+      trc_field_get_member (event->scopes[TRC_SCOPE_COMMON_CONTEXT], "cpu"), event->signature->cpu);
 
   return cpu >= 0 && cpu <= G_MAXINT16 ? (int) cpu : -1;
 }
@@ -329,7 +329,7 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
   else if (time_ns != TRC_TIME_NONE && given->role->type == TRC_ROLE_LOG)
     check (self, tracery_capture_writer_add_log (
                      self->writer, time_ns, get_cpu (event), (gint32) given->row->pid,
-                     get_severity (event->tag->name->text),
+                     get_severity (event->signature->name->text),
                      trc_field_get_string (trc_event_find_field (event, "domain"), ""),
                      trc_sink_event_get_message (given)));
   else if (time_ns != TRC_TIME_NONE && given->role->stack_path != NULL)
@@ -338,7 +338,7 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
     g_hash_table_insert (self->process_names, GINT_TO_POINTER (given->row->pid),
                          g_strdup (trc_sink_event_get_message (given)));
   else if (!given->is_background &&
-           !(time_ns == TRC_TIME_NONE && event->tag->event_class->is_generic &&
+           !(time_ns == TRC_TIME_NONE && event->signature->event_class->is_generic &&
              given->role->type == TRC_ROLE_NONE))
     trc_file_sink_omit (sink, N_ ("Events that are no mark, sample or log, left out"), 1);
 }

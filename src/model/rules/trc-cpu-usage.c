@@ -60,7 +60,7 @@ trc_cpu_usage_finish (const TrcCpuUsage *self,
       if (event != TRC_EVENT_NONE)
         trc_builder_add_sample (
             builder, key,
-            (TrcSample){ self->time.begin_ns + (gint64) (bin * get_bin_length (self)),
-                         .real = 100 * MIN (share, 1), event, TRUE });
+            (TrcCounterSample){ self->time.begin_ns + (gint64) (bin * get_bin_length (self)),
+                                .real = 100 * MIN (share, 1), event, TRUE });
     }
 }

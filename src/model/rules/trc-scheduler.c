@@ -60,7 +60,7 @@ struct _Thread
   TrcThreadInfo *info;
   Machine *machine;
   const char *label; /* Its name and id, or NULL until that is needed. */
-  const TrcTag *recent_tags[TRC_N_THREAD_STATES];
+  const TrcSignature *recent_signatures[TRC_N_THREAD_STATES];
 
   TrcThreadState state;
   guint32 mark; /* Unless the state is unknown. */
@@ -108,7 +108,7 @@ trc_scheduler_free (TrcScheduler *self)
 static TrcStoryKey
 get_key (const TrcScheduler *self, gint64 cpu)
 {
-  const TrcStream *stream = self->story->tag->stream;
+  const TrcStream *stream = self->story->signature->stream;
 
   return (TrcStoryKey){ stream->trace, .a = cpu, .b = stream->machine };
 }
@@ -116,7 +116,7 @@ get_key (const TrcScheduler *self, gint64 cpu)
 static Machine *
 get_machine (TrcScheduler *self)
 {
-  const TrcStream *stream = self->story->tag->stream;
+  const TrcStream *stream = self->story->signature->stream;
   Machine *machine = self->recent_machine;
 
   if (machine != NULL && machine->stream->trace == stream->trace &&
@@ -198,7 +198,7 @@ read_thread (TrcScheduler *self, const TrcRule *rule, TrcRuleKey key)
   gint64 tid = read_integer (self, rule, key, IDLE_TID);
 
   return tid > IDLE_TID ? follow (self, trc_thread_table_get (story->builder->thread_table,
-                                                              story->tag->stream, tid))
+                                                              story->signature->stream, tid))
                         : NULL;
 }
 
@@ -273,17 +273,18 @@ judge_state (Thread *thread, const Cpu *cpu, gint64 end_ns)
   g_array_append_vals (thread->machine->doubts, &(Doubt){ thread->mark, is_wait }, 1);
 }
 
-static const TrcTag *
-get_state_tag (TrcStory *story, Thread *thread, TrcThreadState state)
+static const TrcSignature *
+get_state_signature (TrcStory *story, Thread *thread, TrcThreadState state)
 {
-  const TrcTag **tag = &thread->recent_tags[state];
+  const TrcSignature **signature = &thread->recent_signatures[state];
 
-  if (*tag == NULL || (*tag)->event_class != story->tag->event_class ||
-      (*tag)->stream != story->tag->stream)
-    *tag = trc_story_make_tag (story, (TrcPlace){ TRC_ID_NONE, thread->info->key.tid, "" },
-                               trc_thread_state_get_name (state), TRC_MARK_SCHEDULER);
+  if (*signature == NULL || (*signature)->event_class != story->signature->event_class ||
+      (*signature)->stream != story->signature->stream)
+    *signature =
+        trc_story_make_signature (story, (TrcPlace){ TRC_ID_NONE, thread->info->key.tid, "" },
+                                  trc_thread_state_get_name (state), TRC_MARK_SCHEDULER);
 
-  return *tag;
+  return *signature;
 }
 
 static void
@@ -299,7 +300,7 @@ set_state (TrcScheduler *self, Thread *thread, TrcThreadState state, Cpu *cpu)
   thread->cpu = cpu;
   thread->woken_by = NULL;
   if (state != TRC_THREAD_UNKNOWN)
-    thread->mark = trc_story_begin_mark (story, get_state_tag (story, thread, state)->id);
+    thread->mark = trc_story_begin_mark (story, get_state_signature (story, thread, state)->id);
 }
 
 /* Lives */
@@ -402,8 +403,8 @@ end_slice (TrcScheduler *self, Cpu *cpu, const Thread *previous, const Thread *n
     set_state (self, cpu->thread, TRC_THREAD_UNKNOWN, NULL);
 
   if (next != NULL && next->state == TRC_THREAD_RUNNABLE)
-    trc_story_get_mark (story, next->mark)->holder_tag_id =
-        trc_story_get_mark (story, cpu->slice)->tag_id;
+    trc_story_get_mark (story, next->mark)->holder_signature_id =
+        trc_story_get_mark (story, cpu->slice)->signature_id;
 }
 
 static void
@@ -431,10 +432,10 @@ static void
 take_switch (TrcScheduler *self, const TrcRule *rule)
 {
   TrcStory *story = self->story;
-  const TrcTrack *track = story->tag->track;
+  const TrcTrack *track = story->signature->track;
   Thread *previous = read_switched (self, rule, TRC_KEY_PREVIOUS_TID, TRC_KEY_PREVIOUS_NAME);
   Thread *next = read_switched (self, rule, TRC_KEY_TID, TRC_KEY_THREAD_NAME);
-  Cpu *cpu = get_cpu (self, MAX (story->tag->cpu, 0));
+  Cpu *cpu = get_cpu (self, MAX (story->signature->cpu, 0));
 
   if (cpu->first_ns == NEVER)
     {
@@ -453,9 +454,10 @@ take_switch (TrcScheduler *self, const TrcRule *rule)
   /* The CPU's mark comes first, and so is the one that the event stands for. */
   if (next != NULL)
     cpu->slice = trc_story_begin_mark (
-        story, trc_story_make_tag (story, (TrcPlace){ track->pid, TRC_ID_NONE, track->name->text },
-                                   get_label (self, next), TRC_MARK_SCHEDULER)
-                   ->id);
+        story,
+        trc_story_make_signature (story, (TrcPlace){ track->pid, TRC_ID_NONE, track->name->text },
+                                  get_label (self, next), TRC_MARK_SCHEDULER)
+            ->id);
 
   if (previous != NULL)
     leave (self, rule, previous, cpu);
@@ -482,7 +484,7 @@ take_wakeup (TrcScheduler *self, const TrcRule *rule, Thread *thread)
 
   /* Only a thread that has run since can be woken in the same way again. */
   cpu = number >= 0 ? get_cpu (self, number) : thread->cpu;
-  if (thread->state == TRC_THREAD_RUNNABLE && thread->woken_by == story->tag->event_class)
+  if (thread->state == TRC_THREAD_RUNNABLE && thread->woken_by == story->signature->event_class)
     {
       if (thread->cpu != NULL && thread->cpu->first_ns == NEVER)
         thread->cpu->is_missing = TRUE;
@@ -501,7 +503,7 @@ take_wakeup (TrcScheduler *self, const TrcRule *rule, Thread *thread)
 
   judge_state (thread, cpu, story->time_ns);
   set_state (self, thread, TRC_THREAD_RUNNABLE, cpu);
-  thread->woken_by = story->tag->event_class;
+  thread->woken_by = story->signature->event_class;
 }
 
 void

@@ -1,4 +1,4 @@
-/* Works out, once for each tag, which rules apply to its events. */
+/* Works out, once for each signature, which rules apply to its events. */
 
 #include "model/rules/trc-story-private.h"
 
@@ -56,33 +56,35 @@ trc_story_match_name (TrcStory *story,
 /* The built-in rules, which come last, are about the names of event classes. A format that names
  * each mark itself has already said what is a span. */
 static guint
-count_rules (const Binder *self, const TrcTag *tag)
+count_rules (const Binder *self, const TrcSignature *signature)
 {
-  if (self->story->builder->roles[tag->id]->is_settled)
+  if (self->story->builder->roles[signature->id]->is_settled)
     return self->n_own_rules;
 
-  return g_strcmp0 (tag->name->text, tag->event_class->name) == 0 ? self->rules->len
-                                                                  : self->n_own_rules;
+  return g_strcmp0 (signature->name->text, signature->event_class->name) == 0 ? self->rules->len
+                                                                              : self->n_own_rules;
 }
 
 static gboolean
-match_rule (const Binder *self, const TrcRule *rule, const TrcTag *tag, TrcStep *step)
+match_rule (const Binder *self, const TrcRule *rule, const TrcSignature *signature, TrcStep *step)
 {
   const TrcBuilder *builder = self->story->builder;
-  TrcRoleType role = builder->roles[tag->id]->type;
+  TrcRoleType role = builder->roles[signature->id]->type;
 
   *step = (TrcStep){ .rule = rule };
 
-  if (builder->counts[tag->id] == 0 || rule->type == TRC_RULE_SUMMARY ||
+  if (builder->counts[signature->id] == 0 || rule->type == TRC_RULE_SUMMARY ||
       (role != TRC_ROLE_SPAN && (role != TRC_ROLE_NONE || rule->type == TRC_RULE_SPAN)))
     return FALSE;
   if (rule->type != TRC_RULE_SPAN)
-    return trc_story_match_name (self->story, rule->values[TRC_KEY_EVENT], tag->name, &step->stem);
-  if (trc_story_match_name (self->story, rule->values[TRC_KEY_BEGIN], tag->name, &step->stem))
+    return trc_story_match_name (self->story, rule->values[TRC_KEY_EVENT], signature->name,
+                                 &step->stem);
+  if (trc_story_match_name (self->story, rule->values[TRC_KEY_BEGIN], signature->name, &step->stem))
     return TRUE;
 
   step->is_end = TRUE;
-  return trc_story_match_name (self->story, rule->values[TRC_KEY_END], tag->name, &step->stem);
+  return trc_story_match_name (self->story, rule->values[TRC_KEY_END], signature->name,
+                               &step->stem);
 }
 
 static Sides *
@@ -94,20 +96,20 @@ get_sides (const Binder *self, const TrcStep *step, const char *stem)
 }
 
 static void
-note_sides (const Binder *self, const TrcTag *tag)
+note_sides (const Binder *self, const TrcSignature *signature)
 {
   TrcStep step;
 
-  for (guint i = 0, n_rules = count_rules (self, tag); i < n_rules; i++)
+  for (guint i = 0, n_rules = count_rules (self, signature); i < n_rules; i++)
     {
-      if (!match_rule (self, self->rules->pdata[i], tag, &step))
+      if (!match_rule (self, self->rules->pdata[i], signature, &step))
         continue;
 
       if (step.rule->type == TRC_RULE_SWITCH)
-        g_hash_table_add (self->scheduled_traces, tag->stream->trace);
-      if (step.rule->type == TRC_RULE_SWITCH && tag->cpu == TRC_CPU_NONE &&
-          tag->track->tid == TRC_ID_NONE)
-        g_hash_table_add (self->scheduled_tracks, (gpointer) tag->track);
+        g_hash_table_add (self->scheduled_traces, signature->stream->trace);
+      if (step.rule->type == TRC_RULE_SWITCH && signature->cpu == TRC_CPU_NONE &&
+          signature->track->tid == TRC_ID_NONE)
+        g_hash_table_add (self->scheduled_tracks, (gpointer) signature->track);
       get_sides (self, &step, step.stem)->has[step.is_end] = TRUE;
 
       /* An end without a stem goes with a begin of any. */
@@ -125,9 +127,9 @@ has_other_side (const Binder *self, const TrcStep *step)
 }
 
 static void
-add_step (const Binder *self, const TrcTag *tag, TrcStep step)
+add_step (const Binder *self, const TrcSignature *signature, TrcStep step)
 {
-  TrcScript *script = &self->story->scripts[tag->id];
+  TrcScript *script = &self->story->scripts[signature->id];
   TrcStep **tail = &script->steps;
 
   step.name = trc_story_get_template (self->story, step.rule, TRC_KEY_NAME);
@@ -140,39 +142,41 @@ add_step (const Binder *self, const TrcTag *tag, TrcStep step)
   *tail = memcpy (trc_arena_alloc (&self->story->arena, sizeof step), &step, sizeof step);
 
   if (step.rule != &role_rule)
-    trc_script_add_needs (script, tag, &step);
+    trc_script_add_needs (script, signature, &step);
   if (step.is_end)
     g_hash_table_add (step.stem != NULL ? self->closed_by_stem : self->closed_by_any,
                       (gpointer) step.rule);
 }
 
-/* Returns whether the story makes the marks of the tag's events, in their place. */
+/* Returns whether the story makes the marks of the signature's events, in their place. */
 static gboolean
-bind_tag (const Binder *self, const TrcTag *tag)
+bind_signature (const Binder *self, const TrcSignature *signature)
 {
   TrcStory *story = self->story;
-  TrcRoleType role = story->builder->roles[tag->id]->type;
+  TrcRoleType role = story->builder->roles[signature->id]->type;
   gboolean is_paired = FALSE;
   TrcStep step;
 
   /* A small kernel, such as Zephyr, has one stream and does not number its CPU. */
-  story->scripts[tag->id].cpu =
-      g_hash_table_contains (self->scheduled_tracks, tag->track) ? MAX (tag->cpu, 0) : tag->cpu;
+  story->scripts[signature->id].cpu =
+      g_hash_table_contains (self->scheduled_tracks, signature->track) ? MAX (signature->cpu, 0)
+                                                                       : signature->cpu;
 
   if (role == TRC_ROLE_BEGIN || role == TRC_ROLE_END || role == TRC_ROLE_UNFINISHED ||
-      story->builder->roles[tag->id]->is_async)
+      story->builder->roles[signature->id]->is_async)
     {
-      add_step (self, tag,
+      add_step (self, signature,
                 (TrcStep){ .rule = &role_rule,
                            .is_end = role == TRC_ROLE_END,
-                           .stem = tag->name->length > 0 || role != TRC_ROLE_END ? tag->name->text
-                                                                                 : NULL });
+                           .stem = signature->name->length > 0 || role != TRC_ROLE_END
+                                       ? signature->name->text
+                                       : NULL });
       return TRUE;
     }
 
-  for (guint i = 0, n_rules = count_rules (self, tag); i < n_rules; i++)
+  for (guint i = 0, n_rules = count_rules (self, signature); i < n_rules; i++)
     {
-      if (!match_rule (self, self->rules->pdata[i], tag, &step))
+      if (!match_rule (self, self->rules->pdata[i], signature, &step))
         continue;
 
       if (step.rule->type == TRC_RULE_SPAN)
@@ -184,19 +188,19 @@ bind_tag (const Binder *self, const TrcTag *tag)
           is_paired |= takes;
         }
 
-      add_step (self, tag, step);
+      add_step (self, signature, step);
     }
 
   /* Where the scheduler is traced, an event moves from its CPU to the thread that ran there. */
-  return is_paired || (role == TRC_ROLE_SPAN && story->scripts[tag->id].cpu != TRC_CPU_NONE &&
-                       g_hash_table_contains (self->scheduled_traces, tag->stream->trace));
+  return is_paired || (role == TRC_ROLE_SPAN && story->scripts[signature->id].cpu != TRC_CPU_NONE &&
+                       g_hash_table_contains (self->scheduled_traces, signature->stream->trace));
 }
 
 void
 trc_story_bind (TrcStory *story, guint8 *is_told)
 {
   TrcBuilder *builder = story->builder;
-  const GPtrArray *tags = builder->store->tags;
+  const GPtrArray *signatures = builder->store->signatures;
   g_autoptr (TrcSet) sides = trc_set_new (NULL);
   g_autoptr (GHashTable) closed_by_any = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) closed_by_stem = g_hash_table_new (NULL, NULL);
@@ -210,16 +214,16 @@ trc_story_bind (TrcStory *story, guint8 *is_told)
   for (guint i = 0; i < self.rules->len; i++)
     self.n_own_rules += !((const TrcRule *) self.rules->pdata[i])->is_built_in;
 
-  for (guint i = 0; i < tags->len; i++)
-    note_sides (&self, tags->pdata[i]);
+  for (guint i = 0; i < signatures->len; i++)
+    note_sides (&self, signatures->pdata[i]);
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     {
-      builder->is_taken[i] = bind_tag (&self, tags->pdata[i]);
+      builder->is_taken[i] = bind_signature (&self, signatures->pdata[i]);
       is_told[i] = builder->is_taken[i] || story->scripts[i].steps != NULL;
     }
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     for (TrcStep *step = story->scripts[i].steps; step != NULL; step = step->next)
       {
         gboolean has_own_stack = step->rule->nests && step->stem != NULL;

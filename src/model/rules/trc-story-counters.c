@@ -16,8 +16,8 @@ trc_story_tell_counter (TrcStory *self, const TrcStep *step)
 {
   char **const *values = step->rule->values;
   const TrcField *field = trc_story_find_field (self, values[TRC_KEY_FIELD]);
-  TrcCounterKey key = { self->tag->track->trace, self->tag->track->pid,
-                        .category = self->tag->name->text };
+  TrcCounterKey key = { self->signature->track->trace, self->signature->track->pid,
+                        .category = self->signature->name->text };
 
   if (field == NULL)
     return;
@@ -37,10 +37,10 @@ read_integer (TrcStory *self, const TrcRule *rule, TrcRuleKey key, gint64 fallba
 static Block *
 get_block (TrcStory *self, gint64 pointer)
 {
-  return trc_story_get_entry (
-      self, self->heaps,
-      (TrcStoryKey){ self->tag->stream->trace, NULL, trc_story_get_process_key (self), pointer },
-      sizeof (Block));
+  return trc_story_get_entry (self, self->heaps,
+                              (TrcStoryKey){ self->signature->stream->trace, NULL,
+                                             trc_story_get_process_key (self), pointer },
+                              sizeof (Block));
 }
 
 static void
@@ -74,7 +74,7 @@ trc_story_tell_heap (TrcStory *self, const TrcRule *rule)
   if (total->size != before)
     trc_builder_add_sample (
         self->builder,
-        (TrcCounterKey){ self->tag->track->trace, self->tag->track->pid, 0, "Memory", "Heap", "B",
-                         _ ("Allocated since the trace began, and not yet freed") },
-        (TrcSample){ self->time_ns, { total->size }, self->event });
+        (TrcCounterKey){ self->signature->track->trace, self->signature->track->pid, 0, "Memory",
+                         "Heap", "B", _ ("Allocated since the trace began, and not yet freed") },
+        (TrcCounterSample){ self->time_ns, { total->size }, self->event });
 }

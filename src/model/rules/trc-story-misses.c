@@ -14,7 +14,7 @@ typedef struct
 
 struct _TrcRuleRecord
 {
-  gboolean is_bound[2]; /* By is_end: whether any tag has a step of the rule. */
+  gboolean is_bound[2]; /* By is_end: whether any signature has a step of the rule. */
   gboolean has_paired;
   GArray *wishes; /* Those that no event has met so far. */
 };
@@ -101,12 +101,13 @@ join (char *const *names)
 }
 
 static gboolean
-has_name (TrcStory *self, const GPtrArray *tags, char *const *patterns)
+has_name (TrcStory *self, const GPtrArray *signatures, char *const *patterns)
 {
   const char *stem;
 
-  for (guint i = 0; i < tags->len; i++)
-    if (trc_story_match_name (self, patterns, ((const TrcTag *) tags->pdata[i])->name, &stem))
+  for (guint i = 0; i < signatures->len; i++)
+    if (trc_story_match_name (self, patterns, ((const TrcSignature *) signatures->pdata[i])->name,
+                              &stem))
       return TRUE;
 
   return FALSE;
@@ -117,13 +118,13 @@ static gboolean
 report_missing_events (TrcStory *self, const TrcRule *rule)
 {
   const TrcStore *store = self->builder->store;
-  g_autoptr (GPtrArray) tags = rule->type == TRC_RULE_SUMMARY
-                                   ? trc_catalog_list_tags (store->catalog)
-                                   : g_ptr_array_ref (store->tags);
+  g_autoptr (GPtrArray) signatures = rule->type == TRC_RULE_SUMMARY
+                                         ? trc_catalog_list_signatures (store->catalog)
+                                         : g_ptr_array_ref (store->signatures);
   gboolean is_missing = FALSE;
 
   for (int key = TRC_KEY_EVENT; key <= TRC_KEY_END; key++)
-    if (rule->values[key] != NULL && !has_name (self, tags, rule->values[key]))
+    if (rule->values[key] != NULL && !has_name (self, signatures, rule->values[key]))
       {
         g_autofree char *names = join (rule->values[key]);
 

@@ -130,7 +130,7 @@ trc_story_get_match_key (TrcStory *self, const TrcField *field)
 static TrcStoryKey
 get_name_key (TrcStory *self, const char *table, const TrcField *field)
 {
-  return (TrcStoryKey){ self->tag->stream->trace, table, trc_story_get_process_key (self),
+  return (TrcStoryKey){ self->signature->stream->trace, table, trc_story_get_process_key (self),
                         trc_story_get_match_key (self, field) };
 }
 

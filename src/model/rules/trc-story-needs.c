@@ -1,4 +1,5 @@
-/* The fields that a tag's steps will ask for, so that other cores can read them beforehand. */
+/* The fields that a signature's steps will ask for, so that other cores can read them beforehand.
+ */
 
 #include "model/rules/trc-story-private.h"
 
@@ -59,13 +60,13 @@ trc_step_list_paths (const TrcStep *step)
 }
 
 void
-trc_script_add_needs (TrcScript *script, const TrcTag *tag, const TrcStep *step)
+trc_script_add_needs (TrcScript *script, const TrcSignature *signature, const TrcStep *step)
 {
   g_autoptr (GPtrArray) lists = trc_step_list_paths (step);
 
   for (guint i = 0; i < lists->len; i++)
     {
-      TrcNeed need = locate (tag->event_class, lists->pdata[i]);
+      TrcNeed need = locate (signature->event_class, lists->pdata[i]);
 
       if (script->needs == NULL)
         script->needs = g_array_new (FALSE, FALSE, sizeof need);

@@ -41,7 +41,7 @@ read_slice (const Play *self, Batch *batch, guint slice)
 
   for (guint i = slice * SLICE_LENGTH; i < MIN ((slice + 1) * SLICE_LENGTH, batch->length); i++)
     {
-      const GArray *needs = self->scripts[batch->events[i].tag_id].needs;
+      const GArray *needs = self->scripts[batch->events[i].signature_id].needs;
 
       if (needs == NULL)
         continue;
@@ -70,7 +70,7 @@ run_job (guint index, gpointer user_data)
 static gboolean
 has_any_needs (const TrcStory *story)
 {
-  for (guint i = 0; i < story->builder->store->tags->len; i++)
+  for (guint i = 0; i < story->builder->store->signatures->len; i++)
     if (story->scripts[i].needs != NULL)
       return TRUE;
 

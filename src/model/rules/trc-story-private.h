@@ -14,7 +14,7 @@ typedef struct _TrcScheduler TrcScheduler;
 typedef struct _TrcStack TrcStack;
 typedef struct _TrcTemplate TrcTemplate;
 
-/* What one rule makes of the events of one tag. */
+/* What one rule makes of the events of one signature. */
 typedef struct _TrcStep
 {
   struct _TrcStep *next;
@@ -27,9 +27,9 @@ typedef struct _TrcStep
   gboolean is_closed_by_any; /* Else: whether an end without a stem may close its marks too. */
   TrcRuleRecord *record;     /* What has come of its rule. NULL unless that is the user's. */
 
-  /* Kept where they depend on the tag alone. */
+  /* Kept where they depend on the signature alone. */
   TrcStack *stacks[2]; /* That of its stem, and that of any. */
-  const TrcTag *mark_tag;
+  const TrcSignature *mark_signature;
 } TrcStep;
 
 /* A field that steps will ask for. */
@@ -43,7 +43,7 @@ typedef struct
   guint member;
 } TrcNeed;
 
-/* What the story makes of the events of one tag. */
+/* What the story makes of the events of one signature. */
 typedef struct
 {
   TrcStep *steps;
@@ -51,11 +51,11 @@ typedef struct
   gint32 cpu;    /* That of its events, or TRC_CPU_NONE. */
 } TrcScript;
 
-/* All that there is to do for a tag whose one step begins or ends marks in one place. */
+/* All that there is to do for a signature whose one step begins or ends marks in one place. */
 typedef struct
 {
-  TrcStack *stacks[2]; /* The first is NULL until the tag is known to be such. */
-  guint32 mark_tag_id;
+  TrcStack *stacks[2]; /* The first is NULL until the signature is known to be such. */
+  guint32 mark_signature_id;
   gboolean is_end;
 } TrcRoutine;
 
@@ -67,12 +67,12 @@ typedef struct
   gboolean has_withdrawn;
   TrcArena arena;
   GStringChunk *strings;
-  TrcScript *scripts; /* These two by tag id. */
+  TrcScript *scripts; /* These two by signature id. */
   TrcRoutine *routines;
 
   /* The event that is being told. */
   TrcEventId event;
-  const TrcTag *tag;
+  const TrcSignature *signature;
   const TrcRole *role;
   gint64 time_ns;
   const TrcField *found;
@@ -127,11 +127,11 @@ TrcPlace trc_story_get_place (TrcStory *self);
 gint64 trc_story_get_process_key (TrcStory *self);
 
 TrcMarkKind trc_story_get_kind (TrcStory *self);
-const TrcTag *
-trc_story_make_tag (TrcStory *self, TrcPlace place, const char *name, TrcMarkKind kind);
+const TrcSignature *
+trc_story_make_signature (TrcStory *self, TrcPlace place, const char *name, TrcMarkKind kind);
 
 /* Marks are known by their index. One is open until it is ended at the event being told. */
-guint32 trc_story_begin_mark (TrcStory *self, guint32 tag_id);
+guint32 trc_story_begin_mark (TrcStory *self, guint32 signature_id);
 void trc_story_end_mark (TrcStory *self, guint32 index);
 void trc_story_add_instant (TrcStory *self);
 
@@ -141,7 +141,7 @@ void trc_story_withdraw_mark (TrcStory *self, guint32 index);
 static inline gint32
 trc_story_get_cpu (const TrcStory *self)
 {
-  return self->scripts[self->tag->id].cpu;
+  return self->scripts[self->signature->id].cpu;
 }
 
 static inline TrcDerivedMark *
@@ -174,12 +174,12 @@ void trc_step_note_pair (const TrcStep *step);
 gboolean trc_step_awaits_pair (const TrcStep *step);
 void trc_story_report_misses (TrcStory *self);
 
-/* trc-story-play.c: tells the events whose tag has a byte set in @is_told, in time order. */
+/* trc-story-play.c: tells the events whose signature has a byte set in @is_told, in time order. */
 void trc_story_play (TrcStory *story, const guint8 *is_told);
 
 /* trc-story-needs.c. The first lists the lists of paths that @step reads. */
 GPtrArray *trc_step_list_paths (const TrcStep *step);
-void trc_script_add_needs (TrcScript *script, const TrcTag *tag, const TrcStep *step);
+void trc_script_add_needs (TrcScript *script, const TrcSignature *signature, const TrcStep *step);
 
 /* Returns a field for each of @needs, as trc_story_tell() takes them. */
 const TrcField *trc_needs_copy_fields (const GArray *needs, const TrcEvent *event, TrcArena *arena);

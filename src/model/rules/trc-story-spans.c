@@ -39,7 +39,7 @@ trc_step_get_match_paths (const TrcStep *step)
                                                            : values[TRC_KEY_MATCH];
 }
 
-/* Whether all the tag's events happen in one place. */
+/* Whether all the signature's events happen in one place. */
 static gboolean
 has_fixed_place (const TrcStory *self, const TrcRule *rule)
 {
@@ -61,9 +61,9 @@ get_scope_key (TrcStory *self, const TrcRule *rule)
   /* A thread that is renamed gets another track, so its ids are what counts. */
   return rule->scope == TRC_WITHIN_THREAD && place.tid != TRC_ID_NONE
              ? (gint64) trc_key_add ((guint64) place.pid +
-                                         ((guint64) self->tag->stream->machine << 32),
+                                         ((guint64) self->signature->stream->machine << 32),
                                      (guint64) place.tid)
-             : -1 - (gint64) self->tag->track->id;
+             : -1 - (gint64) self->signature->track->id;
 }
 
 G_GNUC_NO_INLINE static TrcStack *
@@ -79,10 +79,10 @@ find_stack (TrcStory *self, TrcStep *step, gboolean of_any)
 
   family = trc_story_get_entry (
       self, self->stacks,
-      (TrcStoryKey){ rule, of_any || step->shares_stack ? NULL : step->stem,
-                     rule->scope != TRC_WITHIN_ALL ? (gint64) (guintptr) self->tag->stream->trace
-                                                   : 0,
-                     self->role->is_async },
+      (TrcStoryKey){
+          rule, of_any || step->shares_stack ? NULL : step->stem,
+          rule->scope != TRC_WITHIN_ALL ? (gint64) (guintptr) self->signature->stream->trace : 0,
+          self->role->is_async },
       sizeof *family);
   stack = trc_story_get_entry (self, self->stacks,
                                (TrcStoryKey){ family, NULL, get_scope_key (self, rule),
@@ -111,14 +111,14 @@ get_name (TrcStory *self, const TrcStep *step)
 
   return step->stem != NULL     ? step->stem
          : *rule->title != '\0' ? rule->title
-                                : self->tag->name->text;
+                                : self->signature->name->text;
 }
 
-static const TrcTag *
-make_tag (TrcStory *self, const TrcStep *step, const char *name)
+static const TrcSignature *
+make_signature (TrcStory *self, const TrcStep *step, const char *name)
 {
   const TrcRule *rule = step->rule;
-  const TrcTrack *track = self->tag->track;
+  const TrcTrack *track = self->signature->track;
   TrcPlace place =
       rule->scope == TRC_WITHIN_THREAD
           ? trc_story_get_place (self)
@@ -132,7 +132,7 @@ make_tag (TrcStory *self, const TrcStep *step, const char *name)
       place = (TrcPlace){ track->pid, TRC_ID_NONE, trc_story_expand (self, step, step->row) };
     }
 
-  return trc_story_make_tag (
+  return trc_story_make_signature (
       self, place, name, rule->kind >= 0 ? (TrcMarkKind) rule->kind : trc_story_get_kind (self));
 }
 
@@ -183,7 +183,8 @@ static AsyncTrack *
 get_async_track (TrcStory *self)
 {
   return trc_story_get_entry (
-      self, self->stacks, (TrcStoryKey){ self->tag->stream->trace, .a = (gint64) self->track_key },
+      self, self->stacks,
+      (TrcStoryKey){ self->signature->stream->trace, .a = (gint64) self->track_key },
       sizeof (AsyncTrack));
 }
 
@@ -196,14 +197,14 @@ begin_async_mark (TrcStory *self, gboolean stays_open)
   if (track->n_open == 0)
     {
       track->root = self->event;
-      track->row = self->tag->track;
+      track->row = self->signature->track;
     }
   track->n_open += stays_open;
 
   index = trc_story_begin_mark (
-      self, trc_story_make_tag (
+      self, trc_story_make_signature (
                 self, (TrcPlace){ track->row->pid, TRC_ID_NONE, track->row->name->text, TRUE },
-                self->tag->name->text, trc_story_get_kind (self))
+                self->signature->name->text, trc_story_get_kind (self))
                 ->id);
   trc_story_get_mark (self, index)->root = track->root;
   return index;
@@ -212,19 +213,19 @@ begin_async_mark (TrcStory *self, gboolean stays_open)
 static guint32
 begin_mark (TrcStory *self, TrcStep *step)
 {
-  const TrcTag *tag = step->mark_tag;
+  const TrcSignature *signature = step->mark_signature;
 
   if (self->role->is_async)
     return begin_async_mark (self, self->role->type == TRC_ROLE_BEGIN);
 
-  if (tag == NULL)
+  if (signature == NULL)
     {
-      tag = make_tag (self, step, get_name (self, step));
+      signature = make_signature (self, step, get_name (self, step));
       if (step->name == NULL && step->row == NULL && has_fixed_place (self, step->rule))
-        step->mark_tag = tag;
+        step->mark_signature = signature;
     }
 
-  return trc_story_begin_mark (self, tag->id);
+  return trc_story_begin_mark (self, signature->id);
 }
 
 static void
@@ -258,7 +259,7 @@ tell_across (TrcStory *self, const TrcStep *step, TrcStack *stack)
     return;
 
   trc_step_note_pair (step);
-  index = trc_story_begin_mark (self, make_tag (self, step, stack->name)->id);
+  index = trc_story_begin_mark (self, make_signature (self, step, stack->name)->id);
   trc_story_end_mark (self, index);
   trc_story_get_mark (self, index)->event = stack->begin;
   g_array_append_vals (self->builder->model->flows,
@@ -289,13 +290,13 @@ end (TrcStory *self, const TrcStep *step, TrcStack *stack)
 static gboolean
 is_routine (const TrcStory *self, const TrcStep *step)
 {
-  gboolean is_alone = self->scripts[self->tag->id].steps == step && step->next == NULL;
+  gboolean is_alone = self->scripts[self->signature->id].steps == step && step->next == NULL;
 
   if (!is_alone || step->stacks[FALSE] == NULL || step->rule->scope == TRC_WITHIN_ALL ||
       trc_step_awaits_pair (step))
     return FALSE;
 
-  return step->is_end || (step->mark_tag != NULL && step->rule->nests);
+  return step->is_end || (step->mark_signature != NULL && step->rule->nests);
 }
 
 void
@@ -329,10 +330,10 @@ trc_story_tell_span (TrcStory *self, TrcStep *step)
     end (self, step, stack);
 
   if (is_routine (self, step))
-    self->routines[self->tag->id] =
+    self->routines[self->signature->id] =
         (TrcRoutine){ { step->stacks[FALSE],
                         step->is_closed_by_any && !step->is_end ? step->stacks[TRUE] : NULL },
-                      step->is_end ? 0 : step->mark_tag->id,
+                      step->is_end ? 0 : step->mark_signature->id,
                       step->is_end };
 }
 
@@ -344,10 +345,10 @@ trc_story_tell_routine (TrcStory *self, const TrcReplayed *events, guint n_event
 
   for (guint i = 0; i < n_events; i++)
     {
-      const TrcRoutine *routine = &routines[events[i].tag_id];
+      const TrcRoutine *routine = &routines[events[i].signature_id];
 
       if (i + TRC_LOOK_AHEAD < n_events)
-        __builtin_prefetch (&routines[events[i + TRC_LOOK_AHEAD].tag_id]);
+        __builtin_prefetch (&routines[events[i + TRC_LOOK_AHEAD].signature_id]);
 
       self->event = events[i].event;
       if (routine->stacks[FALSE] == NULL || trc_store_get_duration (store, events[i].event) != 0)
@@ -355,7 +356,7 @@ trc_story_tell_routine (TrcStory *self, const TrcReplayed *events, guint n_event
 
       if (!routine->is_end)
         {
-          guint32 index = trc_story_begin_mark (self, routine->mark_tag_id);
+          guint32 index = trc_story_begin_mark (self, routine->mark_signature_id);
 
           push (self, routine->stacks[FALSE], index);
           if (routine->stacks[TRUE] != NULL)

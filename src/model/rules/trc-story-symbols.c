@@ -36,7 +36,7 @@ get_space (TrcStory *self)
 {
   AddressSpace *space = trc_story_get_entry (
       self, self->binaries,
-      (TrcStoryKey){ self->tag->stream->trace, .a = trc_story_get_process_key (self) },
+      (TrcStoryKey){ self->signature->stream->trace, .a = trc_story_get_process_key (self) },
       sizeof *space);
 
   if (space->symbols == NULL)

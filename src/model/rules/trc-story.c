@@ -43,7 +43,7 @@ trc_story_get_entry (TrcStory *self, TrcSet *table, TrcStoryKey key, gsize size)
 const TrcField *
 trc_story_find_field (TrcStory *self, char *const *paths)
 {
-  const GArray *needs = self->scripts[self->tag->id].needs;
+  const GArray *needs = self->scripts[self->signature->id].needs;
 
   if (paths == NULL)
     return NULL;
@@ -66,7 +66,7 @@ trc_story_find_field (TrcStory *self, char *const *paths)
 TrcPlace
 trc_story_get_place (TrcStory *self)
 {
-  const TrcTrack *track = self->tag->track;
+  const TrcTrack *track = self->signature->track;
   gint64 tid =
       track->tid == TRC_ID_NONE ? trc_scheduler_get_running_tid (self->scheduler) : TRC_ID_NONE;
 
@@ -77,7 +77,7 @@ trc_story_get_place (TrcStory *self)
 gint64
 trc_story_get_process_key (TrcStory *self)
 {
-  return self->tag->track->pid;
+  return self->signature->track->pid;
 }
 
 TrcMarkKind
@@ -86,12 +86,12 @@ trc_story_get_kind (TrcStory *self)
   return self->role->mark_kind;
 }
 
-const TrcTag *
-trc_story_make_tag (TrcStory *self, TrcPlace place, const char *name, TrcMarkKind kind)
+const TrcSignature *
+trc_story_make_signature (TrcStory *self, TrcPlace place, const char *name, TrcMarkKind kind)
 {
-  TrcTagKey key = {
-    .event_class = (TrcEventClass *) self->tag->event_class,
-    .stream = self->tag->stream,
+  TrcSignatureKey key = {
+    .event_class = (TrcEventClass *) self->signature->event_class,
+    .stream = self->signature->stream,
     .role_variant = TRC_DERIVED_VARIANT + kind + (place.is_async ? TRC_ASYNC_VARIANT : 0),
     .cpu = place.tid == TRC_ID_NONE ? trc_story_get_cpu (self) : TRC_CPU_NONE,
     .pid = place.pid,
@@ -102,17 +102,18 @@ trc_story_make_tag (TrcStory *self, TrcPlace place, const char *name, TrcMarkKin
     .name_length = strlen (name),
   };
 
-  return trc_catalog_intern_tag (self->builder->store->catalog, &key);
+  return trc_catalog_intern_signature (self->builder->store->catalog, &key);
 }
 
 guint32
-trc_story_begin_mark (TrcStory *self, guint32 tag_id)
+trc_story_begin_mark (TrcStory *self, guint32 signature_id)
 {
   if (self->n_marks == self->marks->len)
     g_array_set_size (self->marks, self->n_marks + MARKS_AT_A_TIME);
 
   *trc_story_get_mark (self, self->n_marks) =
-      (TrcDerivedMark){ tag_id, self->event, TRC_EVENT_NONE, .holder_tag_id = TRC_NO_HOLDER };
+      (TrcDerivedMark){ signature_id, self->event, TRC_EVENT_NONE,
+                        .holder_signature_id = TRC_NO_HOLDER };
   return self->n_marks++;
 }
 
@@ -125,7 +126,7 @@ trc_story_end_mark (TrcStory *self, guint32 index)
 void
 trc_story_withdraw_mark (TrcStory *self, guint32 index)
 {
-  trc_story_get_mark (self, index)->tag_id = WITHDRAWN;
+  trc_story_get_mark (self, index)->signature_id = WITHDRAWN;
   self->has_withdrawn = TRUE;
 }
 
@@ -135,7 +136,7 @@ remove_withdrawn (TrcStory *self)
   guint n_kept = 0;
 
   for (guint i = 0; i < self->n_marks; i++)
-    if (trc_story_get_mark (self, i)->tag_id != WITHDRAWN)
+    if (trc_story_get_mark (self, i)->signature_id != WITHDRAWN)
       *trc_story_get_mark (self, n_kept++) = *trc_story_get_mark (self, i);
 
   self->n_marks = n_kept;
@@ -145,9 +146,9 @@ void
 trc_story_add_instant (TrcStory *self)
 {
   trc_story_end_mark (
-      self, trc_story_begin_mark (self, trc_story_make_tag (self, trc_story_get_place (self),
-                                                            self->tag->name->text,
-                                                            trc_story_get_kind (self))
+      self, trc_story_begin_mark (self, trc_story_make_signature (self, trc_story_get_place (self),
+                                                                  self->signature->name->text,
+                                                                  trc_story_get_kind (self))
                                             ->id));
 }
 
@@ -193,14 +194,14 @@ tell_event (TrcStory *self, const TrcReplayed *replayed)
   gboolean is_placed = FALSE;
 
   self->event = replayed->event;
-  self->tag = store->tags->pdata[replayed->tag_id];
-  self->role = self->builder->roles[replayed->tag_id];
+  self->signature = store->signatures->pdata[replayed->signature_id];
+  self->role = self->builder->roles[replayed->signature_id];
   self->time_ns = replayed->time_ns;
   self->has_fields = FALSE;
   self->track_key = self->role->is_async ? trc_store_get_track_key (store, self->event) : 0;
 
   /* An event that lasts is a whole span already, whatever its name. */
-  for (TrcStep *step = self->scripts[replayed->tag_id].steps; step != NULL; step = step->next)
+  for (TrcStep *step = self->scripts[replayed->signature_id].steps; step != NULL; step = step->next)
     {
       if (step->record != NULL)
         trc_story_note_fields (self, step);
@@ -209,7 +210,7 @@ tell_event (TrcStory *self, const TrcReplayed *replayed)
         is_placed |= tell_step (self, step);
     }
 
-  if (!is_placed && self->builder->is_taken[replayed->tag_id])
+  if (!is_placed && self->builder->is_taken[replayed->signature_id])
     trc_story_add_instant (self);
 }
 
@@ -250,7 +251,7 @@ clear_story (TrcStory *self)
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
     trc_set_free (tables[i]);
-  for (guint i = 0; i < self->builder->store->tags->len; i++)
+  for (guint i = 0; i < self->builder->store->signatures->len; i++)
     g_clear_pointer (&self->scripts[i].needs, g_array_unref);
   g_free (self->scripts);
   g_free (self->routines);
@@ -266,14 +267,14 @@ void
 trc_builder_tell_story (TrcBuilder *builder)
 {
   TRC_MARK_BLOCK ("Tell story");
-  guint n_tags = builder->store->tags->len;
-  g_autofree guint8 *is_told = g_new0 (guint8, n_tags);
+  guint n_signatures = builder->store->signatures->len;
+  g_autofree guint8 *is_told = g_new0 (guint8, n_signatures);
   TrcStory self = {
     .builder = builder,
     .marks = builder->model->marks.derived,
     .strings = g_string_chunk_new (4096),
-    .scripts = g_new0 (TrcScript, n_tags),
-    .routines = g_new0 (TrcRoutine, n_tags),
+    .scripts = g_new0 (TrcScript, n_signatures),
+    .routines = g_new0 (TrcRoutine, n_signatures),
     .text = g_string_new (NULL),
     .stacks = trc_set_new (NULL),
     .templates = trc_set_new (NULL),
@@ -286,7 +287,7 @@ trc_builder_tell_story (TrcBuilder *builder)
   };
 
   trc_story_bind (&self, is_told);
-  for (guint i = 0; i < n_tags; i++)
+  for (guint i = 0; i < n_signatures; i++)
     builder->model->has_story |= is_told[i];
 
   if (builder->model->has_story && builder->earlier == NULL)

@@ -8,11 +8,11 @@
 #define RIGHT_MARGIN 12
 
 TrcPlot
-trc_plot_new (const TrcInk *ink, TrcView view, gint64 origin_ns)
+trc_plot_new (const TrcTheme *theme, TrcView view, gint64 origin_ns)
 {
-  int width = gtk_widget_get_width (ink->widget);
+  int width = gtk_widget_get_width (theme->widget);
   int gutter =
-      (int) CLAMP (width / 5.0, MIN_GUTTER * ink->lane_height, MAX_GUTTER * ink->lane_height);
+      (int) CLAMP (width / 5.0, MIN_GUTTER * theme->lane_height, MAX_GUTTER * theme->lane_height);
 
   return (TrcPlot){ view, origin_ns, gutter, MAX (width - gutter - RIGHT_MARGIN, 1) };
 }
@@ -32,7 +32,7 @@ round_up_step (gint64 least_ns)
 }
 
 TrcTicks
-trc_plot_get_ticks (const TrcPlot *self, const TrcInk *ink)
+trc_plot_get_ticks (const TrcPlot *self, const TrcTheme *theme)
 {
   TrcRange range = trc_view_to_range (self->view);
   gint64 offset_ns = range.begin_ns - self->origin_ns;
@@ -40,7 +40,7 @@ trc_plot_get_ticks (const TrcPlot *self, const TrcInk *ink)
   /* A label has about as many digits as the view is deep. */
   double n_digits =
       log10 (MAX (fabs ((double) offset_ns), 1e9) / MIN (self->view.length_ns, 1e9)) + 2;
-  gint64 least_ns = trc_plot_get_duration (self, ink->lane_height * (2.6 + 0.46 * n_digits));
+  gint64 least_ns = trc_plot_get_duration (self, theme->lane_height * (2.6 + 0.46 * n_digits));
   gint64 step_ns = round_up_step (CLAMP (least_ns, 1, TRC_TIME_LIMIT / 10));
 
   return (TrcTicks){ range.begin_ns - (offset_ns % step_ns + step_ns) % step_ns, step_ns,
@@ -48,24 +48,27 @@ trc_plot_get_ticks (const TrcPlot *self, const TrcInk *ink)
 }
 
 void
-trc_plot_draw_range (const TrcPlot *self, const TrcInk *ink, GtkSnapshot *snapshot, TrcRange range)
+trc_plot_draw_range (const TrcPlot *self,
+                     const TrcTheme *theme,
+                     GtkSnapshot *snapshot,
+                     TrcRange range)
 {
   double left = round (trc_plot_get_x (self, range.begin_ns));
   double right = round (trc_plot_get_x (self, range.end_ns));
-  int height = gtk_widget_get_height (ink->widget);
+  int height = gtk_widget_get_height (theme->widget);
   graphene_rect_t area = trc_rect (self->left, 0, self->width + 1, height);
 
   gtk_snapshot_push_clip (snapshot, &area);
-  trc_fill (snapshot, trc_color_fade (ink->accent_fill, 0.14f),
+  trc_fill (snapshot, trc_color_fade (theme->accent_fill, 0.14f),
             trc_rect (left, 0, right - left, height));
-  trc_fill (snapshot, ink->accent_fill, trc_rect (left, 0, 1, height));
-  trc_fill (snapshot, ink->accent_fill, trc_rect (right, 0, 1, height));
+  trc_fill (snapshot, theme->accent_fill, trc_rect (left, 0, 1, height));
+  trc_fill (snapshot, theme->accent_fill, trc_rect (right, 0, 1, height));
   gtk_snapshot_pop (snapshot);
 }
 
 void
 trc_plot_draw_losses (const TrcPlot *self,
-                      const TrcInk *ink,
+                      const TrcTheme *theme,
                       GtkSnapshot *snapshot,
                       const TrcModel *model)
 {
@@ -81,7 +84,7 @@ trc_plot_draw_losses (const TrcPlot *self,
       x = (int) CLAMP (trc_plot_get_x (self, loss->end_ns), left + 1,
                        MAX (self->left + self->width, left + 1));
       if (left < self->left + self->width)
-        trc_fill (snapshot, trc_color_fade (ink->strong_palette[TRC_COLOR_WARNING], 0.18f),
-                  trc_rect (left, 0, x - left, gtk_widget_get_height (ink->widget)));
+        trc_fill (snapshot, trc_color_fade (theme->strong_palette[TRC_COLOR_WARNING], 0.18f),
+                  trc_rect (left, 0, x - left, gtk_widget_get_height (theme->widget)));
     }
 }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "model/trc-model.h"
-#include "ui/canvas/trc-ink.h"
+#include "ui/canvas/trc-theme.h"
 #include "ui/trc-view.h"
 
 typedef struct
@@ -23,7 +23,7 @@ typedef struct
   gint64 last_ns;
 } TrcTicks;
 
-TrcPlot trc_plot_new (const TrcInk *ink, TrcView view, gint64 origin_ns);
+TrcPlot trc_plot_new (const TrcTheme *theme, TrcView view, gint64 origin_ns);
 
 static inline double
 trc_plot_get_place (const TrcPlot *self, double x)
@@ -53,14 +53,16 @@ trc_plot_get_duration (const TrcPlot *self, double n_pixels)
   return (gint64) MIN (self->view.length_ns * n_pixels / self->width, (double) TRC_TIME_LIMIT);
 }
 
-TrcTicks trc_plot_get_ticks (const TrcPlot *self, const TrcInk *ink);
+TrcTicks trc_plot_get_ticks (const TrcPlot *self, const TrcTheme *theme);
 
 /* Shades @range from the top of the widget to its bottom, with a line at either end. */
-void
-trc_plot_draw_range (const TrcPlot *self, const TrcInk *ink, GtkSnapshot *snapshot, TrcRange range);
+void trc_plot_draw_range (const TrcPlot *self,
+                          const TrcTheme *theme,
+                          GtkSnapshot *snapshot,
+                          TrcRange range);
 
 /* Shades where the tracer lost events, likewise. */
 void trc_plot_draw_losses (const TrcPlot *self,
-                           const TrcInk *ink,
+                           const TrcTheme *theme,
                            GtkSnapshot *snapshot,
                            const TrcModel *model);

@@ -3,7 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
-#include "ui/canvas/trc-ink.h"
+#include "ui/canvas/trc-theme.h"
 #include "ui/export/trc-save.h"
 #include "ui/export/trc-svg.h"
 #include "ui/timeline/trc-ruler.h"

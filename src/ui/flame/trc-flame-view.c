@@ -5,7 +5,7 @@
 
 #include "base/trc-self-marks.h"
 #include "base/trc-text.h"
-#include "ui/canvas/trc-ink.h"
+#include "ui/canvas/trc-theme.h"
 #include "ui/trc-work.h"
 
 /* In pixels. */
@@ -25,7 +25,7 @@ struct _TrcFlameView
 {
   GtkWidget parent_instance;
 
-  TrcInk *ink;
+  TrcTheme *theme;
   TrcFlame *flame;
   guint widened;
   guint selected;
@@ -45,7 +45,7 @@ get_adjustment (TrcFlameView *self)
 static int
 get_line_height (TrcFlameView *self)
 {
-  return trc_ink_ensure (&self->ink, GTK_WIDGET (self))->lane_height;
+  return trc_theme_ensure (&self->theme, GTK_WIDGET (self))->lane_height;
 }
 
 /* The widened box has its parent above it, to go back by. */
@@ -97,7 +97,8 @@ draw_box (TrcFlameView *self, GtkSnapshot *snapshot, guint index)
   const TrcFlameNode *node = &self->flame->nodes[index];
   graphene_rect_t box = trc_flame_view_locate (self, index);
   gboolean is_context = index == 0 || index < self->widened;
-  GdkRGBA color = is_context ? self->ink->line : self->ink->palette[node->hash % TRC_N_NAME_COLORS];
+  GdkRGBA color =
+      is_context ? self->theme->line : self->theme->palette[node->hash % TRC_N_NAME_COLORS];
   float left = roundf (box.origin.x);
   g_autofree char *weight = NULL;
   g_autofree char *label = NULL;
@@ -117,8 +118,9 @@ draw_box (TrcFlameView *self, GtkSnapshot *snapshot, guint index)
   /* Translators: the root of the flame graph. */
   label = g_strconcat (index == 0 ? _ ("All") : node->name, "   ", weight, NULL);
   graphene_rect_inset (&box, PADDING, 0);
-  trc_pen_draw (is_context ? self->ink->text : self->ink->bar_text, snapshot,
-                (float) trc_pen_measure (self->ink->bar_text, label) <= box.size.width || index == 0
+  trc_pen_draw (is_context ? self->theme->text : self->theme->bar_text, snapshot,
+                (float) trc_pen_measure (self->theme->bar_text, label) <= box.size.width ||
+                        index == 0
                     ? label
                     : node->name,
                 box);
@@ -148,7 +150,7 @@ trc_flame_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   box = trc_flame_view_locate (self, self->selected);
   box.size.width = MAX (box.size.width - 1, 1);
   if (self->selected != 0 || gtk_widget_has_visible_focus (widget))
-    trc_outline (snapshot, self->ink->foreground, *graphene_rect_inset (&box, -1, -1), RADIUS + 1,
+    trc_outline (snapshot, self->theme->foreground, *graphene_rect_inset (&box, -1, -1), RADIUS + 1,
                  2);
 }
 
@@ -333,7 +335,7 @@ static void
 trc_flame_view_finalize (GObject *object)
 {
   trc_work_clear (&TRC_FLAME_VIEW (object)->flame, trc_flame_unref);
-  g_clear_pointer (&TRC_FLAME_VIEW (object)->ink, trc_ink_free);
+  g_clear_pointer (&TRC_FLAME_VIEW (object)->theme, trc_theme_free);
 
   G_OBJECT_CLASS (trc_flame_view_parent_class)->finalize (object);
 }

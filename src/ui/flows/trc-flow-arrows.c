@@ -113,11 +113,11 @@ paint_arrows (cairo_t *cr, const GArray *arrows, const GdkRGBA *color, double wi
 void
 trc_draw_flow_arrows (TrcTimeline *timeline,
                       TrcSession *session,
-                      const TrcInk *ink,
+                      const TrcTheme *theme,
                       GtkSnapshot *snapshot)
 {
   g_autoptr (GArray) arrows = list_arrows (timeline, session);
-  GdkRGBA halo = trc_color_fade (ink->background, 0.7f);
+  GdkRGBA halo = trc_color_fade (theme->background, 0.7f);
   graphene_rect_t bounds = trc_rect (0, 0, gtk_widget_get_width (GTK_WIDGET (timeline)),
                                      gtk_widget_get_height (GTK_WIDGET (timeline)));
   cairo_t *cr;
@@ -127,7 +127,7 @@ trc_draw_flow_arrows (TrcTimeline *timeline,
 
   cr = gtk_snapshot_append_cairo (snapshot, &bounds);
   paint_arrows (cr, arrows, &halo, HALO_WIDTH);
-  paint_arrows (cr, arrows, &ink->foreground, LINE_WIDTH);
+  paint_arrows (cr, arrows, &theme->foreground, LINE_WIDTH);
   cairo_destroy (cr);
 }
 

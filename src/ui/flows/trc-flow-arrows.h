@@ -2,12 +2,12 @@
 
 #pragma once
 
-#include "ui/canvas/trc-ink.h"
+#include "ui/canvas/trc-theme.h"
 #include "ui/timeline/trc-timeline.h"
 
 void trc_draw_flow_arrows (TrcTimeline *timeline,
                            TrcSession *session,
-                           const TrcInk *ink,
+                           const TrcTheme *theme,
                            GtkSnapshot *snapshot);
 
 /* Follows the arrow at a point to its other end. Returns FALSE if there is none. */

@@ -17,9 +17,9 @@ row_activated_cb (TrcSession *session, GtkListBoxRow *row)
 }
 
 static char *
-describe_place (const TrcModel *model, const TrcTag *tag)
+describe_place (const TrcModel *model, const TrcSignature *signature)
 {
-  const TrcRow *row = model->rows_by_tag[tag->id];
+  const TrcRow *row = model->rows_by_signature[signature->id];
   g_autofree char *process = row != NULL ? trc_process_dup_name (row->process) : NULL;
 
   return row != NULL ? g_strconcat (process, " · ", trc_row_get_name (row), NULL)
@@ -32,8 +32,9 @@ add_flow (GtkListBox *list, const TrcModel *model, guint index, TrcFlowSide side
   const TrcFlow *flow = &g_array_index (model->flows, TrcFlow, index);
   const TrcFlowEnd *end = &flow->ends[side];
   const TrcStore *store = model->marks.store;
-  const TrcTag *tag = end->mark != TRC_MARK_NONE ? trc_marks_get_tag (&model->marks, end->mark)
-                                                 : trc_store_get_tag (store, end->event);
+  const TrcSignature *signature = end->mark != TRC_MARK_NONE
+                                      ? trc_marks_get_signature (&model->marks, end->mark)
+                                      : trc_store_get_signature (store, end->event);
   gint64 arrival_ns =
       flow->leads_to_next && flow->ends[TRC_FLOW_TO].mark != TRC_MARK_NONE
           ? trc_marks_get_time (&model->marks, flow->ends[TRC_FLOW_TO].mark).begin_ns
@@ -43,8 +44,8 @@ add_flow (GtkListBox *list, const TrcModel *model, guint index, TrcFlowSide side
   g_autofree char *when =
       /* Translators: %s is a duration. */
       g_strdup_printf (side == TRC_FLOW_TO ? _ ("%s later") : _ ("%s earlier"), delay);
-  g_autofree char *place = describe_place (model, tag);
-  GObject *row = G_OBJECT (trc_link_list_add (list, tag->name->text, when, place));
+  g_autofree char *place = describe_place (model, signature);
+  GObject *row = G_OBJECT (trc_link_list_add (list, signature->name->text, when, place));
 
   g_object_set_data (row, "flow", GUINT_TO_POINTER (index));
   g_object_set_data (row, "side", GUINT_TO_POINTER (side));

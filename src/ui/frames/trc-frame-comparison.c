@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "analysis/frames/trc-frame-text.h"
-#include "ui/canvas/trc-ink.h"
+#include "ui/canvas/trc-theme.h"
 #include "ui/trc-work.h"
 
 #define N_LINES 5
@@ -18,7 +18,7 @@ struct _TrcFrameComparison
   gint64 budget_ns;
   GArray *bars[2];
   gint64 totals_ns[2];
-  TrcInk *ink;
+  TrcTheme *theme;
 };
 
 G_DEFINE_FINAL_TYPE (TrcFrameComparison, trc_frame_comparison, GTK_TYPE_WIDGET)
@@ -31,24 +31,24 @@ draw_bar (TrcFrameComparison *self,
           double y)
 {
   const TrcModel *model = self->analysis->model;
-  TrcInk *ink = self->ink;
+  TrcTheme *theme = self->theme;
   double x = 0;
 
   for (guint i = 0; i < MIN (parts->len, MAX_PARTS); i++)
     {
       const TrcCause *part = &g_array_index (parts, TrcCause, i);
       gboolean has_name = part->type != TRC_CAUSE_WAITING && part->type != TRC_CAUSE_UNMARKED;
-      guint color = has_name
-                        ? trc_color_for_name (trc_marks_get_tag (&model->marks, part->mark)->name)
-                        : TRC_COLOR_NEUTRAL;
+      guint color =
+          has_name ? trc_color_for_name (trc_marks_get_signature (&model->marks, part->mark)->name)
+                   : TRC_COLOR_NEUTRAL;
       double width = (double) part->time_ns * pixels_per_ns;
       g_autofree char *title = trc_cause_dup_title (part, model);
 
-      trc_fill (snapshot, ink->palette[color],
+      trc_fill (snapshot, theme->palette[color],
                 trc_rect (round (x), y, MAX (round (x + width) - round (x) - (width > 4), i == 0),
-                          ink->lane_height));
-      trc_pen_draw (ink->bar_text, snapshot, title,
-                    trc_rect (x + 4, y, width - 6, ink->lane_height));
+                          theme->lane_height));
+      trc_pen_draw (theme->bar_text, snapshot, title,
+                    trc_rect (x + 4, y, width - 6, theme->lane_height));
       x += width;
     }
 }
@@ -57,34 +57,35 @@ static void
 trc_frame_comparison_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   TrcFrameComparison *self = TRC_FRAME_COMPARISON (widget);
-  TrcInk *ink = trc_ink_ensure (&self->ink, widget);
+  TrcTheme *theme = trc_theme_ensure (&self->theme, widget);
   const char *const titles[] = { _ ("This frame"), _ ("Typical frame") };
-  int width = gtk_widget_get_width (widget), line = ink->lane_height;
+  int width = gtk_widget_get_width (widget), line = theme->lane_height;
   double pixels_per_ns = (width - 1) / (double) MAX (MAX (self->totals_ns[0], self->totals_ns[1]),
                                                      MAX (self->budget_ns, 1));
   double budget_x = round ((double) self->budget_ns * pixels_per_ns);
-  int label_width = trc_pen_measure (ink->dim_text, _ ("Budget"));
+  int label_width = trc_pen_measure (theme->dim_text, _ ("Budget"));
 
   for (int i = 0; i < 2; i++)
     {
       g_autofree char *total = trc_format_duration (self->totals_ns[i]);
-      int total_width = trc_pen_measure (ink->text, total);
+      int total_width = trc_pen_measure (theme->text, total);
       int y = i * (2 * line + 2);
 
-      trc_pen_draw (ink->dim_text, snapshot, titles[i], trc_rect (0, y, width - total_width, line));
+      trc_pen_draw (theme->dim_text, snapshot, titles[i],
+                    trc_rect (0, y, width - total_width, line));
       if (self->bars[i]->len > 0)
-        trc_pen_draw (ink->text, snapshot, total,
+        trc_pen_draw (theme->text, snapshot, total,
                       trc_rect (width - total_width, y, total_width, line));
 
-      trc_fill (snapshot, ink->band, trc_rect (0, y + line, width, line));
+      trc_fill (snapshot, theme->band, trc_rect (0, y + line, width, line));
       draw_bar (self, snapshot, self->bars[i], pixels_per_ns, y + line);
 
       /* As notches, so that the line crosses no label. */
-      trc_fill (snapshot, ink->foreground, trc_rect (budget_x, y + line - 1, 1, 3));
-      trc_fill (snapshot, ink->foreground, trc_rect (budget_x, y + 2 * line - 2, 1, 3 + 2 * i));
+      trc_fill (snapshot, theme->foreground, trc_rect (budget_x, y + line - 1, 1, 3));
+      trc_fill (snapshot, theme->foreground, trc_rect (budget_x, y + 2 * line - 2, 1, 3 + 2 * i));
     }
 
-  trc_pen_draw (ink->dim_text, snapshot, _ ("Budget"),
+  trc_pen_draw (theme->dim_text, snapshot, _ ("Budget"),
                 trc_rect (MAX (0, MIN (budget_x - label_width / 2.0, width - label_width)),
                           4 * line + 4, width, line));
 }
@@ -100,7 +101,7 @@ trc_frame_comparison_measure (GtkWidget *widget,
 {
   if (orientation == GTK_ORIENTATION_VERTICAL)
     *minimum = *natural =
-        N_LINES * trc_ink_ensure (&TRC_FRAME_COMPARISON (widget)->ink, widget)->lane_height + 4;
+        N_LINES * trc_theme_ensure (&TRC_FRAME_COMPARISON (widget)->theme, widget)->lane_height + 4;
 }
 
 static void
@@ -108,7 +109,7 @@ trc_frame_comparison_finalize (GObject *object)
 {
   TrcFrameComparison *self = TRC_FRAME_COMPARISON (object);
 
-  g_clear_pointer (&self->ink, trc_ink_free);
+  g_clear_pointer (&self->theme, trc_theme_free);
   g_array_unref (self->bars[0]);
   g_array_unref (self->bars[1]);
   trc_work_clear (&self->analysis, trc_frames_unref);

@@ -23,7 +23,7 @@
 
 typedef struct
 {
-  TrcInk *ink;
+  TrcTheme *theme;
   const TrcPlot *plot;
   GtkSnapshot *snapshot;
   const TrcFrameSource *source;
@@ -103,7 +103,7 @@ add_good_frames (const TrcSampleCluster *cluster, gpointer user_data)
 {
   const Painting *self = user_data;
   const TrcFrameSource *source = self->source;
-  int scale = self->ink->scale, width = self->plot->width * scale;
+  int scale = self->theme->scale, width = self->plot->width * scale;
 
   /* A long frame has its own bar, and must not lift those of its neighbours. */
   double work_ns = MIN (cluster->greatest <= (double) source->budget_ns || source->reports != NULL
@@ -127,11 +127,11 @@ add_good_frames (const TrcSampleCluster *cluster, gpointer user_data)
 static void
 draw_good_frames (Painting *self)
 {
-  int scale = self->ink->scale, width = self->plot->width * scale;
+  int scale = self->theme->scale, width = self->plot->width * scale;
   int height = (int) get_bar_height (self->source, (double) self->source->budget_ns, self->height);
   g_autofree int *heights = g_new0 (int, width);
   int *tops = heights;
-  guint32 dash = trc_pixel (&self->ink->foreground, 0.45f);
+  guint32 dash = trc_pixel (&self->theme->foreground, 0.45f);
   guint32 *pixels;
 
   self->heights = heights;
@@ -140,7 +140,7 @@ draw_good_frames (Painting *self)
   for (int x = 0; x < width; x++)
     tops[x] = height * scale - heights[x];
   pixels = trc_paint_columns (width, height * scale, tops, tops, 0,
-                              trc_pixel (&self->ink->accent_fill, 0.5f));
+                              trc_pixel (&self->theme->accent_fill, 0.5f));
 
   /* The top row is the budget. */
   for (int start = 0; start < width; start += 2 * DASH * scale)
@@ -155,7 +155,7 @@ draw_good_frames (Painting *self)
 static void
 release_box (Painting *self)
 {
-  trc_fill (self->snapshot, self->ink->strong_palette[TRC_COLOR_ERROR], self->held);
+  trc_fill (self->snapshot, self->theme->strong_palette[TRC_COLOR_ERROR], self->held);
   self->held.size.width = 0;
 }
 
@@ -193,11 +193,11 @@ draw_slow_frames (const TrcSampleCluster *cluster, gpointer user_data)
 
   release_box (self);
   label = trc_format_duration ((gint64) cluster->greatest);
-  trc_fill (self->snapshot, self->ink->palette[TRC_COLOR_ERROR], box);
-  trc_fill (self->snapshot, self->ink->strong_palette[TRC_COLOR_ERROR],
+  trc_fill (self->snapshot, self->theme->palette[TRC_COLOR_ERROR], box);
+  trc_fill (self->snapshot, self->theme->strong_palette[TRC_COLOR_ERROR],
             trc_rect (box.origin.x, box.origin.y, box.size.width, 2));
   trc_pen_draw (
-      self->ink->bar_text, self->snapshot, label,
+      self->theme->bar_text, self->snapshot, label,
       trc_rect (left, box.origin.y + 1, box.origin.x + box.size.width - left, box.size.height));
 }
 
@@ -212,7 +212,7 @@ draw_doubts (const TrcSampleCluster *cluster, gpointer user_data)
       get_box (self->plot, self->source, time, cluster->greatest, self->y, self->height);
   float left = MAX (box.origin.x, (float) self->plot->left) + 4;
   float right = box.origin.x + box.size.width;
-  GdkRGBA color = self->ink->strong_palette[TRC_COLOR_WARNING];
+  GdkRGBA color = self->theme->strong_palette[TRC_COLOR_WARNING];
 
   trc_fill (self->snapshot, color, trc_rect (box.origin.x, box.origin.y, box.size.width, 1));
   trc_fill (self->snapshot, color, trc_rect (box.origin.x, box.origin.y, 1, box.size.height));
@@ -220,12 +220,12 @@ draw_doubts (const TrcSampleCluster *cluster, gpointer user_data)
 
   /* Above the line of the budget. */
   if (right - left >= MIN_DOUBT_LABEL_WIDTH)
-    trc_pen_draw (self->ink->dim_text, self->snapshot, _ ("Possible stall"),
+    trc_pen_draw (self->theme->dim_text, self->snapshot, _ ("Possible stall"),
                   trc_rect (left, box.origin.y + 1, right - left, box.size.height / 2));
 }
 
 void
-trc_draw_frames (TrcInk *ink,
+trc_draw_frames (TrcTheme *theme,
                  const TrcPlot *plot,
                  GtkSnapshot *snapshot,
                  const TrcFrameSource *source,
@@ -233,7 +233,7 @@ trc_draw_frames (TrcInk *ink,
                  int height)
 {
   TRC_MARK_BLOCK ("Draw frames");
-  Painting self = { ink, plot, snapshot, source, y, height };
+  Painting self = { theme, plot, snapshot, source, y, height };
 
   draw_good_frames (&self);
   walk (plot, source->doubt_index, draw_doubts, &self);
@@ -284,16 +284,16 @@ draw_tick (const TrcSampleCluster *cluster, gpointer user_data)
   const Painting *self = user_data;
   double left = floor (trc_plot_get_x (self->plot, cluster->time.begin_ns));
 
-  trc_fill (self->snapshot, self->ink->strong_palette[TRC_COLOR_ERROR],
+  trc_fill (self->snapshot, self->theme->strong_palette[TRC_COLOR_ERROR],
             trc_rect (left, 0, MAX (trc_plot_get_x (self->plot, cluster->time.end_ns) - left, 2),
                       TICK_HEIGHT));
 }
 
 void
-trc_draw_slow_ticks (TrcInk *ink,
+trc_draw_slow_ticks (TrcTheme *theme,
                      const TrcPlot *plot,
                      GtkSnapshot *snapshot,
                      const TrcFrameSource *source)
 {
-  walk (plot, source->slow_index, draw_tick, &(Painting){ ink, plot, snapshot, source });
+  walk (plot, source->slow_index, draw_tick, &(Painting){ theme, plot, snapshot, source });
 }

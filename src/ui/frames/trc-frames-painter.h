@@ -5,7 +5,7 @@
 #include "analysis/frames/trc-frames.h"
 #include "ui/canvas/trc-plot.h"
 
-void trc_draw_frames (TrcInk *ink,
+void trc_draw_frames (TrcTheme *theme,
                       const TrcPlot *plot,
                       GtkSnapshot *snapshot,
                       const TrcFrameSource *source,
@@ -23,7 +23,7 @@ graphene_rect_t trc_locate_frame (const TrcPlot *plot,
 gboolean trc_pick_frame (const TrcPlot *plot, const TrcFrameSource *source, double x, guint *index);
 
 /* Marks each slow frame with a tick that hangs from the top of the widget. */
-void trc_draw_slow_ticks (TrcInk *ink,
+void trc_draw_slow_ticks (TrcTheme *theme,
                           const TrcPlot *plot,
                           GtkSnapshot *snapshot,
                           const TrcFrameSource *source);

@@ -9,7 +9,7 @@
 #include "ui/frames/trc-frame-details.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/inspector/trc-facts.h"
-#include "ui/inspector/trc-standing-card.h"
+#include "ui/inspector/trc-rank-card.h"
 #include "ui/trc-settings.h"
 #include "ui/trc-work.h"
 
@@ -105,12 +105,12 @@ add_attribute_card (GtkBox *box, const char *title, const TrcAttributes *const *
 
 /* What holds for all the events of its class, stream or trace. */
 static void
-add_constants (GtkBox *box, const TrcTag *tag)
+add_constants (GtkBox *box, const TrcSignature *signature)
 {
-  const TrcTrace *trace = tag->stream->trace;
-  const TrcAttributes *attributes[] = { &tag->event_class->base.attributes,
-                                        &tag->stream->attributes,
-                                        &tag->stream->stream_class->base.attributes,
+  const TrcTrace *trace = signature->stream->trace;
+  const TrcAttributes *attributes[] = { &signature->event_class->base.attributes,
+                                        &signature->stream->attributes,
+                                        &signature->stream->stream_class->base.attributes,
                                         &trace->trace_class->base.attributes, &trace->attributes };
 
   add_attribute_card (box, _ ("Attributes"), attributes, G_N_ELEMENTS (attributes));
@@ -134,9 +134,10 @@ add_end_fields (TrcInspector *self, GtkBox *box)
     return;
 
   trc_store_read_event (model->marks.store, derived->end_event, &self->end_event);
-  title = self->end_event.tag->name->length > 0 && self->end_event.tag->name != mark->tag->name
+  title = self->end_event.signature->name->length > 0 &&
+                  self->end_event.signature->name != mark->signature->name
               /* Translators: %s is an event's name. */
-              ? g_strdup_printf (_ ("Ended by %s"), self->end_event.tag->name->text)
+              ? g_strdup_printf (_ ("Ended by %s"), self->end_event.signature->name->text)
               : g_strdup (_ ("Fields at Its End"));
   if (trc_field_get_child (self->end_event.scopes[TRC_SCOPE_PAYLOAD], 0) != NULL)
     trc_facts_add_fields (trc_facts_add_card (box, title),
@@ -161,7 +162,7 @@ add_scopes (TrcInspector *self, GtkBox *box)
         add_end_fields (self, box);
     }
 
-  add_constants (box, self->event.tag);
+  add_constants (box, self->event.signature);
 }
 
 static void
@@ -172,7 +173,8 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
   const char *message = mark != NULL ? trc_model_read_mark_message (model, mark->id, &self->event)
                                      : trc_model_read_message (model, id, &self->event);
   const char *name =
-      (mark != NULL ? mark->tag : trc_store_get_tag (model->marks.store, id))->name->text;
+      (mark != NULL ? mark->signature : trc_store_get_signature (model->marks.store, id))
+          ->name->text;
   guint frame;
   const TrcFrameSource *source = trc_session_get_frame (self->session, &frame);
   GtkBox *card;
@@ -212,16 +214,16 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
   else
     trc_facts_add (card, _ ("Time"), C_ ("time", "unknown"));
 
-  if (self->event.tag->stream->stream_class->clock_class != NULL &&
+  if (self->event.signature->stream->stream_class->clock_class != NULL &&
       (gint64) self->event.clock.cycles != self->event.clock.time_ns)
     /* Translators: the time in ticks of the clock. */
     trc_facts_take (card, _ ("Cycles"),
                     g_strdup_printf ("%" G_GUINT64_FORMAT, self->event.clock.cycles));
-  if (mark != NULL && mark->tag->name != self->event.tag->name)
-    trc_facts_add (card, _ ("Event"), self->event.tag->name->text);
+  if (mark != NULL && mark->signature->name != self->event.signature->name)
+    trc_facts_add (card, _ ("Event"), self->event.signature->name->text);
 
   if (mark != NULL)
-    trc_add_standing_card (box, self->session, mark, &self->ranking);
+    trc_add_rank_card (box, self->session, mark, &self->ranking);
   trc_add_flow_lists (box, self->session);
   add_scopes (self, box);
 }

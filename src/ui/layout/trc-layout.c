@@ -24,8 +24,8 @@ struct _TrcLayout
   TrcItem *current;
   const TrcItem *uncovered;
 
-  TrcShelf *shelf;
-  Naming *named; /* Empty until the shelf is read and the keys are worked out. */
+  TrcRecordStore *record_store;
+  Naming *named; /* Empty until the record store is read and the keys are worked out. */
   GCancellable *naming;
   GHashTable *unsaved; /* A set of TrcItem. */
 };
@@ -72,12 +72,13 @@ save (TrcLayout *self)
         continue;
 
       record = new_record (self, item);
-      (trc_row_choices_are_empty (&record->choices) ? trc_shelf_remove
-                                                    : trc_shelf_put) (self->shelf, record);
+      (trc_row_choices_are_empty (&record->choices)
+           ? trc_record_store_remove
+           : trc_record_store_put) (self->record_store, record);
       g_hash_table_iter_remove (&iter);
     }
 
-  trc_shelf_commit (self->shelf);
+  trc_record_store_commit (self->record_store);
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
@@ -124,7 +125,7 @@ finish_naming (gpointer owner, gpointer data)
 
   *self->named = *fresh;
   *fresh = old;
-  recall (self, trc_shelf_get_records (self->shelf), old.n_items);
+  recall (self, trc_record_store_get_records (self->record_store), old.n_items);
 }
 
 static void
@@ -147,14 +148,14 @@ name_new_items (TrcLayout *self)
   Naming *job;
 
   if ((self->named->keys != NULL && self->named->n_items == self->outline->n_items) ||
-      self->naming != NULL || !trc_shelf_is_read (self->shelf))
+      self->naming != NULL || !trc_record_store_is_read (self->record_store))
     return;
 
   job = g_new (Naming, 1);
   *job = (Naming){ trc_model_ref (self->model), trc_records_new (&trc_row_record_kind),
                    g_memdup2 (self->outline->items, self->outline->n_items * sizeof (TrcItem)),
                    self->outline->n_items };
-  trc_records_apply (job->known, trc_shelf_get_records (self->shelf));
+  trc_records_apply (job->known, trc_record_store_get_records (self->record_store));
   trc_work_start (&work, &self->naming, self, job);
 }
 
@@ -174,7 +175,7 @@ trc_layout_finalize (GObject *object)
   trc_work_cancel (&self->naming);
   trc_work_clear (&self->named, free_naming);
   g_hash_table_unref (self->unsaved);
-  g_object_unref (self->shelf);
+  g_object_unref (self->record_store);
   trc_work_clear (&self->outline, trc_outline_free);
   trc_work_clear (&self->model, trc_model_unref);
 
@@ -196,7 +197,7 @@ trc_layout_class_init (TrcLayoutClass *klass)
 static void
 trc_layout_init (TrcLayout *self)
 {
-  static const TrcShelfWording wording = {
+  static const TrcRecordStoreWording wording = {
     /* Translators: %s is one or more sentences with the reason. */
     N_ ("The file of row layouts is damaged. %s"),
     /* Translators: %s is one or more sentences with the reason. */
@@ -207,7 +208,7 @@ trc_layout_init (TrcLayout *self)
 
   self->named = g_new0 (Naming, 1);
   self->unsaved = g_hash_table_new (NULL, NULL);
-  self->shelf = trc_shelf_open (&trc_row_record_kind, "layouts", &wording);
+  self->record_store = trc_record_store_open (&trc_row_record_kind, "layouts", &wording);
 }
 
 void
@@ -219,7 +220,7 @@ trc_session_set_up_layout (TrcSession *session, TrcOutline *outline)
   self->outline = outline;
   g_object_set_data_full (G_OBJECT (session), "layout", self, g_object_unref);
 
-  g_signal_connect_object (self->shelf, "changed", G_CALLBACK (name_new_items), self,
+  g_signal_connect_object (self->record_store, "changed", G_CALLBACK (name_new_items), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "catch-up", G_CALLBACK (name_new_items), self,
                            G_CONNECT_SWAPPED);
@@ -259,10 +260,10 @@ trc_layout_get_outline (TrcLayout *self)
   return self->outline;
 }
 
-TrcShelf *
-trc_layout_get_shelf (TrcLayout *self)
+TrcRecordStore *
+trc_layout_get_record_store (TrcLayout *self)
 {
-  return self->shelf;
+  return self->record_store;
 }
 
 void
@@ -346,14 +347,14 @@ trc_layout_reset (TrcLayout *self)
     g_hash_table_add (programs, (gpointer) trc_row_keys_get_program (
                                     self->named->keys, self->named->model->processes->pdata[i]));
 
-  trc_records_foreach (node, trc_shelf_get_records (self->shelf))
+  trc_records_foreach (node, trc_record_store_get_records (self->record_store))
     {
       const TrcRowRecord *record = g_tree_node_key (node);
 
       if (g_hash_table_contains (programs, record->program))
         {
           trc_records_put (forgotten, record);
-          trc_shelf_remove (self->shelf, record);
+          trc_record_store_remove (self->record_store, record);
         }
     }
 
@@ -373,7 +374,7 @@ trc_layout_restore (TrcLayout *self, GTree *records)
 {
   trc_records_foreach (node, records)
     {
-      trc_shelf_put (self->shelf, g_tree_node_key (node));
+      trc_record_store_put (self->record_store, g_tree_node_key (node));
     }
 
   recall (self, records, 0);

@@ -9,7 +9,7 @@
 #pragma once
 
 #include "ui/layout/trc-outline.h"
-#include "ui/stored/trc-shelf.h"
+#include "ui/stored/trc-record-store.h"
 #include "ui/trc-session.h"
 
 #define TRC_TYPE_LAYOUT (trc_layout_get_type ())
@@ -26,7 +26,7 @@ void trc_session_find_row (TrcSession *session);
 gboolean trc_layout_grow (TrcLayout *self, TrcModel *model);
 
 const TrcOutline *trc_layout_get_outline (TrcLayout *self);
-TrcShelf *trc_layout_get_shelf (TrcLayout *self);
+TrcRecordStore *trc_layout_get_record_store (TrcLayout *self);
 
 /* The choices, which are stored. Only rows can be pinned and resized. */
 void trc_layout_set_folded (TrcLayout *self, TrcItem *item, gboolean is_folded);

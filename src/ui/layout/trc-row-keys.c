@@ -136,15 +136,15 @@ offer_sample (GPtrArray *samples, const char *name)
 static void
 take_samples (TrcRowKeys *self, const TrcModel *model)
 {
-  const GPtrArray *tags = model->marks.store->tags;
+  const GPtrArray *signatures = model->marks.store->signatures;
 
-  for (guint i = 0; i < tags->len; i++)
+  for (guint i = 0; i < signatures->len; i++)
     {
-      const TrcRow *row = model->rows_by_tag[i];
+      const TrcRow *row = model->rows_by_signature[i];
       GPtrArray *samples = row != NULL ? get_process (self, row->process)->samples : NULL;
 
       if (samples != NULL && row->type == TRC_ROW_MARKS && row->kind != TRC_ROW_KIND_STATES)
-        offer_sample (samples, ((const TrcTag *) tags->pdata[i])->name->text);
+        offer_sample (samples, ((const TrcSignature *) signatures->pdata[i])->name->text);
     }
 
   for (guint i = 0; i < model->rows->len; i++)

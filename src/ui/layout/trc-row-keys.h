@@ -7,7 +7,7 @@
 
 typedef struct _TrcRowKeys TrcRowKeys;
 
-/* Looks at every row and tag, so it belongs on a worker. @known is a set of TrcRowRecord. */
+/* Looks at every row and signature, so it belongs on a worker. @known is a set of TrcRowRecord. */
 TrcRowKeys *trc_row_keys_new (const TrcModel *model, GTree *known);
 void trc_row_keys_free (TrcRowKeys *self);
 

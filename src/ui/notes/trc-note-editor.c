@@ -160,7 +160,8 @@ trc_note_editor_open (TrcNoteEditor *self, const TrcPlacedNote *placed)
   self->note = trc_note_ref (placed->note);
 
   gtk_label_set_text (self->time_label, time);
-  gtk_editable_set_text (self->entry, is_on_mark ? mark->tag->name->text : placed->note->text);
+  gtk_editable_set_text (self->entry,
+                         is_on_mark ? mark->signature->name->text : placed->note->text);
   gtk_widget_set_visible (self->delete_button, !is_new);
   g_free (self->first_text);
   self->first_text = dup_text (self);

@@ -32,25 +32,25 @@ trc_export_notes (GtkWidget *widget, TrcSession *session, GFile *file)
 }
 
 static void
-rescue_ended_cb (TrcShelf *shelf, TrcRunningExport *export)
+rescue_ended_cb (TrcRecordStore *record_store, TrcRunningExport *export)
 {
   if (trc_running_export_has_succeeded (export))
-    trc_shelf_mark_rescued (shelf);
+    trc_record_store_mark_rescued (record_store);
 }
 
 void
-trc_rescue_notes (GtkWidget *widget, TrcSession *session, GPtrArray *shelves, GFile *file)
+trc_rescue_notes (GtkWidget *widget, TrcSession *session, GPtrArray *record_stores, GFile *file)
 {
   g_autoptr (GTree) notes = trc_records_new (&trc_note_kind);
   TrcRunningExport *export;
 
-  for (guint i = 0; i < shelves->len; i++)
-    trc_records_apply (notes, trc_shelf_get_records (shelves->pdata[i]));
+  for (guint i = 0; i < record_stores->len; i++)
+    trc_records_apply (notes, trc_record_store_get_records (record_stores->pdata[i]));
 
   export = trc_save_export (widget, session, file, trc_records_serialize (&trc_note_kind, notes),
                             _ ("Could Not Export Notes"));
-  for (guint i = 0; i < shelves->len; i++)
-    g_signal_connect_object (export, "ended", G_CALLBACK (rescue_ended_cb), shelves->pdata[i],
+  for (guint i = 0; i < record_stores->len; i++)
+    g_signal_connect_object (export, "ended", G_CALLBACK (rescue_ended_cb), record_stores->pdata[i],
                              G_CONNECT_SWAPPED);
 }
 

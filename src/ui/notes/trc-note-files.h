@@ -9,6 +9,7 @@
 void trc_export_notes (GtkWidget *widget, TrcSession *session, GFile *file);
 void trc_import_notes (GtkWidget *widget, TrcSession *session, GFile *file);
 
-/* Exports all notes of @shelves, which could not be saved. If that works, closing no longer asks
- * about them. @session may be NULL. */
-void trc_rescue_notes (GtkWidget *widget, TrcSession *session, GPtrArray *shelves, GFile *file);
+/* Exports all notes of @record_stores, which could not be saved. If that works, closing no longer
+ * asks about them. @session may be NULL. */
+void
+trc_rescue_notes (GtkWidget *widget, TrcSession *session, GPtrArray *record_stores, GFile *file);

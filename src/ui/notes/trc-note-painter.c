@@ -30,11 +30,11 @@ get_x (const TrcPlot *plot, gint64 time_ns)
 /* A flag begins at its time, or just after the one before, and gives way to the next. Where there
  * is no room at all, notes are only lines. */
 static GArray *
-list_flags (TrcInk *ink, const TrcPlot *plot, TrcNotes *notes)
+list_flags (TrcTheme *theme, const TrcPlot *plot, TrcNotes *notes)
 {
   const GArray *all = trc_notes_get_all (notes);
   GArray *flags = g_array_new (FALSE, FALSE, sizeof (Flag));
-  double limit = gtk_widget_get_width (ink->widget);
+  double limit = gtk_widget_get_width (theme->widget);
   double free_x = plot->left;
 
   for (guint i = 0; i < all->len; i++)
@@ -53,7 +53,7 @@ list_flags (TrcInk *ink, const TrcPlot *plot, TrcNotes *notes)
     {
       Flag *flag = &g_array_index (flags, Flag, i);
       double width =
-          MIN (trc_pen_measure (ink->bar_text, flag->placed->note->text), MAX_TEXT_WIDTH) +
+          MIN (trc_pen_measure (theme->bar_text, flag->placed->note->text), MAX_TEXT_WIDTH) +
           2 * PADDING;
       double end_x =
           MIN (get_x (plot, flag->placed->time.end_ns) + 1, plot->left + plot->width + 1);
@@ -72,11 +72,11 @@ list_flags (TrcInk *ink, const TrcPlot *plot, TrcNotes *notes)
 }
 
 void
-trc_draw_note_lines (TrcInk *ink, const TrcPlot *plot, GtkSnapshot *snapshot, TrcNotes *notes)
+trc_draw_note_lines (TrcTheme *theme, const TrcPlot *plot, GtkSnapshot *snapshot, TrcNotes *notes)
 {
   const GArray *all = trc_notes_get_all (notes);
-  GdkRGBA color = ink->strong_palette[TRC_COLOR_NOTE];
-  int height = gtk_widget_get_height (ink->widget);
+  GdkRGBA color = theme->strong_palette[TRC_COLOR_NOTE];
+  int height = gtk_widget_get_height (theme->widget);
   g_autofree gboolean *has_line = all->len > 0 ? g_new0 (gboolean, plot->width + 1) : NULL;
   double tinted_x = plot->left;
 
@@ -104,31 +104,31 @@ trc_draw_note_lines (TrcInk *ink, const TrcPlot *plot, GtkSnapshot *snapshot, Tr
 }
 
 void
-trc_draw_note_flags (TrcInk *ink,
+trc_draw_note_flags (TrcTheme *theme,
                      const TrcPlot *plot,
                      GtkSnapshot *snapshot,
                      TrcNotes *notes,
                      double y)
 {
-  g_autoptr (GArray) flags = list_flags (ink, plot, notes);
+  g_autoptr (GArray) flags = list_flags (theme, plot, notes);
 
   for (guint i = 0; i < flags->len; i++)
     {
       const Flag *flag = &g_array_index (flags, Flag, i);
-      graphene_rect_t box = trc_rect (flag->left, y, flag->right - flag->left, ink->lane_height);
+      graphene_rect_t box = trc_rect (flag->left, y, flag->right - flag->left, theme->lane_height);
 
-      trc_fill_rounded (snapshot, ink->palette[TRC_COLOR_NOTE], box, 3);
-      trc_outline (snapshot, ink->strong_palette[TRC_COLOR_NOTE], box, 3, 1);
+      trc_fill_rounded (snapshot, theme->palette[TRC_COLOR_NOTE], box, 3);
+      trc_outline (snapshot, theme->strong_palette[TRC_COLOR_NOTE], box, 3, 1);
       if (box.size.width > 2 * PADDING)
-        trc_pen_draw (ink->bar_text, snapshot, flag->placed->note->text,
+        trc_pen_draw (theme->bar_text, snapshot, flag->placed->note->text,
                       *graphene_rect_inset (&box, PADDING, 0));
     }
 }
 
 const TrcPlacedNote *
-trc_pick_note (TrcInk *ink, const TrcPlot *plot, TrcNotes *notes, double x)
+trc_pick_note (TrcTheme *theme, const TrcPlot *plot, TrcNotes *notes, double x)
 {
-  g_autoptr (GArray) flags = list_flags (ink, plot, notes);
+  g_autoptr (GArray) flags = list_flags (theme, plot, notes);
 
   for (guint i = 0; i < flags->len; i++)
     if (x >= g_array_index (flags, Flag, i).left && x <= g_array_index (flags, Flag, i).right)

@@ -5,14 +5,16 @@
 #include "ui/canvas/trc-plot.h"
 #include "ui/notes/trc-notes.h"
 
-void trc_draw_note_lines (TrcInk *ink, const TrcPlot *plot, GtkSnapshot *snapshot, TrcNotes *notes);
+void
+trc_draw_note_lines (TrcTheme *theme, const TrcPlot *plot, GtkSnapshot *snapshot, TrcNotes *notes);
 
 /* The flags are a lane high, from @y. */
-void trc_draw_note_flags (TrcInk *ink,
+void trc_draw_note_flags (TrcTheme *theme,
                           const TrcPlot *plot,
                           GtkSnapshot *snapshot,
                           TrcNotes *notes,
                           double y);
 
 /* Returns the note whose flag is at @x, or NULL. */
-const TrcPlacedNote *trc_pick_note (TrcInk *ink, const TrcPlot *plot, TrcNotes *notes, double x);
+const TrcPlacedNote *
+trc_pick_note (TrcTheme *theme, const TrcPlot *plot, TrcNotes *notes, double x);

@@ -16,8 +16,8 @@ struct _TrcNoteStore
   GObject parent_instance;
 
   GPtrArray *parts;
-  GPtrArray *shelves;
-  GHashTable *by_name;  /* Those of the shelves that it has opened itself. */
+  GPtrArray *record_stores;
+  GHashTable *by_name;  /* Those of the record stores that it has opened itself. */
   GPtrArray *checksums; /* For each part, a table from a prefix to the part's checksum over it. */
 
   /* Those of the first part's earlier states on which notes were made here. These notes show
@@ -61,19 +61,19 @@ is_on_part (TrcNoteStore *self, guint part, const TrcNote *note)
 }
 
 static void
-take_shelf (TrcNoteStore *self, TrcShelf *shelf)
+take_record_store (TrcNoteStore *self, TrcRecordStore *record_store)
 {
-  if (g_ptr_array_find (self->shelves, shelf, NULL))
+  if (g_ptr_array_find (self->record_stores, record_store, NULL))
     return;
 
-  g_ptr_array_add (self->shelves, g_object_ref (shelf));
-  g_signal_connect_object (shelf, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_ptr_array_add (self->record_stores, g_object_ref (record_store));
+  g_signal_connect_object (record_store, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
 }
 
-static TrcShelf *
-open_shelf (TrcNoteStore *self, const char *stem, const char *suffix)
+static TrcRecordStore *
+open_record_store (TrcNoteStore *self, const char *stem, const char *suffix)
 {
-  static const TrcShelfWording wording = {
+  static const TrcRecordStoreWording wording = {
     /* Translators: %s is one or more sentences with the reason. */
     N_ ("The file of this trace’s notes is damaged. %s"),
     /* Translators: %s is one or more sentences with the reason. */
@@ -82,16 +82,16 @@ open_shelf (TrcNoteStore *self, const char *stem, const char *suffix)
     N_ ("Notes could not be saved; export them to keep them. %s"),
   };
   g_autofree char *name = g_strconcat (FOLDER "/", stem, suffix, NULL);
-  TrcShelf *shelf = g_hash_table_lookup (self->by_name, name);
+  TrcRecordStore *record_store = g_hash_table_lookup (self->by_name, name);
 
-  if (shelf == NULL)
+  if (record_store == NULL)
     {
-      shelf = trc_shelf_open (&trc_note_kind, name, &wording);
-      take_shelf (self, shelf);
-      g_hash_table_insert (self->by_name, g_steal_pointer (&name), shelf);
+      record_store = trc_record_store_open (&trc_note_kind, name, &wording);
+      take_record_store (self, record_store);
+      g_hash_table_insert (self->by_name, g_steal_pointer (&name), record_store);
     }
 
-  return shelf;
+  return record_store;
 }
 
 typedef struct
@@ -126,7 +126,7 @@ static void
 run_search (gpointer data, GCancellable *cancellable)
 {
   Search *job = data;
-  g_autofree char *folder = trc_shelf_dup_path (FOLDER);
+  g_autofree char *folder = trc_record_store_dup_path (FOLDER);
   g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
   const char *name;
 
@@ -146,7 +146,7 @@ finish_search (gpointer owner, gpointer data)
   const Search *job = data;
 
   for (guint i = 0; i < job->names->len; i++)
-    open_shelf (owner, job->names->pdata[i], "");
+    open_record_store (owner, job->names->pdata[i], "");
 }
 
 static void
@@ -221,8 +221,8 @@ sum_new_prefixes (TrcNoteStore *self)
   g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
   GList *prefixes = NULL;
 
-  for (guint i = 0; i < self->shelves->len; i++)
-    trc_records_foreach (node, trc_shelf_get_records (self->shelves->pdata[i]))
+  for (guint i = 0; i < self->record_stores->len; i++)
+    trc_records_foreach (node, trc_record_store_get_records (self->record_stores->pdata[i]))
       {
         const TrcNote *note = g_tree_node_key (node);
 
@@ -262,30 +262,30 @@ complete (TrcNoteStore *self, guint index, const TrcNote *note)
 }
 
 static void
-complete_notes (TrcNoteStore *self, TrcShelf *shelf)
+complete_notes (TrcNoteStore *self, TrcRecordStore *record_store)
 {
   gboolean has_amended = FALSE;
 
-  trc_records_foreach (node, trc_shelf_get_records (shelf))
+  trc_records_foreach (node, trc_record_store_get_records (record_store))
     {
       g_autoptr (TrcNote) note = NULL;
 
       for (guint i = 0; i < self->parts->len && note == NULL; i++)
         note = complete (self, i, g_tree_node_key (node));
       if (note != NULL)
-        trc_shelf_amend (shelf, note);
+        trc_record_store_amend (record_store, note);
       has_amended |= note != NULL;
     }
 
   if (has_amended)
-    trc_shelf_commit (shelf);
+    trc_record_store_commit (record_store);
 }
 
 static void
 update (TrcNoteStore *self)
 {
-  for (guint i = 0; i < self->shelves->len; i++)
-    complete_notes (self, self->shelves->pdata[i]);
+  for (guint i = 0; i < self->record_stores->len; i++)
+    complete_notes (self, self->record_stores->pdata[i]);
   if (self->summing == NULL)
     sum_new_prefixes (self);
 
@@ -307,18 +307,18 @@ have_file_in_common (const TrcNoteStore *self, const TrcNoteStore *other)
 /* A search finds only what is on disk when it runs. What another tab, or this one before a reload,
  * has of the same file may be newer. */
 static void
-take_shelves (TrcNoteStore *self, const TrcNoteStore *other)
+take_record_stores (TrcNoteStore *self, const TrcNoteStore *other)
 {
-  guint n_before = self->shelves->len;
+  guint n_before = self->record_stores->len;
 
   if (other == self || !have_file_in_common (self, other))
     return;
 
-  for (guint i = 0; i < other->shelves->len; i++)
-    if (g_tree_nnodes (trc_shelf_get_records (other->shelves->pdata[i])) > 0)
-      take_shelf (self, other->shelves->pdata[i]);
+  for (guint i = 0; i < other->record_stores->len; i++)
+    if (g_tree_nnodes (trc_record_store_get_records (other->record_stores->pdata[i])) > 0)
+      take_record_store (self, other->record_stores->pdata[i]);
 
-  if (self->shelves->len > n_before)
+  if (self->record_stores->len > n_before)
     update (self);
 }
 
@@ -331,7 +331,7 @@ trc_note_store_finalize (GObject *object)
   trc_work_cancel (&self->searching);
   trc_work_cancel (&self->summing);
   trc_work_clear (&self->parts, g_ptr_array_unref);
-  g_ptr_array_unref (self->shelves);
+  g_ptr_array_unref (self->record_stores);
   g_ptr_array_unref (self->checksums);
   g_hash_table_unref (self->by_name);
   g_hash_table_unref (self->own_fingerprints);
@@ -350,7 +350,7 @@ trc_note_store_class_init (TrcNoteStoreClass *klass)
 static void
 trc_note_store_init (TrcNoteStore *self)
 {
-  self->shelves = g_ptr_array_new_with_free_func (g_object_unref);
+  self->record_stores = g_ptr_array_new_with_free_func (g_object_unref);
   self->by_name = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
   self->checksums = g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
   self->own_fingerprints = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
@@ -366,11 +366,11 @@ trc_note_store_new (GPtrArray *parts)
   for (guint i = 0; i < parts->len; i++)
     {
       g_ptr_array_add (self->checksums, new_text_table ());
-      open_shelf (self, ((const TrcPart *) parts->pdata[i])->fingerprint, SUFFIX);
+      open_record_store (self, ((const TrcPart *) parts->pdata[i])->fingerprint, SUFFIX);
     }
 
   for (const GList *link = stores; link != NULL; link = link->next)
-    take_shelves (self, link->data);
+    take_record_stores (self, link->data);
   stores = g_list_prepend (stores, self);
 
   trc_work_start (
@@ -403,8 +403,8 @@ trc_note_store_list (TrcNoteStore *self, guint part)
 {
   GTree *notes = trc_records_new (&trc_note_kind);
 
-  for (guint i = 0; i < self->shelves->len; i++)
-    trc_records_foreach (node, trc_shelf_get_records (self->shelves->pdata[i]))
+  for (guint i = 0; i < self->record_stores->len; i++)
+    trc_records_foreach (node, trc_record_store_get_records (self->record_stores->pdata[i]))
       if (is_on_part (self, part, g_tree_node_key (node)))
         trc_records_put (notes, g_tree_node_key (node));
 
@@ -412,9 +412,9 @@ trc_note_store_list (TrcNoteStore *self, guint part)
 }
 
 GPtrArray *
-trc_note_store_get_shelves (TrcNoteStore *self)
+trc_note_store_get_record_stores (TrcNoteStore *self)
 {
-  return self->shelves;
+  return self->record_stores;
 }
 
 TrcNote *
@@ -432,8 +432,8 @@ trc_note_store_new_note (TrcNoteStore *self, guint index, TrcRange time)
 gboolean
 trc_note_store_has (TrcNoteStore *self, const TrcNote *note)
 {
-  for (guint i = 0; i < self->shelves->len; i++)
-    if (g_tree_lookup (trc_shelf_get_records (self->shelves->pdata[i]), note) != NULL)
+  for (guint i = 0; i < self->record_stores->len; i++)
+    if (g_tree_lookup (trc_record_store_get_records (self->record_stores->pdata[i]), note) != NULL)
       return TRUE;
 
   return FALSE;
@@ -442,29 +442,30 @@ trc_note_store_has (TrcNoteStore *self, const TrcNote *note)
 void
 trc_note_store_add (TrcNoteStore *self, const TrcNote *note)
 {
-  TrcShelf *shelf = open_shelf (self, note->trace, SUFFIX);
+  TrcRecordStore *record_store = open_record_store (self, note->trace, SUFFIX);
 
   /* That file is left alone, and the search finds this one beside it. */
-  if (trc_shelf_is_newer (shelf))
-    shelf = open_shelf (self, note->trace, ".v" G_STRINGIFY (TRC_RECORDS_VERSION) SUFFIX);
+  if (trc_record_store_is_newer (record_store))
+    record_store =
+        open_record_store (self, note->trace, ".v" G_STRINGIFY (TRC_RECORDS_VERSION) SUFFIX);
 
-  trc_shelf_put (shelf, note);
+  trc_record_store_put (record_store, note);
 }
 
 void
 trc_note_store_remove (TrcNoteStore *self, const TrcNote *note)
 {
-  for (guint i = 0; i < self->shelves->len; i++)
-    if (g_tree_lookup (trc_shelf_get_records (self->shelves->pdata[i]), note) != NULL)
-      trc_shelf_remove (self->shelves->pdata[i], note);
+  for (guint i = 0; i < self->record_stores->len; i++)
+    if (g_tree_lookup (trc_record_store_get_records (self->record_stores->pdata[i]), note) != NULL)
+      trc_record_store_remove (self->record_stores->pdata[i], note);
 }
 
 void
 trc_note_store_commit (TrcNoteStore *self)
 {
-  for (guint i = 0; i < self->shelves->len; i++)
-    trc_shelf_commit (self->shelves->pdata[i]);
+  for (guint i = 0; i < self->record_stores->len; i++)
+    trc_record_store_commit (self->record_stores->pdata[i]);
 
   for (const GList *link = stores; link != NULL; link = link->next)
-    take_shelves (link->data, self);
+    take_record_stores (link->data, self);
 }

@@ -4,13 +4,13 @@
  * It belongs to every trace that begins with those bytes, so nothing has to be moved when a trace
  * grows. The files of earlier states are looked for on a worker.
  *
- * It emits "changed" when the notes or the shelves may be others. */
+ * It emits "changed" when the notes or the record stores may be others. */
 
 #pragma once
 
 #include "document/stored/trc-note.h"
 #include "document/trc-document.h"
-#include "ui/stored/trc-shelf.h"
+#include "ui/stored/trc-record-store.h"
 
 #define TRC_TYPE_NOTE_STORE (trc_note_store_get_type ())
 
@@ -25,8 +25,8 @@ void trc_note_store_grow (TrcNoteStore *self, GPtrArray *parts);
 /* Returns the set of TrcNote of one part. */
 GTree *trc_note_store_list (TrcNoteStore *self, guint part);
 
-/* TrcShelf. More may join them. */
-GPtrArray *trc_note_store_get_shelves (TrcNoteStore *self);
+/* TrcRecordStore. More may join them. */
+GPtrArray *trc_note_store_get_record_stores (TrcNoteStore *self);
 
 /* Returns a note without text on the present state of the part at @index. It is not stored. */
 TrcNote *trc_note_store_new_note (TrcNoteStore *self, guint index, TrcRange time);

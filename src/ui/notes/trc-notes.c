@@ -165,7 +165,7 @@ trc_session_add_note (TrcSession *session)
     trc_notes_begin (self, *range, NULL);
   else if (time_ns != TRC_TIME_NONE)
     trc_notes_begin (self, mark != NULL ? mark->time : (TrcRange){ time_ns, time_ns },
-                     trc_store_get_tag (store, event)->stream->trace);
+                     trc_store_get_signature (store, event)->stream->trace);
   else
     {
       time_ns =

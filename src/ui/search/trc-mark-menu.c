@@ -72,8 +72,9 @@ trc_session_describe_selection (TrcSession *session)
     return NULL;
 
   text = g_string_new (NULL);
-  name = mark != NULL ? mark->tag->name->text
-                      : trc_tag_get_event_name (trc_store_get_tag (model->marks.store, event));
+  name = mark != NULL
+             ? mark->signature->name->text
+             : trc_signature_get_event_name (trc_store_get_signature (model->marks.store, event));
   add_line (text, _ ("Name"), g_strdup (name != NULL ? name : ""));
   add_line (text, _ ("Time"),
             trc_session_format_time (session, trc_store_get_time (model->marks.store, event), 1));

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/trc-text.h"
-#include "ui/canvas/trc-ink.h"
+#include "ui/canvas/trc-theme.h"
 
 #define MIN_BAR_HEIGHT 3
 #define OUTLINE_WIDTH 2
@@ -23,7 +23,7 @@ struct _TrcHistogramView
   guint budget_bin;
   guint n_slow[TRC_MAX_BINS];
   guint pointed_bin;
-  TrcInk *ink;
+  TrcTheme *theme;
 };
 
 static guint bar_activated_signal;
@@ -37,7 +37,7 @@ get_bin_x (TrcHistogramView *self, guint bin)
   double width = gtk_widget_get_width (GTK_WIDGET (self));
   double bar_width =
       MIN (width / self->bars.n_bins,
-           MAX_BAR_WIDTH * trc_ink_ensure (&self->ink, GTK_WIDGET (self))->lane_height);
+           MAX_BAR_WIDTH * trc_theme_ensure (&self->theme, GTK_WIDGET (self))->lane_height);
 
   return round (width / 2 + (bin - self->bars.n_bins / 2.0) * bar_width);
 }
@@ -69,21 +69,21 @@ draw_labels (TrcHistogramView *self, GtkSnapshot *snapshot, int y)
   int room = gtk_widget_get_width (GTK_WIDGET (self));
   guint step = 1;
 
-  while (step < self->bars.n_bins &&
-         get_bin_x (self, step) - get_bin_x (self, 0) < MIN_LABEL_DISTANCE * self->ink->lane_height)
+  while (step < self->bars.n_bins && get_bin_x (self, step) - get_bin_x (self, 0) <
+                                         MIN_LABEL_DISTANCE * self->theme->lane_height)
     step *= 2;
 
   for (guint bin = 0; bin <= self->bars.n_bins && self->bars.edges_ns[bin] < G_MAXINT64;
        bin += step)
     {
       g_autofree char *label = format_edge (self, bin);
-      int width = trc_pen_measure (self->ink->dim_text, label);
+      int width = trc_pen_measure (self->theme->dim_text, label);
       double x = MIN (get_bin_x (self, bin), room - 1);
 
-      trc_fill (snapshot, self->ink->line, trc_rect (x, y, 1, 3));
-      trc_pen_draw (self->ink->dim_text, snapshot, label,
+      trc_fill (snapshot, self->theme->line, trc_rect (x, y, 1, 3));
+      trc_pen_draw (self->theme->dim_text, snapshot, label,
                     trc_rect (MAX (MIN (x - width / 2.0, room - width), 0), y + 1, width,
-                              self->ink->lane_height));
+                              self->theme->lane_height));
 
       /* A lone bar has one duration, and no second edge worth naming. */
       if (self->bars.n_bins == 1)
@@ -131,11 +131,11 @@ draw_outline (TrcHistogramView *self, GtkSnapshot *snapshot, const double *heigh
       double right = bin < self->before.n_bins ? heights[bin] : 0;
 
       if (left > 0 || right > 0)
-        trc_fill (snapshot, self->ink->foreground,
+        trc_fill (snapshot, self->theme->foreground,
                   trc_rect (x - 1, bottom - MAX (left, right), OUTLINE_WIDTH,
                             MIN (fabs (left - right) + OUTLINE_WIDTH, MAX (left, right))));
       if (right > 0)
-        trc_fill (snapshot, self->ink->foreground,
+        trc_fill (snapshot, self->theme->foreground,
                   trc_rect (x + 1, bottom - right, get_bin_x (self, bin + 1) - x - OUTLINE_WIDTH,
                             OUTLINE_WIDTH));
     }
@@ -145,18 +145,18 @@ static GdkRGBA
 get_bar_color (TrcHistogramView *self, guint bin)
 {
 
-  return trc_color_fade (self->ink->accent_fill, bin == self->pointed_bin ? 1 : 0.55f);
+  return trc_color_fade (self->theme->accent_fill, bin == self->pointed_bin ? 1 : 0.55f);
 }
 
 static void
 trc_histogram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   TrcHistogramView *self = TRC_HISTOGRAM_VIEW (widget);
-  TrcInk *ink = trc_ink_ensure (&self->ink, widget);
-  int bottom = gtk_widget_get_height (widget) - ink->lane_height;
+  TrcTheme *theme = trc_theme_ensure (&self->theme, widget);
+  int bottom = gtk_widget_get_height (widget) - theme->lane_height;
   double heights[2][TRC_MAX_BINS] = { 0 };
 
-  trc_fill (snapshot, ink->line, trc_rect (0, bottom, gtk_widget_get_width (widget), 1));
+  trc_fill (snapshot, theme->line, trc_rect (0, bottom, gtk_widget_get_width (widget), 1));
   if (self->bars.n_bins == 0)
     return;
 
@@ -169,16 +169,16 @@ trc_histogram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       trc_fill (snapshot, get_bar_color (self, bin),
                 trc_rect (x, bottom - heights[0][bin], width, heights[0][bin]));
       if (self->budget_bin != TRC_NO_BIN && self->n_slow[bin] > 0)
-        trc_fill (snapshot, ink->strong_palette[TRC_COLOR_ERROR],
+        trc_fill (snapshot, theme->strong_palette[TRC_COLOR_ERROR],
                   trc_rect (x, bottom - heights[0][bin], width,
                             ceil (heights[0][bin] * self->n_slow[bin] / self->bars.counts[bin])));
       if (bin == self->pointed_bin)
-        trc_ink_draw_sign (ink, snapshot, TRC_SIGN_UNFOLDED, x + width / 2,
-                           bottom - heights[0][bin] - POINTER_HEIGHT / 2.0);
+        trc_theme_draw_sign (theme, snapshot, TRC_SIGN_UNFOLDED, x + width / 2,
+                             bottom - heights[0][bin] - POINTER_HEIGHT / 2.0);
     }
 
   for (int y = 0; self->budget_bin != TRC_NO_BIN && y < bottom; y += 6)
-    trc_fill (snapshot, trc_color_fade (ink->foreground, 0.6f),
+    trc_fill (snapshot, trc_color_fade (theme->foreground, 0.6f),
               trc_rect (get_bin_x (self, self->budget_bin), y, 1, 3));
 
   draw_outline (self, snapshot, heights[1], bottom);
@@ -277,7 +277,7 @@ released_cb (TrcHistogramView *self, int n_presses, double x, double y)
 static void
 trc_histogram_view_finalize (GObject *object)
 {
-  g_clear_pointer (&TRC_HISTOGRAM_VIEW (object)->ink, trc_ink_free);
+  g_clear_pointer (&TRC_HISTOGRAM_VIEW (object)->theme, trc_theme_free);
 
   G_OBJECT_CLASS (trc_histogram_view_parent_class)->finalize (object);
 }

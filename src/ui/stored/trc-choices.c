@@ -4,18 +4,18 @@
 
 #include "document/stored/trc-record-file.h"
 
-#define SHELF_NAME "choices"
+#define RECORD_STORE_NAME "choices"
 
 struct _TrcChoices
 {
-  TrcShelf *shelf;
+  TrcRecordStore *record_store;
   GArray *held;     /* TrcHeldChoice. */
   char *file_rules; /* NULL before the first load. */
 };
 
 struct _TrcRecall
 {
-  GTree *stored; /* NULL if the shelf has not been read yet. */
+  GTree *stored; /* NULL if the record store has not been read yet. */
   char *file_rules;
   GArray *held;
 };
@@ -99,7 +99,7 @@ dup_all_rules (const char *file_rules, const GArray *held)
 TrcChoices *
 trc_choices_new (void)
 {
-  static const TrcShelfWording wording = {
+  static const TrcRecordStoreWording wording = {
     /* Translators: %s is one or more sentences with the reason. */
     N_ ("The file of your rules and choices is damaged. %s"),
     /* Translators: %s is one or more sentences with the reason. */
@@ -109,7 +109,7 @@ trc_choices_new (void)
   };
   TrcChoices *self = g_new0 (TrcChoices, 1);
 
-  self->shelf = trc_shelf_open (&trc_choice_record_kind, SHELF_NAME, &wording);
+  self->record_store = trc_record_store_open (&trc_choice_record_kind, RECORD_STORE_NAME, &wording);
   self->held = new_held ();
   return self;
 }
@@ -117,16 +117,16 @@ trc_choices_new (void)
 void
 trc_choices_free (TrcChoices *self)
 {
-  g_object_unref (self->shelf);
+  g_object_unref (self->record_store);
   g_array_unref (self->held);
   g_free (self->file_rules);
   g_free (self);
 }
 
-TrcShelf *
-trc_choices_get_shelf (TrcChoices *self)
+TrcRecordStore *
+trc_choices_get_record_store (TrcChoices *self)
 {
-  return self->shelf;
+  return self->record_store;
 }
 
 GArray *
@@ -148,7 +148,7 @@ forget (TrcChoices *self, TrcChoiceKind kind, const char *name, guint part)
 
   while ((old = find (self->held, kind, name, part)) != NULL)
     {
-      trc_shelf_remove (self->shelf, old->choice);
+      trc_record_store_remove (self->record_store, old->choice);
       g_array_remove_index (self->held, (guint) (old - get_held (self->held, 0)));
     }
 }
@@ -158,15 +158,15 @@ trc_choices_put (TrcChoices *self, const TrcHeldChoice *held)
 {
   forget (self, held->choice->kind, held->choice->name, held->part);
   hold (self->held, held->choice, held->part);
-  trc_shelf_put (self->shelf, held->choice);
-  trc_shelf_commit (self->shelf);
+  trc_record_store_put (self->record_store, held->choice);
+  trc_record_store_commit (self->record_store);
 }
 
 void
 trc_choices_remove (TrcChoices *self, const TrcHeldChoice *held)
 {
   forget (self, held->choice->kind, held->choice->name, held->part);
-  trc_shelf_commit (self->shelf);
+  trc_record_store_commit (self->record_store);
 }
 
 /* A @value of NULL removes the choice. */
@@ -271,10 +271,10 @@ trc_recall_new (TrcChoices *choices, TrcLoader *loader)
 
   self->file_rules = g_strdup (choices->file_rules);
   self->held = new_held ();
-  if (trc_shelf_is_read (choices->shelf))
+  if (trc_record_store_is_read (choices->record_store))
     {
       self->stored = trc_records_new (&trc_choice_record_kind);
-      trc_records_apply (self->stored, trc_shelf_get_records (choices->shelf));
+      trc_records_apply (self->stored, trc_record_store_get_records (choices->record_store));
     }
 
   /* These are most likely the right ones, which saves deriving the model twice. */
@@ -293,10 +293,10 @@ trc_recall_new (TrcChoices *choices, TrcLoader *loader)
 static void
 find_choices (TrcRecall *self, const GPtrArray *parts)
 {
-  g_autofree char *path = trc_shelf_dup_path (SHELF_NAME);
+  g_autofree char *path = trc_record_store_dup_path (RECORD_STORE_NAME);
   g_autoptr (GError) damage = NULL;
 
-  /* The shelf reports what is wrong with the file. */
+  /* The record store reports what is wrong with the file. */
   if (self->stored == NULL)
     self->stored = trc_record_file_read (&trc_choice_record_kind, path, &damage, NULL);
   if (self->stored == NULL)
@@ -380,15 +380,15 @@ follow_moves (TrcChoices *self, const GPtrArray *parts)
           old.choice->kind, old.choice->name, old.choice->value, parts->pdata[old.part]);
 
       if (moved->kind == TRC_CHOICE_RULE && !g_str_equal (moved->location, old.choice->location) &&
-          g_tree_lookup (trc_shelf_get_records (self->shelf), moved) == NULL)
+          g_tree_lookup (trc_record_store_get_records (self->record_store), moved) == NULL)
         {
-          trc_shelf_amend (self->shelf, moved);
+          trc_record_store_amend (self->record_store, moved);
           hold (self->held, moved, old.part);
         }
     }
 
   if (self->held->len > n_found)
-    trc_shelf_commit (self->shelf);
+    trc_record_store_commit (self->record_store);
 }
 
 gboolean

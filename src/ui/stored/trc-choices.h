@@ -7,7 +7,7 @@
 #include "analysis/frames/trc-frames.h"
 #include "document/stored/trc-choice-record.h"
 #include "document/trc-loader.h"
-#include "ui/stored/trc-shelf.h"
+#include "ui/stored/trc-record-store.h"
 
 typedef struct
 {
@@ -20,7 +20,7 @@ typedef struct _TrcChoices TrcChoices;
 TrcChoices *trc_choices_new (void);
 void trc_choices_free (TrcChoices *self);
 
-TrcShelf *trc_choices_get_shelf (TrcChoices *self);
+TrcRecordStore *trc_choices_get_record_store (TrcChoices *self);
 
 /* TrcHeldChoice, each choice once, however many records it has. */
 GArray *trc_choices_list (TrcChoices *self);

@@ -22,7 +22,7 @@ dup_time (TrcSession *session, gconstpointer model, guint32 event)
 static char *
 dup_pid (TrcSession *session, gconstpointer model, guint32 event)
 {
-  gint64 pid = trc_store_get_tag (get_store (session), event)->track->pid;
+  gint64 pid = trc_store_get_signature (get_store (session), event)->track->pid;
 
   return pid >= 0 ? g_strdup_printf ("%" G_GINT64_FORMAT, pid) : g_strdup ("");
 }
@@ -30,7 +30,7 @@ dup_pid (TrcSession *session, gconstpointer model, guint32 event)
 static char *
 dup_type (TrcSession *session, gconstpointer model, guint32 event)
 {
-  const char *name = trc_store_get_tag (get_store (session), event)->event_class->name;
+  const char *name = trc_store_get_signature (get_store (session), event)->event_class->name;
 
   return g_strdup (name != NULL ? name : "");
 }
@@ -82,11 +82,11 @@ reveal (TrcSession *session, gconstpointer model, guint32 event)
 static const char *
 get_name (TrcSession *session, gconstpointer model, guint32 event)
 {
-  const TrcTag *tag = trc_store_get_tag (get_store (session), event);
+  const TrcSignature *signature = trc_store_get_signature (get_store (session), event);
 
-  return tag->name->length == 0 && trc_tag_get_event_name (tag) != NULL
-             ? trc_tag_get_event_name (tag)
-             : tag->name->text;
+  return signature->name->length == 0 && trc_signature_get_event_name (signature) != NULL
+             ? trc_signature_get_event_name (signature)
+             : signature->name->text;
 }
 
 static const TrcTableColumn columns[] = {

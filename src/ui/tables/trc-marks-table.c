@@ -37,7 +37,7 @@ dup_group (TrcSession *session, gconstpointer model, guint32 number)
 static char *
 dup_name (TrcSession *session, gconstpointer model, guint32 number)
 {
-  return g_strdup (trc_model_get_mark (model, number).tag->name->text);
+  return g_strdup (trc_model_get_mark (model, number).signature->name->text);
 }
 
 static char *
@@ -100,7 +100,7 @@ reveal (TrcSession *session, gconstpointer model, guint32 number)
 static const char *
 get_name (TrcSession *session, gconstpointer model, guint32 number)
 {
-  return trc_model_get_mark (model, number).tag->name->text;
+  return trc_model_get_mark (model, number).signature->name->text;
 }
 
 static const TrcTableColumn columns[] = {

@@ -131,7 +131,7 @@ get_name (TrcSession *session, gconstpointer source, guint32 position)
   TrcMarkId mark =
       trc_slow_frame_get_culprit (source, trc_frame_source_get_slow (source, position));
 
-  return trc_marks_get_tag (&get_model (source)->marks, mark)->name->text;
+  return trc_marks_get_signature (&get_model (source)->marks, mark)->name->text;
 }
 
 static const TrcTableColumn columns[] = {

@@ -87,11 +87,12 @@ get_value_at (const TrcCounter *counter, gint64 time_ns)
 {
   guint after = trc_counter_find_after (counter, time_ns);
 
-  return after > 0 ? trc_sample_get_value (trc_counter_get_sample (counter, after - 1)) : NAN;
+  return after > 0 ? trc_counter_sample_get_value (trc_counter_get_sample (counter, after - 1))
+                   : NAN;
 }
 
 static void
-draw_graph (TrcInk *ink,
+draw_graph (TrcTheme *theme,
             const TrcPlot *plot,
             GtkSnapshot *snapshot,
             const TrcCounter *counter,
@@ -99,17 +100,17 @@ draw_graph (TrcInk *ink,
             graphene_rect_t box)
 {
   const TrcSampleCluster *whole = &counter->whole;
-  const GdkRGBA *color = &ink->strong_palette[trc_color_for_counter (counter->category)];
+  const GdkRGBA *color = &theme->strong_palette[trc_color_for_counter (counter->category)];
   TrcRange range = trc_view_to_range (plot->view);
-  int width = plot->width * ink->scale;
+  int width = plot->width * theme->scale;
   g_autofree int *tops = g_new (int, width);
   g_autofree int *bottoms = g_new0 (int, width);
   double before = get_value_at (counter, range.begin_ns);
   Graph graph = {
     .plot = plot,
     .width = width,
-    .height = (int) box.size.height * ink->scale,
-    .line_width = ink->scale,
+    .height = (int) box.size.height * theme->scale,
+    .line_width = theme->scale,
 
     /* From zero, unless that would flatten what changes. */
     .low = whole->least > 0 && whole->least < whole->greatest / 2 ? 0 : whole->least,
@@ -149,7 +150,7 @@ describe (const TrcCounter *counter, guint n_kept)
 }
 
 void
-trc_draw_counter (TrcInk *ink,
+trc_draw_counter (TrcTheme *theme,
                   const TrcPlot *plot,
                   GtkSnapshot *snapshot,
                   const TrcCounter *counter,
@@ -165,16 +166,16 @@ trc_draw_counter (TrcInk *ink,
     gtk_snapshot_push_opacity (snapshot, DIM_ALPHA);
 
   if (trc_counter_is_constant (counter))
-    trc_pen_draw (ink->dim_text, snapshot, label,
+    trc_pen_draw (theme->dim_text, snapshot, label,
                   trc_rect (plot->left + 6, y, plot->width, height));
   else
     {
-      draw_graph (ink, plot, snapshot, counter, end_ns,
+      draw_graph (theme, plot, snapshot, counter, end_ns,
                   trc_rect (plot->left, y + PADDING, plot->width, height - PADDING - 1));
-      trc_draw_pill (snapshot, ink->dim_text, trc_color_fade (ink->background, 0.8f), label,
+      trc_draw_pill (snapshot, theme->dim_text, trc_color_fade (theme->background, 0.8f), label,
                      G_MAXINT,
-                     trc_rect (plot->left, y + height - ink->lane_height - 2, plot->width - 2,
-                               ink->lane_height));
+                     trc_rect (plot->left, y + height - theme->lane_height - 2, plot->width - 2,
+                               theme->lane_height));
     }
 
   if (n_kept == 0)
@@ -182,7 +183,7 @@ trc_draw_counter (TrcInk *ink,
 }
 
 void
-trc_draw_counter_value (TrcInk *ink,
+trc_draw_counter_value (TrcTheme *theme,
                         const TrcPlot *plot,
                         GtkSnapshot *snapshot,
                         const TrcCounter *counter,
@@ -194,7 +195,7 @@ trc_draw_counter_value (TrcInk *ink,
   g_autofree char *label = trc_format_quantity (value, counter->unit);
 
   if (!isnan (value) && !trc_counter_is_constant (counter))
-    trc_draw_pill (snapshot, ink->bold_text, trc_color_fade (ink->background, 0.9f), label,
-                   x + trc_pen_measure (ink->bold_text, label) / 2.0 + 10,
+    trc_draw_pill (snapshot, theme->bold_text, trc_color_fade (theme->background, 0.9f), label,
+                   x + trc_pen_measure (theme->bold_text, label) / 2.0 + 10,
                    trc_rect (plot->left, y, plot->width, height));
 }

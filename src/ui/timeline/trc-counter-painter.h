@@ -10,7 +10,7 @@ gboolean trc_counter_is_constant (const TrcCounter *counter);
 
 /* @end_ns is the end of the trace, up to which the last value holds. The filter keeps @n_kept of
  * its samples: with none it is dimmed, and with only some it says so. */
-void trc_draw_counter (TrcInk *ink,
+void trc_draw_counter (TrcTheme *theme,
                        const TrcPlot *plot,
                        GtkSnapshot *snapshot,
                        const TrcCounter *counter,
@@ -20,7 +20,7 @@ void trc_draw_counter (TrcInk *ink,
                        int height);
 
 /* Labels the value that holds at @x. */
-void trc_draw_counter_value (TrcInk *ink,
+void trc_draw_counter_value (TrcTheme *theme,
                              const TrcPlot *plot,
                              GtkSnapshot *snapshot,
                              const TrcCounter *counter,

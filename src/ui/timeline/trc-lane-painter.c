@@ -68,12 +68,12 @@ typedef struct
 
 struct _TrcLanePainter
 {
-  TrcInk *ink;
+  TrcTheme *theme;
   const TrcPlot *plot;
   const TrcModel *model;
   const TrcMatches *matches;
   TrcEvent buffer;
-  guint8 *tag_colors; /* The index in the palette, plus one. */
+  guint8 *signature_colors; /* The index in the palette, plus one. */
   GtkSnapshot *snapshot;
   double columns_per_ns;
   guint32 shades[N_LAYERS][TRC_N_COLORS][N_SHADES + 1];
@@ -102,7 +102,7 @@ mix_shades (TrcLanePainter *self, Layer layer)
 
   for (guint color = 0; color < TRC_N_COLORS; color++)
     {
-      guint32 pixel = trc_pixel (&self->ink->palette[color], 1);
+      guint32 pixel = trc_pixel (&self->theme->palette[color], 1);
       guint32 *shades = self->shades[layer][color];
 
       for (int i = 0; i < N_SHADES; i++)
@@ -112,19 +112,19 @@ mix_shades (TrcLanePainter *self, Layer layer)
 }
 
 TrcLanePainter *
-trc_lane_painter_new (TrcInk *ink,
+trc_lane_painter_new (TrcTheme *theme,
                       const TrcPlot *plot,
                       const TrcModel *model,
-                      guint8 *tag_colors,
+                      guint8 *signature_colors,
                       GtkSnapshot *snapshot)
 {
-  int n_columns = plot->width * ink->scale + 1;
+  int n_columns = plot->width * theme->scale + 1;
   TrcLanePainter *self = g_malloc0 (sizeof *self + (gsize) (n_columns + STRIDE) * sizeof (guint32));
 
-  self->ink = ink;
+  self->theme = theme;
   self->plot = plot;
   self->model = model;
-  self->tag_colors = tag_colors;
+  self->signature_colors = signature_colors;
   self->snapshot = snapshot;
   self->columns_per_ns = (n_columns - 1) / plot->view.length_ns;
   self->n_columns = n_columns;
@@ -194,7 +194,7 @@ add_to_strip (TrcLanePainter *self,
   first = left / FULL;
   last = right / FULL;
   if (self->layer == LAYER_MATCHES)
-    last = CLAMP (first + MIN_MATCH_WIDTH * self->ink->scale - 1, last, self->n_columns - 1);
+    last = CLAMP (first + MIN_MATCH_WIDTH * self->theme->scale - 1, last, self->n_columns - 1);
 
   is_shared = first < self->end_used;
   stays = is_shared & (self->edge.longest_ns >= longest_ns);
@@ -221,7 +221,7 @@ static void
 draw_strip (TrcLanePainter *self)
 {
   int width = self->end_used - self->first_used;
-  double scale = self->ink->scale;
+  double scale = self->theme->scale;
   gsize size = (gsize) width * sizeof *self->strip;
 
   if (width <= 0)
@@ -229,7 +229,7 @@ draw_strip (TrcLanePainter *self)
 
   trc_draw_pixels (self->snapshot, g_memdup2 (self->strip + self->first_used, size), width, 1,
                    trc_rect (self->plot->left + self->first_used / scale, self->y, width / scale,
-                             self->ink->lane_height - 1));
+                             self->theme->lane_height - 1));
   memset (self->strip + self->first_used, 0, size);
 }
 
@@ -249,8 +249,8 @@ static void
 draw_label (TrcLanePainter *self, TrcPen *pen, TrcMarkId id, const char *name, graphene_rect_t box)
 {
   const TrcModel *model = self->model;
-  const TrcTag *tag =
-      trc_store_get_tag (model->marks.store, trc_marks_get_event (&model->marks, id));
+  const TrcSignature *signature =
+      trc_store_get_signature (model->marks.store, trc_marks_get_event (&model->marks, id));
   g_autofree char *message = NULL;
   g_autofree char *tail = NULL;
   const char *slash;
@@ -259,7 +259,7 @@ draw_label (TrcLanePainter *self, TrcPen *pen, TrcMarkId id, const char *name, g
   box.origin.x += taken;
   box.size.width -= taken;
   if (box.size.width < MIN_MESSAGE_WIDTH ||
-      !trc_role_table_lookup (model->roles, tag)->message_is_label)
+      !trc_role_table_lookup (model->roles, signature)->message_is_label)
     return;
 
   message =
@@ -287,17 +287,19 @@ is_match (const TrcLanePainter *self, const TrcCluster *bar)
 static void
 draw_bar (TrcLanePainter *self, const TrcCluster *cluster, guint color)
 {
-  const TrcTag *tag = self->model->marks.store->tags->pdata[cluster->longest_tag_id];
+  const TrcSignature *signature =
+      self->model->marks.store->signatures->pdata[cluster->longest_signature_id];
   const TrcPlot *plot = self->plot;
   double left = round (trc_plot_get_x (plot, cluster->time.begin_ns));
   double right = round (trc_plot_get_x (plot, cluster->time.end_ns)) - 1;
   double text_left = MAX (left, plot->left) + LABEL_PADDING;
   double text_right = MIN (right, plot->left + plot->width) - 1;
-  graphene_rect_t box = trc_rect (left, self->y, MAX (right - left, 1), self->ink->lane_height - 1);
+  graphene_rect_t box =
+      trc_rect (left, self->y, MAX (right - left, 1), self->theme->lane_height - 1);
   gboolean is_early = cluster->time.begin_ns < self->model->time.begin_ns;
   gboolean is_dimmed = self->layer == LAYER_DIMMED;
   GdkRGBA fill = trc_color_fade (
-      self->ink->palette[is_early && self->layer != LAYER_PLAIN ? TRC_COLOR_NEUTRAL : color],
+      self->theme->palette[is_early && self->layer != LAYER_PLAIN ? TRC_COLOR_NEUTRAL : color],
       alphas[self->layer].solid);
 
   if (is_dimmed && is_match (self, cluster))
@@ -307,14 +309,14 @@ draw_bar (TrcLanePainter *self, const TrcCluster *cluster, guint color)
     draw_fading_bar (self, fill, box);
   else
     trc_fill_rounded (self->snapshot,
-                      is_early && self->layer == LAYER_PLAIN ? self->ink->faint_line : fill, box,
+                      is_early && self->layer == LAYER_PLAIN ? self->theme->faint_line : fill, box,
                       BAR_RADIUS);
 
   draw_label (self,
-              is_dimmed                             ? self->ink->faint_text
-              : is_early || color == TRC_COLOR_WAIT ? self->ink->dim_text
-                                                    : self->ink->bar_text,
-              cluster->longest, tag->name->text,
+              is_dimmed                             ? self->theme->faint_text
+              : is_early || color == TRC_COLOR_WAIT ? self->theme->dim_text
+                                                    : self->theme->bar_text,
+              cluster->longest, signature->name->text,
               trc_rect (text_left, self->y, text_right - text_left, box.size.height));
 }
 
@@ -323,9 +325,9 @@ draw_diamond (TrcLanePainter *self)
 {
   if (self->layer == LAYER_DIMMED)
     gtk_snapshot_push_opacity (self->snapshot, DIM_ALPHA);
-  trc_ink_draw_diamond (self->ink, self->snapshot, self->instant_color,
-                        self->plot->left + self->instant_place / self->ink->scale,
-                        self->y + (self->ink->lane_height - 1) / 2.0);
+  trc_theme_draw_diamond (self->theme, self->snapshot, self->instant_color,
+                          self->plot->left + self->instant_place / self->theme->scale,
+                          self->y + (self->theme->lane_height - 1) / 2.0);
   if (self->layer == LAYER_DIMMED)
     gtk_snapshot_pop (self->snapshot);
 }
@@ -334,7 +336,7 @@ draw_diamond (TrcLanePainter *self)
 static void
 release_instant (TrcLanePainter *self, double next_left)
 {
-  double room = trc_ink_get_diamond_size (self->ink) * self->ink->scale;
+  double room = trc_theme_get_diamond_size (self->theme) * self->theme->scale;
 
   if (next_left - self->instant_place >= room)
     draw_diamond (self);
@@ -346,12 +348,13 @@ release_instant (TrcLanePainter *self, double next_left)
 
 /* Waits are pale, so that the work stands out. */
 static guint
-choose_color (const TrcModel *model, const TrcRow *row, guint32 tag_id)
+choose_color (const TrcModel *model, const TrcRow *row, guint32 signature_id)
 {
-  const TrcName *name = ((const TrcTag *) model->marks.store->tags->pdata[tag_id])->name;
+  const TrcName *name =
+      ((const TrcSignature *) model->marks.store->signatures->pdata[signature_id])->name;
 
   if (row->kind == TRC_ROW_KIND_STATES)
-    return trc_color_for_state (trc_model_get_state (model, tag_id));
+    return trc_color_for_state (trc_model_get_state (model, signature_id));
   if (row->type != TRC_ROW_MARKS)
     return trc_color_for_event (name);
 
@@ -359,22 +362,23 @@ choose_color (const TrcModel *model, const TrcRow *row, guint32 tag_id)
 }
 
 static inline guint
-get_color (TrcLanePainter *self, guint32 tag_id)
+get_color (TrcLanePainter *self, guint32 signature_id)
 {
-  if (G_UNLIKELY (self->tag_colors[tag_id] == 0))
-    self->tag_colors[tag_id] = (guint8) (1 + choose_color (self->model, self->row, tag_id));
+  if (G_UNLIKELY (self->signature_colors[signature_id] == 0))
+    self->signature_colors[signature_id] =
+        (guint8) (1 + choose_color (self->model, self->row, signature_id));
 
-  return self->tag_colors[tag_id] - 1u;
+  return self->signature_colors[signature_id] - 1u;
 }
 
 static void
 add_cluster (const TrcCluster *cluster, gpointer user_data)
 {
   TrcLanePainter *self = user_data;
-  guint color = get_color (self, cluster->longest_tag_id);
+  guint color = get_color (self, cluster->longest_signature_id);
   double left = locate (self, cluster->time.begin_ns);
   double right = locate (self, cluster->time.end_ns);
-  double scale = self->ink->scale;
+  double scale = self->theme->scale;
 
   /* A pale match would pass for something dimmed. */
   if (self->layer == LAYER_MATCHES && color == TRC_COLOR_WAIT)
@@ -382,7 +386,7 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
 
   /* A short burst of instants is one diamond. */
   if (self->holds_instant && cluster->covered_ns == 0 &&
-      right - self->instant_place < trc_ink_get_diamond_size (self->ink) * scale / 2)
+      right - self->instant_place < trc_theme_get_diamond_size (self->theme) * scale / 2)
     {
       self->last_right = right;
       return;
@@ -404,7 +408,7 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
         self, left, right,
         (int) (FULL * (float) cluster->covered_ns / (float) trc_range_get_length (cluster->time)),
         cluster->longest_ns, color);
-  else if (left - self->last_right < trc_ink_get_diamond_size (self->ink) * scale)
+  else if (left - self->last_right < trc_theme_get_diamond_size (self->theme) * scale)
     add_to_strip (self, left, right, self->row->type == TRC_ROW_MARKS ? 0 : FULL, 0, color);
   else
     {
@@ -422,7 +426,7 @@ draw_layer (TrcLanePainter *self, const TrcLane *lane, Layer layer)
   TrcRange range = trc_view_to_range (self->plot->view);
 
   /* Marks just outside decide whether an instant at the edge is a diamond. */
-  gint64 margin_ns = trc_plot_get_duration (self->plot, self->ink->lane_height);
+  gint64 margin_ns = trc_plot_get_duration (self->plot, self->theme->lane_height);
 
   self->layer = layer;
   self->first_used = self->n_columns;

@@ -8,12 +8,12 @@
 
 typedef struct _TrcLanePainter TrcLanePainter;
 
-/* For the lanes of one snapshot. @tag_colors has a byte for each tag, starts zeroed, and is where
- * painters remember colours. */
-TrcLanePainter *trc_lane_painter_new (TrcInk *ink,
+/* For the lanes of one snapshot. @signature_colors has a byte for each signature, starts zeroed,
+ * and is where painters remember colours. */
+TrcLanePainter *trc_lane_painter_new (TrcTheme *theme,
                                       const TrcPlot *plot,
                                       const TrcModel *model,
-                                      guint8 *tag_colors,
+                                      guint8 *signature_colors,
                                       GtkSnapshot *snapshot);
 void trc_lane_painter_free (TrcLanePainter *self);
 

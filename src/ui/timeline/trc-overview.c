@@ -31,7 +31,7 @@ struct _TrcOverview
   GtkWidget parent_instance;
 
   TrcSession *session;
-  TrcInk *ink;
+  TrcTheme *theme;
 
   Part dragged_part;
   TrcView view_before_drag;
@@ -44,8 +44,8 @@ get_plot (TrcOverview *self)
 {
   TrcRange bounds = trc_session_get_bounds (self->session);
 
-  return trc_plot_new (trc_ink_ensure (&self->ink, GTK_WIDGET (self)), trc_view_from_range (bounds),
-                       bounds.begin_ns);
+  return trc_plot_new (trc_theme_ensure (&self->theme, GTK_WIDGET (self)),
+                       trc_view_from_range (bounds), bounds.begin_ns);
 }
 
 static graphene_rect_t
@@ -94,8 +94,8 @@ draw_activity (TrcOverview *self,
       double height = ceil (sqrt (levels[i] / highest) * (bottom - 3 * PADDING));
 
       trc_fill (snapshot,
-                in_view ? trc_color_fade (self->ink->accent_fill, 0.55f)
-                        : trc_color_fade (self->ink->foreground, 0.22f),
+                in_view ? trc_color_fade (self->theme->accent_fill, 0.55f)
+                        : trc_color_fade (self->theme->foreground, 0.22f),
                 trc_rect (x, bottom - height, next_x - x, height));
     }
 }
@@ -114,7 +114,7 @@ draw_hits (TrcOverview *self, const TrcPlot *plot, GtkSnapshot *snapshot, const 
       double x = floor (MAX (trc_plot_get_x (plot, time_ns), plot->left));
       gint64 next_ns = trc_plot_get_time (plot, x + HIT_WIDTH);
 
-      trc_fill (snapshot, self->ink->foreground, trc_rect (x, y, HIT_WIDTH, HIT_HEIGHT));
+      trc_fill (snapshot, self->theme->foreground, trc_rect (x, y, HIT_WIDTH, HIT_HEIGHT));
       i = trc_hits_find_first (hits, model, MAX (next_ns, time_ns + 1));
     }
 }
@@ -133,26 +133,26 @@ trc_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       trc_format_duration (trc_range_get_length (trc_session_get_model (self->session)->time));
   /* Translators: %s describes what is shown, such as "2.5 s". */
   g_autofree char *unfiltered = g_strdup_printf (_ ("%s, not filtered"), length);
-  int height = gtk_widget_get_height (widget), line = self->ink->lane_height;
+  int height = gtk_widget_get_height (widget), line = self->theme->lane_height;
 
-  trc_pen_draw (self->ink->text, snapshot, _ ("Whole trace"),
+  trc_pen_draw (self->theme->text, snapshot, _ ("Whole trace"),
                 trc_rect (MARGIN, height / 2.0 - line + 1, plot.left - MARGIN, line));
-  trc_pen_draw (self->ink->dim_text, snapshot,
+  trc_pen_draw (self->theme->dim_text, snapshot,
                 trc_session_get_matches (self->session) != NULL ? unfiltered : length,
                 trc_rect (MARGIN, height / 2.0 - 1, plot.left - MARGIN, line));
-  trc_fill (snapshot, self->ink->line, trc_rect (plot.left - 1, 0, 1, height));
+  trc_fill (snapshot, self->theme->line, trc_rect (plot.left - 1, 0, 1, height));
 
-  trc_plot_draw_losses (&plot, self->ink, snapshot, trc_session_get_model (self->session));
+  trc_plot_draw_losses (&plot, self->theme, snapshot, trc_session_get_model (self->session));
   draw_activity (self, &plot, snapshot, handle);
   if (source != NULL)
-    trc_draw_slow_ticks (self->ink, &plot, snapshot, source);
+    trc_draw_slow_ticks (self->theme, &plot, snapshot, source);
   if (trc_session_get_hits (self->session) != NULL)
     draw_hits (self, &plot, snapshot, trc_session_get_hits (self->session));
   if (range != NULL)
-    trc_plot_draw_range (&plot, self->ink, snapshot, *range);
+    trc_plot_draw_range (&plot, self->theme, snapshot, *range);
 
   if (plot.view.length_ns > trc_session_get_view (self->session).length_ns)
-    trc_outline (snapshot, self->ink->accent, handle, 4, 2);
+    trc_outline (snapshot, self->theme->accent, handle, 4, 2);
 }
 
 static Part
@@ -243,7 +243,7 @@ trc_overview_measure (GtkWidget *widget,
 {
   if (orientation == GTK_ORIENTATION_VERTICAL)
     *minimum = *natural =
-        2 * trc_ink_ensure (&TRC_OVERVIEW (widget)->ink, widget)->lane_height + 2 * PADDING;
+        2 * trc_theme_ensure (&TRC_OVERVIEW (widget)->theme, widget)->lane_height + 2 * PADDING;
   else
     *natural = NATURAL_WIDTH;
 }
@@ -253,7 +253,7 @@ trc_overview_finalize (GObject *object)
 {
   TrcOverview *self = TRC_OVERVIEW (object);
 
-  g_clear_pointer (&self->ink, trc_ink_free);
+  g_clear_pointer (&self->theme, trc_theme_free);
   g_clear_object (&self->session);
 
   G_OBJECT_CLASS (trc_overview_parent_class)->finalize (object);

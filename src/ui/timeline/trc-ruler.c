@@ -22,7 +22,7 @@ struct _TrcRuler
 
   TrcSession *session;
   TrcNotes *notes;
-  TrcInk *ink;
+  TrcTheme *theme;
   GtkWidget *find_button;
   GtkWidget *editor;
 };
@@ -34,7 +34,8 @@ get_plot (GtkWidget *widget)
 {
   TrcRuler *self = TRC_RULER (widget);
 
-  return trc_plot_new (trc_ink_ensure (&self->ink, widget), trc_session_get_view (self->session),
+  return trc_plot_new (trc_theme_ensure (&self->theme, widget),
+                       trc_session_get_view (self->session),
                        trc_session_get_time_origin (self->session));
 }
 
@@ -42,7 +43,7 @@ get_plot (GtkWidget *widget)
 static int
 get_scale_height (TrcRuler *self)
 {
-  return trc_ink_ensure (&self->ink, GTK_WIDGET (self))->lane_height + PADDING;
+  return trc_theme_ensure (&self->theme, GTK_WIDGET (self))->lane_height + PADDING;
 }
 
 static gboolean
@@ -59,22 +60,23 @@ draw_ticks (TrcRuler *self,
             graphene_rect_t area,
             const graphene_rect_t pills[2])
 {
-  TrcTicks ticks = trc_plot_get_ticks (plot, self->ink);
+  TrcTicks ticks = trc_plot_get_ticks (plot, self->theme);
 
   for (gint64 time_ns = ticks.first_ns; time_ns <= ticks.last_ns; time_ns += ticks.step_ns)
     {
       g_autofree char *label = trc_session_format_time (self->session, time_ns, ticks.step_ns);
       double x = round (trc_plot_get_x (plot, time_ns));
-      graphene_rect_t box =
-          trc_rect (x + PADDING, 0, trc_pen_measure (self->ink->dim_text, label), area.size.height);
+      graphene_rect_t box = trc_rect (
+          x + PADDING, 0, trc_pen_measure (self->theme->dim_text, label), area.size.height);
 
       if (x > area.origin.x)
-        trc_fill (snapshot, self->ink->line, trc_rect (x, PADDING, 1, area.size.height - PADDING));
+        trc_fill (snapshot, self->theme->line,
+                  trc_rect (x, PADDING, 1, area.size.height - PADDING));
 
       if (graphene_rect_contains_rect (&area, &box) &&
           !graphene_rect_intersection (&box, &pills[0], NULL) &&
           !graphene_rect_intersection (&box, &pills[1], NULL))
-        trc_pen_draw (self->ink->dim_text, snapshot, label, box);
+        trc_pen_draw (self->theme->dim_text, snapshot, label, box);
     }
 }
 
@@ -89,8 +91,8 @@ draw_pointer_pill (TrcRuler *self, const TrcPlot *plot, GtkSnapshot *snapshot, g
 
   label = trc_session_format_time (self->session, trc_view_get_time (plot->view, place),
                                    trc_plot_get_duration (plot, 1));
-  return trc_draw_pill (snapshot, self->ink->bar_text, self->ink->palette[TRC_COLOR_NEUTRAL], label,
-                        plot->left + place * plot->width, area);
+  return trc_draw_pill (snapshot, self->theme->bar_text, self->theme->palette[TRC_COLOR_NEUTRAL],
+                        label, plot->left + place * plot->width, area);
 }
 
 static graphene_rect_t
@@ -106,7 +108,7 @@ draw_range_pill (TrcRuler *self, const TrcPlot *plot, GtkSnapshot *snapshot, gra
     return *graphene_rect_zero ();
 
   label = trc_format_duration (trc_range_get_length (*range));
-  return trc_draw_pill (snapshot, self->ink->accent_text, self->ink->accent_fill, label,
+  return trc_draw_pill (snapshot, self->theme->accent_text, self->theme->accent_fill, label,
                         (left + right) / 2, area);
 }
 
@@ -116,15 +118,15 @@ draw_notes (TrcRuler *self, const TrcPlot *plot, GtkSnapshot *snapshot)
   int top = get_scale_height (self), height = gtk_widget_get_height (GTK_WIDGET (self)) - top;
   graphene_rect_t area = trc_rect (plot->left, top, plot->width + 1, height);
 
-  trc_fill (snapshot, self->ink->faint_line,
+  trc_fill (snapshot, self->theme->faint_line,
             trc_rect (0, top, gtk_widget_get_width (GTK_WIDGET (self)), 1));
-  trc_pen_draw (self->ink->text, snapshot, _ ("Notes"),
+  trc_pen_draw (self->theme->text, snapshot, _ ("Notes"),
                 trc_rect (MARGIN, top, plot->left - MARGIN, height));
 
   gtk_snapshot_push_clip (snapshot, &area);
-  trc_draw_note_lines (self->ink, plot, snapshot, self->notes);
+  trc_draw_note_lines (self->theme, plot, snapshot, self->notes);
   gtk_snapshot_pop (snapshot);
-  trc_draw_note_flags (self->ink, plot, snapshot, self->notes, top + 3);
+  trc_draw_note_flags (self->theme, plot, snapshot, self->notes, top + 3);
 }
 
 void
@@ -148,15 +150,15 @@ trc_ruler_draw (TrcRuler *self, GtkSnapshot *snapshot)
   pills[1] = draw_range_pill (self, &plot, above, area);
   pills_node = gtk_snapshot_free_to_node (above);
 
-  trc_pen_draw (self->ink->dim_text, snapshot,
-                trc_pen_measure (self->ink->dim_text, in_view) <= room ? in_view : length,
+  trc_pen_draw (self->theme->dim_text, snapshot,
+                trc_pen_measure (self->theme->dim_text, in_view) <= room ? in_view : length,
                 trc_rect (MARGIN, 0, room, height));
-  trc_fill (snapshot, self->ink->line,
+  trc_fill (snapshot, self->theme->line,
             trc_rect (plot.left - 1, 0, 1, gtk_widget_get_height (widget)));
   draw_ticks (self, &plot, snapshot, area, pills);
 
   if (range != NULL)
-    trc_plot_draw_range (&plot, self->ink, snapshot, *range);
+    trc_plot_draw_range (&plot, self->theme, snapshot, *range);
   if (pills_node != NULL)
     gtk_snapshot_append_node (snapshot, pills_node);
   if (has_notes (self))
@@ -177,7 +179,7 @@ pick_note (TrcRuler *self, double x, double y)
 {
   TrcPlot plot = get_plot (GTK_WIDGET (self));
 
-  return y > get_scale_height (self) ? trc_pick_note (self->ink, &plot, self->notes, x) : NULL;
+  return y > get_scale_height (self) ? trc_pick_note (self->theme, &plot, self->notes, x) : NULL;
 }
 
 static gboolean
@@ -285,7 +287,7 @@ trc_ruler_finalize (GObject *object)
 {
   TrcRuler *self = TRC_RULER (object);
 
-  g_clear_pointer (&self->ink, trc_ink_free);
+  g_clear_pointer (&self->theme, trc_theme_free);
   g_clear_object (&self->session);
 
   G_OBJECT_CLASS (trc_ruler_parent_class)->finalize (object);

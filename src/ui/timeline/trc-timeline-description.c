@@ -22,7 +22,7 @@ describe_range (TrcSession *session, TrcRange range)
 static char *
 describe_mark (TrcSession *session, const TrcMark *mark)
 {
-  g_autofree char *name = trc_text_to_line (mark->tag->name->text, MAX_CHARS);
+  g_autofree char *name = trc_text_to_line (mark->signature->name->text, MAX_CHARS);
   g_autofree char *duration = trc_describe_duration (trc_session_get_model (session), mark);
   g_autofree char *start = trc_session_format_time (session, mark->time.begin_ns, TRC_NS_PER_US);
 

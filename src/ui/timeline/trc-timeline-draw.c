@@ -17,7 +17,7 @@ begin_pass (TrcTimeline *self, GtkSnapshot *snapshot)
   GtkWidget *widget = GTK_WIDGET (self);
 
   return (TrcPass){ self,
-                    self->ink,
+                    self->theme,
                     snapshot,
                     trc_timeline_get_plot (self),
                     trc_timeline_get_scroll (self),
@@ -62,10 +62,10 @@ push_plot_clip (const TrcPass *pass)
 static void
 draw_grid (const TrcPass *pass)
 {
-  TrcTicks ticks = trc_plot_get_ticks (&pass->plot, pass->ink);
+  TrcTicks ticks = trc_plot_get_ticks (&pass->plot, pass->theme);
 
   for (gint64 time_ns = ticks.first_ns; time_ns <= ticks.last_ns; time_ns += ticks.step_ns)
-    trc_fill (pass->snapshot, pass->ink->faint_line,
+    trc_fill (pass->snapshot, pass->theme->faint_line,
               trc_rect (round (trc_plot_get_x (&pass->plot, time_ns)), 0, 1, pass->height));
 }
 
@@ -86,34 +86,34 @@ draw_bands (const TrcPass *pass)
 {
   TrcTimeline *self = pass->timeline;
   GtkSnapshot *snapshot = pass->snapshot;
-  g_autoptr (TrcLanePainter) painter =
-      trc_lane_painter_new (self->ink, &pass->plot, self->model, self->tag_colors, snapshot);
+  g_autoptr (TrcLanePainter) painter = trc_lane_painter_new (self->theme, &pass->plot, self->model,
+                                                             self->signature_colors, snapshot);
 
   trc_lane_painter_set_matches (painter, trc_session_get_matches (self->session));
   push_plot_clip (pass);
   draw_grid (pass);
-  trc_plot_draw_losses (&pass->plot, self->ink, snapshot, self->model);
+  trc_plot_draw_losses (&pass->plot, self->theme, snapshot, self->model);
   for (const TrcBand *band = next_band (pass, NULL); band != NULL; band = next_band (pass, band))
     {
       if (band->type == TRC_BAND_LANES)
         draw_lanes (pass, painter, band);
       else if (band->type == TRC_BAND_FRAMES)
-        trc_draw_frames (self->ink, &pass->plot, snapshot, band->source, band->y - pass->scroll,
+        trc_draw_frames (self->theme, &pass->plot, snapshot, band->source, band->y - pass->scroll,
                          (int) band->height);
       else if (band->type == TRC_BAND_COUNTER)
         trc_draw_counter (
-            self->ink, &pass->plot, snapshot, band->row->counter,
+            self->theme, &pass->plot, snapshot, band->row->counter,
             trc_matches_count_samples (trc_session_get_matches (self->session), band->row),
             self->model->time.end_ns, band->y - pass->scroll, (int) band->height);
     }
   gtk_snapshot_pop (snapshot);
 
-  trc_fill (snapshot, self->ink->line, trc_rect (pass->plot.left - 1, 0, 1, pass->height));
+  trc_fill (snapshot, self->theme->line, trc_rect (pass->plot.left - 1, 0, 1, pass->height));
 
   for (const TrcBand *band = next_band (pass, NULL); band != NULL; band = next_band (pass, band))
     {
       trc_timeline_draw_name (pass, band);
-      trc_fill (snapshot, self->ink->faint_line,
+      trc_fill (snapshot, self->theme->faint_line,
                 trc_rect (0, band->y + band->height - 1 - pass->scroll, pass->width, 1));
     }
 }
@@ -136,7 +136,7 @@ trc_timeline_draw_rows (TrcTimeline *self, GtkSnapshot *snapshot)
       gtk_snapshot_push_clip (snapshot, &area);
       draw_bands (&stuck);
       gtk_snapshot_pop (snapshot);
-      trc_fill (snapshot, self->ink->line, trc_rect (0, stuck.height - 1, stuck.width, 2));
+      trc_fill (snapshot, self->theme->line, trc_rect (0, stuck.height - 1, stuck.width, 2));
     }
 }
 
@@ -153,7 +153,7 @@ outline_mark (const TrcPass *pass, const TrcMark *mark, GdkRGBA color, float wid
 
   /* Around an instant's diamond, and around a mark too narrow to hold the line. */
   if (trc_range_get_length (mark->time) == 0)
-    graphene_rect_inset (&box, -(float) trc_ink_get_diamond_size (pass->ink) / 2 - 1, 0);
+    graphene_rect_inset (&box, -(float) trc_theme_get_diamond_size (pass->theme) / 2 - 1, 0);
   else if (box.size.width < 4)
     graphene_rect_inset (&box, -1, 0);
 
@@ -185,12 +185,12 @@ draw_selected_frame (const TrcPass *pass)
   time = trc_frame_source_get_time (source, index);
   left = round (trc_plot_get_x (&pass->plot, time.begin_ns));
   trc_fill (
-      pass->snapshot, pass->ink->band,
+      pass->snapshot, pass->theme->band,
       trc_rect (left, 0, round (trc_plot_get_x (&pass->plot, time.end_ns)) - left, pass->height));
 
   for (const TrcBand *band = next_band (pass, NULL); band != NULL; band = next_band (pass, band))
     if (band->source == source)
-      outline_frame (pass, band, index, pass->ink->foreground, 2);
+      outline_frame (pass, band, index, pass->theme->foreground, 2);
 }
 
 static void
@@ -198,7 +198,7 @@ draw_counter_values (const TrcPass *pass, double x)
 {
   for (const TrcBand *band = next_band (pass, NULL); band != NULL; band = next_band (pass, band))
     if (band->type == TRC_BAND_COUNTER && band->y + band->height / 2 > pass->scroll + pass->top)
-      trc_draw_counter_value (pass->ink, &pass->plot, pass->snapshot, band->row->counter, x,
+      trc_draw_counter_value (pass->theme, &pass->plot, pass->snapshot, band->row->counter, x,
                               band->y - pass->scroll, (int) band->height);
 }
 
@@ -210,12 +210,12 @@ draw_pointer (const TrcPass *pass, double x)
                    ? (TrcHit){ 0 }
                    : trc_timeline_pick (pass->timeline, x, pass->timeline->pointer_y);
 
-  trc_fill (pass->snapshot, trc_color_fade (pass->ink->foreground, 0.3f),
+  trc_fill (pass->snapshot, trc_color_fade (pass->theme->foreground, 0.3f),
             trc_rect (round (x), 0, 1, pass->height));
   if (hit.has_frame)
-    outline_frame (pass, hit.band, hit.frame, trc_color_fade (pass->ink->foreground, 0.7f), 1);
+    outline_frame (pass, hit.band, hit.frame, trc_color_fade (pass->theme->foreground, 0.7f), 1);
   if (hit.has_mark)
-    outline_mark (pass, &hit.mark, trc_color_fade (pass->ink->foreground, 0.7f), 1);
+    outline_mark (pass, &hit.mark, trc_color_fade (pass->theme->foreground, 0.7f), 1);
 
   draw_counter_values (pass, x);
   draw_counter_values (&stuck, x);
@@ -232,13 +232,13 @@ trc_timeline_draw_current (TrcTimeline *self, GtkSnapshot *snapshot)
       double top = MAX (band->y - pass.scroll, band->is_stuck ? 0 : pass.top);
       double height = MIN (band->y + band->height - pass.scroll, pass.height) - top;
 
-      trc_fill (snapshot, trc_color_fade (self->ink->accent_fill, 0.08f),
+      trc_fill (snapshot, trc_color_fade (self->theme->accent_fill, 0.08f),
                 trc_rect (0, top, pass.plot.left - 1, height));
-      trc_fill (snapshot, self->ink->accent_fill, trc_rect (0, top, CURRENT_WIDTH, height));
+      trc_fill (snapshot, self->theme->accent_fill, trc_rect (0, top, CURRENT_WIDTH, height));
     }
 
   if (!isnan (self->drop_y))
-    trc_fill (snapshot, self->ink->accent_fill,
+    trc_fill (snapshot, self->theme->accent_fill,
               trc_rect (0, self->drop_y - pass.scroll - 1, pass.width, 2));
 }
 
@@ -255,22 +255,22 @@ trc_timeline_draw_highlights (TrcTimeline *self, GtkSnapshot *snapshot)
   double pointer = trc_session_get_pointer (self->session);
 
   if (range != NULL)
-    trc_plot_draw_range (&pass.plot, self->ink, snapshot, *range);
+    trc_plot_draw_range (&pass.plot, self->theme, snapshot, *range);
 
   push_plot_clip (&pass);
 
-  trc_draw_note_lines (self->ink, &pass.plot, snapshot, trc_session_get_notes (self->session));
+  trc_draw_note_lines (self->theme, &pass.plot, snapshot, trc_session_get_notes (self->session));
   draw_selected_frame (&pass);
 
   if (!isnan (pointer))
     draw_pointer (&pass, pass.plot.left + pointer * pass.plot.width);
 
-  trc_draw_flow_arrows (self, self->session, self->ink, snapshot);
+  trc_draw_flow_arrows (self, self->session, self->theme, snapshot);
 
   if (mark != NULL)
-    outline_mark (&pass, mark, self->ink->foreground, 2);
+    outline_mark (&pass, mark, self->theme->foreground, 2);
   else if (event_ns != TRC_TIME_NONE)
-    trc_fill (snapshot, self->ink->accent,
+    trc_fill (snapshot, self->theme->accent,
               trc_rect (round (trc_plot_get_x (&pass.plot, event_ns)), 0, 1, pass.height));
 
   gtk_snapshot_pop (snapshot);

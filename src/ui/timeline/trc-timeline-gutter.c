@@ -66,16 +66,16 @@ draw_heading (const TrcPass *pass, const TrcBand *band)
       detail = band->item != NULL ? describe_heading (pass->timeline->model, band) : g_strdup ("");
     }
 
-  trc_fill (pass->snapshot, pass->ink->background, trc_rect (0, y, pass->width, band->height));
-  trc_fill (pass->snapshot, pass->ink->band, trc_rect (0, y, pass->width, band->height));
+  trc_fill (pass->snapshot, pass->theme->background, trc_rect (0, y, pass->width, band->height));
+  trc_fill (pass->snapshot, pass->theme->band, trc_rect (0, y, pass->width, band->height));
   if (!of_hidden)
-    trc_ink_draw_sign (pass->ink, pass->snapshot,
-                       band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED, EXPANDER_X,
-                       y + band->height / 2);
-  x += trc_pen_draw (of_hidden ? pass->ink->text : pass->ink->bold_text, pass->snapshot, name,
+    trc_theme_draw_sign (pass->theme, pass->snapshot,
+                         band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED, EXPANDER_X,
+                         y + band->height / 2);
+  x += trc_pen_draw (of_hidden ? pass->theme->text : pass->theme->bold_text, pass->snapshot, name,
                      trc_rect (x, y, pass->width - x, band->height)) +
        SPACING;
-  trc_pen_draw (pass->ink->dim_text, pass->snapshot, detail,
+  trc_pen_draw (pass->theme->dim_text, pass->snapshot, detail,
                 trc_rect (x, y, pass->width - x, band->height));
 }
 
@@ -107,8 +107,8 @@ is_below_its_states (const TrcPass *pass, const TrcBand *band)
 static void
 draw_row_name (const TrcPass *pass, const TrcBand *band)
 {
-  TrcInk *ink = pass->ink;
-  gboolean is_tall = band->height >= 2 * ink->lane_height;
+  TrcTheme *theme = pass->theme;
+  gboolean is_tall = band->height >= 2 * theme->lane_height;
   g_autofree char *detail = is_tall ? describe_row (band) : NULL;
   double x = HEADING_X + ROW_INDENT;
   double y = band->y - pass->scroll + TRC_BAND_PADDING;
@@ -117,60 +117,61 @@ draw_row_name (const TrcPass *pass, const TrcBand *band)
 
   /* The name of a tall row stays in sight while the row does. */
   y = MIN (MAX (y, pass->top + TRC_BAND_PADDING),
-           bottom - ink->lane_height * (detail != NULL ? 2 : 1));
-  line = trc_rect (x, y, pass->plot.left - x - 4, ink->lane_height - 1);
+           bottom - theme->lane_height * (detail != NULL ? 2 : 1));
+  line = trc_rect (x, y, pass->plot.left - x - 4, theme->lane_height - 1);
 
   if (band->item->choices.pin > 0)
-    trc_ink_draw_sign (ink, pass->snapshot, TRC_SIGN_PIN, PIN_X, y + ink->lane_height / 2.0);
+    trc_theme_draw_sign (theme, pass->snapshot, TRC_SIGN_PIN, PIN_X, y + theme->lane_height / 2.0);
   if (band->can_fold)
-    trc_ink_draw_sign (ink, pass->snapshot, band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED,
-                       EXPANDER_X + ROW_INDENT, y + ink->lane_height / 2.0);
+    trc_theme_draw_sign (theme, pass->snapshot,
+                         band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED,
+                         EXPANDER_X + ROW_INDENT, y + theme->lane_height / 2.0);
 
   if (band->type == TRC_BAND_COUNTER && trc_counter_is_constant (band->row->counter))
     {
       g_autofree char *name =
           g_strconcat (band->row->counter->category, " · ", band->row->counter->name, NULL);
 
-      trc_pen_draw (ink->dim_text, pass->snapshot, name, line);
+      trc_pen_draw (theme->dim_text, pass->snapshot, name, line);
     }
   else if (is_below_its_states (pass, band))
     /* Translators: the row below the states of a thread. */
-    trc_pen_draw (ink->dim_text, pass->snapshot, _ ("Calls and events"), line);
+    trc_pen_draw (theme->dim_text, pass->snapshot, _ ("Calls and events"), line);
   else
-    trc_pen_draw (ink->text, pass->snapshot, trc_row_get_name (band->row), line);
+    trc_pen_draw (theme->text, pass->snapshot, trc_row_get_name (band->row), line);
 
-  line.origin.y += (float) ink->lane_height - 2;
+  line.origin.y += (float) theme->lane_height - 2;
   if (detail != NULL)
-    trc_pen_draw (ink->dim_text, pass->snapshot, detail, line);
+    trc_pen_draw (theme->dim_text, pass->snapshot, detail, line);
 }
 
 static void
 draw_source_name (const TrcPass *pass, const TrcBand *band)
 {
-  TrcInk *ink = pass->ink;
+  TrcTheme *theme = pass->theme;
   TrcFrameFocus *focus = trc_session_get_frame_focus (pass->timeline->session);
   const char *name;
   graphene_rect_t line =
-      trc_rect (MARGIN, band->y + band->height / 2 - ink->lane_height + 1 - pass->scroll,
-                pass->plot.left - MARGIN - 4, ink->lane_height);
+      trc_rect (MARGIN, band->y + band->height / 2 - theme->lane_height + 1 - pass->scroll,
+                pass->plot.left - MARGIN - 4, theme->lane_height);
   double width;
 
-  width =
-      trc_pen_draw (band->source == trc_frame_focus_get_source (focus) ? ink->bold_text : ink->text,
-                    pass->snapshot, _ ("Frames"), line) +
-      SPACING;
+  width = trc_pen_draw (band->source == trc_frame_focus_get_source (focus) ? theme->bold_text
+                                                                           : theme->text,
+                        pass->snapshot, _ ("Frames"), line) +
+          SPACING;
   if (trc_session_get_matches (pass->timeline->session) != NULL)
     trc_pen_draw (
-        ink->dim_text, pass->snapshot, _ ("not filtered"),
+        theme->dim_text, pass->snapshot, _ ("not filtered"),
         trc_rect (line.origin.x + width, line.origin.y, line.size.width - width, line.size.height));
-  line.origin.y += (float) ink->lane_height - 2;
+  line.origin.y += (float) theme->lane_height - 2;
 
   /* Where the name is too long, its last part is what tells sources apart. */
   name = band->source->name;
-  if ((float) trc_pen_measure (ink->dim_text, name) > line.size.width &&
+  if ((float) trc_pen_measure (theme->dim_text, name) > line.size.width &&
       *band->source->output != '\0')
     name = band->source->output;
-  trc_pen_draw (ink->dim_text, pass->snapshot, name, line);
+  trc_pen_draw (theme->dim_text, pass->snapshot, name, line);
 }
 
 void

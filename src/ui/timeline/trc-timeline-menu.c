@@ -22,7 +22,8 @@ use_as_frame_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   const TrcMark *mark = trc_session_get_mark (session);
 
   if (mark != NULL)
-    trc_frame_focus_choose_mark (trc_session_get_frame_focus (session), mark->tag->name->text);
+    trc_frame_focus_choose_mark (trc_session_get_frame_focus (session),
+                                 mark->signature->name->text);
 }
 
 static GMenuModel *
@@ -60,7 +61,7 @@ new_menu (const TrcModel *model, const TrcMark *mark)
   GMenu *menu = g_menu_new ();
 
   g_menu_append (menu, _ ("_Zoom to Mark"), "timeline.show-mark");
-  trc_menu_append_mark_section (menu, mark->tag->name->text);
+  trc_menu_append_mark_section (menu, mark->signature->name->text);
   g_menu_append_section (menu, NULL, G_MENU_MODEL (uses));
   if (mark->row->type != TRC_ROW_MARKS)
     return G_MENU_MODEL (menu);

@@ -12,8 +12,8 @@ struct _TrcTimeline
   const TrcModel *model;
   TrcLayout *layout;
   TrcBands *bands;
-  TrcInk *ink;
-  guint8 *tag_colors; /* For the lane painter. */
+  TrcTheme *theme;
+  guint8 *signature_colors; /* For the lane painter. */
   GtkWidget *menu;
   GtkAdjustment *hadjustment;
   GtkAdjustment *vadjustment;
@@ -34,7 +34,7 @@ typedef struct
   gboolean is_in_loss;
   gboolean has_mark;
   TrcMark mark;
-  const TrcSample *sample; /* May be NULL. */
+  const TrcCounterSample *sample; /* May be NULL. */
   gboolean has_frame;
   guint frame; /* Of the band's source. */
 } TrcHit;
@@ -43,7 +43,7 @@ typedef struct
 typedef struct
 {
   TrcTimeline *timeline;
-  TrcInk *ink;
+  TrcTheme *theme;
   GtkSnapshot *snapshot;
   TrcPlot plot;
   double scroll;

@@ -116,7 +116,7 @@ update_cb (Drag *self, double dx, double dy, GtkGesture *gesture)
   if (self->resizes)
     trc_layout_set_height (
         timeline->layout, self->item,
-        (guint) MAX (self->first_height + round (dy / timeline->ink->lane_height), 1));
+        (guint) MAX (self->first_height + round (dy / timeline->theme->lane_height), 1));
   else
     aim (self, self->first_y + dy + trc_timeline_get_scroll (timeline));
 }

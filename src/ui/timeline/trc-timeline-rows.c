@@ -278,7 +278,7 @@ menu_key_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 
   trc_timeline_show_row_menu (
       self, trc_timeline_get_plot (self).left / 2.0,
-      CLAMP (y + self->ink->lane_height, 0, gtk_widget_get_height (widget) - 1));
+      CLAMP (y + self->theme->lane_height, 0, gtk_widget_get_height (widget) - 1));
   return TRUE;
 }
 

@@ -10,14 +10,14 @@
 
 /* Each line is escaped here, so that no text from a trace is ever read as markup. */
 static void
-add_line (GString *markup, const char *tag, const char *text)
+add_line (GString *markup, const char *signature, const char *text)
 {
   g_autofree char *line = trc_text_to_line (text != NULL ? text : "", MAX_CHARS);
   g_autofree char *escaped = g_markup_escape_text (line, -1);
 
   if (*escaped != '\0')
-    g_string_append_printf (markup, "%s<%s>%s</%s>", markup->len > 0 ? "\n" : "", tag, escaped,
-                            tag);
+    g_string_append_printf (markup, "%s<%s>%s</%s>", markup->len > 0 ? "\n" : "", signature,
+                            escaped, signature);
 }
 
 static void
@@ -32,16 +32,17 @@ describe_mark (TrcTimeline *self, const TrcMark *mark, GString *markup)
   /* Translators: a duration and a start, as in "16.7 ms at 1.200 s". */
   g_autofree char *when = g_strdup_printf (_ ("%s at %s"), duration, time);
 
-  add_line (markup, "b", mark->tag->name->text);
+  add_line (markup, "b", mark->signature->name->text);
   add_line (markup, "span", trc_range_get_length (mark->time) > 0 ? when : time);
   add_line (markup, "span", message);
 }
 
 static void
-describe_counter (const TrcCounter *counter, const TrcSample *sample, GString *markup)
+describe_counter (const TrcCounter *counter, const TrcCounterSample *sample, GString *markup)
 {
   g_autofree char *value =
-      sample != NULL ? trc_format_quantity (trc_sample_get_value (sample), counter->unit) : NULL;
+      sample != NULL ? trc_format_quantity (trc_counter_sample_get_value (sample), counter->unit)
+                     : NULL;
 
   add_line (markup, "b", counter->name);
   add_line (markup, "span", value);

@@ -36,11 +36,11 @@ redraw_rows (TrcTimeline *self)
 static void
 update_style (TrcTimeline *self)
 {
-  const TrcInk *old = self->ink;
+  const TrcTheme *old = self->theme;
 
-  if (trc_ink_ensure (&self->ink, GTK_WIDGET (self)) != old)
+  if (trc_theme_ensure (&self->theme, GTK_WIDGET (self)) != old)
     {
-      trc_bands_set_lane_height (self->bands, self->ink->lane_height);
+      trc_bands_set_lane_height (self->bands, self->theme->lane_height);
       g_clear_pointer (&self->rows_node, gsk_render_node_unref);
     }
 }
@@ -68,10 +68,10 @@ update_adjustment (TrcTimeline *self)
 TrcPlot
 trc_timeline_get_plot (TrcTimeline *self)
 {
-  if (self->ink == NULL)
+  if (self->theme == NULL)
     update_style (self);
 
-  return trc_plot_new (self->ink, trc_session_get_view (self->session),
+  return trc_plot_new (self->theme, trc_session_get_view (self->session),
                        trc_session_get_time_origin (self->session));
 }
 
@@ -144,7 +144,7 @@ trc_timeline_locate_mark (TrcTimeline *self, const TrcMark *mark, graphene_rect_
 
   *box = trc_rect (
       left, trc_bands_get_lane_y (self->bands, band, mark->depth) - trc_timeline_get_scroll (self),
-      MAX (right - left - 1, 1), self->ink->lane_height - 1);
+      MAX (right - left - 1, 1), self->theme->lane_height - 1);
   return TRUE;
 }
 
@@ -178,19 +178,19 @@ reveal_cb (TrcTimeline *self)
   guint frame;
   double y, room;
 
-  if (mark == NULL || self->ink == NULL)
+  if (mark == NULL || self->theme == NULL)
     return;
 
   trc_layout_uncover (self->layout, trc_layout_get_outline (self->layout)->by_row[mark->row->index],
                       mark->depth);
   band = trc_bands_find_row (self->bands, mark->row);
   y = trc_bands_get_lane_y (self->bands, band, mark->depth);
-  scroll_to (self, band, y - 2 * self->ink->lane_height, y + 3 * self->ink->lane_height);
+  scroll_to (self, band, y - 2 * self->theme->lane_height, y + 3 * self->theme->lane_height);
 
   /* A frame's bar comes into sight too, if both fit. */
   frames = trc_bands_find_source (self->bands, trc_session_get_frame (self->session, &frame));
   room = gtk_widget_get_height (GTK_WIDGET (self)) - trc_bands_get_stuck_height (self->bands);
-  if (frames != NULL && (band->is_stuck || fabs (y - frames->y) + self->ink->lane_height < room))
+  if (frames != NULL && (band->is_stuck || fabs (y - frames->y) + self->theme->lane_height < room))
     scroll_to (self, frames, frames->y, frames->y + frames->height);
 }
 
@@ -199,9 +199,9 @@ reveal_row_cb (TrcTimeline *self)
 {
   const TrcBand *band = trc_bands_find_item (self->bands, trc_layout_get_current (self->layout));
 
-  if (band != NULL && self->ink != NULL)
-    scroll_to (self, band, band->y - self->ink->lane_height,
-               band->y + band->height + self->ink->lane_height);
+  if (band != NULL && self->theme != NULL)
+    scroll_to (self, band, band->y - self->theme->lane_height,
+               band->y + band->height + self->theme->lane_height);
   gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
@@ -216,8 +216,8 @@ static void
 grown_cb (TrcTimeline *self)
 {
   self->model = trc_session_get_model (self->session);
-  g_free (self->tag_colors);
-  self->tag_colors = g_new0 (guint8, self->model->marks.store->tags->len);
+  g_free (self->signature_colors);
+  self->signature_colors = g_new0 (guint8, self->model->marks.store->signatures->len);
   layout_changed_cb (self);
 }
 
@@ -319,10 +319,10 @@ trc_timeline_finalize (GObject *object)
   set_vadjustment (self, NULL);
   g_clear_object (&self->hadjustment);
   g_clear_pointer (&self->rows_node, gsk_render_node_unref);
-  g_clear_pointer (&self->ink, trc_ink_free);
+  g_clear_pointer (&self->theme, trc_theme_free);
   g_clear_pointer (&self->bands, trc_bands_free);
   g_clear_object (&self->session);
-  g_free (self->tag_colors);
+  g_free (self->signature_colors);
 
   G_OBJECT_CLASS (trc_timeline_parent_class)->finalize (object);
 }
@@ -375,7 +375,7 @@ trc_timeline_new (TrcSession *session)
   self->model = trc_session_get_model (session);
   self->layout = trc_session_get_layout (session);
   self->bands = trc_bands_new (self->layout);
-  self->tag_colors = g_new0 (guint8, self->model->marks.store->tags->len);
+  self->signature_colors = g_new0 (guint8, self->model->marks.store->signatures->len);
   trc_timeline_add_pointer_input (self);
   trc_timeline_add_row_drag (self);
   trc_timeline_keep_described (self);

@@ -4,7 +4,7 @@
 
 #include "base/trc-text.h"
 #include "ui/trc-work.h"
-#include "ui/window/trc-stamps.h"
+#include "ui/window/trc-file-states.h"
 
 /* A recorder causes a stream of events, and removes a file just before it makes the next. */
 #define PAUSE_MS 200
@@ -17,34 +17,34 @@ struct _TrcChangeBar
   GtkLabel *label;
 
   GPtrArray *parts;
-  TrcStamps *stamps;
+  TrcFileStates *file_states;
   GPtrArray *monitors;
   guint pause_source;
   GCancellable *work;
   gboolean is_due;
   gboolean is_rewritten;
-  TrcChange shown;
+  TrcFileChange shown;
 };
 
 G_DEFINE_FINAL_TYPE (TrcChangeBar, trc_change_bar, ADW_TYPE_BIN)
 
 typedef struct
 {
-  TrcDocument *document; /* Only for taking the stamps. */
+  TrcDocument *document; /* Only for taking the file states. */
   gint64 loaded_us;
-  TrcStamps *stamps;
-  TrcChange change;
+  TrcFileStates *file_states;
+  TrcFileChange change;
   guint part;
 } Job;
 
 static void schedule_check (TrcChangeBar *self);
 
 static char *
-describe (TrcChange change, const char *name)
+describe (TrcFileChange change, const char *name)
 {
-  if (change == TRC_CHANGE_GONE)
+  if (change == TRC_FILE_GONE)
     return g_strdup_printf (_ ("“%s” has been moved or deleted"), name);
-  if (change == TRC_CHANGE_REPLACED)
+  if (change == TRC_FILE_REPLACED)
     return g_strdup_printf (_ ("“%s” has changed on disk"), name);
 
   return g_strdup_printf (
@@ -53,21 +53,21 @@ describe (TrcChange change, const char *name)
 
 /* Only news is shown, or the bar could not be dismissed. */
 static void
-show_change (TrcChangeBar *self, TrcChange change, guint part)
+show_change (TrcChangeBar *self, TrcFileChange change, guint part)
 {
   g_autofree char *name =
       trc_text_to_line (((TrcPart *) self->parts->pdata[part])->name, MAX_CHARS);
   g_autofree char *text = NULL;
 
-  if (change == TRC_CHANGE_NONE && self->is_rewritten)
-    change = TRC_CHANGE_REWRITTEN;
+  if (change == TRC_FILE_UNCHANGED && self->is_rewritten)
+    change = TRC_FILE_REWRITTEN;
   if (change == self->shown)
     return;
 
   self->shown = change;
   text = describe (change, name);
   gtk_label_set_text (self->label, text);
-  gtk_widget_set_visible (GTK_WIDGET (self), change != TRC_CHANGE_NONE);
+  gtk_widget_set_visible (GTK_WIDGET (self), change != TRC_FILE_UNCHANGED);
 }
 
 static void
@@ -76,7 +76,7 @@ free_job (gpointer data)
   Job *job = data;
 
   g_clear_object (&job->document);
-  g_clear_pointer (&job->stamps, trc_stamps_unref);
+  g_clear_pointer (&job->file_states, trc_file_states_unref);
   g_free (job);
 }
 
@@ -85,7 +85,7 @@ run_check (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  job->change = trc_stamps_check (job->stamps, &job->part);
+  job->change = trc_file_states_check (job->file_states, &job->part);
 }
 
 static void
@@ -107,15 +107,16 @@ check (gpointer user_data)
 
   self->pause_source = 0;
   self->is_due = FALSE;
-  trc_work_start (&work, &self->work, self,
-                  g_memdup2 (&(Job){ .stamps = trc_stamps_ref (self->stamps) }, sizeof (Job)));
+  trc_work_start (
+      &work, &self->work, self,
+      g_memdup2 (&(Job){ .file_states = trc_file_states_ref (self->file_states) }, sizeof (Job)));
 }
 
 static void
 schedule_check (TrcChangeBar *self)
 {
   self->is_due = TRUE;
-  if (self->stamps != NULL && self->pause_source == 0 && self->work == NULL)
+  if (self->file_states != NULL && self->pause_source == 0 && self->work == NULL)
     self->pause_source = g_timeout_add_once (PAUSE_MS, check, self);
 }
 
@@ -138,21 +139,21 @@ add_monitors (TrcChangeBar *self,
 }
 
 static void
-run_stamping (gpointer data, GCancellable *cancellable)
+run_reading (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  job->stamps = trc_stamps_take (job->document, job->loaded_us, cancellable);
+  job->file_states = trc_file_states_take (job->document, job->loaded_us, cancellable);
 }
 
 static void
-finish_stamping (gpointer owner, gpointer data)
+finish_reading (gpointer owner, gpointer data)
 {
   TrcChangeBar *self = owner;
 
-  self->stamps = trc_stamps_ref (((Job *) data)->stamps);
-  add_monitors (self, trc_stamps_get_files (self->stamps), g_file_monitor_file);
-  add_monitors (self, trc_stamps_get_folders (self->stamps), g_file_monitor_directory);
+  self->file_states = trc_file_states_ref (((Job *) data)->file_states);
+  add_monitors (self, trc_file_states_get_files (self->file_states), g_file_monitor_file);
+  add_monitors (self, trc_file_states_get_folders (self->file_states), g_file_monitor_directory);
 
   /* A file may have changed before its monitor was there. */
   check (self);
@@ -162,7 +163,7 @@ static void
 stop (TrcChangeBar *self)
 {
   trc_work_cancel (&self->work);
-  trc_work_clear (&self->stamps, trc_stamps_unref);
+  trc_work_clear (&self->file_states, trc_file_states_unref);
   g_clear_handle_id (&self->pause_source, g_source_remove);
   g_clear_pointer (&self->monitors, g_ptr_array_unref);
   trc_work_clear (&self->parts, g_ptr_array_unref);
@@ -171,13 +172,13 @@ stop (TrcChangeBar *self)
 void
 trc_change_bar_watch (TrcChangeBar *self, TrcDocument *document, gint64 loaded_us)
 {
-  static const TrcWork work = { "Stamp files", run_stamping, finish_stamping, free_job };
+  static const TrcWork work = { "Read file states", run_reading, finish_reading, free_job };
 
   stop (self);
   self->parts = g_ptr_array_ref (trc_document_get_parts (document));
   self->monitors = g_ptr_array_new_with_free_func (g_object_unref);
   self->is_rewritten = FALSE;
-  show_change (self, TRC_CHANGE_NONE, 0);
+  show_change (self, TRC_FILE_UNCHANGED, 0);
   trc_work_start (&work, &self->work, self,
                   g_memdup2 (&(Job){ g_object_ref (document), loaded_us }, sizeof (Job)));
 }

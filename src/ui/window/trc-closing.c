@@ -24,7 +24,7 @@ struct _TrcClosing
   gpointer subject;
   TrcClosingFunc func;
 
-  GPtrArray *watched; /* The shelves and exports whose signals are connected. */
+  GPtrArray *watched; /* The record stores and exports whose signals are connected. */
   gboolean has_news;  /* An export has ended with something for the user to read. */
   guint review_source;
   guint patience_source;
@@ -37,8 +37,8 @@ G_DEFINE_FINAL_TYPE (TrcClosing, trc_closing, G_TYPE_OBJECT)
 typedef struct
 {
   GPtrArray *exports;
-  GPtrArray *failed; /* TrcShelf. */
-  GPtrArray *saving; /* TrcShelf. */
+  GPtrArray *failed; /* TrcRecordStore. */
+  GPtrArray *saving; /* TrcRecordStore. */
 } Stakes;
 
 static void
@@ -72,14 +72,14 @@ list_tabs (TrcClosing *self, gboolean closing)
 }
 
 static void
-add_shelves (GHashTable *shelves, const GPtrArray *tabs)
+add_record_stores (GHashTable *record_stores, const GPtrArray *tabs)
 {
   for (guint i = 0; i < tabs->len; i++)
     {
-      g_autoptr (GPtrArray) own = trc_tab_list_shelves (tabs->pdata[i]);
+      g_autoptr (GPtrArray) own = trc_tab_list_record_stores (tabs->pdata[i]);
 
       for (guint k = 0; k < own->len; k++)
-        g_hash_table_add (shelves, own->pdata[k]);
+        g_hash_table_add (record_stores, own->pdata[k]);
     }
 }
 
@@ -92,26 +92,27 @@ find_stakes (TrcClosing *self)
   g_autoptr (GPtrArray) staying = list_tabs (self, FALSE);
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
 
-  /* A tab that stays keeps the changes of its shelves. */
-  add_shelves (seen, staying);
+  /* A tab that stays keeps the changes of its record stores. */
+  add_record_stores (seen, staying);
 
   for (guint i = 0; i < closing->len; i++)
     {
-      g_autoptr (GPtrArray) shelves = trc_tab_list_shelves (closing->pdata[i]);
+      g_autoptr (GPtrArray) record_stores = trc_tab_list_record_stores (closing->pdata[i]);
 
       g_ptr_array_extend_and_steal (
           stakes.exports, trc_running_export_list (trc_tab_get_toasts (closing->pdata[i])));
 
-      for (guint k = 0; k < shelves->len; k++)
+      for (guint k = 0; k < record_stores->len; k++)
         {
-          TrcShelf *shelf = shelves->pdata[k];
-          TrcSaveState state =
-              g_hash_table_add (seen, shelf) ? trc_shelf_get_save_state (shelf) : TRC_SAVE_DONE;
+          TrcRecordStore *record_store = record_stores->pdata[k];
+          TrcSaveState state = g_hash_table_add (seen, record_store)
+                                   ? trc_record_store_get_save_state (record_store)
+                                   : TRC_SAVE_DONE;
 
           if (state == TRC_SAVE_FAILED)
-            g_ptr_array_add (stakes.failed, g_object_ref (shelf));
+            g_ptr_array_add (stakes.failed, g_object_ref (record_store));
           else if (state == TRC_SAVE_RUNNING)
-            g_ptr_array_add (stakes.saving, shelf);
+            g_ptr_array_add (stakes.saving, record_store);
         }
     }
 
@@ -139,20 +140,20 @@ refuse (TrcClosing *self)
 static void
 rescue_chosen_cb (GtkWidget *toasts, GFile *file)
 {
-  g_autoptr (GPtrArray) shelves = g_object_steal_data (G_OBJECT (toasts), "unsaved-shelves");
+  g_autoptr (GPtrArray) record_stores = g_object_steal_data (G_OBJECT (toasts), "unsaved-shelves");
   TrcSession *session = trc_window_get_session (TRC_WINDOW (gtk_widget_get_root (toasts)));
 
-  trc_rescue_notes (toasts, session, shelves, file);
+  trc_rescue_notes (toasts, session, record_stores, file);
 }
 
 static GPtrArray *
-list_note_shelves (const GPtrArray *shelves)
+list_note_record_stores (const GPtrArray *record_stores)
 {
   GPtrArray *found = g_ptr_array_new_with_free_func (g_object_unref);
 
-  for (guint i = 0; i < shelves->len; i++)
-    if (trc_shelf_get_kind (shelves->pdata[i]) == &trc_note_kind)
-      g_ptr_array_add (found, g_object_ref (shelves->pdata[i]));
+  for (guint i = 0; i < record_stores->len; i++)
+    if (trc_record_store_get_kind (record_stores->pdata[i]) == &trc_note_kind)
+      g_ptr_array_add (found, g_object_ref (record_stores->pdata[i]));
 
   return found;
 }
@@ -163,7 +164,8 @@ ask_where_to_rescue (TrcClosing *self)
   g_auto (Stakes) stakes = find_stakes (self);
   GtkWidget *toasts = GTK_WIDGET (trc_tab_get_toasts (trc_window_get_tab (self->window)));
 
-  g_object_set_data_full (G_OBJECT (toasts), "unsaved-shelves", list_note_shelves (stakes.failed),
+  g_object_set_data_full (G_OBJECT (toasts), "unsaved-shelves",
+                          list_note_record_stores (stakes.failed),
                           (GDestroyNotify) g_ptr_array_unref);
   /* Translators: the name of a file; keep its ending. */
   trc_compat_choose_save_file (toasts, _ ("Export Notes"), _ ("unsaved.notes"), rescue_chosen_cb);
@@ -195,7 +197,7 @@ describe (const Stakes *stakes)
 
   for (guint i = 0; i < stakes->failed->len; i++)
     {
-      const char *failure = trc_shelf_get_failure (stakes->failed->pdata[i]);
+      const char *failure = trc_record_store_get_failure (stakes->failed->pdata[i]);
 
       if (failure != NULL && strstr (body->str, failure) == NULL)
         add_sentence (body, g_strdup (failure));
@@ -217,7 +219,7 @@ describe (const Stakes *stakes)
 static void
 ask (TrcClosing *self, const Stakes *stakes)
 {
-  g_autoptr (GPtrArray) of_notes = list_note_shelves (stakes->failed);
+  g_autoptr (GPtrArray) of_notes = list_note_record_stores (stakes->failed);
   g_autofree char *body = describe (stakes);
   gboolean quits = G_IS_APPLICATION (self->subject), is_new = self->dialog == NULL;
 

@@ -148,7 +148,8 @@ static void
 add_rule (TrcTab *self, const TrcModel *model, TrcEventId event, TrcRules *rule, GError **error)
 {
   TrcDocument *document = trc_tab_get_document (self);
-  guint part = find_part (document, trc_store_get_tag (model->marks.store, event)->stream->trace);
+  guint part =
+      find_part (document, trc_store_get_signature (model->marks.store, event)->stream->trace);
 
   if (rule != NULL &&
       trc_choices_add_rule (trc_tab_get_choices (self), document, part, rule, error))
@@ -162,7 +163,7 @@ add_rule (TrcTab *self, const TrcModel *model, TrcEventId event, TrcRules *rule,
 static const char *
 get_name (const TrcModel *model, TrcEventId event)
 {
-  return trc_store_get_tag (model->marks.store, event)->name->text;
+  return trc_store_get_signature (model->marks.store, event)->name->text;
 }
 
 static void
@@ -281,18 +282,18 @@ run_listing (gpointer data, GCancellable *cancellable)
   const TrcStore *store = job->model->marks.store;
   g_autofree guint8 *is_seen = g_new0 (guint8, trc_catalog_get_n_names (store->catalog));
 
-  is_seen[trc_store_get_tag (store, job->begin)->name->id] = TRUE;
+  is_seen[trc_store_get_signature (store, job->begin)->name->id] = TRUE;
 
   for (guint i = 0; i < store->n_chunks && !g_cancellable_is_cancelled (cancellable); i++)
     for (guint slot = 0; slot < store->chunks[i].length && job->ends->len < MAX_CHOICES; slot++)
       {
         TrcEventId event = trc_event_id_new (i, slot);
-        const TrcTag *tag = trc_store_get_tag (store, event);
+        const TrcSignature *signature = trc_store_get_signature (store, event);
 
-        if (!is_seen[tag->name->id] &&
-            trc_role_table_lookup (job->model->roles, tag)->type == TRC_ROLE_SPAN)
+        if (!is_seen[signature->name->id] &&
+            trc_role_table_lookup (job->model->roles, signature)->type == TRC_ROLE_SPAN)
           g_array_append_val (job->ends, event);
-        is_seen[tag->name->id] = TRUE;
+        is_seen[signature->name->id] = TRUE;
       }
 
   g_array_sort_with_data (job->ends, compare_names, job->model);

@@ -14,8 +14,8 @@
 #include "ui/window/trc-choice-list.h"
 #include "ui/window/trc-live-bar.h"
 #include "ui/window/trc-problem-bar.h"
+#include "ui/window/trc-record-store-watch.h"
 #include "ui/window/trc-rule-actions.h"
-#include "ui/window/trc-shelf-watch.h"
 
 /* Also how long a load may take before its progress is shown at all. */
 #define PROGRESS_INTERVAL_MS 100
@@ -48,7 +48,7 @@ struct _TrcTab
   TrcDocument *document; /* What is shown, or NULL. */
   TrcWorkspace *workspace;
   TrcChoices *choices;
-  TrcShelfWatch *shelves; /* NULL once it is cleared. */
+  TrcRecordStoreWatch *record_stores; /* NULL once it is cleared. */
 };
 
 enum
@@ -204,8 +204,8 @@ static void
 remove_workspace (TrcTab *self)
 {
   trc_retire_from_stack (GTK_WIDGET (g_steal_pointer (&self->workspace)));
-  if (self->shelves != NULL)
-    trc_shelf_watch_set_session (self->shelves, NULL);
+  if (self->record_stores != NULL)
+    trc_record_store_watch_set_session (self->record_stores, NULL);
 }
 
 /* Takes over @outline, which may be NULL. */
@@ -251,7 +251,7 @@ show_document (TrcTab *self, TrcDocument *document, TrcOutline *outline)
 
   remove_workspace (self);
   self->workspace = workspace;
-  trc_shelf_watch_set_session (self->shelves, session);
+  trc_record_store_watch_set_session (self->record_stores, session);
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->workspace));
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
   trc_live_bar_follow (self->live_bar, document, self->workspace);
@@ -420,15 +420,15 @@ void
 trc_tab_save (TrcTab *self)
 {
   GtkWidget *editor = trc_find_descendant (GTK_WIDGET (self), TRC_TYPE_NOTE_EDITOR);
-  g_autoptr (GPtrArray) shelves = trc_tab_list_shelves (self);
+  g_autoptr (GPtrArray) record_stores = trc_tab_list_record_stores (self);
 
   if (editor != NULL)
     gtk_popover_popdown (GTK_POPOVER (editor));
   store_frame_options (self);
 
-  for (guint i = 0; i < shelves->len; i++)
-    if (trc_shelf_get_save_state (shelves->pdata[i]) == TRC_SAVE_FAILED)
-      trc_shelf_commit (shelves->pdata[i]);
+  for (guint i = 0; i < record_stores->len; i++)
+    if (trc_record_store_get_save_state (record_stores->pdata[i]) == TRC_SAVE_FAILED)
+      trc_record_store_commit (record_stores->pdata[i]);
 }
 
 void
@@ -437,7 +437,7 @@ trc_tab_clear (TrcTab *self)
   stop_loading (self);
   trc_live_bar_stop (self->live_bar);
   set_document (self, NULL);
-  g_clear_object (&self->shelves);
+  g_clear_object (&self->record_stores);
   remove_workspace (self);
 }
 
@@ -452,7 +452,7 @@ trc_tab_dispose (GObject *object)
   set_document (self, NULL);
   self->workspace = NULL;
 
-  g_clear_object (&self->shelves);
+  g_clear_object (&self->record_stores);
   g_clear_pointer (&self->choices, trc_choices_free);
   g_clear_error (&self->error);
   g_clear_pointer (&self->title, g_free);
@@ -504,7 +504,8 @@ trc_tab_init (TrcTab *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 
   self->choices = trc_choices_new ();
-  self->shelves = trc_shelf_watch_new (self->storage_bar, trc_choices_get_shelf (self->choices));
+  self->record_stores =
+      trc_record_store_watch_new (self->storage_bar, trc_choices_get_record_store (self->choices));
 }
 
 TrcTab *
@@ -562,8 +563,9 @@ trc_tab_get_toasts (TrcTab *self)
 }
 
 GPtrArray *
-trc_tab_list_shelves (TrcTab *self)
+trc_tab_list_record_stores (TrcTab *self)
 {
-  return self->shelves != NULL ? g_ptr_array_ref (trc_shelf_watch_get_shelves (self->shelves))
-                               : g_ptr_array_new ();
+  return self->record_stores != NULL
+             ? g_ptr_array_ref (trc_record_store_watch_get_record_stores (self->record_stores))
+             : g_ptr_array_new ();
 }

@@ -48,5 +48,5 @@ TrcDocument *trc_tab_get_document (TrcTab *self);
 TrcChoices *trc_tab_get_choices (TrcTab *self);
 AdwToastOverlay *trc_tab_get_toasts (TrcTab *self);
 
-/* The TrcShelf that it has changes in, or may have. */
-GPtrArray *trc_tab_list_shelves (TrcTab *self);
+/* The TrcRecordStore that it has changes in, or may have. */
+GPtrArray *trc_tab_list_record_stores (TrcTab *self);

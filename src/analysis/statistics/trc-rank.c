@@ -1,11 +1,11 @@
-#include "analysis/statistics/trc-standing.h"
+#include "analysis/statistics/trc-rank.h"
 
 #include <glib/gi18n.h>
 
 #include "analysis/trc-series.h"
 
 gboolean
-trc_has_standing (const TrcModel *model, const TrcMark *mark)
+trc_has_rank (const TrcModel *model, const TrcMark *mark)
 {
   return mark->row->type == TRC_ROW_MARKS && mark->row->kind != TRC_ROW_KIND_SUMMARY &&
          !mark->is_open && !trc_model_is_early (model, mark) &&
@@ -13,18 +13,18 @@ trc_has_standing (const TrcModel *model, const TrcMark *mark)
 }
 
 static const char *
-get_if_named (const TrcTag *tag, gpointer name)
+get_if_named (const TrcSignature *signature, gpointer name)
 {
-  return tag->name == name ? tag->name->text : NULL;
+  return signature->name == name ? signature->name->text : NULL;
 }
 
-TrcStanding
-trc_find_standing (const TrcModel *model, const TrcMark *mark, GCancellable *cancellable)
+TrcRank
+trc_find_rank (const TrcModel *model, const TrcMark *mark, GCancellable *cancellable)
 {
   g_autoptr (GPtrArray) all =
-      trc_list_series (model, get_if_named, (gpointer) mark->tag->name, cancellable);
+      trc_list_series (model, get_if_named, (gpointer) mark->signature->name, cancellable);
   g_autoptr (TrcStatistic) namesakes = trc_statistic_new ("");
-  TrcStanding self = { .duration_ns = trc_range_get_length (mark->time), .longest = mark->id };
+  TrcRank self = { .duration_ns = trc_range_get_length (mark->time), .longest = mark->id };
 
   self.longest_ns = self.duration_ns;
 
@@ -53,7 +53,7 @@ trc_find_standing (const TrcModel *model, const TrcMark *mark, GCancellable *can
 }
 
 char *
-trc_standing_describe (const TrcStanding *self)
+trc_rank_describe (const TrcRank *self)
 {
   guint64 n_others = self->n_namesakes - 1;
 

@@ -1,16 +1,16 @@
-#include "ui/stored/trc-shelf.h"
+#include "ui/stored/trc-record-store.h"
 
 #include <glib/gi18n.h>
 
 #include "document/stored/trc-record-file.h"
 #include "ui/trc-work.h"
 
-struct _TrcShelf
+struct _TrcRecordStore
 {
   GObject parent_instance;
 
   const TrcRecordKind *kind;
-  const TrcShelfWording *wording;
+  const TrcRecordStoreWording *wording;
   char *path;
   GTree *records;
   GTree *unsaved;    /* The changes that no worker has. */
@@ -45,12 +45,12 @@ enum
 };
 
 static guint signals[N_SIGNALS];
-static GHashTable *shelves; /* By path, without references. */
+static GHashTable *record_stores; /* By path, without references. */
 static gboolean may_write = TRUE;
 
-G_DEFINE_FINAL_TYPE (TrcShelf, trc_shelf, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE (TrcRecordStore, trc_record_store, G_TYPE_OBJECT)
 
-static void start_sync (TrcShelf *self);
+static void start_sync (TrcRecordStore *self);
 
 static void
 run_sync (gpointer data, GCancellable *cancellable)
@@ -74,7 +74,7 @@ run_sync (gpointer data, GCancellable *cancellable)
 }
 
 static void
-note_trouble (TrcShelf *self, const Sync *job)
+note_trouble (TrcRecordStore *self, const Sync *job)
 {
   g_autofree char *old_failure = g_steal_pointer (&self->failure);
   gboolean lost_amendments = job->was_read && g_tree_nnodes (job->changes) > 0;
@@ -97,7 +97,7 @@ note_trouble (TrcShelf *self, const Sync *job)
 static void
 finish_sync (gpointer owner, gpointer data)
 {
-  g_autoptr (TrcShelf) self = owner;
+  g_autoptr (TrcRecordStore) self = owner;
   Sync *job = data;
 
   if (job->error != NULL || !job->may_write)
@@ -139,9 +139,9 @@ free_sync (gpointer data)
   g_free (job);
 }
 
-/* One at a time, so that changes reach the file in order. The work keeps the shelf alive. */
+/* One at a time, so that changes reach the file in order. The work keeps the record store alive. */
 static void
-start_sync (TrcShelf *self)
+start_sync (TrcRecordStore *self)
 {
   static const TrcWork work = { "Sync stored file", run_sync, finish_sync, free_sync };
   Sync *job;
@@ -160,52 +160,54 @@ start_sync (TrcShelf *self)
 }
 
 static void
-trc_shelf_finalize (GObject *object)
+trc_record_store_finalize (GObject *object)
 {
-  TrcShelf *self = TRC_SHELF (object);
+  TrcRecordStore *self = TRC_RECORD_STORE (object);
 
-  g_hash_table_remove (shelves, self->path);
+  g_hash_table_remove (record_stores, self->path);
   g_tree_unref (self->records);
   g_tree_unref (self->unsaved);
   g_free (self->path);
   g_free (self->damage);
   g_free (self->failure);
 
-  G_OBJECT_CLASS (trc_shelf_parent_class)->finalize (object);
+  G_OBJECT_CLASS (trc_record_store_parent_class)->finalize (object);
 }
 
 static void
-trc_shelf_class_init (TrcShelfClass *klass)
+trc_record_store_class_init (TrcRecordStoreClass *klass)
 {
-  G_OBJECT_CLASS (klass)->finalize = trc_shelf_finalize;
+  G_OBJECT_CLASS (klass)->finalize = trc_record_store_finalize;
 
-  signals[CHANGED] = g_signal_new ("changed", TRC_TYPE_SHELF, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                   NULL, G_TYPE_NONE, 0);
-  signals[TROUBLE_CHANGED] = g_signal_new ("trouble-changed", TRC_TYPE_SHELF, G_SIGNAL_RUN_LAST, 0,
-                                           NULL, NULL, NULL, G_TYPE_NONE, 0);
+  signals[CHANGED] = g_signal_new ("changed", TRC_TYPE_RECORD_STORE, G_SIGNAL_RUN_LAST, 0, NULL,
+                                   NULL, NULL, G_TYPE_NONE, 0);
+  signals[TROUBLE_CHANGED] = g_signal_new ("trouble-changed", TRC_TYPE_RECORD_STORE,
+                                           G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
 }
 
 static void
-trc_shelf_init (TrcShelf *self)
+trc_record_store_init (TrcRecordStore *self)
 {
 }
 
 char *
-trc_shelf_dup_path (const char *name)
+trc_record_store_dup_path (const char *name)
 {
   return g_build_filename (g_get_user_data_dir (), "tracery", name, NULL);
 }
 
-TrcShelf *
-trc_shelf_open (const TrcRecordKind *kind, const char *name, const TrcShelfWording *wording)
+TrcRecordStore *
+trc_record_store_open (const TrcRecordKind *kind,
+                       const char *name,
+                       const TrcRecordStoreWording *wording)
 {
-  g_autofree char *path = trc_shelf_dup_path (name);
-  TrcShelf *self;
+  g_autofree char *path = trc_record_store_dup_path (name);
+  TrcRecordStore *self;
 
-  if (shelves == NULL)
-    shelves = g_hash_table_new (g_str_hash, g_str_equal);
+  if (record_stores == NULL)
+    record_stores = g_hash_table_new (g_str_hash, g_str_equal);
 
-  self = g_hash_table_lookup (shelves, path);
+  self = g_hash_table_lookup (record_stores, path);
   if (self != NULL)
     {
       /* It has been reported, and is no news to the tab that opens now. */
@@ -215,13 +217,13 @@ trc_shelf_open (const TrcRecordKind *kind, const char *name, const TrcShelfWordi
     }
   else
     {
-      self = g_object_new (TRC_TYPE_SHELF, NULL);
+      self = g_object_new (TRC_TYPE_RECORD_STORE, NULL);
       self->kind = kind;
       self->wording = wording;
       self->path = g_steal_pointer (&path);
       self->records = trc_records_new (kind);
       self->unsaved = trc_records_new (kind);
-      g_hash_table_insert (shelves, self->path, self);
+      g_hash_table_insert (record_stores, self->path, self);
     }
 
   start_sync (self);
@@ -229,57 +231,57 @@ trc_shelf_open (const TrcRecordKind *kind, const char *name, const TrcShelfWordi
 }
 
 void
-trc_shelf_forbid_writing (void)
+trc_record_store_forbid_writing (void)
 {
   may_write = FALSE;
 }
 
 gboolean
-trc_shelf_is_read (TrcShelf *self)
+trc_record_store_is_read (TrcRecordStore *self)
 {
   return self->is_read;
 }
 
 gboolean
-trc_shelf_is_newer (TrcShelf *self)
+trc_record_store_is_newer (TrcRecordStore *self)
 {
   return self->is_newer;
 }
 
 const TrcRecordKind *
-trc_shelf_get_kind (TrcShelf *self)
+trc_record_store_get_kind (TrcRecordStore *self)
 {
   return self->kind;
 }
 
 GTree *
-trc_shelf_get_records (TrcShelf *self)
+trc_record_store_get_records (TrcRecordStore *self)
 {
   return self->records;
 }
 
 void
-trc_shelf_put (TrcShelf *self, gconstpointer record)
+trc_record_store_put (TrcRecordStore *self, gconstpointer record)
 {
   trc_records_put_change (self->unsaved, record, FALSE);
   self->has_work = TRUE;
 }
 
 void
-trc_shelf_amend (TrcShelf *self, gconstpointer record)
+trc_record_store_amend (TrcRecordStore *self, gconstpointer record)
 {
   trc_records_put_change (self->unsaved, record, FALSE);
 }
 
 void
-trc_shelf_remove (TrcShelf *self, gconstpointer record)
+trc_record_store_remove (TrcRecordStore *self, gconstpointer record)
 {
   trc_records_put_change (self->unsaved, record, TRUE);
   self->has_work = TRUE;
 }
 
 void
-trc_shelf_commit (TrcShelf *self)
+trc_record_store_commit (TrcRecordStore *self)
 {
   if (g_tree_nnodes (self->unsaved) == 0)
     return;
@@ -290,7 +292,7 @@ trc_shelf_commit (TrcShelf *self)
 }
 
 TrcSaveState
-trc_shelf_get_save_state (TrcShelf *self)
+trc_record_store_get_save_state (TrcRecordStore *self)
 {
   if (self->is_saving_work || (self->has_work && self->syncing != NULL))
     return TRC_SAVE_RUNNING;
@@ -299,19 +301,19 @@ trc_shelf_get_save_state (TrcShelf *self)
 }
 
 void
-trc_shelf_mark_rescued (TrcShelf *self)
+trc_record_store_mark_rescued (TrcRecordStore *self)
 {
   self->has_work = FALSE;
 }
 
 const char *
-trc_shelf_get_failure (TrcShelf *self)
+trc_record_store_get_failure (TrcRecordStore *self)
 {
   return self->failure;
 }
 
 void
-trc_shelf_describe_trouble (TrcShelf *self, TrcProblems *problems)
+trc_record_store_describe_trouble (TrcRecordStore *self, TrcProblems *problems)
 {
   g_autofree char *name = g_filename_display_name (self->path);
   const char *troubles[] = { self->failure, self->damage };

@@ -14,14 +14,13 @@ typedef struct
   TrcMarkId longest;
   gint64 longest_ns;
   TrcHistogram histogram;
-} TrcStanding;
+} TrcRank;
 
 /* Whether @mark has a duration to rank. */
-gboolean trc_has_standing (const TrcModel *model, const TrcMark *mark);
+gboolean trc_has_rank (const TrcModel *model, const TrcMark *mark);
 
 /* The cost grows with the trace. If cancelled, the result is undefined. */
-TrcStanding
-trc_find_standing (const TrcModel *model, const TrcMark *mark, GCancellable *cancellable);
+TrcRank trc_find_rank (const TrcModel *model, const TrcMark *mark, GCancellable *cancellable);
 
 /* "Longer than 98% of the others". */
-char *trc_standing_describe (const TrcStanding *self);
+char *trc_rank_describe (const TrcRank *self);

@@ -1,25 +1,26 @@
-#include "formats/ctf/trc-ctf-tags.h"
+#include "formats/ctf/trc-ctf-signatures.h"
 
 #include "base/trc-hash.h"
 
 #define N_RECENT 1024
 
-/* Neighbouring events mostly have one track. So the tagger keeps that track, and for each class
- * the tag on it; a change of track starts a new turn, which makes all those tags stale at once. */
-struct _TrcCtfTagger
+/* Neighbouring events mostly have one track. So the signature cache keeps that track, and for each
+ * class the signature on it; a change of track starts a new turn, which makes all those signatures
+ * stale at once. */
+struct _TrcCtfSignatureCache
 {
   TrcCatalog *catalog;
   gboolean is_kernel;
   gint64 trace_pid;
   const char *file_name;
 
-  TrcTagKey key;
+  TrcSignatureKey key;
   gsize name_size; /* Of the field that the key's track name is from, with what follows its end. */
   char cpu_name[sizeof "CPU 2147483647"];
   guint64 turn;
   struct
   {
-    const TrcTag *tag;
+    const TrcSignature *signature;
     guint64 turn;
   } recent[N_RECENT];
 };
@@ -40,10 +41,10 @@ trc_ctf_is_kernel_trace (const TrcTrace *trace)
          environment_says (trace, "tracer_name", "perf");
 }
 
-TrcCtfTagger *
-trc_ctf_tagger_new (TrcCatalog *catalog, const TrcStream *stream)
+TrcCtfSignatureCache *
+trc_ctf_signature_cache_new (TrcCatalog *catalog, const TrcStream *stream)
 {
-  TrcCtfTagger *self = g_new0 (TrcCtfTagger, 1);
+  TrcCtfSignatureCache *self = g_new0 (TrcCtfSignatureCache, 1);
   GVariant *pid = trc_attributes_lookup (&stream->trace->environment, "vpid");
 
   self->catalog = catalog;
@@ -58,7 +59,7 @@ trc_ctf_tagger_new (TrcCatalog *catalog, const TrcStream *stream)
 }
 
 void
-trc_ctf_tagger_free (TrcCtfTagger *self)
+trc_ctf_signature_cache_free (TrcCtfSignatureCache *self)
 {
   g_free (self);
 }
@@ -73,12 +74,12 @@ get_id (const TrcCtfCursor *cursor, TrcCtfRole best, TrcCtfRole second_best, gin
 }
 
 static inline void
-move_to_thread (TrcCtfTagger *self, gint64 pid, gint64 tid, const TrcCtfCursor *cursor)
+move_to_thread (TrcCtfSignatureCache *self, gint64 pid, gint64 tid, const TrcCtfCursor *cursor)
 {
   gboolean has_name = trc_ctf_cursor_has (cursor, TRC_CTF_THREAD_NAME);
   const char *name = has_name ? (const char *) cursor->text : "";
   gsize size = has_name ? cursor->values[TRC_CTF_THREAD_NAME] : 0;
-  TrcTagKey *key = &self->key;
+  TrcSignatureKey *key = &self->key;
 
   if (G_LIKELY (self->turn > 0 && key->tid == tid && key->pid == pid && self->name_size == size &&
                 trc_texts_equal (key->track_name, name, size)))
@@ -94,9 +95,12 @@ move_to_thread (TrcCtfTagger *self, gint64 pid, gint64 tid, const TrcCtfCursor *
 }
 
 static inline void
-move_to_cpu (TrcCtfTagger *self, gint64 pid, const TrcCtfPacket *packet, const TrcCtfCursor *cursor)
+move_to_cpu (TrcCtfSignatureCache *self,
+             gint64 pid,
+             const TrcCtfPacket *packet,
+             const TrcCtfCursor *cursor)
 {
-  TrcTagKey *key = &self->key;
+  TrcSignatureKey *key = &self->key;
   guint64 number = G_MAXUINT64;
   gint32 cpu;
 
@@ -118,22 +122,22 @@ move_to_cpu (TrcCtfTagger *self, gint64 pid, const TrcCtfPacket *packet, const T
   key->track_name_length = strlen (key->track_name);
 }
 
-const TrcTag *
-trc_ctf_tagger_recall (const TrcCtfTagger *self, const TrcCtfEventPlan *event)
+const TrcSignature *
+trc_ctf_signature_cache_recall (const TrcCtfSignatureCache *self, const TrcCtfEventPlan *event)
 {
   guint index = event->index % N_RECENT;
 
   return self->recent[index].turn == self->turn &&
-                 self->recent[index].tag->event_class == event->event_class
-             ? self->recent[index].tag
+                 self->recent[index].signature->event_class == event->event_class
+             ? self->recent[index].signature
              : NULL;
 }
 
-const TrcTag *
-trc_ctf_tagger_get (TrcCtfTagger *self,
-                    const TrcCtfPacket *packet,
-                    const TrcCtfEventPlan *event,
-                    const TrcCtfCursor *cursor)
+const TrcSignature *
+trc_ctf_signature_cache_get (TrcCtfSignatureCache *self,
+                             const TrcCtfPacket *packet,
+                             const TrcCtfEventPlan *event,
+                             const TrcCtfCursor *cursor)
 {
   gint64 pid =
       self->is_kernel ? TRC_ID_NONE : get_id (cursor, TRC_CTF_VPID, TRC_CTF_PID, self->trace_pid);
@@ -147,14 +151,14 @@ trc_ctf_tagger_get (TrcCtfTagger *self,
   else
     move_to_cpu (self, pid, packet, cursor);
 
-  if (trc_ctf_tagger_recall (self, event) == NULL)
+  if (trc_ctf_signature_cache_recall (self, event) == NULL)
     {
       self->key.event_class = event_class;
       self->key.name = event_class->name != NULL ? event_class->name : "";
       self->key.name_length = strlen (self->key.name);
-      self->recent[index].tag = trc_catalog_intern_tag (self->catalog, &self->key);
+      self->recent[index].signature = trc_catalog_intern_signature (self->catalog, &self->key);
       self->recent[index].turn = self->turn;
     }
 
-  return self->recent[index].tag;
+  return self->recent[index].signature;
 }

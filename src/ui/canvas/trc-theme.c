@@ -1,4 +1,4 @@
-#include "ui/canvas/trc-ink.h"
+#include "ui/canvas/trc-theme.h"
 
 #include <math.h>
 
@@ -13,10 +13,10 @@
 
 typedef struct
 {
-  TrcInk ink;
+  TrcTheme theme;
   guint font_serial;
   gboolean high_contrast;
-} Stamped;
+} CachedTheme;
 
 static float
 encode_srgb (double linear)
@@ -43,14 +43,14 @@ from_oklch (double lightness, double chroma, double hue)
 }
 
 static void
-set_color (TrcInk *self, guint index, gboolean dark, double shade, double chroma, double hue)
+set_color (TrcTheme *self, guint index, gboolean dark, double shade, double chroma, double hue)
 {
   self->palette[index] = from_oklch ((dark ? 0.49 : 0.79) + shade, chroma, hue);
   self->strong_palette[index] = from_oklch (dark ? 0.72 : 0.62, chroma * 1.2, hue);
 }
 
 static void
-mix_palette (TrcInk *self, gboolean dark)
+mix_palette (TrcTheme *self, gboolean dark)
 {
   /* Neighbouring hues alternate in shade, which keeps them apart. */
   for (guint i = 0; i < TRC_N_NAME_COLORS; i++)
@@ -67,15 +67,15 @@ mix_palette (TrcInk *self, gboolean dark)
   self->palette[TRC_COLOR_ERROR] = from_oklch (dark ? 0.45 : 0.83, dark ? 0.14 : 0.09, 22);
 }
 
-static TrcInk *
-new_ink (GtkWidget *widget, gboolean high_contrast)
+static TrcTheme *
+new_theme (GtkWidget *widget, gboolean high_contrast)
 {
-  Stamped *stamped = g_new0 (Stamped, 1);
-  TrcInk *self = &stamped->ink;
+  CachedTheme *cached = g_new0 (CachedTheme, 1);
+  TrcTheme *self = &cached->theme;
   gboolean dark;
 
-  stamped->font_serial = pango_context_get_serial (gtk_widget_get_pango_context (widget));
-  stamped->high_contrast = high_contrast;
+  cached->font_serial = pango_context_get_serial (gtk_widget_get_pango_context (widget));
+  cached->high_contrast = high_contrast;
 
   self->widget = widget;
   self->scale = gtk_widget_get_scale_factor (widget);
@@ -105,29 +105,29 @@ new_ink (GtkWidget *widget, gboolean high_contrast)
   return self;
 }
 
-TrcInk *
-trc_ink_ensure (TrcInk **ink, GtkWidget *widget)
+TrcTheme *
+trc_theme_ensure (TrcTheme **theme, GtkWidget *widget)
 {
   gboolean high_contrast = adw_style_manager_get_high_contrast (adw_style_manager_get_default ());
   GdkRGBA foreground = trc_compat_get_foreground (widget);
   GdkRGBA accent = trc_compat_get_named_color (widget, "accent_color");
-  const Stamped *old = (Stamped *) *ink;
-  TrcInk *fresh;
+  const CachedTheme *old = (CachedTheme *) *theme;
+  TrcTheme *fresh;
 
-  if (old != NULL && gdk_rgba_equal (&foreground, &old->ink.foreground) &&
-      gdk_rgba_equal (&accent, &old->ink.accent) && old->high_contrast == high_contrast &&
-      old->ink.scale == gtk_widget_get_scale_factor (widget) &&
+  if (old != NULL && gdk_rgba_equal (&foreground, &old->theme.foreground) &&
+      gdk_rgba_equal (&accent, &old->theme.accent) && old->high_contrast == high_contrast &&
+      old->theme.scale == gtk_widget_get_scale_factor (widget) &&
       old->font_serial == pango_context_get_serial (gtk_widget_get_pango_context (widget)))
-    return *ink;
+    return *theme;
 
   /* Made before the old is freed, so that callers can tell a change by the address. */
-  fresh = new_ink (widget, high_contrast);
-  g_clear_pointer (ink, trc_ink_free);
-  return *ink = fresh;
+  fresh = new_theme (widget, high_contrast);
+  g_clear_pointer (theme, trc_theme_free);
+  return *theme = fresh;
 }
 
 void
-trc_ink_free (TrcInk *self)
+trc_theme_free (TrcTheme *self)
 {
   trc_pen_free (self->text);
   trc_pen_free (self->bold_text);
@@ -195,7 +195,7 @@ trc_outline (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box, float ra
 }
 
 int
-trc_ink_get_diamond_size (const TrcInk *self)
+trc_theme_get_diamond_size (const TrcTheme *self)
 {
   return self->lane_height / 4 * 2 + 2;
 }
@@ -223,9 +223,9 @@ new_diamond (GdkRGBA color, int size)
 }
 
 void
-trc_ink_draw_diamond (TrcInk *self, GtkSnapshot *snapshot, guint color, double x, double y)
+trc_theme_draw_diamond (TrcTheme *self, GtkSnapshot *snapshot, guint color, double x, double y)
 {
-  int size = trc_ink_get_diamond_size (self);
+  int size = trc_theme_get_diamond_size (self);
   graphene_rect_t box = trc_rect (round (x - size / 2.0), round (y - size / 2.0), size, size);
 
   if (self->diamonds[color] == NULL)
@@ -271,7 +271,7 @@ new_sign (TrcShape shape, int scale)
 
 /* These are outlines and not the theme's icons, so that they can be exported as such. */
 void
-trc_ink_draw_sign (TrcInk *self, GtkSnapshot *snapshot, TrcSign sign, double x, double y)
+trc_theme_draw_sign (TrcTheme *self, GtkSnapshot *snapshot, TrcSign sign, double x, double y)
 {
   static const char *const paths[] = {
     [TRC_SIGN_FOLDED] = "M4.5 1.5 9 6 4.5 10.5 3.4 9.4 6.8 6 3.4 2.6z",

@@ -53,11 +53,11 @@ typedef struct
 
   GdkTexture *diamonds[TRC_N_COLORS];
   GdkTexture *signs[TRC_N_SIGNS];
-} TrcInk;
+} TrcTheme;
 
-/* Returns *@ink, which it makes anew if it is NULL or the style of @widget has changed. */
-TrcInk *trc_ink_ensure (TrcInk **ink, GtkWidget *widget);
-void trc_ink_free (TrcInk *self);
+/* Returns *@theme, which it makes anew if it is NULL or the style of @widget has changed. */
+TrcTheme *trc_theme_ensure (TrcTheme **theme, GtkWidget *widget);
+void trc_theme_free (TrcTheme *self);
 
 /* A name keeps its colour across rows, traces and runs. */
 static inline guint
@@ -97,11 +97,12 @@ void trc_fill_rounded (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box
 void
 trc_outline (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box, float radius, float width);
 
-int trc_ink_get_diamond_size (const TrcInk *self);
-void trc_ink_draw_diamond (TrcInk *self, GtkSnapshot *snapshot, guint color, double x, double y);
+int trc_theme_get_diamond_size (const TrcTheme *self);
+void
+trc_theme_draw_diamond (TrcTheme *self, GtkSnapshot *snapshot, guint color, double x, double y);
 
 /* Draws a small sign, centred on the point. */
-void trc_ink_draw_sign (TrcInk *self, GtkSnapshot *snapshot, TrcSign sign, double x, double y);
+void trc_theme_draw_sign (TrcTheme *self, GtkSnapshot *snapshot, TrcSign sign, double x, double y);
 
 /* Draws @text on a rounded patch, centred on @x if that keeps it inside @room. Returns the patch.
  */

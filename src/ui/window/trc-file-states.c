@@ -1,4 +1,4 @@
-#include "ui/window/trc-stamps.h"
+#include "ui/window/trc-file-states.h"
 
 #include <sys/stat.h>
 
@@ -9,11 +9,11 @@ typedef struct
   guint part;
   char *path;
   struct stat info; /* Zeros if it was gone. */
-} Stamp;
+} FileState;
 
-struct _TrcStamps
+struct _TrcFileStates
 {
-  GArray *stamps;
+  GArray *states;
   GPtrArray *files;
   GPtrArray *folders;
   GPtrArray *roots; /* By part: its file, or the folder that this stands for. */
@@ -25,28 +25,28 @@ struct _TrcStamps
 
 typedef struct
 {
-  TrcStamps *stamps;
+  TrcFileStates *file_states;
   guint part;
   GHashTable *trace_names;
   GCancellable *cancellable;
 } Search;
 
 static void
-clear_stamp (gpointer stamp)
+clear_state (gpointer state)
 {
-  g_free (((Stamp *) stamp)->path);
+  g_free (((FileState *) state)->path);
 }
 
 static gboolean
-add_stamp (const Search *search, GFile *file)
+add_state (const Search *search, GFile *file)
 {
-  Stamp stamp = { search->part };
+  FileState state = { search->part };
 
-  if (stat (g_file_peek_path (file), &stamp.info) == 0 && !S_ISREG (stamp.info.st_mode))
+  if (stat (g_file_peek_path (file), &state.info) == 0 && !S_ISREG (state.info.st_mode))
     return FALSE;
 
-  stamp.path = g_file_get_path (file);
-  g_array_append_val (search->stamps->stamps, stamp);
+  state.path = g_file_get_path (file);
+  g_array_append_val (search->file_states->states, state);
   return TRUE;
 }
 
@@ -58,7 +58,7 @@ add_folder (const Search *search, GFile *folder, const char *name, gboolean is_o
   g_autoptr (GFileEnumerator) children =
       g_file_enumerate_children (folder, "standard::name,standard::type",
                                  G_FILE_QUERY_INFO_NOFOLLOW_SYMLINKS, search->cancellable, NULL);
-  gboolean has_stamps = FALSE;
+  gboolean has_file_states = FALSE;
   GFileInfo *info;
   GFile *child;
 
@@ -76,15 +76,15 @@ add_folder (const Search *search, GFile *folder, const char *name, gboolean is_o
       if (g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY)
         add_folder (search, child, path, counts);
       else if (counts)
-        has_stamps |= add_stamp (search, child);
+        has_file_states |= add_state (search, child);
     }
 
-  if (has_stamps)
-    g_ptr_array_add (search->stamps->folders, g_object_ref (folder));
+  if (has_file_states)
+    g_ptr_array_add (search->file_states->folders, g_object_ref (folder));
 }
 
 static void
-add_part (TrcStamps *self, TrcDocument *document, guint index, GCancellable *cancellable)
+add_part (TrcFileStates *self, TrcDocument *document, guint index, GCancellable *cancellable)
 {
   const TrcPart *part = trc_document_get_parts (document)->pdata[index];
   TrcSource **sources =
@@ -113,24 +113,24 @@ add_part (TrcStamps *self, TrcDocument *document, guint index, GCancellable *can
 
   if (g_file_test (g_file_peek_path (root), G_FILE_TEST_IS_DIR))
     add_folder (&search, root, name, g_hash_table_contains (trace_names, name));
-  else if (!add_stamp (&search, root))
+  else if (!add_state (&search, root))
     return;
 
   g_ptr_array_add (self->files, g_object_ref (root));
 }
 
-TrcStamps *
-trc_stamps_take (TrcDocument *document, gint64 loaded_us, GCancellable *cancellable)
+TrcFileStates *
+trc_file_states_take (TrcDocument *document, gint64 loaded_us, GCancellable *cancellable)
 {
-  TrcStamps *self = g_atomic_rc_box_new0 (TrcStamps);
+  TrcFileStates *self = g_atomic_rc_box_new0 (TrcFileStates);
 
-  self->stamps = g_array_new (FALSE, FALSE, sizeof (Stamp));
+  self->states = g_array_new (FALSE, FALSE, sizeof (FileState));
   self->files = g_ptr_array_new_with_free_func (g_object_unref);
   self->folders = g_ptr_array_new_with_free_func (g_object_unref);
   self->roots = g_ptr_array_new_with_free_func (g_object_unref);
   self->is_followed = trc_document_get_follower (document) != NULL;
   self->was_growing = trc_document_is_growing (document);
-  g_array_set_clear_func (self->stamps, clear_stamp);
+  g_array_set_clear_func (self->states, clear_state);
 
   for (guint i = 0; i < trc_document_get_parts (document)->len; i++)
     add_part (self, document, i, cancellable);
@@ -140,8 +140,8 @@ trc_stamps_take (TrcDocument *document, gint64 loaded_us, GCancellable *cancella
   return self;
 }
 
-TrcStamps *
-trc_stamps_ref (TrcStamps *self)
+TrcFileStates *
+trc_file_states_ref (TrcFileStates *self)
 {
   return g_atomic_rc_box_acquire (self);
 }
@@ -149,28 +149,28 @@ trc_stamps_ref (TrcStamps *self)
 static void
 finalize (gpointer data)
 {
-  TrcStamps *self = data;
+  TrcFileStates *self = data;
 
-  g_array_unref (self->stamps);
+  g_array_unref (self->states);
   g_ptr_array_unref (self->files);
   g_ptr_array_unref (self->folders);
   g_ptr_array_unref (self->roots);
 }
 
 void
-trc_stamps_unref (TrcStamps *self)
+trc_file_states_unref (TrcFileStates *self)
 {
   g_atomic_rc_box_release_full (self, finalize);
 }
 
 const GPtrArray *
-trc_stamps_get_files (const TrcStamps *self)
+trc_file_states_get_files (const TrcFileStates *self)
 {
   return self->files;
 }
 
 const GPtrArray *
-trc_stamps_get_folders (const TrcStamps *self)
+trc_file_states_get_folders (const TrcFileStates *self)
 {
   return self->folders;
 }
@@ -181,44 +181,44 @@ get_written_us (const struct stat *info)
   return info->st_mtim.tv_sec * G_USEC_PER_SEC + info->st_mtim.tv_nsec / 1000;
 }
 
-static TrcChange
-check_stamp (const TrcStamps *self, const Stamp *stamp)
+static TrcFileChange
+check_state (const TrcFileStates *self, const FileState *state)
 {
-  const struct stat *then = &stamp->info;
+  const struct stat *then = &state->info;
   gint64 written_us = get_written_us (then);
   struct stat now;
 
-  if (stat (stamp->path, &now) != 0)
-    return g_file_query_exists (self->roots->pdata[stamp->part], NULL) ? TRC_CHANGE_REPLACED
-                                                                       : TRC_CHANGE_GONE;
+  if (stat (state->path, &now) != 0)
+    return g_file_query_exists (self->roots->pdata[state->part], NULL) ? TRC_FILE_REPLACED
+                                                                       : TRC_FILE_GONE;
   if (now.st_dev != then->st_dev || now.st_ino != then->st_ino)
-    return TRC_CHANGE_REPLACED;
+    return TRC_FILE_REPLACED;
 
   /* The follower finds out whether such a file is still the same. */
   if (self->is_followed && (self->was_growing || now.st_size > then->st_size))
-    return TRC_CHANGE_NONE;
+    return TRC_FILE_UNCHANGED;
 
   return now.st_size != then->st_size || get_written_us (&now) != written_us ||
                  (!self->is_followed && written_us > self->loaded_us &&
                   written_us <= self->taken_us)
-             ? TRC_CHANGE_REWRITTEN
-             : TRC_CHANGE_NONE;
+             ? TRC_FILE_REWRITTEN
+             : TRC_FILE_UNCHANGED;
 }
 
-TrcChange
-trc_stamps_check (const TrcStamps *self, guint *part)
+TrcFileChange
+trc_file_states_check (const TrcFileStates *self, guint *part)
 {
-  TrcChange gravest = TRC_CHANGE_NONE;
+  TrcFileChange gravest = TRC_FILE_UNCHANGED;
 
-  for (guint i = 0; i < self->stamps->len && gravest != TRC_CHANGE_REWRITTEN; i++)
+  for (guint i = 0; i < self->states->len && gravest != TRC_FILE_REWRITTEN; i++)
     {
-      const Stamp *stamp = &g_array_index (self->stamps, Stamp, i);
-      TrcChange change = check_stamp (self, stamp);
+      const FileState *state = &g_array_index (self->states, FileState, i);
+      TrcFileChange change = check_state (self, state);
 
       if (change > gravest)
         {
           gravest = change;
-          *part = stamp->part;
+          *part = state->part;
         }
     }
 

@@ -8,5 +8,4 @@
 
 /* Appends a card if @mark has a duration to rank, and fills it from a worker. The caller must
  * cancel *@slot before @box goes. */
-void
-trc_add_standing_card (GtkBox *box, TrcSession *session, const TrcMark *mark, GCancellable **slot);
+void trc_add_rank_card (GtkBox *box, TrcSession *session, const TrcMark *mark, GCancellable **slot);

@@ -1,0 +1,21 @@
+/* Holds the record stores of one tab, and shows their trouble in a bar. */
+
+#pragma once
+
+#include "ui/stored/trc-record-store.h"
+#include "ui/trc-session.h"
+#include "ui/window/trc-problem-bar.h"
+
+#define TRC_TYPE_RECORD_STORE_WATCH (trc_record_store_watch_get_type ())
+
+G_DECLARE_FINAL_TYPE (TrcRecordStoreWatch, trc_record_store_watch, TRC, RECORD_STORE_WATCH, GObject)
+
+/* It holds @lasting whatever the session. */
+TrcRecordStoreWatch *trc_record_store_watch_new (TrcProblemBar *bar, TrcRecordStore *lasting);
+
+/* Goes over to the record stores of @session, which may be NULL. Earlier ones with changes that are
+ * not saved are kept. */
+void trc_record_store_watch_set_session (TrcRecordStoreWatch *self, TrcSession *session);
+
+/* TrcRecordStore. */
+GPtrArray *trc_record_store_watch_get_record_stores (TrcRecordStoreWatch *self);
