@@ -245,6 +245,12 @@ trc_driver_find_text (gpointer root, const char *part)
   return find (root, G_TYPE_INVALID, part);
 }
 
+TrcViewport *
+trc_driver_get_viewport (TrcWindow *window)
+{
+  return trc_timeline_get_viewport (trc_driver_find (window, TRC_TYPE_TIMELINE));
+}
+
 void
 trc_driver_visit_pages (TrcWindow *window, void (*func) (GtkWidget *page))
 {

@@ -47,6 +47,9 @@ void trc_driver_click (GtkWidget *widget);
 gpointer trc_driver_find (gpointer root, GType type);
 GtkWidget *trc_driver_find_text (gpointer root, const char *part);
 
+/* That of the timeline that is shown, which says where to point. */
+TrcViewport *trc_driver_get_viewport (TrcWindow *window);
+
 /* Opens each page below the timeline in turn, and calls @func with it. */
 void trc_driver_visit_pages (TrcWindow *window, void (*func) (GtkWidget *page));
 

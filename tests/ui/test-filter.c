@@ -49,7 +49,7 @@ locate (TrcWindow *window, guint number)
       trc_model_get_mark (trc_session_get_model (trc_window_get_session (window)), number);
   graphene_rect_t box;
 
-  assert_true (trc_timeline_locate_mark (trc_driver_find (window, TRC_TYPE_TIMELINE), &mark, &box));
+  assert_true (trc_viewport_locate_mark (trc_driver_get_viewport (window), &mark, &box));
   return (graphene_point_t){ box.origin.x, box.origin.y + 4 };
 }
 

@@ -58,7 +58,7 @@ test_an_arrow_is_drawn_for_the_selection_and_can_be_clicked (void **state)
   guint32 with_arrow;
   int x, y;
 
-  assert_true (trc_timeline_locate_mark (timeline, &run, &box));
+  assert_true (trc_viewport_locate_mark (trc_driver_get_viewport (*state), &run, &box));
   x = (int) box.origin.x - 7;
   y = (int) (box.origin.y + box.size.height / 2);
   with_arrow = trc_driver_read_pixel (GTK_WIDGET (timeline), x, y);

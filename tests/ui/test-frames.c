@@ -72,7 +72,7 @@ test_one_click_leads_to_the_compositor (void **state)
 {
   TrcSession *session = open_stall (*state, "Frameclock cycle", 200000);
   TrcTimeline *timeline = trc_driver_find (*state, TRC_TYPE_TIMELINE);
-  double x = trc_timeline_locate_time (timeline, 100000 * PERIOD);
+  double x = trc_viewport_locate_time (trc_driver_get_viewport (*state), 100000 * PERIOD);
   guint32 pixel = trc_driver_read_pixel (GTK_WIDGET (timeline), (int) x + 1, 15);
 
   /* The one slow frame shows, in red and above the budget. */

@@ -94,7 +94,7 @@ test_a_note_is_edited_listed_and_deleted (void **state)
 {
   TrcSession *session = trc_driver_open (*state, save_trace ("run", 0));
   GtkWidget *ruler = trc_driver_find (*state, TRC_TYPE_RULER);
-  double x = trc_timeline_locate_time (trc_driver_find (*state, TRC_TYPE_TIMELINE), 1020 * MS);
+  double x = trc_viewport_locate_time (trc_driver_get_viewport (*state), 1020 * MS);
 
   begin_note (*state, 0);
   trc_driver_send (*state, "key x Escape");
@@ -127,7 +127,8 @@ test_the_menu_adds_a_note_where_it_opened (void **state)
   timeline = trc_driver_find (*state, TRC_TYPE_TIMELINE);
   add_note (*state, 0, "a");
 
-  trc_driver_point (timeline, trc_timeline_locate_time (TRC_TIMELINE (timeline), 1500 * MS), 200);
+  trc_driver_point (timeline,
+                    trc_viewport_locate_time (trc_driver_get_viewport (*state), 1500 * MS), 200);
   trc_driver_send (*state, "click 3");
   trc_driver_click (trc_driver_find_text (timeline, "Add Note"));
   trc_driver_send (*state, "key b Return");

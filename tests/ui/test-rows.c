@@ -34,11 +34,12 @@ get_row (TrcWindow *window, guint index)
 static graphene_rect_t
 locate (TrcWindow *window, guint index)
 {
-  double y = 0, height = 0;
+  TrcViewport *viewport = trc_driver_get_viewport (window);
+  const TrcBand *band =
+      trc_bands_find_row (trc_viewport_get_bands (viewport), get_row (window, index));
 
-  trc_timeline_locate_row (trc_driver_find (window, TRC_TYPE_TIMELINE), get_row (window, index), &y,
-                           &height);
-  return GRAPHENE_RECT_INIT (0, (float) y, 0, (float) height);
+  return band != NULL ? trc_rect (0, band->y - trc_viewport_get_scroll (viewport), 0, band->height)
+                      : trc_rect (0, 0, 0, 0);
 }
 
 /* The numbers of those of the first four rows that show, from the top. */

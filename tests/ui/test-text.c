@@ -151,14 +151,16 @@ test_names_are_inert_in_tooltips (void **state)
   TrcSession *session = trc_driver_open (*state, save_trace ("run"));
   const GPtrArray *rows = trc_session_get_model (session)->rows;
   GtkWidget *timeline = trc_driver_find (*state, TRC_TYPE_TIMELINE);
-  double y, height;
+  const TrcBands *bands = trc_viewport_get_bands (trc_driver_get_viewport (*state));
 
   check_tooltip (*state, timeline, 100, 5);
   for (guint i = 0; i < rows->len; i++)
     {
-      assert_true (trc_timeline_locate_row (TRC_TIMELINE (timeline), rows->pdata[i], &y, &height));
-      check_tooltip (*state, timeline, 100, y + 10);
-      check_tooltip (*state, timeline, 400, y + 10);
+      const TrcBand *band = trc_bands_find_row (bands, rows->pdata[i]);
+
+      assert_non_null (band);
+      check_tooltip (*state, timeline, 100, band->y + 10);
+      check_tooltip (*state, timeline, 400, band->y + 10);
     }
 }
 

@@ -36,7 +36,7 @@ locate (TrcWindow *window, guint depth, guint index)
   graphene_point_t centre;
   graphene_rect_t box;
 
-  assert_true (trc_timeline_locate_mark (get_timeline (window), &mark, &box));
+  assert_true (trc_viewport_locate_mark (trc_driver_get_viewport (window), &mark, &box));
   graphene_rect_get_center (&box, &centre);
   return centre;
 }
@@ -52,7 +52,7 @@ static void
 point_at_time (TrcWindow *window, gint64 time_ns)
 {
   trc_driver_point (GTK_WIDGET (get_timeline (window)),
-                    trc_timeline_locate_time (get_timeline (window), time_ns), 200);
+                    trc_viewport_locate_time (trc_driver_get_viewport (window), time_ns), 200);
 }
 
 static void
@@ -128,12 +128,13 @@ static void
 test_zoom_keeps_the_time_under_the_pointer (void **state)
 {
   TrcSession *session = open_example (*state);
-  double x = trc_timeline_locate_time (get_timeline (*state), 7000 * MS);
+  double x = trc_viewport_locate_time (trc_driver_get_viewport (*state), 7000 * MS);
 
   point_at_time (*state, 7000 * MS);
   trc_driver_send (*state, "keydown ctrl click 4 click 4 keyup ctrl key w");
   assert_true (trc_session_get_view (session).length_ns < 5000 * MS);
-  assert_true (fabs (trc_timeline_locate_time (get_timeline (*state), 7000 * MS) - x) < 4);
+  assert_true (fabs (trc_viewport_locate_time (trc_driver_get_viewport (*state), 7000 * MS) - x) <
+               4);
 
   trc_driver_send (*state, "key s ctrl+minus s s");
   assert_shows (session, 0, 10000);
@@ -187,8 +188,8 @@ test_the_overview_moves_the_view (void **state)
 {
   TrcSession *session = open_example (*state);
   GtkWidget *overview = trc_driver_find (*state, TRC_TYPE_OVERVIEW);
-  double left = trc_timeline_locate_time (get_timeline (*state), 0);
-  double second = trc_timeline_locate_time (get_timeline (*state), 1000 * MS) - left;
+  double left = trc_viewport_locate_time (trc_driver_get_viewport (*state), 0);
+  double second = trc_viewport_locate_time (trc_driver_get_viewport (*state), 1000 * MS) - left;
 
   for (int i = 0; i < 2; i++)
     {
@@ -212,10 +213,10 @@ test_a_row_folds_and_opens_for_the_selection (void **state)
 
   trc_driver_point (GTK_WIDGET (get_timeline (*state)), 50, locate (*state, 0, 0).y);
   trc_driver_send (*state, "click 1");
-  assert_false (trc_timeline_locate_mark (get_timeline (*state), &inner, &box));
+  assert_false (trc_viewport_locate_mark (trc_driver_get_viewport (*state), &inner, &box));
 
   trc_driver_send (*state, "key Down Down");
-  assert_true (trc_timeline_locate_mark (get_timeline (*state), &inner, &box));
+  assert_true (trc_viewport_locate_mark (trc_driver_get_viewport (*state), &inner, &box));
 }
 
 static void

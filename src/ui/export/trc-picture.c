@@ -27,9 +27,11 @@ capture (TrcRuler *ruler, TrcTimeline *timeline, graphene_rect_t *area)
 
   gtk_snapshot_translate (snapshot, &(graphene_point_t){ 0, (float) top });
   gtk_snapshot_push_clip (snapshot, &rows);
-  *area = trc_rect (0, 0, width, top + trc_timeline_draw (timeline, snapshot));
+  trc_timeline_draw (timeline, snapshot);
   gtk_snapshot_pop (snapshot);
 
+  *area = trc_rect (0, 0, width,
+                    top + trc_viewport_get_filled_height (trc_timeline_get_viewport (timeline)));
   return gtk_snapshot_free_to_node (snapshot);
 }
 

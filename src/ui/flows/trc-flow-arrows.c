@@ -25,13 +25,14 @@ typedef struct
   graphene_point_t points[4];
 } Arrow;
 
-/* An end that is folded away lies beyond the edge on its side. */
+/* An end whose row does not show is put above or below the widget, wherever that row would be. */
 static graphene_point_t
-locate_end (TrcTimeline *timeline, TrcSession *session, const TrcFlowEnd *end)
+locate_end (TrcViewport *viewport, const TrcFlowEnd *end)
 {
+  TrcSession *session = trc_viewport_get_session (viewport);
   const TrcModel *model = trc_session_get_model (session);
   const TrcMark *selected = trc_session_get_mark (session);
-  int height = gtk_widget_get_height (GTK_WIDGET (timeline));
+  int height = gtk_widget_get_height (trc_viewport_get_widget (viewport));
   gint64 time_ns = trc_store_get_time (model->marks.store, end->event);
   double y = height + OUTSIDE;
 
@@ -43,19 +44,20 @@ locate_end (TrcTimeline *timeline, TrcSession *session, const TrcFlowEnd *end)
 
       on_top.depth = 0;
       time_ns = CLAMP (time_ns, mark.time.begin_ns, mark.time.end_ns);
-      if (trc_timeline_locate_mark (timeline, &mark, &box) ||
-          trc_timeline_locate_mark (timeline, &on_top, &box))
+      if (trc_viewport_locate_mark (viewport, &mark, &box) ||
+          trc_viewport_locate_mark (viewport, &on_top, &box))
         y = CLAMP (box.origin.y + box.size.height / 2, -OUTSIDE, height + OUTSIDE);
       else if (mark.row->index < selected->row->index)
         y = -OUTSIDE;
     }
 
-  return (graphene_point_t){ (float) trc_timeline_locate_time (timeline, time_ns), (float) y };
+  return (graphene_point_t){ (float) trc_viewport_locate_time (viewport, time_ns), (float) y };
 }
 
 static GArray *
-list_arrows (TrcTimeline *timeline, TrcSession *session)
+list_arrows (TrcViewport *viewport)
 {
+  TrcSession *session = trc_viewport_get_session (viewport);
   const GArray *all = trc_session_get_model (session)->flows;
   GArray *arrows = g_array_new (FALSE, FALSE, sizeof (Arrow));
 
@@ -67,8 +69,8 @@ list_arrows (TrcTimeline *timeline, TrcSession *session)
       for (guint i = 0; i < MIN (n_flows, TRC_MAX_SHOWN_FLOWS); i++)
         {
           const TrcFlow *flow = &g_array_index (all, TrcFlow, flows[i]);
-          graphene_point_t from = locate_end (timeline, session, &flow->ends[TRC_FLOW_FROM]);
-          graphene_point_t to = locate_end (timeline, session, &flow->ends[TRC_FLOW_TO]);
+          graphene_point_t from = locate_end (viewport, &flow->ends[TRC_FLOW_FROM]);
+          graphene_point_t to = locate_end (viewport, &flow->ends[TRC_FLOW_TO]);
           float bend = (float) CLAMP ((to.x - from.x) / 2, MIN_BEND, MAX_BEND);
 
           g_array_append_vals (arrows,
@@ -111,15 +113,14 @@ paint_arrows (cairo_t *cr, const GArray *arrows, const GdkRGBA *color, double wi
 }
 
 void
-trc_draw_flow_arrows (TrcTimeline *timeline,
-                      TrcSession *session,
-                      const TrcTheme *theme,
-                      GtkSnapshot *snapshot)
+trc_draw_flow_arrows (TrcViewport *viewport, GtkSnapshot *snapshot)
 {
-  g_autoptr (GArray) arrows = list_arrows (timeline, session);
+  const TrcTheme *theme = trc_viewport_get_theme (viewport);
+  g_autoptr (GArray) arrows = list_arrows (viewport);
   GdkRGBA halo = trc_color_fade (theme->background, 0.7f);
-  graphene_rect_t bounds = trc_rect (0, 0, gtk_widget_get_width (GTK_WIDGET (timeline)),
-                                     gtk_widget_get_height (GTK_WIDGET (timeline)));
+  graphene_rect_t bounds =
+      trc_rect (0, 0, gtk_widget_get_width (trc_viewport_get_widget (viewport)),
+                gtk_widget_get_height (trc_viewport_get_widget (viewport)));
   cairo_t *cr;
 
   if (arrows->len == 0)
@@ -161,9 +162,9 @@ is_near (const Arrow *arrow, graphene_point_t point)
 }
 
 gboolean
-trc_follow_flow_arrow_at (TrcTimeline *timeline, TrcSession *session, double x, double y)
+trc_follow_flow_arrow_at (TrcViewport *viewport, double x, double y)
 {
-  g_autoptr (GArray) arrows = list_arrows (timeline, session);
+  g_autoptr (GArray) arrows = list_arrows (viewport);
 
   for (guint i = 0; i < arrows->len; i++)
     {
@@ -171,7 +172,8 @@ trc_follow_flow_arrow_at (TrcTimeline *timeline, TrcSession *session, double x, 
 
       if (is_near (arrow, (graphene_point_t){ (float) x, (float) y }))
         {
-          trc_session_show_flow_end (session, arrow->flow, arrow->far_side);
+          trc_session_show_flow_end (trc_viewport_get_session (viewport), arrow->flow,
+                                     arrow->far_side);
           return TRUE;
         }
     }

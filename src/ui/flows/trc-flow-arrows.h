@@ -2,13 +2,9 @@
 
 #pragma once
 
-#include "ui/canvas/trc-theme.h"
-#include "ui/timeline/trc-timeline.h"
+#include "ui/timeline/trc-viewport.h"
 
-void trc_draw_flow_arrows (TrcTimeline *timeline,
-                           TrcSession *session,
-                           const TrcTheme *theme,
-                           GtkSnapshot *snapshot);
+void trc_draw_flow_arrows (TrcViewport *viewport, GtkSnapshot *snapshot);
 
 /* Follows the arrow at a point to its other end. Returns FALSE if there is none. */
-gboolean trc_follow_flow_arrow_at (TrcTimeline *timeline, TrcSession *session, double x, double y);
+gboolean trc_follow_flow_arrow_at (TrcViewport *viewport, double x, double y);

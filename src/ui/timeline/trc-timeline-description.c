@@ -1,13 +1,22 @@
-/* What the timeline tells a screen reader: its selection, and the row that the keys act on. */
+#include "ui/timeline/trc-timeline-description.h"
 
 #include <glib/gi18n.h>
 
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
-#include "ui/timeline/trc-timeline-private.h"
 #include "ui/trc-settings.h"
 
 #define MAX_CHARS 120
+
+struct _TrcTimelineDescription
+{
+  GObject parent_instance;
+
+  TrcViewport *viewport;
+  guint tick_id; /* Of the update that is queued, or 0. */
+};
+
+G_DEFINE_FINAL_TYPE (TrcTimelineDescription, trc_timeline_description, G_TYPE_OBJECT)
 
 static char *
 describe_range (TrcSession *session, TrcRange range)
@@ -61,19 +70,20 @@ describe_item (const TrcItem *item)
 
 /* What changes most often comes first, since listeners cut speech short with the next key. */
 static void
-update (TrcTimeline *self)
+update (TrcViewport *viewport)
 {
-  const TrcRange *range = trc_session_get_range (self->session);
-  const TrcMark *mark = trc_session_get_mark (self->session);
-  const TrcItem *item = trc_layout_get_current (self->layout);
-  const TrcBand *band = trc_bands_find_item (self->bands, item);
+  TrcSession *session = trc_viewport_get_session (viewport);
+  const TrcRange *range = trc_session_get_range (session);
+  const TrcMark *mark = trc_session_get_mark (session);
+  const TrcItem *item = trc_layout_get_current (trc_viewport_get_layout (viewport));
+  const TrcBand *band = trc_viewport_get_current_band (viewport);
   g_autoptr (GPtrArray) sentences = g_ptr_array_new_null_terminated (0, g_free, TRUE);
   g_autofree char *text = NULL;
 
   if (range != NULL)
-    g_ptr_array_add (sentences, describe_range (self->session, *range));
+    g_ptr_array_add (sentences, describe_range (session, *range));
   if (mark != NULL && (item == NULL || item->row == mark->row))
-    g_ptr_array_add (sentences, describe_mark (self->session, mark));
+    g_ptr_array_add (sentences, describe_mark (session, mark));
   if (item != NULL)
     g_ptr_array_add (sentences, describe_item (item));
   if (band != NULL && band->type == TRC_BAND_COUNTER)
@@ -86,35 +96,68 @@ update (TrcTimeline *self)
                      g_strdup (_ ("Nothing is selected. The arrow keys select a mark.")));
 
   text = g_strjoinv (" ", (char **) sentences->pdata);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
-                                  -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (trc_viewport_get_widget (viewport)),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text, -1);
 }
 
-/* One key can change the selection, the row and the layout. Only the outcome is to be spoken. */
 static gboolean
-update_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+tick_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 {
-  TRC_TIMELINE (widget)->describing_id = 0;
-  update (TRC_TIMELINE (widget));
+  TrcTimelineDescription *self = user_data;
+
+  self->tick_id = 0;
+  update (self->viewport);
   return G_SOURCE_REMOVE;
 }
 
+/* One key can change the selection, the row and the layout. Only the outcome is to be spoken. */
 static void
-queue_update (TrcTimeline *self)
+queue_update (TrcTimelineDescription *self)
 {
-  if (self->describing_id == 0)
-    self->describing_id = gtk_widget_add_tick_callback (GTK_WIDGET (self), update_cb, NULL, NULL);
+  if (self->tick_id == 0)
+    self->tick_id = gtk_widget_add_tick_callback (trc_viewport_get_widget (self->viewport), tick_cb,
+                                                  self, NULL);
 }
 
-void
-trc_timeline_keep_described (TrcTimeline *self)
+static void
+trc_timeline_description_dispose (GObject *object)
 {
+  TrcTimelineDescription *self = TRC_TIMELINE_DESCRIPTION (object);
+
+  if (self->tick_id != 0)
+    gtk_widget_remove_tick_callback (trc_viewport_get_widget (self->viewport), self->tick_id);
+  self->tick_id = 0;
+  g_clear_object (&self->viewport);
+
+  G_OBJECT_CLASS (trc_timeline_description_parent_class)->dispose (object);
+}
+
+static void
+trc_timeline_description_class_init (TrcTimelineDescriptionClass *klass)
+{
+  G_OBJECT_CLASS (klass)->dispose = trc_timeline_description_dispose;
+}
+
+static void
+trc_timeline_description_init (TrcTimelineDescription *self)
+{
+}
+
+TrcTimelineDescription *
+trc_timeline_description_new (TrcViewport *viewport)
+{
+  TrcTimelineDescription *self = g_object_new (TRC_TYPE_TIMELINE_DESCRIPTION, NULL);
+  TrcSession *session = trc_viewport_get_session (viewport);
+  TrcLayout *layout = trc_viewport_get_layout (viewport);
   const GCallback queue = G_CALLBACK (queue_update);
 
-  g_signal_connect_object (self->session, "selection-changed", queue, self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->session, "range-changed", queue, self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->layout, "current-changed", queue, self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->layout, "changed", queue, self, G_CONNECT_SWAPPED);
+  self->viewport = g_object_ref (viewport);
+
+  g_signal_connect_object (session, "selection-changed", queue, self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "range-changed", queue, self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (layout, "current-changed", queue, self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (layout, "changed", queue, self, G_CONNECT_SWAPPED);
   trc_settings_watch_times (queue, self);
   queue_update (self);
+  return self;
 }

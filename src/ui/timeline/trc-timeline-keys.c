@@ -1,40 +1,47 @@
-/* The keys that need the timeline's focus. Those that work anywhere are in trc-window-actions.c. */
+#include "ui/timeline/trc-timeline-keys.h"
 
 #include "analysis/trc-mark-facts.h"
-#include "ui/timeline/trc-timeline-private.h"
 
 /* The share of the view by which a key moves the end of a range. */
 #define RANGE_STEP 0.025
 
+/* Finds the mark nearest to @time_ns in the first row of marks from @band on. */
 static gboolean
-find_in_band (TrcTimeline *self, const TrcBand *band, int step, gint64 time_ns, TrcMark *found)
+find_in_band (TrcViewport *viewport, const TrcBand *band, int step, gint64 time_ns, TrcMark *found)
 {
-  for (; band != NULL; band = trc_bands_step (self->bands, band, step))
+  const TrcModel *model = trc_session_get_model (trc_viewport_get_session (viewport));
+  const TrcBands *bands = trc_viewport_get_bands (viewport);
+
+  for (; band != NULL; band = trc_bands_step (bands, band, step))
     if (band->type == TRC_BAND_LANES)
-      return trc_find_nearest (self->model, band->row, 0, time_ns, G_MAXINT64, found);
+      return trc_find_nearest (model, band->row, 0, time_ns, G_MAXINT64, found);
 
   return FALSE;
 }
 
-/* Past the top or bottom of a row, the way leads on to the next row. */
+/* Finds the parent or a child of @mark, or else a mark in the row above or below. */
 static gboolean
-find_vertically (TrcTimeline *self, const TrcMark *mark, int step, TrcMark *found)
+find_vertically (TrcViewport *viewport, const TrcMark *mark, int step, TrcMark *found)
 {
-  const TrcBand *band = trc_bands_find_row (self->bands, mark->row);
+  const TrcModel *model = trc_session_get_model (trc_viewport_get_session (viewport));
+  const TrcBands *bands = trc_viewport_get_bands (viewport);
+  const TrcBand *band = trc_bands_find_row (bands, mark->row);
 
-  if (step < 0 ? trc_find_parent (self->model, mark, found)
-               : trc_find_child (self->model, mark, found))
+  if (step < 0 ? trc_find_parent (model, mark, found) : trc_find_child (model, mark, found))
     return TRUE;
 
-  return band != NULL && find_in_band (self, trc_bands_step (self->bands, band, step), step,
+  return band != NULL && find_in_band (viewport, trc_bands_step (bands, band, step), step,
                                        mark->time.begin_ns, found);
 }
 
 static gboolean
 move_selection_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 {
-  TrcTimeline *self = TRC_TIMELINE (widget);
-  const TrcMark *mark = trc_session_get_mark (self->session);
+  TrcViewport *viewport = user_data;
+  TrcSession *session = trc_viewport_get_session (viewport);
+  const TrcModel *model = trc_session_get_model (session);
+  const TrcBands *bands = trc_viewport_get_bands (viewport);
+  const TrcMark *mark = trc_session_get_mark (session);
   gboolean is_found;
   TrcMark found;
   int dx, dy;
@@ -43,14 +50,14 @@ move_selection_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 
   if (mark == NULL)
     is_found =
-        find_in_band (self, trc_bands_find_at (self->bands, trc_timeline_get_scroll (self)), 1,
-                      trc_view_get_time (trc_session_get_view (self->session), 0.5), &found);
+        find_in_band (viewport, trc_bands_find_at (bands, trc_viewport_get_scroll (viewport)), 1,
+                      trc_view_get_time (trc_session_get_view (session), 0.5), &found);
   else
-    is_found = dx != 0 ? trc_find_neighbour (self->model, mark, dx, &found)
-                       : find_vertically (self, mark, dy, &found);
+    is_found = dx != 0 ? trc_find_neighbour (model, mark, dx, &found)
+                       : find_vertically (viewport, mark, dy, &found);
 
   if (is_found)
-    trc_session_reveal_mark (self->session, found.id);
+    trc_session_reveal_mark (session, found.id);
   else
     gtk_widget_error_bell (widget);
 
@@ -61,7 +68,7 @@ move_selection_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 static gboolean
 change_range_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 {
-  TrcSession *session = TRC_TIMELINE (widget)->session;
+  TrcSession *session = trc_viewport_get_session (user_data);
   const TrcRange *selected = trc_session_get_range (session);
   const TrcMark *mark = trc_session_get_mark (session);
   TrcView view = trc_session_get_view (session);
@@ -82,9 +89,33 @@ change_range_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 }
 
 static gboolean
+move_current_row_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
+{
+  TrcViewport *viewport = user_data;
+  TrcLayout *layout = trc_viewport_get_layout (viewport);
+  const TrcBands *bands = trc_viewport_get_bands (viewport);
+  int step = g_variant_get_int32 (arguments);
+  const TrcBand *band = trc_viewport_get_current_band (viewport);
+
+  if (band == NULL)
+    step = 1;
+  band = band != NULL ? trc_bands_step (bands, band, step)
+                      : trc_bands_find_at (bands, trc_viewport_get_scroll (viewport));
+  while (band != NULL && band->item == NULL)
+    band = trc_bands_step (bands, band, step);
+
+  if (band != NULL)
+    trc_layout_reveal (layout, band->item);
+  else
+    gtk_widget_error_bell (widget);
+
+  return TRUE;
+}
+
+static gboolean
 scroll_page_cb (GtkWidget *widget, GVariant *step, gpointer user_data)
 {
-  GtkAdjustment *rows = TRC_TIMELINE (widget)->vadjustment;
+  GtkAdjustment *rows = trc_viewport_get_adjustment (user_data);
 
   if (rows != NULL)
     gtk_adjustment_set_value (rows, gtk_adjustment_get_value (rows) +
@@ -94,29 +125,40 @@ scroll_page_cb (GtkWidget *widget, GVariant *step, gpointer user_data)
   return TRUE;
 }
 
-void
-trc_timeline_class_add_keys (GtkWidgetClass *widget_class)
+GtkEventController *
+trc_timeline_keys_new (TrcViewport *viewport)
 {
   static const struct
   {
     guint key;
-    int dx, dy;
-    int begin_steps, end_steps;
-  } arrows[] = {
-    { GDK_KEY_Left, -1, 0, -1, 0 },
-    { GDK_KEY_Right, 1, 0, 0, 1 },
-    { GDK_KEY_Up, 0, -1, -1, 1 },
-    { GDK_KEY_Down, 0, 1, 1, -1 },
+    GdkModifierType modifiers;
+    GtkShortcutFunc func;
+    const char *arguments;
+  } keys[] = {
+    { GDK_KEY_Left, 0, move_selection_cb, "(-1, 0)" },
+    { GDK_KEY_Right, 0, move_selection_cb, "(1, 0)" },
+    { GDK_KEY_Up, 0, move_selection_cb, "(0, -1)" },
+    { GDK_KEY_Down, 0, move_selection_cb, "(0, 1)" },
+    { GDK_KEY_Left, GDK_SHIFT_MASK, change_range_cb, "(-1, 0)" },
+    { GDK_KEY_Right, GDK_SHIFT_MASK, change_range_cb, "(0, 1)" },
+    { GDK_KEY_Up, GDK_SHIFT_MASK, change_range_cb, "(-1, 1)" },
+    { GDK_KEY_Down, GDK_SHIFT_MASK, change_range_cb, "(1, -1)" },
+    { GDK_KEY_Up, GDK_CONTROL_MASK, move_current_row_cb, "-1" },
+    { GDK_KEY_Down, GDK_CONTROL_MASK, move_current_row_cb, "1" },
+    { GDK_KEY_Page_Up, 0, scroll_page_cb, "-1" },
+    { GDK_KEY_Page_Down, 0, scroll_page_cb, "1" },
   };
+  GtkEventController *controller = gtk_shortcut_controller_new ();
 
-  for (gsize i = 0; i < G_N_ELEMENTS (arrows); i++)
+  for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     {
-      gtk_widget_class_add_binding (widget_class, arrows[i].key, 0, move_selection_cb, "(ii)",
-                                    arrows[i].dx, arrows[i].dy);
-      gtk_widget_class_add_binding (widget_class, arrows[i].key, GDK_SHIFT_MASK, change_range_cb,
-                                    "(ii)", arrows[i].begin_steps, arrows[i].end_steps);
+      GtkShortcut *shortcut = gtk_shortcut_new (
+          gtk_keyval_trigger_new (keys[i].key, keys[i].modifiers),
+          gtk_callback_action_new (keys[i].func, g_object_ref (viewport), g_object_unref));
+
+      gtk_shortcut_set_arguments (shortcut, g_variant_new_parsed (keys[i].arguments));
+      gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller), shortcut);
     }
 
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Page_Up, 0, scroll_page_cb, "i", -1);
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Page_Down, 0, scroll_page_cb, "i", 1);
+  return controller;
 }

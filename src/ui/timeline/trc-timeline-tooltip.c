@@ -1,33 +1,34 @@
+#include "ui/timeline/trc-timeline-tooltip.h"
+
 #include <glib/gi18n.h>
 
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/trc-listing.h"
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
-#include "ui/timeline/trc-timeline-private.h"
 
 #define MAX_CHARS 160
 
 /* Each line is escaped here, so that no text from a trace is ever read as markup. */
 static void
-add_line (GString *markup, const char *signature, const char *text)
+add_line (GString *markup, const char *tag, const char *text)
 {
   g_autofree char *line = trc_text_to_line (text != NULL ? text : "", MAX_CHARS);
   g_autofree char *escaped = g_markup_escape_text (line, -1);
 
   if (*escaped != '\0')
-    g_string_append_printf (markup, "%s<%s>%s</%s>", markup->len > 0 ? "\n" : "", signature,
-                            escaped, signature);
+    g_string_append_printf (markup, "%s<%s>%s</%s>", markup->len > 0 ? "\n" : "", tag, escaped,
+                            tag);
 }
 
 static void
-describe_mark (TrcTimeline *self, const TrcMark *mark, GString *markup)
+describe_mark (TrcSession *session, const TrcMark *mark, GString *markup)
 {
-  g_autofree char *time =
-      trc_session_format_time (self->session, mark->time.begin_ns, TRC_NS_PER_US);
-  g_autofree char *duration = trc_describe_duration (self->model, mark);
+  const TrcModel *model = trc_session_get_model (session);
+  g_autofree char *time = trc_session_format_time (session, mark->time.begin_ns, TRC_NS_PER_US);
+  g_autofree char *duration = trc_describe_duration (model, mark);
   g_auto (TrcEvent) buffer = { 0 };
-  g_autofree char *message = trc_summarise_mark (self->model, mark, MAX_CHARS, &buffer);
+  g_autofree char *message = trc_summarise_mark (model, mark, MAX_CHARS, &buffer);
 
   /* Translators: a duration and a start, as in "16.7 ms at 1.200 s". */
   g_autofree char *when = g_strdup_printf (_ ("%s at %s"), duration, time);
@@ -82,41 +83,31 @@ describe_frame (const TrcFrameSource *source, guint index, GString *markup)
   add_line (markup, "span", cause_time);
 }
 
-gboolean
-trc_timeline_query_tooltip (GtkWidget *widget,
-                            int x,
-                            int y,
-                            gboolean by_keyboard,
-                            GtkTooltip *tooltip)
+char *
+trc_hit_dup_tooltip (const TrcHit *hit, TrcSession *session)
 {
-  TrcTimeline *self = TRC_TIMELINE (widget);
-  g_autoptr (GString) markup = g_string_new (NULL);
-  TrcHit hit = trc_timeline_pick (self, x, y);
+  GString *markup;
 
-  /* It would cover the menu. */
-  if (self->menu != NULL && gtk_widget_get_visible (self->menu))
-    return FALSE;
+  if (hit->band == NULL || hit->band->type == TRC_BAND_HIDDEN_ROWS)
+    return NULL;
 
-  if (by_keyboard || hit.band == NULL || hit.band->type == TRC_BAND_HIDDEN_ROWS)
-    return FALSE;
-
-  if (hit.has_mark)
-    describe_mark (self, &hit.mark, markup);
-  else if (hit.has_frame)
-    describe_frame (hit.band->source, hit.frame, markup);
-  else if (hit.band->type == TRC_BAND_FRAMES)
-    add_line (markup, "span", hit.in_gutter ? hit.band->source->name : NULL);
-  else if (hit.band->type == TRC_BAND_HEADING)
+  markup = g_string_new (NULL);
+  if (hit->has_mark)
+    describe_mark (session, &hit->mark, markup);
+  else if (hit->has_frame)
+    describe_frame (hit->band->source, hit->frame, markup);
+  else if (hit->band->type == TRC_BAND_FRAMES)
+    add_line (markup, "span", hit->in_gutter ? hit->band->source->name : NULL);
+  else if (hit->band->type == TRC_BAND_HEADING)
     add_line (markup, "span",
-              hit.band->item != NULL ? hit.band->item->process->command_line : NULL);
-  else if (hit.band->type == TRC_BAND_COUNTER)
-    describe_counter (hit.band->row->counter, hit.sample, markup);
-  else if (hit.in_gutter)
-    describe_row (hit.band->row, markup);
+              hit->band->item != NULL ? hit->band->item->process->command_line : NULL);
+  else if (hit->band->type == TRC_BAND_COUNTER)
+    describe_counter (hit->band->row->counter, hit->sample, markup);
+  else if (hit->in_gutter)
+    describe_row (hit->band->row, markup);
 
-  if (hit.is_in_loss)
+  if (hit->is_in_loss)
     add_line (markup, "i", _ ("The tracer lost events around here"));
 
-  gtk_tooltip_set_markup (tooltip, markup->str);
-  return markup->len > 0;
+  return g_string_free (markup, markup->len == 0);
 }

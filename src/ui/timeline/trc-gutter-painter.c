@@ -1,9 +1,8 @@
-/* Draws the headings and the names of rows. */
+#include "ui/timeline/trc-gutter-painter.h"
 
 #include <glib/gi18n.h>
 
 #include "ui/timeline/trc-counter-painter.h"
-#include "ui/timeline/trc-timeline-private.h"
 
 #define PIN_X 9
 #define EXPANDER_X 13
@@ -44,15 +43,15 @@ describe_heading (const TrcModel *model, const TrcBand *band)
 }
 
 static void
-draw_heading (const TrcPass *pass, const TrcBand *band)
+draw_heading (const TrcDrawPass *pass, const TrcBand *band)
 {
-  gboolean of_hidden = band->type == TRC_BAND_HIDDEN_ROWS;
+  gboolean is_for_hidden_rows = band->type == TRC_BAND_HIDDEN_ROWS;
   g_autofree char *name = NULL;
   g_autofree char *detail = NULL;
   double y = band->y - pass->scroll;
   double x = HEADING_X;
 
-  if (of_hidden)
+  if (is_for_hidden_rows)
     {
       name = g_strdup_printf (ngettext ("%'u hidden row", "%'u hidden rows", band->n_hidden),
                               band->n_hidden);
@@ -63,17 +62,17 @@ draw_heading (const TrcPass *pass, const TrcBand *band)
       name = band->item != NULL ? trc_process_dup_name (band->item->process)
                                 /* Translators: a heading over further sources of frames. */
                                 : g_strdup (_ ("More Frames"));
-      detail = band->item != NULL ? describe_heading (pass->timeline->model, band) : g_strdup ("");
+      detail = band->item != NULL ? describe_heading (pass->model, band) : g_strdup ("");
     }
 
   trc_fill (pass->snapshot, pass->theme->background, trc_rect (0, y, pass->width, band->height));
   trc_fill (pass->snapshot, pass->theme->band, trc_rect (0, y, pass->width, band->height));
-  if (!of_hidden)
+  if (!is_for_hidden_rows)
     trc_theme_draw_sign (pass->theme, pass->snapshot,
                          band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED, EXPANDER_X,
                          y + band->height / 2);
-  x += trc_pen_draw (of_hidden ? pass->theme->text : pass->theme->bold_text, pass->snapshot, name,
-                     trc_rect (x, y, pass->width - x, band->height)) +
+  x += trc_pen_draw (is_for_hidden_rows ? pass->theme->text : pass->theme->bold_text,
+                     pass->snapshot, name, trc_rect (x, y, pass->width - x, band->height)) +
        SPACING;
   trc_pen_draw (pass->theme->dim_text, pass->snapshot, detail,
                 trc_rect (x, y, pass->width - x, band->height));
@@ -94,18 +93,18 @@ describe_row (const TrcBand *band)
   return band->item->choices.pin > 0 ? trc_process_dup_name (band->row->process) : NULL;
 }
 
-/* Once it is moved, or they are hidden, it needs its own name. */
+/* A row right below the states of its thread need not repeat the thread's name. */
 static gboolean
-is_below_its_states (const TrcPass *pass, const TrcBand *band)
+is_below_its_states (const TrcDrawPass *pass, const TrcBand *band)
 {
-  const TrcBand *above = trc_bands_step (pass->timeline->bands, band, -1);
+  const TrcBand *above = trc_bands_step (pass->bands, band, -1);
 
   return band->row->is_below_states && above != NULL && above->type == TRC_BAND_LANES &&
          above->row->track->tid == band->row->track->tid;
 }
 
 static void
-draw_row_name (const TrcPass *pass, const TrcBand *band)
+draw_row_name (const TrcDrawPass *pass, const TrcBand *band)
 {
   TrcTheme *theme = pass->theme;
   gboolean is_tall = band->height >= 2 * theme->lane_height;
@@ -146,10 +145,10 @@ draw_row_name (const TrcPass *pass, const TrcBand *band)
 }
 
 static void
-draw_source_name (const TrcPass *pass, const TrcBand *band)
+draw_source_name (const TrcDrawPass *pass, const TrcBand *band)
 {
   TrcTheme *theme = pass->theme;
-  TrcFrameFocus *focus = trc_session_get_frame_focus (pass->timeline->session);
+  TrcFrameFocus *focus = trc_session_get_frame_focus (pass->session);
   const char *name;
   graphene_rect_t line =
       trc_rect (MARGIN, band->y + band->height / 2 - theme->lane_height + 1 - pass->scroll,
@@ -160,7 +159,7 @@ draw_source_name (const TrcPass *pass, const TrcBand *band)
                                                                            : theme->text,
                         pass->snapshot, _ ("Frames"), line) +
           SPACING;
-  if (trc_session_get_matches (pass->timeline->session) != NULL)
+  if (trc_session_get_matches (pass->session) != NULL)
     trc_pen_draw (
         theme->dim_text, pass->snapshot, _ ("not filtered"),
         trc_rect (line.origin.x + width, line.origin.y, line.size.width - width, line.size.height));
@@ -175,7 +174,7 @@ draw_source_name (const TrcPass *pass, const TrcBand *band)
 }
 
 void
-trc_timeline_draw_name (const TrcPass *pass, const TrcBand *band)
+trc_draw_band_name (const TrcDrawPass *pass, const TrcBand *band)
 {
   if (band->row != NULL)
     draw_row_name (pass, band);

@@ -1,0 +1,58 @@
+/* The part of a trace that a timeline has in sight, and where things lie on it.
+ *
+ * It owns the bands, the theme that gives them their size, and the scroll position. It keeps them
+ * in step with the session and its layout, and scrolls to what those ask to reveal. All other parts
+ * of the timeline are built on it, and it knows none of them.
+ *
+ * Coordinates are those of the widget. Only a band's @y counts from the top of all rows: subtract
+ * trc_viewport_get_scroll() from it.
+ *
+ * It emits "changed" when rows have moved on the widget, sideways too, or have a new theme. */
+
+#pragma once
+
+#include "ui/canvas/trc-plot.h"
+#include "ui/timeline/trc-bands.h"
+
+#define TRC_TYPE_VIEWPORT (trc_viewport_get_type ())
+
+G_DECLARE_FINAL_TYPE (TrcViewport, trc_viewport, TRC, VIEWPORT, GObject)
+
+/* @widget owns the viewport, which holds no reference to it. */
+TrcViewport *trc_viewport_new (GtkWidget *widget, TrcSession *session);
+
+GtkWidget *trc_viewport_get_widget (TrcViewport *self);
+TrcSession *trc_viewport_get_session (TrcViewport *self);
+TrcLayout *trc_viewport_get_layout (TrcViewport *self);
+
+/* A pointer to a band lasts until the layout changes or the main loop runs. */
+const TrcBands *trc_viewport_get_bands (TrcViewport *self);
+
+/* The band that keys and menus act on, or NULL. */
+const TrcBand *trc_viewport_get_current_band (TrcViewport *self);
+
+/* Folds or unfolds @band. */
+void trc_viewport_toggle_band (TrcViewport *self, const TrcBand *band);
+
+/* The theme lasts until the next call of trc_viewport_update_theme(). */
+TrcTheme *trc_viewport_get_theme (TrcViewport *self);
+
+/* The widget calls these before it draws, and when it is allocated. */
+void trc_viewport_update_theme (TrcViewport *self);
+void trc_viewport_update_size (TrcViewport *self);
+
+/* The adjustment that scrolls the rows. Without one, they stay at the top. */
+GtkAdjustment *trc_viewport_get_adjustment (TrcViewport *self);
+void trc_viewport_set_adjustment (TrcViewport *self, GtkAdjustment *adjustment);
+
+/* In whole pixels. */
+double trc_viewport_get_scroll (TrcViewport *self);
+
+/* How much of the widget's height has rows. */
+int trc_viewport_get_filled_height (TrcViewport *self);
+
+TrcPlot trc_viewport_get_plot (TrcViewport *self);
+double trc_viewport_locate_time (TrcViewport *self, gint64 time_ns);
+
+/* Returns FALSE if @mark is hidden or folded away. @box may lie outside the widget. */
+gboolean trc_viewport_locate_mark (TrcViewport *self, const TrcMark *mark, graphene_rect_t *box);
