@@ -18,86 +18,54 @@ typedef struct
   char *text;
 } Sorting;
 
-static TrcRun
-find_samples (const TrcCounter *counter, TrcRange range)
-{
-  return (TrcRun){ trc_counter_find_after (counter, range.begin_ns - 1),
-                   trc_counter_find_after (counter, range.end_ns) };
-}
-
-static gboolean
-keeps_event (TrcRange range, gint64 time_ns)
-{
-  return trc_range_contains (range, time_ns) || trc_range_equal (range, TRC_RANGE_ALL);
-}
-
-guint
-trc_count_in_row (const TrcModel *model, const TrcRow *row, TrcRange range)
-{
-  TrcRun run = row->type == TRC_ROW_COUNTER ? find_samples (row->counter, range) : (TrcRun){ 0, 0 };
-  guint count = run.end - run.first;
-
-  for (guint depth = 0; depth < row->n_lanes; depth++)
-    {
-      run = trc_lane_find_overlapping (&row->lanes[depth], &model->marks, range);
-      count += run.end - run.first;
-    }
-
-  return count;
-}
-
 static guint
-count_bits (const guint64 *bits, guint first, guint end)
+count_bits (const guint64 *bits, guint offset, TrcRun run)
 {
   guint count = 0;
 
-  for (guint i = first; i < end; i++)
-    count += trc_bits_get (bits, i);
+  for (guint i = run.first; i < run.end; i++)
+    count += trc_bits_get (bits, offset + i);
   return count;
 }
 
 guint
-trc_count_matches_in_row (const TrcModel *model,
-                          const TrcRow *row,
-                          TrcRange range,
-                          const TrcMatches *matches)
+trc_count_in_row (const TrcModel *model, const TrcSelection *selection, const TrcRow *row)
 {
+  const TrcMatches *matches = selection->matches;
   guint count = 0;
   TrcRun run;
 
-  if (matches == NULL)
-    return trc_count_in_row (model, row, range);
-
   if (row->type == TRC_ROW_COUNTER)
     {
-      run = find_samples (row->counter, range);
-      return count_bits (matches->samples[row->index], run.first, run.end);
+      run = trc_selection_find_samples (selection, row);
+      return matches != NULL ? count_bits (matches->samples[row->index], 0, run)
+                             : run.end - run.first;
     }
 
   for (guint depth = 0; depth < row->n_lanes; depth++)
     {
-      guint first_number = trc_model_get_lane_entry (model, row, depth).first_number;
-
-      run = trc_lane_find_overlapping (&row->lanes[depth], &model->marks, range);
-      count += count_bits (matches->marks, first_number + run.first, first_number + run.end);
+      run = trc_selection_find_marks (selection, model, row, depth);
+      count += matches != NULL
+                   ? count_bits (matches->marks,
+                                 trc_model_get_lane_entry (model, row, depth).first_number, run)
+                   : run.end - run.first;
     }
 
   return count;
 }
 
 guint
-trc_count_matching_events (const TrcModel *model, TrcRange range, const TrcMatches *matches)
+trc_count_events (const TrcModel *model, const TrcSelection *selection)
 {
   const TrcStore *store = model->marks.store;
   guint count = 0;
 
-  if (matches == NULL && trc_range_equal (range, TRC_RANGE_ALL))
+  if (!trc_selection_is_filtered (selection) && trc_range_equal (selection->range, TRC_RANGE_ALL))
     return store->n_events;
 
   for (guint i = 0; i < store->n_chunks; i++)
     for (guint slot = 0; slot < store->chunks[i].length; slot++)
-      count += keeps_event (range, store->chunks[i].times_ns[slot]) &&
-               trc_matches_has_event (matches, trc_event_id_new (i, slot));
+      count += trc_selection_has_event (selection, store, trc_event_id_new (i, slot));
 
   return count;
 }
@@ -275,22 +243,24 @@ finish_sorting (Sorting *self, GArray *array, gboolean descending, GCancellable 
 }
 
 GArray *
-trc_list_marks (const TrcModel *model, TrcListing listing, GCancellable *cancellable)
+trc_list_marks (const TrcModel *model,
+                const TrcSelection *selection,
+                TrcSortOrder sort,
+                GCancellable *cancellable)
 {
-  Sorting sorting = { .model = model, .of_marks = TRUE, .order = listing.order };
-  TrcMarkKeyFunc get_key = listing.order == TRC_ORDER_DURATION ? get_short_duration_key : NULL;
+  Sorting sorting = { .model = model, .of_marks = TRUE, .order = sort.order };
+  TrcMarkKeyFunc get_key = sort.order == TRC_ORDER_DURATION ? get_short_duration_key : NULL;
   g_autofree guint32 *keys = NULL;
   GArray *numbers;
   guint n_short;
 
-  if (is_order_of_signatures (listing.order))
+  if (is_order_of_signatures (sort.order))
     {
       sorting.signature_ranks = rank_signatures (&sorting, cancellable);
       get_key = get_mark_rank;
     }
 
-  numbers = trc_merge_marks (model, listing.range, listing.matches, get_key, &sorting, &keys,
-                             cancellable);
+  numbers = trc_merge_marks (model, selection, get_key, &sorting, &keys, cancellable);
   n_short = numbers->len;
 
   if (keys != NULL)
@@ -302,37 +272,39 @@ trc_list_marks (const TrcModel *model, TrcListing listing, GCancellable *cancell
     trc_sort_by_key (&g_array_index (numbers, guint32, n_short), numbers->len - n_short,
                      get_duration_key, &sorting, cancellable);
 
-  return finish_sorting (&sorting, numbers, listing.descending, cancellable);
+  return finish_sorting (&sorting, numbers, sort.descending, cancellable);
 }
 
 GArray *
-trc_list_events (const TrcModel *model, TrcListing listing, GCancellable *cancellable)
+trc_list_events (const TrcModel *model,
+                 const TrcSelection *selection,
+                 TrcSortOrder sort,
+                 GCancellable *cancellable)
 {
   const TrcStore *store = model->marks.store;
-  Sorting sorting = { .model = model, .order = listing.order };
+  Sorting sorting = { .model = model, .order = sort.order };
   GArray *events;
   guint at = 0;
 
-  g_return_val_if_fail (listing.order != TRC_ORDER_DURATION, NULL);
+  g_return_val_if_fail (sort.order != TRC_ORDER_DURATION, NULL);
 
-  events = trc_new_large_list (trc_count_matching_events (model, listing.range, listing.matches));
+  events = trc_new_large_list (trc_count_events (model, selection));
 
   for (guint i = 0; i < store->n_chunks; i++)
     for (guint slot = 0; slot < store->chunks[i].length; slot++)
-      if (keeps_event (listing.range, store->chunks[i].times_ns[slot]) &&
-          trc_matches_has_event (listing.matches, trc_event_id_new (i, slot)))
+      if (trc_selection_has_event (selection, store, trc_event_id_new (i, slot)))
         g_array_index (events, TrcEventId, at++) = trc_event_id_new (i, slot);
 
   trc_store_sort_by_time (store, (TrcEventId *) events->data, events->len, cancellable);
 
-  if (is_order_of_signatures (listing.order))
+  if (is_order_of_signatures (sort.order))
     {
       sorting.signature_ranks = rank_signatures (&sorting, cancellable);
       trc_sort_by_key ((TrcEventId *) events->data, events->len, get_event_rank, &sorting,
                        cancellable);
     }
 
-  return finish_sorting (&sorting, events, listing.descending, cancellable);
+  return finish_sorting (&sorting, events, sort.descending, cancellable);
 }
 
 /* The samples of a counter that are still to be visited. */
@@ -359,8 +331,7 @@ compare_remainders (gconstpointer data_a, gconstpointer data_b)
 
 void
 trc_foreach_sample (const TrcModel *model,
-                    TrcRange range,
-                    const TrcMatches *matches,
+                    const TrcSelection *selection,
                     TrcSampleFunc func,
                     gpointer user_data)
 {
@@ -371,11 +342,9 @@ trc_foreach_sample (const TrcModel *model,
     {
       const TrcRow *row = model->rows->pdata[i];
 
-      if (row->type == TRC_ROW_COUNTER && trc_count_in_row (model, row, range) > 0)
-        {
-          remainders[i] = (Remainder){ row, find_samples (row->counter, range) };
-          g_tree_insert (queue, &remainders[i], NULL);
-        }
+      remainders[i] = (Remainder){ row, trc_selection_find_samples (selection, row) };
+      if (remainders[i].run.first < remainders[i].run.end)
+        g_tree_insert (queue, &remainders[i], NULL);
     }
 
   while (g_tree_nnodes (queue) > 0)
@@ -383,7 +352,7 @@ trc_foreach_sample (const TrcModel *model,
       Remainder *next = g_tree_node_key (g_tree_node_first (queue));
 
       g_tree_remove (queue, next);
-      if (trc_matches_has_sample (matches, next->row, next->run.first))
+      if (trc_matches_has_sample (selection->matches, next->row, next->run.first))
         func (next->row, trc_counter_get_sample (next->row->counter, next->run.first), user_data);
       if (++next->run.first < next->run.end)
         g_tree_insert (queue, next, NULL);

@@ -1,11 +1,10 @@
-/* The marks, events or samples of a range, in some order: what tables and commands print.
+/* The marks, events or samples of a selection, in some order: what tables and commands print.
  *
- * The cost grows with the trace, so the window calls these on a worker. A range keeps the events
- * and samples inside it, and the marks that overlap it. */
+ * The cost grows with the trace, so the window calls these on a worker. */
 
 #pragma once
 
-#include "analysis/trc-matches.h"
+#include "analysis/trc-selection.h"
 
 typedef enum
 {
@@ -20,42 +19,41 @@ typedef enum
 
 typedef struct
 {
-  TrcRange range;
   TrcOrder order;
   gboolean descending;
-  const TrcMatches *matches; /* NULL lists everything. */
-} TrcListing;
+} TrcSortOrder;
+
+#define TRC_BY_TIME ((TrcSortOrder){ TRC_ORDER_TIME })
 
 /* Each returns a GArray of guint32, or NULL if cancelled. Ties are in time order, and ties in time
  * in file order; descending reverses all of it. */
 
 /* Lists numbers for trc_model_get_mark(). Of marks that begin together, the outer comes first. */
-GArray *trc_list_marks (const TrcModel *model, TrcListing listing, GCancellable *cancellable);
+GArray *trc_list_marks (const TrcModel *model,
+                        const TrcSelection *selection,
+                        TrcSortOrder sort,
+                        GCancellable *cancellable);
 
 /* Lists TrcEventId. Events without a time come last, and are only in TRC_RANGE_ALL. */
-GArray *trc_list_events (const TrcModel *model, TrcListing listing, GCancellable *cancellable);
+GArray *trc_list_events (const TrcModel *model,
+                         const TrcSelection *selection,
+                         TrcSortOrder sort,
+                         GCancellable *cancellable);
 
 typedef void (*TrcSampleFunc) (const TrcRow *row,
                                const TrcCounterSample *sample,
                                gpointer user_data);
 
-/* Visits the samples of all counters in time order. */
+/* Visits the samples of the counters in time order. */
 void trc_foreach_sample (const TrcModel *model,
-                         TrcRange range,
-                         const TrcMatches *matches,
+                         const TrcSelection *selection,
                          TrcSampleFunc func,
                          gpointer user_data);
 
-guint trc_count_matching_events (const TrcModel *model, TrcRange range, const TrcMatches *matches);
+guint trc_count_events (const TrcModel *model, const TrcSelection *selection);
 
-/* Counts the marks or samples of a row, in O(lanes × log n). */
-guint trc_count_in_row (const TrcModel *model, const TrcRow *row, TrcRange range);
-
-/* The same for the matches in a row of marks or a counter, in O(n). */
-guint trc_count_matches_in_row (const TrcModel *model,
-                                const TrcRow *row,
-                                TrcRange range,
-                                const TrcMatches *matches);
+/* Counts in a row of marks or a counter, in O(lanes × log n) if there is no filter. */
+guint trc_count_in_row (const TrcModel *model, const TrcSelection *selection, const TrcRow *row);
 
 /* The message of a mark; or, where its format has no messages, the fields of its event. */
 char *

@@ -196,20 +196,22 @@ merge_slice (guint index, gpointer user_data)
 
 GArray *
 trc_merge_marks (const TrcModel *model,
-                 TrcRange range,
-                 const TrcMatches *matches,
+                 const TrcSelection *selection,
                  TrcMarkKeyFunc get_key,
                  gconstpointer user_data,
                  guint32 **keys,
                  GCancellable *cancellable)
 {
-  Merge self = { model, matches, get_key, user_data, g_new0 (TrcRun, model->lanes->len + 1) };
+  Merge self = { model, selection->matches, get_key, user_data,
+                 g_new0 (TrcRun, model->lanes->len + 1) };
   guint n_marks = 0, n_kept = 0;
   GArray *numbers;
 
   for (guint i = 0; i < model->lanes->len; i++)
     {
-      self.runs[i] = trc_lane_find_overlapping (get_lane (model, i), &model->marks, range);
+      const TrcLaneEntry *entry = &g_array_index (model->lanes, TrcLaneEntry, i);
+
+      self.runs[i] = trc_selection_find_marks (selection, model, entry->row, entry->depth);
       n_marks += self.runs[i].end - self.runs[i].first;
     }
 

@@ -23,7 +23,7 @@ trc_matches_new (const TrcModel *model)
   TrcMatches *self = g_atomic_rc_box_new0 (TrcMatches);
 
   self->marks = new_bits (model->n_marks);
-  self->events = new_bits ((gsize) model->marks.store->n_chunks * TRC_CHUNK_CAPACITY);
+  self->events = trc_event_bits_new (model->marks.store);
   self->n_rows = model->rows->len;
   self->samples = g_new0 (guint64 *, self->n_rows);
 
@@ -78,34 +78,6 @@ trc_model_get_lane_entry (const TrcModel *model, const TrcRow *row, guint depth)
                          row->type == TRC_ROW_MARKS
                              ? trc_model_get_mark_number (model, &(TrcMark){ row, depth })
                              : 0 };
-}
-
-gboolean
-trc_matches_has_id (const TrcMatches *self, const TrcModel *model, TrcMarkId id)
-{
-  TrcMark mark;
-
-  if (self == NULL)
-    return TRUE;
-
-  mark = trc_model_locate_mark (model, id);
-  return mark.row->type == TRC_ROW_MARKS
-             ? trc_matches_has_mark (self, trc_model_get_mark_number (model, &mark))
-             : trc_matches_has_event (self, mark.event);
-}
-
-static gboolean
-has_flow_end (const TrcMatches *self, const TrcModel *model, const TrcFlowEnd *end)
-{
-  return end->mark != TRC_MARK_NONE ? trc_matches_has_id (self, model, end->mark)
-                                    : trc_matches_has_event (self, end->event);
-}
-
-gboolean
-trc_matches_has_flow (const TrcMatches *self, const TrcModel *model, const TrcFlow *flow)
-{
-  return has_flow_end (self, model, &flow->ends[TRC_FLOW_FROM]) ||
-         has_flow_end (self, model, &flow->ends[TRC_FLOW_TO]);
 }
 
 static void

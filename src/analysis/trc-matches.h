@@ -46,6 +46,13 @@ trc_matches_count_samples (const TrcMatches *self, const TrcRow *row)
                                                  : row->counter->length;
 }
 
+/* A clear bit for each TrcEventId of @store. */
+static inline guint64 *
+trc_event_bits_new (const TrcStore *store)
+{
+  return g_new0 (guint64, (gsize) store->n_chunks * (TRC_CHUNK_CAPACITY / 64) + 1);
+}
+
 static inline gboolean
 trc_bits_get (const guint64 *bits, guint index)
 {
@@ -70,15 +77,6 @@ trc_matches_has_event (const TrcMatches *self, TrcEventId event)
   return self == NULL || trc_bits_get (self->events, event);
 }
 
-/* An event without a time is only in TRC_RANGE_ALL. */
-static inline gboolean
-trc_keeps_event (const TrcStore *store, TrcRange range, const TrcMatches *matches, TrcEventId event)
-{
-  return (trc_range_contains (range, trc_store_get_time (store, event)) ||
-          trc_range_equal (range, TRC_RANGE_ALL)) &&
-         trc_matches_has_event (matches, event);
-}
-
 static inline gboolean
 trc_matches_has_sample (const TrcMatches *self, const TrcRow *row, guint index)
 {
@@ -101,12 +99,6 @@ trc_matches_has_in_lane (const TrcMatches *self,
       self, trc_marks_get_event (&model->marks,
                                  trc_lane_get_mark (&lane->row->lanes[lane->depth], index)));
 }
-
-/* For a mark or an instant by its id. It has to find the lane, so loops use the one above. */
-gboolean trc_matches_has_id (const TrcMatches *self, const TrcModel *model, TrcMarkId id);
-
-/* Whether either end is kept: its mark, or its event if it has none. */
-gboolean trc_matches_has_flow (const TrcMatches *self, const TrcModel *model, const TrcFlow *flow);
 
 /* Replaces @mark by a match of its lane within @reach_ns of @time_ns, unless it is longer than that
  * reach. Among marks too small to tell apart, the match is the one that is seen. */

@@ -1,17 +1,15 @@
 #include "analysis/trc-thread-times.h"
 
-#include "analysis/trc-mark-merge.h"
-
 static gboolean
-has_match (const TrcModel *model, const TrcRow *row, TrcRange range, const TrcMatches *matches)
+has_match (const TrcModel *model, const TrcRow *row, const TrcSelection *selection)
 {
   for (guint depth = 0; depth < row->n_lanes; depth++)
     {
       TrcLaneEntry entry = trc_model_get_lane_entry (model, row, depth);
-      TrcRun run = trc_lane_find_overlapping (&row->lanes[depth], &model->marks, range);
+      TrcRun run = trc_selection_find_marks (selection, model, row, depth);
 
       for (guint i = run.first; i < run.end; i++)
-        if (trc_matches_has_in_lane (matches, model, &entry, i))
+        if (trc_matches_has_in_lane (selection->matches, model, &entry, i))
           return TRUE;
     }
 
@@ -22,40 +20,38 @@ static void
 add_states (TrcThreadTimes *self,
             const TrcModel *model,
             const TrcRow *row,
-            TrcRange range,
-            const TrcMatches *matches)
+            const TrcSelection *selection)
 {
   for (guint depth = 0; depth < row->n_lanes; depth++)
     {
       TrcLaneEntry entry = trc_model_get_lane_entry (model, row, depth);
-      TrcRun run = trc_lane_find_overlapping (&row->lanes[depth], &model->marks, range);
+      TrcRun run = trc_selection_find_marks (selection, model, row, depth);
 
       for (guint i = run.first; i < run.end; i++)
         {
           TrcMarkId id = trc_lane_get_mark (&row->lanes[depth], i);
           TrcThreadState state =
               trc_model_get_state (model, trc_marks_get_signature_id (&model->marks, id));
-          gint64 length_ns = trc_measure_time_in (trc_marks_get_time (&model->marks, id), range);
+          gint64 length_ns =
+              trc_measure_time_in (trc_marks_get_time (&model->marks, id), selection->range);
 
           if (state == TRC_THREAD_UNKNOWN)
             continue;
 
           self->times_ns[TRC_THREAD_UNKNOWN] =
               MAX (self->times_ns[TRC_THREAD_UNKNOWN] - length_ns, 0);
-          if (trc_matches_has_in_lane (matches, model, &entry, i))
+          if (trc_matches_has_in_lane (selection->matches, model, &entry, i))
             self->times_ns[state] = trc_time_add (self->times_ns[state], length_ns);
         }
     }
 }
 
 TrcThreadTimes
-trc_measure_thread (const TrcModel *model,
-                    const TrcThread *thread,
-                    TrcRange range,
-                    const TrcMatches *matches)
+trc_measure_thread (const TrcModel *model, const TrcThread *thread, const TrcSelection *selection)
 {
-  TrcRange traced = { MAX (range.begin_ns, model->time.begin_ns),
-                      MIN (range.end_ns, model->time.end_ns) };
+  TrcSelection of_all_rows = { selection->range, selection->matches };
+  TrcRange traced = { MAX (selection->range.begin_ns, model->time.begin_ns),
+                      MIN (selection->range.end_ns, model->time.end_ns) };
   TrcThreadTimes times = { thread,
                            { [TRC_THREAD_UNKNOWN] = trc_measure_time_in (thread->life, traced) } };
 
@@ -64,7 +60,7 @@ trc_measure_thread (const TrcModel *model,
 
   for (guint i = 0; i < thread->rows->len; i++)
     if (((const TrcRow *) thread->rows->pdata[i])->kind == TRC_ROW_KIND_STATES)
-      add_states (&times, model, thread->rows->pdata[i], range, matches);
+      add_states (&times, model, thread->rows->pdata[i], &of_all_rows);
 
   return times;
 }
@@ -80,8 +76,7 @@ compare_times (gconstpointer data_a, gconstpointer data_b)
 
 GArray *
 trc_list_thread_times (const TrcModel *model,
-                       TrcRange range,
-                       const TrcMatches *matches,
+                       const TrcSelection *selection,
                        GCancellable *cancellable)
 {
   g_autoptr (GArray) list = g_array_new (FALSE, FALSE, sizeof (TrcThreadTimes));
@@ -96,11 +91,11 @@ trc_list_thread_times (const TrcModel *model,
         return NULL;
 
       for (guint k = 0; k < thread->rows->len && !is_listed; k++)
-        is_listed = has_match (model, thread->rows->pdata[k], range, matches);
+        is_listed = has_match (model, thread->rows->pdata[k], selection);
       if (!is_listed)
         continue;
 
-      times = trc_measure_thread (model, thread, range, matches);
+      times = trc_measure_thread (model, thread, selection);
       g_array_append_val (list, times);
     }
 

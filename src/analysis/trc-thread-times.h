@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/trc-matches.h"
+#include "analysis/trc-selection.h"
 
 typedef struct
 {
@@ -13,15 +13,12 @@ typedef struct
   gint64 times_ns[TRC_N_THREAD_STATES];
 } TrcThreadTimes;
 
-/* Sums the states that match. */
-TrcThreadTimes trc_measure_thread (const TrcModel *model,
-                                   const TrcThread *thread,
-                                   TrcRange range,
-                                   const TrcMatches *matches);
+/* Sums the states that the filter keeps, whichever rows are selected. */
+TrcThreadTimes
+trc_measure_thread (const TrcModel *model, const TrcThread *thread, const TrcSelection *selection);
 
-/* Lists TrcThreadTimes, the busiest first, for the threads that have a match in @range.
+/* Lists TrcThreadTimes, the busiest first, for the threads that have anything selected.
  * Returns NULL if cancelled. */
 GArray *trc_list_thread_times (const TrcModel *model,
-                               TrcRange range,
-                               const TrcMatches *matches,
+                               const TrcSelection *selection,
                                GCancellable *cancellable);

@@ -57,11 +57,11 @@ add_run (Runs *self, TrcSide side, TrcRequest request, const char *path)
   if (status == TRC_EXIT_DONE)
     {
       TrcRunFigures *figures =
-          trc_run_figures_new (trc_document_get_model (request.document),
-                               (TrcRunOptions){ request.range, request.matches, by }, NULL, NULL);
+          trc_run_figures_new (trc_document_get_model (request.document), &request.selection,
+                               (TrcRunOptions){ by }, NULL, NULL);
 
       g_ptr_array_add (self->sides[side], figures);
-      if (limit_text != NULL && !trc_gate_can_pass (request.document, request.range))
+      if (limit_text != NULL && !trc_gate_can_pass (request.document, request.selection.range))
         self->can_pass = FALSE;
 
       if (limit_text != NULL && figures->lines->len == 0)

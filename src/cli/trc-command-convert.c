@@ -91,9 +91,9 @@ run (const TrcRequest *request)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autofree char *name = g_filename_display_name (output_path);
-  gboolean is_excerpt =
-      request->matches != NULL || !trc_range_equal (request->range, TRC_RANGE_ALL);
-  Job job = { { request->document, request->range, request->matches, find_format (), output_path,
+  gboolean is_excerpt = trc_selection_is_filtered (&request->selection) ||
+                        !trc_range_equal (request->selection.range, TRC_RANGE_ALL);
+  Job job = { { request->document, request->selection, find_format (), output_path,
                 .omits_private = is_excerpt && !keeps_private },
               cancellable };
 

@@ -55,14 +55,14 @@ run (const TrcRequest *request)
     {
       g_auto (TrcJson) json = { 0 };
 
-      trc_foreach_sample (request->model, request->range, request->matches, print_json, &json);
+      trc_foreach_sample (request->model, &request->selection, print_json, &json);
     }
   else
     {
       g_autoptr (TrcTextTable) table =
           trc_request_new_table (request, columns, G_N_ELEMENTS (columns));
 
-      trc_foreach_sample (request->model, request->range, request->matches, print_row,
+      trc_foreach_sample (request->model, &request->selection, print_row,
                           &(Printing){ request, table });
     }
 

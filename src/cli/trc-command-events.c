@@ -67,8 +67,8 @@ print_table (const TrcRequest *request, const GArray *events)
 static TrcExitStatus
 run (const TrcRequest *request)
 {
-  g_autoptr (GArray) events = trc_list_events (
-      request->model, (TrcListing){ .range = request->range, .matches = request->matches }, NULL);
+  g_autoptr (GArray) events =
+      trc_list_events (request->model, &request->selection, TRC_BY_TIME, NULL);
 
   if (request->json)
     print_json (request, events);

@@ -57,8 +57,7 @@ run (const TrcRequest *request)
   g_autoptr (TrcProfile) profile =
       of_samples || of_allocations ? trc_profile_new (model->marks.store, model->roles) : NULL;
   g_autoptr (TrcFlame) flame = trc_flame_new (
-      model, (TrcFlameOptions){ request->range, request->matches, profile, is_bottom_up, unit },
-      NULL, NULL);
+      model, &request->selection, (TrcFlameOptions){ profile, is_bottom_up, unit }, NULL, NULL);
 
   if (profile != NULL && (units & 1u << unit) == 0)
     trc_complain ("%s", of_allocations ? _ ("The trace has no allocations")

@@ -1,9 +1,7 @@
-#include "analysis/filter/trc-filter-frames.h"
 #include "analysis/frames/trc-frame-hints.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/trc-listing-csv.h"
-#include "base/trc-sort.h"
 #include "cli/trc-frames-printer.h"
 #include "cli/trc-gate.h"
 
@@ -44,27 +42,10 @@ parse_max_slow_cb (const char *option, const char *text, gpointer user_data, GEr
   return g_ascii_string_to_signed (text, 10, 0, G_MAXINT64, &max_slow, error);
 }
 
-static guint64
-get_position (guint32 position, gpointer user_data)
-{
-  return position;
-}
-
-/* In time order, which puts those of start-up first. */
-static GArray *
-list_slow (const TrcRequest *request, const TrcFrameSource *source)
-{
-  GArray *positions = trc_list_matching_slow_frames (
-      source, (TrcListing){ .range = request->range, .matches = request->matches }, NULL);
-
-  trc_sort_by_key ((guint32 *) positions->data, positions->len, get_position, NULL, NULL);
-  return positions;
-}
-
 static TrcExitStatus
-check_limits (const TrcFrameSource *source, const TrcFrameSummary *summary, const GArray *slow)
+check_limits (const TrcFrameSource *source, const TrcFrameSummary *summary)
 {
-  guint n_slow = slow->len;
+  guint n_slow = summary->matching->len;
   TrcExitStatus status = TRC_EXIT_DONE;
 
   if (max_slow != NO_LIMIT && n_slow > max_slow)
@@ -92,8 +73,9 @@ check_limits (const TrcFrameSource *source, const TrcFrameSummary *summary, cons
 
 /* A frame that never ends has no duration, so it slips through a filter such as dur>20ms. */
 static gboolean
-hides_hang (const TrcFrameSource *source, const TrcFrameSummary *summary, const GArray *slow)
+hides_hang (const TrcFrameSource *source, const TrcFrameSummary *summary)
 {
+  const GArray *slow = summary->matching;
   guint last = summary->slow.end - 1;
 
   return summary->slow.end > summary->slow.first && source->reports == NULL &&
@@ -105,13 +87,13 @@ hides_hang (const TrcFrameSource *source, const TrcFrameSummary *summary, const 
 static gboolean
 is_fully_judged (const TrcModel *model,
                  const TrcFrameSource *source,
-                 const TrcFrameSummary *summary,
-                 const GArray *slow)
+                 const TrcFrameSummary *summary)
 {
+  const GArray *slow = summary->matching;
   gboolean may_be_too_many =
       max_slow != NO_LIMIT && slow->len + summary->doubts.end - summary->doubts.first > max_slow;
 
-  if (hides_hang (source, summary, slow))
+  if (hides_hang (source, summary))
     {
       /* Translators: %s is the source of the frames. */
       trc_complain (_ ("%s: the filter leaves out a frame that never ended"), source->name);
@@ -212,33 +194,31 @@ run (const TrcRequest *request)
     {
       const TrcFrameSource *source = frames->sources->pdata[i];
       g_autoptr (TrcFrameSummary) summary = NULL;
-      g_autoptr (GArray) slow = NULL;
+      const GArray *slow;
 
-      if (!trc_matches_has_frame_source (request->matches, source))
+      if (!trc_selection_has_frame_source (&request->selection, source))
         continue;
 
-      summary = trc_frame_summary_new (source, request->range, NULL);
-      slow = list_slow (request, source);
+      summary = trc_frame_summary_new (source, &request->selection, NULL);
+      slow = summary->matching;
       n_hidden += summary->slow.end - summary->slow.first - slow->len;
-      if (request->matches != NULL)
-        trc_frame_summary_keep_causes (summary, source, slow, NULL);
       if (n_printed++ > 0 && !request->json && !request->csv)
         puts ("\n");
 
       if (request->json)
-        trc_print_frames_as_json (source, summary, slow);
+        trc_print_frames_as_json (source, summary);
       else if (csv != NULL)
         for (guint j = 0; j < slow->len; j++)
           trc_csv_add_slow_frame (csv, source, g_array_index (slow, guint32, j));
       else
-        trc_print_frames (request, source, summary, slow);
+        trc_print_frames (request, source, summary);
 
       has_enough |= summary->n_measured >= MIN_FRAMES_TO_PASS &&
                     (max_slow == NO_LIMIT || trc_frame_source_is_judged (source));
-      if (check_limits (source, summary, slow) != TRC_EXIT_DONE)
+      if (check_limits (source, summary) != TRC_EXIT_DONE)
         status = TRC_EXIT_OVER_LIMIT;
       else if (has_limit)
-        can_pass &= is_fully_judged (request->model, source, summary, slow);
+        can_pass &= is_fully_judged (request->model, source, summary);
     }
 
   if (n_hidden > 0)
@@ -257,8 +237,9 @@ run (const TrcRequest *request)
       return TRC_EXIT_FAILED;
     }
 
-  return trc_gate_can_pass (request->document, request->range) && can_pass ? TRC_EXIT_DONE
-                                                                           : TRC_EXIT_FAILED;
+  return trc_gate_can_pass (request->document, request->selection.range) && can_pass
+             ? TRC_EXIT_DONE
+             : TRC_EXIT_FAILED;
 }
 
 static const GOptionEntry options[] = {

@@ -15,7 +15,7 @@ typedef struct
 static guint
 count_in_row (const TrcRequest *request, const TrcRow *row)
 {
-  return trc_count_matches_in_row (request->model, row, request->range, request->matches);
+  return trc_count_in_row (request->model, &request->selection, row);
 }
 
 static Totals
@@ -25,8 +25,9 @@ add_up (const TrcRequest *request)
   Totals totals = {
     .time = model->time,
     .view = trc_choose_first_view (model),
-    .events = trc_count_matching_events (model, request->range, request->matches),
-    .discarded_events = trc_document_count_discarded_events (request->document, request->range),
+    .events = trc_count_events (model, &request->selection),
+    .discarded_events =
+        trc_document_count_discarded_events (request->document, request->selection.range),
   };
 
   for (guint i = 0; i < model->rows->len; i++)
@@ -40,15 +41,8 @@ add_up (const TrcRequest *request)
     }
 
   for (guint i = 0; i < model->flows->len; i++)
-    {
-      const TrcFlow *flow = &g_array_index (model->flows, TrcFlow, i);
-
-      totals.flows += trc_store_get_time (model->marks.store, flow->ends[TRC_FLOW_FROM].event) <=
-                          request->range.end_ns &&
-                      trc_store_get_time (model->marks.store, flow->ends[TRC_FLOW_TO].event) >=
-                          request->range.begin_ns &&
-                      trc_matches_has_flow (request->matches, model, flow);
-    }
+    totals.flows += trc_selection_has_flow (&request->selection, model,
+                                            &g_array_index (model->flows, TrcFlow, i));
 
   return totals;
 }

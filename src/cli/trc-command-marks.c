@@ -53,8 +53,8 @@ print_table (const TrcRequest *request, const GArray *numbers)
 static TrcExitStatus
 run (const TrcRequest *request)
 {
-  g_autoptr (GArray) numbers = trc_list_marks (
-      request->model, (TrcListing){ .range = request->range, .matches = request->matches }, NULL);
+  g_autoptr (GArray) numbers =
+      trc_list_marks (request->model, &request->selection, TRC_BY_TIME, NULL);
 
   if (request->json)
     print_json (request->model, numbers);

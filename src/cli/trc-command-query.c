@@ -63,8 +63,7 @@ point_at (const char *sql, TrcQueryPlace mistake)
 static TrcExitStatus
 run (const TrcRequest *request)
 {
-  TrcQueryScope scope = { trc_document_get_model (request->document), request->range,
-                          request->matches };
+  TrcQueryScope scope = { trc_document_get_model (request->document), request->selection };
   g_autofree char *sql = g_utf8_make_valid (request->arguments[0], -1);
   g_autoptr (GError) error = NULL;
   g_autofree char *notice = NULL;

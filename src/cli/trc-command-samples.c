@@ -61,7 +61,7 @@ run (const TrcRequest *request)
 
   for (guint i = 0; i < all->length; i++)
     {
-      if (!trc_keeps_event (store, request->range, request->matches, all->samples[i].event))
+      if (!trc_selection_has_event (&request->selection, store, all->samples[i].event))
         continue;
 
       if (request->json)

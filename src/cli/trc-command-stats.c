@@ -15,9 +15,9 @@ print_counters (const TrcRequest *request)
       return TRC_EXIT_USAGE;
     }
 
-  report = trc_report_counters (
-      trc_document_get_model (request->document),
-      trc_list_counter_statistics (request->model, request->range, request->matches, NULL));
+  report =
+      trc_report_counters (trc_document_get_model (request->document),
+                           trc_list_counter_statistics (request->model, &request->selection, NULL));
   trc_request_print_report (request, report);
   return TRC_EXIT_DONE;
 }

@@ -61,8 +61,7 @@ print_table (const TrcRequest *request, const GArray *list)
 static TrcExitStatus
 run (const TrcRequest *request)
 {
-  g_autoptr (GArray) list =
-      trc_list_thread_times (request->model, request->range, request->matches, NULL);
+  g_autoptr (GArray) list = trc_list_thread_times (request->model, &request->selection, NULL);
 
   if (request->json)
     print_json (list);

@@ -18,7 +18,7 @@ typedef struct
   gboolean shows_progress;
 } Load;
 
-/* The common options that say how to load. */
+/* The common options that say how to load, and what to select. */
 typedef struct _TrcLoading
 {
   char *rules_path;
@@ -26,6 +26,7 @@ typedef struct _TrcLoading
   gboolean strict;
   char *filter_text;
   TrcFilter *filter;
+  TrcRange relative_range; /* From the start of the trace. */
   TrcFilterTargets filtered;
 } Loading;
 
@@ -189,7 +190,6 @@ report_problems (const TrcProblems *problems)
     }
 }
 
-/* Fills in @request, whose range is still an offset from the start. */
 static TrcExitStatus
 load_request (TrcRequest *request, char **paths, const Loading *loading)
 {
@@ -213,8 +213,6 @@ load_request (TrcRequest *request, char **paths, const Loading *loading)
 
   request->document = document;
   request->model = trc_document_get_model (document);
-  request->range = trc_range_resolve (
-      request->range, trc_model_has_time (request->model) ? request->model->time.begin_ns : 0);
 
   report_problems (trc_document_get_problems (document));
   if (loading->strict && trc_problems_has_damage (trc_document_get_problems (document)))
@@ -275,14 +273,18 @@ parse_filter (Loading *loading, char **texts)
 }
 
 static TrcExitStatus
-apply_filter (TrcRequest *request, const Loading *loading)
+make_selection (TrcRequest *request, const Loading *loading)
 {
+  const TrcModel *model = request->model;
   g_autoptr (GError) error = NULL;
   TrcFilterPlace mistake;
 
-  request->matches = trc_filter_apply (loading->filter, request->model, loading->filtered, NULL,
-                                       NULL, &mistake, &error);
-  if (request->matches != NULL)
+  request->selection.range = trc_range_resolve (
+      loading->relative_range, trc_model_has_time (model) ? model->time.begin_ns : 0);
+  if (loading->filter != NULL)
+    request->selection.matches =
+        trc_filter_apply (loading->filter, model, loading->filtered, NULL, NULL, &mistake, &error);
+  if (error == NULL)
     return TRC_EXIT_DONE;
 
   point_at_mistake (loading->filter_text, mistake, error);
@@ -294,15 +296,13 @@ trc_request_load (TrcRequest *self, char **paths)
 {
   TrcExitStatus status = load_request (self, paths, self->loading);
 
-  return status == TRC_EXIT_DONE && self->loading->filter != NULL
-             ? apply_filter (self, self->loading)
-             : status;
+  return status == TRC_EXIT_DONE ? make_selection (self, self->loading) : status;
 }
 
 void
 trc_request_clear (TrcRequest *self)
 {
-  g_clear_pointer (&self->matches, trc_matches_unref);
+  trc_selection_clear (&self->selection);
   g_clear_object (&self->document);
 }
 
@@ -384,7 +384,7 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
     g_option_context_add_main_entries (context, self->options, GETTEXT_PACKAGE);
 
   if (!g_option_context_parse (context, &argc, &argv, &error) ||
-      !trc_range_parse (begin, end, &request.range, &error))
+      !trc_range_parse (begin, end, &loading.relative_range, &error))
     {
       trc_complain ("%s", error->message);
       return TRC_EXIT_USAGE;

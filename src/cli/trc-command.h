@@ -28,9 +28,8 @@ typedef struct
 {
   TrcDocument *document;
   const TrcModel *model;
-  TrcRange range;
-  TrcMatches *matches; /* What --filter keeps, or NULL for everything. */
-  char **arguments;    /* Those before the traces. */
+  TrcSelection selection; /* From --begin, --end and --filter. */
+  char **arguments;       /* Those before the traces. */
   gboolean json;
   gboolean csv;
   const TrcLoading *loading;

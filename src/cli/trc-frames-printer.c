@@ -49,10 +49,9 @@ add_doubts (TrcJson *json, const TrcFrameSource *source, TrcRun run)
 }
 
 void
-trc_print_frames_as_json (const TrcFrameSource *source,
-                          const TrcFrameSummary *summary,
-                          const GArray *slow)
+trc_print_frames_as_json (const TrcFrameSource *source, const TrcFrameSummary *summary)
 {
+  const GArray *slow = summary->matching;
   g_auto (TrcJson) json = { 0 };
 
   trc_json_begin_object (&json, NULL);
@@ -240,9 +239,9 @@ print_doubts (const TrcModel *model, const TrcFrameSource *source, TrcRun run)
 void
 trc_print_frames (const TrcRequest *request,
                   const TrcFrameSource *source,
-                  const TrcFrameSummary *summary,
-                  const GArray *slow)
+                  const TrcFrameSummary *summary)
 {
+  const GArray *slow = summary->matching;
   guint n_startup = 0;
 
   while (n_startup < slow->len && get_slow (source, slow, n_startup)->is_startup)

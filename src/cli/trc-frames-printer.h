@@ -1,4 +1,4 @@
-/* Prints one source of frames. @slow holds positions among its slow frames, in time order. */
+/* Prints one source of frames. */
 
 #pragma once
 
@@ -7,8 +7,5 @@
 
 void trc_print_frames (const TrcRequest *request,
                        const TrcFrameSource *source,
-                       const TrcFrameSummary *summary,
-                       const GArray *slow);
-void trc_print_frames_as_json (const TrcFrameSource *source,
-                               const TrcFrameSummary *summary,
-                               const GArray *slow);
+                       const TrcFrameSummary *summary);
+void trc_print_frames_as_json (const TrcFrameSource *source, const TrcFrameSummary *summary);

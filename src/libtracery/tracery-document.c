@@ -121,20 +121,24 @@ tracery_document_dup_problems (TraceryDocument *self)
   return lines;
 }
 
-/* Returns NULL without an error if @text is NULL. */
-static TrcMatches *
-apply_filter (TraceryDocument *self,
-              const char *text,
-              TrcFilterTargets targets,
-              GCancellable *cancellable,
-              GError **error)
+/* Selects what the filter @text keeps, or everything if that is NULL. */
+static gboolean
+make_selection (TraceryDocument *self,
+                const char *text,
+                TrcFilterTargets targets,
+                TrcSelection *selection,
+                GCancellable *cancellable,
+                GError **error)
 {
   TrcFilterPlace mistake;
   g_autoptr (TrcFilter) filter = text != NULL ? trc_filter_parse (text, &mistake, error) : NULL;
 
-  return filter != NULL
-             ? trc_filter_apply (filter, self->model, targets, NULL, cancellable, &mistake, error)
-             : NULL;
+  *selection = *TRC_SELECT_ALL;
+  if (filter != NULL)
+    selection->matches =
+        trc_filter_apply (filter, self->model, targets, NULL, cancellable, &mistake, error);
+
+  return text == NULL || selection->matches != NULL;
 }
 
 static TraceryList *
@@ -144,15 +148,15 @@ list (TraceryDocument *self,
       GCancellable *cancellable,
       GError **error)
 {
-  g_autoptr (TrcMatches) matches = apply_filter (
-      self, text, of_marks ? TRC_FILTER_MARKS : TRC_FILTER_EVENTS, cancellable, error);
+  g_auto (TrcSelection) selection = { 0 };
   GArray *handles;
 
-  if (text != NULL && matches == NULL)
+  if (!make_selection (self, text, of_marks ? TRC_FILTER_MARKS : TRC_FILTER_EVENTS, &selection,
+                       cancellable, error))
     return NULL;
 
-  handles = (of_marks ? trc_list_marks : trc_list_events) (
-      self->model, (TrcListing){ .range = TRC_RANGE_ALL, .matches = matches }, cancellable);
+  handles = (of_marks ? trc_list_marks : trc_list_events) (self->model, &selection, TRC_BY_TIME,
+                                                           cancellable);
   if (handles == NULL)
     {
       g_cancellable_set_error_if_cancelled (cancellable, error);
@@ -219,16 +223,15 @@ tracery_document_list_samples (TraceryDocument *self,
                                GCancellable *cancellable,
                                GError **error)
 {
-  g_autoptr (TrcMatches) matches = NULL;
+  g_auto (TrcSelection) selection = { 0 };
   TraceryList *samples;
 
   g_return_val_if_fail (IS_OPEN (self), NULL);
 
-  matches = apply_filter (self, filter, TRC_FILTER_EVENTS, cancellable, error);
-  if (filter != NULL && matches == NULL)
+  if (!make_selection (self, filter, TRC_FILTER_EVENTS, &selection, cancellable, error))
     return NULL;
 
-  samples = trc_wrap_samples (self->document, matches, cancellable);
+  samples = trc_wrap_samples (self->document, &selection, cancellable);
   if (samples == NULL)
     g_cancellable_set_error_if_cancelled (cancellable, error);
   return samples;

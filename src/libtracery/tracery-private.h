@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/trc-matches.h"
+#include "analysis/trc-selection.h"
 #include "document/trc-document.h"
 #include "libtracery/tracery.h"
 
@@ -40,7 +40,7 @@ TraceryField *trc_wrap_field (TraceryEvent *event, const TrcField *field);
 
 /* These return NULL if cancelled. */
 TraceryList *
-trc_wrap_samples (TrcDocument *document, const TrcMatches *matches, GCancellable *cancellable);
+trc_wrap_samples (TrcDocument *document, const TrcSelection *selection, GCancellable *cancellable);
 TraceryList *trc_wrap_frame_sources (TrcModel *model, const char *mark, GCancellable *cancellable);
 
 static inline gint64

@@ -47,7 +47,7 @@ wrap_sample (GObject *owner, guint32 handle)
 }
 
 TraceryList *
-trc_wrap_samples (TrcDocument *document, const TrcMatches *matches, GCancellable *cancellable)
+trc_wrap_samples (TrcDocument *document, const TrcSelection *selection, GCancellable *cancellable)
 {
   const TrcModel *model = trc_document_get_model (document);
   g_autoptr (TrcProfile) profile = trc_profile_new (model->marks.store, model->roles);
@@ -60,7 +60,7 @@ trc_wrap_samples (TrcDocument *document, const TrcMatches *matches, GCancellable
 
   handles = g_array_new (FALSE, FALSE, sizeof (guint32));
   for (guint32 i = 0; i < all->length; i++)
-    if (trc_matches_has_event (matches, all->samples[i].event))
+    if (trc_selection_has_event (selection, model->marks.store, all->samples[i].event))
       g_array_append_val (handles, i);
 
   return trc_wrap_list (owner, TRACERY_TYPE_SAMPLE, wrap_sample, handles, handles->len);

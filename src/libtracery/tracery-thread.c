@@ -29,7 +29,7 @@ trc_wrap_thread (GObject *owner, guint32 handle)
   const TrcModel *model = trc_document_get_model (TRC_DOCUMENT (owner));
 
   self->document = TRC_DOCUMENT (g_object_ref (owner));
-  self->times = trc_measure_thread (model, model->threads->pdata[handle], TRC_RANGE_ALL, NULL);
+  self->times = trc_measure_thread (model, model->threads->pdata[handle], TRC_SELECT_ALL);
   return G_OBJECT (self);
 }
 

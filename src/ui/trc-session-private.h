@@ -9,7 +9,6 @@ struct _TrcSession
   TrcDocument *document;
   TrcModel *model;
   TrcFrameFocus *frame_focus;
-  TrcMatches *matches;
   GArray *hits;
 
   TrcView view;
@@ -18,8 +17,8 @@ struct _TrcSession
   gint64 last_step_us;
   double pointer;
 
-  gboolean has_range;
-  TrcRange range;
+  TrcSelection selection;
+  gboolean has_range; /* If not, the range of the selection is TRC_RANGE_ALL. */
   TrcEventId event;
   gboolean has_mark;
   TrcMark mark;

@@ -171,7 +171,7 @@ void
 trc_session_grow (TrcSession *self, TrcDocument *document, TrcMatches *matches)
 {
   TrcDocument *old = self->document;
-  TrcMatches *old_matches = self->matches;
+  TrcSelection earlier = self->selection;
   guint n_derived = self->model->marks.derived->len;
   gboolean was_at_end = trc_session_is_at_end (self), had_mark = self->has_mark;
   double length_ns = self->view.length_ns;
@@ -181,7 +181,9 @@ trc_session_grow (TrcSession *self, TrcDocument *document, TrcMatches *matches)
 
   self->document = g_object_ref (document);
   self->model = trc_document_get_model (document);
-  self->matches = trc_matches_ref (matches);
+  self->selection.matches = trc_matches_ref (matches);
+  if (earlier.rows != NULL)
+    self->selection.rows = trc_row_set_carry_over (earlier.rows, self->model);
   self->has_mark =
       self->event != TRC_EVENT_NONE && trc_model_find_mark (self->model, self->event, &self->mark);
   if (was_at_end)
@@ -195,7 +197,8 @@ trc_session_grow (TrcSession *self, TrcDocument *document, TrcMatches *matches)
     g_signal_emit_by_name (self, "selection-changed");
 
   trc_work_release (old, g_object_unref);
-  trc_work_clear (&old_matches, trc_matches_unref);
+  trc_work_clear (&earlier.matches, trc_matches_unref);
+  trc_work_clear (&earlier.rows, trc_row_set_unref);
 }
 
 void
@@ -235,7 +238,7 @@ void
 trc_session_show_selection (TrcSession *self)
 {
   if (self->has_range)
-    fit (self, self->range);
+    fit (self, self->selection.range);
   else
     trc_session_show_event (self);
 }
@@ -283,7 +286,7 @@ trc_session_set_pointer (TrcSession *self, double place)
 double
 trc_session_get_anchor (TrcSession *self)
 {
-  TrcRange time = self->range;
+  TrcRange time = self->selection.range;
   double place = self->pointer;
 
   if (isnan (place) && (self->has_range || get_selected_time (self, &time)))

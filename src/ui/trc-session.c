@@ -27,7 +27,8 @@ trc_session_finalize (GObject *object)
   TrcSession *self = TRC_SESSION (object);
 
   g_object_unref (self->frame_focus);
-  trc_work_clear (&self->matches, trc_matches_unref);
+  trc_work_clear (&self->selection.matches, trc_matches_unref);
+  trc_work_clear (&self->selection.rows, trc_row_set_unref);
   trc_work_clear (&self->hits, g_array_unref);
   trc_work_clear (&self->document, g_object_unref);
   g_array_unref (self->earlier_views);
@@ -57,6 +58,7 @@ trc_session_init (TrcSession *self)
   self->earlier_views = g_array_new (FALSE, FALSE, sizeof (TrcView));
   self->later_views = g_array_new (FALSE, FALSE, sizeof (TrcView));
   self->pointer = NAN;
+  self->selection = *TRC_SELECT_ALL;
   self->event = TRC_EVENT_NONE;
 }
 
@@ -90,18 +92,37 @@ trc_session_get_frame_focus (TrcSession *self)
   return self->frame_focus;
 }
 
+const TrcSelection *
+trc_session_get_selection (TrcSession *self)
+{
+  return &self->selection;
+}
+
+void
+trc_session_select_rows (TrcSession *self, const TrcRowSet *rows)
+{
+  TrcRowSet *old = self->selection.rows;
+
+  if (rows == old)
+    return;
+
+  self->selection.rows = rows != NULL ? trc_row_set_carry_over (rows, self->model) : NULL;
+  g_signal_emit (self, signals[FILTER_CHANGED], 0);
+  trc_work_clear (&old, trc_row_set_unref);
+}
+
 TrcMatches *
 trc_session_get_matches (TrcSession *self)
 {
-  return self->matches;
+  return self->selection.matches;
 }
 
 void
 trc_session_set_matches (TrcSession *self, TrcMatches *matches)
 {
-  TrcMatches *old = self->matches;
+  TrcMatches *old = self->selection.matches;
 
-  self->matches = trc_matches_ref (matches);
+  self->selection.matches = trc_matches_ref (matches);
   g_signal_emit (self, signals[FILTER_CHANGED], 0);
   trc_work_clear (&old, trc_matches_unref);
 }
@@ -125,18 +146,18 @@ trc_session_set_hits (TrcSession *self, GArray *hits)
 const TrcRange *
 trc_session_get_range (TrcSession *self)
 {
-  return self->has_range ? &self->range : NULL;
+  return self->has_range ? &self->selection.range : NULL;
 }
 
 void
 trc_session_select_range (TrcSession *self, const TrcRange *range)
 {
-  if (range == NULL ? !self->has_range : self->has_range && trc_range_equal (*range, self->range))
+  if (range == NULL ? !self->has_range
+                    : self->has_range && trc_range_equal (*range, self->selection.range))
     return;
 
   self->has_range = range != NULL;
-  if (range != NULL)
-    self->range = *range;
+  self->selection.range = range != NULL ? *range : TRC_RANGE_ALL;
   g_signal_emit (self, signals[RANGE_CHANGED], 0);
 }
 

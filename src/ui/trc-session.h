@@ -5,17 +5,17 @@
  *  - pointer-changed: the place under the pointer.
  *  - range-changed: the selected range. It comes all through a drag.
  *  - selection-changed: the selected event.
- *  - filter-changed: what the filter keeps.
+ *  - filter-changed: what the filter keeps, or the selected rows.
  *  - hits-changed: what the search has found.
  *  - reveal: the selected mark is to be scrolled into sight.
- *  - grown: the document and the matches are a later state. Pointers into the model are void, but
- *    events keep their ids. It comes several times a second.
+ *  - grown: the document and the selection are of a later state. Pointers into the model are void,
+ * but events keep their ids. It comes several times a second.
  *  - catch-up: what was worked out from an earlier state is to be worked out again. It comes only
  *    when no work is pending, so that all work gets to finish. */
 
 #pragma once
 
-#include "analysis/trc-matches.h"
+#include "analysis/trc-selection.h"
 #include "document/trc-document.h"
 #include "ui/frames/trc-frame-focus.h"
 #include "ui/trc-view.h"
@@ -39,7 +39,13 @@ gboolean trc_session_is_at_end (TrcSession *self);
 /* Moves the view to the end. One of the whole trace narrows to its last few seconds. */
 void trc_session_show_end (TrcSession *self);
 
-/* What the filter keeps, or NULL for everything. A worker needs a reference of its own. */
+/* The range, rows and filter that the pages follow. A worker needs a copy of its own. */
+const TrcSelection *trc_session_get_selection (TrcSession *self);
+
+/* @rows may be of any model of the trace, or NULL for all rows. */
+void trc_session_select_rows (TrcSession *self, const TrcRowSet *rows);
+
+/* What the filter keeps, or NULL for everything. */
 TrcMatches *trc_session_get_matches (TrcSession *self);
 void trc_session_set_matches (TrcSession *self, TrcMatches *matches);
 

@@ -110,7 +110,7 @@ simulate (Program program, guint32 seed)
     }
 
   model = trc_script_derive (&machine.script);
-  figures = trc_run_figures_new (model, (TrcRunOptions){ TRC_RANGE_ALL }, NULL, NULL);
+  figures = trc_run_figures_new (model, TRC_SELECT_ALL, (TrcRunOptions){ 0 }, NULL, NULL);
   g_clear_pointer (&model, trc_model_unref);
   trc_script_clear (&machine.script);
   return figures;

@@ -133,7 +133,7 @@ write_filter (const Oracle *self, GString *text, int depth, int binding)
 static void
 check_lanes_and_hits (const Oracle *self, const TrcMatches *matches, const guint8 *kept)
 {
-  g_autoptr (GArray) hits = trc_list_hits (self->model, matches, NULL, NULL);
+  g_autoptr (GArray) hits = trc_list_hits (self->model, matches, TRC_SELECT_ALL, NULL);
   guint n_in_lane = 0, n_kept = 0, index;
 
   for (guint i = 0; i < self->model->n_marks; i++)
@@ -177,26 +177,27 @@ static void
 check_listing (const Oracle *self, const TrcMatches *matches, const guint8 *kept)
 {
   static const TrcOrder orders[] = { TRC_ORDER_TIME, TRC_ORDER_DURATION, TRC_ORDER_NAME };
-  TrcListing listing = { TRC_RANGE_ALL, pick (self->rand, orders), FALSE, matches };
+  TrcSelection selection = { TRC_RANGE_ALL, (TrcMatches *) matches };
+  TrcSortOrder sort = { pick (self->rand, orders) };
   g_autoptr (GArray) numbers = NULL;
   guint n_kept = 0;
 
   if (g_rand_boolean (self->rand))
-    listing.range = (TrcRange){ g_rand_int_range (self->rand, 0, 9000),
-                                g_rand_int_range (self->rand, 9000, 400000) };
-  numbers = trc_list_marks (self->model, listing, NULL);
+    selection.range = (TrcRange){ g_rand_int_range (self->rand, 0, 9000),
+                                  g_rand_int_range (self->rand, 9000, 400000) };
+  numbers = trc_list_marks (self->model, &selection, sort, NULL);
 
   for (guint i = 0; i < self->model->n_marks; i++)
-    n_kept += kept[i] && overlaps (self->facts[i].mark.time, listing.range);
+    n_kept += kept[i] && overlaps (self->facts[i].mark.time, selection.range);
   assert_int_equal (numbers->len, n_kept);
 
   for (guint i = 0; i < numbers->len; i++)
     {
       const guint32 *number = &g_array_index (numbers, guint32, i);
 
-      assert_true (kept[*number] && overlaps (self->facts[*number].mark.time, listing.range));
+      assert_true (kept[*number] && overlaps (self->facts[*number].mark.time, selection.range));
       assert_true (i == 0 ||
-                   compare (&self->facts[number[-1]], &self->facts[*number], listing.order) < 0);
+                   compare (&self->facts[number[-1]], &self->facts[*number], sort.order) < 0);
     }
 }
 

@@ -25,7 +25,7 @@ static void
 assert_keeps (const TrcModel *model, const char *text, const char *expected)
 {
   g_autoptr (TrcMatches) matches = apply (model, text);
-  g_autoptr (GArray) all = trc_list_marks (model, (TrcListing){ TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) all = trc_list_marks (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   g_autoptr (GString) kept = g_string_new (NULL);
 
   for (guint i = 0; i < all->len; i++)
@@ -221,7 +221,8 @@ test_events_answer_to_their_class_and_labels (void **state)
     {
       g_autoptr (TrcMatches) matches = apply (model, cases[i].text);
 
-      assert_int_equal (trc_count_matching_events (model, TRC_RANGE_ALL, matches), cases[i].count);
+      assert_int_equal (trc_count_events (model, &(TrcSelection){ TRC_RANGE_ALL, matches }),
+                        cases[i].count);
     }
 }
 

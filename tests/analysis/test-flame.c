@@ -62,10 +62,11 @@ find_parent (const GArray *marks, int index)
 
 /* The self time of each stack, a microsecond at a time. */
 static GHashTable *
-add_up_by_brute_force (const TrcModel *model, TrcFlameOptions options)
+add_up_by_brute_force (const TrcModel *model,
+                       const TrcSelection *selection,
+                       TrcFlameOptions options)
 {
-  g_autoptr (GArray) numbers = trc_list_marks (
-      model, (TrcListing){ .range = options.range, .matches = options.matches }, NULL);
+  g_autoptr (GArray) numbers = trc_list_marks (model, selection, TRC_BY_TIME, NULL);
   g_autoptr (GArray) marks = g_array_new (FALSE, FALSE, sizeof (TrcMark));
   GHashTable *weights = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autofree int *parents = g_new (int, numbers->len);
@@ -94,8 +95,8 @@ add_up_by_brute_force (const TrcModel *model, TrcFlameOptions options)
                            g_array_index (marks, TrcMark, k).signature->name->text);
         }
 
-      for (gint64 at = MAX (mark->time.begin_ns, options.range.begin_ns);
-           at < MIN (mark->time.end_ns, options.range.end_ns); at += US)
+      for (gint64 at = MAX (mark->time.begin_ns, selection->range.begin_ns);
+           at < MIN (mark->time.end_ns, selection->range.end_ns); at += US)
         {
           gboolean is_own = TRUE;
 
@@ -145,8 +146,8 @@ test_the_graph_agrees_with_brute_force (void **state)
       g_autoptr (TrcMatches) matches = NULL;
       g_autoptr (GHashTable) expected = NULL;
       g_autoptr (TrcFlame) flame = NULL;
-      TrcFlameOptions options = { seed % 3 == 0 ? TRC_RANGE_ALL : (TrcRange){ 30 * US, 90 * US },
-                                  .is_bottom_up = seed % 2 == 1 };
+      TrcSelection selection = { seed % 3 == 0 ? TRC_RANGE_ALL : (TrcRange){ 30 * US, 90 * US } };
+      TrcFlameOptions options = { .is_bottom_up = seed % 2 == 1 };
       const TrcModel *model;
 
       for (int i = 0; i < 80; i++)
@@ -157,11 +158,11 @@ test_the_graph_agrees_with_brute_force (void **state)
 
       document = trc_json_trace_load (text->str);
       model = trc_document_get_model (document);
-      options.matches = matches =
+      selection.matches = matches =
           seed % 5 == 0 ? trc_filter_apply (filter, model, TRC_FILTER_ALL, NULL, NULL, NULL, NULL)
                         : NULL;
-      expected = add_up_by_brute_force (model, options);
-      flame = trc_flame_new (model, options, NULL, NULL);
+      expected = add_up_by_brute_force (model, &selection, options);
+      flame = trc_flame_new (model, &selection, options, NULL, NULL);
       assert_true (g_hash_table_size (expected) > 5);
 
       for (guint i = 0; i < flame->n_nodes; i++)
@@ -183,8 +184,8 @@ assert_flame (const char *text, const char *expected)
 {
   g_autoptr (TrcDocument) document = trc_json_trace_load (text);
 
-  assert_made_string (describe (trc_flame_new (trc_document_get_model (document),
-                                               (TrcFlameOptions){ TRC_RANGE_ALL }, NULL, NULL)),
+  assert_made_string (describe (trc_flame_new (trc_document_get_model (document), TRC_SELECT_ALL,
+                                               (TrcFlameOptions){ 0 }, NULL, NULL)),
                       expected);
 }
 
@@ -214,8 +215,8 @@ test_deep_stacks_turned_over_are_cut_short_and_keep_their_weight (void **state)
                             2 * (3000 - i));
 
   document = trc_json_trace_load (text->str);
-  flame = trc_flame_new (trc_document_get_model (document),
-                         (TrcFlameOptions){ TRC_RANGE_ALL, .is_bottom_up = TRUE }, NULL, NULL);
+  flame = trc_flame_new (trc_document_get_model (document), TRC_SELECT_ALL,
+                         (TrcFlameOptions){ .is_bottom_up = TRUE }, NULL, NULL);
   assert_true (flame->is_truncated);
   assert_int_equal (flame->nodes[0].total, 6000 * US);
 }
@@ -245,8 +246,8 @@ describe_samples (TrcSyscap *capture, TrcRange range)
   g_autoptr (TrcProfile) profile = trc_profile_new (model->marks.store, model->roles);
 
   assert_true (trc_has_stack_samples (trc_document_get_model (document)));
-  return describe (trc_flame_new (trc_document_get_model (document),
-                                  (TrcFlameOptions){ range, .profile = profile }, NULL, NULL));
+  return describe (trc_flame_new (trc_document_get_model (document), &(TrcSelection){ range },
+                                  (TrcFlameOptions){ .profile = profile }, NULL, NULL));
 }
 
 static void

@@ -110,7 +110,7 @@ test_drops_count_for_the_frame_drawn_after_them (void **state)
   g_autoptr (GString) text = write_page ();
   g_autoptr (TrcFrames) frames = analyse (text, (TrcFrameOptions){ 0 });
   const TrcFrameSource *drawing = find_source (frames, "DrawFrame");
-  g_autoptr (TrcFrameSummary) summary = trc_frame_summary_new (drawing, TRC_RANGE_ALL, NULL);
+  g_autoptr (TrcFrameSummary) summary = trc_frame_summary_new (drawing, TRC_SELECT_ALL, NULL);
 
   assert_int_equal (drawing->slow_frames->len, 1);
   assert_int_equal (trc_frame_source_get_slow (drawing, 0)->index, STALLED + 1);

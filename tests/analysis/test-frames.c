@@ -320,7 +320,7 @@ test_startup_is_kept_out_of_the_totals (void **state)
     }
 
   assert_slow (&play, "0 start-up: paint; 33 long: paint; 66 long: paint; 99 long: paint");
-  summary = trc_frame_summary_new (play.frames->sources->pdata[0], TRC_RANGE_ALL, NULL);
+  summary = trc_frame_summary_new (play.frames->sources->pdata[0], TRC_SELECT_ALL, NULL);
   total = &g_array_index (summary->causes, TrcCauseTotal, 0);
   assert_int_equal (total->n_frames, 3);
   assert_int_equal (total->median_excess_ns, 50 * MS);
@@ -328,9 +328,8 @@ test_startup_is_kept_out_of_the_totals (void **state)
   assert_int_equal (summary->p99_ns, 81510 * US);
   assert_int_equal (summary->histogram[0], 96);
 
-  longest_first =
-      trc_list_slow_frames (play.frames->sources->pdata[0],
-                            (TrcListing){ TRC_RANGE_ALL, TRC_ORDER_DURATION, TRUE }, NULL);
+  longest_first = trc_list_slow_frames (play.frames->sources->pdata[0], TRC_SELECT_ALL,
+                                        (TrcSortOrder){ TRC_ORDER_DURATION, TRUE }, NULL);
   assert_memory_equal (longest_first->data, ((guint32[]){ 3, 2, 1, 0 }), 4 * sizeof (guint32));
 }
 

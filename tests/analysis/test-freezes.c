@@ -449,7 +449,7 @@ test_the_figures_count_a_late_frame_with_its_gap (void **state)
   g_string_free (program.text, TRUE);
 
   frames = trc_frames_analyse (trc_document_get_model (document), (TrcFrameOptions){ 0 }, NULL);
-  summary = trc_frame_summary_new (frames->sources->pdata[0], TRC_RANGE_ALL, NULL);
+  summary = trc_frame_summary_new (frames->sources->pdata[0], TRC_SELECT_ALL, NULL);
   assert_int_equal (summary->p50_ns, MS);
   assert_int_equal (summary->p99_ns, 70 * MS);
   assert_int_equal (summary->max_ns, 70 * MS);

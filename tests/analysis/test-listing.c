@@ -18,10 +18,10 @@ load_example (void)
 }
 
 static char *
-list_names (TrcDocument *document, TrcListing listing)
+list_names (TrcDocument *document, const TrcSelection *selection, TrcSortOrder sort)
 {
   const TrcModel *model = trc_document_get_model (document);
-  g_autoptr (GArray) numbers = trc_list_marks (model, listing, NULL);
+  g_autoptr (GArray) numbers = trc_list_marks (model, selection, sort, NULL);
   GString *names = g_string_new (NULL);
 
   for (guint i = 0; i < numbers->len; i++)
@@ -37,15 +37,15 @@ test_marks_sort_by_each_column (void **state)
 {
   g_autoptr (TrcDocument) document = load_example ();
 
-  assert_made_string (list_names (document, (TrcListing){ TRC_RANGE_ALL, TRC_ORDER_TIME }),
+  assert_made_string (list_names (document, TRC_SELECT_ALL, (TrcSortOrder){ TRC_ORDER_TIME }),
                       "eabCd");
-  assert_made_string (list_names (document, (TrcListing){ TRC_RANGE_ALL, TRC_ORDER_NAME }),
+  assert_made_string (list_names (document, TRC_SELECT_ALL, (TrcSortOrder){ TRC_ORDER_NAME }),
                       "abCde");
-  assert_made_string (list_names (document, (TrcListing){ TRC_RANGE_ALL, TRC_ORDER_GROUP, TRUE }),
-                      "edCba");
-  assert_made_string (list_names (document, (TrcListing){ TRC_RANGE_ALL, TRC_ORDER_PROCESS }),
+  assert_made_string (
+      list_names (document, TRC_SELECT_ALL, (TrcSortOrder){ TRC_ORDER_GROUP, TRUE }), "edCba");
+  assert_made_string (list_names (document, TRC_SELECT_ALL, (TrcSortOrder){ TRC_ORDER_PROCESS }),
                       "eabCd");
-  assert_made_string (list_names (document, (TrcListing){ TRC_RANGE_ALL, TRC_ORDER_MESSAGE }),
+  assert_made_string (list_names (document, TRC_SELECT_ALL, (TrcSortOrder){ TRC_ORDER_MESSAGE }),
                       "Cdbae");
 }
 
@@ -55,7 +55,7 @@ test_an_early_mark_is_not_the_slowest (void **state)
   g_autoptr (TrcDocument) document = load_example ();
 
   assert_made_string (
-      list_names (document, (TrcListing){ TRC_RANGE_ALL, TRC_ORDER_DURATION, TRUE }), "abdCe");
+      list_names (document, TRC_SELECT_ALL, (TrcSortOrder){ TRC_ORDER_DURATION, TRUE }), "abdCe");
 }
 
 static void
@@ -63,12 +63,11 @@ test_a_range_keeps_the_marks_that_overlap_it (void **state)
 {
   g_autoptr (TrcDocument) document = load_example ();
 
-  assert_made_string (list_names (document, (TrcListing){ { 129, 140 } }), "abC");
-  assert_made_string (list_names (document, (TrcListing){ { 130, 139 } }), "a");
-  assert_made_string (list_names (document, (TrcListing){ { 201, 300 } }), "");
+  assert_made_string (list_names (document, &(TrcSelection){ { 129, 140 } }, TRC_BY_TIME), "abC");
+  assert_made_string (list_names (document, &(TrcSelection){ { 130, 139 } }, TRC_BY_TIME), "a");
+  assert_made_string (list_names (document, &(TrcSelection){ { 201, 300 } }, TRC_BY_TIME), "");
   assert_int_equal (
-      trc_count_matching_events (trc_document_get_model (document), (TrcRange){ 129, 145 }, NULL),
-      2);
+      trc_count_events (trc_document_get_model (document), &(TrcSelection){ { 129, 145 } }), 2);
 }
 
 static void
@@ -78,8 +77,8 @@ test_a_cancelled_listing_gives_nothing (void **state)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
 
   g_cancellable_cancel (cancellable);
-  assert_null (trc_list_marks (trc_document_get_model (document),
-                               (TrcListing){ TRC_RANGE_ALL, TRC_ORDER_NAME }, cancellable));
+  assert_null (trc_list_marks (trc_document_get_model (document), TRC_SELECT_ALL,
+                               (TrcSortOrder){ TRC_ORDER_NAME }, cancellable));
 }
 
 static void

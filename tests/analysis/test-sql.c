@@ -72,7 +72,7 @@ ask_in (TrcQueryScope scope, const char *sql)
 static char *
 ask (TrcModel *model, const char *sql)
 {
-  return ask_in ((TrcQueryScope){ model, TRC_RANGE_ALL }, sql);
+  return ask_in ((TrcQueryScope){ model, *TRC_SELECT_ALL }, sql);
 }
 
 static void
@@ -96,9 +96,10 @@ copy_marks (TrcQueryScope scope, GString *values)
     {
       TrcMark mark = trc_model_get_mark (scope.model, number);
 
-      if (mark.time.begin_ns <= scope.range.end_ns &&
-          (mark.time.end_ns > scope.range.begin_ns || mark.time.begin_ns >= scope.range.begin_ns) &&
-          trc_matches_has_mark (scope.matches, number))
+      if (mark.time.begin_ns <= scope.selection.range.end_ns &&
+          (mark.time.end_ns > scope.selection.range.begin_ns ||
+           mark.time.begin_ns >= scope.selection.range.begin_ns) &&
+          trc_matches_has_mark (scope.selection.matches, number))
         add_copy (values, mark.id, mark.time.begin_ns,
                   mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time),
                   mark.signature->name->text);
@@ -109,8 +110,7 @@ static void
 copy_events (TrcQueryScope scope, GString *values)
 {
   const TrcStore *store = scope.model->marks.store;
-  g_autoptr (GArray) ids = trc_list_events (
-      scope.model, (TrcListing){ .range = scope.range, .matches = scope.matches }, NULL);
+  g_autoptr (GArray) ids = trc_list_events (scope.model, &scope.selection, TRC_BY_TIME, NULL);
 
   for (guint i = 0; i < ids->len; i++)
     {
@@ -132,8 +132,8 @@ copy_counters (TrcQueryScope scope, GString *values)
         {
           const TrcCounterSample *sample = trc_counter_get_sample (row->counter, k);
 
-          if (trc_range_contains (scope.range, sample->time_ns) &&
-              trc_matches_has_sample (scope.matches, row, k))
+          if (trc_range_contains (scope.selection.range, sample->time_ns) &&
+              trc_matches_has_sample (scope.selection.matches, row, k))
             add_copy (values, sample->event, sample->time_ns, 0, row->counter->name);
         }
     }
@@ -262,8 +262,9 @@ compare_with_copy (const char *table, void (*copy) (TrcQueryScope, GString *), g
       g_autoptr (GRand) random = g_rand_new_with_seed (seed);
       g_autoptr (TrcModel) model = make_model (random, 160);
       g_autoptr (TrcMatches) matches = seed % 3 == 2 ? make_matches (random, model) : NULL;
-      TrcQueryScope scope = { model, seed % 2 ? (TrcRange){ 40 + seed, 200 + seed } : TRC_RANGE_ALL,
-                              matches };
+      TrcQueryScope scope = {
+        model, { seed % 2 ? (TrcRange){ 40 + seed, 200 + seed } : TRC_RANGE_ALL, matches }
+      };
       g_autoptr (GString) values = g_string_new ("(NULL,NULL,NULL,NULL)");
 
       copy (scope, values);
@@ -381,10 +382,10 @@ test_frames_have_their_verdicts (void **state)
                       "150|45000000|10000000|Frameclock cycle|layout|why;");
   assert_made_string (ask (model, "SELECT count(*) FROM frames WHERE ts < 1e8"), "10;");
   assert_made_string (
-      ask_in ((TrcQueryScope){ model, { 5 * MS, 35 * MS } }, "SELECT \"index\" FROM frames"),
+      ask_in ((TrcQueryScope){ model, { { 5 * MS, 35 * MS } } }, "SELECT \"index\" FROM frames"),
       "1;2;3;");
   assert_made_string (
-      ask_in ((TrcQueryScope){ model, TRC_RANGE_ALL, nothing }, "SELECT * FROM frames"), "");
+      ask_in ((TrcQueryScope){ model, { TRC_RANGE_ALL, nothing } }, "SELECT * FROM frames"), "");
 }
 
 static void
@@ -454,7 +455,7 @@ static void
 test_an_endless_query_is_cancelled_or_cut_short (void **state)
 {
   g_autoptr (TrcDocument) document = load_example ();
-  TrcQueryScope scope = { trc_document_get_model (document), TRC_RANGE_ALL };
+  TrcQueryScope scope = { trc_document_get_model (document), *TRC_SELECT_ALL };
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GError) error = NULL;
   TrcQueryPlace mistake;
@@ -491,7 +492,7 @@ test_threads_and_flows_are_tables (void **state)
                            "SELECT f.ts, f.dur, m.tid FROM flows f JOIN marks m ON m.id = to_mark "
                            "WHERE f.name = 'send'"),
                       "40|5|201;");
-  assert_made_string (ask_in ((TrcQueryScope){ model, { 0, 15 } },
+  assert_made_string (ask_in ((TrcQueryScope){ model, { { 0, 15 } } },
                               "SELECT running, (SELECT count(*) FROM flows) FROM threads"),
                       "5|0;");
 }

@@ -11,7 +11,7 @@
 #include "support/trc-story.h"
 #include "support/trc-syscap.h"
 
-#define ALL ((TrcStatisticsOptions){ .range = TRC_RANGE_ALL })
+#define BY_NAME ((TrcStatisticsOptions){ 0 })
 
 static const TrcStatistic *
 find_line (const TrcStatistics *statistics, const char *name)
@@ -26,9 +26,9 @@ find_line (const TrcStatistics *statistics, const char *name)
 
 /* "name count total self", joined by "; ". */
 static char *
-describe (const TrcModel *model, TrcStatisticsOptions options)
+describe (const TrcModel *model, const TrcSelection *selection, TrcStatisticsOptions options)
 {
-  g_autoptr (TrcStatistics) statistics = trc_statistics_new (model, options, NULL, NULL);
+  g_autoptr (TrcStatistics) statistics = trc_statistics_new (model, selection, options, NULL, NULL);
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < statistics->lines->len; i++)
@@ -140,11 +140,12 @@ dup_key (const TrcModel *model, const TrcMark *mark, const char *by)
 }
 
 static void
-check_against_brute_force (const TrcModel *model, TrcStatisticsOptions options)
+check_against_brute_force (const TrcModel *model,
+                           const TrcSelection *selection,
+                           TrcStatisticsOptions options)
 {
-  g_autoptr (TrcStatistics) statistics = trc_statistics_new (model, options, NULL, NULL);
-  g_autoptr (GArray) numbers = trc_list_marks (
-      model, (TrcListing){ .range = options.range, .matches = options.matches }, NULL);
+  g_autoptr (TrcStatistics) statistics = trc_statistics_new (model, selection, options, NULL, NULL);
+  g_autoptr (GArray) numbers = trc_list_marks (model, selection, TRC_BY_TIME, NULL);
   g_autoptr (GHashTable) groups =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_array_unref);
   gint64 previous_ns = G_MAXINT64;
@@ -166,7 +167,7 @@ check_against_brute_force (const TrcModel *model, TrcStatisticsOptions options)
     {
       const TrcStatistic *line = statistics->lines->pdata[i];
 
-      check_line (model, line, g_hash_table_lookup (groups, line->name), options.range);
+      check_line (model, line, g_hash_table_lookup (groups, line->name), selection->range);
       assert_true (line->figures_ns[TRC_FIGURE_TOTAL] <= previous_ns);
       previous_ns = line->figures_ns[TRC_FIGURE_TOTAL];
     }
@@ -211,9 +212,9 @@ test_statistics_agree_with_brute_force (void **state)
           trc_bits_set (matches->marks, i);
 
       for (guint i = 0; i < 4; i++)
-        check_against_brute_force (model, (TrcStatisticsOptions){ i & 1 ? range : TRC_RANGE_ALL,
-                                                                  i & 2 ? matches : NULL,
-                                                                  fields[seed % 3] });
+        check_against_brute_force (
+            model, &(TrcSelection){ i & 1 ? range : TRC_RANGE_ALL, i & 2 ? matches : NULL },
+            (TrcStatisticsOptions){ fields[seed % 3] });
     }
 }
 
@@ -232,7 +233,7 @@ test_a_long_row_agrees_with_brute_force (void **state)
     }
 
   model = trc_script_derive (&script);
-  check_against_brute_force (model, (TrcStatisticsOptions){ TRC_RANGE_ALL, NULL, "value" });
+  check_against_brute_force (model, TRC_SELECT_ALL, (TrcStatisticsOptions){ "value" });
 }
 
 /* One after the other, these would take 10¹⁰ steps. */
@@ -269,7 +270,7 @@ test_deep_recursion_counts_once (void **state)
     trc_script_add (&script, TRC_ROLE_SPAN, "fib", i, 20000 - 2 * i);
 
   model = trc_script_derive (&script);
-  assert_made_string (describe (model, ALL), "fib 10000 20000 20000");
+  assert_made_string (describe (model, TRC_SELECT_ALL, BY_NAME), "fib 10000 20000 20000");
 }
 
 static void
@@ -297,7 +298,7 @@ test_async_marks_nest_only_in_their_own_stack (void **state)
     }
 
   model = trc_script_derive (&script);
-  assert_made_string (describe (model, ALL), "fetch 3 150 150");
+  assert_made_string (describe (model, TRC_SELECT_ALL, BY_NAME), "fetch 3 150 150");
 }
 
 static void
@@ -313,7 +314,7 @@ test_summaries_and_early_marks_are_not_ranked (void **state)
   trc_syscap_add_mark (&capture, 1000 * MS, 40, "Total draw", "");
   document = trc_syscap_load (&capture);
 
-  assert_made_string (describe (trc_document_get_model (document), ALL),
+  assert_made_string (describe (trc_document_get_model (document), TRC_SELECT_ALL, BY_NAME),
                       "load 1 30 30; draw 2 10 10");
 }
 
@@ -326,11 +327,11 @@ test_thread_states_are_ranked_apart (void **state)
           "500 c0 sched_switch prev_tid=0 prev_state=0 next_tid=5 next_comm=make\n"
           "520 c0 sched_switch prev_tid=5 prev_state=1 next_tid=0 next_comm=idle\n");
   g_autoptr (TrcStatistics) states = trc_statistics_new (
-      model, (TrcStatisticsOptions){ TRC_RANGE_ALL, .counted = TRC_COUNT_STATES }, NULL, NULL);
+      model, TRC_SELECT_ALL, (TrcStatisticsOptions){ .counted = TRC_COUNT_STATES }, NULL, NULL);
   g_autoptr (TrcStatistics) both = trc_statistics_new (
-      model, (TrcStatisticsOptions){ TRC_RANGE_ALL, .counted = TRC_COUNT_BOTH }, NULL, NULL);
+      model, TRC_SELECT_ALL, (TrcStatisticsOptions){ .counted = TRC_COUNT_BOTH }, NULL, NULL);
 
-  assert_made_string (describe (model, ALL), "make 5 2 30 30");
+  assert_made_string (describe (model, TRC_SELECT_ALL, BY_NAME), "make 5 2 30 30");
   assert_int_equal (find_line (states, "Sleeping")->figures_ns[TRC_FIGURE_TOTAL], 490);
   assert_int_equal (states->n_marks + 2, model->n_marks);
   assert_int_equal (both->n_marks, model->n_marks);
@@ -343,9 +344,10 @@ test_the_states_of_a_thread_fill_any_range (void **state)
       trc_story_derive ("", "0 c0 sched_switch prev_tid=0 prev_state=0 next_tid=5 next_comm=make\n"
                             "10 c0 sched_switch prev_tid=5 prev_state=1 next_tid=0 next_comm=idle\n"
                             "500 c0 tick\n");
-  TrcStatisticsOptions options = { { 6, 106 }, .counted = TRC_COUNT_STATES };
+  TrcStatisticsOptions options = { .counted = TRC_COUNT_STATES };
 
-  assert_made_string (describe (model, options), "Sleeping 1 96 96; Running 1 4 4");
+  assert_made_string (describe (model, &(TrcSelection){ { 6, 106 } }, options),
+                      "Sleeping 1 96 96; Running 1 4 4");
 }
 
 static void
@@ -364,7 +366,7 @@ test_each_line_holds_what_a_filter_for_its_value_keeps (void **state)
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)
     {
       g_autoptr (TrcStatistics) grouped = trc_statistics_new (
-          model, (TrcStatisticsOptions){ TRC_RANGE_ALL, .by = keys[i] }, NULL, NULL);
+          model, TRC_SELECT_ALL, (TrcStatisticsOptions){ .by = keys[i] }, NULL, NULL);
 
       assert_int_equal (grouped->n_marks, 4);
       for (guint k = 0; k < grouped->lines->len; k++)
@@ -381,7 +383,7 @@ test_each_line_holds_what_a_filter_for_its_value_keeps (void **state)
         }
     }
 
-  assert_made_string (describe (model, (TrcStatisticsOptions){ TRC_RANGE_ALL, .by = "process" }),
+  assert_made_string (describe (model, TRC_SELECT_ALL, (TrcStatisticsOptions){ .by = "process" }),
                       "editor 3 11500 11500; Process 2 1 1000 1000");
 }
 
@@ -392,10 +394,11 @@ test_marks_without_the_field_are_left_out (void **state)
                                                      "10 t1 read_end ret=-1\n"
                                                      "20 t1 idle_begin\n"
                                                      "90 t1 idle_end\n");
-  TrcStatisticsOptions by_end_field = { TRC_RANGE_ALL, NULL, "ret" };
-  g_autoptr (TrcStatistics) statistics = trc_statistics_new (model, by_end_field, NULL, NULL);
+  TrcStatisticsOptions by_end_field = { "ret" };
+  g_autoptr (TrcStatistics) statistics =
+      trc_statistics_new (model, TRC_SELECT_ALL, by_end_field, NULL, NULL);
 
-  assert_made_string (describe (model, by_end_field), "-1 1 10 10");
+  assert_made_string (describe (model, TRC_SELECT_ALL, by_end_field), "-1 1 10 10");
   assert_int_equal (statistics->n_without_field, 1);
 }
 
@@ -406,7 +409,7 @@ test_cancelled_work_gives_nothing (void **state)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
 
   g_cancellable_cancel (cancellable);
-  assert_null (trc_statistics_new (model, ALL, NULL, cancellable));
+  assert_null (trc_statistics_new (model, TRC_SELECT_ALL, BY_NAME, NULL, cancellable));
 }
 
 static void
@@ -470,7 +473,7 @@ static char *
 describe_counter (const TrcModel *model, gint64 begin_ns, gint64 end_ns)
 {
   g_autoptr (GArray) list =
-      trc_list_counter_statistics (model, (TrcRange){ begin_ns, end_ns }, NULL, NULL);
+      trc_list_counter_statistics (model, &(TrcSelection){ { begin_ns, end_ns } }, NULL);
   const TrcCounterStatistic *line = (const TrcCounterStatistic *) list->data;
 
   return list->len == 0 ? g_strdup ("none")

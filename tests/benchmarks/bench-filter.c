@@ -34,7 +34,7 @@ perform (const TrcModel *model, const char *text, TrcOrder order)
 
   if (text == NULL)
     {
-      g_array_unref (trc_list_marks (model, (TrcListing){ TRC_RANGE_ALL, order, TRUE }, NULL));
+      g_array_unref (trc_list_marks (model, TRC_SELECT_ALL, (TrcSortOrder){ order, TRUE }, NULL));
       return;
     }
 

@@ -19,7 +19,7 @@ analyse (TrcModel *model)
   for (guint i = 0; i < frames->sources->len; i++)
     {
       g_autoptr (TrcFrameSummary) summary =
-          trc_frame_summary_new (frames->sources->pdata[i], TRC_RANGE_ALL, NULL);
+          trc_frame_summary_new (frames->sources->pdata[i], TRC_SELECT_ALL, NULL);
 
       n_frames += summary->frames.end;
     }

@@ -72,8 +72,8 @@ measure (const char *title, const char *path)
           if (step == 0)
             document = trc_test_load (path, NULL);
           else
-            statistics = trc_statistics_new (trc_document_get_model (document),
-                                             (TrcStatisticsOptions){ TRC_RANGE_ALL }, NULL, NULL);
+            statistics = trc_statistics_new (trc_document_get_model (document), TRC_SELECT_ALL,
+                                             (TrcStatisticsOptions){ 0 }, NULL, NULL);
 
           wall_us[step][run] = g_get_monotonic_time () - begin_us;
           cpu_us[step][run] = (clock () - begin) * G_USEC_PER_SEC / CLOCKS_PER_SEC;

@@ -358,7 +358,7 @@ test_a_failure_leaves_the_old_output (void **state)
 
   for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
     {
-      TrcConversion conversion = { document, TRC_RANGE_ALL, NULL, trc_conversion_get_formats ()[i],
+      TrcConversion conversion = { document, *TRC_SELECT_ALL, trc_conversion_get_formats ()[i],
                                    OUT };
       g_autoptr (GError) error = NULL;
       TrcConversionReport *report;

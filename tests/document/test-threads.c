@@ -145,10 +145,10 @@ test_a_trace_with_scheduling_is_analysed (void **state)
   g_autoptr (TrcFilter) filter = trc_filter_parse ("name=frame or next_prio=7", NULL, NULL);
   g_autoptr (TrcMatches) matches =
       trc_filter_apply (filter, model, TRC_FILTER_ALL, NULL, NULL, NULL, NULL);
-  g_autoptr (GArray) marks = trc_list_marks (model, (TrcListing){ TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) marks = trc_list_marks (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   g_autoptr (TrcFrames) frames = trc_frames_analyse (model, (TrcFrameOptions){ 0 }, NULL);
-  g_autoptr (TrcRunFigures) figures =
-      trc_run_figures_new (model, (TrcRunOptions){ TRC_RANGE_ALL, matches }, NULL, NULL);
+  g_autoptr (TrcRunFigures) figures = trc_run_figures_new (
+      model, &(TrcSelection){ TRC_RANGE_ALL, matches }, (TrcRunOptions){ 0 }, NULL, NULL);
 
   assert_true (trc_has_thread_states (model));
   assert_int_equal (marks->len, model->n_marks);

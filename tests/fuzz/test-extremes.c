@@ -46,8 +46,8 @@ test_sums_stop_at_the_limit (void **state)
   for (int i = 0; i < 3; i++)
     add_span (&script, "long", -LIMIT, LIMIT);
   model = trc_script_derive (&script);
-  statistics = trc_statistics_new (model, (TrcStatisticsOptions){ TRC_RANGE_ALL }, NULL, NULL);
-  flame = trc_flame_new (model, (TrcFlameOptions){ TRC_RANGE_ALL }, NULL, NULL);
+  statistics = trc_statistics_new (model, TRC_SELECT_ALL, (TrcStatisticsOptions){ 0 }, NULL, NULL);
+  flame = trc_flame_new (model, TRC_SELECT_ALL, (TrcFlameOptions){ 0 }, NULL, NULL);
 
   assert_int_equal (((TrcStatistic *) statistics->lines->pdata[0])->figures_ns[TRC_FIGURE_TOTAL],
                     LIMIT);
@@ -105,8 +105,8 @@ static guint
 count_rows (TrcModel *model, const char *sql)
 {
   g_autoptr (GError) error = NULL;
-  g_autoptr (TrcQuery) query = trc_query_new ((TrcQueryScope){ model, TRC_RANGE_ALL }, sql, NULL,
-                                              &(TrcQueryPlace){ 0 }, &error);
+  g_autoptr (TrcQuery) query = trc_query_new ((TrcQueryScope){ model, { TRC_RANGE_ALL } }, sql,
+                                              NULL, &(TrcQueryPlace){ 0 }, &error);
   guint n_rows = 0;
 
   assert_non_null (query);

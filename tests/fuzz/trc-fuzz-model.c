@@ -27,7 +27,7 @@ __wrap_trc_binary_open (const char *path, const guint8 *build_id, gsize length, 
 static void
 read_events (const TrcModel *model)
 {
-  g_autoptr (GArray) ids = trc_list_events (model, (TrcListing){ TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) ids = trc_list_events (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   g_auto (TrcEvent) event = { 0 };
   g_auto (TrcJson) json = { .is_kept = TRUE };
 
@@ -53,7 +53,7 @@ read_events (const TrcModel *model)
 static void
 read_marks (const TrcModel *model)
 {
-  g_autoptr (GArray) numbers = trc_list_marks (model, (TrcListing){ TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) numbers = trc_list_marks (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   g_auto (TrcEvent) event = { 0 };
 
   g_assert (numbers->len == model->n_marks);
@@ -79,7 +79,7 @@ static void
 explain_frames (const TrcFrameSource *source)
 {
   g_assert (source->budget_ns >= 0 && source->pace_ns <= TRC_TIME_LIMIT);
-  trc_frame_summary_free (trc_frame_summary_new (source, TRC_RANGE_ALL, NULL));
+  trc_frame_summary_free (trc_frame_summary_new (source, TRC_SELECT_ALL, NULL));
   trc_fuzz_take_text (trc_frame_source_describe_budget (source));
   g_array_unref (trc_frame_source_explain (source, 0));
 
@@ -91,8 +91,8 @@ explain_frames (const TrcFrameSource *source)
 static void
 weigh_stacks (const TrcModel *model, TrcProfile *profile, gboolean is_bottom_up)
 {
-  g_autoptr (TrcFlame) flame = trc_flame_new (
-      model, (TrcFlameOptions){ TRC_RANGE_ALL, NULL, profile, is_bottom_up }, NULL, NULL);
+  g_autoptr (TrcFlame) flame =
+      trc_flame_new (model, TRC_SELECT_ALL, (TrcFlameOptions){ profile, is_bottom_up }, NULL, NULL);
 
   for (guint i = 0; i < flame->n_nodes; i++)
     g_assert (flame->nodes[i].self >= 0 && flame->nodes[i].self <= flame->nodes[i].total);
@@ -108,9 +108,10 @@ compare_with_second_half (TrcModel *model)
   g_autoptr (TrcComparison) comparison = NULL;
 
   g_ptr_array_add (whole,
-                   trc_run_figures_new (model, (TrcRunOptions){ TRC_RANGE_ALL }, NULL, NULL));
-  g_ptr_array_add (half, trc_run_figures_new (
-                             model, (TrcRunOptions){ { middle_ns, TRC_TIME_LIMIT } }, NULL, NULL));
+                   trc_run_figures_new (model, TRC_SELECT_ALL, (TrcRunOptions){ 0 }, NULL, NULL));
+  g_ptr_array_add (half,
+                   trc_run_figures_new (model, &(TrcSelection){ { middle_ns, TRC_TIME_LIMIT } },
+                                        (TrcRunOptions){ 0 }, NULL, NULL));
   comparison = trc_comparison_new ((GPtrArray *[]){ whole, half }, TRC_USUAL_LIMIT, NULL);
 
   g_ptr_array_unref (trc_comparison_list_notes (comparison));
@@ -122,14 +123,14 @@ static void
 sum_up (const TrcModel *model)
 {
   g_autoptr (TrcStatistics) statistics = trc_statistics_new (
-      model, (TrcStatisticsOptions){ TRC_RANGE_ALL, .counted = TRC_COUNT_BOTH }, NULL, NULL);
+      model, TRC_SELECT_ALL, (TrcStatisticsOptions){ .counted = TRC_COUNT_BOTH }, NULL, NULL);
   g_autoptr (TrcProfile) profile =
       trc_has_stack_samples (model) ? trc_profile_new (model->marks.store, model->roles) : NULL;
 
   for (guint i = 0; i < statistics->lines->len; i++)
     trc_histogram_new (statistics->lines->pdata[i], NULL);
 
-  g_array_unref (trc_list_counter_statistics (model, TRC_RANGE_ALL, NULL, NULL));
+  g_array_unref (trc_list_counter_statistics (model, TRC_SELECT_ALL, NULL));
   weigh_stacks (model, NULL, model->n_marks % 2);
   if (profile != NULL)
     weigh_stacks (model, profile, FALSE);

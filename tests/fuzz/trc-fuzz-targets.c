@@ -1,5 +1,5 @@
-#include "analysis/filter/trc-filter-frames.h"
 #include "analysis/filter/trc-filter.h"
+#include "analysis/frames/trc-frame-summary.h"
 #include "document/stored/trc-choice-record.h"
 #include "document/stored/trc-note.h"
 #include "document/stored/trc-row-record.h"
@@ -61,9 +61,10 @@ apply_filter (const TrcFilter *filter, const TrcFrames *frames)
 
   trc_matches_add_lanes (matches, frames->model, NULL);
   for (guint i = 0; i < frames->sources->len; i++)
-    if (trc_matches_has_frame_source (matches, frames->sources->pdata[i]))
-      g_array_unref (trc_list_matching_slow_frames (
-          frames->sources->pdata[i], (TrcListing){ TRC_RANGE_ALL, .matches = matches }, NULL));
+    if (trc_selection_has_frame_source (&(TrcSelection){ TRC_RANGE_ALL, matches },
+                                        frames->sources->pdata[i]))
+      g_array_unref (trc_list_slow_frames (
+          frames->sources->pdata[i], &(TrcSelection){ TRC_RANGE_ALL, matches }, TRC_BY_TIME, NULL));
 }
 
 static void

@@ -86,7 +86,7 @@ trc_test_load (const char *path, GError **error)
 char *
 trc_test_describe_marks (const TrcModel *model)
 {
-  g_autoptr (GArray) numbers = trc_list_marks (model, (TrcListing){ .range = TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) numbers = trc_list_marks (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < numbers->len; i++)

@@ -14,7 +14,8 @@ typedef struct
 {
   TrcRunFigures *figures;
   TrcModel *model;
-  TrcRunOptions options; /* Its range lies within the trace. */
+  TrcSelection selection; /* Its range lies within the trace. */
+  TrcRunOptions options;
   GCancellable *cancellable;
 } Survey;
 
@@ -93,10 +94,9 @@ add_marks (Survey *self)
 static gboolean
 keeps_frame (const Survey *self, TrcMarkId mark)
 {
-  const TrcMatches *matches = self->options.matches;
+  const TrcFilter *filter = trc_selection_get_filter (&self->selection);
 
-  return matches == NULL || matches->filter == NULL ||
-         trc_filter_keeps_pair (matches->filter, self->model, mark, mark);
+  return filter == NULL || trc_filter_keeps_pair (filter, self->model, mark, mark);
 }
 
 /* The median is that of the work. The mean and the tail count a late frame with its gap. */
@@ -120,7 +120,7 @@ read_frames (const Survey *self, TrcRunLine *line, const TrcStatistic *with_gaps
 static void
 add_frame_source (Survey *self, const TrcFrameSource *source)
 {
-  TrcRun run = trc_frame_source_find_frames (source, self->options.range);
+  TrcRun run = trc_frame_source_find_frames (source, self->selection.range);
   g_autoptr (TrcStatistic) work = trc_statistic_new (source->name);
   g_autoptr (TrcStatistic) with_gaps = trc_statistic_new ("");
   g_autofree char *mark_and_output = g_strjoin ("\n", source->mark->text, source->output, NULL);
@@ -145,7 +145,7 @@ add_frame_source (Survey *self, const TrcFrameSource *source)
   if (work->count == 0)
     return;
 
-  for (TrcRun doubts = trc_frame_source_find_doubts (source, self->options.range);
+  for (TrcRun doubts = trc_frame_source_find_doubts (source, self->selection.range);
        doubts.first < doubts.end; doubts.first++)
     self->figures->possible_stalls_ns = trc_time_add (
         self->figures->possible_stalls_ns,
@@ -180,7 +180,9 @@ add_frames (Survey *self)
       self->model, (TrcFrameOptions){ .mark = self->options.frame_mark }, self->cancellable);
 
   for (guint i = 0; frames != NULL && i < frames->sources->len; i++)
-    add_frame_source (self, frames->sources->pdata[i]);
+    if (trc_selection_has_row (&self->selection,
+                               ((const TrcFrameSource *) frames->sources->pdata[i])->row))
+      add_frame_source (self, frames->sources->pdata[i]);
 }
 
 static gboolean
@@ -247,13 +249,13 @@ add_counters (Survey *self)
 
   for (guint stretch = 0; stretch < TRC_N_STRETCHES; stretch++)
     {
-      TrcRange range = trc_range_get_stretch (self->options.range, stretch);
+      TrcSelection part = trc_selection_with_range (
+          &self->selection, trc_range_get_stretch (self->selection.range, stretch));
       g_autoptr (GArray) counters = NULL;
 
       /* Or a sample on the edge would count twice. */
-      range.end_ns -= stretch + 1 < TRC_N_STRETCHES;
-      counters = trc_list_counter_statistics (self->model, range, self->options.matches,
-                                              self->cancellable);
+      part.range.end_ns -= stretch + 1 < TRC_N_STRETCHES;
+      counters = trc_list_counter_statistics (self->model, &part, self->cancellable);
       for (guint i = 0; counters != NULL && i < counters->len; i++)
         add_usage (self, usages, &g_array_index (counters, TrcCounterStatistic, i), stretch);
     }
@@ -298,20 +300,20 @@ make_digest (const TrcRunFigures *self, TrcRange time)
 
 TrcRunFigures *
 trc_run_figures_new (TrcModel *model,
+                     const TrcSelection *selection,
                      TrcRunOptions options,
                      TrcProgress *progress,
                      GCancellable *cancellable)
 {
   g_autoptr (TrcRunFigures) self = g_atomic_rc_box_new0 (TrcRunFigures);
-  Survey survey = { self, model, options, cancellable };
-  TrcRange *range = &survey.options.range;
+  Survey survey = { self, model, *selection, options, cancellable };
+  TrcRange *range = &survey.selection.range;
 
   self->lines = g_array_new (FALSE, FALSE, sizeof (TrcRunLine));
   self->frames = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_statistic_free);
   self->texts = g_string_chunk_new (256);
-  self->statistics = trc_statistics_new (
-      model, (TrcStatisticsOptions){ options.range, options.matches, options.by }, progress,
-      cancellable);
+  self->statistics = trc_statistics_new (model, selection, (TrcStatisticsOptions){ options.by },
+                                         progress, cancellable);
   if (self->statistics == NULL)
     return NULL;
 

@@ -51,10 +51,9 @@ typedef struct
 
 typedef struct
 {
-  TrcRange range;
-  const TrcMatches *matches; /* Of marks and samples. */
-  const char *by;            /* As for statistics. Frames and counters go only with names. */
-  const char *frame_mark;    /* As in TrcFrameOptions. */
+
+  const char *by;         /* As for statistics. Frames and counters go only with names. */
+  const char *frame_mark; /* As in TrcFrameOptions. */
 } TrcRunOptions;
 
 /* Whether @line is a witness to the speed of the machine. A name that mostly holds others would
@@ -68,8 +67,10 @@ trc_run_line_is_witness (const TrcRunLine *line)
              line->statistic->figures_ns[TRC_FIGURE_TOTAL] / 2;
 }
 
-/* Returns NULL if cancelled. @progress, which may be NULL, advances by up to the model's marks. */
+/* The filter of @selection must have been applied to marks and samples. Returns NULL if cancelled.
+ * @progress, which may be NULL, advances by up to the model's marks. */
 TrcRunFigures *trc_run_figures_new (TrcModel *model,
+                                    const TrcSelection *selection,
                                     TrcRunOptions options,
                                     TrcProgress *progress,
                                     GCancellable *cancellable);

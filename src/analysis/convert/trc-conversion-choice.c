@@ -52,7 +52,8 @@ choose_row (const Chooser *self, const TrcRow *row)
 static gboolean
 is_in_range (const Chooser *self, TrcEventId event)
 {
-  return trc_range_contains (self->conversion->range, trc_store_get_time (self->store, event));
+  return trc_range_contains (self->conversion->selection.range,
+                             trc_store_get_time (self->store, event));
 }
 
 static void
@@ -60,11 +61,11 @@ choose_mark (const Chooser *self, const TrcRow *row, TrcMarkId id, guint number)
 {
   const TrcMarks *marks = &self->model->marks;
   const TrcDerivedMark *derived = trc_marks_get_derived (marks, id);
-  TrcRange time = trc_marks_get_time (marks, id), range = self->conversion->range;
+  TrcRange time = trc_marks_get_time (marks, id), range = self->conversion->selection.range;
   TrcEventId event = trc_marks_get_event (marks, id);
   gboolean is_kept = time.begin_ns <= range.end_ns &&
                      (time.end_ns > range.begin_ns || time.begin_ns >= range.begin_ns) &&
-                     trc_matches_has_mark (self->conversion->matches, number);
+                     trc_selection_matches_mark (&self->conversion->selection, row, number);
 
   if (is_kept &&
       (self->signatures[trc_marks_get_signature_id (marks, id)] & SIGNATURE_IS_DUMP) != 0)
@@ -88,12 +89,12 @@ choose_mark (const Chooser *self, const TrcRow *row, TrcMarkId id, guint number)
 const TrcCounterSample *
 trc_find_carried_sample (const TrcConversion *conversion, const TrcRow *row)
 {
-  gint64 begin_ns = conversion->range.begin_ns;
+  gint64 begin_ns = conversion->selection.range.begin_ns;
   guint next = trc_counter_find_after (row->counter, begin_ns);
 
   if (next == 0 || begin_ns > trc_document_get_model (conversion->document)->time.end_ns ||
       trc_counter_get_sample (row->counter, next - 1)->time_ns == begin_ns ||
-      !trc_matches_has_sample (conversion->matches, row, next - 1))
+      !trc_selection_matches_sample (&conversion->selection, row, next - 1))
     return NULL;
 
   return trc_counter_get_sample (row->counter, next - 1);
@@ -103,8 +104,8 @@ static void
 choose_sample (const Chooser *self, const TrcRow *row, guint index)
 {
   const TrcCounterSample *sample = trc_counter_get_sample (row->counter, index);
-  gboolean is_kept = trc_range_contains (self->conversion->range, sample->time_ns) &&
-                     trc_matches_has_sample (self->conversion->matches, row, index);
+  gboolean is_kept = trc_range_contains (self->conversion->selection.range, sample->time_ns) &&
+                     trc_selection_matches_sample (&self->conversion->selection, row, index);
 
   if (is_kept)
     {
@@ -118,7 +119,7 @@ choose_sample (const Chooser *self, const TrcRow *row, guint index)
   /* An event that a rule took a sample from says more than the sample does. */
   if (trc_model_get_event_role (self->model, sample->event)->type != TRC_ROLE_COUNTER)
     is_kept = is_kept && is_in_range (self, sample->event) &&
-              trc_matches_has_event (self->conversion->matches, sample->event);
+              trc_selection_matches_event (&self->conversion->selection, sample->event);
   else if (!is_kept)
     trc_bits_set (self->has_hidden_sample, sample->event);
 
@@ -132,7 +133,7 @@ choose_in_counter (const Chooser *self, const TrcRow *row)
 
   if (carried != NULL)
     {
-      note_time (self, self->conversion->range.begin_ns);
+      note_time (self, self->conversion->selection.range.begin_ns);
       self->choice->rows[row->index] = TRC_ROW_CARRIED;
       if (carried != trc_counter_get_sample (row->counter, row->counter->length - 1))
         choose_row (self, row);
@@ -164,7 +165,7 @@ keeps_flow_end (const Chooser *self, const TrcFlowEnd *end)
     return trc_choice_has_mark (self->choice, end->mark);
 
   return is_in_range (self, end->event) &&
-         trc_matches_has_event (self->conversion->matches, end->event);
+         trc_selection_matches_event (&self->conversion->selection, end->event);
 }
 
 static void
@@ -209,7 +210,7 @@ choose_event (const Chooser *self, TrcEventId event, guint32 signature_id, gint6
   if ((self->signatures[signature_id] & (SIGNATURE_IS_PRIVATE | SIGNATURE_IS_DUMP)) != 0)
     self->choice->n_private_events++;
   else if ((time_ns == TRC_TIME_NONE ? self->covers_trace : is_in_range (self, event)) &&
-           trc_matches_has_event (self->conversion->matches, event))
+           trc_selection_matches_event (&self->conversion->selection, event))
     {
       trc_bits_set (self->choice->kept, event);
       if (self->model->rows_by_signature[signature_id] != NULL)
@@ -265,13 +266,13 @@ trc_choice_init (TrcChoice *self, const TrcConversion *conversion, GCancellable 
   const TrcStore *store = model->marks.store;
   g_autofree guint64 *has_hidden_sample = trc_event_bits_new (store);
   g_autofree guint8 *signatures = describe_signatures (model, conversion->omits_private);
-  gboolean covers_trace = trc_range_equal (conversion->range, TRC_RANGE_ALL) ||
-                          (conversion->range.begin_ns <= model->time.begin_ns &&
-                           conversion->range.end_ns >= model->time.end_ns);
+  gboolean covers_trace = trc_range_equal (conversion->selection.range, TRC_RANGE_ALL) ||
+                          (conversion->selection.range.begin_ns <= model->time.begin_ns &&
+                           conversion->selection.range.end_ns >= model->time.end_ns);
   Chooser chooser = { self, conversion, model, store, signatures, has_hidden_sample, covers_trace };
 
   *self = (TrcChoice){
-    .is_partial = !covers_trace || conversion->matches != NULL,
+    .is_partial = !covers_trace || trc_selection_is_filtered (&conversion->selection),
     .begin_ns = G_MAXINT64,
     .kept = trc_event_bits_new (store),
     .claimed = trc_event_bits_new (store),
@@ -293,7 +294,7 @@ trc_choice_init (TrcChoice *self, const TrcConversion *conversion, GCancellable 
     self->kept[i] &= ~has_hidden_sample[i];
 
   choose_events (&chooser, TRUE, cancellable);
-  if (conversion->omits_private && conversion->matches != NULL)
+  if (conversion->omits_private && trc_selection_is_filtered (&conversion->selection))
     hide_events_of_hidden_tasks (&chooser);
   choose_events (&chooser, FALSE, cancellable);
 

@@ -284,11 +284,11 @@ send_samples (Feed *self)
         continue;
 
       moved = *carried;
-      moved.time_ns = conversion->range.begin_ns;
+      moved.time_ns = conversion->selection.range.begin_ns;
       send_sample_cb (row, &moved, self);
     }
 
-  trc_foreach_sample (self->model, conversion->range, conversion->matches, send_sample_cb, self);
+  trc_foreach_sample (self->model, &conversion->selection, send_sample_cb, self);
 }
 
 static void
@@ -367,12 +367,10 @@ send_all (Feed *self)
   g_autofree guint8 *all =
       memset (g_malloc (self->store->signatures->len + 1), 1, self->store->signatures->len);
   g_autoptr (TrcReplay) replay = trc_replay_new (self->store, all);
-  g_autoptr (GArray) losses = list_losses (self->store, conversion->range);
+  g_autoptr (GArray) losses = list_losses (self->store, conversion->selection.range);
   g_autoptr (GArray) marks =
       has_marks || self->sink->settles_events
-          ? trc_list_marks (self->model,
-                            (TrcListing){ conversion->range, .matches = conversion->matches },
-                            self->cancellable)
+          ? trc_list_marks (self->model, &conversion->selection, TRC_BY_TIME, self->cancellable)
           : NULL;
 
   if (conversion->progress != NULL)

@@ -87,8 +87,9 @@ is_expected (const TrcConversion *conversion,
              const TrcSlowFrame *frame)
 {
   return trc_choice_has_mark (choice, trc_frame_source_get_mark (source, frame->index)) ||
-         (conversion->matches == NULL && frame->time.begin_ns < conversion->range.end_ns &&
-          frame->time.end_ns > conversion->range.begin_ns);
+         (!trc_selection_is_filtered (&conversion->selection) &&
+          frame->time.begin_ns < conversion->selection.range.end_ns &&
+          frame->time.end_ns > conversion->selection.range.begin_ns);
 }
 
 static TrcFrames *

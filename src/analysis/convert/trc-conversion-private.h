@@ -3,13 +3,6 @@
 #include "analysis/convert/trc-conversion.h"
 #include "analysis/frames/trc-frames.h"
 
-/* A zeroed bit for each TrcEventId. */
-static inline guint64 *
-trc_event_bits_new (const TrcStore *store)
-{
-  return g_new0 (guint64, (gsize) store->n_chunks * (TRC_CHUNK_CAPACITY / 64) + 1);
-}
-
 static inline const TrcRole *
 trc_model_get_event_role (const TrcModel *model, TrcEventId event)
 {

@@ -2,15 +2,14 @@
 
 #pragma once
 
-#include "analysis/trc-matches.h"
+#include "analysis/trc-selection.h"
 #include "document/trc-document.h"
 #include "ir/trc-file-sink.h"
 
 typedef struct
 {
   TrcDocument *document;
-  TrcRange range;
-  const TrcMatches *matches; /* NULL keeps everything. */
+  TrcSelection selection;
   const TrcSinkFormat *format;
   const char *path;
   TrcProgress *progress; /* May be NULL. Only its counts are used. */

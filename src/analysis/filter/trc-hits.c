@@ -11,7 +11,7 @@ get_id_key (guint32 id, gpointer user_data)
 GArray *
 trc_list_hits (const TrcModel *model,
                const TrcMatches *sought,
-               const TrcMatches *kept,
+               const TrcSelection *selection,
                GCancellable *cancellable)
 {
   GArray *hits = g_array_new (FALSE, FALSE, sizeof (TrcMarkId));
@@ -23,10 +23,11 @@ trc_list_hits (const TrcModel *model,
       for (guint depth = 0; depth < row->n_lanes; depth++)
         {
           TrcLaneEntry lane = trc_model_get_lane_entry (model, row, depth);
+          TrcRun run = trc_selection_find_marks (selection, model, row, depth);
 
-          for (guint index = 0; index < row->lanes[depth].length; index++)
+          for (guint index = run.first; index < run.end; index++)
             if (trc_matches_has_in_lane (sought, model, &lane, index) &&
-                trc_matches_has_in_lane (kept, model, &lane, index))
+                trc_matches_has_in_lane (selection->matches, model, &lane, index))
               g_array_append_vals (
                   hits, &(TrcMarkId){ trc_lane_get_mark (&row->lanes[depth], index) }, 1);
         }

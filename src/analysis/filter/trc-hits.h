@@ -2,12 +2,12 @@
 
 #pragma once
 
-#include "analysis/trc-matches.h"
+#include "analysis/trc-selection.h"
 
-/* Lists what is both @sought and @kept. */
+/* Lists what is both @sought and selected. */
 GArray *trc_list_hits (const TrcModel *model,
                        const TrcMatches *sought,
-                       const TrcMatches *kept,
+                       const TrcSelection *selection,
                        GCancellable *cancellable);
 
 /* Finds the first that begins at or after @time_ns, in O(log n). Returns the length if none does.

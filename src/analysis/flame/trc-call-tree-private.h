@@ -49,11 +49,12 @@ void trc_call_tree_lay_out (TrcCallTree *self, TrcFlame *flame, GCancellable *ca
 /* trc-flame-marks.c and trc-flame-samples.c */
 void trc_call_tree_add_marks (TrcCallTree *self,
                               const TrcModel *model,
-                              const TrcFlameOptions *options,
+                              const TrcSelection *selection,
                               TrcProgress *progress,
                               GCancellable *cancellable);
 void trc_call_tree_add_samples (TrcCallTree *self,
                                 const TrcModel *model,
+                                const TrcSelection *selection,
                                 const TrcFlameOptions *options,
                                 TrcProgress *progress,
                                 GCancellable *cancellable);

@@ -24,7 +24,7 @@ typedef struct
 {
   TrcCallTree *tree;
   const TrcModel *model;
-  const TrcFlameOptions *options;
+  const TrcSelection *selection;
   GCancellable *cancellable;
   const char **names; /* By signature id. */
   GArray *spans;
@@ -36,7 +36,7 @@ collect_lane (Builder *self, const TrcLaneEntry *entry)
 {
   const TrcLane *lane = &entry->row->lanes[entry->depth];
   const TrcMarks *marks = &self->model->marks;
-  TrcRange range = self->options->range;
+  TrcRange range = self->selection->range;
   guint end = trc_lane_find_after (lane, marks, range.end_ns - 1);
 
   for (guint i = trc_lane_find_first (lane, marks, range.begin_ns); i < end; i++)
@@ -44,7 +44,7 @@ collect_lane (Builder *self, const TrcLaneEntry *entry)
       TrcMarkId id = trc_lane_get_mark (lane, i);
       TrcRange time = trc_marks_get_time (marks, id);
 
-      if (!trc_matches_has_mark (self->options->matches, entry->first_number + i))
+      if (!trc_matches_has_mark (self->selection->matches, entry->first_number + i))
         continue;
 
       /* The length of an open or early mark is not known. */
@@ -74,7 +74,7 @@ enter (Builder *self, guint parent, guint32 signature_id)
 static void
 add_span (Builder *self, const Span *span)
 {
-  TrcRange range = self->options->range;
+  TrcRange range = self->selection->range;
   TrcRange time = { MAX (span->time.begin_ns, range.begin_ns),
                     MIN (span->time.end_ns, range.end_ns) };
   Container *parent = &g_array_index (self->containers, Container, self->containers->len - 1);
@@ -150,7 +150,8 @@ add_rows (Builder *self, gboolean with_async, TrcProgress *progress)
 
       if (entry->row->lanes[entry->depth].top == entry->depth)
         add_stack (self);
-      if (is_of_calls (self->model, entry->row, with_async))
+      if (trc_selection_has_row (self->selection, entry->row) &&
+          is_of_calls (self->model, entry->row, with_async))
         collect_lane (self, entry);
       if (progress != NULL && !with_async)
         trc_progress_advance (progress, entry->row->lanes[entry->depth].length);
@@ -162,14 +163,14 @@ add_rows (Builder *self, gboolean with_async, TrcProgress *progress)
 void
 trc_call_tree_add_marks (TrcCallTree *self,
                          const TrcModel *model,
-                         const TrcFlameOptions *options,
+                         const TrcSelection *selection,
                          TrcProgress *progress,
                          GCancellable *cancellable)
 {
   g_autofree const char **names = g_new0 (const char *, model->marks.store->signatures->len);
   g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (Span));
   g_autoptr (GArray) containers = g_array_new (FALSE, FALSE, sizeof (Container));
-  Builder builder = { self, model, options, cancellable, names, spans, containers };
+  Builder builder = { self, model, selection, cancellable, names, spans, containers };
 
   add_rows (&builder, FALSE, progress);
 

@@ -112,6 +112,7 @@ trc_has_stack_samples (const TrcModel *model)
 void
 trc_call_tree_add_samples (TrcCallTree *self,
                            const TrcModel *model,
+                           const TrcSelection *selection,
                            const TrcFlameOptions *options,
                            TrcProgress *progress,
                            GCancellable *cancellable)
@@ -134,7 +135,7 @@ trc_call_tree_add_samples (TrcCallTree *self,
       TrcFlameNode *node;
 
       if (sample->unit != options->unit || sample->weight == 0 ||
-          !trc_keeps_event (store, options->range, options->matches, sample->event))
+          !trc_selection_has_event (selection, store, sample->event))
         continue;
 
       node = trc_call_tree_get (self, find_node (&builder, sample));

@@ -14,6 +14,7 @@ finalize (gpointer data)
 
 TrcFlame *
 trc_flame_new (const TrcModel *model,
+               const TrcSelection *selection,
                TrcFlameOptions options,
                TrcProgress *progress,
                GCancellable *cancellable)
@@ -28,8 +29,10 @@ trc_flame_new (const TrcModel *model,
 
   if (progress != NULL && !self->of_samples)
     progress->total = model->n_marks;
-  (self->of_samples ? trc_call_tree_add_samples : trc_call_tree_add_marks) (&tree, model, &options,
-                                                                            progress, cancellable);
+  if (self->of_samples)
+    trc_call_tree_add_samples (&tree, model, selection, &options, progress, cancellable);
+  else
+    trc_call_tree_add_marks (&tree, model, selection, progress, cancellable);
 
   if (options.is_bottom_up)
     inverse = trc_call_tree_invert (&tree, cancellable);

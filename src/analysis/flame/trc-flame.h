@@ -1,10 +1,11 @@
-/* A flame graph: the stacks of a range, merged by name. docs/flame-graph.md defines it.
+/* A flame graph: the selected stacks, merged by name. Marks are cut to the range.
+ * docs/flame-graph.md defines it.
  *
  * It never changes, and any thread that holds a reference may read it. */
 
 #pragma once
 
-#include "analysis/trc-matches.h"
+#include "analysis/trc-selection.h"
 #include "ir/trc-profile.h"
 
 /* Past so many, further stacks end at the boxes that there are. */
@@ -44,8 +45,7 @@ typedef struct
 
 typedef struct
 {
-  TrcRange range; /* Marks are cut to it. */
-  const TrcMatches *matches;
+
   TrcProfile *profile; /* That of the model, for a graph of stack samples; NULL for one of marks. */
   gboolean is_bottom_up;
   TrcSampleUnit unit; /* Only the samples of one unit can be added up. */
@@ -55,6 +55,7 @@ gboolean trc_has_stack_samples (const TrcModel *model);
 
 /* Returns NULL if cancelled. @progress may be NULL. */
 TrcFlame *trc_flame_new (const TrcModel *model,
+                         const TrcSelection *selection,
                          TrcFlameOptions options,
                          TrcProgress *progress,
                          GCancellable *cancellable);

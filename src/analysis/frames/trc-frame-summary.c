@@ -158,25 +158,22 @@ compare_totals (gconstpointer data_a, gconstpointer data_b)
   return (a->worst.mark > b->worst.mark) - (a->worst.mark < b->worst.mark);
 }
 
-/* Of all the slow frames in the range, if @positions is NULL. */
 static void
 add_up_causes (TrcFrameSummary *self,
                const TrcFrameSource *source,
-               const GArray *positions,
+
                GCancellable *cancellable)
 {
   g_autoptr (GHashTable) accounts =
       g_hash_table_new_full (trc_hash_int64, g_int64_equal, g_free, free_account);
   g_auto (TrcEvent) buffer = { 0 };
-  guint n_slow = positions != NULL ? positions->len : self->slow.end - self->slow.first;
   GHashTableIter iter;
   Account *account;
 
-  g_array_set_size (self->causes, 0);
-  for (guint i = 0; i < n_slow && !g_cancellable_is_cancelled (cancellable); i++)
+  for (guint i = 0; i < self->matching->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      const TrcSlowFrame *frame = trc_frame_source_get_slow (
-          source, positions != NULL ? g_array_index (positions, guint32, i) : self->slow.first + i);
+      const TrcSlowFrame *frame =
+          trc_frame_source_get_slow (source, g_array_index (self->matching, guint32, i));
 
       for (guint rank = 0; rank < frame->n_causes && !frame->is_startup; rank++)
         {
@@ -211,34 +208,51 @@ trc_frame_source_find_doubts (const TrcFrameSource *source, TrcRange range)
   return run;
 }
 
+static TrcRun
+find_slow_among (const TrcFrameSource *source, TrcRun frames)
+{
+  return (TrcRun){ trc_frame_source_find_slow (source, frames.first),
+                   trc_frame_source_find_slow (source, frames.end) };
+}
+
+static GArray *
+list_matching (const TrcFrameSource *source,
+               const TrcSelection *selection,
+               TrcRun slow,
+               GCancellable *cancellable)
+{
+  GArray *positions = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint32 position = slow.first;
+       position < slow.end && !g_cancellable_is_cancelled (cancellable); position++)
+    if (trc_selection_matches_slow_frame (selection, source, position))
+      g_array_append_val (positions, position);
+
+  return positions;
+}
+
 TrcFrameSummary *
-trc_frame_summary_new (const TrcFrameSource *source, TrcRange range, GCancellable *cancellable)
+trc_frame_summary_new (const TrcFrameSource *source,
+                       const TrcSelection *selection,
+                       GCancellable *cancellable)
 {
   TrcFrameSummary *self = g_new0 (TrcFrameSummary, 1);
 
-  self->frames = trc_frame_source_find_frames (source, range);
-  self->slow = (TrcRun){ trc_frame_source_find_slow (source, self->frames.first),
-                         trc_frame_source_find_slow (source, self->frames.end) };
-  self->doubts = trc_frame_source_find_doubts (source, range);
+  self->frames = trc_frame_source_find_frames (source, selection->range);
+  self->slow = find_slow_among (source, self->frames);
+  self->doubts = trc_frame_source_find_doubts (source, selection->range);
+  self->matching = list_matching (source, selection, self->slow, cancellable);
   self->causes = g_array_new (FALSE, FALSE, sizeof (TrcCauseTotal));
 
   measure_frames (self, source);
-  add_up_causes (self, source, NULL, cancellable);
+  add_up_causes (self, source, cancellable);
   return self;
-}
-
-void
-trc_frame_summary_keep_causes (TrcFrameSummary *self,
-                               const TrcFrameSource *source,
-                               const GArray *positions,
-                               GCancellable *cancellable)
-{
-  add_up_causes (self, source, positions, cancellable);
 }
 
 void
 trc_frame_summary_free (TrcFrameSummary *self)
 {
+  g_array_unref (self->matching);
   g_array_unref (self->causes);
   g_free (self);
 }
@@ -281,25 +295,23 @@ get_startup_key (guint32 position, gpointer source)
 }
 
 GArray *
-trc_list_slow_frames (const TrcFrameSource *source, TrcListing listing, GCancellable *cancellable)
+trc_list_slow_frames (const TrcFrameSource *source,
+                      const TrcSelection *selection,
+                      TrcSortOrder sort,
+                      GCancellable *cancellable)
 {
-  TrcRun frames = trc_frame_source_find_frames (source, listing.range);
-  guint end = trc_frame_source_find_slow (source, frames.end);
-  g_autoptr (GArray) positions = g_array_new (FALSE, FALSE, sizeof (guint32));
-  guint32 *items;
+  TrcRun frames = trc_frame_source_find_frames (source, selection->range);
+  g_autoptr (GArray) positions =
+      list_matching (source, selection, find_slow_among (source, frames), cancellable);
+  guint32 *items = (guint32 *) positions->data;
 
-  for (guint32 position = trc_frame_source_find_slow (source, frames.first); position < end;
-       position++)
-    g_array_append_val (positions, position);
-  items = (guint32 *) positions->data;
-
-  if (listing.order == TRC_ORDER_NAME)
+  if (sort.order == TRC_ORDER_NAME)
     trc_sort_by_text (items, positions->len, get_cause_text, (gpointer) source, cancellable);
-  else if (listing.order != TRC_ORDER_TIME)
-    trc_sort_by_key (items, positions->len, get_order_key, &(Sorting){ source, listing.order },
+  else if (sort.order != TRC_ORDER_TIME)
+    trc_sort_by_key (items, positions->len, get_order_key, &(Sorting){ source, sort.order },
                      cancellable);
 
-  if (listing.descending)
+  if (sort.descending)
     trc_reverse (items, positions->len);
   trc_sort_by_key (items, positions->len, get_startup_key, (gpointer) source, cancellable);
 

@@ -1,8 +1,9 @@
-/* The figures of a source's frames in a range. The cost grows with the frames. */
+/* The figures of a source's frames in the range of a selection. Its rows and filter only choose
+ * among the slow frames. The cost grows with the frames. */
 
 #pragma once
 
-#include "analysis/frames/trc-frames.h"
+#include "analysis/frames/trc-frame-selection.h"
 #include "analysis/trc-listing.h"
 #include "model/trc-pyramid.h"
 
@@ -37,18 +38,15 @@ typedef struct
 
   guint histogram[TRC_N_BINS];
   guint slow_histogram[TRC_N_BINS]; /* Those of them that are slow. */
-  GArray *causes;                   /* TrcCauseTotal, the costliest first, without start-up. */
+
+  GArray *matching; /* guint32: the positions of the selected slow frames, in time order. */
+  GArray *causes;   /* Their TrcCauseTotal, the costliest first, without start-up. */
 } TrcFrameSummary;
 
-TrcFrameSummary *
-trc_frame_summary_new (const TrcFrameSource *source, TrcRange range, GCancellable *cancellable);
+TrcFrameSummary *trc_frame_summary_new (const TrcFrameSource *source,
+                                        const TrcSelection *selection,
+                                        GCancellable *cancellable);
 void trc_frame_summary_free (TrcFrameSummary *self);
-
-/* Adds up the causes again, of only the slow frames at @positions. */
-void trc_frame_summary_keep_causes (TrcFrameSummary *self,
-                                    const TrcFrameSource *source,
-                                    const GArray *positions,
-                                    GCancellable *cancellable);
 
 /* The indexes of the frames that overlap @range, in O(log n). */
 TrcRun trc_frame_source_find_frames (const TrcFrameSource *self, TrcRange range);
@@ -56,10 +54,13 @@ TrcRun trc_frame_source_find_frames (const TrcFrameSource *self, TrcRange range)
 /* Likewise, the positions of the doubts. */
 TrcRun trc_frame_source_find_doubts (const TrcFrameSource *source, TrcRange range);
 
-/* Lists positions among the slow frames, as trc_list_marks() does marks, with those of start-up at
- * the end. TRC_ORDER_NAME is by cause, and TRC_ORDER_TYPE puts late frames after long ones. */
-GArray *
-trc_list_slow_frames (const TrcFrameSource *source, TrcListing listing, GCancellable *cancellable);
+/* Lists the positions of the selected slow frames, as trc_list_marks() does marks, with those of
+ * start-up at the end. TRC_ORDER_NAME is by cause, and TRC_ORDER_TYPE puts late frames after long
+ * ones. */
+GArray *trc_list_slow_frames (const TrcFrameSource *source,
+                              const TrcSelection *selection,
+                              TrcSortOrder sort,
+                              GCancellable *cancellable);
 
 /* The shortest frame that falls into a bin, in budgets. */
 double trc_histogram_get_bin_start (guint bin);

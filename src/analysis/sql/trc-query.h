@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analysis/frames/trc-frames.h"
-#include "analysis/trc-matches.h"
+#include "analysis/trc-selection.h"
 
 #define TRC_QUERY_ERROR (trc_query_error_quark ())
 
@@ -21,8 +21,7 @@ GQuark trc_query_error_quark (void);
 typedef struct
 {
   TrcModel *model;
-  TrcRange range;
-  const TrcMatches *matches;
+  TrcSelection selection;
   const TrcFrames *frames; /* If NULL, they are found when the query needs them. */
 } TrcQueryScope;
 

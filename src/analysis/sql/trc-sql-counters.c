@@ -28,14 +28,12 @@ count_parts (TrcSqlContext *context)
 static TrcRun
 find_rows (TrcSqlContext *context, guint part, TrcRange begins)
 {
-  const TrcRow *row = get_row (context, part);
-  TrcRange range = context->scope.range;
+  TrcRange range = context->scope.selection.range;
+  TrcSelection narrowed = trc_selection_with_range (
+      &context->scope.selection,
+      (TrcRange){ MAX (begins.begin_ns, range.begin_ns), MIN (begins.end_ns, range.end_ns) });
 
-  if (row->type != TRC_ROW_COUNTER)
-    return (TrcRun){ 0, 0 };
-
-  return (TrcRun){ trc_counter_find_after (row->counter, MAX (begins.begin_ns, range.begin_ns) - 1),
-                   trc_counter_find_after (row->counter, MIN (begins.end_ns, range.end_ns)) };
+  return trc_selection_find_samples (&narrowed, get_row (context, part));
 }
 
 static gboolean
@@ -45,7 +43,7 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
   const TrcCounterSample *sample = trc_counter_get_sample (row->counter, at.index);
 
   *key = (TrcSqlKey){ sample->event, sample->time_ns, TRC_TIME_NONE, at.part };
-  return trc_matches_has_sample (context->scope.matches, row, at.index);
+  return trc_matches_has_sample (context->scope.selection.matches, row, at.index);
 }
 
 static void

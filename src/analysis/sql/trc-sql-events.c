@@ -66,9 +66,7 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
 
   *key = (TrcSqlKey){ trc_event_id_new (at.part, at.index), chunk->times_ns[at.index],
                       TRC_TIME_NONE, chunk->signature_ids[at.index] };
-  return (trc_range_contains (context->scope.range, key->time_ns) ||
-          trc_range_equal (context->scope.range, TRC_RANGE_ALL)) &&
-         trc_matches_has_event (context->scope.matches, key->id);
+  return trc_selection_has_event (&context->scope.selection, get_store (context), key->id);
 }
 
 static void

@@ -39,10 +39,8 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
 
   *key = (TrcSqlKey){ from->event, from_ns, to_ns - from_ns,
                       trc_store_get_signature_id (store, from->event) };
-  return MIN (from_ns, to_ns) <= context->scope.range.end_ns &&
-         MAX (from_ns, to_ns) >= context->scope.range.begin_ns &&
-         trc_matches_has_flow (context->scope.matches, context->scope.model,
-                               get_flow (context, at));
+  return trc_selection_has_flow (&context->scope.selection, context->scope.model,
+                                 get_flow (context, at));
 }
 
 static void

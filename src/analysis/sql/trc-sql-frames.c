@@ -38,7 +38,7 @@ count_parts (TrcSqlContext *context)
 static TrcRun
 find_rows (TrcSqlContext *context, guint part, TrcRange begins)
 {
-  return trc_frame_source_find_frames (get_source (context, part), context->scope.range);
+  return trc_frame_source_find_frames (get_source (context, part), context->scope.selection.range);
 }
 
 static gboolean
@@ -49,7 +49,7 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
 
   *key = (TrcSqlKey){ trc_frame_source_get_mark (source, at.index), time.begin_ns,
                       trc_range_get_length (time), at.part };
-  return trc_matches_has_id (context->scope.matches, context->scope.model, key->id);
+  return trc_selection_matches_id (&context->scope.selection, context->scope.model, key->id);
 }
 
 static void

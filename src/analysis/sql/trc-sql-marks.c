@@ -42,8 +42,11 @@ find_rows (TrcSqlContext *context, guint part, TrcRange begins)
   const TrcLaneEntry *entry = get_entry (context, part);
   const TrcLane *lane = &entry->row->lanes[entry->depth];
   const TrcMarks *marks = &context->scope.model->marks;
-  TrcRange range = context->scope.range;
+  TrcRange range = context->scope.selection.range;
   TrcRun rows = { 0, lane->length };
+
+  if (!trc_selection_has_row (&context->scope.selection, entry->row))
+    return (TrcRun){ 0, 0 };
 
   if (begins.begin_ns > -TRC_TIME_LIMIT)
     rows.first = trc_lane_find_after (lane, marks, begins.begin_ns - 1);
@@ -60,7 +63,7 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
 {
   TrcMark mark;
 
-  if (!trc_matches_has_mark (context->scope.matches,
+  if (!trc_matches_has_mark (context->scope.selection.matches,
                              get_entry (context, at.part)->first_number + at.index))
     return FALSE;
 

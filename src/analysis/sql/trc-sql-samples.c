@@ -72,7 +72,7 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
 
   *key = (TrcSqlKey){ event, trc_store_get_time (store, event), TRC_TIME_NONE,
                       trc_store_get_signature_id (store, event) };
-  return trc_keeps_event (store, context->scope.range, context->scope.matches, event);
+  return trc_selection_has_event (&context->scope.selection, store, event);
 }
 
 static void

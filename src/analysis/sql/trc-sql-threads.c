@@ -22,8 +22,8 @@ static guint
 count_parts (TrcSqlContext *context)
 {
   if (context->thread_times == NULL)
-    context->thread_times = trc_list_thread_times (context->scope.model, context->scope.range,
-                                                   context->scope.matches, context->cancellable);
+    context->thread_times = trc_list_thread_times (context->scope.model, &context->scope.selection,
+                                                   context->cancellable);
 
   return context->thread_times != NULL ? context->thread_times->len : 0;
 }

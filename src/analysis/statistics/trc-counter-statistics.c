@@ -46,15 +46,14 @@ sum_up (TrcCounterStatistic *self, TrcRange range, const TrcMatches *matches)
 
 GArray *
 trc_list_counter_statistics (const TrcModel *model,
-                             TrcRange range,
-                             const TrcMatches *matches,
+                             const TrcSelection *selection,
                              GCancellable *cancellable)
 {
   g_autoptr (GArray) list = g_array_new (FALSE, FALSE, sizeof (TrcCounterStatistic));
 
   /* A sample that is stamped before the capture began holds only from then. */
-  range.begin_ns = MAX (range.begin_ns, model->time.begin_ns);
-  range.end_ns = MIN (range.end_ns, model->time.end_ns);
+  TrcRange range = { MAX (selection->range.begin_ns, model->time.begin_ns),
+                     MIN (selection->range.end_ns, model->time.end_ns) };
 
   for (guint i = 0; i < model->rows->len && range.begin_ns <= range.end_ns; i++)
     {
@@ -62,7 +61,9 @@ trc_list_counter_statistics (const TrcModel *model,
 
       if (g_cancellable_is_cancelled (cancellable))
         return NULL;
-      if (statistic.row->type == TRC_ROW_COUNTER && sum_up (&statistic, range, matches))
+      if (statistic.row->type == TRC_ROW_COUNTER &&
+          trc_selection_has_row (selection, statistic.row) &&
+          sum_up (&statistic, range, selection->matches))
         g_array_append_val (list, statistic);
     }
 

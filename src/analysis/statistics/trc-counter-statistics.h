@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "analysis/trc-matches.h"
+#include "analysis/trc-selection.h"
 
 typedef struct
 {
@@ -17,9 +17,8 @@ typedef struct
   gint64 held_ns; /* For how long it had one of them. */
 } TrcCounterStatistic;
 
-/* Lists a TrcCounterStatistic for each counter that has a value in @range, in the order of rows.
- * Returns NULL if cancelled. */
+/* Lists a TrcCounterStatistic for each selected counter that has a value in the range, in the
+ * order of rows. Returns NULL if cancelled. */
 GArray *trc_list_counter_statistics (const TrcModel *model,
-                                     TrcRange range,
-                                     const TrcMatches *matches,
+                                     const TrcSelection *selection,
                                      GCancellable *cancellable);

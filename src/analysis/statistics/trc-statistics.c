@@ -11,6 +11,7 @@
 typedef struct
 {
   const TrcModel *model;
+  const TrcSelection *selection;
   const TrcStatisticsOptions *options;
   TrcProgress *progress;
   GCancellable *cancellable;
@@ -44,7 +45,7 @@ tally_share (guint index, gpointer user_data)
 {
   Work *self = user_data;
 
-  trc_tally_lanes (self->model, self->options,
+  trc_tally_lanes (self->model, self->selection, self->options,
                    (TrcRun){ self->first_lanes[index], self->first_lanes[index + 1] },
                    &self->shares[index], self->progress, self->cancellable);
 }
@@ -99,6 +100,7 @@ compare_lines (gconstpointer data_a, gconstpointer data_b)
 
 TrcStatistics *
 trc_statistics_new (const TrcModel *model,
+                    const TrcSelection *selection,
                     TrcStatisticsOptions options,
                     TrcProgress *progress,
                     GCancellable *cancellable)
@@ -106,7 +108,7 @@ trc_statistics_new (const TrcModel *model,
   g_autoptr (TrcStatistics) self = g_atomic_rc_box_new0 (TrcStatistics);
   g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
   TrcProgress unwatched = { 0 };
-  Work work = { model, &options, progress != NULL ? progress : &unwatched, cancellable };
+  Work work = { model, selection, &options, progress != NULL ? progress : &unwatched, cancellable };
   guint n_shares = share_out (&work);
 
   self->lines = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_statistic_free);

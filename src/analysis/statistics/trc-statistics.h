@@ -1,4 +1,5 @@
-/* The figures of the marks in a range, for each name or for each value of a field.
+/* The figures of the selected marks, for each name or for each value of a field. Totals and self
+ * times are cut to the range.
  *
  * A result never changes, and any thread that holds a reference may read it. */
 
@@ -6,7 +7,7 @@
 
 #include "analysis/filter/trc-filter-key.h"
 #include "analysis/statistics/trc-statistic.h"
-#include "analysis/trc-matches.h"
+#include "analysis/trc-selection.h"
 
 /* A thread is in some state all the time, so that its sleep would outrank all work. */
 typedef enum
@@ -18,8 +19,7 @@ typedef enum
 
 typedef struct
 {
-  TrcRange range; /* The marks that overlap it count. Totals and self times are cut to it. */
-  const TrcMatches *matches;
+
   const char *by; /* A key of the filter or the path of a field; NULL for the name. */
   TrcCounted counted;
 } TrcStatisticsOptions;
@@ -37,6 +37,7 @@ typedef struct
 
 /* Returns NULL if cancelled. @progress, which may be NULL, advances by up to the model's marks. */
 TrcStatistics *trc_statistics_new (const TrcModel *model,
+                                   const TrcSelection *selection,
                                    TrcStatisticsOptions options,
                                    TrcProgress *progress,
                                    GCancellable *cancellable);

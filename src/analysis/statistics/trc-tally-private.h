@@ -14,6 +14,7 @@ trc_lane_entry_is_top (const TrcLaneEntry *self)
 /* @lanes are indexes of the model's lanes, and hold whole stacks. The lines of @result are left
  * unfinished and in no order, and its array does not free them. */
 void trc_tally_lanes (const TrcModel *model,
+                      const TrcSelection *selection,
                       const TrcStatisticsOptions *options,
                       TrcRun lanes,
                       TrcStatistics *result,

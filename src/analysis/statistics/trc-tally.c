@@ -2,7 +2,6 @@
 
 #include "analysis/statistics/trc-self-times.h"
 #include "analysis/statistics/trc-tally-private.h"
-#include "analysis/trc-mark-merge.h"
 
 #define BATCH_LENGTH 4096u
 #define LOOK_AHEAD 8
@@ -27,6 +26,7 @@ typedef struct
 typedef struct
 {
   const TrcModel *model;
+  const TrcSelection *selection;
   const TrcStatisticsOptions *options;
   TrcStatistics *result;
   TrcProgress *progress;
@@ -118,7 +118,7 @@ add_mark (Tally *self, TrcStatistic *statistic, const Cursor *mark)
       return TRUE;
     }
 
-  trc_statistic_add_open_mark (statistic, trc_measure_time_in (mark->time, self->options->range));
+  trc_statistic_add_open_mark (statistic, trc_measure_time_in (mark->time, self->selection->range));
   self->result->n_open++;
   return FALSE;
 }
@@ -129,7 +129,7 @@ count_mark (Tally *self, const TrcLaneEntry *stack, const Cursor *mark)
 {
   Line *line;
 
-  if (!trc_matches_has_mark (self->options->matches, mark->entry->first_number + mark->index))
+  if (!trc_matches_has_mark (self->selection->matches, mark->entry->first_number + mark->index))
     return NULL;
 
   if (stack->row->kind == TRC_ROW_KIND_SUMMARY)
@@ -152,7 +152,7 @@ count_mark (Tally *self, const TrcLaneEntry *stack, const Cursor *mark)
   if (line->stack != stack || mark->time.end_ns > line->reach_ns)
     {
       trc_statistic_add_time (line->statistic, TRC_FIGURE_TOTAL,
-                              trc_measure_time_in (mark->time, self->options->range));
+                              trc_measure_time_in (mark->time, self->selection->range));
       *line = (Line){ line->statistic, stack, mark->time.end_ns };
     }
 
@@ -162,7 +162,7 @@ count_mark (Tally *self, const TrcLaneEntry *stack, const Cursor *mark)
 static void
 settle_self_times (Tally *self)
 {
-  trc_measure_self_times (self->times, self->n_waiting, self->options->range, self->self_ns,
+  trc_measure_self_times (self->times, self->n_waiting, self->selection->range, self->self_ns,
                           self->cancellable);
 
   if (g_cancellable_is_cancelled (self->cancellable))
@@ -241,8 +241,8 @@ tally_stack (Tally *self, const TrcLaneEntry *stack, guint n_lanes)
 
   for (guint i = 0; i < n_lanes; i++)
     {
-      const TrcLane *lane = get_lane (&stack[i]);
-      TrcRun run = trc_lane_find_overlapping (lane, marks, self->options->range);
+      TrcRun run =
+          trc_selection_find_marks (self->selection, self->model, stack[i].row, stack[i].depth);
 
       if (run.first >= run.end)
         continue;
@@ -289,6 +289,7 @@ tally_stack (Tally *self, const TrcLaneEntry *stack, guint n_lanes)
 
 void
 trc_tally_lanes (const TrcModel *model,
+                 const TrcSelection *selection,
                  const TrcStatisticsOptions *options,
                  TrcRun lanes,
                  TrcStatistics *result,
@@ -297,9 +298,15 @@ trc_tally_lanes (const TrcModel *model,
 {
   g_autoptr (GHashTable) lines = g_hash_table_new (g_str_hash, g_str_equal);
   g_autofree Line **lines_by_signature = g_new0 (Line *, model->marks.store->signatures->len);
-  Tally self = { model,    options,           result,
-                 progress, cancellable,       trc_parse_grouping (options->by),
-                 lines,    lines_by_signature };
+  Tally self = { model,
+                 selection,
+                 options,
+                 result,
+                 progress,
+                 cancellable,
+                 trc_parse_grouping (options->by),
+                 lines,
+                 lines_by_signature };
 
   *result = (TrcStatistics){ g_ptr_array_new () };
 

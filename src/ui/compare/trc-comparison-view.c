@@ -54,19 +54,18 @@ static TrcRunFigures *
 measure_run (Job *job, TrcDocument *document, GCancellable *cancellable)
 {
   TrcModel *model = trc_document_get_model (document);
-  TrcRange range =
-      trc_range_resolve (job->offsets, trc_model_has_time (model) ? model->time.begin_ns : 0);
-  g_autoptr (TrcMatches) matches = NULL;
+  g_auto (TrcSelection) selection = { trc_range_resolve (
+      job->offsets, trc_model_has_time (model) ? model->time.begin_ns : 0) };
   TrcFilterPlace mistake;
 
   if (job->filter != NULL)
-    matches = trc_filter_apply (job->filter, model, TRC_FILTER_MARKS | TRC_FILTER_SAMPLES, NULL,
-                                cancellable, &mistake, &job->error);
+    selection.matches = trc_filter_apply (job->filter, model, TRC_FILTER_MARKS | TRC_FILTER_SAMPLES,
+                                          NULL, cancellable, &mistake, &job->error);
   if (job->error != NULL)
     return NULL;
 
-  job->has_losses |= trc_document_count_discarded_events (document, range) > 0;
-  return trc_run_figures_new (model, (TrcRunOptions){ range, matches, job->by, job->frame_mark },
+  job->has_losses |= trc_document_count_discarded_events (document, selection.range) > 0;
+  return trc_run_figures_new (model, &selection, (TrcRunOptions){ job->by, job->frame_mark },
                               &job->progress, cancellable);
 }
 
@@ -177,19 +176,19 @@ describe_scope (const Job *job)
                           begin, end);
 }
 
+/* The range and the filter carry over to other runs. The rows do not, since their ids differ. */
 static Job *
 new_job (TrcComparisonView *self)
 {
   const TrcRange *range = trc_session_get_range (self->session);
-  const TrcMatches *matches = trc_session_get_matches (self->session);
+  const TrcFilter *filter = trc_selection_get_filter (trc_session_get_selection (self->session));
   const TrcModel *model = trc_session_get_model (self->session);
   Job *job = g_new0 (Job, 1);
 
   job->offsets = range != NULL && trc_model_has_time (model)
                      ? trc_range_resolve (*range, -model->time.begin_ns)
                      : TRC_RANGE_ALL;
-  job->filter =
-      matches != NULL && matches->filter != NULL ? trc_filter_ref (matches->filter) : NULL;
+  job->filter = filter != NULL ? trc_filter_ref (filter) : NULL;
   job->frame_mark =
       g_strdup (trc_frame_focus_get_options (trc_session_get_frame_focus (self->session)).mark);
 

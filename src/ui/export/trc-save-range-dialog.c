@@ -145,7 +145,7 @@ describe_range (TrcSession *session)
                               /* Translators: %s is a duration. */
                               : g_strdup_printf (_ ("The %s in view will be saved."), length);
 
-  if (trc_session_get_matches (session) == NULL)
+  if (!trc_selection_is_filtered (trc_session_get_selection (session)))
     return g_steal_pointer (&what);
 
   return g_strjoin (" ", what, _ ("What the filter hides is left out."), NULL);

@@ -58,7 +58,7 @@ free_job (gpointer data)
   Job *job = data;
 
   g_object_unref (job->conversion.document);
-  trc_matches_unref ((TrcMatches *) job->conversion.matches);
+  trc_selection_clear (&job->conversion.selection);
   g_object_unref (job->file);
   g_clear_pointer (&job->report, trc_conversion_report_free);
   g_clear_error (&job->error);
@@ -213,12 +213,12 @@ trc_save_range (AdwToastOverlay *toasts,
   job = g_new0 (Job, 1);
   job->file = g_object_ref (file);
   job->conversion = (TrcConversion){ g_object_ref (trc_session_get_document (session)),
-                                     trc_save_range_get (session),
-                                     trc_matches_ref (trc_session_get_matches (session)),
+                                     trc_selection_copy (trc_session_get_selection (session)),
                                      format,
                                      g_file_peek_path (job->file),
                                      &job->progress,
                                      !keeps_private };
+  job->conversion.selection.range = trc_save_range_get (session);
 
   self = g_new (Watch, 1);
   *self = (Watch){ toasts, g_strdup_printf ("save-range-%p", (void *) job),

@@ -29,7 +29,7 @@ G_DEFINE_FINAL_TYPE (TrcFlamePage, trc_flame_page, TRC_TYPE_PAGE)
 typedef struct
 {
   TrcModel *model;
-  TrcMatches *matches;
+  TrcSelection selection;
   TrcFlameOptions options;
   TrcProgress progress;
   TrcFlame *flame;
@@ -40,7 +40,8 @@ run_job (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  job->flame = trc_flame_new (job->model, job->options, &job->progress, cancellable);
+  job->flame =
+      trc_flame_new (job->model, &job->selection, job->options, &job->progress, cancellable);
 }
 
 static void
@@ -50,7 +51,7 @@ free_job (gpointer data)
 
   g_clear_pointer (&job->flame, trc_flame_unref);
   g_clear_pointer (&job->options.profile, trc_profile_unref);
-  trc_matches_unref (job->matches);
+  trc_selection_clear (&job->selection);
   trc_model_unref (job->model);
   g_free (job);
 }
@@ -58,7 +59,7 @@ free_job (gpointer data)
 static const char *
 describe_scope (TrcFlamePage *self, const TrcFlame *flame)
 {
-  gboolean is_filtered = trc_session_get_matches (self->session) != NULL;
+  gboolean is_filtered = trc_selection_is_filtered (trc_session_get_selection (self->session));
 
   if (flame->is_truncated)
     return _ ("Too many different stacks; some are cut short");
@@ -103,18 +104,15 @@ build (TrcFlamePage *self)
 {
   static const TrcWork work = { "Merge stacks", run_job, finish_job, free_job };
   gboolean of_allocations = gtk_toggle_button_get_active (self->allocations_button);
-  const TrcRange *range;
   Job *job;
 
   if (!trc_page_begin_update (TRC_PAGE (self)))
     return;
 
-  range = trc_session_get_range (self->session);
   job = g_new0 (Job, 1);
   job->model = trc_model_ref (trc_session_get_model (self->session));
-  job->matches = trc_matches_ref (trc_session_get_matches (self->session));
-  job->options = (TrcFlameOptions){ range != NULL ? *range : TRC_RANGE_ALL, job->matches, NULL,
-                                    gtk_toggle_button_get_active (self->bottom_up_button),
+  job->selection = trc_selection_copy (trc_session_get_selection (self->session));
+  job->options = (TrcFlameOptions){ NULL, gtk_toggle_button_get_active (self->bottom_up_button),
                                     of_allocations ? TRC_UNIT_BYTES : TRC_UNIT_SAMPLES };
 
   if (of_allocations || gtk_toggle_button_get_active (self->samples_button))

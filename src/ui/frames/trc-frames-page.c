@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/filter/trc-filter-frames.h"
 #include "base/trc-text.h"
 #include "ui/frames/trc-cause-list.h"
 #include "ui/frames/trc-doubt-button.h"
@@ -41,10 +40,8 @@ G_DEFINE_FINAL_TYPE (TrcFramesPage, trc_frames_page, TRC_TYPE_PAGE)
 typedef struct
 {
   const TrcFrameSource *source;
-  TrcRange range;
-  TrcMatches *matches;
+  TrcSelection selection;
   TrcFrameSummary *summary;
-  guint n_matching; /* Of the slow frames. */
 } Job;
 
 static void
@@ -56,7 +53,7 @@ show_figures (TrcFramesPage *self, const Job *job)
   guint n_frames = summary->frames.end - summary->frames.first;
   g_autofree char *all = trc_format_count (n_frames);
   g_autofree char *slow = trc_format_count (summary->slow.end - summary->slow.first);
-  g_autofree char *matching = trc_format_count (job->n_matching);
+  g_autofree char *matching = trc_format_count (summary->matching->len);
 
   for (int i = 0; i < N_FIGURES; i++)
     {
@@ -66,8 +63,8 @@ show_figures (TrcFramesPage *self, const Job *job)
       gtk_label_set_text (GTK_LABEL (gtk_grid_get_child_at (self->figures, i, 1)), text);
     }
 
-  gtk_widget_set_visible (self->unfiltered_label, job->matches != NULL);
-  if (job->matches != NULL)
+  gtk_widget_set_visible (self->unfiltered_label, trc_selection_is_filtered (&job->selection));
+  if (trc_selection_is_filtered (&job->selection))
     trc_page_take_summary (
         TRC_PAGE (self),
         /* Translators: both are counts, as in "2 of 5 slow frames match". */
@@ -112,18 +109,8 @@ static void
 run_job (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  g_autoptr (GArray) matching = NULL;
 
-  job->summary = trc_frame_summary_new (job->source, job->range, cancellable);
-  if (job->matches != NULL)
-    matching = trc_list_matching_slow_frames (
-        job->source, (TrcListing){ .range = job->range, .matches = job->matches }, cancellable);
-
-  if (matching != NULL)
-    {
-      job->n_matching = matching->len;
-      trc_frame_summary_keep_causes (job->summary, job->source, matching, cancellable);
-    }
+  job->summary = trc_frame_summary_new (job->source, &job->selection, cancellable);
 }
 
 static void
@@ -149,7 +136,7 @@ free_job (gpointer data)
   Job *job = data;
 
   g_clear_pointer (&job->summary, trc_frame_summary_free);
-  trc_matches_unref (job->matches);
+  trc_selection_clear (&job->selection);
   trc_frame_source_unref (job->source);
   g_free (job);
 }
@@ -159,7 +146,6 @@ sum_up (TrcFramesPage *self)
 {
   static const TrcWork work = { "Sum up frames", run_job, finish_job, free_job };
   const TrcFrameSource *source = trc_frame_focus_get_source (self->focus);
-  const TrcRange *range = trc_session_get_range (self->session);
 
   trc_work_cancel (&self->summing);
   if (source == NULL)
@@ -170,8 +156,8 @@ sum_up (TrcFramesPage *self)
 
   trc_work_start (
       &work, &self->summing, self,
-      g_memdup2 (&(Job){ trc_frame_source_ref (source), range != NULL ? *range : TRC_RANGE_ALL,
-                         trc_matches_ref (trc_session_get_matches (self->session)) },
+      g_memdup2 (&(Job){ trc_frame_source_ref (source),
+                         trc_selection_copy (trc_session_get_selection (self->session)) },
                  sizeof (Job)));
 }
 

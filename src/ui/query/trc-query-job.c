@@ -3,7 +3,6 @@
 TrcQueryJob *
 trc_query_job_new (TrcSession *session, const char *sql)
 {
-  const TrcRange *range = trc_session_get_range (session);
   const TrcFrames *frames = trc_frame_focus_get_frames (trc_session_get_frame_focus (session));
   const TrcModel *model = trc_session_get_model (session);
 
@@ -11,10 +10,9 @@ trc_query_job_new (TrcSession *session, const char *sql)
   if (frames != NULL && frames->model != model && model->has_story)
     frames = NULL;
 
-  return trc_query_job_copy (
-      &(TrcQueryJob){ (char *) sql,
-                      { trc_session_get_model (session), range != NULL ? *range : TRC_RANGE_ALL,
-                        trc_session_get_matches (session), frames } });
+  return trc_query_job_copy (&(TrcQueryJob){
+      (char *) sql,
+      { trc_session_get_model (session), *trc_session_get_selection (session), frames } });
 }
 
 TrcQueryJob *
@@ -25,8 +23,7 @@ trc_query_job_copy (const TrcQueryJob *self)
   copy->sql = g_strdup (self->sql);
   copy->scope = (TrcQueryScope){
     trc_model_ref (self->scope.model),
-    self->scope.range,
-    trc_matches_ref (self->scope.matches),
+    trc_selection_copy (&self->scope.selection),
     self->scope.frames != NULL ? trc_frames_ref (self->scope.frames) : NULL,
   };
   copy->result = self->result != NULL ? trc_query_result_ref (self->result) : NULL;
@@ -40,7 +37,7 @@ trc_query_job_free (gpointer data)
 
   if (self->scope.frames != NULL)
     trc_frames_unref ((TrcFrames *) self->scope.frames);
-  trc_matches_unref ((TrcMatches *) self->scope.matches);
+  trc_selection_clear (&self->scope.selection);
   trc_model_unref (self->scope.model);
   g_clear_pointer (&self->result, trc_query_result_unref);
   g_clear_error (&self->error);

@@ -59,7 +59,7 @@ dup_summary (TrcQueryPage *self)
     return g_strdup ("");
 
   number = trc_format_count (result->n_rows);
-  if (trc_range_equal (self->shown->scope.range, TRC_RANGE_ALL))
+  if (trc_range_equal (self->shown->scope.selection.range, TRC_RANGE_ALL))
     return g_strdup_printf (result->is_partial
                                 ? ngettext ("The first %s row", "The first %s rows", result->n_rows)
                                 /* Translators: rows of a table. */

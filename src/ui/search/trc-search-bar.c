@@ -27,7 +27,7 @@ typedef struct
 {
   TrcModel *model;
   TrcMatches *sought;
-  TrcMatches *kept;
+  TrcSelection selection; /* The search goes over all time, whatever its range. */
   GArray *hits;
 } Job;
 
@@ -49,8 +49,9 @@ describe_count (TrcSearchBar *self, const GArray *hits)
 
   if (hits->len == 0)
     /* Translators: the filter hides every match, if there is any. */
-    return g_strdup (trc_session_get_matches (self->session) != NULL ? _ ("None in the filter")
-                                                                     : _ ("No matches"));
+    return g_strdup (trc_selection_is_filtered (trc_session_get_selection (self->session))
+                         ? _ ("None in the filter")
+                         : _ ("No matches"));
   if (!find_selected (self, hits, &index))
     return g_strdup_printf (ngettext ("%s match", "%s matches", hits->len), total);
 
@@ -109,7 +110,8 @@ run (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  job->hits = trc_list_hits (job->model, job->sought, job->kept, cancellable);
+  job->selection.range = TRC_RANGE_ALL;
+  job->hits = trc_list_hits (job->model, job->sought, &job->selection, cancellable);
 }
 
 static void
@@ -128,7 +130,7 @@ free_job (gpointer data)
   Job *job = data;
 
   g_clear_pointer (&job->hits, g_array_unref);
-  trc_matches_unref (job->kept);
+  trc_selection_clear (&job->selection);
   trc_matches_unref (job->sought);
   trc_model_unref (job->model);
   g_free (job);
@@ -151,11 +153,12 @@ list_hits (TrcSearchBar *self)
       return;
     }
 
-  trc_work_start (&work, &self->listing, self,
-                  g_memdup2 (&(Job){ trc_model_ref (trc_session_get_model (self->session)),
-                                     trc_matches_ref (sought),
-                                     trc_matches_ref (trc_session_get_matches (self->session)) },
-                             sizeof (Job)));
+  trc_work_start (
+      &work, &self->listing, self,
+      g_memdup2 (&(Job){ trc_model_ref (trc_session_get_model (self->session)),
+                         trc_matches_ref (sought),
+                         trc_selection_copy (trc_session_get_selection (self->session)) },
+                 sizeof (Job)));
 }
 
 static void

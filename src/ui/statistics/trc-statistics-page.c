@@ -30,8 +30,7 @@ G_DEFINE_FINAL_TYPE (TrcStatisticsPage, trc_statistics_page, TRC_TYPE_PAGE)
 typedef struct
 {
   TrcModel *model;
-  TrcMatches *matches;
-  TrcRange range;
+  TrcSelection selection;
   TrcGrouping grouping;
   char *by;
   TrcProgress progress;
@@ -44,20 +43,19 @@ static void
 run_job (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  TrcStatisticsOptions options = { job->range, job->matches, job->by,
-                                   job->grouping == TRC_GROUPING_STATES ? TRC_COUNT_STATES
-                                                                        : TRC_COUNT_WORK };
+  TrcStatisticsOptions options = { job->by, job->grouping == TRC_GROUPING_STATES ? TRC_COUNT_STATES
+                                                                                 : TRC_COUNT_WORK };
 
   if (job->grouping == TRC_GROUPING_COUNTERS)
     {
-      GArray *counters =
-          trc_list_counter_statistics (job->model, job->range, job->matches, cancellable);
+      GArray *counters = trc_list_counter_statistics (job->model, &job->selection, cancellable);
 
       job->report = counters != NULL ? trc_report_counters (job->model, counters) : NULL;
       return;
     }
 
-  job->statistics = trc_statistics_new (job->model, options, &job->progress, cancellable);
+  job->statistics =
+      trc_statistics_new (job->model, &job->selection, options, &job->progress, cancellable);
   job->report = job->statistics != NULL ? trc_report_statistics (job->statistics) : NULL;
 }
 
@@ -67,7 +65,7 @@ summarise (const Job *job)
   guint n_counted = job->statistics != NULL ? job->statistics->n_marks : job->report->lines->len;
   g_autofree char *number = trc_format_count (n_counted);
   g_autofree char *text =
-      trc_range_equal (job->range, TRC_RANGE_ALL)
+      trc_range_equal (job->selection.range, TRC_RANGE_ALL)
           ? g_strdup_printf (job->statistics != NULL
                                  ? ngettext ("%s mark", "%s marks", n_counted)
                                  : ngettext ("%s counter", "%s counters", n_counted),
@@ -127,7 +125,7 @@ free_job (gpointer data)
 
   g_clear_pointer (&job->report, trc_report_unref);
   g_clear_pointer (&job->statistics, trc_statistics_unref);
-  trc_matches_unref (job->matches);
+  trc_selection_clear (&job->selection);
   trc_model_unref (job->model);
   g_free (job->by);
   g_free (job);
@@ -137,7 +135,6 @@ static void
 count (TrcStatisticsPage *self)
 {
   static const TrcWork work = { "Sum up marks", run_job, finish_job, free_job };
-  const TrcRange *range = trc_session_get_range (self->session);
   g_autofree char *by = trc_grouping_chooser_dup_by (self->chooser);
   Job *job;
 
@@ -158,8 +155,7 @@ count (TrcStatisticsPage *self)
 
   job = g_new0 (Job, 1);
   job->model = trc_model_ref (trc_session_get_model (self->session));
-  job->matches = trc_matches_ref (trc_session_get_matches (self->session));
-  job->range = range != NULL ? *range : TRC_RANGE_ALL;
+  job->selection = trc_selection_copy (trc_session_get_selection (self->session));
   job->grouping = trc_grouping_chooser_get (self->chooser);
   job->by = g_steal_pointer (&by);
   job->progress.total = job->model->n_marks;

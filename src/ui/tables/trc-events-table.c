@@ -44,9 +44,12 @@ dup_fields (TrcSession *session, gconstpointer model, guint32 event)
 }
 
 static GArray *
-list (gconstpointer model, TrcListing listing, GCancellable *cancellable)
+list (gconstpointer model,
+      const TrcSelection *selection,
+      TrcSortOrder sort,
+      GCancellable *cancellable)
 {
-  return trc_list_events (model, listing, cancellable);
+  return trc_list_events (model, selection, sort, cancellable);
 }
 
 static void

@@ -50,9 +50,12 @@ dup_message (TrcSession *session, gconstpointer model, guint32 number)
 }
 
 static GArray *
-list (gconstpointer model, TrcListing listing, GCancellable *cancellable)
+list (gconstpointer model,
+      const TrcSelection *selection,
+      TrcSortOrder sort,
+      GCancellable *cancellable)
 {
-  return trc_list_marks (model, listing, cancellable);
+  return trc_list_marks (model, selection, sort, cancellable);
 }
 
 static void

@@ -2,7 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/filter/trc-filter-frames.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/trc-listing-csv.h"
@@ -82,9 +81,12 @@ release (gpointer source)
 }
 
 static GArray *
-list (gconstpointer source, TrcListing listing, GCancellable *cancellable)
+list (gconstpointer source,
+      const TrcSelection *selection,
+      TrcSortOrder sort,
+      GCancellable *cancellable)
 {
-  return trc_list_matching_slow_frames (source, listing, cancellable);
+  return trc_list_slow_frames (source, selection, sort, cancellable);
 }
 
 static void

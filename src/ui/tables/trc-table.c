@@ -18,8 +18,8 @@ typedef struct
 {
   const TrcTableKind *kind;
   gpointer held;
-  TrcListing listing;
-  TrcMatches *matches;
+  TrcSelection selection;
+  TrcSortOrder sort;
   gint64 rest_us;
   GArray *handles;
   gboolean is_refresh; /* The user has not asked for it, so nothing is to move. */
@@ -32,7 +32,7 @@ free_job (gpointer data)
 
   if (job->held != NULL)
     job->kind->release (job->held);
-  trc_matches_unref (job->matches);
+  trc_selection_clear (&job->selection);
   g_clear_pointer (&job->handles, g_array_unref);
   g_free (job);
 }
@@ -47,7 +47,7 @@ run_listing (gpointer data, GCancellable *cancellable)
     g_usleep (G_TIME_SPAN_MILLISECOND * 10);
 
   if (!g_cancellable_is_cancelled (cancellable))
-    job->handles = job->kind->list (job->held, job->listing, cancellable);
+    job->handles = job->kind->list (job->held, &job->selection, job->sort, cancellable);
 }
 
 static void
@@ -74,15 +74,12 @@ finish_listing (gpointer owner, gpointer data)
 static Job *
 new_listing_job (TrcTable *self, gint64 rest_us)
 {
-  const TrcRange *range = trc_session_get_range (self->session);
   Job job = { .kind = self->kind,
               .held = self->kind->hold (self->session),
-              .listing.range = range != NULL ? *range : TRC_RANGE_ALL,
-              .matches = trc_matches_ref (trc_session_get_matches (self->session)),
+              .selection = trc_selection_copy (trc_session_get_selection (self->session)),
               .rest_us = rest_us };
 
-  job.listing.matches = job.matches;
-  job.listing.order = trc_table_get_order (self, &job.listing.descending);
+  job.sort.order = trc_table_get_order (self, &job.sort.descending);
 
   return g_memdup2 (&job, sizeof job);
 }

@@ -32,7 +32,10 @@ typedef struct
    * which in a growing trace may be older than what the session has. */
   gpointer (*hold) (TrcSession *session);
   GDestroyNotify release;
-  GArray *(*list) (gconstpointer held, TrcListing listing, GCancellable *cancellable);
+  GArray *(*list) (gconstpointer held,
+                   const TrcSelection *selection,
+                   TrcSortOrder sort,
+                   GCancellable *cancellable);
   char *(*describe_count) (guint count, gboolean is_of_range);
 
   /* On a worker: writes what list() gave, with its headings. */

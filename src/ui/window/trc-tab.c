@@ -85,8 +85,8 @@ show_progress_cb (gpointer user_data)
   return G_SOURCE_CONTINUE;
 }
 
-/* New rules, or a later state of the trace, keep the view and the choices about frames. Fails for
- * another recording, in which they would mean nothing. */
+/* New rules, or a later state of the trace, keep the view, the selected rows and the choices about
+ * frames. Fails for another recording, in which they would mean nothing. */
 static gboolean
 carry_over (TrcSession *from, TrcSession *to)
 {
@@ -109,6 +109,7 @@ carry_over (TrcSession *from, TrcSession *to)
       trc_session_select_event (to, trc_session_get_event (from));
     }
 
+  trc_session_select_rows (to, trc_session_get_selection (from)->rows);
   trc_frame_focus_choose_mark (trc_session_get_frame_focus (to), options.mark);
   trc_frame_focus_choose_budget (trc_session_get_frame_focus (to), options.budget_ns);
   return TRUE;
