@@ -22,7 +22,7 @@ record (void)
 static void
 assert_a_span_for_each_job (const TrcModel *model)
 {
-  g_autoptr (GArray) numbers = trc_list_marks (model, (TrcListing){ .range = TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) numbers = trc_list_marks (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
 
   assert_int_equal (numbers->len, N_JOBS);
 

@@ -42,7 +42,7 @@ static void
 read_last_event (TrcDocument *document, TrcEvent *event)
 {
   const TrcModel *model = trc_document_get_model (document);
-  g_autoptr (GArray) ids = trc_list_events (model, (TrcListing){ .range = TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) ids = trc_list_events (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
 
   trc_store_read_event (model->marks.store, g_array_index (ids, TrcEventId, ids->len - 1), event);
 }

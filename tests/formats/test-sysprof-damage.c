@@ -24,8 +24,8 @@ count_marks (TrcDocument *document)
 static void
 read_all_fields (TrcDocument *document)
 {
-  g_autoptr (GArray) events = trc_list_events (
-      trc_document_get_model (document), (TrcListing){ TRC_RANGE_ALL, TRC_ORDER_MESSAGE }, NULL);
+  g_autoptr (GArray) events = trc_list_events (trc_document_get_model (document), TRC_SELECT_ALL,
+                                               (TrcSortOrder){ TRC_ORDER_MESSAGE }, NULL);
 
   assert_int_equal (events->len, trc_document_get_model (document)->marks.store->n_events);
 }

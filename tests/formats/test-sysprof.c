@@ -8,7 +8,7 @@ static char *
 describe_events (TrcDocument *document)
 {
   const TrcModel *model = trc_document_get_model (document);
-  g_autoptr (GArray) events = trc_list_events (model, (TrcListing){ .range = TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) events = trc_list_events (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   g_auto (TrcEvent) event = { 0 };
   GString *text = g_string_new (NULL);
 
@@ -35,7 +35,7 @@ describe_samples (TrcDocument *document)
 {
   GString *text = g_string_new (NULL);
 
-  trc_foreach_sample (trc_document_get_model (document), TRC_RANGE_ALL, NULL, append_sample, text);
+  trc_foreach_sample (trc_document_get_model (document), TRC_SELECT_ALL, append_sample, text);
   return g_strchomp (g_string_free (text, FALSE));
 }
 

@@ -102,8 +102,7 @@ trc_ctf_get_store (TrcDocument *document)
 static GArray *
 list_events (TrcDocument *document)
 {
-  return trc_list_events (trc_document_get_model (document), (TrcListing){ .range = TRC_RANGE_ALL },
-                          NULL);
+  return trc_list_events (trc_document_get_model (document), TRC_SELECT_ALL, TRC_BY_TIME, NULL);
 }
 
 void

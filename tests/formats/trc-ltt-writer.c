@@ -212,7 +212,7 @@ char *
 trc_ltt_describe_events (TrcDocument *document)
 {
   const TrcModel *model = trc_document_get_model (document);
-  g_autoptr (GArray) ids = trc_list_events (model, (TrcListing){ .range = TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) ids = trc_list_events (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   g_auto (TrcEvent) event = { 0 };
   GString *text = g_string_new (NULL);
 

@@ -169,7 +169,7 @@ char *
 trc_perfetto_describe_marks (TrcDocument *document)
 {
   const TrcModel *model = trc_document_get_model (document);
-  g_autoptr (GArray) numbers = trc_list_marks (model, (TrcListing){ TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) numbers = trc_list_marks (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < numbers->len; i++)
@@ -193,7 +193,7 @@ char *
 trc_perfetto_describe_fields (TrcDocument *document, TrcScope scope)
 {
   const TrcModel *model = trc_document_get_model (document);
-  g_autoptr (GArray) events = trc_list_events (model, (TrcListing){ TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) events = trc_list_events (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   g_auto (TrcEvent) event = { 0 };
   GString *text = g_string_new (NULL);
 
@@ -225,7 +225,6 @@ trc_perfetto_describe_samples (TrcDocument *document)
 {
   GString *text = g_string_new (NULL);
 
-  trc_foreach_sample (trc_document_get_model (document), TRC_RANGE_ALL, NULL, describe_sample,
-                      text);
+  trc_foreach_sample (trc_document_get_model (document), TRC_SELECT_ALL, describe_sample, text);
   return g_string_free (text, FALSE);
 }

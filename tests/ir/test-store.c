@@ -27,7 +27,7 @@ test_wide_durations_and_locators_survive (void **state)
     }
 
   model = trc_script_derive (&script);
-  events = trc_list_events (model, (TrcListing){ .range = TRC_RANGE_ALL }, NULL);
+  events = trc_list_events (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   assert_int_equal (events->len, G_N_ELEMENTS (locators));
 
   for (guint i = 0; i < events->len; i++)
@@ -92,11 +92,11 @@ test_events_without_a_time_come_last (void **state)
   trc_script_add (&script, TRC_ROLE_SPAN, "b", 5, 0);
   trc_script_add (&script, TRC_ROLE_SPAN, "c", -5, 0);
   model = trc_script_derive (&script);
-  events = trc_list_events (model, (TrcListing){ .range = TRC_RANGE_ALL }, NULL);
+  events = trc_list_events (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
 
   assert_memory_equal (events->data, ((TrcEventId[]){ 2, 1, 0 }), 3 * sizeof (TrcEventId));
   assert_int_equal (model->n_marks, 2);
-  assert_int_equal (trc_count_matching_events (model, (TrcRange){ -TRC_TIME_LIMIT, 0 }, NULL), 1);
+  assert_int_equal (trc_count_events (model, &(TrcSelection){ { -TRC_TIME_LIMIT, 0 } }), 1);
 }
 
 static void

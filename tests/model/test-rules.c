@@ -103,7 +103,7 @@ describe_samples (const char *rules, const char *story)
   g_autoptr (TrcModel) model = trc_story_derive (rules, story);
   GString *text = g_string_new (NULL);
 
-  trc_foreach_sample (model, TRC_RANGE_ALL, NULL, append_value, text);
+  trc_foreach_sample (model, TRC_SELECT_ALL, append_value, text);
   return g_string_free (text, FALSE);
 }
 

@@ -125,7 +125,7 @@ test_an_id_used_again_in_one_process_is_another_thread (void **state)
                             "50 c0 sched_switch prev_tid=0 next_tid=7\n"
                             "90 c0 sched_switch prev_tid=7 prev_state=2 next_tid=0\n"
                             "99 c0 tick\n");
-  g_autoptr (GArray) list = trc_list_thread_times (model, (TrcRange){ 22, 95 }, NULL, NULL);
+  g_autoptr (GArray) list = trc_list_thread_times (model, &(TrcSelection){ { 22, 95 } }, NULL);
   const TrcThreadTimes *times = (const TrcThreadTimes *) list->data;
 
   assert_int_equal (list->len, 2);

@@ -139,7 +139,7 @@ trc_story_derive (const char *rules_text, const char *story)
 char *
 trc_story_describe (const TrcModel *model)
 {
-  g_autoptr (GArray) numbers = trc_list_marks (model, (TrcListing){ .range = TRC_RANGE_ALL }, NULL);
+  g_autoptr (GArray) numbers = trc_list_marks (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < model->rows->len; i++)
