@@ -12,8 +12,8 @@ MAY_INCLUDE = {
     "capture": set(),
     "base": {"capture"},
     "ir": {"base"},
-    "formats/common": {"base", "ir"},
-    "formats/sysprof": {"base", "ir", "formats/common", "capture"},
+    "formats/kit": {"base", "ir"},
+    "formats/sysprof": {"base", "ir", "formats/kit", "capture"},
     "model": {"base", "ir"},
     "document": CORE | {"formats"},
     "analysis": CORE | {"document"},
@@ -43,7 +43,7 @@ def is_allowed(path, bracket, header):
         return False
     if layer == "formats":
         return target == "ir" or target.startswith("formats/")
-    default = {"base", "ir", "formats/common"} if layer.startswith("formats/") else set()
+    default = {"base", "ir", "formats/kit"} if layer.startswith("formats/") else set()
     return target in MAY_INCLUDE.get(layer, default)
 
 

@@ -5,7 +5,6 @@ document_sources = files(
   'stored/trc-records.c',
   'stored/trc-row-record.c',
   'trc-content.c',
-  'trc-decompressor.c',
   'trc-document.c',
   'trc-draft.c',
   'trc-files.c',

@@ -265,6 +265,7 @@ read_source (TrcSource *source, GPtrArray *sources, TrcIntake *intake)
   guint first = sources->len, first_segment = intake->segments->len;
 
   intake->embedded = embedded;
+  intake->late_segment = NULL;
   source->format->read (source, intake);
   trc_move_to_shared_clock (source, sources, intake->segments, first_segment);
   intake->embedded = NULL;

@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 
-#include "document/trc-decompressor.h"
+#include "base/trc-inflate.h"
 #include "document/trc-unpack-private.h"
 
 #define MAX_REOPENINGS 100
@@ -354,5 +354,5 @@ trc_unpack_archive (TrcUnpacking *self, const TrcInput *input, GPtrArray *member
 gboolean
 trc_is_packed (GBytes *bytes)
 {
-  return trc_is_compressed (bytes) || trc_has_archive_magic (bytes);
+  return trc_find_compression (bytes) != TRC_UNCOMPRESSED || trc_has_archive_magic (bytes);
 }

@@ -3,17 +3,11 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-inflate.h"
 #include "document/trc-unpack-private.h"
 
 #define MB G_GUINT64_CONSTANT (1000000)
 #define GB (1000 * MB)
-
-#define MAX_UNPACKED_GB 64
-
-/* Traces shrink to a fifth or a fiftieth. The ratio is judged as the bytes come, so a bomb is
- * refused after its first gigabyte. Below that, anything goes: a trace may be mostly padding. */
-#define MAX_RATIO 250
-#define GB_AT_ANY_RATIO 1
 
 #define MAX_MEMBERS 250000
 #define MAX_NAMES_MB 64
@@ -43,8 +37,8 @@ trc_unpacking_advance (TrcUnpacking *self, guint64 size)
 gboolean
 trc_unpacking_count_size (TrcUnpacking *self, guint64 size, GError **error)
 {
-  guint64 allowed =
-      CLAMP (self->packed_size * MAX_RATIO, GB_AT_ANY_RATIO * GB, MAX_UNPACKED_GB * GB);
+  /* The ratio is judged as the bytes come, so a bomb is refused after its first gigabyte. */
+  guint64 allowed = trc_get_disk_inflation_limit (self->packed_size);
 
   if (size <= allowed - self->unpacked_size)
     {
@@ -52,14 +46,14 @@ trc_unpacking_count_size (TrcUnpacking *self, guint64 size, GError **error)
       return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
     }
 
-  if (allowed == MAX_UNPACKED_GB * GB)
-    return refuse (error, _ ("It unpacks to more than the limit of %'d GB"), MAX_UNPACKED_GB);
+  if (allowed == TRC_MAX_DISK_GB * GB)
+    return refuse (error, _ ("It unpacks to more than the limit of %'d GB"), TRC_MAX_DISK_GB);
 
   return refuse (
       error,
       _ ("It unpacks to more than the limit of %'d GB or %d times its size; if you trust "
          "it, unpack it first"),
-      GB_AT_ANY_RATIO, MAX_RATIO);
+      TRC_FREE_DISK_GB, TRC_MAX_DISK_RATIO);
 }
 
 gboolean

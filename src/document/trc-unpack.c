@@ -1,5 +1,5 @@
+#include "base/trc-inflate.h"
 #include "base/trc-self-marks.h"
-#include "document/trc-decompressor.h"
 #include "document/trc-unpack-private.h"
 #include "formats/trc-formats.h"
 
@@ -27,7 +27,8 @@ unpack_members (TrcUnpacking *self, const GPtrArray *members, GPtrArray *unpacke
         trc_inputs_add (unpacked, member->name, g_bytes_ref (member->bytes));
       else if (!unpack (self, member, unpacked, error))
         return FALSE;
-      else if (trc_is_compressed (member->bytes) && unpacked->len == position + 1)
+      else if (trc_find_compression (member->bytes) != TRC_UNCOMPRESSED &&
+               unpacked->len == position + 1)
         {
           /* After "gzip -r", they must get their names back to be a folder trace again. */
           char *name = ((TrcInput *) unpacked->pdata[position])->name;
@@ -65,7 +66,7 @@ unpack (TrcUnpacking *self, const TrcInput *input, GPtrArray *unpacked, GError *
   g_autoptr (GPtrArray) members = NULL;
   gboolean is_done;
 
-  if (trc_is_compressed (input->bytes))
+  if (trc_find_compression (input->bytes) != TRC_UNCOMPRESSED)
     return unpack_compressed (self, input, unpacked, error);
 
   members = trc_inputs_new ();

@@ -48,6 +48,13 @@ trc_attributes_set (TrcAttributes *self, const char *name, GVariant *value)
   g_array_append_val (self->entries, attribute);
 }
 
+void
+trc_attributes_set_text (TrcAttributes *self, const char *name, const char *text, gsize length)
+{
+  trc_attributes_set (self, name,
+                      g_variant_new_take_string (g_utf8_make_valid (text, (gssize) length)));
+}
+
 GVariant *
 trc_attributes_lookup (const TrcAttributes *self, const char *name)
 {

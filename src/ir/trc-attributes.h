@@ -21,6 +21,10 @@ typedef struct
 /* Adds or replaces an attribute, and sinks @value if it is floating. @self must not be frozen. */
 void trc_attributes_set (TrcAttributes *self, const char *name, GVariant *value);
 
+/* The same for @text, which is not terminated and may be any bytes. */
+void
+trc_attributes_set_text (TrcAttributes *self, const char *name, const char *text, gsize length);
+
 /* Returns NULL if there is no such attribute. */
 GVariant *trc_attributes_lookup (const TrcAttributes *self, const char *name);
 

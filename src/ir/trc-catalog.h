@@ -68,6 +68,27 @@ typedef struct
   gsize name_length;
 } TrcSignatureKey;
 
+/* A key without a CPU, a process, a thread or any texts. */
+static inline TrcSignatureKey
+trc_signature_key_new (TrcEventClass *event_class, const TrcStream *stream)
+{
+  return (TrcSignatureKey){ event_class, stream, 0, TRC_CPU_NONE, TRC_ID_NONE, TRC_ID_NONE };
+}
+
+static inline void
+trc_signature_key_set_name (TrcSignatureKey *self, const char *name)
+{
+  self->name = name;
+  self->name_length = strlen (name);
+}
+
+static inline void
+trc_signature_key_set_track (TrcSignatureKey *self, const char *name)
+{
+  self->track_name = name;
+  self->track_name_length = strlen (name);
+}
+
 typedef struct _TrcCatalog TrcCatalog;
 
 TrcCatalog *trc_catalog_new (void);

@@ -1,4 +1,4 @@
-/* Sources hand messages to sinks, in batches. */
+/* What a trace is made of. Sources send messages to the store, which replays them to file sinks. */
 
 #pragma once
 
@@ -6,10 +6,6 @@
 
 typedef enum
 {
-  TRC_MESSAGE_STREAM_BEGIN,
-  TRC_MESSAGE_STREAM_END,
-  TRC_MESSAGE_PACKET_BEGIN,
-  TRC_MESSAGE_PACKET_END,
   TRC_MESSAGE_EVENT,
   TRC_MESSAGE_LINK, /* Ties the event just before it to others of its trace with the same key. */
   TRC_MESSAGE_DISCARDED_EVENTS,
@@ -33,13 +29,13 @@ typedef struct
   {
     const TrcSignature *signature; /* Of an event. */
     TrcLinkType link_type;
-    const TrcStream *stream; /* Of any other message. */
+    const TrcStream *stream; /* Of a loss. */
   };
   gint64 time_ns;     /* Valid, or TRC_TIME_NONE. */
   gint64 duration_ns; /* Of a span or a loss: not negative, and ending at a valid time. Else 0. */
   union
   {
-    /* Of an event or packet: a number that only its source can decode. The store keeps it in four
+    /* Of an event: a number that only its source can decode. The store keeps it in four
      * bytes for as long as it grows slowly, as an offset into a file does. */
     guint64 locator;
     guint64 key;   /* Of a link. */
@@ -47,20 +43,29 @@ typedef struct
   };
 } TrcMessage;
 
-typedef struct _TrcSink TrcSink;
-
-struct _TrcSink
+/* Says that the tracer lost @count events, or an unknown number if that is 0, between two times.
+ * Either may be TRC_TIME_NONE. */
+static inline TrcMessage
+trc_message_new_loss (const TrcStream *stream, guint64 count, gint64 begin_ns, gint64 end_ns)
 {
-  /* The messages last only for the call. */
-  void (*consume) (TrcSink *self, const TrcMessage *messages, guint n_messages);
-};
+  if (begin_ns == TRC_TIME_NONE)
+    begin_ns = end_ns;
+
+  return (TrcMessage){ TRC_MESSAGE_DISCARDED_EVENTS, .stream = stream, begin_ns,
+                       end_ns > begin_ns ? end_ns - begin_ns : 0, .count = count };
+}
+
+/* A run of consecutive events of a store, written by one thread: see trc-store.h. */
+typedef struct _TrcSegment TrcSegment;
+
+void trc_segment_add (TrcSegment *self, const TrcMessage *messages, guint n_messages);
 
 #define TRC_BATCH_CAPACITY 256
 
-/* Collects one thread's messages for a sink. Set the sink, and flush after the last message. */
+/* Collects one thread's messages for a segment. Set that, and flush after the last message. */
 typedef struct
 {
-  TrcSink *sink;
+  TrcSegment *segment;
   guint length;
   TrcMessage messages[TRC_BATCH_CAPACITY];
 } TrcBatch;
@@ -68,7 +73,7 @@ typedef struct
 static inline void
 trc_batch_flush (TrcBatch *self)
 {
-  self->sink->consume (self->sink, self->messages, self->length);
+  trc_segment_add (self->segment, self->messages, self->length);
   self->length = 0;
 }
 

@@ -106,6 +106,25 @@ trc_problems_add_minor_notice (TrcProblems *self,
                                               .is_notice = TRUE, .is_minor = TRUE });
 }
 
+void
+trc_problems_add_inflation (TrcProblems *self,
+                            const char *file,
+                            const TrcInflation *inflation,
+                            guint64 offset)
+{
+  static const char *const descriptions[] = {
+    [TRC_INFLATED_CUT] = N_ ("The compressed file is cut off"),
+    [TRC_INFLATED_DAMAGED] = N_ ("The compressed data is damaged"),
+    [TRC_INFLATED_STOPPED] = N_ ("The compressed data unpacks to more than the limit of 100 times "
+                                 "its size, or half the memory"),
+    [TRC_INFLATED_NO_MEMORY] = N_ ("There is not enough memory to unpack it"),
+  };
+
+  if (inflation->outcome != TRC_INFLATED_WHOLE)
+    trc_problems_add (self, file, _ (descriptions[inflation->outcome]), offset + inflation->n_read,
+                      inflation->size - inflation->n_read);
+}
+
 gboolean
 trc_problems_has_damage (const TrcProblems *self)
 {

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "base/trc-inflate.h"
 
 #define TRC_OFFSET_NONE G_MAXUINT64
 
@@ -39,6 +39,13 @@ void trc_problems_add_minor_notice (TrcProblems *self,
                                     const char *file,
                                     const char *description,
                                     guint64 offset);
+
+/* Reports why @inflation, of the bytes at @offset, did not reach their end, if it did not. A stop
+ * is put down to the limit on memory. */
+void trc_problems_add_inflation (TrcProblems *self,
+                                 const char *file,
+                                 const TrcInflation *inflation,
+                                 guint64 offset);
 
 /* Adds a copy of @more, which may have any count. */
 void trc_problems_add_copy (TrcProblems *self, const TrcProblem *more);

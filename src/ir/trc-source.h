@@ -19,6 +19,9 @@ typedef struct
 TrcInput *trc_input_new (const char *name, GBytes *bytes);
 void trc_input_free (TrcInput *self);
 
+/* Its name without the folders. */
+const char *trc_input_get_basename (const TrcInput *self);
+
 /* What a source reads into. */
 typedef struct
 {
@@ -37,11 +40,17 @@ typedef struct
   gboolean is_growing;
   TrcProblems *mendable; /* If not NULL, it takes the problems that more bytes may mend. */
   gboolean revises;      /* Set by the source: earlier events now decode differently. */
+
+  TrcSegment *late_segment; /* For trc_intake_add(). NULL when a source begins to read. */
 } TrcIntake;
+
+/* Adds a message that is found only when the scan has ended, such as a loss. */
+void trc_intake_add (TrcIntake *self, TrcMessage message);
 
 typedef struct
 {
   const char *name;
+  gsize size;                 /* Of its own structure, or 0 if a TrcSource is enough. */
   gboolean locates_by_offset; /* A locator is a position in the file, fit to be shown. */
 
   /* Judges by content, and quickly. A format whose traces are folders recognises any file that
@@ -69,7 +78,8 @@ typedef struct
    * are not nanoseconds. Any thread may call it once reading has ended. */
   void (*decode) (const TrcSource *self, guint64 locator, TrcEvent *event);
 
-  void (*free) (TrcSource *self);
+  /* Frees what its own structure holds. May be NULL. */
+  void (*clear) (TrcSource *self);
 } TrcFormat;
 
 /* The first member of each format's own structure. */
@@ -77,10 +87,23 @@ struct _TrcSource
 {
   const TrcFormat *format;
   TrcTrace *trace;
+
+  /* Of a trace that is one file; else NULL. */
+  GBytes *bytes;
+  TrcStream *stream; /* The first. */
 };
 
-static inline void
-trc_source_free (TrcSource *self)
+/* Makes the structure of @format, zeroed, with a trace called @name. With @bytes, which may be
+ * NULL, the trace also gets a stream of each class. */
+gpointer trc_source_new (const TrcFormat *format,
+                         TrcTraceClass *trace_class,
+                         const char *name,
+                         GBytes *bytes);
+void trc_source_free (TrcSource *self);
+
+/* The event class of its first stream that was added as number @index. */
+static inline TrcEventClass *
+trc_source_get_class (const TrcSource *self, guint index)
 {
-  self->format->free (self);
+  return self->stream->stream_class->event_classes->pdata[index];
 }

@@ -10,7 +10,6 @@ static const guint32 no_durations[TRC_CHUNK_CAPACITY];
 
 struct _TrcSegment
 {
-  TrcSink sink;
   GPtrArray *sealed;
   TrcChunk *open;
   guint32 *durations_ns;     /* Of the open chunk, once one is not zero. */
@@ -64,8 +63,8 @@ shrink_chunk (TrcChunk *chunk)
   return small;
 }
 
-static void
-seal_open_chunk (TrcSegment *self)
+void
+trc_segment_seal (TrcSegment *self)
 {
   TrcChunk *chunk = g_steal_pointer (&self->open);
 
@@ -92,7 +91,7 @@ add_event (TrcSegment *self, const TrcMessage *message)
   if (G_UNLIKELY (chunk == NULL || chunk->length == TRC_CHUNK_CAPACITY ||
                   message->locator - chunk->first_locator > G_MAXUINT32))
     {
-      seal_open_chunk (self);
+      trc_segment_seal (self);
       chunk = self->open = new_chunk (TRC_CHUNK_CAPACITY, message->locator);
     }
 
@@ -116,12 +115,9 @@ add_event (TrcSegment *self, const TrcMessage *message)
     }
 }
 
-static void
-consume (TrcSink *sink, const TrcMessage *messages, guint n_messages)
+void
+trc_segment_add (TrcSegment *self, const TrcMessage *messages, guint n_messages)
 {
-  TrcSegment *self = (TrcSegment *) sink;
-
-  /* Packets need no record here: a locator leads its source to the event's packet. */
   for (const TrcMessage *message = messages; message < messages + n_messages; message++)
     {
       if (G_LIKELY (message->type == TRC_MESSAGE_EVENT))
@@ -132,8 +128,6 @@ consume (TrcSink *sink, const TrcMessage *messages, guint n_messages)
       else if (message->type == TRC_MESSAGE_DISCARDED_EVENTS ||
                message->type == TRC_MESSAGE_DISCARDED_PACKETS)
         g_array_append_vals (self->losses, message, 1);
-      else if (message->type == TRC_MESSAGE_STREAM_END)
-        seal_open_chunk (self);
     }
 }
 
@@ -142,7 +136,6 @@ trc_segment_new (void)
 {
   TrcSegment *self = g_new0 (TrcSegment, 1);
 
-  self->sink.consume = consume;
   self->sealed = g_ptr_array_new_with_free_func (unref_chunk);
   self->long_durations_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
   self->links = g_array_new (FALSE, FALSE, sizeof (TrcLink));
@@ -172,7 +165,7 @@ shift (gint64 *time_ns, gint64 duration_ns, gint64 offset_ns)
 void
 trc_segment_shift (TrcSegment *self, gint64 offset_ns)
 {
-  seal_open_chunk (self);
+  trc_segment_seal (self);
 
   for (guint i = 0; i < self->sealed->len; i++)
     {
@@ -188,12 +181,6 @@ trc_segment_shift (TrcSegment *self, gint64 offset_ns)
 
       shift (&loss->time_ns, loss->duration_ns, offset_ns);
     }
-}
-
-TrcSink *
-trc_segment_get_sink (TrcSegment *self)
-{
-  return &self->sink;
 }
 
 static void
@@ -239,7 +226,7 @@ trc_store_new (const TrcStore *earlier,
     {
       TrcSegment *segment = segments->pdata[i];
 
-      seal_open_chunk (segment);
+      trc_segment_seal (segment);
       share (self, segment->sealed, segment->losses);
     }
 
@@ -299,7 +286,7 @@ trc_store_extend (const TrcStore *earlier, GPtrArray *segments, GError **error)
     {
       TrcSegment *segment = segments->pdata[i];
 
-      seal_open_chunk (segment);
+      trc_segment_seal (segment);
       for (guint k = 0; k < segment->sealed->len; k++)
         add_chunk (tail, segment->sealed->pdata[k], signatures);
       g_array_append_vals (tail->losses, segment->losses->data, segment->losses->len);

@@ -57,12 +57,11 @@ typedef struct
   guint n_events;
 } TrcStore;
 
-/* A sink that keeps a run of consecutive events, written by one thread. */
-typedef struct _TrcSegment TrcSegment;
-
 TrcSegment *trc_segment_new (void);
 void trc_segment_free (TrcSegment *self);
-TrcSink *trc_segment_get_sink (TrcSegment *self);
+
+/* Gives back the room that it keeps for more events. */
+void trc_segment_seal (TrcSegment *self);
 
 /* Moves all that it holds in time, stopping at TRC_TIME_LIMIT. No store may have it yet. */
 void trc_segment_shift (TrcSegment *self, gint64 offset_ns);

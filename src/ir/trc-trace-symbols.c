@@ -1,5 +1,7 @@
 #include "ir/trc-trace-symbols.h"
 
+#include "base/trc-inflate.h"
+
 #define RECORD_SIZE 32
 #define MAX_KERNEL_FUNCTION ((guint64) 1 << 20)
 
@@ -74,17 +76,12 @@ add_file_part (GString **files, const TrcField *payload)
 static void
 gunzip (GString *file)
 {
-  g_autoptr (GZlibDecompressor) converter = g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-  g_autoptr (GInputStream) packed = g_memory_input_stream_new_from_data (
-      g_memdup2 (file->str, file->len), (gssize) file->len, g_free);
-  g_autoptr (GInputStream) stream = g_converter_input_stream_new (packed, G_CONVERTER (converter));
-  char buffer[16384];
-  gssize n_read;
+  g_autoptr (GBytes) bytes =
+      trc_inflate_to_memory (&(TrcInflation){ TRC_GZIP, (const guint8 *) file->str, file->len },
+                             TRC_SYMBOLS_MAX_BYTES + 1, NULL);
 
   g_string_truncate (file, 0);
-  while (file->len <= TRC_SYMBOLS_MAX_BYTES &&
-         (n_read = g_input_stream_read (stream, buffer, sizeof buffer, NULL, NULL)) > 0)
-    g_string_append_len (file, buffer, n_read);
+  g_string_append_len (file, g_bytes_get_data (bytes, NULL), (gssize) g_bytes_get_size (bytes));
 }
 
 static guint64

@@ -1,4 +1,4 @@
-#include "formats/common/trc-atrace.h"
+#include "formats/kit/trc-atrace.h"
 #include "support/trc-test.h"
 
 /* The text is not terminated, so that a read past its end is caught. */

@@ -31,10 +31,10 @@ read_argument (GString *args, TrcEvent *event, const char *problem, TrcDocument 
 static void
 test_nesting_past_the_limit_costs_its_event (void **state)
 {
-  for (gsize depth = TRC_LOOSE_MAX_DEPTH; depth <= TRC_LOOSE_MAX_DEPTH + 1; depth++)
+  for (gsize depth = TRC_JSON_MAX_DEPTH; depth <= TRC_JSON_MAX_DEPTH + 1; depth++)
     {
       g_autoptr (GString) text = g_string_new ("[{'ph':'i','name':'a','ts':1,'args':");
-      gboolean fits = depth == TRC_LOOSE_MAX_DEPTH;
+      gboolean fits = depth == TRC_JSON_MAX_DEPTH;
 
       repeat (text, "[", depth);
       repeat (text, "]", depth);

@@ -1,7 +1,7 @@
 /* Each fast way of reading must agree with the portable one, on sound text and on damaged text. */
 
-#include "formats/chrome-json/trc-chrome-habits.h"
-#include "formats/chrome-json/trc-json-vectors.h"
+#include "formats/chrome-json/trc-chrome-fast-path.h"
+#include "formats/kit/trc-json-vectors.h"
 #include "support/trc-test.h"
 
 #define N_ROUNDS 20000
@@ -99,7 +99,7 @@ damage (GString *text, GRand *random)
 
 /* Gives a reader of an object and what follows it, in a block of its own so that reading too far is
  * caught. Free its beginning. */
-static TrcLooseReader
+static TrcJsonReader
 make_object (GRand *random, gboolean is_sound)
 {
   g_autoptr (GString) text = g_string_new (NULL);
@@ -115,7 +115,7 @@ make_object (GRand *random, gboolean is_sound)
   length = is_sound || one_in (random, 2) ? text->len
                                           : (gsize) g_rand_int_range (random, 1, (int) text->len);
   copy = g_memdup2 (text->str, length);
-  return (TrcLooseReader){ copy, copy + length };
+  return (TrcJsonReader){ copy, copy + length };
 }
 
 static void
@@ -126,12 +126,12 @@ test_skimming_ends_where_walking_does (void **state)
   for (int round = 0; round < N_ROUNDS; round++)
     {
       gboolean is_sound = round % 4 == 0;
-      TrcLooseReader reader = make_object (random, is_sound);
+      TrcJsonReader reader = make_object (random, is_sound);
       g_autofree char *text = (char *) reader.at;
       const char *after = trc_json_skim (reader.at, reader.end);
 
       /* From this depth on, nothing inside is skimmed. */
-      trc_loose_walk (&reader, TRC_LOOSE_MAX_SKIMMED_DEPTH);
+      trc_json_walk (&reader, TRC_JSON_MAX_SKIMMED_DEPTH);
       if (is_sound)
         assert_int_equal (after != NULL, trc_vectors_are_available ());
       if (after != NULL && (reader.has_failed || reader.met_decimal_comma || reader.at != after))
@@ -149,10 +149,10 @@ test_what_is_too_deep_to_skim_is_walked (void **state)
         g_autofree char *closing = g_strnfill (depth, ']');
         g_autofree char *text =
             g_strconcat ("{\"a\":", opening, closing, is_matched ? "}" : "]", NULL);
-        TrcLooseReader reader = { text, text + strlen (text) };
-        TrcLooseValue value;
+        TrcJsonReader reader = { text, text + strlen (text) };
+        TrcJsonValue value;
 
-        assert_int_equal (trc_loose_read_value (&reader, &value, FALSE, 0), is_matched);
+        assert_int_equal (trc_json_read_value (&reader, &value, FALSE, 0), is_matched);
       }
 }
 
@@ -165,22 +165,22 @@ assert_records_equal (const TrcChromeRecord *a, const TrcChromeRecord *b)
 
   for (TrcChromeMember member = 0; member < TRC_N_MEMBERS; member++)
     if (trc_chrome_record_has (a, member))
-      assert_memory_equal (&a->members[member], &b->members[member], sizeof (TrcLooseValue));
+      assert_memory_equal (&a->members[member], &b->members[member], sizeof (TrcJsonValue));
 }
 
 static void
-test_habits_never_change_what_is_read (void **state)
+test_the_fast_path_never_changes_what_is_read (void **state)
 {
-  g_autoptr (TrcChromeHabits) habits = trc_chrome_habits_new ();
+  g_autoptr (TrcChromeFastPath) fast_path = trc_chrome_fast_path_new ();
   g_autoptr (GRand) random = g_rand_new_with_seed (2);
 
   for (int round = 0; round < N_ROUNDS; round++)
     {
       gboolean is_sound = round % 4 == 0;
-      TrcLooseReader reader = make_object (random, is_sound), hasty = reader;
+      TrcJsonReader reader = make_object (random, is_sound), hasty = reader;
       g_autofree char *text = (char *) reader.at;
       TrcChromeRecord expected, record;
-      gboolean was_read = trc_chrome_habits_read (habits, &record, &hasty);
+      gboolean was_read = trc_chrome_fast_path_read (fast_path, &record, &hasty);
 
       if (is_sound)
         assert_int_equal (was_read, trc_vectors_are_available ());
@@ -207,8 +207,8 @@ test_numbers_are_the_same_digit_by_digit (void **state)
     {
       gsize length = (gsize) g_rand_int_range (random, 1, 24);
       g_autofree char *text = g_malloc (length);
-      TrcLooseValue value = { text, length, TRC_LOOSE_WORD };
-      int scale = round % (TRC_LOOSE_MAX_SCALE + 1);
+      TrcJsonValue value = { text, length, TRC_JSON_WORD };
+      int scale = round % (TRC_JSON_MAX_SCALE + 1);
       gboolean is_whole, should_be_whole, is_number;
       gint64 number, expected;
 
@@ -216,8 +216,8 @@ test_numbers_are_the_same_digit_by_digit (void **state)
         text[i] = one_in (random, 12) ? PICK (random, others)
                                       : digits[g_rand_int_range (random, 0, sizeof digits - 1)];
 
-      is_number = trc_loose_to_scaled_slowly (&value, scale, &expected, &should_be_whole);
-      if (trc_loose_to_scaled (&value, scale, &number, &is_whole) != is_number ||
+      is_number = trc_json_to_scaled_slowly (&value, scale, &expected, &should_be_whole);
+      if (trc_json_to_scaled (&value, scale, &number, &is_whole) != is_number ||
           (is_number && (number != expected || is_whole != should_be_whole)))
         fail_msg ("%.*s at scale %d", (int) length, text, scale);
     }
@@ -229,7 +229,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_skimming_ends_where_walking_does),
     cmocka_unit_test (test_what_is_too_deep_to_skim_is_walked),
-    cmocka_unit_test (test_habits_never_change_what_is_read),
+    cmocka_unit_test (test_the_fast_path_never_changes_what_is_read),
     cmocka_unit_test (test_numbers_are_the_same_digit_by_digit),
   };
 

@@ -1,3 +1,5 @@
+#include <zlib.h>
+
 #include "formats/ftrace/trc-ftrace.h"
 #include "support/trc-test.h"
 
@@ -89,7 +91,7 @@ test_what_is_missing_is_said (void **state)
                    "trace: The page is cut off (at byte 61)");
   assert_problems ("# tracer: function_graph\n 0)   0.5 us    |  kfree();\n", 0,
                    "trace: No line is an event. The layouts of function_graph and latency-format "
-                   "are not read (at byte 26)");
+                   "are not read (at byte 25)");
 }
 
 static void
@@ -223,12 +225,34 @@ repeat (const char *before, const char *text, guint count, const char *after)
   return g_string_append (all, after);
 }
 
+/* A block that ends in a full flush stands alone, so it can be repeated. */
+static void
+append_block (GString *packed, z_stream *stream, const char *text, guint count)
+{
+  guint8 block[4096];
+
+  stream->next_in = (guint8 *) text;
+  stream->avail_in = (guint) strlen (text);
+  stream->next_out = block;
+  stream->avail_out = sizeof block;
+  assert_int_equal (deflate (stream, Z_FULL_FLUSH), Z_OK);
+
+  for (guint i = 0; i < count; i++)
+    g_string_append_len (packed, (char *) block, stream->next_out - block);
+}
+
 static void
 test_inflation_is_limited (void **state)
 {
-  g_autofree char *spaces = g_strnfill (1000, ' ');
-  g_autoptr (GString) text = repeat (KEPT, spaces, 20 * 1000, "\n" GOOD);
-  g_autoptr (GString) packed = compress (text->str, text->len);
+  g_autofree char *megabyte = g_strnfill (1000 * 1000, 'x');
+  g_autoptr (GString) packed = g_string_new ("TRACE:\n");
+  z_stream stream = { 0 };
+
+  deflateInit (&stream, Z_BEST_COMPRESSION);
+  append_block (packed, &stream, KEPT, 1);
+  append_block (packed, &stream, megabyte, 90);
+  append_block (packed, &stream, "\n" GOOD, 1);
+  deflateEnd (&stream);
 
   assert_names_limit (packed, "the limit of 100 times its size", "kept");
 }

@@ -1,4 +1,4 @@
-#include "formats/common/trc-json-tree.h"
+#include "formats/kit/trc-json-tree.h"
 #include "support/trc-test.h"
 
 /* Returns the value as GVariant prints it, or the error. */
@@ -6,9 +6,9 @@ static char *
 parse (const char *text)
 {
   TrcParsedText input = { text, strlen (text), NULL };
-  TrcJsonScanner scanner = { &input, 0 };
+  TrcJsonReader reader = { text, text + input.length };
   TrcArena arena = { 0 };
-  const TrcJsonNode *node = trc_json_tree_read (&scanner, trc_json_scanner_next (&scanner), &arena);
+  const TrcJsonNode *node = trc_json_tree_read (&reader, &input, &arena);
   g_autoptr (GVariant) value = node != NULL ? trc_json_node_to_variant (node) : NULL;
   g_autoptr (GError) error = input.error;
 
@@ -35,6 +35,11 @@ test_errors_count_lines_and_characters (void **state)
 {
   assert_made_string (parse ("[\n\"é\" true]"), "Line 2, column 5: Expected a comma or “]”");
   assert_made_string (parse ("[nul]"), "Line 1, column 2: This is not JSON");
+  assert_made_string (parse ("[1,,2]"), "Line 1, column 4: Expected a value");
+  assert_made_string (parse ("[1e]"), "Line 1, column 2: This is not JSON");
+  assert_made_string (parse ("{\"a\" 1}"), "Line 1, column 2: Expected a name and a colon");
+  assert_made_string (parse ("\"\\q\""),
+                      "Line 1, column 1: A string has no end, or a wrong escape");
   assert_made_string (parse ("\"a\\"), "Line 1, column 1: A string has no end, or a wrong escape");
 }
 

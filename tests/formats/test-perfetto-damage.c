@@ -1,6 +1,6 @@
 #include <unistd.h>
 
-#include "formats/perfetto/trc-perfetto-wire.h"
+#include "formats/kit/trc-wire.h"
 #include "formats/perfetto/trc-perfetto.h"
 #include "trc-perfetto-writer.h"
 

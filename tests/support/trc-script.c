@@ -10,21 +10,14 @@ decode (const TrcSource *source, guint64 locator, TrcEvent *event)
   trc_field_set_unsigned (value, locator);
 }
 
-static void
-free_source (TrcSource *source)
-{
-  trc_trace_free (source->trace);
-  g_free (source);
-}
-
-static const TrcFormat format = { .name = "script", .decode = decode, .free = free_source };
+static const TrcFormat format = { .name = "script", .decode = decode };
 
 TrcScript
 trc_script_new (void)
 {
   g_autoptr (TrcTraceClass) trace_class = trc_trace_class_new ();
   TrcStreamClass *stream_class = trc_trace_class_add_stream_class (trace_class, 0, NULL);
-  TrcSource *source = g_new (TrcSource, 1);
+  TrcSource *source = trc_source_new (&format, trace_class, "script", NULL);
   TrcScript self = {
     .catalog = trc_catalog_new (),
     .roles = trc_role_table_new (),
@@ -43,7 +36,6 @@ trc_script_new (void)
                           &(TrcRole){ role, .value_path = "value" });
     }
 
-  *source = (TrcSource){ &format, trc_trace_new (trace_class, source, "script") };
   self.stream = trc_trace_add_stream (source->trace, stream_class, 0);
   g_ptr_array_add (self.sources, source);
   return self;
@@ -62,13 +54,10 @@ trc_script_clear (TrcScript *self)
 void
 trc_script_send (TrcScript *self, TrcMessage message)
 {
-  TrcSink *sink;
-
   if (self->segments->len == 0)
     g_ptr_array_add (self->segments, trc_segment_new ());
 
-  sink = trc_segment_get_sink (self->segments->pdata[0]);
-  sink->consume (sink, &message, 1);
+  trc_segment_add (self->segments->pdata[0], &message, 1);
 }
 
 void

@@ -39,16 +39,17 @@ decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 }
 
 static void
-free_source (TrcSource *source)
+clear_source (TrcSource *source)
 {
   g_ptr_array_unref (((Story *) source)->lines);
   trc_field_class_unref (((Story *) source)->millivolts);
   g_hash_table_unref (((Story *) source)->classes);
-  trc_trace_free (source->trace);
-  g_free (source);
 }
 
-static const TrcFormat format = { .name = "story", .decode = decode, .free = free_source };
+static const TrcFormat format = { .name = "story",
+                                  .decode = decode,
+                                  .size = sizeof (Story),
+                                  .clear = clear_source };
 
 static TrcEventClass *
 get_class (Story *self, TrcIntake *intake, char **words)
@@ -77,7 +78,6 @@ tell (Story *self, TrcIntake *intake, const char *line)
   char **words = g_strsplit (line, " ", -1);
   TrcStream *stream = self->parent.trace->streams->pdata[0];
   TrcEventClass *event_class = get_class (self, intake, words);
-  TrcSink *sink = trc_segment_get_sink (intake->segments->pdata[0]);
   gboolean is_kernel = words[1][0] == 'c';
   gint32 number = (gint32) g_ascii_strtoll (words[1] + 1, NULL, 10);
   g_autofree char *track = is_kernel ? g_strdup_printf ("CPU %d", number) : g_strdup ("main");
@@ -92,13 +92,13 @@ tell (Story *self, TrcIntake *intake, const char *line)
                           words[2],
                           strlen (words[2]) };
 
-  sink->consume (sink,
-                 &(TrcMessage){ TRC_MESSAGE_EVENT,
-                                { trc_catalog_intern_signature (intake->catalog, &key) },
-                                g_ascii_strtoll (words[0], NULL, 10),
-                                0,
-                                { self->lines->len } },
-                 1);
+  trc_segment_add (intake->segments->pdata[0],
+                   &(TrcMessage){ TRC_MESSAGE_EVENT,
+                                  { trc_catalog_intern_signature (intake->catalog, &key) },
+                                  g_ascii_strtoll (words[0], NULL, 10),
+                                  0,
+                                  { self->lines->len } },
+                   1);
   g_ptr_array_add (self->lines, words);
 }
 
@@ -114,12 +114,11 @@ trc_story_derive (const char *rules_text, const char *story)
   g_autoptr (TrcRules) rules = trc_rules_new (rules_text, NULL);
   g_auto (GStrv) lines = g_strsplit_set (story, "\n", -1);
   g_autoptr (TrcStore) store = NULL;
-  Story *self = g_new (Story, 1);
+  Story *self = trc_source_new (&format, trace_class, "story", NULL);
 
   assert_non_null (rules);
   trc_seed_save_text ("rules", rules_text);
-  *self = (Story){ { &format, trc_trace_new (trace_class, &self->parent, "story") },
-                   g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev),
+  *self = (Story){ self->parent, g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev),
                    trc_field_class_new (TRC_FIELD_UNSIGNED),
                    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
   trc_attributes_set (&self->millivolts->attributes, "unit", g_variant_new_string ("V"));

@@ -10,7 +10,7 @@
 
 typedef struct
 {
-  TrcChromeHarvest *harvest;
+  TrcChromeScanner *scanner;
   const TrcChromeRecord *record;
   const char *at;
   char phase;
@@ -21,74 +21,72 @@ typedef struct
 } Event;
 
 void
-trc_chrome_report (TrcChromeHarvest *self, const char *description, const char *at, gsize n_lost)
+trc_chrome_report (TrcChromeScanner *self, const char *description, const char *at, gsize n_lost)
 {
-  trc_problems_add (self->problems, self->source->parent.trace->name, description,
-                    (guint64) (at - self->source->text), n_lost);
+  trc_scanner_report (&self->parent, description, (guint64) (at - self->source->text), n_lost);
 }
 
 static void
 report (const Event *self, const char *description)
 {
-  trc_chrome_report (self->harvest, description, self->at, 0);
+  trc_chrome_report (self->scanner, description, self->at, 0);
 }
 
 static guint64
 get_locator (const Event *self)
 {
-  return (guint64) (self->at - self->harvest->source->text);
+  return (guint64) (self->at - self->scanner->source->text);
 }
 
 static void
 notice (const Event *self, const char *description)
 {
-  trc_problems_add_notice (self->harvest->problems, self->harvest->source->parent.trace->name,
-                           description, get_locator (self));
+  trc_scanner_notice (&self->scanner->parent, description, get_locator (self));
 }
 
-static inline TrcLooseValue
+static inline TrcJsonValue
 get_text (const Event *self, TrcChromeMember member)
 {
-  TrcLooseValue value = trc_chrome_record_get (self->record, member);
+  TrcJsonValue value = trc_chrome_record_get (self->record, member);
 
-  trc_chrome_make_text (&value, &self->harvest->scratch);
+  trc_chrome_make_text (&value, &self->scanner->scratch);
   return value;
 }
 
 static inline char
 get_letter (const Event *self, TrcChromeMember member)
 {
-  TrcLooseValue value = get_text (self, member);
+  TrcJsonValue value = get_text (self, member);
 
-  return value.length == 1 && value.kind == TRC_LOOSE_STRING ? *value.text : '\0';
+  return value.length == 1 && value.kind == TRC_JSON_STRING ? *value.text : '\0';
 }
 
 /* Its samples are read once all events are known. */
 static void
 take_profile (const Event *self)
 {
-  TrcLooseValue whole = { self->at, (gsize) (self->harvest->source->end - self->at),
-                          TRC_LOOSE_OBJECT };
+  TrcJsonValue whole = { self->at, (gsize) (self->scanner->source->end - self->at),
+                         TRC_JSON_OBJECT };
 
   if (trc_chrome_names_profile (trc_chrome_record_get (self->record, TRC_MEMBER_NAME)) ||
-      trc_loose_get (&whole, "sf").kind != TRC_LOOSE_ABSENT)
-    g_ptr_array_add (self->harvest->profiles, (gpointer) self->at);
+      trc_json_get (&whole, "sf").kind != TRC_JSON_ABSENT)
+    trc_chrome_defer (self->scanner, TRC_CHROME_PROFILE, self->at);
   else
     notice (self, _ ("Some samples are in an unknown form, and are only listed"));
 }
 
 /* Older versions of V8 put a whole profile into an instant, which is then no mark. */
 static gboolean
-is_whole_profile (const Event *self, TrcLooseValue name)
+is_whole_profile (const Event *self, TrcJsonValue name)
 {
-  TrcLooseValue value;
+  TrcJsonValue value;
 
-  if (G_LIKELY (self->kind != TRC_CHROME_INSTANT || !trc_loose_is (&name, "CpuProfile")))
+  if (G_LIKELY (self->kind != TRC_CHROME_INSTANT || !trc_json_is (&name, "CpuProfile")))
     return FALSE;
 
   value = trc_chrome_record_get (self->record, TRC_MEMBER_ARGS);
-  value = trc_loose_get (&value, "data");
-  return trc_loose_get (&value, "cpuProfile").kind == TRC_LOOSE_OBJECT;
+  value = trc_json_get (&value, "data");
+  return trc_json_get (&value, "cpuProfile").kind == TRC_JSON_OBJECT;
 }
 
 static void
@@ -99,8 +97,7 @@ notice_listed_phase (const Event *self)
   else if (strchr ("vV", self->phase) != NULL)
     notice (self, _ ("Memory dumps are only listed among the events"));
   else if (strchr ("NODc()=Tp", self->phase) != NULL)
-    trc_problems_add_minor_notice (self->harvest->problems,
-                                   self->harvest->source->parent.trace->name,
+    trc_problems_add_minor_notice (self->scanner->parent.problems, self->scanner->parent.file,
                                    _ ("Objects, contexts, clock syncs and steps of async spans are "
                                       "only listed among the events"),
                                    get_locator (self));
@@ -150,7 +147,7 @@ classify (const Event *self)
 }
 
 static inline gboolean
-has_prefix (TrcLooseValue value, const char *prefix)
+has_prefix (TrcJsonValue value, const char *prefix)
 {
   return value.length >= strlen (prefix) && memcmp (value.text, prefix, strlen (prefix)) == 0;
 }
@@ -159,16 +156,16 @@ has_prefix (TrcLooseValue value, const char *prefix)
 static void
 read_own_event (Event *self)
 {
-  TrcLooseValue args = trc_chrome_record_get (self->record, TRC_MEMBER_ARGS);
+  TrcJsonValue args = trc_chrome_record_get (self->record, TRC_MEMBER_ARGS);
 
   self->kind = TRC_CHROME_OTHER;
-  if (trc_loose_get (&args, TRC_CHROME_FUNCTIONS_KEY).kind != TRC_LOOSE_ARRAY)
+  if (trc_json_get (&args, TRC_CHROME_FUNCTIONS_KEY).kind != TRC_JSON_ARRAY)
     return;
 
   self->kind = TRC_CHROME_SAMPLE;
   self->key.role_variant = TRC_UNIT_SAMPLES;
   for (TrcSampleUnit unit = 0; unit < TRC_N_SAMPLE_UNITS; unit++)
-    if (trc_loose_get (&args, trc_sample_unit_words[unit]).kind != TRC_LOOSE_ABSENT)
+    if (trc_json_get (&args, trc_sample_unit_words[unit]).kind != TRC_JSON_ABSENT)
       self->key.role_variant = unit;
 }
 
@@ -177,29 +174,29 @@ read_own_event (Event *self)
 static void
 read_own_category (Event *self)
 {
-  TrcLooseValue category = trc_chrome_record_get (self->record, TRC_MEMBER_CAT);
+  TrcJsonValue category = trc_chrome_record_get (self->record, TRC_MEMBER_CAT);
   const char *dot = memrchr (category.text, '.', category.length);
-  TrcLooseValue word = { dot + 1, (gsize) (category.text + category.length - dot - 1) };
+  TrcJsonValue word = { dot + 1, (gsize) (category.text + category.length - dot - 1) };
 
-  if (self->kind == TRC_CHROME_INSTANT && trc_loose_is (&category, TRC_CHROME_EVENT_CATEGORY))
+  if (self->kind == TRC_CHROME_INSTANT && trc_json_is (&category, TRC_CHROME_EVENT_CATEGORY))
     read_own_event (self);
   else if (has_prefix (category, TRC_CHROME_OVERLAP_CATEGORY) &&
            (self->kind == TRC_CHROME_ASYNC_BEGIN || self->kind == TRC_CHROME_ASYNC_END))
     self->kind = self->kind == TRC_CHROME_ASYNC_BEGIN ? TRC_CHROME_COMPLETE : TRC_CHROME_OTHER;
 
   for (guint kind = 0; kind < TRC_N_MARK_KINDS && self->kind < TRC_CHROME_FLOW; kind++)
-    if (trc_loose_is (&word, trc_mark_kind_words[kind]))
+    if (trc_json_is (&word, trc_mark_kind_words[kind]))
       self->key.role_variant += kind * TRC_CHROME_KIND_UNIT;
 }
 
 static void
 read_duration (Event *self)
 {
-  TrcLooseValue value = trc_chrome_record_get (self->record, TRC_MEMBER_DUR);
+  TrcJsonValue value = trc_chrome_record_get (self->record, TRC_MEMBER_DUR);
   gint64 duration_ns = -1;
 
-  if (value.kind != TRC_LOOSE_ABSENT &&
-      (!trc_loose_to_scaled (&value, NS_DIGITS, &duration_ns, NULL) ||
+  if (value.kind != TRC_JSON_ABSENT &&
+      (!trc_json_to_scaled (&value, NS_DIGITS, &duration_ns, NULL) ||
        duration_ns > TRC_TIME_LIMIT - self->time_ns))
     {
       report (self, _ ("A duration is no number or out of range; its span is shown as unfinished"));
@@ -215,17 +212,17 @@ read_duration (Event *self)
 static void
 read_time (Event *self)
 {
-  TrcLooseValue value = trc_chrome_record_get (self->record, TRC_MEMBER_TS);
+  TrcJsonValue value = trc_chrome_record_get (self->record, TRC_MEMBER_TS);
   gint64 time_ns;
 
   if (self->kind == TRC_CHROME_METADATA)
     return;
 
-  if (G_UNLIKELY (!trc_loose_to_scaled (&value, NS_DIGITS, &time_ns, NULL) ||
+  if (G_UNLIKELY (!trc_json_to_scaled (&value, NS_DIGITS, &time_ns, NULL) ||
                   !trc_time_is_valid (time_ns)))
     {
       if (self->kind != TRC_CHROME_OTHER)
-        report (self, value.kind == TRC_LOOSE_ABSENT
+        report (self, value.kind == TRC_JSON_ABSENT
                           ? _ ("An event has no time, and is only listed")
                           : _ ("A time is no number or out of range; its event is only listed"));
       return;
@@ -241,23 +238,23 @@ read_time (Event *self)
 static void
 read_thread (Event *self)
 {
-  TrcChromeHarvest *harvest = self->harvest;
+  TrcChromeScanner *scanner = self->scanner;
   TrcSignatureKey *key = &self->key;
   gboolean has_text_id;
 
-  key->pid = trc_chrome_read_id (self->record, TRC_MEMBER_PID, &harvest->scratch);
+  key->pid = trc_chrome_read_id (self->record, TRC_MEMBER_PID, &scanner->scratch);
   key->tid = trc_chrome_record_has (self->record, TRC_MEMBER_TID)
-                 ? trc_chrome_read_id (self->record, TRC_MEMBER_TID, &harvest->scratch)
+                 ? trc_chrome_read_id (self->record, TRC_MEMBER_TID, &scanner->scratch)
                  : key->pid;
   has_text_id = (key->pid != TRC_ID_NONE && !trc_id_is_number (key->pid)) ||
                 (key->tid != TRC_ID_NONE && !trc_id_is_number (key->tid));
 
   /* An id that is text is also a name. */
   if (G_UNLIKELY (self->kind == TRC_CHROME_METADATA ||
-                  (has_text_id && g_hash_table_add (harvest->named_by_ids,
+                  (has_text_id && g_hash_table_add (scanner->named_by_ids,
                                                     GSIZE_TO_POINTER (trc_key_add (
                                                         (guint64) key->pid, (guint64) key->tid))))))
-    g_ptr_array_add (harvest->descriptions, (gpointer) self->at);
+    trc_chrome_defer (scanner, TRC_CHROME_DESCRIPTION, self->at);
 }
 
 /* Moves the event from its thread to a row of its process. */
@@ -271,46 +268,46 @@ set_row (Event *self, const char *name, gsize length)
 
 /* An id is the same however its number is spelt, and in quotes or not. */
 static guint64
-add_id_to_key (const Event *self, guint64 key, TrcLooseValue id)
+add_id_to_key (const Event *self, guint64 key, TrcJsonValue id)
 {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
   gboolean is_whole, is_plain = TRUE;
   gint64 number;
 
-  for (gsize i = 0; i < id.length && id.kind == TRC_LOOSE_WORD; i++)
+  for (gsize i = 0; i < id.length && id.kind == TRC_JSON_WORD; i++)
     is_plain &= g_ascii_isdigit (id.text[i]);
 
-  if (!is_plain && trc_loose_to_scaled (&id, 0, &number, &is_whole) && is_whole)
+  if (!is_plain && trc_json_to_scaled (&id, 0, &number, &is_whole) && is_whole)
     return trc_key_add_text (
         key, digits, (gsize) g_snprintf (digits, sizeof digits, "%" G_GINT64_FORMAT, number));
 
-  trc_loose_unescape (&id, &self->harvest->scratch);
+  trc_json_unescape (&id, &self->scanner->scratch);
   return trc_key_add_text (key, id.text, id.length);
 }
 
-static TrcLooseValue
+static TrcJsonValue
 find_id (const Event *self, gboolean *is_local)
 {
-  TrcLooseValue both = trc_chrome_record_get (self->record, TRC_MEMBER_ID2);
-  TrcLooseValue id = trc_loose_get (&both, "local");
+  TrcJsonValue both = trc_chrome_record_get (self->record, TRC_MEMBER_ID2);
+  TrcJsonValue id = trc_json_get (&both, "local");
 
-  *is_local = id.kind != TRC_LOOSE_ABSENT;
+  *is_local = id.kind != TRC_JSON_ABSENT;
   if (!*is_local)
-    id = trc_loose_get (&both, "global");
+    id = trc_json_get (&both, "global");
 
-  return id.kind != TRC_LOOSE_ABSENT ? id : trc_chrome_record_get (self->record, TRC_MEMBER_ID);
+  return id.kind != TRC_JSON_ABSENT ? id : trc_chrome_record_get (self->record, TRC_MEMBER_ID);
 }
 
 /* The key of its category, its id and @qualifier. An event without an id is only listed. */
 static guint64
 make_key (Event *self, TrcChromeMember qualifier)
 {
-  TrcLooseValue category = get_text (self, TRC_MEMBER_CAT), other = get_text (self, qualifier);
+  TrcJsonValue category = get_text (self, TRC_MEMBER_CAT), other = get_text (self, qualifier);
   gboolean is_local;
-  TrcLooseValue id = find_id (self, &is_local);
+  TrcJsonValue id = find_id (self, &is_local);
   guint64 key = trc_key_add (is_local, is_local ? (guint64) self->key.pid : 0);
 
-  if (id.kind == TRC_LOOSE_ABSENT)
+  if (id.kind == TRC_JSON_ABSENT)
     {
       report (self, _ ("An async or flow event has no id, and is only listed"));
       self->kind = TRC_CHROME_OTHER;
@@ -325,17 +322,17 @@ make_key (Event *self, TrcChromeMember qualifier)
 static gsize
 check_values (const Event *self)
 {
-  TrcLooseValue args = trc_chrome_record_get (self->record, TRC_MEMBER_ARGS), name, value;
-  gboolean are_numbers = args.kind == TRC_LOOSE_OBJECT;
-  TrcLooseReader reader = trc_loose_enter (&args);
+  TrcJsonValue args = trc_chrome_record_get (self->record, TRC_MEMBER_ARGS), name, value;
+  gboolean are_numbers = args.kind == TRC_JSON_OBJECT;
+  TrcJsonReader reader = trc_json_enter (&args);
   gsize n_values = 0;
   gint64 integer;
   double real;
 
-  for (; args.kind == TRC_LOOSE_OBJECT && trc_loose_next_member (&reader, &name, &value, 0);
+  for (; args.kind == TRC_JSON_OBJECT && trc_json_next_member (&reader, &name, &value, 0);
        n_values++)
-    are_numbers &= trc_loose_to_scaled (&value, 0, &integer, NULL) ||
-                   (trc_loose_to_real (&value, &real) && isfinite (real));
+    are_numbers &= trc_json_to_scaled (&value, 0, &integer, NULL) ||
+                   (trc_json_to_real (&value, &real) && isfinite (real));
 
   if (!are_numbers)
     report (self, _ ("A counter’s value is no number, and was left out"));
@@ -345,12 +342,12 @@ check_values (const Event *self)
 static void
 place_counter (Event *self)
 {
-  TrcLooseValue category = get_text (self, TRC_MEMBER_CAT);
+  TrcJsonValue category = get_text (self, TRC_MEMBER_CAT);
   gboolean is_local;
-  TrcLooseValue id = find_id (self, &is_local);
+  TrcJsonValue id = find_id (self, &is_local);
   char *name;
 
-  if (!trc_chrome_check_counter (self->harvest, self->at, self->key.name_length + id.length,
+  if (!trc_chrome_check_counter (self->scanner, self->at, self->key.name_length + id.length,
                                  check_values (self)))
     {
       self->kind = TRC_CHROME_OTHER;
@@ -358,11 +355,11 @@ place_counter (Event *self)
     }
 
   set_row (self, category.text, category.length);
-  if (id.kind == TRC_LOOSE_ABSENT)
+  if (id.kind == TRC_JSON_ABSENT)
     return;
 
-  trc_loose_unescape (&id, &self->harvest->scratch);
-  name = trc_arena_alloc (&self->harvest->scratch, self->key.name_length + 1 + id.length);
+  trc_json_unescape (&id, &self->scanner->scratch);
+  name = trc_arena_alloc (&self->scanner->scratch, self->key.name_length + 1 + id.length);
   memcpy (name, self->key.name, self->key.name_length);
   name[self->key.name_length] = ' ';
   memcpy (name + self->key.name_length + 1, id.text, id.length);
@@ -384,7 +381,7 @@ place_instant (Event *self)
 static void
 place_async (Event *self)
 {
-  TrcLooseValue scope = get_text (self, TRC_MEMBER_SCOPE);
+  TrcJsonValue scope = get_text (self, TRC_MEMBER_SCOPE);
   gsize n_skipped = strlen (TRC_CHROME_ROW_SCOPE);
 
   if (has_prefix (scope, TRC_CHROME_ROW_SCOPE))
@@ -398,15 +395,14 @@ place_async (Event *self)
 static void
 undo_text_tid (Event *self)
 {
-  TrcLooseValue row = get_text (self, TRC_MEMBER_TID);
-  TrcLooseValue id = trc_chrome_record_get (self->record, TRC_MEMBER_ID);
+  TrcJsonValue row = get_text (self, TRC_MEMBER_TID);
+  TrcJsonValue id = trc_chrome_record_get (self->record, TRC_MEMBER_ID);
   gint64 tid;
 
-  if (row.kind != TRC_LOOSE_STRING)
+  if (row.kind != TRC_JSON_STRING)
     return;
 
-  if (id.kind == TRC_LOOSE_WORD && trc_loose_to_scaled (&id, 0, &tid, NULL) &&
-      trc_id_is_number (tid))
+  if (id.kind == TRC_JSON_WORD && trc_json_to_scaled (&id, 0, &tid, NULL) && trc_id_is_number (tid))
     self->key.tid = tid;
   else
     set_row (self, row.text, row.length);
@@ -415,15 +411,15 @@ undo_text_tid (Event *self)
 static gboolean
 is_true (const Event *self, TrcChromeMember member)
 {
-  TrcLooseValue value = trc_chrome_record_get (self->record, member);
+  TrcJsonValue value = trc_chrome_record_get (self->record, member);
 
-  return value.length > 0 && !trc_loose_is (&value, "false") && !trc_loose_is (&value, "0");
+  return value.length > 0 && !trc_json_is (&value, "false") && !trc_json_is (&value, "0");
 }
 
 static void
 send_links (const Event *self, guint64 key)
 {
-  TrcBatch *batch = self->harvest->batch;
+  TrcBatch *batch = &self->scanner->parent.batch;
   gboolean is_flow = self->kind == TRC_CHROME_FLOW;
 
   if (self->kind >= TRC_CHROME_ASYNC_BEGIN && self->kind <= TRC_CHROME_ASYNC_INSTANT)
@@ -477,15 +473,15 @@ place (Event *self)
 }
 
 void
-trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record, const char *at)
+trc_chrome_take_event (TrcChromeScanner *scanner, const TrcChromeRecord *record, const char *at)
 {
-  TrcLooseValue name;
+  TrcJsonValue name;
   const TrcSignature *signature;
   guint64 key;
   Event self;
 
   /* An initializer would clear all of it first, which is slow at this size. */
-  self.harvest = harvest;
+  self.scanner = scanner;
   self.record = record;
   self.at = at;
   self.time_ns = TRC_TIME_NONE;
@@ -506,7 +502,7 @@ trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record,
       take_profile (&self);
     }
 
-  self.key = (TrcSignatureKey){ .stream = harvest->source->stream,
+  self.key = (TrcSignatureKey){ .stream = scanner->parent.source->stream,
                                 .role_variant = record->has_detail ? TRC_CHROME_HAS_DETAIL : 0,
                                 .cpu = TRC_CPU_NONE,
                                 .name = name.text,
@@ -520,12 +516,12 @@ trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record,
     undo_text_tid (&self);
   key = place (&self);
 
-  self.key.event_class = harvest->source->classes[self.kind];
-  signature = trc_catalog_intern_signature (harvest->catalog, &self.key);
-  trc_batch_add_event (harvest->batch, signature, self.time_ns, self.duration_ns,
+  self.key.event_class = trc_source_get_class (scanner->parent.source, self.kind);
+  signature = trc_catalog_intern_signature (scanner->parent.intake->catalog, &self.key);
+  trc_batch_add_event (&scanner->parent.batch, signature, self.time_ns, self.duration_ns,
                        get_locator (&self));
   send_links (&self, key);
 
-  if (G_UNLIKELY (harvest->scratch.used > 0))
-    trc_arena_reset (&harvest->scratch);
+  if (G_UNLIKELY (scanner->scratch.used > 0))
+    trc_arena_reset (&scanner->scratch);
 }

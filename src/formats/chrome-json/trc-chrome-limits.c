@@ -4,7 +4,7 @@
 
 G_GNUC_PRINTF (4, 5)
 static void
-report (TrcChromeHarvest *harvest, const char *at, gsize n_lost, const char *format, ...)
+report (TrcChromeScanner *scanner, const char *at, gsize n_lost, const char *format, ...)
 {
   g_autofree char *description = NULL;
   va_list arguments;
@@ -12,13 +12,13 @@ report (TrcChromeHarvest *harvest, const char *at, gsize n_lost, const char *for
   va_start (arguments, format);
   description = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  trc_chrome_report (harvest, description, at, n_lost);
+  trc_chrome_report (scanner, description, at, n_lost);
 }
 
 void
-trc_chrome_check_size (TrcChromeHarvest *harvest, const char *at, const char *end)
+trc_chrome_check_size (TrcChromeScanner *scanner, const char *at, const char *end)
 {
-  TrcLooseReader reader = { at + 1, end };
+  TrcJsonReader reader = { at + 1, end };
   gssize n_values = 0;
 
   G_STATIC_ASSERT (TRC_CHROME_MAX_VALUES <= TRC_CHROME_MAX_STRING);
@@ -27,10 +27,10 @@ trc_chrome_check_size (TrcChromeHarvest *harvest, const char *at, const char *en
     return;
 
   /* The event is known to be sound, so its tokens can be counted without following the nesting. */
-  for (char next = trc_loose_peek_past_commas (&reader); next != '\0';
-       next = trc_loose_peek_past_commas (&reader))
+  for (char next = trc_json_peek_past_commas (&reader); next != '\0';
+       next = trc_json_peek_past_commas (&reader))
     {
-      TrcLooseValue value;
+      TrcJsonValue value;
 
       if (strchr ("{}[]:", next) != NULL)
         {
@@ -40,37 +40,37 @@ trc_chrome_check_size (TrcChromeHarvest *harvest, const char *at, const char *en
           continue;
         }
 
-      if (!trc_loose_read_value (&reader, &value, FALSE, 0))
+      if (!trc_json_read_value (&reader, &value, FALSE, 0))
         break;
 
       n_values++;
       if (value.length > TRC_CHROME_MAX_STRING)
-        report (harvest, at, value.length - TRC_CHROME_MAX_STRING,
+        report (scanner, at, value.length - TRC_CHROME_MAX_STRING,
                 _ ("A string is longer than the limit of %'d MiB, and was shortened"),
                 TRC_CHROME_MAX_STRING_MIB);
     }
 
   if (n_values > TRC_CHROME_MAX_VALUES)
-    report (harvest, at, 0,
+    report (scanner, at, 0,
             _ ("An event has more values than the limit of %'d; the rest are left out"),
             TRC_CHROME_MAX_VALUES);
 }
 
 gboolean
-trc_chrome_check_counter (TrcChromeHarvest *harvest,
+trc_chrome_check_counter (TrcChromeScanner *scanner,
                           const char *at,
                           gsize name_length,
                           gsize n_values)
 {
   if (name_length > TRC_CHROME_MAX_COUNTER_NAME)
-    report (harvest, at, 0,
+    report (scanner, at, 0,
             ngettext (
                 "A counter’s name is longer than the limit of %'d byte; its event is only listed",
                 "A counter’s name is longer than the limit of %'d bytes; its event is only listed",
                 TRC_CHROME_MAX_COUNTER_NAME),
             TRC_CHROME_MAX_COUNTER_NAME);
   else if (n_values > TRC_CHROME_MAX_COUNTER_VALUES)
-    report (harvest, at, 0,
+    report (scanner, at, 0,
             _ ("A counter event has more values than the limit of %'d, and is only listed"),
             TRC_CHROME_MAX_COUNTER_VALUES);
   else
@@ -80,8 +80,8 @@ trc_chrome_check_counter (TrcChromeHarvest *harvest,
 }
 
 void
-trc_chrome_report_depth (TrcChromeHarvest *harvest, const char *at, gsize n_lost)
+trc_chrome_report_depth (TrcChromeScanner *scanner, const char *at, gsize n_lost)
 {
-  report (harvest, at, n_lost, _ ("Some text nests deeper than the limit of %'d, and was skipped"),
-          TRC_LOOSE_MAX_DEPTH);
+  report (scanner, at, n_lost, _ ("Some text nests deeper than the limit of %'d, and was skipped"),
+          TRC_JSON_MAX_DEPTH);
 }

@@ -1,4 +1,4 @@
-/* How much of one event is taken. The limit on nesting is TRC_LOOSE_MAX_DEPTH. */
+/* How much of one event is taken. The limit on nesting is TRC_JSON_MAX_DEPTH. */
 
 #pragma once
 
@@ -14,20 +14,20 @@
 
 /* Turns a value into its text, shortened to the limit. */
 static inline void
-trc_chrome_make_text (TrcLooseValue *value, TrcArena *arena)
+trc_chrome_make_text (TrcJsonValue *value, TrcArena *arena)
 {
   value->length = MIN (value->length, TRC_CHROME_MAX_STRING);
   if (G_UNLIKELY (value->has_escapes))
-    trc_loose_unescape (value, arena);
+    trc_json_unescape (value, arena);
 }
 
 /* Reports the limits that the event from @at to @end is past. Its fields are cut when decoded. */
-void trc_chrome_check_size (TrcChromeHarvest *harvest, const char *at, const char *end);
+void trc_chrome_check_size (TrcChromeScanner *scanner, const char *at, const char *end);
 
 /* Reports the limit that a counter event is past, if any, and then returns FALSE. */
-gboolean trc_chrome_check_counter (TrcChromeHarvest *harvest,
+gboolean trc_chrome_check_counter (TrcChromeScanner *scanner,
                                    const char *at,
                                    gsize name_length,
                                    gsize n_values);
 
-void trc_chrome_report_depth (TrcChromeHarvest *harvest, const char *at, gsize n_lost);
+void trc_chrome_report_depth (TrcChromeScanner *scanner, const char *at, gsize n_lost);

@@ -13,14 +13,14 @@
 #define BINARY_KEY "traceBinary"
 
 static void
-set_name (TrcTask *task, TrcLooseValue name, TrcArena *scratch)
+set_name (TrcTask *task, TrcJsonValue name, TrcArena *scratch)
 {
   trc_chrome_make_text (&name, scratch);
   trc_task_set_name (task, name.text, name.length);
 }
 
 static void
-name_by_id (TrcTask *task, gint64 id, TrcLooseValue text, TrcArena *scratch)
+name_by_id (TrcTask *task, gint64 id, TrcJsonValue text, TrcArena *scratch)
 {
   if (!trc_id_is_number (id) && task->name == NULL)
     set_name (task, text, scratch);
@@ -29,13 +29,13 @@ name_by_id (TrcTask *task, gint64 id, TrcLooseValue text, TrcArena *scratch)
 static void
 describe (TrcTasks *tasks, const TrcChromeRecord *record, GHashTable *labels, TrcArena *scratch)
 {
-  TrcLooseValue pid_text = trc_chrome_record_get (record, TRC_MEMBER_PID);
+  TrcJsonValue pid_text = trc_chrome_record_get (record, TRC_MEMBER_PID);
   TrcChromeMember tid_member =
       trc_chrome_record_has (record, TRC_MEMBER_TID) ? TRC_MEMBER_TID : TRC_MEMBER_PID;
-  TrcLooseValue tid_text = trc_chrome_record_get (record, tid_member);
-  TrcLooseValue phase = trc_chrome_record_get (record, TRC_MEMBER_PH);
-  TrcLooseValue topic = trc_chrome_record_get (record, TRC_MEMBER_NAME);
-  TrcLooseValue args = trc_chrome_record_get (record, TRC_MEMBER_ARGS), value;
+  TrcJsonValue tid_text = trc_chrome_record_get (record, tid_member);
+  TrcJsonValue phase = trc_chrome_record_get (record, TRC_MEMBER_PH);
+  TrcJsonValue topic = trc_chrome_record_get (record, TRC_MEMBER_NAME);
+  TrcJsonValue args = trc_chrome_record_get (record, TRC_MEMBER_ARGS), value;
   gint64 pid = trc_chrome_read_id (record, TRC_MEMBER_PID, scratch);
   gint64 tid = trc_chrome_read_id (record, tid_member, scratch);
   TrcTask *process = trc_tasks_ensure (tasks, pid, TRC_ID_NONE);
@@ -43,20 +43,19 @@ describe (TrcTasks *tasks, const TrcChromeRecord *record, GHashTable *labels, Tr
 
   name_by_id (process, pid, pid_text, scratch);
   name_by_id (thread, tid, tid_text, scratch);
-  if (!trc_loose_is (&phase, "M"))
+  if (!trc_json_is (&phase, "M"))
     return;
 
-  if (trc_loose_is (&topic, "process_name") || trc_loose_is (&topic, "thread_name"))
-    set_name (*topic.text == 'p' ? process : thread, trc_loose_get (&args, "name"), scratch);
-  else if (trc_loose_is (&topic, "process_sort_index") ||
-           trc_loose_is (&topic, "thread_sort_index"))
+  if (trc_json_is (&topic, "process_name") || trc_json_is (&topic, "thread_name"))
+    set_name (*topic.text == 'p' ? process : thread, trc_json_get (&args, "name"), scratch);
+  else if (trc_json_is (&topic, "process_sort_index") || trc_json_is (&topic, "thread_sort_index"))
     {
-      value = trc_loose_get (&args, "sort_index");
-      trc_loose_to_scaled (&value, 0, *topic.text == 'p' ? &process->rank : &thread->rank, NULL);
+      value = trc_json_get (&args, "sort_index");
+      trc_json_to_scaled (&value, 0, *topic.text == 'p' ? &process->rank : &thread->rank, NULL);
     }
-  else if (trc_loose_is (&topic, "process_labels"))
+  else if (trc_json_is (&topic, "process_labels"))
     {
-      value = trc_loose_get (&args, "labels");
+      value = trc_json_get (&args, "labels");
       trc_chrome_make_text (&value, scratch);
       if (value.length > 0)
         g_hash_table_insert (labels, process,
@@ -77,7 +76,7 @@ trc_chrome_describe_tasks (TrcChromeSource *self, const GPtrArray *descriptions)
     {
       TrcChromeRecord record;
 
-      if (trc_chrome_record_read (&record, &(TrcLooseReader){ descriptions->pdata[i], self->end }))
+      if (trc_chrome_record_read (&record, &(TrcJsonReader){ descriptions->pdata[i], self->end }))
         describe (self->parent.trace->tasks, &record, labels, &scratch);
       trc_arena_reset (&scratch);
     }
@@ -106,7 +105,7 @@ typedef struct
 } Surroundings;
 
 static void
-notice (const Surroundings *self, const char *description, TrcLooseValue key)
+notice (const Surroundings *self, const char *description, TrcJsonValue key)
 {
   trc_problems_add_notice (self->intake->problems, self->trace->name, description,
                            (guint64) (key.text - self->source->text));
@@ -114,74 +113,66 @@ notice (const Surroundings *self, const char *description, TrcLooseValue key)
 
 /* An ellipsis shows where a long text is cut. */
 static char *
-dup_environment_text (Surroundings *self, TrcLooseValue value, gsize limit)
+dup_environment_text (Surroundings *self, TrcJsonValue value, gsize limit)
 {
   gboolean is_cut = value.length > limit;
   g_autofree char *text = NULL;
 
   value.length = MIN (value.length, limit);
-  trc_loose_unescape (&value, &self->scratch);
+  trc_json_unescape (&value, &self->scratch);
   text = g_utf8_make_valid (value.text, (gssize) value.length);
   trc_arena_reset (&self->scratch);
   return g_strconcat (text, is_cut ? "…" : "", NULL);
 }
 
 static gint64
-take_number (TrcLooseReader *reader, gint64 fallback)
+take_number (TrcJsonReader *reader, gint64 fallback)
 {
-  TrcLooseValue value;
+  TrcJsonValue value;
   gint64 number;
 
-  return trc_loose_next_element (reader, &value, 0) &&
-                 trc_loose_to_scaled (&value, 0, &number, NULL) && trc_time_is_valid (number)
+  return trc_json_next_element (reader, &value, 0) &&
+                 trc_json_to_scaled (&value, 0, &number, NULL) && trc_time_is_valid (number)
              ? number
              : fallback;
 }
 
 static void
-add_losses (const Surroundings *self, TrcLooseValue list)
+add_losses (const Surroundings *self, TrcJsonValue list)
 {
-  TrcSegment *segment = trc_segment_new ();
-  TrcSink *sink = trc_segment_get_sink (segment);
-  TrcLooseReader reader = trc_loose_enter (&list);
-  TrcLooseValue numbers;
+  TrcJsonReader reader = trc_json_enter (&list);
+  TrcJsonValue numbers;
 
-  while (trc_loose_next_element (&reader, &numbers, 0) && numbers.kind == TRC_LOOSE_ARRAY)
+  while (trc_json_next_element (&reader, &numbers, 0) && numbers.kind == TRC_JSON_ARRAY)
     {
-      TrcLooseReader inside = trc_loose_enter (&numbers);
+      TrcJsonReader inside = trc_json_enter (&numbers);
       gint64 time_ns = take_number (&inside, TRC_TIME_NONE);
       gint64 duration_ns = take_number (&inside, 0), count = take_number (&inside, 0);
 
-      sink->consume (
-          sink,
-          &(TrcMessage){ TRC_MESSAGE_DISCARDED_EVENTS, .stream = self->source->stream,
-                         .time_ns = time_ns,
-                         .duration_ns = time_ns != TRC_TIME_NONE
-                                            ? trc_time_add (time_ns, MAX (duration_ns, 0)) - time_ns
-                                            : 0,
-                         .count = (guint64) MAX (count, 0) },
-          1);
+      trc_intake_add (self->intake, trc_message_new_loss (self->source->parent.stream,
+                                                          (guint64) MAX (count, 0), time_ns,
+                                                          time_ns != TRC_TIME_NONE
+                                                              ? trc_time_add (time_ns, duration_ns)
+                                                              : time_ns));
     }
-
-  g_ptr_array_add (self->intake->segments, segment);
 }
 
 static void
-add_to_environment (Surroundings *self, TrcLooseValue key, TrcLooseValue value)
+add_to_environment (Surroundings *self, TrcJsonValue key, TrcJsonValue value)
 {
   TrcTrace *trace = self->trace;
   gint64 time_ns;
-  gboolean is_time = value.kind <= TRC_LOOSE_STRING &&
-                     trc_loose_to_scaled (&value, 0, &time_ns, NULL) && trc_time_is_valid (time_ns);
+  gboolean is_time = value.kind <= TRC_JSON_STRING &&
+                     trc_json_to_scaled (&value, 0, &time_ns, NULL) && trc_time_is_valid (time_ns);
   g_autofree char *text = NULL;
 
-  if (is_time && trc_loose_is (&key, TRC_CHROME_BASE_TIME_KEY))
+  if (is_time && trc_json_is (&key, TRC_CHROME_BASE_TIME_KEY))
     trc_trace_set_base_time (trace, time_ns);
-  else if (is_time && trc_loose_is (&key, TRC_CHROME_BEGIN_KEY))
+  else if (is_time && trc_json_is (&key, TRC_CHROME_BEGIN_KEY))
     trace->capture_begin_ns = time_ns;
-  else if (value.kind == TRC_LOOSE_ARRAY && trc_loose_is (&key, TRC_CHROME_LOSSES_KEY))
+  else if (value.kind == TRC_JSON_ARRAY && trc_json_is (&key, TRC_CHROME_LOSSES_KEY))
     add_losses (self, value);
-  else if (trc_loose_is (&key, TRC_CHROME_DAMAGED_KEY))
+  else if (trc_json_is (&key, TRC_CHROME_DAMAGED_KEY))
     trc_report_damaged_original (self->intake->problems, trace);
   else if (trc_attributes_get_length (&trace->environment) < MAX_ENVIRONMENT)
     {
@@ -211,17 +202,17 @@ embed (const Surroundings *self, const char *key, GBytes *bytes)
 
 /* The array has a number for each byte of a Perfetto trace. */
 static void
-embed_binary (const Surroundings *self, TrcLooseValue key, TrcLooseValue array)
+embed_binary (const Surroundings *self, TrcJsonValue key, TrcJsonValue array)
 {
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
-  TrcLooseReader reader = trc_loose_enter (&array);
-  gboolean is_sound = array.kind == TRC_LOOSE_ARRAY;
-  TrcLooseValue element;
+  TrcJsonReader reader = trc_json_enter (&array);
+  gboolean is_sound = array.kind == TRC_JSON_ARRAY;
+  TrcJsonValue element;
   gint64 number;
 
-  while (is_sound && trc_loose_next_element (&reader, &element, 0))
+  while (is_sound && trc_json_next_element (&reader, &element, 0))
     {
-      is_sound = trc_loose_to_scaled (&element, 0, &number, NULL) && number >= 0 &&
+      is_sound = trc_json_to_scaled (&element, 0, &number, NULL) && number >= 0 &&
                  number <= G_MAXUINT8 && bytes->len < G_MAXINT;
       if (is_sound)
         g_byte_array_append (bytes, &(guint8){ (guint8) number }, 1);
@@ -234,30 +225,30 @@ embed_binary (const Surroundings *self, TrcLooseValue key, TrcLooseValue array)
 }
 
 static gboolean
-holds_samples (TrcLooseValue key, TrcLooseValue value)
+holds_samples (TrcJsonValue key, TrcJsonValue value)
 {
-  return (trc_loose_is (&key, TRC_CHROME_SAMPLES_KEY) && value.kind == TRC_LOOSE_ARRAY) ||
-         (trc_loose_is (&key, TRC_CHROME_STACK_FRAMES_KEY) && value.kind == TRC_LOOSE_OBJECT);
+  return (trc_json_is (&key, TRC_CHROME_SAMPLES_KEY) && value.kind == TRC_JSON_ARRAY) ||
+         (trc_json_is (&key, TRC_CHROME_STACK_FRAMES_KEY) && value.kind == TRC_JSON_OBJECT);
 }
 
 static void
-read_member (Surroundings *self, TrcLooseValue key, TrcLooseValue value)
+read_member (Surroundings *self, TrcJsonValue key, TrcJsonValue value)
 {
-  if (trc_loose_is (&key, TRC_CHROME_FTRACE_KEY) && value.kind == TRC_LOOSE_STRING)
+  if (trc_json_is (&key, TRC_CHROME_FTRACE_KEY) && value.kind == TRC_JSON_STRING)
     {
-      trc_loose_unescape (&value, &self->scratch);
+      trc_json_unescape (&value, &self->scratch);
       embed (self, TRC_CHROME_FTRACE_KEY, g_bytes_new (value.text, value.length));
     }
-  else if (trc_loose_is (&key, TRC_CHROME_FTRACE_KEY) && !trc_loose_is_null (&value))
+  else if (trc_json_is (&key, TRC_CHROME_FTRACE_KEY) && !trc_json_is_null (&value))
     notice (self, _ ("“systemTraceEvents” is no ftrace text, and was left out"), key);
-  else if (trc_loose_is (&key, BINARY_KEY) && !trc_loose_is_null (&value))
+  else if (trc_json_is (&key, BINARY_KEY) && !trc_json_is_null (&value))
     embed_binary (self, key, value);
-  else if (trc_loose_is (&key, "powerTraceAsString") && value.length > 0)
+  else if (trc_json_is (&key, "powerTraceAsString") && value.length > 0)
     notice (self, _ ("The power samples in “powerTraceAsString” are not shown"), key);
-  else if (value.kind == TRC_LOOSE_OBJECT &&
-           (trc_loose_is (&key, "metadata") || trc_loose_is (&key, "otherData")))
-    for (TrcLooseReader reader = trc_loose_enter (&value);
-         trc_loose_next_member (&reader, &key, &value, 0);)
+  else if (value.kind == TRC_JSON_OBJECT &&
+           (trc_json_is (&key, "metadata") || trc_json_is (&key, "otherData")))
+    for (TrcJsonReader reader = trc_json_enter (&value);
+         trc_json_next_member (&reader, &key, &value, 0);)
       add_to_environment (self, key, value);
   else if (!holds_samples (key, value))
     add_to_environment (self, key, value);
@@ -270,10 +261,10 @@ trc_chrome_read_surroundings (TrcChromeSource *self, const GPtrArray *keys, TrcI
 
   for (guint i = 0; i < keys->len; i++)
     {
-      TrcLooseReader reader = { keys->pdata[i], self->end };
-      TrcLooseValue key, value;
+      TrcJsonReader reader = { keys->pdata[i], self->end };
+      TrcJsonValue key, value;
 
-      if (trc_loose_next_member (&reader, &key, &value, 0))
+      if (trc_json_next_member (&reader, &key, &value, 0))
         read_member (&surroundings, key, value);
     }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "formats/chrome-json/trc-loose-number.h"
-#include "ir/trc-source.h"
+#include "formats/kit/trc-json-number.h"
+#include "formats/kit/trc-scan.h"
+#include "formats/kit/trc-stack-tree.h"
 
 #define TRC_CHROME_EVENTS_KEY "traceEvents"
 #define TRC_CHROME_FTRACE_KEY "systemTraceEvents"
@@ -25,7 +26,7 @@
 
 /* The args that make such an instant a stack sample: its functions, the innermost first, and its
  * weight under the word for its unit. */
-#define TRC_CHROME_FUNCTIONS_KEY "functions"
+#define TRC_CHROME_FUNCTIONS_KEY TRC_STACK_TREE_STACK_KEY
 
 /* The scope of their async spans: this, and the name of the row. */
 #define TRC_CHROME_ROW_SCOPE TRC_CHROME_OWN_PREFIX "row:"
@@ -64,20 +65,15 @@ typedef enum
   TRC_CHROME_IN_SEQUENCE, /* Without brackets around them, as in JSON Lines. */
 } TrcChromeForm;
 
-typedef struct _TrcChromeSamples TrcChromeSamples;
-
 /* A locator is the offset of an event's opening brace, or as in trc-chrome-samples.h. */
 typedef struct
 {
   TrcSource parent;
-  GBytes *bytes;
   const char *text;
   const char *begin; /* After a byte-order mark. */
   const char *end;
   TrcChromeForm form;
-  TrcStream *stream;
-  TrcEventClass *classes[TRC_CHROME_N_CLASSES];
-  TrcChromeSamples *samples; /* May be NULL. */
+  TrcStackTree *samples; /* May be NULL. */
 } TrcChromeSource;
 
 typedef enum
@@ -113,7 +109,7 @@ typedef struct
   guint present; /* A bit for each member. The others hold nothing. */
   gboolean has_detail;
   gboolean is_wrapper; /* It holds the events, and was not read to its end. */
-  TrcLooseValue members[TRC_N_MEMBERS];
+  TrcJsonValue members[TRC_N_MEMBERS];
 } TrcChromeRecord;
 
 static inline gboolean
@@ -122,36 +118,48 @@ trc_chrome_record_has (const TrcChromeRecord *self, TrcChromeMember member)
   return (self->present >> member & 1) != 0;
 }
 
-static inline TrcLooseValue
+static inline TrcJsonValue
 trc_chrome_record_get (const TrcChromeRecord *self, TrcChromeMember member)
 {
-  return trc_chrome_record_has (self, member) ? self->members[member] : (TrcLooseValue){ "" };
+  return trc_chrome_record_has (self, member) ? self->members[member] : (TrcJsonValue){ "" };
 }
 
 /* Whether an event of this name is one of V8's CPU profiles, or a part of one. */
 static inline gboolean
-trc_chrome_names_profile (TrcLooseValue name)
+trc_chrome_names_profile (TrcJsonValue name)
 {
-  return trc_loose_is (&name, "Profile") || trc_loose_is (&name, "ProfileChunk") ||
-         trc_loose_is (&name, "CpuProfile");
+  return trc_json_is (&name, "Profile") || trc_json_is (&name, "ProfileChunk") ||
+         trc_json_is (&name, "CpuProfile");
 }
 
-/* What one thread makes of a stretch of the file. */
+/* What is read once all events are known. */
+typedef enum
+{
+  TRC_CHROME_DESCRIPTION, /* An event that names or ranks a task. */
+  TRC_CHROME_PROFILE,     /* An event that holds stack samples. */
+  TRC_CHROME_SURROUNDING, /* The key of a member beside the events. */
+  TRC_CHROME_N_DEFERRALS,
+} TrcChromeDeferral;
+
 typedef struct
 {
-  const TrcChromeSource *source;
-  TrcSegment *segment;
-  TrcProblems *problems;
-  GPtrArray *descriptions; /* The events that name or rank tasks. */
-  GPtrArray *surroundings; /* The keys of the members beside the events. */
-  GPtrArray *profiles;     /* The events that hold stack samples. */
+  const char *at;
+  TrcChromeDeferral type;
+} TrcChromeDeferred;
 
-  /* Only while it is read. */
-  TrcCatalog *catalog;
-  GHashTable *named_by_ids;
+typedef struct
+{
+  TrcScanner parent;
+  const TrcChromeSource *source;
+  GHashTable *named_by_ids; /* Of the present piece. */
   TrcArena scratch;
-  TrcBatch *batch;
-} TrcChromeHarvest;
+} TrcChromeScanner;
+
+static inline void
+trc_chrome_defer (TrcChromeScanner *self, TrcChromeDeferral type, const char *at)
+{
+  g_array_append_vals (self->parent.deferred, &(TrcChromeDeferred){ at, type }, 1);
+}
 
 /* trc-chrome.c */
 void trc_chrome_set_roles (const TrcChromeSource *self, TrcRoleTable *roles);
@@ -159,10 +167,10 @@ void trc_chrome_set_roles (const TrcChromeSource *self, TrcRoleTable *roles);
 /* trc-chrome-record.c */
 
 /* @reader must stand at the opening brace. What was read before a failure stays in @self. */
-gboolean trc_chrome_record_read (TrcChromeRecord *self, TrcLooseReader *reader);
+gboolean trc_chrome_record_read (TrcChromeRecord *self, TrcJsonReader *reader);
 
 /* Steps over a key and its colon. Gives TRC_MEMBER_END after the closing brace, or a failure. */
-TrcChromeMember trc_chrome_read_key (TrcLooseReader *reader);
+TrcChromeMember trc_chrome_read_key (TrcJsonReader *reader);
 
 /* Whether it has the members that hardly anything but an event has. */
 gboolean trc_chrome_record_is_event (const TrcChromeRecord *self);
@@ -171,31 +179,31 @@ gboolean trc_chrome_record_is_event (const TrcChromeRecord *self);
 static inline gint64
 trc_chrome_read_id (const TrcChromeRecord *record, TrcChromeMember member, TrcArena *scratch)
 {
-  TrcLooseValue text;
+  TrcJsonValue text;
   gboolean is_whole;
   gint64 id;
 
   if (!trc_chrome_record_has (record, member))
     return TRC_ID_NONE;
-  if (G_LIKELY (trc_loose_to_scaled (&record->members[member], 0, &id, &is_whole) && is_whole &&
+  if (G_LIKELY (trc_json_to_scaled (&record->members[member], 0, &id, &is_whole) && is_whole &&
                 trc_id_is_number (id)))
     return id;
 
   text = record->members[member];
-  trc_loose_unescape (&text, scratch);
+  trc_json_unescape (&text, scratch);
   return TRC_ID_NONE + 1 + (gint64) (trc_key_add_text (0, text.text, text.length) >> 3);
 }
 
 /* trc-chrome-event.c */
 void
-trc_chrome_report (TrcChromeHarvest *self, const char *description, const char *at, gsize n_lost);
+trc_chrome_report (TrcChromeScanner *self, const char *description, const char *at, gsize n_lost);
 void
-trc_chrome_take_event (TrcChromeHarvest *harvest, const TrcChromeRecord *record, const char *at);
+trc_chrome_take_event (TrcChromeScanner *scanner, const TrcChromeRecord *record, const char *at);
 
 /* trc-chrome-scan.c */
 void trc_chrome_scan (TrcSource *source, TrcIntake *intake);
 
-/* trc-chrome-metadata.c. Each takes those of all harvests, in file order. */
+/* trc-chrome-metadata.c. Each takes what was deferred for it, in file order. */
 void trc_chrome_describe_tasks (TrcChromeSource *self, const GPtrArray *descriptions);
 void trc_chrome_read_surroundings (TrcChromeSource *self, const GPtrArray *keys, TrcIntake *intake);
 

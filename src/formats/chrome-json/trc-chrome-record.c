@@ -3,7 +3,7 @@
 #include "formats/chrome-json/trc-chrome-private.h"
 
 G_ALWAYS_INLINE static inline TrcChromeMember
-identify (const TrcLooseValue *key)
+identify (const TrcJsonValue *key)
 {
   static const char *const names[] = { "ph",  "name",    "cat",     "ts",       "dur",   "pid",
                                        "tid", "args",    "id",      "id2",      "scope", "s",
@@ -14,44 +14,44 @@ identify (const TrcLooseValue *key)
   /* Unrolled, each comparison is with constants. */
 #pragma GCC unroll 17
   for (int member = 0; member < TRC_MEMBER_OTHER; member++)
-    if (trc_loose_is (key, names[member]))
+    if (trc_json_is (key, names[member]))
       return (TrcChromeMember) member;
 
-  return trc_loose_is (key, TRC_CHROME_EVENTS_KEY) || trc_loose_is (key, TRC_CHROME_FTRACE_KEY)
+  return trc_json_is (key, TRC_CHROME_EVENTS_KEY) || trc_json_is (key, TRC_CHROME_FTRACE_KEY)
              ? TRC_MEMBER_OF_WRAPPER
              : TRC_MEMBER_OTHER;
 }
 
 G_ALWAYS_INLINE static inline TrcChromeMember
-read_key (TrcLooseReader *reader)
+read_key (TrcJsonReader *reader)
 {
-  TrcLooseValue key;
+  TrcJsonValue key;
 
-  return trc_loose_next_key (reader, &key) ? identify (&key) : TRC_MEMBER_END;
+  return trc_json_next_key (reader, &key) ? identify (&key) : TRC_MEMBER_END;
 }
 
 TrcChromeMember
-trc_chrome_read_key (TrcLooseReader *reader)
+trc_chrome_read_key (TrcJsonReader *reader)
 {
   return read_key (reader);
 }
 
 static gboolean
-read_args (TrcChromeRecord *self, TrcLooseReader *reader)
+read_args (TrcChromeRecord *self, TrcJsonReader *reader)
 {
   const char *text = reader->at++;
-  TrcLooseValue key, value;
+  TrcJsonValue key, value;
 
-  while (trc_loose_next_member (reader, &key, &value, 1))
-    self->has_detail |= trc_loose_is (&key, "detail") && value.kind == TRC_LOOSE_STRING;
+  while (trc_json_next_member (reader, &key, &value, 1))
+    self->has_detail |= trc_json_is (&key, "detail") && value.kind == TRC_JSON_STRING;
 
   self->members[TRC_MEMBER_ARGS] =
-      (TrcLooseValue){ text, (gsize) (reader->at - text), TRC_LOOSE_OBJECT };
+      (TrcJsonValue){ text, (gsize) (reader->at - text), TRC_JSON_OBJECT };
   return !reader->has_failed;
 }
 
 gboolean
-trc_chrome_record_read (TrcChromeRecord *self, TrcLooseReader *reader)
+trc_chrome_record_read (TrcChromeRecord *self, TrcJsonReader *reader)
 {
   TrcChromeMember member;
 
@@ -61,14 +61,14 @@ trc_chrome_record_read (TrcChromeRecord *self, TrcLooseReader *reader)
 
   while ((member = read_key (reader)) < TRC_N_MEMBERS)
     {
-      TrcLooseValue *value = &self->members[member];
+      TrcJsonValue *value = &self->members[member];
 
-      if (member == TRC_MEMBER_ARGS && trc_loose_peek (reader) == '{'
+      if (member == TRC_MEMBER_ARGS && trc_json_peek (reader) == '{'
               ? !read_args (self, reader)
-              : !trc_loose_read_value (reader, value, TRUE, 0))
+              : !trc_json_read_value (reader, value, TRUE, 0))
         return FALSE;
 
-      if (G_LIKELY (!trc_loose_is_null (value)))
+      if (G_LIKELY (!trc_json_is_null (value)))
         self->present |= 1u << member;
     }
 
@@ -79,9 +79,9 @@ trc_chrome_record_read (TrcChromeRecord *self, TrcLooseReader *reader)
 gboolean
 trc_chrome_record_is_event (const TrcChromeRecord *self)
 {
-  TrcLooseValue phase = trc_chrome_record_get (self, TRC_MEMBER_PH);
+  TrcJsonValue phase = trc_chrome_record_get (self, TRC_MEMBER_PH);
 
-  return phase.kind == TRC_LOOSE_STRING && phase.length == 1 &&
+  return phase.kind == TRC_JSON_STRING && phase.length == 1 &&
          (trc_chrome_record_has (self, TRC_MEMBER_TS) ||
           trc_chrome_record_has (self, TRC_MEMBER_PID) ||
           trc_chrome_record_has (self, TRC_MEMBER_NAME));

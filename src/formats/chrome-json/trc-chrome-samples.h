@@ -5,10 +5,6 @@
 
 #include "formats/chrome-json/trc-chrome-private.h"
 
-/* A deeper stack keeps its innermost functions. */
-#define TRC_CHROME_MAX_STACK_DEPTH 1024
-#define TRC_CHROME_MAX_FUNCTION_NAME 4096
-
 #define TRC_CHROME_SAMPLES_KEY "samples"
 #define TRC_CHROME_STACK_FRAMES_KEY "stackFrames"
 
@@ -17,10 +13,3 @@ void trc_chrome_read_samples (TrcChromeSource *source,
                               const GPtrArray *profiles,
                               const GPtrArray *keys,
                               TrcIntake *intake);
-void trc_chrome_samples_free (TrcChromeSamples *self);
-
-/* Returns FALSE if no such sample is at @locator. @self may be NULL. */
-gboolean trc_chrome_samples_decode (const TrcChromeSamples *self,
-                                    guint64 locator,
-                                    TrcField *payload,
-                                    TrcArena *arena);

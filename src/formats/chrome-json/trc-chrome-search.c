@@ -35,7 +35,7 @@ trc_chrome_find_event (const char *from,
 {
   for (const char *at = from; at < limit && (at = memchr (at, '{', (gsize) (limit - at))) != NULL;)
     {
-      TrcLooseReader reader = { at, trc_chrome_credit_get_reach (credit, at, end) };
+      TrcJsonReader reader = { at, trc_chrome_credit_get_reach (credit, at, end) };
       TrcChromeRecord record;
 
       if (trc_chrome_record_read (&record, &reader) && trc_chrome_record_is_event (&record))

@@ -2,10 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/chrome-json/trc-chrome-samples.h"
 #include "formats/chrome-json/trc-chrome-search.h"
-
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+#include "formats/kit/trc-classes.h"
+#include "formats/kit/trc-lines.h"
 
 /* How far in the first event is looked for: of a file whose beginning is lost, and of any JSON. */
 #define HEADLESS_REACH 4096
@@ -43,34 +42,27 @@ trc_chrome_set_roles (const TrcChromeSource *self, TrcRoleTable *roles)
         role.message_path = role.message_is_label ? "detail" : NULL;
         if ((variant & TRC_CHROME_IS_UNFINISHED) != 0)
           role.type = TRC_ROLE_UNFINISHED;
-        trc_role_table_set (roles, self->classes[i], variant, &role);
+        trc_role_table_set (roles, trc_source_get_class (&self->parent, i), variant, &role);
       }
 
   /* V8 also samples a thread that is idle, so these do not show that it was running. */
   for (TrcSampleUnit unit = 0; unit < TRC_N_SAMPLE_UNITS; unit++)
-    trc_role_table_set (roles, self->classes[TRC_CHROME_SAMPLE], unit,
+    trc_role_table_set (roles, trc_source_get_class (&self->parent, TRC_CHROME_SAMPLE), unit,
                         &(TrcRole){ TRC_ROLE_OCCURRENCE, .stack_path = TRC_CHROME_FUNCTIONS_KEY,
                                     .weight_path = trc_sample_unit_words[unit], .unit = unit });
 }
 
-static TrcLooseReader
+static TrcJsonReader
 get_reader (const TrcInput *input)
 {
-  gsize size;
-  const char *text = g_bytes_get_data (input->bytes, &size);
-  gsize n_skipped = strlen (BYTE_ORDER_MARK);
+  TrcChars text = trc_get_file_text (input->bytes);
 
-  if (size == 0)
-    text = "";
-  if (size < n_skipped || memcmp (text, BYTE_ORDER_MARK, n_skipped) != 0)
-    n_skipped = 0;
-
-  return (TrcLooseReader){ text + n_skipped, text + size };
+  return (TrcJsonReader){ text.begin, text.end };
 }
 
 /* Returns NULL if none begins within @reach. */
 static const char *
-find_early_event (TrcLooseReader reader, gssize reach)
+find_early_event (TrcJsonReader reader, gssize reach)
 {
   const char *limit = reader.at + MIN (reach, reader.end - reader.at);
   TrcChromeCredit credit = { reader.at, REACH + 2 * (gint64) (reader.end - reader.at) };
@@ -82,14 +74,14 @@ find_early_event (TrcLooseReader reader, gssize reach)
 static gboolean
 recognise (const TrcInput *input)
 {
-  TrcLooseReader reader = get_reader (input);
-  char first = trc_loose_peek (&reader);
+  TrcJsonReader reader = get_reader (input);
+  char first = trc_json_peek (&reader);
   const char *event;
 
   if (first == '{' || first == '[')
     {
-      TrcLooseReader inside = { reader.at + 1, reader.end };
-      char second = trc_loose_peek (&inside);
+      TrcJsonReader inside = { reader.at + 1, reader.end };
+      char second = trc_json_peek (&inside);
 
       if (second == '\0' ? inside.at == inside.end : strchr ("{}[]\",-0123456789", second) != NULL)
         return TRUE;
@@ -102,11 +94,11 @@ recognise (const TrcInput *input)
 
 /* Whether the list ends, is cut off or nests too deeply before it shows what it is a list of. */
 static gboolean
-is_blank_list (TrcLooseReader reader)
+is_blank_list (TrcJsonReader reader)
 {
   TrcChromeRecord record;
 
-  for (reader.at++; trc_loose_peek_past_commas (&reader) == '{';)
+  for (reader.at++; trc_json_peek_past_commas (&reader) == '{';)
     if (!trc_chrome_record_read (&record, &reader) || record.present != 0)
       return record.is_wrapper || reader.is_too_deep ||
              (reader.has_failed && reader.at == reader.end);
@@ -115,22 +107,22 @@ is_blank_list (TrcLooseReader reader)
 }
 
 static gboolean
-is_devtools_snapshot (TrcLooseReader reader)
+is_devtools_snapshot (TrcJsonReader reader)
 {
-  TrcLooseValue key, value;
+  TrcJsonValue key, value;
 
-  for (reader.at++; trc_loose_next_member (&reader, &key, &value, 0);)
-    if (trc_loose_is (&key, TRC_CHROME_SNAPSHOT_KEY))
+  for (reader.at++; trc_json_next_member (&reader, &key, &value, 0);)
+    if (trc_json_is (&key, TRC_CHROME_SNAPSHOT_KEY))
       return TRUE;
 
   return FALSE;
 }
 
 static gboolean
-find_form (TrcLooseReader reader, TrcChromeForm *form)
+find_form (TrcJsonReader reader, TrcChromeForm *form)
 {
-  char first = trc_loose_peek (&reader);
-  TrcLooseReader inside = reader;
+  char first = trc_json_peek (&reader);
+  TrcJsonReader inside = reader;
   TrcChromeRecord record = { 0 };
 
   if (first == '{')
@@ -153,10 +145,9 @@ find_form (TrcLooseReader reader, TrcChromeForm *form)
 static TrcSource *
 open_source (const TrcInput *input, GError **error)
 {
-  g_autoptr (TrcTraceClass) trace_class = trc_trace_class_new ();
-  g_autoptr (TrcClockClass) clock_class = trc_clock_class_new ("trace", NULL, TRC_NS_PER_S, 0, 0);
-  TrcStreamClass *stream_class = trc_trace_class_add_stream_class (trace_class, 0, clock_class);
-  TrcLooseReader reader = get_reader (input);
+  g_autoptr (TrcTraceClass) trace_class = trc_trace_class_new_with_clock ("trace");
+  TrcStreamClass *stream_class = trace_class->stream_classes->pdata[0];
+  TrcJsonReader reader = get_reader (input);
   TrcChromeSource *self;
   TrcChromeForm form;
 
@@ -168,45 +159,32 @@ open_source (const TrcInput *input, GError **error)
       return NULL;
     }
 
-  self = g_new (TrcChromeSource, 1);
-  *self = (TrcChromeSource){ { &trc_chrome_format },
-                             g_bytes_ref (input->bytes),
-                             g_bytes_get_data (input->bytes, NULL),
-                             reader.at,
-                             reader.end,
-                             form };
-
   trc_stream_class_set_scope (stream_class, TRC_SCOPE_COMMON_CONTEXT,
                               trc_field_class_new (TRC_FIELD_DYNAMIC));
   for (guint i = 0; i < TRC_CHROME_N_CLASSES; i++)
-    {
-      self->classes[i] =
-          trc_stream_class_add_event_class (stream_class, i, classes[i].name, TRC_LOG_LEVEL_NONE);
-      self->classes[i]->is_generic = TRUE;
-      trc_event_class_set_scope (self->classes[i], TRC_SCOPE_PAYLOAD,
-                                 trc_field_class_new (TRC_FIELD_DYNAMIC));
-    }
+    trc_stream_class_add_dynamic_class (stream_class, classes[i].name)->is_generic = TRUE;
 
-  self->parent.trace = trc_trace_new (trace_class, &self->parent, input->name);
-  self->stream = trc_trace_add_stream (self->parent.trace, stream_class, 0);
+  self = trc_source_new (&trc_chrome_format, trace_class, input->name, input->bytes);
+  self->text = trc_chars_from_bytes (input->bytes).begin;
+  self->begin = reader.at;
+  self->end = reader.end;
+  self->form = form;
   return &self->parent;
 }
 
 static void
-free_source (TrcSource *source)
+clear_source (TrcSource *source)
 {
-  g_clear_pointer (&((TrcChromeSource *) source)->samples, trc_chrome_samples_free);
-  trc_trace_free (source->trace);
-  g_bytes_unref (((TrcChromeSource *) source)->bytes);
-  g_free (source);
+  g_clear_pointer (&((TrcChromeSource *) source)->samples, trc_stack_tree_free);
 }
 
 const TrcFormat trc_chrome_format = {
   .name = "chrome-json",
+  .size = sizeof (TrcChromeSource),
   .locates_by_offset = TRUE,
   .recognise = recognise,
   .open = open_source,
   .read = trc_chrome_scan,
   .decode = trc_chrome_decode,
-  .free = free_source,
+  .clear = clear_source,
 };

@@ -1,5 +1,6 @@
 /* Goes back to one event for its fields. */
 
+#include "base/trc-table.h"
 #include "formats/ctf/trc-ctf-fields.h"
 #include "formats/ctf/trc-ctf-private.h"
 
@@ -28,18 +29,6 @@ void
 trc_ctf_packet_clear (TrcCtfPacket *self)
 {
   free_packet_fields (self->fields);
-}
-
-static TrcCtfPacket *
-find_packet (const GArray *packets, guint64 locator)
-{
-  TrcCtfPacket *first = &g_array_index (packets, TrcCtfPacket, 0);
-
-  for (guint length = packets->len; length > 1; length -= length / 2)
-    if (first[length / 2].first_locator <= locator)
-      first += length / 2;
-
-  return first;
 }
 
 static gboolean
@@ -122,7 +111,7 @@ void
 trc_ctf_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 {
   const TrcCtfSource *self = (const TrcCtfSource *) source;
-  TrcCtfPacket *packet = find_packet (self->packets, locator);
+  TrcCtfPacket *packet = TRC_FIND_LATEST (self->packets, TrcCtfPacket, locator);
   const TrcCtfStreamPlan *stream = packet->plan;
   const TrcCtfEventPlan *plan =
       trc_ctf_id_table_lookup (&stream->events, event->signature->event_class->id);

@@ -7,8 +7,11 @@
 #pragma once
 
 #include "base/trc-arena.h"
-#include "formats/common/trc-parse-error.h"
+#include "formats/kit/trc-parse-error.h"
 #include "ir/trc-base-time.h"
+
+/* It comes before each fragment of CTF 2 metadata, as in RFC 7464. */
+#define TRC_CTF_RECORD_SEPARATOR 0x1e
 
 #define TRC_CTF_MAX_METADATA_MIB 64
 #define TRC_CTF_MAX_DEPTH 100

@@ -7,7 +7,6 @@
 
 #define PACKET_MAGIC 0x75d11d57
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define RECORD_SEPARATOR 0x1e
 
 /* Offsets in a packet's header. */
 enum
@@ -121,7 +120,7 @@ is_json (const TrcParsedText *input)
   while (at < input->length && g_ascii_isspace (input->text[at]))
     at++;
 
-  return at < input->length && input->text[at] == RECORD_SEPARATOR;
+  return at < input->length && input->text[at] == TRC_CTF_RECORD_SEPARATOR;
 }
 
 TrcCtfLayout *

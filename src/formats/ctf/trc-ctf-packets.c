@@ -17,7 +17,7 @@ typedef struct
   const TrcInput *file;
   const guint8 *data;
   gsize size;
-  TrcProblems *problems;
+  TrcScanner *scanner;
   GArray *packets;
   guint n_false_starts;
   TrcCtfCursor cursor;
@@ -134,10 +134,10 @@ search (Walk *self, gsize from)
 static void
 cut_packet (Walk *self, TrcCtfPacket *packet, gsize end)
 {
-  trc_problems_add (self->problems, self->file->name,
-                    end < self->size ? _ ("A packet states an impossible size")
-                                     : _ ("The stream is cut off inside a packet"),
-                    packet->offset, 0);
+  trc_scanner_report (self->scanner,
+                      end < self->size ? _ ("A packet states an impossible size")
+                                       : _ ("The stream is cut off inside a packet"),
+                      packet->offset, 0);
 
   packet->size = end - packet->offset;
   packet->is_cut = packet->content_bits > 8 * (guint64) packet->size;
@@ -159,28 +159,27 @@ skip_damage (Walk *self, gsize offset)
   if (last != NULL && next < offset)
     cut_packet (self, last, next);
   else if (trc_ctf_is_zero (self->data + offset, self->size - offset))
-    trc_problems_add (self->problems, self->file->name, _ ("The stream ends in zeros"), offset, 0);
+    trc_scanner_report (self->scanner, _ ("The stream ends in zeros"), offset, 0);
   else
-    trc_problems_add (self->problems, self->file->name, fault, offset, next - offset);
+    trc_scanner_report (self->scanner, fault, offset, next - offset);
 
   return next;
 }
 
-GArray *
-trc_ctf_find_packets (const TrcCtfPlan *plan,
-                      const TrcInput *file,
-                      TrcProblems *problems,
-                      GCancellable *cancellable)
+void
+trc_ctf_find_packets (const TrcCtfPlan *plan, const TrcInput *file, TrcScanner *scanner)
 {
   g_autofree Walk *self = g_new0 (Walk, 1);
 
   self->plan = plan;
   self->file = file;
   self->data = g_bytes_get_data (file->bytes, &self->size);
-  self->problems = problems;
-  self->packets = g_array_new (FALSE, FALSE, sizeof (TrcCtfPacket));
+  self->scanner = scanner;
+  self->packets = scanner->deferred;
+  scanner->file = file->name;
 
-  for (gsize offset = 0; offset < self->size && !g_cancellable_is_cancelled (cancellable);)
+  for (gsize offset = 0;
+       offset < self->size && !g_cancellable_is_cancelled (scanner->intake->cancellable);)
     {
       TrcCtfPacket packet;
 
@@ -192,14 +191,11 @@ trc_ctf_find_packets (const TrcCtfPlan *plan,
 
       /* Metadata is often generated anew, or copied from a like trace, and then still fits. */
       if (packet.has_other_uuid)
-        trc_problems_add (problems, file->name,
-                          _ ("A packet has the UUID of another trace, and may be misread"), offset,
-                          0);
+        trc_scanner_report (
+            scanner, _ ("A packet has the UUID of another trace, and may be misread"), offset, 0);
       if (packet.size > self->size - offset)
         cut_packet (self, &packet, search (self, offset + 1));
       g_array_append_val (self->packets, packet);
       offset += packet.size;
     }
-
-  return self->packets;
 }

@@ -6,19 +6,19 @@
 #pragma once
 
 #include "formats/ctf/trc-ctf-cursor.h"
-#include "ir/trc-source.h"
+#include "formats/kit/trc-scan.h"
 
 typedef struct _TrcCtfPacketFields TrcCtfPacketFields;
 
 typedef struct
 {
+  guint64 first_locator;
   const TrcInput *file;
   const TrcCtfStreamPlan *plan;
   const TrcStream *stream;
   gsize offset;
   gsize size;
   guint64 content_bits;
-  guint64 first_locator;
 
   /* Each of the values below counts only if its role is in this mask. */
   guint roles;
@@ -55,11 +55,8 @@ trc_ctf_packet_has (const TrcCtfPacket *self, TrcCtfRole role)
 
 gboolean trc_ctf_has_packet_magic (const guint8 *data, gsize size);
 
-/* Returns the packets of @file as an array of TrcCtfPacket, which have no streams yet. */
-GArray *trc_ctf_find_packets (const TrcCtfPlan *plan,
-                              const TrcInput *file,
-                              TrcProblems *problems,
-                              GCancellable *cancellable);
+/* Defers the packets of @file as TrcCtfPacket, which have no streams yet. */
+void trc_ctf_find_packets (const TrcCtfPlan *plan, const TrcInput *file, TrcScanner *scanner);
 
 /* trc-ctf-streams.c */
 

@@ -1,4 +1,4 @@
-/* Turns packets into messages, on all cores. A stream is split into pieces wherever a packet sets
+/* Turns packets into messages. A stream is split into pieces wherever a packet sets
  * the clock, because nothing else carries over from one packet to the next. */
 
 #include <glib/gi18n.h>
@@ -19,24 +19,14 @@ typedef struct
   guint first;
   guint n_packets;
   gsize size;
-  TrcSegment *segment;
-  TrcProblems *problems;
 } Piece;
 
+/* The scan of one piece. */
 typedef struct
 {
-  const TrcCtfSource *source;
-  TrcIntake *intake;
-  GArray *pieces;
-} Scan;
-
-typedef struct
-{
-  const Scan *scan;
-  Piece *piece;
-  TrcCtfSignatureCache *signature_cache;
-  TrcCtfOwnReader
-      *own_reader; /* Takes the signature cache's place in a trace that Tracery wrote. */
+  TrcScanner *scanner;
+  TrcCtfPlace place;
+  TrcCtfOwnReader *own_reader; /* It places the events of a trace that Tracery wrote. */
   const TrcClockClass *clock;
   gint64 origin_ns;
   guint64 n_simple_cycles; /* Below this, a time is the origin plus the cycles. */
@@ -44,7 +34,6 @@ typedef struct
   /* The common context of the last event, if nothing else decided its track; or NULL. */
   const guint8 *context;
 
-  TrcBatch batch;
   TrcCtfCursor cursor;
 } Worker;
 
@@ -169,7 +158,7 @@ scan_run_on_one_track (Worker *self, const TrcCtfPacket *packet)
 
       event = trc_ctf_id_table_lookup (&stream->events, header.id);
       signature = event != NULL && !event->shape.has_roles
-                      ? trc_ctf_signature_cache_recall (self->signature_cache, event)
+                      ? *trc_ctf_place_recall (&self->place, event)
                       : NULL;
       if (signature == NULL)
         break;
@@ -185,7 +174,8 @@ scan_run_on_one_track (Worker *self, const TrcCtfPacket *packet)
       if (end > cursor->limit)
         break;
 
-      trc_batch_add_event (&self->batch, signature, self->origin_ns + (gint64) header.clock, 0,
+      trc_batch_add_event (&self->scanner->batch, signature,
+                           self->origin_ns + (gint64) header.clock, 0,
                            packet->first_locator + position);
       position = end;
       clock = header.clock;
@@ -208,11 +198,9 @@ report_fault (Worker *self, const TrcCtfPacket *packet, guint64 position)
     return;
 
   if (at + n_lost == cursor->size && trc_ctf_is_zero (cursor->data + at, n_lost))
-    trc_problems_add (self->piece->problems, packet->file->name, _ ("The stream ends in zeros"),
-                      packet->offset + at, 0);
+    trc_scanner_report (self->scanner, _ ("The stream ends in zeros"), packet->offset + at, 0);
   else
-    trc_problems_add (self->piece->problems, packet->file->name, fault, packet->offset + at,
-                      n_lost);
+    trc_scanner_report (self->scanner, fault, packet->offset + at, n_lost);
 }
 
 static void
@@ -227,10 +215,10 @@ send_own_event (Worker *self,
                          .locator = packet->first_locator + position };
 
   if (!trc_ctf_own_reader_send (self->own_reader, event->event_class,
-                                self->cursor.data + position / 8, size, message, &self->batch))
-    trc_problems_add (self->piece->problems, packet->file->name,
-                      _ ("An event has an impossible track or duration"),
-                      packet->offset + position / 8, size);
+                                self->cursor.data + position / 8, size, message,
+                                &self->scanner->batch))
+    trc_scanner_report (self->scanner, _ ("An event has an impossible track or duration"),
+                        packet->offset + position / 8, size);
 }
 
 static void
@@ -252,25 +240,24 @@ scan_events (Worker *self, const TrcCtfPacket *packet)
 
       time_ns = get_time (self, cursor->clock);
       if (G_UNLIKELY (time_ns == TRC_TIME_NONE && self->clock != NULL))
-        trc_problems_add (
-            self->piece->problems, packet->file->name,
+        trc_scanner_report (
+            self->scanner,
             _ ("An event has an impossible time, and is only listed among the events"),
             packet->offset + position / 8, 0);
 
       if (G_UNLIKELY (self->own_reader != NULL))
         send_own_event (self, packet, event, position, time_ns);
       else
-        trc_batch_add_event (
-            &self->batch,
-            trc_ctf_signature_cache_get (self->signature_cache, packet, event, cursor), time_ns, 0,
-            packet->first_locator + position);
+        trc_batch_add_event (&self->scanner->batch,
+                             trc_ctf_place_event (&self->place, packet, event, cursor), time_ns, 0,
+                             packet->first_locator + position);
 
       if (self->context != NULL && self->own_reader == NULL)
         n_unchecked += scan_run_on_one_track (self, packet);
 
       if (n_unchecked >= EVENTS_BETWEEN_CHECKS)
         {
-          if (g_cancellable_is_cancelled (self->scan->intake->cancellable))
+          if (g_cancellable_is_cancelled (self->scanner->intake->cancellable))
             return;
           n_unchecked = 0;
         }
@@ -278,18 +265,9 @@ scan_events (Worker *self, const TrcCtfPacket *packet)
 }
 
 static void
-add_boundary (Worker *self, TrcMessageType type, const TrcCtfPacket *packet)
-{
-  trc_batch_add (&self->batch, (TrcMessage){ .type = type,
-                                             .stream = packet->stream,
-                                             .time_ns = get_time (self, self->cursor.clock),
-                                             .locator = packet->first_locator });
-}
-
-static void
 scan_packet (Worker *self, const TrcCtfPacket *packet)
 {
-  const TrcCtfPlan *plan = self->scan->source->plan;
+  const TrcCtfPlan *plan = ((TrcCtfSource *) self->scanner->source)->plan;
   TrcCtfCursor *cursor = &self->cursor;
   guint64 clock =
       trc_ctf_packet_has (packet, TRC_CTF_TIMESTAMP) ? packet->begin_cycles : cursor->clock;
@@ -306,7 +284,7 @@ scan_packet (Worker *self, const TrcCtfPacket *packet)
   if (self->own_reader != NULL)
     trc_ctf_own_reader_begin_packet (self->own_reader);
 
-  add_boundary (self, TRC_MESSAGE_PACKET_BEGIN, packet);
+  self->scanner->file = packet->file->name;
   if (has_header)
     scan_events (self, packet);
   else
@@ -314,32 +292,24 @@ scan_packet (Worker *self, const TrcCtfPacket *packet)
 
   /* A next packet that states no beginning starts where this one ends. */
   cursor->clock = MAX (cursor->clock, packet->end_cycles);
-  add_boundary (self, TRC_MESSAGE_PACKET_END, packet);
 }
 
 static void
-scan_piece (guint index, gpointer user_data)
+scan_piece (TrcScanner *scanner, guint index)
 {
-  const Scan *scan = user_data;
-  Piece *piece = &g_array_index (scan->pieces, Piece, index);
-  const TrcCtfPacket *packets = &g_array_index (scan->source->packets, TrcCtfPacket, 0);
+  const TrcCtfSource *source = (TrcCtfSource *) scanner->source;
+  const Piece *piece = &g_array_index ((GArray *) scanner->shared, Piece, index);
+  const TrcCtfPacket *packets = &g_array_index (source->packets, TrcCtfPacket, 0);
   const TrcCtfPacket *first = packets + piece->first;
-  g_autoptr (TrcCtfSignatureCache) signature_cache =
-      trc_ctf_signature_cache_new (scan->intake->catalog, first->stream);
   g_autoptr (TrcCtfOwnReader) own_reader =
-      trc_ctf_own_has_signatures (scan->source->plan->layout)
-          ? trc_ctf_own_reader_new (scan->intake->catalog, first->stream)
+      trc_ctf_own_has_signatures (source->plan->layout)
+          ? trc_ctf_own_reader_new (scanner->intake->catalog, first->stream)
           : NULL;
   g_autofree Worker *self = g_new0 (Worker, 1);
 
-  piece->segment = trc_segment_new ();
-  piece->problems = trc_problems_new ();
-
-  self->scan = scan;
-  self->piece = piece;
-  self->signature_cache = signature_cache;
+  self->scanner = scanner;
+  self->place = trc_ctf_place_new (scanner, first->stream);
   self->own_reader = own_reader;
-  self->batch.sink = trc_segment_get_sink (piece->segment);
   self->cursor.clock = first->begin_cycles;
   self->clock = first->plan->stream_class->clock_class;
   if (self->clock != NULL && self->clock->frequency_hz == TRC_NS_PER_S)
@@ -348,19 +318,17 @@ scan_piece (guint index, gpointer user_data)
       self->n_simple_cycles = (guint64) (TRC_TIME_LIMIT - self->origin_ns);
     }
 
-  add_boundary (self, TRC_MESSAGE_STREAM_BEGIN, first);
   for (const TrcCtfPacket *packet = first;
-       packet < first + piece->n_packets && !g_cancellable_is_cancelled (scan->intake->cancellable);
+       packet < first + piece->n_packets &&
+       !g_cancellable_is_cancelled (scanner->intake->cancellable);
        packet++)
     {
       trc_ctf_add_losses (packet > packets && packet[-1].stream == packet->stream ? packet - 1
                                                                                   : NULL,
-                          packet, &self->batch);
+                          packet, &self->scanner->batch);
       scan_packet (self, packet);
-      trc_progress_advance (scan->intake->progress, packet->size);
+      trc_progress_advance (scanner->intake->progress, packet->size);
     }
-  add_boundary (self, TRC_MESSAGE_STREAM_END, first);
-  trc_batch_flush (&self->batch);
 }
 
 static GArray *
@@ -421,17 +389,5 @@ trc_ctf_scan (TrcSource *source, TrcIntake *intake)
   trc_ctf_arrange_streams (self, intake);
   trc_ctf_own_name_streams (self->plan->layout, source->trace);
   pieces = split_into_pieces (self->packets);
-  trc_run_jobs (pieces->len, scan_piece, &(Scan){ self, intake, pieces }, intake->cancellable);
-
-  for (guint i = 0; i < pieces->len; i++)
-    {
-      Piece *piece = &g_array_index (pieces, Piece, i);
-
-      if (piece->segment == NULL)
-        continue;
-
-      g_ptr_array_add (intake->segments, piece->segment);
-      trc_problems_merge (intake->problems, piece->problems);
-      trc_problems_free (piece->problems);
-    }
+  g_array_unref (trc_scan_pieces (&(TrcScan){ source, intake, pieces }, pieces->len, scan_piece));
 }

@@ -3,14 +3,6 @@
 
 #include "formats/ctf/trc-ctf-private.h"
 
-typedef struct
-{
-  const TrcCtfSource *source;
-  GCancellable *cancellable;
-  GArray **packets;       /* For each file. */
-  TrcProblems **problems; /* For each file. */
-} Search;
-
 /* Consecutive packets of one stream in one file. They keep their order whatever their times say. */
 typedef struct
 {
@@ -21,14 +13,11 @@ typedef struct
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 static void
-search_file (guint index, gpointer user_data)
+search_file (TrcScanner *scanner, guint index)
 {
-  const Search *search = user_data;
+  const TrcCtfSource *source = (TrcCtfSource *) scanner->source;
 
-  search->problems[index] = trc_problems_new ();
-  search->packets[index] = trc_ctf_find_packets (
-      search->source->plan, &g_array_index (search->source->files, TrcInput, index),
-      search->problems[index], search->cancellable);
+  trc_ctf_find_packets (source->plan, &g_array_index (source->files, TrcInput, index), scanner);
 }
 
 /* Files can be joined only if they say which stream they are, and when. */
@@ -68,7 +57,7 @@ add_runs (GArray *runs, const GArray *packets)
     {
       const TrcCtfPacket *packet = &g_array_index (packets, TrcCtfPacket, i);
 
-      if (i == 0 || compare_streams (packet - 1, packet) != 0)
+      if (i == 0 || packet[-1].file != packet->file || compare_streams (packet - 1, packet) != 0)
         g_array_append_vals (runs, &(Run){ packet, 0 }, 1);
       g_array_index (runs, Run, runs->len - 1).length++;
     }
@@ -83,7 +72,7 @@ hash_packet (gconstpointer data)
   guint64 hash = packet->plan->id;
 
   for (gsize i = 0; i < G_N_ELEMENTS (parts); i++)
-    hash = (hash ^ hash >> 32 ^ parts[i]) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+    hash = trc_hash_mix (hash, parts[i]);
 
   return (guint) (hash >> 32);
 }
@@ -117,7 +106,6 @@ is_repeat (GHashTable *seen, const TrcCtfPacket *packet)
 static const TrcStream *
 add_stream (TrcTrace *trace, const TrcCtfLayout *layout, const TrcCtfPacket *first)
 {
-  const char *slash = strrchr (first->file->name, '/');
   TrcStream *stream = trc_trace_add_stream (
       trace, first->plan->stream_class,
       trc_ctf_packet_has (first, TRC_CTF_STREAM_ID) ? first->stream_id : trace->streams->len);
@@ -130,7 +118,7 @@ add_stream (TrcTrace *trace, const TrcCtfLayout *layout, const TrcCtfPacket *fir
     }
 
   trc_attributes_set (&stream->attributes, "file",
-                      g_variant_new_string (slash != NULL ? slash + 1 : first->file->name));
+                      g_variant_new_string (trc_input_get_basename (first->file)));
   return stream;
 }
 
@@ -167,29 +155,14 @@ join_runs (TrcCtfSource *self, const GArray *runs)
 void
 trc_ctf_arrange_streams (TrcCtfSource *self, TrcIntake *intake)
 {
-  guint n_files = self->files->len;
-  g_autofree GArray **packets = g_new0 (GArray *, n_files);
-  g_autofree TrcProblems **problems = g_new0 (TrcProblems *, n_files);
+  g_autoptr (GArray) packets =
+      trc_scan_pieces (&(TrcScan){ &self->parent, intake, .deferred_size = sizeof (TrcCtfPacket) },
+                       self->files->len, search_file);
   g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (Run));
 
-  trc_run_jobs (n_files, search_file, &(Search){ self, intake->cancellable, packets, problems },
-                intake->cancellable);
-
-  for (guint i = 0; i < n_files; i++)
-    if (packets[i] != NULL)
-      {
-        add_runs (runs, packets[i]);
-        trc_problems_merge (intake->problems, problems[i]);
-      }
-
+  add_runs (runs, packets);
   g_array_sort (runs, compare_runs);
   join_runs (self, runs);
-
-  for (guint i = 0; i < n_files; i++)
-    {
-      g_clear_pointer (&packets[i], g_array_unref);
-      g_clear_pointer (&problems[i], trc_problems_free);
-    }
 }
 
 /* A crashed tracer leaves the end at zero. */

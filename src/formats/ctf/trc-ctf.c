@@ -17,24 +17,16 @@ typedef struct
   GArray *files;
 } Group;
 
-static const char *
-get_basename (const TrcInput *input)
-{
-  const char *slash = strrchr (input->name, '/');
-
-  return slash != NULL ? slash + 1 : input->name;
-}
-
 static char *
 dup_folder (const TrcInput *input)
 {
-  return g_strndup (input->name, get_basename (input) - input->name);
+  return g_strndup (input->name, trc_input_get_basename (input) - input->name);
 }
 
 static gboolean
 is_metadata (const TrcInput *input)
 {
-  return g_str_equal (get_basename (input), "metadata");
+  return g_str_equal (trc_input_get_basename (input), "metadata");
 }
 
 static gboolean
@@ -134,13 +126,12 @@ open_group (Group *group, GPtrArray *sources, TrcProblems *problems)
                       _ ("A clock has an impossible offset, so its times count from zero"),
                       TRC_OFFSET_NONE, 0);
 
-  self = g_new0 (TrcCtfSource, 1);
-  trace = trc_trace_new (plan->layout->trace_class, &self->parent, name);
+  self = trc_source_new (&trc_ctf_format, plan->layout->trace_class, name, NULL);
+  trace = self->parent.trace;
   trace->environment = plan->layout->environment;
   plan->layout->environment = (TrcAttributes){ 0 };
   trc_ctf_own_describe_trace (plan->layout, trace, problems);
 
-  self->parent = (TrcSource){ &trc_ctf_format, trace };
   self->plan = plan;
   self->files = g_array_ref (group->files);
   self->packets = g_array_new (FALSE, FALSE, sizeof (TrcCtfPacket));
@@ -191,7 +182,7 @@ open_folders (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *problems
       g_autofree char *folder = dup_folder (input);
       Group *group = g_hash_table_lookup (by_folder, folder);
 
-      if (group != NULL && !is_metadata (input) && *get_basename (input) != '.')
+      if (group != NULL && !is_metadata (input) && *trc_input_get_basename (input) != '.')
         g_array_append_vals (group->files,
                              &(TrcInput){ g_strdup (input->name), g_bytes_ref (input->bytes) }, 1);
       else if (!g_hash_table_contains (by_folder, folder) && recognise (input))
@@ -205,22 +196,21 @@ open_folders (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *problems
 }
 
 static void
-free_source (TrcSource *source)
+clear_source (TrcSource *source)
 {
   TrcCtfSource *self = (TrcCtfSource *) source;
 
   g_array_unref (self->packets);
   g_array_unref (self->files);
-  trc_trace_free (source->trace);
   trc_ctf_plan_free (self->plan);
-  g_free (self);
 }
 
 const TrcFormat trc_ctf_format = {
   .name = "ctf",
+  .size = sizeof (TrcCtfSource),
   .recognise = recognise,
   .open_folders = open_folders,
   .read = trc_ctf_scan,
   .decode = trc_ctf_decode,
-  .free = free_source,
+  .clear = clear_source,
 };

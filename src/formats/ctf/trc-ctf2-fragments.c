@@ -11,8 +11,8 @@ read_uuid (TrcCtf2Parser *self, const TrcJsonNode *uuid)
   guint length = 0;
   guint64 byte;
 
-  for (; item != NULL && length < TRC_CTF_UUID_SIZE &&
-         trc_json_token_to_unsigned (&item->token, &byte) && byte <= G_MAXUINT8;
+  for (; item != NULL && length < TRC_CTF_UUID_SIZE && trc_json_node_to_unsigned (item, &byte) &&
+         byte <= G_MAXUINT8;
        item = item->next)
     self->layout->uuid[length++] = (guint8) byte;
 
@@ -28,7 +28,7 @@ read_preamble (TrcCtf2Parser *self, const TrcJsonNode *node)
   const TrcJsonNode *extensions = trc_ctf2_get (self, node, "extensions", TRC_JSON_OBJECT);
 
   if (trc_ctf2_require_unsigned (self, node, "version") != 2)
-    trc_parse_fail (&self->layout->input, node->token.offset, _ ("The version of CTF is not 2"));
+    trc_parse_fail (&self->layout->input, node->offset, _ ("The version of CTF is not 2"));
   if (uuid != NULL)
     read_uuid (self, uuid);
 
@@ -36,7 +36,7 @@ read_preamble (TrcCtf2Parser *self, const TrcJsonNode *node)
   for (const TrcJsonNode *space = extensions != NULL ? extensions->first : NULL; space != NULL;
        space = space->next)
     if (space->first != NULL)
-      trc_parse_fail (&self->layout->input, space->token.offset,
+      trc_parse_fail (&self->layout->input, space->offset,
                       _ ("The trace needs an extension of CTF from “%s”"), space->key);
 
   trc_ctf2_read_attributes (self, node, &self->layout->trace_class->base.attributes);
@@ -99,7 +99,7 @@ read_origin (TrcCtf2Parser *self, const TrcJsonNode *clock)
   /* Clocks with one uid are the same clock, even if nobody knows its origin. */
   if (origin == NULL)
     return trc_ctf2_get_string (self, clock, "uid", NULL);
-  if (origin->token.kind == TRC_JSON_OBJECT)
+  if (origin->value.kind == TRC_JSON_OBJECT)
     return read_identity (self, origin);
 
   return g_strcmp0 (origin->string, TRC_UNIX_EPOCH) == 0 ? origin->string
@@ -121,10 +121,10 @@ read_clock (TrcCtf2Parser *self, const TrcJsonNode *node)
   };
   TrcClockClass *clock;
 
-  if (seconds != NULL && !trc_json_token_to_signed (&seconds->token, &model.offset_s))
+  if (seconds != NULL && !trc_json_node_to_signed (seconds, &model.offset_s))
     trc_ctf2_refuse (self, seconds);
 
-  clock = trc_ctf_layout_add_clock (self->layout, node->token.offset, id, &model);
+  clock = trc_ctf_layout_add_clock (self->layout, node->offset, id, &model);
   if (clock == NULL)
     return;
 
@@ -137,7 +137,7 @@ static void
 read_stream (TrcCtf2Parser *self, const TrcJsonNode *node)
 {
   TrcCtfDeclaration *stream =
-      trc_ctf_layout_declare (self->layout, self->layout->streams, node->token.offset);
+      trc_ctf_layout_declare (self->layout, self->layout->streams, node->offset);
   const TrcJsonNode *clock_id =
       trc_ctf2_get (self, node, "default-clock-class-id", TRC_JSON_STRING);
 
@@ -145,7 +145,7 @@ read_stream (TrcCtf2Parser *self, const TrcJsonNode *node)
     {
       stream->clock = g_hash_table_lookup (self->layout->clocks, clock_id->string);
       if (stream->clock == NULL)
-        trc_parse_fail (&self->layout->input, clock_id->token.offset,
+        trc_parse_fail (&self->layout->input, clock_id->offset,
                         _ ("The clock “%s” is not declared"), clock_id->string);
     }
 
@@ -181,10 +181,10 @@ static void
 read_event (TrcCtf2Parser *self, const TrcJsonNode *node)
 {
   TrcCtfDeclaration *event =
-      trc_ctf_layout_declare (self->layout, self->layout->events, node->token.offset);
+      trc_ctf_layout_declare (self->layout, self->layout->events, node->offset);
   const char *name = trc_ctf2_get_string (self, node, "name", NULL);
 
-  trc_ctf_layout_check_name (self->layout, node->token.offset, name);
+  trc_ctf_layout_check_name (self->layout, node->offset, name);
   event->name = name != NULL ? trc_ctf_layout_keep (self->layout, name, -1) : NULL;
   event->id = trc_ctf2_get_unsigned (self, node, "id", 0);
   event->stream_id = trc_ctf2_get_unsigned (self, node, "data-stream-class-id", 0);
@@ -211,7 +211,7 @@ read_fragment (TrcCtf2Parser *self, const TrcJsonNode *node, gboolean is_first)
   const char *type = trc_ctf2_require_string (self, node, "type");
 
   if (is_first != g_str_equal (type, "preamble"))
-    trc_parse_fail (&self->layout->input, node->token.offset,
+    trc_parse_fail (&self->layout->input, node->offset,
                     _ ("The preamble must come first, and only once"));
 
   for (gsize i = 0; i < G_N_ELEMENTS (fragments); i++)
@@ -222,8 +222,7 @@ read_fragment (TrcCtf2Parser *self, const TrcJsonNode *node, gboolean is_first)
       }
 
   /* Translators: a fragment is a part of CTF 2 metadata. */
-  trc_parse_fail (&self->layout->input, node->token.offset, _ ("“%s” is not a type of fragment"),
-                  type);
+  trc_parse_fail (&self->layout->input, node->offset, _ ("“%s” is not a type of fragment"), type);
 }
 
 void
@@ -231,15 +230,19 @@ trc_ctf_layout_parse_json (TrcCtfLayout *self)
 {
   g_autoptr (GHashTable) aliases = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   TrcCtf2Parser parser = { self, aliases };
-  TrcJsonScanner scanner = { &self->input, 0 };
+  TrcJsonReader reader = { self->input.text, self->input.text + self->input.length };
   TrcArena arena = { 0 };
   guint n_fragments = 0;
 
-  for (TrcJsonToken token; (token = trc_json_scanner_next (&scanner)).kind != TRC_JSON_END;)
+  for (char next;
+       next = trc_json_peek (&reader), reader.at < reader.end && self->input.error == NULL;)
     {
-      const TrcJsonNode *node = token.kind != TRC_JSON_RECORD_SEPARATOR
-                                    ? trc_json_tree_read (&scanner, token, &arena)
-                                    : NULL;
+      const TrcJsonNode *node = NULL;
+
+      if (next == TRC_CTF_RECORD_SEPARATOR)
+        reader.at++;
+      else
+        node = trc_json_tree_read (&reader, &self->input, &arena);
 
       if (node != NULL)
         read_fragment (&parser, node, n_fragments++ == 0);

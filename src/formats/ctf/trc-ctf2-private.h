@@ -2,8 +2,8 @@
 
 #pragma once
 
-#include "formats/common/trc-json-tree.h"
 #include "formats/ctf/trc-ctf-layout.h"
+#include "formats/kit/trc-json-tree.h"
 
 typedef struct
 {

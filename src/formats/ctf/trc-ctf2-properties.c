@@ -8,11 +8,11 @@ gpointer
 trc_ctf2_refuse (TrcCtf2Parser *self, const TrcJsonNode *node)
 {
   if (node->key == NULL)
-    return trc_parse_fail (&self->layout->input, node->token.offset,
+    return trc_parse_fail (&self->layout->input, node->offset,
                            _ ("This value is not allowed here"));
 
-  return trc_parse_fail (&self->layout->input, node->token.offset,
-                         _ ("“%s” cannot have this value"), node->key);
+  return trc_parse_fail (&self->layout->input, node->offset, _ ("“%s” cannot have this value"),
+                         node->key);
 }
 
 const TrcJsonNode *
@@ -20,7 +20,7 @@ trc_ctf2_get (TrcCtf2Parser *self, const TrcJsonNode *object, const char *key, T
 {
   const TrcJsonNode *node = trc_json_node_get (object, key);
 
-  return node == NULL || node->token.kind == kind ? node : trc_ctf2_refuse (self, node);
+  return node == NULL || node->value.kind == kind ? node : trc_ctf2_refuse (self, node);
 }
 
 const TrcJsonNode *
@@ -29,7 +29,7 @@ trc_ctf2_require (TrcCtf2Parser *self, const TrcJsonNode *object, const char *ke
   const TrcJsonNode *node = trc_json_node_get (object, key);
 
   if (node == NULL)
-    trc_parse_fail (&self->layout->input, object->token.offset, _ ("“%s” is missing"), key);
+    trc_parse_fail (&self->layout->input, object->offset, _ ("“%s” is missing"), key);
 
   return node;
 }
@@ -56,7 +56,7 @@ trc_ctf2_get_unsigned (TrcCtf2Parser *self,
 
   if (node == NULL)
     return fallback;
-  if (trc_json_token_to_unsigned (&node->token, &value))
+  if (trc_json_node_to_unsigned (node, &value))
     return value;
 
   trc_ctf2_refuse (self, node);
@@ -94,9 +94,9 @@ trc_ctf2_copy_property (TrcCtf2Parser *self, const TrcJsonNode *property, TrcAtt
   if (property == NULL)
     return;
 
-  trc_ctf_layout_count_parts (self->layout, property->token.offset, count_descendants (property));
+  trc_ctf_layout_count_parts (self->layout, property->offset, count_descendants (property));
   if (self->layout->input.error == NULL)
-    trc_ctf_layout_set_attribute (self->layout, property->token.offset, attributes, property->key,
+    trc_ctf_layout_set_attribute (self->layout, property->offset, attributes, property->key,
                                   trc_json_node_to_variant (property));
 }
 
@@ -106,13 +106,13 @@ read_attribute (TrcCtf2Parser *self, const TrcJsonNode *node, TrcAttributes *att
   gboolean is_multiplier = g_str_equal (node->key, "multiplier");
 
   /* Those who scale a value rely on the types of these two. */
-  if ((is_multiplier && node->token.kind != TRC_JSON_NUMBER) ||
+  if ((is_multiplier && node->value.kind != TRC_JSON_NUMBER) ||
       (g_str_equal (node->key, "unit") && node->string == NULL))
     return;
 
   if (is_multiplier)
-    trc_ctf_layout_set_attribute (self->layout, node->token.offset, attributes, node->key,
-                                  g_variant_new_double (trc_json_token_to_double (&node->token)));
+    trc_ctf_layout_set_attribute (self->layout, node->offset, attributes, node->key,
+                                  g_variant_new_double (trc_json_node_get_real (node)));
   else
     trc_ctf2_copy_property (self, node, attributes);
 }
@@ -125,7 +125,7 @@ trc_ctf2_read_attributes (TrcCtf2Parser *self, const TrcJsonNode *object, TrcAtt
   for (const TrcJsonNode *space = spaces != NULL ? spaces->first : NULL; space != NULL;
        space = space->next)
     {
-      if (space->token.kind != TRC_JSON_OBJECT)
+      if (space->value.kind != TRC_JSON_OBJECT)
         read_attribute (self, space, attributes);
       else
         for (const TrcJsonNode *member = space->first; member != NULL; member = member->next)

@@ -21,10 +21,10 @@ read_bound (const TrcJsonNode *node, guint64 *value, gboolean *is_negative)
 {
   gint64 signed_value;
 
-  *is_negative = !trc_json_token_to_unsigned (&node->token, value);
+  *is_negative = !trc_json_node_to_unsigned (node, value);
   if (!*is_negative)
     return TRUE;
-  if (!trc_json_token_to_signed (&node->token, &signed_value))
+  if (!trc_json_node_to_signed (node, &signed_value))
     return FALSE;
 
   *value = (guint64) signed_value;
@@ -34,7 +34,7 @@ read_bound (const TrcJsonNode *node, guint64 *value, gboolean *is_negative)
 static gboolean
 read_range (const TrcJsonNode *node, TrcCtfRange *range)
 {
-  const TrcJsonNode *low = node->token.kind == TRC_JSON_ARRAY ? node->first : NULL;
+  const TrcJsonNode *low = node->value.kind == TRC_JSON_ARRAY ? node->first : NULL;
   gboolean low_is_negative, high_is_negative;
 
   return low != NULL && low->next != NULL && low->next->next == NULL &&
@@ -50,7 +50,7 @@ read_ranges (TrcCtf2Parser *self, const TrcJsonNode *node)
 
   if (node == NULL)
     return NULL;
-  if (node->token.kind != TRC_JSON_ARRAY)
+  if (node->value.kind != TRC_JSON_ARRAY)
     return trc_ctf2_refuse (self, node);
 
   ranges = trc_ctf_layout_add_ranges (self->layout);
@@ -60,7 +60,7 @@ read_ranges (TrcCtf2Parser *self, const TrcJsonNode *node)
 
       if (!read_range (item, &range))
         return trc_ctf2_refuse (self, item);
-      trc_ctf_layout_count_parts (self->layout, item->token.offset, 1);
+      trc_ctf_layout_count_parts (self->layout, item->offset, 1);
       g_array_append_val (ranges, range);
     }
 
@@ -79,13 +79,13 @@ read_mappings (TrcCtf2Parser *self, const TrcJsonNode *node, const char *key, Tr
     {
       const GArray *ranges = read_ranges (self, label);
 
-      trc_ctf_layout_check_name (self->layout, label->token.offset, label->key);
+      trc_ctf_layout_check_name (self->layout, label->offset, label->key);
 
       /* Each range has a copy of the label, so the size of the metadata does not bound them. */
       self->label_bytes += ranges != NULL ? (guint64) ranges->len * strlen (label->key) : 0;
       if (self->label_bytes > (guint64) TRC_CTF_MAX_METADATA_MIB << 20)
         ranges =
-            trc_parse_fail (&self->layout->input, label->token.offset,
+            trc_parse_fail (&self->layout->input, label->offset,
                             _ ("The labels of all ranges are larger than the limit of %'d MiB"),
                             TRC_CTF_MAX_METADATA_MIB);
 
@@ -156,14 +156,14 @@ read_location (TrcCtf2Parser *self, const TrcJsonNode *owner, const char *key)
 
   for (const TrcJsonNode *item = path->first; item != NULL; item = item->next)
     capacity++;
-  trc_ctf_layout_count_parts (self->layout, path->token.offset, capacity);
+  trc_ctf_layout_count_parts (self->layout, path->offset, capacity);
   location->names = trc_arena_alloc (&self->layout->arena, capacity * sizeof (char *));
 
   for (const TrcJsonNode *item = path->first; item != NULL; item = item->next)
     {
       if (item->string != NULL)
         location->names[location->n_names++] = trc_ctf_layout_keep (self->layout, item->string, -1);
-      else if (item->token.kind != TRC_JSON_NULL)
+      else if (item->value.kind != TRC_JSON_NULL)
         return trc_ctf2_refuse (self, item);
       else if (location->n_names > 0 && location->names[location->n_names - 1] != NULL)
         location->n_names--;
@@ -183,7 +183,7 @@ read_fixed (TrcCtf2Parser *self, const TrcJsonNode *node, TrcFieldType meaning)
   const TrcJsonNode *bit_order = trc_json_node_get (node, "bit-order");
   gboolean is_big_endian = byte_order != NULL && choose (self, byte_order, byte_orders, 2) == 1;
   guint64 n_bits = trc_ctf2_require_unsigned (self, node, "length");
-  TrcCtfType *type = trc_ctf_layout_add_fixed (self->layout, node->token.offset, meaning, n_bits,
+  TrcCtfType *type = trc_ctf_layout_add_fixed (self->layout, node->offset, meaning, n_bits,
                                                trc_ctf2_get_unsigned (self, node, "alignment", 1));
 
   type->byte_order = is_big_endian ? TRC_CTF_BIG_ENDIAN : TRC_CTF_LITTLE_ENDIAN;
@@ -243,11 +243,11 @@ read_compound (TrcCtf2Parser *self, const TrcJsonNode *node, TrcCtfKind kind)
       /* The IR keeps no attributes on a member, so its class takes them unless it is shared. */
       if (field_class->string == NULL)
         trc_ctf2_read_attributes (self, item, &member.type->field_class->attributes);
-      trc_ctf_layout_count_parts (self->layout, item->token.offset, 1);
+      trc_ctf_layout_count_parts (self->layout, item->offset, 1);
       g_array_append_val (members, member);
     }
 
-  return trc_ctf_layout_add_compound (self->layout, node->token.offset, kind, members);
+  return trc_ctf_layout_add_compound (self->layout, node->offset, kind, members);
 }
 
 static TrcCtfType *
@@ -265,13 +265,13 @@ read_shape (TrcCtf2Parser *self, const TrcJsonNode *node, TrcCtfKind kind, TrcFi
     case TRC_CTF_ARRAY:
       content.type =
           trc_ctf2_read_type (self, trc_ctf2_require (self, node, "element-field-class"));
-      return trc_ctf_layout_add_container (self->layout, node->token.offset, kind, &content);
+      return trc_ctf_layout_add_container (self->layout, node->offset, kind, &content);
     case TRC_CTF_OPTION:
       content.type = trc_ctf2_read_type (self, trc_ctf2_require (self, node, "field-class"));
       content.ranges = read_ranges (self, trc_json_node_get (node, "selector-field-ranges"));
-      return trc_ctf_layout_add_container (self->layout, node->token.offset, kind, &content);
+      return trc_ctf_layout_add_container (self->layout, node->offset, kind, &content);
     default:
-      return trc_ctf_layout_add_type (self->layout, node->token.offset, kind, meaning);
+      return trc_ctf_layout_add_type (self->layout, node->offset, kind, meaning);
     }
 }
 
@@ -348,6 +348,6 @@ trc_ctf2_read_type (TrcCtf2Parser *self, const TrcJsonNode *node)
         return type;
       }
 
-  return trc_parse_fail (&self->layout->input, node->token.offset,
-                         _ ("The type “%s” is not declared"), name);
+  return trc_parse_fail (&self->layout->input, node->offset, _ ("The type “%s” is not declared"),
+                         name);
 }

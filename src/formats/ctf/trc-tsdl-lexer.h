@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "formats/common/trc-parse-error.h"
+#include "formats/kit/trc-parse-error.h"
 
 typedef enum
 {

@@ -1,7 +1,8 @@
 /* The text declares nothing, so a class is added for each name as it turns up. */
 
-#include "formats/common/trc-atrace.h"
 #include "formats/ftrace/trc-ftrace-private.h"
+#include "formats/kit/trc-atrace.h"
+#include "formats/kit/trc-classes.h"
 
 static TrcFieldClass *
 new_state_class (void)
@@ -19,20 +20,27 @@ new_state_class (void)
   return state;
 }
 
-TrcStreamClass *
-trc_ftrace_add_classes (TrcFtraceSource *self, TrcTraceClass *trace_class)
+TrcSource *
+trc_ftrace_open (const TrcInput *input, GError **error)
 {
-  g_autoptr (TrcClockClass) clock = trc_clock_class_new ("trace_clock", NULL, TRC_NS_PER_S, 0, 0);
-  TrcStreamClass *stream_class = trc_trace_class_add_stream_class (trace_class, 0, clock);
+  g_autoptr (TrcTraceClass) trace_class = trc_trace_class_new_with_clock ("trace_clock");
+  TrcStreamClass *stream_class = trace_class->stream_classes->pdata[0];
+  TrcFtraceSource *self;
 
-  self->hex_class = trc_field_class_new_integer (FALSE, 64, 16);
-  self->state_class = new_state_class ();
-  trc_trace_class_name_field_class (trace_class, "hex", self->hex_class);
-  trc_trace_class_name_field_class (trace_class, "task_state", self->state_class);
+  trc_trace_class_name_field_class (trace_class, "hex",
+                                    trc_field_class_new_integer (FALSE, 64, 16));
+  trc_trace_class_name_field_class (trace_class, "task_state", new_state_class ());
   trc_stream_class_set_scope (stream_class, TRC_SCOPE_COMMON_CONTEXT,
                               trc_field_class_new (TRC_FIELD_DYNAMIC));
-  self->marker_class = trc_atrace_add_class (stream_class, 0);
-  return stream_class;
+
+  self = trc_source_new (&trc_ftrace_format, trace_class, input->name, input->bytes);
+  self->sections = g_array_new (FALSE, FALSE, sizeof (TrcChars));
+  self->hex_class = trc_trace_class_lookup_field_class (trace_class, "hex");
+  self->state_class = trc_trace_class_lookup_field_class (trace_class, "task_state");
+  self->marker_class = trc_atrace_add_class (stream_class);
+  self->event_classes = g_hash_table_new (g_str_hash, g_str_equal);
+  trc_lock_init (&self->lock);
+  return &self->parent;
 }
 
 /* These would fill the rows with instants that say no more than the states and counters do. */
@@ -57,22 +65,11 @@ trc_ftrace_is_of_cpu (const char *name)
   return g_strv_contains (names, name) || is_only_listed (name);
 }
 
-static TrcEventClass *
-add_class (TrcFtraceSource *self, const char *name)
-{
-  TrcStreamClass *stream_class = self->stream->stream_class;
-  TrcEventClass *event_class = trc_stream_class_add_event_class (
-      stream_class, stream_class->event_classes->len, name, TRC_LOG_LEVEL_NONE);
-
-  trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD,
-                             trc_field_class_new (TRC_FIELD_DYNAMIC));
-  return event_class;
-}
-
 TrcEventClass *
 trc_ftrace_ensure_class (TrcFtraceSource *self, const char *name)
 {
   TRC_HOLD (&self->lock);
+  TrcStreamClass *stream_class = self->parent.stream->stream_class;
   TrcEventClass *event_class = g_hash_table_lookup (self->event_classes, name);
 
   if (event_class != NULL)
@@ -81,7 +78,7 @@ trc_ftrace_ensure_class (TrcFtraceSource *self, const char *name)
   if (g_hash_table_size (self->event_classes) < TRC_FTRACE_MAX_CLASSES ||
       trc_ftrace_is_of_cpu (name))
     {
-      event_class = add_class (self, name);
+      event_class = trc_stream_class_add_dynamic_class (stream_class, name);
       g_hash_table_insert (self->event_classes, event_class->name, event_class);
       return event_class;
     }
@@ -89,7 +86,7 @@ trc_ftrace_ensure_class (TrcFtraceSource *self, const char *name)
   /* No event can have a name with a space. */
   if (self->surplus_class == NULL)
     {
-      self->surplus_class = add_class (self, "other event");
+      self->surplus_class = trc_stream_class_add_dynamic_class (stream_class, "other event");
       self->surplus_class->is_generic = TRUE;
     }
 
@@ -105,7 +102,7 @@ compare_classes (gconstpointer a, gconstpointer b)
 void
 trc_ftrace_set_roles (TrcFtraceSource *self, TrcRoleTable *roles)
 {
-  GPtrArray *classes = self->stream->stream_class->event_classes;
+  GPtrArray *classes = self->parent.stream->stream_class->event_classes;
 
   /* They were added in the order in which the threads happened to run. */
   g_ptr_array_sort (classes, compare_classes);

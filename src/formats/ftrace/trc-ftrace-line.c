@@ -9,11 +9,11 @@
 #define FRACTION_DIGITS 9
 
 static gboolean
-take_cpu (TrcFtraceText *text, gint32 *cpu)
+take_cpu (TrcChars *text, gint32 *cpu)
 {
   gint64 number;
 
-  if (!trc_ftrace_take_number (text, &number) || number > MAX_CPU)
+  if (!trc_chars_take_number (text, &number) || number > MAX_CPU)
     return FALSE;
 
   *cpu = (gint32) number;
@@ -21,27 +21,27 @@ take_cpu (TrcFtraceText *text, gint32 *cpu)
 }
 
 static gboolean
-take_time (TrcFtraceText *text, TrcFtraceLine *line)
+take_time (TrcChars *text, TrcFtraceLine *line)
 {
-  TrcFtraceText rest = *text;
+  TrcChars rest = *text;
   gint64 whole, fraction_ns = 0;
 
-  if (!trc_ftrace_take_number (&rest, &whole))
+  if (!trc_chars_take_number (&rest, &whole))
     return FALSE;
 
-  line->is_in_ticks = !trc_ftrace_take (&rest, ".");
+  line->is_in_ticks = !trc_chars_take (&rest, ".");
   if (!line->is_in_ticks)
     {
       const char *digits = rest.begin;
 
-      if (whole >= TRC_TIME_LIMIT / TRC_NS_PER_S || !trc_ftrace_take_number (&rest, &fraction_ns) ||
+      if (whole >= TRC_TIME_LIMIT / TRC_NS_PER_S || !trc_chars_take_number (&rest, &fraction_ns) ||
           rest.begin - digits > FRACTION_DIGITS)
         return FALSE;
       for (gssize n = rest.begin - digits; n < FRACTION_DIGITS; n++)
         fraction_ns *= 10;
     }
 
-  if (!trc_ftrace_take (&rest, ":"))
+  if (!trc_chars_take (&rest, ":"))
     return FALSE;
 
   line->time_ns = line->is_in_ticks ? whole : whole * TRC_NS_PER_S + fraction_ns;
@@ -51,45 +51,45 @@ take_time (TrcFtraceText *text, TrcFtraceLine *line)
 
 /* "CPU] FLAGS TIME:" */
 static gboolean
-parse_place (TrcFtraceText text, TrcFtraceLine *line)
+parse_place (TrcChars text, TrcFtraceLine *line)
 {
-  if (!take_cpu (&text, &line->cpu) || !trc_ftrace_take (&text, "]"))
+  if (!take_cpu (&text, &line->cpu) || !trc_chars_take (&text, "]"))
     return FALSE;
 
-  text = trc_ftrace_trim (text);
-  line->flags = (TrcFtraceText){ text.begin, text.begin };
+  text = trc_chars_trim (text);
+  line->flags = (TrcChars){ text.begin, text.begin };
   if (!take_time (&text, line))
     {
       while (text.begin < text.end && !g_ascii_isspace (*text.begin))
         text.begin++;
       line->flags.end = text.begin;
-      text = trc_ftrace_trim (text);
-      if (trc_ftrace_length (line->flags) > MAX_FLAGS_LENGTH || !take_time (&text, line))
+      text = trc_chars_trim (text);
+      if (trc_chars_length (line->flags) > MAX_FLAGS_LENGTH || !take_time (&text, line))
         return FALSE;
     }
 
-  line->body = trc_ftrace_trim (text);
-  return !trc_ftrace_is_empty (line->body);
+  line->body = trc_chars_trim (text);
+  return !trc_chars_is_empty (line->body);
 }
 
 /* "COMM-TID (TGID)", from the right, since a comm may hold anything. */
 static gboolean
-parse_task (TrcFtraceText text, TrcFtraceLine *line)
+parse_task (TrcChars text, TrcFtraceLine *line)
 {
-  text = trc_ftrace_trim (text);
+  text = trc_chars_trim (text);
   line->tgid = TRC_ID_NONE;
 
-  if (trc_ftrace_take_back (&text, ")"))
+  if (trc_chars_take_back (&text, ")"))
     {
-      trc_ftrace_take_number_back (&text, &line->tgid);
+      trc_chars_take_number_back (&text, &line->tgid);
       while (text.end > text.begin && (text.end[-1] == '-' || text.end[-1] == ' '))
         text.end--;
-      if (!trc_ftrace_take_back (&text, "("))
+      if (!trc_chars_take_back (&text, "("))
         return FALSE;
-      text = trc_ftrace_trim (text);
+      text = trc_chars_trim (text);
     }
 
-  if (!trc_ftrace_take_number_back (&text, &line->tid) || !trc_ftrace_take_back (&text, "-"))
+  if (!trc_chars_take_number_back (&text, &line->tid) || !trc_chars_take_back (&text, "-"))
     return FALSE;
 
   line->comm = text;
@@ -97,24 +97,24 @@ parse_task (TrcFtraceText text, TrcFtraceLine *line)
 }
 
 /* A compiler may add a suffix to the name of a function: "tracing_mark_write.part.0". */
-static TrcFtraceText
-take_name (TrcFtraceText *text)
+static TrcChars
+take_name (TrcChars *text)
 {
   const char *begin = text->begin;
 
   do
-    trc_ftrace_take_word (text);
-  while (text->begin > begin && trc_ftrace_take (text, "."));
+    trc_chars_take_word (text);
+  while (text->begin > begin && trc_chars_take (text, "."));
 
-  return (TrcFtraceText){ begin, text->begin };
+  return (TrcChars){ begin, text->begin };
 }
 
 /* The kernel names the function that wrote the marker, or gives its address. */
 static gboolean
-is_marker_name (TrcFtraceText name)
+is_marker_name (TrcChars name)
 {
-  return trc_ftrace_starts_with (name, "tracing_mark_write") || trc_ftrace_equals (name, "0") ||
-         trc_ftrace_starts_with (name, "0x");
+  return trc_chars_starts_with (name, "tracing_mark_write") || trc_chars_equals (name, "0") ||
+         trc_chars_starts_with (name, "0x");
 }
 
 /* The body followed "NAME:". */
@@ -123,25 +123,24 @@ classify_named (TrcFtraceLine *line)
 {
   if (is_marker_name (line->name))
     return TRC_FTRACE_MARKER;
-  if (trc_ftrace_starts_with (line->name, "sched_wakeup"))
+  if (trc_chars_starts_with (line->name, "sched_wakeup"))
     return TRC_FTRACE_WAKEUP;
-  if (trc_ftrace_take (&line->name, "sys_enter_"))
+  if (trc_chars_take (&line->name, "sys_enter_"))
     return TRC_FTRACE_SYSCALL_ENTRY;
-  if (trc_ftrace_take (&line->name, "sys_exit_"))
+  if (trc_chars_take (&line->name, "sys_exit_"))
     return TRC_FTRACE_SYSCALL_EXIT;
-  if (trc_ftrace_equals (line->name, "sys_enter") || trc_ftrace_equals (line->name, "sys_exit"))
+  if (trc_chars_equals (line->name, "sys_enter") || trc_chars_equals (line->name, "sys_exit"))
     return TRC_FTRACE_RAW_SYSCALL;
-  if (trc_ftrace_equals (line->name, "kernel_stack") ||
-      trc_ftrace_equals (line->name, "user_stack"))
+  if (trc_chars_equals (line->name, "kernel_stack") || trc_chars_equals (line->name, "user_stack"))
     return TRC_FTRACE_STACK;
 
-  if (trc_ftrace_equals (line->name, "print"))
+  if (trc_chars_equals (line->name, "print"))
     {
-      TrcFtraceText rest = line->body;
+      TrcChars rest = line->body;
 
-      if (is_marker_name (take_name (&rest)) && trc_ftrace_take (&rest, ":"))
+      if (is_marker_name (take_name (&rest)) && trc_chars_take (&rest, ":"))
         {
-          line->body = trc_ftrace_trim (rest);
+          line->body = trc_chars_trim (rest);
           return TRC_FTRACE_MARKER;
         }
     }
@@ -153,20 +152,20 @@ classify_named (TrcFtraceLine *line)
 G_ALWAYS_INLINE static inline gboolean
 take_known_name (TrcFtraceLine *line, const char *name)
 {
-  TrcFtraceText rest = line->body;
+  TrcChars rest = line->body;
 
-  if (!trc_ftrace_take (&rest, name) || !trc_ftrace_take (&rest, ":"))
+  if (!trc_chars_take (&rest, name) || !trc_chars_take (&rest, ":"))
     return FALSE;
 
-  line->name = (TrcFtraceText){ line->body.begin, rest.begin - 1 };
-  line->body = trc_ftrace_trim (rest);
+  line->name = (TrcChars){ line->body.begin, rest.begin - 1 };
+  line->body = trc_chars_trim (rest);
   return TRUE;
 }
 
 static TrcFtraceShape
 classify (TrcFtraceLine *line)
 {
-  TrcFtraceText rest = line->body;
+  TrcChars rest = line->body;
   gboolean has_name;
 
   /* Most lines are these, and comparing is quicker than looking for the end of a name. */
@@ -178,51 +177,52 @@ classify (TrcFtraceLine *line)
     return TRC_FTRACE_MARKER;
 
   line->name = take_name (&rest);
-  has_name = !trc_ftrace_is_empty (line->name) &&
-             trc_ftrace_length (line->name) <= TRC_FTRACE_MAX_NAME_LENGTH;
+  has_name = !trc_chars_is_empty (line->name) &&
+             trc_chars_length (line->name) <= TRC_FTRACE_MAX_NAME_LENGTH;
 
-  if (has_name && trc_ftrace_take (&rest, ":"))
+  if (has_name && trc_chars_take (&rest, ":"))
     {
-      line->body = trc_ftrace_trim (rest);
+      line->body = trc_chars_trim (rest);
       return classify_named (line);
     }
 
-  if (has_name && trc_ftrace_starts_with (rest, " <-"))
+  if (has_name && trc_chars_starts_with (rest, " <-"))
     {
-      line->name = trc_ftrace_text ("function");
+      line->name = trc_chars_from_string ("function");
       return TRC_FTRACE_FUNCTION;
     }
 
-  if (has_name && trc_ftrace_take (&line->name, "sys_"))
+  if (has_name && trc_chars_take (&line->name, "sys_"))
     {
-      gboolean is_entry = trc_ftrace_take (&rest, "(") && trc_ftrace_take_back (&rest, ")");
+      gboolean is_entry = trc_chars_take (&rest, "(") && trc_chars_take_back (&rest, ")");
 
-      if (is_entry || trc_ftrace_take (&rest, " -> "))
+      if (is_entry || trc_chars_take (&rest, " -> "))
         {
           line->body = rest;
           return is_entry ? TRC_FTRACE_SYSCALL_ENTRY : TRC_FTRACE_SYSCALL_EXIT;
         }
     }
 
-  if (trc_ftrace_equals (line->body, "<stack trace>") ||
-      trc_ftrace_equals (line->body, "<user stack trace>"))
+  if (trc_chars_equals (line->body, "<stack trace>") ||
+      trc_chars_equals (line->body, "<user stack trace>"))
     {
-      line->name = trc_ftrace_text (line->body.begin[1] == 'u' ? "user_stack" : "kernel_stack");
+      line->name =
+          trc_chars_from_string (line->body.begin[1] == 'u' ? "user_stack" : "kernel_stack");
       return TRC_FTRACE_STACK;
     }
 
-  line->name = trc_ftrace_text ("print");
+  line->name = trc_chars_from_string ("print");
   return TRC_FTRACE_PAIRS;
 }
 
 gboolean
-trc_ftrace_parse_line (TrcFtraceText text, TrcFtraceLine *line)
+trc_ftrace_parse_line (TrcChars text, TrcFtraceLine *line)
 {
-  const char *limit = text.begin + MIN (trc_ftrace_length (text), MAX_HEAD_LENGTH);
+  const char *limit = text.begin + MIN (trc_chars_length (text), MAX_HEAD_LENGTH);
 
   for (const char *at = text.begin; (at = memchr (at, '[', (gsize) (limit - at))) != NULL; at++)
-    if (parse_place ((TrcFtraceText){ at + 1, text.end }, line) &&
-        parse_task ((TrcFtraceText){ text.begin, at }, line))
+    if (parse_place ((TrcChars){ at + 1, text.end }, line) &&
+        parse_task ((TrcChars){ text.begin, at }, line))
       {
         line->shape = classify (line);
         return TRUE;
@@ -232,22 +232,22 @@ trc_ftrace_parse_line (TrcFtraceText text, TrcFtraceLine *line)
 }
 
 gboolean
-trc_ftrace_looks_like_event (TrcFtraceText text)
+trc_ftrace_looks_like_event (TrcChars text)
 {
-  if (memchr (text.begin, '\0', trc_ftrace_length (text)) != NULL ||
-      trc_ftrace_find (text, "prev_pid=") != NULL || trc_ftrace_find (text, "next_pid=") != NULL ||
-      trc_ftrace_find (text, "tracing_mark_write: ") != NULL)
+  if (memchr (text.begin, '\0', trc_chars_length (text)) != NULL ||
+      trc_chars_find (text, "prev_pid=") != NULL || trc_chars_find (text, "next_pid=") != NULL ||
+      trc_chars_find (text, "tracing_mark_write: ") != NULL)
     return TRUE;
 
-  text.end = text.begin + MIN (trc_ftrace_length (text), MAX_HEAD_LENGTH);
+  text.end = text.begin + MIN (trc_chars_length (text), MAX_HEAD_LENGTH);
   for (; text.begin < text.end; text.begin++)
     {
-      TrcFtraceText rest = { text.begin + 1, text.end };
+      TrcChars rest = { text.begin + 1, text.end };
       gint64 number;
-      gssize n_digits = trc_ftrace_take_number (&rest, &number) ? rest.begin - text.begin - 1 : 0;
+      gssize n_digits = trc_chars_take_number (&rest, &number) ? rest.begin - text.begin - 1 : 0;
 
-      if ((*text.begin == '[' && n_digits == 3 && trc_ftrace_take (&rest, "]")) ||
-          (*text.begin == '.' && n_digits >= 6 && trc_ftrace_take (&rest, ":")))
+      if ((*text.begin == '[' && n_digits == 3 && trc_chars_take (&rest, "]")) ||
+          (*text.begin == '.' && n_digits >= 6 && trc_chars_take (&rest, ":")))
         return TRUE;
     }
 
@@ -255,23 +255,23 @@ trc_ftrace_looks_like_event (TrcFtraceText text)
 }
 
 gboolean
-trc_ftrace_parse_loss (TrcFtraceText text, gint32 *cpu, gint64 *count)
+trc_ftrace_parse_loss (TrcChars text, gint32 *cpu, gint64 *count)
 {
   *count = 0;
-  if (!trc_ftrace_take (&text, "CPU:") || !take_cpu (&text, cpu) || !trc_ftrace_take (&text, " ["))
+  if (!trc_chars_take (&text, "CPU:") || !take_cpu (&text, cpu) || !trc_chars_take (&text, " ["))
     return FALSE;
 
-  trc_ftrace_take (&text, "LOST ");
-  trc_ftrace_take_number (&text, count);
-  return trc_ftrace_starts_with (trc_ftrace_trim (text), "EVENTS");
+  trc_chars_take (&text, "LOST ");
+  trc_chars_take_number (&text, count);
+  return trc_chars_starts_with (trc_chars_trim (text), "EVENTS");
 }
 
 static gboolean
-take_signed (TrcFtraceText *text, gint64 *number)
+take_signed (TrcChars *text, gint64 *number)
 {
-  gboolean is_negative = trc_ftrace_take (text, "-");
+  gboolean is_negative = trc_chars_take (text, "-");
 
-  if (!trc_ftrace_take_number (text, number))
+  if (!trc_chars_take_number (text, number))
     return FALSE;
 
   *number = is_negative ? -*number : *number;
@@ -289,12 +289,12 @@ get_state_bit (char letter)
 
 /* The letters of older kernels become what a current one would report. */
 static gboolean
-take_state (TrcFtraceText *text, TrcFtraceSwitch *change)
+take_state (TrcChars *text, TrcFtraceSwitch *change)
 {
   const char *begin = text->begin;
 
   change->state = 0;
-  change->has_letters = !trc_ftrace_take_number (text, &change->state);
+  change->has_letters = !trc_chars_take_number (text, &change->state);
 
   for (; change->has_letters && text->begin < text->end && *text->begin != ' '; text->begin++)
     {
@@ -315,28 +315,28 @@ take_state (TrcFtraceText *text, TrcFtraceSwitch *change)
 
 /* "COMM prev_pid=PID prev_prio=PRIO" */
 G_ALWAYS_INLINE static inline gboolean
-take_long_task (TrcFtraceText *text, const char *pid_key, const char *prio_key, TrcFtraceTask *task)
+take_long_task (TrcChars *text, const char *pid_key, const char *prio_key, TrcFtraceTask *task)
 {
   task->comm.begin = text->begin;
   while (text->begin < text->end &&
-         (*text->begin != ' ' || !trc_ftrace_starts_with (*text, pid_key)))
+         (*text->begin != ' ' || !trc_chars_starts_with (*text, pid_key)))
     text->begin++;
   task->comm.end = text->begin;
 
-  return trc_ftrace_take (text, pid_key) && trc_ftrace_take_number (text, &task->pid) &&
-         trc_ftrace_take (text, prio_key) && take_signed (text, &task->prio);
+  return trc_chars_take (text, pid_key) && trc_chars_take_number (text, &task->pid) &&
+         trc_chars_take (text, prio_key) && take_signed (text, &task->prio);
 }
 
 /* trace-cmd's "COMM:PID [PRIO]" */
 static gboolean
-parse_short_task (TrcFtraceText text, TrcFtraceTask *task)
+parse_short_task (TrcChars text, TrcFtraceTask *task)
 {
-  if (!trc_ftrace_take_back (&text, "]") || !trc_ftrace_take_number_back (&text, &task->prio))
+  if (!trc_chars_take_back (&text, "]") || !trc_chars_take_number_back (&text, &task->prio))
     return FALSE;
-  if (trc_ftrace_take_back (&text, "-"))
+  if (trc_chars_take_back (&text, "-"))
     task->prio = -task->prio;
-  if (!trc_ftrace_take_back (&text, " [") || !trc_ftrace_take_number_back (&text, &task->pid) ||
-      !trc_ftrace_take_back (&text, ":"))
+  if (!trc_chars_take_back (&text, " [") || !trc_chars_take_number_back (&text, &task->pid) ||
+      !trc_chars_take_back (&text, ":"))
     return FALSE;
 
   task->comm = text;
@@ -345,62 +345,62 @@ parse_short_task (TrcFtraceText text, TrcFtraceTask *task)
 
 /* "COMM:PID [PRIO] STATE ==> COMM:PID [PRIO]" */
 static gboolean
-parse_short_switch (TrcFtraceText body, TrcFtraceSwitch *change)
+parse_short_switch (TrcChars body, TrcFtraceSwitch *change)
 {
-  const char *arrow = trc_ftrace_find (body, " ==> ");
+  const char *arrow = trc_chars_find (body, " ==> ");
   const char *space =
       arrow != NULL ? memrchr (body.begin, ' ', (gsize) (arrow - body.begin)) : NULL;
 
-  change->rest = (TrcFtraceText){ body.end, body.end };
-  return space != NULL && parse_short_task ((TrcFtraceText){ body.begin, space }, &change->prev) &&
-         take_state (&(TrcFtraceText){ space + 1, arrow }, change) &&
-         parse_short_task ((TrcFtraceText){ arrow + strlen (" ==> "), body.end }, &change->next);
+  change->rest = (TrcChars){ body.end, body.end };
+  return space != NULL && parse_short_task ((TrcChars){ body.begin, space }, &change->prev) &&
+         take_state (&(TrcChars){ space + 1, arrow }, change) &&
+         parse_short_task ((TrcChars){ arrow + strlen (" ==> "), body.end }, &change->next);
 }
 
 gboolean
-trc_ftrace_parse_switch (TrcFtraceText body, TrcFtraceSwitch *change)
+trc_ftrace_parse_switch (TrcChars body, TrcFtraceSwitch *change)
 {
-  if (!trc_ftrace_take (&body, "prev_comm="))
+  if (!trc_chars_take (&body, "prev_comm="))
     return parse_short_switch (body, change);
 
   if (!take_long_task (&body, " prev_pid=", " prev_prio=", &change->prev) ||
-      !trc_ftrace_take (&body, " prev_state=") || !take_state (&body, change))
+      !trc_chars_take (&body, " prev_state=") || !take_state (&body, change))
     return FALSE;
 
-  trc_ftrace_take (&body, " ==>");
-  if (!trc_ftrace_take (&body, " next_comm=") ||
+  trc_chars_take (&body, " ==>");
+  if (!trc_chars_take (&body, " next_comm=") ||
       !take_long_task (&body, " next_pid=", " next_prio=", &change->next))
     return FALSE;
 
-  change->rest = trc_ftrace_trim (body);
+  change->rest = trc_chars_trim (body);
   return TRUE;
 }
 
 /* trace-cmd's "COMM:PID [PRIO] success=1 CPU:002" */
 static gboolean
-parse_short_wakeup (TrcFtraceText body, TrcFtraceWakeup *wakeup)
+parse_short_wakeup (TrcChars body, TrcFtraceWakeup *wakeup)
 {
-  if (!trc_ftrace_take_number_back (&body, &wakeup->cpu) || !trc_ftrace_take_back (&body, " CPU:"))
+  if (!trc_chars_take_number_back (&body, &wakeup->cpu) || !trc_chars_take_back (&body, " CPU:"))
     return FALSE;
 
-  if (trc_ftrace_take_number_back (&body, &wakeup->success))
-    trc_ftrace_take_back (&body, " success=");
-  trc_ftrace_take_back (&body, "<CANT FIND FIELD success>");
+  if (trc_chars_take_number_back (&body, &wakeup->success))
+    trc_chars_take_back (&body, " success=");
+  trc_chars_take_back (&body, "<CANT FIND FIELD success>");
   return parse_short_task (body, &wakeup->task);
 }
 
 gboolean
-trc_ftrace_parse_wakeup (TrcFtraceText body, TrcFtraceWakeup *wakeup)
+trc_ftrace_parse_wakeup (TrcChars body, TrcFtraceWakeup *wakeup)
 {
   wakeup->has_success = FALSE;
-  if (!trc_ftrace_take (&body, "comm="))
+  if (!trc_chars_take (&body, "comm="))
     return parse_short_wakeup (body, wakeup);
 
   if (!take_long_task (&body, " pid=", " prio=", &wakeup->task))
     return FALSE;
 
-  wakeup->has_success = trc_ftrace_take (&body, " success=");
-  return (!wakeup->has_success || trc_ftrace_take_number (&body, &wakeup->success)) &&
-         trc_ftrace_take (&body, " target_cpu=") && trc_ftrace_take_number (&body, &wakeup->cpu) &&
-         trc_ftrace_is_empty (body);
+  wakeup->has_success = trc_chars_take (&body, " success=");
+  return (!wakeup->has_success || trc_chars_take_number (&body, &wakeup->success)) &&
+         trc_chars_take (&body, " target_cpu=") && trc_chars_take_number (&body, &wakeup->cpu) &&
+         trc_chars_is_empty (body);
 }

@@ -6,7 +6,7 @@
 
 #pragma once
 
-#include "formats/ftrace/trc-ftrace-text.h"
+#include "formats/kit/trc-chars.h"
 
 /* How the body is written. */
 typedef enum
@@ -26,29 +26,29 @@ typedef enum
 
 typedef struct
 {
-  TrcFtraceText comm;
+  TrcChars comm;
   gint64 tid;
   gint64 tgid; /* Or TRC_ID_NONE. */
   gint32 cpu;
-  TrcFtraceText flags;
+  TrcChars flags;
   gint64 time_ns;
   gboolean is_in_ticks; /* The clock has no unit. */
   TrcFtraceShape shape;
-  TrcFtraceText name;
-  TrcFtraceText body;
+  TrcChars name;
+  TrcChars body;
 } TrcFtraceLine;
 
-gboolean trc_ftrace_parse_line (TrcFtraceText text, TrcFtraceLine *line);
+gboolean trc_ftrace_parse_line (TrcChars text, TrcFtraceLine *line);
 
 /* Whether a line that does not parse has a part of an event's head, or is no text at all. */
-gboolean trc_ftrace_looks_like_event (TrcFtraceText text);
+gboolean trc_ftrace_looks_like_event (TrcChars text);
 
 /* "CPU:2 [LOST 31 EVENTS]" and its kin. @count is 0 if the line does not say. */
-gboolean trc_ftrace_parse_loss (TrcFtraceText text, gint32 *cpu, gint64 *count);
+gboolean trc_ftrace_parse_loss (TrcChars text, gint32 *cpu, gint64 *count);
 
 typedef struct
 {
-  TrcFtraceText comm;
+  TrcChars comm;
   gint64 pid;
   gint64 prio;
 } TrcFtraceTask;
@@ -59,10 +59,10 @@ typedef struct
   TrcFtraceTask next;
   gint64 state;
   gboolean has_letters; /* A state that was a number means what its kernel meant by it. */
-  TrcFtraceText rest;
+  TrcChars rest;
 } TrcFtraceSwitch;
 
-gboolean trc_ftrace_parse_switch (TrcFtraceText body, TrcFtraceSwitch *change);
+gboolean trc_ftrace_parse_switch (TrcChars body, TrcFtraceSwitch *change);
 
 typedef struct
 {
@@ -73,7 +73,7 @@ typedef struct
 } TrcFtraceWakeup;
 
 /* Fails for a body with other fields than these. */
-gboolean trc_ftrace_parse_wakeup (TrcFtraceText body, TrcFtraceWakeup *wakeup);
+gboolean trc_ftrace_parse_wakeup (TrcChars body, TrcFtraceWakeup *wakeup);
 
 /* The states that current kernels report: R is no bit, and each of these letters the next. */
 #define TRC_FTRACE_STATE_LETTERS "SDTtXZPI+"

@@ -3,15 +3,13 @@
 #include "formats/ftrace/trc-ftrace-limits.h"
 #include "formats/ftrace/trc-ftrace-line.h"
 #include "formats/ftrace/trc-ftrace.h"
+#include "formats/kit/trc-lines.h"
 
-/* A locator is the offset of a line in @bytes. */
+/* Its bytes are the file, or what that inflates to. A locator is the offset of a line in them. */
 typedef struct
 {
   TrcSource parent;
-  GBytes *bytes;      /* The file, or what it inflates to. */
-  TrcFtraceText text; /* All of those. */
-  GArray *sections;   /* TrcFtraceText: where in it the lines are, in order. */
-  TrcStream *stream;
+  GArray *sections; /* TrcChars: where the lines are, in order. */
 
   TrcFieldClass *hex_class;
   TrcFieldClass *state_class;
@@ -21,19 +19,10 @@ typedef struct
   GHashTable *event_classes;    /* By name. */
 } TrcFtraceSource;
 
-static inline TrcFtraceText
-trc_ftrace_text_of_bytes (GBytes *bytes)
-{
-  gsize size;
-  const char *data = g_bytes_get_data (bytes, &size);
-
-  return size > 0 ? (TrcFtraceText){ data, data + size } : trc_ftrace_text ("");
-}
-
 static inline guint64
 trc_ftrace_get_offset (const TrcFtraceSource *self, const char *at)
 {
-  return (guint64) (at - self->text.begin);
+  return (guint64) (at - trc_chars_from_bytes (self->parent.bytes).begin);
 }
 
 /* trc-ftrace-wrapping.c */
@@ -45,7 +34,7 @@ void trc_ftrace_unwrap (TrcFtraceSource *self, TrcIntake *intake);
 
 /* trc-ftrace-classes.c */
 
-TrcStreamClass *trc_ftrace_add_classes (TrcFtraceSource *self, TrcTraceClass *trace_class);
+TrcSource *trc_ftrace_open (const TrcInput *input, GError **error);
 
 /* Finds the class of that name, or adds it; past the limit, it is a generic one. Any thread may
  * call it. */

@@ -7,10 +7,6 @@
 #define HEAD_SIZE ((gsize) 64 * 1024)
 #define MAX_CHATTER_LINES 20
 
-/* The converter loses the output of a call that fails, so it is asked for a little at a time. */
-#define STEP_SIZE ((gsize) 16 * 1024)
-#define CHECKSUM_SIZE 4
-
 typedef enum
 {
   NO_TRACE,
@@ -20,9 +16,9 @@ typedef enum
 } Wrapping;
 
 static gboolean
-take_any_case (TrcFtraceText *text, const char *word)
+take_any_case (TrcChars *text, const char *word)
 {
-  gboolean is_there = trc_ftrace_length (*text) >= strlen (word) &&
+  gboolean is_there = trc_chars_length (*text) >= strlen (word) &&
                       g_ascii_strncasecmp (text->begin, word, strlen (word)) == 0;
 
   text->begin += is_there ? strlen (word) : 0;
@@ -31,9 +27,9 @@ take_any_case (TrcFtraceText *text, const char *word)
 
 /* Moves past @tag and returns where it begins; or moves to the end and returns that. */
 static const char *
-pass_tag (TrcFtraceText *page, const char *tag)
+pass_tag (TrcChars *page, const char *tag)
 {
-  for (const char *at; (at = memchr (page->begin, *tag, trc_ftrace_length (*page))) != NULL;
+  for (const char *at; (at = memchr (page->begin, *tag, trc_chars_length (*page))) != NULL;
        page->begin++)
     {
       page->begin = at;
@@ -46,16 +42,16 @@ pass_tag (TrcFtraceText *page, const char *tag)
 
 /* Other scripts are passed whole: the viewer's own code has trace text in it. */
 static gboolean
-take_data_element (TrcFtraceText *page, TrcFtraceText *content)
+take_data_element (TrcChars *page, TrcChars *content)
 {
   while (pass_tag (page, "<script") != page->end)
     {
-      TrcFtraceText attributes = { page->begin };
+      TrcChars attributes = { page->begin };
 
       attributes.end = pass_tag (page, ">");
       content->begin = page->begin;
       content->end = pass_tag (page, "</script");
-      if (trc_ftrace_find (attributes, "trace-data") != NULL)
+      if (trc_chars_find (attributes, "trace-data") != NULL)
         return TRUE;
     }
 
@@ -63,56 +59,53 @@ take_data_element (TrcFtraceText *page, TrcFtraceText *content)
 }
 
 static gboolean
-is_json (TrcFtraceText text)
+is_json (TrcChars text)
 {
-  text = trc_ftrace_trim (text);
-  if (trc_ftrace_take (&text, "["))
-    text = trc_ftrace_trim (text);
+  text = trc_chars_trim (text);
+  if (trc_chars_take (&text, "["))
+    text = trc_chars_trim (text);
 
-  return trc_ftrace_starts_with (text, "{");
+  return trc_chars_starts_with (text, "{");
 }
 
 static gboolean
-is_zlib (TrcFtraceText text)
+is_zlib (TrcChars text)
 {
-  return trc_ftrace_length (text) >= 2 && text.begin[0] == 0x78 &&
+  return trc_chars_length (text) >= 2 && text.begin[0] == 0x78 &&
          (0x7800 + (guchar) text.begin[1]) % 31 == 0;
 }
 
 /* Moves @text to where its trace begins. */
 static Wrapping
-find_wrapping (TrcFtraceText *text)
+find_wrapping (TrcChars *text)
 {
-  TrcFtraceText head;
-
-  trc_ftrace_take (text, "\xef\xbb\xbf");
-  head = (TrcFtraceText){ text->begin, text->begin + MIN (trc_ftrace_length (*text), HEAD_SIZE) };
+  TrcChars head = trc_chars_clip (*text, HEAD_SIZE);
 
   if (is_json (head))
     return NO_TRACE;
 
-  for (guint n_chatter = 0; !trc_ftrace_is_empty (head) && n_chatter <= MAX_CHATTER_LINES;)
+  for (guint n_chatter = 0; !trc_chars_is_empty (head) && n_chatter <= MAX_CHATTER_LINES;)
     {
-      TrcFtraceText line = trc_ftrace_trim (trc_ftrace_take_line (&head)), page = *text;
+      TrcChars line = trc_chars_trim (trc_chars_take_line (&head)), page = *text;
       TrcFtraceLine event;
 
       /* An archive has its members' text after a header. */
-      if (memchr (line.begin, '\0', trc_ftrace_length (line)) != NULL)
+      if (memchr (line.begin, '\0', trc_chars_length (line)) != NULL)
         return NO_TRACE;
       if (take_any_case (&line, "<!DOCTYPE html") || take_any_case (&line, "<html"))
         return take_data_element (&page, &line) ? PAGE : NO_TRACE;
-      if (trc_ftrace_starts_with (line, "# tracer:") || trc_ftrace_parse_line (line, &event))
+      if (trc_chars_starts_with (line, "# tracer:") || trc_ftrace_parse_line (line, &event))
         return PLAIN;
 
-      if (trc_ftrace_take_back (&line, "TRACE:") && is_zlib (head))
+      if (trc_chars_take_back (&line, "TRACE:") && is_zlib (head))
         {
           text->begin = head.begin;
           return DEFLATED;
         }
 
       /* trace-cmd says "CPU 7 is empty" of each that is. */
-      n_chatter += !trc_ftrace_is_empty (line) && !trc_ftrace_starts_with (line, "#") &&
-                   !trc_ftrace_starts_with (line, "CPU");
+      n_chatter += !trc_chars_is_empty (line) && !trc_chars_starts_with (line, "#") &&
+                   !trc_chars_starts_with (line, "CPU");
     }
 
   return NO_TRACE;
@@ -121,72 +114,47 @@ find_wrapping (TrcFtraceText *text)
 gboolean
 trc_ftrace_recognise (const TrcInput *input)
 {
-  TrcFtraceText text = trc_ftrace_text_of_bytes (input->bytes);
+  TrcChars text = trc_get_file_text (input->bytes);
 
   return find_wrapping (&text) != NO_TRACE;
 }
 
 static void
-report (TrcFtraceSource *self, TrcIntake *intake, const char *description, TrcFtraceText lost)
+report (TrcFtraceSource *self, TrcIntake *intake, const char *description, TrcChars lost)
 {
   trc_problems_add (intake->problems, self->parent.trace->name, description,
-                    trc_ftrace_get_offset (self, lost.begin), trc_ftrace_length (lost));
+                    trc_ftrace_get_offset (self, lost.begin), trc_chars_length (lost));
 }
 
 static GBytes *
-inflate_text (TrcFtraceSource *self, TrcIntake *intake, TrcFtraceText rest)
+inflate_text (TrcFtraceSource *self, TrcIntake *intake, TrcChars rest)
 {
-  g_autoptr (GConverter) converter =
-      G_CONVERTER (g_zlib_decompressor_new (G_ZLIB_COMPRESSOR_FORMAT_ZLIB));
-  guint64 limit = CLAMP (TRC_FTRACE_MAX_INFLATION * (guint64) trc_ftrace_length (rest),
-                         TRC_FTRACE_MIN_INFLATED_LIMIT, TRC_FTRACE_MAX_INFLATED_LIMIT);
-  GByteArray *text = g_byte_array_new ();
-  GConverterResult result = G_CONVERTER_CONVERTED;
-  g_autoptr (GError) error = NULL;
+  TrcInflation inflation = { TRC_ZLIB, (const guint8 *) rest.begin, trc_chars_length (rest) };
+  GBytes *text = trc_inflate_to_memory (&inflation, trc_get_memory_inflation_limit (inflation.size),
+                                        intake->cancellable);
 
-  while (result == G_CONVERTER_CONVERTED && text->len < limit &&
-         !g_cancellable_is_cancelled (intake->cancellable))
-    {
-      gsize n_left = trc_ftrace_length (rest), n_read = 0, n_written = 0;
-      guint8 buffer[STEP_SIZE];
-
-      /* The checksum goes in alone: if it is wrong, all before it is still kept. */
-      result = g_converter_convert (
-          converter, rest.begin,
-          n_left > CHECKSUM_SIZE ? MIN (n_left - CHECKSUM_SIZE, STEP_SIZE) : n_left, buffer,
-          sizeof buffer, G_CONVERTER_NO_FLAGS, &n_read, &n_written, &error);
-      g_byte_array_append (text, buffer, (guint) n_written);
-      rest.begin += n_read;
-    }
-
-  if (g_error_matches (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT))
-    report (self, intake, _ ("The compressed file is cut off"), rest);
-  else if (error != NULL)
-    report (self, intake, _ ("The compressed data is damaged"), rest);
-  else if (result != G_CONVERTER_FINISHED)
-    report (self, intake, TRC_FTRACE_INFLATES_TOO_FAR, rest);
-
-  return g_byte_array_free_to_bytes (text);
+  trc_problems_add_inflation (intake->problems, self->parent.trace->name, &inflation,
+                              trc_ftrace_get_offset (self, rest.begin));
+  return text;
 }
 
 /* systrace adds a log of its own run, on the clock of the host and not of the device. */
 static gboolean
-is_log_of_recorder (TrcFtraceText json)
+is_log_of_recorder (TrcChars json)
 {
-  return trc_ftrace_find (json, "\"clock-domain\": \"SYSTRACE\"") != NULL;
+  return trc_chars_find (json, "\"clock-domain\": \"SYSTRACE\"") != NULL;
 }
 
 static void
-unwrap_page (TrcFtraceSource *self, TrcIntake *intake, TrcFtraceText page)
+unwrap_page (TrcFtraceSource *self, TrcIntake *intake, TrcChars page)
 {
-  TrcFtraceText content;
+  TrcChars content;
 
   for (guint i = 0; take_data_element (&page, &content); i++)
     {
       if (i == TRC_FTRACE_MAX_ELEMENTS)
         {
-          report (self, intake, TRC_FTRACE_MANY_ELEMENTS,
-                  (TrcFtraceText){ content.begin, page.end });
+          report (self, intake, TRC_FTRACE_MANY_ELEMENTS, (TrcChars){ content.begin, page.end });
           return;
         }
 
@@ -199,26 +167,26 @@ unwrap_page (TrcFtraceSource *self, TrcIntake *intake, TrcFtraceText page)
         g_ptr_array_add (
             intake->embedded,
             trc_input_new (self->parent.trace->name,
-                           g_bytes_new_from_bytes (self->bytes,
+                           g_bytes_new_from_bytes (self->parent.bytes,
                                                    trc_ftrace_get_offset (self, content.begin),
-                                                   trc_ftrace_length (content))));
+                                                   trc_chars_length (content))));
     }
 }
 
 void
 trc_ftrace_unwrap (TrcFtraceSource *self, TrcIntake *intake)
 {
-  TrcFtraceText text = self->text;
+  TrcChars text = trc_get_file_text (self->parent.bytes);
   Wrapping wrapping = find_wrapping (&text);
 
   if (wrapping == DEFLATED)
     {
       GBytes *inflated = inflate_text (self, intake, text);
 
-      g_bytes_unref (self->bytes);
-      self->bytes = inflated;
-      text = self->text = trc_ftrace_text_of_bytes (inflated);
-      trc_progress_begin_stage (intake->progress, TRC_STAGE_READING, trc_ftrace_length (text));
+      g_bytes_unref (self->parent.bytes);
+      self->parent.bytes = inflated;
+      text = trc_chars_from_bytes (inflated);
+      trc_progress_begin_stage (intake->progress, TRC_STAGE_READING, trc_chars_length (text));
     }
 
   if (wrapping == PAGE)

@@ -1,5 +1,6 @@
 /* Decodes one event on demand. The file may have changed since the scan, so nothing is trusted. */
 
+#include "base/trc-table.h"
 #include "formats/ltt/trc-ltt-private.h"
 
 static const char *const context_names[] = { "offset", "cycles_begin", "cycles_end",       "used",
@@ -73,25 +74,6 @@ add_payload (TrcEvent *event, const GArray *types, TrcLttCursor *cursor)
     }
 }
 
-/* Returns the start of the sub-buffer that held the event at @offset. */
-static gsize
-find_buffer (const GArray *starts, gsize offset)
-{
-  guint low = 0, high = starts->len;
-
-  while (high - low > 1)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (g_array_index (starts, gsize, middle) <= offset)
-        low = middle;
-      else
-        high = middle;
-    }
-
-  return g_array_index (starts, gsize, low);
-}
-
 void
 trc_ltt_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 {
@@ -102,7 +84,8 @@ trc_ltt_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
   TrcLttBuffer buffer;
   TrcLttEvent found;
 
-  if (!trc_ltt_buffer_read (&buffer, file->bytes, find_buffer (file->buffer_offsets, locator)) ||
+  if (!trc_ltt_buffer_read (&buffer, file->bytes,
+                            *TRC_FIND_LATEST (file->buffer_offsets, guint64, locator)) ||
       locator >= trc_ltt_buffer_get_end (&buffer))
     return;
 

@@ -21,7 +21,7 @@ typedef struct
   gint32 cpu;
   const TrcLttChannel *channel;
   TrcStream *stream;
-  GArray *buffer_offsets; /* gsize, rising. Filled by the scan. */
+  GArray *buffer_offsets; /* guint64, rising. Filled by the scan. */
 } TrcLttFile;
 
 typedef struct

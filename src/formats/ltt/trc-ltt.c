@@ -12,19 +12,11 @@ recognise (const TrcInput *input)
   return trc_ltt_has_magic (input->bytes);
 }
 
-static const char *
-get_basename (const char *path)
-{
-  const char *slash = strrchr (path, '/');
-
-  return slash != NULL ? slash + 1 : path;
-}
-
 /* Returns NULL unless the name is CHANNEL_CPU. */
 static TrcLttFile *
 new_file (const TrcInput *input)
 {
-  const char *basename = get_basename (input->name);
+  const char *basename = trc_input_get_basename (input);
   const char *separator = strrchr (basename, '_');
   TrcLttFile *file;
   guint64 cpu;
@@ -38,7 +30,7 @@ new_file (const TrcInput *input)
   file->bytes = g_bytes_ref (input->bytes);
   file->channel_name = g_strndup (basename, (gsize) (separator - basename));
   file->cpu = (gint32) cpu;
-  file->buffer_offsets = g_array_new (FALSE, FALSE, sizeof (gsize));
+  file->buffer_offsets = g_array_new (FALSE, FALSE, sizeof (guint64));
   return file;
 }
 
@@ -161,9 +153,8 @@ new_source (const char *name, GPtrArray *files, const TrcLttBuffer *header, TrcP
 {
   g_autoptr (TrcTraceClass) trace_class = trc_trace_class_new ();
   g_autoptr (TrcClockClass) clock_class = NULL;
-  TrcLttSource *self = g_new0 (TrcLttSource, 1);
+  TrcLttSource *self = trc_source_new (&trc_ltt_format, trace_class, name, NULL);
 
-  self->parent = (TrcSource){ &trc_ltt_format, trc_trace_new (trace_class, &self->parent, name) };
   self->files = g_ptr_array_ref (files);
   self->channels = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_channel);
   self->frequency = header->frequency;
@@ -178,7 +169,7 @@ new_source (const char *name, GPtrArray *files, const TrcLttBuffer *header, TrcP
       file->channel = get_channel (self, file->channel_name, clock_class);
       file->stream = trc_trace_add_stream (self->parent.trace, file->channel->stream_class, i);
       trc_attributes_set (&file->stream->attributes, "file",
-                          g_variant_new_string (get_basename (file->name)));
+                          g_variant_new_take_string (g_path_get_basename (file->name)));
     }
 
   trc_ltt_define_markers (self, header->events.alignment, problems);
@@ -234,21 +225,20 @@ open_folders (const GPtrArray *inputs, GPtrArray *sources, TrcProblems *problems
 }
 
 static void
-free_source (TrcSource *source)
+clear_source (TrcSource *source)
 {
   TrcLttSource *self = (TrcLttSource *) source;
 
   g_hash_table_unref (self->channels);
   g_ptr_array_unref (self->files);
-  trc_trace_free (source->trace);
-  g_free (self);
 }
 
 const TrcFormat trc_ltt_format = {
   .name = "ltt",
+  .size = sizeof (TrcLttSource),
   .recognise = recognise,
   .open_folders = open_folders,
   .read = trc_ltt_scan,
   .decode = trc_ltt_decode,
-  .free = free_source,
+  .clear = clear_source,
 };

@@ -1,6 +1,6 @@
 #include "formats/perfetto/trc-perfetto-annotations.h"
 
-#include "formats/common/trc-json-tree.h"
+#include "formats/kit/trc-json-tree.h"
 
 /* The older form of a nested value. */
 enum
@@ -48,7 +48,7 @@ trc_perfetto_get_annotation_name (TrcWire annotation, const TrcInterned *interne
 static void
 convert_json (TrcPerfettoDecoder *decoder, TrcField *field, const TrcJsonNode *node)
 {
-  TrcJsonKind kind = node->token.kind;
+  TrcJsonKind kind = node->value.kind;
   guint length = 0;
   gint64 integer;
   TrcField *child;
@@ -70,10 +70,10 @@ convert_json (TrcPerfettoDecoder *decoder, TrcField *field, const TrcJsonNode *n
     }
   else if (kind == TRC_JSON_STRING)
     trc_perfetto_decode_text (decoder, field, trc_wire_from_text (node->string));
-  else if (kind == TRC_JSON_NUMBER && trc_json_token_to_signed (&node->token, &integer))
+  else if (kind == TRC_JSON_NUMBER && trc_json_node_to_signed (node, &integer))
     trc_field_set_signed (field, integer);
   else if (kind == TRC_JSON_NUMBER)
-    trc_field_set_real (field, trc_json_token_to_double (&node->token));
+    trc_field_set_real (field, trc_json_node_get_real (node));
   else if (kind != TRC_JSON_NULL)
     trc_field_set_boolean (field, kind == TRC_JSON_TRUE);
 }
@@ -83,13 +83,11 @@ static void
 decode_json (TrcPerfettoDecoder *decoder, TrcField *field, TrcWire text)
 {
   TrcParsedText input = { trc_wire_get_text (text), trc_wire_get_length (text) };
-  TrcJsonScanner scanner = { &input };
+  TrcJsonReader reader = { input.text, input.text + input.length };
   const TrcJsonNode *root =
-      decoder->excess == NULL
-          ? trc_json_tree_read (&scanner, trc_json_scanner_next (&scanner), decoder->arena)
-          : NULL;
+      decoder->excess == NULL ? trc_json_tree_read (&reader, &input, decoder->arena) : NULL;
 
-  if (root != NULL && trc_json_scanner_next (&scanner).kind == TRC_JSON_END && input.error == NULL)
+  if (root != NULL && trc_json_peek (&reader) == '\0' && reader.at == reader.end)
     convert_json (decoder, field, root);
   else
     trc_perfetto_decode_text (decoder, field, text);

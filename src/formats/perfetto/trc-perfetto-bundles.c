@@ -38,9 +38,8 @@ trc_perfetto_survey_add_system (TrcPerfettoSurvey *self, TrcWire system)
       MAX_RELEASE_LENGTH);
 
   if (!trc_wire_is_empty (release))
-    trc_attributes_set (&self->source->parent.trace->environment, "kernel_release",
-                        g_variant_new_take_string (g_utf8_make_valid (
-                            trc_wire_get_text (release), (gssize) trc_wire_get_length (release))));
+    trc_attributes_set_text (&self->source->parent.trace->environment, "kernel_release",
+                             trc_wire_get_text (release), trc_wire_get_length (release));
 }
 
 static const TrcStream *
@@ -52,7 +51,7 @@ get_stream (TrcPerfettoSurvey *self, guint32 number)
   if (number == 0)
     return own;
 
-  machine = trc_perfetto_set_ensure (self->machines, &self->arena, sizeof (Machine), number);
+  machine = trc_set_ensure_row (self->machines, &self->arena, sizeof (Machine), number);
   if (machine->stream == NULL)
     {
       machine->stream =
@@ -91,8 +90,8 @@ trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self,
     else if (field.number == TRC_BUNDLE_BOOT_TIME)
       boot_ns = field.value;
 
-  cpu = trc_perfetto_set_ensure (self->cpus, &self->arena, sizeof (Cpu),
-                                 (guint64) machine << 32 | (guint64) bundle.cpu);
+  cpu = trc_set_ensure_row (self->cpus, &self->arena, sizeof (Cpu),
+                            (guint64) machine << 32 | (guint64) bundle.cpu);
   if (bundle.follows_loss)
     cpu->latest_switch = 0;
 
@@ -156,19 +155,12 @@ describe_loss (const TrcPerfettoSource *self, const TrcPerfettoBundle *bundle)
           ? g_array_index (self->bundles, TrcPerfettoBundle, bundle->previous - 1).time.end_ns
           : TRC_TIME_NONE;
 
-  if (begin_ns == TRC_TIME_NONE)
-    begin_ns = end_ns;
-
-  return (TrcMessage){ TRC_MESSAGE_DISCARDED_EVENTS, .stream = bundle->stream, begin_ns,
-                       end_ns > begin_ns ? end_ns - begin_ns : 0 };
+  return trc_message_new_loss (bundle->stream, 0, begin_ns, end_ns);
 }
 
 void
 trc_perfetto_send_ftrace_losses (const TrcPerfettoSource *self, TrcIntake *intake)
 {
-  TrcSegment *segment = trc_segment_new ();
-  TrcBatch batch = { trc_segment_get_sink (segment) };
-
   for (guint i = 0; i < self->bundles->len; i++)
     {
       const TrcPerfettoBundle *bundle = &g_array_index (self->bundles, TrcPerfettoBundle, i);
@@ -176,12 +168,9 @@ trc_perfetto_send_ftrace_losses (const TrcPerfettoSource *self, TrcIntake *intak
       if (!bundle->follows_loss)
         continue;
 
-      trc_batch_add (&batch, describe_loss (self, bundle));
+      trc_intake_add (intake, describe_loss (self, bundle));
       trc_problems_add_notice (intake->problems, self->parent.trace->name,
                                _ ("The kernel discarded an unknown number of events"),
                                trc_perfetto_get_offset (self, bundle->position));
     }
-
-  trc_batch_flush (&batch);
-  g_ptr_array_add (intake->segments, segment);
 }

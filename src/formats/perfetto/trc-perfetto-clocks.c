@@ -1,6 +1,6 @@
 #include "formats/perfetto/trc-perfetto-clocks.h"
 
-#include "formats/perfetto/trc-perfetto-table.h"
+#include "base/trc-table.h"
 
 #define FIRST_PRIVATE_ID 64
 #define LAST_PRIVATE_ID 127
@@ -101,7 +101,7 @@ is_private (guint32 id)
 static TrcPerfettoClock *
 add_clock (TrcPerfettoClocks *self, guint64 key)
 {
-  Binding *binding = trc_perfetto_set_ensure (self->bindings, &self->arena, sizeof (Binding), key);
+  Binding *binding = trc_set_ensure_row (self->bindings, &self->arena, sizeof (Binding), key);
   TrcPerfettoClock *clock = g_new (TrcPerfettoClock, 1);
 
   *clock = (TrcPerfettoClock){ key, 1, .number = self->all->len + 1,
@@ -115,7 +115,7 @@ TrcPerfettoClock *
 trc_perfetto_clocks_get (TrcPerfettoClocks *self, guint32 sequence, guint32 id)
 {
   guint64 key = is_private (id) ? (guint64) sequence << 32 | id : id;
-  const Binding *binding = trc_perfetto_set_lookup (self->bindings, key);
+  const Binding *binding = trc_set_lookup_row (self->bindings, key);
 
   return binding != NULL ? binding->clock : add_clock (self, key);
 }

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/trc-time.h"
-#include "formats/perfetto/trc-perfetto-wire.h"
+#include "formats/kit/trc-wire.h"
 
 enum
 {

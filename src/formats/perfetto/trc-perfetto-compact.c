@@ -63,7 +63,7 @@ send_rows (TrcBundleScan *self, TrcWire compact, guint32 kind, const guint32 *nu
           &(TrcPerfettoCompact){ (gint32) cells[COLUMN_TID], (gint32) cells[COLUMN_DETAIL],
                                  (gint32) cells[COLUMN_PRIORITY], (guint32) cells[COLUMN_NAME] },
           1);
-      trc_batch_add_event (&self->scanner->batch, signature,
+      trc_batch_add_event (&self->scanner->parent.batch, signature,
                            trc_bundle_scan_get_time (self, timestamp, position), 0, position);
     }
 }

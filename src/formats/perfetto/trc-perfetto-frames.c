@@ -65,7 +65,7 @@ trc_perfetto_add_frame_classes (TrcStreamClass *stream_class, TrcFieldClass **fi
   };
 
   for (guint id = 0; id < G_N_ELEMENTS (kinds); id++)
-    trc_perfetto_add_class (stream_class, kinds[id].class_name);
+    trc_stream_class_add_dynamic_class (stream_class, kinds[id].class_name);
 
   field_classes[TRC_VALUE_PRESENT_TYPE] = trc_field_class_new (TRC_FIELD_UNSIGNED);
   for (guint i = 0; i < G_N_ELEMENTS (present_types); i++)
@@ -105,24 +105,18 @@ trc_perfetto_send_frame (TrcPerfettoScanner *scanner,
 
   id = frame.number - 1;
   pid = trc_wire_find (frame.bytes, kinds[id].pid_number);
-  key = (TrcSignatureKey){
-    trc_perfetto_get_class (scanner->source, TRC_PERFETTO_FRAMES, id),
-    scanner->source->streams[TRC_PERFETTO_FRAMES],
-    .cpu = TRC_CPU_NONE,
-    .pid = pid.number != 0 ? (gint32) pid.value : TRC_ID_NONE,
-    .tid = TRC_ID_NONE,
-    .track_name = kinds[id].row,
-    .track_name_length = strlen (kinds[id].row),
-    .name = kinds[id].name,
-    .name_length = strlen (kinds[id].name),
-  };
+  key = trc_signature_key_new (trc_perfetto_get_class (scanner->source, TRC_PERFETTO_FRAMES, id),
+                               scanner->source->streams[TRC_PERFETTO_FRAMES]);
+  key.pid = pid.number != 0 ? (gint32) pid.value : TRC_ID_NONE;
+  trc_signature_key_set_track (&key, kinds[id].row);
+  trc_signature_key_set_name (&key, kinds[id].name);
 
   trc_batch_add_event (
-      &scanner->batch, trc_catalog_intern_signature (scanner->catalog, &key),
+      &scanner->parent.batch, trc_catalog_intern_signature (scanner->parent.intake->catalog, &key),
       trc_perfetto_scanner_get_time (scanner, entry->clock, entry->reading, entry->position), 0,
       entry->position);
   trc_batch_add_link (
-      &scanner->batch, TRC_LINK_TRACK,
+      &scanner->parent.batch, TRC_LINK_TRACK,
       trc_key_add (TRC_PERFETTO_FRAMES, trc_wire_find (frame.bytes, FRAME_COOKIE).value));
 }
 

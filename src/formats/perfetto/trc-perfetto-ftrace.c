@@ -2,7 +2,7 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/common/trc-atrace.h"
+#include "formats/kit/trc-atrace.h"
 
 /* The ids of the classes that follow the known kinds. */
 #define OTHER_CLASS trc_ftrace_n_kinds
@@ -39,10 +39,10 @@ void
 trc_perfetto_add_ftrace_classes (TrcStreamClass *stream_class)
 {
   for (guint id = 0; id < trc_ftrace_n_kinds; id++)
-    trc_perfetto_add_class (stream_class, trc_ftrace_kinds[id].name);
+    trc_stream_class_add_dynamic_class (stream_class, trc_ftrace_kinds[id].name);
 
-  trc_perfetto_add_class (stream_class, "ftrace")->is_generic = TRUE;
-  trc_atrace_add_class (stream_class, ATRACE_CLASS);
+  trc_stream_class_add_dynamic_class (stream_class, "ftrace")->is_generic = TRUE;
+  trc_atrace_add_class (stream_class);
 }
 
 void
@@ -78,26 +78,12 @@ parse_event (TrcWire message)
 static TrcSignatureKey
 make_key (TrcBundleScan *self, guint class_id)
 {
-  const TrcPerfettoSource *source = self->scanner->source;
-  TrcEventClass *event_class = trc_perfetto_get_class (source, TRC_PERFETTO_FTRACE, class_id);
+  TrcSignatureKey key = trc_signature_key_new (
+      trc_perfetto_get_class (self->scanner->source, TRC_PERFETTO_FTRACE, class_id),
+      self->bundle->stream);
 
-  if (*self->cpu_name == '\0' && self->bundle->stream->machine != 0)
-    g_snprintf (self->cpu_name, sizeof self->cpu_name, "CPU %d of machine %u", self->bundle->cpu,
-                self->bundle->stream->machine);
-  else if (*self->cpu_name == '\0')
-    g_snprintf (self->cpu_name, sizeof self->cpu_name, "CPU %d", self->bundle->cpu);
-
-  return (TrcSignatureKey){
-    event_class,
-    self->bundle->stream,
-    .cpu = self->bundle->cpu,
-    .pid = TRC_ID_NONE,
-    .tid = TRC_ID_NONE,
-    .track_name = self->cpu_name,
-    .track_name_length = strlen (self->cpu_name),
-    .name = event_class->name,
-    .name_length = strlen (event_class->name),
-  };
+  key.cpu = self->bundle->cpu;
+  return key;
 }
 
 static const TrcSignature *
@@ -117,10 +103,9 @@ make_signature (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
     {
       key.cpu = TRC_CPU_NONE;
       key.tid = tid;
-      key.track_name_length = 0;
     }
 
-  return trc_catalog_intern_signature (self->scanner->catalog, &key);
+  return trc_scanner_intern (&self->scanner->parent, key);
 }
 
 const TrcSignature *
@@ -128,8 +113,8 @@ trc_bundle_scan_get_signature (TrcBundleScan *self, guint32 number, guint varian
 {
   gboolean is_on_thread = number == TRC_FTRACE_SYSCALL_ENTRY || number == TRC_FTRACE_SYSCALL_EXIT;
   const TrcSignature **memo =
-      trc_perfetto_scanner_recall (self->scanner, self->bundle->stream, variant, number,
-                                   (guint64) (is_on_thread ? tid : self->bundle->cpu));
+      trc_scanner_recall (&self->scanner->parent, self->bundle->stream, variant, number,
+                          (guint64) (is_on_thread ? tid : self->bundle->cpu));
 
   if (G_UNLIKELY (*memo == NULL))
     *memo = make_signature (self, number, variant, is_on_thread ? tid : TRC_ID_NONE);
@@ -145,14 +130,7 @@ get_generic_signature (TrcBundleScan *self, TrcWire body)
 
   key.name = trc_wire_get_text (name);
   key.name_length = trc_wire_get_length (name);
-  return trc_catalog_intern_signature (self->scanner->catalog, &key);
-}
-
-static void
-add_note (TrcPerfettoScanner *scanner, gint64 tid, TrcWire name, gint64 pid, gint64 sibling_tid)
-{
-  g_array_append_vals (scanner->notes,
-                       &(TrcPerfettoNote){ TRC_ID_NONE, tid, name, pid, sibling_tid }, 1);
+  return trc_scanner_intern (&self->scanner->parent, key);
 }
 
 static void
@@ -161,35 +139,42 @@ send_mark (TrcBundleScan *self, const Event *event, gint64 time_ns, guint64 posi
   TrcPerfettoScanner *scanner = self->scanner;
   TrcWire text = trc_wire_find (event->body.bytes, PRINT_TEXT).bytes;
   TrcAtraceMark mark = trc_atrace_parse (trc_wire_get_text (text), trc_wire_get_length (text));
-  gint64 *recent = &scanner->recent_writers[event->tid % TRC_N_RECENT_WRITERS];
   TrcSignatureKey key = { trc_perfetto_get_class (scanner->source, TRC_PERFETTO_FTRACE,
                                                   ATRACE_CLASS),
                           self->bundle->stream, .tid = event->tid };
 
   /* Counters and async spans may be written for another process. */
   if (mark.type != TRC_ATRACE_COUNTER && mark.row == NULL && mark.pid > 0 &&
-      *recent != event->tid && key.stream->machine == 0)
+      key.stream->machine == 0)
     {
-      *recent = event->tid;
-      add_note (scanner, event->tid, TRC_WIRE_ABSENT, mark.pid, TRC_ID_NONE);
+      TrcTaskNote *note = trc_task_notes_ensure (scanner->parent.notes, TRC_ID_NONE, event->tid);
+
+      if (note->likely_pid == TRC_ID_NONE)
+        note->likely_pid = mark.pid;
     }
 
-  trc_atrace_send (&mark, &key, time_ns, position, scanner->catalog, &scanner->batch);
+  trc_atrace_send (&mark, &scanner->parent, key, time_ns, position);
 }
 
 static void
 note_task (TrcPerfettoScanner *scanner, const Event *event)
 {
   TrcWire body = event->body.bytes;
+  gboolean is_new = event->body.number == TRC_FTRACE_NEW_TASK;
   gint64 tid = (gint32) trc_wire_find (body, TASK_TID).value;
+  TrcTaskNote *note = trc_task_notes_ensure (scanner->parent.notes, TRC_ID_NONE,
+                                             tid != 0 || is_new ? tid : event->tid);
+  TrcWire name = trc_wire_find (body, is_new ? NEW_TASK_NAME : RENAME_NAME).bytes;
 
-  if (event->body.number == TRC_FTRACE_RENAME)
-    add_note (scanner, tid != 0 ? tid : event->tid, trc_wire_find (body, RENAME_NAME).bytes,
-              TRC_ID_NONE, TRC_ID_NONE);
-  else if (trc_wire_find (body, NEW_TASK_FLAGS).value & CLONE_THREAD_FLAG)
-    add_note (scanner, tid, trc_wire_find (body, NEW_TASK_NAME).bytes, TRC_ID_NONE, event->tid);
+  if (!trc_wire_is_empty (name))
+    note->name = trc_wire_to_chars (name);
+  if (!is_new || note->likely_pid != TRC_ID_NONE || note->sibling_tid != TRC_ID_NONE)
+    return;
+
+  if (trc_wire_find (body, NEW_TASK_FLAGS).value & CLONE_THREAD_FLAG)
+    note->sibling_tid = event->tid;
   else
-    add_note (scanner, tid, trc_wire_find (body, NEW_TASK_NAME).bytes, tid, TRC_ID_NONE);
+    note->likely_pid = tid;
 }
 
 static void
@@ -208,7 +193,7 @@ send_event (TrcBundleScan *self, const Event *event, guint64 position)
       self->bundle->stream->machine == 0)
     note_task (self->scanner, event);
 
-  trc_batch_add_event (&self->scanner->batch,
+  trc_batch_add_event (&self->scanner->parent.batch,
                        number == TRC_FTRACE_GENERIC
                            ? get_generic_signature (self, event->body.bytes)
                            : trc_bundle_scan_get_signature (self, number, 0, event->tid),

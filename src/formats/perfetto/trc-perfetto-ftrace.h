@@ -58,7 +58,6 @@ typedef struct
   TrcPerfettoScanner *scanner;
   const TrcPerfettoClock *clock;
   TrcPerfettoBundle *bundle;
-  char cpu_name[sizeof "CPU 2147483647 of machine 4294967295"]; /* Empty until it is needed. */
 } TrcBundleScan;
 
 static inline guint64

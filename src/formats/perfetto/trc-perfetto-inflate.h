@@ -2,18 +2,8 @@
 
 #pragma once
 
-#include "formats/perfetto/trc-perfetto-wire.h"
-
-typedef enum
-{
-  TRC_INFLATED_WHOLE,
-  TRC_INFLATED_DAMAGED,
-  TRC_INFLATED_TOO_LARGE,
-} TrcInflated;
-
-/* Inflates the packet field @compressed to at most @max_size bytes. Whatever the @outcome, it
- * returns all that it could inflate. */
-GBytes *trc_perfetto_inflate (const TrcWireField *compressed, gsize max_size, TrcInflated *outcome);
+#include "base/trc-inflate.h"
+#include "formats/kit/trc-wire.h"
 
 /* Inflates the packets of one file within its limits, several at a time on all cores. */
 typedef struct _TrcPerfettoInflater TrcPerfettoInflater;
@@ -21,7 +11,8 @@ typedef struct _TrcPerfettoInflater TrcPerfettoInflater;
 TrcPerfettoInflater *trc_perfetto_inflater_new (gsize file_size);
 void trc_perfetto_inflater_free (TrcPerfettoInflater *self);
 
-/* Call it in file order. @following are the packets after the one that has @compressed. */
+/* Returns all that it could inflate, whatever the @outcome. Call it in file order. @following are
+ * the packets after the one that has @compressed. */
 GBytes *trc_perfetto_inflater_take (TrcPerfettoInflater *self,
                                     const TrcWireField *compressed,
                                     TrcWire following,

@@ -1,7 +1,7 @@
 #include "formats/perfetto/trc-perfetto-interned.h"
 
+#include "base/trc-table.h"
 #include "formats/perfetto/trc-perfetto-limits.h"
-#include "formats/perfetto/trc-perfetto-table.h"
 
 enum
 {
@@ -44,7 +44,7 @@ trc_interned_free (TrcInterned *self)
 static gboolean
 define (TrcInterned *self, TrcArena *arena, guint64 key, Meaning meaning)
 {
-  Entry *entry = trc_perfetto_set_ensure ((TrcSet *) self, arena, sizeof (Entry), key);
+  Entry *entry = trc_set_ensure_row ((TrcSet *) self, arena, sizeof (Entry), key);
 
   if (entry->first.at == NULL)
     {
@@ -101,8 +101,7 @@ TrcWire
 trc_interned_lookup (const TrcInterned *self, TrcInternedKind kind, guint64 iid, guint64 position)
 {
   const Entry *entry =
-      self != NULL ? trc_perfetto_set_lookup ((const TrcSet *) self, trc_key_add (kind, iid))
-                   : NULL;
+      self != NULL ? trc_set_lookup_row ((const TrcSet *) self, trc_key_add (kind, iid)) : NULL;
   const Meaning *later;
 
   if (entry == NULL)

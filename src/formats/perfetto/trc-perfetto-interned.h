@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/trc-arena.h"
-#include "formats/perfetto/trc-perfetto-wire.h"
+#include "formats/kit/trc-wire.h"
 
 /* Numbered as the fields of InternedData. */
 typedef enum

@@ -132,15 +132,15 @@ take_metadata (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
 {
   TrcWire annotation = trc_wire_find (self->message, TRC_EVENT_ANNOTATION).bytes;
   gboolean is_of_thread = trc_wire_is_text (self->name, "thread_name");
-  TrcPerfettoNote note = { self->pid, is_of_thread ? self->tid : TRC_ID_NONE,
-                           trc_wire_find (annotation, TRC_ANNOTATION_STRING).bytes, TRC_ID_NONE,
-                           TRC_ID_NONE };
+  TrcWire name = trc_wire_find (annotation, TRC_ANNOTATION_STRING).bytes;
 
   /* Its time is often 0, which is not when the trace began. */
   self->time_ns = TRC_TIME_NONE;
 
-  if (is_of_thread ? self->tid != TRC_ID_NONE : trc_wire_is_text (self->name, "process_name"))
-    g_array_append_val (scanner->notes, note);
+  if (!trc_wire_is_empty (name) &&
+      (is_of_thread ? self->tid != TRC_ID_NONE : trc_wire_is_text (self->name, "process_name")))
+    trc_task_notes_ensure (scanner->parent.notes, self->pid, is_of_thread ? self->tid : TRC_ID_NONE)
+        ->name = trc_wire_to_chars (name);
 }
 
 /* Counters of one name are told apart by their ids. */
@@ -174,9 +174,8 @@ trc_track_event_interpret_legacy (TrcTrackEvent *self, TrcPerfettoScanner *scann
   place (self, scanner);
 
   if (phase == 'P')
-    trc_problems_add_notice (scanner->problems, scanner->source->parent.trace->name,
-                             _ ("V8’s CPU profiles are only listed among the events"),
-                             trc_perfetto_get_offset (scanner->source, self->entry->position));
+    trc_scanner_notice (&scanner->parent, _ ("V8’s CPU profiles are only listed among the events"),
+                        trc_perfetto_get_offset (scanner->source, self->entry->position));
 
   if (self->class_id == TRC_TRACK_COMPLETE)
     set_duration (self, scanner);
@@ -210,7 +209,7 @@ trc_track_event_send_legacy_flows (const TrcTrackEvent *self, TrcPerfettoScanner
     }
 
   if (direction & FLOW_IN)
-    trc_batch_add_link (&scanner->batch, arrival, key);
+    trc_batch_add_link (&scanner->parent.batch, arrival, key);
   if (direction & FLOW_OUT)
-    trc_batch_add_link (&scanner->batch, TRC_LINK_LEAVES, key);
+    trc_batch_add_link (&scanner->parent.batch, TRC_LINK_LEAVES, key);
 }

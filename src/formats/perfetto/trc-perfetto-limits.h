@@ -13,8 +13,6 @@
 #define TRC_CROWDED_PACKET _ ("A packet has more fields than the limit of 256, and was skipped")
 
 /* Perfetto compresses about half a megabyte at a time, to a fifth or so. */
-#define TRC_MAX_INFLATION 100
-#define TRC_FREE_INFLATION ((guint64) 64 << 20)
 #define TRC_INFLATES_TOO_FAR                                                                     \
   _ ("Compressed packets unpack to more than the limit of 256 MiB each, 100 times the file’s " \
      "size or half the memory, and only their beginning was read")

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "formats/perfetto/trc-perfetto-wire.h"
+#include "formats/kit/trc-wire.h"
 
 /* The fields of TracePacket that are read. */
 enum

@@ -7,12 +7,13 @@
 
 #pragma once
 
+#include "base/trc-table.h"
+#include "formats/kit/trc-classes.h"
+#include "formats/kit/trc-scan.h"
 #include "formats/perfetto/trc-perfetto-clocks.h"
 #include "formats/perfetto/trc-perfetto-limits.h"
 #include "formats/perfetto/trc-perfetto-schema.h"
-#include "formats/perfetto/trc-perfetto-table.h"
 #include "formats/perfetto/trc-perfetto-tracks.h"
-#include "ir/trc-source.h"
 
 /* Also the ids of the stream classes. */
 typedef enum
@@ -93,7 +94,6 @@ typedef struct
 typedef struct
 {
   TrcSource parent;
-  GBytes *bytes;
   TrcStream *streams[TRC_PERFETTO_N_STREAMS];
   TrcFieldClass *field_classes[TRC_N_VALUE_KINDS];
 
@@ -136,50 +136,18 @@ typedef struct
   const TrcPerfettoState *state; /* Of a track event. */
 } TrcPerfettoEntry;
 
-/* What an event says about a task. Workers collect these, and they are told in file order. */
-typedef struct
-{
-  gint64 pid;
-  gint64 tid;
-  TrcWire name;
-  gint64 owner_pid;
-  gint64 sibling_tid; /* A thread of the same process, or TRC_ID_NONE. */
-} TrcPerfettoNote;
-
-/* A signature that was worked out before, by the few numbers that decide it. */
-typedef struct
-{
-  gconstpointer owner;
-  guint32 kind;
-  guint64 name;
-  guint64 place;
-  const TrcSignature *signature;
-} TrcPerfettoMemo;
-
-#define TRC_N_RECENT_WRITERS 256
 #define TRC_STRETCH_BITS 6
-#define TRC_MEMO_BITS 14
 
-/* What a worker of the scan has. */
+/* It defers the TrcPerfettoTotal of each change of a counter, not yet summed. */
 typedef struct
 {
+  TrcScanner parent;
   TrcPerfettoSource *source;
-
-  /* Of its piece. */
-  TrcProblems *problems;
-  GArray *notes;
-  GArray *totals;                              /* With the changes, not yet summed. */
-  gint64 recent_writers[TRC_N_RECENT_WRITERS]; /* Threads whose process has been noted. */
-  TrcBatch batch;
-
-  /* Kept from one piece to the next. */
   TrcArena arena; /* The source takes it over. */
   GString *text;
-  GArray *rows; /* TrcPerfettoCompact. */
-  TrcCatalog *catalog;
+  GArray *rows;                  /* TrcPerfettoCompact. */
   const TrcPerfettoTrack *track; /* The latest to be looked up, or NULL. */
   TrcPerfettoStretch stretches[1 << TRC_STRETCH_BITS];
-  TrcPerfettoMemo memos[1 << TRC_MEMO_BITS];
 } TrcPerfettoScanner;
 
 static inline TrcEventClass *
@@ -208,8 +176,6 @@ trc_perfetto_get_field (const TrcPerfettoSource *self, guint64 position)
 
 /* trc-perfetto.c */
 
-/* Adds a class whose payload is dynamic, and whose id is its index. */
-TrcEventClass *trc_perfetto_add_class (TrcStreamClass *stream_class, const char *name);
 guint64 trc_perfetto_get_offset (const TrcPerfettoSource *self, guint64 position);
 
 /* trc-perfetto-survey.c */
@@ -253,24 +219,6 @@ trc_perfetto_scanner_get_time (TrcPerfettoScanner *self,
     return stretch->first_time_ns + (gint64) (n_units * stretch->unit_ns);
 
   return trc_perfetto_scanner_enter_stretch (self, stretch, clock, reading, position);
-}
-
-/* Returns where the signature that the arguments decide is remembered. If that is NULL, set it. */
-static inline const TrcSignature **
-trc_perfetto_scanner_recall (TrcPerfettoScanner *self,
-                             gconstpointer owner,
-                             guint32 kind,
-                             guint64 name,
-                             guint64 place)
-{
-  guint64 hash = trc_hash_mix (trc_hash_mix ((guintptr) owner, name << 8 | kind), place);
-  TrcPerfettoMemo *memo = &self->memos[hash >> (64 - TRC_MEMO_BITS)];
-
-  if (G_UNLIKELY (memo->owner != owner || memo->kind != kind || memo->name != name ||
-                  memo->place != place))
-    *memo = (TrcPerfettoMemo){ owner, kind, name, place };
-
-  return &memo->signature;
 }
 
 /* Each kind of event adds its classes, sets their roles, sends messages and decodes fields. */

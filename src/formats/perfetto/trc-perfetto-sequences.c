@@ -235,8 +235,8 @@ static void
 follow_sequence (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
 {
   if (self->sequence == NULL || self->sequence->id != packet->sequence)
-    self->sequence = trc_perfetto_set_ensure (self->sequences, &self->arena,
-                                              sizeof (TrcPerfettoSequence), packet->sequence);
+    self->sequence = trc_set_ensure_row (self->sequences, &self->arena,
+                                         sizeof (TrcPerfettoSequence), packet->sequence);
 
   /* The first packet of every sequence says so too. */
   if (packet->follows_loss && self->sequence->state != NULL)

@@ -278,24 +278,10 @@ trc_perfetto_survey_inflate (TrcPerfettoSurvey *self,
       enter_block (self, (TrcPerfettoBlock){ position + size, outer, offset, FALSE });
     }
 
-  if (outcome == TRC_INFLATED_TOO_LARGE)
+  if (outcome == TRC_INFLATED_STOPPED)
     report (self, TRC_INFLATES_TOO_FAR, at, 0);
-  else if (outcome == TRC_INFLATED_DAMAGED)
+  else if (outcome != TRC_INFLATED_WHOLE)
     report (self, _ ("Compressed packets break off, and only their beginning was read"), at, 0);
-}
-
-static void
-send_skipped_events (const TrcPerfettoSurvey *self)
-{
-  TrcSegment *segment = trc_segment_new ();
-  TrcSink *sink = trc_segment_get_sink (segment);
-
-  sink->consume (sink,
-                 &(TrcMessage){ TRC_MESSAGE_DISCARDED_EVENTS,
-                                .stream = self->source->streams[TRC_PERFETTO_TRACK_EVENTS],
-                                .time_ns = TRC_TIME_NONE, .count = self->n_skipped_events },
-                 1);
-  g_ptr_array_add (self->intake->segments, segment);
 }
 
 static void
@@ -321,7 +307,9 @@ finish (const TrcPerfettoSurvey *self)
         0);
 
   if (self->n_skipped_events > 0)
-    send_skipped_events (self);
+    trc_intake_add (self->intake,
+                    trc_message_new_loss (source->parent.stream, self->n_skipped_events,
+                                          TRC_TIME_NONE, TRC_TIME_NONE));
 }
 
 GArray *
@@ -332,7 +320,7 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
   g_autoptr (TrcSet) machines = trc_set_new (NULL);
   g_autoptr (GArray) extensions = g_array_new (FALSE, FALSE, sizeof (TrcWire));
   gsize size;
-  const guint8 *data = g_bytes_get_data (source->bytes, &size);
+  const guint8 *data = g_bytes_get_data (source->parent.bytes, &size);
   g_autoptr (TrcPerfettoInflater) inflater = trc_perfetto_inflater_new (size);
   TrcPerfettoSurvey self = {
     source,
@@ -349,7 +337,7 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
 
   g_array_set_clear_func (self.pieces, clear_piece);
   enter_block (&self, (TrcPerfettoBlock){ 0, self.rest });
-  trc_perfetto_foreach_slice (source->bytes, walk_slice, &self, intake->cancellable);
+  trc_perfetto_foreach_slice (source->parent.bytes, walk_slice, &self, intake->cancellable);
   end_piece (&self);
   finish (&self);
   trc_arena_clear (&self.arena);

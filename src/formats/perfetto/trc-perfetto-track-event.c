@@ -40,7 +40,7 @@ void
 trc_perfetto_add_track_event_classes (TrcStreamClass *stream_class)
 {
   for (guint id = 0; id < G_N_ELEMENTS (classes); id++)
-    trc_perfetto_add_class (stream_class, classes[id].name)->is_generic = TRUE;
+    trc_stream_class_add_dynamic_class (stream_class, classes[id].name)->is_generic = TRUE;
 }
 
 static gboolean
@@ -123,7 +123,7 @@ place_counter (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
 
   if (counter.is_incremental)
     g_array_append_vals (
-        scanner->totals,
+        scanner->parent.deferred,
         &(TrcPerfettoTotal){
             self->entry->position, trc_key_add (self->uuid, self->entry->state->generation),
             (gint64) trc_wire_find (self->message, TRC_EVENT_INTEGER).value,
@@ -218,7 +218,7 @@ make_signature (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
     row = name;
 
   return trc_catalog_intern_signature (
-      scanner->catalog,
+      scanner->parent.intake->catalog,
       &(TrcSignatureKey){
           trc_perfetto_get_class (scanner->source, TRC_PERFETTO_TRACK_EVENTS, self->class_id),
           scanner->source->streams[TRC_PERFETTO_TRACK_EVENTS], self->variant, TRC_CPU_NONE,
@@ -234,9 +234,9 @@ send_event (TrcPerfettoScanner *scanner,
             guint64 position,
             guint64 track_key)
 {
-  trc_batch_add_event (&scanner->batch, signature, time_ns, duration_ns, position);
+  trc_batch_add_event (&scanner->parent.batch, signature, time_ns, duration_ns, position);
   if (signature->role_variant & TRC_TRACK_IS_ASYNC)
-    trc_batch_add_link (&scanner->batch, TRC_LINK_TRACK, track_key);
+    trc_batch_add_link (&scanner->parent.batch, TRC_LINK_TRACK, track_key);
 }
 
 /* Returns the signature if it holds for all events with the same outline and state, or else NULL.
@@ -285,10 +285,10 @@ recall_signature (TrcPerfettoScanner *scanner,
       outline->class_id == TRC_TRACK_COUNTER)
     return NULL;
 
-  return trc_perfetto_scanner_recall (scanner, entry->state,
-                                      outline->class_id << 2 | outline->has_detail << 1 |
-                                          outline->has_name_iid,
-                                      outline->name_iid, outline->uuid);
+  return trc_scanner_recall (&scanner->parent, entry->state,
+                             outline->class_id << 2 | outline->has_detail << 1 |
+                                 outline->has_name_iid,
+                             outline->name_iid, outline->uuid);
 }
 
 void
@@ -305,7 +305,7 @@ trc_perfetto_send_track_event (TrcPerfettoScanner *scanner,
     {
       send_event (scanner, *memo, time_ns, 0, entry->position, outline.uuid);
       if (outline.has_flows)
-        send_flows (message, &scanner->batch);
+        send_flows (message, &scanner->parent.batch);
     }
   else
     {
@@ -326,7 +326,7 @@ trc_perfetto_send_track_event (TrcPerfettoScanner *scanner,
       if (memo != NULL)
         *memo = signature;
       if (outline.has_flows)
-        send_flows (message, &scanner->batch);
+        send_flows (message, &scanner->parent.batch);
       if (self.legacy.at != NULL)
         trc_track_event_send_legacy_flows (&self, scanner);
     }

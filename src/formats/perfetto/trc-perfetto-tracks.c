@@ -1,7 +1,7 @@
 #include "formats/perfetto/trc-perfetto-tracks.h"
 
+#include "base/trc-table.h"
 #include "formats/perfetto/trc-perfetto-limits.h"
-#include "formats/perfetto/trc-perfetto-table.h"
 
 #define PATH_SEPARATOR " / "
 
@@ -139,7 +139,7 @@ trc_perfetto_tracks_free (TrcPerfettoTracks *self)
 static gpointer
 ensure_row (TrcPerfettoTracks *self, Table *table, gsize row_size, guint64 key)
 {
-  gpointer row = trc_perfetto_set_ensure (table->by_key, &self->arena, row_size, key);
+  gpointer row = trc_set_ensure_row (table->by_key, &self->arena, row_size, key);
 
   if (table->rows->len < table->by_key->length)
     g_ptr_array_add (table->rows, row);
@@ -345,7 +345,7 @@ place_track (TrcPerfettoTracks *self, TrcPerfettoTrack *track, GString *path)
         }
 
       ancestor = ancestor->parent_uuid != 0
-                     ? trc_perfetto_set_lookup (self->tracks.by_key, ancestor->parent_uuid)
+                     ? trc_set_lookup_row (self->tracks.by_key, ancestor->parent_uuid)
                      : NULL;
     }
 
@@ -430,7 +430,7 @@ trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
 const TrcPerfettoTrack *
 trc_perfetto_tracks_lookup (const TrcPerfettoTracks *self, guint64 uuid)
 {
-  const TrcPerfettoTrack *track = trc_perfetto_set_lookup (self->tracks.by_key, uuid);
+  const TrcPerfettoTrack *track = trc_set_lookup_row (self->tracks.by_key, uuid);
 
   return track != NULL ? track : &self->unknown;
 }

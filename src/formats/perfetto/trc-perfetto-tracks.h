@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "formats/perfetto/trc-perfetto-wire.h"
+#include "formats/kit/trc-wire.h"
 #include "ir/trc-tasks.h"
 
 /* What a CounterDescriptor says. */

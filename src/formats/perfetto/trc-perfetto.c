@@ -12,19 +12,8 @@ recognise (const TrcInput *input)
   return size > 0 && trc_perfetto_looks_like_trace ((TrcWire){ data, data + size });
 }
 
-TrcEventClass *
-trc_perfetto_add_class (TrcStreamClass *stream_class, const char *name)
-{
-  TrcEventClass *event_class = trc_stream_class_add_event_class (
-      stream_class, stream_class->event_classes->len, name, TRC_LOG_LEVEL_NONE);
-
-  trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD,
-                             trc_field_class_new (TRC_FIELD_DYNAMIC));
-  return event_class;
-}
-
 static void
-add_classes (TrcPerfettoSource *self, TrcTraceClass *trace_class)
+add_classes (TrcFieldClass **field_classes, TrcTraceClass *trace_class)
 {
   g_autoptr (TrcClockClass) clock_class = trc_clock_class_new ("main", NULL, TRC_NS_PER_S, 0, 0);
   TrcStreamClass *stream_classes[TRC_PERFETTO_N_STREAMS];
@@ -37,31 +26,28 @@ add_classes (TrcPerfettoSource *self, TrcTraceClass *trace_class)
                                     trc_field_class_new (TRC_FIELD_DYNAMIC));
     }
 
-  self->field_classes[TRC_VALUE_RAW] = trc_field_class_new (TRC_FIELD_DYNAMIC);
-  self->field_classes[TRC_VALUE_ADDRESS] = trc_field_class_new_integer (FALSE, 64, 16);
+  field_classes[TRC_VALUE_RAW] = trc_field_class_new (TRC_FIELD_DYNAMIC);
+  field_classes[TRC_VALUE_ADDRESS] = trc_field_class_new_integer (FALSE, 64, 16);
 
   trc_perfetto_add_track_event_classes (stream_classes[TRC_PERFETTO_TRACK_EVENTS]);
   trc_perfetto_add_ftrace_classes (stream_classes[TRC_PERFETTO_FTRACE]);
-  trc_perfetto_add_frame_classes (stream_classes[TRC_PERFETTO_FRAMES], self->field_classes);
+  trc_perfetto_add_frame_classes (stream_classes[TRC_PERFETTO_FRAMES], field_classes);
 
   for (guint i = 0; i < TRC_N_VALUE_KINDS; i++)
-    trc_field_class_freeze (self->field_classes[i]);
+    trc_field_class_freeze (field_classes[i]);
 }
 
 static TrcSource *
 open_source (const TrcInput *input, GError **error)
 {
   g_autoptr (TrcTraceClass) trace_class = trc_trace_class_new ();
-  TrcPerfettoSource *self = g_new0 (TrcPerfettoSource, 1);
-  TrcTrace *trace;
+  TrcFieldClass *field_classes[TRC_N_VALUE_KINDS] = { NULL };
+  TrcPerfettoSource *self;
 
-  add_classes (self, trace_class);
-  trace = trc_trace_new (trace_class, &self->parent, input->name);
-  for (guint i = 0; i < TRC_PERFETTO_N_STREAMS; i++)
-    self->streams[i] = trc_trace_add_stream (trace, trace_class->stream_classes->pdata[i], i);
-
-  self->parent = (TrcSource){ &trc_perfetto_format, trace };
-  self->bytes = g_bytes_ref (input->bytes);
+  add_classes (field_classes, trace_class);
+  self = trc_source_new (&trc_perfetto_format, trace_class, input->name, input->bytes);
+  memcpy (self->field_classes, field_classes, sizeof field_classes);
+  memcpy (self->streams, self->parent.trace->streams->pdata, sizeof self->streams);
   self->blocks = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoBlock));
   self->runs = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoRun));
   self->totals = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoTotal));
@@ -70,7 +56,7 @@ open_source (const TrcInput *input, GError **error)
   self->scan_arenas = g_array_new (FALSE, FALSE, sizeof (TrcArena));
   self->inflated = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   self->interned = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_interned_free);
-  self->tracks = trc_perfetto_tracks_new (trace->tasks);
+  self->tracks = trc_perfetto_tracks_new (self->parent.trace->tasks);
   g_array_set_clear_func (self->scan_arenas, (GDestroyNotify) trc_arena_clear);
   return &self->parent;
 }
@@ -114,7 +100,7 @@ decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 }
 
 static void
-free_source (TrcSource *source)
+clear_source (TrcSource *source)
 {
   TrcPerfettoSource *self = (TrcPerfettoSource *) source;
 
@@ -131,16 +117,14 @@ free_source (TrcSource *source)
   g_array_unref (self->totals);
   g_array_unref (self->runs);
   g_array_unref (self->blocks);
-  trc_trace_free (source->trace);
-  g_bytes_unref (self->bytes);
-  g_free (self);
 }
 
 const TrcFormat trc_perfetto_format = {
   .name = "perfetto",
+  .size = sizeof (TrcPerfettoSource),
   .recognise = recognise,
   .open = open_source,
   .read = read_source,
   .decode = decode,
-  .free = free_source,
+  .clear = clear_source,
 };

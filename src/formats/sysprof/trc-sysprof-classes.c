@@ -1,10 +1,10 @@
 /* Sysprof's frame types as IR classes. trc-sysprof-decode.c fills the members in this order. */
 
+#include "formats/kit/trc-classes.h"
 #include "formats/sysprof/trc-sysprof-private.h"
 
 #define MAX_MEMBERS 8
 
-/* Members are pairs of a name and the name of a field class, ended by NULL. */
 typedef const char *Members[2 * MAX_MEMBERS + 1];
 
 static const struct
@@ -77,17 +77,6 @@ ref_named (TrcTraceClass *trace_class, const char *name)
   return trc_field_class_ref (trc_trace_class_lookup_field_class (trace_class, name));
 }
 
-static TrcFieldClass *
-new_structure (TrcTraceClass *trace_class, const Members members)
-{
-  TrcFieldClass *structure = trc_field_class_new (TRC_FIELD_STRUCTURE);
-
-  for (const char *const *pair = members; *pair != NULL; pair += 2)
-    trc_field_class_add_member (structure, pair[0], ref_named (trace_class, pair[1]));
-
-  return structure;
-}
-
 static void
 name_container (TrcTraceClass *trace_class,
                 const char *name,
@@ -112,14 +101,7 @@ name_simple_classes (TrcTraceClass *trace_class)
 
   trc_trace_class_name_field_class (trace_class, "severity", severity);
   trc_trace_class_name_field_class (trace_class, "bus", bus);
-  trc_trace_class_name_field_class (trace_class, "address",
-                                    trc_field_class_new_integer (FALSE, 64, 16));
-  trc_trace_class_name_field_class (trace_class, "int", trc_field_class_new (TRC_FIELD_SIGNED));
-  trc_trace_class_name_field_class (trace_class, "uint", trc_field_class_new (TRC_FIELD_UNSIGNED));
-  trc_trace_class_name_field_class (trace_class, "bool", trc_field_class_new (TRC_FIELD_BOOLEAN));
-  trc_trace_class_name_field_class (trace_class, "text", trc_field_class_new (TRC_FIELD_STRING));
-  trc_trace_class_name_field_class (trace_class, "blob", trc_field_class_new (TRC_FIELD_BLOB));
-  trc_trace_class_name_field_class (trace_class, "number", trc_field_class_new (TRC_FIELD_DYNAMIC));
+  trc_trace_class_name_basic_classes (trace_class);
 }
 
 static void
@@ -134,49 +116,50 @@ name_container_classes (TrcTraceClass *trace_class)
                                        "serial", "uint",   "reply_serial", "uint" };
 
   name_container (trace_class, "stack", TRC_FIELD_ARRAY, ref_named (trace_class, "address"));
-  name_container (trace_class, "symbols", TRC_FIELD_ARRAY, new_structure (trace_class, symbol));
-  name_container (trace_class, "counters", TRC_FIELD_ARRAY, new_structure (trace_class, counter));
-  name_container (trace_class, "samples", TRC_FIELD_ARRAY, new_structure (trace_class, counter));
+  name_container (trace_class, "symbols", TRC_FIELD_ARRAY,
+                  trc_trace_class_new_structure (trace_class, symbol));
+  name_container (trace_class, "counters", TRC_FIELD_ARRAY,
+                  trc_trace_class_new_structure (trace_class, counter));
+  name_container (trace_class, "samples", TRC_FIELD_ARRAY,
+                  trc_trace_class_new_structure (trace_class, counter));
   name_container (trace_class, "optional offset", TRC_FIELD_OPTION,
                   ref_named (trace_class, "uint"));
   name_container (trace_class, "optional D-Bus header", TRC_FIELD_OPTION,
-                  new_structure (trace_class, dbus_header));
+                  trc_trace_class_new_structure (trace_class, dbus_header));
 }
 
-TrcStreamClass *
-trc_sysprof_add_classes (TrcSysprofSource *self, TrcTraceClass *trace_class)
+TrcTraceClass *
+trc_sysprof_new_classes (void)
 {
   static const Members header = { "offset", "uint", "length", "uint", "type", "uint" };
   static const Members context = { "pid", "int", "cpu", "int" };
-  g_autoptr (TrcClockClass) clock_class =
-      trc_clock_class_new ("monotonic", NULL, TRC_NS_PER_S, 0, 0);
-  TrcStreamClass *stream_class = trc_trace_class_add_stream_class (trace_class, 0, clock_class);
+  TrcTraceClass *trace_class = trc_trace_class_new_with_clock ("monotonic");
+  TrcStreamClass *stream_class = trace_class->stream_classes->pdata[0];
 
   name_simple_classes (trace_class);
   name_container_classes (trace_class);
   trc_stream_class_set_scope (stream_class, TRC_SCOPE_EVENT_HEADER,
-                              new_structure (trace_class, header));
+                              trc_trace_class_new_structure (trace_class, header));
   trc_stream_class_set_scope (stream_class, TRC_SCOPE_COMMON_CONTEXT,
-                              new_structure (trace_class, context));
+                              trc_trace_class_new_structure (trace_class, context));
 
   for (guint type = 0; type < TRC_CAPTURE_N_TYPES; type++)
-    {
-      self->classes[type] = trc_stream_class_add_event_class (
-          stream_class, type, frame_types[type].name, TRC_LOG_LEVEL_NONE);
-      trc_event_class_set_scope (self->classes[type], TRC_SCOPE_PAYLOAD,
-                                 new_structure (trace_class, frame_types[type].payload));
-    }
+    trc_event_class_set_scope (
+        trc_stream_class_add_event_class (stream_class, type, frame_types[type].name,
+                                          TRC_LOG_LEVEL_NONE),
+        TRC_SCOPE_PAYLOAD, trc_trace_class_new_structure (trace_class, frame_types[type].payload));
 
-  return stream_class;
+  return trace_class;
 }
 
 void
 trc_sysprof_set_roles (const TrcSysprofSource *self, TrcRoleTable *roles)
 {
   for (guint type = 0; type < TRC_CAPTURE_N_TYPES; type++)
-    trc_role_table_set (roles, self->classes[type], 0, &frame_types[type].role);
+    trc_role_table_set (roles, trc_source_get_class (&self->parent, type), 0,
+                        &frame_types[type].role);
 
-  trc_role_table_set (roles, self->classes[TRC_CAPTURE_MARK], 1,
+  trc_role_table_set (roles, trc_source_get_class (&self->parent, TRC_CAPTURE_MARK), 1,
                       &(TrcRole){ TRC_ROLE_UNFINISHED, .message_path = "message" });
 }
 

@@ -296,7 +296,7 @@ trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 
   /* The file may have been written over since it was scanned. */
   if (trc_capture_reader_read (&reader, locator, &frame) != TRC_CAPTURE_OK ||
-      self->classes[trc_sysprof_get_class_index (&frame)] != event->signature->event_class)
+      trc_sysprof_get_class_index (&frame) != event->signature->event_class->id)
     return;
 
   event->clock.cycles = (guint64) frame.time_ns;

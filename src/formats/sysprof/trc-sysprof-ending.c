@@ -49,9 +49,8 @@ keep_statement (TrcSysprofSource *self, const TrcCaptureFrame *frame)
   TrcCaptureText text = trc_capture_frame_get_text (frame);
 
   if (self->size == self->reader.size)
-    trc_attributes_set (
-        &self->parent.trace->environment, TRC_FRAME_STATEMENT_KEY,
-        g_variant_new_take_string (g_utf8_make_valid (text.data, (gssize) text.length)));
+    trc_attributes_set_text (&self->parent.trace->environment, TRC_FRAME_STATEMENT_KEY, text.data,
+                             text.length);
 }
 
 void

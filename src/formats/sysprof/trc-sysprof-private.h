@@ -29,11 +29,6 @@ typedef struct
   GArray *doubtful_sets; /* Offsets of the counter sets that a later definition may affect. */
   gint64 n_unfinished;   /* Recordings of Tracery's own that began in it, less those that ended. */
 
-  TrcStream *stream;
-
-  /* By frame type. The class at 0 serves the types that are not known. */
-  TrcEventClass *classes[TRC_CAPTURE_N_TYPES];
-
   TrcSysprofCounters *counters;
 } TrcSysprofSource;
 
@@ -48,6 +43,7 @@ trc_sysprof_get_reader (const TrcSysprofSource *self)
   return reader;
 }
 
+/* The class at 0 serves the types that are not known. */
 static inline guint
 trc_sysprof_get_class_index (const TrcCaptureFrame *frame)
 {
@@ -55,7 +51,7 @@ trc_sysprof_get_class_index (const TrcCaptureFrame *frame)
 }
 
 /* trc-sysprof-classes.c */
-TrcStreamClass *trc_sysprof_add_classes (TrcSysprofSource *self, TrcTraceClass *trace_class);
+TrcTraceClass *trc_sysprof_new_classes (void);
 void trc_sysprof_set_roles (const TrcSysprofSource *self, TrcRoleTable *roles);
 const char *trc_sysprof_get_track_name (guint class_index);
 const char *trc_sysprof_get_severity_name (guint severity);

@@ -1,12 +1,8 @@
-/* Turns frames into messages, on all cores.
- *
- * The file is split into pieces. Each worker guesses where the first frame of its piece starts.
- * Afterwards a guess is right if the piece before ends on it; a piece with a wrong guess is scanned
- * again from the true place. So the result is always that of one scan from the start. */
+/* Turns frames into messages. */
 
 #include <glib/gi18n.h>
 
-#include "base/trc-mapping.h"
+#include "formats/kit/trc-scan.h"
 #include "formats/sysprof/trc-sysprof-private.h"
 
 #define PIECE_SIZE ((gsize) 8 << 20)
@@ -20,74 +16,33 @@
 /* Whether frames start at some place is judged by those that follow, which reach this far. */
 #define GUESS_REACH ((gsize) 3 << 16)
 
-typedef struct
-{
-  gsize begin;      /* Of its first frame. */
-  gsize end;        /* Of its last frame, which may reach into the next piece. */
-  gboolean is_last; /* No frame follows it, or none yet. */
-  TrcSegment *segment;
-  TrcProblems *problems;
-  GArray *ordered_frames; /* Offsets of counter and metadata frames, which one thread reads. */
-} Piece;
-
+/* What the scanners share. They defer the offsets of counter and metadata frames. */
 typedef struct
 {
   TrcSysprofSource *source;
   TrcIntake *intake;
   TrcCaptureReader reader;
-  gsize begin;
   TrcSignatureKey keys[TRC_CAPTURE_N_TYPES];
-  Piece *pieces;
 } Scan;
 
-typedef struct
-{
-  TrcSignatureKey mark_key;
-  TrcBatch batch;
-} Sender;
-
-static void
-clear_piece (Piece *piece)
-{
-  g_clear_pointer (&piece->segment, trc_segment_free);
-  g_clear_pointer (&piece->problems, trc_problems_free);
-  g_clear_pointer (&piece->ordered_frames, g_array_unref);
-}
-
-static void
-add_problem (const Scan *scan,
-             Piece *piece,
-             const char *description,
-             gsize offset,
-             gsize lost_bytes)
-{
-  trc_problems_add (piece->problems, scan->source->parent.trace->name, description, offset,
-                    lost_bytes);
-}
-
 static gint64
-read_time (const Scan *scan, Piece *piece, const TrcCaptureFrame *frame, gsize offset)
+read_time (TrcScanner *scanner, const TrcCaptureFrame *frame, gsize offset)
 {
   if (G_LIKELY (trc_time_is_valid (frame->time_ns)))
     return frame->time_ns;
 
-  add_problem (scan, piece,
-               /* Translators: this frame is a record in a Sysprof file, not a picture. */
-               _ ("A frame has an impossible time, and is only listed among the events"), offset,
-               0);
+  trc_scanner_report (scanner,
+                      /* Translators: this frame is a record in a Sysprof file, not a picture. */
+                      _ ("A frame has an impossible time, and is only listed among the events"),
+                      offset, 0);
   return TRC_TIME_NONE;
 }
 
 static void
-send_mark (const Scan *scan,
-           Piece *piece,
-           Sender *sender,
-           const TrcCaptureFrame *frame,
-           gsize offset)
+send_mark (TrcScanner *scanner, TrcSignatureKey *key, const TrcCaptureFrame *frame, gsize offset)
 {
   TrcCaptureMark mark = trc_capture_frame_get_mark (frame);
-  gint64 time_ns = read_time (scan, piece, frame, offset);
-  TrcSignatureKey *key = &sender->mark_key;
+  gint64 time_ns = read_time (scanner, frame, offset);
 
   key->pid = frame->pid;
   key->track_name = mark.group.data;
@@ -100,42 +55,38 @@ send_mark (const Scan *scan,
     mark.duration_ns = 0;
   else if (G_UNLIKELY (mark.duration_ns < 0 || mark.duration_ns > TRC_TIME_LIMIT - time_ns))
     {
-      add_problem (scan, piece, _ ("A mark has an impossible duration, and is shown as an instant"),
-                   offset, 0);
+      trc_scanner_report (
+          scanner, _ ("A mark has an impossible duration, and is shown as an instant"), offset, 0);
       mark.duration_ns = 0;
     }
 
-  trc_batch_add_event (&sender->batch, trc_catalog_intern_signature (scan->intake->catalog, key),
-                       time_ns, mark.duration_ns, offset);
+  trc_batch_add_event (&scanner->batch,
+                       trc_catalog_intern_signature (scanner->intake->catalog, key), time_ns,
+                       mark.duration_ns, offset);
 }
 
 static void
-send_other_frame (const Scan *scan,
-                  Piece *piece,
-                  Sender *sender,
-                  const TrcCaptureFrame *frame,
-                  gsize offset)
+send_other_frame (const Scan *scan, TrcScanner *scanner, const TrcCaptureFrame *frame, gsize offset)
 {
   TrcSignatureKey key = scan->keys[trc_sysprof_get_class_index (frame)];
-  gint64 time_ns = read_time (scan, piece, frame, offset);
+  gint64 time_ns = read_time (scanner, frame, offset);
 
   key.pid = frame->pid;
 
   if (frame->type == TRC_CAPTURE_LOG)
-    {
-      key.name = trc_sysprof_get_severity_name (trc_capture_frame_get_log (frame).severity);
-      key.name_length = strlen (key.name);
-    }
+    trc_signature_key_set_name (
+        &key, trc_sysprof_get_severity_name (trc_capture_frame_get_log (frame).severity));
   else if (trc_capture_frame_is_overrun (frame))
     /* Translators: this frame is a record in a Sysprof file, not a picture. */
-    add_problem (scan, piece, _ ("A frame holds less than it says"), offset, 0);
+    trc_scanner_report (scanner, _ ("A frame holds less than it says"), offset, 0);
 
   if (frame->type == TRC_CAPTURE_COUNTER_DEFINE || frame->type == TRC_CAPTURE_COUNTER_SET ||
       frame->type == TRC_CAPTURE_METADATA)
-    g_array_append_val (piece->ordered_frames, offset);
+    g_array_append_val (scanner->deferred, offset);
 
-  trc_batch_add_event (&sender->batch, trc_catalog_intern_signature (scan->intake->catalog, &key),
-                       time_ns, 0, offset);
+  trc_batch_add_event (&scanner->batch,
+                       trc_catalog_intern_signature (scanner->intake->catalog, &key), time_ns, 0,
+                       offset);
 }
 
 /* Bytes that are still to come could prove a guess wrong. */
@@ -147,7 +98,7 @@ is_too_early_to_guess (const Scan *scan, gsize offset)
 
 /* Returns how far frames resume after the bad one at @offset, or 0 if they do not. */
 static gsize
-skip_damage (const Scan *scan, Piece *piece, gsize offset)
+skip_damage (const Scan *scan, TrcScanner *scanner, gsize offset)
 {
   const TrcCaptureReader *reader = &scan->reader;
   gsize next = offset + 1;
@@ -164,14 +115,14 @@ skip_damage (const Scan *scan, Piece *piece, gsize offset)
     return 0;
 
   /* Translators: this frame is a record in a Sysprof file, not a picture. */
-  add_problem (scan, piece, _ ("Damaged frames were skipped"), offset, next - offset);
+  trc_scanner_report (scanner, _ ("Damaged frames were skipped"), offset, next - offset);
   return next - offset;
 }
 
 /* Returns the true length of a frame: less than it says if other frames start where its text ends.
  * It is 0 if that cannot be told yet. */
 static gsize
-check_length (const Scan *scan, Piece *piece, const TrcCaptureFrame *frame, gsize offset)
+check_length (const Scan *scan, TrcScanner *scanner, const TrcCaptureFrame *frame, gsize offset)
 {
   gsize needed = trc_capture_frame_get_needed_length (frame);
 
@@ -183,40 +134,23 @@ check_length (const Scan *scan, Piece *piece, const TrcCaptureFrame *frame, gsiz
     return 0;
 
   /* Translators: this frame is a record in a Sysprof file, not a picture. */
-  add_problem (scan, piece, _ ("A frame states a wrong length"), offset, 0);
+  trc_scanner_report (scanner, _ ("A frame states a wrong length"), offset, 0);
   return needed;
 }
 
 static gsize
-get_piece_limit (const Scan *scan, guint index)
+find_frame (TrcScanner *scanner, gsize from, gsize limit)
 {
-  return MIN (scan->begin + (index + 1) * PIECE_SIZE, scan->reader.size);
+  return trc_capture_reader_find_frame (&((const Scan *) scanner->shared)->reader, from, limit);
 }
 
-static void
-scan_piece (const Scan *scan, guint index, gsize begin)
+static gsize
+read_frames (TrcScanner *scanner, gsize offset, gsize limit)
 {
+  const Scan *scan = scanner->shared;
   const TrcCaptureReader *reader = &scan->reader;
-  Piece *piece = &scan->pieces[index];
-  gsize limit = get_piece_limit (scan, index);
-  TrcMessage boundary = { .type = TRC_MESSAGE_STREAM_BEGIN,
-                          .stream = scan->source->stream,
-                          .time_ns = TRC_TIME_NONE };
-  gsize offset = begin, length = 1;
-  Sender sender;
-
-  clear_piece (piece);
-  *piece = (Piece){ begin,
-                    begin,
-                    FALSE,
-                    trc_segment_new (),
-                    trc_problems_new (),
-                    g_array_new (FALSE, FALSE, sizeof (gsize)) };
-
-  sender.mark_key = scan->keys[TRC_CAPTURE_MARK];
-  sender.batch.sink = trc_segment_get_sink (piece->segment);
-  sender.batch.length = 0;
-  trc_batch_add (&sender.batch, boundary);
+  TrcSignatureKey mark_key = scan->keys[TRC_CAPTURE_MARK];
+  gsize length = 1;
 
   while (offset < limit && length > 0)
     {
@@ -225,7 +159,7 @@ scan_piece (const Scan *scan, guint index, gsize begin)
 
       if (G_UNLIKELY (status != TRC_CAPTURE_OK))
         {
-          length = skip_damage (scan, piece, offset);
+          length = skip_damage (scan, scanner, offset);
           offset += length;
           continue;
         }
@@ -237,43 +171,25 @@ scan_piece (const Scan *scan, guint index, gsize begin)
         }
 
       length =
-          frame.length < LONG_FRAME ? frame.length : check_length (scan, piece, &frame, offset);
+          frame.length < LONG_FRAME ? frame.length : check_length (scan, scanner, &frame, offset);
       if (G_LIKELY (length > 0 && frame.type == TRC_CAPTURE_MARK))
-        send_mark (scan, piece, &sender, &frame, offset);
+        send_mark (scanner, &mark_key, &frame, offset);
       else if (length > 0)
-        send_other_frame (scan, piece, &sender, &frame, offset);
+        send_other_frame (scan, scanner, &frame, offset);
       offset += length;
     }
 
-  boundary.type = TRC_MESSAGE_STREAM_END;
-  trc_batch_add (&sender.batch, boundary);
-  trc_batch_flush (&sender.batch);
-  piece->end = offset;
-  piece->is_last = length == 0;
+  return offset;
 }
 
 static void
-guess_and_scan_piece (guint index, gpointer user_data)
-{
-  const Scan *scan = user_data;
-  gsize from = scan->begin + index * PIECE_SIZE;
-  gsize limit = get_piece_limit (scan, index);
-
-  trc_mapping_prefetch (scan->source->mappings->pdata[scan->source->mappings->len - 1], from,
-                        limit - from);
-  scan_piece (scan, index,
-              index == 0 ? from : trc_capture_reader_find_frame (&scan->reader, from, limit));
-  trc_progress_advance (scan->intake->progress, limit - from);
-}
-
-static void
-visit_ordered_frames (const Scan *scan, const Piece *piece, TrcCaptureType type)
+visit_ordered_frames (const Scan *scan, const GArray *offsets, TrcCaptureType type)
 {
   TrcSysprofSource *source = scan->source;
 
-  for (guint i = 0; i < piece->ordered_frames->len; i++)
+  for (guint i = 0; i < offsets->len; i++)
     {
-      gsize offset = g_array_index (piece->ordered_frames, gsize, i);
+      gsize offset = g_array_index (offsets, gsize, i);
       TrcCaptureFrame frame;
 
       if (trc_capture_reader_read (&scan->reader, offset, &frame) != TRC_CAPTURE_OK ||
@@ -331,60 +247,29 @@ report_end (const Scan *scan)
   judge_doubtful_sets (scan, problems);
 }
 
-static void
-join_pieces (const Scan *scan, guint n_pieces)
-{
-  TrcIntake *intake = scan->intake;
-
-  for (guint i = 0; i < n_pieces; i++)
-    {
-      if (g_cancellable_is_cancelled (intake->cancellable))
-        return;
-      if (i > 0 && scan->pieces[i].begin != scan->pieces[i - 1].end)
-        scan_piece (scan, i, scan->pieces[i - 1].end);
-      visit_ordered_frames (scan, &scan->pieces[i], TRC_CAPTURE_COUNTER_DEFINE);
-      scan->source->resume_offset = scan->pieces[i].end;
-      if (scan->pieces[i].is_last)
-        n_pieces = i + 1;
-    }
-
-  /* A set may come before its definition. */
-  for (guint i = 0; i < n_pieces; i++)
-    {
-      visit_ordered_frames (scan, &scan->pieces[i], TRC_CAPTURE_COUNTER_SET);
-      trc_problems_merge (intake->problems, scan->pieces[i].problems);
-      visit_ordered_frames (scan, &scan->pieces[i], TRC_CAPTURE_METADATA);
-      g_ptr_array_add (intake->segments, g_steal_pointer (&scan->pieces[i].segment));
-    }
-
-  if (!intake->is_growing)
-    report_end (scan);
-}
-
 void
 trc_sysprof_scan (TrcSource *source, TrcIntake *intake)
 {
+  static const TrcRecordFuncs funcs = { PIECE_SIZE, find_frame, read_frames };
   TrcSysprofSource *self = (TrcSysprofSource *) source;
-  guint n_pieces = (guint) ((self->size - self->resume_offset) / PIECE_SIZE + 1);
-  g_autofree Piece *pieces = g_new0 (Piece, n_pieces);
-  Scan scan = { self, intake, trc_sysprof_get_reader (self), self->resume_offset,
-                .pieces = pieces };
+  Scan scan = { self, intake, trc_sysprof_get_reader (self) };
+  g_autoptr (GArray) offsets = NULL;
 
   for (guint i = 0; i < TRC_CAPTURE_N_TYPES; i++)
-    scan.keys[i] = (TrcSignatureKey){
-      .event_class = self->classes[i],
-      .stream = self->stream,
-      .cpu = TRC_CPU_NONE,
-      .tid = TRC_ID_NONE,
-      .track_name = trc_sysprof_get_track_name (i),
-      .track_name_length = strlen (trc_sysprof_get_track_name (i)),
-      .name = self->classes[i]->name,
-      .name_length = strlen (self->classes[i]->name),
-    };
+    {
+      scan.keys[i] = trc_signature_key_new (trc_source_get_class (source, i), source->stream);
+      trc_signature_key_set_track (&scan.keys[i], trc_sysprof_get_track_name (i));
+      trc_signature_key_set_name (&scan.keys[i], scan.keys[i].event_class->name);
+    }
 
-  trc_run_jobs (n_pieces, guess_and_scan_piece, &scan, intake->cancellable);
-  join_pieces (&scan, n_pieces);
+  offsets = trc_scan_records (&(TrcScan){ source, intake, &scan, .deferred_size = sizeof (gsize) },
+                              &funcs, self->mappings->pdata[self->mappings->len - 1],
+                              &self->resume_offset, scan.reader.size);
 
-  for (guint i = 0; i < n_pieces; i++)
-    clear_piece (&pieces[i]);
+  /* A set may come before its definition. */
+  visit_ordered_frames (&scan, offsets, TRC_CAPTURE_COUNTER_DEFINE);
+  visit_ordered_frames (&scan, offsets, TRC_CAPTURE_COUNTER_SET);
+  visit_ordered_frames (&scan, offsets, TRC_CAPTURE_METADATA);
+  if (!intake->is_growing)
+    report_end (&scan);
 }

@@ -33,7 +33,6 @@ static TrcSource *
 open_source (const TrcInput *input, GError **error)
 {
   g_autoptr (TrcTraceClass) trace_class = NULL;
-  TrcStreamClass *stream_class;
   TrcCaptureReader reader;
   TrcSysprofSource *self;
   TrcTrace *trace;
@@ -41,21 +40,17 @@ open_source (const TrcInput *input, GError **error)
   if (!read_header (input, &reader, error))
     return NULL;
 
-  self = g_new0 (TrcSysprofSource, 1);
-  trace_class = trc_trace_class_new ();
-  stream_class = trc_sysprof_add_classes (self, trace_class);
-
-  trace = trc_trace_new (trace_class, &self->parent, input->name);
+  trace_class = trc_sysprof_new_classes ();
+  self = trc_source_new (&trc_sysprof_format, trace_class, input->name, input->bytes);
+  trace = self->parent.trace;
   if (trc_time_is_valid (reader.begin_ns))
     trace->capture_begin_ns = reader.begin_ns;
   if (reader.big_endian)
     trc_attributes_set (&trace->attributes, TRC_BIG_ENDIAN_KEY, g_variant_new_boolean (TRUE));
   if (reader.wall_clock.length > 0)
-    trc_attributes_set (&trace->environment, "capture_time",
-                        g_variant_new_take_string (g_utf8_make_valid (
-                            reader.wall_clock.data, (gssize) reader.wall_clock.length)));
+    trc_attributes_set_text (&trace->environment, "capture_time", reader.wall_clock.data,
+                             reader.wall_clock.length);
 
-  self->parent = (TrcSource){ &trc_sysprof_format, trace };
   self->mappings = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   g_ptr_array_add (self->mappings, g_bytes_ref (input->bytes));
   self->data = reader.data;
@@ -63,7 +58,6 @@ open_source (const TrcInput *input, GError **error)
   self->resume_offset = TRC_CAPTURE_HEADER_SIZE;
   self->doubtful_sets = g_array_new (FALSE, FALSE, sizeof (gsize));
   self->reader = reader;
-  self->stream = trc_trace_add_stream (trace, stream_class, 0);
   self->counters = trc_sysprof_counters_new ();
   return &self->parent;
 }
@@ -107,23 +101,22 @@ resume (TrcSource *source, GBytes *bytes, TrcIntake *intake)
 }
 
 static void
-free_source (TrcSource *source)
+clear_source (TrcSource *source)
 {
   TrcSysprofSource *self = (TrcSysprofSource *) source;
 
   trc_sysprof_counters_free (self->counters);
-  trc_trace_free (source->trace);
   g_ptr_array_unref (self->mappings);
   g_array_unref (self->doubtful_sets);
-  g_free (self);
 }
 
 const TrcFormat trc_sysprof_format = {
   .name = "sysprof",
+  .size = sizeof (TrcSysprofSource),
   .recognise = recognise,
   .open = open_source,
   .read = read_source,
   .resume = resume,
   .decode = trc_sysprof_decode,
-  .free = free_source,
+  .clear = clear_source,
 };

@@ -1,4 +1,7 @@
-#include "formats/common/trc-atrace.h"
+#include "formats/kit/trc-atrace.h"
+
+#include "formats/kit/trc-classes.h"
+#include "formats/kit/trc-members.h"
 
 #include <math.h>
 
@@ -183,14 +186,9 @@ trc_atrace_parse (const char *text, gsize length)
 }
 
 TrcEventClass *
-trc_atrace_add_class (TrcStreamClass *stream_class, guint64 id)
+trc_atrace_add_class (TrcStreamClass *stream_class)
 {
-  TrcEventClass *event_class =
-      trc_stream_class_add_event_class (stream_class, id, "tracing_mark_write", TRC_LOG_LEVEL_NONE);
-
-  trc_event_class_set_scope (event_class, TRC_SCOPE_PAYLOAD,
-                             trc_field_class_new (TRC_FIELD_DYNAMIC));
-  return event_class;
+  return trc_stream_class_add_dynamic_class (stream_class, "tracing_mark_write");
 }
 
 void
@@ -213,58 +211,50 @@ trc_atrace_set_roles (const TrcEventClass *event_class, TrcRoleTable *roles)
 
 void
 trc_atrace_send (const TrcAtraceMark *self,
-                 const TrcSignatureKey *writer,
+                 TrcScanner *scanner,
+                 TrcSignatureKey key,
                  gint64 time_ns,
-                 guint64 locator,
-                 TrcCatalog *catalog,
-                 TrcBatch *batch)
+                 guint64 locator)
 {
-  static const char text_row[] = "Markers";
   gboolean is_of_process = self->row != NULL || self->type == TRC_ATRACE_COUNTER;
-  TrcSignatureKey key = { writer->event_class,
-                          writer->stream,
-                          self->type,
-                          TRC_CPU_NONE,
-                          is_of_process ? self->pid : TRC_ID_NONE,
-                          is_of_process ? TRC_ID_NONE : writer->tid,
-                          self->row,
-                          self->row_length,
-                          self->name,
-                          self->name_length };
+
+  key = (TrcSignatureKey){ key.event_class,
+                           key.stream,
+                           self->type,
+                           TRC_CPU_NONE,
+                           is_of_process ? self->pid : TRC_ID_NONE,
+                           is_of_process ? TRC_ID_NONE : key.tid,
+                           self->row,
+                           self->row_length,
+                           self->name,
+                           self->name_length };
 
   if (self->type == TRC_ATRACE_TEXT)
     {
       key.tid = TRC_ID_NONE;
-      key.track_name = text_row;
-      key.track_name_length = strlen (text_row);
-      key.name = key.event_class->name;
-      key.name_length = strlen (key.name);
+      trc_signature_key_set_track (&key, "Markers");
+      trc_signature_key_set_name (&key, key.event_class->name);
     }
 
-  trc_batch_add_event (batch, trc_catalog_intern_signature (catalog, &key), time_ns, 0, locator);
+  trc_batch_add_event (&scanner->batch,
+                       trc_catalog_intern_signature (scanner->intake->catalog, &key), time_ns, 0,
+                       locator);
   if (self->type == TRC_ATRACE_ASYNC_BEGIN || self->type == TRC_ATRACE_ASYNC_END)
-    trc_batch_add_link (batch, TRC_LINK_TRACK, self->key);
+    trc_batch_add_link (&scanner->batch, TRC_LINK_TRACK, self->key);
 }
 
 void
 trc_atrace_decode (const char *text, gsize length, TrcEvent *event)
 {
   TrcAtraceMark mark = trc_atrace_parse (text, length);
-  TrcField *members =
-      trc_field_set_members (trc_event_add_scope (event, TRC_SCOPE_PAYLOAD), &event->arena,
-                             mark.type == TRC_ATRACE_COUNTER ? 2 : 1);
+  TrcMembers payload = trc_members_begin (event, TRC_SCOPE_PAYLOAD);
 
   while (length > 0 && (text[length - 1] == '\n' || text[length - 1] == '\0'))
     length--;
 
-  members[0].name = "text";
-  trc_field_set_string (&members[0], &event->arena, text, length);
-  if (mark.type != TRC_ATRACE_COUNTER)
-    return;
-
-  members[1].name = "value";
-  if (mark.is_real)
-    trc_field_set_real (&members[1], mark.real);
-  else
-    trc_field_set_signed (&members[1], mark.integer);
+  trc_field_set_string (trc_members_add (&payload, "text"), payload.arena, text, length);
+  if (mark.type == TRC_ATRACE_COUNTER && mark.is_real)
+    trc_field_set_real (trc_members_add (&payload, "value"), mark.real);
+  else if (mark.type == TRC_ATRACE_COUNTER)
+    trc_members_add_integer (&payload, "value", mark.integer);
 }

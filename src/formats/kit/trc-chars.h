@@ -10,66 +10,81 @@ typedef struct
 {
   const char *begin;
   const char *end;
-} TrcFtraceText;
+} TrcChars;
 
-static inline TrcFtraceText
-trc_ftrace_text (const char *string)
+static inline TrcChars
+trc_chars_from_string (const char *string)
 {
-  return (TrcFtraceText){ string, string + strlen (string) };
+  return (TrcChars){ string, string + strlen (string) };
+}
+
+static inline TrcChars
+trc_chars_from_bytes (GBytes *bytes)
+{
+  gsize size;
+  const char *data = g_bytes_get_data (bytes, &size);
+
+  return size > 0 ? (TrcChars){ data, data + size } : trc_chars_from_string ("");
 }
 
 static inline gsize
-trc_ftrace_length (TrcFtraceText text)
+trc_chars_length (TrcChars text)
 {
   return (gsize) (text.end - text.begin);
 }
 
+static inline TrcChars
+trc_chars_clip (TrcChars text, gsize max_length)
+{
+  return (TrcChars){ text.begin, text.begin + MIN (trc_chars_length (text), max_length) };
+}
+
 static inline gboolean
-trc_ftrace_is_empty (TrcFtraceText text)
+trc_chars_is_empty (TrcChars text)
 {
   return text.begin == text.end;
 }
 
 static inline gboolean
-trc_ftrace_starts_with (TrcFtraceText text, const char *word)
+trc_chars_starts_with (TrcChars text, const char *word)
 {
-  return trc_ftrace_length (text) >= strlen (word) && memcmp (text.begin, word, strlen (word)) == 0;
+  return trc_chars_length (text) >= strlen (word) && memcmp (text.begin, word, strlen (word)) == 0;
 }
 
 static inline gboolean
-trc_ftrace_equals (TrcFtraceText text, const char *word)
+trc_chars_equals (TrcChars text, const char *word)
 {
-  return trc_ftrace_length (text) == strlen (word) && trc_ftrace_starts_with (text, word);
+  return trc_chars_length (text) == strlen (word) && trc_chars_starts_with (text, word);
 }
 
 /* Returns NULL if @word is not there. */
 static inline const char *
-trc_ftrace_find (TrcFtraceText text, const char *word)
+trc_chars_find (TrcChars text, const char *word)
 {
-  return memmem (text.begin, trc_ftrace_length (text), word, strlen (word));
+  return memmem (text.begin, trc_chars_length (text), word, strlen (word));
 }
 
 static inline gboolean
-trc_ftrace_take (TrcFtraceText *text, const char *word)
+trc_chars_take (TrcChars *text, const char *word)
 {
-  gboolean is_there = trc_ftrace_starts_with (*text, word);
+  gboolean is_there = trc_chars_starts_with (*text, word);
 
   text->begin += is_there ? strlen (word) : 0;
   return is_there;
 }
 
 static inline gboolean
-trc_ftrace_take_back (TrcFtraceText *text, const char *word)
+trc_chars_take_back (TrcChars *text, const char *word)
 {
-  gboolean is_there = trc_ftrace_length (*text) >= strlen (word) &&
+  gboolean is_there = trc_chars_length (*text) >= strlen (word) &&
                       memcmp (text->end - strlen (word), word, strlen (word)) == 0;
 
   text->end -= is_there ? strlen (word) : 0;
   return is_there;
 }
 
-static inline TrcFtraceText
-trc_ftrace_trim (TrcFtraceText text)
+static inline TrcChars
+trc_chars_trim (TrcChars text)
 {
   while (text.begin < text.end && g_ascii_isspace (*text.begin))
     text.begin++;
@@ -80,10 +95,10 @@ trc_ftrace_trim (TrcFtraceText text)
 }
 
 /* The line comes without its end, which is LF, CR or both. */
-static inline TrcFtraceText
-trc_ftrace_take_line (TrcFtraceText *text)
+static inline TrcChars
+trc_chars_take_line (TrcChars *text)
 {
-  TrcFtraceText line = { text->begin, text->begin };
+  TrcChars line = { text->begin, text->begin };
 
   /* A window at a time, so that looking for the kind of end that a file lacks costs little. */
   do
@@ -98,26 +113,37 @@ trc_ftrace_take_line (TrcFtraceText *text)
   while (line.end < text->end && *line.end != '\n' && *line.end != '\r');
 
   text->begin = line.end;
-  trc_ftrace_take (text, "\r");
-  trc_ftrace_take (text, "\n");
+  trc_chars_take (text, "\r");
+  trc_chars_take (text, "\n");
   return line;
 }
 
+/* Takes the text up to @separator, and that too; or all of it. */
+static inline TrcChars
+trc_chars_take_until (TrcChars *text, const char *separator)
+{
+  const char *found = trc_chars_find (*text, separator);
+  TrcChars part = { text->begin, found != NULL ? found : text->end };
+
+  text->begin = found != NULL ? found + strlen (separator) : text->end;
+  return part;
+}
+
 /* Letters, digits and underscores. It may be empty. */
-static inline TrcFtraceText
-trc_ftrace_take_word (TrcFtraceText *text)
+static inline TrcChars
+trc_chars_take_word (TrcChars *text)
 {
   const char *begin = text->begin;
 
   while (text->begin < text->end && (g_ascii_isalnum (*text->begin) || *text->begin == '_'))
     text->begin++;
 
-  return (TrcFtraceText){ begin, text->begin };
+  return (TrcChars){ begin, text->begin };
 }
 
 /* Decimal digits, no more than always fit. */
 static inline gboolean
-trc_ftrace_take_number (TrcFtraceText *text, gint64 *number)
+trc_chars_take_number (TrcChars *text, gint64 *number)
 {
   const char *at = text->begin;
   guint64 value = 0;
@@ -133,13 +159,13 @@ trc_ftrace_take_number (TrcFtraceText *text, gint64 *number)
 }
 
 static inline gboolean
-trc_ftrace_take_number_back (TrcFtraceText *text, gint64 *number)
+trc_chars_take_number_back (TrcChars *text, gint64 *number)
 {
   const char *from = text->end;
 
   while (from > text->begin && g_ascii_isdigit (from[-1]))
     from--;
-  if (!trc_ftrace_take_number (&(TrcFtraceText){ from, text->end }, number))
+  if (!trc_chars_take_number (&(TrcChars){ from, text->end }, number))
     return FALSE;
 
   text->end = from;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/trc-hash.h"
+#include "formats/kit/trc-chars.h"
 
 /* A message, a text or packed numbers; while it is read, what is left of it. */
 typedef struct
@@ -35,6 +36,12 @@ static inline TrcWire
 trc_wire_from_text (const char *text)
 {
   return (TrcWire){ (const guint8 *) text, (const guint8 *) text + strlen (text) };
+}
+
+static inline TrcChars
+trc_wire_to_chars (TrcWire self)
+{
+  return (TrcChars){ (const char *) self.at, (const char *) self.end };
 }
 
 static inline gsize

@@ -3,9 +3,7 @@
 
 #pragma once
 
-#include "ir/trc-event.h"
-#include "ir/trc-message.h"
-#include "ir/trc-role.h"
+#include "formats/kit/trc-scan.h"
 
 /* Also the role variants of the class. */
 typedef enum
@@ -38,16 +36,15 @@ typedef struct
 TrcAtraceMark trc_atrace_parse (const char *text, gsize length);
 
 /* Adds the class "tracing_mark_write". */
-TrcEventClass *trc_atrace_add_class (TrcStreamClass *stream_class, guint64 id);
+TrcEventClass *trc_atrace_add_class (TrcStreamClass *stream_class);
 void trc_atrace_set_roles (const TrcEventClass *event_class, TrcRoleTable *roles);
 
-/* Sends the event of a mark. @writer needs only its class, stream and tid. */
+/* Sends the event of a mark. @key has its class and stream, and the tid of its writer. */
 void trc_atrace_send (const TrcAtraceMark *self,
-                      const TrcSignatureKey *writer,
+                      TrcScanner *scanner,
+                      TrcSignatureKey key,
                       gint64 time_ns,
-                      guint64 locator,
-                      TrcCatalog *catalog,
-                      TrcBatch *batch);
+                      guint64 locator);
 
 /* Adds the payload. */
 void trc_atrace_decode (const char *text, gsize length, TrcEvent *event);

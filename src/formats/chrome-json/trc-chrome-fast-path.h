@@ -5,14 +5,14 @@
 #include "formats/chrome-json/trc-chrome-private.h"
 
 /* It serves one thread. */
-typedef struct _TrcChromeHabits TrcChromeHabits;
+typedef struct _TrcChromeFastPath TrcChromeFastPath;
 
-TrcChromeHabits *trc_chrome_habits_new (void);
-void trc_chrome_habits_free (TrcChromeHabits *self);
+TrcChromeFastPath *trc_chrome_fast_path_new (void);
+void trc_chrome_fast_path_free (TrcChromeFastPath *self);
 
 /* Gives exactly what trc_chrome_record_read() would, or returns FALSE and leaves @reader alone.
  * That is for what is no whole event, near the end of the text, and on a processor without AVX2. */
 gboolean
-trc_chrome_habits_read (TrcChromeHabits *self, TrcChromeRecord *record, TrcLooseReader *reader);
+trc_chrome_fast_path_read (TrcChromeFastPath *self, TrcChromeRecord *record, TrcJsonReader *reader);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcChromeHabits, trc_chrome_habits_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcChromeFastPath, trc_chrome_fast_path_free)

@@ -2,11 +2,11 @@
  * the grammar is checked by arithmetic on those. Only brackets and escapes are visited one by one.
  * Finding strings by a running parity is from Langdale and Lemire's simdjson. */
 
-#include "formats/chrome-json/trc-json-skim.h"
+#include "formats/kit/trc-json-skim.h"
 
 #include <string.h>
 
-#include "formats/chrome-json/trc-json-vectors.h"
+#include "formats/kit/trc-json-vectors.h"
 
 #ifdef TRC_HAVE_VECTORS
 
@@ -159,7 +159,7 @@ check_block (Skim *self, const char *text, guint64 *last)
     return FALSE;
 
   /* An item follows each colon. Any other item in an object is a key, and colons follow just those.
-   * Commas mean nothing to a loose reader. */
+   * Commas mean nothing to the reader. */
   items = (quotes & strings) | (words & ~shift (words, &self->word_carry)) | opening;
   values = find_next (colons, block.spaces, &self->value_carry);
   keys = items & in_object & ~values;

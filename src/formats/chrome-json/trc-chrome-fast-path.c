@@ -1,11 +1,11 @@
 /* A lead is the text from one value of an object to the next, such as `, "ts": `, or to the closing
  * brace. A producer writes its keys in few orders and always spaces them alike. So the leads that
  * last followed each lead are kept, and one comparison mostly stands in for reading a key. New
- * leads, and all values but plain strings and numbers, go through the loose reader. */
+ * leads, and all values but plain strings and numbers, go through the ordinary reader. */
 
-#include "formats/chrome-json/trc-chrome-habits.h"
+#include "formats/chrome-json/trc-chrome-fast-path.h"
 
-#include "formats/chrome-json/trc-json-vectors.h"
+#include "formats/kit/trc-json-vectors.h"
 
 #define CONTEXT_BITS 8
 #define N_FOLLOWERS 4
@@ -30,7 +30,7 @@ struct _Context
   Lead followers[N_FOLLOWERS];
 };
 
-struct _TrcChromeHabits
+struct _TrcChromeFastPath
 {
   Context of_event;
   Context of_args;
@@ -46,10 +46,10 @@ init_context (Context *self)
     self->followers[i].mask = G_GUINT64_CONSTANT (1) << TRC_VECTOR_SIZE;
 }
 
-TrcChromeHabits *
-trc_chrome_habits_new (void)
+TrcChromeFastPath *
+trc_chrome_fast_path_new (void)
 {
-  TrcChromeHabits *self = g_new0 (TrcChromeHabits, 1);
+  TrcChromeFastPath *self = g_new0 (TrcChromeFastPath, 1);
 
   init_context (&self->of_event);
   init_context (&self->of_args);
@@ -60,7 +60,7 @@ trc_chrome_habits_new (void)
 }
 
 void
-trc_chrome_habits_free (TrcChromeHabits *self)
+trc_chrome_fast_path_free (TrcChromeFastPath *self)
 {
   g_free (self);
 }
@@ -68,15 +68,15 @@ trc_chrome_habits_free (TrcChromeHabits *self)
 #ifdef TRC_HAVE_VECTORS
 
 G_GNUC_NO_INLINE static const Lead *
-learn_lead (TrcChromeHabits *self, Context *context, const char *at, const char *end)
+learn_lead (TrcChromeFastPath *self, Context *context, const char *at, const char *end)
 {
-  TrcLooseReader reader = { at, end };
+  TrcJsonReader reader = { at, end };
   TrcChromeMember member = trc_chrome_read_key (&reader);
   Lead *lead = &self->passing;
   gsize length;
 
   if (member != TRC_MEMBER_END)
-    trc_loose_peek (&reader);
+    trc_json_peek (&reader);
   if (reader.has_failed || end - reader.at < MARGIN)
     return NULL;
 
@@ -97,7 +97,7 @@ learn_lead (TrcChromeHabits *self, Context *context, const char *at, const char 
 
 /* The lead lasts until the next call. Returns NULL if there is none, or too little after it. */
 TRC_VECTORISED G_ALWAYS_INLINE static inline const Lead *
-find_lead (TrcChromeHabits *self, Context *context, const char *at, const char *end)
+find_lead (TrcChromeFastPath *self, Context *context, const char *at, const char *end)
 {
   if (G_UNLIKELY (end - at < MARGIN))
     return NULL;
@@ -117,16 +117,16 @@ find_lead (TrcChromeHabits *self, Context *context, const char *at, const char *
 /* Each of these returns what follows the value, or NULL. */
 
 G_GNUC_NO_INLINE static const char *
-read_any_value (const char *at, const char *end, TrcLooseValue *value, guint depth)
+read_any_value (const char *at, const char *end, TrcJsonValue *value, guint depth)
 {
-  TrcLooseReader reader = { at, end };
+  TrcJsonReader reader = { at, end };
 
-  return trc_loose_read_value (&reader, value, TRUE, depth) && !reader.met_decimal_comma ? reader.at
-                                                                                         : NULL;
+  return trc_json_read_value (&reader, value, TRUE, depth) && !reader.met_decimal_comma ? reader.at
+                                                                                        : NULL;
 }
 
 TRC_VECTORISED G_ALWAYS_INLINE static inline const char *
-read_plain_string (const char *text, const char *end, TrcLooseValue *value)
+read_plain_string (const char *text, const char *end, TrcJsonValue *value)
 {
   const char *at = text;
   guint64 stops;
@@ -140,24 +140,24 @@ read_plain_string (const char *text, const char *end, TrcLooseValue *value)
     }
 
   at += __builtin_ctzll (stops);
-  *value = (TrcLooseValue){ text, (gsize) (at - text), TRC_LOOSE_STRING };
+  *value = (TrcJsonValue){ text, (gsize) (at - text), TRC_JSON_STRING };
   return G_LIKELY (*at == '"') ? at + 1 : NULL;
 }
 
 TRC_VECTORISED G_ALWAYS_INLINE static inline const char *
-read_plain_number (const char *text, TrcLooseValue *value)
+read_plain_number (const char *text, TrcJsonValue *value)
 {
   TrcVector bytes = TRC_VECTOR_LOAD (text);
   const char *at =
       text + __builtin_ctzll (~TRC_VECTOR_TO_MASK ((bytes - '0' <= 9) | (bytes == '.')));
-  gboolean ends_here = *at == ',' ? !trc_loose_is_digit (at[1]) : *at == '}' || *at == '\n';
+  gboolean ends_here = *at == ',' ? !trc_json_is_digit (at[1]) : *at == '}' || *at == '\n';
 
-  *value = (TrcLooseValue){ text, (gsize) (at - text), TRC_LOOSE_WORD };
+  *value = (TrcJsonValue){ text, (gsize) (at - text), TRC_JSON_WORD };
   return G_LIKELY (at > text && ends_here) ? at : NULL;
 }
 
 TRC_VECTORISED G_ALWAYS_INLINE static inline const char *
-read_value (const char *at, const char *end, TrcLooseValue *value, guint depth)
+read_value (const char *at, const char *end, TrcJsonValue *value, guint depth)
 {
   const char *after =
       *at == '"' ? read_plain_string (at + 1, end, value) : read_plain_number (at, value);
@@ -166,7 +166,7 @@ read_value (const char *at, const char *end, TrcLooseValue *value, guint depth)
 }
 
 TRC_VECTORISED G_ALWAYS_INLINE static inline const char *
-read_args (TrcChromeHabits *self, TrcChromeRecord *record, const char *text, const char *end)
+read_args (TrcChromeFastPath *self, TrcChromeRecord *record, const char *text, const char *end)
 {
   Context *context = &self->of_args;
   const char *at = text + 1;
@@ -174,27 +174,27 @@ read_args (TrcChromeHabits *self, TrcChromeRecord *record, const char *text, con
 
   while (at != NULL && (lead = find_lead (self, context, at, end)) != NULL)
     {
-      TrcLooseValue value;
+      TrcJsonValue value;
 
       at += lead->length;
       if (lead->member == TRC_MEMBER_END)
         {
           record->members[TRC_MEMBER_ARGS] =
-              (TrcLooseValue){ text, (gsize) (at - text), TRC_LOOSE_OBJECT };
+              (TrcJsonValue){ text, (gsize) (at - text), TRC_JSON_OBJECT };
           return at;
         }
 
       at = read_value (at, end, &value, 1);
       context = lead->next;
       if (G_UNLIKELY (lead->member == TRC_MEMBER_DETAIL) && at != NULL)
-        record->has_detail |= value.kind == TRC_LOOSE_STRING;
+        record->has_detail |= value.kind == TRC_JSON_STRING;
     }
 
   return NULL;
 }
 
 TRC_VECTORISED static const char *
-read_event (TrcChromeHabits *self, TrcChromeRecord *record, const char *at, const char *end)
+read_event (TrcChromeFastPath *self, TrcChromeRecord *record, const char *at, const char *end)
 {
   Context *context = &self->of_event;
   guint present = 0;
@@ -205,7 +205,7 @@ read_event (TrcChromeHabits *self, TrcChromeRecord *record, const char *at, cons
 
   while (at != NULL && (lead = find_lead (self, context, at, end)) != NULL)
     {
-      TrcLooseReader ahead = { at + lead->length, end };
+      TrcJsonReader ahead = { at + lead->length, end };
       TrcChromeMember member = lead->member;
 
       context = lead->next;
@@ -215,12 +215,12 @@ read_event (TrcChromeHabits *self, TrcChromeRecord *record, const char *at, cons
           return member == TRC_MEMBER_END ? ahead.at : NULL;
         }
 
-      if (member == TRC_MEMBER_ARGS && trc_loose_peek (&ahead) == '{')
+      if (member == TRC_MEMBER_ARGS && trc_json_peek (&ahead) == '{')
         at = read_args (self, record, ahead.at, end);
       else
         at = read_value (at + lead->length, end, &record->members[member], 0);
 
-      if (G_LIKELY (at != NULL && !trc_loose_is_null (&record->members[member])))
+      if (G_LIKELY (at != NULL && !trc_json_is_null (&record->members[member])))
         present |= 1u << member;
     }
 
@@ -230,7 +230,7 @@ read_event (TrcChromeHabits *self, TrcChromeRecord *record, const char *at, cons
 #endif
 
 gboolean
-trc_chrome_habits_read (TrcChromeHabits *self, TrcChromeRecord *record, TrcLooseReader *reader)
+trc_chrome_fast_path_read (TrcChromeFastPath *self, TrcChromeRecord *record, TrcJsonReader *reader)
 {
   const char *after = NULL;
 

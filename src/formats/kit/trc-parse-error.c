@@ -1,4 +1,4 @@
-#include "formats/common/trc-parse-error.h"
+#include "formats/kit/trc-parse-error.h"
 
 #include <glib/gi18n.h>
 

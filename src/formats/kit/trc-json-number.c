@@ -1,4 +1,4 @@
-#include "formats/chrome-json/trc-loose-number.h"
+#include "formats/kit/trc-json-number.h"
 
 #define MAX_EXPONENT 1000000
 
@@ -14,7 +14,7 @@ typedef struct
 } Decimal;
 
 static gssize
-take_digits (TrcLooseReader *reader)
+take_digits (TrcJsonReader *reader)
 {
   const char *first = reader->at;
 
@@ -25,7 +25,7 @@ take_digits (TrcLooseReader *reader)
 }
 
 static gboolean
-take (TrcLooseReader *reader, char one, char other)
+take (TrcJsonReader *reader, char one, char other)
 {
   gboolean is_there = reader->at < reader->end && (*reader->at == one || *reader->at == other);
 
@@ -35,22 +35,22 @@ take (TrcLooseReader *reader, char one, char other)
 
 /* Returns whether it is a minus. */
 static gboolean
-take_sign (TrcLooseReader *reader)
+take_sign (TrcJsonReader *reader)
 {
   return take (reader, '-', '+') && reader->at[-1] == '-';
 }
 
 static gboolean
-split_decimal (const TrcLooseValue *value, Decimal *decimal)
+split_decimal (const TrcJsonValue *value, Decimal *decimal)
 {
-  TrcLooseReader reader = { value->text, value->text + value->length };
+  TrcJsonReader reader = { value->text, value->text + value->length };
 
-  trc_loose_peek (&reader);
+  trc_json_peek (&reader);
   *decimal = (Decimal){ .is_negative = take_sign (&reader) };
   decimal->whole = reader.at;
   decimal->n_whole = take_digits (&reader);
 
-  if (take (&reader, '.', value->kind == TRC_LOOSE_WORD ? ',' : '.'))
+  if (take (&reader, '.', value->kind == TRC_JSON_WORD ? ',' : '.'))
     {
       decimal->fraction = reader.at;
       decimal->n_fraction = take_digits (&reader);
@@ -68,7 +68,7 @@ split_decimal (const TrcLooseValue *value, Decimal *decimal)
       decimal->exponent *= is_negative ? -1 : 1;
     }
 
-  trc_loose_peek (&reader);
+  trc_json_peek (&reader);
   return decimal->n_whole + decimal->n_fraction > 0 && reader.at == reader.end;
 }
 
@@ -104,10 +104,7 @@ scale_decimal (const Decimal *self, int scale, gint64 *result, gboolean *is_whol
 }
 
 gboolean
-trc_loose_to_scaled_slowly (const TrcLooseValue *self,
-                            int scale,
-                            gint64 *result,
-                            gboolean *is_whole)
+trc_json_to_scaled_slowly (const TrcJsonValue *self, int scale, gint64 *result, gboolean *is_whole)
 {
   Decimal decimal;
 
@@ -119,19 +116,54 @@ trc_loose_to_scaled_slowly (const TrcLooseValue *self,
 }
 
 gboolean
-trc_loose_to_real (const TrcLooseValue *self, double *result)
+trc_json_to_real (const TrcJsonValue *self, double *result)
 {
   g_autofree char *text = NULL;
   char *end;
 
-  if (self->length == 0 || self->kind > TRC_LOOSE_STRING)
+  if (self->length == 0 || self->kind > TRC_JSON_STRING)
     return FALSE;
 
   text = g_strstrip (g_strndup (self->text, self->length));
-  if (self->kind == TRC_LOOSE_WORD)
+  if (self->kind == TRC_JSON_WORD)
     g_strdelimit (text, ",", '.');
 
   /* strtod() would take hexadecimal too, which in a string is an id or an address. */
   *result = g_ascii_strtod (text, &end);
   return end > text && *end == '\0' && strpbrk (text, "xX") == NULL;
+}
+
+static gboolean
+read_magnitude (const TrcJsonValue *self, guint64 *magnitude)
+{
+  *magnitude = 0;
+  if (self->kind > TRC_JSON_STRING || self->length <= (self->length > 0 && *self->text == '-'))
+    return FALSE;
+
+  for (gsize i = self->text[0] == '-'; i < self->length; i++)
+    if (!g_ascii_isdigit (self->text[i]) || !g_uint64_checked_mul (magnitude, *magnitude, 10) ||
+        !g_uint64_checked_add (magnitude, *magnitude, self->text[i] - '0'))
+      return FALSE;
+
+  return TRUE;
+}
+
+gboolean
+trc_json_to_unsigned (const TrcJsonValue *self, guint64 *value)
+{
+  return read_magnitude (self, value) && (self->text[0] != '-' || *value == 0);
+}
+
+gboolean
+trc_json_to_signed (const TrcJsonValue *self, gint64 *value)
+{
+  guint64 magnitude;
+  gboolean is_negative;
+
+  if (!read_magnitude (self, &magnitude))
+    return FALSE;
+
+  is_negative = self->text[0] == '-';
+  *value = (gint64) (is_negative ? -magnitude : magnitude);
+  return magnitude <= (guint64) G_MAXINT64 + is_negative;
 }

@@ -1,28 +1,30 @@
-/* The numbers of loose JSON. */
+/* The numbers in JSON. */
 
 #pragma once
 
 #include "base/trc-hash.h"
-#include "formats/chrome-json/trc-loose-json.h"
+#include "formats/kit/trc-json-reader.h"
 
 #define TRC_EACH_BYTE(byte) (G_GUINT64_CONSTANT (0x0101010101010101) * (byte))
 
 /* Microseconds since 1970 have so many, and three more still fit in 64 bits. */
-#define TRC_LOOSE_MAX_PLAIN_DIGITS 16
-#define TRC_LOOSE_MAX_SCALE 3
+#define TRC_JSON_MAX_PLAIN_DIGITS 16
+#define TRC_JSON_MAX_SCALE 3
 
 /* Fails for what is no number, though not for nan or inf. */
-gboolean trc_loose_to_real (const TrcLooseValue *self, double *result);
+gboolean trc_json_to_real (const TrcJsonValue *self, double *result);
 
-/* Does what trc_loose_to_scaled() does, digit by digit. */
-gboolean trc_loose_to_scaled_slowly (const TrcLooseValue *self,
-                                     int scale,
-                                     gint64 *result,
-                                     gboolean *is_whole);
+/* These take only digits and a minus sign, and fail for a number that does not fit. */
+gboolean trc_json_to_unsigned (const TrcJsonValue *self, guint64 *value);
+gboolean trc_json_to_signed (const TrcJsonValue *self, gint64 *value);
+
+/* Does what trc_json_to_scaled() does, digit by digit. */
+gboolean
+trc_json_to_scaled_slowly (const TrcJsonValue *self, int scale, gint64 *result, gboolean *is_whole);
 
 /* Reads eight digits, of which the first is the lowest byte, by joining neighbours three times. */
 static inline gboolean
-trc_loose_read_eight_digits (guint64 word, guint64 *result)
+trc_json_read_eight_digits (guint64 word, guint64 *result)
 {
   guint64 digits = word ^ TRC_EACH_BYTE ('0');
   guint64 pairs = (digits * 10 + (digits >> 8)) & G_GUINT64_CONSTANT (0x00ff00ff00ff00ff);
@@ -34,7 +36,7 @@ trc_loose_read_eight_digits (guint64 word, guint64 *result)
 
 /* Loads from four to seven bytes, with zero digits put before them, and touches no others. */
 static inline guint64
-trc_loose_load_digits (const char *text, gsize length)
+trc_json_load_digits (const char *text, gsize length)
 {
   guint32 head, tail;
 
@@ -46,33 +48,33 @@ trc_loose_load_digits (const char *text, gsize length)
 
 /* Reads digits with perhaps a point among them, as nearly all numbers are. Fails for all else. */
 G_ALWAYS_INLINE static inline gboolean
-trc_loose_read_plain (const TrcLooseValue *self, int scale, gint64 *result, gboolean *is_whole)
+trc_json_read_plain (const TrcJsonValue *self, int scale, gint64 *result, gboolean *is_whole)
 {
   const char *at = self->text, *end = at + self->length;
-  const char *limit = at + MIN (self->length, TRC_LOOSE_MAX_PLAIN_DIGITS);
+  const char *limit = at + MIN (self->length, TRC_JSON_MAX_PLAIN_DIGITS);
   guint64 value = 0, eight;
   gboolean is_exact = TRUE;
 
   if (self->length >= 4 && self->length < 8 &&
-      trc_loose_read_eight_digits (trc_loose_load_digits (at, self->length), &eight))
+      trc_json_read_eight_digits (trc_json_load_digits (at, self->length), &eight))
     {
       value = eight;
       at = end;
     }
 
-  for (; limit - at >= 8 && trc_loose_read_eight_digits (trc_hash_load_word (at), &eight); at += 8)
+  for (; limit - at >= 8 && trc_json_read_eight_digits (trc_hash_load_word (at), &eight); at += 8)
     value = 100000000 * value + eight;
-  for (; at < limit && trc_loose_is_digit (*at); at++)
+  for (; at < limit && trc_json_is_digit (*at); at++)
     value = 10 * value + (guint64) (*at - '0');
 
   if (at == self->text || (at < end && *at++ != '.'))
     return FALSE;
 
   for (int i = 0; i < scale; i++)
-    value = 10 * value + (at < end && trc_loose_is_digit (*at) ? (guint64) (*at++ - '0') : 0);
+    value = 10 * value + (at < end && trc_json_is_digit (*at) ? (guint64) (*at++ - '0') : 0);
 
   value += at < end && *at >= '5';
-  for (; at < end && trc_loose_is_digit (*at); at++)
+  for (; at < end && trc_json_is_digit (*at); at++)
     is_exact &= *at == '0';
 
   if (at < end || value > G_MAXINT64)
@@ -87,10 +89,10 @@ trc_loose_read_plain (const TrcLooseValue *self, int scale, gint64 *result, gboo
 /* Reads a number that may be in quotes, times ten to the power of @scale, exactly and rounded half
  * away from zero. Fails if it is none, or too large. @is_whole may be NULL. */
 G_ALWAYS_INLINE static inline gboolean
-trc_loose_to_scaled (const TrcLooseValue *self, int scale, gint64 *result, gboolean *is_whole)
+trc_json_to_scaled (const TrcJsonValue *self, int scale, gint64 *result, gboolean *is_whole)
 {
-  g_assert (scale >= 0 && scale <= TRC_LOOSE_MAX_SCALE);
+  g_assert (scale >= 0 && scale <= TRC_JSON_MAX_SCALE);
 
-  return G_LIKELY (trc_loose_read_plain (self, scale, result, is_whole)) ||
-         trc_loose_to_scaled_slowly (self, scale, result, is_whole);
+  return G_LIKELY (trc_json_read_plain (self, scale, result, is_whole)) ||
+         trc_json_to_scaled_slowly (self, scale, result, is_whole);
 }
