@@ -1,5 +1,8 @@
 /* The interface of a format that can be written. A file sink is one output of that format.
  *
+ * Events, their links and losses come as the messages that the store took. A format that cannot
+ * hold roles gets the marks, counter samples and flows that the model made of them instead.
+ *
  * It is told of tasks first, then of everything else in time order, then of flows, and last of the
  * events that have no time. What it is handed lasts only for the call, but for rows, counters and
  * the IR's own classes, signatures, streams and traces. */
@@ -68,9 +71,8 @@ typedef struct
   const TrcEvent *event;
   const TrcRole *role;
   const TrcSinkRow *row; /* Has no name if the event is on none. */
-  gint64 duration_ns;
-  guint64 locator;
-  const TrcLink *links;
+  TrcMessage message;
+  const TrcMessage *links;
   guint n_links;
 
   /* It was not chosen, but may say something about what was, as a process's name or a mapped file

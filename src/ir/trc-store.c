@@ -250,23 +250,52 @@ trc_store_new (const TrcStore *earlier,
   return g_steal_pointer (&self);
 }
 
+/* The index of the first link of @slot, if it has any. */
+static inline guint
+find_first_link (const TrcChunk *chunk, guint slot)
+{
+  guint at = 0;
+
+  for (guint length = chunk->n_links; length > 1; length -= length / 2)
+    at += chunk->links[at + length / 2 - 1].slot < slot ? length / 2 : 0;
+
+  return at;
+}
+
+static void
+get_messages (const TrcChunk *chunk, guint slot, const GPtrArray *signatures, GArray *messages)
+{
+  g_array_set_size (messages, 1);
+  g_array_index (messages, TrcMessage, 0) =
+      (TrcMessage){ TRC_MESSAGE_EVENT, .signature = signatures->pdata[chunk->signature_ids[slot]],
+                    .time_ns = chunk->times_ns[slot],
+                    .duration_ns = trc_chunk_get_duration (chunk, slot),
+                    .locator = chunk->first_locator + chunk->locator_offsets[slot] };
+
+  for (guint at = find_first_link (chunk, slot);
+       at < chunk->n_links && chunk->links[at].slot == slot; at++)
+    g_array_append_vals (messages,
+                         &(TrcMessage){ TRC_MESSAGE_LINK, .link_type = chunk->links[at].type,
+                                        .key = chunk->links[at].key },
+                         1);
+}
+
+void
+trc_store_get_messages (const TrcStore *self, TrcEventId id, GArray *messages)
+{
+  get_messages (&self->chunks[id >> TRC_CHUNK_BITS], id % TRC_CHUNK_CAPACITY, self->signatures,
+                messages);
+}
+
 static void
 add_chunk (TrcSegment *self, const TrcChunk *chunk, const GPtrArray *signatures)
 {
-  for (guint slot = 0, link = 0; slot < chunk->length; slot++)
-    {
-      add_event (self,
-                 &(TrcMessage){ TRC_MESSAGE_EVENT,
-                                .signature = signatures->pdata[chunk->signature_ids[slot]],
-                                .time_ns = chunk->times_ns[slot],
-                                .duration_ns = trc_chunk_get_duration (chunk, slot),
-                                .locator = chunk->first_locator + chunk->locator_offsets[slot] });
+  g_autoptr (GArray) messages = g_array_new (FALSE, FALSE, sizeof (TrcMessage));
 
-      for (; link < chunk->n_links && chunk->links[link].slot == slot; link++)
-        g_array_append_vals (
-            self->links,
-            &(TrcLink){ chunk->links[link].key, self->open->length - 1, chunk->links[link].type },
-            1);
+  for (guint slot = 0; slot < chunk->length; slot++)
+    {
+      get_messages (chunk, slot, signatures, messages);
+      trc_segment_add (self, (const TrcMessage *) messages->data, messages->len);
     }
 }
 
@@ -330,12 +359,10 @@ guint64
 trc_store_get_track_key (const TrcStore *self, TrcEventId id)
 {
   const TrcChunk *chunk = &self->chunks[id >> TRC_CHUNK_BITS];
-  guint slot = id % TRC_CHUNK_CAPACITY, at = 0;
+  guint slot = id % TRC_CHUNK_CAPACITY;
 
-  for (guint length = chunk->n_links; length > 1; length -= length / 2)
-    at += chunk->links[at + length / 2 - 1].slot < slot ? length / 2 : 0;
-
-  for (; at < chunk->n_links && chunk->links[at].slot == slot; at++)
+  for (guint at = find_first_link (chunk, slot);
+       at < chunk->n_links && chunk->links[at].slot == slot; at++)
     if (chunk->links[at].type == TRC_LINK_TRACK)
       return chunk->links[at].key;
 

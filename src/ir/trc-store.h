@@ -86,6 +86,9 @@ void trc_store_unref (TrcStore *self);
  * event may have no scopes. */
 void trc_store_read_event (const TrcStore *self, TrcEventId id, TrcEvent *event);
 
+/* Sets @messages to the TrcMessage that its source sent for an event, followed by its links. */
+void trc_store_get_messages (const TrcStore *self, TrcEventId id, GArray *messages);
+
 /* The key of an event's TRC_LINK_TRACK, or 0. */
 guint64 trc_store_get_track_key (const TrcStore *self, TrcEventId id);
 

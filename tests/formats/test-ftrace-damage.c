@@ -165,7 +165,7 @@ test_a_changed_byte_costs_two_lines_at_most (void **state)
 }
 
 static GString *
-compress (const char *text, gsize size)
+pack (const char *text, gsize size)
 {
   g_autoptr (GBytes) packed = trc_test_deflate (G_ZLIB_COMPRESSOR_FORMAT_ZLIB, text, size);
 
@@ -176,7 +176,7 @@ compress (const char *text, gsize size)
 static void
 test_a_compressed_stream_keeps_what_inflates (void **state)
 {
-  g_autoptr (GString) packed = compress (sample, strlen (sample));
+  g_autoptr (GString) packed = pack (sample, strlen (sample));
   g_autoptr (TrcDocument) damaged = NULL;
   g_autofree char *damage = NULL;
   guint n_before = 0;

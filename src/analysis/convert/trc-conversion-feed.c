@@ -32,6 +32,7 @@ typedef struct
   guint loss_index;
   gboolean has_sent_background;
 
+  GArray *messages; /* Of the event that is being sent. */
   TrcEvent buffers[3];
 } Feed;
 
@@ -44,23 +45,6 @@ count_step (Feed *self)
   self->is_stopped = self->sink->error != NULL || g_cancellable_is_cancelled (self->cancellable);
   if (self->conversion->progress != NULL)
     trc_progress_advance (self->conversion->progress, STEPS_BETWEEN_CHECKS);
-}
-
-static const TrcLink *
-find_links (const TrcChunk *chunk, guint slot, guint *n_links)
-{
-  const TrcLink *first = chunk->links;
-  guint n_before = 0;
-
-  for (guint step = 1u << g_bit_storage (chunk->n_links); step > 0; step /= 2)
-    if (n_before + step <= chunk->n_links && first[n_before + step - 1].slot < slot)
-      n_before += step;
-
-  for (*n_links = 0; n_before + *n_links < chunk->n_links; ++*n_links)
-    if (first[n_before + *n_links].slot != slot)
-      break;
-
-  return *n_links > 0 ? first + n_before : NULL;
 }
 
 static void
@@ -80,8 +64,6 @@ send_event (Feed *self, TrcEventId id, gboolean is_background)
     .event = &self->buffers[0],
     .role = trc_role_table_lookup (self->model->roles, signature),
     .row = row != NULL ? &self->places->rows[row->index].row : &nowhere,
-    .duration_ns = trc_store_get_duration (self->store, id),
-    .locator = trc_store_get_locator (self->store, id),
     .is_background = is_background,
   };
 
@@ -95,8 +77,10 @@ send_event (Feed *self, TrcEventId id, gboolean is_background)
       nowhere.tid = trc_id_is_number (signature->track->tid) ? signature->track->tid : TRC_ID_NONE;
     }
 
-  event.links = find_links (&self->store->chunks[id >> TRC_CHUNK_BITS], id % TRC_CHUNK_CAPACITY,
-                            &event.n_links);
+  trc_store_get_messages (self->store, id, self->messages);
+  event.message = g_array_index (self->messages, TrcMessage, 0);
+  event.links = &g_array_index (self->messages, TrcMessage, 1);
+  event.n_links = self->messages->len - 1;
 
   if (is_background)
     {
@@ -367,6 +351,7 @@ send_all (Feed *self)
   g_autofree guint8 *all =
       memset (g_malloc (self->store->signatures->len + 1), 1, self->store->signatures->len);
   g_autoptr (TrcReplay) replay = trc_replay_new (self->store, all);
+  g_autoptr (GArray) messages = g_array_new (FALSE, FALSE, sizeof (TrcMessage));
   g_autoptr (GArray) losses = list_losses (self->store, conversion->selection.range);
   g_autoptr (GArray) marks =
       has_marks || self->sink->settles_events
@@ -379,6 +364,7 @@ send_all (Feed *self)
                                   (marks != NULL ? marks->len + self->model->n_samples : 0));
 
   self->replay = replay;
+  self->messages = messages;
   self->losses = losses;
   self->marks = marks;
   self->event = trc_replay_next (replay);

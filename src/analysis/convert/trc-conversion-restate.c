@@ -31,7 +31,7 @@ struct _TrcRestater
   /* These are only for a sink that settles its events. */
   guint32 *marks;    /* By event: 0, or one more than the index of the mark that it stands for. */
   guint64 *are_ends; /* A bit for each event that stands for the end of that mark. */
-  GHashTable *links; /* By event, a GArray of TrcLink for the flows that rules made. */
+  GHashTable *links; /* By event, a GArray of TrcMessage for the flows that rules made. */
 };
 
 static gboolean
@@ -141,11 +141,12 @@ link_flows (TrcRestater *self)
       {
         gpointer event =
             GUINT_TO_POINTER (g_array_index (self->model->flows, TrcFlow, i).ends[side].event);
-        TrcLink link = { trc_key_add (1, i), 0,
-                         side == TRC_FLOW_FROM ? TRC_LINK_LEAVES : TRC_LINK_ARRIVES };
+        TrcMessage link = { TRC_MESSAGE_LINK,
+                            .link_type = side == TRC_FLOW_FROM ? TRC_LINK_LEAVES : TRC_LINK_ARRIVES,
+                            .key = trc_key_add (1, i) };
 
         if (!g_hash_table_contains (self->links, event))
-          g_hash_table_insert (self->links, event, g_array_new (FALSE, FALSE, sizeof (TrcLink)));
+          g_hash_table_insert (self->links, event, g_array_new (FALSE, FALSE, sizeof (TrcMessage)));
         g_array_append_val (g_hash_table_lookup (self->links, event), link);
       }
 }
@@ -245,7 +246,8 @@ trc_restater_send_event (TrcRestater *self, TrcEventId id, TrcEvent *event, TrcS
       event->signature = change_signature (self, signature, event->signature->event_class,
                                            event->signature->stream);
       if (role.type == TRC_ROLE_SPAN)
-        given.duration_ns = trc_range_get_length (trc_marks_get_time (&self->model->marks, mark));
+        given.message.duration_ns =
+            trc_range_get_length (trc_marks_get_time (&self->model->marks, mark));
     }
   else if (self->marks != NULL && role.type == TRC_ROLE_SPAN && !role.is_async &&
            trc_bits_get (self->choice->claimed, id) && !trc_bits_get (self->choice->is_mark, id))
@@ -253,7 +255,7 @@ trc_restater_send_event (TrcRestater *self, TrcEventId id, TrcEvent *event, TrcS
 
   if (links != NULL && given.n_links == 0)
     {
-      given.links = (const TrcLink *) links->data;
+      given.links = (const TrcMessage *) links->data;
       given.n_links = links->len;
     }
 
@@ -329,8 +331,9 @@ begin_event (TrcRestater *self, const TrcSignature *signature, gint64 time_ns)
 static void
 finish_event (TrcRestater *self, const TrcRole *role, gint64 duration_ns)
 {
-  self->sink->format->add_event (
-      self->sink, &(TrcSinkEvent){ &self->event, role, &(TrcSinkRow){ 0 }, duration_ns });
+  self->sink->format->add_event (self->sink,
+                                 &(TrcSinkEvent){ &self->event, role, &(TrcSinkRow){ 0 },
+                                                  .message.duration_ns = duration_ns });
 }
 
 static void

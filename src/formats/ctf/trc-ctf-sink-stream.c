@@ -170,14 +170,14 @@ trc_ctf_sink_stream_add_signature (TrcCtfSinkStream *self, const TrcSinkEvent *e
 
   put_signature (self, event->event->signature, event->event->clock.time_ns != TRC_TIME_NONE);
 
-  trc_ctf_put_number (self->events, event->duration_ns > 0, 1);
-  if (event->duration_ns > 0)
-    trc_ctf_put_number (self->events, (guint64) event->duration_ns, 8);
+  trc_ctf_put_number (self->events, event->message.duration_ns > 0, 1);
+  if (event->message.duration_ns > 0)
+    trc_ctf_put_number (self->events, (guint64) event->message.duration_ns, 8);
 
   trc_ctf_put_number (self->events, n_links, 2);
   for (guint i = 0; i < n_links; i++)
     {
-      trc_ctf_put_number (self->events, event->links[i].type, 1);
+      trc_ctf_put_number (self->events, event->links[i].link_type, 1);
       trc_ctf_put_number (self->events, event->links[i].key, 8);
     }
 }

@@ -247,7 +247,7 @@ copy_frame (Sink *self, const TrcSysprofSource *source, const TrcSinkEvent *even
   TrcCaptureFrame frame;
   int status;
 
-  if (trc_capture_reader_read (&source->reader, event->locator, &frame) != TRC_CAPTURE_OK ||
+  if (trc_capture_reader_read (&source->reader, event->message.locator, &frame) != TRC_CAPTURE_OK ||
       !is_worth_copying (&frame, event->is_background) ||
       (self->symbols != NULL && is_symbols_file (&frame)))
     return;
