@@ -54,12 +54,13 @@ lttng_demo = executable(
 
 marked = executable('marked', 'recorder/marked.c', dependencies: [capture_dep, sysprof_dep], include_directories: includes)
 
-test_env = {
+schema_env = {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'}
+
+test_env = schema_env + {
   'BABELTRACE': find_program('babeltrace2').full_path(),
   'BASH_PROGRAM': find_program('bash').full_path(),
   'CLANG': find_program('clang').full_path(),
   'G_DEBUG': 'fatal-warnings',
-  'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data',
   'G_SLICE': 'always-malloc',
   'LANGUAGE': '',
   'LC_ALL': 'C.UTF-8',
@@ -206,7 +207,7 @@ test(
     'ASAN_OPTIONS': 'detect_leaks=0',
     'AT_SPI_BUS_LAUNCHER': find_program('at-spi-bus-launcher', dirs: ['/usr/libexec', '/usr/lib']).full_path(),
   },
-  depends: tracery,
+  depends: [tracery, compiled_schemas],
   is_parallel: false,
   timeout: 600,
   suite: 'window',
@@ -216,7 +217,7 @@ test(
   'ui/test-wayland',
   find_program('ui/test-wayland.py'),
   env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
-  depends: tracery,
+  depends: [tracery, compiled_schemas],
   timeout: 300,
   suite: 'window',
 )
@@ -267,7 +268,7 @@ test(
   'data/test-manuals',
   find_program('data/test-manuals.py'),
   env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
-  depends: [tracery, tracery_cli],
+  depends: [tracery, tracery_cli, compiled_schemas],
   timeout: 300,
   suite: 'unit',
 )
@@ -277,13 +278,13 @@ test('layout', find_program('test-layout.py'), suite: 'unit')
 
 foreach name : ['filter', 'follow', 'frames', 'rows', 'statistics']
   program = executable('bench-' + name, 'benchmarks/bench-@0@.c'.format(name), dependencies: driver_dep)
-  benchmark(name, with_display, args: program, timeout: 900, verbose: true)
+  benchmark(name, with_display, args: program, env: schema_env, depends: compiled_schemas, timeout: 900, verbose: true)
 endforeach
 
 foreach name : ['main-loop', 'timeline']
   sources = ['benchmarks/bench-@0@.c'.format(name), 'benchmarks/trc-subjects.c']
   program = executable('bench-' + name, sources, dependencies: driver_dep)
-  benchmark(name, with_display, args: program, timeout: 900, verbose: true)
+  benchmark(name, with_display, args: program, env: schema_env, depends: compiled_schemas, timeout: 900, verbose: true)
 endforeach
 
 bench_shapes = executable('bench-shapes', 'benchmarks/bench-shapes.c', dependencies: [support_dep, ctf_fixture_dep])

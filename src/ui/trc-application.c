@@ -270,23 +270,35 @@ require_display (void)
 }
 
 static void
+require_settings (gboolean in_memory)
+{
+  if (trc_settings_open (in_memory))
+    return;
+
+  fprintf (stderr, "tracery: %s\n",
+           /* Translators: do not translate the command. */
+           _ ("The schema of the settings is not installed. To run Tracery from its build folder, "
+              "use “meson devenv”."));
+  exit (EXIT_FAILURE);
+}
+
+static void
 trc_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = {
     { "new-window", new_window_cb }, { "about", about_cb }, { "help", help_cb }, { "quit", quit_cb }
   };
-  g_autoptr (GPropertyAction) time_origin =
-      g_property_action_new ("time-origin", trc_settings_get (), "time-origin");
+  g_autoptr (GAction) time_origin = NULL;
 
   require_display ();
   G_APPLICATION_CLASS (trc_application_parent_class)->startup (application);
 
   /* A picture is to look the same for everyone, and to change nothing. */
-  if (!TRC_APPLICATION (application)->is_for_screenshot)
-    trc_settings_bind_to_store ();
+  require_settings (TRC_APPLICATION (application)->is_for_screenshot);
+  time_origin = g_settings_create_action (trc_settings_get (), "time-origin");
 
   gtk_window_set_default_icon_name (APPLICATION_ID);
-  g_action_map_add_action (G_ACTION_MAP (application), G_ACTION (time_origin));
+  g_action_map_add_action (G_ACTION_MAP (application), time_origin);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   gtk_application_set_accels_for_action (GTK_APPLICATION (application), "app.new-window",

@@ -1,20 +1,14 @@
-/* What the application remembers, as properties: "window-width", "window-height",
- * "window-maximized", "show-inspector", "show-pages" and "time-origin". They are the keys of its
- * GSettings schema, which a program that is run from its build folder must be able to do without.
- */
+/* The application's GSettings. The keys are in data/app.tracery.Tracery.gschema.xml. */
 
 #pragma once
 
 #include <gio/gio.h>
 
-#define TRC_TYPE_SETTINGS (trc_settings_get_type ())
+/* Opens the user's settings, or with @in_memory, the defaults, whose changes are not stored. The
+ * application calls it once, as it starts. Returns FALSE if the schema is not installed. */
+gboolean trc_settings_open (gboolean in_memory);
 
-G_DECLARE_FINAL_TYPE (TrcSettings, trc_settings, TRC, SETTINGS, GObject)
-
-TrcSettings *trc_settings_get (void);
-
-/* Takes the stored values, and stores all later changes. Until then it has the defaults. */
-void trc_settings_bind_to_store (void);
+GSettings *trc_settings_get (void);
 
 /* Whether times are shown as the trace's clock has them, and not from its start. */
 gboolean trc_settings_shows_clock_times (void);

@@ -103,12 +103,13 @@ clear_data (void)
 static void
 reset_settings (void)
 {
-  GObject *settings = G_OBJECT (trc_settings_get ());
-  g_autofree GParamSpec **all =
-      g_object_class_list_properties (G_OBJECT_GET_CLASS (settings), NULL);
+  g_autoptr (GSettingsSchema) schema = NULL;
+  g_auto (GStrv) keys = NULL;
 
-  for (GParamSpec **pspec = all; *pspec != NULL; pspec++)
-    g_object_set_property (settings, (*pspec)->name, g_param_spec_get_default_value (*pspec));
+  g_object_get (trc_settings_get (), "settings-schema", &schema, NULL);
+  keys = g_settings_schema_list_keys (schema);
+  for (char **key = keys; *key != NULL; key++)
+    g_settings_reset (trc_settings_get (), *key);
 }
 
 int

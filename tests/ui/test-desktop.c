@@ -8,29 +8,10 @@
 #include "support/trc-json-trace.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/tables/trc-table.h"
-#include "ui/trc-settings.h"
 
 #define TRACE                                                              \
   "[{'ph': 'X', 'name': 'first', 'pid': 1, 'ts': 7000000000, 'dur': 500}," \
   " {'ph': 'X', 'name': 'second', 'pid': 1, 'ts': 7000250000, 'dur': 500}]"
-
-static void
-test_the_schema_has_each_setting_with_its_default (void **state)
-{
-  g_autoptr (GSettings) store = g_settings_new (APPLICATION_ID);
-  g_autofree GParamSpec **all =
-      g_object_class_list_properties (G_OBJECT_GET_CLASS (trc_settings_get ()), NULL);
-
-  assert_non_null (all[0]);
-  for (GParamSpec **pspec = all; *pspec != NULL; pspec++)
-    {
-      g_autoptr (GVariant) stored = g_settings_get_default_value (store, (*pspec)->name);
-      g_auto (GValue) value = G_VALUE_INIT;
-
-      g_dbus_gvariant_to_gvalue (stored, &value);
-      assert_true (g_param_value_defaults (*pspec, &value));
-    }
-}
 
 static void
 test_a_new_window_is_as_the_last_was_left (void **state)
@@ -124,7 +105,6 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_f1_opens_the_manual),
-    WINDOW_TEST (test_the_schema_has_each_setting_with_its_default),
     WINDOW_TEST (test_a_new_window_is_as_the_last_was_left),
     WINDOW_TEST (test_times_may_be_those_of_the_clock),
     WINDOW_TEST (test_dropped_files_open_in_tabs),

@@ -8,7 +8,6 @@
 #include "support/trc-driver.h"
 #include "support/trc-workload.h"
 #include "ui/compare/trc-compare-window.h"
-#include "ui/trc-settings.h"
 #include "ui/trc-work.h"
 
 #define N_MARKS 20000
@@ -40,8 +39,7 @@ constructed_cb (GObject *object)
   gpointer type_name = (gpointer) G_OBJECT_TYPE_NAME (object);
 
   chain_constructed (object);
-  if (g_str_has_prefix (type_name, "Trc") && !G_IS_APPLICATION (object) &&
-      !TRC_IS_SETTINGS (object))
+  if (g_str_has_prefix (type_name, "Trc") && !G_IS_APPLICATION (object))
     {
       g_async_queue_push (living, type_name);
       g_object_set_data_full (object, "living", type_name, finalized_cb);

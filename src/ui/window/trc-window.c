@@ -138,13 +138,11 @@ drop_cb (TrcWindow *self, const GValue *value)
 static void
 restore_size (GtkWindow *window)
 {
-  gboolean is_maximized;
-  int width, height;
+  GSettings *settings = trc_settings_get ();
 
-  g_object_get (trc_settings_get (), "window-width", &width, "window-height", &height,
-                "window-maximized", &is_maximized, NULL);
-  gtk_window_set_default_size (window, width, height);
-  if (is_maximized)
+  gtk_window_set_default_size (window, g_settings_get_int (settings, "window-width"),
+                               g_settings_get_int (settings, "window-height"));
+  if (g_settings_get_boolean (settings, "window-maximized"))
     gtk_window_maximize (window);
 }
 
@@ -152,12 +150,14 @@ restore_size (GtkWindow *window)
 static void
 trc_window_unmap (GtkWidget *widget)
 {
+  GSettings *settings = trc_settings_get ();
   int width, height;
 
   gtk_window_get_default_size (GTK_WINDOW (widget), &width, &height);
-  g_object_set (trc_settings_get (), "window-width", CLAMP (width, 1, G_MAXINT16), "window-height",
-                CLAMP (height, 1, G_MAXINT16), "window-maximized",
-                gtk_window_is_maximized (GTK_WINDOW (widget)), NULL);
+  g_settings_set_int (settings, "window-width", CLAMP (width, 1, G_MAXINT16));
+  g_settings_set_int (settings, "window-height", CLAMP (height, 1, G_MAXINT16));
+  g_settings_set_boolean (settings, "window-maximized",
+                          gtk_window_is_maximized (GTK_WINDOW (widget)));
 
   GTK_WIDGET_CLASS (trc_window_parent_class)->unmap (widget);
 }

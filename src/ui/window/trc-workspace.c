@@ -211,6 +211,14 @@ trc_workspace_get_property (GObject *object, guint id, GValue *value, GParamSpec
                                                        : adw_flap_get_reveal_flap (self->flap));
 }
 
+/* Opening a trace sets each property to its stored value, which is no reason to write. */
+static void
+remember (const char *key, gboolean value)
+{
+  if (g_settings_get_boolean (trc_settings_get (), key) != value)
+    g_settings_set_boolean (trc_settings_get (), key, value);
+}
+
 static void
 trc_workspace_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
@@ -229,7 +237,7 @@ trc_workspace_set_property (GObject *object, guint id, const GValue *value, GPar
 
   /* In a narrow window the inspector covers the trace, so it is only ever shown for a moment. */
   if (id == PROP_SHOW_PAGES || (id == PROP_SHOW_INSPECTOR && !adw_flap_get_folded (self->flap)))
-    g_object_set_property (G_OBJECT (trc_settings_get ()), pspec->name, value);
+    remember (pspec->name, g_value_get_boolean (value));
 }
 
 static void
@@ -310,7 +318,7 @@ trc_workspace_new (TrcSession *session)
   TRC_MARK_BLOCK ("Build workspace");
   TrcWorkspace *self = g_object_new (TRC_TYPE_WORKSPACE, NULL);
   const TrcModel *model = trc_session_get_model (session);
-  gboolean shows_inspector, shows_pages;
+  GSettings *settings = trc_settings_get ();
 
   self->session = g_object_ref (session);
 
@@ -324,9 +332,8 @@ trc_workspace_new (TrcSession *session)
   gtk_widget_set_visible (GTK_WIDGET (self->time_box), model->rows->len > 0);
   adw_flap_set_flap (self->flap, trc_inspector_new (session));
 
-  g_object_get (trc_settings_get (), "show-inspector", &shows_inspector, "show-pages", &shows_pages,
-                NULL);
-  g_object_set (self, "show-inspector", shows_inspector, "show-pages", shows_pages, NULL);
+  g_object_set (self, "show-inspector", g_settings_get_boolean (settings, "show-inspector"),
+                "show-pages", g_settings_get_boolean (settings, "show-pages"), NULL);
 
   if (model->n_marks > 0)
     {
