@@ -188,6 +188,42 @@ test_a_reset_is_kept_and_can_be_undone (void **state)
   assert_made_string (describe (*state), "0123");
 }
 
+static void
+test_the_menu_key_acts_on_the_current_row (void **state)
+{
+  open_program (*state, "gallery", 500, 4);
+
+  trc_driver_send (*state, "key Right Menu");
+  assert_non_null (trc_driver_find_text (*state, "Zoom to Mark"));
+  trc_driver_send (*state, "key Escape");
+
+  trc_driver_send (*state, "key ctrl+Down shift+F10");
+  assert_null (trc_driver_find_text (*state, "Zoom to Mark"));
+  trc_driver_click (trc_driver_find_text (*state, "Hide"));
+  assert_made_string (describe (*state), "023");
+}
+
+static void
+test_a_line_shows_where_a_dragged_row_would_land (void **state)
+{
+  GtkWidget *timeline;
+  guint32 plain;
+  int y;
+
+  open_program (*state, "gallery", 500, 4);
+  timeline = trc_driver_find (*state, TRC_TYPE_TIMELINE);
+  y = (int) locate (*state, 3).origin.y;
+  plain = trc_driver_read_pixel (timeline, GUTTER_X, y);
+
+  point (*state, locate (*state, 0).origin.y + 10);
+  trc_driver_send (*state, "mousedown 1");
+  point (*state, y - 20);
+  assert_int_not_equal (trc_driver_read_pixel (timeline, GUTTER_X, y), plain);
+
+  trc_driver_send (*state, "mouseup 1");
+  assert_int_equal (trc_driver_read_pixel (timeline, GUTTER_X, y), plain);
+}
+
 int
 main (void)
 {
@@ -197,6 +233,8 @@ main (void)
     WINDOW_TEST (test_a_hidden_row_has_ways_back),
     WINDOW_TEST (test_a_row_is_found_and_stays_on_top_when_pinned),
     WINDOW_TEST (test_a_reset_is_kept_and_can_be_undone),
+    WINDOW_TEST (test_the_menu_key_acts_on_the_current_row),
+    WINDOW_TEST (test_a_line_shows_where_a_dragged_row_would_land),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

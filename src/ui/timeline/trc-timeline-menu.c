@@ -162,7 +162,7 @@ pressed_cb (TrcTimelineMenu *self, int n_presses, double x, double y)
     show_for_row (self, x, y);
 }
 
-/* Opens the menu of the selected mark if that shows in the current row, and else that of the row.
+/* Opens the menu of the selected mark, unless that is folded away or another row is current.
  */
 static gboolean
 menu_key_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
@@ -175,7 +175,7 @@ menu_key_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
   double row_y = band != NULL ? band->y - trc_viewport_get_scroll (viewport) : 0;
   graphene_rect_t box;
 
-  if (mark != NULL && band != NULL && band->row == mark->row &&
+  if (mark != NULL && (band == NULL || band->row == mark->row) &&
       trc_viewport_locate_mark (viewport, mark, &box))
     show_for_mark (self, mark, CLAMP (box.origin.x, 0, right),
                    CLAMP (box.origin.y + box.size.height, 0, bottom));
