@@ -46,8 +46,11 @@ trc_note_unref (TrcNote *self)
 }
 
 gboolean
-trc_note_has_checksum (const TrcNote *self, const char *checksum)
+trc_note_is_on_trace (const TrcNote *self, const char *fingerprint, const char *checksum)
 {
+  if (checksum == NULL)
+    return g_str_equal (self->trace, fingerprint);
+
   return self->checksum == NULL || g_str_equal (self->checksum, TRC_CHECKSUM_UNKNOWN) ||
          g_str_equal (self->checksum, checksum);
 }

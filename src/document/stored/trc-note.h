@@ -10,7 +10,7 @@
 
 typedef struct
 {
-  char *trace;      /* Its fingerprint. */
+  char *trace;      /* The trace's fingerprint. */
   char *trace_name; /* Only to tell people which trace is meant. */
   TrcRange time;    /* By the trace's own clock, without any offset. */
   char *text;
@@ -21,7 +21,7 @@ typedef struct
   char *checksum;
 } TrcNote;
 
-/* The checksum of a note that was first stored without a prefix. Any will do for it. */
+/* The checksum of a note that was first stored without a prefix. It matches every checksum. */
 #define TRC_CHECKSUM_UNKNOWN "unknown"
 
 extern const TrcRecordKind trc_note_kind;
@@ -30,7 +30,10 @@ TrcNote *trc_note_dup (const TrcNote *fields);
 TrcNote *trc_note_ref (const TrcNote *self);
 void trc_note_unref (TrcNote *self);
 
-/* Whether it is for a trace that has this @checksum over the note's prefix. */
-gboolean trc_note_has_checksum (const TrcNote *self, const char *checksum);
+/* Whether the note belongs to a trace. @checksum is the trace's over the note's prefix, and
+ * decides. It is NULL if the note has no prefix or the trace does not begin with it, and then the
+ * trace's
+ * @fingerprint decides. */
+gboolean trc_note_is_on_trace (const TrcNote *self, const char *fingerprint, const char *checksum);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcNote, trc_note_unref)

@@ -15,7 +15,7 @@ typedef struct
   GFile *file;
   GPtrArray *parts;
   GTree *read;    /* May be NULL. */
-  GPtrArray *own; /* Those of them that are for these traces. */
+  GPtrArray *own; /* The notes in @read that belong to @parts. */
   GError *error;
 
   guint n_added;
@@ -54,17 +54,6 @@ trc_rescue_notes (GtkWidget *widget, TrcSession *session, GPtrArray *record_stor
                              G_CONNECT_SWAPPED);
 }
 
-static gboolean
-is_on_part (const TrcNote *note, const TrcPart *part, GCancellable *cancellable)
-{
-  g_autofree char *checksum =
-      note->prefix != NULL ? trc_content_dup_checksum (part->content, note->prefix, cancellable)
-                           : NULL;
-
-  return checksum != NULL ? trc_note_has_checksum (note, checksum)
-                          : g_str_equal (note->trace, part->fingerprint);
-}
-
 static void
 run_import (gpointer data, GCancellable *cancellable)
 {
@@ -80,7 +69,15 @@ run_import (gpointer data, GCancellable *cancellable)
       gboolean is_own = FALSE;
 
       for (guint i = 0; i < job->parts->len && !is_own; i++)
-        is_own = is_on_part (note, job->parts->pdata[i], cancellable);
+        {
+          const TrcPart *part = job->parts->pdata[i];
+          g_autofree char *checksum =
+              note->prefix != NULL
+                  ? trc_content_dup_checksum (part->content, note->prefix, cancellable)
+                  : NULL;
+
+          is_own = trc_note_is_on_trace (note, part->fingerprint, checksum);
+        }
 
       if (is_own)
         g_ptr_array_add (job->own, note);

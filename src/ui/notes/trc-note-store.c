@@ -8,20 +8,20 @@
 #define FOLDER "notes"
 #define SUFFIX ".notes"
 
-/* Of a prefix that a part does not begin with. */
-#define NO_CHECKSUM ""
-
 struct _TrcNoteStore
 {
   GObject parent_instance;
 
   GPtrArray *parts;
   GPtrArray *record_stores;
-  GHashTable *by_name;  /* Those of the record stores that it has opened itself. */
-  GPtrArray *checksums; /* For each part, a table from a prefix to the part's checksum over it. */
+  GHashTable *by_name; /* The record stores that it opened itself, by file name. */
 
-  /* Those of the first part's earlier states on which notes were made here. These notes show
-   * without waiting for a checksum. */
+  /* For each part, a table from a prefix to the part's checksum over it, or to NULL if the part
+   * does not begin with that prefix. */
+  GPtrArray *checksums;
+
+  /* The fingerprints that the first part had when notes were made in this tab. If it grows, these
+   * notes stay in sight while their checksums are worked out. */
   GHashTable *own_fingerprints;
 
   GCancellable *searching;
@@ -41,6 +41,8 @@ new_text_table (void)
   return g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 }
 
+/* Returns the part's checksum over the note's prefix. It is NULL if the note has no prefix, if the
+ * part does not begin with it, or if it has not been worked out yet. */
 static const char *
 get_checksum (TrcNoteStore *self, guint part, const TrcNote *note)
 {
@@ -49,15 +51,14 @@ get_checksum (TrcNoteStore *self, guint part, const TrcNote *note)
 }
 
 static gboolean
-is_on_part (TrcNoteStore *self, guint part, const TrcNote *note)
+shows_on_part (TrcNoteStore *self, guint index, const TrcNote *note)
 {
-  const char *checksum = get_checksum (self, part, note);
+  const TrcPart *part = self->parts->pdata[index];
+  const char *checksum = get_checksum (self, index, note);
 
-  if (checksum != NULL && !g_str_equal (checksum, NO_CHECKSUM))
-    return trc_note_has_checksum (note, checksum);
-
-  return g_str_equal (note->trace, ((const TrcPart *) self->parts->pdata[part])->fingerprint) ||
-         (part == 0 && g_hash_table_contains (self->own_fingerprints, note->trace));
+  return trc_note_is_on_trace (note, part->fingerprint, checksum) ||
+         (checksum == NULL && index == 0 &&
+          g_hash_table_contains (self->own_fingerprints, note->trace));
 }
 
 static void
@@ -122,6 +123,8 @@ has_notes_on (const char *path, const GPtrArray *parts)
   return FALSE;
 }
 
+/* A file is named after the fingerprint of an earlier state of its trace, which cannot be worked
+ * out from a later state. So only the prefixes inside the files tell which ones are wanted. */
 static void
 run_search (gpointer data, GCancellable *cancellable)
 {
@@ -175,7 +178,7 @@ run_summing (gpointer data, GCancellable *cancellable)
         char *checksum = trc_content_dup_checksum (((TrcPart *) job->parts->pdata[i])->content,
                                                    link->data, cancellable);
 
-        g_ptr_array_add (job->checksums, checksum != NULL ? checksum : g_strdup (NO_CHECKSUM));
+        g_ptr_array_add (job->checksums, checksum);
       }
 }
 
@@ -226,7 +229,8 @@ sum_new_prefixes (TrcNoteStore *self)
       {
         const TrcNote *note = g_tree_node_key (node);
 
-        if (note->prefix != NULL && get_checksum (self, 0, note) == NULL &&
+        if (note->prefix != NULL &&
+            !g_hash_table_contains (self->checksums->pdata[0], note->prefix) &&
             g_hash_table_add (seen, note->prefix))
           prefixes = g_list_prepend (prefixes, g_strdup (note->prefix));
       }
@@ -239,7 +243,8 @@ sum_new_prefixes (TrcNoteStore *self)
                                sizeof (Summing)));
 }
 
-/* Returns @note with what it lacks to tell its trace, or NULL if a part has nothing to add. */
+/* Returns a copy of @note with the prefix or checksum that it lacks, or NULL if the part at @index
+ * cannot supply one. */
 static TrcNote *
 complete (TrcNoteStore *self, guint index, const TrcNote *note)
 {
@@ -249,11 +254,11 @@ complete (TrcNoteStore *self, guint index, const TrcNote *note)
 
   if (note->prefix == NULL && g_str_equal (note->trace, part->fingerprint))
     {
-      /* It may have been made on another file with this fingerprint, and must not leave that. */
+      /* The note may come from another file with this fingerprint, and must still show there. */
       fields.prefix = (char *) trc_content_get_prefix (part->content);
       fields.checksum = (char *) TRC_CHECKSUM_UNKNOWN;
     }
-  else if (note->checksum == NULL && checksum != NULL && !g_str_equal (checksum, NO_CHECKSUM))
+  else if (note->checksum == NULL && checksum != NULL)
     fields.checksum = (char *) checksum;
   else
     return NULL;
@@ -304,8 +309,8 @@ have_file_in_common (const TrcNoteStore *self, const TrcNoteStore *other)
   return FALSE;
 }
 
-/* A search finds only what is on disk when it runs. What another tab, or this one before a reload,
- * has of the same file may be newer. */
+/* Shares the record stores of @other if it shows the same file. It belongs to another tab, or to
+ * this one before a reload, and may have notes that were not on disk when the search ran. */
 static void
 take_record_stores (TrcNoteStore *self, const TrcNoteStore *other)
 {
@@ -383,7 +388,7 @@ trc_note_store_new (GPtrArray *parts)
 static gboolean
 is_no_checksum (gpointer prefix, gpointer checksum, gpointer unused)
 {
-  return g_str_equal (checksum, NO_CHECKSUM);
+  return checksum == NULL;
 }
 
 void
@@ -405,7 +410,7 @@ trc_note_store_list (TrcNoteStore *self, guint part)
 
   for (guint i = 0; i < self->record_stores->len; i++)
     trc_records_foreach (node, trc_record_store_get_records (self->record_stores->pdata[i]))
-      if (is_on_part (self, part, g_tree_node_key (node)))
+      if (shows_on_part (self, part, g_tree_node_key (node)))
         trc_records_put (notes, g_tree_node_key (node));
 
   return notes;
@@ -444,7 +449,7 @@ trc_note_store_add (TrcNoteStore *self, const TrcNote *note)
 {
   TrcRecordStore *record_store = open_record_store (self, note->trace, SUFFIX);
 
-  /* That file is left alone, and the search finds this one beside it. */
+  /* A file of a newer version is left alone. The note goes beside it, where the search finds it. */
   if (trc_record_store_is_newer (record_store))
     record_store =
         open_record_store (self, note->trace, ".v" G_STRINGIFY (TRC_RECORDS_VERSION) SUFFIX);

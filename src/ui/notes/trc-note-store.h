@@ -4,7 +4,7 @@
  * It belongs to every trace that begins with those bytes, so nothing has to be moved when a trace
  * grows. The files of earlier states are looked for on a worker.
  *
- * It emits "changed" when the notes or the record stores may be others. */
+ * It emits "changed" when the notes or the record stores may have changed. */
 
 #pragma once
 
@@ -25,7 +25,7 @@ void trc_note_store_grow (TrcNoteStore *self, GPtrArray *parts);
 /* Returns the set of TrcNote of one part. */
 GTree *trc_note_store_list (TrcNoteStore *self, guint part);
 
-/* TrcRecordStore. More may join them. */
+/* Returns an array of TrcRecordStore, which grows as more files are found. */
 GPtrArray *trc_note_store_get_record_stores (TrcNoteStore *self);
 
 /* Returns a note without text on the present state of the part at @index. It is not stored. */
