@@ -37,7 +37,7 @@ trc_plot_get_ticks (const TrcPlot *self, const TrcTheme *theme)
   TrcRange range = trc_view_to_range (self->view);
   gint64 offset_ns = range.begin_ns - self->origin_ns;
 
-  /* A label has about as many digits as the view is deep. */
+  /* The further the view is zoomed in, the more digits a label needs. */
   double n_digits =
       log10 (MAX (fabs ((double) offset_ns), 1e9) / MIN (self->view.length_ns, 1e9)) + 2;
   gint64 least_ns = trc_plot_get_duration (self, theme->lane_height * (2.6 + 0.46 * n_digits));
@@ -74,7 +74,7 @@ trc_plot_draw_losses (const TrcPlot *self,
 {
   const TrcRange *loss;
 
-  /* From pixel to pixel, not from loss to loss: there may be millions. */
+  /* This steps through pixels, since there may be millions of losses. */
   for (int x = self->left;
        x < self->left + self->width &&
        (loss = trc_model_find_loss (model, trc_plot_get_time (self, x))) != NULL;)

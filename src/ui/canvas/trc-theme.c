@@ -120,7 +120,8 @@ trc_theme_ensure (TrcTheme **theme, GtkWidget *widget)
       old->font_serial == pango_context_get_serial (gtk_widget_get_pango_context (widget)))
     return *theme;
 
-  /* Made before the old is freed, so that callers can tell a change by the address. */
+  /* The new theme is made before the old is freed, so that callers can tell a change by the
+   * address. */
   fresh = new_theme (widget, high_contrast);
   g_clear_pointer (theme, trc_theme_free);
   return *theme = fresh;
@@ -269,7 +270,7 @@ new_sign (TrcShape shape, int scale)
   return texture;
 }
 
-/* These are outlines and not the theme's icons, so that they can be exported as such. */
+/* These are paths, and not icons of the desktop, so that an exported SVG has them as vectors. */
 void
 trc_theme_draw_sign (TrcTheme *self, GtkSnapshot *snapshot, TrcSign sign, double x, double y)
 {

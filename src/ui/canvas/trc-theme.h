@@ -1,4 +1,5 @@
-/* The colours, pens and sizes that a widget draws a trace with, for one state of its style. */
+/* The colours, pens and sizes that a widget draws a trace with, for its current style, font and
+ * scale. */
 
 #pragma once
 
@@ -7,7 +8,8 @@
 
 #define TRC_N_NAME_COLORS 24
 
-/* Indexes of the palette. Those below TRC_N_NAME_COLORS are for names, and leave red to trouble. */
+/* Indexes of the palette. Those below TRC_N_NAME_COLORS are for names. None of them is red, which
+ * is kept for errors. */
 enum
 {
   TRC_COLOR_NEUTRAL = TRC_N_NAME_COLORS,
@@ -47,7 +49,7 @@ typedef struct
   TrcPen *text;
   TrcPen *bold_text;
   TrcPen *dim_text;
-  TrcPen *faint_text;  /* On what a filter leaves out. */
+  TrcPen *faint_text;  /* On marks that a filter dims. */
   TrcPen *bar_text;    /* On a colour of the palette. */
   TrcPen *accent_text; /* On @accent_fill. */
 
@@ -55,7 +57,7 @@ typedef struct
   GdkTexture *signs[TRC_N_SIGNS];
 } TrcTheme;
 
-/* Returns *@theme, which it makes anew if it is NULL or the style of @widget has changed. */
+/* Returns *@theme, after replacing it if it is NULL or the style of @widget has changed. */
 TrcTheme *trc_theme_ensure (TrcTheme **theme, GtkWidget *widget);
 void trc_theme_free (TrcTheme *self);
 
@@ -101,7 +103,7 @@ int trc_theme_get_diamond_size (const TrcTheme *self);
 void
 trc_theme_draw_diamond (TrcTheme *self, GtkSnapshot *snapshot, guint color, double x, double y);
 
-/* Draws a small sign, centred on the point. */
+/* Draws a small icon, centred on the point. */
 void trc_theme_draw_sign (TrcTheme *self, GtkSnapshot *snapshot, TrcSign sign, double x, double y);
 
 /* Draws @text on a rounded patch, centred on @x if that keeps it inside @room. Returns the patch.

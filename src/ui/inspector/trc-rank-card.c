@@ -10,7 +10,7 @@
 
 #define HISTOGRAM_HEIGHT 72
 
-/* With fewer, the figures say it all. */
+/* With fewer marks, a histogram adds nothing to the figures. */
 #define MIN_FOR_HISTOGRAM 5
 
 typedef struct

@@ -1,4 +1,4 @@
-/* Where a mark stands among its namesakes, for the inspector. */
+/* The inspector's card that ranks a mark by duration among the marks with its name. */
 
 #pragma once
 
@@ -7,5 +7,5 @@
 #include "ui/trc-session.h"
 
 /* Appends a card if @mark has a duration to rank, and fills it from a worker. The caller must
- * cancel *@slot before @box goes. */
+ * cancel *@slot before @box is destroyed. */
 void trc_add_rank_card (GtkBox *box, TrcSession *session, const TrcMark *mark, GCancellable **slot);

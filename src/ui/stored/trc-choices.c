@@ -277,7 +277,7 @@ trc_recall_new (TrcChoices *choices, TrcLoader *loader)
       trc_records_apply (self->stored, trc_record_store_get_records (choices->record_store));
     }
 
-  /* These are most likely the right ones, which saves deriving the model twice. */
+  /* Starting with the rules of the last load usually saves deriving the model twice. */
   if (self->file_rules != NULL)
     {
       g_autofree char *text = dup_all_rules (self->file_rules, choices->held);
@@ -367,7 +367,8 @@ trc_recall_load (TrcRecall *self, TrcLoader *loader, GCancellable *cancellable, 
   return trc_loader_load (again, cancellable, error);
 }
 
-/* A rule that has come along with a moved trace is to hold for the next recording there too. */
+/* Stores the rules of a trace that has moved under its new location, so that they also apply to the
+ * next recording there. */
 static void
 follow_moves (TrcChoices *self, const GPtrArray *parts)
 {

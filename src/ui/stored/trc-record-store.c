@@ -13,9 +13,9 @@ struct _TrcRecordStore
   const TrcRecordStoreWording *wording;
   char *path;
   GTree *records;
-  GTree *unsaved;    /* The changes that no worker has. */
-  gboolean has_work; /* The user made some of those. */
-  gboolean is_saving_work;
+  GTree *unsaved;            /* Changes that no running sync is writing. */
+  gboolean has_user_changes; /* In @unsaved, as opposed to amendments. */
+  gboolean is_saving_user_changes;
   gboolean is_read;
   gboolean is_newer;
   gboolean wants_sync;
@@ -29,7 +29,7 @@ typedef struct
   const TrcRecordKind *kind;
   char *path;
   GTree *changes;
-  gboolean has_work;
+  gboolean has_user_changes;
   gboolean may_write;
   gboolean was_read;
   GTree *records;
@@ -74,14 +74,14 @@ run_sync (gpointer data, GCancellable *cancellable)
 }
 
 static void
-note_trouble (TrcRecordStore *self, const Sync *job)
+update_trouble (TrcRecordStore *self, const Sync *job)
 {
   g_autofree char *old_failure = g_steal_pointer (&self->failure);
-  gboolean lost_amendments = job->was_read && g_tree_nnodes (job->changes) > 0;
+  gboolean is_failed_write = job->was_read && g_tree_nnodes (job->changes) > 0;
 
-  if (job->error != NULL && job->has_work)
+  if (job->error != NULL && job->has_user_changes)
     self->failure = g_strdup_printf (_ (self->wording->unsaved), job->error->message);
-  else if (job->error != NULL && !lost_amendments)
+  else if (job->error != NULL && !is_failed_write)
     self->failure = g_strdup_printf (_ (self->wording->unread), job->error->message);
 
   if (job->damage != NULL)
@@ -115,14 +115,14 @@ finish_sync (gpointer owner, gpointer data)
       trc_records_apply (self->records, self->unsaved);
     }
 
-  self->has_work |= job->has_work && job->error != NULL;
-  self->is_saving_work = FALSE;
+  self->has_user_changes |= job->has_user_changes && job->error != NULL;
+  self->is_saving_user_changes = FALSE;
   self->is_read = TRUE;
   self->is_newer = g_error_matches (job->error, TRC_RECORDS_ERROR, TRC_RECORDS_ERROR_NEWER);
   if (self->wants_sync)
     start_sync (self);
 
-  note_trouble (self, job);
+  update_trouble (self, job);
   g_signal_emit (self, signals[CHANGED], 0);
   trc_work_release_application ();
 }
@@ -139,7 +139,8 @@ free_sync (gpointer data)
   g_free (job);
 }
 
-/* One at a time, so that changes reach the file in order. The work keeps the record store alive. */
+/* A sync reads the file and writes the unsaved changes. Only one runs at a time, so that changes
+ * reach the file in order. It holds a reference to the record store. */
 static void
 start_sync (TrcRecordStore *self)
 {
@@ -151,9 +152,10 @@ start_sync (TrcRecordStore *self)
     return;
 
   job = g_new (Sync, 1);
-  *job = (Sync){ self->kind, g_strdup (self->path), self->unsaved, self->has_work, may_write };
-  self->is_saving_work = self->has_work;
-  self->has_work = FALSE;
+  *job =
+      (Sync){ self->kind, g_strdup (self->path), self->unsaved, self->has_user_changes, may_write };
+  self->is_saving_user_changes = self->has_user_changes;
+  self->has_user_changes = FALSE;
   self->unsaved = trc_records_new (self->kind);
   trc_work_hold_application ();
   trc_work_start (&work, &self->syncing, g_object_ref (self), job);
@@ -210,7 +212,7 @@ trc_record_store_open (const TrcRecordKind *kind,
   self = g_hash_table_lookup (record_stores, path);
   if (self != NULL)
     {
-      /* It has been reported, and is no news to the tab that opens now. */
+      /* Earlier damage has been reported already, so a new tab does not show it again. */
       if (self->syncing == NULL)
         g_clear_pointer (&self->damage, g_free);
       g_object_ref (self);
@@ -264,7 +266,7 @@ void
 trc_record_store_put (TrcRecordStore *self, gconstpointer record)
 {
   trc_records_put_change (self->unsaved, record, FALSE);
-  self->has_work = TRUE;
+  self->has_user_changes = TRUE;
 }
 
 void
@@ -277,7 +279,7 @@ void
 trc_record_store_remove (TrcRecordStore *self, gconstpointer record)
 {
   trc_records_put_change (self->unsaved, record, TRUE);
-  self->has_work = TRUE;
+  self->has_user_changes = TRUE;
 }
 
 void
@@ -294,16 +296,16 @@ trc_record_store_commit (TrcRecordStore *self)
 TrcSaveState
 trc_record_store_get_save_state (TrcRecordStore *self)
 {
-  if (self->is_saving_work || (self->has_work && self->syncing != NULL))
+  if (self->is_saving_user_changes || (self->has_user_changes && self->syncing != NULL))
     return TRC_SAVE_RUNNING;
 
-  return self->has_work ? TRC_SAVE_FAILED : TRC_SAVE_DONE;
+  return self->has_user_changes ? TRC_SAVE_FAILED : TRC_SAVE_DONE;
 }
 
 void
 trc_record_store_mark_rescued (TrcRecordStore *self)
 {
-  self->has_work = FALSE;
+  self->has_user_changes = FALSE;
 }
 
 const char *

@@ -4,7 +4,7 @@
  * ended. Changes that could not be saved are kept, and tried again with the next.
  *
  * Signals, both without arguments:
- *  - changed: the records, also when they have been read.
+ *  - changed: the records have been changed, or read from the file.
  *  - trouble-changed: see trc_record_store_describe_trouble(). */
 
 #pragma once
@@ -24,7 +24,7 @@ typedef struct
   const char *unsaved;
 } TrcRecordStoreWording;
 
-/* Of the user's changes. */
+/* Whether the user's changes have reached the file. */
 typedef enum
 {
   TRC_SAVE_DONE,
@@ -32,6 +32,7 @@ typedef enum
   TRC_SAVE_FAILED,
 } TrcSaveState;
 
+/* Returns the path of @name in Tracery's data directory. */
 char *trc_record_store_dup_path (const char *name);
 
 /* Returns a reference to the one record store for @name, a path below Tracery's data directory, and
@@ -43,6 +44,7 @@ TrcRecordStore *trc_record_store_open (const TrcRecordKind *kind,
 /* From now on no record store writes, not even to put a damaged file aside. */
 void trc_record_store_forbid_writing (void);
 
+/* Whether the first attempt to read the file has ended. */
 gboolean trc_record_store_is_read (TrcRecordStore *self);
 
 /* Whether its file is of a newer version, so that nothing can be saved. */
@@ -50,7 +52,7 @@ gboolean trc_record_store_is_newer (TrcRecordStore *self);
 
 const TrcRecordKind *trc_record_store_get_kind (TrcRecordStore *self);
 
-/* The set lasts until the main loop runs again. */
+/* Returns the records, with all committed changes. The set lasts until the main loop runs again. */
 GTree *trc_record_store_get_records (TrcRecordStore *self);
 
 /* These take effect together, with trc_record_store_commit(), which also tries a failed save again.
@@ -62,7 +64,8 @@ void trc_record_store_commit (TrcRecordStore *self);
 
 TrcSaveState trc_record_store_get_save_state (TrcRecordStore *self);
 
-/* For changes that are safe in another file. They are still tried again, but no longer missed. */
+/* Says that the unsaved changes have been exported. Saving them is still tried, but they no longer
+ * count as failed, so closing does not ask about them. */
 void trc_record_store_mark_rescued (TrcRecordStore *self);
 
 /* Why the last read or write failed, or NULL. */

@@ -7,7 +7,7 @@
 #define NO_BAND G_MAXUINT
 #define MAX_STUCK_SHARE 0.7
 
-/* Of more frame sources than the first, all but the best few start folded away. */
+/* With more than FEW_SOURCES frame sources, all but the best start folded away. */
 #define FEW_SOURCES 3
 #define BEST_SOURCES 2
 

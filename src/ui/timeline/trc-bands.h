@@ -27,9 +27,9 @@ typedef struct
   guint n_hidden;
   gboolean can_fold;
   gboolean is_folded;
-  gboolean is_stuck; /* It is pinned, lies over the others, and its @y follows the scrolling. */
-  guint n_lanes;     /* Those that show. */
-  double y;
+  gboolean is_stuck; /* Pinned over the others. Its @y follows the scrolling. */
+  guint n_lanes;     /* The lanes that show. */
+  double y;          /* From the top of all bands. */
   double height;
 } TrcBand;
 
@@ -39,7 +39,7 @@ typedef struct _TrcBands TrcBands;
 TrcBands *trc_bands_new (TrcLayout *layout);
 void trc_bands_free (TrcBands *self);
 
-/* Each of these four may move the bands, and ends the pointers to them. */
+/* These four may move the bands, which invalidates all pointers to them. */
 void trc_bands_lay_out (TrcBands *self);
 void trc_bands_set_frames (TrcBands *self, const TrcFrames *frames);
 void trc_bands_set_lane_height (TrcBands *self, int lane_height);

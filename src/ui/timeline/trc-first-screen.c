@@ -75,7 +75,8 @@ fold_minor_rows (const TrcModel *model, TrcFolds *folds)
     }
 }
 
-/* They come before all processes, and a graph for each CPU would push those out of sight. */
+/* The system's counters come before all processes, and a graph for each CPU would push those out of
+ * sight. */
 static void
 fold_cpu_counters (const TrcModel *model, TrcFolds *folds)
 {

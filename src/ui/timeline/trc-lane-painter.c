@@ -161,7 +161,7 @@ get_shade (const TrcLanePainter *self, int covered, guint color)
                      [MIN (covered, FULL) / (FULL / (N_SHADES - 1)) + (covered >= SOLID)];
 }
 
-/* It may fill up to STRIDE more. */
+/* Fills whole strides, so it may write up to STRIDE pixels past @n_pixels. */
 static inline void
 fill_roughly (guint32 *pixels, int n_pixels, guint32 pixel)
 {
@@ -244,7 +244,7 @@ draw_fading_bar (TrcLanePainter *self, GdkRGBA color, graphene_rect_t box)
       (GskColorStop[]){ { 0, color }, { 1, trc_color_fade (color, 0.1f) } }, 2);
 }
 
-/* Of a path that does not fit, the last part says most. */
+/* If a path does not fit, its last part is the most useful. */
 static void
 draw_label (TrcLanePainter *self, TrcPen *pen, TrcMarkId id, const char *name, graphene_rect_t box)
 {
@@ -275,7 +275,8 @@ draw_label (TrcLanePainter *self, TrcPen *pen, TrcMarkId id, const char *name, g
                 box);
 }
 
-/* A bar lies alone in its cluster, and no other mark of its lane begins with it and lasts. */
+/* Whether the filter keeps the one mark of @bar. Its start is enough to find it, since no other
+ * mark with a duration begins then in the same lane. */
 static gboolean
 is_match (const TrcLanePainter *self, const TrcCluster *bar)
 {

@@ -90,7 +90,7 @@ draw_activity (TrcOverview *self,
       double next_x = plot->left + floor ((double) (i + 1) * plot->width / n_bars);
       gboolean in_view = next_x > handle.origin.x && x < handle.origin.x + handle.size.width;
 
-      /* The root keeps a quiet stretch visible beside a burst. */
+      /* The square root keeps a quiet stretch visible beside a burst. */
       double height = ceil (sqrt (levels[i] / highest) * (bottom - 3 * PADDING));
 
       trc_fill (snapshot,
@@ -100,7 +100,7 @@ draw_activity (TrcOverview *self,
     }
 }
 
-/* From tick to tick, not from hit to hit: there may be millions. */
+/* This skips the hits that fall on one tick, since there may be millions. */
 static void
 draw_hits (TrcOverview *self, const TrcPlot *plot, GtkSnapshot *snapshot, const GArray *hits)
 {
@@ -162,7 +162,7 @@ find_part (TrcOverview *self, double x)
   graphene_rect_t handle = get_handle (self, &plot);
   double from_begin = x - handle.origin.x, from_end = x - handle.origin.x - handle.size.width;
 
-  /* A handle that fills everything cannot move, and a small one is all handle. */
+  /* A handle as wide as the plot cannot move, and a narrow one has no edges to drag. */
   if (handle.size.width >= (float) plot.width || from_begin < -GRIP || from_end > GRIP)
     return PART_OUTSIDE;
   if (handle.size.width < 4 * GRIP)

@@ -39,7 +39,7 @@ get_plot (GtkWidget *widget)
                        trc_session_get_time_origin (self->session));
 }
 
-/* The flags of notes, if there are any, are below that. */
+/* The height of the ticks and labels, without the flags of notes below them. */
 static int
 get_scale_height (TrcRuler *self)
 {
@@ -224,7 +224,7 @@ find_cb (TrcRuler *self)
     gtk_menu_button_popup (GTK_MENU_BUTTON (self->find_button));
 }
 
-/* The keys are to act on the rows again. */
+/* Gives the focus back to the timeline, so that keys act on its rows. */
 static void
 popover_closed_cb (TrcRuler *self)
 {

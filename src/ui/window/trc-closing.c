@@ -140,7 +140,8 @@ refuse (TrcClosing *self)
 static void
 rescue_chosen_cb (GtkWidget *toasts, GFile *file)
 {
-  g_autoptr (GPtrArray) record_stores = g_object_steal_data (G_OBJECT (toasts), "unsaved-shelves");
+  g_autoptr (GPtrArray) record_stores =
+      g_object_steal_data (G_OBJECT (toasts), "unsaved-record-stores");
   TrcSession *session = trc_window_get_session (TRC_WINDOW (gtk_widget_get_root (toasts)));
 
   trc_rescue_notes (toasts, session, record_stores, file);
@@ -164,7 +165,7 @@ ask_where_to_rescue (TrcClosing *self)
   g_auto (Stakes) stakes = find_stakes (self);
   GtkWidget *toasts = GTK_WIDGET (trc_tab_get_toasts (trc_window_get_tab (self->window)));
 
-  g_object_set_data_full (G_OBJECT (toasts), "unsaved-shelves",
+  g_object_set_data_full (G_OBJECT (toasts), "unsaved-record-stores",
                           list_note_record_stores (stakes.failed),
                           (GDestroyNotify) g_ptr_array_unref);
   /* Translators: the name of a file; keep its ending. */

@@ -16,7 +16,7 @@ struct _TrcFileStates
   GArray *states;
   GPtrArray *files;
   GPtrArray *folders;
-  GPtrArray *roots; /* By part: its file, or the folder that this stands for. */
+  GPtrArray *roots; /* For each part, its file or its trace's folder. */
   gint64 loaded_us;
   gint64 taken_us;
   gboolean is_followed;
@@ -50,15 +50,16 @@ add_state (const Search *search, GFile *file)
   return TRUE;
 }
 
-/* A folder may hold much besides traces, such as the log of a program that still runs. A trace is
- * named by its path from the folder that was opened. */
+/* Adds only the files that belong to a trace: a folder may also hold others that change, such as
+ * the log of a running program. @name is the path from the folder that was opened, which is how
+ * traces are named. */
 static void
-add_folder (const Search *search, GFile *folder, const char *name, gboolean is_of_trace)
+add_folder (const Search *search, GFile *folder, const char *name, gboolean is_in_trace)
 {
   g_autoptr (GFileEnumerator) children =
       g_file_enumerate_children (folder, "standard::name,standard::type",
                                  G_FILE_QUERY_INFO_NOFOLLOW_SYMLINKS, search->cancellable, NULL);
-  gboolean has_file_states = FALSE;
+  gboolean has_trace_files = FALSE;
   GFileInfo *info;
   GFile *child;
 
@@ -68,7 +69,7 @@ add_folder (const Search *search, GFile *folder, const char *name, gboolean is_o
     {
       g_autofree char *child_name = trc_dup_display_name (child);
       g_autofree char *path = g_strconcat (name, "/", child_name, NULL);
-      gboolean counts = is_of_trace || g_hash_table_contains (search->trace_names, path);
+      gboolean counts = is_in_trace || g_hash_table_contains (search->trace_names, path);
 
       if (*child_name == '.')
         continue;
@@ -76,10 +77,10 @@ add_folder (const Search *search, GFile *folder, const char *name, gboolean is_o
       if (g_file_info_get_file_type (info) == G_FILE_TYPE_DIRECTORY)
         add_folder (search, child, path, counts);
       else if (counts)
-        has_file_states |= add_state (search, child);
+        has_trace_files |= add_state (search, child);
     }
 
-  if (has_file_states)
+  if (has_trace_files)
     g_ptr_array_add (search->file_states->folders, g_object_ref (folder));
 }
 
@@ -194,7 +195,7 @@ check_state (const TrcFileStates *self, const FileState *state)
   if (now.st_dev != then->st_dev || now.st_ino != then->st_ino)
     return TRC_FILE_REPLACED;
 
-  /* The follower finds out whether such a file is still the same. */
+  /* A followed file is expected to grow. The follower itself notices if it is rewritten. */
   if (self->is_followed && (self->was_growing || now.st_size > then->st_size))
     return TRC_FILE_UNCHANGED;
 
@@ -208,19 +209,19 @@ check_state (const TrcFileStates *self, const FileState *state)
 TrcFileChange
 trc_file_states_check (const TrcFileStates *self, guint *part)
 {
-  TrcFileChange gravest = TRC_FILE_UNCHANGED;
+  TrcFileChange worst = TRC_FILE_UNCHANGED;
 
-  for (guint i = 0; i < self->states->len && gravest != TRC_FILE_REWRITTEN; i++)
+  for (guint i = 0; i < self->states->len && worst != TRC_FILE_REWRITTEN; i++)
     {
       const FileState *state = &g_array_index (self->states, FileState, i);
       TrcFileChange change = check_state (self, state);
 
-      if (change > gravest)
+      if (change > worst)
         {
-          gravest = change;
+          worst = change;
           *part = state->part;
         }
     }
 
-  return gravest;
+  return worst;
 }

@@ -8,8 +8,8 @@ struct _TrcRecordStoreWatch
   GObject parent_instance;
 
   TrcProblemBar *bar;
-  GPtrArray *record_stores; /* The lasting one is the first. */
-  TrcNoteStore *store;      /* May be NULL. */
+  GPtrArray *record_stores; /* The first is the permanent one. */
+  TrcNoteStore *note_store; /* May be NULL. */
 };
 
 G_DEFINE_FINAL_TYPE (TrcRecordStoreWatch, trc_record_store_watch, G_TYPE_OBJECT)
@@ -25,7 +25,7 @@ show_trouble (TrcRecordStoreWatch *self)
   trc_problem_bar_show (self->bar, problems);
 }
 
-/* Returns whether it is new. */
+/* Returns FALSE if it was watched already. */
 static gboolean
 add_record_store (TrcRecordStoreWatch *self, TrcRecordStore *record_store)
 {
@@ -41,7 +41,7 @@ add_record_store (TrcRecordStoreWatch *self, TrcRecordStore *record_store)
 static void
 add_note_record_stores (TrcRecordStoreWatch *self)
 {
-  const GPtrArray *record_stores = trc_note_store_get_record_stores (self->store);
+  const GPtrArray *record_stores = trc_note_store_get_record_stores (self->note_store);
 
   for (guint i = 0; i < record_stores->len; i++)
     if (add_record_store (self, record_stores->pdata[i]) &&
@@ -55,7 +55,7 @@ trc_record_store_watch_finalize (GObject *object)
   TrcRecordStoreWatch *self = TRC_RECORD_STORE_WATCH (object);
 
   g_ptr_array_unref (self->record_stores);
-  g_clear_object (&self->store);
+  g_clear_object (&self->note_store);
 
   G_OBJECT_CLASS (trc_record_store_watch_parent_class)->finalize (object);
 }
@@ -73,12 +73,12 @@ trc_record_store_watch_init (TrcRecordStoreWatch *self)
 }
 
 TrcRecordStoreWatch *
-trc_record_store_watch_new (TrcProblemBar *bar, TrcRecordStore *lasting)
+trc_record_store_watch_new (TrcProblemBar *bar, TrcRecordStore *permanent)
 {
   TrcRecordStoreWatch *self = g_object_new (TRC_TYPE_RECORD_STORE_WATCH, NULL);
 
   self->bar = bar;
-  add_record_store (self, lasting);
+  add_record_store (self, permanent);
   return self;
 }
 
@@ -92,14 +92,14 @@ trc_record_store_watch_set_session (TrcRecordStoreWatch *self, TrcSession *sessi
         g_ptr_array_remove_index (self->record_stores, i);
       }
 
-  if (self->store != NULL)
-    g_signal_handlers_disconnect_by_data (self->store, self);
-  g_clear_object (&self->store);
+  if (self->note_store != NULL)
+    g_signal_handlers_disconnect_by_data (self->note_store, self);
+  g_clear_object (&self->note_store);
   if (session == NULL)
     return;
 
-  self->store = g_object_ref (trc_notes_get_store (trc_session_get_notes (session)));
-  g_signal_connect_object (self->store, "changed", G_CALLBACK (add_note_record_stores), self,
+  self->note_store = g_object_ref (trc_notes_get_store (trc_session_get_notes (session)));
+  g_signal_connect_object (self->note_store, "changed", G_CALLBACK (add_note_record_stores), self,
                            G_CONNECT_SWAPPED);
   add_record_store (self, trc_layout_get_record_store (trc_session_get_layout (session)));
   add_note_record_stores (self);

@@ -1,4 +1,5 @@
-/* Holds the record stores of one tab, and shows their trouble in a bar. */
+/* Holds the record stores of one tab, and shows in a bar when one is damaged or cannot be read or
+ * saved. */
 
 #pragma once
 
@@ -10,12 +11,12 @@
 
 G_DECLARE_FINAL_TYPE (TrcRecordStoreWatch, trc_record_store_watch, TRC, RECORD_STORE_WATCH, GObject)
 
-/* It holds @lasting whatever the session. */
-TrcRecordStoreWatch *trc_record_store_watch_new (TrcProblemBar *bar, TrcRecordStore *lasting);
+/* @permanent is watched whichever session the tab shows. */
+TrcRecordStoreWatch *trc_record_store_watch_new (TrcProblemBar *bar, TrcRecordStore *permanent);
 
-/* Goes over to the record stores of @session, which may be NULL. Earlier ones with changes that are
+/* Switches to the record stores of @session, which may be NULL. Earlier ones with changes that are
  * not saved are kept. */
 void trc_record_store_watch_set_session (TrcRecordStoreWatch *self, TrcSession *session);
 
-/* TrcRecordStore. */
+/* Returns an array of TrcRecordStore. */
 GPtrArray *trc_record_store_watch_get_record_stores (TrcRecordStoreWatch *self);
