@@ -5,6 +5,23 @@
 /* How many places a mark may move, on average, before sorting by insertion is given up. */
 #define MOVES_PER_MARK 12
 
+static int
+compare_derived (gconstpointer data_a, gconstpointer data_b, gpointer store)
+{
+  const TrcDerivedMark *a = data_a, *b = data_b;
+
+  if (a->event == b->event)
+    return 0;
+
+  return trc_event_goes_before (store, a->event, b->event) ? -1 : 1;
+}
+
+void
+trc_sort_derived_marks (GArray *marks, const TrcStore *store)
+{
+  g_array_sort_with_data (marks, compare_derived, (gpointer) store);
+}
+
 static guint64
 get_begin_key (guint32 id, gpointer marks)
 {

@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "ir/trc-role.h"
 #include "ir/trc-store.h"
 
 /* An event's id, or TRC_MARK_DERIVED with an index. Valid for one model only. */
@@ -14,8 +15,9 @@ typedef guint32 TrcMarkId;
 #define TRC_MARK_NONE G_MAXUINT32
 #define TRC_NO_HOLDER G_MAXUINT32
 
-/* The signature of a derived mark has this role variant, plus its TrcMarkKind, plus the second if
- * it is on an async track, plus the generation of its thread, shifted. */
+/* The role variant of a derived mark's signature is the sum of TRC_DERIVED_VARIANT, its
+ * TrcMarkKind, TRC_ASYNC_VARIANT if it is on an async track, and the shifted generation of its
+ * thread. */
 #define TRC_DERIVED_VARIANT 0x10000u
 #define TRC_ASYNC_VARIANT 0x100u
 #define TRC_GENERATION_SHIFT 17
@@ -34,7 +36,16 @@ trc_signature_get_generation (const TrcSignature *signature)
   return signature->role_variant >> TRC_GENERATION_SHIFT;
 }
 
-/* Its times are those of its events. If they are one, it lasts as long as that does. */
+static inline TrcMarkKind
+trc_signature_get_mark_kind (const TrcSignature *signature, const TrcRoleTable *roles)
+{
+  if (signature->role_variant >= TRC_DERIVED_VARIANT)
+    return (TrcMarkKind) (signature->role_variant % TRC_ASYNC_VARIANT);
+
+  return trc_role_table_lookup (roles, signature)->mark_kind;
+}
+
+/* It lasts from one event to another. If both are the same event, it has that event's duration. */
 typedef struct
 {
   guint32 signature_id;
@@ -146,6 +157,18 @@ trc_marks_is_open (const TrcMarks *self, TrcMarkId id)
   return (id & TRC_MARK_DERIVED) != 0 &&
          trc_marks_get_derived (self, id)->end_event == TRC_EVENT_NONE;
 }
+
+/* The order of TrcMarks.derived. */
+static inline gboolean
+trc_event_goes_before (const TrcStore *store, TrcEventId a, TrcEventId b)
+{
+  gint64 a_ns = trc_store_get_time (store, a), b_ns = trc_store_get_time (store, b);
+
+  return a_ns < b_ns || (a_ns == b_ns && a < b);
+}
+
+/* Sorts an array of TrcDerivedMark into that order. Ties keep theirs. */
+void trc_sort_derived_marks (GArray *marks, const TrcStore *store);
 
 /* Ties keep their order. */
 void trc_marks_sort_by_begin (const TrcMarks *self,

@@ -1,14 +1,15 @@
 #include "model/trc-model.h"
 
+#include "model/derive/trc-event-summary.h"
+
 static void
 finalize (gpointer data)
 {
   TrcModel *self = data;
 
   trc_problems_free (self->problems);
-  g_free (self->counts);
-  g_hash_table_unref (self->extents);
-  g_array_unref (self->namings);
+  trc_event_summary_free (self->events);
+  g_array_unref (self->process_names);
   g_free (self->rows_by_signature);
   g_free (self->states_by_signature);
   g_ptr_array_unref (self->threads);
@@ -217,10 +218,7 @@ trc_model_find_loss (const TrcModel *self, gint64 time_ns)
 TrcMarkKind
 trc_model_get_kind (const TrcModel *self, const TrcSignature *signature)
 {
-  if (signature->role_variant >= TRC_DERIVED_VARIANT)
-    return (TrcMarkKind) (signature->role_variant % TRC_ASYNC_VARIANT);
-
-  return trc_role_table_lookup (self->roles, signature)->mark_kind;
+  return trc_signature_get_mark_kind (signature, self->roles);
 }
 
 gboolean

@@ -71,10 +71,9 @@ typedef struct
   guint activity[TRC_ACTIVITY_LENGTH];
 
   /* What trc_model_extend() carries on from. */
-  guint *counts;       /* By signature: the events that have a time. */
-  GHashTable *extents; /* By TrcTrace; see trc-builder-extent.c. */
-  GArray *namings;     /* TrcEventId: the events that name a process. */
-  gboolean has_story;  /* Rules or roles have made something of several events. */
+  struct _TrcEventSummary *events;
+  GArray *process_names;     /* TrcEventId: the events that name a process. */
+  gboolean uses_rule_engine; /* Some events are paired, or bound to a rule. */
 } TrcModel;
 
 /* A mark, or an instant on a row of events, with its place. */
@@ -98,7 +97,7 @@ TrcModel *trc_model_derive (TrcStore *store,
                             GCancellable *cancellable);
 
 /* Gives what trc_model_derive() would for @store, a later state of that of @earlier, and shares all
- * pages that the new events do not touch. Only a model with a story is derived in full. */
+ * pages that the new events do not touch. A model that uses the rule engine is derived in full. */
 TrcModel *trc_model_extend (const TrcModel *earlier,
                             TrcStore *store,
                             TrcProgress *progress,
@@ -154,13 +153,6 @@ trc_model_read_mark_field (const TrcModel *self, TrcMarkId id, const char *path,
  * further. Producers get such starts wrong, by as much as the machine's uptime, so its duration is
  * not to be ranked. */
 gboolean trc_model_is_early (const TrcModel *self, const TrcMark *mark);
-
-/* Whether either end of @time is a stray time. */
-static inline gboolean
-trc_model_is_stray (const TrcModel *self, TrcRange time)
-{
-  return time.begin_ns < self->time.begin_ns || time.end_ns > self->time.end_ns;
-}
 
 /* Reads the message of @event into @buffer, and returns it. It is "" if there is none. */
 const char *trc_model_read_message (const TrcModel *self, TrcEventId event, TrcEvent *buffer);

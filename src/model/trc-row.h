@@ -48,10 +48,13 @@ typedef struct
 
   /* Of marks or events. */
   const TrcTrack *track;
-  TrcThread *thread;        /* Or NULL. */
-  gint32 cpu;               /* Or TRC_CPU_NONE. */
-  gboolean is_below_states; /* It has the calls and events of the thread in the row above. */
+  TrcThread *thread; /* Or NULL. */
+  gint32 cpu;        /* Or TRC_CPU_NONE. */
+
+  /* These two say how it is laid out, and hold beside its kind: a display's frames may be async or
+   * not, and a row of any other kind may lie below a thread's states. */
   gboolean is_async;        /* Its marks may overlap, and it has several stacks of lanes. */
+  gboolean is_below_states; /* Its thread has a row of states, and its name ends in " calls". */
 
   gint64 rank;
   gint64 running_ns;

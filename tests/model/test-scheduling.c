@@ -1,7 +1,7 @@
 /* Which thread an id stands for, and which of its states a trace can show. */
 
 #include "analysis/trc-thread-times.h"
-#include "model/rules/trc-scheduler.h"
+#include "model/rules/trc-linux-state.h"
 #include "support/trc-story.h"
 
 static char *

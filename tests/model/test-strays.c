@@ -119,7 +119,8 @@ test_unset_times_stay_and_keep_their_durations (void **state)
     const TrcModel *model = trc_document_get_model (document);
     TrcMark mark = trc_model_get_mark (model, 0);
 
-    assert_true (trc_model_is_stray (model, mark.time));
+    assert_true (mark.time.begin_ns < model->time.begin_ns ||
+                 mark.time.end_ns > model->time.end_ns);
     assert_false (trc_model_is_early (model, &mark));
   }
 }

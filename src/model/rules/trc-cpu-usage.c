@@ -35,7 +35,7 @@ trc_cpu_usage_add_busy (TrcCpuUsage *self, TrcRange busy)
 
 void
 trc_cpu_usage_finish (const TrcCpuUsage *self,
-                      TrcBuilder *builder,
+                      TrcCounterSet *counters,
                       const TrcStream *stream,
                       guint n_cpus)
 {
@@ -58,8 +58,8 @@ trc_cpu_usage_finish (const TrcCpuUsage *self,
 
       event = self->events[bin] != 0 ? self->events[bin] - 1 : event;
       if (event != TRC_EVENT_NONE)
-        trc_builder_add_sample (
-            builder, key,
+        trc_counter_set_add (
+            counters, key,
             (TrcCounterSample){ self->time.begin_ns + (gint64) (bin * get_bin_length (self)),
                                 .real = 100 * MIN (share, 1), event, TRUE });
     }

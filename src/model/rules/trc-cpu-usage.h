@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "model/trc-builder-private.h"
+#include "model/derive/trc-counter-set.h"
 
 #define TRC_N_USAGE_BINS 500
 
@@ -18,8 +18,8 @@ typedef struct
 void trc_cpu_usage_add_switch (TrcCpuUsage *self, TrcEventId event, gint64 time_ns);
 void trc_cpu_usage_add_busy (TrcCpuUsage *self, TrcRange busy);
 
-/* Adds it to the model as a counter of the machine of @stream. */
+/* Adds it to @counters, as a counter of the machine of @stream. */
 void trc_cpu_usage_finish (const TrcCpuUsage *self,
-                           TrcBuilder *builder,
+                           TrcCounterSet *counters,
                            const TrcStream *stream,
                            guint n_cpus);

@@ -1,6 +1,6 @@
 /* The bits of Linux's task states, which changed their meaning in 3.9 and 4.14. */
 
-#include "model/rules/trc-scheduler.h"
+#include "model/rules/trc-linux-state.h"
 
 #define UNINTERRUPTIBLE 0x02
 #define EXITED (0x10 | 0x20)

@@ -11,9 +11,10 @@
 #include "model/rules/trc-scheduler.h"
 
 #include "model/rules/trc-cpu-usage.h"
+#include "model/rules/trc-linux-state.h"
+#include "model/rules/trc-mark-list.h"
+#include "model/rules/trc-tuple-map.h"
 
-#define IDLE_TID 0
-#define CLONE_THREAD_FLAG 0x10000
 #define NEVER G_MAXINT64
 
 /* No thread waits this long while a CPU has nothing to do. */
@@ -31,7 +32,7 @@ typedef struct
 
 typedef struct
 {
-  TrcStoryKey key;
+  TrcTuple key;
   const TrcStream *stream;
   TrcLinuxEra era;
   guint n_cpus;            /* That have switched. */
@@ -45,13 +46,14 @@ typedef struct _Thread Thread;
 
 typedef struct
 {
-  TrcStoryKey key;
+  TrcTuple key;
   Machine *machine;
-  gint64 first_ns;     /* Of its first switch, or NEVER. */
-  gboolean is_missing; /* Until then. */
-  Thread *thread;      /* NULL while idle. */
-  TrcRange idle;       /* The latest time that it was idle for long. */
-  guint32 slice;
+  gint64 first_ns;        /* Of its first switch, or NEVER. */
+  gboolean is_missing;    /* Until then. */
+  Thread *thread;         /* NULL while idle. */
+  TrcRange idle;          /* The latest time that it was idle for long. */
+  guint32 slice;          /* The mark of @thread on its row. */
+  TrcCpuHistory *history; /* NULL until its first switch. */
   gint64 since_ns;
 } Cpu;
 
@@ -60,7 +62,11 @@ struct _Thread
   TrcThreadInfo *info;
   Machine *machine;
   const char *label; /* Its name and id, or NULL until that is needed. */
+
+  /* The signatures of its last marks, which save looking them up again. */
   const TrcSignature *recent_signatures[TRC_N_THREAD_STATES];
+  const TrcSignature *slice_signature;
+  const TrcSignature *slice_source; /* That of the switch that began the slice. */
 
   TrcThreadState state;
   guint32 mark; /* Unless the state is unknown. */
@@ -68,28 +74,49 @@ struct _Thread
   Cpu *cpu;                      /* That it is on, waits for, or last ran on. May be NULL. */
   const TrcEventClass *woken_by; /* If a wake-up began the state. */
 
-  const TrcRule *born_by;
+  gconstpointer born_by; /* The origin of the first event that announced its birth. */
   gboolean has_run;
   gboolean is_dead; /* It has left a CPU for the last time. */
 };
 
 struct _TrcScheduler
 {
-  TrcStory *story;
-  TrcSet *table; /* Of machines and CPUs. */
+  TrcStore *store;
+  TrcRange time;
+  TrcThreadTable *thread_table;
+  TrcSchedule *schedule;
+  TrcMarkList marks;
+
+  TrcTupleMap table; /* Of machines and CPUs. */
   GPtrArray *machines;
   GPtrArray *cpus;
-  GPtrArray *threads;
+  GPtrArray *threads; /* By the index of their TrcThreadInfo. Some are NULL. */
+  GStringChunk *labels;
   Machine *recent_machine;
+
+  /* The event that is being taken. */
+  TrcEventId event;
+  gint64 time_ns;
+  const TrcSignature *signature;
 };
 
 TrcScheduler *
-trc_scheduler_new (TrcStory *story)
+trc_scheduler_new (TrcStore *store, TrcRange time, TrcThreadTable *threads, TrcSchedule *schedule)
 {
   TrcScheduler *self = g_new (TrcScheduler, 1);
 
-  *self = (TrcScheduler){ story, trc_set_new (NULL), g_ptr_array_new (), g_ptr_array_new (),
-                          g_ptr_array_new () };
+  *self = (TrcScheduler){
+    .store = store,
+    .time = time,
+    .thread_table = threads,
+    .schedule = schedule,
+    .marks = trc_mark_list_new (),
+    .table = { trc_set_new (NULL) },
+    .machines = g_ptr_array_new (),
+    .cpus = g_ptr_array_new (),
+    .threads = g_ptr_array_new_with_free_func (g_free),
+    .labels = g_string_chunk_new (4096),
+  };
   return self;
 }
 
@@ -101,37 +128,37 @@ trc_scheduler_free (TrcScheduler *self)
   g_ptr_array_unref (self->machines);
   g_ptr_array_unref (self->cpus);
   g_ptr_array_unref (self->threads);
-  trc_set_free (self->table);
+  g_string_chunk_free (self->labels);
+  trc_tuple_map_clear (&self->table);
   g_free (self);
 }
 
-static TrcStoryKey
+static TrcTuple
 get_key (const TrcScheduler *self, gint64 cpu)
 {
-  const TrcStream *stream = self->story->signature->stream;
+  const TrcStream *stream = self->signature->stream;
 
-  return (TrcStoryKey){ stream->trace, .a = cpu, .b = stream->machine };
+  return (TrcTuple){ stream->trace, cpu, stream->machine };
 }
 
 static Machine *
 get_machine (TrcScheduler *self)
 {
-  const TrcStream *stream = self->story->signature->stream;
+  const TrcStream *stream = self->signature->stream;
   Machine *machine = self->recent_machine;
 
   if (machine != NULL && machine->stream->trace == stream->trace &&
       machine->stream->machine == stream->machine)
     return machine;
 
-  machine =
-      trc_story_get_entry (self->story, self->table, get_key (self, TRC_CPU_NONE), sizeof *machine);
+  machine = trc_tuple_map_get (&self->table, get_key (self, TRC_CPU_NONE), sizeof *machine);
   if (machine->stream == NULL)
     {
       machine->stream = stream;
       machine->era = stream->machine == 0 ? trc_linux_get_era (stream->trace) : TRC_LINUX_UNKNOWN;
       machine->all_seen_ns = machine->missing_until_ns = TRC_TIME_NONE;
       machine->doubts = g_array_new (FALSE, FALSE, sizeof (Doubt));
-      machine->usage.time = self->story->builder->model->time;
+      machine->usage.time = self->time;
       g_ptr_array_add (self->machines, machine);
     }
 
@@ -141,7 +168,7 @@ get_machine (TrcScheduler *self)
 static Cpu *
 get_cpu (TrcScheduler *self, gint64 number)
 {
-  Cpu *cpu = trc_story_get_entry (self->story, self->table, get_key (self, number), sizeof *cpu);
+  Cpu *cpu = trc_tuple_map_get (&self->table, get_key (self, number), sizeof *cpu);
 
   if (cpu->machine == NULL)
     {
@@ -153,53 +180,32 @@ get_cpu (TrcScheduler *self, gint64 number)
   return cpu;
 }
 
-gint64
-trc_scheduler_get_running_tid (TrcScheduler *self)
-{
-  gint32 number = trc_story_get_cpu (self->story);
-  const Cpu *cpu = number >= 0 ? trc_story_find_entry (self->table, get_key (self, number)) : NULL;
-
-  return cpu != NULL && cpu->thread != NULL ? cpu->thread->info->key.tid : TRC_ID_NONE;
-}
-
-static gint64
-read_integer (TrcScheduler *self, const TrcRule *rule, TrcRuleKey key, gint64 fallback)
-{
-  return trc_field_get_integer (trc_story_find_field (self->story, rule->values[key]), fallback);
-}
-
-static const char *
-read_name (TrcScheduler *self, const TrcRule *rule, TrcRuleKey key)
-{
-  return trc_field_get_string (trc_story_find_field (self->story, rule->values[key]), "");
-}
-
 static Thread *
 follow (TrcScheduler *self, TrcThreadInfo *info)
 {
-  Thread *thread = info->scheduling;
+  Thread *thread;
 
+  if (info->index >= self->threads->len)
+    g_ptr_array_set_size (self->threads, (int) info->index + 1);
+
+  thread = self->threads->pdata[info->index];
   if (thread == NULL)
     {
-      thread = info->scheduling = trc_arena_alloc (&self->story->arena, sizeof *thread);
+      thread = self->threads->pdata[info->index] = g_new0 (Thread, 1);
       thread->info = info;
       thread->machine = get_machine (self);
-      g_ptr_array_add (self->threads, thread);
     }
 
   return thread;
 }
 
-/* Returns NULL for the idle thread, and if the event names none. */
+/* Returns NULL for the idle thread. */
 static Thread *
-read_thread (TrcScheduler *self, const TrcRule *rule, TrcRuleKey key)
+get_thread (TrcScheduler *self, gint64 tid)
 {
-  TrcStory *story = self->story;
-  gint64 tid = read_integer (self, rule, key, IDLE_TID);
-
-  return tid > IDLE_TID ? follow (self, trc_thread_table_get (story->builder->thread_table,
-                                                              story->signature->stream, tid))
-                        : NULL;
+  return tid > TRC_IDLE_TID ? follow (self, trc_thread_table_get (self->thread_table,
+                                                                  self->signature->stream, tid))
+                            : NULL;
 }
 
 static gboolean
@@ -229,7 +235,7 @@ get_label (TrcScheduler *self, Thread *thread)
       g_autofree char *label = g_strdup_printf (
           "%s %" G_GINT64_FORMAT, info->name != NULL ? info->name : "Thread", info->key.tid);
 
-      thread->label = g_string_chunk_insert_const (self->story->strings, label);
+      thread->label = g_string_chunk_insert_const (self->labels, label);
     }
 
   return thread->label;
@@ -241,7 +247,7 @@ static void
 withdraw_state (TrcScheduler *self, Thread *thread)
 {
   if (thread->state != TRC_THREAD_UNKNOWN)
-    trc_story_withdraw_mark (self->story, thread->mark);
+    trc_mark_list_withdraw (&self->marks, thread->mark);
   thread->state = TRC_THREAD_UNKNOWN;
 }
 
@@ -274,15 +280,15 @@ judge_state (Thread *thread, const Cpu *cpu, gint64 end_ns)
 }
 
 static const TrcSignature *
-get_state_signature (TrcStory *story, Thread *thread, TrcThreadState state)
+get_state_signature (TrcScheduler *self, Thread *thread, TrcThreadState state)
 {
   const TrcSignature **signature = &thread->recent_signatures[state];
 
-  if (*signature == NULL || (*signature)->event_class != story->signature->event_class ||
-      (*signature)->stream != story->signature->stream)
-    *signature =
-        trc_story_make_signature (story, (TrcPlace){ TRC_ID_NONE, thread->info->key.tid, "" },
-                                  trc_thread_state_get_name (state), TRC_MARK_SCHEDULER);
+  if (*signature == NULL || (*signature)->event_class != self->signature->event_class ||
+      (*signature)->stream != self->signature->stream)
+    *signature = trc_intern_mark_signature (self->store->catalog, self->signature,
+                                            (TrcPlace){ TRC_ID_NONE, thread->info->key.tid, "" },
+                                            trc_thread_state_get_name (state), TRC_MARK_SCHEDULER);
 
   return *signature;
 }
@@ -290,17 +296,17 @@ get_state_signature (TrcStory *story, Thread *thread, TrcThreadState state)
 static void
 set_state (TrcScheduler *self, Thread *thread, TrcThreadState state, Cpu *cpu)
 {
-  TrcStory *story = self->story;
 
   if (thread->state != TRC_THREAD_UNKNOWN)
-    trc_story_end_mark (story, thread->mark);
+    trc_mark_list_get (&self->marks, thread->mark)->end_event = self->event;
 
   thread->state = state;
-  thread->since_ns = story->time_ns;
+  thread->since_ns = self->time_ns;
   thread->cpu = cpu;
   thread->woken_by = NULL;
   if (state != TRC_THREAD_UNKNOWN)
-    thread->mark = trc_story_begin_mark (story, get_state_signature (story, thread, state)->id);
+    thread->mark = trc_mark_list_begin (&self->marks, get_state_signature (self, thread, state)->id,
+                                        self->event);
 }
 
 /* Lives */
@@ -308,76 +314,73 @@ set_state (TrcScheduler *self, Thread *thread, TrcThreadState state, Cpu *cpu)
 static Thread *
 reuse_id (TrcScheduler *self, Thread *thread)
 {
-  TrcStory *story = self->story;
 
-  /* It must have run once more, to exit. */
+  /* It must have run unseen, in order to exit, so its last state is wrong. */
   withdraw_state (self, thread);
-  return follow (
-      self, trc_thread_table_reuse (story->builder->thread_table, thread->info, story->time_ns));
+  return follow (self, trc_thread_table_reuse (self->thread_table, thread->info, self->time_ns));
 }
 
-static gint64
-read_new_pid (TrcScheduler *self, const TrcRule *rule, gint64 tid)
-{
-  const TrcField *flags = trc_story_find_field (self->story, rule->values[TRC_KEY_CLONE_FLAGS]);
-  const Thread *parent;
-
-  if (!trc_field_is_number (flags))
-    return read_integer (self, rule, TRC_KEY_PID, TRC_ID_NONE);
-  if ((trc_field_get_integer (flags, 0) & CLONE_THREAD_FLAG) == 0)
-    return tid;
-
-  parent = read_thread (self, rule, TRC_KEY_PARENT_TID);
-  return parent != NULL ? parent->info->pid : TRC_ID_NONE;
-}
-
-/* Several kinds of event may tell of one birth. */
 static void
-take_birth (TrcScheduler *self, const TrcRule *rule, Thread *thread)
+describe (Thread *thread, gint64 pid, const char *name)
 {
-  gint64 pid = read_new_pid (self, rule, thread->info->key.tid);
+  if (pid != TRC_ID_NONE)
+    thread->info->pid = pid;
+  set_name (thread, name);
+}
 
-  if (thread->info->life.end_ns != TRC_RANGE_ALL.end_ns || thread->born_by == rule ||
+static void
+take_birth (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread)
+{
+  const Thread *sibling = get_thread (self, event->sibling_tid);
+  gint64 pid = sibling != NULL ? sibling->info->pid : event->pid;
+
+  if (thread->info->life.end_ns != TRC_RANGE_ALL.end_ns || thread->born_by == event->origin ||
       (thread->born_by == NULL && thread->has_run))
     thread = reuse_id (self, thread);
 
   if (thread->born_by == NULL)
     {
-      thread->born_by = rule;
-      thread->info->life.begin_ns = self->story->time_ns;
+      thread->born_by = event->origin;
+      thread->info->life.begin_ns = self->time_ns;
     }
 
-  if (pid != TRC_ID_NONE)
-    thread->info->pid = pid;
-  set_name (thread, read_name (self, rule, TRC_KEY_THREAD_NAME));
-}
-
-static void
-take_description (TrcScheduler *self, const TrcRule *rule, Thread *thread)
-{
-  thread->info->pid = read_integer (self, rule, TRC_KEY_PID, thread->info->pid);
-  set_name (thread, read_name (self, rule, TRC_KEY_THREAD_NAME));
+  describe (thread, pid, event->thread.name);
 }
 
 /* Switches and wake-ups */
 
-/* Returns NULL for the idle thread, and if the event names none. */
+/* Returns NULL for the idle thread. */
 static Thread *
-read_switched (TrcScheduler *self, const TrcRule *rule, TrcRuleKey tid_key, TrcRuleKey name_key)
+get_switched (TrcScheduler *self, TrcNamedThread named)
 {
-  const char *name = read_name (self, rule, name_key);
-  Thread *thread = read_thread (self, rule, tid_key);
+  Thread *thread = get_thread (self, named.tid);
 
-  if (thread == NULL || (rule->values[TRC_KEY_IDLE] != NULL &&
-                         g_strv_contains ((const char *const *) rule->values[TRC_KEY_IDLE], name)))
+  if (thread == NULL)
     return NULL;
 
-  if (thread->is_dead && is_other_name (thread, name))
+  if (thread->is_dead && is_other_name (thread, named.name))
     thread = reuse_id (self, thread);
 
-  set_name (thread, name);
+  set_name (thread, named.name);
   thread->has_run = TRUE;
   return thread;
+}
+
+static void
+begin_slice (TrcScheduler *self, Cpu *cpu, gint32 number, Thread *thread)
+{
+  const TrcTrack *track = self->signature->track;
+
+  if (thread->label == NULL || thread->slice_source != self->signature)
+    {
+      thread->slice_source = self->signature;
+      thread->slice_signature = trc_intern_mark_signature (
+          self->store->catalog, self->signature,
+          (TrcPlace){ track->pid, TRC_ID_NONE, track->name->text, number },
+          get_label (self, thread), TRC_MARK_SCHEDULER);
+    }
+
+  cpu->slice = trc_mark_list_begin (&self->marks, thread->slice_signature->id, self->event);
 }
 
 static void
@@ -392,10 +395,9 @@ account (Cpu *cpu, gint64 until_ns)
 static void
 end_slice (TrcScheduler *self, Cpu *cpu, const Thread *previous, const Thread *next)
 {
-  TrcStory *story = self->story;
 
-  trc_story_end_mark (story, cpu->slice);
-  account (cpu, story->time_ns);
+  trc_mark_list_get (&self->marks, cpu->slice)->end_event = self->event;
+  account (cpu, self->time_ns);
 
   /* After lost events, the thread that leaves is not the one that came. */
   if (cpu->thread != previous && cpu->thread->state == TRC_THREAD_RUNNING &&
@@ -403,14 +405,13 @@ end_slice (TrcScheduler *self, Cpu *cpu, const Thread *previous, const Thread *n
     set_state (self, cpu->thread, TRC_THREAD_UNKNOWN, NULL);
 
   if (next != NULL && next->state == TRC_THREAD_RUNNABLE)
-    trc_story_get_mark (story, next->mark)->holder_signature_id =
-        trc_story_get_mark (story, cpu->slice)->signature_id;
+    trc_mark_list_get (&self->marks, next->mark)->holder_signature_id =
+        trc_mark_list_get (&self->marks, cpu->slice)->signature_id;
 }
 
 static void
-leave (TrcScheduler *self, const TrcRule *rule, Thread *thread, Cpu *cpu)
+leave (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread, Cpu *cpu)
 {
-  const TrcField *bits = trc_story_find_field (self->story, rule->values[TRC_KEY_PREVIOUS_STATE]);
   TrcThreadState state = TRC_THREAD_UNKNOWN;
 
   if (thread->state != TRC_THREAD_RUNNING && thread->state != TRC_THREAD_UNKNOWN)
@@ -419,72 +420,68 @@ leave (TrcScheduler *self, const TrcRule *rule, Thread *thread, Cpu *cpu)
       withdraw_state (self, thread);
     }
 
-  if (trc_field_is_number (bits))
-    state =
-        trc_linux_read_state (cpu->machine->era, trc_field_get_integer (bits, 0), &thread->is_dead);
+  if (event->has_state)
+    state = trc_linux_read_state (cpu->machine->era, event->state_bits, &thread->is_dead);
   if (thread->is_dead || thread->info->life.end_ns != TRC_RANGE_ALL.end_ns)
-    thread->info->life.end_ns = self->story->time_ns;
+    thread->info->life.end_ns = self->time_ns;
 
   set_state (self, thread, state, cpu);
 }
 
 static void
-take_switch (TrcScheduler *self, const TrcRule *rule)
+take_switch (TrcScheduler *self, const TrcSchedulerEvent *event, gint32 number)
 {
-  TrcStory *story = self->story;
-  const TrcTrack *track = story->signature->track;
-  Thread *previous = read_switched (self, rule, TRC_KEY_PREVIOUS_TID, TRC_KEY_PREVIOUS_NAME);
-  Thread *next = read_switched (self, rule, TRC_KEY_TID, TRC_KEY_THREAD_NAME);
-  Cpu *cpu = get_cpu (self, MAX (story->signature->cpu, 0));
+  Thread *previous = get_switched (self, event->previous);
+  Thread *next = get_switched (self, event->thread);
+  Cpu *cpu = get_cpu (self, MAX (self->signature->cpu, 0));
 
   if (cpu->first_ns == NEVER)
     {
-      cpu->first_ns = cpu->machine->all_seen_ns = story->time_ns;
-      cpu->since_ns = story->time_ns;
-      cpu->idle = (TrcRange){ story->time_ns, story->time_ns };
+      cpu->first_ns = cpu->machine->all_seen_ns = self->time_ns;
+      cpu->since_ns = self->time_ns;
+      cpu->idle = (TrcRange){ self->time_ns, self->time_ns };
       cpu->machine->n_cpus++;
+      cpu->history = trc_schedule_get_cpu (self->schedule, self->signature->stream,
+                                           MAX (self->signature->cpu, 0));
     }
 
-  trc_cpu_usage_add_switch (&cpu->machine->usage, story->event, story->time_ns);
+  trc_cpu_usage_add_switch (&cpu->machine->usage, self->event, self->time_ns);
   if (cpu->thread != NULL)
     end_slice (self, cpu, previous, next);
-  else if (story->time_ns - cpu->since_ns > SHORT_STATE_NS)
-    cpu->idle = (TrcRange){ cpu->since_ns, story->time_ns };
+  else if (self->time_ns - cpu->since_ns > SHORT_STATE_NS)
+    cpu->idle = (TrcRange){ cpu->since_ns, self->time_ns };
 
   /* The CPU's mark comes first, and so is the one that the event stands for. */
   if (next != NULL)
-    cpu->slice = trc_story_begin_mark (
-        story,
-        trc_story_make_signature (story, (TrcPlace){ track->pid, TRC_ID_NONE, track->name->text },
-                                  get_label (self, next), TRC_MARK_SCHEDULER)
-            ->id);
+    begin_slice (self, cpu, number, next);
 
   if (previous != NULL)
-    leave (self, rule, previous, cpu);
+    leave (self, event, previous, cpu);
   if (next != NULL)
     {
-      judge_state (next, cpu, story->time_ns);
+      judge_state (next, cpu, self->time_ns);
       set_state (self, next, TRC_THREAD_RUNNING, cpu);
     }
 
+  trc_cpu_history_add (cpu->history, self->event, next != NULL ? next->info : NULL);
   cpu->thread = next;
-  cpu->since_ns = story->time_ns;
+  cpu->since_ns = self->time_ns;
 }
 
 static void
-take_wakeup (TrcScheduler *self, const TrcRule *rule, Thread *thread)
+take_wakeup (TrcScheduler *self, Thread *thread, gint64 number)
 {
-  TrcStory *story = self->story;
-  gint64 number = read_integer (self, rule, TRC_KEY_CPU, TRC_CPU_NONE);
+
   Cpu *cpu;
 
   /* Without switches, nothing would ever end the wait. */
   if (get_machine (self)->n_cpus == 0 || thread->state == TRC_THREAD_RUNNING)
     return;
 
-  /* Only a thread that has run since can be woken in the same way again. */
   cpu = number >= 0 ? get_cpu (self, number) : thread->cpu;
-  if (thread->state == TRC_THREAD_RUNNABLE && thread->woken_by == story->signature->event_class)
+
+  /* A waiting thread that is woken again by the same kind of event has run unseen. */
+  if (thread->state == TRC_THREAD_RUNNABLE && thread->woken_by == self->signature->event_class)
     {
       if (thread->cpu != NULL && thread->cpu->first_ns == NEVER)
         thread->cpu->is_missing = TRUE;
@@ -501,34 +498,41 @@ take_wakeup (TrcScheduler *self, const TrcRule *rule, Thread *thread)
   if (thread->is_dead)
     return;
 
-  judge_state (thread, cpu, story->time_ns);
+  judge_state (thread, cpu, self->time_ns);
   set_state (self, thread, TRC_THREAD_RUNNABLE, cpu);
-  thread->woken_by = story->signature->event_class;
+  thread->woken_by = self->signature->event_class;
 }
 
 void
-trc_scheduler_take (TrcScheduler *self, const TrcRule *rule)
+trc_scheduler_take (TrcScheduler *self,
+                    const TrcReplayed *at,
+                    gint32 cpu,
+                    const TrcSchedulerEvent *event)
 {
   Thread *thread;
 
-  if (rule->type == TRC_RULE_SWITCH)
+  self->event = at->event;
+  self->time_ns = at->time_ns;
+  self->signature = self->store->signatures->pdata[at->signature_id];
+
+  if (event->type == TRC_SCHEDULER_SWITCH)
     {
-      take_switch (self, rule);
+      take_switch (self, event, cpu);
       return;
     }
 
-  thread = read_thread (self, rule, TRC_KEY_TID);
+  thread = get_thread (self, event->thread.tid);
   if (thread == NULL)
     return;
 
-  if (rule->type == TRC_RULE_WAKEUP)
-    take_wakeup (self, rule, thread);
-  else if (rule->type == TRC_RULE_BIRTH)
-    take_birth (self, rule, thread);
-  else if (rule->type == TRC_RULE_EXIT)
-    thread->info->life.end_ns = MIN (thread->info->life.end_ns, self->story->time_ns);
+  if (event->type == TRC_SCHEDULER_WAKEUP)
+    take_wakeup (self, thread, event->cpu);
+  else if (event->type == TRC_SCHEDULER_BIRTH)
+    take_birth (self, event, thread);
+  else if (event->type == TRC_SCHEDULER_EXIT)
+    thread->info->life.end_ns = MIN (thread->info->life.end_ns, self->time_ns);
   else
-    take_description (self, rule, thread);
+    describe (thread, event->pid, event->thread.name);
 }
 
 /* The end of the trace */
@@ -538,7 +542,8 @@ static gint64
 measure_before (TrcScheduler *self, const Doubt *doubt, gint64 limit_ns)
 {
   TrcRange time =
-      trc_marks_get_time (&self->story->builder->model->marks, TRC_MARK_DERIVED | doubt->mark);
+      trc_marks_get_time (&(TrcMarks){ self->store, self->marks.marks, self->time.end_ns },
+                          TRC_MARK_DERIVED | doubt->mark);
 
   return limit_ns > time.begin_ns ? MIN (time.end_ns, limit_ns) - time.begin_ns : 0;
 }
@@ -555,22 +560,17 @@ settle_doubts (TrcScheduler *self, Machine *machine)
 
   for (guint i = 0; i < machine->doubts->len && machine->missing_until_ns != TRC_TIME_NONE; i++)
     if (measure_before (self, &doubts[i], machine->missing_until_ns) > SHORT_STATE_NS)
-      trc_story_withdraw_mark (self->story, doubts[i].mark);
+      trc_mark_list_withdraw (&self->marks, doubts[i].mark);
 }
 
-void
-trc_scheduler_finish (TrcScheduler *self)
+GArray *
+trc_scheduler_finish (TrcScheduler *self, TrcCounterSet *counters)
 {
-  TrcBuilder *builder = self->story->builder;
-  gint64 end_ns = builder->model->time.end_ns;
+  gint64 end_ns = self->time.end_ns;
 
   for (guint i = 0; i < self->threads->len; i++)
-    {
-      Thread *thread = self->threads->pdata[i];
-
-      judge_state (thread, NULL, end_ns);
-      thread->info->scheduling = NULL;
-    }
+    if (self->threads->pdata[i] != NULL)
+      judge_state (self->threads->pdata[i], NULL, end_ns);
 
   for (guint i = 0; i < self->cpus->len; i++)
     {
@@ -588,6 +588,8 @@ trc_scheduler_finish (TrcScheduler *self)
 
       settle_doubts (self, machine);
       if (machine->n_cpus > 0)
-        trc_cpu_usage_finish (&machine->usage, builder, machine->stream, machine->n_cpus);
+        trc_cpu_usage_finish (&machine->usage, counters, machine->stream, machine->n_cpus);
     }
+
+  return trc_mark_list_finish (&self->marks);
 }

@@ -7,7 +7,7 @@ trc_query_job_new (TrcSession *session, const char *sql)
   const TrcModel *model = trc_session_get_model (session);
 
   /* The ids of derived marks do not carry over from an earlier state of a growing trace. */
-  if (frames != NULL && frames->model != model && model->has_story)
+  if (frames != NULL && frames->model != model && model->uses_rule_engine)
     frames = NULL;
 
   return trc_query_job_copy (&(TrcQueryJob){

@@ -1,0 +1,253 @@
+#include "model/rules/trc-name-table.h"
+
+#include "base/trc-workers.h"
+#include "ir/trc-symbols.h"
+#include "model/rules/trc-tuple-map.h"
+
+/* What was said of one value, or loaded into one process, in time order. */
+typedef struct
+{
+  TrcTuple key;
+  GArray *items; /* Name or Binary, which both begin with their moment. */
+} History;
+
+typedef struct
+{
+  TrcMoment since;
+  const char *text;
+} Name;
+
+typedef struct
+{
+  TrcMoment since;
+  TrcAddresses addresses; /* Its pid is a number of its own, from when the resolver has it. */
+  TrcMappedFile file;
+} Binary;
+
+typedef struct
+{
+  TrcTuple key;
+  const char *name;
+} Symbol;
+
+struct _TrcNameTable
+{
+  TrcTupleMap names;    /* History, by process, title and value. */
+  TrcTupleMap binaries; /* History, by process. */
+
+  /* Addresses are named on demand. The lock is for all below, but for looking into the cache. */
+  TrcLock lock;
+  TrcTupleMap symbol_cache;
+  TrcSymbols *resolver;
+  gint64 n_resolved_binaries;
+  GStringChunk *texts;
+};
+
+static void
+clear_history (gpointer data)
+{
+  g_array_unref (((History *) data)->items);
+}
+
+TrcNameTable *
+trc_name_table_new (void)
+{
+  TrcNameTable *self = g_new0 (TrcNameTable, 1);
+
+  self->names.set = trc_set_new (clear_history);
+  self->binaries.set = trc_set_new (clear_history);
+  trc_lock_init (&self->lock);
+  self->symbol_cache.set = trc_set_new_shared ();
+  self->resolver = trc_symbols_new ();
+  self->texts = g_string_chunk_new (4096);
+  return self;
+}
+
+void
+trc_name_table_free (TrcNameTable *self)
+{
+  trc_tuple_map_clear (&self->names);
+  trc_tuple_map_clear (&self->binaries);
+  trc_lock_clear (&self->lock);
+  trc_tuple_map_clear (&self->symbol_cache);
+  trc_symbols_free (self->resolver);
+  g_string_chunk_free (self->texts);
+  g_free (self);
+}
+
+gint64
+trc_hash_title (const char *title)
+{
+  return (gint64) trc_key_add_text (1, title, strlen (title));
+}
+
+static TrcTuple
+get_key (const TrcMoment *at, gint64 title, gint64 value)
+{
+  return (TrcTuple){ at->signature->stream->trace, at->signature->track->pid, value, title };
+}
+
+static GArray *
+get_items (TrcTupleMap *map, TrcTuple key, guint item_size)
+{
+  History *history = trc_tuple_map_get (map, key, sizeof *history);
+
+  if (history->items == NULL)
+    history->items = g_array_new (FALSE, FALSE, item_size);
+  return history->items;
+}
+
+static gboolean
+is_before (const TrcMoment *a, const TrcMoment *b)
+{
+  if (a->time_ns != b->time_ns)
+    return a->time_ns < b->time_ns;
+
+  return a->event != b->event ? a->event < b->event : a->order < b->order;
+}
+
+/* @history may be NULL. */
+static guint
+count_before (const History *history, gsize item_size, const TrcMoment *at)
+{
+  guint low = 0, high = history != NULL ? history->items->len : 0;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+
+      if (is_before ((const TrcMoment *) (history->items->data + middle * item_size), at))
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low;
+}
+
+void
+trc_name_table_add (TrcNameTable *self,
+                    const TrcMoment *at,
+                    gint64 title,
+                    gint64 value,
+                    const char *name)
+{
+  GArray *names = get_items (&self->names, get_key (at, title, value), sizeof (Name));
+  const char *text = g_string_chunk_insert_const (self->texts, name);
+
+  if (names->len == 0 || g_array_index (names, Name, names->len - 1).text != text)
+    g_array_append_vals (names, &(Name){ *at, text }, 1);
+}
+
+const char *
+trc_name_table_find (const TrcNameTable *self, const TrcMoment *at, gint64 title, gint64 value)
+{
+  const History *history = trc_tuple_map_find (&self->names, get_key (at, title, value));
+  guint n_names = count_before (history, sizeof (Name), at);
+
+  return n_names > 0 ? g_array_index (history->items, Name, n_names - 1).text : NULL;
+}
+
+void
+trc_name_table_add_binary (TrcNameTable *self,
+                           const TrcMoment *at,
+                           const char *path,
+                           guint64 base,
+                           guint64 size,
+                           gboolean is_relocated)
+{
+  Binary binary = { *at,
+                    { TRC_ID_NONE, base, base + size },
+                    { g_string_chunk_insert_const (self->texts, path), is_relocated ? 0 : base, "",
+                      .offset_is_address = TRUE } };
+
+  g_array_append_val (get_items (&self->binaries, get_key (at, 0, 0), sizeof binary), binary);
+}
+
+/* Of the first @n_loaded binaries, finds the latest that holds @address, or returns NULL. */
+static Binary *
+find_binary (const History *history, guint n_loaded, guint64 address)
+{
+  for (guint i = n_loaded; i-- > 0;)
+    {
+      Binary *binary = &g_array_index (history->items, Binary, i);
+
+      if (address >= binary->addresses.begin && address < binary->addresses.end)
+        return binary;
+    }
+
+  return NULL;
+}
+
+void
+trc_name_table_set_build_id (TrcNameTable *self,
+                             const TrcMoment *at,
+                             guint64 address,
+                             const char *build_id)
+{
+  const History *history = trc_tuple_map_find (&self->binaries, get_key (at, 0, 0));
+  Binary *binary = history != NULL ? find_binary (history, history->items->len, address) : NULL;
+
+  if (binary == NULL)
+    return;
+
+  binary->file.build_id = g_string_chunk_insert_const (self->texts, build_id);
+  binary->addresses.pid = TRC_ID_NONE;
+}
+
+/* The resolver knows no time, so each binary is given to it as a process of its own. */
+static char *
+resolve (TrcNameTable *self, Binary *binary, guint64 address)
+{
+  g_autofree char *file = NULL;
+  TrcLocation location;
+
+  if (binary == NULL)
+    return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
+
+  if (binary->addresses.pid == TRC_ID_NONE)
+    {
+      binary->addresses.pid = self->n_resolved_binaries++;
+      trc_symbols_add_file (self->resolver, binary->addresses, binary->file);
+    }
+
+  location = trc_symbols_locate (self->resolver, binary->addresses.pid, address, FALSE);
+  if (location.function != NULL)
+    return g_strdup (location.function);
+
+  file = g_path_get_basename (location.path);
+  return g_strdup_printf ("%s+0x%" G_GINT64_MODIFIER "x", file, location.offset);
+}
+
+static const Symbol *
+add_symbol (TrcNameTable *self,
+            TrcTuple key,
+            const History *history,
+            guint n_loaded,
+            guint64 address)
+{
+  TRC_HOLD (&self->lock);
+  Symbol *symbol = trc_tuple_map_find (&self->symbol_cache, key);
+  g_autofree char *name = NULL;
+
+  if (symbol != NULL)
+    return symbol;
+
+  /* Other threads see it as soon as it is in the set, so it must be whole by then. */
+  name = resolve (self, find_binary (history, n_loaded, address), address);
+  symbol = trc_arena_alloc (&self->symbol_cache.arena, sizeof *symbol);
+  *symbol = (Symbol){ key, g_string_chunk_insert_const (self->texts, name) };
+  trc_set_add (self->symbol_cache.set, trc_tuple_hash (&key), symbol);
+  return symbol;
+}
+
+const char *
+trc_name_table_find_symbol (TrcNameTable *self, const TrcMoment *at, guint64 address)
+{
+  const History *history = trc_tuple_map_find (&self->binaries, get_key (at, 0, 0));
+  guint n_loaded = count_before (history, sizeof (Binary), at);
+  TrcTuple key = { history, n_loaded, (gint64) address };
+  const Symbol *symbol = trc_tuple_map_find (&self->symbol_cache, key);
+
+  return (symbol != NULL ? symbol : add_symbol (self, key, history, n_loaded, address))->name;
+}
