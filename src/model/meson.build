@@ -6,7 +6,7 @@ model_sources = files(
   'derive/trc-process-table.c',
   'derive/trc-reused-ids.c',
   'derive/trc-row-order.c',
-  'derive/trc-row-set.c',
+  'derive/trc-row-builder.c',
   'derive/trc-strays.c',
   'derive/trc-thread-table.c',
   'rules/trc-bindings.c',

@@ -139,7 +139,7 @@ typedef struct
 {
   TrcModel *model;
   TrcCounterSet *counters;
-  TrcRowSet *rows;
+  TrcRowBuilder *rows;
   TrcProgress *progress;
   GCancellable *cancellable;
 } Jobs;
@@ -159,8 +159,8 @@ run_job (guint index, gpointer user_data)
   else if (index == JOB_FLOWS)
     trc_flows_join (model->flows, model->marks.store, jobs->cancellable);
   else
-    trc_progress_advance (jobs->progress,
-                          trc_row_set_fill (jobs->rows, index - JOB_FIRST_ROW, jobs->cancellable));
+    trc_progress_advance (jobs->progress, trc_row_builder_fill (jobs->rows, index - JOB_FIRST_ROW,
+                                                                jobs->cancellable));
 }
 
 static void
@@ -174,7 +174,7 @@ fill_rows (Jobs jobs, const TrcModel *earlier)
       jobs.model->n_samples = earlier->n_samples;
     }
 
-  trc_run_jobs (JOB_FIRST_ROW + trc_row_set_get_length (jobs.rows), run_job, &jobs,
+  trc_run_jobs (JOB_FIRST_ROW + trc_row_builder_get_length (jobs.rows), run_job, &jobs,
                 jobs.cancellable);
 }
 
@@ -193,7 +193,7 @@ build (const TrcModel *earlier,
       trc_process_table_new (threads, model->processes, model->threads);
   g_autoptr (TrcCounterSet) counters = trc_counter_set_new (processes);
   g_autoptr (TrcBindings) bindings = NULL;
-  g_autoptr (TrcRowSet) rows = NULL;
+  g_autoptr (TrcRowBuilder) rows = NULL;
   g_autofree guint8 *is_replaced = NULL;
 
   trc_progress_begin_stage (progress, TRC_STAGE_INDEXING, store->n_events);
@@ -213,7 +213,7 @@ build (const TrcModel *earlier,
   if (model->uses_rule_engine)
     take_in_new_signatures (model);
 
-  rows = trc_row_set_new (model, earlier, is_replaced, threads, processes, cancellable);
+  rows = trc_row_builder_new (model, earlier, is_replaced, threads, processes, cancellable);
   fill_rows ((Jobs){ model, counters, rows, progress, cancellable }, earlier);
   if (g_cancellable_is_cancelled (cancellable))
     return NULL;

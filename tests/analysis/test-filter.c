@@ -1,7 +1,7 @@
 #include "analysis/filter/trc-filter.h"
 #include "analysis/trc-listing.h"
+#include "support/trc-plain-events.h"
 #include "support/trc-seeds.h"
-#include "support/trc-story.h"
 #include "support/trc-syscap.h"
 
 static TrcMatches *
@@ -189,12 +189,12 @@ test_any_text_parses_or_is_refused (void **state)
 static void
 test_a_span_has_the_fields_of_both_its_events (void **state)
 {
-  g_autoptr (TrcModel) model =
-      trc_story_derive ("[span]\nbegin=open\nend=close\n", "10 t105 open path=notes.txt\n"
-                                                           "20 t105 close status=-2\n"
-                                                           "30 t105 open path=log\n"
-                                                           "40 t105 close status=9007199254740993\n"
-                                                           "50 t105 open path=log\n");
+  g_autoptr (TrcModel) model = trc_derive_from_text ("[span]\nbegin=open\nend=close\n",
+                                                     "10 t105 open path=notes.txt\n"
+                                                     "20 t105 close status=-2\n"
+                                                     "30 t105 open path=log\n"
+                                                     "40 t105 close status=9007199254740993\n"
+                                                     "50 t105 open path=log\n");
 
   assert_keeps (model, "notes", "0");
   assert_keeps (model, "status<0 path:txt", "0");

@@ -243,7 +243,7 @@ test_a_request_that_waited_shows_a_freeze (void **state)
 static char *
 switch_out (int previous_state)
 {
-  g_autoptr (GString) story = g_string_new ("0 c0 sched_switch prev_tid=0 next_tid=105\n");
+  g_autoptr (GString) trace_text = g_string_new ("0 c0 sched_switch prev_tid=0 next_tid=105\n");
   g_autoptr (TrcModel) model = NULL;
 
   for (int i = 0; i < 100; i++)
@@ -251,17 +251,17 @@ switch_out (int previous_state)
       gint64 time_ns = (1 + i * 10 + (i >= 50 ? 2000 : 0)) * MS;
 
       if (i == 50)
-        g_string_append_printf (story,
+        g_string_append_printf (trace_text,
                                 "495000000 c0 sched_switch prev_tid=105 prev_state=%d next_tid=0\n"
                                 "2500000000 c0 sched_switch prev_tid=0 next_tid=105\n",
                                 previous_state);
-      g_string_append_printf (story,
+      g_string_append_printf (trace_text,
                               "%" G_GINT64_FORMAT " t105 frame_begin\n"
                               "%" G_GINT64_FORMAT " t105 frame_end\n",
                               time_ns, time_ns + MS);
     }
 
-  model = trc_story_derive ("", story->str);
+  model = trc_derive_from_text ("", trace_text->str);
   return describe (model);
 }
 

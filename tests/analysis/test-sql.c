@@ -3,8 +3,8 @@
 
 #include "analysis/sql/trc-query-result.h"
 #include "analysis/trc-listing.h"
+#include "support/trc-plain-events.h"
 #include "support/trc-script.h"
-#include "support/trc-story.h"
 #include "support/trc-syscap.h"
 
 #define PICK(random, array) ((array)[g_rand_int_range (random, 0, G_N_ELEMENTS (array))])
@@ -477,12 +477,12 @@ static void
 test_threads_and_flows_are_tables (void **state)
 {
   g_autoptr (TrcModel) model =
-      trc_story_derive ("[span post]\nbegin=send\nend=take\nscope=all\n",
-                        "0 c0 sched_process_fork child_tid=7 child_pid=5 child_comm=make\n"
-                        "10 c0 sched_switch prev_tid=0 next_tid=7\n"
-                        "30 c0 sched_switch prev_tid=7 prev_state=16 next_tid=0\n"
-                        "40 t101 send\n"
-                        "45 t201 take\n");
+      trc_derive_from_text ("[span post]\nbegin=send\nend=take\nscope=all\n",
+                            "0 c0 sched_process_fork child_tid=7 child_pid=5 child_comm=make\n"
+                            "10 c0 sched_switch prev_tid=0 next_tid=7\n"
+                            "30 c0 sched_switch prev_tid=7 prev_state=16 next_tid=0\n"
+                            "40 t101 send\n"
+                            "45 t201 take\n");
 
   assert_made_string (
       ask (model, "SELECT ts, dur, name, pid, tid, running, unknown FROM threads ORDER BY tid"),

@@ -7,8 +7,8 @@
 #include "analysis/trc-listing.h"
 #include "analysis/trc-mark-facts.h"
 #include "support/trc-json-trace.h"
+#include "support/trc-plain-events.h"
 #include "support/trc-script.h"
-#include "support/trc-story.h"
 #include "support/trc-syscap.h"
 
 #define BY_NAME ((TrcStatisticsOptions){ 0 })
@@ -321,7 +321,7 @@ test_summaries_and_early_marks_are_not_ranked (void **state)
 static void
 test_thread_states_are_ranked_apart (void **state)
 {
-  g_autoptr (TrcModel) model = trc_story_derive (
+  g_autoptr (TrcModel) model = trc_derive_from_text (
       "", "0 c0 sched_switch prev_tid=0 prev_state=0 next_tid=5 next_comm=make\n"
           "10 c0 sched_switch prev_tid=5 prev_state=1 next_tid=0 next_comm=idle\n"
           "500 c0 sched_switch prev_tid=0 prev_state=0 next_tid=5 next_comm=make\n"
@@ -340,10 +340,10 @@ test_thread_states_are_ranked_apart (void **state)
 static void
 test_the_states_of_a_thread_fill_any_range (void **state)
 {
-  g_autoptr (TrcModel) model =
-      trc_story_derive ("", "0 c0 sched_switch prev_tid=0 prev_state=0 next_tid=5 next_comm=make\n"
-                            "10 c0 sched_switch prev_tid=5 prev_state=1 next_tid=0 next_comm=idle\n"
-                            "500 c0 tick\n");
+  g_autoptr (TrcModel) model = trc_derive_from_text (
+      "", "0 c0 sched_switch prev_tid=0 prev_state=0 next_tid=5 next_comm=make\n"
+          "10 c0 sched_switch prev_tid=5 prev_state=1 next_tid=0 next_comm=idle\n"
+          "500 c0 tick\n");
   TrcStatisticsOptions options = { .counted = TRC_COUNT_STATES };
 
   assert_made_string (describe (model, &(TrcSelection){ { 6, 106 } }, options),
@@ -390,10 +390,10 @@ test_each_line_holds_what_a_filter_for_its_value_keeps (void **state)
 static void
 test_marks_without_the_field_are_left_out (void **state)
 {
-  g_autoptr (TrcModel) model = trc_story_derive ("", "0 t1 read_begin fd=3\n"
-                                                     "10 t1 read_end ret=-1\n"
-                                                     "20 t1 idle_begin\n"
-                                                     "90 t1 idle_end\n");
+  g_autoptr (TrcModel) model = trc_derive_from_text ("", "0 t1 read_begin fd=3\n"
+                                                         "10 t1 read_end ret=-1\n"
+                                                         "20 t1 idle_begin\n"
+                                                         "90 t1 idle_end\n");
   TrcStatisticsOptions by_end_field = { "ret" };
   g_autoptr (TrcStatistics) statistics =
       trc_statistics_new (model, TRC_SELECT_ALL, by_end_field, NULL, NULL);
@@ -405,7 +405,7 @@ test_marks_without_the_field_are_left_out (void **state)
 static void
 test_cancelled_work_gives_nothing (void **state)
 {
-  g_autoptr (TrcModel) model = trc_story_derive ("", "0 t1 a_begin\n10 t1 a_end\n");
+  g_autoptr (TrcModel) model = trc_derive_from_text ("", "0 t1 a_begin\n10 t1 a_end\n");
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
 
   g_cancellable_cancel (cancellable);
@@ -507,7 +507,7 @@ test_a_counter_is_weighted_by_time (void **state)
 static void
 test_a_report_sorts_what_is_missing_last (void **state)
 {
-  g_autoptr (TrcModel) model = trc_story_derive ("", "0 t1 tick\n");
+  g_autoptr (TrcModel) model = trc_derive_from_text ("", "0 t1 tick\n");
   const double means[] = { 2.5, NAN, -7, 0, -0.5, 100 };
   GArray *counters = g_array_new (FALSE, FALSE, sizeof (TrcCounterStatistic));
   const TrcRow row = { .process = &(TrcProcess){ 0 }, .counter = &(TrcCounter){ 0 } };

@@ -1,5 +1,5 @@
 #include "ir/trc-field-text.h"
-#include "support/trc-story.h"
+#include "support/trc-plain-events.h"
 
 #define HEAD "app-7 [001] d..2 0.000000010: "
 
@@ -32,7 +32,7 @@ assert_rows (const char *text, const char *expected)
   g_autoptr (TrcDocument) document = load (text);
 
   assert_made_string (trc_test_describe_problems (document), "");
-  assert_made_string (trc_story_describe (trc_document_get_model (document)), expected);
+  assert_made_string (trc_describe_rows (trc_document_get_model (document)), expected);
 }
 
 static void
@@ -168,7 +168,7 @@ test_marks_pair_and_tell_the_process (void **state)
             " net-9 (7) [000] 0.000000030: tracing_mark_write: F|7|load|1\n"
             " net-9 (7) [000] 0.000000031: tracing_mark_write: I|1|done\n");
   const TrcModel *model = trc_document_get_model (document);
-  g_autofree char *rows = trc_story_describe (model);
+  g_autofree char *rows = trc_describe_rows (model);
   const TrcProcess *process = model->processes->pdata[0];
 
   assert_contains (rows, "render 8: draw 10+10\n");
@@ -211,7 +211,7 @@ test_text_between_events_is_named (void **state)
 
   assert_contains (problems, "A line that is no event was passed over");
   assert_false (trc_problems_has_damage (trc_document_get_problems (document)));
-  assert_made_string (trc_story_describe (trc_document_get_model (document)), "a 7: draw 10+20\n");
+  assert_made_string (trc_describe_rows (trc_document_get_model (document)), "a 7: draw 10+20\n");
 }
 
 static void
@@ -256,7 +256,7 @@ test_pieces_are_joined (void **state)
   model = trc_document_get_model (document);
   losses = (const TrcMessage *) model->marks.store->losses->data;
 
-  assert_made_string (trc_story_describe (model), "new 7: all 1+1000000000\n");
+  assert_made_string (trc_describe_rows (model), "new 7: all 1+1000000000\n");
   assert_int_equal (model->marks.store->n_events, n_events);
   assert_int_equal (model->marks.store->losses->len, 3);
   assert_int_equal (losses[0].count, 31);

@@ -9,20 +9,21 @@
 #include "formats/ltt/trc-ltt.h"
 #include "formats/perfetto/trc-perfetto.h"
 #include "formats/sysprof/trc-sysprof.h"
-#include "support/trc-story.h"
+#include "support/trc-plain-events.h"
 #include "trc-fuzz.h"
 
 /* What rules and filters are tried on. It has the names that the unit tests' rules use. */
-static const char story[] = "0 c0 state tid=7 pid=7 name=editor\n"
-                            "1 t5 queued id=1 kind=io size=16 ptr=4096 path=/a millivolts=3300\n"
-                            "2 t5 queued id=2 kind=é size=18446744073709551615 ptr=0\n"
-                            "3 t5 load_begin id=1\n"
-                            "4 t6 done id=1 ptr=4096\n"
-                            "5 c0 sched_switch prev_tid=0 next_tid=7 next_comm=make prev_state=1\n"
-                            "6 c1 sched_wakeup tid=5\n"
-                            "7 t5 load_end id=9223372036854775808\n"
-                            "8 t105 done id=2\n"
-                            "4611686018427387903 c0 sched_switch prev_tid=7 next_tid=5\n";
+static const char trace_text[] =
+    "0 c0 state tid=7 pid=7 name=editor\n"
+    "1 t5 queued id=1 kind=io size=16 ptr=4096 path=/a millivolts=3300\n"
+    "2 t5 queued id=2 kind=é size=18446744073709551615 ptr=0\n"
+    "3 t5 load_begin id=1\n"
+    "4 t6 done id=1 ptr=4096\n"
+    "5 c0 sched_switch prev_tid=0 next_tid=7 next_comm=make prev_state=1\n"
+    "6 c1 sched_wakeup tid=5\n"
+    "7 t5 load_end id=9223372036854775808\n"
+    "8 t105 done id=2\n"
+    "4611686018427387903 c0 sched_switch prev_tid=7 next_tid=5\n";
 
 /* And filters on this too, which has messages, nested fields, a counter and a slow frame. */
 static const char frames_trace[] =
@@ -79,7 +80,7 @@ run_filter (const TrcFuzzTarget *self, const char *data, gsize size)
   for (gsize i = 0; i < G_N_ELEMENTS (traces) && traces[i] == NULL; i++)
     {
       g_autoptr (TrcModel) model =
-          i == 0 ? trc_story_derive ("[counter]\nevent=queued\nfield=millivolts", story)
+          i == 0 ? trc_derive_from_text ("[counter]\nevent=queued\nfield=millivolts", trace_text)
                  : trc_fuzz_load (&trc_chrome_format, frames_trace, strlen (frames_trace));
 
       traces[i] = trc_frames_analyse (model, (TrcFrameOptions){ .mark = "frame" }, NULL);
@@ -102,7 +103,7 @@ run_rules (const TrcFuzzTarget *self, const char *data, gsize size)
   g_autofree char *text = g_utf8_make_valid (data, (gssize) size);
   g_autoptr (GError) error = NULL;
   g_autoptr (TrcRules) rules = trc_rules_new (text, &error);
-  g_autoptr (TrcModel) model = rules != NULL ? trc_story_derive (text, story) : NULL;
+  g_autoptr (TrcModel) model = rules != NULL ? trc_derive_from_text (text, trace_text) : NULL;
 
   if (model != NULL)
     trc_fuzz_use_model (model);

@@ -1,6 +1,6 @@
-#include "support/trc-story.h"
+#include "support/trc-plain-events.h"
 
-#define STORY                     \
+#define TRACE_TEXT                \
   "10 t105 queued id=1 kind=io\n" \
   "20 t105 done id=1 other=7\n"   \
   "30 t106 gone id=1\n"
@@ -10,7 +10,7 @@
 static void
 assert_notices (const char *rules, const char *expected)
 {
-  g_autoptr (TrcModel) model = trc_story_derive (rules, STORY);
+  g_autoptr (TrcModel) model = trc_derive_from_text (rules, TRACE_TEXT);
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (guint i = 0; i < trc_problems_get_length (model->problems); i++)

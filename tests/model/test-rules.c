@@ -1,47 +1,47 @@
 #include <dlfcn.h>
 
 #include "analysis/trc-listing.h"
-#include "support/trc-story.h"
+#include "support/trc-plain-events.h"
 
 static void
 test_conventions_pair_what_has_both_sides (void **state)
 {
-  assert_story ("",
-                "1 t5 app:load_end\n"
-                "2 t5 app:load_begin\n"
-                "3 t6 app:load_begin\n"
-                "4 t5 timer_start\n"
-                "5 t5 app:load_end\n",
-                "main 5: app:load_end 1+0, app:load 2+3, timer_start 4+0\n"
-                "main 6: app:load 3+open\n");
+  assert_derived ("",
+                  "1 t5 app:load_end\n"
+                  "2 t5 app:load_begin\n"
+                  "3 t6 app:load_begin\n"
+                  "4 t5 timer_start\n"
+                  "5 t5 app:load_end\n",
+                  "main 5: app:load_end 1+0, app:load 2+3, timer_start 4+0\n"
+                  "main 6: app:load 3+open\n");
 }
 
 static void
 test_a_rule_matches_on_a_field (void **state)
 {
-  assert_story ("[span job]\nbegin=queued\nend=done\nmatch=id\nname=job {id}\nscope=process",
-                "1 t5 queued id=1\n"
-                "2 t5 queued id=2\n"
-                "4 t6 done id=1\n"
-                "8 t6 done id=2\n"
-                "9 t6 done\n",
-                "job: job 1 1+3, job 2 2+6\n"
-                "main 6: done 9+0\n");
+  assert_derived ("[span job]\nbegin=queued\nend=done\nmatch=id\nname=job {id}\nscope=process",
+                  "1 t5 queued id=1\n"
+                  "2 t5 queued id=2\n"
+                  "4 t6 done id=1\n"
+                  "8 t6 done id=2\n"
+                  "9 t6 done\n",
+                  "job: job 1 1+3, job 2 2+6\n"
+                  "main 6: done 9+0\n");
 }
 
 static void
 test_ros_callbacks_are_named_and_deliveries_flow (void **state)
 {
   g_autoptr (TrcModel) model =
-      trc_story_derive ("", "1 t5 ros2:rclcpp_callback_register callback=16 symbol=on_scan\n"
-                            "2 t5 dds:create_writer writer=3 topic_name=/scan\n"
-                            "3 t5 dds:write writer=3 timestamp=77\n"
-                            "4 t5 ros2:callback_start callback=16\n"
-                            "5 t5 ros2:callback_end callback=16\n"
-                            "6 t105 ros2:rmw_take source_timestamp=77\n"
-                            "7 t105 ros2:rmw_take source_timestamp=0\n"
-                            "9 t205 ros2:rmw_take source_timestamp=77\n");
-  g_autofree char *rows = trc_story_describe (model);
+      trc_derive_from_text ("", "1 t5 ros2:rclcpp_callback_register callback=16 symbol=on_scan\n"
+                                "2 t5 dds:create_writer writer=3 topic_name=/scan\n"
+                                "3 t5 dds:write writer=3 timestamp=77\n"
+                                "4 t5 ros2:callback_start callback=16\n"
+                                "5 t5 ros2:callback_end callback=16\n"
+                                "6 t105 ros2:rmw_take source_timestamp=77\n"
+                                "7 t105 ros2:rmw_take source_timestamp=0\n"
+                                "9 t205 ros2:rmw_take source_timestamp=77\n");
+  g_autofree char *rows = trc_describe_rows (model);
   TrcMark mark;
 
   assert_contains (rows, "dds:write 3+0, on_scan 4+1\n");
@@ -55,24 +55,24 @@ test_ros_callbacks_are_named_and_deliveries_flow (void **state)
 static void
 test_the_scheduler_says_what_ran_and_what_waited (void **state)
 {
-  g_autoptr (TrcModel) model =
-      trc_story_derive ("", "0 c0 lttng_statedump_process_state tid=7 pid=7 name=editor\n"
-                            "10 c0 sched_switch prev_tid=0 next_tid=7 next_comm=editor\n"
-                            "12 c0 syscall_entry_read\n"
-                            "20 c0 sched_switch prev_tid=7 prev_state=1 next_tid=8 next_comm=make\n"
-                            "24 c0 irq_handler_entry irq=9 name=disk\n"
-                            "25 c0 sched_waking tid=7\n"
-                            "26 c0 irq_handler_exit irq=9\n"
-                            "40 c0 sched_switch prev_tid=8 prev_state=256 next_tid=7\n"
-                            "41 c0 syscall_exit_read\n"
-                            "50 c0 sched_switch prev_tid=7 prev_state=64 next_tid=0\n"
-                            "99 c0 kmem_kfree\n");
+  g_autoptr (TrcModel) model = trc_derive_from_text (
+      "", "0 c0 lttng_statedump_process_state tid=7 pid=7 name=editor\n"
+          "10 c0 sched_switch prev_tid=0 next_tid=7 next_comm=editor\n"
+          "12 c0 syscall_entry_read\n"
+          "20 c0 sched_switch prev_tid=7 prev_state=1 next_tid=8 next_comm=make\n"
+          "24 c0 irq_handler_entry irq=9 name=disk\n"
+          "25 c0 sched_waking tid=7\n"
+          "26 c0 irq_handler_exit irq=9\n"
+          "40 c0 sched_switch prev_tid=8 prev_state=256 next_tid=7\n"
+          "41 c0 syscall_exit_read\n"
+          "50 c0 sched_switch prev_tid=7 prev_state=64 next_tid=0\n"
+          "99 c0 kmem_kfree\n");
   const TrcRow *usage = model->rows->pdata[1];
   const TrcRow *states = model->rows->pdata[2];
   g_auto (TrcEvent) buffer = { 0 };
 
   assert_made_string (
-      trc_story_describe (model),
+      trc_describe_rows (model),
       "CPU 0: lttng_statedump_process_state 0+0, editor 7 10+10, make 8 20+20, IRQ 9 disk 24+2, "
       "editor 7 40+10, kmem_kfree 99+0\n"
       "editor 7: Running 10+10, Sleeping 20+5, Waiting for CPU 25+15, Running 40+10\n"
@@ -98,9 +98,9 @@ append_value (const TrcRow *row, const TrcCounterSample *sample, gpointer text)
 }
 
 static char *
-describe_samples (const char *rules, const char *story)
+describe_samples (const char *rules, const char *trace_text)
 {
-  g_autoptr (TrcModel) model = trc_story_derive (rules, story);
+  g_autoptr (TrcModel) model = trc_derive_from_text (rules, trace_text);
   GString *text = g_string_new (NULL);
 
   trc_foreach_sample (model, TRC_SELECT_ALL, append_value, text);
@@ -130,17 +130,17 @@ test_a_plotted_field_takes_its_unit_and_multiplier (void **state)
 static char *
 name_function (const char *build_id)
 {
-  g_autofree char *story = NULL;
+  g_autofree char *trace_text = NULL;
   g_autoptr (TrcModel) model = NULL;
   Dl_info library;
 
   assert_true (dladdr (dlsym (RTLD_DEFAULT, "g_strdup"), &library));
-  story = g_strdup_printf ("1 t5 lttng_ust_statedump:bin_info baddr=%zu memsz=99999999 path=%s %s\n"
-                           "2 t5 lttng_ust_cyg_profile:func_entry addr=%zu\n"
-                           "3 t5 lttng_ust_cyg_profile:func_exit addr=0\n",
-                           (gsize) library.dli_fbase, library.dli_fname, build_id,
-                           (gsize) library.dli_saddr);
-  model = trc_story_derive ("", story);
+  trace_text = g_strdup_printf (
+      "1 t5 lttng_ust_statedump:bin_info baddr=%zu memsz=99999999 path=%s %s\n"
+      "2 t5 lttng_ust_cyg_profile:func_entry addr=%zu\n"
+      "3 t5 lttng_ust_cyg_profile:func_exit addr=0\n",
+      (gsize) library.dli_fbase, library.dli_fname, build_id, (gsize) library.dli_saddr);
+  model = trc_derive_from_text ("", trace_text);
   return g_strdup (trc_model_get_mark (model, 1).signature->name->text);
 }
 
@@ -207,35 +207,35 @@ test_rules_are_read_as_people_save_them (void **state)
 static void
 test_a_name_made_of_itself_stops_growing (void **state)
 {
-  g_autoptr (GString) story = g_string_new (NULL);
+  g_autoptr (GString) trace_text = g_string_new (NULL);
   g_autoptr (TrcModel) model = NULL;
   TrcMark mark;
 
   for (int i = 0; i < 20; i++)
-    g_string_append (story, "1 t5 define id=1\n");
-  g_string_append (story, "2 t5 a id=1\n3 t5 b\n");
-  model = trc_story_derive ("[names own]\nevent=define\nmatch=id\nname=é{id|own}{id|own}\n"
-                            "[span job]\nbegin=a\nend=b\nname={id|own}",
-                            story->str);
+    g_string_append (trace_text, "1 t5 define id=1\n");
+  g_string_append (trace_text, "2 t5 a id=1\n3 t5 b\n");
+  model = trc_derive_from_text ("[names own]\nevent=define\nmatch=id\nname=é{id|own}{id|own}\n"
+                                "[span job]\nbegin=a\nend=b\nname={id|own}",
+                                trace_text->str);
 
   assert_true (trc_model_find_mark (model, 20, &mark));
   assert_in_range (mark.signature->name->length, 4095, 4096);
   assert_true (g_utf8_validate (mark.signature->name->text, -1, NULL));
 }
 
-/* Its events are told in several batches, and every span reaches across the end of one. */
+/* Its events are applied in several batches, and every span reaches across the end of one. */
 static void
-test_a_long_story_pairs_as_a_short_one_does (void **state)
+test_a_long_trace_pairs_as_a_short_one_does (void **state)
 {
   const guint n_jobs = 40000;
-  g_autoptr (GString) story = g_string_new (NULL);
+  g_autoptr (GString) trace_text = g_string_new (NULL);
   g_autoptr (TrcModel) model = NULL;
 
   for (guint i = 0; i < n_jobs; i++)
-    g_string_append_printf (story, "%u t6 done id=%u\n%u t5 queued id=%u kind=k%u\n", n_jobs + i, i,
-                            i, i, i % 7);
-  model = trc_story_derive (
-      "[span job]\nbegin=queued\nend=done\nmatch=id\nname={kind}\nscope=process", story->str);
+    g_string_append_printf (trace_text, "%u t6 done id=%u\n%u t5 queued id=%u kind=k%u\n",
+                            n_jobs + i, i, i, i, i % 7);
+  model = trc_derive_from_text (
+      "[span job]\nbegin=queued\nend=done\nmatch=id\nname={kind}\nscope=process", trace_text->str);
 
   assert_int_equal (model->n_marks, n_jobs);
   for (guint i = 0; i < n_jobs; i++)
@@ -262,7 +262,7 @@ main (void)
     cmocka_unit_test (test_a_file_without_rules_is_refused),
     cmocka_unit_test (test_rules_are_read_as_people_save_them),
     cmocka_unit_test (test_a_name_made_of_itself_stops_growing),
-    cmocka_unit_test (test_a_long_story_pairs_as_a_short_one_does),
+    cmocka_unit_test (test_a_long_trace_pairs_as_a_short_one_does),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

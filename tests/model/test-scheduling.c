@@ -2,12 +2,12 @@
 
 #include "analysis/trc-thread-times.h"
 #include "model/rules/trc-linux-state.h"
-#include "support/trc-story.h"
+#include "support/trc-plain-events.h"
 
 static char *
-describe_states (const char *story, gint64 tid)
+describe_states (const char *trace_text, gint64 tid)
 {
-  g_autoptr (TrcModel) model = trc_story_derive ("", story);
+  g_autoptr (TrcModel) model = trc_derive_from_text ("", trace_text);
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < model->n_marks; i++)
@@ -44,16 +44,16 @@ test_a_thread_woken_onto_a_missing_cpu_does_not_wait (void **state)
 static void
 test_states_before_a_ring_has_every_cpu_are_unknown (void **state)
 {
-  const char *story = "1000000 c0 sched_switch prev_tid=0 next_tid=7\n"
-                      "2000000 c0 sched_switch prev_tid=7 prev_state=256 next_tid=8\n"
-                      "3000000 c0 sched_switch prev_tid=8 prev_state=1 next_tid=0\n"
-                      "900000000 c1 sched_switch prev_tid=0 next_tid=7\n"
-                      "910000000 c1 sched_switch prev_tid=7 prev_state=0 next_tid=8\n"
-                      "1500000000 c0 sched_switch prev_tid=0 next_tid=7\n";
+  const char *trace_text = "1000000 c0 sched_switch prev_tid=0 next_tid=7\n"
+                           "2000000 c0 sched_switch prev_tid=7 prev_state=256 next_tid=8\n"
+                           "3000000 c0 sched_switch prev_tid=8 prev_state=1 next_tid=0\n"
+                           "900000000 c1 sched_switch prev_tid=0 next_tid=7\n"
+                           "910000000 c1 sched_switch prev_tid=7 prev_state=0 next_tid=8\n"
+                           "1500000000 c0 sched_switch prev_tid=0 next_tid=7\n";
 
-  assert_made_string (describe_states (story, 7),
+  assert_made_string (describe_states (trace_text, 7),
                       "Running 1-2;Running 900-910;Waiting for CPU 910-1500;Running 1500-1500;");
-  assert_made_string (describe_states (story, 8), "Running 2-3;Running 910-1500;");
+  assert_made_string (describe_states (trace_text, 8), "Running 2-3;Running 910-1500;");
 }
 
 static void
@@ -114,17 +114,17 @@ test_prev_state_is_read_by_the_kernel_s_version (void **state)
 static void
 test_an_id_used_again_in_one_process_is_another_thread (void **state)
 {
-  g_autoptr (TrcModel) model =
-      trc_story_derive ("", "10 c0 sched_process_fork child_tid=7 child_pid=5 child_comm=first\n"
-                            "11 c0 sched_wakeup_new tid=7\n"
-                            "20 c0 sched_switch prev_tid=0 next_tid=7\n"
-                            "25 c0 sched_process_exit tid=7\n"
-                            "30 c0 sched_switch prev_tid=7 prev_state=16 next_tid=0\n"
-                            "40 c0 sched_process_fork child_tid=7 child_pid=5 child_comm=second\n"
-                            "41 c0 sched_wakeup_new tid=7\n"
-                            "50 c0 sched_switch prev_tid=0 next_tid=7\n"
-                            "90 c0 sched_switch prev_tid=7 prev_state=2 next_tid=0\n"
-                            "99 c0 tick\n");
+  g_autoptr (TrcModel) model = trc_derive_from_text (
+      "", "10 c0 sched_process_fork child_tid=7 child_pid=5 child_comm=first\n"
+          "11 c0 sched_wakeup_new tid=7\n"
+          "20 c0 sched_switch prev_tid=0 next_tid=7\n"
+          "25 c0 sched_process_exit tid=7\n"
+          "30 c0 sched_switch prev_tid=7 prev_state=16 next_tid=0\n"
+          "40 c0 sched_process_fork child_tid=7 child_pid=5 child_comm=second\n"
+          "41 c0 sched_wakeup_new tid=7\n"
+          "50 c0 sched_switch prev_tid=0 next_tid=7\n"
+          "90 c0 sched_switch prev_tid=7 prev_state=2 next_tid=0\n"
+          "99 c0 tick\n");
   g_autoptr (GArray) list = trc_list_thread_times (model, &(TrcSelection){ { 22, 95 } }, NULL);
   const TrcThreadTimes *times = (const TrcThreadTimes *) list->data;
 
@@ -142,11 +142,11 @@ static void
 test_a_program_s_thread_is_the_kernel_s_only_in_the_same_process (void **state)
 {
   g_autoptr (TrcModel) model =
-      trc_story_derive ("", "0 c0 lttng_statedump_process_state tid=105 pid=1\n"
-                            "10 c0 sched_switch prev_tid=0 next_tid=105\n"
-                            "20 c0 sched_switch prev_tid=105 prev_state=1 next_tid=106\n"
-                            "21 t105 sandboxed\n"
-                            "22 t106 plain\n");
+      trc_derive_from_text ("", "0 c0 lttng_statedump_process_state tid=105 pid=1\n"
+                                "10 c0 sched_switch prev_tid=0 next_tid=105\n"
+                                "20 c0 sched_switch prev_tid=105 prev_state=1 next_tid=106\n"
+                                "21 t105 sandboxed\n"
+                                "22 t106 plain\n");
 
   assert_int_equal (model->threads->len, 3);
   for (guint i = 0; i < model->threads->len; i++)
@@ -161,22 +161,22 @@ test_a_program_s_thread_is_the_kernel_s_only_in_the_same_process (void **state)
 static void
 test_zephyr_s_calls_pair_within_their_thread (void **state)
 {
-  assert_story ("",
-                "1 c-1 thread_switched_in thread_id=1 name=alpha\n"
-                "2 c-1 take_enter\n"
-                "3 c-1 thread_switched_out thread_id=1 name=alpha\n"
-                "4 c-1 thread_switched_in thread_id=2 name=beta\n"
-                "5 c-1 take_enter\n"
-                "7 c-1 thread_switched_out thread_id=2 name=beta\n"
-                "8 c-1 thread_switched_in thread_id=1 name=alpha\n"
-                "9 c-1 take_exit\n"
-                "20 c-1 thread_switched_out thread_id=1 name=alpha\n"
-                "21 c-1 thread_switched_in thread_id=3 name=idle\n",
-                "CPU -1: alpha 1 1+2, beta 2 4+3, alpha 1 8+12\n"
-                "alpha 1: Running 1+2, Running 8+12\n"
-                "alpha 1 calls: take 2+7\n"
-                "beta 2: Running 4+3\n"
-                "beta 2 calls: take 5+open\n");
+  assert_derived ("",
+                  "1 c-1 thread_switched_in thread_id=1 name=alpha\n"
+                  "2 c-1 take_enter\n"
+                  "3 c-1 thread_switched_out thread_id=1 name=alpha\n"
+                  "4 c-1 thread_switched_in thread_id=2 name=beta\n"
+                  "5 c-1 take_enter\n"
+                  "7 c-1 thread_switched_out thread_id=2 name=beta\n"
+                  "8 c-1 thread_switched_in thread_id=1 name=alpha\n"
+                  "9 c-1 take_exit\n"
+                  "20 c-1 thread_switched_out thread_id=1 name=alpha\n"
+                  "21 c-1 thread_switched_in thread_id=3 name=idle\n",
+                  "CPU -1: alpha 1 1+2, beta 2 4+3, alpha 1 8+12\n"
+                  "alpha 1: Running 1+2, Running 8+12\n"
+                  "alpha 1 calls: take 2+7\n"
+                  "beta 2: Running 4+3\n"
+                  "beta 2 calls: take 5+open\n");
 }
 
 int

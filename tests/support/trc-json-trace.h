@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "support/trc-story.h"
+#include "support/trc-plain-events.h"
 
 const char *trc_json_trace_save (const char *text);
 TrcDocument *trc_json_trace_load (const char *text);

@@ -242,7 +242,7 @@ index_side (guint side, gpointer user_data)
 }
 
 void
-trc_flows_attach (TrcModel *model, TrcRowSet *rows, GCancellable *cancellable)
+trc_flows_attach (TrcModel *model, TrcRowBuilder *rows, GCancellable *cancellable)
 {
   TRC_MARK_BLOCK ("Attach flows");
   guint n_flows = model->flows->len;
@@ -255,7 +255,7 @@ trc_flows_attach (TrcModel *model, TrcRowSet *rows, GCancellable *cancellable)
 
   rows_by_signature = g_new (const TrcRow *, signatures->len);
   for (guint i = 0; i < signatures->len; i++)
-    rows_by_signature[i] = trc_row_set_find (rows, signatures->pdata[i]);
+    rows_by_signature[i] = trc_row_builder_find (rows, signatures->pdata[i]);
 
   attaching.rows_by_signature = rows_by_signature;
   trc_run_jobs ((n_flows + FLOWS_PER_JOB - 1) / FLOWS_PER_JOB, attach_slice, &attaching,

@@ -1,4 +1,4 @@
-#include "model/derive/trc-row-set.h"
+#include "model/derive/trc-row-builder.h"
 
 #include "base/trc-self-marks.h"
 #include "model/derive/trc-event-summary.h"
@@ -21,7 +21,7 @@ typedef struct
   guint length;
 } Bin;
 
-struct _TrcRowSet
+struct _TrcRowBuilder
 {
   TrcModel *model;
   TrcThreadTable *threads;
@@ -32,7 +32,7 @@ struct _TrcRowSet
 
 typedef struct
 {
-  const TrcRowSet *rows;
+  const TrcRowBuilder *rows;
 
   /* For each part and then for the derived marks: where its first id goes in each bin. */
   TrcMarkId **starts;
@@ -72,7 +72,7 @@ bins_equal (gconstpointer data_a, gconstpointer data_b)
 }
 
 static TrcThreadInfo *
-find_thread (TrcRowSet *self, const TrcSignature *signature)
+find_thread (TrcRowBuilder *self, const TrcSignature *signature)
 {
   return signature->track->tid != TRC_ID_NONE ? trc_thread_table_resolve (self->threads, signature)
                                               : NULL;
@@ -90,7 +90,7 @@ get_row_kind (const TrcModel *model, const TrcSignature *signature)
 }
 
 const TrcRow *
-trc_row_set_find (TrcRowSet *self, const TrcSignature *signature)
+trc_row_builder_find (TrcRowBuilder *self, const TrcSignature *signature)
 {
   const Bin *bin = g_hash_table_lookup (
       self->bin_table, &(Bin){ signature->track, find_thread (self, signature), TRC_ROW_MARKS });
@@ -117,7 +117,7 @@ count_marks (const TrcModel *model, const guint8 *is_replaced)
 }
 
 static void
-describe_threads (TrcRowSet *self, const guint *counts)
+describe_threads (TrcRowBuilder *self, const guint *counts)
 {
   const GPtrArray *signatures = self->model->marks.store->signatures;
 
@@ -139,7 +139,10 @@ describe_threads (TrcRowSet *self, const guint *counts)
 }
 
 static void
-add_rows (TrcRowSet *self, const TrcModel *earlier, TrcProcessTable *processes, const guint *counts)
+add_rows (TrcRowBuilder *self,
+          const TrcModel *earlier,
+          TrcProcessTable *processes,
+          const guint *counts)
 {
   const TrcEventSummary *events = self->model->events;
   const GPtrArray *signatures = self->model->marks.store->signatures;
@@ -197,7 +200,7 @@ static void
 sort_part_into_bins (guint part, gpointer user_data)
 {
   const Filling *filling = user_data;
-  const TrcRowSet *self = filling->rows;
+  const TrcRowBuilder *self = filling->rows;
   const TrcEventSummary *events = self->model->events;
   const TrcMarks *marks = &self->model->marks;
   const guint *bins_by_signature = self->bins_by_signature;
@@ -229,7 +232,7 @@ sort_part_into_bins (guint part, gpointer user_data)
 
 /* The ids come out rising in each bin, which is how marks that begin together stay in order. */
 static void
-fill_bins (const TrcRowSet *self, GCancellable *cancellable)
+fill_bins (const TrcRowBuilder *self, GCancellable *cancellable)
 {
   TRC_MARK_BLOCK ("Sort into rows");
   const TrcEventSummary *events = self->model->events;
@@ -292,19 +295,20 @@ measure_activity (TrcModel *model, const TrcRow *row)
                    model);
 }
 
-TrcRowSet *
-trc_row_set_new (TrcModel *model,
-                 const TrcModel *earlier,
-                 const guint8 *is_replaced,
-                 TrcThreadTable *threads,
-                 TrcProcessTable *processes,
-                 GCancellable *cancellable)
+TrcRowBuilder *
+trc_row_builder_new (TrcModel *model,
+                     const TrcModel *earlier,
+                     const guint8 *is_replaced,
+                     TrcThreadTable *threads,
+                     TrcProcessTable *processes,
+                     GCancellable *cancellable)
 {
   guint n_signatures = model->marks.store->signatures->len;
   g_autofree guint *counts = count_marks (model, is_replaced);
-  TrcRowSet *self = g_new (TrcRowSet, 1);
+  TrcRowBuilder *self = g_new (TrcRowBuilder, 1);
 
-  *self = (TrcRowSet){ model, threads, g_hash_table_new_full (hash_bin, bins_equal, free_bin, NULL),
+  *self =
+      (TrcRowBuilder){ model, threads, g_hash_table_new_full (hash_bin, bins_equal, free_bin, NULL),
                        g_ptr_array_new (), g_new0 (guint, n_signatures) };
   model->rows_by_signature = g_new0 (TrcRow *, n_signatures);
   model->states_by_signature = g_new0 (guint8, n_signatures);
@@ -319,7 +323,7 @@ trc_row_set_new (TrcModel *model,
 }
 
 void
-trc_row_set_free (TrcRowSet *self)
+trc_row_builder_free (TrcRowBuilder *self)
 {
   g_free (self->bins_by_signature);
   g_ptr_array_unref (self->bins);
@@ -328,13 +332,13 @@ trc_row_set_free (TrcRowSet *self)
 }
 
 guint
-trc_row_set_get_length (const TrcRowSet *self)
+trc_row_builder_get_length (const TrcRowBuilder *self)
 {
   return self->bins->len;
 }
 
 guint
-trc_row_set_fill (TrcRowSet *self, guint index, GCancellable *cancellable)
+trc_row_builder_fill (TrcRowBuilder *self, guint index, GCancellable *cancellable)
 {
   Bin *bin = self->bins->pdata[index];
 

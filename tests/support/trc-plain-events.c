@@ -1,4 +1,4 @@
-#include "support/trc-story.h"
+#include "support/trc-plain-events.h"
 
 #include "analysis/trc-listing.h"
 #include "ir/trc-source.h"
@@ -12,12 +12,12 @@ typedef struct
   GPtrArray *lines; /* The words of each. */
   TrcFieldClass *millivolts;
   GHashTable *classes; /* By place and name. */
-} Story;
+} Source;
 
 static void
 decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 {
-  const Story *self = (const Story *) source;
+  const Source *self = (const Source *) source;
   char **words = (char **) self->lines->pdata[locator] + FIRST_FIELD;
   TrcField *field = trc_field_set_members (trc_event_add_scope (event, TRC_SCOPE_PAYLOAD),
                                            &event->arena, g_strv_length (words));
@@ -41,18 +41,18 @@ decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 static void
 clear_source (TrcSource *source)
 {
-  g_ptr_array_unref (((Story *) source)->lines);
-  trc_field_class_unref (((Story *) source)->millivolts);
-  g_hash_table_unref (((Story *) source)->classes);
+  g_ptr_array_unref (((Source *) source)->lines);
+  trc_field_class_unref (((Source *) source)->millivolts);
+  g_hash_table_unref (((Source *) source)->classes);
 }
 
-static const TrcFormat format = { .name = "story",
+static const TrcFormat format = { .name = "plain",
                                   .decode = decode,
-                                  .size = sizeof (Story),
+                                  .size = sizeof (Source),
                                   .clear = clear_source };
 
 static TrcEventClass *
-get_class (Story *self, TrcIntake *intake, char **words)
+get_class (Source *self, TrcIntake *intake, char **words)
 {
   TrcStream *stream = self->parent.trace->streams->pdata[0];
   g_autofree char *key = g_strjoin (" ", words[1], words[2], NULL);
@@ -73,7 +73,7 @@ get_class (Story *self, TrcIntake *intake, char **words)
 }
 
 static void
-tell (Story *self, TrcIntake *intake, const char *line)
+add_line (Source *self, TrcIntake *intake, const char *line)
 {
   char **words = g_strsplit (line, " ", -1);
   TrcStream *stream = self->parent.trace->streams->pdata[0];
@@ -103,7 +103,7 @@ tell (Story *self, TrcIntake *intake, const char *line)
 }
 
 TrcModel *
-trc_story_derive (const char *rules_text, const char *story)
+trc_derive_from_text (const char *rules_text, const char *trace_text)
 {
   g_autoptr (GPtrArray) sources = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_source_free);
   g_autoptr (GPtrArray) segments =
@@ -112,15 +112,15 @@ trc_story_derive (const char *rules_text, const char *story)
   g_autoptr (TrcCatalog) catalog = trc_catalog_new ();
   g_autoptr (TrcRoleTable) roles = trc_role_table_new ();
   g_autoptr (TrcRules) rules = trc_rules_new (rules_text, NULL);
-  g_auto (GStrv) lines = g_strsplit_set (story, "\n", -1);
+  g_auto (GStrv) lines = g_strsplit_set (trace_text, "\n", -1);
   g_autoptr (TrcStore) store = NULL;
-  Story *self = trc_source_new (&format, trace_class, "story", NULL);
+  Source *self = trc_source_new (&format, trace_class, "plain", NULL);
 
   assert_non_null (rules);
   trc_seed_save_text ("rules", rules_text);
-  *self = (Story){ self->parent, g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev),
-                   trc_field_class_new (TRC_FIELD_UNSIGNED),
-                   g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+  *self = (Source){ self->parent, g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev),
+                    trc_field_class_new (TRC_FIELD_UNSIGNED),
+                    g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
   trc_attributes_set (&self->millivolts->attributes, "unit", g_variant_new_string ("V"));
   trc_attributes_set (&self->millivolts->attributes, "multiplier", g_variant_new_double (0.001));
   trc_trace_add_stream (self->parent.trace, trc_trace_class_add_stream_class (trace_class, 0, NULL),
@@ -129,14 +129,14 @@ trc_story_derive (const char *rules_text, const char *story)
   g_ptr_array_add (segments, trc_segment_new ());
 
   for (char **line = lines; *line != NULL && **line != '\0'; line++)
-    tell (self, &(TrcIntake){ catalog, roles, segments }, g_strchomp (*line));
+    add_line (self, &(TrcIntake){ catalog, roles, segments }, g_strchomp (*line));
 
   store = trc_store_new (NULL, catalog, sources, segments, NULL);
   return trc_model_derive (store, roles, rules, &(TrcProgress){ 0 }, NULL);
 }
 
 char *
-trc_story_describe (const TrcModel *model)
+trc_describe_rows (const TrcModel *model)
 {
   g_autoptr (GArray) numbers = trc_list_marks (model, TRC_SELECT_ALL, TRC_BY_TIME, NULL);
   GString *text = g_string_new (NULL);
