@@ -94,7 +94,7 @@ struct _TrcSource
 };
 
 /* Makes the structure of @format, zeroed, with a trace called @name. With @bytes, which may be
- * NULL, the trace also gets a stream of each class. */
+ * NULL, the trace also gets a stream of each class. It takes references of its own to both. */
 gpointer trc_source_new (const TrcFormat *format,
                          TrcTraceClass *trace_class,
                          const char *name,

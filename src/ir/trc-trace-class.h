@@ -1,9 +1,10 @@
 /* The metadata of a trace: a trace class owns stream classes, which own event classes.
  *
- * Anyone may read the members; change them only through the functions here. A class freezes when
- * its first instance is made, and is then shared between threads without locks. A frozen class
- * still takes new child classes, because some formats learn of them as they read; the source must
- * add those from one thread at a time. */
+ * Anyone may read the members; change them only through the functions here, but for @is_generic,
+ * which a source sets before the class has an event. A class freezes when its first instance is
+ * made, and is then shared between threads without locks. A frozen class still takes new child
+ * classes, because some formats learn of them as they read; the source must add those from one
+ * thread at a time. */
 
 #pragma once
 

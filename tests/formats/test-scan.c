@@ -24,12 +24,14 @@ set_up (Fixture *self, const char *text)
   self->intake.segments = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_segment_free);
   self->intake.problems = trc_problems_new ();
   self->intake.progress = &self->progress;
-  self->scan = (TrcScan){ self->source, &self->intake, .deferred_size = sizeof (char) };
+  self->scan = (TrcScan){ self->source, &self->intake,
+                          .deferred = g_array_new (TRUE, FALSE, sizeof (char)) };
 }
 
 static void
 tear_down (Fixture *self)
 {
+  g_array_unref (self->scan.deferred);
   trc_problems_free (self->intake.problems);
   g_ptr_array_unref (self->intake.segments);
   trc_source_free (self->source);
@@ -77,16 +79,14 @@ test_wrong_guesses_leave_no_trace (void **state)
 
   for (gsize piece_size = 1; piece_size <= sizeof text; piece_size++)
     {
-      g_autoptr (GArray) read = NULL;
       gsize offset = 0;
       Fixture self;
 
       set_up (&self, text);
-      read =
-          trc_scan_records (&self.scan, &(TrcRecordFuncs){ piece_size, find_record, read_records },
-                            self.source->bytes, &offset, strlen (text));
+      trc_scan_records (&self.scan, &(TrcRecordFuncs){ piece_size, find_record, read_records },
+                        self.source->bytes, &offset, strlen (text));
 
-      assert_made_string (g_strndup (read->data, read->len), "abcgde");
+      assert_string_equal (self.scan.deferred->data, "abcgde");
       assert_string_equal (text + offset, "stop[!][f]");
       assert_int_equal (trc_problems_get_length (self.intake.problems), 0);
       assert_string_equal (trc_tasks_lookup (self.source->trace->tasks, 1, 1)->name, "e");
@@ -108,18 +108,29 @@ test_a_line_end_may_straddle_two_pieces (void **state)
     {
       g_autofree char *blank = g_strnfill (n_blank, ' ');
       g_autofree char *text = g_strconcat (blank, "\na\r\n b\r!\nc\n", NULL);
-      g_autoptr (GArray) read = NULL;
       Fixture self;
 
       set_up (&self, text);
-      read = trc_scan_lines (&self.scan, &(TrcLineFuncs){ read_line },
-                             trc_get_file_text (self.source->bytes));
+      trc_scan_lines (&self.scan, &(TrcLineFuncs){ read_line },
+                      trc_get_file_text (self.source->bytes));
 
-      assert_made_string (g_strndup (read->data, read->len), "ab!c");
+      assert_string_equal (self.scan.deferred->data, "ab!c");
       assert_int_equal (trc_problems_get_length (self.intake.problems), 1);
       assert_int_equal (trc_problems_get (self.intake.problems, 0)->first_offset, n_blank + 7);
       tear_down (&self);
     }
+}
+
+static void
+test_a_number_may_be_a_time_since_1970 (void **state)
+{
+  TrcChars now = trc_chars_from_string ("1798615000000000000 ");
+  TrcChars huge = trc_chars_from_string ("9223372036854775808");
+  gint64 number;
+
+  assert_true (trc_chars_take_number (&now, &number));
+  assert_int_equal (number, G_GINT64_CONSTANT (1798615000000000000));
+  assert_false (trc_chars_take_number (&huge, &number));
 }
 
 int
@@ -128,6 +139,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_wrong_guesses_leave_no_trace),
     cmocka_unit_test (test_a_line_end_may_straddle_two_pieces),
+    cmocka_unit_test (test_a_number_may_be_a_time_since_1970),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -295,13 +295,14 @@ trc_chrome_scan (TrcSource *source, TrcIntake *intake)
   TrcChromeSource *self = (TrcChromeSource *) source;
   gsize offset = 0, size = (gsize) (self->end - self->text);
   TrcChromeCredit credit = { self->text, CREDIT + CREDIT_PER_BYTE * (gint64) size };
-  TrcScan scan = { source, intake, &credit, sizeof (Piece), NULL, sizeof (TrcChromeDeferred) };
-  g_autoptr (GArray) deferred = trc_scan_records (&scan, &funcs, source->bytes, &offset, size);
+  g_autoptr (GArray) deferred = g_array_new (FALSE, FALSE, sizeof (TrcChromeDeferred));
   g_autoptr (GPtrArray) descriptions = g_ptr_array_new ();
   g_autoptr (GPtrArray) profiles = g_ptr_array_new ();
   g_autoptr (GPtrArray) surroundings = g_ptr_array_new ();
   GPtrArray *by_type[TRC_CHROME_N_DEFERRALS] = { descriptions, profiles, surroundings };
 
+  trc_scan_records (&(TrcScan){ source, intake, &credit, sizeof (Piece), NULL, deferred }, &funcs,
+                    source->bytes, &offset, size);
   for (guint i = 0; i < deferred->len; i++)
     g_ptr_array_add (by_type[g_array_index (deferred, TrcChromeDeferred, i).type],
                      (gpointer) g_array_index (deferred, TrcChromeDeferred, i).at);

@@ -389,5 +389,5 @@ trc_ctf_scan (TrcSource *source, TrcIntake *intake)
   trc_ctf_arrange_streams (self, intake);
   trc_ctf_own_name_streams (self->plan->layout, source->trace);
   pieces = split_into_pieces (self->packets);
-  g_array_unref (trc_scan_pieces (&(TrcScan){ source, intake, pieces }, pieces->len, scan_piece));
+  trc_scan_pieces (&(TrcScan){ source, intake, pieces }, pieces->len, scan_piece);
 }

@@ -155,11 +155,11 @@ join_runs (TrcCtfSource *self, const GArray *runs)
 void
 trc_ctf_arrange_streams (TrcCtfSource *self, TrcIntake *intake)
 {
-  g_autoptr (GArray) packets =
-      trc_scan_pieces (&(TrcScan){ &self->parent, intake, .deferred_size = sizeof (TrcCtfPacket) },
-                       self->files->len, search_file);
+  g_autoptr (GArray) packets = g_array_new (FALSE, FALSE, sizeof (TrcCtfPacket));
   g_autoptr (GArray) runs = g_array_new (FALSE, FALSE, sizeof (Run));
 
+  trc_scan_pieces (&(TrcScan){ &self->parent, intake, .deferred = packets }, self->files->len,
+                   search_file);
   add_runs (runs, packets);
   g_array_sort (runs, compare_runs);
   join_runs (self, runs);

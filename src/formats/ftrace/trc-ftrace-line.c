@@ -26,7 +26,7 @@ take_time (TrcChars *text, TrcFtraceLine *line)
   TrcChars rest = *text;
   gint64 whole, fraction_ns = 0;
 
-  if (!trc_chars_take_number (&rest, &whole))
+  if (!trc_chars_take_number (&rest, &whole) || !trc_time_is_valid (whole))
     return FALSE;
 
   line->is_in_ticks = !trc_chars_take (&rest, ".");

@@ -275,17 +275,12 @@ void
 trc_ftrace_scan (TrcFtraceSource *self, TrcIntake *intake)
 {
   static const TrcLineFuncs funcs = { read_event, read_other, end_piece };
-  TrcScan scan = { &self->parent, intake, NULL, sizeof (Scanner), clear_scanner, sizeof (Fact) };
   g_autoptr (GArray) facts = g_array_new (FALSE, FALSE, sizeof (Fact));
+  TrcScan scan = { &self->parent, intake, NULL, sizeof (Scanner), clear_scanner, facts };
   guint strange;
 
   for (guint i = 0; i < self->sections->len; i++)
-    {
-      g_autoptr (GArray) more =
-          trc_scan_lines (&scan, &funcs, g_array_index (self->sections, TrcChars, i));
-
-      g_array_append_vals (facts, more->data, more->len);
-    }
+    trc_scan_lines (&scan, &funcs, g_array_index (self->sections, TrcChars, i));
 
   send_losses (&self->parent, facts, intake);
   if (self->surplus_class != NULL)

@@ -141,7 +141,7 @@ trc_chars_take_word (TrcChars *text)
   return (TrcChars){ begin, text->begin };
 }
 
-/* Decimal digits, no more than always fit. */
+/* Takes decimal digits, without a sign. Fails if they do not fit. */
 static inline gboolean
 trc_chars_take_number (TrcChars *text, gint64 *number)
 {
@@ -150,7 +150,7 @@ trc_chars_take_number (TrcChars *text, gint64 *number)
 
   for (; at < text->end && *at >= '0' && *at <= '9'; at++)
     value = 10 * value + (guint64) (*at - '0');
-  if (at == text->begin || at - text->begin > 18)
+  if (at == text->begin || at - text->begin > 19 || value > G_MAXINT64)
     return FALSE;
 
   text->begin = at;

@@ -4,7 +4,8 @@
 
 #include "ir/trc-trace-class.h"
 
-/* Makes a trace class with one stream class, whose clock counts nanoseconds. */
+/* Makes a trace class with one stream class, whose clock counts nanoseconds. Its name is only for
+ * people. */
 TrcTraceClass *trc_trace_class_new_with_clock (const char *clock_name);
 
 /* Adds a class whose id is its index. Its payload is dynamic: each event chooses its own members.

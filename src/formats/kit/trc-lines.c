@@ -63,7 +63,7 @@ read_line (const Lines *self, TrcScanner *scanner, TrcChars whole)
   if (G_UNLIKELY (trc_chars_length (whole) > TRC_MAX_LINE_LENGTH))
     trc_scanner_report (scanner, _ ("A line is longer than the limit of 64 KiB, and was left out"),
                         offset, size);
-  else if (self->funcs->read_event (scanner, line, offset))
+  else if (self->funcs->read_line (scanner, line, offset))
     {
       if (!has_end)
         trc_scanner_notice (scanner, _ ("The last line has no line end, and may be cut off"),
@@ -71,7 +71,7 @@ read_line (const Lines *self, TrcScanner *scanner, TrcChars whole)
     }
   else if (!has_end)
     trc_scanner_report (scanner, _ ("The last line is cut off"), offset, size);
-  else if (self->funcs->read_other == NULL || !self->funcs->read_other (scanner, line, offset))
+  else if (self->funcs->pass_line == NULL || !self->funcs->pass_line (scanner, line, offset))
     trc_scanner_report (scanner, _ ("A line cannot be read as an event"), offset, size);
 }
 
@@ -89,7 +89,7 @@ read_lines (TrcScanner *scanner, gsize begin, gsize limit)
   return (gsize) (rest.begin - self->file.begin);
 }
 
-GArray *
+void
 trc_scan_lines (const TrcScan *self, const TrcLineFuncs *funcs, TrcChars text)
 {
   Lines lines = { { PIECE_SIZE, find_line, read_lines },
@@ -98,6 +98,6 @@ trc_scan_lines (const TrcScan *self, const TrcLineFuncs *funcs, TrcChars text)
                   text.end };
   gsize offset = trc_chars_is_empty (text) ? 0 : (gsize) (text.begin - lines.file.begin);
 
-  return trc_scan_records (self, &lines.parent, self->source->bytes, &offset,
-                           offset + trc_chars_length (text));
+  trc_scan_records (self, &lines.parent, self->source->bytes, &offset,
+                    offset + trc_chars_length (text));
 }

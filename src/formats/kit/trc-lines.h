@@ -11,18 +11,20 @@
 /* Only the first is needed. */
 typedef struct
 {
-  /* Sends the event on @line. Returns FALSE if it holds none. */
-  gboolean (*read_event) (TrcScanner *scanner, TrcChars line, guint64 offset);
+  /* Takes a line that is whole and understood, and sends its event if it has one. Returns FALSE for
+   * any other. */
+  gboolean (*read_line) (TrcScanner *scanner, TrcChars line, guint64 offset);
 
-  /* Takes a line that holds no event, such as a comment. Returns FALSE if the line is damaged,
-   * which is then reported. Without this function, all such lines are. */
-  gboolean (*read_other) (TrcScanner *scanner, TrcChars line, guint64 offset);
+  /* For a format that lets strange lines pass. It gets those others, but for a last one without a
+   * line end, which counts as cut off. Returns FALSE to have the line reported as damaged, as all
+   * are without this function. */
+  gboolean (*pass_line) (TrcScanner *scanner, TrcChars line, guint64 offset);
 
   void (*end_piece) (TrcScanner *scanner);
 } TrcLineFuncs;
 
-/* Reads @text, which lies in the bytes of the source. The result is as for trc_scan_pieces(). */
-GArray *trc_scan_lines (const TrcScan *self, const TrcLineFuncs *funcs, TrcChars text);
+/* Reads @text, which lies in the bytes of the source. */
+void trc_scan_lines (const TrcScan *self, const TrcLineFuncs *funcs, TrcChars text);
 
 /* All the bytes of a file, after any byte-order mark. */
 TrcChars trc_get_file_text (GBytes *bytes);

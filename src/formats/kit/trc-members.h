@@ -18,7 +18,10 @@ TrcMembers trc_members_begin (TrcEvent *event, TrcScope scope);
 TrcField *trc_members_add (const TrcMembers *self, const char *name);
 
 void trc_members_add_integer (const TrcMembers *self, const char *name, gint64 value);
+
+/* Copies @text, which may be any bytes. */
 void trc_members_add_text (const TrcMembers *self, const char *name, TrcChars text);
 
-/* Adds an array with @length elements that are null, and returns the first. */
+/* Adds an array with @length elements that are null, and returns the first. trc-field.h has their
+ * setters. */
 TrcField *trc_members_add_array (const TrcMembers *self, const char *name, guint length);

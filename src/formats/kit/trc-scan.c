@@ -59,12 +59,6 @@ trc_scanner_intern (TrcScanner *self, TrcSignatureKey key)
   return trc_catalog_intern_signature (self->intake->catalog, &key);
 }
 
-static GArray *
-new_deferred (const TrcScan *scan)
-{
-  return g_array_new (FALSE, FALSE, MAX ((guint) scan->deferred_size, 1));
-}
-
 static void
 clear_piece (Piece *self)
 {
@@ -103,7 +97,9 @@ begin_piece (Driver *self, Piece *piece, gboolean is_guess)
   scanner->batch.segment = piece->segment = trc_segment_new ();
   scanner->problems = piece->problems = trc_problems_new ();
   scanner->notes = piece->notes = trc_task_notes_new ();
-  scanner->deferred = piece->deferred = new_deferred (self->scan);
+  if (self->scan->deferred != NULL)
+    scanner->deferred = piece->deferred =
+        g_array_new (FALSE, FALSE, g_array_get_element_size (self->scan->deferred));
   return scanner;
 }
 
@@ -139,12 +135,11 @@ run (Driver *self, TrcJobFunc job)
 }
 
 /* Keeps the first @n_kept pieces, and ends the scan. */
-static GArray *
+static void
 join (Driver *self, guint n_kept)
 {
   const TrcScan *scan = self->scan;
   g_autoptr (GPtrArray) notes = g_ptr_array_new ();
-  GArray *deferred = new_deferred (scan);
 
   for (guint i = 0; i < n_kept && !is_cancelled (self); i++)
     {
@@ -154,7 +149,8 @@ join (Driver *self, guint n_kept)
       g_ptr_array_add (scan->intake->segments, g_steal_pointer (&piece->segment));
       trc_problems_merge (scan->intake->problems, piece->problems);
       g_ptr_array_add (notes, piece->notes);
-      g_array_append_vals (deferred, own->data, own->len);
+      if (own != NULL)
+        g_array_append_vals (scan->deferred, own->data, own->len);
     }
   trc_task_notes_apply (notes, scan->source->trace->tasks);
 
@@ -173,7 +169,6 @@ join (Driver *self, guint n_kept)
   trc_lock_clear (&self->lock);
   g_ptr_array_unref (self->idle_scanners);
   g_free (self->pieces);
-  return deferred;
 }
 
 static void
@@ -186,13 +181,13 @@ read_piece (guint index, gpointer user_data)
   end_piece (self, scanner);
 }
 
-GArray *
+void
 trc_scan_pieces (const TrcScan *self, guint n_pieces, TrcPieceFunc read)
 {
   Driver driver = { self, .n_pieces = n_pieces, .read_piece = read };
 
   run (&driver, read_piece);
-  return join (&driver, n_pieces);
+  join (&driver, n_pieces);
 }
 
 static gsize
@@ -224,7 +219,7 @@ guess_and_read_records (guint index, gpointer user_data)
   trc_progress_advance (self->scan->intake->progress, size);
 }
 
-GArray *
+void
 trc_scan_records (const TrcScan *self,
                   const TrcRecordFuncs *funcs,
                   GBytes *bytes,
@@ -252,5 +247,5 @@ trc_scan_records (const TrcScan *self,
       *offset = piece->end;
     }
 
-  return join (&driver, n_kept);
+  join (&driver, n_kept);
 }

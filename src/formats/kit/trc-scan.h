@@ -53,16 +53,15 @@ typedef struct
   gsize scanner_size;
   void (*clear_scanner) (TrcScanner *scanner); /* It runs when all threads have ended. */
 
-  /* What depends on the order of events is deferred: a scanner appends it to its array, whose
-   * elements have this size, and the scan returns those of all pieces in file order. */
-  gsize deferred_size;
+  /* What depends on the order of events is deferred. A scanner appends it to an array of its own,
+   * like this one, which then takes those of all pieces in file order. May be NULL. */
+  GArray *deferred;
 } TrcScan;
 
 typedef void (*TrcPieceFunc) (TrcScanner *scanner, guint index);
 
-/* Reads pieces that the format has found itself. @read advances the progress. The result is empty
- * if the load was cancelled. */
-GArray *trc_scan_pieces (const TrcScan *self, guint n_pieces, TrcPieceFunc read);
+/* Reads pieces that the format has found itself. @read advances the progress. */
+void trc_scan_pieces (const TrcScan *self, guint n_pieces, TrcPieceFunc read);
 
 #define TRC_SCAN_GAVE_UP G_MAXSIZE
 
@@ -82,11 +81,11 @@ struct _TrcRecordFuncs
 
 /* Reads @bytes from *@offset to @end, and sets *@offset to where reading stopped. A guess is right
  * if the piece before ends on it; any other piece is read again from the true place. */
-GArray *trc_scan_records (const TrcScan *self,
-                          const TrcRecordFuncs *funcs,
-                          GBytes *bytes,
-                          gsize *offset,
-                          gsize end);
+void trc_scan_records (const TrcScan *self,
+                       const TrcRecordFuncs *funcs,
+                       GBytes *bytes,
+                       gsize *offset,
+                       gsize end);
 
 /* As trc_problems_add() and trc_problems_add_notice(). */
 void

@@ -189,5 +189,5 @@ trc_ltt_scan (TrcSource *source, TrcIntake *intake)
   const TrcLttSource *self = (TrcLttSource *) source;
 
   g_hash_table_foreach (self->channels, set_roles, intake->roles);
-  g_array_unref (trc_scan_pieces (&(TrcScan){ source, intake }, self->files->len, scan_file));
+  trc_scan_pieces (&(TrcScan){ source, intake }, self->files->len, scan_file);
 }

@@ -128,15 +128,12 @@ trc_perfetto_scan (TrcPerfettoSource *self,
                    GArray *pieces,
                    TrcIntake *intake)
 {
-  TrcScan scan = { &self->parent,
-                   intake,
-                   &(Scan){ clocks, pieces },
-                   sizeof (TrcPerfettoScanner),
-                   clear_scanner,
-                   sizeof (TrcPerfettoTotal) };
-  g_autoptr (GArray) changes = trc_scan_pieces (&scan, pieces->len, scan_piece);
+  g_autoptr (GArray) changes = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoTotal));
+  TrcScan scan = { &self->parent, intake, &(Scan){ clocks, pieces }, sizeof (TrcPerfettoScanner),
+                   clear_scanner, changes };
   g_autoptr (TrcSet) sums = trc_set_new (NULL);
 
+  trc_scan_pieces (&scan, pieces->len, scan_piece);
   for (guint i = 0; i < changes->len; i++)
     add_total (self, sums, g_array_index (changes, TrcPerfettoTotal, i));
 

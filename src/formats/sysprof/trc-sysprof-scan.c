@@ -253,7 +253,7 @@ trc_sysprof_scan (TrcSource *source, TrcIntake *intake)
   static const TrcRecordFuncs funcs = { PIECE_SIZE, find_frame, read_frames };
   TrcSysprofSource *self = (TrcSysprofSource *) source;
   Scan scan = { self, intake, trc_sysprof_get_reader (self) };
-  g_autoptr (GArray) offsets = NULL;
+  g_autoptr (GArray) offsets = g_array_new (FALSE, FALSE, sizeof (gsize));
 
   for (guint i = 0; i < TRC_CAPTURE_N_TYPES; i++)
     {
@@ -262,9 +262,9 @@ trc_sysprof_scan (TrcSource *source, TrcIntake *intake)
       trc_signature_key_set_name (&scan.keys[i], scan.keys[i].event_class->name);
     }
 
-  offsets = trc_scan_records (&(TrcScan){ source, intake, &scan, .deferred_size = sizeof (gsize) },
-                              &funcs, self->mappings->pdata[self->mappings->len - 1],
-                              &self->resume_offset, scan.reader.size);
+  trc_scan_records (&(TrcScan){ source, intake, &scan, .deferred = offsets }, &funcs,
+                    self->mappings->pdata[self->mappings->len - 1], &self->resume_offset,
+                    scan.reader.size);
 
   /* A set may come before its definition. */
   visit_ordered_frames (&scan, offsets, TRC_CAPTURE_COUNTER_DEFINE);
