@@ -86,6 +86,7 @@ unit_tests = {
   'analysis/test-frames': [],
   'analysis/test-freezes': [],
   'analysis/test-listing': [],
+  'analysis/test-selection': [],
   'analysis/test-sql': [],
   'analysis/test-statistics': [],
   'base/test-binary': [specimens_dep],

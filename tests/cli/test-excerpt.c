@@ -345,6 +345,44 @@ test_a_kernel_names_no_hidden_thread (void **state)
 {
   check_excerpts (save_kernel_text (), "--filter", "tid=5", "was held by Thread 6");
   check_excerpts (save_kernel_text (), "--filter", "not process=secret and not tid=6", "Thread 6");
+
+  /* A converted trace has only the marks. */
+  g_free (convert ("chrome-json", save_kernel_text ()));
+  assert_int_equal (rename ("chrome-json", "whole.json"), 0);
+  check_excerpts ("whole.json", "--filter", "tid=5", "was held by Thread 6");
+  check_excerpts ("whole.json", "--filter", "not process=secret and not tid=6", "Thread 6");
+}
+
+static void
+add_switch (GString *text,
+            int ms,
+            const char *from,
+            int from_tid,
+            char state,
+            const char *to,
+            int to_tid)
+{
+  g_string_append_printf (
+      text,
+      " %s-%d [000] ...1 1.%03d: sched_switch: prev_comm=%s prev_pid=%d "
+      "prev_prio=120 prev_state=%c ==> next_comm=%s next_pid=%d next_prio=120\n",
+      from, from_tid, ms, from, from_tid, state, to, to_tid);
+}
+
+static void
+test_a_hidden_thread_stays_hidden_when_a_chosen_one_gets_its_id (void **state)
+{
+  g_autoptr (GString) text = g_string_new ("# tracer: nop\n");
+
+  add_switch (text, 0, "make", 4, 'R', "secret", 5);
+  add_switch (text, 1, "secret", 5, 'X', "make", 4);
+  g_string_append (text, " make-4 [000] ...1 1.002: sched_process_fork: comm=make pid=4 "
+                         "child_comm=make child_pid=5\n");
+  add_switch (text, 3, "make", 4, 'R', "linker", 5);
+  add_switch (text, 4, "linker", 5, 'S', "make", 4);
+
+  check_excerpts (trc_test_save ("reused.txt", text->str, text->len), "--filter",
+                  "not (tid=5 and ts<2ms)", "linker 5");
 }
 
 /* They differ in nothing but the ids of processes that had none. */
@@ -554,6 +592,7 @@ main (void)
     TEST (test_json_gives_nothing_away),
     TEST (test_perfetto_gives_nothing_away),
     TEST (test_a_kernel_names_no_hidden_thread),
+    TEST (test_a_hidden_thread_stays_hidden_when_a_chosen_one_gets_its_id),
     TEST (test_scheduling_survives_trimming),
     TEST (test_ctf_gives_nothing_away_and_keeps_its_names),
     TEST (test_counters_start_with_the_value_in_force),

@@ -82,8 +82,9 @@ typedef struct
 {
   const TrcModel *model;
   TrcFileSink *sink;
-  GHashTable *named_tids; /* The threads that may be named, or NULL for all. */
-  GHashTable *names;      /* Their names. */
+  GHashTable *named; /* By tid, a GPtrArray of the TrcThread that may be named; NULL for all. */
+  GHashTable *names; /* Their names. */
+  const TrcThread **slice_threads; /* By the signature of a CPU's slice, where switches tell. */
   GString *name;
   GString *message;
 } TrcRedactor;

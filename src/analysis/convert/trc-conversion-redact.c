@@ -8,6 +8,8 @@
 /* In the message of a wait for a CPU, the name and id of a thread follow. */
 #define HELD_BY " was held by "
 
+#define IDLE_TID 0
+
 /* Fields that hold a command or its environment, whatever their event is. In any letter case. */
 static const char *const command_fields[] = {
   "argv",     "cmdline", "cmd_line", "command_line", "commandline", "env",
@@ -35,25 +37,113 @@ holds_command (const TrcField *member, const char *name)
            strchr (trc_field_get_string (member, ""), ' ') != NULL));
 }
 
-/* A CPU's slice is called after its thread: "name 123". */
-static gboolean
-is_cpu_slice (const TrcModel *model, const TrcSignature *signature, gint64 *tid)
+static const GPtrArray *
+get_named (const TrcRedactor *self, gint64 tid)
 {
-  const char *space = strrchr (signature->name->text, ' ');
+  return g_hash_table_lookup (self->named, trc_id_to_pointer (tid));
+}
 
-  return trc_model_get_kind (model, signature) == TRC_MARK_SCHEDULER && space != NULL &&
-         g_ascii_string_to_signed (space + 1, 10, 1, G_MAXINT64, tid, NULL);
+static gboolean
+may_name_thread (const TrcRedactor *self, const TrcThread *thread)
+{
+  const GPtrArray *threads = get_named (self, thread->tid);
+
+  return threads != NULL && g_ptr_array_find ((GPtrArray *) threads, thread, NULL);
+}
+
+/* Whether @tid, in @event, stands for a thread that may be named. Another may have had the id
+ * earlier or later, or on another machine. */
+static gboolean
+may_name_tid (const TrcRedactor *self, gint64 tid, const TrcEvent *event)
+{
+  const GPtrArray *threads = get_named (self, tid);
+  gint64 time_ns = event->clock.time_ns;
+
+  for (guint i = 0; threads != NULL && i < threads->len; i++)
+    {
+      const TrcThread *thread = threads->pdata[i];
+
+      if (thread->process->machine == event->signature->stream->machine &&
+          (thread->generation == 0 || time_ns >= thread->life.begin_ns) &&
+          time_ns <= thread->life.end_ns)
+        return TRUE;
+    }
+
+  return tid == IDLE_TID;
 }
 
 static void
-allow_thread (TrcRedactor *self, gint64 tid, const char *label)
+allow_thread (TrcRedactor *self, const TrcThread *thread)
 {
-  g_autofree char *id = g_strdup_printf (" %" G_GINT64_FORMAT, tid);
-  const char *end = g_strrstr (label, id);
+  GPtrArray *threads = (GPtrArray *) get_named (self, thread->tid);
 
-  g_hash_table_add (self->named_tids, trc_id_to_pointer (tid));
-  g_hash_table_add (self->names,
-                    end != NULL ? g_strndup (label, (gsize) (end - label)) : g_strdup (label));
+  if (may_name_thread (self, thread))
+    return;
+
+  if (threads == NULL)
+    g_hash_table_insert (self->named, trc_id_to_pointer (thread->tid),
+                         threads = g_ptr_array_new ());
+
+  g_ptr_array_add (threads, (gpointer) thread);
+  if (thread->name != NULL)
+    g_hash_table_add (self->names, thread->name);
+}
+
+static gboolean
+is_cpu_slice (const TrcModel *model, const TrcSignature *signature)
+{
+  return trc_model_get_kind (model, signature) == TRC_MARK_SCHEDULER &&
+         signature->track->tid == TRC_ID_NONE;
+}
+
+/* Notes whose slice the marks of one event hold: a switch begins both a slice and its thread's
+ * running state. Where threads with one id and name share a signature, one that may be named wins.
+ */
+static void
+find_slice_thread (TrcRedactor *self, const TrcDerivedMark *marks, guint n_marks)
+{
+  const TrcModel *model = self->model;
+  const TrcThread *thread = NULL, **slot = NULL;
+
+  for (guint i = 0; i < n_marks; i++)
+    {
+      guint32 id = marks[i].signature_id;
+
+      if (trc_model_get_state (model, id) == TRC_THREAD_RUNNING)
+        thread = model->rows_by_signature[id]->thread;
+      else if (is_cpu_slice (model, model->marks.store->signatures->pdata[id]))
+        slot = &self->slice_threads[id];
+    }
+
+  if (thread != NULL && slot != NULL && *slot != thread &&
+      (*slot == NULL || may_name_thread (self, thread)))
+    *slot = thread;
+}
+
+static void
+find_slice_threads (TrcRedactor *self)
+{
+  const GArray *derived = self->model->marks.derived;
+  const TrcDerivedMark *marks = (const TrcDerivedMark *) derived->data;
+
+  self->slice_threads = g_new0 (const TrcThread *, self->model->marks.store->signatures->len);
+
+  for (guint first = 0, end = 0; first < derived->len; first = end)
+    {
+      while (end < derived->len && marks[end].event == marks[first].event)
+        end++;
+      find_slice_thread (self, marks + first, end - first);
+    }
+}
+
+/* A converted trace has slices and waits, but not the switches that they came from. Only the label
+ * that Tracery wrote, "name 123", then says which thread is meant. */
+static gboolean
+read_written_tid (const char *label, gint64 *tid)
+{
+  const char *space = strrchr (label, ' ');
+
+  return space != NULL && g_ascii_string_to_signed (space + 1, 10, 1, G_MAXINT64, tid, NULL);
 }
 
 /* A filter that keeps the row of no thread is not about threads, so it hides none that it keeps a
@@ -73,8 +163,11 @@ allow_threads_of_slices (TrcRedactor *self, const TrcChoice *choice)
         continue;
 
       is_seen[mark.signature->id] = TRUE;
-      if (is_cpu_slice (self->model, mark.signature, &tid))
-        allow_thread (self, tid, mark.signature->name->text);
+      if (self->slice_threads[mark.signature->id] != NULL)
+        allow_thread (self, self->slice_threads[mark.signature->id]);
+      else if (is_cpu_slice (self->model, mark.signature) &&
+               read_written_tid (mark.signature->name->text, &tid) && get_named (self, tid) == NULL)
+        g_hash_table_insert (self->named, trc_id_to_pointer (tid), g_ptr_array_new ());
     }
 }
 
@@ -90,35 +183,117 @@ trc_redactor_init (TrcRedactor *self,
   if (!sink->omits_private || !choice->is_partial)
     return;
 
-  self->named_tids = g_hash_table_new (NULL, NULL);
-  self->names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->named = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+  self->names = g_hash_table_new (g_str_hash, g_str_equal);
 
   for (guint i = 0; i < model->rows->len; i++)
     {
       const TrcRow *row = model->rows->pdata[i];
 
-      if (choice->rows[i] == TRC_ROW_CHOSEN && row->track != NULL && row->track->tid != TRC_ID_NONE)
-        allow_thread (self, row->track->tid, row->name);
+      if (choice->rows[i] == TRC_ROW_CHOSEN && row->thread != NULL)
+        allow_thread (self, row->thread);
     }
 
-  if (g_hash_table_size (self->named_tids) == 0)
+  find_slice_threads (self);
+
+  if (g_hash_table_size (self->named) == 0)
     allow_threads_of_slices (self, choice);
 }
 
 void
 trc_redactor_clear (TrcRedactor *self)
 {
-  g_clear_pointer (&self->named_tids, g_hash_table_unref);
+  g_clear_pointer (&self->named, g_hash_table_unref);
   g_clear_pointer (&self->names, g_hash_table_unref);
+  g_free (self->slice_threads);
   g_string_free (self->name, TRUE);
   g_string_free (self->message, TRUE);
 }
 
+/* Whether @signature is that of a CPU's slice whose thread may not be named. Sets @tid if so. */
 static gboolean
-may_name (const TrcRedactor *self, gint64 tid)
+is_hidden_slice (const TrcRedactor *self, const TrcSignature *signature, gint64 *tid)
 {
-  return self->named_tids == NULL || tid == 0 ||
-         g_hash_table_contains (self->named_tids, trc_id_to_pointer (tid));
+  const TrcThread *thread = self->slice_threads[signature->id];
+
+  if (thread == NULL)
+    return is_cpu_slice (self->model, signature) && read_written_tid (signature->name->text, tid) &&
+           get_named (self, *tid) == NULL;
+
+  *tid = thread->tid;
+  return !may_name_thread (self, thread);
+}
+
+/* Writes the first @n_kept bytes of @text to @buffer, and then a stand-in for the thread's label.
+ */
+static const char *
+replace_label (TrcRedactor *self, GString *buffer, const char *text, gsize n_kept, gint64 tid)
+{
+  trc_file_sink_withhold (self->sink, N_ ("Mentions of hidden threads"), 1);
+  g_string_printf (buffer, "%.*sThread %" G_GINT64_FORMAT, (int) n_kept, text, tid);
+  return buffer->str;
+}
+
+const char *
+trc_redactor_get_name (TrcRedactor *self, const TrcSignature *mark_signature)
+{
+  gint64 tid;
+
+  return self->named != NULL && is_hidden_slice (self, mark_signature, &tid)
+             ? replace_label (self, self->name, "", 0, tid)
+             : mark_signature->name->text;
+}
+
+/* @holder is the slice that @message speaks of, or NULL if only the message tells. */
+static const char *
+hide_holder (TrcRedactor *self, const char *message, const TrcSignature *holder)
+{
+  const char *held_by = strstr (message, HELD_BY);
+  gint64 tid;
+
+  if (held_by == NULL ||
+      !(holder != NULL ? is_hidden_slice (self, holder, &tid)
+                       : read_written_tid (message, &tid) && get_named (self, tid) == NULL))
+    return message;
+
+  return replace_label (self, self->message, message,
+                        (gsize) (held_by - message) + strlen (HELD_BY), tid);
+}
+
+const char *
+trc_redactor_get_message (TrcRedactor *self, const TrcMark *mark, const char *message)
+{
+  const TrcMarks *marks = &self->model->marks;
+  const TrcDerivedMark *derived = trc_marks_get_derived (marks, mark->id);
+
+  /* A message that is a field of the event has been cleaned with that. */
+  if (self->named == NULL || mark->row->kind != TRC_ROW_KIND_STATES || derived == NULL)
+    return message;
+
+  return hide_holder (self, message,
+                      !mark->row->is_async && derived->holder_signature_id != TRC_NO_HOLDER
+                          ? marks->store->signatures->pdata[derived->holder_signature_id]
+                          : NULL);
+}
+
+/* In a converted trace, the name of a slice and the message of a wait are fields too. */
+static void
+clean_labels (TrcRedactor *self, TrcEvent *event, TrcField *field)
+{
+  const char *text;
+
+  for (guint i = 0; field != NULL && trc_field_has_children (field) && i < field->length; i++)
+    clean_labels (self, event, &field->children[i]);
+
+  if (field == NULL || field->type != TRC_FIELD_STRING)
+    return;
+
+  text = g_str_equal (field->string, event->signature->name->text) &&
+                 is_cpu_slice (self->model, event->signature)
+             ? trc_redactor_get_name (self, event->signature)
+             : hide_holder (self, field->string, NULL);
+  if (!g_str_equal (text, field->string))
+    trc_field_set_string (field, &event->arena, text, strlen (text));
 }
 
 /* Empties the texts in @field, and returns whether there were any. */
@@ -142,12 +317,15 @@ blank (TrcField *field)
 
 /* A kernel puts "next_tid" or "next_pid" beside "next_comm". */
 static gboolean
-names_hidden_thread (const TrcRedactor *self, const TrcField *scope, const TrcField *member)
+names_hidden_thread (const TrcRedactor *self,
+                     const TrcEvent *event,
+                     const TrcField *scope,
+                     const TrcField *member)
 {
   gboolean is_comm = g_str_has_suffix (member->name, "comm");
   int n_before = is_comm ? (int) (strlen (member->name) - strlen ("comm")) : 0;
 
-  if (self->named_tids == NULL || member->type != TRC_FIELD_STRING ||
+  if (self->named == NULL || member->type != TRC_FIELD_STRING ||
       (!is_comm && !g_str_equal (member->name, "procname")))
     return FALSE;
 
@@ -157,14 +335,14 @@ names_hidden_thread (const TrcRedactor *self, const TrcField *scope, const TrcFi
       gint64 tid = trc_field_get_integer (trc_field_get_member (scope, name), TRC_ID_NONE);
 
       if (tid != TRC_ID_NONE)
-        return !may_name (self, tid);
+        return !may_name_tid (self, tid, event);
     }
 
   return !g_hash_table_contains (self->names, member->string);
 }
 
 static void
-clean_members (TrcRedactor *self, TrcField *scope, const TrcRole *role)
+clean_members (TrcRedactor *self, const TrcEvent *event, TrcField *scope, const TrcRole *role)
 {
   for (guint i = 0; trc_field_has_children (scope) && i < scope->length; i++)
     {
@@ -180,10 +358,10 @@ clean_members (TrcRedactor *self, TrcField *scope, const TrcRole *role)
         trc_file_sink_withhold (self->sink, N_ ("Bodies of messages"), blank (member));
       else if (*name != '\0' &&
                (role->mark_kind != TRC_MARK_PROGRAM || g_str_equal (name, "common_comm")) &&
-               names_hidden_thread (self, scope, member))
+               names_hidden_thread (self, event, scope, member))
         trc_file_sink_withhold (self->sink, N_ ("Mentions of hidden threads"), blank (member));
       else
-        clean_members (self, member, role);
+        clean_members (self, event, member, role);
     }
 }
 
@@ -214,41 +392,14 @@ trc_redactor_clean_event (TrcRedactor *self, TrcEvent *event)
 
   role = trc_role_table_lookup (self->model->roles, event->signature);
   for (int scope = TRC_SCOPE_COMMON_CONTEXT; scope < TRC_N_SCOPES; scope++)
-    clean_members (self, event->scopes[scope], role);
+    {
+      clean_members (self, event, event->scopes[scope], role);
+      if (self->named != NULL && role->mark_kind == TRC_MARK_SCHEDULER)
+        clean_labels (self, event, event->scopes[scope]);
+    }
 
   if (!trc_id_is_number (event->signature->track->pid))
     clean_text_id (event, "pid");
   if (!trc_id_is_number (event->signature->track->tid))
     clean_text_id (event, "tid");
-}
-
-const char *
-trc_redactor_get_name (TrcRedactor *self, const TrcSignature *mark_signature)
-{
-  gint64 tid;
-
-  if (self->named_tids == NULL || !is_cpu_slice (self->model, mark_signature, &tid) ||
-      may_name (self, tid))
-    return mark_signature->name->text;
-
-  trc_file_sink_withhold (self->sink, N_ ("Mentions of hidden threads"), 1);
-  g_string_printf (self->name, "Thread %" G_GINT64_FORMAT, tid);
-  return self->name->str;
-}
-
-const char *
-trc_redactor_get_message (TrcRedactor *self, const TrcMark *mark, const char *message)
-{
-  const char *holder = strstr (message, HELD_BY);
-  const char *space = strrchr (message, ' ');
-  gint64 tid;
-
-  if (self->named_tids == NULL || mark->row->kind != TRC_ROW_KIND_STATES || holder == NULL ||
-      !g_ascii_string_to_signed (space + 1, 10, 1, G_MAXINT64, &tid, NULL) || may_name (self, tid))
-    return message;
-
-  trc_file_sink_withhold (self->sink, N_ ("Mentions of hidden threads"), 1);
-  g_string_printf (self->message, "%.*s" HELD_BY "Thread%s", (int) (holder - message), message,
-                   space);
-  return self->message->str;
 }

@@ -253,6 +253,13 @@ trc_restater_send_event (TrcRestater *self, TrcEventId id, TrcEvent *event, TrcS
            trc_bits_get (self->choice->claimed, id) && !trc_bits_get (self->choice->is_mark, id))
     role.type = TRC_ROLE_NONE;
 
+  /* In a converted trace, an event itself can be a CPU's slice, which is called after a thread. */
+  if (given.role->mark_kind == TRC_MARK_SCHEDULER &&
+      event->signature == trc_store_get_signature (self->model->marks.store, id) &&
+      trc_redactor_get_name (self->redactor, event->signature) != event->signature->name->text)
+    event->signature = change_signature (self, event->signature, event->signature->event_class,
+                                         event->signature->stream);
+
   if (links != NULL && given.n_links == 0)
     {
       given.links = (const TrcMessage *) links->data;
