@@ -52,21 +52,34 @@ take_stacks (TrcActivity *self, const TrcLane *lane)
 }
 
 static void
-take_marks (TrcActivity *self, const TrcRow *row)
+take_marks (TrcActivity *self, const TrcRow *row, const TrcThread *thread)
 {
-  const TrcRow *frames = self->source->row;
   const TrcSignature *signature = get_first_signature (get_model (self), row);
-  gint64 tid = frames->track->tid != TRC_ID_NONE ? frames->track->tid : frames->process->pid;
 
-  if (row->kind == TRC_ROW_KIND_STATES && row->track->tid == tid)
-    self->states = row;
-  else if (row->is_async && self->source->analysis->meanings[signature->id] == TRC_MEANING_REQUEST)
+  if (row->is_async && self->source->analysis->meanings[signature->id] == TRC_MEANING_REQUEST)
     g_ptr_array_add (self->requests, (gpointer) row);
   else if (row->type == TRC_ROW_EVENTS &&
            trc_role_table_lookup (get_model (self)->roles, signature)->type ==
                TRC_ROLE_STACK_SAMPLE &&
-           (self->stacks == NULL || row->track->tid == tid))
+           (self->stacks == NULL || (thread != NULL && row->thread == thread)))
     take_stacks (self, &row->lanes[0]);
+}
+
+/* Frames that are on no thread's row count as drawn by the main thread of their process. */
+static const TrcThread *
+find_drawing_thread (const TrcRow *frames_row)
+{
+  const TrcProcess *process = frames_row->process;
+
+  for (guint i = 0; i < process->rows->len && frames_row->thread == NULL; i++)
+    {
+      const TrcThread *thread = ((const TrcRow *) process->rows->pdata[i])->thread;
+
+      if (thread != NULL && thread->tid == process->pid)
+        return thread;
+    }
+
+  return frames_row->thread;
 }
 
 TrcActivity
@@ -75,6 +88,9 @@ trc_activity_new (const TrcFrameSource *source)
   TrcActivity self = { source, .cores = g_ptr_array_new (), .requests = g_ptr_array_new () };
   const TrcProcess *process = source->row->process;
   const GPtrArray *cores = source->analysis->core_rows;
+  const TrcThread *thread = find_drawing_thread (source->row);
+
+  self.states = thread != NULL ? thread->states : NULL;
 
   for (guint i = 0; i < process->rows->len; i++)
     {
@@ -83,7 +99,7 @@ trc_activity_new (const TrcFrameSource *source)
       if (row->type == TRC_ROW_COUNTER && trc_is_process_load (row->counter))
         self.cpu = row->counter;
       else if (row->type != TRC_ROW_COUNTER && row->n_lanes > 0 && row->lanes[0].length > 0)
-        take_marks (&self, row);
+        take_marks (&self, row, thread);
     }
 
   for (guint i = 0; i < cores->len; i++)

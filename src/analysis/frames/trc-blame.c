@@ -98,8 +98,7 @@ add_own_rows (TrcBlame *self)
     {
       const TrcRow *row = rows->pdata[i];
 
-      if (is_work (row) &&
-          (frames_row->track->tid == TRC_ID_NONE || row->track->tid == frames_row->track->tid))
+      if (is_work (row) && (frames_row->thread == NULL || row->thread == frames_row->thread))
         trc_cover_add_row (&self->own, row);
     }
 }
