@@ -1,5 +1,5 @@
 #include "analysis/flame/trc-flame.h"
-#include "cli/trc-command.h"
+#include "cli/trc-report-printer.h"
 
 #define MAX_INDENT 40u
 
@@ -60,16 +60,9 @@ run (const TrcRequest *request)
       model, &request->selection, (TrcFlameOptions){ profile, is_bottom_up, unit }, NULL, NULL);
 
   if (profile != NULL && (units & 1u << unit) == 0)
-    trc_complain ("%s", of_allocations ? _ ("The trace has no allocations")
-                                       : _ ("The trace has no stack samples"));
-  if (flame->is_truncated)
-    trc_complain ("%s", _ ("There are too many different stacks, so some are cut short"));
-  if (flame->lacks_symbols)
-    trc_complain ("%s", _ ("Symbols past the limit of 128 MB are left out"));
-  if (flame->n_open > 0)
-    trc_complain (ngettext ("%'u mark never ended, and is in no total",
-                            "%'u marks never ended, and are in no total", flame->n_open),
-                  flame->n_open);
+    trc_complain_of_no_samples (unit);
+  trc_complain_of_stacks (flame->is_truncated, flame->lacks_symbols);
+  trc_complain_of_open_marks (flame->n_open);
 
   if (request->json)
     print_json (flame);

@@ -1,4 +1,4 @@
-#include "cli/trc-command.h"
+#include "cli/trc-report-printer.h"
 #include "ir/trc-profile.h"
 
 static void
@@ -50,11 +50,8 @@ run (const TrcRequest *request)
   g_auto (TrcJson) json = { 0 };
 
   if (all->length == 0)
-    trc_complain ("%s", _ ("The trace has no stack samples"));
-  if (all->is_truncated)
-    trc_complain ("%s", _ ("There are too many different stacks, so some are cut short"));
-  if (all->lacks_symbols)
-    trc_complain ("%s", _ ("Symbols past the limit of 128 MB are left out"));
+    trc_complain_of_no_samples (TRC_UNIT_SAMPLES);
+  trc_complain_of_stacks (all->is_truncated, all->lacks_symbols);
 
   if (!request->json)
     table = trc_request_new_table (request, columns, G_N_ELEMENTS (columns));

@@ -59,10 +59,7 @@ run (const TrcRequest *request)
       print_statistics (request, states);
     }
 
-  if (work->n_open > 0)
-    trc_complain (ngettext ("%'u mark never ended, and is in no total",
-                            "%'u marks never ended, and are in no total", work->n_open),
-                  work->n_open);
+  trc_complain_of_open_marks (work->n_open);
 
   if (work->n_summaries > 0)
     trc_complain (ngettext ("%'u mark that only sums up others is left out",

@@ -76,6 +76,31 @@ trc_request_count_marks (const TrcRequest *self, const char *by, TrcCounted coun
                              NULL, NULL);
 }
 
+void
+trc_complain_of_open_marks (guint n_open)
+{
+  if (n_open > 0)
+    trc_complain (ngettext ("%'u mark never ended, and is in no total",
+                            "%'u marks never ended, and are in no total", n_open),
+                  n_open);
+}
+
+void
+trc_complain_of_stacks (gboolean is_truncated, gboolean lacks_symbols)
+{
+  if (is_truncated)
+    trc_complain ("%s", _ ("There are too many different stacks, so some are cut short"));
+  if (lacks_symbols)
+    trc_complain ("%s", _ ("Symbols past the limit of 128 MB are left out"));
+}
+
+void
+trc_complain_of_no_samples (TrcSampleUnit unit)
+{
+  trc_complain ("%s", unit == TRC_UNIT_BYTES ? _ ("The trace has no allocations")
+                                             : _ ("The trace has no stack samples"));
+}
+
 gboolean
 trc_check_field (const char *by, guint64 n_with, guint64 n_without)
 {

@@ -1,4 +1,4 @@
-/* What the commands that group marks share. */
+/* What the commands that sum up marks or samples share. */
 
 #pragma once
 
@@ -10,6 +10,11 @@
 void trc_request_print_report (const TrcRequest *self, const TrcReport *report);
 
 TrcStatistics *trc_request_count_marks (const TrcRequest *self, const char *by, TrcCounted counted);
+
+/* Each says what is missing from the output, if anything is. */
+void trc_complain_of_open_marks (guint n_open);
+void trc_complain_of_stacks (gboolean is_truncated, gboolean lacks_symbols);
+void trc_complain_of_no_samples (TrcSampleUnit unit);
 
 /* Says how many marks lack the field @by. Returns FALSE if all of them do. */
 gboolean trc_check_field (const char *by, guint64 n_with, guint64 n_without);
