@@ -1,5 +1,7 @@
 #pragma once
 
+#include "ui/layout/trc-layout.h"
+#include "ui/notes/trc-notes.h"
 #include "ui/trc-session.h"
 
 struct _TrcSession
@@ -9,6 +11,8 @@ struct _TrcSession
   TrcDocument *document;
   TrcModel *model;
   TrcFrameFocus *frame_focus;
+  TrcNotes *notes; /* These two are made when they are first asked for. */
+  TrcLayout *layout;
   GArray *hits;
 
   TrcView view;
@@ -22,4 +26,7 @@ struct _TrcSession
   TrcEventId event;
   gboolean has_mark;
   TrcMark mark;
+
+  guint last_flow; /* The index of the flow that was followed last, plus one. */
+  GCancellable *finding_frame;
 };

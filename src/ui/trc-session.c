@@ -26,6 +26,9 @@ trc_session_finalize (GObject *object)
 {
   TrcSession *self = TRC_SESSION (object);
 
+  trc_work_cancel (&self->finding_frame);
+  g_clear_object (&self->notes);
+  g_clear_object (&self->layout);
   g_object_unref (self->frame_focus);
   trc_work_clear (&self->selection.matches, trc_matches_unref);
   trc_work_clear (&self->selection.rows, trc_row_set_unref);
@@ -90,6 +93,32 @@ TrcFrameFocus *
 trc_session_get_frame_focus (TrcSession *self)
 {
   return self->frame_focus;
+}
+
+TrcNotes *
+trc_session_get_notes (TrcSession *self)
+{
+  if (self->notes == NULL)
+    self->notes = trc_notes_new (self);
+
+  return self->notes;
+}
+
+void
+trc_session_set_up_layout (TrcSession *self, TrcOutline *outline)
+{
+  g_return_if_fail (self->layout == NULL);
+
+  self->layout = trc_layout_new (self, outline);
+}
+
+TrcLayout *
+trc_session_get_layout (TrcSession *self)
+{
+  if (self->layout == NULL)
+    trc_session_set_up_layout (self, trc_outline_new (self->model));
+
+  return self->layout;
 }
 
 const TrcSelection *

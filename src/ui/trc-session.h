@@ -18,7 +18,11 @@
 #include "analysis/trc-selection.h"
 #include "document/trc-document.h"
 #include "ui/frames/trc-frame-focus.h"
+#include "ui/layout/trc-outline.h"
 #include "ui/trc-view.h"
+
+typedef struct _TrcLayout TrcLayout;
+typedef struct _TrcNotes TrcNotes;
 
 #define TRC_TYPE_SESSION (trc_session_get_type ())
 
@@ -28,6 +32,11 @@ TrcSession *trc_session_new (TrcDocument *document);
 TrcDocument *trc_session_get_document (TrcSession *self);
 TrcModel *trc_session_get_model (TrcSession *self);
 TrcFrameFocus *trc_session_get_frame_focus (TrcSession *self);
+TrcNotes *trc_session_get_notes (TrcSession *self);
+TrcLayout *trc_session_get_layout (TrcSession *self);
+
+/* Gives a session that has no layout yet one from an @outline of its model, which it takes over. */
+void trc_session_set_up_layout (TrcSession *self, TrcOutline *outline);
 
 /* Takes a later state of the document, with what the filter keeps of that. A view that reaches the
  * end moves along with it. */

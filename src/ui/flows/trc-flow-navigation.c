@@ -1,7 +1,6 @@
 #include "ui/flows/trc-flow-navigation.h"
 
-/* The index of the flow that was followed last, plus one. */
-#define LAST_FLOW_KEY "last-flow"
+#include "ui/trc-session-private.h"
 
 static const TrcFlowEnd *
 get_end (TrcSession *self, guint flow, TrcFlowSide side)
@@ -24,7 +23,7 @@ trc_session_show_flow_end (TrcSession *self, guint flow, TrcFlowSide side)
 {
   const TrcFlowEnd *end = get_end (self, flow, side);
 
-  g_object_set_data (G_OBJECT (self), LAST_FLOW_KEY, GUINT_TO_POINTER (flow + 1));
+  self->last_flow = flow + 1;
   if (end->mark != TRC_MARK_NONE)
     trc_session_reveal_mark (self, end->mark);
   else
@@ -42,7 +41,7 @@ is_selected (TrcSession *self, const TrcFlowEnd *end)
 static void
 follow (TrcSession *self, TrcFlowSide from)
 {
-  guint last = GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (self), LAST_FLOW_KEY)), n_flows;
+  guint last = self->last_flow, n_flows;
   const guint32 *flows = trc_session_get_flows (self, from, &n_flows);
   TrcFlowSide to = trc_flow_side_get_other (from);
 

@@ -211,14 +211,13 @@ trc_layout_init (TrcLayout *self)
   self->record_store = trc_record_store_open (&trc_row_record_kind, "layouts", &wording);
 }
 
-void
-trc_session_set_up_layout (TrcSession *session, TrcOutline *outline)
+TrcLayout *
+trc_layout_new (TrcSession *session, TrcOutline *outline)
 {
   TrcLayout *self = g_object_new (TRC_TYPE_LAYOUT, NULL);
 
   self->model = trc_model_ref (trc_session_get_model (session));
   self->outline = outline;
-  g_object_set_data_full (G_OBJECT (session), "layout", self, g_object_unref);
 
   g_signal_connect_object (self->record_store, "changed", G_CALLBACK (name_new_items), self,
                            G_CONNECT_SWAPPED);
@@ -226,15 +225,7 @@ trc_session_set_up_layout (TrcSession *session, TrcOutline *outline)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "selection-changed", G_CALLBACK (selection_changed_cb), self,
                            G_CONNECT_SWAPPED);
-}
-
-TrcLayout *
-trc_session_get_layout (TrcSession *session)
-{
-  if (g_object_get_data (G_OBJECT (session), "layout") == NULL)
-    trc_session_set_up_layout (session, trc_outline_new (trc_session_get_model (session)));
-
-  return g_object_get_data (G_OBJECT (session), "layout");
+  return self;
 }
 
 void

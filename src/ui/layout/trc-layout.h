@@ -16,10 +16,10 @@
 
 G_DECLARE_FINAL_TYPE (TrcLayout, trc_layout, TRC, LAYOUT, GObject)
 
-TrcLayout *trc_session_get_layout (TrcSession *session);
+/* For @session itself, which owns the result. Others call trc_session_get_layout(). It takes over
+ * @outline. */
+TrcLayout *trc_layout_new (TrcSession *session, TrcOutline *outline);
 
-/* Gives a session that has no layout yet one from an @outline of its model, which it takes over. */
-void trc_session_set_up_layout (TrcSession *session, TrcOutline *outline);
 void trc_session_find_row (TrcSession *session);
 
 /* To be called just before trc_session_grow(). Fails like trc_outline_grow(). */

@@ -128,17 +128,12 @@ grown_cb (TrcNotes *self)
 }
 
 TrcNotes *
-trc_session_get_notes (TrcSession *session)
+trc_notes_new (TrcSession *session)
 {
-  TrcNotes *self = g_object_get_data (G_OBJECT (session), "notes");
+  TrcNotes *self = g_object_new (TRC_TYPE_NOTES, NULL);
 
-  if (self != NULL)
-    return self;
-
-  self = g_object_new (TRC_TYPE_NOTES, NULL);
   self->session = session;
   self->store = trc_note_store_new (get_parts (self));
-  g_object_set_data_full (G_OBJECT (session), "notes", self, g_object_unref);
   place_notes (self);
 
   g_signal_connect_object (self->store, "changed", G_CALLBACK (place_notes), self,

@@ -20,8 +20,8 @@ typedef struct
 
 G_DECLARE_FINAL_TYPE (TrcNotes, trc_notes, TRC, NOTES, GObject)
 
-/* It lasts as long as @session. */
-TrcNotes *trc_session_get_notes (TrcSession *session);
+/* For @session itself, which owns the result. Others call trc_session_get_notes(). */
+TrcNotes *trc_notes_new (TrcSession *session);
 
 /* Begins a note on the range or mark that was selected last, or else at the pointer. */
 void trc_session_add_note (TrcSession *session);
