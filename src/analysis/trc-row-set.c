@@ -14,32 +14,46 @@ struct _TrcRowSet
   guint64 *_Atomic events; /* From find_events(), once it is needed. */
 };
 
-/* A key has no pointers and no ids of the catalog, which differ from load to load. It also leaves
- * out the row's own name and process, which a growing trace may reveal later. */
+/* A key has no pointers and no ids of the catalog, which differ from load to load. It leaves out a
+ * thread's name, which can change. @pid stands for the row's process. */
 static char *
-dup_key (const TrcRow *row)
+dup_key (const TrcModel *model, const TrcRow *row, gint64 pid)
 {
-  const TrcProcess *process = row->process;
-  const char *trace = process->trace->name != NULL ? process->trace->name : "";
+  const TrcTrace *trace = row->process->trace->outermost;
+  GString *key = g_string_new (NULL);
+  guint source = 0;
+
+  g_ptr_array_find (model->marks.store->sources, trace->source, &source);
+  g_string_printf (key, "%u %s\n%u %" G_GINT64_FORMAT " %d %d %d\n", source, trace->name,
+                   row->process->machine, pid, row->type, row->kind == TRC_ROW_KIND_STATES,
+                   row->is_async);
 
   if (row->type == TRC_ROW_COUNTER)
-    return g_strdup_printf ("counter %u %" G_GINT64_FORMAT " %" G_GUINT64_FORMAT "\n%s\n%s\n%s",
-                            process->machine, process->pid, (guint64) row->counter->id, trace,
+    g_string_append_printf (key, "counter %" G_GUINT64_FORMAT " %s\n%s", (guint64) row->counter->id,
                             row->counter->category, row->name);
+  else if (row->thread != NULL)
+    g_string_append_printf (key, "thread %" G_GINT64_FORMAT " %u", row->thread->tid,
+                            row->thread->generation);
+  else
+    g_string_append_printf (key, "track %s", row->track->name->text);
 
-  return g_strdup_printf ("%d %d %d %u %" G_GINT64_FORMAT " %" G_GINT64_FORMAT " %u\n%s\n%s",
-                          row->type, row->kind == TRC_ROW_KIND_STATES, row->is_async,
-                          process->machine, row->track->pid, row->track->tid,
-                          row->thread != NULL ? row->thread->generation : 0, trace,
-                          row->track->name->text);
+  return g_string_free (key, FALSE);
 }
 
 static gboolean
-has_key_of (const TrcRowSet *self, const TrcRow *row)
+has_key (const TrcRowSet *self, const TrcRow *row, gint64 pid)
 {
-  g_autofree char *key = dup_key (row);
+  g_autofree char *key = dup_key (self->model, row, pid);
 
   return g_hash_table_contains (self->keys, key);
+}
+
+/* A thread may have been selected before the trace showed which process it is in. */
+static gboolean
+has_key_of (const TrcRowSet *self, const TrcRow *row)
+{
+  return has_key (self, row, row->process->pid) ||
+         (row->thread != NULL && has_key (self, row, TRC_ID_NONE));
 }
 
 static TrcRowSet *
@@ -62,7 +76,7 @@ trc_row_set_new (TrcModel *model, const TrcRow *const *rows, guint n_rows)
 
   for (guint i = 0; i < n_rows; i++)
     {
-      g_hash_table_add (keys, dup_key (rows[i]));
+      g_hash_table_add (keys, dup_key (model, rows[i], rows[i]->process->pid));
       self->has_row[rows[i]->index] = TRUE;
     }
 
@@ -72,10 +86,14 @@ trc_row_set_new (TrcModel *model, const TrcRow *const *rows, guint n_rows)
 TrcRowSet *
 trc_row_set_carry_over (const TrcRowSet *self, TrcModel *model)
 {
-  TrcRowSet *later = new_from_keys (self->keys, model);
+  TrcRowSet *later;
 
+  if (model == self->model)
+    return trc_row_set_ref (self);
+
+  later = new_from_keys (self->keys, model);
   for (guint i = 0; i < model->rows->len; i++)
-    later->has_row[i] = (guint8) has_key_of (self, model->rows->pdata[i]);
+    later->has_row[i] = (guint8) has_key_of (later, model->rows->pdata[i]);
 
   return later;
 }

@@ -20,7 +20,8 @@ TrcRowSet *trc_row_set_carry_over (const TrcRowSet *self, TrcModel *model);
 TrcRowSet *trc_row_set_ref (const TrcRowSet *self);
 void trc_row_set_unref (TrcRowSet *self);
 
-/* @row may be of any model of the trace. For one of the set's own model, it takes O(1). */
+/* Takes O(1) for a row of the set's model. @row may also be of an earlier state of a growing trace.
+ */
 gboolean trc_row_set_has_row (const TrcRowSet *self, const TrcRow *row);
 
 /* Whether one of the rows shows @event: as an instant, a counter sample, or either end of a mark.
