@@ -116,7 +116,7 @@ sum_up (TrcComparison *self, GCancellable *cancellable)
       for (TrcSide side = TRC_BEFORE; side <= TRC_AFTER; side++)
         sum_up_side (change, side, trc_comparison_get_side (self, side), values);
 
-      /* Where frames are new or gone, so is their mark. */
+      /* If a source of frames is new or gone, its frame mark is too. */
       if (change->type == TRC_LINE_FRAMES && change->verdict != TRC_VERDICT_SAME)
         g_array_remove_index_fast (self->changes, i);
       else if (change->type == TRC_LINE_FRAMES)

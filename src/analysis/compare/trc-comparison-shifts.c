@@ -5,10 +5,10 @@
 /* No more than this factor is put down to the machine. */
 #define MAX_MACHINE_FACTOR 2.0
 
-/* Makes a standard deviation of the median distance from the middle. */
+/* Converts a median absolute deviation to a standard deviation. */
 #define NORMAL_PER_MEDIAN_DISTANCE 1.48
 
-/* A run that is shorter by this factor may have given up. */
+/* A run that is shorter by this factor may have ended early. */
 #define MAX_SHORTENING 2.0
 
 /* The median, or of two the one that is nearer to 0. */

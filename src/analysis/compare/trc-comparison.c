@@ -112,7 +112,8 @@ judge_lines (TrcComparison *self, const Balance *balance, GCancellable *cancella
     {
       TrcChange *change = &g_array_index (self->changes, TrcChange, i);
 
-      /* Half of the chance is shared out by time, so that many small names do not hide a large. */
+      /* Half of the allowed rate of false alarms is divided by time, so that many small names do
+       * not hide a change in a large one. */
       if (is_shared (change))
         trc_change_judge (
             change, self,
@@ -183,7 +184,7 @@ find_answer (const TrcComparison *self, const Balance *balance)
   if (has_grave_doubt)
     return TRC_ANSWER_DOUBTS;
 
-  /* They are in no frame's figures. A pause that the program also made before is its habit. */
+  /* Possible stalls are in no frame's figures. One that the earlier runs also have is normal. */
   if (find_longest_possible_stalls (self, TRC_AFTER) >
       (1 + self->limit) * find_longest_possible_stalls (self, TRC_BEFORE))
     return TRC_ANSWER_POSSIBLE_STALLS;

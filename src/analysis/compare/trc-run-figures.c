@@ -113,7 +113,7 @@ read_frames (const Survey *self, TrcRunLine *line, const TrcStatistic *with_gaps
   line->readings[TRC_MEASURE_MEDIAN] = of_work[TRC_MEASURE_MEDIAN];
   line->drift = MIN (line->drift, with_gaps_drift);
 
-  /* More frames are no loss, and the line of the frame mark has their total. */
+  /* Drawing more frames is no regression, and the line of the frame mark has their total. */
   line->readings[TRC_MEASURE_COUNT] = line->readings[TRC_MEASURE_TOTAL] = TRC_NO_READING;
 }
 
@@ -194,8 +194,8 @@ has_any_word (const char *text, const char *const *words)
   return *words != NULL;
 }
 
-/* Returns TRC_LINE_MARKS unless more of the counter is a cost to a program. Those of no process are
- * about the whole machine. */
+/* Returns TRC_LINE_MARKS unless the counter measures a program's use of CPU or memory. A counter
+ * without a process is about the whole machine. */
 static TrcLineType
 classify_counter (const TrcRow *row)
 {

@@ -9,7 +9,7 @@
 #define LEAST_CPU_NS (20 * TRC_NS_PER_MS)
 #define LEAST_BYTES 262144
 
-/* In standard errors: what is worth a doubt, what makes one grave, and what would settle it. */
+/* In standard errors: the differences that raise a doubt, make it serious, and settle it. */
 #define T_SUGGESTIVE 2.0
 #define T_GRAVE 3.0
 #define T_SETTLED 4.0
@@ -119,7 +119,7 @@ examine (const TrcChange *self, const TrcComparison *comparison, TrcMeasure meas
   if (measure <= TRC_MEASURE_MEAN && difference->is_between_runs)
     try_against_others (&finding, self, comparison, chance);
 
-  /* Their scale suits the test, but a limit is about their ratio. */
+  /* The test uses a transformed scale, but the limit applies to the plain ratio. */
   if (measure == TRC_MEASURE_SLOW_FRAMES && finding.own != 0)
     {
       double half_frame = 0.5 / self->counts[TRC_BEFORE];
@@ -129,7 +129,7 @@ examine (const TrcChange *self, const TrcComparison *comparison, TrcMeasure meas
       finding.seen = finding.own = finding.seen * finding.own > 0 ? finding.seen : 0;
     }
 
-  /* More calls that take no longer in all are no loss, and fewer no gain. */
+  /* A change in the number of calls matters only if their total time changes too. */
   if (measure == TRC_MEASURE_COUNT && self->values[TRC_MEASURE_TOTAL][TRC_BEFORE] > 0)
     {
       double of_total = find_difference (self, comparison, TRC_MEASURE_TOTAL).shift;

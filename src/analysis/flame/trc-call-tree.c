@@ -4,7 +4,7 @@
 
 #define FIRST_SLOTS 1024u
 
-/* Turning deep stacks over takes a step for each of their frames. */
+/* Inverting a tree takes a step for each call in each stack. */
 #define MAX_INVERSION_STEPS 200000000u
 
 TrcCallTree
@@ -81,7 +81,7 @@ typedef struct
   guint to;
 } Climb;
 
-/* All stacks climb together, so that a limit costs each of them only its outermost frames. */
+/* All stacks are inverted one level at a time, so the limit cuts only their outermost calls. */
 TrcCallTree
 trc_call_tree_invert (const TrcCallTree *self, GCancellable *cancellable)
 {
@@ -146,7 +146,7 @@ get_depth_key (guint32 index, gpointer tree)
   return trc_call_tree_get (tree, index)->depth;
 }
 
-/* Leaves in each `end` the size of its subtree. */
+/* Stores the size of each node's subtree in its `end`. */
 static void
 add_up (TrcCallTree *self)
 {

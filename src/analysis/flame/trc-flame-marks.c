@@ -84,7 +84,7 @@ add_span (Builder *self, const Span *span)
   for (; parent->end_ns < span->time.end_ns; parent--)
     self->containers->len--;
 
-  /* There may be less to take than was added, since sums stop at the limit of time. */
+  /* Sums saturate at TRC_TIME_LIMIT, so the parent may have less self time than this. */
   node = trc_call_tree_get (self->tree, parent->node);
   if (parent->node != TRC_CALL_TREE_ROOT)
     node->self -=
@@ -127,7 +127,7 @@ add_stack (Builder *self)
   g_array_set_size (self->spans, 0);
 }
 
-/* The others say again, in their own way, what these do. */
+/* Summaries, a display's rows, thread states and CPU slices would count the same time again. */
 static gboolean
 is_of_calls (const TrcModel *model, const TrcRow *row, gboolean with_async)
 {

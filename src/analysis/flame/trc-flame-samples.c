@@ -8,7 +8,7 @@ typedef struct
   const TrcModel *model;
   guint *process_nodes; /* By the id of a signature; the root until it is known. */
   GHashTable *nodes;    /* For each process's node, a table from a call site to its node. */
-  GHashTable *names;    /* From those of the profile to the tree's own. */
+  GHashTable *names;    /* Maps a name of the profile to the tree's copy. */
   GPtrArray *path;
 } Builder;
 

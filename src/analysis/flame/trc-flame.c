@@ -38,7 +38,7 @@ trc_flame_new (const TrcModel *model,
     inverse = trc_call_tree_invert (&tree, cancellable);
   trc_call_tree_lay_out (options.is_bottom_up ? &inverse : &tree, self, cancellable);
 
-  /* A sample passes through all the boxes of its stack. Turning the tree over has counted that. */
+  /* A sample passes through all the boxes of its stack. An inverted tree already counts it so. */
   for (guint i = self->n_nodes; self->of_samples && i-- > 1;)
     if (!options.is_bottom_up || self->nodes[i].depth == 1)
       self->nodes[self->nodes[i].parent].count += self->nodes[i].count;

@@ -116,7 +116,7 @@ trc_activity_clear (TrcActivity *self)
   g_ptr_array_unref (self->requests);
 }
 
-/* What is known of less than half the time says nothing about the whole. */
+/* Returns NaN unless the value is known for more than half of @time. */
 static double
 average (double sum, double known_ns, TrcRange time)
 {

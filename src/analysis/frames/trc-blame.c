@@ -1,5 +1,5 @@
+#include "analysis/frames/trc-attribution-private.h"
 #include "analysis/frames/trc-blame-private.h"
-#include "analysis/frames/trc-cover-private.h"
 
 #define N_NAMED_TYPES 3
 #define N_NAMELESS_TYPES 2
@@ -27,10 +27,10 @@ struct _TrcBlame
 {
   const TrcFrameSource *source;
   const TrcModel *model;
-  gboolean works_elsewhere; /* Its own rows are not that of the frame mark. */
-  TrcCover own;
-  TrcCover compositors;
-  TrcCover contents;
+  gboolean works_elsewhere; /* The work is on other rows than the frame mark. */
+  TrcAttribution own;
+  TrcAttribution compositors;
+  TrcAttribution contents;
   Tally *tallies; /* By key. Large, but only the pages that are used take memory. */
   GArray *causes;
   TrcEvent buffer;
@@ -79,27 +79,27 @@ add_own_rows (TrcBlame *self)
 
   for (guint i = 0; i < rows->len && producer != NULL; i++)
     if (is_work (rows->pdata[i]) && is_working_thread (producer, rows->pdata[i]))
-      trc_cover_add_row (&self->own, rows->pdata[i]);
+      trc_attribution_add_row (&self->own, rows->pdata[i]);
 
   /* Where those threads mark nothing, the scheduler still tells whether they ran or waited. */
   for (guint i = 0, n_marked = self->own.cursors->len;
        i < rows->len && producer != NULL && n_marked == 0; i++)
     if (((const TrcRow *) rows->pdata[i])->kind == TRC_ROW_KIND_STATES &&
         is_working_thread (producer, rows->pdata[i]))
-      trc_cover_add_row (&self->own, rows->pdata[i]);
+      trc_attribution_add_row (&self->own, rows->pdata[i]);
 
   self->works_elsewhere = self->own.cursors->len > 0 || frames_row->kind == TRC_ROW_KIND_DISPLAY;
 
   /* An async frame has its stages below it. */
   if (!self->works_elsewhere && frames_row->is_async)
-    trc_cover_add_row (&self->own, frames_row);
+    trc_attribution_add_row (&self->own, frames_row);
 
   for (guint i = 0; i < rows->len && !self->works_elsewhere && !frames_row->is_async; i++)
     {
       const TrcRow *row = rows->pdata[i];
 
       if (is_work (row) && (frames_row->thread == NULL || row->thread == frames_row->thread))
-        trc_cover_add_row (&self->own, row);
+        trc_attribution_add_row (&self->own, row);
     }
 }
 
@@ -112,12 +112,12 @@ add_peer_rows (TrcBlame *self)
   for (guint i = 0; i < sources->len; i++)
     {
       const TrcFrameSource *peer = sources->pdata[i];
-      TrcPeerRole role = peer->producer != NULL ? peer->producer->role : TRC_PEER_NONE;
+      TrcPeerType type = peer->producer != NULL ? peer->producer->peer_type : TRC_PEER_NONE;
 
-      if (role != TRC_PEER_NONE && peer->row->process != self->source->row->process &&
+      if (type != TRC_PEER_NONE && peer->row->process != self->source->row->process &&
           g_hash_table_add (added, (gpointer) peer->row))
-        trc_cover_add_row (role == TRC_PEER_COMPOSITOR ? &self->compositors : &self->contents,
-                           peer->row);
+        trc_attribution_add_row (type == TRC_PEER_COMPOSITOR ? &self->compositors : &self->contents,
+                                 peer->row);
     }
 }
 
@@ -129,9 +129,9 @@ trc_blame_new (const TrcFrameSource *source)
 
   self->source = source;
   self->model = analysis->model;
-  self->own = trc_cover_new (analysis);
-  self->compositors = trc_cover_new (analysis);
-  self->contents = trc_cover_new (analysis);
+  self->own = trc_attribution_new (analysis);
+  self->compositors = trc_attribution_new (analysis);
+  self->contents = trc_attribution_new (analysis);
   self->tallies =
       g_new0 (Tally, N_NAMELESS_TYPES + N_NAMED_TYPES * (gsize) trc_catalog_get_n_names (
                                                             self->model->marks.store->catalog));
@@ -154,9 +154,9 @@ trc_blame_new (const TrcFrameSource *source)
 void
 trc_blame_free (TrcBlame *self)
 {
-  trc_cover_clear (&self->own);
-  trc_cover_clear (&self->compositors);
-  trc_cover_clear (&self->contents);
+  trc_attribution_clear (&self->own);
+  trc_attribution_clear (&self->compositors);
+  trc_attribution_clear (&self->contents);
   g_array_unref (self->causes);
   trc_event_clear (&self->buffer);
   g_free (self->tallies);
@@ -219,17 +219,17 @@ follow_wait (TrcBlame *self, const TrcSpan *wait, TrcRange time)
   /* A sleeping main loop waits for new content, not for the compositor. */
   gboolean for_content = wait->meaning == TRC_MEANING_LOOP ||
                          (wait->meaning == TRC_MEANING_WAIT && self->contents.cursors->len > 0);
-  TrcCover *peers = for_content ? &self->contents : &self->compositors;
+  TrcAttribution *peers = for_content ? &self->contents : &self->compositors;
 
-  trc_cover_collect (peers, time);
+  trc_attribution_collect (peers, time);
 
-  /* The edges of a wait mean nothing to the other process. */
+  /* The other process's marks need not nest in the wait, so nesting gives them no priority. */
   for (guint i = 0; i < peers->n_spans; i++)
     if (peers->spans[i].tier < TRC_TIER_PACING)
       peers->spans[i].tier = TRC_TIER_NESTED;
 
   self->wait = wait;
-  trc_cover_sweep (peers, time, charge_peer_cb, self);
+  trc_attribution_sweep (peers, time, charge_peer_cb, self);
 }
 
 static gboolean
@@ -363,11 +363,11 @@ trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work)
     }
   else
     {
-      trc_cover_collect (&self->own, time);
+      trc_attribution_collect (&self->own, time);
       gather_evidence (self, gap_begin_ns);
       if (self->has_gap && self->evidence.paced_until_ns > gap_begin_ns)
         ignore_work_that_filled_the_wait (self, gap_begin_ns);
-      trc_cover_sweep (&self->own, time, charge_own_cb, self);
+      trc_attribution_sweep (&self->own, time, charge_own_cb, self);
     }
 
   return self->causes;

@@ -50,7 +50,7 @@ add_gap (GArray *gaps, gint64 gap_ns)
     g_array_append_vals (gaps, &(double){ (double) gap_ns }, 1);
 }
 
-/* Odd, so that frames that come in pairs are not all met at the same end. */
+/* It is odd, so that sampling frames that come in pairs meets both halves of a pair. */
 static guint
 get_stride (guint length)
 {
@@ -296,7 +296,8 @@ trc_frame_source_settle_budget (TrcFrameSource *self, const GArray *marks, gint6
   if (self->budget_ns > 0 && self->budget_origin != TRC_BUDGET_STATED)
     snap_budget (self);
 
-  /* The whole trace told more than an excerpt of it does. */
+  /* An excerpt states the budget that was estimated from the whole trace, which is more reliable.
+   */
   trc_frame_source_read_statement (self);
   self->pace_ns = self->budget_ns;
 

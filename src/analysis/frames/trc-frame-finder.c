@@ -10,7 +10,7 @@
 #define MIN_FRAMES 5
 #define MIN_REGULARITY 0.4
 
-/* Reading messages is slow, and this many tell an interval. */
+/* Reading messages is slow, and this many are enough to find an interval. */
 #define MAX_PRESENTATIONS 4096u
 #define MAX_OUTPUTS 64
 

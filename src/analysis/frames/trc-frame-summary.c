@@ -46,7 +46,8 @@ get_bin (const TrcFrameSource *source, gint64 length_ns)
   return MIN (TRC_BINS_IN_BUDGET + (guint) (2 * log2 (budgets)), TRC_N_BINS - 1);
 }
 
-/* Of a frame that is not slow. Between instants, the first frame and an idle time are no work. */
+/* Whether a frame that is not slow can be measured. Where frames are instants, the first one and
+ * one after an idle time cannot. */
 static gboolean
 has_length (const TrcFrameSource *source, guint index, gint64 length_ns)
 {

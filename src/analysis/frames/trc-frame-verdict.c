@@ -33,7 +33,7 @@ is_over_budget (const Judge *self, TrcRange work)
       source->budget_origin != TRC_BUDGET_CHOSEN)
     return FALSE;
 
-  /* Between instants, what is longer still is a gap. */
+  /* Where frames are instants, a still longer interval counts as a gap. */
   if (source->is_instants)
     return length_ns > TRC_INSTANTS_LIMIT * (double) source->budget_ns &&
            length_ns <= TRC_INSTANTS_LIMIT * (double) source->pace_ns;
@@ -338,7 +338,7 @@ score (const TrcFrameSource *source)
         }
     }
 
-  /* A verdict counts for something even where nothing explains it. */
+  /* A slow frame has some weight even if no mark explains it. */
   return own_ns * own_ns / all_ns + (source->reports != NULL ? source->slow_frames->len : 0);
 }
 

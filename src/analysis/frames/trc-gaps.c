@@ -25,7 +25,8 @@
 /* A gap interrupts an animation that is at least this many times as long. */
 #define ANIMATION_TO_INTERRUPTION 4
 
-/* Two transitions of an interface take no longer together, and rest in between is what they do. */
+/* Two transitions of an interface take at most this long together, and a pause between them is
+ * normal. */
 #define LONGEST_TRANSITIONS_NS (2500 * TRC_NS_PER_MS)
 
 /* In cores. It is low because a busy thread on a crowded machine gets only a part of one. */

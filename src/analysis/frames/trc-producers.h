@@ -14,7 +14,7 @@ typedef enum
   TRC_PEER_NONE,
   TRC_PEER_COMPOSITOR,
   TRC_PEER_CONTENT,
-} TrcPeerRole;
+} TrcPeerType;
 
 /* How a producer judges its own frames, in the fields of its frame marks. */
 typedef enum
@@ -39,7 +39,7 @@ typedef struct
   const char *threads[4];
 
   TrcReportType report_type;
-  TrcPeerRole role;
+  TrcPeerType peer_type;
   guint fallback;       /* How many of the program's other sources tell more. */
   gboolean is_numbered; /* Its frame mark's name may end in a space and a number. */
   gboolean is_callback; /* A frame may have several of its marks, one after another. */

@@ -63,8 +63,9 @@ sweep (const TrcRange *times, guint n_marks, TrcRange range, gint64 *self_ns)
   return steps_left >= 0;
 }
 
-/* For tangles, the marks are taken last to first, while each moment remembers the earliest end of
- * those that cover it. A mark's self time is then the time for which it lowers that end.
+/* Where marks overlap without nesting, they are taken last to first, while each moment remembers
+ * the earliest end of those that cover it. A mark's self time is then the time for which it lowers
+ * that end.
  *
  * The moments are the leaves of a tree, in which a node stands for all its leaves that share the
  * latest end ("segment tree beats"). Going deeper always merges two ends, which bounds the cost. */

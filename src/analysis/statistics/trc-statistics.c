@@ -30,7 +30,7 @@ share_out (Work *self)
     {
       const TrcLaneEntry *entry = &g_array_index (lanes, TrcLaneEntry, i);
 
-      /* A little early, or two rows of nearly the same length would make one share. */
+      /* A share begins a little early, so that two rows of nearly equal length get one each. */
       if (n_shares < n_wanted && trc_lane_entry_is_top (entry) &&
           entry->first_number >= (n_shares - 0.2) * self->model->n_marks / n_wanted)
         self->first_lanes[n_shares++] = i;

@@ -1,4 +1,4 @@
-/* Gives each moment of a stretch of time to one of the marks that cover it. */
+/* Attributes each moment of a stretch of time to one of the marks that overlap there. */
 
 #pragma once
 
@@ -36,17 +36,20 @@ typedef struct
   guint n_spans;
   guint capacity;
   guint64 n_collected; /* By all calls together. */
-} TrcCover;
+} TrcAttribution;
 
 /* @span is NULL where nothing covers @time. */
-typedef void (*TrcCoverFunc) (const TrcSpan *span, TrcRange time, gpointer user_data);
+typedef void (*TrcAttributionFunc) (const TrcSpan *span, TrcRange time, gpointer user_data);
 
-TrcCover trc_cover_new (const TrcFrames *analysis);
-void trc_cover_clear (TrcCover *self);
-void trc_cover_add_row (TrcCover *self, const TrcRow *row);
+TrcAttribution trc_attribution_new (const TrcFrames *analysis);
+void trc_attribution_clear (TrcAttribution *self);
+void trc_attribution_add_row (TrcAttribution *self, const TrcRow *row);
 
 /* Fills the spans with the marks that overlap @time, and sets their tiers for it. */
-void trc_cover_collect (TrcCover *self, TrcRange time);
+void trc_attribution_collect (TrcAttribution *self, TrcRange time);
 
 /* Calls @func for each part of @time, in order, with the span that wins it. */
-void trc_cover_sweep (TrcCover *self, TrcRange time, TrcCoverFunc func, gpointer user_data);
+void trc_attribution_sweep (TrcAttribution *self,
+                            TrcRange time,
+                            TrcAttributionFunc func,
+                            gpointer user_data);

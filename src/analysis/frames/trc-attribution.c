@@ -1,4 +1,4 @@
-#include "analysis/frames/trc-cover-private.h"
+#include "analysis/frames/trc-attribution-private.h"
 
 #define NO_SPAN G_MAXUINT32
 #define FEW_SPANS 48
@@ -12,21 +12,21 @@ typedef struct
   guint index;
 } Cursor;
 
-TrcCover
-trc_cover_new (const TrcFrames *analysis)
+TrcAttribution
+trc_attribution_new (const TrcFrames *analysis)
 {
-  return (TrcCover){ analysis, g_array_new (FALSE, FALSE, sizeof (Cursor)) };
+  return (TrcAttribution){ analysis, g_array_new (FALSE, FALSE, sizeof (Cursor)) };
 }
 
 void
-trc_cover_clear (TrcCover *self)
+trc_attribution_clear (TrcAttribution *self)
 {
   g_array_unref (self->cursors);
   g_free (self->spans);
 }
 
 void
-trc_cover_add_row (TrcCover *self, const TrcRow *row)
+trc_attribution_add_row (TrcAttribution *self, const TrcRow *row)
 {
   for (guint depth = 0; depth < MIN (row->n_lanes, MAX_LANES); depth++)
     g_array_append_vals (self->cursors, &(Cursor){ &row->lanes[depth], 0 }, 1);
@@ -35,7 +35,7 @@ trc_cover_add_row (TrcCover *self, const TrcRow *row)
 static TrcTier
 get_tier (TrcMeaning meaning, gboolean is_nested)
 {
-  /* These two lie over the work of other threads, so they only get what nothing else covers. */
+  /* Pacing and main-loop marks enclose other work, so they get only the time that is left. */
   if (meaning == TRC_MEANING_PACING || meaning == TRC_MEANING_LOOP)
     return meaning == TRC_MEANING_PACING ? TRC_TIER_PACING : TRC_TIER_LOOP;
 
@@ -45,7 +45,7 @@ get_tier (TrcMeaning meaning, gboolean is_nested)
 }
 
 static void
-add_span (TrcCover *self, TrcMarkId mark, TrcRange time, TrcRange around)
+add_span (TrcAttribution *self, TrcMarkId mark, TrcRange time, TrcRange around)
 {
   guint32 signature_id = trc_marks_get_signature_id (&self->analysis->model->marks, mark);
   guint8 meaning = self->analysis->meanings[signature_id];
@@ -78,7 +78,7 @@ compare_spans (gconstpointer data_a, gconstpointer data_b, gpointer user_data)
 }
 
 static void
-sort_spans (TrcCover *self)
+sort_spans (TrcAttribution *self)
 {
   if (self->n_spans > FEW_SPANS)
     {
@@ -98,7 +98,7 @@ sort_spans (TrcCover *self)
 }
 
 void
-trc_cover_collect (TrcCover *self, TrcRange time)
+trc_attribution_collect (TrcAttribution *self, TrcRange time)
 {
   const TrcModel *model = self->analysis->model;
 
@@ -130,7 +130,7 @@ trc_cover_collect (TrcCover *self, TrcRange time)
 /* Each tier is a stack with the latest start on top, so spans that have ended need only be dropped
  * when they come to the top. */
 static const TrcSpan *
-find_winner (const TrcCover *self, guint32 *tops, gint64 now_ns)
+find_winner (const TrcAttribution *self, guint32 *tops, gint64 now_ns)
 {
   for (guint tier = 0; tier < TRC_N_TIERS; tier++)
     {
@@ -144,7 +144,10 @@ find_winner (const TrcCover *self, guint32 *tops, gint64 now_ns)
 }
 
 void
-trc_cover_sweep (TrcCover *self, TrcRange time, TrcCoverFunc func, gpointer user_data)
+trc_attribution_sweep (TrcAttribution *self,
+                       TrcRange time,
+                       TrcAttributionFunc func,
+                       gpointer user_data)
 {
   guint32 tops[TRC_N_TIERS + 1];
   const TrcSpan *holder = NULL;
