@@ -379,10 +379,13 @@ test_a_hidden_thread_stays_hidden_when_a_chosen_one_gets_its_id (void **state)
   g_string_append (text, " make-4 [000] ...1 1.002: sched_process_fork: comm=make pid=4 "
                          "child_comm=make child_pid=5\n");
   add_switch (text, 3, "make", 4, 'R', "linker", 5);
-  add_switch (text, 4, "linker", 5, 'S', "make", 4);
+  add_switch (text, 4, "linker", 5, 'X', "make", 4);
+  g_string_append (text,
+                   " make-4 [000] ...1 1.005: sched_process_free: comm=freed pid=5 prio=120\n");
 
   check_excerpts (trc_test_save ("reused.txt", text->str, text->len), "--filter",
                   "not (tid=5 and ts<2ms)", "linker 5");
+  assert_holds ("ctf", "freed");
 }
 
 /* They differ in nothing but the ids of processes that had none. */

@@ -82,8 +82,9 @@ typedef struct
 {
   const TrcModel *model;
   TrcFileSink *sink;
-  GHashTable *named; /* By tid, a GPtrArray of the TrcThread that may be named; NULL for all. */
-  GHashTable *names; /* Their names. */
+  GHashTable *named;     /* By tid, a GPtrArray of the TrcThread that may be named; NULL for all. */
+  GHashTable *names;     /* Their names. */
+  GHashTable *succeeded; /* Those of them whose tid went to a later thread. */
   const TrcThread **slice_threads; /* By the signature of a CPU's slice, where switches tell. */
   GString *name;
   GString *message;

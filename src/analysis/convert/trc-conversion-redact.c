@@ -65,7 +65,7 @@ may_name_tid (const TrcRedactor *self, gint64 tid, const TrcEvent *event)
 
       if (thread->process->machine == event->signature->stream->machine &&
           (thread->generation == 0 || time_ns >= thread->life.begin_ns) &&
-          time_ns <= thread->life.end_ns)
+          (time_ns <= thread->life.end_ns || !g_hash_table_contains (self->succeeded, thread)))
         return TRUE;
     }
 
@@ -171,6 +171,23 @@ allow_threads_of_slices (TrcRedactor *self, const TrcChoice *choice)
     }
 }
 
+/* A kernel still mentions a thread after its exit, so it keeps its id until another gets that. */
+static void
+find_succeeded (TrcRedactor *self)
+{
+  self->succeeded = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < self->model->threads->len; i++)
+    {
+      const TrcThread *later = self->model->threads->pdata[i];
+      const GPtrArray *named = later->generation > 0 ? get_named (self, later->tid) : NULL;
+
+      for (guint k = 0; named != NULL && k < named->len; k++)
+        if (((const TrcThread *) named->pdata[k])->generation < later->generation)
+          g_hash_table_add (self->succeeded, named->pdata[k]);
+    }
+}
+
 void
 trc_redactor_init (TrcRedactor *self,
                    const TrcConversion *conversion,
@@ -198,6 +215,7 @@ trc_redactor_init (TrcRedactor *self,
 
   if (g_hash_table_size (self->named) == 0)
     allow_threads_of_slices (self, choice);
+  find_succeeded (self);
 }
 
 void
@@ -205,6 +223,7 @@ trc_redactor_clear (TrcRedactor *self)
 {
   g_clear_pointer (&self->named, g_hash_table_unref);
   g_clear_pointer (&self->names, g_hash_table_unref);
+  g_clear_pointer (&self->succeeded, g_hash_table_unref);
   g_free (self->slice_threads);
   g_string_free (self->name, TRUE);
   g_string_free (self->message, TRUE);
