@@ -1,5 +1,9 @@
 #include "ui/frames/trc-frame-navigation.h"
 
+#include "analysis/frames/trc-frame-selection.h"
+#include "ui/trc-session-private.h"
+#include "ui/trc-work.h"
+
 const TrcFrameSource *
 trc_session_get_frame (TrcSession *self, guint *index)
 {
@@ -61,9 +65,65 @@ find_following (TrcSession *self, const TrcFrameSource *source, gboolean *is_on_
   return position;
 }
 
+/* Looks for a slow frame that matches. A filter may have to read the file for each one. */
+typedef struct
+{
+  const TrcFrameSource *source;
+  TrcSelection selection;
+  guint position; /* Where to start, and then the match. */
+  gboolean forwards;
+  gboolean is_found;
+} Search;
+
+static void
+run_search (gpointer data, GCancellable *cancellable)
+{
+  Search *search = data;
+  guint length = search->source->slow_frames->len;
+
+  for (guint i = 0; i < length && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      search->is_found =
+          trc_selection_matches_slow_frame (&search->selection, search->source, search->position);
+      if (search->is_found)
+        return;
+
+      search->position = (search->position + (search->forwards ? 1 : length - 1)) % length;
+    }
+}
+
+static void
+finish_search (gpointer self, gpointer data)
+{
+  const Search *search = data;
+  const TrcFrameSource *source = trc_frame_focus_get_source (trc_session_get_frame_focus (self));
+  guint index;
+
+  if (!search->is_found || source == NULL)
+    return;
+
+  /* A growing trace may have been analysed again meanwhile. */
+  index = trc_frame_source_get_slow (search->source, search->position)->index;
+  if (source == search->source ||
+      (trc_row_equal (source->row, search->source->row) && source->mark == search->source->mark &&
+       index < source->frames->length))
+    trc_session_show_frame (self, source, index);
+}
+
+static void
+free_search (gpointer data)
+{
+  Search *search = data;
+
+  trc_selection_clear (&search->selection);
+  trc_frame_source_unref (search->source);
+  g_free (search);
+}
+
 static void
 step (TrcSession *self, gboolean forwards)
 {
+  static const TrcWork work = { "Find slow frame", run_search, finish_search, free_search };
   const TrcFrameSource *source = trc_frame_focus_get_source (trc_session_get_frame_focus (self));
   guint length = source != NULL ? source->slow_frames->len : 0;
   gboolean is_on_slow_frame;
@@ -76,8 +136,17 @@ step (TrcSession *self, gboolean forwards)
   if (!forwards)
     position += 2 * length - 1 - is_on_slow_frame;
 
-  trc_session_show_frame (self, source,
-                          trc_frame_source_get_slow (source, position % length)->index);
+  position %= length;
+
+  trc_work_cancel (&self->finding_frame);
+  if (trc_selection_is_filtered (&self->selection))
+    trc_work_start (
+        &work, &self->finding_frame, self,
+        g_memdup2 (&(Search){ trc_frame_source_ref (source), trc_selection_copy (&self->selection),
+                              position, forwards },
+                   sizeof (Search)));
+  else
+    trc_session_show_frame (self, source, trc_frame_source_get_slow (source, position)->index);
 }
 
 void

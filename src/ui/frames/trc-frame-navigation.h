@@ -14,7 +14,8 @@ void trc_session_select_frame (TrcSession *self, const TrcFrameSource *source, g
 /* The same, and zooms to the frame and its neighbours. */
 void trc_session_show_frame (TrcSession *self, const TrcFrameSource *source, guint index);
 
-/* These go round at the ends. With nothing selected, the next is the first after start-up. */
+/* These skip the slow frames that the filter leaves out, and go round at the ends. With nothing
+ * selected, the next is the first after start-up. */
 void trc_session_show_next_slow_frame (TrcSession *self);
 void trc_session_show_previous_slow_frame (TrcSession *self);
 
