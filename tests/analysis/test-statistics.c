@@ -462,7 +462,7 @@ test_a_mark_stands_among_its_namesakes_in_all_rows (void **state)
   model = trc_script_derive (&script);
 
   assert_true (trc_model_find_mark (model, 9, &mark));
-  rank = trc_find_rank (model, &mark, NULL);
+  rank = trc_find_rank (model, TRC_SELECT_ALL, &mark, NULL);
   assert_int_equal (rank.n_namesakes, 11);
   assert_int_equal (rank.median_ns, 15);
   assert_int_equal (rank.longest, 10);

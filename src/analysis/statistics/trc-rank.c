@@ -2,8 +2,6 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/trc-series.h"
-
 gboolean
 trc_has_rank (const TrcModel *model, const TrcMark *mark)
 {
@@ -12,36 +10,69 @@ trc_has_rank (const TrcModel *model, const TrcMark *mark)
          trc_range_get_length (mark->time) > 0;
 }
 
-static const char *
-get_if_named (const TrcSignature *signature, gpointer name)
+static void
+add_namesake (TrcRank *self, TrcStatistic *namesakes, TrcMarkId id, gint64 duration_ns)
 {
-  return signature->name == name ? signature->name->text : NULL;
+  trc_statistic_add_mark (namesakes, id, duration_ns);
+  self->n_longer += duration_ns > self->duration_ns;
+  self->n_shorter += duration_ns < self->duration_ns;
+  self->longest = duration_ns > self->longest_ns ? id : self->longest;
+  self->longest_ns = MAX (self->longest_ns, duration_ns);
+}
+
+/* By the index of a row: whether it has marks called @name that can be ranked. */
+static guint8 *
+find_rows_with (const TrcModel *model, const TrcName *name)
+{
+  const GPtrArray *signatures = model->marks.store->signatures;
+  guint8 *has_name = g_new0 (guint8, model->rows->len);
+
+  for (guint i = 0; i < signatures->len; i++)
+    {
+      const TrcRow *row = model->rows_by_signature[i];
+
+      if (row != NULL && row->kind != TRC_ROW_KIND_SUMMARY &&
+          ((const TrcSignature *) signatures->pdata[i])->name == name)
+        has_name[row->index] = TRUE;
+    }
+
+  return has_name;
 }
 
 TrcRank
-trc_find_rank (const TrcModel *model, const TrcMark *mark, GCancellable *cancellable)
+trc_find_rank (const TrcModel *model,
+               const TrcSelection *selection,
+               const TrcMark *mark,
+               GCancellable *cancellable)
 {
-  g_autoptr (GPtrArray) all =
-      trc_list_series (model, get_if_named, (gpointer) mark->signature->name, cancellable);
+  const TrcMarks *marks = &model->marks;
+  g_autofree guint8 *has_name = find_rows_with (model, mark->signature->name);
   g_autoptr (TrcStatistic) namesakes = trc_statistic_new ("");
   TrcRank self = { .duration_ns = trc_range_get_length (mark->time), .longest = mark->id };
 
-  self.longest_ns = self.duration_ns;
+  add_namesake (&self, namesakes, mark->id, self.duration_ns);
 
-  for (guint i = 0; i < all->len && !g_cancellable_is_cancelled (cancellable); i++)
+  for (guint i = 0; i < model->lanes->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      const TrcSeries *series = all->pdata[i];
+      const TrcLaneEntry *entry = &g_array_index (model->lanes, TrcLaneEntry, i);
 
-      for (guint k = 0; k < series->marks->len && series->row->kind != TRC_ROW_KIND_SUMMARY; k++)
+      if (!has_name[entry->row->index])
+        continue;
+
+      for (TrcRun run = trc_selection_find_marks (selection, model, entry->row, entry->depth);
+           run.first < run.end; run.first++)
         {
-          TrcMarkId id = g_array_index (series->marks, TrcMarkId, k);
-          gint64 duration_ns = trc_range_get_length (trc_marks_get_time (&model->marks, id));
+          TrcMarkId id = trc_lane_get_mark (&entry->row->lanes[entry->depth], run.first);
+          TrcRange time;
 
-          trc_statistic_add_mark (namesakes, id, duration_ns);
-          self.n_longer += duration_ns > self.duration_ns;
-          self.n_shorter += duration_ns < self.duration_ns;
-          self.longest = duration_ns > self.longest_ns ? id : self.longest;
-          self.longest_ns = MAX (self.longest_ns, duration_ns);
+          if (id == mark->id ||
+              trc_marks_get_signature (marks, id)->name != mark->signature->name ||
+              !trc_matches_has_mark (selection->matches, entry->first_number + run.first))
+            continue;
+
+          time = trc_marks_get_time (marks, id);
+          if (!trc_marks_is_open (marks, id) && trc_range_contains (model->time, time.begin_ns))
+            add_namesake (&self, namesakes, id, trc_range_get_length (time));
         }
     }
 

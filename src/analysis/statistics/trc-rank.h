@@ -1,8 +1,9 @@
-/* Where a mark stands among the marks of its name, in all rows of the whole trace. */
+/* Where a mark stands among the selected marks of its name. */
 
 #pragma once
 
 #include "analysis/statistics/trc-histogram.h"
+#include "analysis/trc-selection.h"
 
 typedef struct
 {
@@ -19,8 +20,12 @@ typedef struct
 /* Whether @mark has a duration to rank. */
 gboolean trc_has_rank (const TrcModel *model, const TrcMark *mark);
 
-/* The cost grows with the trace. If cancelled, the result is undefined. */
-TrcRank trc_find_rank (const TrcModel *model, const TrcMark *mark, GCancellable *cancellable);
+/* @mark counts even if it is not selected. The cost grows with the trace. If cancelled, the result
+ * is undefined. */
+TrcRank trc_find_rank (const TrcModel *model,
+                       const TrcSelection *selection,
+                       const TrcMark *mark,
+                       GCancellable *cancellable);
 
 /* "Longer than 98% of the others". */
 char *trc_rank_describe (const TrcRank *self);
