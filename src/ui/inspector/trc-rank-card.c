@@ -25,7 +25,7 @@ run_job (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  job->rank = trc_find_rank (job->model, &job->mark, cancellable);
+  job->rank = trc_find_rank (job->model, TRC_SELECT_ALL, &job->mark, cancellable);
 }
 
 static void
