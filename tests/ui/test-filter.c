@@ -280,7 +280,10 @@ test_what_is_not_filtered_says_so (void **state)
 
   trc_session_select_event (session, 0);
   wait_until (trc_driver_find_text (*state, "The shortest of its name") != NULL);
-  assert_non_null (trc_driver_find_text (*state, "not filtered"));
+  assert_non_null (trc_driver_find_text (*state, "Among those that match the filter"));
+
+  trc_driver_send (*state, "key ctrl+shift+f ctrl+a type dur<2ms");
+  wait_until (trc_driver_find_text (*state, "The only one of its name") != NULL);
 }
 
 int

@@ -160,6 +160,57 @@ test_the_page_follows_the_filter_or_says_that_it_does_not (void **state)
   assert_null (trc_driver_find_text (*state, "panorama-2019.jpg"));
 }
 
+static void
+test_stepping_skips_the_slow_frames_that_do_not_match (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  gint64 time_ns = 0;
+  TrcSession *session;
+
+  for (int i = 0; i < 100; i++)
+    {
+      gboolean is_slow = i > 0 && i % 20 == 0;
+
+      trc_syscap_add_mark (&capture, time_ns, is_slow ? 39 * MS : 2 * MS, "frame", "");
+      if (is_slow)
+        trc_syscap_add_mark (&capture, time_ns + MS, 37 * MS, i % 40 == 0 ? "sort" : "load", "");
+      time_ns += is_slow ? 4 * PERIOD : PERIOD;
+    }
+  session = trc_driver_open (*state, trc_syscap_save (&capture, "causes"));
+  trc_session_show_all (session);
+  trc_driver_send (*state, "key ctrl+shift+f type name:sort");
+  wait_until (trc_driver_find_text (*state, "2 of 4 slow frames match") != NULL);
+
+  trc_session_show_next_slow_frame (session);
+  wait_until (trc_session_get_mark (session) != NULL);
+  assert_int_equal (get_frame (session), 40);
+  trc_session_show_previous_slow_frame (session);
+  wait_until (get_frame (session) != 40);
+  assert_int_equal (get_frame (session), 80);
+  trc_session_show_next_slow_frame (session);
+  wait_until (get_frame (session) != 80);
+  assert_int_equal (get_frame (session), 40);
+}
+
+static void
+test_the_pages_follow_the_selected_rows (void **state)
+{
+  TrcSession *session = open_stall (*state, "Frameclock cycle", 100);
+  TrcModel *model = trc_session_get_model (session);
+  const TrcRow *frames_row =
+      trc_frame_focus_get_source (trc_session_get_frame_focus (session))->row;
+  const TrcRow *other_row = model->rows->pdata[frames_row->index == 0];
+  g_autoptr (TrcRowSet) with_frames = trc_row_set_new (model, &frames_row, 1);
+  g_autoptr (TrcRowSet) without = trc_row_set_new (model, &other_row, 1);
+
+  trc_session_select_rows (session, without);
+  wait_until (trc_driver_find_text (*state, "0 of 1 slow frame matches") != NULL);
+  trc_session_select_rows (session, with_frames);
+  wait_until (trc_driver_find_text (*state, "1 of 1 slow frame matches") != NULL);
+  trc_session_select_rows (session, NULL);
+  wait_until (trc_driver_find_text (*state, "1 of 100 frames slow") != NULL);
+}
+
 int
 main (void)
 {
@@ -169,6 +220,8 @@ main (void)
     WINDOW_TEST (test_without_frames_a_regular_mark_is_offered),
     WINDOW_TEST (test_the_context_menu_chooses_the_frame_mark),
     WINDOW_TEST (test_the_budget_can_be_overridden),
+    WINDOW_TEST (test_stepping_skips_the_slow_frames_that_do_not_match),
+    WINDOW_TEST (test_the_pages_follow_the_selected_rows),
     WINDOW_TEST (test_a_possible_stall_is_listed_and_leads_to_its_place),
     WINDOW_TEST (test_the_page_follows_the_filter_or_says_that_it_does_not),
   };

@@ -309,6 +309,14 @@ range_changed_cb (TrcInspector *self)
     refresh (self);
 }
 
+/* A mark's rank follows the filter. */
+static void
+filter_changed_cb (TrcInspector *self)
+{
+  if (trc_session_get_mark (self->session) != NULL)
+    refresh (self);
+}
+
 /* What is being read stays as it is while the trace grows; only the trace's totals move. */
 static void
 frames_changed_cb (TrcInspector *self, TrcFrameFocus *focus)
@@ -366,6 +374,7 @@ trc_inspector_new (TrcSession *session)
                            G_CALLBACK (frames_changed_cb), self, G_CONNECT_SWAPPED);
   trc_settings_watch_times (G_CALLBACK (refresh), self);
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
+  g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (filter_changed_cb), self);
   refresh (self);
   return GTK_WIDGET (self);
 }

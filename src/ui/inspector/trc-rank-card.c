@@ -17,6 +17,7 @@ typedef struct
 {
   TrcModel *model;
   TrcMark mark;
+  TrcSelection selection;
   TrcRank rank;
 } Job;
 
@@ -25,7 +26,7 @@ run_job (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  job->rank = trc_find_rank (job->model, TRC_SELECT_ALL, &job->mark, cancellable);
+  job->rank = trc_find_rank (job->model, &job->selection, &job->mark, cancellable);
 }
 
 static void
@@ -71,10 +72,15 @@ describe_rank (const TrcRank *rank)
 static void
 finish_job (gpointer card, gpointer data)
 {
-  const TrcRank *rank = &((const Job *) data)->rank;
+  const Job *job = data;
+  const TrcRank *rank = &job->rank;
   g_autofree char *verdict = trc_rank_describe (rank);
 
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (card)), verdict);
+  if (trc_selection_is_filtered (&job->selection))
+    gtk_widget_add_css_class (
+        GTK_WIDGET (trc_facts_add_text (card, _ ("Among those that match the filter"), "fact")),
+        "dim-label");
   if (rank->n_namesakes < 2)
     return;
 
@@ -86,12 +92,12 @@ finish_job (gpointer card, gpointer data)
   trc_facts_take (card, _ ("Median"), trc_format_duration (rank->median_ns));
   if (rank->n_longer > 0)
     add_longest (card, rank);
-  trc_facts_add_unfiltered_note (card, g_object_get_data (card, "session"));
 }
 
 static void
 free_job (gpointer job)
 {
+  trc_selection_clear (&((Job *) job)->selection);
   trc_model_unref (((Job *) job)->model);
   g_free (job);
 }
@@ -101,6 +107,8 @@ trc_add_rank_card (GtkBox *box, TrcSession *session, const TrcMark *mark, GCance
 {
   static const TrcWork work = { "Rank mark", run_job, finish_job, free_job };
   TrcModel *model = trc_session_get_model (session);
+  TrcSelection all_time =
+      trc_selection_with_range (trc_session_get_selection (session), TRC_RANGE_ALL);
   GtkBox *card;
 
   if (!trc_has_rank (model, mark))
@@ -112,5 +120,6 @@ trc_add_rank_card (GtkBox *box, TrcSession *session, const TrcMark *mark, GCance
   trc_facts_add_text (card, "…", "fact");
 
   trc_work_start (&work, slot, card,
-                  g_memdup2 (&(Job){ trc_model_ref (model), *mark }, sizeof (Job)));
+                  g_memdup2 (&(Job){ trc_model_ref (model), *mark, trc_selection_copy (&all_time) },
+                             sizeof (Job)));
 }
