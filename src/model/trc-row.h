@@ -29,6 +29,7 @@ typedef struct
   const TrcTrace *trace;
   guint32 machine;             /* See TrcStream. */
   gint64 pid;                  /* Negative for what belongs to no process. */
+  guint generation;            /* How many processes of its machine had this pid before it. */
   gboolean of_loose_threads;   /* It only stands for the threads whose process is not known. */
   char *command_line;          /* May be NULL. */
   gboolean is_named_by_thread; /* The command line is then a bare name. */

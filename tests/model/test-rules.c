@@ -247,6 +247,29 @@ test_a_long_trace_pairs_as_a_short_one_does (void **state)
     }
 }
 
+/* Names are collected by a pass of their own, before any span is made. */
+static void
+test_a_name_holds_from_its_event_on (void **state)
+{
+  assert_derived ("[names ids]\nevent=define\nmatch=id\nname={text}\n"
+                  "[span]\nbegin=a\nend=b\nname={id|ids}",
+                  "1 t5 a id=7\n2 t5 b\n"
+                  "3 t6 define id=7 text=old\n4 t5 a id=7\n5 t5 b\n"
+                  "6 t5 a id=7\n6 t6 define id=7 text=new\n7 t5 b\n8 t5 a id=7\n9 t5 b\n",
+                  "main 5: 7 1+1, old 4+1, old 6+1, new 8+1\nmain 6: define 3+0, define 6+0\n");
+}
+
+static void
+test_an_address_belongs_to_the_binary_of_its_time (void **state)
+{
+  assert_derived ("[binary]\nevent=load\nbase=at\nsize=size\npath=path\n"
+                  "[span]\nbegin=a\nend=b\nname={addr|symbol}",
+                  "1 t5 a addr=20\n2 t5 b\n"
+                  "3 t6 load at=16 size=16 path=/none/one.so\n4 t5 a addr=20\n5 t5 b\n"
+                  "6 t6 load at=18 size=16 path=/none/two.so\n7 t5 a addr=20\n8 t5 b\n",
+                  "main 5: 0x14 1+1, one.so+0x4 4+1, two.so+0x2 7+1\nmain 6: load 3+0, load 6+0\n");
+}
+
 int
 main (void)
 {
@@ -258,6 +281,8 @@ main (void)
     cmocka_unit_test (test_the_heap_follows_its_pointers),
     cmocka_unit_test (test_a_plotted_field_takes_its_unit_and_multiplier),
     cmocka_unit_test (test_functions_are_named_only_from_the_same_build),
+    cmocka_unit_test (test_a_name_holds_from_its_event_on),
+    cmocka_unit_test (test_an_address_belongs_to_the_binary_of_its_time),
     cmocka_unit_test (test_a_mistake_names_its_rule),
     cmocka_unit_test (test_a_file_without_rules_is_refused),
     cmocka_unit_test (test_rules_are_read_as_people_save_them),

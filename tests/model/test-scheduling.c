@@ -139,6 +139,57 @@ test_an_id_used_again_in_one_process_is_another_thread (void **state)
 }
 
 static void
+test_a_pid_used_again_is_another_process (void **state)
+{
+  g_autoptr (TrcModel) model = trc_derive_from_text (
+      "", "10 c0 sched_process_fork child_tid=100 child_pid=100 child_comm=first\n"
+          "12 c0 sched_process_fork child_tid=105 child_pid=100 child_comm=early\n"
+          "20 c0 sched_switch prev_tid=0 next_tid=105\n"
+          "22 t105 before\n"
+          "24 c0 sched_switch prev_tid=105 prev_state=16 next_tid=100\n"
+          "30 c0 sched_switch prev_tid=100 prev_state=16 next_tid=0\n"
+          "40 c0 sched_process_fork child_tid=100 child_pid=100 child_comm=second\n"
+          "42 c0 sched_process_fork child_tid=105 child_pid=100 child_comm=late\n"
+          "50 c0 sched_switch prev_tid=0 next_tid=105\n"
+          "52 t105 after\n"
+          "90 c0 sched_switch prev_tid=105 prev_state=16 next_tid=0\n");
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  for (guint i = 0; i < model->n_marks; i++)
+    {
+      TrcMark mark = trc_model_get_mark (model, i);
+
+      if (mark.row->thread != NULL && mark.row->thread->tid == 105)
+        g_string_append_printf (text, "%s/%s;", mark.row->process->command_line,
+                                mark.signature->name->text);
+    }
+
+  assert_string_equal (text->str, "second/Running;second/after;first/Running;first/before;");
+}
+
+/* ftrace lists one name for each id, which is the last. */
+static void
+test_threads_of_one_id_keep_their_own_names (void **state)
+{
+  const char *text =
+      "x-0 [000] d..3 1.000: sched_switch: prev_comm=x prev_pid=0 prev_prio=1 prev_state=R "
+      "==> next_comm=cc next_pid=5 next_prio=1\n"
+      "cc-5 [000] d..3 1.002: sched_switch: prev_comm=cc prev_pid=5 prev_prio=1 prev_state=X "
+      "==> next_comm=x next_pid=0 next_prio=1\n"
+      "x-0 [000] d..3 1.003: sched_switch: prev_comm=x prev_pid=0 prev_prio=1 prev_state=R "
+      "==> next_comm=ld next_pid=5 next_prio=1\n"
+      "ld-5 [000] d..3 1.004: sched_switch: prev_comm=ld prev_pid=5 prev_prio=1 prev_state=S "
+      "==> next_comm=x next_pid=0 next_prio=1\n";
+  g_autoptr (TrcDocument) document =
+      trc_test_load (trc_test_save ("trace", text, strlen (text)), NULL);
+  const GPtrArray *threads = trc_document_get_model (document)->threads;
+
+  assert_int_equal (threads->len, 2);
+  assert_string_equal (((const TrcThread *) threads->pdata[0])->name, "cc");
+  assert_string_equal (((const TrcThread *) threads->pdata[1])->name, "ld");
+}
+
+static void
 test_a_program_s_thread_is_the_kernel_s_only_in_the_same_process (void **state)
 {
   g_autoptr (TrcModel) model =
@@ -189,6 +240,8 @@ main (void)
     cmocka_unit_test (test_a_quiet_cpu_is_not_missing),
     cmocka_unit_test (test_prev_state_is_read_by_the_kernel_s_version),
     cmocka_unit_test (test_an_id_used_again_in_one_process_is_another_thread),
+    cmocka_unit_test (test_a_pid_used_again_is_another_process),
+    cmocka_unit_test (test_threads_of_one_id_keep_their_own_names),
     cmocka_unit_test (test_a_program_s_thread_is_the_kernel_s_only_in_the_same_process),
     cmocka_unit_test (test_zephyr_s_calls_pair_within_their_thread),
   };

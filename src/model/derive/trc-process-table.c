@@ -25,7 +25,9 @@ get_host (const TrcTrace *trace)
 static guint
 hash_process (gconstpointer data)
 {
-  return trc_hash_finish (trc_hash_mix (0, (guint64) ((const TrcProcess *) data)->pid));
+  const TrcProcess *process = data;
+
+  return trc_hash_finish (trc_hash_mix (process->generation, (guint64) process->pid));
 }
 
 static gboolean
@@ -33,7 +35,8 @@ processes_equal (gconstpointer data_a, gconstpointer data_b)
 {
   const TrcProcess *a = data_a, *b = data_b;
 
-  if (a->pid != b->pid || a->machine != b->machine || a->of_loose_threads != b->of_loose_threads)
+  if (a->pid != b->pid || a->generation != b->generation || a->machine != b->machine ||
+      a->of_loose_threads != b->of_loose_threads)
     return FALSE;
 
   return a->trace->outermost == b->trace->outermost ||
@@ -85,6 +88,7 @@ get_process (TrcProcessTable *self, TrcProcess probe)
     {
       process = trc_process_new (probe.trace, probe.pid);
       process->machine = probe.machine;
+      process->generation = probe.generation;
       process->of_loose_threads = probe.of_loose_threads;
       g_hash_table_add (self->processes, process);
       g_ptr_array_add (self->process_list, process);
@@ -131,6 +135,18 @@ make_thread_name (const char *name, gint64 tid, const char *suffix)
   return g_strchomp (g_strconcat (name, is_needed ? number : "", suffix, NULL));
 }
 
+/* Both may be NULL. A trace lists one task for each id, which is the last thread that had it. */
+static const char *
+choose_name (const TrcTask *task, const TrcThreadInfo *thread)
+{
+  const char *own = thread != NULL ? thread->name : NULL;
+
+  if (task == NULL || task->name == NULL || (own != NULL && trc_thread_info_has_successor (thread)))
+    return own;
+
+  return task->name;
+}
+
 static TrcRow *
 add_thread_row (TrcProcessTable *self,
                 const TrcSignature *signature,
@@ -140,9 +156,11 @@ add_thread_row (TrcProcessTable *self,
   const TrcTrack *track = signature->track;
   const TrcThreadInfo *info = trc_thread_table_resolve (self->thread_table, signature);
   const TrcTask *task = trc_find_task (track->trace, info->key.machine, info->pid, track->tid);
-  const char *name = task != NULL && task->name != NULL ? task->name : info->name;
+  const char *name = choose_name (task, info);
   TrcProcess *process = get_process (
-      self, (TrcProcess){ track->trace, info->key.machine, info->pid, info->pid == TRC_ID_NONE });
+      self, (TrcProcess){ track->trace, info->key.machine, info->pid,
+                          trc_thread_table_get_process_generation (self->thread_table, info),
+                          info->pid == TRC_ID_NONE });
   TrcRow *row = trc_process_add_row (process, type);
 
   row->thread = get_thread (self, process, info);
@@ -214,7 +232,7 @@ trc_process_table_name_all (TrcProcessTable *self)
       if (stated != NULL && g_variant_is_of_type (stated, G_VARIANT_TYPE_STRING))
         set_name (process, g_variant_get_string (stated, NULL));
       set_name (process, main_thread != NULL ? main_thread->name : NULL);
-      set_name (process, task != NULL ? task->name : NULL);
+      set_name (process, choose_name (task, main_thread));
       process->rank = task != NULL ? task->rank : 0;
       process->is_named_by_thread = process->command_line != NULL;
     }

@@ -5,7 +5,7 @@ static TrcThreadInfo *
 find_reused (TrcThreadTable *threads, const TrcSignature *signature)
 {
   TrcThreadInfo *info =
-      signature->track->pid == TRC_ID_NONE && signature->track->tid != TRC_ID_NONE
+      signature->track->tid != TRC_ID_NONE && !trc_signature_is_sandboxed (signature)
           ? trc_thread_table_get (threads, signature->stream, signature->track->tid)
           : NULL;
 
@@ -22,12 +22,19 @@ change_signature (const TrcStore *store,
 {
   const TrcThreadInfo *info = trc_thread_info_find_at (latest, trc_store_get_time (store, event));
   guint32 variant = TRC_DERIVED_VARIANT + trc_signature_get_mark_kind (signature, roles);
+  gint64 pid = signature->track->pid;
+
+  /* A track that states another process than the kernel does is not of this thread. */
+  if (pid == TRC_ID_NONE || pid == info->pid)
+    {
+      variant += info->generation << TRC_GENERATION_SHIFT;
+      pid = info->pid;
+    }
 
   return trc_catalog_intern_signature (
              store->catalog,
              &(TrcSignatureKey){ (TrcEventClass *) signature->event_class, signature->stream,
-                                 variant + (info->generation << TRC_GENERATION_SHIFT),
-                                 signature->cpu, info->pid, info->key.tid,
+                                 variant, signature->cpu, pid, info->key.tid,
                                  signature->track->name->text, signature->track->name->length,
                                  signature->name->text, signature->name->length })
       ->id;

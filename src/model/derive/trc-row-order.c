@@ -81,6 +81,8 @@ compare_processes (gconstpointer data_a, gconstpointer data_b)
   if (a->pid != b->pid)
     return COMPARE ((guint64) a->pid, (guint64) b->pid);
 
+  if (a->generation != b->generation)
+    return COMPARE (a->generation, b->generation);
   if (a->machine != b->machine)
     return COMPARE (a->machine, b->machine);
 

@@ -5,8 +5,9 @@
 
 struct _TrcThreadTable
 {
-  GPtrArray *infos; /* By index. */
-  TrcSet *firsts;   /* The first thread of each id. */
+  GPtrArray *infos;    /* By index. */
+  TrcSet *firsts;      /* The first thread of each id. */
+  GHashTable *leaders; /* By a first thread: see get_leaders(). */
   gboolean has_reused;
 };
 
@@ -28,12 +29,14 @@ trc_thread_table_new (void)
 
   self->infos = g_ptr_array_new_with_free_func (free_info);
   self->firsts = trc_set_new (NULL);
+  self->leaders = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
   return self;
 }
 
 void
 trc_thread_table_free (TrcThreadTable *self)
 {
+  g_hash_table_unref (self->leaders);
   trc_set_free (self->firsts);
   g_ptr_array_unref (self->infos);
   g_free (self);
@@ -47,6 +50,7 @@ add_info (TrcThreadTable *self, TrcThreadKey key)
   *info = (TrcThreadInfo){ .key = key,
                            .index = self->infos->len,
                            .pid = key.own_pid,
+                           .pid_since_ns = TRC_TIME_NONE,
                            .claimed_pid = TRC_ID_NONE,
                            .life = TRC_RANGE_ALL };
   g_ptr_array_add (self->infos, info);
@@ -116,6 +120,57 @@ find_in_process (TrcThreadInfo *first, gint64 pid)
   return first->pid == pid ? first : NULL;
 }
 
+/* Lists the main threads of the processes that had the id of @first as their pid, in order. */
+static const GPtrArray *
+get_leaders (TrcThreadTable *self, const TrcThreadInfo *first)
+{
+  GPtrArray *leaders = g_hash_table_lookup (self->leaders, first);
+
+  if (leaders != NULL)
+    return leaders;
+
+  leaders = g_ptr_array_new ();
+  for (guint i = 0; i < first->generations->len; i++)
+    if (((const TrcThreadInfo *) first->generations->pdata[i])->pid == first->key.tid)
+      g_ptr_array_add (leaders, first->generations->pdata[i]);
+
+  g_hash_table_insert (self->leaders, (gpointer) first, leaders);
+  return leaders;
+}
+
+/* Of @threads, which are in order and not empty, finds the last that had begun by @time_ns, or else
+ * the first. */
+static guint
+find_latest_begun (const GPtrArray *threads, gint64 time_ns)
+{
+  TrcThreadInfo *const *all = (TrcThreadInfo *const *) threads->pdata;
+  guint found = 0;
+
+  for (guint length = threads->len; length > 1; length -= length / 2)
+    found += all[found + length / 2]->life.begin_ns <= time_ns ? length / 2 : 0;
+
+  return found;
+}
+
+guint
+trc_thread_table_get_process_generation (TrcThreadTable *self, const TrcThreadInfo *thread)
+{
+  const TrcThreadInfo *first;
+  const GPtrArray *leaders;
+
+  if (!self->has_reused || thread->pid < 0)
+    return 0;
+
+  first = get_first (self, thread->key.trace, thread->key.machine, TRC_ID_NONE, thread->pid);
+  if (first->generations == NULL)
+    return 0;
+
+  leaders = get_leaders (self, first);
+  return leaders->len > 0
+             ? find_latest_begun (leaders, MAX (thread->life.begin_ns, thread->pid_since_ns))
+             : 0;
+}
+
 const TrcThreadInfo *
 trc_thread_table_find_main (TrcThreadTable *self, const TrcProcess *process)
 {
@@ -126,6 +181,9 @@ trc_thread_table_find_main (TrcThreadTable *self, const TrcProcess *process)
     return NULL;
 
   first = get_first (self, process->trace, process->machine, TRC_ID_NONE, pid);
+  if (first->generations != NULL && process->generation < get_leaders (self, first)->len)
+    return get_leaders (self, first)->pdata[process->generation];
+
   found = first->pid == TRC_ID_NONE && !first->is_disputed ? first : find_in_process (first, pid);
   return found != NULL ? found : get_first (self, process->trace, process->machine, pid, pid);
 }
@@ -163,16 +221,9 @@ trc_thread_table_has_reused (const TrcThreadTable *self)
 TrcThreadInfo *
 trc_thread_info_find_at (TrcThreadInfo *self, gint64 time_ns)
 {
-  TrcThreadInfo **found;
-
-  if (self->generations == NULL)
-    return self;
-
-  found = (TrcThreadInfo **) self->generations->pdata;
-  for (guint length = self->generations->len; length > 1; length -= length / 2)
-    found += found[length / 2]->life.begin_ns <= time_ns ? length / 2 : 0;
-
-  return *found;
+  return self->generations != NULL
+             ? self->generations->pdata[find_latest_begun (self->generations, time_ns)]
+             : self;
 }
 
 void
@@ -200,8 +251,8 @@ trc_find_task (const TrcTrace *trace, guint32 machine, gint64 pid, gint64 tid)
   return task != NULL ? task : trc_tasks_lookup (trace->tasks, pid, tid);
 }
 
-static gboolean
-is_sandboxed (const TrcSignature *signature)
+gboolean
+trc_signature_is_sandboxed (const TrcSignature *signature)
 {
   const TrcTask *task = trc_find_task (signature->track->trace, signature->stream->machine,
                                        signature->track->pid, signature->track->tid);
@@ -216,7 +267,7 @@ trc_thread_table_claim (TrcThreadTable *self, const TrcSignature *signature)
   TrcThreadInfo *first =
       get_first (self, track->trace, signature->stream->machine, TRC_ID_NONE, track->tid);
 
-  if (track->pid == TRC_ID_NONE || first->is_disputed || is_sandboxed (signature))
+  if (track->pid == TRC_ID_NONE || first->is_disputed || trc_signature_is_sandboxed (signature))
     return;
 
   if (first->pid == TRC_ID_NONE)
@@ -238,10 +289,11 @@ trc_thread_table_resolve (TrcThreadTable *self, const TrcSignature *signature)
 
   if (generation > 0)
     return first->generations->pdata[generation];
-  if (track->pid == TRC_ID_NONE || (track->pid == first->pid && !is_sandboxed (signature)))
+  if (track->pid == TRC_ID_NONE ||
+      (track->pid == first->pid && !trc_signature_is_sandboxed (signature)))
     return first;
 
-  first = is_sandboxed (signature) ? NULL : find_in_process (first, track->pid);
+  first = trc_signature_is_sandboxed (signature) ? NULL : find_in_process (first, track->pid);
   return first != NULL
              ? first
              : get_first (self, track->trace, signature->stream->machine, track->pid, track->tid);

@@ -25,6 +25,7 @@ typedef struct
   GPtrArray *generations; /* All of them by generation, or NULL if there is only this one. */
 
   gint64 pid;           /* Or TRC_ID_NONE. */
+  gint64 pid_since_ns;  /* When an event first stated that, or TRC_TIME_NONE. */
   gint64 claimed_pid;   /* The process that names it in its own events, or TRC_ID_NONE. */
   gboolean is_disputed; /* Several processes do. */
   char *name;           /* May be NULL. */
@@ -48,9 +49,20 @@ const TrcThreadInfo *trc_thread_table_get_at (const TrcThreadTable *self, guint 
 /* Finds the thread whose id is that of @process, or returns NULL. */
 const TrcThreadInfo *trc_thread_table_find_main (TrcThreadTable *self, const TrcProcess *process);
 
+/* How many processes had the pid of @thread before its own. Ask only once all signatures are
+ * claimed. */
+guint trc_thread_table_get_process_generation (TrcThreadTable *self, const TrcThreadInfo *thread);
+
 /* Ends the life of @latest at @time_ns, and returns a new thread with its id. */
 TrcThreadInfo *trc_thread_table_reuse (TrcThreadTable *self, TrcThreadInfo *latest, gint64 time_ns);
 gboolean trc_thread_table_has_reused (const TrcThreadTable *self);
+
+/* Whether a later thread took its id. */
+static inline gboolean
+trc_thread_info_has_successor (const TrcThreadInfo *self)
+{
+  return self->generations != NULL && self->generation + 1 < self->generations->len;
+}
 
 /* Of the threads with the id of @self, finds the one that had it at @time_ns. */
 TrcThreadInfo *trc_thread_info_find_at (TrcThreadInfo *self, gint64 time_ns);
@@ -62,6 +74,9 @@ void trc_thread_info_offer_name (TrcThreadInfo *self, const char *name, guint n_
  * resolved. */
 void trc_thread_table_claim (TrcThreadTable *self, const TrcSignature *signature);
 TrcThreadInfo *trc_thread_table_resolve (TrcThreadTable *self, const TrcSignature *signature);
+
+/* Whether the track of @signature has the ids of a sandbox, which the kernel does not know. */
+gboolean trc_signature_is_sandboxed (const TrcSignature *signature);
 
 /* What @trace says of a task, or NULL. */
 const TrcTask *trc_find_task (const TrcTrace *trace, guint32 machine, gint64 pid, gint64 tid);

@@ -321,10 +321,14 @@ reuse_id (TrcScheduler *self, Thread *thread)
 }
 
 static void
-describe (Thread *thread, gint64 pid, const char *name)
+describe (TrcScheduler *self, Thread *thread, gint64 pid, const char *name)
 {
-  if (pid != TRC_ID_NONE)
-    thread->info->pid = pid;
+  if (pid != TRC_ID_NONE && pid != thread->info->pid)
+    {
+      thread->info->pid = pid;
+      thread->info->pid_since_ns = self->time_ns;
+    }
+
   set_name (thread, name);
 }
 
@@ -344,7 +348,7 @@ take_birth (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread)
       thread->info->life.begin_ns = self->time_ns;
     }
 
-  describe (thread, pid, event->thread.name);
+  describe (self, thread, pid, event->thread.name);
 }
 
 /* Switches and wake-ups */
@@ -532,7 +536,7 @@ trc_scheduler_take (TrcScheduler *self,
   else if (event->type == TRC_SCHEDULER_EXIT)
     thread->info->life.end_ns = MIN (thread->info->life.end_ns, self->time_ns);
   else
-    describe (thread, event->pid, event->thread.name);
+    describe (self, thread, event->pid, event->thread.name);
 }
 
 /* The end of the trace */
