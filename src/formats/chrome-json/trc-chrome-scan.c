@@ -270,7 +270,7 @@ read_events (TrcScanner *scanner, gsize begin, gsize limit)
   g_autoptr (GHashTable) named_by_ids = g_hash_table_new (NULL, NULL);
   g_autoptr (TrcChromeFastPath) fast_path = trc_chrome_fast_path_new ();
   const char *at = source->text + begin, *end = source->text + limit;
-  TrcChromeCredit own_credit = { at, CREDIT + CREDIT_PER_BYTE * 2 * (gint64) PIECE_SIZE };
+  TrcChromeCredit own_credit = { at, CREDIT + CREDIT_PER_BYTE * (2 * (gint64) PIECE_SIZE) };
 
   self->scanner.source = source;
   self->scanner.named_by_ids = named_by_ids;
