@@ -232,8 +232,8 @@ test_a_thread_keeps_its_rows_and_not_those_of_its_successor (void **state)
 #define FIRST_LIFE                                                        \
   "0 c0 sched_switch prev_tid=0 prev_state=0 next_tid=5 next_comm=make\n" \
   "10 c0 sched_switch prev_tid=5 prev_comm=make prev_state=1 next_tid=4 next_comm=shell\n"
-  g_autoptr (TrcModel) model = trc_story_derive ("", FIRST_LIFE);
-  g_autoptr (TrcModel) anew = trc_story_derive (
+  g_autoptr (TrcModel) model = trc_derive_from_text ("", FIRST_LIFE);
+  g_autoptr (TrcModel) anew = trc_derive_from_text (
       "", FIRST_LIFE
       "20 c0 sched_switch prev_tid=4 prev_comm=shell prev_state=1 next_tid=5 next_comm=linker\n"
       "25 c0 sched_process_exit tid=5\n"
