@@ -18,6 +18,7 @@ new_empty_model (TrcStore *store, TrcRoleTable *roles, TrcRules *rules)
   model->marks =
       (TrcMarks){ trc_store_ref (store), g_array_new (FALSE, FALSE, sizeof (TrcDerivedMark)) };
   model->roles = trc_role_table_ref (roles);
+  model->profile = trc_profile_new (store, roles);
   model->rules = rules != NULL ? trc_rules_ref (rules) : trc_rules_new ("", NULL);
   model->problems = trc_problems_new ();
   model->losses = g_array_new (FALSE, FALSE, sizeof (TrcRange));

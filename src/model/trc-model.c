@@ -23,6 +23,7 @@ finalize (gpointer data)
   g_array_unref (self->stray_ends);
   g_array_unref (self->losses);
   g_hash_table_unref (self->trace_times);
+  trc_profile_unref (self->profile);
   trc_rules_unref (self->rules);
   trc_role_table_unref (self->roles);
   trc_store_unref (self->marks.store);

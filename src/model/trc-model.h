@@ -7,6 +7,7 @@
 
 #include "base/trc-workers.h"
 #include "ir/trc-problems.h"
+#include "ir/trc-profile.h"
 #include "model/rules/trc-rules.h"
 #include "model/trc-thread.h"
 
@@ -44,6 +45,7 @@ typedef struct
   TrcMarks marks;
   TrcRoleTable *roles;
   TrcRules *rules;
+  TrcProfile *profile; /* Its stack samples, which all views share. It decodes them on demand. */
 
   /* From the earliest time, to the latest, leaving out stray times: what is stamped outside its
    * capture, and what trc-outliers.h does not believe. Events and marks may thus lie outside it.
