@@ -38,14 +38,16 @@ catch_signals (void)
 }
 
 static TrcExitStatus
-record (const char *const *command, const char *path)
+record (const char *const *command, GPid pid, const char *path, TrcSampling sampling)
 {
   g_autoptr (TrcRecorder) recorder = NULL;
   g_autoptr (GError) error = NULL;
   g_auto (GStrv) remarks = NULL;
 
   catch_signals ();
-  recorder = trc_recorder_new (command, path, TRC_RECORD_IN_FOREGROUND, &error);
+  recorder = pid != 0
+                 ? trc_recorder_new_for_process (pid, path, sampling, &error)
+                 : trc_recorder_new (command, path, TRC_RECORD_IN_FOREGROUND, sampling, &error);
   if (recorder == NULL)
     {
       trc_complain ("%s", error->message);
@@ -56,6 +58,9 @@ record (const char *const *command, const char *path)
     /* Translators: two files. */
     trc_complain (_ ("Recording into “%s”, which replaces “%s” if all goes well."),
                   trc_recorder_get_draft_path (recorder), path);
+
+  if (pid != 0 && isatty (STDERR_FILENO))
+    trc_complain (_ ("Recording process %d. Press Ctrl+C to stop."), pid);
 
   running = recorder;
   if (early_signal != 0)
@@ -76,15 +81,39 @@ record (const char *const *command, const char *path)
                                                                      : TRC_EXIT_DONE;
 }
 
+static gboolean
+parse_sampling (const char *name, TrcSampling *sampling)
+{
+  static const char *const names[] = { [TRC_SAMPLING_AUTO] = "auto",
+                                       [TRC_SAMPLING_TIMER] = "timer",
+                                       [TRC_SAMPLING_PTRACE] = "ptrace",
+                                       [TRC_SAMPLING_NONE] = "none" };
+
+  for (*sampling = 0; *sampling < G_N_ELEMENTS (names); (*sampling)++)
+    if (g_str_equal (name, names[*sampling]))
+      return TRUE;
+
+  trc_complain (_ ("The sampler must be auto, timer, ptrace or none"));
+  return FALSE;
+}
+
 static TrcExitStatus
 execute (int argc, char **argv)
 {
   g_autoptr (GOptionContext) context = g_option_context_new (_ ("-o FILE -- COMMAND…"));
   g_autoptr (GError) error = NULL;
   g_autofree char *path = NULL;
+  g_autofree char *sampler = NULL;
+  g_autofree char *process = NULL;
+  TrcSampling sampling = TRC_SAMPLING_AUTO;
+  guint64 pid = 0;
   const GOptionEntry options[] = {
     { "output", 'o', 0, G_OPTION_ARG_FILENAME, &path, N_ ("Save the capture in this file"),
       N_ ("FILE") },
+    { "pid", 0, 0, G_OPTION_ARG_STRING, &process,
+      N_ ("Record this running process instead of a command"), N_ ("PID") },
+    { "sampler", 0, 0, G_OPTION_ARG_STRING, &sampler,
+      N_ ("Take stacks by this method: auto, timer, ptrace or none"), N_ ("NAME") },
     { NULL },
   };
   int first;
@@ -102,16 +131,27 @@ execute (int argc, char **argv)
     }
 
   first = argc > 1 && g_str_equal (argv[1], "--") ? 2 : 1;
-  if (path == NULL || *path == '\0' || first >= argc)
+  if (path == NULL || *path == '\0' || (first >= argc && process == NULL))
     {
       trc_complain (_ ("Name a file and a program, as in “record -o app.syscap -- ./app”"));
       return TRC_EXIT_USAGE;
     }
 
+  if (process != NULL &&
+      (first < argc || !g_ascii_string_to_unsigned (process, 10, 1, G_MAXINT, &pid, NULL)))
+    {
+      trc_complain (_ ("--pid takes the number of a process, and no command"));
+      return TRC_EXIT_USAGE;
+    }
+
+  if (sampler != NULL && !parse_sampling (sampler, &sampling))
+    return TRC_EXIT_USAGE;
+
   argv[argc] = NULL;
-  return record ((const char *const *) argv + first, path);
+  return record ((const char *const *) argv + first, (GPid) pid, path, sampling);
 }
 
 const TrcCommand trc_record_command = { .name = "record",
-                                        .summary = N_ ("Run a program and capture its marks"),
+                                        .summary =
+                                            N_ ("Run a program and capture its stacks and marks"),
                                         .execute = execute };

@@ -2,6 +2,7 @@ recorder_sources = files(
   'trc-error-tap.c',
   'trc-handover.c',
   'trc-output.c',
+  'trc-proc.c',
   'trc-process-monitor.c',
   'trc-recorder.c',
   'trc-redactor.c',

@@ -12,6 +12,7 @@
 #include "capture/trc-capture-ring.h"
 #include "recorder/trc-error-tap-private.h"
 #include "recorder/trc-output-private.h"
+#include "recorder/trc-proc-private.h"
 #include "recorder/trc-process-monitor-private.h"
 #include "recorder/trc-trace-file-private.h"
 
@@ -30,7 +31,9 @@ struct _TrcRecorder
   char *program;
   char *path;
   TrcRecordMode mode;
+  TrcSampling sampling;
   GPid pid;
+  gboolean is_attached; /* The process is not the recorder's child. */
   gboolean has_ended;
   int wait_status; /* 0 if it was asked to stop, and did not crash. */
   guint n_left_running;
@@ -119,6 +122,14 @@ spawn (TrcRecorder *self, const char *const *argv, int control_fd)
   return error;
 }
 
+static void
+watch_program (TrcRecorder *self, const char *const *argv)
+{
+  self->monitor = trc_process_monitor_new (self->writer);
+  self->sample_ns = read_clock () + DRAIN_INTERVAL_MS * TRC_NS_PER_MS;
+  trc_process_monitor_add (self->monitor, self->pid, argv);
+}
+
 static gboolean
 start_program (TrcRecorder *self, const char *const *argv, GError **error)
 {
@@ -140,9 +151,7 @@ start_program (TrcRecorder *self, const char *const *argv, GError **error)
       return FALSE;
     }
 
-  self->monitor = trc_process_monitor_new (self->writer);
-  self->sample_ns = read_clock () + DRAIN_INTERVAL_MS * TRC_NS_PER_MS;
-  trc_process_monitor_add (self->monitor, self->pid, argv);
+  watch_program (self, argv);
   return TRUE;
 }
 
@@ -197,26 +206,79 @@ start_capture (TrcRecorder *self)
   return code != 0 ? code : trc_output_publish (&self->output);
 }
 
-TrcRecorder *
-trc_recorder_new (const char *const *argv, const char *path, TrcRecordMode mode, GError **error)
+static TrcRecorder *
+create (const char *program, const char *path, TrcSampling sampling, GError **error)
 {
   g_autoptr (TrcRecorder) self = g_new0 (TrcRecorder, 1);
 
-  self->program = g_strdup (argv[0]);
+  self->program = g_strdup (program);
   self->path = g_strdup (path);
-  self->mode = mode;
+  self->sampling = sampling;
   self->trace_file.fd = -1;
 
   survive_signal (SIGPIPE);
   survive_signal (SIGXFSZ);
 
-  if (!check_writing (self, start_capture (self), error))
+  return check_writing (self, start_capture (self), error) ? g_steal_pointer (&self) : NULL;
+}
+
+TrcRecorder *
+trc_recorder_new (const char *const *argv,
+                  const char *path,
+                  TrcRecordMode mode,
+                  TrcSampling sampling,
+                  GError **error)
+{
+  g_autoptr (TrcRecorder) self = create (argv[0], path, sampling, error);
+
+  if (self == NULL)
     return NULL;
+
+  self->mode = mode;
   if (start_program (self, argv, error))
     return g_steal_pointer (&self);
 
   trc_output_discard (&self->output);
   return NULL;
+}
+
+/* Returns NULL, with errno set, unless @pid is a process that the user may look into. */
+static char *
+dup_process_name (GPid pid)
+{
+  g_autofree char *name = trc_proc_dup_name (pid, pid);
+
+  if (name == NULL || !trc_proc_is_alive (pid))
+    errno = ESRCH;
+  else if (trc_proc_may_inspect (pid))
+    return g_steal_pointer (&name);
+
+  return NULL;
+}
+
+TrcRecorder *
+trc_recorder_new_for_process (GPid pid, const char *path, TrcSampling sampling, GError **error)
+{
+  g_autofree char *name = dup_process_name (pid);
+  int code = errno;
+  TrcRecorder *self;
+
+  if (name == NULL)
+    {
+      /* Translators: %s is the reason. */
+      g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code),
+                   _ ("Process %d could not be recorded: %s"), pid, g_strerror (code));
+      return NULL;
+    }
+
+  self = create (name, path, sampling, error);
+  if (self == NULL)
+    return NULL;
+
+  self->pid = pid;
+  self->is_attached = TRUE;
+  watch_program (self, NULL);
+  return self;
 }
 
 static void
@@ -227,7 +289,7 @@ reaped_cb (GPid pid, int wait_status, gpointer user_data)
 void
 trc_recorder_free (TrcRecorder *self)
 {
-  if (self->monitor != NULL && !self->has_ended)
+  if (self->monitor != NULL && !self->has_ended && !self->is_attached)
     g_child_watch_add (self->pid, reaped_cb, NULL);
 
   g_clear_pointer (&self->monitor, trc_process_monitor_free);
@@ -268,6 +330,9 @@ is_over (TrcRecorder *self, gint64 now_ns)
   if (self->has_ended)
     return TRUE;
 
+  if (self->is_attached)
+    return self->is_stopping || !trc_proc_is_alive (self->pid);
+
   if (signal_number != 0)
     kill (self->mode == TRC_RECORD_DETACHED ? -self->pid : self->pid, signal_number);
   if (self->is_stopping && self->give_up_ns == 0)
@@ -307,8 +372,11 @@ sample_and_flush (TrcRecorder *self, gint64 now_ns)
 
   self->sample_ns = now_ns + SAMPLE_INTERVAL_NS;
   trc_process_monitor_sample (self->monitor);
-  trc_trace_file_drain (&self->trace_file, self->writer, &self->tally);
-  trc_handover_prune (self->handover);
+  if (!self->is_attached)
+    {
+      trc_trace_file_drain (&self->trace_file, self->writer, &self->tally);
+      trc_handover_prune (self->handover);
+    }
   return tracery_capture_writer_flush (self->writer);
 }
 
@@ -334,8 +402,11 @@ finish (TrcRecorder *self)
   gboolean has_failed = trc_recorder_has_program_failed (self);
   int code;
 
-  trc_handover_drain (self->handover);
-  trc_trace_file_drain (&self->trace_file, self->writer, &self->tally);
+  if (!self->is_attached)
+    {
+      trc_handover_drain (self->handover);
+      trc_trace_file_drain (&self->trace_file, self->writer, &self->tally);
+    }
   add_ending (self);
 
   code = tracery_capture_writer_finish (self->writer, read_clock ());
@@ -354,14 +425,17 @@ trc_recorder_run (TrcRecorder *self, GError **error)
 {
   while (!is_over (self, read_clock ()))
     {
-      gboolean is_busy = trc_handover_drain (self->handover);
+      gboolean is_busy = !self->is_attached && trc_handover_drain (self->handover);
 
       if (!check_writing (self, sample_and_flush (self, read_clock ()), error))
         return FALSE;
 
       if (self->error_tap != NULL)
         trc_error_tap_drain (self->error_tap);
-      serve_request (self, is_busy ? 0 : DRAIN_INTERVAL_MS);
+      if (self->is_attached)
+        g_usleep (DRAIN_INTERVAL_MS * 1000);
+      else
+        serve_request (self, is_busy ? 0 : DRAIN_INTERVAL_MS);
     }
 
   if (!self->has_write_error && !check_writing (self, finish (self), error))
@@ -396,7 +470,7 @@ describe_ending (const TrcRecorder *self)
 {
   int status = self->wait_status;
 
-  if (!self->has_ended)
+  if (!self->has_ended && !self->is_attached)
     return g_strdup_printf (_ ("“%s” is still running, as process %d."), self->program, self->pid);
   if (WIFEXITED (status) && WEXITSTATUS (status) != 0)
     return g_strdup_printf (_ ("The program exited with status %d."), WEXITSTATUS (status));
@@ -452,7 +526,7 @@ trc_recorder_list_remarks (const TrcRecorder *self)
     /* Translators: %s is the reason. */
     g_ptr_array_add (remarks, g_strdup_printf (_ ("Some threads could not be recorded: %s."),
                                                g_strerror (self->tally.ring_error)));
-  else if (self->tally.n_frames == 0 && !self->has_write_error && !has_failed)
+  else if (self->tally.n_frames == 0 && !self->has_write_error && !has_failed && !self->is_attached)
     g_ptr_array_add (remarks,
                      g_strdup_printf (_ ("“%s” wrote no marks, so the capture has only its "
                                          "CPU and memory."),

@@ -1,5 +1,6 @@
-/* Runs a program and saves what it hands over as a Sysprof capture. The file holds whole frames and
- * is never more than a moment behind, so it can be opened at any time. See docs/recording.md. */
+/* Runs a program, and saves its stacks and what it hands over as a Sysprof capture. The file holds
+ * whole frames and is never more than a moment behind, so it can be opened at any time. See
+ * docs/recording.md. */
 
 #pragma once
 
@@ -13,10 +14,28 @@ typedef enum
   TRC_RECORD_DETACHED,      /* It has no input, and a group of its own, which signals go to. */
 } TrcRecordMode;
 
+/* How the stacks of running threads are taken. */
+typedef enum
+{
+  TRC_SAMPLING_AUTO,   /* By perf where it opens, and else by a timer. */
+  TRC_SAMPLING_TIMER,  /* By a preloaded library, so only in a program that the recorder starts. */
+  TRC_SAMPLING_PTRACE, /* By stopping threads, which can make their system calls fail. */
+  TRC_SAMPLING_NONE,   /* No stacks, waits or states are recorded at all. */
+} TrcSampling;
+
 /* Starts the program, unless @path cannot be written. A failure leaves @path as it was.
  * From here on, SIGPIPE and SIGXFSZ no longer end the calling process. */
+TrcRecorder *trc_recorder_new (const char *const *argv,
+                               const char *path,
+                               TrcRecordMode mode,
+                               TrcSampling sampling,
+                               GError **error);
+
+/* The same for a running process of the user's own, and its descendants. It hands no marks over,
+ * and is never sent a signal: stopping ends the recording at once. */
 TrcRecorder *
-trc_recorder_new (const char *const *argv, const char *path, TrcRecordMode mode, GError **error);
+trc_recorder_new_for_process (GPid pid, const char *path, TrcSampling sampling, GError **error);
+
 void trc_recorder_free (TrcRecorder *self);
 
 /* Records until the program ends, on any thread. If the capture cannot be written, this fails at
