@@ -67,7 +67,15 @@ get_member (const TrcField *self, const char *name, gsize length)
 const TrcField *
 trc_field_get_member (const TrcField *self, const char *name)
 {
-  return get_member (self, name, strlen (name));
+  if (self == NULL || self->type != TRC_FIELD_STRUCTURE)
+    return NULL;
+
+  for (const TrcField *member = self->children;
+       self->length > 0 && member < self->children + self->length; member++)
+    if (*member->name == *name && strcmp (member->name, name) == 0)
+      return trc_field_unwrap (member);
+
+  return NULL;
 }
 
 static const TrcField *

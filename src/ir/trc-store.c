@@ -115,13 +115,42 @@ add_event (TrcSegment *self, const TrcMessage *message)
     }
 }
 
+/* Adds the events from @message on that simply fit the open chunk, and returns the first that does
+ * not. The chunk is copied, or each store would make the compiler read it again. */
+static inline const TrcMessage *
+add_fitting_events (TrcSegment *self, const TrcMessage *message, const TrcMessage *end)
+{
+  const TrcChunk chunk = *self->open;
+  guint32 *durations_ns = self->durations_ns;
+  gint64 limit_ns = durations_ns != NULL ? TRC_LONG_DURATION : 1;
+  gsize slot = chunk.length;
+
+  end = message + MIN ((gsize) (end - message), TRC_CHUNK_CAPACITY - slot);
+  for (; message < end && message->type == TRC_MESSAGE_EVENT && message->duration_ns < limit_ns &&
+         message->locator - chunk.first_locator <= G_MAXUINT32;
+       message++, slot++)
+    {
+      chunk.times_ns[slot] = message->time_ns;
+      chunk.signature_ids[slot] = message->signature->id;
+      chunk.locator_offsets[slot] = (guint32) (message->locator - chunk.first_locator);
+      if (durations_ns != NULL)
+        durations_ns[slot] = (guint32) message->duration_ns;
+    }
+
+  self->open->length = (guint) slot;
+  return message;
+}
+
 void
 trc_segment_add (TrcSegment *self, const TrcMessage *messages, guint n_messages)
 {
   for (const TrcMessage *message = messages; message < messages + n_messages; message++)
     {
       if (G_LIKELY (message->type == TRC_MESSAGE_EVENT))
-        add_event (self, message);
+        {
+          add_event (self, message);
+          message = add_fitting_events (self, message + 1, messages + n_messages) - 1;
+        }
       else if (message->type == TRC_MESSAGE_LINK && self->open != NULL)
         g_array_append_vals (
             self->links, &(TrcLink){ message->key, self->open->length - 1, message->link_type }, 1);

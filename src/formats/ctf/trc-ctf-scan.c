@@ -139,6 +139,7 @@ scan_run_on_one_track (Worker *self, const TrcCtfPacket *packet)
 {
   TrcCtfCursor *cursor = &self->cursor;
   const TrcCtfStreamPlan *stream = packet->plan;
+  const TrcCtfPlace place = self->place;
   const TrcCtfShape context = stream->common_context;
   const TrcCtfShortHeader short_header = stream->short_header;
   guint64 position = cursor->position, clock = cursor->clock;
@@ -157,9 +158,8 @@ scan_run_on_one_track (Worker *self, const TrcCtfPacket *packet)
         break;
 
       event = trc_ctf_id_table_lookup (&stream->events, header.id);
-      signature = event != NULL && !event->shape.has_roles
-                      ? *trc_ctf_place_recall (&self->place, event)
-                      : NULL;
+      signature =
+          event != NULL && !event->shape.has_roles ? *trc_ctf_place_recall (&place, event) : NULL;
       if (signature == NULL)
         break;
 

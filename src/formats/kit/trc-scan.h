@@ -105,7 +105,9 @@ trc_scanner_recall (TrcScanner *self,
                     guint64 name,
                     guint64 place)
 {
-  guint64 hash = trc_hash_mix (trc_hash_mix ((guintptr) owner, name << 8 | kind), place);
+  /* The owner comes last, so that a loop over owners works the rest out once. */
+  guint64 hash =
+      trc_hash_mix (0, trc_hash_mix (trc_hash_mix (kind, name), place) + (guintptr) owner);
   TrcCachedSignature *entry = &self->cache[hash >> (64 - TRC_SIGNATURE_CACHE_BITS)];
 
   if (G_UNLIKELY (entry->owner != owner || entry->kind != kind || entry->name != name ||

@@ -248,7 +248,8 @@ trc_find_task (const TrcTrace *trace, guint32 machine, gint64 pid, gint64 tid)
     return NULL;
 
   task = trc_tasks_lookup (trace->outermost->tasks, pid, tid);
-  return task != NULL ? task : trc_tasks_lookup (trace->tasks, pid, tid);
+  return task != NULL || trace == trace->outermost ? task
+                                                   : trc_tasks_lookup (trace->tasks, pid, tid);
 }
 
 gboolean
@@ -286,14 +287,18 @@ trc_thread_table_resolve (TrcThreadTable *self, const TrcSignature *signature)
   guint generation = trc_signature_get_generation (signature);
   TrcThreadInfo *first =
       get_first (self, track->trace, signature->stream->machine, TRC_ID_NONE, track->tid);
+  gboolean is_sandboxed;
 
   if (generation > 0)
     return first->generations->pdata[generation];
-  if (track->pid == TRC_ID_NONE ||
-      (track->pid == first->pid && !trc_signature_is_sandboxed (signature)))
+  if (track->pid == TRC_ID_NONE)
     return first;
 
-  first = trc_signature_is_sandboxed (signature) ? NULL : find_in_process (first, track->pid);
+  is_sandboxed = trc_signature_is_sandboxed (signature);
+  if (track->pid == first->pid && !is_sandboxed)
+    return first;
+
+  first = is_sandboxed ? NULL : find_in_process (first, track->pid);
   return first != NULL
              ? first
              : get_first (self, track->trace, signature->stream->machine, track->pid, track->tid);

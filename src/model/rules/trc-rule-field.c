@@ -14,6 +14,28 @@ trc_find_first_field (const TrcEvent *event, char *const *paths)
   return field;
 }
 
+static gboolean
+are_plain (char *const *paths)
+{
+  for (; *paths != NULL; paths++)
+    if (**paths == '\0' || strchr (*paths, '.') != NULL)
+      return FALSE;
+
+  return TRUE;
+}
+
+static const TrcField *
+find_first_member (const TrcEvent *event, char *const *names)
+{
+  const TrcField *field = NULL;
+
+  for (; *names != NULL && field == NULL; names++)
+    for (int scope = TRC_N_SCOPES - 1; scope >= 0 && field == NULL; scope--)
+      field = trc_field_get_member (event->scopes[scope], *names);
+
+  return field;
+}
+
 /* Searches in the same order, but in the class, for as long as that decides the matter. */
 TrcRuleField
 trc_rule_field_locate (const TrcEventClass *event_class, char *const *paths)
@@ -26,7 +48,7 @@ trc_rule_field_locate (const TrcEventClass *event_class, char *const *paths)
         if (parent == NULL)
           continue;
         if (parent->type != TRC_FIELD_STRUCTURE || **path == '\0' || strchr (*path, '.') != NULL)
-          return (TrcRuleField){ paths, TRC_N_SCOPES };
+          return (TrcRuleField){ paths, TRC_N_SCOPES, .is_plain = are_plain (paths) };
 
         for (guint i = 0; i < parent->members->len; i++)
           if (g_str_equal (g_array_index (parent->members, TrcMemberClass, i).name, *path))
@@ -43,6 +65,8 @@ trc_rule_field_find (const TrcRuleField *self, const TrcEvent *event)
 
   if (self->paths == NULL)
     return NULL;
+  if (self->is_plain)
+    return find_first_member (event, self->paths);
   if (self->scope != TRC_N_SCOPES)
     field = trc_field_unwrap (trc_field_get_child (event->scopes[self->scope], self->member));
 

@@ -11,6 +11,7 @@ typedef struct
   char *const *paths; /* NULL if no event of the class has the field. */
   TrcScope scope;     /* Where to look first, or TRC_N_SCOPES. */
   guint member;
+  gboolean is_plain; /* Each path is only a name, which is quicker to look up. */
 } TrcRuleField;
 
 /* @paths may be NULL, and must outlast the result. */
