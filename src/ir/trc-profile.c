@@ -196,6 +196,7 @@ intern_site (TrcProfile *self, const TrcCallSite *caller, const char *function)
 
   site = trc_arena_alloc (&self->arena, sizeof *site);
   *site = key;
+  site->is_named = *function != '[';
   trc_set_add (self->sites, hash, site);
   return site;
 }

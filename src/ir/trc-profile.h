@@ -22,6 +22,14 @@ typedef struct _TrcCallSite
   const struct _TrcCallSite *caller; /* NULL for the outermost. */
   const char *function;              /* Valid UTF-8. */
   guint depth;                       /* 1 for the outermost. */
+
+  const char *library; /* The program or library, without its folders; or NULL. */
+  const char *file;    /* With @line, where most of its samples were in the source; or NULL. */
+  guint line;
+
+  guint is_named : 1;   /* If not, @function is "libz.so.1+0x3c20", or in brackets. */
+  guint is_inlined : 1; /* Into its caller. */
+  guint is_system : 1;  /* It is part of the kernel, a system library or a standard header. */
 } TrcCallSite;
 
 /* Its time, process and name are those of its event. */
