@@ -134,6 +134,7 @@ unit_tests = {
   'formats/test-scan': [],
   'formats/test-sysprof': [sysprof_dep],
   'formats/test-sysprof-damage': [],
+  'formats/test-sysprof-threads': [sysprof_dep],
   'ir/test-classes': [],
   'ir/test-store': [],
   'model/test-counters': [],

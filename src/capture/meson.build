@@ -7,6 +7,7 @@ capture_sources = files(
   'trc-capture-ring.c',
   'trc-capture-stream.c',
   'trc-capture-thread.c',
+  'trc-capture-threads.c',
   'trc-capture-writer.c',
 )
 

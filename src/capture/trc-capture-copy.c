@@ -4,6 +4,7 @@
 #include "capture/trc-capture-copy-private.h"
 
 #include "capture/trc-capture-encode-private.h"
+#include "capture/trc-capture-threads-private.h"
 
 typedef struct
 {
@@ -66,6 +67,9 @@ copy_stack (Copy copy)
       copy_integers (copy, 28, 4, 1);
       copy_integers (copy, 32, 8, stack.depth);
     }
+
+  if (trc_capture_frame_get_period (copy.from) > 0)
+    trc_capture_store_period (copy.to, trc_capture_frame_get_period (copy.from));
 }
 
 static void

@@ -9,8 +9,12 @@
 
 #include "capture/trc-capture-copy-private.h"
 #include "capture/trc-capture-encode-private.h"
+#include "capture/trc-capture-threads-private.h"
 
 #define BUFFER_SIZE (1 << 18)
+#define MAX_FILE_CHUNK 65000
+#define MAX_PATH 4096
+#define MAX_BUILD_ID 256
 #define MAX_DEPTH ((MAX_FRAME_LENGTH - 32) / 8)
 
 /* Readers look an address up in the jitmap if it has these bits. */
@@ -25,6 +29,7 @@ struct TraceryCaptureWriter
   int64_t begin_ns;
   uint64_t last_symbol;
   TrcCaptureCounters counters;
+  TrcCaptureChunk *chunk; /* NULL until a state or wait is added. */
   size_t n_buffered;
   uint8_t buffer[BUFFER_SIZE];
 };
@@ -79,11 +84,12 @@ tracery_capture_writer_unref (TraceryCaptureWriter *self)
     return;
 
   trc_capture_counters_clear (&self->counters);
+  free (self->chunk);
   free (self);
 }
 
-int
-tracery_capture_writer_flush (TraceryCaptureWriter *self)
+static void
+write_buffer (TraceryCaptureWriter *self)
 {
   for (size_t done = 0; done < self->n_buffered && self->error == 0;)
     {
@@ -96,6 +102,75 @@ tracery_capture_writer_flush (TraceryCaptureWriter *self)
     }
 
   self->n_buffered = 0;
+}
+
+/* There is always room, so that callers have one path: after an error, the bytes are dropped. */
+static inline uint8_t *
+reserve (TraceryCaptureWriter *self, size_t length)
+{
+  if (length > BUFFER_SIZE - self->n_buffered)
+    write_buffer (self);
+
+  self->n_buffered += length;
+  return self->buffer + self->n_buffered - length;
+}
+
+static void
+add_file_chunk (TraceryCaptureWriter *self,
+                int64_t time_ns,
+                const char *path,
+                TrcCaptureBytes content,
+                bool is_last)
+{
+  size_t length = (284 + content.length + 7) / 8 * 8;
+  uint8_t *frame = memset (reserve (self, length), 0, length);
+
+  store_header (frame, length, TRC_CAPTURE_FILE_CHUNK, (Origin){ time_ns, -1, -1 });
+  if (is_last)
+    frame[24] = HOST_IS_BIG_ENDIAN ? 0x80 : 0x01;
+  STORE (frame + 26, uint16_t, content.length);
+  store_text (frame + 28, 256, path);
+  memcpy (frame + 284, content.data, content.length);
+}
+
+int
+trc_capture_writer_add_file (TraceryCaptureWriter *self,
+                             int64_t time_ns,
+                             const char *path,
+                             const void *data,
+                             size_t size)
+{
+  for (size_t at = 0; at < size; at += MAX_FILE_CHUNK)
+    {
+      bool is_last = size - at <= MAX_FILE_CHUNK;
+
+      add_file_chunk (
+          self, time_ns, path,
+          (TrcCaptureBytes){ (const uint8_t *) data + at, is_last ? size - at : MAX_FILE_CHUNK },
+          is_last);
+    }
+
+  return self->error;
+}
+
+static void
+empty_chunk (TraceryCaptureWriter *self)
+{
+  TrcCaptureChunk *chunk = self->chunk;
+
+  if (chunk == NULL || chunk->length == 0)
+    return;
+
+  add_file_chunk (self, chunk->time_ns, TRC_CAPTURE_THREADS_PATH,
+                  (TrcCaptureBytes){ chunk->bytes, chunk->length }, false);
+  chunk->length = 0;
+}
+
+int
+tracery_capture_writer_flush (TraceryCaptureWriter *self)
+{
+  empty_chunk (self);
+  write_buffer (self);
   return self->error;
 }
 
@@ -107,17 +182,6 @@ tracery_capture_writer_finish (TraceryCaptureWriter *self, int64_t end_ns)
     self->error = errno;
 
   return self->error;
-}
-
-/* There is always room, so that callers have one path: after an error, the bytes are dropped. */
-static inline uint8_t *
-reserve (TraceryCaptureWriter *self, size_t length)
-{
-  if (length > BUFFER_SIZE - self->n_buffered)
-    tracery_capture_writer_flush (self);
-
-  self->n_buffered += length;
-  return self->buffer + self->n_buffered - length;
 }
 
 static uint8_t *
@@ -189,6 +253,53 @@ tracery_capture_writer_add_process (TraceryCaptureWriter *self,
 }
 
 int
+trc_capture_writer_add_map (TraceryCaptureWriter *self,
+                            int64_t time_ns,
+                            int32_t pid,
+                            uint64_t start,
+                            uint64_t end,
+                            uint64_t file_offset,
+                            uint64_t inode,
+                            const char *path,
+                            const char *build_id)
+{
+  TrcCaptureText file = fit_text (path, MAX_PATH), id = fit_text (build_id, MAX_BUILD_ID);
+  size_t id_at = 56 + file.length + 2;
+  size_t length = (id_at + id.length + 8) / 8 * 8;
+  uint8_t *frame = memset (reserve (self, length), 0, length);
+
+  store_header (frame, length, TRC_CAPTURE_MAP, (Origin){ time_ns, -1, pid });
+  STORE (frame + 24, uint64_t, start);
+  STORE (frame + 32, uint64_t, end);
+  STORE (frame + 40, uint64_t, file_offset);
+  STORE (frame + 48, uint64_t, inode);
+  memcpy (frame + 56, file.data, file.length);
+  if (id.length > 0)
+    frame[id_at - 1] = '@';
+  memcpy (frame + id_at, id.data, id.length);
+  return self->error;
+}
+
+static uint8_t *
+add_sample (TraceryCaptureWriter *self,
+            Origin origin,
+            int32_t tid,
+            const uint64_t *addresses,
+            size_t n_addresses)
+{
+  size_t depth = n_addresses < MAX_DEPTH ? n_addresses : MAX_DEPTH;
+  uint8_t *frame = reserve (self, 32 + 8 * depth);
+
+  memset (frame, 0, 32);
+  store_header (frame, 32 + 8 * depth, TRC_CAPTURE_SAMPLE, origin);
+  STORE (frame + 24, uint16_t, depth);
+  STORE (frame + 28, int32_t, tid);
+  if (depth > 0)
+    memcpy (frame + 32, addresses, 8 * depth);
+  return frame;
+}
+
+int
 tracery_capture_writer_add_sample (TraceryCaptureWriter *self,
                                    int64_t time_ns,
                                    int cpu,
@@ -197,16 +308,68 @@ tracery_capture_writer_add_sample (TraceryCaptureWriter *self,
                                    const uint64_t *addresses,
                                    size_t n_addresses)
 {
-  size_t depth = n_addresses < MAX_DEPTH ? n_addresses : MAX_DEPTH;
-  uint8_t *frame = reserve (self, 32 + 8 * depth);
-
-  memset (frame, 0, 32);
-  store_header (frame, 32 + 8 * depth, TRC_CAPTURE_SAMPLE, (Origin){ time_ns, cpu, pid });
-  STORE (frame + 24, uint16_t, depth);
-  STORE (frame + 28, int32_t, tid);
-  if (depth > 0)
-    memcpy (frame + 32, addresses, 8 * depth);
+  add_sample (self, (Origin){ time_ns, cpu, pid }, tid, addresses, n_addresses);
   return self->error;
+}
+
+int
+trc_capture_writer_add_thread_sample (TraceryCaptureWriter *self,
+                                      int64_t time_ns,
+                                      int cpu,
+                                      TrcCaptureThread thread,
+                                      int64_t period_ns,
+                                      const uint64_t *addresses,
+                                      size_t depth)
+{
+  if (period_ns <= 0)
+    return EINVAL;
+
+  trc_capture_store_period (
+      add_sample (self, (Origin){ time_ns, cpu, thread.pid }, thread.tid, addresses, depth),
+      period_ns < UINT32_MAX ? (uint32_t) period_ns : UINT32_MAX);
+  return self->error;
+}
+
+static int
+add_thread_record (TraceryCaptureWriter *self,
+                   TrcCaptureThread thread,
+                   int64_t begin_ns,
+                   int64_t end_ns,
+                   TrcCaptureState state,
+                   const TrcCaptureWait *wait)
+{
+  if (end_ns < begin_ns)
+    return EINVAL;
+  if (self->chunk == NULL)
+    self->chunk = calloc (1, sizeof *self->chunk);
+  if (self->chunk == NULL)
+    return ENOMEM;
+
+  while (!trc_capture_chunk_add (self->chunk, thread, begin_ns, end_ns, state, wait))
+    empty_chunk (self);
+  return self->error;
+}
+
+int
+trc_capture_writer_add_state (TraceryCaptureWriter *self,
+                              TrcCaptureThread thread,
+                              int64_t begin_ns,
+                              int64_t end_ns,
+                              TrcCaptureState state)
+{
+  return state >= TRC_CAPTURE_RUNNING && state <= TRC_CAPTURE_BLOCKED
+             ? add_thread_record (self, thread, begin_ns, end_ns, state, NULL)
+             : EINVAL;
+}
+
+int
+trc_capture_writer_add_wait (TraceryCaptureWriter *self,
+                             TrcCaptureThread thread,
+                             int64_t begin_ns,
+                             int64_t end_ns,
+                             const TrcCaptureWait *wait)
+{
+  return add_thread_record (self, thread, begin_ns, end_ns, TRC_CAPTURE_SLEEPING, wait);
 }
 
 int

@@ -13,6 +13,7 @@ ir_sources = files(
   'trc-profile.c',
   'trc-replay.c',
   'trc-role.c',
+  'trc-sample-periods.c',
   'trc-source.c',
   'trc-store.c',
   'trc-symbols.c',
@@ -20,4 +21,5 @@ ir_sources = files(
   'trc-trace-class.c',
   'trc-trace-symbols.c',
   'trc-trace.c',
+  'trc-wait.c',
 )

@@ -2,6 +2,7 @@
 
 #include "base/trc-hash.h"
 #include "base/trc-set.h"
+#include "ir/trc-sample-periods.h"
 #include "ir/trc-trace-symbols.h"
 
 /* perf's markers between the kernel's and the program's part of a stack. */
@@ -240,6 +241,14 @@ trc_event_get_sample_tid (const TrcEvent *self)
   return tid != TRC_ID_NONE ? tid : trc_field_get_integer (trc_event_find_field (self, "tid"), tid);
 }
 
+gint64
+trc_event_get_sample_period (const TrcEvent *self)
+{
+  gint64 period_ns = trc_field_get_integer (trc_event_find_field (self, "period_ns"), 0);
+
+  return period_ns > 0 && period_ns <= G_MAXUINT32 ? period_ns : 0;
+}
+
 static void
 add_sample (TrcProfile *self, TrcEventId id, TrcEvent *event)
 {
@@ -253,6 +262,10 @@ add_sample (TrcProfile *self, TrcEventId id, TrcEvent *event)
   /* An allocation of no bytes is the freeing of an earlier one. */
   if (sample.weight == 0 && role->unit == TRC_UNIT_BYTES)
     return;
+
+  if (role->unit != TRC_UNIT_BYTES)
+    sample.duration_ns =
+        role->unit == TRC_UNIT_BLOCKED ? sample.weight : trc_event_get_sample_period (event);
 
   sample.tid = trc_event_get_sample_tid (event);
   sample.site = intern_stack (self, event, trc_event_find_field (event, role->stack_path));
@@ -288,6 +301,8 @@ finish (TrcProfile *self)
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &symbols))
     self->result.lacks_symbols |= trc_symbols_is_past_limit (symbols);
 
+  trc_measure_sample_periods (self->store, self->roles, (TrcStackSample *) self->samples->data,
+                              self->samples->len);
   self->result.samples = (const TrcStackSample *) self->samples->data;
   self->result.length = self->samples->len;
 }

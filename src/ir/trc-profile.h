@@ -40,6 +40,10 @@ typedef struct
   gint64 tid; /* Or TRC_ID_NONE. */
   gint64 weight;
   const TrcCallSite *site; /* The innermost, or NULL if it has no stack. */
+
+  /* The time that it stands for: all of a wait, or the sampling period as its trace states it or
+   * else as it is measured. 0 for an allocation, the stack of a mark, or where it is not known. */
+  gint64 duration_ns;
 } TrcStackSample;
 
 typedef struct
@@ -72,6 +76,7 @@ guint trc_find_sample_units (const TrcStore *store, const TrcRoleTable *roles);
 /* For an event whose role has a stack. */
 gint64 trc_event_get_sample_weight (const TrcEvent *self, const TrcRole *role);
 gint64 trc_event_get_sample_tid (const TrcEvent *self);
+gint64 trc_event_get_sample_period (const TrcEvent *self); /* 0 if it states none. */
 
 /* Lists the functions from the outermost on, and ends with NULL. @self may be NULL. Free only the
  * list. */

@@ -9,6 +9,7 @@ const char *const trc_mark_kind_words[TRC_N_MARK_KINDS] = {
 const char *const trc_sample_unit_words[TRC_N_SAMPLE_UNITS] = {
   [TRC_UNIT_SAMPLES] = "samples",
   [TRC_UNIT_BYTES] = "bytes",
+  [TRC_UNIT_BLOCKED] = "blocked_ns",
 };
 
 struct _TrcRoleTable

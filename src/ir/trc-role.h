@@ -38,11 +38,18 @@ typedef enum
 /* Written traces hold these words, so they never change. */
 extern const char *const trc_mark_kind_words[TRC_N_MARK_KINDS];
 
+/* The names of the scheduler's marks on a thread's track. They too never change. */
+#define TRC_STATE_NAME_RUNNING "Running"
+#define TRC_STATE_NAME_RUNNABLE "Waiting for CPU"
+#define TRC_STATE_NAME_SLEEPING "Sleeping"
+#define TRC_STATE_NAME_BLOCKED "Blocked"
+
 /* What the weight of a stack sample counts. */
 typedef enum
 {
   TRC_UNIT_SAMPLES,
   TRC_UNIT_BYTES,
+  TRC_UNIT_BLOCKED, /* Nanoseconds off the CPU: see trc-wait.h. */
   TRC_N_SAMPLE_UNITS,
 } TrcSampleUnit;
 
@@ -72,7 +79,8 @@ typedef struct
 
   /* With a stack, an event of any role is a sample too: see trc-profile.h. The stack is an array of
    * addresses or of names, the innermost first. A sample without a weight counts once. Its thread
-   * is that of its track, or else its member `tid`. */
+   * is that of its track, or else its member `tid`. A member `period_ns` says how long it stands
+   * for. */
   const char *stack_path;
   const char *weight_path;
   TrcSampleUnit unit;

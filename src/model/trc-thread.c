@@ -1,10 +1,10 @@
 #include "model/trc-thread.h"
 
 static const char *const state_names[TRC_N_THREAD_STATES] = {
-  [TRC_THREAD_RUNNING] = "Running",
-  [TRC_THREAD_RUNNABLE] = "Waiting for CPU",
-  [TRC_THREAD_SLEEPING] = "Sleeping",
-  [TRC_THREAD_BLOCKED] = "Blocked",
+  [TRC_THREAD_RUNNING] = TRC_STATE_NAME_RUNNING,
+  [TRC_THREAD_RUNNABLE] = TRC_STATE_NAME_RUNNABLE,
+  [TRC_THREAD_SLEEPING] = TRC_STATE_NAME_SLEEPING,
+  [TRC_THREAD_BLOCKED] = TRC_STATE_NAME_BLOCKED,
 };
 
 TrcThread *

@@ -209,6 +209,18 @@ read_duration (Event *self)
     self->duration_ns = duration_ns;
 }
 
+/* A wait is written as an instant, since other viewers would take a span for work. */
+static void
+read_wait_duration (Event *self)
+{
+  TrcJsonValue args = trc_chrome_record_get (self->record, TRC_MEMBER_ARGS);
+  TrcJsonValue value = trc_json_get (&args, trc_sample_unit_words[TRC_UNIT_BLOCKED]);
+  gint64 duration_ns;
+
+  if (trc_json_to_scaled (&value, 0, &duration_ns, NULL))
+    self->duration_ns = CLAMP (duration_ns, 0, TRC_TIME_LIMIT - self->time_ns);
+}
+
 static void
 read_time (Event *self)
 {
@@ -233,6 +245,8 @@ read_time (Event *self)
     self->time_ns = time_ns;
   if (self->kind == TRC_CHROME_COMPLETE)
     read_duration (self);
+  else if (self->kind == TRC_CHROME_SAMPLE && self->key.role_variant == TRC_UNIT_BLOCKED)
+    read_wait_duration (self);
 }
 
 static void

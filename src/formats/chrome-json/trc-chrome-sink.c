@@ -380,7 +380,8 @@ add_event_args (Sink *self, const TrcSinkEvent *event)
   const TrcField *payload = event->event->scopes[TRC_SCOPE_PAYLOAD], *member;
   const char *const of_stack[] = { TRC_CHROME_FUNCTIONS_KEY,
                                    trc_sample_unit_words[TRC_UNIT_SAMPLES],
-                                   trc_sample_unit_words[TRC_UNIT_BYTES], NULL };
+                                   trc_sample_unit_words[TRC_UNIT_BYTES],
+                                   trc_sample_unit_words[TRC_UNIT_BLOCKED], NULL };
   gboolean is_sample = event->role->stack_path != NULL;
 
   trc_json_begin_object (&self->json, "args");

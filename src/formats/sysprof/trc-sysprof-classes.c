@@ -13,7 +13,7 @@ static const struct
   Members payload;
   TrcRole role;
   const char *track_name;
-} frame_types[TRC_CAPTURE_N_TYPES] = {
+} frame_types[TRC_SYSPROF_N_CLASSES] = {
   [0] = { "unknown", { "data", "blob" } },
   [TRC_CAPTURE_TIMESTAMP] = { "timestamp", { "previous_index", "optional offset" } },
   [TRC_CAPTURE_SAMPLE] = { "sample",
@@ -62,6 +62,16 @@ static const struct
                                    "optional D-Bus header", "data", "blob" },
                                  { TRC_ROLE_OCCURRENCE, .message_path = "header.member" },
                                  "D-Bus messages" },
+  [TRC_SYSPROF_THREAD_SAMPLE] = { "sample",
+                                  { "tid", "int", "stack", "stack", "period_ns", "int" },
+                                  { TRC_ROLE_STACK_SAMPLE, .stack_path = "stack" } },
+  [TRC_SYSPROF_STATE] = { "state", { NULL }, { TRC_ROLE_SPAN, TRC_MARK_SCHEDULER } },
+  [TRC_SYSPROF_WAIT] = { "wait",
+                         { "blocked_ns", "int", "syscall", "text", "is_idle", "bool", "holder_pid",
+                           "int", "holder_tid", "int", "holder_is_guess", "bool", "stack",
+                           "stack" },
+                         { TRC_ROLE_OCCURRENCE, .message_path = "syscall", .stack_path = "stack",
+                           .weight_path = "blocked_ns", .unit = TRC_UNIT_BLOCKED } },
 };
 
 #define FIRST_SEVERITY_BIT 2
@@ -143,7 +153,7 @@ trc_sysprof_new_classes (void)
   trc_stream_class_set_scope (stream_class, TRC_SCOPE_COMMON_CONTEXT,
                               trc_trace_class_new_structure (trace_class, context));
 
-  for (guint type = 0; type < TRC_CAPTURE_N_TYPES; type++)
+  for (guint type = 0; type < TRC_SYSPROF_N_CLASSES; type++)
     trc_event_class_set_scope (
         trc_stream_class_add_event_class (stream_class, type, frame_types[type].name,
                                           TRC_LOG_LEVEL_NONE),
@@ -155,7 +165,7 @@ trc_sysprof_new_classes (void)
 void
 trc_sysprof_set_roles (const TrcSysprofSource *self, TrcRoleTable *roles)
 {
-  for (guint type = 0; type < TRC_CAPTURE_N_TYPES; type++)
+  for (guint type = 0; type < TRC_SYSPROF_N_CLASSES; type++)
     trc_role_table_set (roles, trc_source_get_class (&self->parent, type), 0,
                         &frame_types[type].role);
 

@@ -128,6 +128,9 @@ put_stack (Cursor *cursor, const TrcCaptureFrame *frame)
   elements = put_elements (cursor, stack.depth);
   for (gsize i = 0; i < stack.depth; i++)
     trc_field_set_unsigned (&elements[i], trc_capture_frame_get_address (frame, i));
+
+  if (trc_capture_frame_get_period (frame) > 0)
+    put_signed (cursor, trc_capture_frame_get_period (frame));
 }
 
 static void
@@ -286,10 +289,59 @@ put_payload (Cursor *cursor, const TrcCaptureFrame *frame, TrcSysprofCounters *c
     }
 }
 
-void
-trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
+static void
+add_header (TrcEvent *event, guint64 offset, const TrcCaptureFrame *frame)
 {
-  const TrcSysprofSource *self = (const TrcSysprofSource *) source;
+  Cursor cursor = enter (&event->arena, trc_event_add_scope (event, TRC_SCOPE_EVENT_HEADER));
+
+  put_unsigned (&cursor, offset);
+  put_unsigned (&cursor, frame->length);
+  put_unsigned (&cursor, frame->type);
+
+  cursor = enter (&event->arena, trc_event_add_scope (event, TRC_SCOPE_COMMON_CONTEXT));
+  put_signed (&cursor, frame->pid);
+  put_signed (&cursor, frame->cpu);
+}
+
+/* A state or wait is only a part of a frame, and has no length of its own. */
+static Cursor
+begin_thread_record (TrcEvent *event, guint64 offset)
+{
+  add_header (event, offset,
+              &(TrcCaptureFrame){ .pid = (gint32) event->signature->track->pid,
+                                  .cpu = -1,
+                                  .type = TRC_CAPTURE_FILE_CHUNK });
+  return enter (&event->arena, trc_event_add_scope (event, TRC_SCOPE_PAYLOAD));
+}
+
+static void
+decode_wait (const TrcCaptureReader *reader, guint64 offset, TrcEvent *event)
+{
+  guint64 addresses[TRC_CAPTURE_MAX_WAIT_DEPTH];
+  TrcCaptureStoredWait wait;
+  TrcField *elements;
+  Cursor cursor;
+
+  if (offset >= reader->size ||
+      !trc_capture_read_wait ((TrcCaptureBytes){ reader->data + offset, reader->size - offset },
+                              &wait, addresses))
+    return;
+
+  cursor = begin_thread_record (event, offset);
+  put_signed (&cursor, wait.duration_ns);
+  put_text (&cursor, wait.syscall);
+  put_boolean (&cursor, wait.is_idle);
+  put_signed (&cursor, wait.holder_pid);
+  put_signed (&cursor, wait.holder_tid);
+  put_boolean (&cursor, wait.holder_is_guess);
+  elements = put_elements (&cursor, wait.depth);
+  for (gsize i = 0; i < wait.depth; i++)
+    trc_field_set_unsigned (&elements[i], addresses[i]);
+}
+
+static void
+decode_frame (const TrcSysprofSource *self, guint64 locator, TrcEvent *event)
+{
   TrcCaptureReader reader = trc_sysprof_get_reader (self);
   TrcCaptureFrame frame;
   Cursor cursor;
@@ -300,16 +352,21 @@ trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
     return;
 
   event->clock.cycles = (guint64) frame.time_ns;
-
-  cursor = enter (&event->arena, trc_event_add_scope (event, TRC_SCOPE_EVENT_HEADER));
-  put_unsigned (&cursor, locator);
-  put_unsigned (&cursor, frame.length);
-  put_unsigned (&cursor, frame.type);
-
-  cursor = enter (&event->arena, trc_event_add_scope (event, TRC_SCOPE_COMMON_CONTEXT));
-  put_signed (&cursor, frame.pid);
-  put_signed (&cursor, frame.cpu);
-
+  add_header (event, locator, &frame);
   cursor = enter (&event->arena, trc_event_add_scope (event, TRC_SCOPE_PAYLOAD));
   put_payload (&cursor, &frame, self->counters);
+}
+
+void
+trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
+{
+  const TrcSysprofSource *self = (const TrcSysprofSource *) source;
+  TrcCaptureReader reader = trc_sysprof_get_reader (self);
+
+  if (event->signature->event_class->id == TRC_SYSPROF_STATE)
+    begin_thread_record (event, locator);
+  else if (event->signature->event_class->id == TRC_SYSPROF_WAIT)
+    decode_wait (&reader, locator, event);
+  else
+    decode_frame (self, locator, event);
 }

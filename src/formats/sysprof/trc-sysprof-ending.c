@@ -6,6 +6,8 @@
 #include "formats/sysprof/trc-sysprof-private.h"
 #include "ir/trc-file-sink.h"
 
+#define MAX_REASON 500
+
 static gboolean
 has_id (const TrcCaptureFrame *frame, const char *id)
 {
@@ -42,15 +44,38 @@ describe_damage (const TrcCaptureFrame *frame, guint32 number)
   return NULL;
 }
 
+/* Returns NULL if @frame tells of no loss to the sampler. Marks and frames are whole all the same.
+ */
+static char *
+describe_sampling (const TrcCaptureFrame *frame, guint32 number)
+{
+  TrcCaptureText text = trc_capture_frame_get_text (frame);
+  g_autofree char *reason = NULL;
+
+  if (has_id (frame, TRC_ENDING_LOST_SAMPLES))
+    return g_strdup_printf (ngettext ("%'u stack sample was lost while recording",
+                                      "%'u stack samples were lost while recording", number),
+                            number);
+  if (has_id (frame, TRC_ENDING_CUT_STACKS))
+    return g_strdup_printf (ngettext ("%'u stack lacks its outer callers",
+                                      "%'u stacks lack their outer callers", number),
+                            number);
+  if (!has_id (frame, TRC_REMARK_UNSAMPLED))
+    return NULL;
+
+  reason = g_utf8_make_valid (text.data, (gssize) MIN (text.length, MAX_REASON));
+  /* Translators: %s is the reason. */
+  return g_strdup_printf (_ ("Stacks were not sampled: %s"), reason);
+}
+
 /* Other threads read the environment of a capture that has grown since it was opened. */
 static void
-keep_statement (TrcSysprofSource *self, const TrcCaptureFrame *frame)
+keep_entry (TrcSysprofSource *self, const char *key, const TrcCaptureFrame *frame)
 {
   TrcCaptureText text = trc_capture_frame_get_text (frame);
 
   if (self->size == self->reader.size)
-    trc_attributes_set_text (&self->parent.trace->environment, TRC_FRAME_STATEMENT_KEY, text.data,
-                             text.length);
+    trc_attributes_set_text (&self->parent.trace->environment, key, text.data, text.length);
 }
 
 void
@@ -60,6 +85,7 @@ trc_sysprof_read_ending (TrcSysprofSource *self,
 {
   const char *name = self->parent.trace->name;
   g_autofree char *damage = describe_damage (frame, read_number (frame));
+  g_autofree char *notice = describe_sampling (frame, read_number (frame));
 
   self->n_unfinished += has_id (frame, TRC_ENDING_BEGAN) - has_id (frame, TRC_ENDING_FINISHED);
 
@@ -68,7 +94,13 @@ trc_sysprof_read_ending (TrcSysprofSource *self,
   else if (has_id (frame, TRC_SYSPROF_DAMAGED_ID))
     trc_report_damaged_original (problems, self->parent.trace);
   else if (has_id (frame, TRC_FRAME_STATEMENT_KEY))
-    keep_statement (self, frame);
+    keep_entry (self, TRC_FRAME_STATEMENT_KEY, frame);
+  else if (has_id (frame, TRC_REMARK_SAMPLER))
+    keep_entry (self, TRC_SYSPROF_SAMPLER_KEY, frame);
+  else if (has_id (frame, TRC_ENDING_CUT_STACKS))
+    trc_problems_add_minor_notice (problems, name, notice, TRC_OFFSET_NONE);
+  else if (notice != NULL)
+    trc_problems_add_notice (problems, name, notice, TRC_OFFSET_NONE);
   else if (has_id (frame, TRC_ENDING_LEFT_RUNNING))
     trc_problems_add_notice (problems, name,
                              _ ("The recording ended with its command, while processes that wrote "

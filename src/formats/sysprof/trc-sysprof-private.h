@@ -1,8 +1,8 @@
 #pragma once
 
-#include "capture/trc-capture-frame.h"
+#include "capture/trc-capture-threads.h"
+#include "formats/kit/trc-scan.h"
 #include "formats/sysprof/trc-sysprof-counters-private.h"
-#include "ir/trc-source.h"
 
 /* In captures that Tracery converted: the CPU of a mark that never ended, which gets the role
  * variant 1; and the id of a metadata frame that says that the original was damaged. */
@@ -43,10 +43,25 @@ trc_sysprof_get_reader (const TrcSysprofSource *self)
   return reader;
 }
 
+/* The classes that follow those of the frame types. */
+enum
+{
+  TRC_SYSPROF_THREAD_SAMPLE = TRC_CAPTURE_N_TYPES,
+  TRC_SYSPROF_STATE,
+  TRC_SYSPROF_WAIT,
+  TRC_SYSPROF_N_CLASSES,
+};
+
+/* The entry of the environment that holds TRC_REMARK_SAMPLER. */
+#define TRC_SYSPROF_SAMPLER_KEY "sampler"
+
 /* The class at 0 serves the types that are not known. */
 static inline guint
 trc_sysprof_get_class_index (const TrcCaptureFrame *frame)
 {
+  if (frame->type == TRC_CAPTURE_SAMPLE && trc_capture_frame_get_period (frame) > 0)
+    return TRC_SYSPROF_THREAD_SAMPLE;
+
   return frame->type < TRC_CAPTURE_N_TYPES ? frame->type : 0;
 }
 
@@ -58,6 +73,10 @@ const char *trc_sysprof_get_severity_name (guint severity);
 
 /* trc-sysprof-scan.c */
 void trc_sysprof_scan (TrcSource *source, TrcIntake *intake);
+
+/* trc-sysprof-threads.c. The locator of a state or wait is the offset of its record. */
+extern const char *const trc_sysprof_state_names[TRC_CAPTURE_N_STATES];
+void trc_sysprof_send_threads (TrcScanner *scanner, const TrcCaptureFrame *frame, gsize offset);
 
 /* trc-sysprof-ending.c. The first takes each metadata frame once. */
 void trc_sysprof_read_ending (TrcSysprofSource *self,

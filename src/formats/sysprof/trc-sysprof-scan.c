@@ -22,7 +22,7 @@ typedef struct
   TrcSysprofSource *source;
   TrcIntake *intake;
   TrcCaptureReader reader;
-  TrcSignatureKey keys[TRC_CAPTURE_N_TYPES];
+  TrcSignatureKey keys[TRC_SYSPROF_N_CLASSES];
 } Scan;
 
 static gint64
@@ -72,6 +72,8 @@ send_other_frame (const Scan *scan, TrcScanner *scanner, const TrcCaptureFrame *
   gint64 time_ns = read_time (scanner, frame, offset);
 
   key.pid = frame->pid;
+  if (key.event_class->id == TRC_SYSPROF_THREAD_SAMPLE)
+    key.tid = trc_capture_frame_get_stack (frame).tid;
 
   if (frame->type == TRC_CAPTURE_LOG)
     trc_signature_key_set_name (
@@ -84,9 +86,12 @@ send_other_frame (const Scan *scan, TrcScanner *scanner, const TrcCaptureFrame *
       frame->type == TRC_CAPTURE_METADATA)
     g_array_append_val (scanner->deferred, offset);
 
-  trc_batch_add_event (&scanner->batch,
-                       trc_catalog_intern_signature (scanner->intake->catalog, &key), time_ns, 0,
-                       offset);
+  if (frame->type == TRC_CAPTURE_FILE_CHUNK && trc_capture_frame_holds_threads (frame))
+    trc_sysprof_send_threads (scanner, frame, offset);
+  else
+    trc_batch_add_event (&scanner->batch,
+                         trc_catalog_intern_signature (scanner->intake->catalog, &key), time_ns, 0,
+                         offset);
 }
 
 /* Bytes that are still to come could prove a guess wrong. */
@@ -255,7 +260,7 @@ trc_sysprof_scan (TrcSource *source, TrcIntake *intake)
   Scan scan = { self, intake, trc_sysprof_get_reader (self) };
   g_autoptr (GArray) offsets = g_array_new (FALSE, FALSE, sizeof (gsize));
 
-  for (guint i = 0; i < TRC_CAPTURE_N_TYPES; i++)
+  for (guint i = 0; i < TRC_SYSPROF_N_CLASSES; i++)
     {
       scan.keys[i] = trc_signature_key_new (trc_source_get_class (source, i), source->stream);
       trc_signature_key_set_track (&scan.keys[i], trc_sysprof_get_track_name (i));

@@ -4,11 +4,8 @@
 
 #define HOST_IS_BIG (G_BYTE_ORDER == G_BIG_ENDIAN)
 
-/* A file chunk and a D-Bus frame both have 16 bits of flags and a length after their header. */
-#define FLAGS_AT 24
+/* Of a D-Bus frame. */
 #define LENGTH_AT 26
-#define CHUNK_PATH_AT 28
-#define CHUNK_CONTENT_AT 284
 #define DBUS_MESSAGE_AT 28
 #define MAX_CONTENT 65000u
 
@@ -188,29 +185,6 @@ write_frame (TraceryCaptureWriter *writer,
   return trc_capture_writer_copy_frame (writer, &frame);
 }
 
-static int
-write_file (TraceryCaptureWriter *writer, const GString *file, gint64 time_ns)
-{
-  TrcCaptureFrame frame = { NULL, time_ns, -1, -1, 0, TRC_CAPTURE_FILE_CHUNK, HOST_IS_BIG };
-  guint8 head[CHUNK_CONTENT_AT] = { 0 };
-  int status = 0;
-
-  memcpy (head + CHUNK_PATH_AT, TRC_SYMBOL_TABLE_PATH, sizeof TRC_SYMBOL_TABLE_PATH);
-
-  for (gsize at = 0; at < file->len && status == 0; at += MAX_CONTENT)
-    {
-      /* The flag of the last chunk is the first bit-field. */
-      if (file->len - at <= MAX_CONTENT)
-        head[FLAGS_AT] = HOST_IS_BIG ? 0x80 : 0x01;
-
-      status = write_frame (
-          writer, frame, head, sizeof head,
-          (TrcCaptureBytes){ (guint8 *) file->str + at, MIN (file->len - at, MAX_CONTENT) });
-    }
-
-  return status;
-}
-
 /* Records, an empty record, and then each name once. */
 static GString *
 pack_symbols (const GArray *named)
@@ -267,7 +241,7 @@ trc_sysprof_symbol_table_write (TrcSysprofSymbolTable *self,
     return status;
 
   file = pack_symbols (named);
-  return write_file (writer, file, time_ns);
+  return trc_capture_writer_add_file (writer, time_ns, TRC_SYMBOL_TABLE_PATH, file->str, file->len);
 }
 
 int

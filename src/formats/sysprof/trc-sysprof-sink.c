@@ -7,11 +7,13 @@
 #include <glib/gi18n.h>
 #include <unistd.h>
 
+#include "capture/trc-capture-ending.h"
 #include "capture/trc-capture-writer.h"
 #include "formats/sysprof/trc-sysprof-private.h"
 #include "formats/sysprof/trc-sysprof-sink-frames.h"
 #include "formats/sysprof/trc-sysprof.h"
 #include "ir/trc-field-text.h"
+#include "ir/trc-wait.h"
 
 #define WALL_CLOCK_KEY "capture_time"
 #define MAX_NAME 39
@@ -31,6 +33,7 @@ typedef struct
   gint64 end_ns;
   GHashTable *counter_ids;        /* By TrcSinkCounter. */
   GHashTable *process_names;      /* By pid, until a frame names the process. */
+  GHashTable *thread_names;       /* By get_thread_key(). */
   TrcSysprofSymbolTable *symbols; /* NULL if the capture's own symbols are copied instead. */
 } Sink;
 
@@ -96,12 +99,26 @@ shorten_group (const TrcSinkRow *row)
   return g_strdup_printf ("%.*s%s", (int) (end - row->name), row->name, id);
 }
 
-static void
-add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
+static gint64
+get_thread_key (gint64 pid, gint64 tid)
 {
-  Sink *self = (Sink *) sink;
+  return (gint64) ((guint64) pid << 32 | (guint32) tid);
+}
+
+static TrcCaptureThread
+get_thread (const Sink *self, gint64 pid, gint64 tid)
+{
+  gint64 key = get_thread_key (pid, tid);
+
+  return (TrcCaptureThread){ (gint32) pid, (gint32) tid,
+                             g_hash_table_lookup (self->thread_names, &key) };
+}
+
+static void
+add_plain_mark (Sink *self, const TrcSinkMark *mark, gboolean has_fields)
+{
+  TrcFileSink *sink = &self->parent;
   g_autofree char *group = shorten_group (mark->row);
-  gboolean has_fields = has_other_fields (mark->event, mark->message);
   g_autofree char *fields =
       has_fields && *mark->message == '\0'
           ? trc_field_to_line (mark->event->scopes[TRC_SCOPE_PAYLOAD], MAX_FIELD_CHARS)
@@ -123,13 +140,45 @@ add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
   trc_file_sink_omit (sink, N_ ("Marks of a kernel or display, now like a program’s"),
                       mark->kind != TRC_MARK_PROGRAM);
 
-  self->end_ns = MAX (self->end_ns, mark->time.end_ns);
   check (self, tracery_capture_writer_add_mark (
                    self->writer, mark->time.begin_ns,
                    mark->is_open ? TRC_SYSPROF_UNFINISHED_CPU : get_cpu (mark->event),
                    (gint32) mark->row->pid, trc_range_get_length (mark->time),
                    group != NULL ? group : mark->row->name, mark->name,
                    fields != NULL ? fields : mark->message));
+}
+
+/* Returns 0 unless @mark is the state of a thread, and says no more than that. */
+static TrcCaptureState
+find_bare_state (const TrcSinkMark *mark)
+{
+  gint64 tid = mark->row->tid_of_states;
+
+  if (tid < 0 || tid > G_MAXINT32 || mark->is_open || mark->end_event != NULL ||
+      *mark->message != '\0')
+    return 0;
+
+  for (TrcCaptureState state = TRC_CAPTURE_RUNNING; state < TRC_CAPTURE_N_STATES; state++)
+    if (g_str_equal (mark->name, trc_sysprof_state_names[state]))
+      return state;
+
+  return 0;
+}
+
+static void
+add_mark (TrcFileSink *sink, const TrcSinkMark *mark)
+{
+  Sink *self = (Sink *) sink;
+  gboolean has_fields = has_other_fields (mark->event, mark->message);
+  TrcCaptureState state = has_fields ? 0 : find_bare_state (mark);
+
+  self->end_ns = MAX (self->end_ns, mark->time.end_ns);
+  if (state != 0)
+    check (self, trc_capture_writer_add_state (
+                     self->writer, get_thread (self, mark->row->pid, mark->row->tid_of_states),
+                     mark->time.begin_ns, mark->time.end_ns, state));
+  else
+    add_plain_mark (self, mark, has_fields);
 }
 
 static guint32
@@ -185,9 +234,13 @@ add_flow (TrcFileSink *sink, const TrcSinkFlow *flow)
 static void
 add_task (TrcFileSink *sink, const TrcTrace *trace, const TrcTask *task)
 {
-  if (task->tid == TRC_ID_NONE && task->name != NULL)
-    g_hash_table_insert (((Sink *) sink)->process_names, GINT_TO_POINTER (task->pid),
-                         g_strdup (task->name));
+  Sink *self = (Sink *) sink;
+  gint64 key = get_thread_key (task->pid, task->tid);
+
+  if (task->tid != TRC_ID_NONE)
+    g_hash_table_insert (self->thread_names, g_memdup2 (&key, sizeof key), g_strdup (task->name));
+  else if (task->name != NULL)
+    g_hash_table_insert (self->process_names, GINT_TO_POINTER (task->pid), g_strdup (task->name));
 }
 
 /* The others are written anew. */
@@ -202,6 +255,8 @@ is_worth_copying (const TrcCaptureFrame *frame, gboolean is_background)
       return FALSE;
     case TRC_CAPTURE_METADATA:
       return !trc_capture_text_equal (trc_capture_frame_get_metadata_id (frame),
+                                      TRC_REMARK_SAMPLER) &&
+             !trc_capture_text_equal (trc_capture_frame_get_metadata_id (frame),
                                       TRC_FRAME_STATEMENT_KEY) &&
              !trc_capture_text_equal (trc_capture_frame_get_metadata_id (frame),
                                       TRC_SYSPROF_DAMAGED_ID);
@@ -276,13 +331,50 @@ copy_frame (Sink *self, const TrcSysprofSource *source, const TrcSinkEvent *even
     check (self, status);
 }
 
-/* For a sample that comes from another format. */
+static void
+add_wait (Sink *self, const TrcSinkEvent *given, TrcCaptureStack stack, const guint64 *addresses)
+{
+  TrcWait wait = trc_event_get_wait (given->event);
+  gboolean has_holder = wait.holder_tid > 0 && wait.holder_tid <= G_MAXINT32;
+  gint64 begin_ns = given->event->clock.time_ns;
+  gint64 end_ns = begin_ns + MIN (stack.size, TRC_TIME_LIMIT - begin_ns);
+
+  /* Its process may have been given another id. */
+  if (wait.holder_pid == given->event->signature->track->pid)
+    wait.holder_pid = given->row->pid;
+
+  self->end_ns = MAX (self->end_ns, end_ns);
+  check (self,
+         trc_capture_writer_add_wait (
+             self->writer, get_thread (self, given->row->pid, stack.tid), begin_ns, end_ns,
+             &(TrcCaptureWait){ wait.syscall, addresses, stack.depth, wait.is_idle,
+                                has_holder ? (gint32) wait.holder_pid : 0,
+                                has_holder ? (gint32) wait.holder_tid : 0, wait.holder_is_guess }));
+}
+
+/* Where the capture's own symbols are copied, its addresses stay as they are. */
+static guint64 *
+list_addresses (Sink *self, const TrcSinkEvent *given, const TrcField *stack)
+{
+  guint64 *addresses;
+
+  if (self->symbols != NULL || stack == NULL)
+    return note_stack (self, given, stack);
+
+  addresses = g_new (guint64, stack->length + 1);
+  for (guint i = 0; i < stack->length; i++)
+    addresses[i] = stack->children[i].unsigned_value;
+  return addresses;
+}
+
+/* For a wait, or a sample that comes from another format. */
 static void
 add_stack_sample (Sink *self, const TrcSinkEvent *given)
 {
   const TrcEvent *event = given->event;
   const TrcField *stack = trc_event_find_field (event, given->role->stack_path);
-  g_autofree guint64 *addresses = note_stack (self, given, stack);
+  g_autofree guint64 *addresses = list_addresses (self, given, stack);
+  gint64 period_ns = trc_event_get_sample_period (event);
   gint64 tid = trc_event_get_sample_tid (event);
   TrcCaptureFrame frame = { .time_ns = event->clock.time_ns,
                             .pid = (gint32) given->row->pid,
@@ -294,15 +386,21 @@ add_stack_sample (Sink *self, const TrcSinkEvent *given)
     .size = trc_event_get_sample_weight (event, given->role),
   };
 
-  if (given->role->unit == TRC_UNIT_BYTES)
-    {
-      check (self, trc_sysprof_write_allocation (self->writer, frame, sample, addresses));
-      return;
-    }
+  trc_file_sink_omit (&self->parent, N_ ("Stack samples that lose their weight"),
+                      given->role->unit == TRC_UNIT_SAMPLES && sample.size != 1);
 
-  trc_file_sink_omit (&self->parent, N_ ("Stack samples that lose their weight"), sample.size != 1);
-  check (self, tracery_capture_writer_add_sample (self->writer, frame.time_ns, frame.cpu, frame.pid,
-                                                  sample.tid, addresses, sample.depth));
+  if (given->role->unit == TRC_UNIT_BYTES)
+    check (self, trc_sysprof_write_allocation (self->writer, frame, sample, addresses));
+  else if (given->role->unit == TRC_UNIT_BLOCKED)
+    add_wait (self, given, sample, addresses);
+  else if (period_ns > 0)
+    check (self, trc_capture_writer_add_thread_sample (self->writer, frame.time_ns, frame.cpu,
+                                                       (TrcCaptureThread){ frame.pid, sample.tid },
+                                                       period_ns, addresses, sample.depth));
+  else
+    check (self,
+           tracery_capture_writer_add_sample (self->writer, frame.time_ns, frame.cpu, frame.pid,
+                                              sample.tid, addresses, sample.depth));
 }
 
 static int
@@ -324,7 +422,9 @@ add_event (TrcFileSink *sink, const TrcSinkEvent *given)
 
   self->end_ns = MAX (self->end_ns, time_ns);
 
-  if (time_ns != TRC_TIME_NONE && get_own_source (event) != NULL)
+  /* A state or wait is no frame that could be copied. */
+  if (time_ns != TRC_TIME_NONE && get_own_source (event) != NULL &&
+      event->signature->event_class->id < TRC_SYSPROF_STATE)
     copy_frame (self, get_own_source (event), given);
   else if (time_ns != TRC_TIME_NONE && given->role->type == TRC_ROLE_LOG)
     check (self, tracery_capture_writer_add_log (
@@ -363,15 +463,20 @@ dup_wall_clock (const Sink *self)
 }
 
 static void
+write_entry (Sink *self, const char *key, const char *id)
+{
+  GVariant *value = trc_attributes_lookup (&self->parent.environments[0], key);
+
+  if (value != NULL && g_variant_is_of_type (value, G_VARIANT_TYPE_STRING))
+    check (self, tracery_capture_writer_add_metadata (self->writer, self->begin_ns, id,
+                                                      g_variant_get_string (value, NULL)));
+}
+
+static void
 describe_original (Sink *self)
 {
-  GVariant *verdicts =
-      trc_attributes_lookup (&self->parent.environments[0], TRC_FRAME_STATEMENT_KEY);
-
-  if (verdicts != NULL && g_variant_is_of_type (verdicts, G_VARIANT_TYPE_STRING))
-    check (self, tracery_capture_writer_add_metadata (self->writer, self->begin_ns,
-                                                      TRC_FRAME_STATEMENT_KEY,
-                                                      g_variant_get_string (verdicts, NULL)));
+  write_entry (self, TRC_FRAME_STATEMENT_KEY, TRC_FRAME_STATEMENT_KEY);
+  write_entry (self, TRC_SYSPROF_SAMPLER_KEY, TRC_REMARK_SAMPLER);
   if (self->parent.is_damaged)
     check (self, tracery_capture_writer_add_metadata (self->writer, self->begin_ns,
                                                       TRC_SYSPROF_DAMAGED_ID, "1"));
@@ -390,12 +495,14 @@ begin (TrcFileSink *sink)
       trc_file_sink_omit (sink, N_ ("Entries of the trace’s environment, left out"),
                           trc_attributes_get_length (entries) -
                               (trc_attributes_lookup (entries, WALL_CLOCK_KEY) != NULL) -
+                              (trc_attributes_lookup (entries, TRC_SYSPROF_SAMPLER_KEY) != NULL) -
                               (trc_attributes_lookup (entries, TRC_FRAME_STATEMENT_KEY) != NULL));
     }
 
   self->begin_ns = self->end_ns = sink->begin_ns != TRC_TIME_NONE ? sink->begin_ns : 0;
   self->counter_ids = g_hash_table_new (NULL, NULL);
   self->process_names = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  self->thread_names = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_free);
 
   if (sink->omits_private || sink->traces->len != 1 ||
       ((const TrcTrace *) sink->traces->pdata[0])->source->format != &trc_sysprof_format)
@@ -441,6 +548,7 @@ end (TrcFileSink *sink)
   g_clear_pointer (&self->symbols, trc_sysprof_symbol_table_free);
   g_hash_table_unref (self->counter_ids);
   g_hash_table_unref (self->process_names);
+  g_hash_table_unref (self->thread_names);
 }
 
 const TrcSinkFormat trc_sysprof_sink_format = {
