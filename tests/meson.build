@@ -145,6 +145,7 @@ unit_tests = {
   'model/test-scheduling': [],
   'model/test-strays': [],
   'recorder/test-record': [],
+  'recorder/test-warnings': [],
   'ui/test-row-keys': [ui_dep],
   'ui/test-view': [ui_dep],
 }

@@ -4,7 +4,9 @@ recorder_sources = files(
   'trc-output.c',
   'trc-proc.c',
   'trc-process-monitor.c',
+  'trc-processes.c',
   'trc-recorder.c',
   'trc-redactor.c',
   'trc-trace-file.c',
+  'trc-warnings.c',
 )

@@ -4,6 +4,7 @@
 #include <sysprof-capture.h>
 #include <unistd.h>
 
+#include "analysis/convert/trc-conversion.h"
 #include "analysis/trc-thread-times.h"
 #include "capture/trc-capture-ending.h"
 #include "capture/trc-capture-writer.h"
@@ -108,6 +109,79 @@ test_states_and_waits_are_read (void **state)
 
       /* Otherwise each update of a growing capture would derive all of it again. */
       assert_false (trc_document_get_model (document)->uses_rule_engine);
+    }
+}
+
+static TrcDocument *
+convert (TrcDocument *document, const TrcSinkFormat *format, TrcRange range)
+{
+  static int count;
+  g_autofree char *path = g_strdup_printf ("%s%d", trc_test_save ("copy", "", 0), count++);
+  g_autoptr (TrcConversionReport) report = trc_conversion_run (
+      &(TrcConversion){ document,
+                        { range },
+                        format,
+                        path,
+                        .omits_private = !trc_range_equal (range, TRC_RANGE_ALL) },
+      NULL, NULL);
+
+  assert_non_null (report);
+  return trc_test_load (path, NULL);
+}
+
+static void
+test_they_survive_every_format_and_the_way_back (void **state)
+{
+  g_auto (TrcSyscap) capture = new_recording (TRUE);
+  g_autoptr (TrcDocument) original = trc_syscap_load (&capture);
+
+  for (const TrcSinkFormat *const *format = trc_conversion_get_formats (); *format != NULL;
+       format++)
+    {
+      g_autoptr (TrcDocument) copy = convert (original, *format, TRC_RANGE_ALL);
+      g_autoptr (TrcDocument) back =
+          convert (copy, trc_conversion_suggest_format (original), TRC_RANGE_ALL);
+
+      assert_made_string (describe_samples (copy), SAMPLES);
+      assert_made_string (describe_threads (copy), THREADS);
+      assert_made_string (describe_samples (back), SAMPLES);
+      assert_made_string (describe_threads (back), THREADS);
+    }
+}
+
+static void
+test_an_excerpt_has_only_the_parts_in_its_range (void **state)
+{
+  g_auto (TrcSyscap) capture = new_recording (FALSE);
+  g_autoptr (TrcDocument) original = NULL;
+  TrcRange range = { 5 * MS, 12 * MS };
+
+  trc_syscap_add_log (&capture, 2 * MS, G_LOG_LEVEL_WARNING, "too early");
+  trc_syscap_add_log (&capture, 7 * MS, G_LOG_LEVEL_WARNING, "inside");
+  capture.tid = 9;
+  capture.thread_name = "gone";
+  trc_syscap_sleep (&capture, MS, MS, "start;hidden", (TrcCaptureWait){ "read" });
+  original = trc_syscap_load (&capture);
+
+  for (const TrcSinkFormat *const *format = trc_conversion_get_formats (); *format != NULL;
+       format++)
+    {
+      g_autoptr (TrcDocument) excerpt = convert (original, *format, range);
+      const TrcStore *store = trc_document_get_model (excerpt)->marks.store;
+      GBytes *bytes = ((const TrcSource *) store->sources->pdata[0])->bytes;
+
+      assert_made_string (describe_samples (excerpt),
+                          "7 blocked_ns 5000+7000 main;look_up in futex for 7/8?\n"
+                          "8 samples 5500+1000 start;compress\n");
+      assert_made_string (describe_threads (excerpt), "main 0 0 7000 0\ncache 1000 0 0 2000\n");
+      assert_true (trc_range_equal (trc_document_get_model (excerpt)->time, range));
+
+      for (const char *const *text =
+               (const char *[]){ "inside", "too early", "gone", "hidden", "draw", "secret", NULL };
+           bytes != NULL && *text != NULL; text++)
+        assert_int_equal (memmem (g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes), *text,
+                                  strlen (*text)) != NULL,
+                          g_str_equal (*text, "inside"));
     }
 }
 
@@ -280,6 +354,8 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_states_and_waits_are_read),
+    cmocka_unit_test (test_they_survive_every_format_and_the_way_back),
+    cmocka_unit_test (test_an_excerpt_has_only_the_parts_in_its_range),
     cmocka_unit_test (test_a_period_that_is_not_stated_is_measured),
     cmocka_unit_test (test_what_is_written_is_small_and_read_back),
     cmocka_unit_test (test_sysprof_reads_it_all_and_sees_no_wait),

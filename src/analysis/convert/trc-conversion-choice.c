@@ -56,15 +56,39 @@ is_in_range (const Chooser *self, TrcEventId event)
                              trc_store_get_time (self->store, event));
 }
 
+static gboolean
+overlaps_range (const Chooser *self, TrcRange time)
+{
+  TrcRange range = self->conversion->selection.range;
+
+  return time.begin_ns <= range.end_ns &&
+         (time.end_ns > range.begin_ns || time.begin_ns >= range.begin_ns);
+}
+
+gboolean
+trc_is_cut_to_range (const TrcModel *model, TrcEventId event)
+{
+  const TrcSignature *signature = trc_store_get_signature (model->marks.store, event);
+  const TrcRow *row = model->rows_by_signature[signature->id];
+  const TrcFieldClass *payload;
+
+  if (row == NULL || trc_store_get_duration (model->marks.store, event) == 0)
+    return FALSE;
+  if (row->type == TRC_ROW_EVENTS)
+    return trc_model_get_event_role (model, event)->unit == TRC_UNIT_BLOCKED;
+
+  payload = trc_event_class_get_scope (signature->event_class, TRC_SCOPE_PAYLOAD);
+  return row->kind == TRC_ROW_KIND_STATES &&
+         (payload == NULL || (payload->type == TRC_FIELD_STRUCTURE && payload->members->len == 0));
+}
+
 static void
 choose_mark (const Chooser *self, const TrcRow *row, TrcMarkId id, guint number)
 {
   const TrcMarks *marks = &self->model->marks;
   const TrcDerivedMark *derived = trc_marks_get_derived (marks, id);
-  TrcRange time = trc_marks_get_time (marks, id), range = self->conversion->selection.range;
   TrcEventId event = trc_marks_get_event (marks, id);
-  gboolean is_kept = time.begin_ns <= range.end_ns &&
-                     (time.end_ns > range.begin_ns || time.begin_ns >= range.begin_ns) &&
+  gboolean is_kept = overlaps_range (self, trc_marks_get_time (marks, id)) &&
                      trc_selection_matches_mark (&self->conversion->selection, row, number);
 
   if (is_kept &&
@@ -204,12 +228,29 @@ hide_events_of_hidden_tasks (const Chooser *self)
     }
 }
 
+static gboolean
+reaches_range (const Chooser *self, TrcEventId event)
+{
+  return trc_is_cut_to_range (self->model, event)
+             ? overlaps_range (self, trc_marks_get_event_time (&self->model->marks, event))
+             : is_in_range (self, event);
+}
+
+static void
+note_event (const Chooser *self, TrcEventId event, gint64 time_ns)
+{
+  gint64 begin_ns = self->conversion->selection.range.begin_ns;
+
+  note_time (self,
+             time_ns < begin_ns && trc_is_cut_to_range (self->model, event) ? begin_ns : time_ns);
+}
+
 static void
 choose_event (const Chooser *self, TrcEventId event, guint32 signature_id, gint64 time_ns)
 {
   if ((self->signatures[signature_id] & (SIGNATURE_IS_PRIVATE | SIGNATURE_IS_DUMP)) != 0)
     self->choice->n_private_events++;
-  else if ((time_ns == TRC_TIME_NONE ? self->covers_trace : is_in_range (self, event)) &&
+  else if ((time_ns == TRC_TIME_NONE ? self->covers_trace : reaches_range (self, event)) &&
            trc_selection_matches_event (&self->conversion->selection, event))
     {
       trc_bits_set (self->choice->kept, event);
@@ -234,7 +275,7 @@ choose_events (const Chooser *self, gboolean have_row, GCancellable *cancellable
         if (!trc_bits_get (self->choice->claimed, event))
           choose_event (self, event, chunk->signature_ids[slot], chunk->times_ns[slot]);
         if (trc_bits_get (self->choice->kept, event))
-          note_time (self, chunk->times_ns[slot]);
+          note_event (self, event, chunk->times_ns[slot]);
       }
 }
 

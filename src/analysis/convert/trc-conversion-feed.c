@@ -31,6 +31,7 @@ typedef struct
   GArray *losses;
   guint loss_index;
   gboolean has_sent_background;
+  GArray *cut_events; /* They began before the range, and are sent when it does. */
 
   GArray *messages; /* Of the event that is being sent. */
   TrcEvent buffers[3];
@@ -52,6 +53,31 @@ read_event (Feed *self, TrcEventId id, TrcEvent *buffer)
 {
   trc_store_read_event (self->store, id, buffer);
   trc_redactor_clean_event (self->redactor, buffer);
+}
+
+static TrcRange
+cut_to_range (const Feed *self, TrcRange time)
+{
+  TrcRange range = self->conversion->selection.range;
+
+  return (TrcRange){ MAX (time.begin_ns, range.begin_ns), MIN (time.end_ns, range.end_ns) };
+}
+
+static void
+cut_event (Feed *self, TrcEventId id, TrcEvent *buffer, TrcSinkEvent *event)
+{
+  TrcRange whole = trc_marks_get_event_time (&self->model->marks, id);
+  TrcRange time = cut_to_range (self, whole);
+  TrcField *weight = (TrcField *) trc_event_find_field (buffer, event->role->weight_path);
+
+  if (trc_range_equal (time, whole))
+    return;
+
+  buffer->clock = (TrcClockSnapshot){ (guint64) time.begin_ns, time.begin_ns };
+  event->message.time_ns = time.begin_ns;
+  event->message.duration_ns = trc_range_get_length (time);
+  if (weight != NULL && (weight->type == TRC_FIELD_SIGNED || weight->type == TRC_FIELD_UNSIGNED))
+    weight->signed_value = trc_range_get_length (time);
 }
 
 static void
@@ -89,6 +115,9 @@ send_event (Feed *self, TrcEventId id, gboolean is_background)
     }
   else
     read_event (self, id, &self->buffers[0]);
+
+  if (self->choice->is_partial && trc_is_cut_to_range (self->model, id))
+    cut_event (self, id, &self->buffers[0], &event);
 
   if (self->restater != NULL && !is_background)
     trc_restater_send_event (self->restater, id, &self->buffers[0], event);
@@ -142,7 +171,9 @@ send_mark (Feed *self, const TrcMark *mark)
   TrcSinkMark out = {
     .row = &self->places->rows[mark->row->index].row,
     .name = trc_redactor_get_name (self->redactor, mark->signature),
-    .time = mark->time,
+    .time = derived == NULL && trc_is_cut_to_range (self->model, mark->event)
+                ? cut_to_range (self, mark->time)
+                : mark->time,
     .is_open = mark->is_open,
     .kind = trc_model_get_kind (self->model, mark->signature),
     .async_key = derived != NULL && mark->row->is_async ? derived->root : mark->event,
@@ -188,6 +219,30 @@ fetch_mark (Feed *self)
   self->mark.time.begin_ns = G_MAXINT64;
 }
 
+static void
+take_event (Feed *self, gint64 time_ns)
+{
+  TrcEventId event = self->event;
+
+  self->event = trc_replay_next (self->replay);
+  if (!is_sent_as_event (self, event))
+    return;
+
+  if (time_ns < self->conversion->selection.range.begin_ns &&
+      trc_is_cut_to_range (self->model, event))
+    g_array_append_val (self->cut_events, event);
+  else
+    send_event (self, event, FALSE);
+}
+
+static void
+send_cut_events (Feed *self)
+{
+  for (guint i = 0; i < self->cut_events->len; i++)
+    send_event (self, g_array_index (self->cut_events, TrcEventId, i), FALSE);
+  g_array_set_size (self->cut_events, 0);
+}
+
 /* Sends the marks, losses and events up to and including @limit_ns. */
 static void
 send_until (Feed *self, gint64 limit_ns)
@@ -205,15 +260,14 @@ send_until (Feed *self, gint64 limit_ns)
 
       if (!self->has_sent_background && MIN (time_ns, limit_ns) >= self->sink->begin_ns)
         send_background (self);
+      if (self->cut_events->len > 0 &&
+          MIN (time_ns, limit_ns) >= self->conversion->selection.range.begin_ns)
+        send_cut_events (self);
       if (time_ns > limit_ns)
         return;
 
       if (time_ns == event_ns)
-        {
-          if (is_sent_as_event (self, self->event))
-            send_event (self, self->event, FALSE);
-          self->event = trc_replay_next (self->replay);
-        }
+        take_event (self, time_ns);
       else if (time_ns == loss_ns)
         {
           send_loss (self, loss);
@@ -352,6 +406,7 @@ send_all (Feed *self)
       memset (g_malloc (self->store->signatures->len + 1), 1, self->store->signatures->len);
   g_autoptr (TrcReplay) replay = trc_replay_new (self->store, all);
   g_autoptr (GArray) messages = g_array_new (FALSE, FALSE, sizeof (TrcMessage));
+  g_autoptr (GArray) cut_events = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
   g_autoptr (GArray) losses = list_losses (self->store, conversion->selection.range);
   g_autoptr (GArray) marks =
       has_marks || self->sink->settles_events
@@ -365,6 +420,7 @@ send_all (Feed *self)
 
   self->replay = replay;
   self->messages = messages;
+  self->cut_events = cut_events;
   self->losses = losses;
   self->marks = marks;
   self->event = trc_replay_next (replay);

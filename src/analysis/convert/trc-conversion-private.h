@@ -56,6 +56,10 @@ trc_choice_has_mark (const TrcChoice *self, TrcMarkId id)
                        id & ~TRC_MARK_DERIVED);
 }
 
+/* Whether an event is cut to the range, and not kept whole: a wait, or a thread's state that has no
+ * fields. An idle thread would otherwise stretch every excerpt. */
+gboolean trc_is_cut_to_range (const TrcModel *model, TrcEventId event);
+
 /* Finds the sample of a counter that is in force when the range begins, unless one is taken at that
  * moment or the filter hides it. */
 const TrcCounterSample *trc_find_carried_sample (const TrcConversion *conversion,
