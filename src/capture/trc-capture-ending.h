@@ -14,11 +14,14 @@
 #define TRC_ENDING_DROPPED "tracery.dropped-marks"
 #define TRC_ENDING_GAPS "tracery.gaps" /* Times that an unknown number of marks was lost. */
 #define TRC_ENDING_LEFT_RUNNING "tracery.processes-left-running"
+#define TRC_ENDING_LOST_WARNINGS "tracery.lost-warnings"
 #define TRC_ENDING_LOST_SAMPLES "tracery.lost-samples"
-#define TRC_ENDING_CUT_STACKS "tracery.cut-stacks" /* Samples and waits that lack outer callers. \
-                                                    */
+#define TRC_ENDING_CUT_STACKS                                        \
+  "tracery.cut-stacks" /* Samples and waits that lack outer callers. \
+                        */
 
 /* The sampler's remarks. Their text is for people, and may be written at any time. */
-#define TRC_REMARK_SAMPLER "tracery.sampler"     /* Its method, and why not a better one. */
-#define TRC_REMARK_UNSAMPLED "tracery.unsampled" /* Why a program was not sampled, with its name. \
-                                                  */
+#define TRC_REMARK_SAMPLER "tracery.sampler" /* Its method, and why not a better one. */
+#define TRC_REMARK_UNSAMPLED                                           \
+  "tracery.unsampled" /* Why a program was not sampled, with its name. \
+                       */

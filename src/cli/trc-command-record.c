@@ -45,9 +45,9 @@ record (const char *const *command, GPid pid, const char *path, TrcSampling samp
   g_auto (GStrv) remarks = NULL;
 
   catch_signals ();
-  recorder = pid != 0
-                 ? trc_recorder_new_for_process (pid, path, sampling, &error)
-                 : trc_recorder_new (command, path, TRC_RECORD_IN_FOREGROUND, sampling, &error);
+  recorder =
+      pid != 0 ? trc_recorder_new_for_process (pid, path, sampling, &error)
+               : trc_recorder_new (command, NULL, path, TRC_RECORD_IN_FOREGROUND, sampling, &error);
   if (recorder == NULL)
     {
       trc_complain ("%s", error->message);

@@ -11,18 +11,21 @@
 
 #define KEPT_SIZE 4096
 #define PIPE_SIZE (1 << 20)
+#define MAX_DRAINED (1 << 18)
 #define MAX_LINES 8
 #define MAX_LINE_CHARS 200
 
 /* A child that outlives the program keeps the stream open, so its end is not awaited for long. */
-#define PATIENCE_US (500 * G_TIME_SPAN_MILLISECOND)
+#define PATIENCE_MS 500
+#define LONGEST_WAIT_US (2 * G_TIME_SPAN_SECOND)
 
 #define COPY_FD 3
 
 struct _TrcErrorTap
 {
   GPid tee;
-  int fd; /* Negative after the end of the stream. */
+  int fd;          /* Negative after the end of the stream. */
+  int terminal_fd; /* The far end of the program's terminal, or negative if it has a pipe. */
   GString *tail;
 };
 
@@ -81,12 +84,15 @@ trc_error_tap_new (int *program_fd)
   int input[2] = { -1, -1 }, copy[2] = { -1, -1 };
   GPid tee;
 
-  if (open_channel (input) && pipe2 (copy, O_CLOEXEC) == 0 && spawn_tee (&tee, input[0], copy[1]))
+  /* If the caller was started without standard error, a file of its own may have that number. */
+  if (fcntl (STDERR_FILENO, F_GETFD) == 0 && open_channel (input) && pipe2 (copy, O_CLOEXEC) == 0 &&
+      spawn_tee (&tee, input[0], copy[1]))
     {
       fcntl (copy[0], F_SETFL, O_NONBLOCK);
       fcntl (copy[0], F_SETPIPE_SZ, PIPE_SIZE);
       self = g_new (TrcErrorTap, 1);
-      *self = (TrcErrorTap){ tee, g_steal_fd (&copy[0]), g_string_new (NULL) };
+      *self = (TrcErrorTap){ tee, g_steal_fd (&copy[0]),
+                             isatty (input[1]) ? g_steal_fd (&input[0]) : -1, g_string_new (NULL) };
       *program_fd = g_steal_fd (&input[1]);
     }
 
@@ -111,18 +117,24 @@ trc_error_tap_free (TrcErrorTap *self)
 {
   if (self->fd >= 0)
     close (self->fd);
+  if (self->terminal_fd >= 0)
+    close (self->terminal_fd);
   g_child_watch_add (self->tee, reaped_cb, NULL);
   g_string_free (self->tail, TRUE);
   g_free (self);
 }
 
 void
-trc_error_tap_drain (TrcErrorTap *self)
+trc_error_tap_drain (TrcErrorTap *self, TrcWarnings *warnings)
 {
   char buffer[KEPT_SIZE];
+  struct winsize size;
 
-  /* No more than a pipe holds, so that a flood does not keep the recorder from the marks. */
-  for (int i = 0; i < PIPE_SIZE / KEPT_SIZE && self->fd >= 0; i++)
+  if (self->terminal_fd >= 0 && ioctl (STDERR_FILENO, TIOCGWINSZ, &size) == 0)
+    ioctl (self->terminal_fd, TIOCSWINSZ, &size);
+
+  /* Only so much at a time, so that a flood does not keep the recorder from the marks. */
+  for (int i = 0; i < MAX_DRAINED / KEPT_SIZE && self->fd >= 0; i++)
     {
       gssize length = read (self->fd, buffer, sizeof buffer);
 
@@ -131,27 +143,33 @@ trc_error_tap_drain (TrcErrorTap *self)
       if (length <= 0)
         return;
 
+      trc_warnings_take (warnings, buffer, (gsize) length);
       g_string_append_len (self->tail, buffer, length);
       if (self->tail->len > KEPT_SIZE)
         g_string_erase (self->tail, 0, (gssize) (self->tail->len - KEPT_SIZE));
     }
 }
 
-char *
-trc_error_tap_dup_last_lines (TrcErrorTap *self)
+void
+trc_error_tap_finish (TrcErrorTap *self, TrcWarnings *warnings)
 {
-  gint64 limit_us = g_get_monotonic_time () + PATIENCE_US;
+  gint64 limit_us = g_get_monotonic_time () + LONGEST_WAIT_US;
+
+  while (self->fd >= 0 && g_get_monotonic_time () < limit_us &&
+         poll (&(struct pollfd){ self->fd, POLLIN }, 1, PATIENCE_MS) != 0)
+    trc_error_tap_drain (self, warnings);
+
+  trc_warnings_finish (warnings);
+}
+
+char *
+trc_error_tap_dup_last_lines (const TrcErrorTap *self)
+{
   g_autoptr (GRegex) colours = g_regex_new ("\\e\\[[0-9;?]*[A-Za-z]", 0, 0, NULL);
   g_autoptr (GString) result = g_string_new (NULL);
   g_autofree char *valid = NULL;
   g_autofree char *plain = NULL;
   g_auto (GStrv) lines = NULL;
-
-  while (self->fd >= 0 && g_get_monotonic_time () < limit_us)
-    {
-      poll (&(struct pollfd){ self->fd, POLLIN }, 1, 10);
-      trc_error_tap_drain (self);
-    }
 
   valid = g_utf8_make_valid (self->tail->str, (gssize) self->tail->len);
   plain = g_regex_replace_literal (colours, valid, -1, 0, "", 0, NULL);

@@ -5,6 +5,7 @@
 #include <glib.h>
 
 #include "capture/tracery-capture.h"
+#include "recorder/trc-redactor-private.h"
 
 typedef struct _TrcProcessMonitor TrcProcessMonitor;
 
@@ -14,6 +15,9 @@ void trc_process_monitor_free (TrcProcessMonitor *self);
 
 /* Watches @pid until it ends. @argv may be NULL, and is then looked up. */
 void trc_process_monitor_add (TrcProcessMonitor *self, GPid pid, const char *const *argv);
+
+/* It knows the values that the processes were given. */
+TrcRedactor *trc_process_monitor_get_redactor (TrcProcessMonitor *self);
 
 /* How many of the processes have not ended. */
 guint trc_process_monitor_count_running (const TrcProcessMonitor *self);

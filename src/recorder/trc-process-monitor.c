@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "base/trc-time.h"
-#include "recorder/trc-redactor-private.h"
 
 /* Ids count down from the top, away from those that programs choose. */
 #define LAST_COUNTER_ID 0xffffff
@@ -180,6 +179,12 @@ trc_process_monitor_add (TrcProcessMonitor *self, GPid pid, const char *const *a
 
   if (process->cpu_id == 0)
     define_counters (self, process);
+}
+
+TrcRedactor *
+trc_process_monitor_get_redactor (TrcProcessMonitor *self)
+{
+  return self->redactor;
 }
 
 guint

@@ -14,6 +14,7 @@
 #include "recorder/trc-output-private.h"
 #include "recorder/trc-proc-private.h"
 #include "recorder/trc-process-monitor-private.h"
+#include "recorder/trc-processes.h"
 #include "recorder/trc-trace-file-private.h"
 
 #define DRAIN_INTERVAL_MS 5
@@ -29,6 +30,7 @@
 struct _TrcRecorder
 {
   char *program;
+  char *folder; /* May be NULL. */
   char *path;
   TrcRecordMode mode;
   TrcSampling sampling;
@@ -38,7 +40,10 @@ struct _TrcRecorder
   int wait_status; /* 0 if it was asked to stop, and did not crash. */
   guint n_left_running;
   TrcErrorTap *error_tap; /* May be NULL. */
+  TrcWarnings *warnings;
   char *last_words;
+  TrcEarlierInstances *earlier_instances; /* NULL if it is attached. */
+  GPid successor;
 
   TrcOutput output;
   TraceryCaptureWriter *writer;
@@ -96,9 +101,13 @@ spawn (TrcRecorder *self, const char *const *argv, int control_fd)
   posix_spawnattr_init (&attributes);
   posix_spawn_file_actions_init (&files);
 
-  /* In the foreground, the user sees the program's errors anyway. */
-  if (self->mode == TRC_RECORD_DETACHED)
-    self->error_tap = trc_error_tap_new (&error_fd);
+  if (self->folder != NULL)
+    {
+      environment = g_environ_setenv (environment, "PWD", self->folder, TRUE);
+      posix_spawn_file_actions_addchdir_np (&files, self->folder);
+    }
+
+  self->error_tap = trc_error_tap_new (&error_fd);
   if (error_fd >= 0)
     posix_spawn_file_actions_adddup2 (&files, error_fd, STDERR_FILENO);
 
@@ -136,6 +145,7 @@ start_program (TrcRecorder *self, const char *const *argv, GError **error)
   int control_fd = -1;
   int code;
 
+  self->earlier_instances = trc_earlier_instances_new (argv);
   self->handover = trc_handover_new (self->writer, &self->tally, &control_fd);
   code = self->handover != NULL && trc_trace_file_open (&self->trace_file)
              ? spawn (self, argv, control_fd)
@@ -152,6 +162,8 @@ start_program (TrcRecorder *self, const char *const *argv, GError **error)
     }
 
   watch_program (self, argv);
+  self->warnings =
+      trc_warnings_new (self->writer, trc_process_monitor_get_redactor (self->monitor), self->pid);
   return TRUE;
 }
 
@@ -224,6 +236,7 @@ create (const char *program, const char *path, TrcSampling sampling, GError **er
 
 TrcRecorder *
 trc_recorder_new (const char *const *argv,
+                  const char *folder,
                   const char *path,
                   TrcRecordMode mode,
                   TrcSampling sampling,
@@ -235,6 +248,7 @@ trc_recorder_new (const char *const *argv,
     return NULL;
 
   self->mode = mode;
+  self->folder = g_strdup (folder);
   if (start_program (self, argv, error))
     return g_steal_pointer (&self);
 
@@ -292,6 +306,8 @@ trc_recorder_free (TrcRecorder *self)
   if (self->monitor != NULL && !self->has_ended && !self->is_attached)
     g_child_watch_add (self->pid, reaped_cb, NULL);
 
+  g_clear_pointer (&self->warnings, trc_warnings_free);
+  g_clear_pointer (&self->earlier_instances, trc_earlier_instances_free);
   g_clear_pointer (&self->monitor, trc_process_monitor_free);
   g_clear_pointer (&self->handover, trc_handover_free);
   g_clear_pointer (&self->error_tap, trc_error_tap_free);
@@ -300,6 +316,7 @@ trc_recorder_free (TrcRecorder *self)
   trc_output_clear (&self->output);
   g_free (self->last_words);
   g_free (self->program);
+  g_free (self->folder);
   g_free (self->path);
   g_free (self);
 }
@@ -431,12 +448,18 @@ trc_recorder_run (TrcRecorder *self, GError **error)
         return FALSE;
 
       if (self->error_tap != NULL)
-        trc_error_tap_drain (self->error_tap);
+        trc_error_tap_drain (self->error_tap, self->warnings);
       if (self->is_attached)
         g_usleep (DRAIN_INTERVAL_MS * 1000);
       else
         serve_request (self, is_busy ? 0 : DRAIN_INTERVAL_MS);
     }
+
+  if (self->has_ended && self->wait_status == 0 && !self->is_stopping && !self->is_attached)
+    self->successor =
+        trc_earlier_instances_find_successor (self->earlier_instances, self->tally.n_frames > 0);
+  if (self->error_tap != NULL)
+    trc_error_tap_finish (self->error_tap, self->warnings);
 
   if (!self->has_write_error && !check_writing (self, finish (self), error))
     return FALSE;
@@ -464,6 +487,12 @@ trc_recorder_get_last_words (const TrcRecorder *self)
   return self->last_words;
 }
 
+GPid
+trc_recorder_get_successor (const TrcRecorder *self)
+{
+  return self->successor;
+}
+
 /* It does not name the program, since the command's first word may be a wrapper such as env. */
 static char *
 describe_ending (const TrcRecorder *self)
@@ -472,6 +501,11 @@ describe_ending (const TrcRecorder *self)
 
   if (!self->has_ended && !self->is_attached)
     return g_strdup_printf (_ ("“%s” is still running, as process %d."), self->program, self->pid);
+  if (self->successor != 0)
+    return g_strdup_printf (
+        _ ("The program was already running, as process %d, and seems only to have "
+           "handed over to that. Quit it, and record again."),
+        self->successor);
   if (WIFEXITED (status) && WEXITSTATUS (status) != 0)
     return g_strdup_printf (_ ("The program exited with status %d."), WEXITSTATUS (status));
   if (WIFSIGNALED (status))
@@ -526,7 +560,8 @@ trc_recorder_list_remarks (const TrcRecorder *self)
     /* Translators: %s is the reason. */
     g_ptr_array_add (remarks, g_strdup_printf (_ ("Some threads could not be recorded: %s."),
                                                g_strerror (self->tally.ring_error)));
-  else if (self->tally.n_frames == 0 && !self->has_write_error && !has_failed && !self->is_attached)
+  else if (self->tally.n_frames == 0 && !self->has_write_error && !has_failed &&
+           !self->is_attached && self->successor == 0)
     g_ptr_array_add (remarks,
                      g_strdup_printf (_ ("“%s” wrote no marks, so the capture has only its "
                                          "CPU and memory."),

@@ -23,9 +23,11 @@ typedef enum
   TRC_SAMPLING_NONE,   /* No stacks, waits or states are recorded at all. */
 } TrcSampling;
 
-/* Starts the program, unless @path cannot be written. A failure leaves @path as it was.
- * From here on, SIGPIPE and SIGXFSZ no longer end the calling process. */
+/* Starts the program in @folder, or in the caller's if that is NULL, unless @path cannot be
+ * written. A failure leaves @path as it was. From here on, SIGPIPE and SIGXFSZ no longer end the
+ * calling process. */
 TrcRecorder *trc_recorder_new (const char *const *argv,
+                               const char *folder,
                                const char *path,
                                TrcRecordMode mode,
                                TrcSampling sampling,
@@ -52,9 +54,13 @@ const char *trc_recorder_get_draft_path (const TrcRecorder *self);
 /* After the run: whether the program failed or crashed, without having been asked to stop. */
 gboolean trc_recorder_has_program_failed (const TrcRecorder *self);
 
-/* After a detached program has failed: the last lines of its standard error, or NULL. They are not
- * in the capture, since they may hold anything. */
+/* After the program has failed: the last lines of its standard error, or NULL. Only the warnings
+ * among them are in the capture, since they may hold anything. */
 const char *trc_recorder_get_last_words (const TrcRecorder *self);
+
+/* After the run: the instance that was already running, if the program seems only to have handed
+ * its work over to that. Else 0. */
+GPid trc_recorder_get_successor (const TrcRecorder *self);
 
 /* After the run: a sentence for each thing that the user should know, such as a crash. */
 GStrv trc_recorder_list_remarks (const TrcRecorder *self);

@@ -1,5 +1,7 @@
 #include "recorder/trc-redactor-private.h"
 
+#include "recorder/trc-variables.h"
+
 #define ELLIPSIS "…"
 
 /* A shorter value, such as 1, is hidden only where it is a whole word. */
@@ -8,10 +10,40 @@
 /* How far scripts that are quoted inside scripts are searched for values. */
 #define MAX_QUOTING_DEPTH 4
 
+/* An inherited value that is shorter is hidden only if its name suggests a secret. */
+#define MIN_INHERITED_LENGTH 8
+
+#define SECRET_NAME \
+  "(?i:token|secret|passw(?:or)?d|passphrase|credential|authorization|cookie|api[-_]?key)"
+
+/* What goes before a secret in a message, and then the secret. */
+#define SECRET_PATTERN                               \
+  "(?:" SECRET_NAME "\\w*[\"']?\\s*=|" SECRET_NAME   \
+  "s?[\"']?:|\\b[A-Z][A-Z0-9_]+=|\\bBearer )\\s*\\K" \
+  "(?:(?:Bearer |Basic )?(?:\"[^\"]*\"?|'[^']*'?|[^\\s&]+))|://[^/@:\\s]*:\\K[^/@\\s]+(?=@)"
+
 struct _TrcRedactor
 {
   GHashTable *values;
+  GHashTable *inherited; /* Only messages lose these. */
+  GRegex *secret;
 };
+
+static void
+add_inherited (TrcRedactor *self)
+{
+  g_auto (GStrv) names = g_listenv ();
+
+  for (char **name = names; *name != NULL; name++)
+    {
+      const char *value = g_getenv (*name);
+
+      if (g_regex_match_simple (SECRET_NAME "|KEY|PASS", *name, G_REGEX_RAW, 0) ||
+          (strlen (value) >= MIN_INHERITED_LENGTH && *value != '/' &&
+           !trc_is_desktop_variable (*name)))
+        g_hash_table_add (self->inherited, g_strdup (value));
+    }
+}
 
 TrcRedactor *
 trc_redactor_new (void)
@@ -19,6 +51,9 @@ trc_redactor_new (void)
   TrcRedactor *self = g_new (TrcRedactor, 1);
 
   self->values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->inherited = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->secret = g_regex_new (SECRET_PATTERN, G_REGEX_RAW, 0, NULL);
+  add_inherited (self);
   return self;
 }
 
@@ -26,6 +61,8 @@ void
 trc_redactor_free (TrcRedactor *self)
 {
   g_hash_table_unref (self->values);
+  g_hash_table_unref (self->inherited);
+  g_regex_unref (self->secret);
   g_free (self);
 }
 
@@ -103,18 +140,22 @@ hide_value (const char *text, const char *value, guint8 *is_hidden)
       memset (is_hidden + (at - text), TRUE, length);
 }
 
-static char *
-hide_values (const TrcRedactor *self, const char *line)
+static void
+hide_all (const char *text, GHashTable *values, gsize least_length, guint8 *is_hidden)
 {
-  g_autofree guint8 *is_hidden = g_new0 (guint8, strlen (line) + 1);
-  gsize program_length = strcspn (line, " "); /* It names the process, and so stays. */
-  GString *result = g_string_new (NULL);
   GHashTableIter iter;
   gpointer value;
 
-  g_hash_table_iter_init (&iter, self->values);
+  g_hash_table_iter_init (&iter, values);
   while (g_hash_table_iter_next (&iter, &value, NULL))
-    hide_value (line + program_length, value, is_hidden + program_length);
+    if (strlen (value) >= least_length)
+      hide_value (text, value, is_hidden);
+}
+
+static char *
+dup_rest (const char *line, const guint8 *is_hidden)
+{
+  GString *result = g_string_new (NULL);
 
   for (gsize i = 0; line[i] != '\0'; i++)
     if (!is_hidden[i])
@@ -123,6 +164,35 @@ hide_values (const TrcRedactor *self, const char *line)
       g_string_append (result, ELLIPSIS);
 
   return g_string_free (result, FALSE);
+}
+
+static char *
+hide_values (const TrcRedactor *self, const char *line)
+{
+  g_autofree guint8 *is_hidden = g_new0 (guint8, strlen (line) + 1);
+  gsize program_length = strcspn (line, " "); /* It names the process, and so stays. */
+
+  hide_all (line + program_length, self->values, 1, is_hidden + program_length);
+  return dup_rest (line, is_hidden);
+}
+
+char *
+trc_redactor_dup_message (const TrcRedactor *self, const char *message)
+{
+  g_autofree guint8 *is_hidden = g_new0 (guint8, strlen (message) + 1);
+  g_autoptr (GMatchInfo) match = NULL;
+  int begin, end;
+
+  /* A value such as 1 is no secret, and would take the numbers out of every message. */
+  hide_all (message, self->values, MIN_EMBEDDED_LENGTH, is_hidden);
+  hide_all (message, self->inherited, MIN_EMBEDDED_LENGTH, is_hidden);
+
+  for (g_regex_match (self->secret, message, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
+    if (g_match_info_fetch_pos (match, 0, &begin, &end))
+      memset (is_hidden + begin, TRUE, (gsize) (end - begin));
+
+  return dup_rest (message, is_hidden);
 }
 
 char *

@@ -44,14 +44,19 @@ describe_damage (const TrcCaptureFrame *frame, guint32 number)
   return NULL;
 }
 
-/* Returns NULL if @frame tells of no loss to the sampler. Marks and frames are whole all the same.
+/* Returns NULL if @frame tells of no loss that leaves the marks and frames whole.
  */
 static char *
-describe_sampling (const TrcCaptureFrame *frame, guint32 number)
+describe_notice (const TrcCaptureFrame *frame, guint32 number)
 {
   TrcCaptureText text = trc_capture_frame_get_text (frame);
   g_autofree char *reason = NULL;
 
+  if (has_id (frame, TRC_ENDING_LOST_WARNINGS))
+    return g_strdup_printf (ngettext ("The program wrote too many warnings, and %'u was left out",
+                                      "The program wrote too many warnings, and %'u were left out",
+                                      number),
+                            number);
   if (has_id (frame, TRC_ENDING_LOST_SAMPLES))
     return g_strdup_printf (ngettext ("%'u stack sample was lost while recording",
                                       "%'u stack samples were lost while recording", number),
@@ -85,7 +90,7 @@ trc_sysprof_read_ending (TrcSysprofSource *self,
 {
   const char *name = self->parent.trace->name;
   g_autofree char *damage = describe_damage (frame, read_number (frame));
-  g_autofree char *notice = describe_sampling (frame, read_number (frame));
+  g_autofree char *notice = describe_notice (frame, read_number (frame));
 
   self->n_unfinished += has_id (frame, TRC_ENDING_BEGAN) - has_id (frame, TRC_ENDING_FINISHED);
 

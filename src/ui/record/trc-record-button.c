@@ -176,7 +176,8 @@ start (TrcRecordButton *self, const char *const *argv)
   g_autoptr (GFile) file = g_file_new_for_path (path);
   g_autoptr (GError) error = NULL;
 
-  self->recorder = trc_recorder_new (argv, path, TRC_RECORD_DETACHED, TRC_SAMPLING_AUTO, &error);
+  self->recorder =
+      trc_recorder_new (argv, NULL, path, TRC_RECORD_DETACHED, TRC_SAMPLING_AUTO, &error);
   if (self->recorder == NULL)
     {
       trc_show_alert (GTK_WIDGET (self), _ ("Could Not Record"), error->message);
