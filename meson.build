@@ -19,6 +19,8 @@ adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', include_type: 'syste
 cairo_svg_dep = dependency('cairo-svg', version: '>= 1.16', include_type: 'system')
 archive_dep = dependency('libarchive', version: '>= 3.4', include_type: 'system')
 dw_dep = dependency('libdw', include_type: 'system')
+elf_dep = dependency('libelf', include_type: 'system')
+iberty_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 zstd_dep = dependency('libzstd', include_type: 'system')
 zlib_dep = dependency('zlib', include_type: 'system')
 lzma_dep = dependency('liblzma', include_type: 'system')

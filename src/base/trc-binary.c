@@ -1,120 +1,320 @@
 #include "base/trc-binary.h"
 
-#include <elfutils/libdwfl.h>
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <elfutils/libdwelf.h>
+
+#include "base/trc-debug-info.h"
+#include "base/trc-table.h"
+
+#define MIN_PAGE_SIZE G_GUINT64_CONSTANT (4096)
+
+enum
+{
+  PROGRAM,
+  DEBUG_FILE,
+  PACKED_SYMBOLS,
+  SUPPLEMENT,
+  N_FILES
+};
 
 struct _TrcBinary
 {
-  Dwfl *session;
-  Dwfl_Module *module;
+  TrcElf *files[N_FILES]; /* Each may be NULL, but not both of the first two. */
+  char *path;             /* Where the program was found. */
+  char *debug_path;
+  char *build_id;
+  gboolean is_stripped;
+
+  GArray *segments; /* GElf_Phdr of its code. */
+  GArray *symbols;  /* TrcElfSymbol, sorted. */
+  GArray *unwound;  /* TrcExtent, sorted. */
+  TrcDebugInfo *debug_info;
+  TrcDebugInfo *supplement;
 };
 
-/* The usual callback asks the debuginfod servers named in the environment. */
-static int
-find_no_debug_file (Dwfl_Module *module,
-                    void **user_data,
-                    const char *name,
-                    Dwarf_Addr base,
-                    const char *path,
-                    const char *link,
-                    GElf_Word crc,
-                    char **found)
+static TrcElf *
+open_build (const char *path, const char *build_id)
 {
-  return -1;
+  g_autoptr (TrcElf) file = trc_elf_open (path, 0);
+
+  return file != NULL && g_str_equal (trc_elf_get_build_id (file), build_id)
+             ? g_steal_pointer (&file)
+             : NULL;
 }
 
 static gboolean
-has_build_id (Dwfl_Module *module, const guint8 *build_id, gsize length)
+try_program (TrcBinary *self, const char *path, guint64 inode)
 {
-  const unsigned char *bits = NULL;
-  GElf_Addr unused;
+  g_autoptr (TrcElf) file =
+      *self->build_id != '\0' ? open_build (path, self->build_id) : trc_elf_open (path, inode);
 
-  return dwfl_module_getelf (module, &unused) != NULL &&
-         dwfl_module_build_id (module, &bits, &unused) == (int) length &&
-         memcmp (bits, build_id, length) == 0;
+  if (file == NULL || !trc_elf_has_code (file))
+    return FALSE;
+
+  g_free (self->build_id);
+  self->build_id = g_strdup (trc_elf_get_build_id (file));
+  self->path = g_strdup (path);
+  self->files[PROGRAM] = g_steal_pointer (&file);
+  return TRUE;
 }
 
-static gboolean
-may_be_binary (const struct stat *info)
+static void
+find_program (TrcBinary *self, TrcDebugFiles *files, const TrcMappedFile *mapped, const char *root)
 {
-  /* Files in /proc have no size, and reading some of them has effects. */
-  return S_ISREG (info->st_mode) && info->st_size > SELFMAG;
+  g_autofree char *rooted = root != NULL ? g_build_filename (root, mapped->path, NULL) : NULL;
+  g_autoptr (GPtrArray) paths = NULL;
+
+  if (try_program (self, mapped->path, mapped->inode) ||
+      (rooted != NULL && try_program (self, rooted, mapped->inode)))
+    return;
+
+  paths = *self->build_id != '\0' ? trc_debug_files_list (files, "", self->build_id, "")
+                                  : trc_debug_files_list_namesakes (files, mapped->path);
+
+  /* Of several files that only share its name, any could be the wrong one. */
+  if (*self->build_id == '\0' && paths->len > 1)
+    return;
+
+  for (guint i = 0; i < paths->len; i++)
+    if (try_program (self, paths->pdata[i], 0))
+      return;
 }
 
-/* Returns -1 for anything but a regular ELF file, which must have the @inode unless that is 0. */
+static guint
+rate_detail (TrcElf *file)
+{
+  if (file == NULL)
+    return 0;
+  if (trc_elf_has_section (file, ".debug_info") || trc_elf_has_section (file, ".zdebug_info"))
+    return 2;
+
+  return trc_elf_has_section (file, ".symtab") ? 1 : 0;
+}
+
+static void
+find_debug_file (TrcBinary *self, TrcDebugFiles *files)
+{
+  TrcElf *program = self->files[PROGRAM];
+  guint best = rate_detail (program);
+  g_autoptr (GPtrArray) paths = NULL;
+  const char *link = NULL;
+  GElf_Word crc = 0;
+
+  if (best == 2)
+    return;
+
+  if (program != NULL)
+    link = dwelf_elf_gnu_debuglink (trc_elf_get_handle (program), &crc);
+  paths = trc_debug_files_list (files, program != NULL ? self->path : "", self->build_id,
+                                link != NULL ? link : "");
+
+  for (guint i = 0; i < paths->len && best < 2; i++)
+    {
+      g_autoptr (TrcElf) file = open_build (paths->pdata[i], self->build_id);
+
+      if (rate_detail (file) <= best ||
+          (*self->build_id == '\0' && trc_elf_compute_crc (file) != crc))
+        continue;
+
+      best = rate_detail (file);
+      g_clear_pointer (&self->files[DEBUG_FILE], trc_elf_free);
+      self->files[DEBUG_FILE] = g_steal_pointer (&file);
+      g_free (self->debug_path);
+      self->debug_path = g_strdup (paths->pdata[i]);
+    }
+}
+
+static void
+read_debug_info (TrcBinary *self, TrcDebugFiles *files)
+{
+  gboolean is_separate = self->files[DEBUG_FILE] != NULL;
+  g_autoptr (GPtrArray) paths = NULL;
+  g_autofree char *build_id = NULL;
+  const char *link;
+
+  self->debug_info = trc_debug_info_new (self->files[is_separate ? DEBUG_FILE : PROGRAM]);
+  if (self->debug_info != NULL)
+    build_id = trc_debug_info_dup_supplement_id (self->debug_info, &link);
+  if (build_id == NULL || !trc_is_build_id (build_id))
+    return;
+
+  paths = trc_debug_files_list (files, is_separate ? self->debug_path : self->path, build_id, link);
+  for (guint i = 0; i < paths->len && self->files[SUPPLEMENT] == NULL; i++)
+    self->files[SUPPLEMENT] = open_build (paths->pdata[i], build_id);
+
+  if (self->files[SUPPLEMENT] != NULL)
+    self->supplement = trc_debug_info_new (self->files[SUPPLEMENT]);
+  if (self->supplement != NULL)
+    trc_debug_info_set_supplement (self->debug_info, self->supplement);
+}
+
+/* Of those that begin at one address, a look-up finds the last. */
 static int
-open_elf_file (const char *path, guint64 inode)
+compare_symbols (gconstpointer data_a, gconstpointer data_b)
 {
-  char magic[SELFMAG];
-  struct stat info;
-  int fd;
+  const TrcElfSymbol *a = data_a, *b = data_b;
 
-  /* Merely opening a device or a pipe has effects, so it is asked before as well as after. */
-  if (!g_path_is_absolute (path) || stat (path, &info) != 0 || !may_be_binary (&info))
-    return -1;
+  if (a->extent.begin != b->extent.begin)
+    return a->extent.begin < b->extent.begin ? -1 : 1;
+  if (a->extent.end != b->extent.end)
+    return a->extent.end < b->extent.end ? -1 : 1;
 
-  fd = open (path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-  if (fd < 0)
-    return -1;
+  return (a->rank > b->rank) - (a->rank < b->rank);
+}
 
-  /* libdw would unpack a compressed file into memory, without any limit. */
-  if (fstat (fd, &info) == 0 && may_be_binary (&info) && (inode == 0 || inode == info.st_ino) &&
-      pread (fd, magic, SELFMAG, 0) == SELFMAG && memcmp (magic, ELFMAG, SELFMAG) == 0)
-    return fd;
+static void
+read_tables (TrcBinary *self)
+{
+  TrcElf *program = self->files[PROGRAM];
+  Elf *elf = trc_elf_get_handle (program != NULL ? program : self->files[DEBUG_FILE]);
+  GElf_Phdr segment;
 
-  close (fd);
-  return -1;
+  for (int i = 0; gelf_getphdr (elf, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0)
+      g_array_append_val (self->segments, segment);
+
+  if (program != NULL)
+    trc_elf_list_unwound (program, self->unwound);
+  g_array_sort (self->unwound, trc_table_compare_rows);
+
+  self->is_stripped = self->files[DEBUG_FILE] == NULL && rate_detail (program) == 0;
+  if (self->is_stripped)
+    self->files[PACKED_SYMBOLS] = trc_elf_open_packed_symbols (program);
+
+  for (int i = 0; i < SUPPLEMENT; i++)
+    if (self->files[i] != NULL)
+      trc_elf_list_symbols (self->files[i], self->symbols);
+  g_array_sort (self->symbols, compare_symbols);
 }
 
 TrcBinary *
-trc_binary_open (const char *path, const guint8 *build_id, gsize build_id_length, guint64 inode)
+trc_binary_open (TrcDebugFiles *files, const TrcMappedFile *mapped, const char *root)
 {
-  static const Dwfl_Callbacks callbacks = { .find_debuginfo = find_no_debug_file };
-  int fd = open_elf_file (path, build_id_length > 0 ? 0 : inode);
-  TrcBinary *self;
+  g_autoptr (TrcBinary) self = g_new0 (TrcBinary, 1);
 
-  if (fd < 0)
+  self->build_id = g_ascii_strdown (mapped->build_id, -1);
+  self->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
+  self->symbols = g_array_new (FALSE, FALSE, sizeof (TrcElfSymbol));
+  self->unwound = g_array_new (FALSE, FALSE, sizeof (TrcExtent));
+
+  find_program (self, files, mapped, root);
+  find_debug_file (self, files);
+  if (self->files[PROGRAM] == NULL && self->files[DEBUG_FILE] == NULL)
     return NULL;
 
-  self = g_new (TrcBinary, 1);
-  self->session = dwfl_begin (&callbacks);
-  self->module = dwfl_report_elf (self->session, path, path, fd, 0, TRUE);
-  dwfl_report_end (self->session, NULL, NULL);
+  read_tables (self);
+  read_debug_info (self, files);
 
-  if (self->module == NULL)
-    close (fd);
-  if (self->module == NULL ||
-      (build_id_length > 0 && !has_build_id (self->module, build_id, build_id_length)))
-    g_clear_pointer (&self, trc_binary_free);
+  /* What is read later could be of another build. */
+  for (int i = 0; i < N_FILES; i++)
+    if (self->files[i] != NULL)
+      trc_elf_stop_reading (self->files[i]);
 
-  return self;
+  return g_steal_pointer (&self);
 }
 
 void
 trc_binary_free (TrcBinary *self)
 {
-  dwfl_end (self->session);
+  g_clear_pointer (&self->debug_info, trc_debug_info_free);
+  g_clear_pointer (&self->supplement, trc_debug_info_free);
+  for (int i = 0; i < N_FILES; i++)
+    g_clear_pointer (&self->files[i], trc_elf_free);
+
+  g_array_unref (self->segments);
+  g_array_unref (self->symbols);
+  g_array_unref (self->unwound);
+  g_free (self->path);
+  g_free (self->debug_path);
+  g_free (self->build_id);
   g_free (self);
 }
 
-const char *
-trc_binary_name_address (TrcBinary *self, guint64 address)
+gboolean
+trc_binary_find_linked_address (TrcBinary *self,
+                                const TrcMappedFile *mapped,
+                                guint64 address,
+                                guint64 *linked)
 {
-  return dwfl_module_addrname (self->module, address);
+  guint64 offset = address - mapped->begin + mapped->offset;
+
+  *linked = offset;
+  for (guint i = 0; i < self->segments->len && !mapped->is_linked; i++)
+    {
+      const GElf_Phdr *segment = &g_array_index (self->segments, GElf_Phdr, i);
+      guint64 lead = segment->p_vaddr % MIN_PAGE_SIZE;
+
+      if (self->files[PROGRAM] != NULL && offset - segment->p_offset < segment->p_filesz)
+        {
+          *linked = offset - segment->p_offset + segment->p_vaddr;
+          return TRUE;
+        }
+
+      /* A debug file has lost the offsets, but a mapping of all its code needs none. */
+      if (self->files[PROGRAM] == NULL && self->segments->len == 1 &&
+          mapped->end - mapped->begin - (lead + segment->p_memsz) < MIN_PAGE_SIZE)
+        {
+          *linked = address - mapped->begin + segment->p_vaddr - lead;
+          return TRUE;
+        }
+    }
+
+  return mapped->is_linked;
 }
 
-const char *
-trc_binary_name_file_offset (TrcBinary *self, guint64 offset)
+static const TrcExtent *
+find_unwound (TrcBinary *self, guint64 address)
 {
-  GElf_Addr bias;
-  Elf *elf = dwfl_module_getelf (self->module, &bias);
-  GElf_Phdr segment;
+  const TrcExtent *extent = TRC_FIND_LATEST (self->unwound, TrcExtent, address);
 
-  for (int i = 0; elf != NULL && gelf_getphdr (elf, i, &segment) != NULL; i++)
-    if (segment.p_type == PT_LOAD && offset - segment.p_offset < segment.p_filesz)
-      return trc_binary_name_address (self, offset - segment.p_offset + segment.p_vaddr + bias);
+  return extent != NULL && address < extent->end ? extent : NULL;
+}
 
-  return NULL;
+/* @unwound is the function at @address according to .eh_frame, or NULL. */
+static const TrcElfSymbol *
+find_symbol (TrcBinary *self, guint64 address, const TrcExtent *unwound)
+{
+  const TrcElfSymbol *symbol = TRC_FIND_LATEST (self->symbols, TrcElfSymbol, address);
+  const TrcExtent *last;
+
+  if (symbol == NULL)
+    return NULL;
+
+  /* Some assembly gives no size. */
+  if (symbol->extent.begin == symbol->extent.end)
+    return unwound != NULL && unwound->begin == symbol->extent.begin ? symbol : NULL;
+
+  if (address >= symbol->extent.end)
+    return NULL;
+  if (unwound == NULL || unwound->begin <= symbol->extent.begin)
+    return symbol;
+
+  /* Either it is unwound in parts, as clone() is, or a damaged size reaches over its neighbours. */
+  last = find_unwound (self, symbol->extent.end - 1);
+  return last != NULL && last->end == symbol->extent.end ? symbol : NULL;
+}
+
+TrcLocation
+trc_binary_locate (TrcBinary *self, guint64 linked, gboolean is_caller, TrcSourceLine *lines)
+{
+  guint64 address = linked - (is_caller ? 1 : 0);
+  const TrcExtent *unwound = find_unwound (self, address);
+  const TrcElfSymbol *symbol = find_symbol (self, address, unwound);
+  guint n_lines =
+      self->debug_info != NULL ? trc_debug_info_find (self->debug_info, address, lines) : 0;
+
+  /* A function has the same name with its debug file as without. */
+  if (symbol != NULL && n_lines == 0)
+    lines[n_lines++] = (TrcSourceLine){ symbol->name };
+  else if (symbol != NULL)
+    lines[0].function = symbol->name;
+
+  return (TrcLocation){
+    .build_id = *self->build_id != '\0' ? self->build_id : NULL,
+    .offset = linked,
+    .start = unwound != NULL ? unwound->begin : linked,
+    .is_linked = TRUE,
+    .is_stripped = self->is_stripped,
+    .n_lines = n_lines > 0 && lines[0].function != NULL ? n_lines : 0,
+    .lines = lines,
+  };
 }

@@ -1,19 +1,28 @@
-/* The symbols of a program or library on this machine, through libdw.
- *
- * A path from a trace is only ever read as a regular file, and nothing is fetched. */
+/* A program or library on this machine, together with its debug file. Nothing is fetched. Not for
+ * sharing between threads. */
 
 #pragma once
 
-#include <glib.h>
+#include "base/trc-debug-files.h"
+#include "base/trc-location.h"
 
 typedef struct _TrcBinary TrcBinary;
 
-/* Returns NULL if the file is not at hand, or is another than the one recorded: it must have the
- * build id if that is not empty, and else the inode if that is not 0. */
-TrcBinary *
-trc_binary_open (const char *path, const guint8 *build_id, gsize build_id_length, guint64 inode);
+/* Returns NULL if neither the file nor its debug file is at hand. It must have the build id if that
+ * is known. Otherwise it must have the inode, or be the only one of its name in the user's folders.
+ * @root is the folder that the process saw as "/", or NULL. */
+TrcBinary *trc_binary_open (TrcDebugFiles *files, const TrcMappedFile *mapped, const char *root);
 void trc_binary_free (TrcBinary *self);
 
-/* Each returns NULL where there is no symbol. A name is not always UTF-8. */
-const char *trc_binary_name_address (TrcBinary *self, guint64 address);
-const char *trc_binary_name_file_offset (TrcBinary *self, guint64 offset);
+/* Finds the address that the file was linked for, of an @address in @mapped. */
+gboolean trc_binary_find_linked_address (TrcBinary *self,
+                                         const TrcMappedFile *mapped,
+                                         guint64 address,
+                                         guint64 *linked);
+
+/* Returns all of a location but its path. @lines is room for TRC_MAX_INLINED. The texts last as
+ * long as @self. They are not demangled, nor always UTF-8. */
+TrcLocation
+trc_binary_locate (TrcBinary *self, guint64 linked, gboolean is_caller, TrcSourceLine *lines);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcBinary, trc_binary_free)

@@ -6,6 +6,14 @@
 #include "base/trc-hash.h"
 #include "base/trc-set.h"
 
+static inline int
+trc_table_compare_rows (gconstpointer row_a, gconstpointer row_b)
+{
+  guint64 a = *(const guint64 *) row_a, b = *(const guint64 *) row_b;
+
+  return (a > b) - (a < b);
+}
+
 /* In rows sorted by key, counts those whose key is at most @key. */
 static inline guint
 trc_table_count (const GArray *rows, gsize row_size, guint64 key)

@@ -354,12 +354,7 @@ read_part (TrcLoader *self, TrcPart *part, TrcIntake *intake, GPtrArray *sources
     trc_segment_shift (intake->segments->pdata[i], part->offset_ns);
 
   for (guint i = part->first_source; i < sources->len; i++)
-    {
-      TrcTrace *trace = ((TrcSource *) sources->pdata[i])->trace;
-
-      if (trace->capture_begin_ns != TRC_TIME_NONE)
-        trace->capture_begin_ns = trc_time_add (trace->capture_begin_ns, part->offset_ns);
-    }
+    trc_trace_shift (((TrcSource *) sources->pdata[i])->trace, part->offset_ns);
 
   return TRUE;
 }

@@ -15,7 +15,6 @@ formats_sources = files(
   'ctf/trc-ctf-fields.c',
   'ctf/trc-ctf-layout.c',
   'ctf/trc-ctf-metadata.c',
-  'ctf/trc-ctf-own-symbols.c',
   'ctf/trc-ctf-own.c',
   'ctf/trc-ctf-packets.c',
   'ctf/trc-ctf-plan.c',

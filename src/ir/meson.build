@@ -1,6 +1,7 @@
 ir_sources = files(
   'trc-attributes.c',
   'trc-base-time.c',
+  'trc-call-sites.c',
   'trc-catalog.c',
   'trc-clock-class.c',
   'trc-event.c',
@@ -9,6 +10,7 @@ ir_sources = files(
   'trc-field.c',
   'trc-file-sink.c',
   'trc-json.c',
+  'trc-places.c',
   'trc-problems.c',
   'trc-profile.c',
   'trc-replay.c',

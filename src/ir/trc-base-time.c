@@ -50,6 +50,5 @@ trc_move_to_shared_clock (TrcSource *source,
       trc_time_add (own_ns, -trc_find_base_time ((TrcSource **) sources->pdata, sources->len));
   for (guint i = first_segment; i < segments->len && shift_ns != 0; i++)
     trc_segment_shift (segments->pdata[i], shift_ns);
-  if (trace->capture_begin_ns != TRC_TIME_NONE)
-    trace->capture_begin_ns = trc_time_add (trace->capture_begin_ns, shift_ns);
+  trc_trace_shift (trace, shift_ns);
 }

@@ -5,6 +5,7 @@
 
 #pragma once
 
+#include "base/trc-location.h"
 #include "base/trc-workers.h"
 #include "ir/trc-json.h"
 #include "ir/trc-role.h"
@@ -46,12 +47,24 @@ typedef struct
   gint64 duration_ns;
 } TrcStackSample;
 
+/* A program or library that has functions without a name, for want of its debug file. */
+typedef struct
+{
+  const char *path;
+  const char *build_id; /* Or NULL. */
+  guint n_samples;      /* That have such a function in their stack. */
+} TrcUnnamedLibrary;
+
 typedef struct
 {
   const TrcStackSample *samples; /* By time. Those without one come last. */
   guint length;
-  gboolean is_truncated;  /* There are more than TRC_MAX_CALL_SITES. */
-  gboolean lacks_symbols; /* A trace has more than TRC_SYMBOLS_MAX_BYTES of them. */
+  gboolean is_truncated;   /* There are more than TRC_MAX_CALL_SITES. */
+  gboolean lacks_symbols;  /* A trace has more than TRC_SYMBOLS_MAX_BYTES of them. */
+  guint n_damaged_symbols; /* Lines of the traces' symbol tables that could not be read. */
+
+  const TrcUnnamedLibrary *unnamed; /* The one with the most samples first. */
+  guint n_unnamed;
 } TrcStackSamples;
 
 typedef struct _TrcProfile TrcProfile;
@@ -65,10 +78,20 @@ void trc_profile_unref (TrcProfile *self);
 const TrcStackSamples *
 trc_profile_load (TrcProfile *self, TrcProgress *progress, GCancellable *cancellable);
 
-/* Lists the function of each element of @stack, an array in @event, and ends with NULL. It has ""
- * for what is no address. Returns NULL if @stack is no array. Free only the list. */
+/* Lists the functions of @stack, an array in @event, from the innermost on, and ends with NULL.
+ * Returns NULL if @stack is no array. Free only the list. */
 const char **
 trc_profile_name_stack (TrcProfile *self, const TrcEvent *event, const TrcField *stack);
+
+typedef struct
+{
+  TrcCodeAddress address;      /* Its address is 0 if the stack has a name. */
+  const TrcLocation *location; /* NULL for a marker. It lasts as long as the profile. */
+} TrcStackEntry;
+
+/* The same, with an entry for each element of @stack. */
+TrcStackEntry *
+trc_profile_locate_stack (TrcProfile *self, const TrcEvent *event, const TrcField *stack);
 
 /* Has the bit `1 << unit` for each unit that there are samples of. It decodes nothing. */
 guint trc_find_sample_units (const TrcStore *store, const TrcRoleTable *roles);

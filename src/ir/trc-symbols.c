@@ -1,78 +1,81 @@
 #include "ir/trc-symbols.h"
 
-#include "base/trc-binary.h"
-
-/* How many ranges that begin later may lie inside the one that holds an address. */
+/* How many names that begin later may lie inside the one that holds an address. */
 #define MAX_NESTED 16
 
-#define MAX_BUILD_ID 64
-
-/* Each takes a file descriptor. */
-#define MAX_OPEN_BINARIES 256
+/* What Sysprof's table has for a function that it could not name. */
+#define SYSPROF_UNNAMED_PREFIX "In File "
 
 typedef struct
 {
   TrcAddresses addresses;
+  const char *path;
   const char *name;
+} Name;
+
+/* Sorted, they are a binary tree with each root in the middle of its range. */
+typedef struct
+{
+  TrcAddresses addresses;
+  TrcAddresses reach; /* The greatest pid and end in its tree. */
+  gint64 time_ns;
+  guint serial; /* How many were added before it. */
   TrcMappedFile file;
-  guint serial; /* Of a file: how many were added before it. */
-} Entry;
+} Mapping;
 
 struct _TrcSymbols
 {
-  GArray *names; /* Entry. */
-  GArray *files; /* Entry. */
+  TrcResolver *resolver;
+  TrcSymbolTable *table; /* Or NULL. */
+  GArray *names;
+  GArray *mappings;
   gboolean is_sorted;
   gsize n_bytes; /* What the names that were offered would take. */
   GStringChunk *texts;
-  GHashTable *binaries; /* By path, build id and inode; NULL for one that is not at hand. */
-  guint n_open;
 };
 
-static void
-free_binary (gpointer binary)
-{
-  if (binary != NULL)
-    trc_binary_free (binary);
-}
-
 TrcSymbols *
-trc_symbols_new (void)
+trc_symbols_new (TrcResolver *resolver)
 {
   TrcSymbols *self = g_new0 (TrcSymbols, 1);
 
-  self->names = g_array_new (FALSE, FALSE, sizeof (Entry));
-  self->files = g_array_new (FALSE, FALSE, sizeof (Entry));
+  self->resolver = resolver;
+  self->names = g_array_new (FALSE, FALSE, sizeof (Name));
+  self->mappings = g_array_new (FALSE, FALSE, sizeof (Mapping));
   self->texts = g_string_chunk_new (4096);
-  self->binaries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_binary);
   return self;
 }
 
 void
 trc_symbols_free (TrcSymbols *self)
 {
+  g_clear_pointer (&self->table, trc_symbol_table_free);
   g_array_unref (self->names);
-  g_array_unref (self->files);
+  g_array_unref (self->mappings);
   g_string_chunk_free (self->texts);
-  g_hash_table_unref (self->binaries);
   g_free (self);
 }
 
-static const char *
-keep (TrcSymbols *self, const char *text, gssize length)
+void
+trc_symbols_set_table (TrcSymbols *self, TrcSymbolTable *table)
 {
-  g_autofree char *valid = g_utf8_make_valid (text, length);
-
-  return g_string_chunk_insert_const (self->texts, valid);
+  self->table = table;
 }
 
 void
-trc_symbols_add_name (TrcSymbols *self, TrcAddresses addresses, const char *name, gsize length)
+trc_symbols_add_name (TrcSymbols *self,
+                      TrcAddresses addresses,
+                      const char *path,
+                      const char *name,
+                      gsize length)
 {
   self->is_sorted = FALSE;
-  self->n_bytes += sizeof (Entry) + length;
-  if (!trc_symbols_is_past_limit (self))
-    g_array_append_vals (self->names, &(Entry){ addresses, keep (self, name, (gssize) length) }, 1);
+  self->n_bytes += sizeof (Name) + length;
+  if (self->n_bytes <= TRC_SYMBOLS_MAX_BYTES)
+    g_array_append_vals (
+        self->names,
+        &(Name){ addresses, path, g_string_chunk_insert_len (self->texts, name, (gssize) length) },
+        1);
 }
 
 void
@@ -84,20 +87,29 @@ trc_symbols_note_past_limit (TrcSymbols *self)
 gboolean
 trc_symbols_is_past_limit (const TrcSymbols *self)
 {
-  return self->n_bytes > TRC_SYMBOLS_MAX_BYTES;
+  return self->n_bytes > TRC_SYMBOLS_MAX_BYTES ||
+         (self->table != NULL && trc_symbol_table_is_past_limit (self->table));
+}
+
+guint
+trc_symbols_count_damaged (const TrcSymbols *self)
+{
+  return self->table != NULL ? trc_symbol_table_count_damaged (self->table) : 0;
 }
 
 void
-trc_symbols_add_file (TrcSymbols *self, TrcAddresses addresses, TrcMappedFile file)
+trc_symbols_add_file (TrcSymbols *self, gint64 pid, gint64 time_ns, TrcMappedFile file)
 {
+  Mapping mapping = { { pid, file.begin, file.end }, { 0 }, time_ns, self->mappings->len, file };
+
   self->is_sorted = FALSE;
-  file.path = g_string_chunk_insert_const (self->texts, file.path);
-  file.build_id = g_string_chunk_insert_const (self->texts, file.build_id);
-  g_array_append_vals (self->files, &(Entry){ addresses, NULL, file, self->files->len }, 1);
+  mapping.file.path = g_string_chunk_insert_const (self->texts, file.path);
+  mapping.file.build_id = g_string_chunk_insert_const (self->texts, file.build_id);
+  g_array_append_val (self->mappings, mapping);
 }
 
 static int
-compare_entries (gconstpointer data_a, gconstpointer data_b)
+compare_beginnings (gconstpointer data_a, gconstpointer data_b)
 {
   const TrcAddresses *a = data_a, *b = data_b;
 
@@ -107,31 +119,52 @@ compare_entries (gconstpointer data_a, gconstpointer data_b)
   return (a->begin > b->begin) - (a->begin < b->begin);
 }
 
+static gboolean
+ends_later (TrcAddresses a, TrcAddresses b)
+{
+  return a.pid != b.pid ? a.pid > b.pid : a.end > b.end;
+}
+
+/* Returns the reach of the tree of @length @mappings, which must not be empty. */
+static TrcAddresses
+build_tree (Mapping *mappings, guint length)
+{
+  Mapping *root = &mappings[length / 2];
+  TrcAddresses left = length > 1 ? build_tree (mappings, length / 2) : root->addresses;
+  TrcAddresses right = length > 2 ? build_tree (root + 1, (length - 1) / 2) : root->addresses;
+
+  root->reach = ends_later (left, right) ? left : right;
+  if (ends_later (root->addresses, root->reach))
+    root->reach = root->addresses;
+
+  return root->reach;
+}
+
 static void
 sort (TrcSymbols *self)
 {
   if (self->is_sorted)
     return;
 
-  g_array_sort (self->names, compare_entries);
-  g_array_sort (self->files, compare_entries);
+  g_array_sort (self->names, compare_beginnings);
+  g_array_sort (self->mappings, compare_beginnings);
+  if (self->mappings->len > 0)
+    build_tree ((Mapping *) self->mappings->data, self->mappings->len);
   self->is_sorted = TRUE;
 }
 
-/* Of names the innermost wins. Of files the latest does, as a library may be loaded where another
- * was. */
-static Entry *
-find_entry (const GArray *entries, gint64 pid, guint64 address)
+/* The innermost wins. */
+static const Name *
+find_name (const GArray *names, gint64 pid, guint64 address)
 {
-  guint low = 0, high = entries->len;
-  Entry *found = NULL;
+  guint low = 0, high = names->len;
 
   while (low < high)
     {
       guint middle = low + (high - low) / 2;
 
-      if (compare_entries (&g_array_index (entries, Entry, middle),
-                           &(TrcAddresses){ pid, address }) > 0)
+      if (compare_beginnings (&g_array_index (names, Name, middle),
+                              &(TrcAddresses){ pid, address }) > 0)
         high = middle;
       else
         low = middle + 1;
@@ -139,77 +172,165 @@ find_entry (const GArray *entries, gint64 pid, guint64 address)
 
   for (guint i = low; i-- > low - MIN (low, MAX_NESTED);)
     {
-      Entry *entry = &g_array_index (entries, Entry, i);
+      const Name *name = &g_array_index (names, Name, i);
 
-      if (entry->addresses.pid == pid && address < entry->addresses.end &&
-          (found == NULL || entry->serial > found->serial))
-        found = entry;
+      if (name->addresses.pid == pid && address < name->addresses.end)
+        return name;
     }
 
-  return found == NULL && pid != TRC_ID_NONE ? find_entry (entries, TRC_ID_NONE, address) : found;
+  return pid != TRC_ID_NONE ? find_name (names, TRC_ID_NONE, address) : NULL;
 }
 
-void
-trc_symbols_set_build_id (TrcSymbols *self, gint64 pid, guint64 address, const char *build_id)
+typedef struct
 {
-  Entry *entry;
+  TrcAddresses at; /* It begins and ends at the address. */
+  gint64 time_ns;
+  const Mapping *latest; /* That is not after the time. */
+  const Mapping *next;
+  guint n_found;
+} Search;
 
-  sort (self);
-  entry = find_entry (self->files, pid, address);
-  if (entry != NULL)
-    entry->file.build_id = g_string_chunk_insert_const (self->texts, build_id);
+static gboolean
+is_later (const Mapping *a, const Mapping *b)
+{
+  return a->time_ns != b->time_ns ? a->time_ns > b->time_ns : a->serial > b->serial;
 }
 
-static TrcBinary *
-get_binary (TrcSymbols *self, const TrcMappedFile *file)
+static void
+search_tree (const Mapping *mappings, guint length, Search *search)
 {
-  g_autofree char *key =
-      g_strdup_printf ("%s %" G_GUINT64_FORMAT " %s", file->build_id, file->inode, file->path);
-  guint8 build_id[MAX_BUILD_ID];
-  gsize length = MIN (strlen (file->build_id) / 2, MAX_BUILD_ID);
-  TrcBinary *binary;
+  const Mapping *root = length > 0 ? &mappings[length / 2] : NULL;
 
-  if (g_hash_table_lookup_extended (self->binaries, key, NULL, (gpointer *) &binary))
-    return binary;
+  if (root == NULL || !ends_later (root->reach, search->at) ||
+      search->n_found > TRC_MAX_MAPPINGS_AT_ADDRESS)
+    return;
 
-  if (self->n_open == MAX_OPEN_BINARIES)
+  search_tree (mappings, length / 2, search);
+  if (compare_beginnings (root, &search->at) > 0)
+    return;
+
+  search_tree (root + 1, (length - 1) / 2, search);
+  if (!ends_later (root->addresses, search->at))
+    return;
+
+  search->n_found++;
+  if (root->time_ns <= search->time_ns)
+    search->latest =
+        search->latest == NULL || is_later (root, search->latest) ? root : search->latest;
+  else if (search->next == NULL || root->time_ns < search->next->time_ns)
+    search->next = root;
+}
+
+/* A recorder lists what is already mapped a little after its first samples, so the first mapping at
+ * an address also holds before its time. */
+static const Mapping *
+find_mapping (TrcSymbols *self, TrcCodeAddress address, TrcValidity *validity)
+{
+  Search search = { { address.pid, address.address, address.address }, address.time_ns };
+
+  search_tree ((const Mapping *) self->mappings->data, self->mappings->len, &search);
+  if (search.n_found > TRC_MAX_MAPPINGS_AT_ADDRESS)
+    return NULL;
+
+  if (search.n_found == 0 && address.pid != TRC_ID_NONE)
     {
-      g_hash_table_remove_all (self->binaries);
-      self->n_open = 0;
+      address.pid = TRC_ID_NONE;
+      return find_mapping (self, address, validity);
     }
 
-  for (gsize i = 0; i < length; i++)
-    build_id[i] = (guint8) (g_ascii_xdigit_value (file->build_id[2 * i]) * 16 +
-                            g_ascii_xdigit_value (file->build_id[2 * i + 1]));
+  if (search.next != NULL)
+    trc_validity_cut (validity, address.time_ns, search.next->time_ns);
+  if (search.latest != NULL)
+    trc_validity_cut (validity, address.time_ns, search.latest->time_ns);
 
-  binary = trc_binary_open (file->path, build_id, length, file->inode);
-  self->n_open += binary != NULL;
-  g_hash_table_insert (self->binaries, g_steal_pointer (&key), binary);
-  return binary;
+  return search.latest != NULL ? search.latest : search.next;
+}
+
+static gboolean
+is_same_file (const TrcLocation *location, const TrcMappedFile *file)
+{
+  if (location->build_id != NULL && *file->build_id != '\0')
+    return g_ascii_strcasecmp (location->build_id, file->build_id) == 0;
+  if (location->path == NULL)
+    return !trc_path_is_file (file->path);
+
+  /* The mapping's path may go on with "(deleted)". */
+  return g_str_has_prefix (trc_path_get_name (file->path), trc_path_get_name (location->path));
+}
+
+/* A recorder that was killed may have written a new mapping, and not yet the names in it. */
+static gboolean
+is_outdated (TrcSymbols *self,
+             const TrcSymbolEntry *entry,
+             const Mapping *now,
+             TrcCodeAddress address)
+{
+  const Mapping *then;
+
+  if (now == NULL || entry->since_ns == G_MININT64 || now->time_ns <= entry->since_ns ||
+      now->time_ns > address.time_ns)
+    return FALSE;
+
+  address.time_ns = entry->since_ns;
+  then = find_mapping (self, address, &TRC_ALWAYS_VALID);
+  return !is_same_file (&entry->location, &now->file) ||
+         (trc_path_is_file (now->file.path) &&
+          (then->file.inode != now->file.inode ||
+           then->file.begin - then->file.offset != now->file.begin - now->file.offset));
+}
+
+/* This machine may have a debug file that the one which wrote the table did not. */
+static TrcLocation
+improve (TrcSymbols *self, TrcLocation stated, const Mapping *mapping, TrcCodeAddress address)
+{
+  TrcMappedFile file = { address.address,
+                         address.address + 1,
+                         stated.path,
+                         stated.offset,
+                         stated.build_id != NULL ? stated.build_id : "",
+                         TRC_NO_INODE,
+                         stated.is_linked };
+  TrcLocation found;
+
+  if (stated.path == NULL || !trc_path_is_file (stated.path) ||
+      (stated.n_lines > 0 && (stated.lines[0].file != NULL || !stated.is_linked)))
+    return stated;
+
+  if (!stated.is_linked && mapping != NULL && is_same_file (&stated, &mapping->file))
+    file = mapping->file;
+
+  found = trc_resolver_locate (self->resolver, &file, NULL, address.address, address.is_caller);
+  if (found.n_lines > 0 || (found.is_linked && !stated.is_linked))
+    return found;
+
+  stated.is_stripped = stated.is_stripped && found.is_stripped;
+  return stated;
 }
 
 TrcLocation
-trc_symbols_locate (TrcSymbols *self, gint64 pid, guint64 address, gboolean is_caller)
+trc_symbols_locate (TrcSymbols *self, TrcCodeAddress address, TrcValidity *validity)
 {
-  const char *name = NULL;
-  const Entry *entry;
-  TrcBinary *binary;
-  guint64 offset;
+  const Mapping *mapping;
+  TrcSymbolEntry entry;
+  const Name *name;
 
   sort (self);
-  entry = find_entry (self->names, pid, address);
-  if (entry != NULL)
-    return (TrcLocation){ entry->name };
+  mapping = find_mapping (self, address, validity);
 
-  entry = find_entry (self->files, pid, address);
-  if (entry == NULL)
-    return (TrcLocation){ NULL };
+  if (self->table != NULL && trc_symbol_table_find (self->table, address, &entry, validity) &&
+      !is_outdated (self, &entry, mapping, address))
+    return improve (self, trc_resolver_keep (self->resolver, entry.location), mapping, address);
 
-  offset = address - entry->addresses.begin + entry->file.offset;
-  binary = get_binary (self, &entry->file);
-  if (binary != NULL)
-    name = (entry->file.offset_is_address ? trc_binary_name_address : trc_binary_name_file_offset) (
-        binary, offset - (is_caller ? 1 : 0));
+  name = find_name (self->names, address.pid, address.address);
+  if (name != NULL && (mapping == NULL || !g_str_has_prefix (name->name, SYSPROF_UNNAMED_PREFIX)))
+    return trc_resolver_keep (self->resolver,
+                              (TrcLocation){ .path = name->path == NULL && mapping != NULL
+                                                         ? mapping->file.path
+                                                         : name->path,
+                                             .n_lines = 1,
+                                             .lines = &(TrcSourceLine){ name->name } });
 
-  return (TrcLocation){ name != NULL ? keep (self, name, -1) : NULL, entry->file.path, offset };
+  return mapping != NULL ? trc_resolver_locate (self->resolver, &mapping->file, NULL,
+                                                address.address, address.is_caller)
+                         : (TrcLocation){ NULL };
 }

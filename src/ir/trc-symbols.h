@@ -1,12 +1,18 @@
-/* Finds the function at an address: first among the names that a trace gives, then in the file that
- * was mapped there. Not for sharing between threads. */
+/* What one trace says about addresses, and the order in which that is believed: Tracery's own
+ * table, then the names that the trace gives, then the file that was mapped there at the time. Not
+ * for sharing between threads. */
 
 #pragma once
 
+#include "base/trc-resolver.h"
+#include "base/trc-symbol-table.h"
 #include "ir/trc-tasks.h"
 
 /* For the names that one trace gives. */
 #define TRC_SYMBOLS_MAX_BYTES ((gsize) 128 * 1000 * 1000)
+
+/* An address that more files than this were mapped at has no name. */
+#define TRC_MAX_MAPPINGS_AT_ADDRESS 4096
 
 /* The end does not belong to it. A pid of TRC_ID_NONE stands for every process. */
 typedef struct
@@ -16,42 +22,32 @@ typedef struct
   guint64 end;
 } TrcAddresses;
 
-/* A file as a process has mapped it. */
-typedef struct
-{
-  const char *path;
-  guint64 offset;
-  const char *build_id; /* In hexadecimal; or "", and then the inode tells the file. */
-  guint64 inode;
-  gboolean
-      offset_is_address; /* It is an address that the file was linked for, not a place in it. */
-} TrcMappedFile;
-
-/* The texts last as long as the symbols. */
-typedef struct
-{
-  const char *function; /* Valid UTF-8, or NULL if it is not known. */
-  const char *path;     /* Of the mapped file, if it was looked at; else NULL. */
-  guint64 offset;       /* Counted as the file's own offset is. */
-} TrcLocation;
-
 typedef struct _TrcSymbols TrcSymbols;
 
-TrcSymbols *trc_symbols_new (void);
+/* @resolver must outlast it. */
+TrcSymbols *trc_symbols_new (TrcResolver *resolver);
 void trc_symbols_free (TrcSymbols *self);
 
-/* @name may be any bytes. */
-void
-trc_symbols_add_name (TrcSymbols *self, TrcAddresses addresses, const char *name, gsize length);
-void trc_symbols_add_file (TrcSymbols *self, TrcAddresses addresses, TrcMappedFile file);
+/* Takes over @table. */
+void trc_symbols_set_table (TrcSymbols *self, TrcSymbolTable *table);
 
-/* For a trace that gives the build id, in hexadecimal, after the file that holds @address. */
-void trc_symbols_set_build_id (TrcSymbols *self, gint64 pid, guint64 address, const char *build_id);
+/* @name may be any bytes. @path is a constant, or NULL for the file that is mapped there. */
+void trc_symbols_add_name (TrcSymbols *self,
+                           TrcAddresses addresses,
+                           const char *path,
+                           const char *name,
+                           gsize length);
+
+/* The mapping holds from @time_ns until another takes its place. */
+void trc_symbols_add_file (TrcSymbols *self, gint64 pid, gint64 time_ns, TrcMappedFile file);
 
 /* For when names were left out, since they were more than the limit. */
 void trc_symbols_note_past_limit (TrcSymbols *self);
 gboolean trc_symbols_is_past_limit (const TrcSymbols *self);
 
-/* A caller's address is the one after its call, which may lie in the next function. It may read a
- * file, so keep the answer. */
-TrcLocation trc_symbols_locate (TrcSymbols *self, gint64 pid, guint64 address, gboolean is_caller);
+/* How many lines of its table could not be read. */
+guint trc_symbols_count_damaged (const TrcSymbols *self);
+
+/* It may read files, so keep the answer, which lasts as long as the resolver. It narrows @validity
+ * to the times that have the same answer. */
+TrcLocation trc_symbols_locate (TrcSymbols *self, TrcCodeAddress address, TrcValidity *validity);

@@ -8,11 +8,13 @@
 enum
 {
   OWN_SYMBOLS,
+  SYSPROF_SYMBOLS,
   KERNEL_SYMBOLS,
   N_FILES
 };
 
-static const char *const paths[N_FILES] = { TRC_SYMBOL_TABLE_PATH, "/proc/kallsyms" };
+static const char *const paths[N_FILES] = { TRC_OWN_SYMBOLS_PATH, TRC_SYSPROF_SYMBOLS_PATH,
+                                            "/proc/kallsyms" };
 
 static guint64
 get_number (const TrcField *structure, const char *name)
@@ -31,12 +33,16 @@ get_text (const TrcField *structure, const char *name)
 }
 
 static void
-add_mapping (TrcSymbols *symbols, gint64 pid, const TrcField *payload)
+add_mapping (TrcSymbols *symbols, const TrcEvent *event)
 {
-  trc_symbols_add_file (
-      symbols, (TrcAddresses){ pid, get_number (payload, "start"), get_number (payload, "end") },
-      (TrcMappedFile){ get_text (payload, "path"), get_number (payload, "offset"),
-                       get_text (payload, "build_id"), get_number (payload, "inode") });
+  const TrcField *payload = event->scopes[TRC_SCOPE_PAYLOAD];
+
+  trc_symbols_add_file (symbols, event->signature->track->pid,
+                        event->clock.time_ns != TRC_TIME_NONE ? event->clock.time_ns : G_MININT64,
+                        (TrcMappedFile){ get_number (payload, "start"), get_number (payload, "end"),
+                                         get_text (payload, "path"), get_number (payload, "offset"),
+                                         get_text (payload, "build_id"),
+                                         get_number (payload, "inode") });
 }
 
 /* They also hold for any process that has no name of its own there, since Sysprof renumbers the
@@ -54,7 +60,7 @@ add_names (TrcSymbols *symbols, gint64 pid, const TrcField *payload)
       for (int is_own = 0; is_own < 2; is_own++)
         trc_symbols_add_name (symbols,
                               (TrcAddresses){ is_own ? pid : TRC_ID_NONE, address, address + 1 },
-                              name, strlen (name));
+                              NULL, name, strlen (name));
     }
 }
 
@@ -96,7 +102,7 @@ load (const char *bytes, guint size, gboolean big_endian)
 }
 
 static void
-add_own_symbols (TrcSymbols *symbols, const GString *file, gboolean big_endian)
+add_sysprof_symbols (TrcSymbols *symbols, const GString *file, gboolean big_endian)
 {
   for (const char *record = file->str; file->str + file->len - record >= RECORD_SIZE;
        record += RECORD_SIZE)
@@ -108,7 +114,7 @@ add_own_symbols (TrcSymbols *symbols, const GString *file, gboolean big_endian)
       if ((addresses.end == 0 && offset == 0) || trc_symbols_is_past_limit (symbols))
         return;
       if (offset > 0 && offset < file->len && file->str[offset] != '\0')
-        trc_symbols_add_name (symbols, addresses, file->str + offset,
+        trc_symbols_add_name (symbols, addresses, NULL, file->str + offset,
                               strnlen (file->str + offset, G_MAXUINT16));
     }
 }
@@ -128,22 +134,8 @@ add_kernel_symbols (TrcSymbols *symbols, GString *file)
           strchr ("tTwW", line[1]) != NULL)
         trc_symbols_add_name (symbols,
                               (TrcAddresses){ TRC_ID_NONE, address, address + MAX_KERNEL_FUNCTION },
-                              line + 3, strcspn (line + 3, " \t"));
+                              "[kernel]", line + 3, strcspn (line + 3, " \t"));
     }
-}
-
-static void
-add_stated_symbols (TrcSymbols *symbols, GVariant *stated)
-{
-  GVariantIter iter;
-  const char *name;
-  guint64 address;
-  gint64 pid;
-
-  g_variant_iter_init (&iter, stated);
-  while (g_variant_iter_next (&iter, "(xt&s)", &pid, &address, &name))
-    trc_symbols_add_name (symbols, (TrcAddresses){ pid, address, address + 1 }, name,
-                          strlen (name));
 }
 
 static void
@@ -175,7 +167,7 @@ read_events (TrcSymbols *symbols,
 
         trc_store_read_event (store, trc_event_id_new (i, slot), &event);
         if (role == TRC_SYMBOLS_MAPPING)
-          add_mapping (symbols, event.signature->track->pid, event.scopes[TRC_SCOPE_PAYLOAD]);
+          add_mapping (symbols, &event);
         else if (role == TRC_SYMBOLS_NAMES)
           add_names (symbols, event.signature->track->pid, event.scopes[TRC_SCOPE_PAYLOAD]);
         else
@@ -184,29 +176,33 @@ read_events (TrcSymbols *symbols,
 }
 
 TrcSymbols *
-trc_trace_read_symbols (const TrcTrace *trace, const TrcStore *store, const TrcRoleTable *roles)
+trc_trace_read_symbols (const TrcTrace *trace,
+                        const TrcStore *store,
+                        const TrcRoleTable *roles,
+                        TrcResolver *resolver)
 {
-  GString *files[N_FILES] = { g_string_new (NULL), g_string_new (NULL) };
-  TrcSymbols *symbols = trc_symbols_new ();
+  GString *files[N_FILES] = { g_string_new (trace->symbols), g_string_new (NULL),
+                              g_string_new (NULL) };
+  TrcSymbols *symbols = trc_symbols_new (resolver);
 
-  if (trace->symbols != NULL)
-    add_stated_symbols (symbols, trace->symbols);
   read_events (symbols, files, trace, store, roles);
 
   for (int i = 0; i < N_FILES; i++)
     if (g_str_has_prefix (files[i]->str, "\x1f\x8b\x08"))
       gunzip (files[i]);
 
-  add_own_symbols (symbols, files[OWN_SYMBOLS],
-                   trc_attributes_lookup (&trace->attributes, TRC_BIG_ENDIAN_KEY) != NULL);
+  add_sysprof_symbols (symbols, files[SYSPROF_SYMBOLS],
+                       trc_attributes_lookup (&trace->attributes, TRC_BIG_ENDIAN_KEY) != NULL);
   add_kernel_symbols (symbols, files[KERNEL_SYMBOLS]);
 
   for (int i = 0; i < N_FILES; i++)
-    {
-      if (files[i]->len > TRC_SYMBOLS_MAX_BYTES)
-        trc_symbols_note_past_limit (symbols);
-      g_string_free (files[i], TRUE);
-    }
+    if (files[i]->len > TRC_SYMBOLS_MAX_BYTES)
+      trc_symbols_note_past_limit (symbols);
 
+  trc_symbols_set_table (
+      symbols, trc_symbol_table_new (g_string_truncate (files[OWN_SYMBOLS], TRC_SYMBOLS_MAX_BYTES),
+                                     trace->shift_ns));
+  g_string_free (files[SYSPROF_SYMBOLS], TRUE);
+  g_string_free (files[KERNEL_SYMBOLS], TRUE);
   return symbols;
 }

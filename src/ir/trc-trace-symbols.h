@@ -10,8 +10,8 @@
 /* The attribute of a trace whose embedded symbol table is big-endian. */
 #define TRC_BIG_ENDIAN_KEY "big_endian"
 
-/* The embedded file with a table of symbols, as Sysprof packs it. */
-#define TRC_SYMBOL_TABLE_PATH "__symbols__"
-
-TrcSymbols *
-trc_trace_read_symbols (const TrcTrace *trace, const TrcStore *store, const TrcRoleTable *roles);
+/* @resolver must outlast the result. */
+TrcSymbols *trc_trace_read_symbols (const TrcTrace *trace,
+                                    const TrcStore *store,
+                                    const TrcRoleTable *roles,
+                                    TrcResolver *resolver);

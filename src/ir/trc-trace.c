@@ -30,13 +30,21 @@ void
 trc_trace_free (TrcTrace *self)
 {
   g_ptr_array_unref (self->streams);
-  g_clear_pointer (&self->symbols, g_variant_unref);
+  g_free (self->symbols);
   trc_tasks_free (self->tasks);
   trc_attributes_clear (&self->environment);
   trc_attributes_clear (&self->attributes);
   trc_trace_class_unref (self->trace_class);
   g_free (self->name);
   g_free (self);
+}
+
+void
+trc_trace_shift (TrcTrace *self, gint64 shift_ns)
+{
+  self->shift_ns = trc_time_add (self->shift_ns, shift_ns);
+  if (self->capture_begin_ns != TRC_TIME_NONE)
+    self->capture_begin_ns = trc_time_add (self->capture_begin_ns, shift_ns);
 }
 
 TrcStream *

@@ -5,9 +5,6 @@
 #include "ir/trc-tasks.h"
 #include "ir/trc-trace-class.h"
 
-/* A pid, an address and a name each. */
-#define TRC_TRACE_SYMBOLS_TYPE "a(xts)"
-
 typedef struct _TrcSource TrcSource;
 
 typedef struct _TrcTrace
@@ -26,8 +23,11 @@ typedef struct _TrcTrace
   /* The trace that it was embedded in, or else itself. They share processes and threads. */
   const struct _TrcTrace *outermost;
 
-  /* The functions that its metadata names, as TRC_TRACE_SYMBOLS_TYPE; or NULL. */
-  GVariant *symbols;
+  /* How far its times have been moved from those in its file. */
+  gint64 shift_ns;
+
+  /* What its metadata says about addresses, as trc-symbol-table.h reads it; or NULL. */
+  char *symbols;
 
   TrcTasks *tasks;
   GPtrArray *streams;
@@ -50,6 +50,9 @@ typedef struct
 /* Freezes @trace_class. */
 TrcTrace *trc_trace_new (TrcTraceClass *trace_class, TrcSource *source, const char *name);
 void trc_trace_free (TrcTrace *self);
+
+/* Notes that its events have been moved in time. */
+void trc_trace_shift (TrcTrace *self, gint64 shift_ns);
 
 /* Freezes @stream_class and its clock class. The stream belongs to @self. */
 TrcStream *trc_trace_add_stream (TrcTrace *self, TrcStreamClass *stream_class, guint64 id);

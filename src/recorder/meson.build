@@ -1,6 +1,8 @@
 recorder_sources = files(
   'trc-error-tap.c',
   'trc-handover.c',
+  'trc-jit-map.c',
+  'trc-namer.c',
   'trc-output.c',
   'trc-proc.c',
   'trc-process-monitor.c',

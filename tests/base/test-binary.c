@@ -8,12 +8,12 @@
 #include "base/trc-binary.h"
 #include "document/trc-specimens.h"
 
-static TrcBinary *
+static TrcElf *
 open_in (const TrcFolder *folder, const char *name)
 {
   g_autofree char *path = g_build_filename (folder, name, NULL);
 
-  return trc_binary_open (path, NULL, 0, 0);
+  return trc_elf_open (path, 0);
 }
 
 static void

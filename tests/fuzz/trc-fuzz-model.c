@@ -19,7 +19,7 @@
 __typeof__ (trc_binary_open) __wrap_trc_binary_open;
 
 TrcBinary *
-__wrap_trc_binary_open (const char *path, const guint8 *build_id, gsize length, guint64 inode)
+__wrap_trc_binary_open (TrcDebugFiles *files, const TrcMappedFile *mapped, const char *root)
 {
   return NULL;
 }

@@ -169,7 +169,7 @@ trc_ctf_own_describe_trace (const TrcCtfLayout *layout, TrcTrace *trace, TrcProb
   const char *symbols = get_text (&layout->own_entries, TRC_CTF_OWN_SYMBOLS_KEY);
 
   if (*symbols != '\0')
-    trace->symbols = trc_ctf_own_read_symbols (symbols);
+    trace->symbols = g_strdup (symbols);
   if (trc_attributes_lookup (&layout->own_entries, TRC_CTF_OWN_DAMAGED_KEY) != NULL)
     trc_report_damaged_original (problems, trace);
   if (base != NULL && g_variant_is_of_type (base, G_VARIANT_TYPE_INT64))

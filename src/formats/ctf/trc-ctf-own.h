@@ -47,10 +47,6 @@ void trc_ctf_own_read_role (TrcCtfLayout *layout, TrcEventClass *event_class, Tr
 void
 trc_ctf_own_describe_trace (const TrcCtfLayout *layout, TrcTrace *trace, TrcProblems *problems);
 
-/* trc-ctf-own-symbols.c. The first adds to the text of the entry, and the second reads that. */
-void trc_ctf_own_append_symbol (GString *lines, gint64 pid, guint64 address, const char *name);
-GVariant *trc_ctf_own_read_symbols (const char *lines);
-
 /* Calls the streams of @trace what their files were once called, since rows may go by that. */
 void trc_ctf_own_name_streams (const TrcCtfLayout *layout, TrcTrace *trace);
 

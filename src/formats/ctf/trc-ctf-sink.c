@@ -6,6 +6,7 @@
 #include <glib/gstdio.h>
 
 #include "base/trc-hash.h"
+#include "base/trc-symbol-writer.h"
 #include "formats/ctf/trc-ctf-sink-stream.h"
 #include "formats/ctf/trc-ctf.h"
 
@@ -23,7 +24,7 @@ typedef struct
   GHashTable *clocks;         /* TrcClockClass of the input, or NULL for nanoseconds, to ours. */
   GHashTable *stream_classes; /* A hash of what it is made from, to its id. */
   GHashTable *event_classes;  /* Likewise. */
-  GHashTable *symbols;        /* Likewise, of a pid and an address. */
+  TrcSymbolWriter *symbols;
 } Trace;
 
 /* What a stream of the input becomes. It keeps its clock for the events whose cycles give their
@@ -298,24 +299,20 @@ static void
 add_symbols (Sink *self, Trace *trace, const TrcSinkEvent *sample)
 {
   const TrcField *stack = trc_event_find_field (sample->event, sample->role->stack_path);
-  g_autofree const char **names =
-      trc_profile_name_stack (self->parent.profile, sample->event, stack);
-  gint64 pid = sample->event->signature->track->pid;
-  guint id;
+  g_autofree TrcStackEntry *entries =
+      trc_profile_locate_stack (self->parent.profile, sample->event, stack);
 
-  for (guint i = 0; names != NULL && i < stack->length; i++)
+  for (guint i = 0; entries != NULL && i < stack->length; i++)
     {
-      guint64 address = stack->children[i].unsigned_value;
+      gsize length = trace->metadata.symbols->len;
 
-      if (stack->children[i].type == TRC_FIELD_STRING ||
-          !take_id (trace->symbols, trc_key_add ((guint64) pid, address), &id))
+      if (stack->children[i].type == TRC_FIELD_STRING || entries[i].location == NULL ||
+          !trc_symbol_writer_add (trace->symbols, entries[i].address, entries[i].location) ||
+          length < MAX_SYMBOLS_SIZE)
         continue;
 
-      if (trace->metadata.symbols->len < MAX_SYMBOLS_SIZE)
-        trc_ctf_own_append_symbol (trace->metadata.symbols, pid, address, names[i]);
-      else
-        trc_file_sink_omit (&self->parent, N_ ("Addresses that lose the name of their function"),
-                            1);
+      g_string_truncate (trace->metadata.symbols, length);
+      trc_file_sink_omit (&self->parent, N_ ("Addresses that lose the name of their function"), 1);
     }
 }
 
@@ -404,7 +401,7 @@ begin (TrcFileSink *sink)
       trace->clocks = g_hash_table_new (NULL, NULL);
       trace->stream_classes = new_id_table ();
       trace->event_classes = new_id_table ();
-      trace->symbols = new_id_table ();
+      trace->symbols = trc_symbol_writer_new (trace->metadata.symbols, sink->omits_private);
       g_hash_table_insert (self->traces, sink->traces->pdata[i], trace);
 
       if (sink->traces->len > 1 && g_mkdir (trace->folder, 0777) != 0)
@@ -438,7 +435,7 @@ finish_trace (gpointer input, gpointer data, gpointer sink)
   g_hash_table_unref (trace->clocks);
   g_hash_table_unref (trace->stream_classes);
   g_hash_table_unref (trace->event_classes);
-  g_hash_table_unref (trace->symbols);
+  trc_symbol_writer_free (trace->symbols);
 }
 
 static void

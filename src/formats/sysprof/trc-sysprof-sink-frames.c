@@ -1,6 +1,6 @@
 #include "formats/sysprof/trc-sysprof-sink-frames.h"
 
-#include "base/trc-hash.h"
+#include "base/trc-capture-symbols.h"
 
 #define HOST_IS_BIG (G_BYTE_ORDER == G_BIG_ENDIAN)
 
@@ -32,39 +32,20 @@ typedef struct
 {
   gint32 pid;
   guint64 address;
-  const char *name; /* NULL if it is left to a map. */
-} Symbol;
-
-/* As the embedded file has it. */
-typedef struct
-{
-  guint64 begin;
-  guint64 end;
-  gint32 pid;
-  guint32 name_offset;
-  guint32 signature_offset;
-  guint32 padding;
-} Record;
+} Address;
 
 struct _TrcSysprofSymbolTable
 {
-  GHashTable *symbols;
+  TrcCaptureSymbols *symbols;
   GHashTable *numbers; /* Of the names that have a made-up address, from 1. */
+  GArray *unnamed;     /* Address. */
   GArray *maps;        /* TrcCaptureFrame. */
 };
 
-static guint
-hash_symbol (gconstpointer data)
-{
-  const Symbol *symbol = data;
-
-  return trc_hash_finish (trc_key_add ((guint64) symbol->pid, symbol->address));
-}
-
 static int
-compare_symbols (gconstpointer data_a, gconstpointer data_b)
+compare_addresses (gconstpointer data_a, gconstpointer data_b)
 {
-  const Symbol *a = data_a, *b = data_b;
+  const Address *a = data_a, *b = data_b;
 
   if (a->pid != b->pid)
     return a->pid < b->pid ? -1 : 1;
@@ -72,19 +53,14 @@ compare_symbols (gconstpointer data_a, gconstpointer data_b)
   return (a->address > b->address) - (a->address < b->address);
 }
 
-static gboolean
-symbols_equal (gconstpointer a, gconstpointer b)
-{
-  return compare_symbols (a, b) == 0;
-}
-
 TrcSysprofSymbolTable *
-trc_sysprof_symbol_table_new (void)
+trc_sysprof_symbol_table_new (gboolean omits_folders)
 {
   TrcSysprofSymbolTable *self = g_new (TrcSysprofSymbolTable, 1);
 
-  self->symbols = g_hash_table_new_full (hash_symbol, symbols_equal, g_free, NULL);
+  self->symbols = trc_capture_symbols_new (omits_folders);
   self->numbers = g_hash_table_new (NULL, NULL);
+  self->unnamed = g_array_new (FALSE, FALSE, sizeof (Address));
   self->maps = g_array_new (FALSE, FALSE, sizeof (TrcCaptureFrame));
   return self;
 }
@@ -92,45 +68,44 @@ trc_sysprof_symbol_table_new (void)
 void
 trc_sysprof_symbol_table_free (TrcSysprofSymbolTable *self)
 {
-  g_hash_table_unref (self->symbols);
+  trc_capture_symbols_free (self->symbols);
   g_hash_table_unref (self->numbers);
+  g_array_unref (self->unnamed);
   g_array_unref (self->maps);
   g_free (self);
 }
 
 static guint64
-get_address (TrcSysprofSymbolTable *self, const TrcField *element, const char *name)
+get_address (TrcSysprofSymbolTable *self, const TrcField *element, const TrcLocation *location)
 {
   if (element->type == TRC_FIELD_UNSIGNED || element->type == TRC_FIELD_SIGNED)
     return element->unsigned_value;
 
-  if (!g_hash_table_contains (self->numbers, name))
-    g_hash_table_insert (self->numbers, (gpointer) name,
+  if (!g_hash_table_contains (self->numbers, location))
+    g_hash_table_insert (self->numbers, (gpointer) location,
                          GUINT_TO_POINTER (g_hash_table_size (self->numbers) + 1));
 
-  return FIRST_MADE_UP_ADDRESS + GPOINTER_TO_UINT (g_hash_table_lookup (self->numbers, name));
+  return FIRST_MADE_UP_ADDRESS + GPOINTER_TO_UINT (g_hash_table_lookup (self->numbers, location));
 }
 
 guint64 *
 trc_sysprof_symbol_table_add_stack (TrcSysprofSymbolTable *self,
                                     gint32 pid,
                                     const TrcField *stack,
-                                    const char *const *names,
-                                    gboolean has_maps)
+                                    const TrcStackEntry *entries)
 {
   guint64 *addresses = g_new (guint64, stack->length + 1);
 
   for (guint i = 0; i < stack->length; i++)
     {
-      Symbol symbol = { pid, get_address (self, &stack->children[i], names[i]),
-                        has_maps && *names[i] == '[' && g_str_has_suffix (names[i], "]") &&
-                                strchr (names[i], ' ') == NULL
-                            ? NULL
-                            : names[i] };
+      const TrcLocation *location = entries[i].location;
+      TrcCodeAddress address = entries[i].address;
 
-      addresses[i] = symbol.address;
-      if (*names[i] != '\0' && !g_hash_table_contains (self->symbols, &symbol))
-        g_hash_table_add (self->symbols, g_memdup2 (&symbol, sizeof symbol));
+      address.pid = pid;
+      address.address = addresses[i] = get_address (self, &stack->children[i], location);
+      if (location != NULL && trc_capture_symbols_add (self->symbols, address, location) &&
+          location->n_lines == 0)
+        g_array_append_vals (self->unnamed, &(Address){ pid, address.address }, 1);
     }
 
   return addresses;
@@ -153,15 +128,15 @@ is_needed (const TrcCaptureFrame *frame, const GArray *unnamed)
     {
       guint middle = low + (high - low) / 2;
 
-      if (compare_symbols (&g_array_index (unnamed, Symbol, middle),
-                           &(Symbol){ frame->pid, map.start }) < 0)
+      if (compare_addresses (&g_array_index (unnamed, Address, middle),
+                             &(Address){ frame->pid, map.start }) < 0)
         low = middle + 1;
       else
         high = middle;
     }
 
-  return low < unnamed->len && compare_symbols (&g_array_index (unnamed, Symbol, low),
-                                                &(Symbol){ frame->pid, map.end }) < 0;
+  return low < unnamed->len && compare_addresses (&g_array_index (unnamed, Address, low),
+                                                  &(Address){ frame->pid, map.end }) < 0;
 }
 
 /* Writes @frame, whose bytes are @head and then @content. */
@@ -185,63 +160,20 @@ write_frame (TraceryCaptureWriter *writer,
   return trc_capture_writer_copy_frame (writer, &frame);
 }
 
-/* Records, an empty record, and then each name once. */
-static GString *
-pack_symbols (const GArray *named)
-{
-  g_autoptr (GHashTable) offsets = g_hash_table_new (g_str_hash, g_str_equal);
-  GString *file = g_string_set_size (g_string_new (NULL), (named->len + 1) * sizeof (Record));
-
-  memset (file->str, 0, file->len);
-
-  for (guint i = 0; i < named->len; i++)
-    {
-      const Symbol *symbol = &g_array_index (named, Symbol, i);
-      Record record = { symbol->address, symbol->address + 1, symbol->pid,
-                        GPOINTER_TO_UINT (g_hash_table_lookup (offsets, symbol->name)) };
-
-      if (record.name_offset == 0)
-        {
-          record.name_offset = (guint32) file->len;
-          g_hash_table_insert (offsets, (gpointer) symbol->name,
-                               GUINT_TO_POINTER (record.name_offset));
-          g_string_append_len (file, symbol->name, (gssize) strlen (symbol->name) + 1);
-        }
-
-      memcpy (file->str + i * sizeof record, &record, sizeof record);
-    }
-
-  return file;
-}
-
 int
 trc_sysprof_symbol_table_write (TrcSysprofSymbolTable *self,
                                 TraceryCaptureWriter *writer,
                                 gint64 time_ns)
 {
-  g_autoptr (GArray) named = g_array_new (FALSE, FALSE, sizeof (Symbol));
-  g_autoptr (GArray) unnamed = g_array_new (FALSE, FALSE, sizeof (Symbol));
-  g_autoptr (GString) file = NULL;
-  GHashTableIter iter;
-  Symbol *symbol;
   int status = 0;
 
-  g_hash_table_iter_init (&iter, self->symbols);
-  while (g_hash_table_iter_next (&iter, (gpointer *) &symbol, NULL))
-    g_array_append_vals (symbol->name != NULL ? named : unnamed, symbol, 1);
-  g_array_sort (named, compare_symbols);
-  g_array_sort (unnamed, compare_symbols);
-
+  g_array_sort (self->unnamed, compare_addresses);
   for (guint i = 0; i < self->maps->len && status == 0; i++)
-    if (is_needed (&g_array_index (self->maps, TrcCaptureFrame, i), unnamed))
+    if (is_needed (&g_array_index (self->maps, TrcCaptureFrame, i), self->unnamed))
       status =
           trc_capture_writer_copy_frame (writer, &g_array_index (self->maps, TrcCaptureFrame, i));
 
-  if (status != 0 || named->len == 0)
-    return status;
-
-  file = pack_symbols (named);
-  return trc_capture_writer_add_file (writer, time_ns, TRC_SYMBOL_TABLE_PATH, file->str, file->len);
+  return status != 0 ? status : trc_capture_symbols_finish (self->symbols, writer, time_ns);
 }
 
 int

@@ -11,17 +11,15 @@
  * function is not known, which a machine that has the file can still name. */
 typedef struct _TrcSysprofSymbolTable TrcSysprofSymbolTable;
 
-TrcSysprofSymbolTable *trc_sysprof_symbol_table_new (void);
+TrcSysprofSymbolTable *trc_sysprof_symbol_table_new (gboolean omits_folders);
 void trc_sysprof_symbol_table_free (TrcSysprofSymbolTable *self);
 
-/* @names are as from trc_profile_name_stack(), and must outlast the table. With @has_maps, the name
- * of a file is left to its map frame. Returns the addresses, which are made up for a stack that has
- * only names. */
+/* The locations of @entries must outlast the table. Returns the addresses, which are made up for a
+ * stack that has only names. */
 guint64 *trc_sysprof_symbol_table_add_stack (TrcSysprofSymbolTable *self,
                                              gint32 pid,
                                              const TrcField *stack,
-                                             const char *const *names,
-                                             gboolean has_maps);
+                                             const TrcStackEntry *entries);
 
 /* The bytes of @frame must outlast the table. */
 void trc_sysprof_symbol_table_offer_map (TrcSysprofSymbolTable *self, const TrcCaptureFrame *frame);

@@ -277,23 +277,24 @@ is_symbols_file (const TrcCaptureFrame *frame)
 {
   return frame->type == TRC_CAPTURE_FILE_CHUNK &&
          (trc_capture_text_equal (trc_capture_frame_get_file_chunk (frame).path,
-                                  TRC_SYMBOL_TABLE_PATH) ||
+                                  TRC_OWN_SYMBOLS_PATH) ||
           trc_capture_text_equal (trc_capture_frame_get_file_chunk (frame).path,
-                                  TRC_SYMBOL_TABLE_PATH ".gz"));
+                                  TRC_SYSPROF_SYMBOLS_PATH) ||
+          trc_capture_text_equal (trc_capture_frame_get_file_chunk (frame).path,
+                                  TRC_SYSPROF_SYMBOLS_PATH ".gz"));
 }
 
 /* Returns its addresses, or NULL if it has none or the capture's own symbols are copied. */
 static guint64 *
 note_stack (Sink *self, const TrcSinkEvent *event, const TrcField *stack)
 {
-  g_autofree const char **names =
-      self->symbols != NULL ? trc_profile_name_stack (self->parent.profile, event->event, stack)
+  g_autofree TrcStackEntry *entries =
+      self->symbols != NULL ? trc_profile_locate_stack (self->parent.profile, event->event, stack)
                             : NULL;
 
-  return names != NULL
-             ? trc_sysprof_symbol_table_add_stack (self->symbols, (gint32) event->row->pid, stack,
-                                                   names, get_own_source (event->event) != NULL)
-             : NULL;
+  return entries != NULL ? trc_sysprof_symbol_table_add_stack (
+                               self->symbols, (gint32) event->row->pid, stack, entries)
+                         : NULL;
 }
 
 static void
@@ -505,8 +506,9 @@ begin (TrcFileSink *sink)
   self->thread_names = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_free);
 
   if (sink->omits_private || sink->traces->len != 1 ||
+      ((const TrcTrace *) sink->traces->pdata[0])->shift_ns != 0 ||
       ((const TrcTrace *) sink->traces->pdata[0])->source->format != &trc_sysprof_format)
-    self->symbols = trc_sysprof_symbol_table_new ();
+    self->symbols = trc_sysprof_symbol_table_new (sink->omits_private);
 
   if (sink->traces->len > 0)
     wall_clock = dup_wall_clock (self);

@@ -1,7 +1,7 @@
 #include "model/rules/trc-name-table.h"
 
+#include "base/trc-resolver.h"
 #include "base/trc-workers.h"
-#include "ir/trc-symbols.h"
 #include "model/rules/trc-tuple-map.h"
 
 /* What was said of one value, or loaded into one process, in time order. */
@@ -20,7 +20,6 @@ typedef struct
 typedef struct
 {
   TrcMoment since;
-  TrcAddresses addresses; /* Its pid is a number of its own, from when the resolver has it. */
   TrcMappedFile file;
 } Binary;
 
@@ -38,8 +37,7 @@ struct _TrcNameTable
   /* Addresses are named on demand. The lock is for all below, but for looking into the cache. */
   TrcLock lock;
   TrcTupleMap symbol_cache;
-  TrcSymbols *resolver;
-  gint64 n_resolved_binaries;
+  TrcResolver *resolver;
   GStringChunk *texts;
 };
 
@@ -58,7 +56,7 @@ trc_name_table_new (void)
   self->binaries.set = trc_set_new (clear_history);
   trc_lock_init (&self->lock);
   self->symbol_cache.set = trc_set_new_shared ();
-  self->resolver = trc_symbols_new ();
+  self->resolver = trc_resolver_new ();
   self->texts = g_string_chunk_new (4096);
   return self;
 }
@@ -70,7 +68,7 @@ trc_name_table_free (TrcNameTable *self)
   trc_tuple_map_clear (&self->binaries);
   trc_lock_clear (&self->lock);
   trc_tuple_map_clear (&self->symbol_cache);
-  trc_symbols_free (self->resolver);
+  trc_resolver_free (self->resolver);
   g_string_chunk_free (self->texts);
   g_free (self);
 }
@@ -157,9 +155,8 @@ trc_name_table_add_binary (TrcNameTable *self,
                            gboolean is_relocated)
 {
   Binary binary = { *at,
-                    { TRC_ID_NONE, base, base + size },
-                    { g_string_chunk_insert_const (self->texts, path), is_relocated ? 0 : base, "",
-                      .offset_is_address = TRUE } };
+                    { base, base + size, g_string_chunk_insert_const (self->texts, path),
+                      is_relocated ? 0 : base, "", .is_linked = TRUE } };
 
   g_array_append_val (get_items (&self->binaries, get_key (at, 0, 0), sizeof binary), binary);
 }
@@ -172,7 +169,7 @@ find_binary (const History *history, guint n_loaded, guint64 address)
     {
       Binary *binary = &g_array_index (history->items, Binary, i);
 
-      if (address >= binary->addresses.begin && address < binary->addresses.end)
+      if (address >= binary->file.begin && address < binary->file.end)
         return binary;
     }
 
@@ -188,14 +185,10 @@ trc_name_table_set_build_id (TrcNameTable *self,
   const History *history = trc_tuple_map_find (&self->binaries, get_key (at, 0, 0));
   Binary *binary = history != NULL ? find_binary (history, history->items->len, address) : NULL;
 
-  if (binary == NULL)
-    return;
-
-  binary->file.build_id = g_string_chunk_insert_const (self->texts, build_id);
-  binary->addresses.pid = TRC_ID_NONE;
+  if (binary != NULL)
+    binary->file.build_id = g_string_chunk_insert_const (self->texts, build_id);
 }
 
-/* The resolver knows no time, so each binary is given to it as a process of its own. */
 static char *
 resolve (TrcNameTable *self, Binary *binary, guint64 address)
 {
@@ -205,15 +198,9 @@ resolve (TrcNameTable *self, Binary *binary, guint64 address)
   if (binary == NULL)
     return g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
 
-  if (binary->addresses.pid == TRC_ID_NONE)
-    {
-      binary->addresses.pid = self->n_resolved_binaries++;
-      trc_symbols_add_file (self->resolver, binary->addresses, binary->file);
-    }
-
-  location = trc_symbols_locate (self->resolver, binary->addresses.pid, address, FALSE);
-  if (location.function != NULL)
-    return g_strdup (location.function);
+  location = trc_resolver_locate (self->resolver, &binary->file, NULL, address, FALSE);
+  if (location.n_lines > 0)
+    return g_strdup (location.lines[0].function);
 
   file = g_path_get_basename (location.path);
   return g_strdup_printf ("%s+0x%" G_GINT64_MODIFIER "x", file, location.offset);
