@@ -78,6 +78,7 @@ test_env = schema_env + {
 }
 
 unit_tests = {
+  'analysis/test-causes': [],
   'analysis/test-comparison': [],
   'analysis/test-filter': [],
   'analysis/test-filter-properties': [],

@@ -65,7 +65,8 @@ void
 trc_csv_add_slow_frame_headings (TrcCsv *csv)
 {
   trc_csv_add_headings (csv, "source", "index", "ts", "dur", "late", "startup", "dropped", "jank",
-                        "cause", "excess", "usual", "message", NULL);
+                        "cause", "excess", "usual", "message", "state", "function", "waited_for",
+                        "guess", NULL);
 }
 
 void
@@ -87,5 +88,9 @@ trc_csv_add_slow_frame (TrcCsv *csv, const TrcFrameSource *source, guint positio
   trc_csv_add_optional (csv, cause != NULL ? trc_cause_get_excess (cause) : TRC_TIME_NONE);
   trc_csv_add_optional (csv, cause != NULL ? cause->usual_ns : TRC_TIME_NONE);
   trc_csv_take_text (csv, cause != NULL ? trc_cause_dup_message (cause, model) : NULL);
+  trc_csv_add_text (csv, cause != NULL ? trc_cause_get_state_word (cause) : NULL);
+  trc_csv_add_text (csv, cause != NULL ? trc_lead_get_name (&cause->lead) : NULL);
+  trc_csv_add_text (csv, cause != NULL ? trc_lead_get_name (&cause->holder.lead) : NULL);
+  trc_csv_add_text (csv, cause != NULL && trc_cause_has_guess (cause) ? "true" : "false");
   trc_csv_end_row (csv);
 }

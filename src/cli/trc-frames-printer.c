@@ -1,8 +1,10 @@
 #include "cli/trc-frames-printer.h"
 
 #include "analysis/frames/trc-frame-text.h"
+#include "base/trc-text.h"
 
 #define MAX_LISTED_CAUSES 10
+#define MAX_SENTENCE_CHARS 1000
 
 static const TrcSlowFrame *
 get_slow (const TrcFrameSource *source, const GArray *positions, guint index)
@@ -11,7 +13,52 @@ get_slow (const TrcFrameSource *source, const GArray *positions, guint index)
 }
 
 static void
-add_cause (TrcJson *json, const TrcModel *model, const TrcCause *cause)
+add_lead (TrcJson *json, const TrcLead *lead)
+{
+  const TrcCallSite *function = lead->function;
+
+  trc_json_add_string (json, "function", trc_lead_get_name (lead));
+  trc_json_add_string (json, "file", function != NULL ? function->file : NULL);
+  trc_json_add_optional (json, "line",
+                         function != NULL && function->line > 0 ? function->line : TRC_TIME_NONE);
+  trc_json_add_string (json, "library", function != NULL ? function->library : NULL);
+  trc_json_add_unsigned (json, "samples", lead->n_samples);
+  if (function != NULL)
+    trc_json_add_call_site (json, "stack", lead->stack);
+  else
+    trc_json_add_string (json, "stack", NULL);
+}
+
+static void
+add_times (TrcJson *json, TrcStateTimes times)
+{
+  gboolean is_known = times.running_ns > 0 || times.runnable_ns > 0 || times.blocked_ns > 0;
+
+  trc_json_add_optional (json, "running", is_known ? times.running_ns : TRC_TIME_NONE);
+  trc_json_add_optional (json, "runnable", is_known ? times.runnable_ns : TRC_TIME_NONE);
+  trc_json_add_optional (json, "blocked", is_known ? times.blocked_ns : TRC_TIME_NONE);
+}
+
+static void
+add_holder (TrcJson *json, const TrcHolder *holder)
+{
+  if (!holder->is_known)
+    {
+      trc_json_add_string (json, "waited_for", NULL);
+      return;
+    }
+
+  trc_json_begin_object (json, "waited_for");
+  trc_json_add_id (json, "pid", holder->pid);
+  trc_json_add_id (json, "tid", holder->tid);
+  trc_json_add_string (json, "thread", holder->thread != NULL ? holder->thread->name : NULL);
+  add_lead (json, &holder->lead);
+  trc_json_add_boolean (json, "guess", holder->is_guess || holder->lead.is_guess);
+  trc_json_end_object (json);
+}
+
+static void
+add_cause (TrcJson *json, const char *key, const TrcModel *model, const TrcCause *cause)
 {
   static const char *const types[] = { "mark", "inside", "peer", "waiting", "unmarked" };
   const TrcProcess *peer = trc_cause_get_peer (cause, model);
@@ -19,13 +66,18 @@ add_cause (TrcJson *json, const TrcModel *model, const TrcCause *cause)
   g_autofree char *message = trc_cause_dup_message (cause, model);
   g_autofree char *process = peer != NULL ? trc_process_dup_name (peer) : NULL;
 
-  trc_json_begin_object (json, NULL);
+  trc_json_begin_object (json, key);
   trc_json_add_string (json, "name", name);
   trc_json_add_signed (json, "excess", trc_cause_get_excess (cause));
   trc_json_add_signed (json, "usual", cause->usual_ns);
   trc_json_add_string (json, "type", types[cause->type]);
   trc_json_add_string (json, "message", message);
   trc_json_add_string (json, "process", process);
+  trc_json_add_string (json, "state", trc_cause_get_state_word (cause));
+  add_times (json, cause->times);
+  add_lead (json, &cause->lead);
+  trc_json_add_boolean (json, "guess", cause->lead.is_guess);
+  add_holder (json, &cause->holder);
   trc_json_end_object (json);
 }
 
@@ -43,6 +95,10 @@ add_doubts (TrcJson *json, const TrcFrameSource *source, TrcRun run)
       trc_json_add_signed (json, "ts", doubt->time.begin_ns);
       trc_json_add_signed (json, "dur", trc_range_get_length (doubt->time));
       trc_json_add_string (json, "type", types[doubt->type]);
+      if (doubt->cause.lead.function != NULL)
+        add_cause (json, "cause", source->analysis->model, &doubt->cause);
+      else
+        trc_json_add_string (json, "cause", NULL);
       trc_json_end_object (json);
     }
   trc_json_end_array (json);
@@ -80,6 +136,7 @@ trc_print_frames_as_json (const TrcFrameSource *source, const TrcFrameSummary *s
       trc_json_add_signed (&json, "ts", frame->time.begin_ns);
       trc_json_add_signed (&json, "dur", trc_range_get_length (frame->time));
       trc_json_add_boolean (&json, "late", frame->is_late);
+      trc_json_add_boolean (&json, "freeze", frame->is_freeze);
       trc_json_add_boolean (&json, "startup", frame->is_startup);
       trc_json_add_boolean (&json, "unfinished",
                             trc_frame_source_is_unfinished (source, frame->index));
@@ -88,7 +145,7 @@ trc_print_frames_as_json (const TrcFrameSource *source, const TrcFrameSummary *s
       trc_json_add_string (&json, "jank", trc_frame_source_get_report (source, frame->index).jank);
       trc_json_begin_array (&json, "causes");
       for (guint rank = 0; rank < frame->n_causes; rank++)
-        add_cause (&json, source->analysis->model,
+        add_cause (&json, NULL, source->analysis->model,
                    trc_frame_source_get_cause (source, frame, rank));
       trc_json_end_array (&json);
       trc_json_end_object (&json);
@@ -132,8 +189,42 @@ get_kind (const TrcFrameSource *source, const TrcSlowFrame *frame)
     /* Translators: said of a frame. */
     return _ ("never ended");
 
+  if (frame->is_freeze)
+    /* Translators: the window was frozen for a while. */
+    return _ ("freeze");
+
   /* Translators: said of a frame. */
   return frame->is_late ? _ ("late") : "";
+}
+
+static char *
+dup_notes (const TrcCause *cause, const TrcModel *model)
+{
+  g_auto (GStrv) notes = trc_cause_list_notes (cause, model);
+
+  return g_strjoinv (". ", notes);
+}
+
+/* What a person would want to know first, in one sentence. */
+static void
+print_longest (const TrcFrameSource *source, const GArray *slow, guint first)
+{
+  const TrcSlowFrame *longest = NULL;
+  g_autofree char *sentence = NULL;
+  g_autofree char *line = NULL;
+
+  for (guint i = first; i < slow->len; i++)
+    if (longest == NULL || trc_range_get_length (get_slow (source, slow, i)->time) >
+                               trc_range_get_length (longest->time))
+      longest = get_slow (source, slow, i);
+
+  if (longest == NULL || longest->n_causes == 0 ||
+      trc_frame_source_get_cause (source, longest, 0)->lead.function == NULL)
+    return;
+
+  sentence = trc_slow_frame_describe (longest, source);
+  line = trc_text_to_line (sentence, MAX_SENTENCE_CHARS);
+  printf ("\n%s\n", line);
 }
 
 static void
@@ -151,7 +242,7 @@ print_slow_frames (const TrcRequest *request,
     { N_ ("Cause"), FALSE },
     /* Translators: heads the time that a cause took. */
     { N_ ("Took"), FALSE },
-    { N_ ("Message"), FALSE },
+    { N_ ("Details"), FALSE },
   };
   g_autoptr (TrcTextTable) table = NULL;
 
@@ -174,11 +265,11 @@ print_slow_frames (const TrcRequest *request,
           trc_format_time (frame->time.begin_ns - request->model->time.begin_ns, TRC_NS_PER_MS));
       trc_text_table_take (table, trc_format_duration (trc_range_get_length (frame->time)));
       trc_text_table_add (table, report != NULL ? report : get_kind (source, frame));
-      trc_text_table_take (table, cause != NULL ? trc_cause_dup_title (cause, request->model)
+      trc_text_table_take (table, cause != NULL ? trc_cause_dup_heading (cause, request->model)
                                                 : g_strdup (""));
       trc_text_table_take (table, cause != NULL ? trc_cause_describe_time (cause) : g_strdup (""));
-      trc_text_table_take (table, cause != NULL ? trc_cause_dup_message (cause, request->model)
-                                                : g_strdup (""));
+      trc_text_table_take (table,
+                           cause != NULL ? dup_notes (cause, request->model) : g_strdup (""));
     }
 }
 
@@ -190,7 +281,7 @@ print_causes (const TrcModel *model, const GArray *totals)
                                            { N_ ("Frames"), TRUE },
                                            { N_ ("Median"), TRUE },
                                            { N_ ("Cause"), FALSE },
-                                           { N_ ("Message"), FALSE } };
+                                           { N_ ("Details"), FALSE } };
   g_autoptr (TrcTextTable) table = NULL;
 
   if (totals->len == 0)
@@ -206,8 +297,8 @@ print_causes (const TrcModel *model, const GArray *totals)
       trc_text_table_take (table, trc_format_duration (total->total_excess_ns));
       trc_text_table_take (table, trc_format_count (total->n_frames));
       trc_text_table_take (table, trc_format_duration (total->median_excess_ns));
-      trc_text_table_take (table, trc_cause_dup_title (&total->worst, model));
-      trc_text_table_take (table, trc_cause_dup_message (&total->worst, model));
+      trc_text_table_take (table, trc_cause_dup_heading (&total->worst, model));
+      trc_text_table_take (table, dup_notes (&total->worst, model));
     }
 }
 
@@ -228,11 +319,15 @@ print_doubts (const TrcModel *model, const TrcFrameSource *source, TrcRun run)
   for (guint i = run.first; i < run.end; i++)
     {
       TrcRange time = trc_frame_source_get_doubt (source, i)->time;
+      const TrcCause *cause = &trc_frame_source_get_doubt (source, i)->cause;
 
       trc_text_table_take (table,
                            trc_format_time (time.begin_ns - model->time.begin_ns, TRC_NS_PER_MS));
       trc_text_table_take (table, trc_format_duration (trc_range_get_length (time)));
-      trc_text_table_add (table, trc_doubt_describe (trc_frame_source_get_doubt (source, i)));
+      trc_text_table_take (
+          table, cause->lead.function != NULL
+                     ? trc_cause_dup_title (cause, model)
+                     : g_strdup (trc_doubt_describe (trc_frame_source_get_doubt (source, i))));
     }
 }
 
@@ -248,6 +343,7 @@ trc_print_frames (const TrcRequest *request,
     n_startup++;
 
   print_figures (source, summary, slow);
+  print_longest (source, slow, n_startup);
   print_slow_frames (request, source, slow, (TrcRun){ n_startup, slow->len }, _ ("Slow frames:"));
   print_slow_frames (request, source, slow, (TrcRun){ 0, n_startup },
                      _ ("Slow frames during start-up:"));

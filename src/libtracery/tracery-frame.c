@@ -165,7 +165,7 @@ tracery_frame_is_slow (TraceryFrame *self)
  * tracery_frame_dup_causes:
  * @self: a frame
  *
- * Returns: (transfer full): the names of what made it slow, the largest first
+ * Returns: (transfer full): the names of the marks that made it slow, the largest first
  */
 char **
 tracery_frame_dup_causes (TraceryFrame *self)
@@ -177,9 +177,75 @@ tracery_frame_dup_causes (TraceryFrame *self)
 
   slow = trc_frame_source_lookup_slow (self->source, self->index);
   names = g_new0 (char *, slow != NULL ? slow->n_causes + 1 : 1);
-  for (guint rank = 0; slow != NULL && rank < slow->n_causes; rank++)
-    names[rank] = trc_cause_dup_name (trc_frame_source_get_cause (self->source, slow, rank),
-                                      self->source->analysis->model);
+  for (guint rank = 0, length = 0; slow != NULL && rank < slow->n_causes; rank++)
+    {
+      g_autofree char *name = trc_cause_dup_name (
+          trc_frame_source_get_cause (self->source, slow, rank), self->source->analysis->model);
+
+      /* A mark has a cause for each of its functions. */
+      if (length == 0 || !g_str_equal (name, names[length - 1]))
+        names[length++] = g_steal_pointer (&name);
+    }
 
   return names;
+}
+
+static const TrcLead *
+get_lead (TraceryFrame *self)
+{
+  static const TrcLead none = { 0 };
+  const TrcSlowFrame *slow = trc_frame_source_lookup_slow (self->source, self->index);
+
+  return slow != NULL && slow->n_causes > 0
+             ? &trc_frame_source_get_cause (self->source, slow, 0)->lead
+             : &none;
+}
+
+/**
+ * tracery_frame_dup_stack:
+ * @self: a frame
+ *
+ * Returns: (transfer full): the functions in the stack of its main cause, the outermost first; none
+ *   if that is not known
+ */
+char **
+tracery_frame_dup_stack (TraceryFrame *self)
+{
+  g_autofree const char **functions = NULL;
+
+  g_return_val_if_fail (TRACERY_IS_FRAME (self), NULL);
+
+  functions = trc_call_site_list_functions (get_lead (self)->stack);
+  return g_strdupv ((char **) functions);
+}
+
+/**
+ * tracery_frame_get_function:
+ * @self: a frame
+ *
+ * Returns: (nullable): the function of its main cause, which is the one to read first
+ */
+const char *
+tracery_frame_get_function (TraceryFrame *self)
+{
+  g_return_val_if_fail (TRACERY_IS_FRAME (self), NULL);
+
+  return trc_lead_get_name (get_lead (self));
+}
+
+/**
+ * tracery_frame_dup_explanation:
+ * @self: a frame
+ *
+ * Returns: (transfer full) (nullable): a sentence for people that says why it was slow, if it was
+ */
+char *
+tracery_frame_dup_explanation (TraceryFrame *self)
+{
+  const TrcSlowFrame *slow;
+
+  g_return_val_if_fail (TRACERY_IS_FRAME (self), NULL);
+
+  slow = trc_frame_source_lookup_slow (self->source, self->index);
+  return slow != NULL ? trc_slow_frame_describe (slow, self->source) : NULL;
 }

@@ -93,6 +93,8 @@ G_DECLARE_FINAL_TYPE (TracerySample, tracery_sample, TRACERY, SAMPLE, GObject)
 G_DECLARE_FINAL_TYPE (TraceryFrameSource, tracery_frame_source, TRACERY, FRAME_SOURCE, GObject)
 G_DECLARE_FINAL_TYPE (TraceryFrame, tracery_frame, TRACERY, FRAME, GObject)
 
+void tracery_add_symbol_folder (const char *path);
+
 TraceryDocument *
 tracery_document_open (const char *const *paths, GCancellable *cancellable, GError **error);
 gint64 tracery_document_get_begin (TraceryDocument *self);
@@ -191,5 +193,8 @@ gint64 tracery_frame_get_time (TraceryFrame *self);
 gint64 tracery_frame_get_duration (TraceryFrame *self);
 gboolean tracery_frame_is_slow (TraceryFrame *self);
 char **tracery_frame_dup_causes (TraceryFrame *self);
+char **tracery_frame_dup_stack (TraceryFrame *self);
+const char *tracery_frame_get_function (TraceryFrame *self);
+char *tracery_frame_dup_explanation (TraceryFrame *self);
 
 G_END_DECLS

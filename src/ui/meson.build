@@ -29,6 +29,7 @@ ui_sources = files(
   'frames/trc-frame-settings.c',
   'frames/trc-frames-page.c',
   'frames/trc-frames-painter.c',
+  'frames/trc-stack-card.c',
   'inspector/trc-facts.c',
   'inspector/trc-inspector.c',
   'inspector/trc-rank-card.c',

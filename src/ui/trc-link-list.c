@@ -17,11 +17,15 @@ static void
 add_line (GtkBox *lines, const char *text, const char *css_class, int n_lines)
 {
   g_autofree char *line = trc_text_to_line (text, MAX_CHARS);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
   GtkWidget *label =
       g_object_new (GTK_TYPE_LABEL, "label", line, "xalign", 0.0, "ellipsize", PANGO_ELLIPSIZE_END,
                     "wrap", n_lines > 1, "wrap-mode", PANGO_WRAP_WORD_CHAR, "lines", n_lines,
                     "max-width-chars", 10, "hexpand", TRUE, "visible", *line != '\0', NULL);
 
+  /* A hyphen would pass for a part of an identifier. */
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  gtk_label_set_attributes (GTK_LABEL (label), attributes);
   gtk_widget_add_css_class (label, css_class);
   gtk_box_append (lines, label);
 }
@@ -33,11 +37,18 @@ trc_link_list_add (GtkListBox *self, const char *title, const char *figure, cons
   GtkBox *lines = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 0));
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", contents, NULL);
 
-  add_line (lines, title, "heading", 2);
+  add_line (lines, title, "heading", 3);
   add_line (lines, figure, "numeric", 1);
   add_line (lines, detail, "dim-label", 2);
   gtk_box_append (contents, GTK_WIDGET (lines));
   gtk_box_append (contents, gtk_image_new_from_icon_name ("go-next-symbolic"));
   gtk_list_box_append (self, row);
   return GTK_LIST_BOX_ROW (row);
+}
+
+void
+trc_link_list_add_detail (GtkListBoxRow *row, const char *detail)
+{
+  add_line (GTK_BOX (gtk_widget_get_first_child (gtk_list_box_row_get_child (row))), detail,
+            "dim-label", 3);
 }

@@ -148,9 +148,12 @@ test_frames (void **state)
       "\"frames\":40,\"slow\":1,\"dropped\":null,\"p50\":2000000,\"p95\":2000000,\"p99\":25000000,"
       "\"max\":25000000,"
       "\"slow_frames\":[{\"index\":20,\"ts\":200000000,\"dur\":25000000,\"late\":false,"
-      "\"startup\":false,\"unfinished\":false,\"dropped\":0,\"jank\":null,"
+      "\"freeze\":false,\"startup\":false,\"unfinished\":false,\"dropped\":0,\"jank\":null,"
       "\"causes\":[{\"name\":\"load\",\"excess\":23000000,\"usual\":0,"
-      "\"type\":\"mark\",\"message\":\"a.png\",\"process\":null}]}],\"doubts\":[]}\n");
+      "\"type\":\"mark\",\"message\":\"a.png\",\"process\":null,\"state\":null,\"running\":null,"
+      "\"runnable\":null,\"blocked\":null,\"function\":null,\"file\":null,\"line\":null,"
+      "\"library\":null,"
+      "\"samples\":0,\"stack\":null,\"guess\":false,\"waited_for\":null}]}],\"doubts\":[]}\n");
 }
 
 static void
@@ -270,9 +273,11 @@ test_every_command_filters_and_prints_csv (void **state)
   assert_prints (cli ("info", "--csv", "--filter", "name=tick or name=odd", save_example (0)),
                  "format,begin,end,events,marks,counter_samples,flows,discarded_events\r\n"
                  "sysprof,1000,1600,1,1,1,0,0\r\n");
-  assert_prints (cli ("frames", "--csv", "--filter", "a.png", save_frames ()),
-                 "source,index,ts,dur,late,startup,dropped,jank,cause,excess,usual,message\r\n"
-                 "Process 7 · GTK,20,200000000,25000000,false,false,0,,load,23000000,0,a.png\r\n");
+  assert_prints (
+      cli ("frames", "--csv", "--filter", "a.png", save_frames ()),
+      "source,index,ts,dur,late,startup,dropped,jank,cause,excess,usual,message,"
+      "state,function,waited_for,guess\r\n"
+      "Process 7 · GTK,20,200000000,25000000,false,false,0,,load,23000000,0,a.png,,,,false\r\n");
   assert_fails (cli ("marks", "--csv", "--json", save_example (0)), 2, "either");
 }
 

@@ -16,7 +16,8 @@ typedef struct
   GPtrArray *requests; /* TrcRow: async spans that last until the frame that they ask for. */
 } TrcActivity;
 
-TrcActivity trc_activity_new (const TrcFrameSource *source);
+/* @thread draws the frames, and may be NULL. */
+TrcActivity trc_activity_new (const TrcFrameSource *source, const TrcThread *thread);
 void trc_activity_clear (TrcActivity *self);
 
 /* The share of @time in which the thread did not sleep, or NaN if its states are not known. */

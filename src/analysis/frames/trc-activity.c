@@ -65,30 +65,12 @@ take_marks (TrcActivity *self, const TrcRow *row, const TrcThread *thread)
     take_stacks (self, &row->lanes[0]);
 }
 
-/* Frames that are on no thread's row count as drawn by the main thread of their process. */
-static const TrcThread *
-find_drawing_thread (const TrcRow *frames_row)
-{
-  const TrcProcess *process = frames_row->process;
-
-  for (guint i = 0; i < process->rows->len && frames_row->thread == NULL; i++)
-    {
-      const TrcThread *thread = ((const TrcRow *) process->rows->pdata[i])->thread;
-
-      if (thread != NULL && thread->tid == process->pid)
-        return thread;
-    }
-
-  return frames_row->thread;
-}
-
 TrcActivity
-trc_activity_new (const TrcFrameSource *source)
+trc_activity_new (const TrcFrameSource *source, const TrcThread *thread)
 {
   TrcActivity self = { source, .cores = g_ptr_array_new (), .requests = g_ptr_array_new () };
   const TrcProcess *process = source->row->process;
   const GPtrArray *cores = source->analysis->core_rows;
-  const TrcThread *thread = find_drawing_thread (source->row);
 
   self.states = thread != NULL ? thread->states : NULL;
 

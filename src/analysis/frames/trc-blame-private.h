@@ -22,6 +22,14 @@ typedef struct
   gboolean loop_is_marked;   /* Then any work on the frame's thread would have left a mark. */
 } TrcGapEvidence;
 
+/* A part of a frame that went to one cause. */
+typedef struct
+{
+  TrcRange time;
+  guint key;
+  const TrcThread *thread; /* NULL for the one that draws. */
+} TrcStretch;
+
 typedef struct _TrcBlame TrcBlame;
 
 /* For one thread. */
@@ -34,13 +42,14 @@ void trc_blame_free (TrcBlame *self);
  * marks too often. */
 GArray *trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work);
 
+/* The TrcStretch of the last call, in order. There are none in a trace that knows nothing of its
+ * threads. */
+const GArray *trc_blame_get_stretches (const TrcBlame *self);
+
 /* Finds what the marks show of the @gap before @work. Between instants, the two end together. */
 void trc_blame_gap (TrcBlame *self, TrcRange gap, TrcRange work, TrcGapEvidence *evidence);
 
 /* A small number that is the same for causes of the same name and type. */
 guint trc_cause_get_key (const TrcCause *self, const TrcModel *model);
-
-/* The largest excess first. */
-void trc_sort_causes (GArray *causes);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcBlame, trc_blame_free)

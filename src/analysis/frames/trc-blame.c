@@ -28,11 +28,13 @@ struct _TrcBlame
   const TrcFrameSource *source;
   const TrcModel *model;
   gboolean works_elsewhere; /* The work is on other rows than the frame mark. */
+  const TrcThread *worker;  /* The thread of the first of those, or NULL. */
   TrcAttribution own;
   TrcAttribution compositors;
   TrcAttribution contents;
   Tally *tallies; /* By key. Large, but only the pages that are used take memory. */
   GArray *causes;
+  GArray *stretches;
   TrcEvent buffer;
 
   /* Of the frame being blamed. */
@@ -43,14 +45,20 @@ struct _TrcBlame
   TrcGapEvidence evidence;
 };
 
+static guint
+get_key (const TrcModel *model, TrcCauseType type, TrcMarkId mark)
+{
+  if (type >= N_NAMED_TYPES)
+    return type - N_NAMED_TYPES;
+
+  return N_NAMELESS_TYPES +
+         N_NAMED_TYPES * trc_marks_get_signature (&model->marks, mark)->name->id + type;
+}
+
 guint
 trc_cause_get_key (const TrcCause *self, const TrcModel *model)
 {
-  if (self->type >= N_NAMED_TYPES)
-    return self->type - N_NAMED_TYPES;
-
-  return N_NAMELESS_TYPES +
-         N_NAMED_TYPES * trc_marks_get_signature (&model->marks, self->mark)->name->id + self->type;
+  return get_key (model, self->type, self->mark);
 }
 
 static gboolean
@@ -71,6 +79,14 @@ is_working_thread (const TrcProducer *producer, const TrcRow *row)
 }
 
 static void
+add_worker_row (TrcBlame *self, const TrcRow *row)
+{
+  trc_attribution_add_row (&self->own, row);
+  if (self->worker == NULL)
+    self->worker = row->thread;
+}
+
+static void
 add_own_rows (TrcBlame *self)
 {
   const TrcProducer *producer = self->source->producer;
@@ -79,14 +95,14 @@ add_own_rows (TrcBlame *self)
 
   for (guint i = 0; i < rows->len && producer != NULL; i++)
     if (is_work (rows->pdata[i]) && is_working_thread (producer, rows->pdata[i]))
-      trc_attribution_add_row (&self->own, rows->pdata[i]);
+      add_worker_row (self, rows->pdata[i]);
 
   /* Where those threads mark nothing, the scheduler still tells whether they ran or waited. */
   for (guint i = 0, n_marked = self->own.cursors->len;
        i < rows->len && producer != NULL && n_marked == 0; i++)
     if (((const TrcRow *) rows->pdata[i])->kind == TRC_ROW_KIND_STATES &&
         is_working_thread (producer, rows->pdata[i]))
-      trc_attribution_add_row (&self->own, rows->pdata[i]);
+      add_worker_row (self, rows->pdata[i]);
 
   self->works_elsewhere = self->own.cursors->len > 0 || frames_row->kind == TRC_ROW_KIND_DISPLAY;
 
@@ -136,6 +152,7 @@ trc_blame_new (const TrcFrameSource *source)
       g_new0 (Tally, N_NAMELESS_TYPES + N_NAMED_TYPES * (gsize) trc_catalog_get_n_names (
                                                             self->model->marks.store->catalog));
   self->causes = g_array_new (FALSE, FALSE, sizeof (TrcCause));
+  self->stretches = g_array_new (FALSE, FALSE, sizeof (TrcStretch));
 
   add_own_rows (self);
   add_peer_rows (self);
@@ -158,24 +175,41 @@ trc_blame_free (TrcBlame *self)
   trc_attribution_clear (&self->compositors);
   trc_attribution_clear (&self->contents);
   g_array_unref (self->causes);
+  g_array_unref (self->stretches);
   trc_event_clear (&self->buffer);
   g_free (self->tallies);
   g_free (self);
 }
 
 static void
+add_stretch (TrcBlame *self, TrcCauseType type, const TrcSpan *span, TrcRange time, guint key)
+{
+  const TrcSpan *own = type == TRC_CAUSE_PEER ? self->wait : span;
+  const TrcRow *row = own != NULL ? self->model->rows_by_signature[own->signature_id] : NULL;
+
+  /* Where callbacks are marked, those that are left in the compositor's time only filled it. */
+  if (own != NULL && own->meaning == TRC_MEANING_PACING && self->evidence.loop_is_marked)
+    return;
+
+  g_array_append_vals (
+      self->stretches,
+      &(TrcStretch){ time, key, row != NULL && !row->is_async ? row->thread : self->worker }, 1);
+}
+
+static void
 charge (TrcBlame *self, TrcCauseType type, const TrcSpan *span, TrcRange time)
 {
-  TrcCause fresh = { type, span != NULL ? span->mark : 0 };
-  Tally *tally = &self->tallies[trc_cause_get_key (&fresh, self->model)];
+  TrcMarkId mark = span != NULL ? span->mark : 0;
+  guint key = get_key (self->model, type, mark);
+  Tally *tally = &self->tallies[key];
   gint64 length_ns = trc_range_get_length (time);
   gint64 gap_end_ns = MIN (time.end_ns, self->work.begin_ns);
   TrcCause *cause;
 
   if (tally->position == 0)
     {
-      fresh.usual_ns = tally->usual_ns[self->has_gap];
-      g_array_append_val (self->causes, fresh);
+      g_array_append_vals (self->causes,
+                           &(TrcCause){ type, mark, 0, tally->usual_ns[self->has_gap] }, 1);
       tally->position = self->causes->len;
       tally->longest_ns = 0;
     }
@@ -185,8 +219,11 @@ charge (TrcBlame *self, TrcCauseType type, const TrcSpan *span, TrcRange time)
   if (length_ns > tally->longest_ns)
     {
       tally->longest_ns = length_ns;
-      cause->mark = fresh.mark;
+      cause->mark = mark;
     }
+
+  if (self->source->analysis->knows_threads)
+    add_stretch (self, type, span, time, key);
 
   /* The callback that runs the frame starts just before it, and shows nothing about the gap. */
   if (gap_end_ns > time.begin_ns && (type == TRC_CAUSE_MARK || type == TRC_CAUSE_PEER))
@@ -351,6 +388,7 @@ trc_blame_frame (TrcBlame *self, gint64 gap_begin_ns, TrcRange work)
     self->tallies[trc_cause_get_key (&g_array_index (self->causes, TrcCause, i), self->model)]
         .position = 0;
   g_array_set_size (self->causes, 0);
+  g_array_set_size (self->stretches, 0);
 
   self->work = work;
   self->gap_begin_ns = gap_begin_ns;
@@ -381,29 +419,10 @@ trc_blame_gap (TrcBlame *self, TrcRange gap, TrcRange work, TrcGapEvidence *evid
   *evidence = self->evidence;
 }
 
-static int
-compare_causes (gconstpointer a, gconstpointer b)
+const GArray *
+trc_blame_get_stretches (const TrcBlame *self)
 {
-  return (trc_cause_get_excess (a) < trc_cause_get_excess (b)) -
-         (trc_cause_get_excess (a) > trc_cause_get_excess (b));
-}
-
-void
-trc_sort_causes (GArray *causes)
-{
-  g_array_sort (causes, compare_causes);
-}
-
-GArray *
-trc_frame_source_explain (const TrcFrameSource *self, guint index)
-{
-  g_autoptr (TrcBlame) blame = trc_blame_new (self);
-  TrcRange time = trc_frame_source_get_time (self, index);
-  TrcRange work = trc_frame_source_get_work (self, index);
-  GArray *causes = g_array_ref (trc_blame_frame (blame, time.begin_ns, work));
-
-  trc_sort_causes (causes);
-  return causes;
+  return self->stretches;
 }
 
 gboolean

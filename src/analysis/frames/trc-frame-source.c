@@ -18,6 +18,7 @@ trc_frame_source_free (TrcFrameSource *self)
   trc_counter_free (self->doubt_index);
   g_array_unref (self->typical[0]);
   g_array_unref (self->typical[1]);
+  g_array_unref (self->good_frames);
   g_free (self);
 }
 
@@ -50,6 +51,7 @@ trc_frames_add_source (TrcFrames *self, const TrcSignature *signature, const cha
     .causes = g_array_new (FALSE, FALSE, sizeof (TrcCause)),
     .doubts = g_array_new (FALSE, FALSE, sizeof (TrcDoubt)),
     .doubt_index = trc_counter_new ("", "", NULL, NULL),
+    .good_frames = g_array_new (FALSE, FALSE, sizeof (guint)),
     .typical = { g_array_new (FALSE, FALSE, sizeof (TrcCause)),
                  g_array_new (FALSE, FALSE, sizeof (TrcCause)) },
   };

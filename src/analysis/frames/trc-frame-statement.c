@@ -5,6 +5,7 @@ enum
   IS_LATE = 1,
   IS_RESPONSE = 2,
   IS_STARTUP = 4,
+  IS_FREEZE = 8,
 };
 
 /* The numbers that a line begins with. Those before HEAD_BEGIN survive an offset. */
@@ -78,14 +79,14 @@ trc_frame_source_append_statement (const TrcFrameSource *self,
 
       slow = trc_frame_source_lookup_slow (self, i);
       if (slow != NULL)
-        append_numbers (slow_frames,
-                        (gint64[]){ head[HEAD_FRAMES],
-                                    (slow->is_late ? IS_LATE : 0) |
-                                        (slow->is_response ? IS_RESPONSE : 0) |
-                                        (slow->is_startup ? IS_STARTUP : 0),
-                                    get_mark_time (self, i).begin_ns - slow->time.begin_ns,
-                                    trc_range_get_length (slow->time) },
-                        SLOW_LENGTH);
+        append_numbers (
+            slow_frames,
+            (gint64[]){ head[HEAD_FRAMES],
+                        (slow->is_late ? IS_LATE : 0) | (slow->is_response ? IS_RESPONSE : 0) |
+                            (slow->is_startup ? IS_STARTUP : 0) | (slow->is_freeze ? IS_FREEZE : 0),
+                        get_mark_time (self, i).begin_ns - slow->time.begin_ns,
+                        trc_range_get_length (slow->time) },
+            SLOW_LENGTH);
       head[HEAD_N_SLOW] += slow != NULL;
       add_to_head (head, self, i);
     }
@@ -148,7 +149,7 @@ take_slow_frames (const TrcFrameSource *self, const char *at, gint64 n_slow)
 
       if (!take_numbers (&at, numbers, SLOW_LENGTH) || numbers[SLOW_INDEX] < least_index ||
           numbers[SLOW_INDEX] >= self->frames->length || numbers[SLOW_LEAD] < 0 ||
-          numbers[SLOW_DURATION] < numbers[SLOW_LEAD])
+          numbers[SLOW_DURATION] < (numbers[SLOW_FLAGS] & IS_FREEZE ? 0 : numbers[SLOW_LEAD]))
         return NULL;
 
       frame.index = (guint) numbers[SLOW_INDEX];
@@ -158,6 +159,7 @@ take_slow_frames (const TrcFrameSource *self, const char *at, gint64 n_slow)
       frame.is_late = (numbers[SLOW_FLAGS] & IS_LATE) != 0;
       frame.is_response = (numbers[SLOW_FLAGS] & IS_RESPONSE) != 0;
       frame.is_startup = (numbers[SLOW_FLAGS] & IS_STARTUP) != 0;
+      frame.is_freeze = (numbers[SLOW_FLAGS] & IS_FREEZE) != 0;
       if (frame.time.begin_ns < begin_ns)
         return NULL;
 

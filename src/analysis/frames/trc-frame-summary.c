@@ -105,7 +105,8 @@ free_account (gpointer data)
   g_free (data);
 }
 
-/* Callbacks all have one name, and are told apart by their messages. */
+/* Callbacks all have one name, and are told apart by their messages. A function is the same under
+ * any mark. */
 static Account *
 get_account (GHashTable *accounts,
              const TrcFrames *analysis,
@@ -121,8 +122,13 @@ get_account (GHashTable *accounts,
                                    model, trc_marks_get_event (&model->marks, cause->mark), buffer))
                              : 0;
   guint64 key = (guint64) detail << 32 | trc_cause_get_key (cause, model);
-  Account *account = g_hash_table_lookup (accounts, &key);
+  Account *account;
 
+  if (cause->lead.function != NULL)
+    key = (guintptr) cause->lead.function->function;
+
+  key = trc_key_add (key, cause->state != TRC_THREAD_RUNNING ? cause->state : TRC_THREAD_UNKNOWN);
+  account = g_hash_table_lookup (accounts, &key);
   if (account == NULL)
     {
       account = g_new0 (Account, 1);
@@ -160,10 +166,7 @@ compare_totals (gconstpointer data_a, gconstpointer data_b)
 }
 
 static void
-add_up_causes (TrcFrameSummary *self,
-               const TrcFrameSource *source,
-
-               GCancellable *cancellable)
+add_up_causes (TrcFrameSummary *self, const TrcFrameSource *source, GCancellable *cancellable)
 {
   g_autoptr (GHashTable) accounts =
       g_hash_table_new_full (trc_hash_int64, g_int64_equal, g_free, free_account);
@@ -281,6 +284,8 @@ get_cause_text (guint32 position, gpointer source)
   const TrcCause *cause =
       trc_frame_source_get_cause (self, trc_frame_source_get_slow (self, position), 0);
 
+  if (cause != NULL && cause->lead.function != NULL)
+    return cause->lead.function->function;
   if (cause == NULL || cause->type == TRC_CAUSE_UNMARKED)
     return "";
 

@@ -2,88 +2,6 @@
 
 #include <glib/gi18n.h>
 
-static const char *
-get_mark_name (const TrcCause *self, const TrcModel *model)
-{
-  return trc_marks_get_signature (&model->marks, self->mark)->name->text;
-}
-
-char *
-trc_cause_dup_name (const TrcCause *self, const TrcModel *model)
-{
-  switch (self->type)
-    {
-    case TRC_CAUSE_UNMARKED:
-      return g_strdup ("not marked");
-    case TRC_CAUSE_WAITING:
-      return g_strdup ("waiting");
-    case TRC_CAUSE_INSIDE:
-      return g_strdup_printf ("inside %s, not marked", get_mark_name (self, model));
-    default:
-      return g_strdup (get_mark_name (self, model));
-    }
-}
-
-char *
-trc_cause_dup_title (const TrcCause *self, const TrcModel *model)
-{
-  g_autofree char *process = NULL;
-
-  switch (self->type)
-    {
-    case TRC_CAUSE_UNMARKED:
-      /* Translators: the cause of a slow frame, where no mark covers the time. */
-      return g_strdup (_ ("Not marked"));
-    case TRC_CAUSE_WAITING:
-      /* Translators: the cause of a slow frame. */
-      return g_strdup (_ ("Waiting"));
-    case TRC_CAUSE_INSIDE:
-      /* Translators: %s is a mark's name. */
-      return g_strdup_printf (_ ("Inside %s, not marked"), get_mark_name (self, model));
-    case TRC_CAUSE_PEER:
-      process = trc_process_dup_name (trc_cause_get_peer (self, model));
-
-      /* Translators: a mark's name, and the process that wrote it. */
-      return g_strdup_printf (_ ("%s in %s"), get_mark_name (self, model), process);
-    default:
-      return g_strdup (get_mark_name (self, model));
-    }
-}
-
-char *
-trc_cause_dup_message (const TrcCause *self, const TrcModel *model)
-{
-  g_auto (TrcEvent) buffer = { 0 };
-
-  if (self->type == TRC_CAUSE_UNMARKED || self->type == TRC_CAUSE_WAITING)
-    return g_strdup ("");
-
-  return g_strdup (trc_model_read_mark_message (model, self->mark, &buffer));
-}
-
-const TrcProcess *
-trc_cause_get_peer (const TrcCause *self, const TrcModel *model)
-{
-  return self->type == TRC_CAUSE_PEER
-             ? model->rows_by_signature[trc_marks_get_signature_id (&model->marks, self->mark)]
-                   ->process
-             : NULL;
-}
-
-char *
-trc_cause_describe_time (const TrcCause *self)
-{
-  g_autofree char *time = trc_format_duration (self->time_ns);
-  g_autofree char *usual = trc_format_duration (self->usual_ns);
-
-  if (self->usual_ns > 0)
-    /* Translators: how long something took in a slow frame, and in a typical one. */
-    return g_strdup_printf (_ ("%s, usually %s"), time, usual);
-
-  /* Translators: %s is a duration; a typical frame spends no time on this. */
-  return g_strdup_printf (_ ("%s, usually none"), time);
-}
-
 char *
 trc_frame_source_describe_budget (const TrcFrameSource *self)
 {
@@ -155,6 +73,9 @@ trc_frame_source_describe_frame (const TrcFrameSource *self, guint index)
   if (report != NULL)
     /* Translators: a duration, and the verdict of the traced program, such as "Dropped". */
     return g_strdup_printf (_ ("Took %s. The trace’s verdict: %s"), length, report);
+  if (slow->is_freeze)
+    /* Translators: %s is a duration; "it" is a frame. */
+    return g_strdup_printf (_ ("The window froze for %s some time before it"), length);
   if (slow->is_response)
     /* Translators: %s is the time since an input, or since the program asked for the frame. */
     return g_strdup_printf (_ ("Came late: %s after it was asked for"), length);

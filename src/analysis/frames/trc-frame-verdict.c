@@ -1,5 +1,6 @@
 /* Decides which frames are slow, and keeps the causes of those. */
 
+#include "analysis/frames/trc-diagnosis-private.h"
 #include "analysis/frames/trc-frames-private.h"
 #include "analysis/frames/trc-gaps-private.h"
 #include "model/trc-pyramid.h"
@@ -12,13 +13,18 @@
 #define STEADY_LENGTH 8
 #define LONGEST_STARTUP 20
 
-#define TYPICAL_SAMPLES 101u
+/* So many good frames show what is usual: for marks, and for samples, of which each has few. */
+#define N_TYPICAL_FRAMES 101u
+#define N_SAMPLED_FRAMES 1001u
+
 #define MAX_CAUSES 8
 
 typedef struct
 {
   TrcFrameSource *source;
   TrcGaps *gaps;
+  TrcBlame *blame;
+  TrcDiagnosis *diagnosis;
 } Judge;
 
 static gboolean
@@ -125,12 +131,11 @@ find_typical (const Judge *self, const GArray *indexes, gboolean with_gap)
   g_array_sort (self->source->typical[with_gap], compare_times);
 }
 
-static GArray *
-sample_good_frames (const Judge *self)
+static void
+sample_good_frames (const Judge *self, guint count, GArray *indexes)
 {
-  GArray *indexes = g_array_new (FALSE, FALSE, sizeof (guint));
   guint length = self->source->frames->length;
-  guint stride = (length / TYPICAL_SAMPLES) | 1;
+  guint stride = (length / count) | 1;
 
   for (guint i = 0; i < length; i++)
     if (!trc_gaps_is_behind (self->gaps, i) && !is_long (self, i))
@@ -138,52 +143,91 @@ sample_good_frames (const Judge *self)
         g_array_append_val (indexes, i);
         i += stride - 1;
       }
-
-  return indexes;
 }
 
+/* The part of the frame's time before @work_begin_ns is its gap. */
 static void
-add_slow_frame (TrcFrameSource *source, TrcSlowFrame frame, GArray *causes)
+add_slow_frame (const Judge *self, TrcSlowFrame frame, gint64 work_begin_ns)
 {
-  trc_sort_causes (causes);
+  TrcFrameSource *source = self->source;
+  TrcRange work = { CLAMP (work_begin_ns, frame.time.begin_ns, frame.time.end_ns),
+                    frame.time.end_ns };
+  const GArray *causes =
+      trc_diagnose_frame (self->diagnosis, self->blame, frame.time.begin_ns, work);
+
   frame.first_cause = source->causes->len;
-
-  for (; frame.n_causes < MIN (causes->len, MAX_CAUSES); frame.n_causes++)
+  for (guint i = 0; i < causes->len && frame.n_causes < MAX_CAUSES; i++)
     {
-      const TrcCause *cause = &g_array_index (causes, TrcCause, frame.n_causes);
+      const TrcCause *cause = &g_array_index (causes, TrcCause, i);
 
-      if (frame.n_causes == 0 ? trc_cause_get_excess (cause) <= 0
-                              : !trc_cause_is_notable (cause, trc_range_get_length (frame.time)))
-        break;
+      if (i == 0 ? trc_cause_get_excess (cause) > 0
+                 : trc_cause_is_notable (cause, trc_range_get_length (frame.time)))
+        frame.n_causes = g_array_append_vals (source->causes, cause, 1)->len - frame.first_cause;
     }
 
-  g_array_append_vals (source->causes, causes->data, frame.n_causes);
   g_array_append_val (source->slow_frames, frame);
 }
 
 static void
-add_doubt (TrcFrameSource *source, TrcDoubtType type, TrcRange time)
+add_doubt (const Judge *self, TrcDoubtType type, TrcRange time)
 {
+  TrcDoubt doubt = { type, time };
+  const GArray *causes = type == TRC_DOUBT_BUSY && self->source->analysis->samples != NULL
+                             ? trc_diagnose_frame (self->diagnosis, self->blame, time.begin_ns,
+                                                   (TrcRange){ time.end_ns, time.end_ns })
+                             : NULL;
+
+  if (causes != NULL && causes->len > 0 &&
+      g_array_index (causes, TrcCause, 0).lead.function != NULL)
+    doubt.cause = g_array_index (causes, TrcCause, 0);
   if (type != TRC_DOUBT_NONE)
-    g_array_append_vals (source->doubts, &(TrcDoubt){ type, time }, 1);
+    g_array_append_val (self->source->doubts, doubt);
+}
+
+/* A frame is slow for one reason. So the longest freeze in @gap counts against the frame at @index
+ * if that @is_free, and the others are doubts. Returns whether one did. */
+static gboolean
+add_freezes (const Judge *self, guint index, TrcRange gap, gboolean is_free)
+{
+  g_autoptr (GArray) freezes = trc_gaps_list_freezes (self->gaps, gap);
+  const TrcRange *ranges = (const TrcRange *) freezes->data;
+  guint longest = 0;
+
+  for (guint i = 0; i < freezes->len; i++)
+    if (trc_range_get_length (ranges[i]) > trc_range_get_length (ranges[longest]))
+      longest = i;
+
+  for (guint i = 0; i < freezes->len; i++)
+    if (is_free && i == longest)
+      add_slow_frame (self, (TrcSlowFrame){ index, ranges[i], .is_late = TRUE, .is_freeze = TRUE },
+                      gap.end_ns);
+    else
+      add_doubt (self, TRC_DOUBT_BUSY, ranges[i]);
+
+  return is_free && freezes->len > 0;
 }
 
 /* Returns whether the frame after @gap was late. */
 static gboolean
-judge_gap (const Judge *self, TrcBlame *blame, guint index, TrcRange gap)
+judge_gap (const Judge *self, guint index, TrcRange gap)
 {
-  TrcGapVerdict verdict = trc_gaps_judge (self->gaps, blame, index, gap);
+  TrcGapVerdict verdict = trc_gaps_judge (self->gaps, self->blame, index, gap);
   TrcRange time = { verdict.stalled_since_ns,
                     trc_frame_source_get_work (self->source, index).end_ns };
+  gboolean is_stated = self->source->stated_frames != NULL;
 
-  add_doubt (self->source, verdict.doubt, gap);
-  if (time.begin_ns == TRC_TIME_NONE || self->source->stated_frames != NULL)
+  add_doubt (self, verdict.doubt, gap);
+  if (time.begin_ns == TRC_TIME_NONE)
+    return verdict.doubt == TRC_DOUBT_NONE &&
+           add_freezes (self, index, gap, !is_stated && !is_long (self, index));
+  if (is_stated)
     return FALSE;
 
+  add_freezes (self, index, (TrcRange){ gap.begin_ns, time.begin_ns }, FALSE);
   add_slow_frame (
-      self->source,
+      self,
       (TrcSlowFrame){ index, time, .is_late = TRUE, .is_response = time.begin_ns > gap.begin_ns },
-      trc_blame_frame (blame, time.begin_ns, (TrcRange){ gap.end_ns, time.end_ns }));
+      gap.end_ns);
   return TRUE;
 }
 
@@ -210,8 +254,8 @@ static void
 find_slow_frames (const Judge *self, GCancellable *cancellable)
 {
   TrcFrameSource *source = self->source;
-  g_autoptr (TrcBlame) blame = trc_blame_new (source);
   gint64 previous_end_ns = -TRC_TIME_LIMIT;
+  TrcDoubtType doubt;
   TrcRange gap;
 
   for (guint i = 0; i < source->frames->length; i++)
@@ -225,27 +269,21 @@ find_slow_frames (const Judge *self, GCancellable *cancellable)
       if ((is_behind || is_long (self, i)) && g_cancellable_is_cancelled (cancellable))
         return;
 
-      if (stated == NULL && is_behind && judge_gap (self, blame, i, gap))
+      if (stated == NULL && is_behind && judge_gap (self, i, gap))
         continue;
 
       if (stated != NULL)
-        add_slow_frame (source, *stated,
-                        trc_blame_frame (blame, stated->time.begin_ns,
-                                         stated->is_late
-                                             ? (TrcRange){ CLAMP (gap.end_ns, stated->time.begin_ns,
-                                                                  stated->time.end_ns),
-                                                           stated->time.end_ns }
-                                             : stated->time));
+        add_slow_frame (self, *stated, stated->is_late ? gap.end_ns : stated->time.begin_ns);
       else if (is_long (self, i))
-        add_slow_frame (source, (TrcSlowFrame){ i, work },
-                        trc_blame_frame (blame, work.begin_ns, work));
+        add_slow_frame (self, (TrcSlowFrame){ i, work }, work.begin_ns);
       else if (trc_frame_source_is_unfinished (source, i) && source->reports == NULL &&
                !was_cut_off (source, i))
-        add_doubt (source, TRC_DOUBT_UNFINISHED, work);
+        add_doubt (self, TRC_DOUBT_UNFINISHED, work);
     }
 
   gap = (TrcRange){ previous_end_ns, trc_frame_source_get_trace_end (source) };
-  add_doubt (source, trc_gaps_judge_end (self->gaps, blame, gap), gap);
+  doubt = trc_gaps_judge_end (self->gaps, self->blame, &gap);
+  add_doubt (self, doubt, gap);
 }
 
 static void
@@ -333,7 +371,8 @@ score (const TrcFrameSource *source)
           const TrcCause *cause = trc_frame_source_get_cause (source, frame, rank);
 
           all_ns += (double) trc_cause_get_excess (cause);
-          if (cause->type == TRC_CAUSE_MARK || cause->type == TRC_CAUSE_INSIDE)
+          if (cause->type == TRC_CAUSE_MARK || cause->type == TRC_CAUSE_INSIDE ||
+              cause->lead.function != NULL)
             own_ns += (double) trc_cause_get_excess (cause) * (frame->is_late ? 0.5 : 1);
         }
     }
@@ -345,18 +384,26 @@ score (const TrcFrameSource *source)
 double
 trc_frame_source_judge (TrcFrameSource *source, GCancellable *cancellable)
 {
+  g_autoptr (TrcHistory) history = NULL;
   g_autoptr (TrcGaps) gaps = NULL;
+  g_autoptr (TrcBlame) blame = NULL;
+  g_autoptr (TrcDiagnosis) diagnosis = NULL;
   Judge self = { source };
-  g_autoptr (GArray) good = NULL;
+  g_autoptr (GArray) good = g_array_new (FALSE, FALSE, sizeof (guint));
 
   if (!trc_frame_source_is_judged (source))
     return 0;
 
-  self.gaps = gaps = trc_gaps_new (source);
-  good = sample_good_frames (&self);
+  history = trc_history_new_for_source (source);
+  self.gaps = gaps = trc_gaps_new (source, history);
+  sample_good_frames (&self, N_TYPICAL_FRAMES, good);
   find_typical (&self, good, FALSE);
   find_typical (&self, good, TRUE);
+  if (source->analysis->knows_threads)
+    sample_good_frames (&self, N_SAMPLED_FRAMES, source->good_frames);
 
+  self.blame = blame = trc_blame_new (source);
+  self.diagnosis = diagnosis = trc_diagnosis_new (source, history);
   find_slow_frames (&self, cancellable);
   if (source->reports == NULL && source->stated_frames == NULL)
     flag_startup (source);

@@ -1,6 +1,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/frames/trc-frames-private.h"
+#include "analysis/frames/trc-history-private.h"
 
 typedef struct
 {
@@ -99,6 +100,7 @@ finalize (gpointer data)
 
   g_ptr_array_unref (self->sources);
   g_ptr_array_unref (self->core_rows);
+  g_clear_pointer (&self->samples, g_hash_table_unref);
   g_free (self->meanings);
   trc_model_unref (self->model);
 }
@@ -123,11 +125,16 @@ trc_frames_analyse (TrcModel *model, TrcFrameOptions options, GCancellable *canc
 
       if (row->type == TRC_ROW_COUNTER && trc_is_core_load (row->counter))
         g_ptr_array_add (self->core_rows, row);
+      self->knows_threads |= row->kind == TRC_ROW_KIND_STATES;
     }
 
   trc_frames_find_sources (self, options, cancellable);
   trc_frames_settle_reports (self);
   tell_namesakes_apart (self);
+
+  if (self->sources->len > 0)
+    self->samples = trc_index_samples (model, cancellable);
+  self->knows_threads |= self->samples != NULL;
   judge_and_rank (self, cancellable);
 
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&self);

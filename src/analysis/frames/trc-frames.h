@@ -19,14 +19,66 @@ typedef enum
   TRC_CAUSE_UNMARKED,
 } TrcCauseType;
 
-/* The part of a frame that went to one name. */
+/* The code that some time went to. The sites belong to the model's profile. */
+typedef struct
+{
+  const TrcCallSite *function; /* The one to read first, or NULL; and then so are the others. */
+  const TrcCallSite *stack;    /* The innermost call of its commonest stack. */
+  const TrcCallSite *callee;   /* Below the function, where much of its time went; or NULL. */
+  float callee_share;
+  guint n_samples;
+  gboolean is_guess; /* It rests on few samples. */
+} TrcLead;
+
+/* The thread that a function waited for. */
+typedef struct
+{
+  gboolean is_known;
+  gboolean is_guess;
+  gint64 pid;
+  gint64 tid;
+  const TrcThread *thread; /* May be NULL. */
+  TrcLead lead;            /* What it did during the wait. */
+} TrcHolder;
+
+/* Time in which a thread was idle, or its state is not known, is in none of these. */
+typedef struct
+{
+  gint64 running_ns;
+  gint64 runnable_ns;
+  gint64 blocked_ns;
+} TrcStateTimes;
+
+/* The part of a frame that went to one function, or else to one name of a mark. */
 typedef struct
 {
   TrcCauseType type;
   TrcMarkId mark; /* The one that took the longest stretch. Not for TRC_CAUSE_UNMARKED. */
   gint64 time_ns;
-  gint64 usual_ns; /* What the name takes of a typical frame. */
+  gint64 usual_ns; /* What the function or name takes of a typical frame. */
+
+  TrcThreadState state; /* Never "sleeping": any wait but the main loop's is "blocked". */
+  TrcStateTimes times;
+  TrcLead lead;
+  TrcHolder holder;
 } TrcCause;
+
+/* Whether its function, or what that waited for, is a guess. */
+static inline gboolean
+trc_cause_has_guess (const TrcCause *self)
+{
+  return self->lead.is_guess || self->holder.is_guess || self->holder.lead.is_guess;
+}
+
+/* Finds the innermost call in @stack of @function, which must be the profile's own pointer. */
+static inline const TrcCallSite *
+trc_stack_find_call (const TrcCallSite *stack, const char *function)
+{
+  while (stack != NULL && stack->function != function)
+    stack = stack->caller;
+
+  return stack;
+}
 
 static inline gint64
 trc_cause_get_excess (const TrcCause *self)
@@ -48,6 +100,7 @@ typedef struct
   TrcRange time; /* With the gap before it, if it is late. */
   gboolean is_late;
   gboolean is_response; /* It is late after an input or a request, where its time then begins. */
+  gboolean is_freeze;   /* It is late, and its time is a stall that ended well before it began. */
   gboolean is_startup;
   guint first_cause;
   guint n_causes;
@@ -67,6 +120,7 @@ typedef struct
 {
   TrcDoubtType type;
   TrcRange time;
+  TrcCause cause; /* Only where it has a function. */
 } TrcDoubt;
 
 typedef enum
@@ -118,12 +172,13 @@ typedef struct
 
   GArray *slow_frames;     /* TrcSlowFrame, in order. */
   TrcCounter *slow_index;  /* The same, as samples of their whole length. */
-  GArray *causes;          /* TrcCause: those of each slow frame, the largest excess first. */
+  GArray *causes;          /* TrcCause: those of each slow frame, by rank. */
   GArray *doubts;          /* TrcDoubt, in order. */
   TrcCounter *doubt_index; /* Likewise. */
 
   /* What the names take of a typical frame, without and with the gap before it. */
   GArray *typical[2];
+  GArray *good_frames; /* guint: the indexes of some that are neither slow nor behind. */
 } TrcFrameSource;
 
 struct _TrcFrames
@@ -133,6 +188,9 @@ struct _TrcFrames
   guint n_left_out;     /* Sources past the limit, which were not analysed. */
   guint8 *meanings;     /* TrcMeaning, by signature id. */
   GPtrArray *core_rows; /* TrcRow: the counters of each core's load. */
+
+  GHashTable *samples;    /* For TrcHistory; or NULL. */
+  gboolean knows_threads; /* There are samples or states. */
 };
 
 typedef struct
@@ -231,8 +289,8 @@ TrcRange trc_frame_source_get_time (const TrcFrameSource *self, guint index);
 gboolean
 trc_frame_source_find_frame (const TrcFrameSource *self, const TrcMark *mark, guint *index);
 
-/* Lists as TrcCause where all the time of a frame went, the largest excess first. The cost grows
- * with the marks in the frame. */
+/* Lists as TrcCause where all the time of a frame went, by rank. The cost grows with the marks and
+ * samples in the frame. */
 GArray *trc_frame_source_explain (const TrcFrameSource *self, guint index);
 
 /* Whether @self is worth naming as a cause of a frame that is @length_ns long. */

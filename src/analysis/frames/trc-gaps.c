@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/frames/trc-activity-private.h"
+#include "analysis/frames/trc-freezes-private.h"
 
 /* In paces. A frame is behind if it starts this long after the start and the end of the one
  * before. The second leaves a long frame the time to wait for the next refresh. */
@@ -32,6 +33,13 @@
 /* In cores. It is low because a busy thread on a crowded machine gets only a part of one. */
 #define BUSY_LOAD 0.2
 
+/* In paces. After a slow callback, the main loop may still sleep until the next refresh, and on a
+ * crowded machine for longer. */
+#define LONGEST_REST 3
+
+/* A window that is not animating feels frozen from here on. */
+#define SHORTEST_FREEZE_NS (100 * TRC_NS_PER_MS)
+
 /* A program may take this long to quit after its last frame. */
 #define LONGEST_EXIT_NS TRC_NS_PER_S
 
@@ -49,6 +57,7 @@ struct _TrcGaps
   double pace_ns;
   guint8 *lags; /* Lag, by frame. */
   TrcActivity activity;
+  TrcHistory *history;
 };
 
 /* One gap, and what surrounds it. */
@@ -84,13 +93,13 @@ measure_lag (const TrcGaps *self, TrcRange previous, TrcRange work)
 }
 
 TrcGaps *
-trc_gaps_new (const TrcFrameSource *source)
+trc_gaps_new (const TrcFrameSource *source, TrcHistory *history)
 {
   TrcGaps *self = g_new (TrcGaps, 1);
   TrcRange previous = trc_frame_source_get_work (source, 0);
 
   *self = (TrcGaps){ source, (double) source->pace_ns, g_new0 (guint8, source->frames->length),
-                     trc_activity_new (source) };
+                     trc_activity_new (source, history->thread), history };
 
   /* A producer that judges its frames knows which of them were wanted. */
   for (guint i = 1; i < source->frames->length && source->reports == NULL; i++)
@@ -165,6 +174,13 @@ get_last_quarter (TrcRange time)
 }
 
 static gboolean
+started_when_allowed (const TrcGaps *self, const Gap *gap)
+{
+  return gap->marks.paced_until_ns > gap->time.begin_ns &&
+         (double) (gap->time.end_ns - gap->marks.paced_until_ns) < self->pace_ns / 2;
+}
+
+static gboolean
 marks_show_stall (const TrcGaps *self, const Gap *gap)
 {
   const TrcGapEvidence *marks = &gap->marks;
@@ -172,9 +188,7 @@ marks_show_stall (const TrcGaps *self, const Gap *gap)
   gboolean is_busy_to_the_end =
       (double) (gap->time.end_ns - marks->last_busy_ns) < BEHIND_END * self->pace_ns;
 
-  /* It started as soon as the compositor allowed it. */
-  if (marks->paced_until_ns > gap->time.begin_ns &&
-      (double) (gap->time.end_ns - marks->paced_until_ns) < self->pace_ns / 2)
+  if (started_when_allowed (self, gap))
     return TRUE;
 
   if (is_busy_to_the_end && work_ns > MAX (0.8 * gap->length_ns, gap->length_ns - self->pace_ns))
@@ -186,12 +200,72 @@ marks_show_stall (const TrcGaps *self, const Gap *gap)
   return gap->animates_before && work_ns > gap->length_ns * (gap->animates_after ? 1.0 / 3 : 0.8);
 }
 
+/* Without states, samples show at least when the thread ran. */
+static double
+measure_awake (const TrcGaps *self, TrcRange time)
+{
+  double share = trc_activity_measure_thread (&self->activity, time);
+
+  return isnan (share) && !self->history->is_whole_process
+             ? trc_history_measure_samples (self->history, time)
+             : share;
+}
+
 static gboolean
 states_show_stall (const TrcGaps *self, const Gap *gap)
 {
-  return trc_activity_measure_thread (&self->activity, gap->time) >
-             (gap->animates_before ? 0.5 : 0.8) &&
-         trc_activity_measure_thread (&self->activity, get_last_quarter (gap->time)) > 0.5;
+  return measure_awake (self, gap->time) > (gap->animates_before ? 0.5 : 0.8) &&
+         measure_awake (self, get_last_quarter (gap->time)) > 0.5;
+}
+
+static GArray *
+list_freezes (const TrcGaps *self, TrcRange time)
+{
+  return trc_list_freezes (self->history, time,
+                           (gint64) MIN (LONGEST_REST * self->pace_ns, (double) TRC_TIME_LIMIT));
+}
+
+/* Returns since when the frame was held up by the first of @freezes that reaches to it, or
+ * TRC_TIME_NONE. */
+static gint64
+find_stall (const TrcGaps *self, const Gap *gap, const GArray *freezes)
+{
+  for (guint i = 0; i < freezes->len; i++)
+    {
+      const TrcFreeze *freeze = &g_array_index (freezes, TrcFreeze, i);
+      double rest_ns = (double) (gap->time.end_ns - freeze->time.end_ns);
+      gboolean is_at_start =
+          (double) (freeze->time.begin_ns - gap->time.begin_ns) < BEHIND_END * self->pace_ns;
+
+      /* In an animation the frame was due, so any work that ran past that time made it late. */
+      if (is_at_start && gap->animates_before && (double) freeze->busy_ns > self->pace_ns / 2 &&
+          rest_ns < MIN ((double) freeze->busy_ns, LONGEST_REST * self->pace_ns))
+        return gap->time.begin_ns;
+
+      if ((double) freeze->busy_ns > LONGEST_REQUEST * self->pace_ns &&
+          rest_ns < MIN ((double) freeze->busy_ns, LONGEST_REST * self->pace_ns))
+        return is_at_start ? gap->time.begin_ns : freeze->time.begin_ns;
+    }
+
+  return TRC_TIME_NONE;
+}
+
+GArray *
+trc_gaps_list_freezes (const TrcGaps *self, TrcRange time)
+{
+  g_autoptr (GArray) freezes = self->history->has_main_loop ? list_freezes (self, time) : NULL;
+  GArray *ranges = g_array_new (FALSE, FALSE, sizeof (TrcRange));
+
+  for (guint i = 0; freezes != NULL && i < freezes->len; i++)
+    {
+      const TrcFreeze *freeze = &g_array_index (freezes, TrcFreeze, i);
+
+      if (freeze->busy_ns >= SHORTEST_FREEZE_NS &&
+          (double) freeze->busy_ns > LONGEST_REQUEST * self->pace_ns)
+        g_array_append_vals (ranges, &freeze->time, 1);
+    }
+
+  return ranges;
 }
 
 /* An input in an idle window, whose handling then kept the frame from starting. */
@@ -320,15 +394,26 @@ trc_gaps_judge (const TrcGaps *self, TrcBlame *blame, guint index, TrcRange time
   Gap gap = { index, time, (double) trc_range_get_length (time), is_animating (self, index, -1),
               is_animating (self, index, 1) };
   gint64 request_ns = trc_activity_find_request (&self->activity, time.end_ns - 1);
+  g_autoptr (GArray) freezes = list_freezes (self, time);
+  gint64 frozen_ns = freezes != NULL ? find_stall (self, &gap, freezes) : TRC_TIME_NONE;
+  gboolean is_idle = freezes != NULL && self->history->has_main_loop;
+
+  if (frozen_ns != TRC_TIME_NONE)
+    return (TrcGapVerdict){ frozen_ns };
 
   trc_blame_gap (blame, time, trc_frame_source_get_work (self->source, index), &gap.marks);
-  if (marks_show_stall (self, &gap) || states_show_stall (self, &gap))
+  if (is_idle ? started_when_allowed (self, &gap)
+              : marks_show_stall (self, &gap) || states_show_stall (self, &gap))
     return (TrcGapVerdict){ time.begin_ns };
 
   if (request_ns != TRC_TIME_NONE &&
       (request_ns <= time.begin_ns ||
        (double) (time.end_ns - request_ns) > LONGEST_REQUEST * self->pace_ns))
     return (TrcGapVerdict){ MAX (request_ns, time.begin_ns) };
+
+  /* A chosen budget says that the program is meant to keep up, even where it sleeps by choice. */
+  if (is_idle && !(self->source->budget_origin == TRC_BUDGET_CHOSEN && self->lags[index] == BEHIND))
+    return (TrcGapVerdict){ TRC_TIME_NONE };
   if (is_slow_response (self, blame, &gap))
     return (TrcGapVerdict){ gap.marks.early_input_ns };
 
@@ -344,14 +429,39 @@ is_busy (const TrcGaps *self, TrcRange gap, TrcRange part)
   return isnan (thread) ? load >= BUSY_LOAD && load_rose (self, gap, load) : thread > 0.8;
 }
 
-TrcDoubtType
-trc_gaps_judge_end (const TrcGaps *self, TrcBlame *blame, TrcRange time)
+static TrcDoubtType
+judge_freezes_at_end (const GArray *freezes, TrcRange *time)
 {
+  gint64 longest_ns = 0;
+
+  for (guint i = 0; i < freezes->len; i++)
+    {
+      const TrcFreeze *freeze = &g_array_index (freezes, TrcFreeze, i);
+
+      if (freeze->busy_ns >= MAX (longest_ns, LONGEST_EXIT_NS))
+        {
+          longest_ns = freeze->busy_ns;
+          *time = freeze->time;
+        }
+    }
+
+  return longest_ns > 0 ? TRC_DOUBT_BUSY : TRC_DOUBT_NONE;
+}
+
+TrcDoubtType
+trc_gaps_judge_end (const TrcGaps *self, TrcBlame *blame, TrcRange *doubted)
+{
+  TrcRange time = *doubted;
+  g_autoptr (GArray) freezes = NULL;
   TrcRange last = { trc_time_add (time.end_ns, -LONGEST_EXIT_NS), time.end_ns };
   Gap gap = { .time = time, .length_ns = (double) trc_range_get_length (time) };
 
   if (last.begin_ns < time.begin_ns || self->source->reports != NULL)
     return TRC_DOUBT_NONE;
+
+  freezes = self->history->has_main_loop ? list_freezes (self, time) : NULL;
+  if (freezes != NULL)
+    return judge_freezes_at_end (freezes, doubted);
 
   trc_blame_gap (blame, time, (TrcRange){ time.end_ns, time.end_ns }, &gap.marks);
   if (gap.marks.inside_ns >= LONGEST_EXIT_NS || is_busy (self, time, last) ||

@@ -16,6 +16,13 @@ enum
   LATE,
   STARTUP,
   CAUSE,
+  STATE,
+  FUNCTION,
+  SOURCE_FILE,
+  LINE,
+  GUESS,
+  WAITED_FOR,
+  EXPLANATION,
 };
 
 static const TrcFrameSource *
@@ -53,6 +60,28 @@ read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
 }
 
 static void
+read_cause (const TrcCause *cause, const TrcModel *model, int column, sqlite3_context *result)
+{
+  const TrcCallSite *function = cause->lead.function;
+
+  if (column == CAUSE)
+    sqlite3_result_text (result, trc_cause_dup_name (cause, model), -1, g_free);
+  else if (column == STATE)
+    trc_sql_give_constant (result, trc_cause_get_state_word (cause));
+  else if (function == NULL)
+    sqlite3_result_null (result);
+  else if (column == LINE)
+    trc_sql_give_if (result, function->line > 0, function->line);
+  else if (column == GUESS)
+    sqlite3_result_int (result, trc_cause_has_guess (cause));
+  else
+    trc_sql_give_constant (result, column == FUNCTION ? function->function
+                                   : column == SOURCE_FILE
+                                       ? function->file
+                                       : trc_lead_get_name (&cause->holder.lead));
+}
+
+static void
 read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_context *result)
 {
   const TrcFrameSource *source = get_source (context, at.part);
@@ -85,9 +114,13 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
       sqlite3_result_int (result,
                           slow != NULL && (column == LATE ? slow->is_late : slow->is_startup));
       break;
+    case EXPLANATION:
+      if (slow != NULL)
+        sqlite3_result_text (result, trc_slow_frame_describe (slow, source), -1, g_free);
+      break;
     default:
       if (cause != NULL)
-        sqlite3_result_text (result, trc_cause_dup_name (cause, context->scope.model), -1, g_free);
+        read_cause (cause, context->scope.model, column, result);
       break;
     }
 }
@@ -102,7 +135,8 @@ const TrcSqlTable trc_sql_frames = {
   .name = "frames",
   .columns = "id INTEGER, ts INTEGER, dur INTEGER, name TEXT, mark TEXT, pid INTEGER, "
              "\"index\" INTEGER, work INTEGER, budget INTEGER, slow INTEGER, late INTEGER, "
-             "startup INTEGER, cause TEXT",
+             "startup INTEGER, cause TEXT, state TEXT, function TEXT, file TEXT, line INTEGER, "
+             "guess INTEGER, waited_for TEXT, explanation TEXT",
   .has_duration = TRUE,
   .name_column = NAME,
   .count_parts = count_parts,

@@ -20,14 +20,30 @@ free_target (gpointer data)
 }
 
 static void
+show_calls (GtkWidget *widget, const TrcCause *cause)
+{
+  g_autofree const char **functions = trc_call_site_list_functions (cause->lead.function);
+
+  gtk_widget_activate_action (widget, "workspace.show-calls", "(s^as)",
+                              cause->state == TRC_THREAD_BLOCKED ? "blocked" : "cpu", functions);
+}
+
+static void
 row_activated_cb (TrcSession *session, GtkListBoxRow *row)
 {
   /* A copy, since a new selection may destroy the list. */
   Target target = *(Target *) g_object_get_data (G_OBJECT (row), "target");
+  gboolean has_function = target.cause.lead.function != NULL;
+  guint index;
 
   trc_frame_source_ref (target.source);
-  trc_session_show_frame (session, target.source, target.index);
-  if (target.cause.type != TRC_CAUSE_UNMARKED)
+  if (has_function && trc_session_get_frame (session, &index) == target.source &&
+      index == target.index)
+    show_calls (GTK_WIDGET (row), &target.cause);
+  else
+    trc_session_show_frame (session, target.source, target.index);
+
+  if (!has_function && target.cause.type != TRC_CAUSE_UNMARKED)
     trc_session_show_cause (session, &target.cause);
   trc_frame_source_unref (target.source);
 }
@@ -47,11 +63,15 @@ trc_cause_list_add (GtkListBox *self,
                     const TrcFrameSource *source,
                     guint index,
                     const TrcCause *cause,
-                    const char *detail)
+                    const char *detail,
+                    guint max_notes)
 {
-  g_autofree char *title = trc_cause_dup_title (cause, source->analysis->model);
-  g_autofree char *message = trc_cause_dup_message (cause, source->analysis->model);
-  GtkListBoxRow *row = trc_link_list_add (self, title, detail, message);
+  g_autofree char *title = trc_cause_dup_heading (cause, source->analysis->model);
+  g_auto (GStrv) notes = trc_cause_list_notes (cause, source->analysis->model);
+  GtkListBoxRow *row = trc_link_list_add (self, title, detail, "");
+
+  for (guint i = 0; i < max_notes && notes[i] != NULL; i++)
+    trc_link_list_add_detail (row, notes[i]);
 
   g_object_set_data_full (
       G_OBJECT (row), "target",

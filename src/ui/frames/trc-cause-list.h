@@ -1,4 +1,4 @@
-/* A list of causes, each of which leads to its mark. */
+/* A list of causes, each of which leads to its mark or its calls. */
 
 #pragma once
 
@@ -9,9 +9,11 @@
 GtkListBox *trc_cause_list_new (TrcSession *session);
 
 /* Adds @cause of the frame at @index of @source, above a line of @detail. Choosing it shows the
- * frame, and selects the cause's mark in it. */
+ * frame, and selects the cause's mark in it. For a function it shows the frame, and once that is
+ * selected, the function's calls. */
 void trc_cause_list_add (GtkListBox *self,
                          const TrcFrameSource *source,
                          guint index,
                          const TrcCause *cause,
-                         const char *detail);
+                         const char *detail,
+                         guint max_notes);

@@ -33,10 +33,14 @@ create_list (TrcSession *session, const TrcFrameSource *source, TrcRun doubts)
           trc_session_format_time (session, doubt->time.begin_ns, TRC_NS_PER_MS);
       /* Translators: how long something took, and when it began. */
       g_autofree char *title = g_strdup_printf (_ ("%s at %s"), length, time);
+      g_autofree char *cause = doubt->cause.lead.function != NULL
+                                   ? trc_cause_dup_title (&doubt->cause, source->analysis->model)
+                                   : g_strdup ("");
+      GtkListBoxRow *row = trc_link_list_add (list, title, "", trc_doubt_describe (doubt));
 
-      g_object_set_data_full (
-          G_OBJECT (trc_link_list_add (list, title, "", trc_doubt_describe (doubt))), "time",
-          g_memdup2 (&doubt->time, sizeof doubt->time), g_free);
+      trc_link_list_add_detail (row, cause);
+      g_object_set_data_full (G_OBJECT (row), "time", g_memdup2 (&doubt->time, sizeof doubt->time),
+                              g_free);
     }
 
   g_signal_connect_object (list, "row-activated", G_CALLBACK (row_activated_cb), session,

@@ -23,6 +23,15 @@ struct _TrcFrameComparison
 
 G_DEFINE_FINAL_TYPE (TrcFrameComparison, trc_frame_comparison, GTK_TYPE_WIDGET)
 
+static guint
+get_color (const TrcCause *part, const TrcModel *model)
+{
+  if (part->type == TRC_CAUSE_WAITING || part->type == TRC_CAUSE_UNMARKED)
+    return TRC_COLOR_NEUTRAL;
+
+  return trc_color_for_name (trc_marks_get_signature (&model->marks, part->mark)->name);
+}
+
 static void
 draw_bar (TrcFrameComparison *self,
           GtkSnapshot *snapshot,
@@ -37,12 +46,9 @@ draw_bar (TrcFrameComparison *self,
   for (guint i = 0; i < MIN (parts->len, MAX_PARTS); i++)
     {
       const TrcCause *part = &g_array_index (parts, TrcCause, i);
-      gboolean has_name = part->type != TRC_CAUSE_WAITING && part->type != TRC_CAUSE_UNMARKED;
-      guint color =
-          has_name ? trc_color_for_name (trc_marks_get_signature (&model->marks, part->mark)->name)
-                   : TRC_COLOR_NEUTRAL;
+      guint color = get_color (part, model);
       double width = (double) part->time_ns * pixels_per_ns;
-      g_autofree char *title = trc_cause_dup_title (part, model);
+      g_autofree char *title = trc_cause_dup_label (part, model);
 
       trc_fill (snapshot, theme->palette[color],
                 trc_rect (round (x), y, MAX (round (x + width) - round (x) - (width > 4), i == 0),

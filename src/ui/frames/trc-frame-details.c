@@ -5,6 +5,7 @@
 #include "analysis/frames/trc-frame-text.h"
 #include "ui/frames/trc-cause-list.h"
 #include "ui/frames/trc-frame-comparison.h"
+#include "ui/frames/trc-stack-card.h"
 #include "ui/inspector/trc-facts.h"
 #include "ui/trc-work.h"
 
@@ -60,8 +61,21 @@ add_causes (GtkBox *box,
       const TrcCause *cause = trc_frame_source_get_cause (source, frame, rank);
       g_autofree char *detail = trc_cause_describe_time (cause);
 
-      trc_cause_list_add (list, source, frame->index, cause, detail);
+      trc_cause_list_add (list, source, frame->index, cause, detail, G_MAXUINT);
     }
+}
+
+static void
+add_stacks (GtkBox *box, const TrcCause *cause)
+{
+  g_autofree char *thread = trc_holder_dup_name (&cause->holder);
+  /* Translators: heads the stack of the thread that was waited for. %s is its name. */
+  g_autofree char *title = g_strdup_printf (_ ("Meanwhile on Thread %s"), thread);
+
+  if (cause->lead.function != NULL)
+    trc_add_stack_card (box, _ ("Stack"), &cause->lead);
+  if (cause->holder.lead.function != NULL)
+    trc_add_stack_card (box, title, &cause->holder.lead);
 }
 
 void
@@ -86,5 +100,8 @@ trc_add_frame_details (GtkBox *box,
       g_memdup2 (&(Explanation){ trc_frame_source_ref (source), index }, sizeof (Explanation)));
 
   if (slow != NULL && slow->n_causes > 0)
-    add_causes (box, session, source, slow);
+    {
+      add_causes (box, session, source, slow);
+      add_stacks (box, trc_frame_source_get_cause (source, slow, 0));
+    }
 }

@@ -28,12 +28,16 @@ void
 trc_session_show_frame (TrcSession *self, const TrcFrameSource *source, guint index)
 {
   TrcRange time = trc_frame_source_get_time (source, index);
+  const TrcSlowFrame *slow = trc_frame_source_lookup_slow (source, index);
   gint64 margin_ns = MAX (trc_range_get_length (time) / 2, 2 * source->budget_ns);
 
   trc_session_select_frame (self, source, index);
   trc_session_show_range (self, (TrcRange){ trc_time_add (time.begin_ns, -margin_ns),
                                             trc_time_add (time.end_ns, margin_ns) });
-  trc_session_reveal_mark (self, trc_frame_source_get_mark (source, index));
+
+  /* The frame after a freeze may lie far from it. */
+  if (slow == NULL || !slow->is_freeze)
+    trc_session_reveal_mark (self, trc_frame_source_get_mark (source, index));
 }
 
 /* Returns the position of the first slow frame after the selection, or else in the view. */

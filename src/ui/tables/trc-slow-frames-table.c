@@ -48,6 +48,9 @@ dup_verdict (TrcSession *session, gconstpointer source, guint32 position)
   if (trc_frame_source_is_unfinished (source, frame->index))
     /* Translators: the frame never ended. */
     return g_strdup (C_ ("frame", "Hung"));
+  if (frame->is_freeze && !frame->is_startup)
+    /* Translators: the window was frozen for a while before the frame. */
+    return g_strdup (C_ ("frame", "Freeze"));
 
   return g_strdup (frame->is_startup ? C_ ("frame", "Start-up")
                    : frame->is_late  ? C_ ("frame", "Late")
