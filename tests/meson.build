@@ -53,6 +53,14 @@ lttng_demo = executable(
 )
 
 marked = executable('marked', 'recorder/marked.c', dependencies: [capture_dep, sysprof_dep], include_directories: includes)
+sampled = executable(
+  'sampled',
+  'recorder/sampled.c',
+  c_args: ['-g', '-fomit-frame-pointer'],
+  dependencies: threads_dep,
+  link_args: '-Wl,-z,now',
+  override_options: ['b_sanitize=none', 'b_lto=false', 'optimization=1'],
+)
 
 schema_env = {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'}
 
@@ -70,6 +78,7 @@ test_env = schema_env + {
   'PRLIMIT': find_program('prlimit').full_path(),
   'RECORD_LTTNG_DEMO': meson.current_source_dir() / 'formats/record-lttng-demo',
   'RSVG_CONVERT': find_program('rsvg-convert').full_path(),
+  'SAMPLED': sampled.full_path(),
   'TEXTDOMAINDIR': meson.project_build_root() / 'po',
   'TRACERY': tracery.full_path(),
   'TRACERY_CLI': tracery_cli.full_path(),
@@ -146,6 +155,7 @@ unit_tests = {
   'model/test-scheduling': [],
   'model/test-strays': [],
   'recorder/test-record': [],
+  'recorder/test-sampling': [],
   'recorder/test-warnings': [],
   'ui/test-row-keys': [ui_dep],
   'ui/test-view': [ui_dep],
@@ -154,7 +164,7 @@ unit_tests = {
 unit_programs = {}
 foreach name, deps : unit_tests
   program = executable(name.underscorify(), name + '.c', dependencies: [support_dep, deps])
-  test(name, program, env: test_env, depends: [tracery, tracery_cli, marked, marks_example, lttng_demo, translations[0]], timeout: 300, suite: 'unit')
+  test(name, program, env: test_env, depends: [tracery, tracery_cli, marked, sampled, marks_example, lttng_demo, translations[0]], timeout: 300, suite: 'unit')
   unit_programs += {name: program}
 endforeach
 
@@ -297,6 +307,7 @@ benchmark('shapes', bench_shapes, timeout: 900, verbose: true)
 bench_capture = executable('bench-capture', 'benchmarks/bench-capture.c', dependencies: [capture_dep, sysprof_dep])
 benchmark('capture', bench_capture, verbose: true)
 benchmark('capture-recorded', tracery_cli, args: ['record', '-o', '/dev/null', bench_capture], verbose: true)
+benchmark('sampling', find_program('benchmarks/bench-sampling.py'), args: tracery_cli, timeout: 900, verbose: true)
 
 bench_perfetto = executable(
   'bench-perfetto',

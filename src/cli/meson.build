@@ -25,5 +25,6 @@ tracery_cli = executable(
   cli_sources,
   c_args: '-DTRC_IS_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
   dependencies: core_dep,
+  link_depends: preload_libs,
   install: true,
 )

@@ -10,11 +10,14 @@ gboolean trc_proc_is_alive (GPid pid);
 /* Whether its mappings may be read, as those of the user's own processes may. Sets errno. */
 gboolean trc_proc_may_inspect (GPid pid);
 
+guint trc_proc_count_seccomp_filters (GPid pid);
+
 /* Opens a thread's file, or returns -1. */
 int trc_proc_open (GPid pid, GPid tid, const char *name);
 
 /* Each returns NULL or an empty list if the thread or process is gone. */
 char *trc_proc_dup_name (GPid pid, GPid tid);
+char *trc_proc_dup_maps (GPid pid, GPid tid);
 GArray *trc_proc_list_threads (GPid pid);
 GArray *trc_proc_list_children (GPid pid, GPid tid);
 

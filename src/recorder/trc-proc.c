@@ -175,3 +175,22 @@ trc_proc_read_memory (GPid tid, guint64 address, void *buffer, gsize size)
 
   return MAX (length, 0);
 }
+
+char *
+trc_proc_dup_maps (GPid pid, GPid tid)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/task/%d/maps", pid, tid);
+  char *text = NULL;
+
+  g_file_get_contents (path, &text, NULL, NULL);
+  return text;
+}
+
+guint
+trc_proc_count_seccomp_filters (GPid pid)
+{
+  char status[4096];
+
+  read_file (pid, pid, "status", status, sizeof status);
+  return (guint) find_number (status, "\nSeccomp_filters:");
+}

@@ -19,6 +19,13 @@ void trc_process_monitor_add (TrcProcessMonitor *self, GPid pid, const char *con
 /* It knows the values that the processes were given. */
 TrcRedactor *trc_process_monitor_get_redactor (TrcProcessMonitor *self);
 
+/* Names a process that is not watched. Only its short @name is stored, and none of its arguments.
+ */
+void trc_process_monitor_suggest_name (TrcProcessMonitor *self,
+                                       GPid pid,
+                                       const char *name,
+                                       gint64 time_ns);
+
 /* How many of the processes have not ended. */
 guint trc_process_monitor_count_running (const TrcProcessMonitor *self);
 

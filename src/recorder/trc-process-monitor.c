@@ -22,6 +22,7 @@ struct _TrcProcessMonitor
 {
   TraceryCaptureWriter *writer;
   GArray *processes;
+  GHashTable *named; /* The pids whose command lines are stored. */
   TrcRedactor *redactor;
   guint32 next_id;
 };
@@ -39,6 +40,7 @@ trc_process_monitor_new (TraceryCaptureWriter *writer)
 
   self->writer = writer;
   self->processes = g_array_new (FALSE, FALSE, sizeof (Process));
+  self->named = g_hash_table_new (NULL, NULL);
   self->redactor = trc_redactor_new ();
   self->next_id = LAST_COUNTER_ID;
   g_array_set_clear_func (self->processes, clear_process);
@@ -49,6 +51,7 @@ void
 trc_process_monitor_free (TrcProcessMonitor *self)
 {
   g_array_unref (self->processes);
+  g_hash_table_unref (self->named);
   trc_redactor_free (self->redactor);
   g_free (self);
 }
@@ -117,6 +120,7 @@ set_name (TrcProcessMonitor *self, Process *process, const char *const *argv)
   g_autofree char *name = trc_redactor_dup_command_line (self->redactor, argv);
 
   tracery_capture_writer_add_process (self->writer, read_clock (), process->pid, name);
+  g_hash_table_add (self->named, GINT_TO_POINTER (process->pid));
   g_strfreev (process->argv);
   process->argv = g_strdupv ((char **) argv);
 }
@@ -185,6 +189,16 @@ TrcRedactor *
 trc_process_monitor_get_redactor (TrcProcessMonitor *self)
 {
   return self->redactor;
+}
+
+void
+trc_process_monitor_suggest_name (TrcProcessMonitor *self,
+                                  GPid pid,
+                                  const char *name,
+                                  gint64 time_ns)
+{
+  if (!g_hash_table_contains (self->named, GINT_TO_POINTER (pid)))
+    tracery_capture_writer_add_process (self->writer, time_ns, pid, name);
 }
 
 guint

@@ -10,6 +10,7 @@
 #include "base/trc-time.h"
 #include "capture/trc-capture-ending.h"
 #include "capture/trc-capture-ring.h"
+#include "recorder/sampler/trc-sampler-private.h"
 #include "recorder/trc-error-tap-private.h"
 #include "recorder/trc-output-private.h"
 #include "recorder/trc-proc-private.h"
@@ -33,7 +34,6 @@ struct _TrcRecorder
   char *folder; /* May be NULL. */
   char *path;
   TrcRecordMode mode;
-  TrcSampling sampling;
   GPid pid;
   gboolean is_attached; /* The process is not the recorder's child. */
   gboolean has_ended;
@@ -50,12 +50,14 @@ struct _TrcRecorder
   TrcHandover *handover;
   TrcTraceFile trace_file;
   TrcProcessMonitor *monitor;
+  TrcSampler *sampler;
   TrcTally tally;
   gboolean has_write_error;
 
   atomic_int signal_number;
   atomic_bool is_stopping;
   gint64 begin_ns;
+  gint64 end_ns; /* 0 until sampling has ended. */
   gint64 give_up_ns;
   gint64 sample_ns;
 };
@@ -85,7 +87,7 @@ survive_signal (int signal_number)
 static int
 spawn (TrcRecorder *self, const char *const *argv, int control_fd)
 {
-  g_auto (GStrv) environment = g_get_environ ();
+  g_auto (GStrv) environment = trc_sampler_extend_environment (self->sampler, g_get_environ ());
   int first_fd = MAX (FIRST_FD, MAX (control_fd, self->trace_file.fd) + 1);
   g_autofree char *control_number = g_strdup_printf ("%d", first_fd);
   g_autofree char *trace_number = g_strdup_printf ("%d", first_fd + 1);
@@ -136,6 +138,7 @@ watch_program (TrcRecorder *self, const char *const *argv)
 {
   self->monitor = trc_process_monitor_new (self->writer);
   self->sample_ns = read_clock () + DRAIN_INTERVAL_MS * TRC_NS_PER_MS;
+  trc_sampler_start (self->sampler, self->pid, self->monitor);
   trc_process_monitor_add (self->monitor, self->pid, argv);
 }
 
@@ -197,7 +200,8 @@ add_fact (TrcRecorder *self, const char *id, guint64 number)
   g_autofree char *text = g_strdup_printf ("%" G_GUINT64_FORMAT, number);
 
   if (number != 0)
-    tracery_capture_writer_add_metadata (self->writer, read_clock (), id, text);
+    tracery_capture_writer_add_metadata (
+        self->writer, self->end_ns != 0 ? self->end_ns : read_clock (), id, text);
 }
 
 static int
@@ -219,13 +223,12 @@ start_capture (TrcRecorder *self)
 }
 
 static TrcRecorder *
-create (const char *program, const char *path, TrcSampling sampling, GError **error)
+create (const char *program, const char *path, GError **error)
 {
   g_autoptr (TrcRecorder) self = g_new0 (TrcRecorder, 1);
 
   self->program = g_strdup (program);
   self->path = g_strdup (path);
-  self->sampling = sampling;
   self->trace_file.fd = -1;
 
   survive_signal (SIGPIPE);
@@ -242,13 +245,14 @@ trc_recorder_new (const char *const *argv,
                   TrcSampling sampling,
                   GError **error)
 {
-  g_autoptr (TrcRecorder) self = create (argv[0], path, sampling, error);
+  g_autoptr (TrcRecorder) self = create (argv[0], path, error);
 
   if (self == NULL)
     return NULL;
 
   self->mode = mode;
   self->folder = g_strdup (folder);
+  self->sampler = trc_sampler_new (sampling, TRUE, self->writer);
   if (start_program (self, argv, error))
     return g_steal_pointer (&self);
 
@@ -285,12 +289,13 @@ trc_recorder_new_for_process (GPid pid, const char *path, TrcSampling sampling, 
       return NULL;
     }
 
-  self = create (name, path, sampling, error);
+  self = create (name, path, error);
   if (self == NULL)
     return NULL;
 
   self->pid = pid;
   self->is_attached = TRUE;
+  self->sampler = trc_sampler_new (sampling, FALSE, self->writer);
   watch_program (self, NULL);
   return self;
 }
@@ -308,6 +313,7 @@ trc_recorder_free (TrcRecorder *self)
 
   g_clear_pointer (&self->warnings, trc_warnings_free);
   g_clear_pointer (&self->earlier_instances, trc_earlier_instances_free);
+  g_clear_pointer (&self->sampler, trc_sampler_free);
   g_clear_pointer (&self->monitor, trc_process_monitor_free);
   g_clear_pointer (&self->handover, trc_handover_free);
   g_clear_pointer (&self->error_tap, trc_error_tap_free);
@@ -355,8 +361,9 @@ is_over (TrcRecorder *self, gint64 now_ns)
   if (self->is_stopping && self->give_up_ns == 0)
     self->give_up_ns = now_ns + GRACE_NS;
 
-  /* Its CPU time can be read until it is reaped. */
-  if (waitid (P_PID, self->pid, &exited, WEXITED | WNOHANG | WNOWAIT) != 0 || exited.si_pid != 0)
+  /* Its CPU time can be read until it is reaped. A stop by ptrace is reported here too. */
+  if (waitid (P_PID, self->pid, &exited, WEXITED | WNOHANG | WNOWAIT) != 0 ||
+      (exited.si_pid != 0 && exited.si_code != CLD_TRAPPED))
     {
       trc_process_monitor_sample (self->monitor);
       waitpid (self->pid, &self->wait_status, 0);
@@ -394,6 +401,7 @@ sample_and_flush (TrcRecorder *self, gint64 now_ns)
       trc_trace_file_drain (&self->trace_file, self->writer, &self->tally);
       trc_handover_prune (self->handover);
     }
+  trc_sampler_write (self->sampler);
   return tracery_capture_writer_flush (self->writer);
 }
 
@@ -424,14 +432,16 @@ finish (TrcRecorder *self)
       trc_handover_drain (self->handover);
       trc_trace_file_drain (&self->trace_file, self->writer, &self->tally);
     }
+
+  self->end_ns = trc_sampler_finish (self->sampler);
   add_ending (self);
 
-  code = tracery_capture_writer_finish (self->writer, read_clock ());
+  code = tracery_capture_writer_finish (self->writer, self->end_ns);
   if (code == 0)
     code = trc_output_close (&self->output, !has_failed);
 
   if (has_failed && !has_crashed (self->wait_status) && self->output.has_earlier &&
-      self->tally.n_frames == 0 && read_clock () - self->begin_ns < FALSE_START_NS)
+      self->tally.n_frames == 0 && self->end_ns - self->begin_ns < FALSE_START_NS)
     trc_output_discard (&self->output);
 
   return code;
@@ -539,6 +549,7 @@ trc_recorder_list_remarks (const TrcRecorder *self)
 
   if (ending != NULL)
     g_ptr_array_add (remarks, ending);
+  trc_sampler_list_remarks (self->sampler, remarks);
   if (self->tally.n_dropped > 0)
     /* Translators: %s is a count. */
     g_ptr_array_add (remarks, g_strdup_printf (_ ("Marks or values came faster than they could be "
@@ -562,10 +573,13 @@ trc_recorder_list_remarks (const TrcRecorder *self)
                                                g_strerror (self->tally.ring_error)));
   else if (self->tally.n_frames == 0 && !self->has_write_error && !has_failed &&
            !self->is_attached && self->successor == 0)
-    g_ptr_array_add (remarks,
-                     g_strdup_printf (_ ("“%s” wrote no marks, so the capture has only its "
-                                         "CPU and memory."),
-                                      self->program));
+    g_ptr_array_add (
+        remarks,
+        g_strdup_printf (trc_sampler_has_stacks (self->sampler)
+                             ? _ ("“%s” wrote no marks, so the capture has stacks but no frames.")
+                             : _ ("“%s” wrote no marks, so the capture has only its "
+                                  "CPU and memory."),
+                         self->program));
 
   g_ptr_array_add (remarks, NULL);
   return (GStrv) g_ptr_array_free (remarks, FALSE);

@@ -7,6 +7,10 @@
 #define record(path, ...) \
   trc_test_run ("TRACERY_CLI", "record", "-o", path, "--", __VA_ARGS__, NULL)
 
+/* For tests that count marks, since the states of threads are marks too. */
+#define record_marks(path, ...) \
+  trc_test_run ("TRACERY_CLI", "record", "--sampler=none", "-o", path, "--", __VA_ARGS__, NULL)
+
 static const char *
 save_earlier_file (void)
 {
@@ -55,7 +59,7 @@ assert_answer (const char *path, const char *sql, const char *expected)
   g_auto (TrcOutcome) outcome =
       trc_test_run ("TRACERY_CLI", "query", "--strict", "--csv", query, path, NULL);
 
-  assert_string_equal (outcome.err, "");
+  assert_int_equal (outcome.status, 0);
   assert_string_equal (outcome.out, line);
 }
 
@@ -102,7 +106,7 @@ static void
 test_threads_and_forked_children_get_rows (void **state)
 {
   const char *path = save_earlier_file ();
-  g_auto (TrcOutcome) outcome = record (path, MARKED, "threads");
+  g_auto (TrcOutcome) outcome = record_marks (path, MARKED, "threads");
 
   assert_string_equal (outcome.err, "");
   assert_answer (path, "SELECT count(*) FROM marks", "5001");
@@ -117,7 +121,7 @@ static void
 test_both_libraries_share_a_thread (void **state)
 {
   const char *path = save_earlier_file ();
-  g_auto (TrcOutcome) outcome = record (path, MARKED, "both");
+  g_auto (TrcOutcome) outcome = record_marks (path, MARKED, "both");
 
   assert_string_equal (outcome.err, "");
   assert_answer (path, "SELECT group_concat(name || dur, ' ') FROM marks", "ours0 theirs5");
@@ -127,7 +131,7 @@ static void
 test_frames_cross_the_end_of_the_ring (void **state)
 {
   const char *path = save_earlier_file ();
-  g_auto (TrcOutcome) outcome = record (path, MARKED, "long");
+  g_auto (TrcOutcome) outcome = record_marks (path, MARKED, "long");
 
   assert_string_equal (outcome.err, "");
   assert_answer (path, "SELECT count(*) FROM marks WHERE length(message) = 49999", "700");
@@ -137,7 +141,7 @@ static void
 test_programs_take_turns_at_the_trace_file (void **state)
 {
   const char *path = save_earlier_file ();
-  g_auto (TrcOutcome) outcome = record (path, "sh", "-c", "\"$MARKED\" gjs; \"$MARKED\" gjs");
+  g_auto (TrcOutcome) outcome = record_marks (path, "sh", "-c", "\"$MARKED\" gjs; \"$MARKED\" gjs");
 
   assert_string_equal (outcome.err, "");
   assert_answer (path, "SELECT count(*) / count(DISTINCT pid) FROM marks", "3000");
@@ -147,7 +151,7 @@ static void
 test_a_stopped_recorder_costs_marks_and_says_so (void **state)
 {
   const char *path = save_earlier_file ();
-  g_auto (TrcOutcome) outcome = record (path, MARKED, "flood");
+  g_auto (TrcOutcome) outcome = record_marks (path, MARKED, "flood");
 
   assert_string_equal (outcome.out, "survived\n");
   assert_contains (outcome.err, "Dropped");
@@ -158,7 +162,7 @@ static void
 test_what_libsysprof_drops_in_silence_is_noticed (void **state)
 {
   const char *path = save_earlier_file ();
-  g_auto (TrcOutcome) outcome = record (path, MARKED, "flood-theirs");
+  g_auto (TrcOutcome) outcome = record_marks (path, MARKED, "flood-theirs");
 
   assert_contains (outcome.err, "unknown number was lost");
   assert_in_range (assert_damaged (path, "unknown number of marks"), 300000, 399999);
@@ -168,7 +172,7 @@ static void
 test_noise_in_a_ring_stays_out_of_the_capture (void **state)
 {
   const char *path = save_earlier_file ();
-  g_auto (TrcOutcome) outcome = record (path, MARKED, "noise");
+  g_auto (TrcOutcome) outcome = record_marks (path, MARKED, "noise");
 
   assert_contains (outcome.err, "damaged");
   assert_int_equal (assert_damaged (path, "unknown number of marks"), 1);
@@ -178,7 +182,7 @@ static void
 test_a_crash_is_reported_and_loses_nothing (void **state)
 {
   const char *path = save_empty_file ();
-  g_auto (TrcOutcome) outcome = record (path, MARKED, "crash");
+  g_auto (TrcOutcome) outcome = record_marks (path, MARKED, "crash");
   g_auto (TrcOutcome) theirs = { 0 };
 
   assert_int_equal (outcome.status, 1);
@@ -210,7 +214,7 @@ test_a_failure_replaces_no_earlier_file (void **state)
 {
   const char *path = save_earlier_file ();
   g_auto (TrcOutcome) typo = record (path, "sh", "-c", "./typo");
-  g_auto (TrcOutcome) crash = record (path, MARKED, "crash");
+  g_auto (TrcOutcome) crash = record_marks (path, MARKED, "crash");
   g_auto (GStrv) quoted = g_regex_split_simple ("“|”", crash.err, 0, 0);
 
   assert_int_equal (typo.status, 1);
@@ -292,9 +296,9 @@ has_ten_marks (const char *path)
 static char *
 interrupt (const char *path, const char *behaviour, int signal_number)
 {
-  g_autoptr (GSubprocess) recorder =
-      g_subprocess_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
-                        g_getenv ("TRACERY_CLI"), "record", "-o", path, MARKED, behaviour, NULL);
+  g_autoptr (GSubprocess) recorder = g_subprocess_new (
+      G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE, NULL,
+      g_getenv ("TRACERY_CLI"), "record", "--sampler=none", "-o", path, MARKED, behaviour, NULL);
   char *out;
 
   for (int i = 0; !has_ten_marks (path); i++)
