@@ -1,6 +1,7 @@
 gnome.yelp(
   'tracery',
   sources: [
+    'calls.page',
     'compare.page',
     'filter.page',
     'from-android.page',

@@ -171,12 +171,12 @@ endforeach
 subdir('fuzz')
 
 window_tests = [
+  'ui/test-calls',
   'ui/test-changes',
   'ui/test-choices',
   'ui/test-closing',
   'ui/test-desktop',
   'ui/test-filter',
-  'ui/test-flame',
   'ui/test-flows',
   'ui/test-follow',
   'ui/test-frames',

@@ -1,4 +1,4 @@
-#include "analysis/flame/trc-flame.h"
+#include "analysis/calls/trc-functions.h"
 #include "cli/trc-report-printer.h"
 
 #define MAX_INDENT 40u
@@ -6,6 +6,10 @@
 static gboolean is_bottom_up;
 static gboolean of_samples;
 static gboolean of_allocations;
+static char *weight_word;
+static TrcWeight weight;
+static gboolean lists_functions;
+static char *related[2]; /* By TrcRelation: the function whose callers or callees to list. */
 
 static void
 print_json (const TrcFlame *flame)
@@ -39,8 +43,9 @@ print_table (const TrcRequest *request, const TrcFlame *flame)
       int indent = request->csv ? 0 : 2 * (int) MIN (node->depth - 1, MAX_INDENT);
 
       trc_text_table_take_integer (table, node->total,
-                                   trc_flame_format_weight (flame, node->total));
-      trc_text_table_take_integer (table, node->self, trc_flame_format_weight (flame, node->self));
+                                   trc_weight_format (flame->weight, node->total));
+      trc_text_table_take_integer (table, node->self,
+                                   trc_weight_format (flame->weight, node->self));
       trc_text_table_add_count (table, node->count);
       trc_text_table_add_count (table, node->depth - 1);
       trc_text_table_take (table, g_strdup_printf ("%*s%s", indent, "", node->name));
@@ -48,21 +53,80 @@ print_table (const TrcRequest *request, const TrcFlame *flame)
 }
 
 static TrcExitStatus
-run (const TrcRequest *request)
+print_functions (const TrcRequest *request, TrcFlame *flame)
 {
-  const TrcModel *model = request->model;
-  guint units = trc_find_sample_units (model->marks.store, model->roles);
-  TrcSampleUnit unit =
-      of_allocations || units == 1u << TRC_UNIT_BYTES ? TRC_UNIT_BYTES : TRC_UNIT_SAMPLES;
-  g_autoptr (TrcProfile) profile =
-      of_samples || of_allocations ? trc_profile_new (model->marks.store, model->roles) : NULL;
-  g_autoptr (TrcFlame) flame = trc_flame_new (
-      model, &request->selection, (TrcFlameOptions){ profile, is_bottom_up, unit }, NULL, NULL);
+  TrcRelation relation = related[TRC_CALLERS] != NULL ? TRC_CALLERS : TRC_CALLEES;
+  const char *name = related[relation];
+  g_autoptr (TrcFunctions) functions = trc_functions_new (flame);
+  const TrcFunction *function = name != NULL ? trc_functions_find (functions, name) : NULL;
+  g_autoptr (TrcReport) report = NULL;
 
-  if (profile != NULL && (units & 1u << unit) == 0)
-    trc_complain_of_no_samples (unit);
+  if (name != NULL && function == NULL)
+    {
+      trc_complain (_ ("No stack has “%s”; --functions lists the names"), name);
+      return TRC_EXIT_FAILED;
+    }
+
+  report =
+      function != NULL ? trc_report_calls (function, relation) : trc_report_functions (functions);
+  trc_request_print_report (request, report);
+  return TRC_EXIT_DONE;
+}
+
+static int
+count_listings (void)
+{
+  return lists_functions + (related[TRC_CALLERS] != NULL) + (related[TRC_CALLEES] != NULL);
+}
+
+static TrcWeight
+choose_weight (guint offered)
+{
+  gboolean has_samples = (offered & 1u << TRC_WEIGHT_SAMPLES) != 0;
+
+  if (weight_word != NULL)
+    return weight;
+  if (of_allocations || (of_samples && !has_samples && (offered & 1u << TRC_WEIGHT_BYTES) != 0))
+    return TRC_WEIGHT_BYTES;
+  if (of_samples)
+    return TRC_WEIGHT_SAMPLES;
+
+  /* Whoever asks for functions means those of the samples, where there are any. */
+  return count_listings () > 0 ? trc_choose_weight (offered) : TRC_WEIGHT_MARKS;
+}
+
+static void
+complain_of_gaps (const TrcFlame *flame, const TrcFlameOptions *options, guint offered)
+{
+  const char *caveat = options->heap != NULL ? trc_heap_get_caveat (options->heap) : NULL;
+
+  if (options->weight == TRC_WEIGHT_BLOCKED && (offered & 1u << options->weight) == 0)
+    trc_complain ("%s", _ ("The trace has no stacks of blocked threads"));
+  else if (options->weight != TRC_WEIGHT_MARKS && (offered & 1u << options->weight) == 0)
+    trc_complain_of_no_samples (trc_weight_get_unit (options->weight));
+  if (flame->weight != options->weight)
+    trc_complain ("%s", _ ("The trace does not say how long a sample is, so samples are counted"));
+  if (caveat != NULL)
+    trc_complain ("%s", caveat);
+
   trc_complain_of_stacks (flame->is_truncated, flame->lacks_symbols);
   trc_complain_of_open_marks (flame->n_open);
+}
+
+static TrcExitStatus
+run (const TrcRequest *request)
+{
+  guint offered = trc_find_weights (request->model);
+  TrcWeight chosen = choose_weight (offered);
+  g_autoptr (TrcHeap) heap =
+      chosen == TRC_WEIGHT_UNFREED ? trc_heap_new (request->model, NULL) : NULL;
+  TrcFlameOptions options = { chosen, is_bottom_up, heap };
+  g_autoptr (TrcFlame) flame =
+      trc_flame_new (request->model, &request->selection, options, NULL, NULL);
+
+  complain_of_gaps (flame, &options, offered);
+  if (count_listings () > 0)
+    return print_functions (request, flame);
 
   if (request->json)
     print_json (flame);
@@ -72,6 +136,23 @@ run (const TrcRequest *request)
   return TRC_EXIT_DONE;
 }
 
+static gboolean
+check_options (void)
+{
+  if (weight_word != NULL && !trc_weight_parse (weight_word, &weight))
+    /* Translators: do not translate the listed words. */
+    trc_complain (_ ("“%s” is no weight; write marks, samples, cpu, blocked, bytes or unfreed"),
+                  weight_word);
+  else if (weight_word != NULL && (of_samples || of_allocations))
+    trc_complain ("%s", _ ("Give only one of --weight, --samples and --allocations"));
+  else if (count_listings () + is_bottom_up > 1)
+    trc_complain ("%s", _ ("Give only one of --bottom-up, --functions, --callers and --callees"));
+  else
+    return TRUE;
+
+  return FALSE;
+}
+
 static const GOptionEntry options[] = {
   { "bottom-up", 0, 0, G_OPTION_ARG_NONE, &is_bottom_up, N_ ("Start from the innermost names"),
     NULL },
@@ -79,6 +160,15 @@ static const GOptionEntry options[] = {
     NULL },
   { "allocations", 0, 0, G_OPTION_ARG_NONE, &of_allocations,
     N_ ("Merge the stacks of allocations, by their bytes"), NULL },
+  { "weight", 0, 0, G_OPTION_ARG_FILENAME, &weight_word,
+    /* Translators: do not translate the listed words. */
+    N_ ("Weigh by marks, samples, cpu, blocked, bytes or unfreed"), N_ ("WEIGHT") },
+  { "functions", 0, 0, G_OPTION_ARG_NONE, &lists_functions,
+    N_ ("List each function once, with its self and total weight"), NULL },
+  { "callers", 0, 0, G_OPTION_ARG_FILENAME, &related[TRC_CALLERS],
+    N_ ("List the functions that call this one"), N_ ("NAME") },
+  { "callees", 0, 0, G_OPTION_ARG_FILENAME, &related[TRC_CALLEES],
+    N_ ("List the functions that this one calls"), N_ ("NAME") },
   { NULL },
 };
 
@@ -86,4 +176,5 @@ const TrcCommand trc_flame_command = { .name = "flame",
                                        .summary =
                                            N_ ("Merge the stacks of marks or samples into a tree"),
                                        .run = run,
-                                       .options = options };
+                                       .options = options,
+                                       .check_options = check_options };

@@ -2,10 +2,12 @@
 <gresources>
   <gresource prefix="/app/tracery/Tracery">
     <file>style.css</file>
+    <file>calls/trc-calls-bar.ui</file>
+    <file>calls/trc-calls-page.ui</file>
+    <file>calls/trc-functions-view.ui</file>
     <file>compare/trc-change-view.ui</file>
     <file>compare/trc-compare-window.ui</file>
     <file>compare/trc-comparison-view.ui</file>
-    <file>flame/trc-flame-page.ui</file>
     <file>frames/trc-frame-settings.ui</file>
     <file>frames/trc-frames-page.ui</file>
     <file>query/trc-query-page.ui</file>

@@ -1,8 +1,8 @@
 #include <link.h>
 #include <sys/stat.h>
 
+#include "analysis/calls/trc-flame.h"
 #include "analysis/filter/trc-filter.h"
-#include "analysis/flame/trc-flame.h"
 #include "analysis/trc-listing.h"
 #include "support/trc-json-trace.h"
 #include "support/trc-syscap.h"
@@ -243,11 +243,9 @@ describe_samples (TrcSyscap *capture, TrcRange range)
 {
   g_autoptr (TrcDocument) document = trc_syscap_load (capture);
   const TrcModel *model = trc_document_get_model (document);
-  g_autoptr (TrcProfile) profile = trc_profile_new (model->marks.store, model->roles);
 
-  assert_true (trc_has_stack_samples (trc_document_get_model (document)));
-  return describe (trc_flame_new (trc_document_get_model (document), &(TrcSelection){ range },
-                                  (TrcFlameOptions){ .profile = profile }, NULL, NULL));
+  return describe (trc_flame_new (model, &(TrcSelection){ range },
+                                  (TrcFlameOptions){ TRC_WEIGHT_SAMPLES }, NULL, NULL));
 }
 
 static void

@@ -1,9 +1,9 @@
 /* Rows as a part of the selection, in each analysis and from one model to the next. */
 
+#include "analysis/calls/trc-flame.h"
 #include "analysis/compare/trc-run-figures.h"
 #include "analysis/convert/trc-conversion.h"
 #include "analysis/filter/trc-filter.h"
-#include "analysis/flame/trc-flame.h"
 #include "analysis/sql/trc-query.h"
 #include "analysis/statistics/trc-counter-statistics.h"
 #include "analysis/statistics/trc-rank.h"
@@ -154,9 +154,8 @@ test_stack_samples_go_with_their_row (void **state)
       "{'ph':'P','name':'cpu','ts':3,'pid':1,'tid':2,'sf':1}],'stackFrames':{'1':{'name':'f'}}}");
   TrcModel *model = trc_document_get_model (document);
   g_auto (TrcSelection) selection = select_rows (model, "worker");
-  g_autoptr (TrcProfile) profile = trc_profile_new (model->marks.store, model->roles);
-  g_autoptr (TrcFlame) flame = trc_flame_new (
-      model, &selection, (TrcFlameOptions){ profile, .unit = TRC_UNIT_SAMPLES }, NULL, NULL);
+  g_autoptr (TrcFlame) flame =
+      trc_flame_new (model, &selection, (TrcFlameOptions){ TRC_WEIGHT_SAMPLES }, NULL, NULL);
 
   assert_int_equal (flame->nodes[0].total, 2);
   assert_query (model, &selection, "SELECT ts / 1000 FROM samples ORDER BY ts", "2 3");

@@ -1,6 +1,6 @@
 /* Traces that are sound but absurd, through all of the analysis. UBSan sees any overflow. */
 
-#include "analysis/flame/trc-flame.h"
+#include "analysis/calls/trc-flame.h"
 #include "analysis/frames/trc-frames.h"
 #include "analysis/sql/trc-query.h"
 #include "analysis/statistics/trc-statistics.h"

@@ -1,5 +1,5 @@
+#include "analysis/calls/trc-flame.h"
 #include "analysis/compare/trc-comparison-text.h"
-#include "analysis/flame/trc-flame.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/statistics/trc-counter-statistics.h"
@@ -89,10 +89,11 @@ explain_frames (const TrcFrameSource *source)
 }
 
 static void
-weigh_stacks (const TrcModel *model, TrcProfile *profile, gboolean is_bottom_up)
+weigh_stacks (const TrcModel *model, TrcWeight weight, gboolean is_bottom_up)
 {
-  g_autoptr (TrcFlame) flame =
-      trc_flame_new (model, TRC_SELECT_ALL, (TrcFlameOptions){ profile, is_bottom_up }, NULL, NULL);
+  g_autoptr (TrcHeap) heap = weight == TRC_WEIGHT_UNFREED ? trc_heap_new (model, NULL) : NULL;
+  g_autoptr (TrcFlame) flame = trc_flame_new (
+      model, TRC_SELECT_ALL, (TrcFlameOptions){ weight, is_bottom_up, heap }, NULL, NULL);
 
   for (guint i = 0; i < flame->n_nodes; i++)
     g_assert (flame->nodes[i].self >= 0 && flame->nodes[i].self <= flame->nodes[i].total);
@@ -124,16 +125,14 @@ sum_up (const TrcModel *model)
 {
   g_autoptr (TrcStatistics) statistics = trc_statistics_new (
       model, TRC_SELECT_ALL, (TrcStatisticsOptions){ .counted = TRC_COUNT_BOTH }, NULL, NULL);
-  g_autoptr (TrcProfile) profile =
-      trc_has_stack_samples (model) ? trc_profile_new (model->marks.store, model->roles) : NULL;
 
   for (guint i = 0; i < statistics->lines->len; i++)
     trc_histogram_new (statistics->lines->pdata[i], NULL);
 
   g_array_unref (trc_list_counter_statistics (model, TRC_SELECT_ALL, NULL));
-  weigh_stacks (model, NULL, model->n_marks % 2);
-  if (profile != NULL)
-    weigh_stacks (model, profile, FALSE);
+  for (TrcWeight weight = 0; weight < TRC_N_WEIGHTS; weight++)
+    if ((trc_find_weights (model) & 1u << weight) != 0)
+      weigh_stacks (model, weight, model->n_marks % 2);
 }
 
 void

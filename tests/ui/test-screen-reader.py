@@ -133,7 +133,7 @@ class ScreenReader(unittest.TestCase):
         ]
 
     def test_each_control_on_each_page_has_a_name(self):
-        for title in ["Frames", "Marks", "Events", "Statistics", "Flame Graph", "Query", "Notes"]:
+        for title in ["Frames", "Marks", "Events", "Statistics", "Calls", "Query", "Notes"]:
             tab = next(
                 node
                 for node in walk(find("edit.json"))

@@ -96,7 +96,7 @@ keeps_frame (const Survey *self, TrcMarkId mark)
 {
   const TrcFilter *filter = trc_selection_get_filter (&self->selection);
 
-  return filter == NULL || trc_filter_keeps_pair (filter, self->model, mark, mark);
+  return filter == NULL || trc_filter_keeps_frame (filter, self->model, mark, mark, NULL);
 }
 
 /* The median is that of the work. The mean and the tail count a late frame with its gap. */

@@ -23,6 +23,8 @@ typedef struct
   TrcProgress *progress;
   GCancellable *cancellable;
   gboolean may_share;
+  gboolean of_all_events; /* Or only of the stack samples. */
+  GPtrArray *in_stacks;
   Verdict *of_marks;
   Verdict *of_events;
   _Atomic (const TrcFilterTest *) abandoned;
@@ -75,7 +77,9 @@ judge_signatures (guint job, gpointer user_data)
 
       if (subject.row != NULL && subject.row->type == TRC_ROW_MARKS)
         *marks = judge_signature (run, &subject, TRC_FILTER_MARKS);
-      if (subject.signature->role_variant < TRC_DERIVED_VARIANT)
+      if (subject.signature->role_variant < TRC_DERIVED_VARIANT &&
+          (run->of_all_events ||
+           trc_role_table_lookup (run->model->roles, subject.signature)->stack_path != NULL))
         *events = judge_signature (run, &subject, TRC_FILTER_EVENTS);
 
       marks->is_shared = events->is_shared =
@@ -107,7 +111,7 @@ judge_marks (guint job, gpointer user_data)
   Run *run = user_data;
   const TrcMarks *marks = &run->model->marks;
   guint first = job * MARKS_PER_JOB, end = MIN (first + MARKS_PER_JOB, run->model->n_marks);
-  TrcSubject subject = { run->model, TRC_FILTER_MARKS };
+  TrcSubject subject = { run->model, TRC_FILTER_MARKS, .in_stacks = run->in_stacks };
   TrcMarkId ids[MARKS_PER_JOB];
 
   for (guint number = first; number < end;)
@@ -144,7 +148,7 @@ judge_events (guint job, gpointer user_data)
 {
   Run *run = user_data;
   const TrcChunk *chunk = &run->model->marks.store->chunks[job];
-  TrcSubject subject = { run->model, TRC_FILTER_EVENTS };
+  TrcSubject subject = { run->model, TRC_FILTER_EVENTS, .in_stacks = run->in_stacks };
 
   for (guint slot = 0; slot < chunk->length; slot++)
     {
@@ -210,20 +214,28 @@ judge_all (Run *run, TrcFilterTargets targets)
   const TrcModel *model = run->model;
   const TrcStore *store = model->marks.store;
   guint n_marks = targets & TRC_FILTER_MARKS ? model->n_marks : 0;
+  gboolean has_events =
+      (targets & TRC_FILTER_EVENTS) != 0 ||
+      ((targets & TRC_FILTER_STACKS) != 0 && trc_find_sample_units (store, model->roles) != 0);
+  g_autoptr (GPtrArray) in_stacks =
+      n_marks > 0 || has_events
+          ? trc_filter_search_stacks (run->filter, model, &run->abandoned, run->cancellable)
+          : NULL;
 
+  run->in_stacks = in_stacks;
+  run->of_all_events = (targets & TRC_FILTER_EVENTS) != 0;
   run->may_share = n_marks > 0 && run->filter->root->dearest >= TRC_ABOUT_MESSAGE;
   run->of_marks = g_new0 (Verdict, store->signatures->len);
   run->of_events = g_new0 (Verdict, store->signatures->len);
 
   trc_progress_begin_stage (run->progress, TRC_STAGE_INDEXING,
-                            (guint64) n_marks +
-                                (targets & TRC_FILTER_EVENTS ? store->n_events : 0) +
+                            (guint64) n_marks + (has_events ? store->n_events : 0) +
                                 (targets & TRC_FILTER_SAMPLES ? model->n_samples : 0));
 
   trc_run_jobs (store->signatures->len / SIGNATURES_PER_JOB + 1, judge_signatures, run,
                 run->cancellable);
   trc_run_jobs ((n_marks + MARKS_PER_JOB - 1) / MARKS_PER_JOB, judge_marks, run, run->cancellable);
-  if (targets & TRC_FILTER_EVENTS)
+  if (has_events)
     trc_run_jobs (store->n_chunks, judge_events, run, run->cancellable);
   if (targets & TRC_FILTER_SAMPLES)
     trc_run_jobs (model->rows->len, judge_samples, run, run->cancellable);

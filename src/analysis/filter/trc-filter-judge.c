@@ -186,8 +186,11 @@ static gboolean
 test_word (const TrcFilterTest *test, TrcSubject *subject)
 {
   const TrcMarks *marks = &subject->model->marks;
-  const TrcSignature *signature =
-      trc_store_get_signature (marks->store, trc_marks_get_event (marks, subject->id));
+  TrcEventId event = trc_marks_get_event (marks, subject->id);
+  const TrcSignature *signature = trc_store_get_signature (marks->store, event);
+
+  if (subject->in_stacks != NULL && trc_bits_get (subject->in_stacks->pdata[test->index], event))
+    return TRUE;
 
   if (get_message_path (subject, signature) != NULL ||
       (subject->row != NULL && subject->row->kind == TRC_ROW_KIND_STATES))
@@ -307,7 +310,11 @@ holds_of_mark (const TrcFilterTest *test, const TrcModel *model, TrcMarkId id)
 }
 
 gboolean
-trc_filter_keeps_pair (const TrcFilter *self, const TrcModel *model, TrcMarkId a, TrcMarkId b)
+trc_filter_keeps_frame (const TrcFilter *self,
+                        const TrcModel *model,
+                        TrcMarkId a,
+                        TrcMarkId b,
+                        const TrcCallSite *stack)
 {
   g_autofree guint8 *truths = g_new0 (guint8, self->tests->len + 1);
 
@@ -315,6 +322,8 @@ trc_filter_keeps_pair (const TrcFilter *self, const TrcModel *model, TrcMarkId a
     {
       const TrcFilterTest *test = self->tests->pdata[i];
       gboolean of_a = holds_of_mark (test, model, a), of_b = holds_of_mark (test, model, b);
+
+      of_b = of_b || (test->key == TRC_ABOUT_WORD && trc_passes_stack (test, stack));
 
       /* So that "!=" stays the opposite of "=". */
       truths[i] = (guint8) to_truth (test->op == TRC_OP_UNEQUAL ? of_a && of_b : of_a || of_b);

@@ -83,6 +83,8 @@ typedef struct
   guint depth;
   const TrcCounterSample *sample;
 
+  const GPtrArray *in_stacks; /* From trc_filter_search_stacks(). */
+
   TrcEvent buffer;
   gboolean has_read;              /* The buffer holds the event that @id begins with. */
   const TrcFilterTest *abandoned; /* A pattern that gave up. */
@@ -118,6 +120,17 @@ TrcTruth trc_filter_judge_signature (const TrcFilter *self, TrcSubject *subject,
 /* Decides on one item, where that sum was TRC_MAYBE. */
 gboolean
 trc_filter_node_judge_item (const TrcFilterNode *self, TrcSubject *subject, const guint8 *truths);
+
+/* trc-filter-stacks.c */
+
+/* Gives, by the index of each test that is a word, a bit for each TrcEventId that has the word in
+ * its stack. Returns NULL, and decodes nothing, if there are no words or no stack samples. */
+GPtrArray *trc_filter_search_stacks (const TrcFilter *self,
+                                     const TrcModel *model,
+                                     _Atomic (const TrcFilterTest *) *abandoned,
+                                     GCancellable *cancellable);
+
+gboolean trc_passes_stack (const TrcFilterTest *self, const TrcCallSite *stack);
 
 /* trc-filter-fields.c */
 

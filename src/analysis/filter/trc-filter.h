@@ -27,7 +27,8 @@ typedef enum
 {
   TRC_FILTER_MARKS = 1 << 0,
   TRC_FILTER_EVENTS = 1 << 1,
-  TRC_FILTER_SAMPLES = 1 << 2,
+  TRC_FILTER_SAMPLES = 1 << 2, /* Of counters. */
+  TRC_FILTER_STACKS = 1 << 3,  /* Only those events that are stack samples. */
   TRC_FILTER_ALL = TRC_FILTER_MARKS | TRC_FILTER_EVENTS | TRC_FILTER_SAMPLES,
 } TrcFilterTargets;
 
@@ -51,9 +52,13 @@ TrcMatches *trc_filter_apply (const TrcFilter *self,
                               TrcFilterPlace *mistake,
                               GError **error);
 
-/* Judges two marks as one thing, of which a test holds if it holds of either. */
-gboolean
-trc_filter_keeps_pair (const TrcFilter *self, const TrcModel *model, TrcMarkId a, TrcMarkId b);
+/* Judges two marks as one thing, of which a test holds if it holds of either. A word also holds if
+ * it is in @stack, which may be NULL. */
+gboolean trc_filter_keeps_frame (const TrcFilter *self,
+                                 const TrcModel *model,
+                                 TrcMarkId a,
+                                 TrcMarkId b,
+                                 const TrcCallSite *stack);
 
 /* Whether its tests of `pid` and `process` leave anything of the process that @row is in. */
 gboolean trc_filter_keeps_process (const TrcFilter *self, const TrcModel *model, const TrcRow *row);

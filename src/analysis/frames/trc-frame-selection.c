@@ -31,7 +31,8 @@ trc_selection_matches_slow_frame (const TrcSelection *self,
   const TrcFilter *filter = trc_selection_get_filter (self);
 
   return trc_selection_has_row (self, source->row) &&
-         (filter == NULL || trc_filter_keeps_pair (filter, source->analysis->model,
-                                                   trc_frame_source_get_mark (source, frame->index),
-                                                   trc_slow_frame_get_culprit (source, frame)));
+         (filter == NULL ||
+          trc_filter_keeps_frame (filter, source->analysis->model,
+                                  trc_frame_source_get_mark (source, frame->index),
+                                  trc_slow_frame_get_culprit (source, frame), NULL));
 }

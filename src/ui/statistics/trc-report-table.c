@@ -29,6 +29,9 @@ struct _TrcReportTable
   char *chosen_name;
   GCancellable *sorting;
   gboolean is_refreshing;
+  gboolean starts_unchosen;
+  gboolean takes_focus;
+  gboolean shows_choice; /* It scrolls to the chosen line of each new report. */
 };
 
 enum
@@ -144,7 +147,8 @@ sort (TrcReportTable *self)
   column = trc_compat_get_sort_column (self->view, &job->descending);
   job->report = trc_report_ref (self->wanted);
   job->column = column != NULL ? g_object_get_data (G_OBJECT (column), "spec") : NULL;
-  job->sought_name = g_strdup (self->chosen_name);
+  job->sought_name = self->starts_unchosen ? NULL : g_strdup (self->chosen_name);
+  job->position = self->starts_unchosen ? GTK_INVALID_LIST_POSITION : 0;
   trc_work_start (&work, &self->sorting, self, job);
 }
 
@@ -164,6 +168,7 @@ sort_changed_cb (TrcReportTable *self)
       column != NULL ? g_object_get_data (G_OBJECT (column), "spec") : NULL;
   gboolean is_new = spec != self->sorted_by;
 
+  self->shows_choice &= self->report == NULL;
   self->sorted_by = spec;
   self->is_refreshing = FALSE;
   if (is_new && spec != NULL && is_figure (spec) && !descending)
@@ -269,7 +274,14 @@ filled_cb (TrcReportTable *self)
       sort (self);
     }
   else if (self->awaited != GTK_INVALID_LIST_POSITION)
-    trc_index_list_select (self->rows, self->awaited);
+    {
+      trc_index_list_select (self->rows, self->awaited);
+      if (self->shows_choice && !self->is_refreshing && trc_report_table_get_line (self) != NULL)
+        trc_compat_scroll_to_row (self->view, self->awaited);
+      if (self->takes_focus)
+        trc_index_list_focus (self->rows, self->awaited);
+      self->takes_focus = FALSE;
+    }
 
   self->awaited = GTK_INVALID_LIST_POSITION;
 }
@@ -369,6 +381,30 @@ trc_report_table_show (TrcReportTable *self, TrcReport *report, const char *empt
 
   self->wanted = report != NULL ? trc_report_ref (report) : NULL;
   sort (self);
+}
+
+void
+trc_report_table_choose (TrcReportTable *self, const char *name, gboolean takes_focus)
+{
+  self->takes_focus = takes_focus;
+  g_free (self->chosen_name);
+  self->chosen_name = g_strdup (name);
+  self->shows_choice = TRUE;
+  self->is_refreshing = FALSE;
+  sort (self);
+}
+
+void
+trc_report_table_start_unchosen (TrcReportTable *self)
+{
+  self->starts_unchosen = TRUE;
+}
+
+void
+trc_report_table_set_label (TrcReportTable *self, const char *label)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->view), GTK_ACCESSIBLE_PROPERTY_LABEL, label,
+                                  -1);
 }
 
 void

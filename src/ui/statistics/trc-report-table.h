@@ -21,5 +21,15 @@ void trc_report_table_show (TrcReportTable *self, TrcReport *report, const char 
 TrcReport *trc_report_table_get_report (TrcReportTable *self);
 gconstpointer trc_report_table_get_line (TrcReportTable *self);
 
+/* Chooses the line whose first column is @name, now or in a later report, and scrolls to it. With
+ * @takes_focus, that line also gets the focus. */
+void trc_report_table_choose (TrcReportTable *self, const char *name, gboolean takes_focus);
+
+/* Makes it a table in which only the user chooses a line. */
+void trc_report_table_start_unchosen (TrcReportTable *self);
+
+/* What a screen reader calls it. */
+void trc_report_table_set_label (TrcReportTable *self, const char *label);
+
 /* Has the report that was just given appear in the rows that are there, without scrolling. */
 void trc_report_table_keep_place (TrcReportTable *self);

@@ -238,6 +238,30 @@ trc_index_list_select (TrcIndexList *self, guint position)
   self->is_selecting = FALSE;
 }
 
+static GtkWidget *
+find_child (GtkWidget *widget, guint position)
+{
+  GtkListItem *item = g_object_get_data (G_OBJECT (widget), "list-item");
+  GtkWidget *found = item != NULL && gtk_list_item_get_position (item) == position ? widget : NULL;
+
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child != NULL && found == NULL;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_child (child, position);
+
+  return found;
+}
+
+void
+trc_index_list_focus (TrcIndexList *self, guint position)
+{
+  GtkWidget *row = find_child (GTK_WIDGET (self->view), position);
+
+  while (row != NULL && !GTK_IS_LIST_VIEW (gtk_widget_get_parent (row)))
+    row = gtk_widget_get_parent (row);
+  if (row != NULL)
+    gtk_widget_grab_focus (row);
+}
+
 void
 trc_index_list_set_child (GtkListItemFactory *factory, GtkListItem *item, GtkWidget *child)
 {

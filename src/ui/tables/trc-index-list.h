@@ -32,6 +32,9 @@ gboolean trc_index_list_lookup_selected (TrcIndexList *self, guint32 *handle);
 /* Selects a row, or none, without a "chosen" signal: that is for what the user selects. */
 void trc_index_list_select (TrcIndexList *self, guint position);
 
+/* Gives the focus to a row that has been scrolled to, so that the keys go on from there. */
+void trc_index_list_focus (TrcIndexList *self, guint position);
+
 /* Sets the child of a row or cell, in a way that has it bound again when the handles change. */
 void trc_index_list_set_child (GtkListItemFactory *factory, GtkListItem *item, GtkWidget *child);
 

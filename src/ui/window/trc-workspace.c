@@ -2,9 +2,9 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/flame/trc-flame.h"
+#include "analysis/calls/trc-weight.h"
 #include "base/trc-self-marks.h"
-#include "ui/flame/trc-flame-page.h"
+#include "ui/calls/trc-calls-page.h"
 #include "ui/frames/trc-frames-page.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/layout/trc-layout.h"
@@ -42,7 +42,8 @@ struct _TrcWorkspace
   TrcSession *session;
   const TrcFrames *shown_frames;
   GBinding *summary_binding;
-  char *earlier_query; /* For the Query page, until that is built. */
+  char *earlier_query;     /* For the Query page, until that is built. */
+  gboolean range_is_later; /* Than the selected event. Likewise for the Calls page. */
 };
 
 enum
@@ -88,8 +89,8 @@ new_page (TrcWorkspace *self, const char *name)
     return trc_table_new (self->session, &trc_events_table);
   if (g_str_equal (name, "statistics"))
     return trc_statistics_page_new (self->session);
-  if (g_str_equal (name, "flame"))
-    return trc_flame_page_new (self->session);
+  if (g_str_equal (name, "calls"))
+    return trc_calls_page_new (self->session, self->range_is_later);
   if (g_str_equal (name, "query"))
     return new_query_page (self);
 
@@ -182,6 +183,34 @@ narrow_filter_cb (GtkWidget *widget, const char *action, GVariant *test)
   trc_filter_entry_narrow (TRC_WORKSPACE (widget)->filter_entry, g_variant_get_string (test, NULL));
 }
 
+static void
+show_calls_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TrcWorkspace *self = TRC_WORKSPACE (widget);
+  g_autofree const char **stack = NULL;
+  const char *weight;
+
+  if (gtk_stack_get_child_by_name (self->pages, "calls") == NULL)
+    return;
+
+  g_variant_get (parameter, "(&s^a&s)", &weight, &stack);
+  g_object_set (widget, "show-pages", TRUE, NULL);
+  gtk_stack_set_visible_child_name (self->pages, "calls");
+  trc_calls_page_show_stack (TRC_CALLS_PAGE (ensure_page (self)), weight, stack);
+}
+
+static void
+range_changed_cb (TrcWorkspace *self)
+{
+  self->range_is_later = trc_session_get_range (self->session) != NULL;
+}
+
+static void
+selection_changed_cb (TrcWorkspace *self)
+{
+  self->range_is_later = FALSE;
+}
+
 /* Escape gives the letters back to the timeline. */
 static gboolean
 leave_entry_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
@@ -247,6 +276,7 @@ trc_workspace_dispose (GObject *object)
 
   if (self->session != NULL)
     {
+      g_signal_handlers_disconnect_by_data (self->session, self);
       g_signal_handlers_disconnect_by_data (self->pages, self);
       g_signal_handlers_disconnect_by_data (self->search_bar, self);
     }
@@ -299,6 +329,7 @@ trc_workspace_class_init (TrcWorkspaceClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, filter_matched_cb);
 
   gtk_widget_class_install_action (widget_class, "workspace.narrow-filter", "s", narrow_filter_cb);
+  gtk_widget_class_install_action (widget_class, "workspace.show-calls", "(sas)", show_calls_cb);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, leave_entry_cb, NULL);
 }
 
@@ -321,6 +352,8 @@ trc_workspace_new (TrcSession *session)
   GSettings *settings = trc_settings_get ();
 
   self->session = g_object_ref (session);
+  g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
+  g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (selection_changed_cb), self);
 
   trc_filter_entry_set_up (self->filter_entry, trc_session_get_model (session), TRUE,
                            self->complaint_label);
@@ -346,8 +379,8 @@ trc_workspace_new (TrcSession *session)
   add_page (self, "events", _ ("Events"));
   if (model->n_marks > 0 || model->n_samples > 0)
     add_page (self, "statistics", _ ("Statistics"));
-  if (model->n_marks > 0 || trc_has_stack_samples (model))
-    add_page (self, "flame", _ ("Flame Graph"));
+  if (trc_find_weights (model) != 0)
+    add_page (self, "calls", _ ("Calls"));
   add_page (self, "query", _ ("Query"));
   add_page (self, "notes", _ ("Notes"));
   let_titles_shrink (self);
@@ -359,8 +392,7 @@ static guint
 get_parts (const TrcModel *model)
 {
   return (model->rows->len > 0) | (model->n_marks > 0) << 1 |
-         (model->n_marks > 0 || model->n_samples > 0) << 2 |
-         (model->n_marks > 0 || trc_has_stack_samples (model)) << 3;
+         (model->n_marks > 0 || model->n_samples > 0) << 2 | (trc_find_weights (model) != 0) << 3;
 }
 
 gboolean

@@ -1,10 +1,9 @@
-#include "ui/flame/trc-flame-view.h"
+#include "ui/calls/trc-flame-view.h"
 
 #include <glib/gi18n.h>
 #include <math.h>
 
 #include "base/trc-self-marks.h"
-#include "base/trc-text.h"
 #include "ui/canvas/trc-theme.h"
 #include "ui/trc-work.h"
 
@@ -16,7 +15,8 @@
 #define RADIUS 3
 #define PADDING 4
 
-#define MAX_CHARS 200
+/* A box that is to be shown gets at least this share of the width. */
+#define MIN_SHOWN_SHARE 0.05
 
 /* Deeper boxes are reached by widening one above them. */
 #define MAX_SHOWN_DEPTH 1000u
@@ -29,6 +29,7 @@ struct _TrcFlameView
   TrcFlame *flame;
   guint widened;
   guint selected;
+  guint sought; /* The box to scroll to once the view has its size, or 0. */
 };
 
 static guint selected_signal;
@@ -114,7 +115,7 @@ draw_box (TrcFlameView *self, GtkSnapshot *snapshot, guint index)
   if (box.size.width < MIN_LABEL_WIDTH)
     return;
 
-  weight = trc_flame_format_weight (self->flame, node->total);
+  weight = trc_weight_format (self->flame->weight, node->total);
   /* Translators: the root of the flame graph. */
   label = g_strconcat (index == 0 ? _ ("All") : node->name, "   ", weight, NULL);
   graphene_rect_inset (&box, PADDING, 0);
@@ -179,24 +180,6 @@ pick (TrcFlameView *self, double x, double y, guint *index)
   return FALSE;
 }
 
-static char *
-describe (const TrcFlame *flame, guint index)
-{
-  const TrcFlameNode *node = &flame->nodes[index];
-  g_autofree char *name = trc_text_to_line (index == 0 ? _ ("All") : node->name, MAX_CHARS);
-  g_autofree char *total = trc_flame_format_weight (flame, node->total);
-  g_autofree char *self = trc_flame_format_weight (flame, node->self);
-  g_autofree char *count = trc_format_count (node->count);
-  g_autofree char *marks = g_strdup_printf (ngettext ("%s mark", "%s marks", node->count), count);
-
-  g_autofree char *text = g_strdup_printf (
-      /* Translators: a name, its time or samples, their share, and how much of them is its own. */
-      _ ("%s\n%s, %.1f%% of all\nSelf: %s"), name, total,
-      100.0 * (double) node->total / (double) MAX (flame->nodes[0].total, 1), self);
-
-  return g_strjoin ("\n", text, flame->of_samples || index == 0 ? NULL : marks, NULL);
-}
-
 static gboolean
 trc_flame_view_query_tooltip (GtkWidget *widget,
                               int x,
@@ -211,7 +194,7 @@ trc_flame_view_query_tooltip (GtkWidget *widget,
   if (by_keyboard || !pick (self, x, y, &index))
     return FALSE;
 
-  text = describe (self->flame, index);
+  text = trc_flame_describe_node (self->flame, index);
   gtk_tooltip_set_text (tooltip, text);
   return TRUE;
 }
@@ -227,7 +210,7 @@ widen (TrcFlameView *self, guint index)
 static void
 select_box (TrcFlameView *self, guint index)
 {
-  g_autofree char *text = describe (self->flame, index);
+  g_autofree char *text = trc_flame_describe_node (self->flame, index);
   graphene_rect_t box;
 
   if (index < self->widened || index >= self->flame->nodes[self->widened].end)
@@ -242,7 +225,7 @@ select_box (TrcFlameView *self, guint index)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
                                   -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
-  g_signal_emit (self, selected_signal, 0);
+  g_signal_emit (self, selected_signal, 0, index);
 }
 
 static void
@@ -319,6 +302,30 @@ trc_flame_view_measure (GtkWidget *widget,
             (int) MIN (self->flame->max_depth + 1 - get_top_depth (self), MAX_SHOWN_DEPTH);
 }
 
+/* A box low in the view, or below it, moves up to where there is room for its callees. */
+static gboolean
+scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
+{
+  TrcFlameView *self = TRC_FLAME_VIEW (widget);
+  GtkAdjustment *adjustment = get_adjustment (self);
+  int height = get_line_height (self);
+  int n_lines = (int) gtk_adjustment_get_page_size (adjustment) / height, n_above = n_lines / 3;
+  double top = self->sought != 0 ? trc_flame_view_locate (self, self->sought).origin.y : 0;
+
+  if (top > 2 * n_above * height)
+    gtk_adjustment_set_value (adjustment, top - n_above * height - 1);
+
+  self->sought = 0;
+  return G_SOURCE_REMOVE;
+}
+
+static void
+trc_flame_view_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  if (TRC_FLAME_VIEW (widget)->sought != 0)
+    gtk_widget_add_tick_callback (widget, scroll_cb, NULL, NULL);
+}
+
 /* Only what is in sight is drawn. */
 static void
 trc_flame_view_realize (GtkWidget *widget)
@@ -348,11 +355,12 @@ trc_flame_view_class_init (TrcFlameViewClass *klass)
   G_OBJECT_CLASS (klass)->finalize = trc_flame_view_finalize;
   widget_class->snapshot = trc_flame_view_snapshot;
   widget_class->measure = trc_flame_view_measure;
+  widget_class->size_allocate = trc_flame_view_size_allocate;
   widget_class->realize = trc_flame_view_realize;
   widget_class->query_tooltip = trc_flame_view_query_tooltip;
 
   selected_signal = g_signal_new ("selected", TRC_TYPE_FLAME_VIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
-                                  NULL, G_TYPE_NONE, 0);
+                                  NULL, G_TYPE_NONE, 1, G_TYPE_UINT);
   gtk_widget_class_set_css_name (widget_class, "flame");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
 }
@@ -373,13 +381,31 @@ trc_flame_view_init (TrcFlameView *self)
                                   _ ("Flame Graph"), -1);
 }
 
-void
-trc_flame_view_show (TrcFlameView *self, TrcFlame *flame)
+/* The outermost box that leaves the one at @index wide enough, and near enough, to be seen. */
+static guint
+find_surrounding (const TrcFlameNode *nodes, guint index)
 {
+  guint found = index;
+
+  while (found != 0 && nodes[index].depth - nodes[found].depth < MAX_SHOWN_DEPTH / 2 &&
+         (double) nodes[index].total >= MIN_SHOWN_SHARE * (double) nodes[nodes[found].parent].total)
+    found = nodes[found].parent;
+
+  return found;
+}
+
+void
+trc_flame_view_show (TrcFlameView *self, TrcFlame *flame, guint selected)
+{
+  g_autofree char *text = flame != NULL ? trc_flame_describe_node (flame, selected) : g_strdup ("");
+
   trc_work_clear (&self->flame, trc_flame_unref);
   self->flame = flame != NULL ? trc_flame_ref (flame) : NULL;
-  self->selected = 0;
-  widen (self, 0);
+  self->selected = flame != NULL ? selected : 0;
+  self->sought = flame == NULL ? 0 : selected != 0 ? selected : trc_flame_find_fork (flame);
+  widen (self, flame != NULL ? find_surrounding (flame->nodes, selected) : 0);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
+                                  -1);
 }
 
 TrcFlame *

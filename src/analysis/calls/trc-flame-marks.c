@@ -1,6 +1,6 @@
 /* The stacks that nested marks make. */
 
-#include "analysis/flame/trc-call-tree-private.h"
+#include "analysis/calls/trc-call-tree-private.h"
 #include "base/trc-sort.h"
 
 #define CANCEL_INTERVAL 65536
@@ -25,6 +25,7 @@ typedef struct
   TrcCallTree *tree;
   const TrcModel *model;
   const TrcSelection *selection;
+  const TrcRow *thread_of;
   GCancellable *cancellable;
   const char **names; /* By signature id. */
   GArray *spans;
@@ -139,6 +140,16 @@ is_of_calls (const TrcModel *model, const TrcRow *row, gboolean with_async)
          (row->cpu == TRC_CPU_NONE || trc_model_get_kind (model, first) != TRC_MARK_SCHEDULER);
 }
 
+/* A row that names no thread may hold the marks of any thread of its process. */
+static gboolean
+is_of_thread (const TrcRow *row, const TrcRow *other)
+{
+  return other == NULL ||
+         (row->process->trace == other->process->trace &&
+          row->process->pid == other->process->pid &&
+          (row->thread == NULL || other->thread == NULL || row->thread->tid == other->thread->tid));
+}
+
 static void
 add_rows (Builder *self, gboolean with_async, TrcProgress *progress)
 {
@@ -151,6 +162,7 @@ add_rows (Builder *self, gboolean with_async, TrcProgress *progress)
       if (entry->row->lanes[entry->depth].top == entry->depth)
         add_stack (self);
       if (trc_selection_has_row (self->selection, entry->row) &&
+          is_of_thread (entry->row, self->thread_of) &&
           is_of_calls (self->model, entry->row, with_async))
         collect_lane (self, entry);
       if (progress != NULL && !with_async)
@@ -164,13 +176,14 @@ void
 trc_call_tree_add_marks (TrcCallTree *self,
                          const TrcModel *model,
                          const TrcSelection *selection,
+                         const TrcRow *thread_of,
                          TrcProgress *progress,
                          GCancellable *cancellable)
 {
   g_autofree const char **names = g_new0 (const char *, model->marks.store->signatures->len);
   g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (Span));
   g_autoptr (GArray) containers = g_array_new (FALSE, FALSE, sizeof (Container));
-  Builder builder = { self, model, selection, cancellable, names, spans, containers };
+  Builder builder = { self, model, selection, thread_of, cancellable, names, spans, containers };
 
   add_rows (&builder, FALSE, progress);
 

@@ -1,4 +1,4 @@
-#include "analysis/flame/trc-call-tree-private.h"
+#include "analysis/calls/trc-call-tree-private.h"
 #include "base/trc-hash.h"
 #include "base/trc-sort.h"
 
@@ -109,6 +109,7 @@ trc_call_tree_invert (const TrcCallTree *self, GCancellable *cancellable)
           guint to = trc_call_tree_enter (&inverse, climbs[i].to, from->name, from->hash);
           TrcFlameNode *node = trc_call_tree_get (&inverse, to);
 
+          node->site = from->site;
           node->count += origin->count;
           trc_flame_node_offer_example (node, origin->example, origin->example_weight);
 

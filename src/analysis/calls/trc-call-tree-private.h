@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/flame/trc-flame.h"
+#include "analysis/calls/trc-flame.h"
 
 #define TRC_CALL_TREE_ROOT 0u
 
@@ -27,7 +27,7 @@ trc_call_tree_get (const TrcCallTree *self, guint index)
   return &g_array_index (self->nodes, TrcFlameNode, index);
 }
 
-/* Equal names must be one pointer into the tree's names. A full tree returns @parent. */
+/* Equal names must be one pointer, which outlasts the tree. A full tree returns @parent. */
 guint trc_call_tree_enter (TrcCallTree *self, guint parent, const char *name, guint32 hash);
 
 static inline void
@@ -50,13 +50,16 @@ void trc_call_tree_lay_out (TrcCallTree *self, TrcFlame *flame, GCancellable *ca
 void trc_call_tree_add_marks (TrcCallTree *self,
                               const TrcModel *model,
                               const TrcSelection *selection,
+                              const TrcRow *thread_of,
                               TrcProgress *progress,
                               GCancellable *cancellable);
-void trc_call_tree_add_samples (TrcCallTree *self,
-                                const TrcModel *model,
-                                const TrcSelection *selection,
-                                const TrcFlameOptions *options,
-                                TrcProgress *progress,
-                                GCancellable *cancellable);
+
+/* Returns the weight that it went by. */
+TrcWeight trc_call_tree_add_samples (TrcCallTree *self,
+                                     const TrcModel *model,
+                                     const TrcSelection *selection,
+                                     const TrcFlameOptions *options,
+                                     TrcProgress *progress,
+                                     GCancellable *cancellable);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcCallTree, trc_call_tree_clear)

@@ -1,6 +1,7 @@
 /* The stacks of samples, each under its process. */
 
-#include "analysis/flame/trc-call-tree-private.h"
+#include "analysis/calls/trc-call-tree-private.h"
+#include "analysis/calls/trc-stack-sums.h"
 
 typedef struct
 {
@@ -8,15 +9,13 @@ typedef struct
   const TrcModel *model;
   guint *process_nodes; /* By the id of a signature; the root until it is known. */
   GHashTable *nodes;    /* For each process's node, a table from a call site to its node. */
-  GHashTable *names;    /* Maps a name of the profile to the tree's copy. */
   GPtrArray *path;
 } Builder;
 
 static guint
-enter (Builder *self, guint parent, const char *kept_name, TrcEventId sample)
+enter (Builder *self, guint parent, const char *name, TrcEventId sample)
 {
-  guint index = trc_call_tree_enter (self->tree, parent, kept_name,
-                                     trc_name_hash (kept_name, strlen (kept_name)));
+  guint index = trc_call_tree_enter (self->tree, parent, name, trc_name_hash (name, strlen (name)));
 
   trc_flame_node_offer_example (trc_call_tree_get (self->tree, index), sample, 1);
   return index;
@@ -58,25 +57,11 @@ find_process_node (Builder *self, TrcEventId sample)
   return self->process_nodes[signature->id];
 }
 
-static const char *
-keep_name (Builder *self, const char *function)
-{
-  char *kept = g_hash_table_lookup (self->names, function);
-
-  if (kept == NULL)
-    {
-      kept = g_string_chunk_insert_const (self->tree->names, function);
-      g_hash_table_insert (self->names, (gpointer) function, kept);
-    }
-
-  return kept;
-}
-
 /* Only the call sites that no earlier sample of the process had are walked. */
 static guint
-find_node (Builder *self, const TrcStackSample *sample)
+find_node (Builder *self, const TrcStackSum *sum)
 {
-  guint process = find_process_node (self, sample->event);
+  guint process = find_process_node (self, sum->first);
   GHashTable *nodes = g_hash_table_lookup (self->nodes, GUINT_TO_POINTER (process));
   gpointer node = GUINT_TO_POINTER (process), known = NULL;
   const TrcCallSite *site;
@@ -87,15 +72,16 @@ find_node (Builder *self, const TrcStackSample *sample)
       g_hash_table_insert (self->nodes, GUINT_TO_POINTER (process), nodes);
     }
 
-  for (site = sample->site; site != NULL && (known = g_hash_table_lookup (nodes, site)) == NULL;
+  for (site = sum->site; site != NULL && (known = g_hash_table_lookup (nodes, site)) == NULL;
        site = site->caller)
     g_ptr_array_add (self->path, (gpointer) site);
 
   for (node = known != NULL ? known : node; self->path->len > 0;)
     {
       site = g_ptr_array_steal_index (self->path, self->path->len - 1);
-      node = GUINT_TO_POINTER (
-          enter (self, GPOINTER_TO_UINT (node), keep_name (self, site->function), sample->event));
+      node = GUINT_TO_POINTER (enter (self, GPOINTER_TO_UINT (node), site->function, sum->first));
+      if (trc_call_tree_get (self->tree, GPOINTER_TO_UINT (node))->name == site->function)
+        trc_call_tree_get (self->tree, GPOINTER_TO_UINT (node))->site = site;
       if (!self->tree->is_truncated)
         g_hash_table_insert (nodes, (gpointer) site, node);
     }
@@ -103,13 +89,20 @@ find_node (Builder *self, const TrcStackSample *sample)
   return GPOINTER_TO_UINT (node);
 }
 
-gboolean
-trc_has_stack_samples (const TrcModel *model)
+/* A box leads to the heaviest sample anywhere below it. */
+static void
+hand_up_examples (TrcCallTree *self)
 {
-  return trc_find_sample_units (model->marks.store, model->roles) != 0;
+  for (guint i = self->nodes->len; i-- > 1;)
+    {
+      const TrcFlameNode *node = trc_call_tree_get (self, i);
+
+      trc_flame_node_offer_example (trc_call_tree_get (self, node->parent), node->example,
+                                    node->example_weight);
+    }
 }
 
-void
+TrcWeight
 trc_call_tree_add_samples (TrcCallTree *self,
                            const TrcModel *model,
                            const TrcSelection *selection,
@@ -117,32 +110,38 @@ trc_call_tree_add_samples (TrcCallTree *self,
                            TrcProgress *progress,
                            GCancellable *cancellable)
 {
-  const TrcStore *store = model->marks.store;
-  const TrcStackSamples *all = trc_profile_load (options->profile, progress, cancellable);
-  g_autofree guint *process_nodes = g_new0 (guint, store->signatures->len + 1);
+  const TrcStackSamples *all = trc_profile_load (model->profile, progress, cancellable);
+  g_autofree guint *process_nodes = g_new0 (guint, model->marks.store->signatures->len + 1);
   g_autoptr (GHashTable) nodes =
       g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_hash_table_unref);
-  g_autoptr (GHashTable) names = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) path = g_ptr_array_new ();
-  Builder builder = { self, model, process_nodes, nodes, names, path };
+  g_autoptr (GArray) sums = NULL;
+  Builder builder = { self, model, process_nodes, nodes, path };
+  TrcFlameOptions used = *options;
 
   if (all == NULL)
-    return;
+    return options->weight;
 
-  for (guint i = 0; i < all->length && !g_cancellable_is_cancelled (cancellable); i++)
+  sums = trc_sum_stacks (model, all, selection, &used, cancellable);
+  if (sums == NULL)
     {
-      const TrcStackSample *sample = &all->samples[i];
-      TrcFlameNode *node;
-
-      if (sample->unit != options->unit || sample->weight == 0 ||
-          !trc_selection_has_event (selection, store, sample->event))
-        continue;
-
-      node = trc_call_tree_get (self, find_node (&builder, sample));
-      node->self = trc_time_add (node->self, sample->weight);
-      node->count++;
+      used.weight = TRC_WEIGHT_SAMPLES;
+      sums = trc_sum_stacks (model, all, selection, &used, cancellable);
     }
 
+  for (guint i = 0; i < sums->len && !g_cancellable_is_cancelled (cancellable); i++)
+    {
+      const TrcStackSum *sum = &g_array_index (sums, TrcStackSum, i);
+      TrcFlameNode *node = trc_call_tree_get (self, find_node (&builder, sum));
+
+      node->self = trc_time_add (node->self, sum->weight);
+      node->count += sum->count;
+      if (trc_weight_get_unit (used.weight) != TRC_UNIT_SAMPLES)
+        trc_flame_node_offer_example (node, sum->heaviest, sum->heaviest_weight);
+    }
+
+  hand_up_examples (self);
   self->is_truncated |= all->is_truncated;
   self->lacks_symbols = all->lacks_symbols;
+  return used.weight;
 }

@@ -1,0 +1,289 @@
+#include "analysis/calls/trc-stack-sums.h"
+
+#include "base/trc-arena.h"
+#include "base/trc-hash.h"
+#include "base/trc-set.h"
+
+#define MIN_SAMPLES_PER_JOB 65536u
+#define CANCEL_INTERVAL 65536u
+
+typedef struct
+{
+  const TrcTrace *trace;
+  gint64 pid;
+  gint64 tid; /* TRC_ID_NONE for all of the process. */
+} ThreadKey;
+
+typedef struct
+{
+  TrcArena arena;
+  GPtrArray *sums; /* TrcStackSum, in the arena. */
+} Part;
+
+typedef struct
+{
+  const TrcStore *store;
+  const TrcStackSamples *all;
+  const TrcSelection *selection;
+  const TrcFlameOptions *options;
+  GCancellable *cancellable;
+
+  TrcSampleUnit unit;
+  ThreadKey only_thread;        /* Without a trace if all count. */
+  GHashTable *selected_threads; /* The ThreadKey of each that has a selected row; or NULL. */
+
+  TrcRun samples;
+  Part *parts;
+  guint n_parts;
+  atomic_bool lacks_time;
+} Summing;
+
+static guint
+hash_thread (gconstpointer key)
+{
+  return trc_hash_int64 (&((const ThreadKey *) key)->tid);
+}
+
+static gboolean
+threads_equal (gconstpointer data_a, gconstpointer data_b)
+{
+  const ThreadKey *a = data_a, *b = data_b;
+
+  return a->trace == b->trace && a->pid == b->pid && a->tid == b->tid;
+}
+
+static ThreadKey
+get_thread (const Summing *self, const TrcStackSample *sample)
+{
+  const TrcTrack *track = trc_store_get_signature (self->store, sample->event)->track;
+
+  return (ThreadKey){ track->trace->outermost, track->pid, sample->tid };
+}
+
+static ThreadKey
+get_row_thread (const TrcRow *row)
+{
+  return (ThreadKey){ row->process->trace->outermost, row->process->pid,
+                      row->thread != NULL ? row->thread->tid : row->process->pid };
+}
+
+/* A main thread has the id of its process. Where no sample has that, as in a sandbox, it cannot be
+ * told from the others. */
+static ThreadKey
+find_only_thread (const Summing *self, const TrcRow *row)
+{
+  ThreadKey key = get_row_thread (row);
+
+  for (guint i = 0; i < self->all->length && row->thread == NULL; i++)
+    if (self->all->samples[i].tid == key.tid)
+      return key;
+
+  if (row->thread == NULL)
+    key.tid = TRC_ID_NONE;
+  return key;
+}
+
+/* A thread's samples are often on another row than its marks, or on one of the whole process. */
+static GHashTable *
+list_selected_threads (const TrcModel *model, const TrcRowSet *rows)
+{
+  GHashTable *threads = g_hash_table_new_full (hash_thread, threads_equal, g_free, NULL);
+
+  for (guint i = 0; i < model->rows->len; i++)
+    {
+      const TrcRow *row = model->rows->pdata[i];
+      ThreadKey key = get_row_thread (row);
+
+      if (row->thread != NULL && trc_row_set_has_row (rows, row))
+        g_hash_table_add (threads, g_memdup2 (&key, sizeof key));
+    }
+
+  return threads;
+}
+
+/* A sample that names no thread may be of any. */
+static gboolean
+is_on_chosen_thread (const Summing *self, const TrcStackSample *sample)
+{
+  ThreadKey key = get_thread (self, sample);
+  const ThreadKey *only = &self->only_thread;
+
+  if (only->trace != NULL && (key.trace != only->trace || key.pid != only->pid ||
+                              (only->tid != TRC_ID_NONE && key.tid >= 0 && key.tid != only->tid)))
+    return FALSE;
+
+  return self->selected_threads == NULL || g_hash_table_contains (self->selected_threads, &key) ||
+         trc_row_set_has_event (self->selection->rows, sample->event);
+}
+
+/* Counts the samples up to @time_ns. Those without a time come last. */
+static guint
+count_until (const Summing *self, gint64 time_ns)
+{
+  guint low = 0, high = self->all->length;
+
+  while (low < high)
+    {
+      guint middle = low + (high - low) / 2;
+      gint64 middle_ns = trc_store_get_time (self->store, self->all->samples[middle].event);
+
+      if (middle_ns != TRC_TIME_NONE && middle_ns <= time_ns)
+        low = middle + 1;
+      else
+        high = middle;
+    }
+
+  return low;
+}
+
+/* A wait may have begun at any time before the range. */
+static TrcRun
+find_samples (const Summing *self)
+{
+  TrcRange range = self->selection->range;
+
+  if (trc_range_equal (range, TRC_RANGE_ALL))
+    return (TrcRun){ 0, self->all->length };
+
+  return (TrcRun){ self->unit == TRC_UNIT_BLOCKED
+                       ? 0
+                       : count_until (self, MIN (range.begin_ns - 1, range.end_ns)),
+                   count_until (self, range.end_ns) };
+}
+
+static gint64
+weigh_wait (const Summing *self, const TrcStackSample *sample)
+{
+  gint64 begin_ns = trc_store_get_time (self->store, sample->event);
+
+  if (begin_ns == TRC_TIME_NONE)
+    return sample->weight;
+
+  return trc_measure_time_in ((TrcRange){ begin_ns, trc_time_add (begin_ns, sample->weight) },
+                              self->selection->range);
+}
+
+/* Returns 0 for a sample that does not count. */
+static inline gint64
+weigh (Summing *self, const TrcStackSample *sample)
+{
+  if (sample->unit != self->unit || sample->weight == 0 ||
+      !trc_matches_has_event (self->selection->matches, sample->event) ||
+      ((self->only_thread.trace != NULL || self->selected_threads != NULL) &&
+       !is_on_chosen_thread (self, sample)))
+    return 0;
+
+  switch (self->options->weight)
+    {
+    case TRC_WEIGHT_CPU:
+      if (G_UNLIKELY (sample->duration_ns == 0))
+        self->lacks_time = TRUE;
+      return sample->duration_ns;
+    case TRC_WEIGHT_BLOCKED:
+      return weigh_wait (self, sample);
+    case TRC_WEIGHT_UNFREED:
+      return trc_bits_get (self->options->heap->unfreed, sample->event) ? sample->weight : 0;
+    default:
+      return sample->weight;
+    }
+}
+
+static gboolean
+sums_equal (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcStackSum *a = data_a, *b = data_b;
+
+  return a->site == b->site && a->signature_id == b->signature_id;
+}
+
+static inline void
+add_sample (Part *part, TrcSet *known, TrcStackSum key, gint64 weight)
+{
+  guint32 hash =
+      trc_hash_finish (trc_hash_mix ((guintptr) key.site, (guint64) key.signature_id << 40));
+  TrcStackSum *sum = trc_set_lookup (known, hash, sums_equal, &key);
+
+  if (G_UNLIKELY (sum == NULL))
+    {
+      sum = trc_arena_alloc (&part->arena, sizeof *sum);
+      *sum = key;
+      trc_set_add (known, hash, sum);
+      g_ptr_array_add (part->sums, sum);
+    }
+
+  sum->count++;
+  sum->weight = MIN (sum->weight + weight, TRC_TIME_LIMIT);
+  if (weight > sum->heaviest_weight)
+    {
+      sum->heaviest = key.first;
+      sum->heaviest_weight = weight;
+    }
+}
+
+static void
+sum_part (guint job, gpointer user_data)
+{
+  Summing *self = user_data;
+  guint64 length = self->samples.end - self->samples.first;
+  guint first = self->samples.first + (guint) (length * job / self->n_parts);
+  guint end = self->samples.first + (guint) (length * (job + 1) / self->n_parts);
+  g_autoptr (TrcSet) known = trc_set_new (NULL);
+
+  for (guint i = first; i < end; i++)
+    {
+      const TrcStackSample *sample = &self->all->samples[i];
+      gint64 weight = weigh (self, sample);
+
+      if (i % CANCEL_INTERVAL == 0 &&
+          (self->lacks_time || g_cancellable_is_cancelled (self->cancellable)))
+        return;
+
+      if (weight > 0)
+        add_sample (&self->parts[job], known,
+                    (TrcStackSum){ sample->site,
+                                   trc_store_get_signature_id (self->store, sample->event),
+                                   .first = sample->event },
+                    weight);
+    }
+}
+
+GArray *
+trc_sum_stacks (const TrcModel *model,
+                const TrcStackSamples *all,
+                const TrcSelection *selection,
+                const TrcFlameOptions *options,
+                GCancellable *cancellable)
+{
+  g_autoptr (GArray) sums = g_array_new (FALSE, FALSE, sizeof (TrcStackSum));
+  g_autoptr (GHashTable) threads =
+      selection->rows != NULL ? list_selected_threads (model, selection->rows) : NULL;
+  Summing self = { model->marks.store,
+                   all,
+                   selection,
+                   options,
+                   cancellable,
+                   trc_weight_get_unit (options->weight),
+                   .selected_threads = threads };
+
+  if (options->thread_of != NULL)
+    self.only_thread = find_only_thread (&self, options->thread_of);
+  self.samples = find_samples (&self);
+  self.n_parts = MIN ((self.samples.end - self.samples.first) / MIN_SAMPLES_PER_JOB + 1,
+                      g_get_num_processors ());
+  self.parts = g_new0 (Part, self.n_parts);
+  for (guint i = 0; i < self.n_parts; i++)
+    self.parts[i].sums = g_ptr_array_new ();
+
+  trc_run_jobs (self.n_parts, sum_part, &self, cancellable);
+
+  for (Part *part = self.parts; part < self.parts + self.n_parts; part++)
+    {
+      for (guint i = 0; i < part->sums->len; i++)
+        g_array_append_vals (sums, part->sums->pdata[i], 1);
+      g_ptr_array_unref (part->sums);
+      trc_arena_clear (&part->arena);
+    }
+
+  g_free (self.parts);
+  return self.lacks_time ? NULL : g_steal_pointer (&sums);
+}

@@ -1,0 +1,25 @@
+/* The selected stack samples, added up by call site on all cores. */
+
+#pragma once
+
+#include "analysis/calls/trc-flame.h"
+
+/* Samples that have one call site and one signature. */
+typedef struct
+{
+  const TrcCallSite *site;
+  guint32 signature_id;
+  guint count;
+  gint64 weight;
+  TrcEventId first;
+  TrcEventId heaviest;
+  gint64 heaviest_weight;
+} TrcStackSum;
+
+/* Lists TrcStackSum, by the time of their first samples. A call site may have several. Returns NULL
+ * if the weight is TRC_WEIGHT_CPU, and the time that one of the samples stands for is not known. */
+GArray *trc_sum_stacks (const TrcModel *model,
+                        const TrcStackSamples *all,
+                        const TrcSelection *selection,
+                        const TrcFlameOptions *options,
+                        GCancellable *cancellable);
