@@ -87,6 +87,7 @@ test_env = schema_env + {
 }
 
 unit_tests = {
+  'analysis/test-calls': [],
   'analysis/test-causes': [],
   'analysis/test-comparison': [],
   'analysis/test-filter': [],
@@ -290,7 +291,7 @@ test(
 test('help', find_program('../help/check'), timeout: 300, suite: 'unit')
 test('layout', find_program('test-layout.py'), suite: 'unit')
 
-foreach name : ['filter', 'follow', 'frames', 'rows', 'statistics']
+foreach name : ['calls', 'filter', 'follow', 'frames', 'rows', 'statistics']
   program = executable('bench-' + name, 'benchmarks/bench-@0@.c'.format(name), dependencies: driver_dep)
   benchmark(name, with_display, args: program, env: schema_env, depends: compiled_schemas, timeout: 900, verbose: true)
 endforeach

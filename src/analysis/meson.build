@@ -7,6 +7,7 @@ analysis_sources = files(
   'calls/trc-heap.c',
   'calls/trc-stack-sums.c',
   'calls/trc-weight.c',
+  'compare/trc-comparison-functions.c',
   'compare/trc-comparison-lines.c',
   'compare/trc-comparison-report.c',
   'compare/trc-comparison-shifts.c',

@@ -151,6 +151,8 @@ explain_lines (const TrcComparison *comparison)
       g_autofree char *title = NULL;
       g_autofree char *text = NULL;
 
+      if (change->type == TRC_LINE_FUNCTION)
+        continue;
       if (comparison->answer == TRC_ANSWER_OVER_LIMIT
               ? !change->is_over_limit
               : !change->bars_pass &&
@@ -240,5 +242,5 @@ const TrcCommand trc_compare_command = {
   .options = options,
   .usage = N_ ("BEFORE AFTER"),
   .n_traces = 2,
-  .filtered = TRC_FILTER_MARKS | TRC_FILTER_SAMPLES,
+  .filtered = TRC_FILTER_MARKS | TRC_FILTER_SAMPLES | TRC_FILTER_STACKS,
 };

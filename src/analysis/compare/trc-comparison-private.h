@@ -24,6 +24,11 @@ trc_take_lesser (double a, double b)
   return a * b <= 0 ? 0 : fabs (a) < fabs (b) ? a : b;
 }
 
+/* trc-comparison-functions.c */
+
+/* Adds a change, with its verdict, for each function whose time on the CPU moved. */
+void trc_comparison_add_functions (TrcComparison *self, GCancellable *cancellable);
+
 /* trc-difference.c */
 
 typedef struct

@@ -84,7 +84,8 @@ get_type (gconstpointer line, int detail)
   static const char *const types[] = { [TRC_LINE_MARKS] = "marks",
                                        [TRC_LINE_FRAMES] = "frames",
                                        [TRC_LINE_CPU] = "cpu",
-                                       [TRC_LINE_MEMORY] = "memory" };
+                                       [TRC_LINE_MEMORY] = "memory",
+                                       [TRC_LINE_FUNCTION] = "function" };
 
   return (TrcCell){ .text = types[((const TrcChange *) line)->type] };
 }
@@ -97,7 +98,7 @@ get_measure (gconstpointer line, int detail)
     [TRC_MEASURE_P95] = "p95",           [TRC_MEASURE_COUNT] = "count",
     [TRC_MEASURE_TOTAL] = "total",       [TRC_MEASURE_SLOW_FRAMES] = "slow_frames",
     [TRC_MEASURE_INTERVAL] = "interval", [TRC_MEASURE_CPU_TIME] = "cpu_time",
-    [TRC_MEASURE_PEAK] = "peak",
+    [TRC_MEASURE_PEAK] = "peak",         [TRC_MEASURE_SELF] = "self",
   };
   const TrcChange *self = line;
 

@@ -22,6 +22,7 @@ trc_measure_get_title (TrcMeasure measure)
     [TRC_MEASURE_CPU_TIME] = N_ ("CPU time"),
     /* Translators: the most memory that was in use. */
     [TRC_MEASURE_PEAK] = N_ ("Peak"),
+    [TRC_MEASURE_SELF] = N_ ("Self"),
   };
 
   return _ (titles[measure]);
@@ -41,6 +42,9 @@ trc_change_dup_title (const TrcChange *self)
     case TRC_LINE_MEMORY:
       /* Translators: %s is a counter, such as "Private memory". */
       return g_strdup_printf (_ ("Peak of %s"), self->name);
+    case TRC_LINE_FUNCTION:
+      /* Translators: %s is the name of a function in a program. */
+      return g_strdup_printf (_ ("Function %s"), self->name);
     default:
       return g_strdup (trc_get_line_title (self->name));
     }
@@ -109,6 +113,8 @@ trc_change_describe_reason (const TrcChange *self)
     return g_strdup (_ ("Adds much time"));
   if (self->verdict > TRC_VERDICT_UNSURE)
     return g_strdup ("");
+  if (self->type == TRC_LINE_FUNCTION && self->doubt == TRC_CHANGE_DOUBT_TOO_FEW)
+    return g_strdup (_ ("Too few samples"));
   if (self->verdict == TRC_VERDICT_UNSURE && doubts[self->doubt] != NULL)
     return g_strdup (_ (doubts[self->doubt]));
 
@@ -123,7 +129,9 @@ explain_doubt (const TrcChange *self)
   switch (self->doubt)
     {
     case TRC_CHANGE_DOUBT_TOO_FEW:
-      return g_strdup (_ ("There are too few marks to tell a change from chance."));
+      return g_strdup (self->type == TRC_LINE_FUNCTION
+                           ? _ ("There are too few samples to tell a change from chance.")
+                           : _ ("There are too few marks to tell a change from chance."));
     case TRC_CHANGE_DOUBT_NOISE:
       /* Translators: %s is a figure and its change, such as "Median +12.0%". */
       return g_strdup_printf (_ ("%s, but it varies too much to be sure."), measure);
@@ -286,12 +294,46 @@ add_doubt_notes (const TrcComparison *self, GPtrArray *notes)
                          n_needed));
 }
 
+static void
+add_function_note (const TrcComparison *self, GPtrArray *notes)
+{
+  guint64 before = self->n_stack_samples[TRC_BEFORE], after = self->n_stack_samples[TRC_AFTER];
+  g_autofree char *before_text = trc_format_count (before);
+  g_autofree char *after_text = trc_format_count (after);
+  g_autofree char *shared = format_ratio (exp (self->function_shift));
+
+  if (self->is_of_itself || (before == 0 && after == 0))
+    return;
+
+  if (before == 0 || after == 0)
+    g_ptr_array_add (
+        notes, g_strdup (_ ("Only one side has stack samples, so functions are not compared.")));
+  else if (!self->are_samples_timed)
+    g_ptr_array_add (
+        notes,
+        g_strdup (_ (
+            "A run does not say how long its stack samples are, so functions are not compared.")));
+  else if (MIN (before, after) < TRC_ENOUGH_SAMPLES)
+    /* Translators: each %s is a number. */
+    g_ptr_array_add (notes,
+                     g_strdup_printf (_ ("There are too few stack samples to tell any but a very "
+                                         "large change in a function: %s before and %s after."),
+                                      before_text, after_text));
+  else if (fabs (self->function_shift) > log1p (self->limit))
+    /* Translators: %s is a change, such as "+20.0%". */
+    g_ptr_array_add (
+        notes,
+        g_strdup_printf (_ ("Most functions changed alike (%s), which may be the machine or the "
+                            "length of the runs. Only those that changed by more are listed."),
+                         shared));
+}
+
 GPtrArray *
 trc_comparison_list_notes (const TrcComparison *self)
 {
   GPtrArray *notes = g_ptr_array_new_with_free_func (g_free);
 
-  if (self->is_of_itself && self->changes->len > 0)
+  if (self->is_of_itself && (self->changes->len > 0 || self->n_stack_samples[TRC_AFTER] > 0))
     g_ptr_array_add (notes, g_strdup (_ ("Before and after are the same recording.")));
   if (self->n_copies > 0)
     g_ptr_array_add (notes,
@@ -302,5 +344,6 @@ trc_comparison_list_notes (const TrcComparison *self)
 
   add_length_note (self, notes);
   add_doubt_notes (self, notes);
+  add_function_note (self, notes);
   return notes;
 }

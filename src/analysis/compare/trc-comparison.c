@@ -40,7 +40,7 @@ add_runs (TrcComparison *self, GPtrArray *const sides[2])
 
         if (has_run (self, trc_comparison_get_side (self, side), run))
           {
-            self->n_copies += run->lines->len > 0;
+            self->n_copies += run->lines->len > 0 || run->n_stack_samples > 0;
             continue;
           }
 
@@ -195,12 +195,15 @@ find_answer (const TrcComparison *self, const Balance *balance)
              : TRC_ANSWER_PASS;
 }
 
-/* Twice as slow is as large a change as twice as fast. What is new or gone goes by its total. */
+/* Twice as slow is as large a change as twice as fast. What is new or gone goes by its total, and a
+ * function by the time that it gained or lost. */
 static double
 get_size (const TrcChange *self)
 {
   double ratio = trc_change_get_ratio (self, self->measure);
 
+  if (self->type == TRC_LINE_FUNCTION)
+    return fabs (self->values[self->measure][TRC_AFTER] - self->values[self->measure][TRC_BEFORE]);
   if (!is_shared (self))
     return fmax (
         self->values[TRC_MEASURE_TOTAL][self->verdict == TRC_VERDICT_NEW ? TRC_AFTER : TRC_BEFORE],
@@ -218,6 +221,8 @@ compare_changes (gconstpointer data_a, gconstpointer data_b)
     return a->verdict < b->verdict ? -1 : 1;
   if (a->verdict == TRC_VERDICT_UNSURE && a->bars_pass != b->bars_pass)
     return a->bars_pass ? -1 : 1;
+  if ((a->type == TRC_LINE_FUNCTION) != (b->type == TRC_LINE_FUNCTION))
+    return a->type == TRC_LINE_FUNCTION ? 1 : -1;
   if (get_size (a) != get_size (b))
     return get_size (a) > get_size (b) ? -1 : 1;
   if (a->type != b->type)
@@ -249,6 +254,12 @@ trc_comparison_new (GPtrArray *const sides[2], double limit, GCancellable *cance
     return NULL;
 
   self->answer = find_answer (self, &balance);
+
+  /* They come after the answer, since they only explain it. */
+  trc_comparison_add_functions (self, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return NULL;
+
   g_array_sort (self->changes, compare_changes);
   for (guint i = 0; i < self->changes->len; i++)
     self->n_by_verdict[g_array_index (self->changes, TrcChange, i).verdict]++;
@@ -304,7 +315,8 @@ trc_change_get_ratio (const TrcChange *self, TrcMeasure measure)
 TrcMeasure
 trc_change_get_main_measure (const TrcChange *self)
 {
-  return self->type == TRC_LINE_CPU      ? TRC_MEASURE_CPU_TIME
+  return self->type == TRC_LINE_FUNCTION ? self->measure
+         : self->type == TRC_LINE_CPU    ? TRC_MEASURE_CPU_TIME
          : self->type == TRC_LINE_MEMORY ? TRC_MEASURE_PEAK
                                          : TRC_MEASURE_MEDIAN;
 }
@@ -314,7 +326,8 @@ trc_comparison_dup_durations (const TrcComparison *self, const TrcChange *change
 {
   TrcStatistic *all = trc_statistic_new (change->name);
 
-  for (TrcRun runs = trc_comparison_get_side (self, side); runs.first < runs.end; runs.first++)
+  for (TrcRun runs = trc_comparison_get_side (self, side);
+       change->lines != NULL && runs.first < runs.end; runs.first++)
     if (change->lines[runs.first] != NULL && change->lines[runs.first]->statistic != NULL)
       trc_statistic_merge (all, change->lines[runs.first]->statistic);
 

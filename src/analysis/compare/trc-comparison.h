@@ -11,6 +11,9 @@
 /* The share by which a figure may grow, where nobody has set a limit. */
 #define TRC_USUAL_LIMIT 0.1
 
+/* With fewer stack samples than this, only a very large change in a function shows. */
+#define TRC_ENOUGH_SAMPLES 100
+
 typedef enum
 {
   TRC_BEFORE,
@@ -43,9 +46,9 @@ typedef struct
 {
   TrcLineType type;
   const char *name;
-  const char *unit; /* For memory. May be NULL. */
-  const TrcRunLine *
-      *lines; /* For each run of the comparison; NULL where the name does not occur. */
+  const char *unit;         /* For memory. May be NULL. */
+  const TrcRunLine **lines; /* For each run of the comparison; NULL where the name does not occur.
+                               NULL for a function. */
 
   /* By TrcSide, the middle of the runs that have the figure. NaN if none does. */
   double values[TRC_N_MEASURES][2];
@@ -107,6 +110,11 @@ typedef struct
   gboolean has_frames;      /* On both sides. */
   gboolean is_other_length; /* By so much that AFTER may have done other work. */
 
+  /* By TrcSide, the stack samples of all runs, and whether the time of each is known. */
+  guint64 n_stack_samples[2];
+  gboolean are_samples_timed;
+  double function_shift; /* The logarithm of the factor by which most functions changed. */
+
   TrcArena arena;
 } TrcComparison;
 
@@ -131,7 +139,7 @@ gint64 trc_change_get_integer (const TrcChange *self, TrcMeasure measure, TrcSid
 /* After over before. NaN if one is missing. */
 double trc_change_get_ratio (const TrcChange *self, TrcMeasure measure);
 
-/* The median, or for a counter its one measure. */
+/* The median, for a counter its one measure, and for a function the one of its verdict. */
 TrcMeasure trc_change_get_main_measure (const TrcChange *self);
 
 /* The durations of @change in all runs of a side. */

@@ -23,6 +23,7 @@ typedef enum
   TRC_MEASURE_INTERVAL,    /* Between frames that keep a steady rate. */
   TRC_MEASURE_CPU_TIME,
   TRC_MEASURE_PEAK,
+  TRC_MEASURE_SELF, /* The part of a function's CPU time that is in none of its callees. */
   TRC_N_MEASURES,
 } TrcMeasure;
 

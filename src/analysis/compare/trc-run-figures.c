@@ -1,5 +1,6 @@
 #include "analysis/compare/trc-run-figures.h"
 
+#include "analysis/calls/trc-functions.h"
 #include "analysis/filter/trc-filter.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/statistics/trc-counter-statistics.h"
@@ -273,10 +274,78 @@ add_counters (Survey *self)
     }
 }
 
+static void
+free_function (gpointer data)
+{
+  TrcRunFunction *self = data;
+
+  g_clear_pointer (&self->callees, g_hash_table_unref);
+  g_free (self);
+}
+
+static void
+keep_functions (TrcRunFigures *self, const TrcFunctions *list)
+{
+  const TrcFlame *flame = list->flame;
+  g_autofree TrcRunFunction **kept = g_new (TrcRunFunction *, list->functions->len + 1);
+
+  for (guint i = 0; i < list->functions->len; i++)
+    {
+      const TrcFunction *function = &g_array_index (list->functions, TrcFunction, i);
+      const TrcCallSite *site = flame->nodes[function->heaviest].site;
+
+      kept[i] = g_new (TrcRunFunction, 1);
+      *kept[i] =
+          (TrcRunFunction){ keep_text (self, function->name), function->self, function->total,
+                            function->count, site != NULL && site->is_system };
+      g_hash_table_insert (self->functions, (gpointer) kept[i]->name, kept[i]);
+    }
+
+  for (guint i = 1; i < flame->n_nodes; i++)
+    {
+      guint caller = list->by_node[flame->nodes[i].parent];
+
+      if (caller == TRC_FUNCTION_NONE || caller == list->by_node[i])
+        continue;
+
+      if (kept[caller]->callees == NULL)
+        kept[caller]->callees = g_hash_table_new (NULL, NULL);
+      g_hash_table_add (kept[caller]->callees, kept[list->by_node[i]]);
+    }
+}
+
+static void
+add_functions (Survey *self)
+{
+  g_autoptr (TrcFlame) flame = NULL;
+  g_autoptr (TrcFunctions) list = NULL;
+
+  if ((trc_find_weights (self->model) & 1u << TRC_WEIGHT_CPU) != 0)
+    flame = trc_flame_new (self->model, &self->selection, (TrcFlameOptions){ TRC_WEIGHT_CPU }, NULL,
+                           self->cancellable);
+  if (flame == NULL)
+    return;
+
+  self->figures->n_stack_samples = flame->nodes[0].count;
+  if (flame->weight != TRC_WEIGHT_CPU)
+    return;
+
+  self->figures->sampled_ns = flame->nodes[0].total;
+  list = trc_functions_new (flame);
+  keep_functions (self->figures, list);
+}
+
 static guint64
 make_digest (const TrcRunFigures *self, TrcRange time)
 {
   guint64 digest = trc_key_add (trc_key_add (1, (guint64) time.begin_ns), (guint64) time.end_ns);
+  GHashTableIter iter;
+  const TrcRunFunction *function;
+
+  /* A sum, since they are in no order. */
+  g_hash_table_iter_init (&iter, self->functions);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &function))
+    digest += trc_key_add (g_str_hash (function->name), (guint64) function->total_ns);
 
   for (guint i = 0; i < self->lines->len; i++)
     {
@@ -312,6 +381,7 @@ trc_run_figures_new (TrcModel *model,
   self->lines = g_array_new (FALSE, FALSE, sizeof (TrcRunLine));
   self->frames = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_statistic_free);
   self->texts = g_string_chunk_new (256);
+  self->functions = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, free_function);
   self->statistics = trc_statistics_new (model, selection, (TrcStatisticsOptions){ options.by },
                                          progress, cancellable);
   if (self->statistics == NULL)
@@ -328,6 +398,7 @@ trc_run_figures_new (TrcModel *model,
     {
       add_frames (&survey);
       add_counters (&survey);
+      add_functions (&survey);
     }
 
   self->digest = make_digest (self, model->time);
@@ -347,6 +418,7 @@ finalize (gpointer data)
 
   g_array_unref (self->lines);
   g_ptr_array_unref (self->frames);
+  g_hash_table_unref (self->functions);
   g_string_chunk_free (self->texts);
   g_clear_pointer (&self->statistics, trc_statistics_unref);
 }

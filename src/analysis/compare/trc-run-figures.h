@@ -18,6 +18,7 @@ typedef enum
   TRC_LINE_FRAMES,
   TRC_LINE_CPU,
   TRC_LINE_MEMORY,
+  TRC_LINE_FUNCTION,
 } TrcLineType;
 
 /* The marks of a name, the frames of a source, or the counters of a name in all processes. */
@@ -37,6 +38,17 @@ typedef struct
   const char *unit; /* For memory. May be NULL. */
 } TrcRunLine;
 
+/* What the stack samples of a run say of one function. */
+typedef struct
+{
+  const char *name;
+  gint64 self_ns;
+  gint64 total_ns;
+  guint count;         /* Of the samples that have it in their stack. */
+  gboolean is_system;  /* It is in one of the system's libraries. */
+  GHashTable *callees; /* The set of their TrcRunFunction, or NULL. */
+} TrcRunFunction;
+
 typedef struct
 {
   GArray *lines;             /* TrcRunLine. */
@@ -47,12 +59,16 @@ typedef struct
   TrcStatistics *statistics;
   GPtrArray *frames; /* TrcStatistic. */
   GStringChunk *texts;
+
+  GHashTable *functions; /* TrcRunFunction, by name. */
+  guint n_stack_samples;
+  gint64 sampled_ns; /* The time that those stand for, or 0 if that is not known. */
 } TrcRunFigures;
 
 typedef struct
 {
 
-  const char *by;         /* As for statistics. Frames and counters go only with names. */
+  const char *by; /* As for statistics. Frames, counters and functions go only with names. */
   const char *frame_mark; /* As in TrcFrameOptions. */
 } TrcRunOptions;
 
@@ -67,7 +83,8 @@ trc_run_line_is_witness (const TrcRunLine *line)
              line->statistic->figures_ns[TRC_FIGURE_TOTAL] / 2;
 }
 
-/* The filter of @selection must have been applied to marks and samples. Returns NULL if cancelled.
+/* The filter of @selection must have been applied to marks, samples and stacks. Returns NULL if
+ * cancelled.
  * @progress, which may be NULL, advances by up to the model's marks. */
 TrcRunFigures *trc_run_figures_new (TrcModel *model,
                                     const TrcSelection *selection,

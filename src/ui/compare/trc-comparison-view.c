@@ -59,7 +59,8 @@ measure_run (Job *job, TrcDocument *document, GCancellable *cancellable)
   TrcFilterPlace mistake;
 
   if (job->filter != NULL)
-    selection.matches = trc_filter_apply (job->filter, model, TRC_FILTER_MARKS | TRC_FILTER_SAMPLES,
+    selection.matches = trc_filter_apply (job->filter, model,
+                                          TRC_FILTER_MARKS | TRC_FILTER_SAMPLES | TRC_FILTER_STACKS,
                                           NULL, cancellable, &mistake, &job->error);
   if (job->error != NULL)
     return NULL;
