@@ -1,6 +1,7 @@
 #include "config.h"
 
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "cli/trc-command.h"
@@ -37,6 +38,16 @@ catch_signals (void)
     }
 }
 
+/* perf takes a file for each CPU and running thread. A started program would inherit the limit. */
+static void
+allow_many_files (void)
+{
+  struct rlimit limit;
+
+  if (getrlimit (RLIMIT_NOFILE, &limit) == 0)
+    setrlimit (RLIMIT_NOFILE, &(struct rlimit){ limit.rlim_max, limit.rlim_max });
+}
+
 static TrcExitStatus
 record (const char *const *command, GPid pid, const char *path, TrcSampling sampling)
 {
@@ -45,6 +56,9 @@ record (const char *const *command, GPid pid, const char *path, TrcSampling samp
   g_auto (GStrv) remarks = NULL;
 
   catch_signals ();
+  if (pid != 0)
+    allow_many_files ();
+
   recorder =
       pid != 0 ? trc_recorder_new_for_process (pid, path, sampling, &error)
                : trc_recorder_new (command, NULL, path, TRC_RECORD_IN_FOREGROUND, sampling, &error);

@@ -7,6 +7,7 @@
 #include <linux/futex.h>
 #include <linux/seccomp.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -345,10 +346,15 @@ descend (int depth)
   CHECK (room[0] == 0);
 }
 
-/* Stops the recorder for longer than it has room for. */
+/* Stops the recorder for longer than it has room for. perf has room for each CPU. */
 static void
 overflow (void)
 {
+  cpu_set_t cpus;
+
+  CPU_ZERO (&cpus);
+  CPU_SET (sched_getcpu (), &cpus);
+  sched_setaffinity (0, sizeof cpus, &cpus);
   descend (100);
   kill (getppid (), SIGSTOP);
   work (200);

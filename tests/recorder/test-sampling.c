@@ -170,6 +170,7 @@ test_lost_samples_and_cut_stacks_are_counted (void **state)
   assert_string_equal (outcome.out, "survived\n");
   assert_contains (problems, "samples were lost");
   assert_contains (problems, "lack their outer callers");
+  assert_null (strstr (problems, "not sampled"));
   assert_ran (document, "descend;descend", 0);
 }
 

@@ -123,11 +123,18 @@ delete_timer (atomic_int *timer)
     call_kernel (SYS_timer_delete, id - 1, 0, 0, 0, 0);
 }
 
+/* A child of vfork() or of a bare clone() has this memory, but none of the timers. */
+static bool
+is_sampled_process (void)
+{
+  return is_sampling && call_kernel (SYS_getpid, 0, 0, 0, 0, 0) == pid;
+}
+
 /* After this, the library makes no system call of its own. */
 static void
 stop_process (void)
 {
-  if (atomic_exchange (&is_sampling, false))
+  if (is_sampled_process () && atomic_exchange (&is_sampling, false))
     for (int i = 0; i < MAX_THREADS; i++)
       delete_timer (&timers[i]);
 }
@@ -265,7 +272,7 @@ start_timer (void)
   struct itimerspec interval = { { 0, INTERVAL_NS }, { 0, INTERVAL_NS } };
   int id = 0;
 
-  if (!is_sampling || !ensure_signal_stack ())
+  if (!is_sampled_process () || !ensure_signal_stack ())
     return;
 
   thread.tid = event._sigev_un._tid = gettid ();
@@ -497,7 +504,7 @@ pthread_cancel (pthread_t cancelled)
 int
 sigaltstack (const stack_t *stack, stack_t *before)
 {
-  bool is_paused = stack != NULL && thread.timer != NULL;
+  bool is_paused = stack != NULL && thread.timer != NULL && is_sampled_process ();
   long result;
 
   if (is_paused)

@@ -338,7 +338,11 @@ trc_holder_guesser_guess (TrcHolderGuesser *self, const TrcObservation *wait)
   TrcHolder holder = { 0 };
   gint64 best_score = 0;
   GHashTableIter iter;
-  History *history;
+  History *history = g_hash_table_lookup (self->histories, GINT_TO_POINTER (wait->tid));
+
+  /* The end of a process wakes all its threads. */
+  if (history != NULL && history->ended_ns != 0 && history->seen_ns < wait->end_ns + BLUR_NS)
+    return holder;
 
   g_hash_table_iter_init (&iter, self->histories);
   while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &history))

@@ -200,6 +200,13 @@ trc_perf_attach (TrcPerf *self, GPid tid)
 {
   guint first = self->fds->len;
 
+  /* It takes a file for each CPU, and the recorder needs some for itself. */
+  if (first + self->rings->len > sysconf (_SC_OPEN_MAX) / 2)
+    {
+      errno = EMFILE;
+      return FALSE;
+    }
+
   for (guint i = 0; i < self->rings->len; i++)
     {
       const Ring *ring = &g_array_index (self->rings, Ring, i);

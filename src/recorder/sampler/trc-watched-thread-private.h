@@ -65,6 +65,7 @@ typedef struct
   /* For the watcher. */
   gboolean has_run;
   guint64 n_lost_before;
+  gboolean has_new_sample;
   gint64 sampled_user_ns; /* Its time in user space at its last sample, or when it was found. */
   gint64 interrupted_ns;  /* Its time on a CPU when ptrace last stopped it. */
   gboolean is_interrupted;

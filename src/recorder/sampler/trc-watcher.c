@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 #include <time.h>
+#include <unistd.h>
 
 #include "base/trc-text.h"
 #include "recorder/sampler/trc-ptrace-private.h"
@@ -148,11 +149,15 @@ remark (TrcWatcher *self, const TrcWatchedThread *thread, const char *reason)
 }
 
 static void
-check_coverage (TrcWatcher *self, const TrcWatchedThread *thread)
+check_coverage (TrcWatcher *self, TrcWatchedThread *thread)
 {
   Process *process = ensure_process (self, thread->pid);
   gboolean has_source =
       self->source.perf != NULL || self->source.timer != NULL || self->source.uses_ptrace;
+
+  if (thread->has_new_sample)
+    thread->sampled_user_ns = thread->user_ns;
+  thread->has_new_sample = FALSE;
 
   if (has_source && thread->followed == TRC_FOLLOWED_BY_POLLING && !process->is_unsampled &&
       thread->user_ns - thread->sampled_user_ns > UNSAMPLED_NS)
@@ -274,7 +279,7 @@ take_sample (TrcWatcher *self, TrcWatchedThread *thread, TrcObservation *sample)
   process->map_version = sample->map_version;
 
   memcpy (sample->name, thread->name, sizeof sample->name);
-  thread->sampled_user_ns = thread->user_ns;
+  thread->has_new_sample = TRUE;
   if (trc_observation_queue_get_size (self->watch.output) < MAX_BACKLOG)
     {
       pass_on (self, sample);
@@ -367,8 +372,13 @@ drain (TrcWatcher *self, gint64 now_ns)
 static void
 search_process (TrcWatcher *self, GPid pid, GArray *pids, gint64 now_ns)
 {
-  g_autoptr (GArray) tids = trc_proc_list_threads (pid);
+  g_autoptr (GArray) tids = NULL;
 
+  /* The recorder is among the descendants if it was attached to its own shell. */
+  if (pid == getpid ())
+    return;
+
+  tids = trc_proc_list_threads (pid);
   for (guint i = 0; i < tids->len; i++)
     {
       GPid tid = g_array_index (tids, GPid, i);
