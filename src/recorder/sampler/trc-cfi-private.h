@@ -39,8 +39,8 @@ TrcUnwound trc_cfi_step (TrcCfi *self,
                          const TrcSnapshot *snapshot,
                          TrcRegisters *registers);
 
-/* The same by the frame pointer, for code without CFI. The result may be nonsense. */
-TrcUnwound trc_step_by_frame_pointer (const TrcSnapshot *snapshot, TrcRegisters *registers);
+/* The same for code without CFI, by the frame pointer. The result may be nonsense. */
+TrcUnwound trc_step_without_rule (const TrcSnapshot *snapshot, TrcRegisters *registers);
 
 /* Where the function around @address starts, if it keeps a frame pointer; or else 0. */
 guint64 trc_cfi_find_entry (TrcCfi *self, const TrcMappedFile *map, guint64 address);

@@ -295,12 +295,16 @@ trc_cfi_step (TrcCfi *self,
 }
 
 TrcUnwound
-trc_step_by_frame_pointer (const TrcSnapshot *snapshot, TrcRegisters *registers)
+trc_step_without_rule (const TrcSnapshot *snapshot, TrcRegisters *registers)
 {
   TrcRegisters caller = { .sp = registers->bp + 16, .is_caller = TRUE };
 
-  if (registers->bp < registers->sp || !read_word (snapshot, registers->bp, &caller.bp) ||
-      !read_word (snapshot, registers->bp + 8, &caller.pc))
+  /* glibc's clone() has no rule for its system call, and nothing of its own on the stack. */
+  if (registers->bp == 0 && !registers->is_caller &&
+      read_word (snapshot, registers->sp, &caller.pc))
+    caller.sp = registers->sp + 8;
+  else if (registers->bp < registers->sp || !read_word (snapshot, registers->bp, &caller.bp) ||
+           !read_word (snapshot, registers->bp + 8, &caller.pc))
     return TRC_UNWOUND_CUT;
 
   *registers = caller;

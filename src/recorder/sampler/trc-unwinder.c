@@ -267,7 +267,7 @@ follow_rules (Walk *walk, TrcRegisters *registers)
 
       if (result == TRC_UNWOUND_NO_RULE)
         {
-          result = trc_step_by_frame_pointer (snapshot, registers);
+          result = trc_step_without_rule (snapshot, registers);
           if (result == TRC_UNWOUND_CALLER && find_map (walk->process, registers->pc) == NULL)
             break;
         }
