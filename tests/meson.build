@@ -174,6 +174,7 @@ subdir('fuzz')
 window_tests = [
   'ui/test-calls',
   'ui/test-changes',
+  'ui/test-chart',
   'ui/test-choices',
   'ui/test-closing',
   'ui/test-desktop',

@@ -26,6 +26,8 @@ struct _TrcSession
   TrcEventId event;
   gboolean has_mark;
   TrcMark mark;
+  TrcFlameChart *call_chart; /* NULL unless a call is selected. */
+  TrcCall call;
 
   guint last_flow; /* The index of the flow that was followed last, plus one. */
   GCancellable *finding_frame;

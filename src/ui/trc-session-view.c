@@ -186,6 +186,8 @@ trc_session_grow (TrcSession *self, TrcDocument *document, TrcMatches *matches)
     self->selection.rows = trc_row_set_carry_over (earlier.rows, self->model);
   self->has_mark =
       self->event != TRC_EVENT_NONE && trc_model_find_mark (self->model, self->event, &self->mark);
+  if (self->call_chart != NULL)
+    self->mark.time = self->call.time;
   if (was_at_end)
     self->view = get_end_view (self, length_ns);
   if (self->model->marks.derived->len < n_derived)
@@ -326,5 +328,12 @@ void
 trc_session_reveal_mark (TrcSession *self, TrcMarkId mark)
 {
   trc_session_select_mark (self, mark);
+  reveal (self);
+}
+
+void
+trc_session_reveal_call (TrcSession *self, const TrcFlameChart *chart, const TrcCall *call)
+{
+  trc_session_select_call (self, chart, call);
   reveal (self);
 }

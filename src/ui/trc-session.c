@@ -33,6 +33,7 @@ trc_session_finalize (GObject *object)
   trc_work_clear (&self->selection.matches, trc_matches_unref);
   trc_work_clear (&self->selection.rows, trc_row_set_unref);
   trc_work_clear (&self->hits, g_array_unref);
+  trc_work_clear (&self->call_chart, trc_flame_chart_unref);
   trc_work_clear (&self->document, g_object_unref);
   g_array_unref (self->earlier_views);
   g_array_unref (self->later_views);
@@ -202,21 +203,32 @@ trc_session_get_mark (TrcSession *self)
   return self->has_mark ? &self->mark : NULL;
 }
 
+/* Widgets may point into the chart of the old call until they have heard of the change. */
+static void
+announce_selection (TrcSession *self, const TrcFlameChart *call_chart)
+{
+  TrcFlameChart *old = self->call_chart;
+
+  self->call_chart = call_chart != NULL ? trc_flame_chart_ref (call_chart) : NULL;
+  g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+  trc_work_clear (&old, trc_flame_chart_unref);
+}
+
 void
 trc_session_select_event (TrcSession *self, TrcEventId event)
 {
-  if (event == self->event)
+  if (event == self->event && self->call_chart == NULL)
     return;
 
   self->event = event;
   self->has_mark = event != TRC_EVENT_NONE && trc_model_find_mark (self->model, event, &self->mark);
-  g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+  announce_selection (self, NULL);
 }
 
 void
 trc_session_select_mark (TrcSession *self, TrcMarkId mark)
 {
-  if (self->has_mark && mark == self->mark.id)
+  if (self->has_mark && mark == self->mark.id && self->call_chart == NULL)
     return;
 
   /* It may come from an earlier state of a growing trace, in which rules had paired less. */
@@ -231,5 +243,27 @@ trc_session_select_mark (TrcSession *self, TrcMarkId mark)
   self->mark = trc_model_locate_mark (self->model, mark);
   self->event = self->mark.event;
   self->has_mark = TRUE;
-  g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+  announce_selection (self, NULL);
+}
+
+void
+trc_session_select_call (TrcSession *self, const TrcFlameChart *chart, const TrcCall *call)
+{
+  self->call = *call;
+  self->event = call->first_event;
+  self->has_mark = trc_model_find_mark (self->model, self->event, &self->mark);
+  self->mark.time = call->time;
+  announce_selection (self, self->has_mark ? chart : NULL);
+}
+
+const TrcCall *
+trc_session_get_call (TrcSession *self)
+{
+  return self->call_chart != NULL && self->has_mark ? &self->call : NULL;
+}
+
+const TrcFlameChart *
+trc_session_get_call_chart (TrcSession *self)
+{
+  return self->has_mark ? self->call_chart : NULL;
 }

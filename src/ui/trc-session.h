@@ -15,6 +15,7 @@
 
 #pragma once
 
+#include "analysis/chart/trc-flame-chart.h"
 #include "analysis/trc-selection.h"
 #include "document/trc-document.h"
 #include "ui/frames/trc-frame-focus.h"
@@ -109,6 +110,15 @@ void trc_session_select_event (TrcSession *self, TrcEventId event);
 
 void trc_session_select_mark (TrcSession *self, TrcMarkId mark);
 
+/* A call of a flame chart. Its first sample is then the selected event, and the mark of that has
+ * the time of the whole call. The session holds on to @chart. */
+void trc_session_select_call (TrcSession *self, const TrcFlameChart *chart, const TrcCall *call);
+
+/* Both return NULL if no call is selected. */
+const TrcCall *trc_session_get_call (TrcSession *self);
+const TrcFlameChart *trc_session_get_call_chart (TrcSession *self);
+
 /* These select, and bring the selection into sight, at the same zoom if it fits. */
 void trc_session_reveal_event (TrcSession *self, TrcEventId event);
 void trc_session_reveal_mark (TrcSession *self, TrcMarkId mark);
+void trc_session_reveal_call (TrcSession *self, const TrcFlameChart *chart, const TrcCall *call);

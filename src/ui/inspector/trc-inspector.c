@@ -8,6 +8,7 @@
 #include "ui/flows/trc-flow-lists.h"
 #include "ui/frames/trc-frame-details.h"
 #include "ui/frames/trc-frame-navigation.h"
+#include "ui/inspector/trc-call-details.h"
 #include "ui/inspector/trc-facts.h"
 #include "ui/inspector/trc-rank-card.h"
 #include "ui/trc-settings.h"
@@ -294,7 +295,9 @@ refresh (TrcInspector *self)
   gtk_widget_add_css_class (box, "fact-sheet");
   gtk_viewport_set_child (self->viewport, box);
 
-  if (event != TRC_EVENT_NONE)
+  if (trc_session_get_call (self->session) != NULL)
+    trc_add_call_details (GTK_BOX (box), self->session);
+  else if (event != TRC_EVENT_NONE)
     describe_event (self, GTK_BOX (box), event);
   else if (range != NULL)
     describe_range (self, GTK_BOX (box), *range);

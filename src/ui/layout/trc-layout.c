@@ -47,14 +47,14 @@ static TrcRowRecord *
 new_record (TrcLayout *self, const TrcItem *current)
 {
   const TrcItem *item = &self->named->items[current - self->outline->items];
-  g_autofree char *heading =
-      item->row == NULL ? trc_row_keys_dup_heading (self->named->keys, item->process, item->section)
-                        : NULL;
+  const TrcRowKeys *keys = self->named->keys;
+  g_autofree char *place =
+      item->row == NULL        ? trc_row_keys_dup_heading (keys, item->process, item->section)
+      : item->chart.number > 0 ? trc_row_keys_dup_chart (keys, item->row, item->chart.number)
+                               : g_strdup (trc_row_keys_get_row (keys, item->row));
 
-  return trc_row_record_new (
-      trc_row_keys_get_program (self->named->keys, item->process),
-      item->row == NULL ? heading : trc_row_keys_get_row (self->named->keys, item->row),
-      current->choices);
+  return trc_row_record_new (trc_row_keys_get_program (keys, item->process), place,
+                             current->choices);
 }
 
 static void
@@ -116,6 +116,8 @@ run_naming (gpointer data, GCancellable *cancellable)
   job->keys = trc_row_keys_new (job->model, job->known);
 }
 
+static void name_new_items (TrcLayout *self);
+
 static void
 finish_naming (gpointer owner, gpointer data)
 {
@@ -126,6 +128,7 @@ finish_naming (gpointer owner, gpointer data)
   *self->named = *fresh;
   *fresh = old;
   recall (self, trc_record_store_get_records (self->record_store), old.n_items);
+  name_new_items (self);
 }
 
 static void
@@ -164,7 +167,8 @@ selection_changed_cb (TrcLayout *self, TrcSession *session)
 {
   const TrcMark *mark = trc_session_get_mark (session);
 
-  trc_layout_set_current (self, mark != NULL ? self->outline->by_row[mark->row->index] : NULL);
+  trc_layout_set_current (
+      self, mark != NULL ? trc_outline_find_mark (self->outline, self->model, mark) : NULL);
 }
 
 static void
@@ -245,6 +249,21 @@ trc_layout_grow (TrcLayout *self, TrcModel *model)
   return TRUE;
 }
 
+void
+trc_layout_take_in_charts (TrcLayout *self, TrcItem **items, const GPtrArray *charts)
+{
+  gboolean has_changed = FALSE;
+
+  for (guint i = 0; i < charts->len; i++)
+    has_changed |= trc_outline_take_in_chart (self->outline, items[i], charts->pdata[i]);
+
+  if (has_changed)
+    {
+      name_new_items (self);
+      g_signal_emit (self, signals[CHANGED], 0);
+    }
+}
+
 const TrcOutline *
 trc_layout_get_outline (TrcLayout *self)
 {
@@ -304,7 +323,9 @@ trc_layout_set_height (TrcLayout *self, TrcItem *item, guint height)
     return;
 
   /* A row that is given all its lanes gets them all in a deeper recording too. */
-  item->choices.height = height == most && item->section != TRC_SECTION_COUNTERS ? 0 : height;
+  item->choices.height =
+      height == most && item->section != TRC_SECTION_COUNTERS && !trc_item_is_chart (item) ? 0
+                                                                                           : height;
   trc_layout_set_folded (self, item, FALSE);
 }
 
@@ -376,7 +397,7 @@ trc_layout_uncover (TrcLayout *self, TrcItem *item, guint depth)
 {
   gboolean opens_heading =
       item->row != NULL && item->choices.pin == 0 && trc_item_is_folded (item->heading);
-  gboolean opens_row = depth >= trc_item_get_height (item);
+  gboolean opens_row = !trc_item_is_chart (item) && depth >= trc_item_get_height (item);
   const TrcItem *before = self->uncovered;
 
   self->uncovered = NULL;

@@ -25,6 +25,9 @@ void trc_session_find_row (TrcSession *session);
 /* To be called just before trc_session_grow(). Fails like trc_outline_grow(). */
 gboolean trc_layout_grow (TrcLayout *self, TrcModel *model);
 
+/* Takes in the TrcFlameChart of each of @items: see trc_outline_take_in_chart(). */
+void trc_layout_take_in_charts (TrcLayout *self, TrcItem **items, const GPtrArray *charts);
+
 const TrcOutline *trc_layout_get_outline (TrcLayout *self);
 TrcRecordStore *trc_layout_get_record_store (TrcLayout *self);
 

@@ -8,6 +8,7 @@
 #define COUNTER_HEIGHT 2
 #define MAX_COUNTER_HEIGHT 20
 #define SPARE_ITEMS 4096
+#define MAX_SPARE_CHARTS 250000
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -28,15 +29,22 @@ add_item (TrcOutline *self, GPtrArray *siblings, TrcItem item)
 }
 
 static void
+make_chart (TrcItem *item)
+{
+  item->chart = (TrcItemChart){ item, .tid = item->row->track->tid };
+}
+
+static void
 add_section (TrcOutline *self, const TrcFolds *folds, const TrcProcess *process, TrcSection section)
 {
+  g_autoptr (GPtrArray) rows = trc_first_screen_order_rows (process, folds->n_samples);
   TrcItem *heading = NULL;
 
   /* Counters that never change go last. */
   for (int pass = 0; pass < 2; pass++)
-    for (guint i = 0; i < process->rows->len; i++)
+    for (guint i = 0; i < rows->len; i++)
       {
-        const TrcRow *row = process->rows->pdata[i];
+        const TrcRow *row = rows->pdata[i];
 
         if (trc_row_get_section (row) != section || is_constant (row) != pass)
           continue;
@@ -51,6 +59,8 @@ add_section (TrcOutline *self, const TrcFolds *folds, const TrcProcess *process,
             add_item (self, heading->rows,
                       (TrcItem){ process, section, row, heading,
                                  .starts_folded = g_hash_table_contains (folds->rows, row) });
+        if (folds->n_samples[row->index] > 0)
+          make_chart (self->by_row[row->index]);
       }
 }
 
@@ -72,16 +82,29 @@ add_sections (TrcOutline *self, const TrcFolds *folds, const GPtrArray *processe
       add_section (self, folds, processes->pdata[i], TRC_SECTION_COUNTERS);
 }
 
+/* Any sample on the row of a process may turn out to be of another thread. */
+static gsize
+count_spare_charts (const TrcModel *model, const guint *n_samples)
+{
+  gsize n_charts = 0;
+
+  for (guint i = 0; i < model->rows->len; i++)
+    n_charts += ((const TrcRow *) model->rows->pdata[i])->thread == NULL ? n_samples[i] : 0;
+
+  return MIN (n_charts, MAX_SPARE_CHARTS);
+}
+
 TrcOutline *
 trc_outline_new (const TrcModel *model)
 {
   TRC_MARK_BLOCK ("List rows");
 
   gsize n_rows = model->rows->len;
-  gsize capacity =
-      n_rows + MIN (n_rows, (gsize) model->processes->len * TRC_N_SECTIONS) + SPARE_ITEMS;
+  g_autofree guint *n_samples = trc_count_chart_samples (model);
+  gsize capacity = n_rows + MIN (n_rows, (gsize) model->processes->len * TRC_N_SECTIONS) +
+                   SPARE_ITEMS + count_spare_charts (model, n_samples);
   TrcOutline *self = g_new (TrcOutline, 1);
-  TrcFolds folds = { .rows = g_hash_table_new (NULL, NULL) };
+  TrcFolds folds = { .rows = g_hash_table_new (NULL, NULL), .n_samples = n_samples };
 
   *self = (TrcOutline){
     .items = g_new (TrcItem, capacity),
@@ -203,6 +226,38 @@ add_new_row (TrcOutline *self, const TrcRow *row)
       add_item (self, heading->rows, (TrcItem){ row->process, section, row, heading });
 }
 
+/* Who is busy is not known yet, so of new charts only those of main threads start open. */
+static void
+add_new_rows (TrcOutline *self, const TrcModel *model)
+{
+  g_autofree guint *n_samples = trc_count_chart_samples (model);
+  g_autoptr (GHashTable) processes = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < model->rows->len; i++)
+    {
+      TrcProcess *process = ((const TrcRow *) model->rows->pdata[i])->process;
+      g_autoptr (GPtrArray) rows = NULL;
+
+      if (self->by_row[i] == NULL && g_hash_table_add (processes, process))
+        rows = trc_first_screen_order_rows (process, n_samples);
+
+      for (guint k = 0; rows != NULL && k < rows->len; k++)
+        {
+          const TrcRow *row = rows->pdata[k];
+
+          if (self->by_row[row->index] != NULL)
+            continue;
+
+          add_new_row (self, row);
+          if (n_samples[row->index] > 0)
+            {
+              make_chart (self->by_row[row->index]);
+              self->by_row[row->index]->starts_folded = !trc_row_is_of_main_thread (row);
+            }
+        }
+    }
+}
+
 gboolean
 trc_outline_grow (TrcOutline *self, const TrcModel *model)
 {
@@ -217,7 +272,7 @@ trc_outline_grow (TrcOutline *self, const TrcModel *model)
     {
       const TrcRow *row;
 
-      if (item->row == NULL)
+      if (item->row == NULL || item->chart.number > 0)
         continue;
       if (!g_hash_table_steal_extended (unclaimed, item->row, (gpointer *) &row, NULL))
         return FALSE;
@@ -241,13 +296,72 @@ trc_outline_grow (TrcOutline *self, const TrcModel *model)
         item->process = item->heading->process = item->row->process;
       }
 
-  for (guint i = 0; i < model->rows->len; i++)
-    if (self->by_row[i] == NULL)
-      add_new_row (self, model->rows->pdata[i]);
+  for (TrcItem *item = self->items; item < self->items + n_items; item++)
+    if (item->chart.number > 0)
+      {
+        item->row = item->chart.main->row;
+        item->process = item->row->process;
+      }
 
   if (n_new > 0)
-    trc_outline_arrange (self);
+    {
+      add_new_rows (self, model);
+      trc_outline_arrange (self);
+    }
   return TRUE;
+}
+
+static void
+add_other_threads (TrcOutline *self, TrcItem *main, const TrcFlameChart *chart)
+{
+  g_autoptr (GHashTable) known = g_hash_table_new (g_int64_hash, g_int64_equal);
+  const TrcSampledThread *others = (const TrcSampledThread *) chart->others->data;
+  guint most = MAX (chart->n_samples, others[0].n_samples);
+
+  for (TrcItem *item = main + 1; item < self->items + self->n_items; item++)
+    if (item->chart.main == main)
+      g_hash_table_add (known, &item->chart.tid);
+
+  for (guint i = 0; i < chart->others->len && self->n_items < self->capacity; i++)
+    if (!g_hash_table_contains (known, &others[i].tid))
+      add_item (self, main->heading->rows,
+                (TrcItem){ main->process, main->section, main->row, main->heading,
+                           .chart = { main, ++main->chart.n_others, .tid = others[i].tid },
+                           .starts_folded =
+                               !trc_first_screen_opens_chart (i + 1, others[i].n_samples, most) });
+}
+
+gboolean
+trc_outline_take_in_chart (TrcOutline *self, TrcItem *item, const TrcFlameChart *chart)
+{
+  guint n_items = self->n_items, depth = item->chart.depth;
+
+  item->chart.depth = chart->depth;
+  if (item->chart.number == 0)
+    item->chart.tid = chart->tid;
+  if (chart->others->len > item->chart.n_others)
+    add_other_threads (self, item, chart);
+
+  return self->n_items > n_items || chart->depth != depth;
+}
+
+TrcItem *
+trc_outline_find_mark (const TrcOutline *self, const TrcModel *model, const TrcMark *mark)
+{
+  TrcItem *main = self->by_row[mark->row->index];
+  g_auto (TrcEvent) event = { 0 };
+  gint64 tid;
+
+  if (main->chart.n_others == 0)
+    return main;
+
+  trc_store_read_event (model->marks.store, mark->event, &event);
+  tid = trc_event_get_sample_tid (&event);
+  for (TrcItem *item = main; item < self->items + self->n_items; item++)
+    if (item->chart.main == main && item->chart.tid == tid)
+      return item;
+
+  return main;
 }
 
 GPtrArray *
@@ -297,6 +411,9 @@ trc_item_get_max_height (const TrcItem *self)
 {
   if (self->row == NULL || is_constant (self->row))
     return 1;
+  if (trc_item_is_chart (self))
+    return self->chart.depth > 0 ? self->chart.depth
+                                 : MAX (self->choices.height, TRC_USUAL_CHART_LANES);
 
   return self->row->type == TRC_ROW_COUNTER ? MAX_COUNTER_HEIGHT : self->row->n_lanes;
 }
@@ -311,6 +428,9 @@ trc_item_get_height (const TrcItem *self)
   if (self->choices.height > 0 && !self->is_opened)
     return MIN (self->choices.height, most);
 
+  if (trc_item_is_chart (self))
+    return MIN (TRC_USUAL_CHART_LANES, most);
+
   return self->section == TRC_SECTION_COUNTERS ? MIN (COUNTER_HEIGHT, most) : most;
 }
 
@@ -319,6 +439,8 @@ trc_item_dup_name (const TrcItem *self)
 {
   g_autofree char *process = NULL;
 
+  if (self->chart.number > 0)
+    return g_strdup_printf ("Thread %" G_GINT64_FORMAT, self->chart.tid);
   if (self->row != NULL)
     return g_strdup (trc_row_get_name (self->row));
 

@@ -2,10 +2,22 @@
 
 #pragma once
 
+#include "analysis/chart/trc-flame-chart.h"
 #include "document/stored/trc-row-record.h"
 #include "ui/timeline/trc-first-screen.h"
 
 typedef struct _TrcItem TrcItem;
+
+/* A row of stack samples is shown as the flame chart of its main thread. Where a row has samples of
+ * more threads, each of those gets an item too, once the samples have been read. */
+typedef struct
+{
+  TrcItem *main;  /* The item of the row itself, which may be this one. NULL if it is no chart. */
+  guint number;   /* Among the charts of the row: 0 for the main one. */
+  guint n_others; /* Of the main one. */
+  gint64 tid;     /* TRC_ID_NONE if it is not known. */
+  guint depth;    /* The lanes that all calls would take, or 0 until that is known. */
+} TrcItemChart;
 
 /* A heading, or a row under one. */
 struct _TrcItem
@@ -15,6 +27,7 @@ struct _TrcItem
   const TrcRow *row; /* NULL for a heading. */
   TrcItem *heading;  /* Of a row. */
   GPtrArray *rows;   /* Of a heading: TrcItem. */
+  TrcItemChart chart;
 
   TrcRowChoices choices;
   gboolean starts_folded;
@@ -39,6 +52,13 @@ void trc_outline_free (TrcOutline *self);
  * them. Fails, and changes nothing, if a row is gone or there is no room for the new ones. */
 gboolean trc_outline_grow (TrcOutline *self, const TrcModel *model);
 
+/* Takes in what the @chart of @item has shown of its depth and of other threads. Returns whether
+ * that changes any height or adds an item. */
+gboolean trc_outline_take_in_chart (TrcOutline *self, TrcItem *item, const TrcFlameChart *chart);
+
+/* The item that shows @mark of @model. */
+TrcItem *trc_outline_find_mark (const TrcOutline *self, const TrcModel *model, const TrcMark *mark);
+
 /* Orders everything anew by its position and pin. */
 void trc_outline_arrange (TrcOutline *self);
 
@@ -47,6 +67,12 @@ GPtrArray *trc_outline_get_siblings (const TrcOutline *self, const TrcItem *item
 
 /* Moves @item to the place of a sibling, and adds to @changed those whose choices now differ. */
 void trc_outline_move (TrcOutline *self, TrcItem *item, const TrcItem *target, GHashTable *changed);
+
+static inline gboolean
+trc_item_is_chart (const TrcItem *self)
+{
+  return self != NULL && self->chart.main != NULL;
+}
 
 gboolean trc_item_is_folded (const TrcItem *self);
 

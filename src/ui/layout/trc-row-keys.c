@@ -376,3 +376,9 @@ trc_row_keys_get_row (const TrcRowKeys *self, const TrcRow *row)
 {
   return self->rows[row->index];
 }
+
+char *
+trc_row_keys_dup_chart (const TrcRowKeys *self, const TrcRow *row, guint number)
+{
+  return g_strdup_printf ("%s/thread %u", self->rows[row->index], number);
+}

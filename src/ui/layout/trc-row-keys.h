@@ -23,4 +23,7 @@ trc_row_keys_dup_heading (const TrcRowKeys *self, const TrcProcess *process, Trc
 /* Such as "1/marks/worker/2": the second row of that name. */
 const char *trc_row_keys_get_row (const TrcRowKeys *self, const TrcRow *row);
 
+/* Such as "1/events/Stack samples/1/thread 2": the second chart that a row has beside its own. */
+char *trc_row_keys_dup_chart (const TrcRowKeys *self, const TrcRow *row, guint number);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcRowKeys, trc_row_keys_free)

@@ -58,6 +58,29 @@ add_line (GString *text, const char *title, char *value)
   g_free (value);
 }
 
+static char *
+describe_call (TrcSession *session, const TrcCall *call)
+{
+  GString *text = g_string_new (NULL);
+
+  add_line (text, _ ("Name"), trc_chart_node_dup_name (call->node));
+  add_line (text, _ ("Time"), trc_session_format_time (session, call->time.begin_ns, 1));
+  add_line (text, _ ("Duration"), trc_format_duration (trc_range_get_length (call->time)));
+  g_string_append_printf (text, "\n%s:", _ ("Stack"));
+
+  for (const TrcCallSite *site = call->node->site; site != NULL; site = site->caller)
+    {
+      g_autofree char *source = trc_call_site_dup_source_line (site);
+      g_autofree char *both =
+          g_strjoin ("  ", site->function, source != NULL ? source : site->library, NULL);
+      g_autofree char *line = trc_text_to_line (both, MAX_FIELD_CHARS);
+
+      g_string_append_printf (text, "\n  %s", line);
+    }
+
+  return g_string_free (text, FALSE);
+}
+
 char *
 trc_session_describe_selection (TrcSession *session)
 {
@@ -70,6 +93,8 @@ trc_session_describe_selection (TrcSession *session)
 
   if (event == TRC_EVENT_NONE)
     return NULL;
+  if (trc_session_get_call (session) != NULL)
+    return describe_call (session, trc_session_get_call (session));
 
   text = g_string_new (NULL);
   name = mark != NULL

@@ -12,6 +12,7 @@ typedef enum
 {
   TRC_BAND_HEADING,
   TRC_BAND_LANES,
+  TRC_BAND_CHART, /* Lanes of sampled calls. */
   TRC_BAND_COUNTER,
   TRC_BAND_FRAMES,
   TRC_BAND_HIDDEN_ROWS, /* The last, if any are hidden. */
@@ -21,7 +22,7 @@ typedef struct
 {
   TrcBandType type;
   TrcItem *item;                /* Of a row, or the heading of a process. */
-  const TrcRow *row;            /* Of lanes or a counter. */
+  const TrcRow *row;            /* Of lanes, a chart or a counter. */
   const TrcFrameSource *source; /* Of frames. */
   guint n_rows;                 /* Under a heading. */
   guint n_hidden;

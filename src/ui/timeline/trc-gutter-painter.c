@@ -78,12 +78,41 @@ draw_heading (const TrcDrawPass *pass, const TrcBand *band)
                 trc_rect (x, y, pass->width - x, band->height));
 }
 
+/* Whether @band lies right below another row of its thread, and so need not repeat the name. */
+static gboolean
+is_below_its_thread (const TrcDrawPass *pass, const TrcBand *band)
+{
+  const TrcBand *above = trc_bands_step (pass->bands, band, -1);
+
+  return (band->row->is_below_states || band->type == TRC_BAND_CHART) &&
+         band->row->thread != NULL && above != NULL && above->type == TRC_BAND_LANES &&
+         above->row->thread == band->row->thread;
+}
+
+static char *
+describe_chart (const TrcBand *band)
+{
+  const TrcItemChart *chart = &band->item->chart;
+
+  if (band->item->choices.pin > 0)
+    return trc_process_dup_name (band->row->process);
+  if (chart->n_others > 0 && chart->tid != TRC_ID_NONE)
+    return g_strdup_printf ("Thread %" G_GINT64_FORMAT, chart->tid);
+  if (chart->depth > band->n_lanes)
+    /* Translators: how much of the deepest stack a row has room for. */
+    return g_strdup_printf (_ ("%'u of %'u levels"), band->n_lanes, chart->depth);
+
+  return NULL;
+}
+
 /* What goes below the name of a row, if it is tall enough. May be NULL. */
 static char *
 describe_row (const TrcBand *band)
 {
   guint n_cut = band->row->n_lanes - band->n_lanes;
 
+  if (band->type == TRC_BAND_CHART)
+    return describe_chart (band);
   if (band->type == TRC_BAND_COUNTER)
     return g_strdup (band->row->counter->category);
   if (n_cut > 0)
@@ -91,16 +120,6 @@ describe_row (const TrcBand *band)
     return g_strdup_printf (ngettext ("%'u more lane", "%'u more lanes", n_cut), n_cut);
 
   return band->item->choices.pin > 0 ? trc_process_dup_name (band->row->process) : NULL;
-}
-
-/* A row right below the states of its thread need not repeat the thread's name. */
-static gboolean
-is_below_its_states (const TrcDrawPass *pass, const TrcBand *band)
-{
-  const TrcBand *above = trc_bands_step (pass->bands, band, -1);
-
-  return band->row->is_below_states && above != NULL && above->type == TRC_BAND_LANES &&
-         above->row->track->tid == band->row->track->tid;
 }
 
 static void
@@ -133,11 +152,19 @@ draw_row_name (const TrcDrawPass *pass, const TrcBand *band)
 
       trc_pen_draw (theme->dim_text, pass->snapshot, name, line);
     }
-  else if (is_below_its_states (pass, band))
-    /* Translators: the row below the states of a thread. */
-    trc_pen_draw (theme->dim_text, pass->snapshot, _ ("Calls and events"), line);
+  else if (is_below_its_thread (pass, band))
+    trc_pen_draw (theme->dim_text, pass->snapshot,
+                  band->type == TRC_BAND_CHART
+                      ? _ ("Sampled stacks")
+                      /* Translators: the row below the states of a thread. */
+                      : _ ("Calls and events"),
+                  line);
   else
-    trc_pen_draw (theme->text, pass->snapshot, trc_row_get_name (band->row), line);
+    {
+      g_autofree char *name = trc_item_dup_name (band->item);
+
+      trc_pen_draw (theme->text, pass->snapshot, name, line);
+    }
 
   line.origin.y += (float) theme->lane_height - 2;
   if (detail != NULL)

@@ -6,6 +6,22 @@
 /* How many pixels beside a mark still hit it. */
 #define REACH 5
 
+static gboolean
+find_call (const TrcFlameChart *chart, guint lane, gint64 time_ns, gint64 reach_ns, TrcCall *call)
+{
+  TrcCall match;
+
+  if (chart == NULL || !trc_chart_index_find_nearest (chart->all, lane, time_ns, reach_ns, call))
+    return FALSE;
+
+  /* Among calls too small to tell apart, the match is the one that is seen. */
+  if (chart->matching != NULL && trc_range_get_length (call->time) <= reach_ns &&
+      trc_chart_index_find_nearest (chart->matching, lane, time_ns, reach_ns, &match))
+    trc_chart_index_find_same (chart->all, &match, call);
+
+  return TRUE;
+}
+
 TrcHit
 trc_hit_test (TrcViewport *viewport, double x, double y)
 {
@@ -31,6 +47,12 @@ trc_hit_test (TrcViewport *viewport, double x, double y)
   if (hit.has_mark)
     trc_matches_prefer (trc_session_get_matches (session), model, time_ns,
                         trc_plot_get_duration (&plot, REACH), &hit.mark);
+
+  if (hit.band->type == TRC_BAND_CHART &&
+      find_call (trc_viewport_get_chart (viewport, hit.band),
+                 trc_bands_get_lane_at (bands, hit.band, content_y), time_ns,
+                 trc_plot_get_duration (&plot, REACH), &hit.call))
+    hit.chart = trc_viewport_get_chart (viewport, hit.band);
 
   if (hit.band->type == TRC_BAND_FRAMES)
     hit.has_frame = trc_pick_frame (&plot, hit.band->source, x, &hit.frame);

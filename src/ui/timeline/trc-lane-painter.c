@@ -38,6 +38,11 @@
 #define MATCH_ALPHA 0.75f
 #define MIN_MATCH_WIDTH 2
 
+/* A function that is called again and again has one label over those calls, across gaps of up to so
+ * many pixels. Where there is room for a name on either side, each side has its own. */
+#define MAX_LABEL_GAP 8.0
+#define NAME_WIDTH 120.0
+
 /* A label's message needs this much room to be worth reading from the file. */
 #define MIN_MESSAGE_WIDTH 32
 #define MAX_MESSAGE_CHARS 400
@@ -66,6 +71,14 @@ typedef struct
   guint color;
 } Column;
 
+/* A label of a flame chart. It is drawn after the strip, which may paint parts of what it names. */
+typedef struct
+{
+  const TrcChartNode *node;
+  TrcRange time;
+  gint64 covered_ns;
+} CallLabel;
+
 struct _TrcLanePainter
 {
   TrcTheme *theme;
@@ -90,6 +103,11 @@ struct _TrcLanePainter
   gboolean holds_instant;
   double instant_place;
   guint instant_color;
+
+  /* Of the layer of a flame chart that is being drawn. */
+  const TrcChartIndex *calls;
+  int *running; /* How much of each column, or NULL until it is needed. */
+  GArray *call_labels;
 
   int n_columns;
   guint32 strip[];
@@ -128,6 +146,7 @@ trc_lane_painter_new (TrcTheme *theme,
   self->snapshot = snapshot;
   self->columns_per_ns = (n_columns - 1) / plot->view.length_ns;
   self->n_columns = n_columns;
+  self->call_labels = g_array_new (FALSE, FALSE, sizeof (CallLabel));
   for (Layer layer = 0; layer < N_LAYERS; layer++)
     mix_shades (self, layer);
 
@@ -138,6 +157,7 @@ void
 trc_lane_painter_free (TrcLanePainter *self)
 {
   trc_event_clear (&self->buffer);
+  g_array_unref (self->call_labels);
   g_free (self);
 }
 
@@ -285,18 +305,32 @@ is_match (const TrcLanePainter *self, const TrcCluster *bar)
   return after > 0 && trc_lane_get_mark (self->matching_lane, after - 1) == bar->longest;
 }
 
+static graphene_rect_t
+locate_bar (const TrcLanePainter *self, TrcRange time)
+{
+  double left = round (trc_plot_get_x (self->plot, time.begin_ns));
+  double right = round (trc_plot_get_x (self->plot, time.end_ns)) - 1;
+
+  return trc_rect (left, self->y, MAX (right - left, 1), self->theme->lane_height - 1);
+}
+
+/* A label stays in sight while its bar does. */
+static graphene_rect_t
+locate_label (const TrcLanePainter *self, graphene_rect_t bar)
+{
+  double left = MAX (bar.origin.x, (float) self->plot->left) + LABEL_PADDING;
+  double right =
+      MIN (bar.origin.x + bar.size.width, (float) (self->plot->left + self->plot->width));
+
+  return trc_rect (left, bar.origin.y, right - 1 - left, bar.size.height);
+}
+
 static void
 draw_bar (TrcLanePainter *self, const TrcCluster *cluster, guint color)
 {
   const TrcSignature *signature =
       self->model->marks.store->signatures->pdata[cluster->longest_signature_id];
-  const TrcPlot *plot = self->plot;
-  double left = round (trc_plot_get_x (plot, cluster->time.begin_ns));
-  double right = round (trc_plot_get_x (plot, cluster->time.end_ns)) - 1;
-  double text_left = MAX (left, plot->left) + LABEL_PADDING;
-  double text_right = MIN (right, plot->left + plot->width) - 1;
-  graphene_rect_t box =
-      trc_rect (left, self->y, MAX (right - left, 1), self->theme->lane_height - 1);
+  graphene_rect_t box = locate_bar (self, cluster->time);
   gboolean is_early = cluster->time.begin_ns < self->model->time.begin_ns;
   gboolean is_dimmed = self->layer == LAYER_DIMMED;
   GdkRGBA fill = trc_color_fade (
@@ -317,8 +351,7 @@ draw_bar (TrcLanePainter *self, const TrcCluster *cluster, guint color)
               is_dimmed                             ? self->theme->faint_text
               : is_early || color == TRC_COLOR_WAIT ? self->theme->dim_text
                                                     : self->theme->bar_text,
-              cluster->longest, signature->name->text,
-              trc_rect (text_left, self->y, text_right - text_left, box.size.height));
+              cluster->longest, signature->name->text, locate_label (self, box));
 }
 
 static void
@@ -422,6 +455,15 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
 }
 
 static void
+begin_layer (TrcLanePainter *self, Layer layer)
+{
+  self->layer = layer;
+  self->first_used = self->n_columns;
+  self->end_used = 0;
+  self->last_right = -INFINITY;
+}
+
+static void
 draw_layer (TrcLanePainter *self, const TrcLane *lane, Layer layer)
 {
   TrcRange range = trc_view_to_range (self->plot->view);
@@ -429,11 +471,7 @@ draw_layer (TrcLanePainter *self, const TrcLane *lane, Layer layer)
   /* Marks just outside decide whether an instant at the edge is a diamond. */
   gint64 margin_ns = trc_plot_get_duration (self->plot, self->theme->lane_height);
 
-  self->layer = layer;
-  self->first_used = self->n_columns;
-  self->end_used = 0;
-  self->last_right = -INFINITY;
-
+  begin_layer (self, layer);
   range = (TrcRange){ trc_time_add (range.begin_ns, -margin_ns),
                       trc_time_add (range.end_ns, margin_ns) };
   trc_lane_walk (lane, &self->model->marks, range, trc_plot_get_duration (self->plot, RESOLUTION),
@@ -454,4 +492,188 @@ trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, dou
   if (self->matching_lane->length < row->lanes[depth].length)
     draw_layer (self, &row->lanes[depth], LAYER_DIMMED);
   draw_layer (self, self->matching_lane, self->matches != NULL ? LAYER_MATCHES : LAYER_PLAIN);
+}
+
+static const int *
+get_running (TrcLanePainter *self)
+{
+  gint64 time_ns, running_ns;
+
+  if (self->running != NULL)
+    return self->running;
+
+  self->running = g_new (int, (gsize) self->n_columns);
+  time_ns = self->plot->view.begin_ns;
+  running_ns = trc_chart_index_measure_running (self->calls, time_ns);
+
+  for (int x = 0; x < self->n_columns; x++)
+    {
+      gint64 next_ns = trc_view_get_time (self->plot->view, (x + 1.0) / (self->n_columns - 1));
+      gint64 later_ns = trc_chart_index_measure_running (self->calls, MAX (next_ns, time_ns + 1));
+
+      self->running[x] =
+          (int) (FULL * (double) (later_ns - running_ns) / (double) MAX (next_ns - time_ns, 1));
+      if (next_ns > time_ns)
+        running_ns = later_ns;
+      time_ns = next_ns;
+    }
+
+  return self->running;
+}
+
+/* Paints the parts of @bar in which its call ran, but for its rounded ends. */
+static void
+add_running_parts (TrcLanePainter *self, graphene_rect_t bar, guint color)
+{
+  const int *running = get_running (self);
+  guint32 pixel = self->shades[self->layer][color][N_SHADES];
+  int left = (int) bar.origin.x - self->plot->left, scale = self->theme->scale;
+  int first = MAX ((left + 1) * scale, 0);
+  int end = MIN ((left + (int) bar.size.width - 1) * scale, self->n_columns);
+
+  for (int x = first; x < end; x++)
+    self->strip[x] = trc_pixel_fade (pixel, (guint32) running[x]);
+
+  self->first_used = MIN (self->first_used, first);
+  self->end_used = MAX (self->end_used, end);
+}
+
+static void
+draw_call (TrcLanePainter *self, const TrcCall *call, guint color)
+{
+  graphene_rect_t box = locate_bar (self, call->time);
+  gboolean is_solid = call->node->syscall != NULL || self->layer == LAYER_DIMMED ||
+                      call->running_ns == trc_range_get_length (call->time);
+
+  /* A pale match must not let the dimmed label show through. */
+  if (self->layer == LAYER_MATCHES)
+    trc_fill_rounded (self->snapshot, self->theme->background, box, BAR_RADIUS);
+  trc_fill_rounded (self->snapshot,
+                    trc_color_fade (self->theme->palette[color], is_solid
+                                                                     ? alphas[self->layer].solid
+                                                                     : alphas[self->layer].idle),
+                    box, BAR_RADIUS);
+  if (!is_solid && call->running_ns > 0)
+    add_running_parts (self, box, color);
+}
+
+static void
+add_call_label (TrcLanePainter *self, const TrcCall *call, gboolean is_single)
+{
+  GArray *labels = self->call_labels;
+  CallLabel *last = labels->len > 0 ? &g_array_index (labels, CallLabel, labels->len - 1) : NULL;
+  gint64 length_ns = trc_range_get_length (call->time);
+  gint64 name_ns = trc_plot_get_duration (self->plot, NAME_WIDTH);
+  CallLabel label = { call->node, call->time, is_single ? length_ns : call->running_ns };
+
+  if (last != NULL && last->node->name_hash == call->node->name_hash &&
+      (last->node->syscall == NULL) == (call->node->syscall == NULL) &&
+      call->time.begin_ns - last->time.end_ns <=
+          trc_plot_get_duration (self->plot, MAX_LABEL_GAP) &&
+      MIN (length_ns, trc_range_get_length (last->time)) < name_ns)
+    {
+      last->time.end_ns = call->time.end_ns;
+      last->covered_ns += label.covered_ns;
+    }
+  else if (last == NULL || call->time.end_ns - last->time.end_ns >
+                               trc_plot_get_duration (self->plot, MAX_LABEL_GAP))
+    g_array_append_val (labels, label);
+}
+
+static guint
+choose_call_color (const TrcLanePainter *self, const TrcChartNode *node)
+{
+  if (node->syscall != NULL)
+    return self->layer == LAYER_MATCHES ? TRC_COLOR_NEUTRAL : TRC_COLOR_WAIT;
+
+  return node->site->is_named ? node->name_hash % TRC_N_NAME_COLORS : TRC_COLOR_NEUTRAL;
+}
+
+static void
+add_call (const TrcCall *call, gboolean is_single, gpointer user_data)
+{
+  TrcLanePainter *self = user_data;
+  guint color = choose_call_color (self, call->node);
+  double left = locate (self, call->time.begin_ns), right = locate (self, call->time.end_ns);
+  double scale = self->theme->scale;
+  gint64 length_ns = trc_range_get_length (call->time);
+  gboolean is_solid = call->node->syscall != NULL || call->running_ns >= length_ns / 2;
+  int density = (int) (FULL * MIN ((float) call->running_ns / (float) MAX (length_ns, 1), 1));
+
+  if (is_single && right - left >= MIN_BAR_WIDTH * scale)
+    draw_call (self, call, color);
+  else if (is_single)
+    add_to_strip (self, round (left), MAX (round (right) - scale - 0.01, round (left)),
+                  is_solid ? 2 * SOLID : 0, length_ns, color);
+  else if (is_solid && left - self->last_right > LONELY_GAP * scale)
+    add_to_strip (self, floor (left), MAX (right, floor (left) + 0.99), 2 * SOLID, length_ns,
+                  color);
+  else
+    add_to_strip (self, left, right, density, call->running_ns, color);
+
+  add_call_label (self, call, is_single);
+  self->last_right = right;
+}
+
+static void
+draw_call_labels (TrcLanePainter *self)
+{
+  for (guint i = 0; i < self->call_labels->len; i++)
+    {
+      const CallLabel *label = &g_array_index (self->call_labels, CallLabel, i);
+      graphene_rect_t box = locate_label (self, locate_bar (self, label->time));
+      g_autofree char *name = NULL;
+
+      if (box.size.width < MIN_BAR_WIDTH / 2 ||
+          label->covered_ns < trc_range_get_length (label->time) / 2)
+        continue;
+
+      name = trc_chart_node_dup_name (label->node);
+      trc_pen_draw (self->layer == LAYER_DIMMED ? self->theme->faint_text
+                    : label->node->syscall != NULL && self->layer == LAYER_PLAIN
+                        ? self->theme->dim_text
+                        : self->theme->bar_text,
+                    self->snapshot, name, box);
+    }
+
+  g_array_set_size (self->call_labels, 0);
+}
+
+static void
+draw_chart_layer (TrcLanePainter *self,
+                  const TrcChartIndex *calls,
+                  TrcRun lanes,
+                  double y,
+                  Layer layer)
+{
+  self->calls = calls;
+
+  for (guint lane = lanes.first; lane < lanes.end; lane++)
+    {
+      self->y = y + (double) (lane - lanes.first) * self->theme->lane_height;
+      begin_layer (self, layer);
+      trc_chart_index_walk (calls, lane, trc_view_to_range (self->plot->view),
+                            trc_plot_get_duration (self->plot, RESOLUTION), add_call, self);
+      draw_strip (self);
+      draw_call_labels (self);
+    }
+
+  g_clear_pointer (&self->running, g_free);
+}
+
+void
+trc_lane_painter_draw_chart (TrcLanePainter *self,
+                             const TrcFlameChart *chart,
+                             TrcRun lanes,
+                             double y)
+{
+  if (chart->matching == NULL ||
+      trc_chart_index_get_length (chart->matching) == trc_chart_index_get_length (chart->all))
+    {
+      draw_chart_layer (self, chart->all, lanes, y, LAYER_PLAIN);
+      return;
+    }
+
+  draw_chart_layer (self, chart->all, lanes, y, LAYER_DIMMED);
+  draw_chart_layer (self, chart->matching, lanes, y, LAYER_MATCHES);
 }

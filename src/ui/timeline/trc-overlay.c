@@ -27,6 +27,14 @@ struct _TrcOverlay
 G_DEFINE_FINAL_TYPE (TrcOverlay, trc_overlay, G_TYPE_OBJECT)
 
 static void
+outline_bar (const TrcDrawPass *pass, graphene_rect_t box, GdkRGBA color, float width)
+{
+  /* The outline needs some width of its own. */
+  graphene_rect_inset (&box, box.size.width < 4 ? -2 : -1, -1);
+  trc_outline (pass->snapshot, color, box, 4, width);
+}
+
+static void
 outline_mark (TrcOverlay *self,
               const TrcDrawPass *pass,
               const TrcMark *mark,
@@ -38,17 +46,14 @@ outline_mark (TrcOverlay *self,
   if (!trc_viewport_locate_mark (self->viewport, mark, &box))
     return;
 
-  if (box.origin.y < pass->top && !trc_bands_find_row (pass->bands, mark->row)->is_stuck)
+  if (box.origin.y < pass->top && !trc_viewport_find_band (self->viewport, mark)->is_stuck)
     return;
 
-  /* The outline must clear an instant's diamond, and needs some width of its own. */
+  /* The outline must clear an instant's diamond. */
   if (trc_range_get_length (mark->time) == 0)
     graphene_rect_inset (&box, -(float) trc_theme_get_diamond_size (pass->theme) / 2 - 1, 0);
-  else if (box.size.width < 4)
-    graphene_rect_inset (&box, -1, 0);
 
-  graphene_rect_inset (&box, -1, -1);
-  trc_outline (pass->snapshot, color, box, 4, width);
+  outline_bar (pass, box, color, width);
 }
 
 static void
@@ -109,6 +114,9 @@ draw_hover (TrcOverlay *self, const TrcDrawPass *pass, double x)
     outline_frame (pass, hit.band, hit.frame, trc_color_fade (pass->theme->foreground, 0.7f), 1);
   if (hit.has_mark)
     outline_mark (self, pass, &hit.mark, trc_color_fade (pass->theme->foreground, 0.7f), 1);
+  if (hit.chart != NULL)
+    outline_bar (pass, trc_viewport_locate_call (self->viewport, hit.band, &hit.call),
+                 trc_color_fade (pass->theme->foreground, 0.7f), 1);
 
   draw_counter_values (pass, x);
   draw_counter_values (&pinned, x);

@@ -91,6 +91,19 @@ resize (TrcViewport *viewport, const TrcBand *band, int step)
                          (guint) ((int) trc_item_get_height (band->item) + step));
 }
 
+static void
+use_full_height (TrcViewport *viewport, const TrcBand *band, int step)
+{
+  trc_layout_set_height (trc_viewport_get_layout (viewport), band->item, G_MAXUINT);
+}
+
+static void
+use_usual_height (TrcViewport *viewport, const TrcBand *band, int step)
+{
+  band->item->choices.height = 0;
+  trc_layout_set_folded (trc_viewport_get_layout (viewport), band->item, FALSE);
+}
+
 static const struct
 {
   const char *name;
@@ -106,6 +119,8 @@ static const struct
   { "move-down", move, 1, GDK_KEY_Down, GDK_ALT_MASK },
   { "shrink", resize, -1, GDK_KEY_Up, GDK_ALT_MASK | GDK_SHIFT_MASK },
   { "grow", resize, 1, GDK_KEY_Down, GDK_ALT_MASK | GDK_SHIFT_MASK },
+  { "full-height", use_full_height, 0, GDK_KEY_End, GDK_ALT_MASK | GDK_SHIFT_MASK },
+  { "usual-height", use_usual_height, 0, GDK_KEY_Home, GDK_ALT_MASK | GDK_SHIFT_MASK },
 };
 
 static void
@@ -216,6 +231,10 @@ trc_menu_append_row_sections (GMenu *menu, TrcViewport *viewport)
         g_menu_append (own, _ ("Make _Taller"), "row.grow");
       if (height > 1)
         g_menu_append (own, _ ("Make _Shorter"), "row.shrink");
+      if (band->type == TRC_BAND_CHART && height < trc_item_get_max_height (band->item))
+        g_menu_append (own, _ ("Show _All Callers"), "row.full-height");
+      if (band->type == TRC_BAND_CHART && band->item->choices.height > 0)
+        g_menu_append (own, _ ("Show _Main Callers"), "row.usual-height");
       append_section (menu, own);
     }
 

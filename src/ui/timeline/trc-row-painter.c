@@ -1,5 +1,6 @@
 #include "ui/timeline/trc-row-painter.h"
 
+#include <glib/gi18n.h>
 #include <math.h>
 
 #include "base/trc-self-marks.h"
@@ -8,6 +9,8 @@
 #include "ui/timeline/trc-gutter-painter.h"
 #include "ui/timeline/trc-lane-painter.h"
 #include "ui/trc-settings.h"
+
+#define NOTICE_MARGIN 8
 
 struct _TrcRowPainter
 {
@@ -43,7 +46,29 @@ draw_lanes (const TrcDrawPass *pass, TrcLanePainter *painter, const TrcBand *ban
 }
 
 static void
-draw_bands (TrcRowPainter *self, const TrcDrawPass *pass)
+draw_chart (TrcRowPainter *self,
+            const TrcDrawPass *pass,
+            TrcLanePainter *painter,
+            const TrcBand *band)
+{
+  TRC_MARK_BLOCK ("Draw flame chart");
+  const TrcFlameChart *chart = trc_viewport_get_chart (self->viewport, band);
+  TrcRun lanes = { trc_bands_get_lane_at (pass->bands, band, pass->scroll),
+                   trc_bands_get_lane_at (pass->bands, band, pass->scroll + pass->height) + 1 };
+  double y = trc_bands_get_lane_y (pass->bands, band, lanes.first) - pass->scroll;
+
+  if (chart != NULL && trc_chart_index_get_length (chart->all) > 0)
+    trc_lane_painter_draw_chart (painter, chart, lanes, y);
+  else
+    trc_pen_draw (pass->theme->faint_text, pass->snapshot,
+                  chart == NULL ? _ ("Reading stacks…") : _ ("Only idle, or without stacks"),
+                  trc_rect (pass->plot.left + NOTICE_MARGIN, y, pass->plot.width,
+                            pass->theme->lane_height - 1));
+}
+
+/* Adds the item of each flame chart in sight to @charts. */
+static void
+draw_bands (TrcRowPainter *self, const TrcDrawPass *pass, GPtrArray *charts)
 {
   GtkSnapshot *snapshot = pass->snapshot;
   g_autoptr (TrcLanePainter) painter = trc_lane_painter_new (pass->theme, &pass->plot, pass->model,
@@ -57,6 +82,11 @@ draw_bands (TrcRowPainter *self, const TrcDrawPass *pass)
     {
       if (band->type == TRC_BAND_LANES)
         draw_lanes (pass, painter, band);
+      else if (band->type == TRC_BAND_CHART)
+        {
+          draw_chart (self, pass, painter, band);
+          g_ptr_array_add (charts, band->item);
+        }
       else if (band->type == TRC_BAND_FRAMES)
         trc_draw_frames (pass->theme, &pass->plot, snapshot, band->source, band->y - pass->scroll,
                          (int) band->height);
@@ -85,19 +115,22 @@ draw_rows (TrcRowPainter *self, GtkSnapshot *snapshot)
   const TrcDrawPass pass = trc_draw_pass_new (self->viewport, snapshot);
   const TrcDrawPass pinned = trc_draw_pass_for_pinned (&pass);
   graphene_rect_t area = trc_rect (0, pass.top, pass.width, pass.height - pass.top);
+  g_autoptr (GPtrArray) charts = g_ptr_array_new ();
 
   gtk_snapshot_push_clip (snapshot, &area);
-  draw_bands (self, &pass);
+  draw_bands (self, &pass, charts);
   gtk_snapshot_pop (snapshot);
 
   if (pinned.height > 0)
     {
       area = trc_rect (0, 0, pinned.width, pinned.height);
       gtk_snapshot_push_clip (snapshot, &area);
-      draw_bands (self, &pinned);
+      draw_bands (self, &pinned, charts);
       gtk_snapshot_pop (snapshot);
       trc_fill (snapshot, pass.theme->line, trc_rect (0, pinned.height - 1, pinned.width, 2));
     }
+
+  trc_charts_show (trc_viewport_get_charts (self->viewport), charts);
 }
 
 static void

@@ -48,7 +48,7 @@ released_cb (TrcViewport *viewport, int n_presses, double x, double y)
     return;
 
   /* Arrows cross marks. A click follows an arrow only where it hits no mark. */
-  if (!hit.has_mark && trc_follow_flow_arrow_at (viewport, x, y))
+  if (!hit.has_mark && hit.chart == NULL && trc_follow_flow_arrow_at (viewport, x, y))
     return;
 
   /* A click inside the range keeps it, so that its marks can be looked at one by one. */
@@ -57,10 +57,12 @@ released_cb (TrcViewport *viewport, int n_presses, double x, double y)
 
   if (hit.has_mark)
     trc_session_select_mark (session, hit.mark.id);
+  else if (hit.chart != NULL)
+    trc_session_select_call (session, hit.chart, &hit.call);
   else
     trc_session_select_event (session, hit.sample != NULL ? hit.sample->event : TRC_EVENT_NONE);
 
-  if (n_presses == 2 && hit.has_mark)
+  if (n_presses == 2 && (hit.has_mark || hit.chart != NULL))
     trc_session_show_event (session);
   else if (n_presses == 2)
     trc_session_show_selection (session);

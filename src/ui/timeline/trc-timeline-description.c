@@ -31,13 +31,33 @@ describe_range (TrcSession *session, TrcRange range)
 static char *
 describe_mark (TrcSession *session, const TrcMark *mark)
 {
-  g_autofree char *name = trc_text_to_line (mark->signature->name->text, MAX_CHARS);
+  const TrcCall *call = trc_session_get_call (session);
+  g_autofree char *function = call != NULL ? trc_chart_node_dup_name (call->node) : NULL;
+  g_autofree char *name =
+      trc_text_to_line (call != NULL ? function : mark->signature->name->text, MAX_CHARS);
   g_autofree char *duration = trc_describe_duration (trc_session_get_model (session), mark);
   g_autofree char *start = trc_session_format_time (session, mark->time.begin_ns, TRC_NS_PER_US);
 
   /* Translators: for screen readers; a mark's name, duration and time, as in
    * "layout, 16.7 ms, at 1.200 s." */
   return g_strdup_printf (_ ("%s, %s, at %s."), name, duration, start);
+}
+
+static void
+add_call_details (GPtrArray *sentences, const TrcCall *call)
+{
+  const TrcCallSite *site = call->node->site;
+  g_autofree char *samples = trc_call_describe_samples (call);
+  g_autofree char *line = trc_call_site_dup_source_line (site);
+  const char *details[] = { samples, line, site != NULL ? site->library : NULL };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (details) && call->node->syscall == NULL; i++)
+    if (details[i] != NULL)
+      {
+        g_autofree char *text = trc_text_to_line (details[i], MAX_CHARS);
+
+        g_ptr_array_add (sentences, g_strconcat (text, ".", NULL));
+      }
 }
 
 static char *
@@ -64,6 +84,10 @@ describe_item (const TrcItem *item)
     /* Translators: for screen readers; the name of a process, over its rows. */
     return g_strdup_printf (_ ("Heading %s."), name);
 
+  if (trc_item_is_chart (item))
+    /* Translators: for screen readers; the names of a row and of its process. */
+    return g_strdup_printf (_ ("Sampled stacks, row %s of %s."), name, process);
+
   /* Translators: for screen readers; the names of a row and of its process. */
   return g_strdup_printf (_ ("Row %s of %s."), name, process);
 }
@@ -83,7 +107,11 @@ update (TrcViewport *viewport)
   if (range != NULL)
     g_ptr_array_add (sentences, describe_range (session, *range));
   if (mark != NULL && (item == NULL || item->row == mark->row))
-    g_ptr_array_add (sentences, describe_mark (session, mark));
+    {
+      g_ptr_array_add (sentences, describe_mark (session, mark));
+      if (trc_session_get_call (session) != NULL)
+        add_call_details (sentences, trc_session_get_call (session));
+    }
   if (item != NULL)
     g_ptr_array_add (sentences, describe_item (item));
   if (band != NULL && band->type == TRC_BAND_COUNTER)

@@ -5,60 +5,115 @@
 /* The share of the view by which a key moves the end of a range. */
 #define RANGE_STEP 0.025
 
-/* Finds the mark nearest to @time_ns in the first row of marks from @band on. */
+/* Selects what is nearest to @time_ns in the top lane of @band. A chart out of sight is not built,
+ * so it is only revealed, and the next key enters it. */
 static gboolean
-find_in_band (TrcViewport *viewport, const TrcBand *band, int step, gint64 time_ns, TrcMark *found)
+enter_band (TrcViewport *viewport, const TrcBand *band, gint64 time_ns)
 {
-  const TrcModel *model = trc_session_get_model (trc_viewport_get_session (viewport));
-  const TrcBands *bands = trc_viewport_get_bands (viewport);
+  TrcSession *session = trc_viewport_get_session (viewport);
+  const TrcFlameChart *chart = trc_viewport_get_chart (viewport, band);
+  TrcMark mark;
+  TrcCall call;
 
-  for (; band != NULL; band = trc_bands_step (bands, band, step))
-    if (band->type == TRC_BAND_LANES)
-      return trc_find_nearest (model, band->row, 0, time_ns, G_MAXINT64, found);
+  if (band->type == TRC_BAND_CHART && chart == NULL)
+    trc_layout_reveal (trc_viewport_get_layout (viewport), band->item);
+  else if (chart != NULL &&
+           trc_chart_index_find_nearest (chart->all, 0, time_ns, G_MAXINT64, &call))
+    trc_session_reveal_call (session, chart, &call);
+  else if (band->type == TRC_BAND_LANES &&
+           trc_find_nearest (trc_session_get_model (session), band->row, 0, time_ns, G_MAXINT64,
+                             &mark))
+    trc_session_reveal_mark (session, mark.id);
+  else
+    return FALSE;
+
+  return TRUE;
+}
+
+static gboolean
+enter_first_band (TrcViewport *viewport, const TrcBand *band, int step, gint64 time_ns)
+{
+  for (; band != NULL; band = trc_bands_step (trc_viewport_get_bands (viewport), band, step))
+    if (enter_band (viewport, band, time_ns))
+      return TRUE;
 
   return FALSE;
 }
 
-/* Finds the parent or a child of @mark, or else a mark in the row above or below. */
+/* A call is under the middle of its mark, but need not begin with it. */
 static gboolean
-find_vertically (TrcViewport *viewport, const TrcMark *mark, int step, TrcMark *found)
+leave_band (TrcViewport *viewport, const TrcBand *band, int step, TrcRange time)
 {
-  const TrcModel *model = trc_session_get_model (trc_viewport_get_session (viewport));
-  const TrcBands *bands = trc_viewport_get_bands (viewport);
-  const TrcBand *band = trc_bands_find_row (bands, mark->row);
+  const TrcBand *next =
+      band != NULL ? trc_bands_step (trc_viewport_get_bands (viewport), band, step) : NULL;
 
-  if (step < 0 ? trc_find_parent (model, mark, found) : trc_find_child (model, mark, found))
-    return TRUE;
+  return next != NULL &&
+         enter_first_band (viewport, next, step,
+                           band->type == TRC_BAND_CHART || next->type == TRC_BAND_CHART
+                               ? time.begin_ns + trc_range_get_length (time) / 2
+                               : time.begin_ns);
+}
 
-  return band != NULL && find_in_band (viewport, trc_bands_step (bands, band, step), step,
-                                       mark->time.begin_ns, found);
+static gboolean
+move_from_mark (TrcViewport *viewport, const TrcMark *mark, int dx, int dy)
+{
+  TrcSession *session = trc_viewport_get_session (viewport);
+  const TrcModel *model = trc_session_get_model (session);
+  TrcMark found;
+
+  if (dx != 0  ? !trc_find_neighbour (model, mark, dx, &found)
+      : dy < 0 ? !trc_find_parent (model, mark, &found)
+               : !trc_find_child (model, mark, &found))
+    return dy != 0 &&
+           leave_band (viewport, trc_viewport_find_band (viewport, mark), dy, mark->time);
+
+  trc_session_reveal_mark (session, found.id);
+  return TRUE;
+}
+
+static gboolean
+move_from_call (TrcViewport *viewport, const TrcBand *band, const TrcCall *call, int dx, int dy)
+{
+  const TrcFlameChart *chart = trc_viewport_get_chart (viewport, band);
+  TrcCall found;
+
+  if (dx != 0 ? !trc_chart_index_find_neighbour (chart->all, call, dx, &found)
+              : !trc_chart_index_find_vertically (chart->all, call, dy, &found))
+    return dy != 0 && leave_band (viewport, band, dy, call->time);
+
+  trc_session_reveal_call (trc_viewport_get_session (viewport), chart, &found);
+  return TRUE;
+}
+
+static gboolean
+move_selection (TrcViewport *viewport, int dx, int dy)
+{
+  TrcSession *session = trc_viewport_get_session (viewport);
+  const TrcMark *mark = trc_session_get_mark (session);
+  const TrcBand *current = trc_viewport_get_current_band (viewport), *band = NULL;
+  gint64 time_ns = mark != NULL ? mark->time.begin_ns + trc_range_get_length (mark->time) / 2
+                                : trc_view_get_time (trc_session_get_view (session), 0.5);
+  gboolean is_in_chart = current != NULL && current->type == TRC_BAND_CHART;
+  TrcCall call;
+
+  if (trc_viewport_find_selected_call (viewport, &band, &call) && (band == current || !is_in_chart))
+    return move_from_call (viewport, band, &call, dx, dy);
+  if (is_in_chart)
+    return enter_first_band (viewport, current, dy < 0 ? -1 : 1, time_ns);
+  if (mark != NULL && trc_session_get_call (session) == NULL)
+    return move_from_mark (viewport, mark, dx, dy);
+
+  band = trc_bands_find_at (trc_viewport_get_bands (viewport), trc_viewport_get_scroll (viewport));
+  return enter_first_band (viewport, band, 1, time_ns);
 }
 
 static gboolean
 move_selection_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 {
-  TrcViewport *viewport = user_data;
-  TrcSession *session = trc_viewport_get_session (viewport);
-  const TrcModel *model = trc_session_get_model (session);
-  const TrcBands *bands = trc_viewport_get_bands (viewport);
-  const TrcMark *mark = trc_session_get_mark (session);
-  gboolean is_found;
-  TrcMark found;
   int dx, dy;
 
   g_variant_get (arguments, "(ii)", &dx, &dy);
-
-  if (mark == NULL)
-    is_found =
-        find_in_band (viewport, trc_bands_find_at (bands, trc_viewport_get_scroll (viewport)), 1,
-                      trc_view_get_time (trc_session_get_view (session), 0.5), &found);
-  else
-    is_found = dx != 0 ? trc_find_neighbour (model, mark, dx, &found)
-                       : find_vertically (viewport, mark, dy, &found);
-
-  if (is_found)
-    trc_session_reveal_mark (session, found.id);
-  else
+  if (!move_selection (user_data, dx, dy))
     gtk_widget_error_bell (widget);
 
   return TRUE;

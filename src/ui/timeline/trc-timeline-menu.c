@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
+#include "ui/inspector/trc-call-details.h"
 #include "ui/notes/trc-notes.h"
 #include "ui/search/trc-mark-menu.h"
 #include "ui/timeline/trc-hit-test.h"
@@ -99,6 +100,21 @@ new_mark_menu (const TrcModel *model, const TrcMark *mark)
   return menu;
 }
 
+static GMenu *
+new_call_menu (const TrcCall *call)
+{
+  g_autoptr (GMenuItem) item = g_menu_item_new (_ ("_Show in Calls"), NULL);
+  GMenu *menu = g_menu_new ();
+
+  g_menu_append (menu, _ ("_Zoom to Call"), "timeline.show-mark");
+  g_menu_item_set_action_and_target_value (item, "workspace.show-calls",
+                                           trc_call_to_action_target (call));
+  if (call->node->site != NULL)
+    g_menu_append_item (menu, item);
+  g_menu_append (menu, _ ("_Copy"), "win.copy");
+  return menu;
+}
+
 static void
 append_note_item (GMenu *menu, TrcRange time)
 {
@@ -120,8 +136,10 @@ pop_up (TrcTimelineMenu *self, GMenu *menu, double x, double y)
 static void
 show_for_mark (TrcTimelineMenu *self, const TrcMark *mark, double x, double y)
 {
-  const TrcModel *model = trc_session_get_model (trc_viewport_get_session (self->viewport));
-  g_autoptr (GMenu) menu = new_mark_menu (model, mark);
+  TrcSession *session = trc_viewport_get_session (self->viewport);
+  g_autoptr (GMenu) menu = trc_session_get_call (session) != NULL
+                               ? new_call_menu (trc_session_get_call (session))
+                               : new_mark_menu (trc_session_get_model (session), mark);
   g_autoptr (GMenu) row_menu = g_menu_new ();
 
   append_note_item (menu, mark->time);
@@ -151,13 +169,16 @@ pressed_cb (TrcTimelineMenu *self, int n_presses, double x, double y)
 {
   TrcHit hit = trc_hit_test (self->viewport, x, y);
   TrcItem *item = hit.band != NULL ? hit.band->item : NULL;
+  TrcSession *session = trc_viewport_get_session (self->viewport);
 
   if (hit.has_mark)
-    trc_session_select_mark (trc_viewport_get_session (self->viewport), hit.mark.id);
+    trc_session_select_mark (session, hit.mark.id);
+  else if (hit.chart != NULL)
+    trc_session_select_call (session, hit.chart, &hit.call);
   trc_layout_set_current (trc_viewport_get_layout (self->viewport), item);
 
-  if (hit.has_mark)
-    show_for_mark (self, &hit.mark, x, y);
+  if ((hit.has_mark || hit.chart != NULL) && trc_session_get_mark (session) != NULL)
+    show_for_mark (self, trc_session_get_mark (session), x, y);
   else
     show_for_row (self, x, y);
 }

@@ -39,6 +39,39 @@ describe_mark (TrcSession *session, const TrcMark *mark, GString *markup)
 }
 
 static void
+describe_call (TrcSession *session, const TrcCall *call, GString *markup)
+{
+  const TrcCallSite *site = call->node->syscall == NULL ? call->node->site : NULL;
+  g_autofree char *name = trc_chart_node_dup_name (call->node);
+  g_autofree char *line = trc_call_site_dup_source_line (site);
+  g_autofree char *time = trc_session_format_time (session, call->time.begin_ns, TRC_NS_PER_US);
+  g_autofree char *duration = trc_format_duration (trc_range_get_length (call->time));
+  g_autofree char *when = g_strdup_printf (_ ("%s at %s"), duration, time);
+  g_autofree char *samples = trc_call_describe_samples (call);
+  const char *library = site != NULL ? site->library : NULL;
+  g_autofree char *place = library != NULL ? g_strjoin (" · ", library, line, NULL) : NULL;
+
+  add_line (markup, "b", name);
+  add_line (markup, "span", place != NULL ? place : line);
+  add_line (markup, "span", when);
+  add_line (markup, "span", samples);
+}
+
+static void
+describe_chart (const TrcItem *item, GString *markup)
+{
+  g_autofree char *name = trc_item_dup_name (item);
+  g_autofree char *process = trc_process_dup_name (item->process);
+
+  add_line (markup, "b", name);
+  add_line (markup, "span", process);
+  add_line (markup, "small",
+            trc_item_get_height (item) < trc_item_get_max_height (item)
+                ? _ ("Sampled stacks. Make the row taller to see more callers.")
+                : _ ("Sampled stacks"));
+}
+
+static void
 describe_counter (const TrcCounter *counter, const TrcCounterSample *sample, GString *markup)
 {
   g_autofree char *value =
@@ -94,6 +127,8 @@ trc_hit_dup_tooltip (const TrcHit *hit, TrcSession *session)
   markup = g_string_new (NULL);
   if (hit->has_mark)
     describe_mark (session, &hit->mark, markup);
+  else if (hit->chart != NULL)
+    describe_call (session, &hit->call, markup);
   else if (hit->has_frame)
     describe_frame (hit->band->source, hit->frame, markup);
   else if (hit->band->type == TRC_BAND_FRAMES)
@@ -103,6 +138,8 @@ trc_hit_dup_tooltip (const TrcHit *hit, TrcSession *session)
               hit->band->item != NULL ? hit->band->item->process->command_line : NULL);
   else if (hit->band->type == TRC_BAND_COUNTER)
     describe_counter (hit->band->row->counter, hit->sample, markup);
+  else if (hit->in_gutter && hit->band->type == TRC_BAND_CHART)
+    describe_chart (hit->band->item, markup);
   else if (hit->in_gutter)
     describe_row (hit->band->row, markup);
 

@@ -12,6 +12,7 @@ struct _TrcViewport
   TrcSession *session;
   TrcLayout *layout; /* The session owns it. */
   TrcBands *bands;
+  TrcCharts *charts;
   TrcTheme *theme; /* NULL until it is first needed. */
   GtkAdjustment *adjustment;
 };
@@ -55,26 +56,58 @@ scroll_to (TrcViewport *self, const TrcBand *band, double top, double bottom)
                                bottom);
 }
 
+static TrcItem *
+find_item (TrcViewport *self, const TrcMark *mark)
+{
+  return trc_outline_find_mark (trc_layout_get_outline (self->layout),
+                                trc_session_get_model (self->session), mark);
+}
+
+/* The chart that shows what the thread of the marks in @band called, if it follows them. */
+static const TrcBand *
+find_chart_below (TrcViewport *self, const TrcBand *band)
+{
+  const TrcRow *row = band->row;
+
+  while (band != NULL && band->type == TRC_BAND_LANES && band->row->process == row->process &&
+         band->row->thread == row->thread)
+    band = trc_bands_step (self->bands, band, 1);
+
+  return band != NULL && band->type == TRC_BAND_CHART && band->row->process == row->process &&
+                 (row->thread != NULL ? band->row->thread == row->thread
+                                      : trc_row_is_of_main_thread (band->row))
+             ? band
+             : NULL;
+}
+
 static void
 reveal_mark_cb (TrcViewport *self)
 {
+  const TrcCall *call = trc_session_get_call (self->session);
   const TrcMark *mark = trc_session_get_mark (self->session);
-  const TrcBand *band, *frames;
+  const TrcBand *band, *frames, *chart;
   guint frame;
   double y, room;
 
   if (mark == NULL || self->theme == NULL)
     return;
 
-  trc_layout_uncover (self->layout, trc_layout_get_outline (self->layout)->by_row[mark->row->index],
-                      mark->depth);
-  band = trc_bands_find_row (self->bands, mark->row);
-  y = trc_bands_get_lane_y (self->bands, band, mark->depth);
+  trc_layout_uncover (self->layout, find_item (self, mark), mark->depth);
+  band = trc_viewport_find_band (self, mark);
+  y = trc_bands_get_lane_y (self->bands, band, call != NULL ? call->node->lane : mark->depth);
+
+  /* Under a frame, the calls that it took come into sight too, as far as they fit. */
+  chart =
+      trc_session_get_frame (self->session, &frame) != NULL ? find_chart_below (self, band) : NULL;
+  if (chart != NULL)
+    scroll_to (self, chart, chart->y, chart->y + chart->height);
   scroll_to (self, band, y - 2 * self->theme->lane_height, y + 3 * self->theme->lane_height);
 
-  /* The bar of the selected frame comes into sight too, if it fits beside the mark. */
+  /* The bar of the selected frame comes into sight too, if it fits beside those. */
   frames = trc_bands_find_source (self->bands, trc_session_get_frame (self->session, &frame));
   room = gtk_widget_get_height (self->widget) - trc_bands_get_stuck_height (self->bands);
+  if (chart != NULL && !band->is_stuck)
+    y = chart->y + chart->height - self->theme->lane_height;
   if (frames != NULL && (band->is_stuck || fabs (y - frames->y) + self->theme->lane_height < room))
     scroll_to (self, frames, frames->y, frames->y + frames->height);
 }
@@ -113,6 +146,7 @@ trc_viewport_dispose (GObject *object)
   trc_viewport_set_adjustment (self, NULL);
   g_clear_pointer (&self->theme, trc_theme_free);
   g_clear_pointer (&self->bands, trc_bands_free);
+  g_clear_object (&self->charts);
   g_clear_object (&self->session);
 
   G_OBJECT_CLASS (trc_viewport_parent_class)->dispose (object);
@@ -141,8 +175,11 @@ trc_viewport_new (GtkWidget *widget, TrcSession *session)
   self->session = g_object_ref (session);
   self->layout = trc_session_get_layout (session);
   self->bands = trc_bands_new (self->layout);
+  self->charts = trc_charts_new (session);
   frames_changed_cb (self);
 
+  g_signal_connect_object (self->charts, "changed", G_CALLBACK (emit_changed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->layout, "changed", G_CALLBACK (lay_out), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->layout, "reveal", G_CALLBACK (reveal_row_cb), self,
                            G_CONNECT_SWAPPED);
@@ -171,6 +208,12 @@ TrcLayout *
 trc_viewport_get_layout (TrcViewport *self)
 {
   return self->layout;
+}
+
+TrcCharts *
+trc_viewport_get_charts (TrcViewport *self)
+{
+  return self->charts;
 }
 
 const TrcBands *
@@ -265,18 +308,67 @@ trc_viewport_locate_time (TrcViewport *self, gint64 time_ns)
   return trc_plot_get_x (&plot, time_ns);
 }
 
+const TrcFlameChart *
+trc_viewport_get_chart (TrcViewport *self, const TrcBand *band)
+{
+  return band != NULL && band->type == TRC_BAND_CHART ? trc_charts_get (self->charts, band->item)
+                                                      : NULL;
+}
+
+const TrcBand *
+trc_viewport_find_band (TrcViewport *self, const TrcMark *mark)
+{
+  return trc_bands_find_item (self->bands, find_item (self, mark));
+}
+
+gboolean
+trc_viewport_find_selected_call (TrcViewport *self, const TrcBand **band, TrcCall *call)
+{
+  const TrcCall *selected = trc_session_get_call (self->session);
+  const TrcFlameChart *chart;
+
+  if (selected == NULL)
+    return FALSE;
+
+  *band = trc_viewport_find_band (self, trc_session_get_mark (self->session));
+  chart = trc_viewport_get_chart (self, *band);
+  return chart != NULL && trc_chart_index_find_same (chart->all, selected, call) &&
+         call->node->lane < (*band)->n_lanes;
+}
+
+static graphene_rect_t
+locate (TrcViewport *self, const TrcBand *band, TrcRange time, guint lane, guint n_lanes)
+{
+  double left = round (trc_viewport_locate_time (self, time.begin_ns));
+  double right = round (trc_viewport_locate_time (self, time.end_ns));
+
+  return trc_rect (left,
+                   trc_bands_get_lane_y (self->bands, band, lane) - trc_viewport_get_scroll (self),
+                   MAX (right - left - 1, 1), (double) n_lanes * self->theme->lane_height - 1);
+}
+
+graphene_rect_t
+trc_viewport_locate_call (TrcViewport *self, const TrcBand *band, const TrcCall *call)
+{
+  return locate (self, band, call->time, call->node->lane, 1);
+}
+
 gboolean
 trc_viewport_locate_mark (TrcViewport *self, const TrcMark *mark, graphene_rect_t *box)
 {
-  double left = round (trc_viewport_locate_time (self, mark->time.begin_ns));
-  double right = round (trc_viewport_locate_time (self, mark->time.end_ns));
-  const TrcBand *band = trc_bands_find_row (self->bands, mark->row);
+  const TrcBand *band = trc_viewport_find_band (self, mark);
+  TrcCall call;
 
-  if (band == NULL || mark->depth >= band->n_lanes)
+  if (band == NULL || (band->type != TRC_BAND_CHART && mark->depth >= band->n_lanes))
     return FALSE;
 
-  *box = trc_rect (
-      left, trc_bands_get_lane_y (self->bands, band, mark->depth) - trc_viewport_get_scroll (self),
-      MAX (right - left - 1, 1), self->theme->lane_height - 1);
+  if (band->type != TRC_BAND_CHART)
+    *box = locate (self, band, mark->time, mark->depth, 1);
+  else if (mark == trc_session_get_mark (self->session) &&
+           trc_viewport_find_selected_call (self, &band, &call))
+    *box = trc_viewport_locate_call (self, band, &call);
+  else
+    *box = locate (self, band, mark->time, 0, band->n_lanes);
+
   return TRUE;
 }

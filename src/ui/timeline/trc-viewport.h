@@ -1,8 +1,8 @@
 /* The part of a trace that a timeline has in sight, and where things lie on it.
  *
- * It owns the bands, the theme that gives them their size, and the scroll position. It keeps them
- * in step with the session and its layout, and scrolls to what those ask to reveal. All other parts
- * of the timeline are built on it, and it knows none of them.
+ * It owns the bands, their flame charts, the theme that gives them their size, and the scroll
+ * position. It keeps them in step with the session and its layout, and scrolls to what those ask to
+ * reveal. All other parts of the timeline are built on it, and it knows none of them.
  *
  * Coordinates are those of the widget. Only a band's @y counts from the top of all rows: subtract
  * trc_viewport_get_scroll() from it.
@@ -13,6 +13,7 @@
 
 #include "ui/canvas/trc-plot.h"
 #include "ui/timeline/trc-bands.h"
+#include "ui/timeline/trc-charts.h"
 
 #define TRC_TYPE_VIEWPORT (trc_viewport_get_type ())
 
@@ -24,6 +25,7 @@ TrcViewport *trc_viewport_new (GtkWidget *widget, TrcSession *session);
 GtkWidget *trc_viewport_get_widget (TrcViewport *self);
 TrcSession *trc_viewport_get_session (TrcViewport *self);
 TrcLayout *trc_viewport_get_layout (TrcViewport *self);
+TrcCharts *trc_viewport_get_charts (TrcViewport *self);
 
 /* A pointer to a band lasts until the layout changes or the main loop runs. */
 const TrcBands *trc_viewport_get_bands (TrcViewport *self);
@@ -54,5 +56,18 @@ int trc_viewport_get_filled_height (TrcViewport *self);
 TrcPlot trc_viewport_get_plot (TrcViewport *self);
 double trc_viewport_locate_time (TrcViewport *self, gint64 time_ns);
 
-/* Returns FALSE if @mark is hidden or folded away. @box may lie outside the widget. */
+/* The chart that @band shows, or NULL if it is no such band or the chart is not ready. */
+const TrcFlameChart *trc_viewport_get_chart (TrcViewport *self, const TrcBand *band);
+
+/* The band of @mark, or NULL if it is hidden or folded away. */
+const TrcBand *trc_viewport_find_band (TrcViewport *self, const TrcMark *mark);
+
+/* Finds the selected call in the chart that @band shows by now. */
+gboolean trc_viewport_find_selected_call (TrcViewport *self, const TrcBand **band, TrcCall *call);
+
+graphene_rect_t
+trc_viewport_locate_call (TrcViewport *self, const TrcBand *band, const TrcCall *call);
+
+/* Returns FALSE if @mark is hidden or folded away. @box may lie outside the widget. That of a stack
+ * sample is as high as its chart, and that of the selected call is its bar. */
 gboolean trc_viewport_locate_mark (TrcViewport *self, const TrcMark *mark, graphene_rect_t *box);
