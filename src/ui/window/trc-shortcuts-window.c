@@ -50,6 +50,7 @@ static const struct
   { NC_ ("shortcut", "Hide"), "h" },
   { NC_ ("shortcut", "Move up or down"), "<Alt>Up <Alt>Down" },
   { NC_ ("shortcut", "Make shorter or taller"), "<Alt><Shift>Up <Alt><Shift>Down" },
+  { NC_ ("shortcut", "Usual or full height"), "<Alt><Shift>Home <Alt><Shift>End" },
   { NC_ ("shortcut", "Add a note"), "m" },
   { NC_ ("shortcut", "Export the view as PNG"), "<Control>e" },
   { NC_ ("shortcut", "Search and Filter") },
