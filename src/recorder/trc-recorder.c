@@ -460,7 +460,7 @@ trc_recorder_run (TrcRecorder *self, GError **error)
       if (self->error_tap != NULL)
         trc_error_tap_drain (self->error_tap, self->warnings);
       if (self->is_attached)
-        g_usleep (DRAIN_INTERVAL_MS * 1000);
+        g_usleep (DRAIN_INTERVAL_MS * G_TIME_SPAN_MILLISECOND);
       else
         serve_request (self, is_busy ? 0 : DRAIN_INTERVAL_MS);
     }

@@ -56,19 +56,20 @@ def main():
 
     with tempfile.TemporaryDirectory() as folder:
         program, out = Path(folder, "busy"), Path(folder, "out")
-        subprocess.run(["cc", "-O2", "-xc", "-o", program, "-"], input=PROGRAM, text=True, check=True)
+        subprocess.run(["cc", "-O2", "-xc", "-o", program, "-"], input=PROGRAM.encode(), check=True)
 
         ways = {"plain": []}
         for sampler in ["auto", "timer"]:
             ways[f"record --sampler={sampler}"] = [cli, "record", f"--sampler={sampler}", "-o", out]
         if shutil.which("perf"):
-            ways["perf record --call-graph dwarf"] = ["perf", "record", "-N", "--call-graph", "dwarf", "-o", out]
+            perf = "perf record --call-graph dwarf"
+            ways[perf] = [*perf.split(), "--no-buildid-cache", "-o", out]
 
         seconds = {name: [] for name in ways}
         sizes = {}
         for _ in range(n_rounds):
             for name, command in ways.items():
-                run = subprocess.run([*command, program], capture_output=True, text=True, check=True)
+                run = subprocess.run([*command, program], capture_output=True, check=True)
                 seconds[name].append(float(run.stdout))
                 sizes[name] = out.stat().st_size if command else 0
                 out.unlink(missing_ok=True)
@@ -76,7 +77,8 @@ def main():
     print(f"{'':32}{'median':>9}{'slower':>9}{'size':>13}")
     for name, times in seconds.items():
         ratio = statistics.median(time / plain for time, plain in zip(times, seconds["plain"]))
-        print(f"{name:32}{statistics.median(times):7.3f} s{ratio - 1:9.1%}{sizes[name] / 1000:10,.0f} kB")
+        median = statistics.median(times)
+        print(f"{name:32}{median:7.3f} s{ratio - 1:9.1%}{sizes[name] / 1000:10,.0f} kB")
 
 
 if __name__ == "__main__":

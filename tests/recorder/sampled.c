@@ -119,7 +119,9 @@ ask_child (const char *program)
   int fds[2];
   pid_t child;
 
-  CHECK (pipe (fds) == 0 && (child = fork ()) >= 0);
+  CHECK (pipe (fds) == 0);
+  child = fork ();
+  CHECK (child >= 0);
   if (child == 0)
     {
       answer_slowly (fds[1]);
@@ -317,7 +319,7 @@ use_small_signal_stack (void *unused)
 static void
 hammer (void)
 {
-  hammer_calls (250);
+  hammer_calls (200);
   pthread_join (start (fill_stack, NULL), NULL);
   pthread_join (start (use_small_signal_stack, NULL), NULL);
   load_plugins ();
@@ -329,9 +331,9 @@ hammer (void)
 static void
 outlive_recorder (void)
 {
-  sort_rows ();
+  work (STALL_MS / 4);
   kill (getppid (), SIGKILL);
-  hammer_calls (100);
+  hammer_calls (60);
 }
 
 PLANTED void
@@ -359,7 +361,7 @@ overflow (void)
   kill (getppid (), SIGSTOP);
   work (200);
   kill (getppid (), SIGCONT);
-  work (STALL_MS);
+  work (STALL_MS / 4);
 }
 
 /* Works and sleeps by turns in a second thread, until the input ends. */

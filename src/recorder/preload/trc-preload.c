@@ -470,20 +470,20 @@ finish_call (long result)
 #pragma GCC visibility push(default)
 
 int
-pthread_create (pthread_t *created,
-                const pthread_attr_t *attributes,
-                void *(*function) (void *),
-                void *argument)
+pthread_create (pthread_t *newthread,
+                const pthread_attr_t *attr,
+                void *(*start_routine) (void *),
+                void *arg)
 {
   Start *start;
   int code;
 
   ensure_process ();
   if (!is_sampling || (start = malloc (sizeof *start)) == NULL)
-    return NEXT (pthread_create) (created, attributes, function, argument);
+    return NEXT (pthread_create) (newthread, attr, start_routine, arg);
 
-  *start = (Start){ function, argument };
-  code = NEXT (pthread_create) (created, attributes, run_thread, start);
+  *start = (Start){ start_routine, arg };
+  code = NEXT (pthread_create) (newthread, attr, run_thread, start);
   if (code != 0)
     free (start);
   return code;
@@ -491,9 +491,9 @@ pthread_create (pthread_t *created,
 
 /* At the first call, glibc installs its own handler, which ignores timers. */
 int
-pthread_cancel (pthread_t cancelled)
+pthread_cancel (pthread_t th)
 {
-  int code = NEXT (pthread_cancel) (cancelled);
+  int code = NEXT (pthread_cancel) (th);
 
   if (is_sampling)
     install_handler ();
@@ -502,17 +502,17 @@ pthread_cancel (pthread_t cancelled)
 
 /* The program sees only its own alternate stack. */
 int
-sigaltstack (const stack_t *stack, stack_t *before)
+sigaltstack (const stack_t *ss, stack_t *oss)
 {
-  bool is_paused = stack != NULL && thread.timer != NULL && is_sampled_process ();
+  bool is_paused = ss != NULL && thread.timer != NULL && is_sampled_process ();
   long result;
 
   if (is_paused)
     stop_timer ();
 
-  result = swap_signal_stack (stack, before);
-  if (result == 0 && before != NULL && before->ss_sp == thread.signal_stack)
-    *before = (stack_t){ .ss_flags = SS_DISABLE };
+  result = swap_signal_stack (ss, oss);
+  if (result == 0 && oss != NULL && oss->ss_sp == thread.signal_stack)
+    *oss = (stack_t){ .ss_flags = SS_DISABLE };
 
   if (is_paused)
     start_timer ();
@@ -521,21 +521,21 @@ sigaltstack (const stack_t *stack, stack_t *before)
 
 /* The program's alternate stack may have no room for a sample on top of its own handler. */
 int
-sigaction (int number, const struct sigaction *action, struct sigaction *before)
+sigaction (int sig, const struct sigaction *act, struct sigaction *oact)
 {
   struct sigaction guarded;
   int result;
 
-  if (action != NULL && (action->sa_flags & SA_ONSTACK) != 0)
+  if (act != NULL && (act->sa_flags & SA_ONSTACK) != 0)
     {
-      guarded = *action;
+      guarded = *act;
       guarded.sa_mask.__val[0] |= SAMPLE_SIGNAL_BIT;
-      action = &guarded;
+      act = &guarded;
     }
 
-  result = NEXT (sigaction) (number, action, before);
-  if (result == 0 && before != NULL)
-    before->sa_mask.__val[0] &= ~SAMPLE_SIGNAL_BIT;
+  result = NEXT (sigaction) (sig, act, oact);
+  if (result == 0 && oact != NULL)
+    oact->sa_mask.__val[0] &= ~SAMPLE_SIGNAL_BIT;
   return result;
 }
 

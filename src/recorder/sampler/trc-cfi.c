@@ -255,9 +255,8 @@ recover (Machine *self, Dwarf_Frame *row, int number, guint64 *value)
   else if (ops[n_ops - 1].atom == DW_OP_stack_value || ops[n_ops - 1].atom == DW_OP_regx)
     *value = result;
   /* In an epilogue, the rule still names the slot that the register has been popped from. */
-  else if (!read_word (self->snapshot, result, value) &&
-           (result >= self->snapshot->sp || number == PC))
-    *value = 0;
+  else if (result >= self->snapshot->sp || number == PC)
+    *value = read_word (self->snapshot, result, &result) ? result : 0;
 
   return TRUE;
 }

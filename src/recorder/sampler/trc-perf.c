@@ -201,7 +201,7 @@ trc_perf_attach (TrcPerf *self, GPid tid)
   guint first = self->fds->len;
 
   /* It takes a file for each CPU, and the recorder needs some for itself. */
-  if (first + self->rings->len > sysconf (_SC_OPEN_MAX) / 2)
+  if (first + self->rings->len > (gulong) sysconf (_SC_OPEN_MAX) / 2)
     {
       errno = EMFILE;
       return FALSE;
