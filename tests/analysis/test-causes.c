@@ -161,6 +161,18 @@ test_a_function_counts_as_one_by_any_path (void **state)
 }
 
 static void
+test_a_name_leads_where_the_rest_is_scattered (void **state)
+{
+  Program program = start ();
+
+  run (&program, 30, CALLBACK "gtk_widget_snapshot_child;pango_shape_item;memcpy");
+  run (&program, 70, CALLBACK "gtk_widget_snapshot_child");
+  assert_made_string (
+      describe (finish (&program)),
+      "Frame 30 took 110 ms: running in pango_shape_item for 30.0 ms, usually none");
+}
+
+static void
 test_a_frame_is_split_by_state_and_function (void **state)
 {
   Program program = start ();
@@ -393,6 +405,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_the_function_is_the_one_that_grew),
     cmocka_unit_test (test_a_function_counts_as_one_by_any_path),
+    cmocka_unit_test (test_a_name_leads_where_the_rest_is_scattered),
     cmocka_unit_test (test_a_frame_is_split_by_state_and_function),
     cmocka_unit_test (test_few_samples_are_a_guess_or_nothing),
     cmocka_unit_test (test_a_wait_names_what_its_holder_did),

@@ -6,6 +6,8 @@
 #define MAX_DIAGNOSED 8u
 #define MAX_LEADS 3
 
+#define NAME_WORTH 4
+
 /* Frames that all overlap would each go over all samples and states. */
 #define MAX_COVERINGS 128
 
@@ -221,6 +223,31 @@ compare_causes (gconstpointer a, gconstpointer b, gpointer user_data)
          (trc_cause_get_excess (a) > trc_cause_get_excess (b));
 }
 
+static gboolean
+tells_little (const TrcCause *cause)
+{
+  const TrcCallSite *function = cause->lead.function;
+
+  return function == NULL || (!function->is_named && function->is_system);
+}
+
+/* By excess; but a name is worth more than a somewhat larger part of the same state without one. */
+static void
+rank_parts (TrcCause *parts, guint length)
+{
+  g_qsort_with_data (parts, (int) length, sizeof *parts, compare_causes, NULL);
+
+  for (guint i = 1; i < length && tells_little (&parts[0]); i++)
+    if (!tells_little (&parts[i]) && parts[i].state == parts[0].state &&
+        trc_cause_get_excess (&parts[i]) >= trc_cause_get_excess (&parts[0]) / NAME_WORTH)
+      {
+        TrcCause named = parts[i];
+
+        memmove (parts + 1, parts, i * sizeof *parts);
+        parts[0] = named;
+      }
+}
+
 /* Returns NULL if no stretch of the cause has a thread. */
 static const Usual *
 split_cause (TrcDiagnosis *self, const GArray *stretches, guint key, gboolean has_gap)
@@ -273,8 +300,7 @@ diagnose_cause (TrcDiagnosis *self, const GArray *stretches, TrcCause rest, gboo
   if (rest.time_ns > 0)
     g_array_append_val (self->causes, rest);
   if (self->causes->len > first)
-    g_qsort_with_data (&g_array_index (self->causes, TrcCause, first),
-                       (int) (self->causes->len - first), sizeof (TrcCause), compare_causes, NULL);
+    rank_parts (&g_array_index (self->causes, TrcCause, first), self->causes->len - first);
 }
 
 GArray *

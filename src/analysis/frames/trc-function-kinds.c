@@ -23,11 +23,14 @@ static const char *const glue[] = {
   "g_main_context_*", "g_main_dispatch", "g_idle_dispatch", "g_timeout_dispatch",
   "g_application_run", "g_signal_emit*", "signal_emit_*", "g_closure_invoke",
   "_g_closure_invoke_va", "g_cclosure_marshal_*", "g_type_class_meta_marshal*", "ffi_call*",
-  "uv__io_poll", "epoll_dispatch", "QEventDispatcher*", "qt_safe_poll*", NULL,
+  "gtk_widget_snapshot*", "gtk_widget_do_snapshot", "gtk_widget_allocate", "gtk_widget_size_allocate",
+  "gtk_widget_measure", "gtk_layout_manager_*", "gtk_main_do_event",
+  "gtk_propagate_event*", "gsk_render_node_draw", "uv__io_poll",
+  "epoll_dispatch", "QEventDispatcher*", "qt_safe_poll*", NULL,
 };
 
 static const char *const primitives[] = {
-  "__*", "_int_*", "_IO_*", "_dl_*", "std::*", "core::*", "alloc::*", "operator new*",
+  "__*", "_int_*", "_IO_*", "_dl_*", "_X*", "std::*", "core::*", "alloc::*", "operator new*",
   "operator delete*", "malloc", "calloc", "realloc", "free", "cfree", "memcpy", "memmove", "memset",
   "memcmp", "memchr", "strlen", "strcmp", "strchr", "qsort*", "msort_with_tmp*", "read", "write",
   "recv", "recvmsg", "fsync", "ioctl", "syscall", "poll", "ppoll", "select", "pselect",
@@ -40,7 +43,7 @@ static const char *const primitives[] = {
 
 static const char *const primitive_libraries[] = {
   "libc.so*", "libm.so*", "libpthread*", "ld-linux*", "ld-musl*", "libstdc++*", "libc++*",
-  "libgcc_s*", "libasan*", "[vdso]", "[kernel*", NULL,
+  "libgcc_s*", "libasan*", "libxcb.so*", "[vdso]", "[kernel*", NULL,
 };
 
 /* Their unnamed functions lie between a loop, a signal and their callbacks. */
@@ -49,7 +52,7 @@ static const char *const glue_libraries[] = { "libglib-2.0*", "libgobject-2.0*",
 /* For traces that give names alone. */
 static const char *const library_functions[] = {
   "g_*", "gtk_*", "gdk_*", "gsk_*", "adw_*", "pango_*", "cairo_*", "_cairo_*", "pixman_*", "hb_*",
-  "xcb_*", "js::*", "Array.prototype*", NULL,
+  "js::*", "Array.prototype*", NULL,
 };
 /* clang-format on */
 

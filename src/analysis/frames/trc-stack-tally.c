@@ -13,6 +13,9 @@
 #define LEAD_SHARE 0.5
 #define MINOR_LEAD_SHARE 0.2
 
+/* A function that is seen less than once in so many frames is not usual at all. */
+#define RARE_FRAMES 100.0
+
 /* Of the lead's time. */
 #define CALLEE_SHARE 0.25
 
@@ -214,8 +217,9 @@ trc_stack_tally_list_usual (TrcStackTally *self, guint n_frames)
           i < self->functions->len ? &g_array_index (self->functions, Function, i) : NULL;
       double time_ns = (function != NULL ? function->sighting.time_ns : self->total_ns) / n_frames;
 
-      g_hash_table_insert (usual, function != NULL ? (gpointer) function->name : NULL,
-                           g_memdup2 (&time_ns, sizeof time_ns));
+      if (function == NULL || function->sighting.n_samples * RARE_FRAMES >= n_frames)
+        g_hash_table_insert (usual, function != NULL ? (gpointer) function->name : NULL,
+                             g_memdup2 (&time_ns, sizeof time_ns));
     }
 
   return usual;
@@ -275,28 +279,34 @@ find_candidates (const TrcStackTally *self,
     }
 }
 
+/* Returns NULL if there is neither a function of the program nor a library's with a name. */
 static const Function *
-choose_lead (const TrcStackTally *self, GHashTable *usual, double least_ns)
+choose_actionable (const Function *best[TRC_FUNCTION_GLUE])
 {
-  const Function *best[TRC_FUNCTION_GLUE] = { NULL };
-  const Function *own, *unnamed, *library;
+  const Function *unnamed = best[TRC_FUNCTION_OWN_UNNAMED], *library = best[TRC_FUNCTION_LIBRARY];
 
-  find_candidates (self, usual, least_ns, best);
-  own = best[TRC_FUNCTION_OWN];
-  unnamed = best[TRC_FUNCTION_OWN_UNNAMED];
-  library = best[TRC_FUNCTION_LIBRARY];
-
-  if (own != NULL)
-    return own;
+  if (best[TRC_FUNCTION_OWN] != NULL)
+    return best[TRC_FUNCTION_OWN];
 
   /* A library that only calls back into the program is not where the time went. */
-  if (unnamed != NULL && (library == NULL || is_deeper (unnamed, library)))
-    return unnamed;
-  if (library != NULL)
-    return library;
+  return unnamed != NULL && (library == NULL || is_deeper (unnamed, library)) ? unnamed : library;
+}
 
-  return best[TRC_FUNCTION_LIBRARY_UNNAMED] != NULL ? best[TRC_FUNCTION_LIBRARY_UNNAMED]
-                                                    : best[TRC_FUNCTION_PRIMITIVE];
+static const Function *
+choose_lead (const TrcStackTally *self, GHashTable *usual, double excess_ns)
+{
+  const Function *major[TRC_FUNCTION_GLUE] = { NULL }, *minor[TRC_FUNCTION_GLUE] = { NULL };
+
+  find_candidates (self, usual, LEAD_SHARE * excess_ns, major);
+  if (choose_actionable (major) != NULL)
+    return choose_actionable (major);
+
+  find_candidates (self, usual, MINOR_LEAD_SHARE * excess_ns, minor);
+  if (choose_actionable (minor) != NULL)
+    return choose_actionable (minor);
+
+  return major[TRC_FUNCTION_LIBRARY_UNNAMED] != NULL ? major[TRC_FUNCTION_LIBRARY_UNNAMED]
+                                                     : major[TRC_FUNCTION_PRIMITIVE];
 }
 
 static const Function *
@@ -388,9 +398,7 @@ trc_stack_tally_take_lead (TrcStackTally *self,
 
   count_functions (self, NULL);
   excess_ns = measure_excess (self, usual);
-  found = choose_lead (self, usual, LEAD_SHARE * excess_ns);
-  if (found == NULL)
-    found = choose_lead (self, usual, MINOR_LEAD_SHARE * excess_ns);
+  found = choose_lead (self, usual, excess_ns);
   if (found == NULL || excess_ns <= 0)
     return FALSE;
 
