@@ -88,6 +88,9 @@ trc_cause_dup_label (const TrcCause *self, const TrcModel *model)
 
   if (self->lead.function != NULL)
     return g_strdup (trc_lead_get_name (&self->lead));
+  if (self->is_rest)
+    /* Translators: a cause of a slow frame, below those that name a function. */
+    return g_strdup (_ ("Other functions"));
 
   switch (self->type)
     {
@@ -244,7 +247,8 @@ trc_cause_list_notes (const TrcCause *self, const TrcModel *model)
 {
   GPtrArray *notes = g_ptr_array_new ();
   g_autofree char *message = trc_cause_dup_message (self, model);
-  gboolean is_under_mark = self->lead.function != NULL && self->type == TRC_CAUSE_MARK;
+  gboolean is_code = self->lead.function != NULL || self->is_rest;
+  gboolean is_under_mark = is_code && self->type == TRC_CAUSE_MARK;
 
   if (self->holder.is_known)
     g_ptr_array_add (notes, capitalise (describe_holder (&self->holder), &self->holder.lead));
@@ -265,7 +269,7 @@ trc_cause_list_notes (const TrcCause *self, const TrcModel *model)
   else if (is_under_mark)
     /* Translators: %s is a mark's name. */
     g_ptr_array_add (notes, g_strdup_printf (_ ("During %s"), get_mark_name (self, model)));
-  else if (self->lead.function == NULL && *message != '\0')
+  else if (!is_code && *message != '\0')
     g_ptr_array_add (notes, g_steal_pointer (&message));
 
   g_ptr_array_add (notes, NULL);

@@ -135,7 +135,7 @@ get_busy_state (const TrcDiagnosis *self, TrcStateTimes times)
 
 /* Sets the state that has most of the excess, if one has. */
 static void
-set_state (const TrcDiagnosis *self, TrcCause *cause, const Usual *usual)
+set_state (TrcCause *cause, const Usual *usual, TrcThreadState busy_state)
 {
   double scale = usual->length_ns > 0 ? (double) cause->usual_ns / usual->length_ns : 0;
   double busy_ns = (double) (cause->times.running_ns + cause->times.runnable_ns) -
@@ -143,7 +143,7 @@ set_state (const TrcDiagnosis *self, TrcCause *cause, const Usual *usual)
   double blocked_ns = (double) cause->times.blocked_ns - scale * (double) usual->times.blocked_ns;
 
   if (2 * MAX (busy_ns, blocked_ns) >= (double) MAX (trc_cause_get_excess (cause), 1))
-    cause->state = busy_ns >= blocked_ns ? get_busy_state (self, cause->times) : TRC_THREAD_BLOCKED;
+    cause->state = busy_ns >= blocked_ns ? busy_state : TRC_THREAD_BLOCKED;
 }
 
 static void
@@ -284,17 +284,21 @@ diagnose_cause (TrcDiagnosis *self, const GArray *stretches, TrcCause rest, gboo
 
   if (usual != NULL)
     {
+      TrcThreadState busy_state = get_busy_state (self, self->split->times);
+
       rest.times = self->split->times;
 
       /* Where a thread happened to be when it lost its CPU is not to blame. */
-      if (get_busy_state (self, rest.times) == TRC_THREAD_RUNNING)
+      if (busy_state == TRC_THREAD_RUNNING)
         split_off_functions (self, &rest, usual, TRC_THREAD_RUNNING);
 
       /* What the other process did says more than where this one waited for it. */
       if (rest.type != TRC_CAUSE_PEER)
         split_off_functions (self, &rest, usual, TRC_THREAD_BLOCKED);
 
-      set_state (self, &rest, usual);
+      set_state (&rest, usual, busy_state);
+      rest.is_rest =
+          rest.state == TRC_THREAD_RUNNING && rest.times.running_ns < self->split->times.running_ns;
     }
 
   if (rest.time_ns > 0)

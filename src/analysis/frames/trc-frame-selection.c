@@ -28,11 +28,13 @@ trc_selection_matches_slow_frame (const TrcSelection *self,
                                   guint position)
 {
   const TrcSlowFrame *frame = trc_frame_source_get_slow (source, position);
+  const TrcCause *cause = trc_frame_source_get_cause (source, frame, 0);
   const TrcFilter *filter = trc_selection_get_filter (self);
 
   return trc_selection_has_row (self, source->row) &&
          (filter == NULL ||
           trc_filter_keeps_frame (filter, source->analysis->model,
                                   trc_frame_source_get_mark (source, frame->index),
-                                  trc_slow_frame_get_culprit (source, frame), NULL));
+                                  trc_slow_frame_get_culprit (source, frame),
+                                  cause != NULL ? cause->lead.stack : NULL));
 }

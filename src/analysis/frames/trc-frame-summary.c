@@ -126,6 +126,8 @@ get_account (GHashTable *accounts,
 
   if (cause->lead.function != NULL)
     key = (guintptr) cause->lead.function->function;
+  else if (cause->is_rest)
+    key = G_MAXUINT64;
 
   key = trc_key_add (key, cause->state != TRC_THREAD_RUNNING ? cause->state : TRC_THREAD_UNKNOWN);
   account = g_hash_table_lookup (accounts, &key);

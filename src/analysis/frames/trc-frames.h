@@ -61,6 +61,7 @@ typedef struct
   TrcStateTimes times;
   TrcLead lead;
   TrcHolder holder;
+  gboolean is_rest; /* It ran in many functions, beside those that are causes of their own. */
 } TrcCause;
 
 /* Whether its function, or what that waited for, is a guess. */

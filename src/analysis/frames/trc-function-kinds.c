@@ -38,7 +38,8 @@ static const char *const primitives[] = {
   "waitpid", "clock_gettime", "pthread_*", "futex_*", "sem_wait", "g_malloc*", "g_realloc*",
   "g_free", "g_slice_*", "g_mutex_*", "g_rec_mutex_*", "g_rw_lock_*", "g_cond_*", "g_thread_join",
   "g_system_thread_*", "g_async_queue_*", "g_usleep", "g_poll", "g_get_monotonic_time",
-  "g_object_ref", "g_object_unref", "g_type_check_*", NULL,
+  "g_object_ref", "g_object_unref", "g_type_check_*", "g_rc_box_*", "g_atomic_rc_box_*",
+  "g_list_foreach", "g_slist_foreach", NULL,
 };
 
 static const char *const primitive_libraries[] = {

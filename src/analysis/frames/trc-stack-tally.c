@@ -258,12 +258,14 @@ is_deeper (const Function *a, const Function *b)
                                                     : a->height < b->height;
 }
 
-/* For each kind, finds the deepest function with at least @least_ns of excess. Of primitives it is
- * the outermost, since that is the one that the program called. */
+/* For each kind, finds the deepest function with at least @least_ns of excess; but the outermost
+ * for the kinds from @first_outer on. The outermost primitive is the one that the program called.
+ */
 static void
 find_candidates (const TrcStackTally *self,
                  GHashTable *usual,
                  double least_ns,
+                 TrcFunctionKind first_outer,
                  const Function *best[TRC_FUNCTION_GLUE])
 {
   for (guint i = 0; i < self->functions->len; i++)
@@ -273,8 +275,7 @@ find_candidates (const TrcStackTally *self,
 
       if (kind < TRC_FUNCTION_GLUE && is_credible (self, &function->sighting) &&
           function->sighting.time_ns - get_usual (usual, function->name) >= least_ns &&
-          (best[kind] == NULL ||
-           is_deeper (function, best[kind]) == (kind != TRC_FUNCTION_PRIMITIVE)))
+          (best[kind] == NULL || is_deeper (function, best[kind]) == (kind < first_outer)))
         best[kind] = function;
     }
 }
@@ -297,11 +298,12 @@ choose_lead (const TrcStackTally *self, GHashTable *usual, double excess_ns)
 {
   const Function *major[TRC_FUNCTION_GLUE] = { NULL }, *minor[TRC_FUNCTION_GLUE] = { NULL };
 
-  find_candidates (self, usual, LEAD_SHARE * excess_ns, major);
+  find_candidates (self, usual, LEAD_SHARE * excess_ns, TRC_FUNCTION_PRIMITIVE, major);
   if (choose_actionable (major) != NULL)
     return choose_actionable (major);
 
-  find_candidates (self, usual, MINOR_LEAD_SHARE * excess_ns, minor);
+  /* Among small parts of a library, the largest changes least from frame to frame. */
+  find_candidates (self, usual, MINOR_LEAD_SHARE * excess_ns, TRC_FUNCTION_LIBRARY, minor);
   if (choose_actionable (minor) != NULL)
     return choose_actionable (minor);
 
@@ -317,7 +319,7 @@ choose_callee (const TrcStackTally *self, double least_ns)
                                            TRC_FUNCTION_LIBRARY_UNNAMED };
   const Function *best[TRC_FUNCTION_GLUE] = { NULL };
 
-  find_candidates (self, NULL, least_ns, best);
+  find_candidates (self, NULL, least_ns, TRC_FUNCTION_PRIMITIVE, best);
   for (gsize i = 0; i < G_N_ELEMENTS (order); i++)
     if (best[order[i]] != NULL)
       return best[order[i]];
