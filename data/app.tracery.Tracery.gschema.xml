@@ -32,5 +32,9 @@
       <summary>What times count from</summary>
       <description>With “start” they count from the start of the trace. With “clock” they are shown as the trace’s clock has them.</description>
     </key>
+    <key name="recent-commands" type="a(ss)">
+      <default>[]</default>
+      <summary>The commands that were recorded last, each with its folder</summary>
+    </key>
   </schema>
 </schemalist>

@@ -1,6 +1,6 @@
 #include "recorder/trc-redactor-private.h"
 
-#include "recorder/trc-variables.h"
+#include "recorder/trc-secrets.h"
 
 #define ELLIPSIS "…"
 
@@ -13,13 +13,10 @@
 /* An inherited value that is shorter is hidden only if its name suggests a secret. */
 #define MIN_INHERITED_LENGTH 8
 
-#define SECRET_NAME \
-  "(?i:token|secret|passw(?:or)?d|passphrase|credential|authorization|cookie|api[-_]?key)"
-
 /* What goes before a secret in a message, and then the secret. */
-#define SECRET_PATTERN                               \
-  "(?:" SECRET_NAME "\\w*[\"']?\\s*=|" SECRET_NAME   \
-  "s?[\"']?:|\\b[A-Z][A-Z0-9_]+=|\\bBearer )\\s*\\K" \
+#define SECRET_PATTERN                                     \
+  "(?:" TRC_SECRET_NAME "\\w*[\"']?\\s*=|" TRC_SECRET_NAME \
+  "s?[\"']?:|\\b[A-Z][A-Z0-9_]+=|\\bBearer )\\s*\\K"       \
   "(?:(?:Bearer |Basic )?(?:\"[^\"]*\"?|'[^']*'?|[^\\s&]+))|://[^/@:\\s]*:\\K[^/@\\s]+(?=@)"
 
 struct _TrcRedactor
@@ -38,9 +35,9 @@ add_inherited (TrcRedactor *self)
     {
       const char *value = g_getenv (*name);
 
-      if (g_regex_match_simple (SECRET_NAME "|KEY|PASS", *name, G_REGEX_RAW, 0) ||
+      if (g_regex_match_simple (TRC_SECRET_NAME "|KEY|PASS", *name, G_REGEX_RAW, 0) ||
           (strlen (value) >= MIN_INHERITED_LENGTH && *value != '/' &&
-           !trc_is_desktop_variable (*name)))
+           !g_regex_match_simple ("^" TRC_DESKTOP_VARIABLE "$", *name, G_REGEX_RAW, 0)))
         g_hash_table_add (self->inherited, g_strdup (value));
     }
 }

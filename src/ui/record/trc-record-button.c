@@ -3,9 +3,11 @@
 #include "ui/record/trc-record-button.h"
 
 #include <glib/gi18n.h>
-#include <wordexp.h>
+#include <unistd.h>
 
+#include "recorder/trc-processes.h"
 #include "recorder/trc-recorder.h"
+#include "ui/record/trc-record-dialog.h"
 #include "ui/trc-feedback.h"
 #include "ui/window/trc-window.h"
 
@@ -15,7 +17,10 @@ struct _TrcRecordButton
 
   GtkLabel *clock;
 
-  char *command_line; /* The last one, which is offered again. */
+  /* Of the latest recording. */
+  char *program;
+  GPid successor;
+
   TrcRecorder *recorder;
   GApplication *application; /* Held while recording, so that the capture is finished. */
   gint64 begin_us;
@@ -25,6 +30,7 @@ struct _TrcRecordButton
 G_DEFINE_FINAL_TYPE (TrcRecordButton, trc_record_button, GTK_TYPE_BUTTON)
 
 static void run_recorder (TrcRecordButton *self);
+static gboolean start (GtkWidget *widget, const TrcRecordTarget *target, GError **error);
 
 static gboolean
 update_clock (gpointer user_data)
@@ -68,6 +74,30 @@ show_failure (TrcRecordButton *self, const char *remarks, const char *last_words
 }
 
 static void
+attach_to_successor_cb (TrcRecordButton *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (!start (GTK_WIDGET (self),
+              &(TrcRecordTarget){ (const char *[]){ self->program, NULL }, .pid = self->successor },
+              &error))
+    trc_show_alert (GTK_WIDGET (self), _ ("Could Not Record"), error->message);
+}
+
+static void
+show_handover (TrcRecordButton *self, const char *remarks)
+{
+  AdwMessageDialog *dialog = trc_show_alert (GTK_WIDGET (self), _ ("Already Running"), remarks);
+
+  if (self->successor == getpid ())
+    return;
+
+  adw_message_dialog_add_response (dialog, "attach", _ ("_Attach Instead"));
+  g_signal_connect_object (dialog, "response::attach", G_CALLBACK (attach_to_successor_cb), self,
+                           G_CONNECT_SWAPPED);
+}
+
+static void
 finish (TrcRecordButton *self)
 {
   g_autoptr (TrcRecorder) recorder = g_steal_pointer (&self->recorder);
@@ -80,7 +110,10 @@ finish (TrcRecordButton *self)
     return;
 
   show_state (self);
-  if (trc_recorder_has_program_failed (recorder))
+  self->successor = trc_recorder_get_successor (recorder);
+  if (self->successor != 0)
+    show_handover (self, text);
+  else if (trc_recorder_has_program_failed (recorder))
     show_failure (self, text, trc_recorder_get_last_words (recorder));
   else if (*text != '\0')
     trc_show_alert (GTK_WIDGET (self), _ ("Recording Ended"), text);
@@ -126,11 +159,11 @@ run_recorder (TrcRecordButton *self)
 /* Names the capture after the program and the time. If the folder cannot be made, writing says so.
  */
 static char *
-choose_path (const char *program)
+choose_path (const char *const *argv)
 {
   g_autofree char *folder =
       g_build_filename (g_get_user_data_dir (), "tracery", "recordings", NULL);
-  g_autofree char *name = g_path_get_basename (program);
+  g_autofree char *name = trc_dup_program_name (argv);
   g_autoptr (GDateTime) now = g_date_time_new_now_local ();
   g_autofree char *date = g_date_time_format (now, "%F-%H%M%S");
   char *path = g_strdup_printf ("%s/%s-%s.syscap", folder, name, date);
@@ -145,44 +178,28 @@ choose_path (const char *program)
   return path;
 }
 
-/* Quotes, ~, variables and leading assignments work as in a shell. Returns NULL for what is not one
- * command. */
-static GStrv
-split_command_line (const char *command_line)
+static gboolean
+start (GtkWidget *widget, const TrcRecordTarget *target, GError **error)
 {
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  wordexp_t words;
-  GStrv argv;
-
-  if (wordexp (command_line, &words, WRDE_NOCMD) != 0)
-    return NULL;
-
-  /* Taken for the program, an assignment would put its value into the capture's name. */
-  if (words.we_wordc > 0 && words.we_wordv[0][strcspn (words.we_wordv[0], "=/")] == '=')
-    g_strv_builder_add (builder, "env");
-  for (gsize i = 0; i < words.we_wordc; i++)
-    g_strv_builder_add (builder, words.we_wordv[i]);
-
-  argv = words.we_wordc > 0 ? g_strv_builder_end (builder) : NULL;
-  wordfree (&words);
-  return argv;
-}
-
-static void
-start (TrcRecordButton *self, const char *const *argv)
-{
-  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
-  g_autofree char *path = choose_path (argv[0]);
+  TrcRecordButton *self = TRC_RECORD_BUTTON (widget);
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
+  g_autofree char *path = choose_path (target->argv);
   g_autoptr (GFile) file = g_file_new_for_path (path);
-  g_autoptr (GError) error = NULL;
 
-  self->recorder =
-      trc_recorder_new (argv, NULL, path, TRC_RECORD_DETACHED, TRC_SAMPLING_AUTO, &error);
+  if (self->recorder != NULL)
+    return TRUE;
+
+  self->recorder = target->pid != 0
+                       ? trc_recorder_new_for_process (target->pid, path, TRC_SAMPLING_AUTO, error)
+                       : trc_recorder_new (target->argv, target->folder, path, TRC_RECORD_DETACHED,
+                                           TRC_SAMPLING_AUTO, error);
   if (self->recorder == NULL)
-    {
-      trc_show_alert (GTK_WIDGET (self), _ ("Could Not Record"), error->message);
-      return;
-    }
+    return FALSE;
+
+  g_free (self->program);
+  self->program = trc_dup_program_name (target->argv);
+  gtk_widget_set_tooltip_text (widget, target->pid != 0 ? _ ("End the Recording")
+                                                        : _ ("End the Program and the Recording"));
 
   self->application = G_APPLICATION (gtk_window_get_application (window));
   if (self->application != NULL)
@@ -194,51 +211,7 @@ start (TrcRecordButton *self, const char *const *argv)
   show_state (self);
   run_recorder (self);
   trc_window_follow (TRC_WINDOW (window), file);
-}
-
-static void
-record_response_cb (TrcRecordButton *self, const char *response, AdwMessageDialog *dialog)
-{
-  GtkEditable *entry = trc_find_descendant (GTK_WIDGET (dialog), GTK_TYPE_ENTRY);
-  g_auto (GStrv) argv = split_command_line (gtk_editable_get_text (entry));
-
-  if (argv == NULL || self->recorder != NULL)
-    return;
-
-  g_free (self->command_line);
-  self->command_line = g_strdup (gtk_editable_get_text (entry));
-  start (self, (const char *const *) argv);
-}
-
-static void
-command_changed_cb (GtkEditable *entry, AdwMessageDialog *dialog)
-{
-  const char *text = gtk_editable_get_text (entry);
-  g_auto (GStrv) argv = split_command_line (text);
-
-  adw_message_dialog_set_response_enabled (dialog, "record", argv != NULL);
-  gtk_widget_set_visible (gtk_widget_get_next_sibling (GTK_WIDGET (entry)),
-                          argv == NULL && text[strspn (text, " ")] != '\0');
-}
-
-static void
-ask_for_command (GtkWidget *window)
-{
-  TrcRecordButton *self = trc_find_descendant (window, TRC_TYPE_RECORD_BUTTON);
-  g_autoptr (GtkBuilder) builder =
-      gtk_builder_new_from_resource ("/app/tracery/Tracery/record/trc-record-dialog.ui");
-  GtkWindow *dialog = GTK_WINDOW (gtk_builder_get_object (builder, "dialog"));
-  GtkEditable *entry = GTK_EDITABLE (gtk_builder_get_object (builder, "entry"));
-
-  g_signal_connect_object (entry, "changed", G_CALLBACK (command_changed_cb), dialog, 0);
-  g_signal_connect_object (dialog, "response::record", G_CALLBACK (record_response_cb), self,
-                           G_CONNECT_SWAPPED);
-  if (self->command_line != NULL)
-    gtk_editable_set_text (entry, self->command_line);
-
-  gtk_window_set_transient_for (dialog, GTK_WINDOW (window));
-  gtk_window_present (dialog);
-  gtk_widget_grab_focus (GTK_WIDGET (entry));
+  return TRUE;
 }
 
 /* To reach the host's programs, the Flatpak would need the permission to leave its sandbox. */
@@ -251,7 +224,7 @@ record_cb (GtkWidget *window, const char *name, GVariant *parameter)
         _ ("As a Flatpak, Tracery is not allowed to run your programs. Record with Sysprof, or "
            "with “tracery-cli record” from a native installation, and open the capture here."));
   else
-    ask_for_command (window);
+    trc_record_dialog_present (trc_find_descendant (window, TRC_TYPE_RECORD_BUTTON), start);
 }
 
 void
@@ -291,7 +264,7 @@ trc_record_button_finalize (GObject *object)
 {
   TrcRecordButton *self = TRC_RECORD_BUTTON (object);
 
-  g_free (self->command_line);
+  g_free (self->program);
 
   G_OBJECT_CLASS (trc_record_button_parent_class)->finalize (object);
 }
