@@ -14,6 +14,7 @@
 #define TRC_ENDING_DROPPED "tracery.dropped-marks"
 #define TRC_ENDING_GAPS "tracery.gaps" /* Times that an unknown number of marks was lost. */
 #define TRC_ENDING_LEFT_RUNNING "tracery.processes-left-running"
+#define TRC_ENDING_SUCCESSOR "tracery.handed-over-to" /* A pid. */
 #define TRC_ENDING_LOST_WARNINGS "tracery.lost-warnings"
 #define TRC_ENDING_LOST_SAMPLES "tracery.lost-samples"
 #define TRC_ENDING_CUT_STACKS                                        \

@@ -1,5 +1,23 @@
 #include "cli/trc-report-printer.h"
 #include "ir/trc-profile.h"
+#include "ir/trc-wait.h"
+
+static void
+add_wait (TrcJson *json, TrcWait wait)
+{
+  trc_json_add_string (json, "syscall", *wait.syscall != '\0' ? wait.syscall : NULL);
+  if (wait.holder_tid == TRC_ID_NONE)
+    {
+      trc_json_add_null (json, "holder");
+      return;
+    }
+
+  trc_json_begin_object (json, "holder");
+  trc_json_add_id (json, "pid", wait.holder_pid);
+  trc_json_add_id (json, "tid", wait.holder_tid);
+  trc_json_add_boolean (json, "is_guess", wait.holder_is_guess);
+  trc_json_end_object (json);
+}
 
 static void
 print_json (TrcJson *json, const TrcStore *store, const TrcStackSample *sample)
@@ -13,6 +31,10 @@ print_json (TrcJson *json, const TrcStore *store, const TrcStackSample *sample)
   trc_json_add_string (json, "event", trc_signature_get_event_name (signature));
   trc_json_add_signed (json, "weight", sample->weight);
   trc_json_add_string (json, "unit", trc_sample_unit_words[sample->unit]);
+  trc_json_add_optional (json, "dur",
+                         sample->duration_ns > 0 ? sample->duration_ns : TRC_TIME_NONE);
+  if (sample->unit == TRC_UNIT_BLOCKED)
+    add_wait (json, trc_store_read_wait (store, sample->event));
   trc_json_add_call_site (json, "stack", sample->site);
   trc_json_end_object (json);
 }
@@ -44,8 +66,7 @@ run (const TrcRequest *request)
     { N_ ("Stack"), FALSE, "stack" },
   };
   const TrcStore *store = request->model->marks.store;
-  g_autoptr (TrcProfile) profile = trc_profile_new (store, request->model->roles);
-  const TrcStackSamples *all = trc_profile_load (profile, NULL, NULL);
+  const TrcStackSamples *all = trc_profile_load (request->model->profile, NULL, NULL);
   g_autoptr (TrcTextTable) table = NULL;
   g_auto (TrcJson) json = { 0 };
 
@@ -71,6 +92,7 @@ run (const TrcRequest *request)
 }
 
 const TrcCommand trc_samples_command = { .name = "samples",
-                                         .summary = N_ ("List the stack samples and allocations"),
+                                         .summary =
+                                             N_ ("List the stack samples, waits and allocations"),
                                          .run = run,
                                          .filtered = TRC_FILTER_EVENTS };

@@ -4,8 +4,8 @@
 /**
  * TracerySample:
  *
- * A call stack with a weight: a profiler's sample, an allocation, or the stack of a mark. Its time
- * and name are those of its event.
+ * A call stack with a weight: a profiler's sample, a wait, an allocation, or the stack of a mark.
+ * Its time and name are those of its event, whose fields also give a wait's system call and holder.
  */
 struct _TracerySample
 {
@@ -50,9 +50,8 @@ TraceryList *
 trc_wrap_samples (TrcDocument *document, const TrcSelection *selection, GCancellable *cancellable)
 {
   const TrcModel *model = trc_document_get_model (document);
-  g_autoptr (TrcProfile) profile = trc_profile_new (model->marks.store, model->roles);
-  const TrcStackSamples *all = trc_profile_load (profile, NULL, cancellable);
-  g_autoptr (TracerySample) owner = new_sample (document, profile);
+  const TrcStackSamples *all = trc_profile_load (model->profile, NULL, cancellable);
+  g_autoptr (TracerySample) owner = new_sample (document, model->profile);
   GArray *handles;
 
   if (all == NULL)
@@ -129,7 +128,7 @@ tracery_sample_get_weight (TracerySample *self)
  * tracery_sample_get_unit:
  * @self: a sample
  *
- * Returns: "samples" or "bytes"
+ * Returns: "samples", "bytes", or "blocked_ns" for a wait
  */
 const char *
 tracery_sample_get_unit (TracerySample *self)

@@ -418,6 +418,7 @@ add_ending (TrcRecorder *self)
   add_fact (self, TRC_ENDING_GAPS,
             tally->n_damaged + tally->n_overflows + (tally->ring_error != 0));
   add_fact (self, TRC_ENDING_LEFT_RUNNING, self->n_left_running);
+  add_fact (self, TRC_ENDING_SUCCESSOR, (guint64) self->successor);
   add_fact (self, TRC_ENDING_FINISHED, 1);
 }
 
@@ -513,8 +514,8 @@ describe_ending (const TrcRecorder *self)
     return g_strdup_printf (_ ("“%s” is still running, as process %d."), self->program, self->pid);
   if (self->successor != 0)
     return g_strdup_printf (
-        _ ("The program was already running, as process %d, and seems only to have "
-           "handed over to that. Quit it, and record again."),
+        _ ("The program was already running, as process %d, and the new instance seems only to "
+           "have handed its work over. Quit the program, and record again."),
         self->successor);
   if (WIFEXITED (status) && WEXITSTATUS (status) != 0)
     return g_strdup_printf (_ ("The program exited with status %d."), WEXITSTATUS (status));

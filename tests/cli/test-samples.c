@@ -71,7 +71,7 @@ test_a_capture_has_samples_and_allocations (void **state)
                              "30,7,9,allocation,64,bytes,script\r\n");
   assert_made_string (print ("samples", "--json", "--begin", "15ns", "--filter", "ts<25ns", path),
                       "{\"ts\":20,\"pid\":7,\"tid\":8,\"event\":\"sample\",\"weight\":1,"
-                      "\"unit\":\"samples\",\"stack\":[\"[unknown]\",\"script\"]}\n");
+                      "\"unit\":\"samples\",\"dur\":null,\"stack\":[\"[unknown]\",\"script\"]}\n");
 }
 
 static void

@@ -112,6 +112,23 @@ test_states_and_waits_are_read (void **state)
     }
 }
 
+static void
+test_the_command_line_shows_a_wait (void **state)
+{
+  g_auto (TrcSyscap) capture = new_recording (FALSE);
+  const char *path = trc_syscap_save (&capture, "waits.syscap");
+  g_auto (TrcOutcome) samples = trc_test_run ("TRACERY_CLI", "samples", "--json", path, NULL);
+  g_auto (TrcOutcome) query = trc_test_run (
+      "TRACERY_CLI", "query", "--csv",
+      "SELECT function, weight, field(id, 'holder_tid') FROM samples WHERE unit = 'blocked_ns'",
+      path, NULL);
+
+  assert_contains (samples.out, "\"unit\":\"blocked_ns\",\"dur\":20000000,\"syscall\":\"futex\","
+                                "\"holder\":{\"pid\":7,\"tid\":8,\"is_guess\":true}");
+  assert_contains (samples.out, "\"syscall\":\"ppoll\",\"holder\":null");
+  assert_contains (query.out, "poll,4000000,0\r\nlook_up,20000000,8\r\n");
+}
+
 static TrcDocument *
 convert (TrcDocument *document, const TrcSinkFormat *format, TrcRange range)
 {
@@ -354,6 +371,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_states_and_waits_are_read),
+    cmocka_unit_test (test_the_command_line_shows_a_wait),
     cmocka_unit_test (test_they_survive_every_format_and_the_way_back),
     cmocka_unit_test (test_an_excerpt_has_only_the_parts_in_its_range),
     cmocka_unit_test (test_a_period_that_is_not_stated_is_measured),

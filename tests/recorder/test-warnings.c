@@ -200,7 +200,7 @@ hand_over (int fd)
 }
 
 static char *
-record_with_socket (const char *program, const char *mode, int fd)
+record_with_socket (const char *path, const char *program, const char *mode, int fd)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDERR_PIPE);
@@ -209,8 +209,7 @@ record_with_socket (const char *program, const char *mode, int fd)
 
   g_subprocess_launcher_take_fd (launcher, dup (fd), 3);
   recorder = g_subprocess_launcher_spawn (launcher, NULL, g_getenv ("TRACERY_CLI"), "record", "-o",
-                                          trc_test_save ("again.syscap", "", 0), "--", "env", "A=1",
-                                          program, mode, NULL);
+                                          path, "--", "env", "A=1", program, mode, NULL);
   assert_true (g_subprocess_communicate_utf8 (recorder, NULL, NULL, NULL, &errors, NULL));
   return errors;
 }
@@ -221,6 +220,9 @@ test_a_handover_is_noticed (void **state)
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_NONE);
   g_autofree char *program = g_strdup_printf ("%s%d", trc_test_save ("single", "", 0), getpid ());
   g_autoptr (GSubprocess) running = NULL;
+  const char *path = trc_test_save ("again.syscap", "", 0);
+  g_autoptr (TrcDocument) document = NULL;
+  g_autofree char *problems = NULL;
   g_autofree char *sentence = NULL;
   g_autofree char *handed = NULL;
   g_autofree char *alone = NULL;
@@ -235,12 +237,15 @@ test_a_handover_is_noticed (void **state)
       g_strdup_printf ("already running, as process %s,", g_subprocess_get_identifier (running));
   assert_int_equal (read (fds[0], &byte, 1), 1);
 
-  handed = record_with_socket (program, "hand-over", fds[0]);
-  alone = record_with_socket (program, "quit", fds[0]);
+  handed = record_with_socket (path, program, "hand-over", fds[0]);
+  document = trc_test_load (path, NULL);
+  problems = trc_test_describe_problems (document);
+  alone = record_with_socket (path, program, "quit", fds[0]);
   close (fds[0]);
   assert_true (g_subprocess_wait_check (running, NULL, NULL));
 
   assert_contains (handed, sentence);
+  assert_contains (problems, "already running");
   assert_null (strstr (alone, "already running"));
 }
 

@@ -52,6 +52,9 @@ describe_notice (const TrcCaptureFrame *frame, guint32 number)
   TrcCaptureText text = trc_capture_frame_get_text (frame);
   g_autofree char *reason = NULL;
 
+  if (has_id (frame, TRC_ENDING_SUCCESSOR))
+    return g_strdup (_ (
+        "The program seems only to have handed its work to an instance that was already running"));
   if (has_id (frame, TRC_ENDING_LOST_WARNINGS))
     return g_strdup_printf (ngettext ("The program wrote too many warnings, and %'u was left out",
                                       "The program wrote too many warnings, and %'u were left out",

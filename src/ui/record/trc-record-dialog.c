@@ -27,7 +27,8 @@ struct _TrcRecordDialog
 
   GtkWidget *record_button;
   GtkStack *pages;
-  GtkLabel *complaint;
+  GtkLabel *launch_complaint;
+  GtkLabel *attach_complaint;
   GtkEditable *command_row;
   GtkLabel *folder_label;
   GtkStack *suggestions;
@@ -62,9 +63,10 @@ complain (TrcRecordDialog *self, const char *text)
 {
   g_autofree char *valid = g_utf8_make_valid (text != NULL ? text : "", -1);
   g_autofree char *line = trc_text_to_line (valid, MAX_CHARS);
+  GtkLabel *label = is_attaching (self) ? self->attach_complaint : self->launch_complaint;
 
-  gtk_label_set_label (self->complaint, line);
-  gtk_widget_set_visible (GTK_WIDGET (self->complaint), text != NULL);
+  gtk_label_set_label (label, line);
+  gtk_widget_set_visible (GTK_WIDGET (label), text != NULL);
 }
 
 static void
@@ -477,7 +479,8 @@ trc_record_dialog_class_init (TrcRecordDialogClass *klass)
                                                "/app/tracery/Tracery/record/trc-record-dialog.ui");
   gtk_widget_class_bind_template_child (widget_class, TrcRecordDialog, record_button);
   gtk_widget_class_bind_template_child (widget_class, TrcRecordDialog, pages);
-  gtk_widget_class_bind_template_child (widget_class, TrcRecordDialog, complaint);
+  gtk_widget_class_bind_template_child (widget_class, TrcRecordDialog, launch_complaint);
+  gtk_widget_class_bind_template_child (widget_class, TrcRecordDialog, attach_complaint);
   gtk_widget_class_bind_template_child (widget_class, TrcRecordDialog, command_row);
   gtk_widget_class_bind_template_child (widget_class, TrcRecordDialog, folder_label);
   gtk_widget_class_bind_template_child (widget_class, TrcRecordDialog, suggestions);
