@@ -20,6 +20,7 @@ cairo_svg_dep = dependency('cairo-svg', version: '>= 1.16', include_type: 'syste
 archive_dep = dependency('libarchive', version: '>= 3.4', include_type: 'system')
 dw_dep = dependency('libdw', include_type: 'system')
 elf_dep = dependency('libelf', include_type: 'system')
+debuginfod_dep = dependency('libdebuginfod', include_type: 'system').partial_dependency(includes: true)
 iberty_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 zstd_dep = dependency('libzstd', include_type: 'system')
 zlib_dep = dependency('zlib', include_type: 'system')

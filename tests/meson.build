@@ -115,6 +115,7 @@ unit_tests = {
   'cli/test-query': [],
   'cli/test-samples': [ctf_fixture_dep, perfetto_writer_dep],
   'cli/test-stats': [],
+  'cli/test-symbols': [ctf_fixture_dep],
   'document/test-archives': [specimens_dep],
   'document/test-cancel': [tripwire_dep],
   'document/test-files': [specimens_dep],

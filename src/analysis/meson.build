@@ -93,4 +93,5 @@ analysis_sources = files(
   'trc-selection.c',
   'trc-series.c',
   'trc-thread-times.c',
+  'trc-unnamed.c',
 )

@@ -5,6 +5,7 @@ base_sources = files(
   'trc-csv.c',
   'trc-debug-files.c',
   'trc-debug-info.c',
+  'trc-debuginfod.c',
   'trc-demangle.c',
   'trc-elf.c',
   'trc-i18n.c',

@@ -165,13 +165,8 @@ static void
 read_tables (TrcBinary *self)
 {
   TrcElf *program = self->files[PROGRAM];
-  Elf *elf = trc_elf_get_handle (program != NULL ? program : self->files[DEBUG_FILE]);
-  GElf_Phdr segment;
 
-  for (int i = 0; gelf_getphdr (elf, i, &segment) != NULL; i++)
-    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0)
-      g_array_append_val (self->segments, segment);
-
+  trc_elf_list_code (program != NULL ? program : self->files[DEBUG_FILE], self->segments);
   if (program != NULL)
     trc_elf_list_unwound (program, self->unwound);
   g_array_sort (self->unwound, trc_table_compare_rows);
@@ -191,7 +186,7 @@ trc_binary_open (TrcDebugFiles *files, const TrcMappedFile *mapped, const char *
 {
   g_autoptr (TrcBinary) self = g_new0 (TrcBinary, 1);
 
-  self->build_id = g_ascii_strdown (mapped->build_id, -1);
+  self->build_id = g_strdup (mapped->build_id);
   self->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
   self->symbols = g_array_new (FALSE, FALSE, sizeof (TrcElfSymbol));
   self->unwound = g_array_new (FALSE, FALSE, sizeof (TrcExtent));
@@ -285,10 +280,10 @@ find_symbol (TrcBinary *self, guint64 address, const TrcExtent *unwound)
 
   if (address >= symbol->extent.end)
     return NULL;
-  if (unwound == NULL || unwound->begin <= symbol->extent.begin)
+  if (unwound == NULL || unwound->begin == symbol->extent.begin)
     return symbol;
 
-  /* Either it is unwound in parts, as clone() is, or a damaged size reaches over its neighbours. */
+  /* Either it is unwound in parts, as clone() is, or damage has put it over its neighbours. */
   last = find_unwound (self, symbol->extent.end - 1);
   return last != NULL && last->end == symbol->extent.end ? symbol : NULL;
 }

@@ -14,17 +14,18 @@ struct _TrcDebugFiles
 };
 
 static TrcLock folders_lock = PTHREAD_MUTEX_INITIALIZER;
-static char **user_folders;
+static GPtrArray *user_folders;
 
 void
-trc_set_symbol_folders (const char *const *folders)
+trc_add_symbol_folder (const char *path)
 {
+  g_autofree char *folder = g_canonicalize_filename (path, NULL);
   TRC_HOLD (&folders_lock);
 
-  g_strfreev (user_folders);
-  user_folders = g_new0 (char *, folders != NULL ? g_strv_length ((char **) folders) + 1 : 1);
-  for (guint i = 0; folders != NULL && folders[i] != NULL; i++)
-    user_folders[i] = g_canonicalize_filename (folders[i], NULL);
+  if (user_folders == NULL)
+    user_folders = g_ptr_array_new_null_terminated (1, g_free, TRUE);
+  if (!g_ptr_array_find_with_equal_func (user_folders, folder, g_str_equal, NULL))
+    g_ptr_array_add (user_folders, g_steal_pointer (&folder));
 }
 
 gboolean
@@ -41,7 +42,8 @@ trc_debug_files_new (void)
   TrcDebugFiles *self = g_new0 (TrcDebugFiles, 1);
   TRC_HOLD (&folders_lock);
 
-  self->folders = user_folders != NULL ? g_strdupv (user_folders) : g_new0 (char *, 1);
+  self->folders =
+      user_folders != NULL ? g_strdupv ((char **) user_folders->pdata) : g_new0 (char *, 1);
   return self;
 }
 

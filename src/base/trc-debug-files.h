@@ -10,9 +10,9 @@
 #define TRC_MAX_SYMBOL_FOLDER_ENTRIES 100000
 #define TRC_MAX_SYMBOL_FOLDER_DEPTH 16
 
-/* The folders that the user has named, for all later searches in this process. @folders may be
- * NULL. Any thread may call it. */
-void trc_set_symbol_folders (const char *const *folders);
+/* Adds a folder that the user has named, for all later searches in this process. Any thread may
+ * call it. */
+void trc_add_symbol_folder (const char *path);
 
 /* Whether @text is a build id in lower-case hexadecimal, and so is safe in a path or an address. */
 gboolean trc_is_build_id (const char *text);

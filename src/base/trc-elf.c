@@ -10,6 +10,7 @@
 #include "base/trc-inflate.h"
 
 #define MAX_BUILD_ID 64
+#define MAX_CHECKED_NAME 1024
 #define MAX_PACKED_SYMBOLS ((gsize) 128 * 1000 * 1000)
 
 /* .eh_frame_hdr as linkers write it: a version and three encodings, the place of .eh_frame, a
@@ -154,6 +155,25 @@ trc_elf_has_code (TrcElf *self)
   return find_section (self, ".text", &header) == NULL || header.sh_type != SHT_NOBITS;
 }
 
+void
+trc_elf_list_code (TrcElf *self, GArray *segments)
+{
+  GElf_Shdr text;
+  gboolean has_text = find_section (self, ".text", &text) != NULL && text.sh_type != SHT_NOBITS;
+  gboolean agrees = !has_text;
+  GElf_Phdr segment;
+
+  for (int i = 0; gelf_getphdr (self->elf, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0)
+      {
+        g_array_append_val (segments, segment);
+        agrees = agrees || segment.p_vaddr - segment.p_offset == text.sh_addr - text.sh_offset;
+      }
+
+  if (!agrees)
+    g_array_set_size (segments, 0);
+}
+
 TrcElf *
 trc_elf_open_packed_symbols (TrcElf *self)
 {
@@ -183,14 +203,32 @@ trc_elf_compute_crc (TrcElf *self)
   return (guint32) crc;
 }
 
-static gboolean
-lies_in_code (TrcElf *self, const GElf_Sym *symbol, guint64 begin)
+/* A symbol's own section is no guide, since objcopy leaves those of dynamic symbols outdated. */
+static TrcExtent
+find_code (TrcElf *self)
 {
-  GElf_Shdr section;
+  TrcExtent code = { G_MAXUINT64, 0 };
+  GElf_Phdr segment;
 
-  return gelf_getshdr (elf_getscn (self->elf, symbol->st_shndx), &section) != NULL &&
-         (section.sh_flags & SHF_EXECINSTR) != 0 && begin - section.sh_addr < section.sh_size &&
-         symbol->st_size <= section.sh_size - (begin - section.sh_addr);
+  for (int i = 0; gelf_getphdr (self->elf, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_X) != 0)
+      code = (TrcExtent){ MIN (code.begin, segment.p_vaddr),
+                          MAX (code.end, segment.p_vaddr + segment.p_memsz) };
+
+  return code;
+}
+
+static gboolean
+is_sound_name (const char *name)
+{
+  gsize length = strnlen (name, MAX_CHECKED_NAME);
+
+  for (gsize i = 0; i < length; i++)
+    if (g_ascii_iscntrl (name[i]))
+      return FALSE;
+
+  return length > 0 && *name != '@' &&
+         (length == MAX_CHECKED_NAME || g_utf8_validate_len (name, length, NULL));
 }
 
 /* The C library calls poll() also __poll() and __GI___poll(). */
@@ -207,6 +245,7 @@ rank_symbol (const GElf_Sym *symbol, const char *name)
 static void
 list_table (TrcElf *self, Elf_Data *table, size_t names, GArray *symbols)
 {
+  TrcExtent code = find_code (self);
   GElf_Sym symbol;
 
   for (int i = 0; gelf_getsym (table, i, &symbol) != NULL; i++)
@@ -217,11 +256,12 @@ list_table (TrcElf *self, Elf_Data *table, size_t names, GArray *symbols)
 
       if ((GELF_ST_TYPE (symbol.st_info) != STT_FUNC &&
            GELF_ST_TYPE (symbol.st_info) != STT_GNU_IFUNC) ||
-          !lies_in_code (self, &symbol, begin))
+          symbol.st_shndx == SHN_UNDEF || begin < code.begin || begin >= code.end ||
+          symbol.st_size > code.end - begin)
         continue;
 
       name = elf_strptr (self->elf, names, symbol.st_name);
-      if (name != NULL && g_ascii_isgraph (*name) && *name != '@')
+      if (name != NULL && is_sound_name (name))
         g_array_append_vals (
             symbols,
             &(TrcElfSymbol){ { begin, begin + symbol.st_size }, name, rank_symbol (&symbol, name) },
@@ -269,7 +309,7 @@ trc_elf_list_unwound (TrcElf *self, GArray *extents)
 {
   static const guint8 usual_start[] = { 1, DW_EH_PE_pcrel | DW_EH_PE_sdata4, DW_EH_PE_udata4,
                                         DW_EH_PE_datarel | DW_EH_PE_sdata4 };
-  GElf_Shdr of_index, of_frames;
+  GElf_Shdr of_index = { 0 }, of_frames = { 0 };
   const Elf_Data *index = read_section (self, ".eh_frame_hdr", INDEX_ENTRIES_AT, &of_index);
   const Elf_Data *frames = read_section (self, ".eh_frame", FDE_MIN_SIZE, &of_frames);
   gsize count;

@@ -31,6 +31,10 @@ gboolean trc_elf_has_section (TrcElf *self, const char *name);
 /* A debug file has the segments of its program, but none of their contents. */
 gboolean trc_elf_has_code (TrcElf *self);
 
+/* Fills @segments with the GElf_Phdr of its code. It has none if its sections say otherwise, since
+ * damage there would move every address into another function. */
+void trc_elf_list_code (TrcElf *self, GArray *segments);
+
 /* The checksum of the whole file, as a debug link has it. */
 guint32 trc_elf_compute_crc (TrcElf *self);
 

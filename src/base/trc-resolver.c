@@ -113,9 +113,10 @@ trc_resolver_locate (TrcResolver *self,
                      gboolean is_caller)
 {
   g_autofree char *path = g_strdup (mapped->path);
+  g_autofree char *build_id = g_ascii_strdown (mapped->build_id, -1);
   g_autofree char *symbol = NULL;
   guint64 offset = address - mapped->begin + mapped->offset;
-  TrcLocation location = { .build_id = *mapped->build_id != '\0' ? mapped->build_id : NULL,
+  TrcLocation location = { .build_id = *build_id != '\0' ? build_id : NULL,
                            .offset = offset,
                            .start = offset,
                            .is_linked = mapped->is_linked,
@@ -128,6 +129,7 @@ trc_resolver_locate (TrcResolver *self,
     path[strlen (path) - strlen (DELETED_SUFFIX)] = '\0';
 
   file.path = path;
+  file.build_id = build_id;
   binary = get_binary (self, &file, root);
   if (binary != NULL && trc_binary_find_linked_address (binary, mapped, address, &offset))
     location = trc_binary_locate (binary, offset, is_caller, lines);

@@ -17,6 +17,7 @@ cli_sources = files(
   'trc-frames-printer.c',
   'trc-gate.c',
   'trc-report-printer.c',
+  'trc-symbol-options.c',
   'trc-text-table.c',
 )
 

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/trc-symbol-options.h"
 #include "document/trc-loader.h"
 
 #define PROGRESS_INTERVAL_MS 200
@@ -24,6 +25,8 @@ typedef struct _TrcLoading
   char *rules_path;
   char **offsets;
   gboolean strict;
+  char **symbol_folders;
+  gboolean downloads_symbols;
   char *filter_text;
   TrcFilter *filter;
   TrcRange relative_range; /* From the start of the trace. */
@@ -35,6 +38,7 @@ clear_loading (Loading *self)
 {
   g_free (self->rules_path);
   g_strfreev (self->offsets);
+  g_strfreev (self->symbol_folders);
   g_free (self->filter_text);
   g_clear_pointer (&self->filter, trc_filter_unref);
 }
@@ -190,6 +194,16 @@ report_problems (const TrcProblems *problems)
     }
 }
 
+/* Takes over @document. */
+static TrcDocument *
+derive_again (TrcDocument *document)
+{
+  g_autoptr (TrcLoader) loader = trc_loader_new_from_document (document);
+
+  g_object_unref (document);
+  return trc_loader_load (loader, NULL, NULL);
+}
+
 static TrcExitStatus
 load_request (TrcRequest *request, char **paths, const Loading *loading)
 {
@@ -210,6 +224,9 @@ load_request (TrcRequest *request, char **paths, const Loading *loading)
       trc_complain ("%s", error->message);
       return TRC_EXIT_FAILED;
     }
+
+  if (loading->downloads_symbols && trc_download_symbols (trc_document_get_model (document)))
+    document = derive_again (document);
 
   request->document = document;
   request->model = trc_document_get_model (document);
@@ -299,9 +316,17 @@ trc_request_load (TrcRequest *self, char **paths)
   return status == TRC_EXIT_DONE ? make_selection (self, self->loading) : status;
 }
 
+static void
+report_unnamed (const TrcRequest *request)
+{
+  if (request->document != NULL)
+    trc_complain_of_unnamed (request->model, request->loading->downloads_symbols);
+}
+
 void
 trc_request_clear (TrcRequest *self)
 {
+  report_unnamed (self);
   trc_selection_clear (&self->selection);
   g_clear_object (&self->document);
 }
@@ -318,6 +343,8 @@ load_and_run (const TrcCommand *self, TrcRequest request, char **paths)
    * A sanitizer has to see it freed. */
   if (TRC_IS_SANITIZED)
     trc_request_clear (&request);
+  else
+    report_unnamed (&request);
 
   return status;
 }
@@ -371,6 +398,10 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
     { "offset", 0, 0, G_OPTION_ARG_STRING_ARRAY, &loading.offsets,
       /* Translators: keep the decimal point and the units. */
       N_ ("Move the Nth trace in time, as in 2=-1.5s"), N_ ("N=TIME") },
+    { "symbols", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &loading.symbol_folders,
+      N_ ("Also look for programs and debug files in this folder"), N_ ("FOLDER") },
+    { "download-symbols", 0, 0, G_OPTION_ARG_NONE, &loading.downloads_symbols,
+      N_ ("Ask the servers in DEBUGINFOD_URLS for missing function names"), NULL },
     { "strict", 0, 0, G_OPTION_ARG_NONE, &loading.strict, N_ ("Fail if a trace is damaged"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments, NULL,
       self->usage != NULL ? self->usage : N_ ("TRACE…") },
@@ -392,6 +423,7 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
 
   request.arguments = arguments;
   if (!parse_filter (&loading, filters) || !check_usage (self, &request, &loading) ||
+      !trc_apply_symbol_options (loading.symbol_folders, loading.downloads_symbols) ||
       (self->check_options != NULL && !self->check_options ()))
     return TRC_EXIT_USAGE;
 

@@ -76,6 +76,8 @@ TrcExitStatus trc_command_execute (const TrcCommand *self, int argc, char **argv
 /* Loads @paths, merged, into a copy of the request that nothing was loaded for, and applies the
  * filter. It complains if that fails. */
 TrcExitStatus trc_request_load (TrcRequest *self, char **paths);
+
+/* It first says which function names were missing, if stacks were looked at. */
 void trc_request_clear (TrcRequest *self);
 
 /* Prints a line to standard error, after the program's name. It may hold text from a trace. */

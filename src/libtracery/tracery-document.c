@@ -2,6 +2,7 @@
 
 #include "analysis/filter/trc-filter.h"
 #include "analysis/trc-listing.h"
+#include "base/trc-debug-files.h"
 #include "document/trc-loader.h"
 #include "libtracery/tracery-private.h"
 
@@ -28,6 +29,21 @@ TRC_DEFINE_WRAPPER (TraceryDocument, tracery_document)
 
 /* One that was made with g_object_new() holds nothing. */
 #define IS_OPEN(self) (TRACERY_IS_DOCUMENT (self) && (self)->document != NULL)
+
+/**
+ * tracery_add_symbol_folder:
+ * @path: (type filename): a folder with programs or debug files
+ *
+ * Documents that are opened afterwards also look there to name their functions: by build id, or
+ * else by file name.
+ */
+void
+tracery_add_symbol_folder (const char *path)
+{
+  g_return_if_fail (path != NULL);
+
+  trc_add_symbol_folder (path);
+}
 
 /**
  * tracery_document_open: (constructor)

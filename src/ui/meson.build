@@ -127,6 +127,7 @@ ui_sources = files(
   'window/trc-rule-actions.c',
   'window/trc-shortcuts-window.c',
   'window/trc-start-page.c',
+  'window/trc-symbol-bar.c',
   'window/trc-tab.c',
   'window/trc-view-actions.c',
   'window/trc-window-actions.c',

@@ -27,6 +27,7 @@
     <file>window/trc-pair-dialog.ui</file>
     <file>window/trc-problem-bar.ui</file>
     <file>window/trc-start-page.ui</file>
+    <file>window/trc-symbol-bar.ui</file>
     <file>window/trc-tab.ui</file>
     <file>window/trc-window.ui</file>
     <file>window/trc-workspace.ui</file>

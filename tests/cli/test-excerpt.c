@@ -181,13 +181,13 @@ test_samples_keep_their_functions (void **state)
   g_autofree char *whole = print ("flame", "--samples", "--json", path);
 
   assert_contains (whole, "do_poll");
-  assert_contains (whole, "[libused.so]");
+  assert_contains (whole, "libused.so+0x");
 
   foreach_format (format) g_free (convert (*format, "--begin", "1us", "--end", "2us", path));
 
   assert_made_string (print ("flame", "--samples", "--json", "sysprof"), whole);
   assert_made_string (print ("flame", "--samples", "--json", "ctf"), whole);
-  assert_holds ("chrome-json", "\"functions\":[\"do_poll\",\"render\",\"[libused.so]\"]");
+  assert_holds ("chrome-json", "\"functions\":[\"do_poll\",\"render\",\"libused.so+0x10\"]");
   g_free (convert ("sysprof", "ctf"));
   assert_made_string (print ("flame", "--samples", "--json", "sysprof"), whole);
 }
@@ -513,7 +513,9 @@ test_a_late_frame_stays_slow_without_its_neighbours (void **state)
 
     assert_null (strstr (said, "slow"));
     assert_contains (frames, "\"budget\":10000000,\"frames\":1,\"slow\":1,");
-    assert_contains (frames, "\"ts\":291000000,\"dur\":110000000,\"late\":true,\"startup\":false");
+    assert_contains (
+        frames,
+        "\"ts\":291000000,\"dur\":110000000,\"late\":true,\"freeze\":false,\"startup\":false");
   }
 
   assert_has (convert ("ctf", "--begin", "295ms", "--end", "350ms", save_animation ()),

@@ -39,6 +39,7 @@ seed_sets = {
   'filter': [['analysis/test-filter'], ['filter']],
   'rules': [['model/test-rules'], ['rules']],
   'notes': [['document/test-stored'], ['notes']],
+  'symbols': [['base/test-binary'], ['symbols']],
 }
 
 foreach set, uses : seed_sets

@@ -1,5 +1,7 @@
 #include "analysis/filter/trc-filter.h"
 #include "analysis/frames/trc-frame-summary.h"
+#include "base/trc-resolver.h"
+#include "base/trc-symbol-table.h"
 #include "document/stored/trc-choice-record.h"
 #include "document/stored/trc-note.h"
 #include "document/stored/trc-row-record.h"
@@ -9,6 +11,7 @@
 #include "formats/ltt/trc-ltt.h"
 #include "formats/perfetto/trc-perfetto.h"
 #include "formats/sysprof/trc-sysprof.h"
+#include "recorder/trc-jit-map-private.h"
 #include "support/trc-plain-events.h"
 #include "trc-fuzz.h"
 
@@ -153,6 +156,33 @@ run_notes (const TrcFuzzTarget *self, const char *data, gsize size)
   check_prefix (data, size);
 }
 
+/* The input serves as a mangled name, a table of symbols and a JIT map. */
+static void
+run_symbols (const TrcFuzzTarget *self, const char *data, gsize size)
+{
+  g_autoptr (TrcSymbolTable) table =
+      trc_symbol_table_new (g_string_new_len (data, (gssize) size), -1);
+  g_autoptr (TrcResolver) resolver = trc_resolver_new ();
+  g_autoptr (TrcJitMap) map = trc_jit_map_new (-1, 0);
+  g_autofree char *text = g_strndup (data, size);
+  TrcLocation named = { .n_lines = 1, .lines = &(TrcSourceLine){ text } };
+  TrcSymbolEntry entry;
+
+  trc_fuzz_check_text (trc_resolver_keep (resolver, named).lines[0].function);
+  trc_jit_map_feed (map, data, size);
+
+  for (guint64 at = 0; at <= 0xf0; at += 0x10)
+    {
+      TrcValidity validity = TRC_ALWAYS_VALID;
+
+      if (trc_symbol_table_find (table, (TrcCodeAddress){ 7, at, TRUE, 6 }, &entry, &validity))
+        trc_fuzz_check_text (trc_resolver_keep (resolver, entry.location).path);
+      g_assert (trc_validity_holds (validity, 6));
+      trc_fuzz_check_text (
+          trc_resolver_intern (resolver, trc_jit_map_find (map, 0x4000 + at, FALSE)));
+    }
+}
+
 /* The two languages of CTF's metadata differ in their seeds and words. */
 static const TrcFuzzTarget targets[] = {
   { "sysprof", run_trace, &trc_sysprof_format },
@@ -166,6 +196,7 @@ static const TrcFuzzTarget targets[] = {
   { "filter", run_filter },
   { "rules", run_rules },
   { "notes", run_notes },
+  { "symbols", run_symbols },
 };
 
 const TrcFuzzTarget *

@@ -1,11 +1,13 @@
 /* What the window says of a trace that is sound, but not shown whole. */
 
 #include "capture/trc-capture-ending.h"
+#include "cli/trc-symbols-fixture.h"
 #include "support/trc-driver.h"
 #include "support/trc-growth.h"
 #include "support/trc-json-trace.h"
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-rule-actions.h"
+#include "ui/window/trc-symbol-bar.h"
 
 #define METADATA_FRAME 11
 #define METADATA_ID_OFFSET 24
@@ -121,6 +123,64 @@ test_a_killed_recorder_is_reported_when_its_capture_stops (void **state)
   wait_until (trc_driver_find_text (*state, "The recording is unfinished") != NULL);
 }
 
+static GtkWidget *
+find_download_button (TrcWindow *window)
+{
+  return trc_driver_find_text (trc_driver_find (window, TRC_TYPE_SYMBOL_BAR), "Download…");
+}
+
+static void
+ask_for_download (TrcWindow *window)
+{
+  GtkWindow *dialog;
+
+  trc_driver_click (find_download_button (window));
+  dialog = trc_driver_find_dialog (window);
+  assert_non_null (trc_driver_find_text (dialog, g_getenv ("DEBUGINFOD_URLS")));
+  adw_message_dialog_response (ADW_MESSAGE_DIALOG (dialog), "download");
+  gtk_window_destroy (dialog);
+}
+
+static void
+test_missing_names_are_downloaded_only_on_request (void **state)
+{
+  TrcRange range = { MS, 2 * MS };
+  GSubprocess *server;
+  GtkWidget *cancel;
+  int listener, request = -1;
+  TrcSession *session;
+
+  build_library (NULL);
+  listener = listen_as_server (&(guint16){ 0 });
+  session = trc_driver_open (*state, save_capture (library.mapped));
+  trc_session_select_range (session, &range);
+  assert_non_null (trc_driver_find_text (*state, "Function names are missing for libtext.so"));
+  assert_int_equal (accept (listener, NULL, NULL), -1);
+
+  /* This server never answers, so the work only ends if it is cancelled. */
+  ask_for_download (*state);
+  wait_until ((request = accept (listener, NULL, NULL)) >= 0);
+  cancel = trc_driver_find_text (trc_driver_find (*state, TRC_TYPE_SYMBOL_BAR), "Cancel");
+  g_signal_emit_by_name (gtk_widget_get_parent (cancel), "clicked");
+  trc_driver_settle (*state);
+  close (request);
+  close (listener);
+
+  server = start_server ();
+  ask_for_download (*state);
+  wait_until (trc_driver_find (*state, TRC_TYPE_SYMBOL_BAR) == NULL);
+  trc_driver_settle (*state);
+  session = trc_window_get_session (*state);
+  assert_string_equal (trc_profile_load (trc_session_get_model (session)->profile, NULL, NULL)
+                           ->samples[IN_FOLD]
+                           .site->caller->function,
+                       "text::fold");
+  assert_true (trc_range_equal (*trc_session_get_range (session), range));
+
+  stop_server (server);
+  remove_library (NULL);
+}
+
 int
 main (void)
 {
@@ -131,6 +191,7 @@ main (void)
     WINDOW_TEST (test_damage_comes_before_notices),
     WINDOW_TEST (test_a_rule_that_matches_nothing_is_named_until_it_matches),
     WINDOW_TEST (test_a_killed_recorder_is_reported_when_its_capture_stops),
+    WINDOW_TEST (test_missing_names_are_downloaded_only_on_request),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

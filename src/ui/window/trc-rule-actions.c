@@ -30,14 +30,6 @@ get_session (TrcTab *tab)
   return trc_workspace_get_session (trc_tab_get_workspace (tab));
 }
 
-static void
-derive_again (TrcTab *self)
-{
-  g_autoptr (TrcLoader) loader = trc_loader_new_from_document (trc_tab_get_document (self));
-
-  trc_tab_reload (self, loader);
-}
-
 void
 trc_tab_load_rules (TrcTab *self, GFile *file)
 {
@@ -51,7 +43,7 @@ trc_tab_load_rules (TrcTab *self, GFile *file)
     }
 
   trc_choices_set_file_rules (trc_tab_get_choices (self), rules->text);
-  derive_again (self);
+  trc_tab_derive_again (self);
 }
 
 static void
@@ -67,7 +59,7 @@ undo_removal_cb (TrcTab *self, GObject *toast)
     trc_choices_set_file_rules (trc_tab_get_choices (self), file_rules);
   for (guint i = 0; i < removed->len; i++)
     trc_choices_put (trc_tab_get_choices (self), &g_array_index (removed, TrcHeldChoice, i));
-  derive_again (self);
+  trc_tab_derive_again (self);
 }
 
 /* Removes the rule with @heading, or all rules if that is NULL. */
@@ -101,7 +93,7 @@ remove_rules (TrcTab *self, const char *heading)
   g_object_set_data_full (G_OBJECT (toast), "choices", removed, (GDestroyNotify) g_array_unref);
   g_signal_connect_object (toast, "button-clicked", G_CALLBACK (undo_removal_cb), self,
                            G_CONNECT_SWAPPED);
-  derive_again (self);
+  trc_tab_derive_again (self);
 }
 
 void
@@ -153,7 +145,7 @@ add_rule (TrcTab *self, const TrcModel *model, TrcEventId event, TrcRules *rule,
 
   if (rule != NULL &&
       trc_choices_add_rule (trc_tab_get_choices (self), document, part, rule, error))
-    derive_again (self);
+    trc_tab_derive_again (self);
   else
     trc_tab_show_error (self, *error);
 

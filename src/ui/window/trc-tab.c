@@ -16,6 +16,7 @@
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-record-store-watch.h"
 #include "ui/window/trc-rule-actions.h"
+#include "ui/window/trc-symbol-bar.h"
 
 /* Also how long a load may take before its progress is shown at all. */
 #define PROGRESS_INTERVAL_MS 100
@@ -30,6 +31,7 @@ struct _TrcTab
   TrcChangeBar *change_bar;
   TrcProblemBar *problem_bar;
   TrcProblemBar *storage_bar;
+  TrcSymbolBar *symbol_bar;
   GtkWidget *clock_bar;
   GtkWidget *choice_bar;
   GtkLabel *choice_label;
@@ -85,8 +87,8 @@ show_progress_cb (gpointer user_data)
   return G_SOURCE_CONTINUE;
 }
 
-/* New rules, or a later state of the trace, keep the view, the selected rows and the choices about
- * frames. Fails for another recording, in which they would mean nothing. */
+/* New rules or symbols, or a later state of the trace, keep the view, the selected rows and the
+ * choices about frames. Fails for another recording, in which they would mean nothing. */
 static gboolean
 carry_over (TrcSession *from, TrcSession *to)
 {
@@ -94,6 +96,9 @@ carry_over (TrcSession *from, TrcSession *to)
   const TrcStore *earlier = trc_session_get_model (from)->marks.store,
                  *later = trc_session_get_model (to)->marks.store;
   gboolean has_grown = earlier->catalog == later->catalog && earlier->n_events < later->n_events;
+  gboolean has_same_marks =
+      earlier == later && g_str_equal (trc_session_get_model (from)->rules->text,
+                                       trc_session_get_model (to)->rules->text);
 
   if (!has_grown && !trc_range_equal (trc_session_get_bounds (from), trc_session_get_bounds (to)))
     return FALSE;
@@ -103,7 +108,7 @@ carry_over (TrcSession *from, TrcSession *to)
   else
     trc_session_show_range (to, trc_view_to_range (trc_session_get_view (from)));
 
-  if (has_grown)
+  if (has_grown || has_same_marks)
     {
       trc_session_select_range (to, trc_session_get_range (from));
       trc_session_select_event (to, trc_session_get_event (from));
@@ -187,6 +192,7 @@ set_document (TrcTab *self, TrcDocument *document)
 {
   trc_work_clear (&self->document, g_object_unref);
   self->document = document != NULL ? g_object_ref (document) : NULL;
+  trc_symbol_bar_check (self->symbol_bar, document);
 }
 
 static void
@@ -397,6 +403,14 @@ trc_tab_reload (TrcTab *self, TrcLoader *loader)
 }
 
 void
+trc_tab_derive_again (TrcTab *self)
+{
+  g_autoptr (TrcLoader) loader = trc_loader_new_from_document (self->document);
+
+  trc_tab_reload (self, loader);
+}
+
+void
 trc_tab_read_again (TrcTab *self)
 {
   const GPtrArray *parts = trc_document_get_parts (self->document);
@@ -449,8 +463,10 @@ trc_tab_dispose (GObject *object)
 
   stop_loading (self);
   if (self->document != NULL)
-    trc_live_bar_stop (self->live_bar);
-  set_document (self, NULL);
+    {
+      trc_live_bar_stop (self->live_bar);
+      set_document (self, NULL);
+    }
   self->workspace = NULL;
 
   g_clear_object (&self->record_stores);
@@ -476,6 +492,7 @@ trc_tab_class_init (TrcTabClass *klass)
   g_type_ensure (TRC_TYPE_CHANGE_BAR);
   g_type_ensure (TRC_TYPE_LIVE_BAR);
   g_type_ensure (TRC_TYPE_PROBLEM_BAR);
+  g_type_ensure (TRC_TYPE_SYMBOL_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-tab.ui");
   gtk_widget_class_bind_template_child (widget_class, TrcTab, toasts);
@@ -483,6 +500,7 @@ trc_tab_class_init (TrcTabClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcTab, change_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, problem_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, storage_bar);
+  gtk_widget_class_bind_template_child (widget_class, TrcTab, symbol_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, clock_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, choice_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcTab, choice_label);
@@ -494,6 +512,7 @@ trc_tab_class_init (TrcTabClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, cancel_clicked_cb);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_choices_cb);
   gtk_widget_class_bind_template_callback (widget_class, updated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, trc_tab_derive_again);
   gtk_widget_class_bind_template_callback (widget_class, following_failed_cb);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_l, 0, show_end_cb, NULL);
   trc_tab_class_add_rule_actions (widget_class);

@@ -19,6 +19,9 @@ TrcTab *trc_tab_new (TrcLoader *loader, TrcRange offsets);
  * it was. */
 void trc_tab_reload (TrcTab *self, TrcLoader *loader);
 
+/* Makes a new model of the same events, for other rules or new debug files. */
+void trc_tab_derive_again (TrcTab *self);
+
 /* Reloads the files of its document, with the same offsets and rules. */
 void trc_tab_read_again (TrcTab *self);
 

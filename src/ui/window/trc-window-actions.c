@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-debug-files.h"
 #include "ui/compare/trc-compare-window.h"
 #include "ui/flows/trc-flow-navigation.h"
 #include "ui/frames/trc-frame-navigation.h"
@@ -81,6 +82,26 @@ rules_chosen_cb (GtkWindow *window, GListModel *files)
 
   if (file != NULL && trc_window_get_session (TRC_WINDOW (window)) != NULL)
     trc_tab_load_rules (trc_window_get_tab (TRC_WINDOW (window)), file);
+}
+
+static void
+symbols_chosen_cb (GtkWindow *window, GListModel *files)
+{
+  g_autoptr (GFile) folder = g_list_model_get_item (files, 0);
+
+  if (folder == NULL || g_file_peek_path (folder) == NULL ||
+      trc_window_get_session (TRC_WINDOW (window)) == NULL)
+    return;
+
+  trc_add_symbol_folder (g_file_peek_path (folder));
+  trc_tab_derive_again (trc_window_get_tab (TRC_WINDOW (window)));
+}
+
+static void
+add_symbols (TrcWindow *self)
+{
+  trc_compat_choose_files (GTK_WINDOW (self), _ ("Add Symbol Folder"), TRC_CHOOSE_FOLDER,
+                           symbols_chosen_cb);
 }
 
 static void
@@ -167,6 +188,7 @@ static const struct
 } trace_actions[] = {
   { "win.add-trace", add_trace },
   { "win.add-folder", add_folder },
+  { "win.add-symbols", add_symbols },
   { "win.load-rules", load_rules },
   { "win.clear-rules", clear_rules },
   { "win.show-details", show_details },
