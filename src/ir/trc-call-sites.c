@@ -15,9 +15,9 @@ typedef struct
 /* One that a trace has, for a stretch of time. */
 typedef struct
 {
-  guint64 key; /* Stands for its trace, process and elements. */
+  guint64 key; /* Stands for its trace, process and elements, or for all of its sample. */
   TrcValidity validity;
-  Site *site;
+  TrcStackSample sample; /* The first that had it. */
   atomic_uint n_samples;
   guint length;
   const TrcPlace *places[]; /* The outermost first. */
@@ -182,7 +182,7 @@ static void
 count_stack (TrcCallSites *self, const Stack *stack)
 {
   guint n_samples = stack->n_samples, depth = 0;
-  Site *site = stack->site;
+  Site *site = (Site *) stack->sample.site;
 
   self->n_counted++;
   for (guint i = 0; i < stack->length; i++)
@@ -244,8 +244,12 @@ is_wanted (gconstpointer member, gconstpointer key)
   return stack->key == wanted->key && trc_validity_holds (stack->validity, wanted->time_ns);
 }
 
-static const TrcCallSite *
-add_stack (TrcCallSites *self, const TrcEvent *event, const TrcField *field, guint64 key)
+static void
+add_stack (TrcCallSites *self,
+           guint64 key,
+           const TrcEvent *event,
+           const TrcField *field,
+           TrcStackSample *sample)
 {
   TRC_HOLD (&self->lock);
   gsize size = sizeof (Stack) + field->length * sizeof (TrcPlace *);
@@ -267,7 +271,8 @@ add_stack (TrcCallSites *self, const TrcEvent *event, const TrcField *field, gui
       stack->validity.last_ns = MIN (stack->validity.last_ns, place->validity.last_ns);
     }
 
-  stack->site = intern_places (self, stack);
+  sample->site = (const TrcCallSite *) intern_places (self, stack);
+  stack->sample = *sample;
   if (passing != NULL)
     {
       count_stack (self, stack);
@@ -278,27 +283,42 @@ add_stack (TrcCallSites *self, const TrcEvent *event, const TrcField *field, gui
       g_ptr_array_add (self->stack_list, stack);
       trc_set_add (self->stacks, trc_hash_finish (key), stack);
     }
+}
 
-  return (const TrcCallSite *) stack->site;
+gboolean
+trc_call_sites_repeat (TrcCallSites *self, guint64 key, gint64 time_ns, TrcStackSample *sample)
+{
+  Stack *known =
+      trc_set_lookup (self->stacks, trc_hash_finish (key), is_wanted, &(Wanted){ key, time_ns });
+
+  if (known == NULL)
+    return FALSE;
+
+  atomic_fetch_add_explicit (&known->n_samples, 1, memory_order_relaxed);
+  *sample = known->sample;
+  return TRUE;
 }
 
 /* Two threads may add one stack at once. Each copy then counts its own samples. */
-const TrcCallSite *
-trc_call_sites_add (TrcCallSites *self, const TrcEvent *event, const TrcField *stack)
+void
+trc_call_sites_add (TrcCallSites *self,
+                    guint64 key,
+                    const TrcEvent *event,
+                    const TrcField *stack,
+                    TrcStackSample *sample)
 {
-  Wanted wanted = { 0, event->clock.time_ns };
-  Stack *known;
+  TrcStackSample earlier;
 
   if (stack == NULL || stack->type != TRC_FIELD_ARRAY)
-    return NULL;
+    return;
 
-  wanted.key = hash_stack (event, stack);
-  known = trc_set_lookup (self->stacks, trc_hash_finish (wanted.key), is_wanted, &wanted);
-  if (known == NULL)
-    return add_stack (self, event, stack, wanted.key);
+  if (key == 0)
+    key = hash_stack (event, stack);
 
-  atomic_fetch_add_explicit (&known->n_samples, 1, memory_order_relaxed);
-  return (const TrcCallSite *) known->site;
+  if (trc_call_sites_repeat (self, key, event->clock.time_ns, &earlier))
+    sample->site = earlier.site;
+  else
+    add_stack (self, key, event, stack, sample);
 }
 
 static int

@@ -11,9 +11,18 @@ typedef struct _TrcCallSites TrcCallSites;
 TrcCallSites *trc_call_sites_new (const TrcStore *store, const TrcRoleTable *roles);
 void trc_call_sites_free (TrcCallSites *self);
 
-/* Counts a sample with @stack, a field of @event, and returns its innermost call site or NULL. */
-const TrcCallSite *
-trc_call_sites_add (TrcCallSites *self, const TrcEvent *event, const TrcField *stack);
+/* Counts @sample, which has @stack in @event, and gives it its call site. @key stands for all of it
+ * but its event and time, or is 0. */
+void trc_call_sites_add (TrcCallSites *self,
+                         guint64 key,
+                         const TrcEvent *event,
+                         const TrcField *stack,
+                         TrcStackSample *sample);
+
+/* The same without decoding, if a sample with @key has been added whose names hold at @time_ns. It
+ * then fills in all of @sample but its event. */
+gboolean
+trc_call_sites_repeat (TrcCallSites *self, guint64 key, gint64 time_ns, TrcStackSample *sample);
 
 /* Once, after the last sample. It gives the call sites their lines, and tells in @result what is
  * missing. */

@@ -1,7 +1,10 @@
 #include "ir/trc-profile.h"
 
+#include "base/trc-hash.h"
+#include "base/trc-memory.h"
 #include "ir/trc-call-sites.h"
 #include "ir/trc-sample-periods.h"
+#include "ir/trc-source.h"
 
 #define SAMPLES_PER_JOB 8192u
 
@@ -15,6 +18,8 @@ struct _TrcProfile
   GArray *events;   /* TrcEventId of every sample, by time, while they are being decoded. */
   guint *n_decoded; /* By each job. */
   TrcStackSample *samples;
+  atomic_bool has_gaps;      /* Some events proved to be no samples. */
+  atomic_bool lacks_periods; /* Some samples do not say how long they are. */
   gboolean is_loaded;
   TrcStackSamples result;
 };
@@ -99,7 +104,7 @@ trc_event_get_sample_period (const TrcEvent *self)
 
 /* Its event is TRC_EVENT_NONE if it proves to be no sample. */
 static TrcStackSample
-decode_sample (TrcProfile *self, TrcEventId id, TrcEvent *event)
+decode_sample (TrcProfile *self, TrcEventId id, guint64 key, TrcEvent *event)
 {
   const TrcRole *role =
       trc_role_table_lookup (self->roles, trc_store_get_signature (self->store, id));
@@ -117,27 +122,71 @@ decode_sample (TrcProfile *self, TrcEventId id, TrcEvent *event)
         role->unit == TRC_UNIT_BLOCKED ? sample.weight : trc_event_get_sample_period (event);
 
   sample.tid = trc_event_get_sample_tid (event);
-  sample.site =
-      trc_call_sites_add (self->sites, event, trc_event_find_field (event, role->stack_path));
+  trc_call_sites_add (self->sites, key, event, trc_event_find_field (event, role->stack_path),
+                      &sample);
+  if (sample.unit == TRC_UNIT_SAMPLES && sample.duration_ns == 0 && !self->lacks_periods)
+    self->lacks_periods = TRUE;
   return sample;
+}
+
+static void
+read_sample (TrcProfile *self, TrcEventId id, TrcEvent *event, TrcStackSample *sample)
+{
+  const TrcSignature *signature = trc_store_get_signature (self->store, id);
+  const TrcSource *source = signature->stream->trace->source;
+  guint64 key =
+      source->format->hash_sample != NULL
+          ? source->format->hash_sample (source, signature, trc_store_get_locator (self->store, id))
+          : 0;
+
+  if (key != 0)
+    key = trc_key_add (key, signature->id);
+
+  if (key != 0 &&
+      trc_call_sites_repeat (self->sites, key, trc_store_get_time (self->store, id), sample))
+    sample->event = id;
+  else
+    *sample = decode_sample (self, id, key, event);
+
+  if (sample->event == TRC_EVENT_NONE && !self->has_gaps)
+    self->has_gaps = TRUE;
 }
 
 /* Returns NULL if cancelled. */
 static GArray *
 list_events (const TrcStore *store, const TrcRoleTable *roles, GCancellable *cancellable)
 {
-  g_autoptr (GArray) events = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
+  g_autoptr (GArray) events = NULL;
   g_autofree guint8 *is_sample = g_new (guint8, store->signatures->len + 1);
+  gboolean has_samples = FALSE, is_sorted = TRUE;
+  gint64 last_ns = -TRC_TIME_LIMIT;
+  guint length = 0;
 
   for (guint i = 0; i < store->signatures->len; i++)
-    is_sample[i] = trc_role_table_lookup (roles, store->signatures->pdata[i])->stack_path != NULL;
+    {
+      is_sample[i] = trc_role_table_lookup (roles, store->signatures->pdata[i])->stack_path != NULL;
+      has_samples |= is_sample[i];
+    }
 
-  for (guint i = 0; i < store->n_chunks && !g_cancellable_is_cancelled (cancellable); i++)
-    for (guint slot = 0; slot < store->chunks[i].length; slot++)
-      if (is_sample[store->chunks[i].signature_ids[slot]])
-        g_array_append_vals (events, &(TrcEventId){ trc_event_id_new (i, slot) }, 1);
+  /* Only the pages that get used take memory. */
+  events = trc_new_large_list (has_samples ? store->n_events : 0);
+  for (guint i = 0; has_samples && i < store->n_chunks && !g_cancellable_is_cancelled (cancellable);
+       i++)
+    {
+      const TrcChunk chunk = store->chunks[i];
 
-  trc_store_sort_by_time (store, (TrcEventId *) events->data, events->len, cancellable);
+      for (guint slot = 0; slot < chunk.length; slot++)
+        if (is_sample[chunk.signature_ids[slot]])
+          {
+            g_array_index (events, TrcEventId, length++) = trc_event_id_new (i, slot);
+            is_sorted &= chunk.times_ns[slot] >= last_ns;
+            last_ns = chunk.times_ns[slot];
+          }
+    }
+
+  g_array_set_size (events, length);
+  if (!is_sorted)
+    trc_store_sort_by_time (store, (TrcEventId *) events->data, length, cancellable);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&events);
 }
 
@@ -159,7 +208,7 @@ decode_job (guint index, gpointer user_data)
 
   /* Naming may read large files, so it can stop at any sample and go on from there. */
   for (; at < end && !g_cancellable_is_cancelled (decoding->cancellable); at++)
-    self->samples[at] = decode_sample (self, g_array_index (self->events, TrcEventId, at), &event);
+    read_sample (self, g_array_index (self->events, TrcEventId, at), &event, &self->samples[at]);
 
   self->n_decoded[index] = at - first;
   if (decoding->progress != NULL)
@@ -169,17 +218,16 @@ decode_job (guint index, gpointer user_data)
 static void
 finish (TrcProfile *self)
 {
-  guint length = 0;
+  guint length = self->has_gaps ? 0 : self->events->len;
 
-  while (length < self->events->len && self->samples[length].event != TRC_EVENT_NONE)
-    length++;
   for (guint i = length; i < self->events->len; i++)
     if (self->samples[i].event != TRC_EVENT_NONE)
       self->samples[length++] = self->samples[i];
 
   g_clear_pointer (&self->events, g_array_unref);
   trc_call_sites_finish (self->sites, &self->result);
-  trc_measure_sample_periods (self->store, self->roles, self->samples, length);
+  if (self->lacks_periods)
+    trc_measure_sample_periods (self->store, self->roles, self->samples, length);
   self->result.samples = self->samples;
   self->result.length = length;
   self->is_loaded = TRUE;
@@ -203,7 +251,7 @@ trc_profile_load (TrcProfile *self, TrcProgress *progress, GCancellable *cancell
   if (self->n_decoded == NULL)
     {
       self->n_decoded = g_new0 (guint, n_jobs + 1);
-      self->samples = g_new (TrcStackSample, self->events->len);
+      self->samples = trc_new_large (TrcStackSample, self->events->len);
     }
 
   if (progress != NULL)

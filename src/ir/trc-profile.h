@@ -73,8 +73,8 @@ TrcProfile *trc_profile_new (const TrcStore *store, const TrcRoleTable *roles);
 TrcProfile *trc_profile_ref (TrcProfile *self);
 void trc_profile_unref (TrcProfile *self);
 
-/* The first call decodes every sample. Returns NULL if cancelled, and the next call goes on from
- * there. The result lasts as long as @self. @progress may be NULL. */
+/* The first call decodes every sample. If it is cancelled before that is done it returns NULL, and
+ * the next call goes on from there. The result lasts as long as @self. @progress may be NULL. */
 const TrcStackSamples *
 trc_profile_load (TrcProfile *self, TrcProgress *progress, GCancellable *cancellable);
 

@@ -78,6 +78,10 @@ typedef struct
    * are not nanoseconds. Any thread may call it once reading has ended. */
   void (*decode) (const TrcSource *self, guint64 locator, TrcEvent *event);
 
+  /* Returns a hash that stands for the payload of a stack sample, or 0 if it cannot tell, so that
+   * samples which repeat need not be decoded. May be NULL. */
+  guint64 (*hash_sample) (const TrcSource *self, const TrcSignature *signature, guint64 locator);
+
   /* Frees what its own structure holds. May be NULL. */
   void (*clear) (TrcSource *self);
 } TrcFormat;

@@ -1,5 +1,6 @@
 /* Reads a frame's fields on demand, in the order in which trc-sysprof-classes.c declares them. */
 
+#include "base/trc-hash.h"
 #include "formats/sysprof/trc-sysprof-private.h"
 
 /* Fills the members of a structure, one after another. */
@@ -369,4 +370,23 @@ trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
     decode_wait (&reader, locator, event);
   else
     decode_frame (self, locator, event);
+}
+
+guint64
+trc_sysprof_hash_sample (const TrcSource *source, const TrcSignature *signature, guint64 locator)
+{
+  TrcCaptureReader reader = trc_sysprof_get_reader ((const TrcSysprofSource *) source);
+  TrcCaptureFrame frame;
+  guint64 hash;
+
+  if (signature->event_class->id != TRC_CAPTURE_SAMPLE ||
+      trc_capture_reader_read (&reader, locator, &frame) != TRC_CAPTURE_OK ||
+      frame.type != TRC_CAPTURE_SAMPLE)
+    return 0;
+
+  hash = trc_key_add (frame.length, (guint64) trc_capture_frame_get_period (&frame) << 16);
+  for (gsize at = TRC_CAPTURE_FRAME_HEADER_SIZE; at < frame.length; at += sizeof hash)
+    hash = trc_key_add (hash, trc_hash_load_word ((const char *) frame.data + at));
+
+  return hash;
 }

@@ -118,5 +118,6 @@ const TrcFormat trc_sysprof_format = {
   .read = read_source,
   .resume = resume,
   .decode = trc_sysprof_decode,
+  .hash_sample = trc_sysprof_hash_sample,
   .clear = clear_source,
 };
