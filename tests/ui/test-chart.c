@@ -70,12 +70,12 @@ new_example (void)
 
   capture.tid = 8;
   capture.thread_name = "lazy";
-  trc_syscap_run (&capture, 0, 2 * MS, "start_thread;doze");
+  trc_syscap_run (&capture, 0, 2 * MS, "start_thread;work;doze");
   capture.group = "cache 9";
   trc_syscap_add_mark (&capture, 400 * MS, 300 * MS, "pack", "");
   capture.tid = 9;
   capture.thread_name = "cache";
-  trc_syscap_run (&capture, 400 * MS, 300 * MS, "start_thread;compress");
+  trc_syscap_run (&capture, 400 * MS, 300 * MS, "start_thread;work;compress");
   return capture;
 }
 
@@ -87,6 +87,15 @@ test_few_lanes_keep_the_calls_that_tell (void **state)
 
   assert_chart (document, 1, "strlen 100-400, draw_line 400-500, Waiting in futex 500-700\n");
   assert_chart (document, 4,
+                "draw_page 100-700\n"
+                "draw_line 100-700\n"
+                "count<b>& 100-400, look_up 500-700\n"
+                "strlen 100-400, Waiting in futex 500-700\n");
+
+  /* A recursion counts once, and plumbing not at all. */
+  assert_chart (document, 6,
+                "gtk_widget_snapshot 100-700\n"
+                "gtk_widget_snapshot_child 100-700\n"
                 "draw_page 100-700\n"
                 "draw_line 100-700\n"
                 "count<b>& 100-400, look_up 500-700\n"

@@ -10,6 +10,9 @@
 /* A person can change the program's own functions, so they count this much more. */
 #define OWN_FACTOR 50
 
+/* A function that comes again within so many calls is a recursion, as down a tree of widgets. */
+#define MAX_RECURSION_STEP 16
+
 /* A caller is shown only where all of a higher tier have room too. */
 typedef enum
 {
@@ -42,6 +45,7 @@ struct _TrcChartTree
   GHashTable *indexes; /* Of branches, by call site. NULL once it is fitted. */
   GStringChunk *syscalls;
   guint depth;
+  guint usual_lanes;
 
   TrcChartNode *nodes;
   GPtrArray *lanes; /* For each a GArray with the numbers of its nodes, rising. */
@@ -134,11 +138,22 @@ trc_chart_tree_add (TrcChartTree *self,
   return index;
 }
 
+static gboolean
+is_recursion (const TrcCallSite *site)
+{
+  for (const TrcCallSite *caller = site->caller;
+       caller != NULL && site->depth - caller->depth <= MAX_RECURSION_STEP; caller = caller->caller)
+    if (caller->function == site->function)
+      return TRUE;
+
+  return FALSE;
+}
+
 /* Of pthread_join() and the helpers that it calls, only the first says anything. */
 static Tier
 get_tier (const TrcCallSite *site, TrcFunctionKind kind)
 {
-  if (kind == TRC_FUNCTION_GLUE || kind == TRC_FUNCTION_LOOP ||
+  if (kind == TRC_FUNCTION_GLUE || kind == TRC_FUNCTION_LOOP || is_recursion (site) ||
       (kind == TRC_FUNCTION_PRIMITIVE && site->caller != NULL &&
        trc_call_site_get_kind (site->caller) == TRC_FUNCTION_PRIMITIVE))
     return TIER_PLUMBING;
@@ -166,6 +181,23 @@ score (TrcChartTree *self)
       if (kind == TRC_FUNCTION_OWN)
         branch->score *= OWN_FACTOR;
     }
+}
+
+static guint
+count_usual_lanes (const TrcChartTree *self)
+{
+  g_autofree guint *n_callers = g_new0 (guint, self->branches->len);
+  guint most = 0;
+
+  for (guint i = ROOT + 1; i < self->branches->len; i++)
+    {
+      guint caller = get_branch (self, i)->caller;
+
+      n_callers[i] = n_callers[caller] + (get_branch (self, caller)->tier != TIER_PLUMBING);
+      most = MAX (most, n_callers[i]);
+    }
+
+  return MIN (most + 1, TRC_USUAL_CHART_LANES);
 }
 
 static int
@@ -206,7 +238,7 @@ static void
 choose_callers (TrcChartTree *self, guint most, GCancellable *cancellable)
 {
   g_autoptr (GPtrArray) callers = g_ptr_array_new ();
-  gboolean takes_plumbing = most >= MIN (TRC_USUAL_CHART_LANES, self->depth - 1);
+  gboolean takes_plumbing = most >= self->usual_lanes;
 
   for (guint i = ROOT + 1; i < self->branches->len && most > 0; i++)
     if (get_branch (self, i)->is_caller &&
@@ -283,11 +315,10 @@ add_nodes (TrcChartTree *self)
 void
 trc_chart_tree_fit (TrcChartTree *self, guint n_lanes, GCancellable *cancellable)
 {
-  g_assert (n_lanes > 0);
-
   g_clear_pointer (&self->indexes, g_hash_table_unref);
   score (self);
-  choose_callers (self, n_lanes - 1, cancellable);
+  self->usual_lanes = count_usual_lanes (self);
+  choose_callers (self, (n_lanes > 0 ? n_lanes : self->usual_lanes) - 1, cancellable);
   skip_hidden_callers (self);
   add_nodes (self);
 }
@@ -296,6 +327,12 @@ guint
 trc_chart_tree_get_depth (const TrcChartTree *self)
 {
   return self->depth;
+}
+
+guint
+trc_chart_tree_get_usual_lanes (const TrcChartTree *self)
+{
+  return self->usual_lanes;
 }
 
 guint

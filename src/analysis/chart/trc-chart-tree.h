@@ -33,11 +33,15 @@ guint trc_chart_tree_add (TrcChartTree *self,
                           const char *syscall,
                           gint64 duration_ns);
 
-/* Ends the adding. The functions below are for the time after it. */
+/* Ends the adding. An @n_lanes of 0 stands for the usual number. The functions below are for the
+ * time after it. */
 void trc_chart_tree_fit (TrcChartTree *self, guint n_lanes, GCancellable *cancellable);
 
 /* How many lanes it would take to show every call. At least 1. */
 guint trc_chart_tree_get_depth (const TrcChartTree *self);
+
+/* How many lanes it starts with. Up to there it leaves lanes empty rather than show plumbing. */
+guint trc_chart_tree_get_usual_lanes (const TrcChartTree *self);
 
 /* The number of the innermost node of a stack. */
 guint trc_chart_tree_find_leaf (const TrcChartTree *self, guint stack);

@@ -295,7 +295,8 @@ fill (TrcFlameChart *chart,
 
   chart->n_samples = n_samples;
   chart->depth = trc_chart_tree_get_depth (chart->tree);
-  chart->n_lanes = MIN (chart->n_lanes, chart->depth);
+  chart->usual_lanes = trc_chart_tree_get_usual_lanes (chart->tree);
+  chart->n_lanes = chart->n_lanes > 0 ? MIN (chart->n_lanes, chart->depth) : chart->usual_lanes;
   if (matches != NULL)
     chart->matching = trc_chart_index_new (chart->tree, list_matching (slices, matches));
   chart->all = trc_chart_index_new (chart->tree, slices);
@@ -402,18 +403,6 @@ trc_chart_node_dup_name (const TrcChartNode *self)
   /* Translators: %s is a system call, such as "futex". */
   return *self->syscall != '\0' ? g_strdup_printf (_ ("Waiting in %s"), self->syscall)
                                 : g_strdup (_ ("Waiting"));
-}
-
-char *
-trc_call_site_dup_source_line (const TrcCallSite *self)
-{
-  g_autofree char *file = NULL;
-
-  if (self == NULL || self->file == NULL)
-    return NULL;
-
-  file = g_path_get_basename (self->file);
-  return self->line > 0 ? g_strdup_printf ("%s:%u", file, self->line) : g_steal_pointer (&file);
 }
 
 char *

@@ -18,7 +18,7 @@ typedef struct
 typedef struct
 {
   const TrcRow *row;
-  guint n_lanes;
+  guint n_lanes;               /* 0 for the usual number. */
   gboolean is_of_other_thread; /* Of the one with @tid, and not of the row's main thread. */
   gint64 tid;
 } TrcChartRequest;
@@ -33,6 +33,7 @@ typedef struct
 
   guint n_lanes; /* As requested, but at most @depth. */
   guint depth;   /* The lanes that it would take to show every call. */
+  guint usual_lanes;
   TrcChartTree *tree;
   TrcChartIndex *all;
   TrcChartIndex *matching; /* What the filter keeps, or NULL without a filter. */
@@ -54,9 +55,6 @@ void trc_flame_chart_unref (TrcFlameChart *self);
 
 /* Its function, or what it waits in. */
 char *trc_chart_node_dup_name (const TrcChartNode *self);
-
-/* As "text.c:212", or NULL. @self may be NULL. */
-char *trc_call_site_dup_source_line (const TrcCallSite *self);
 
 /* As "470 samples", with the running time if that is not all of it. NULL for a wait. */
 char *trc_call_describe_samples (const TrcCall *self);

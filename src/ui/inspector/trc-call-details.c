@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/frames/trc-cause-text.h"
 #include "base/trc-text.h"
 #include "ir/trc-wait.h"
 #include "ui/inspector/trc-facts.h"
@@ -10,6 +11,7 @@
 #define MAX_OPEN_CALLS 16
 #define MAX_CALLS 512
 #define MAX_CHARS 500
+#define SOURCE_INDENT 12
 
 static GtkWidget *
 new_line (const char *text, PangoEllipsizeMode ellipsize)
@@ -25,7 +27,7 @@ add_function (GtkBox *card, const TrcCallSite *site)
 {
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   GtkWidget *name = new_line (site->function, PANGO_ELLIPSIZE_END);
-  g_autofree char *source = trc_call_site_dup_source_line (site);
+  g_autofree char *source = site->is_system ? NULL : trc_call_site_dup_source (site);
 
   if (site->is_system || !site->is_named)
     gtk_widget_add_css_class (name, "dim-label");
@@ -36,7 +38,7 @@ add_function (GtkBox *card, const TrcCallSite *site)
       GtkWidget *place = new_line (source, PANGO_ELLIPSIZE_START);
 
       gtk_widget_add_css_class (place, "dim-label");
-      gtk_widget_add_css_class (place, "caption");
+      gtk_widget_set_margin_start (place, SOURCE_INDENT);
       gtk_box_append (GTK_BOX (row), place);
     }
 
@@ -113,7 +115,7 @@ static void
 add_function_facts (GtkBox *card, const TrcCall *call)
 {
   const TrcCallSite *site = call->node->site;
-  char *source = trc_call_site_dup_source_line (site);
+  char *source = trc_call_site_dup_source (site);
 
   if (call->running_ns < trc_range_get_length (call->time))
     trc_facts_take (card, C_ ("time on a CPU", "Running"), trc_format_duration (call->running_ns));

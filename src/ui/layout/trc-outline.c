@@ -334,15 +334,18 @@ add_other_threads (TrcOutline *self, TrcItem *main, const TrcFlameChart *chart)
 gboolean
 trc_outline_take_in_chart (TrcOutline *self, TrcItem *item, const TrcFlameChart *chart)
 {
-  guint n_items = self->n_items, depth = item->chart.depth;
+  guint n_items = self->n_items;
+  gboolean is_resized =
+      chart->depth != item->chart.depth || chart->usual_lanes != item->chart.usual_lanes;
 
   item->chart.depth = chart->depth;
+  item->chart.usual_lanes = chart->usual_lanes;
   if (item->chart.number == 0)
     item->chart.tid = chart->tid;
   if (chart->others->len > item->chart.n_others)
     add_other_threads (self, item, chart);
 
-  return self->n_items > n_items || chart->depth != depth;
+  return self->n_items > n_items || is_resized;
 }
 
 TrcItem *
@@ -406,6 +409,12 @@ trc_item_is_folded (const TrcItem *self)
                                                   : self->starts_folded);
 }
 
+gboolean
+trc_item_has_usual_height (const TrcItem *self)
+{
+  return !trc_item_is_folded (self) && self->choices.height == 0;
+}
+
 guint
 trc_item_get_max_height (const TrcItem *self)
 {
@@ -429,7 +438,7 @@ trc_item_get_height (const TrcItem *self)
     return MIN (self->choices.height, most);
 
   if (trc_item_is_chart (self))
-    return MIN (TRC_USUAL_CHART_LANES, most);
+    return self->chart.depth > 0 ? self->chart.usual_lanes : TRC_USUAL_CHART_LANES;
 
   return self->section == TRC_SECTION_COUNTERS ? MIN (COUNTER_HEIGHT, most) : most;
 }

@@ -17,6 +17,7 @@ typedef struct
   guint n_others; /* Of the main one. */
   gint64 tid;     /* TRC_ID_NONE if it is not known. */
   guint depth;    /* The lanes that all calls would take, or 0 until that is known. */
+  guint usual_lanes;
 } TrcItemChart;
 
 /* A heading, or a row under one. */
@@ -75,6 +76,9 @@ trc_item_is_chart (const TrcItem *self)
 }
 
 gboolean trc_item_is_folded (const TrcItem *self);
+
+/* Whether it is open, and no height was chosen. */
+gboolean trc_item_has_usual_height (const TrcItem *self);
 
 /* How many lanes high a row is, and can be made. */
 guint trc_item_get_height (const TrcItem *self);

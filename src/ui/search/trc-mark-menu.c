@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/filter/trc-filter.h"
+#include "analysis/frames/trc-cause-text.h"
 #include "analysis/trc-listing.h"
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
@@ -70,7 +71,7 @@ describe_call (TrcSession *session, const TrcCall *call)
 
   for (const TrcCallSite *site = call->node->site; site != NULL; site = site->caller)
     {
-      g_autofree char *source = trc_call_site_dup_source_line (site);
+      g_autofree char *source = trc_call_site_dup_source (site);
       g_autofree char *both =
           g_strjoin ("  ", site->function, source != NULL ? source : site->library, NULL);
       g_autofree char *line = trc_text_to_line (both, MAX_FIELD_CHARS);

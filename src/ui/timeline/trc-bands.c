@@ -67,13 +67,15 @@ add_row (TrcBands *self, TrcItem *item)
 {
   gboolean has_lanes = item->row->type != TRC_ROW_COUNTER;
   guint height = trc_item_get_height (item);
+  guint open_height = trc_item_is_chart (item) && item->chart.depth > 0
+                          ? MAX (item->chart.usual_lanes, item->choices.height)
+                          : trc_item_get_max_height (item);
   TrcBandType type = trc_item_is_chart (item) ? TRC_BAND_CHART
                      : has_lanes              ? TRC_BAND_LANES
                                               : TRC_BAND_COUNTER;
 
   add_band (self,
-            (TrcBand){ type, item, item->row,
-                       .can_fold = has_lanes && trc_item_get_max_height (item) > 1,
+            (TrcBand){ type, item, item->row, .can_fold = has_lanes && open_height > 1,
                        .is_folded = has_lanes && height == 1, .n_lanes = has_lanes ? height : 0,
                        .height = (double) height * self->lane_height + 2 * TRC_BAND_PADDING });
 }

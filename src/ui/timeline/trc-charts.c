@@ -50,20 +50,6 @@ run_job (gpointer data, GCancellable *cancellable)
   job->charts = trc_flame_charts_new (job->model, job->matches, job->requests, cancellable);
 }
 
-/* The selected call stays as it was read, unless new symbols give it another name. */
-static void
-rename_selected_call (TrcCharts *self, const TrcFlameChart *chart)
-{
-  const TrcCall *call = trc_session_get_call (self->session);
-  const TrcFlameChart *old = trc_session_get_call_chart (self->session);
-  TrcCall same;
-
-  if (call != NULL && call->node->syscall == NULL && old->tid == chart->tid &&
-      trc_row_equal (old->row, chart->row) && trc_chart_index_find_same (chart->all, call, &same) &&
-      !g_str_equal (same.node->site->function, call->node->site->function))
-    trc_session_select_call (self->session, chart, &same);
-}
-
 static void
 finish_job (gpointer owner, gpointer data)
 {
@@ -76,7 +62,6 @@ finish_job (gpointer owner, gpointer data)
 
       trc_work_release (g_hash_table_lookup (self->entries, job->items->pdata[i]), free_entry);
       g_hash_table_insert (self->entries, job->items->pdata[i], g_memdup2 (&entry, sizeof entry));
-      rename_selected_call (self, entry.chart);
     }
 
   trc_layout_take_in_charts (trc_session_get_layout (self->session), (TrcItem **) job->items->pdata,
@@ -109,8 +94,9 @@ build (TrcCharts *self, GPtrArray *items)
   for (guint i = 0; i < items->len; i++)
     {
       const TrcItem *item = items->pdata[i];
-      TrcChartRequest request = { item->row, trc_item_get_height (item), item->chart.number > 0,
-                                  item->chart.tid };
+      TrcChartRequest request = { item->row,
+                                  trc_item_has_usual_height (item) ? 0 : trc_item_get_height (item),
+                                  item->chart.number > 0, item->chart.tid };
 
       g_array_append_val (job.requests, request);
     }

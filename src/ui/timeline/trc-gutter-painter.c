@@ -78,15 +78,21 @@ draw_heading (const TrcDrawPass *pass, const TrcBand *band)
                 trc_rect (x, y, pass->width - x, band->height));
 }
 
-/* Whether @band lies right below another row of its thread, and so need not repeat the name. */
+/* Whether @band lies below another row of its thread, and so need not repeat the name. Groups of
+ * marks, which are of no thread, may lie between that and a chart. */
 static gboolean
 is_below_its_thread (const TrcDrawPass *pass, const TrcBand *band)
 {
   const TrcBand *above = trc_bands_step (pass->bands, band, -1);
+  gboolean is_chart = band->type == TRC_BAND_CHART;
 
-  return (band->row->is_below_states || band->type == TRC_BAND_CHART) &&
-         band->row->thread != NULL && above != NULL && above->type == TRC_BAND_LANES &&
-         above->row->thread == band->row->thread;
+  if (band->row->thread == NULL || (!is_chart && !band->row->is_below_states))
+    return FALSE;
+
+  while (is_chart && above != NULL && above->type == TRC_BAND_LANES && above->row->thread == NULL)
+    above = trc_bands_step (pass->bands, above, -1);
+
+  return above != NULL && above->type == TRC_BAND_LANES && above->row->thread == band->row->thread;
 }
 
 static char *

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/frames/trc-cause-text.h"
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
 #include "ui/trc-settings.h"
@@ -48,7 +49,7 @@ add_call_details (GPtrArray *sentences, const TrcCall *call)
 {
   const TrcCallSite *site = call->node->site;
   g_autofree char *samples = trc_call_describe_samples (call);
-  g_autofree char *line = trc_call_site_dup_source_line (site);
+  g_autofree char *line = site != NULL ? trc_call_site_dup_source (site) : NULL;
   const char *details[] = { samples, line, site != NULL ? site->library : NULL };
 
   for (gsize i = 0; i < G_N_ELEMENTS (details) && call->node->syscall == NULL; i++)

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/frames/trc-cause-text.h"
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/trc-listing.h"
 #include "analysis/trc-mark-facts.h"
@@ -43,7 +44,7 @@ describe_call (TrcSession *session, const TrcCall *call, GString *markup)
 {
   const TrcCallSite *site = call->node->syscall == NULL ? call->node->site : NULL;
   g_autofree char *name = trc_chart_node_dup_name (call->node);
-  g_autofree char *line = trc_call_site_dup_source_line (site);
+  g_autofree char *line = site != NULL ? trc_call_site_dup_source (site) : NULL;
   g_autofree char *time = trc_session_format_time (session, call->time.begin_ns, TRC_NS_PER_US);
   g_autofree char *duration = trc_format_duration (trc_range_get_length (call->time));
   g_autofree char *when = g_strdup_printf (_ ("%s at %s"), duration, time);
