@@ -285,6 +285,27 @@ add_stack (TrcCallSites *self,
     }
 }
 
+void
+trc_call_sites_prefetch (const TrcCallSites *self, const guint64 *keys, guint n_keys)
+{
+  const TrcSetTable *table = atomic_load_explicit (&self->stacks->table, memory_order_acquire);
+
+  for (guint i = 0; i < n_keys; i++)
+    __builtin_prefetch (&table->slots[trc_hash_finish (keys[i]) & table->mask]);
+
+  for (guint i = 0; i < n_keys; i++)
+    {
+      const Stack *stack = atomic_load_explicit (
+          &table->slots[trc_hash_finish (keys[i]) & table->mask].member, memory_order_relaxed);
+
+      if (stack != NULL)
+        {
+          __builtin_prefetch (stack);
+          __builtin_prefetch (&stack->n_samples, 1);
+        }
+    }
+}
+
 gboolean
 trc_call_sites_repeat (TrcCallSites *self, guint64 key, gint64 time_ns, TrcStackSample *sample)
 {

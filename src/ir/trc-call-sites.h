@@ -24,6 +24,9 @@ void trc_call_sites_add (TrcCallSites *self,
 gboolean
 trc_call_sites_repeat (TrcCallSites *self, guint64 key, gint64 time_ns, TrcStackSample *sample);
 
+/* Starts to bring what the next calls need for these keys into the cache. */
+void trc_call_sites_prefetch (const TrcCallSites *self, const guint64 *keys, guint n_keys);
+
 /* Once, after the last sample. It gives the call sites their lines, and tells in @result what is
  * missing. */
 void trc_call_sites_finish (TrcCallSites *self, TrcStackSamples *result);

@@ -8,6 +8,9 @@
 
 #define SAMPLES_PER_JOB 8192u
 
+/* Samples are looked up in batches, so that their stacks can be fetched together. */
+#define BATCH_LENGTH 32u
+
 struct _TrcProfile
 {
   TrcStore *store;
@@ -129,27 +132,48 @@ decode_sample (TrcProfile *self, TrcEventId id, guint64 key, TrcEvent *event)
   return sample;
 }
 
-static void
-read_sample (TrcProfile *self, TrcEventId id, TrcEvent *event, TrcStackSample *sample)
+/* Returns 0 if the sample has to be decoded. */
+static inline guint64
+find_key (const TrcStore *store, TrcEventId id)
 {
-  const TrcSignature *signature = trc_store_get_signature (self->store, id);
+  const TrcSignature *signature = trc_store_get_signature (store, id);
   const TrcSource *source = signature->stream->trace->source;
   guint64 key =
       source->format->hash_sample != NULL
-          ? source->format->hash_sample (source, signature, trc_store_get_locator (self->store, id))
+          ? source->format->hash_sample (source, signature, trc_store_get_locator (store, id))
           : 0;
 
-  if (key != 0)
-    key = trc_key_add (key, signature->id);
+  return key != 0 ? trc_key_add (key, signature->id) : 0;
+}
 
-  if (key != 0 &&
-      trc_call_sites_repeat (self->sites, key, trc_store_get_time (self->store, id), sample))
-    sample->event = id;
-  else
-    *sample = decode_sample (self, id, key, event);
+/* Returns how many it has read. Naming may read large files, so it can stop at any sample. */
+static guint
+read_batch (TrcProfile *self, guint first, guint length, TrcEvent *event, GCancellable *cancellable)
+{
+  const TrcEventId *ids = &g_array_index (self->events, TrcEventId, first);
+  guint64 keys[BATCH_LENGTH];
 
-  if (sample->event == TRC_EVENT_NONE && !self->has_gaps)
-    self->has_gaps = TRUE;
+  for (guint i = 0; i < length; i++)
+    keys[i] = find_key (self->store, ids[i]);
+  trc_call_sites_prefetch (self->sites, keys, length);
+
+  for (guint i = 0; i < length; i++)
+    {
+      TrcStackSample *sample = &self->samples[first + i];
+
+      if (keys[i] != 0 && trc_call_sites_repeat (self->sites, keys[i],
+                                                 trc_store_get_time (self->store, ids[i]), sample))
+        sample->event = ids[i];
+      else if (g_cancellable_is_cancelled (cancellable))
+        return i;
+      else
+        *sample = decode_sample (self, ids[i], keys[i], event);
+
+      if (sample->event == TRC_EVENT_NONE && !self->has_gaps)
+        self->has_gaps = TRUE;
+    }
+
+  return length;
 }
 
 /* Returns NULL if cancelled. */
@@ -206,9 +230,8 @@ decode_job (guint index, gpointer user_data)
   g_auto (TrcEvent) event = { 0 };
   guint at = first + self->n_decoded[index];
 
-  /* Naming may read large files, so it can stop at any sample and go on from there. */
-  for (; at < end && !g_cancellable_is_cancelled (decoding->cancellable); at++)
-    read_sample (self, g_array_index (self->events, TrcEventId, at), &event, &self->samples[at]);
+  while (at < end && !g_cancellable_is_cancelled (decoding->cancellable))
+    at += read_batch (self, at, MIN (end - at, BATCH_LENGTH), &event, decoding->cancellable);
 
   self->n_decoded[index] = at - first;
   if (decoding->progress != NULL)

@@ -3,6 +3,8 @@
 #include "base/trc-hash.h"
 #include "formats/sysprof/trc-sysprof-private.h"
 
+#define PREFETCH_DISTANCE ((gsize) 2048)
+
 /* Fills the members of a structure, one after another. */
 typedef struct
 {
@@ -379,14 +381,29 @@ trc_sysprof_hash_sample (const TrcSource *source, const TrcSignature *signature,
   TrcCaptureFrame frame;
   guint64 hash;
 
-  if (signature->event_class->id != TRC_CAPTURE_SAMPLE ||
+  if ((signature->event_class->id != TRC_CAPTURE_SAMPLE &&
+       signature->event_class->id != TRC_SYSPROF_THREAD_SAMPLE) ||
       trc_capture_reader_read (&reader, locator, &frame) != TRC_CAPTURE_OK ||
       frame.type != TRC_CAPTURE_SAMPLE)
     return 0;
 
+  /* The samples to come are most likely those that follow in the file. */
+  if (reader.size - locator > 2 * PREFETCH_DISTANCE)
+    {
+      __builtin_prefetch (frame.data + PREFETCH_DISTANCE);
+      __builtin_prefetch (frame.data + PREFETCH_DISTANCE + 64);
+    }
+
   hash = trc_key_add (frame.length, (guint64) trc_capture_frame_get_period (&frame) << 16);
+
+  /* Each word is scrambled with its place and by itself, so that none waits for the one before. */
   for (gsize at = TRC_CAPTURE_FRAME_HEADER_SIZE; at < frame.length; at += sizeof hash)
-    hash = trc_key_add (hash, trc_hash_load_word ((const char *) frame.data + at));
+    {
+      guint64 word = trc_key_add (
+          trc_hash_load_word ((const char *) frame.data + at) + trc_hash_mix (0, at), 0);
+
+      hash += word ^ word >> 29;
+    }
 
   return hash;
 }
