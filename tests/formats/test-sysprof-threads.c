@@ -252,7 +252,7 @@ write_many_threads (void)
       0);
   assert_int_equal (tracery_capture_writer_finish (writer, 10 * MS), 0);
   tracery_capture_writer_unref (writer);
-  assert_true (lseek (fd, 0, SEEK_END) < 10 * N_THREADS * N_ROUNDS);
+  assert_true (lseek (fd, 0, SEEK_END) < (off_t) 10 * N_THREADS * N_ROUNDS);
   close (fd);
   return path;
 }
