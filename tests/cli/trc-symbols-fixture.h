@@ -184,6 +184,18 @@ end_with_parent (gpointer data)
   prctl (PR_SET_PDEATHSIG, SIGKILL);
 }
 
+/* debuginfod listens on every interface, and has no option against that. This is preloaded into it.
+ */
+static const char loopback_source[] =
+    "#include <arpa/inet.h>\n#include <sys/syscall.h>\n#include <unistd.h>\n"
+    "int bind (int fd, const struct sockaddr *given, socklen_t size) {\n"
+    "  struct sockaddr_in four = { AF_INET, ((struct sockaddr_in *) given)->sin_port };\n"
+    "  struct sockaddr_in6 six = { AF_INET6, four.sin_port };\n"
+    "  inet_pton (AF_INET, \"127.0.0.1\", &four.sin_addr);\n"
+    "  inet_pton (AF_INET6, \"::ffff:127.0.0.1\", &six.sin6_addr);\n"
+    "  return syscall (SYS_bind, fd, given->sa_family == AF_INET ? (void *) &four\n"
+    "    : given->sa_family == AF_INET6 ? (void *) &six : (void *) given, size); }\n";
+
 /* Starts Debian's debuginfod for the folder "debug", as the only server. It knows no other. */
 static inline GSubprocess *
 start_server (void)
@@ -193,6 +205,10 @@ start_server (void)
   g_autofree char *option = NULL;
   GSubprocess *server;
   guint16 port;
+
+  trc_folder_write (library.folder, "loopback.c", loopback_source, -1);
+  run_in_folder ("$CLANG -fPIC -shared -o loopback.so loopback.c");
+  g_subprocess_launcher_setenv (launcher, "LD_PRELOAD", "./loopback.so", TRUE);
 
   close (listen_as_server (&port));
   option = g_strdup_printf ("--port=%u", port);
