@@ -2,9 +2,11 @@
 
 #include "support/trc-driver.h"
 #include "support/trc-syscap.h"
+#include "ui/export/trc-picture.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/search/trc-mark-menu.h"
 #include "ui/timeline/trc-timeline-tooltip.h"
+#include "ui/window/trc-workspace.h"
 
 #define LOOP "_start;main;g_application_run;g_main_context_iteration;"
 #define DISPATCH LOOP "g_main_context_dispatch;g_signal_emit;g_closure_invoke;"
@@ -190,7 +192,7 @@ test_zooming_out_sums_up_short_calls_and_keeps_long_ones_exact (void **state)
   document = trc_syscap_load (&capture);
   chart = new_chart (trc_document_get_model (document), 3);
   exact = list_calls (chart, 1, 0);
-  coarse = list_calls (chart, 1, 100 * MS);
+  coarse = list_calls (chart, 1, 50 * MS);
   assert_true (exact->len > 800 && coarse->len < exact->len / 4);
 
   for (const TrcCall *call = (TrcCall *) exact->data; call < (TrcCall *) exact->data + exact->len;
@@ -331,6 +333,20 @@ test_waits_are_pale_and_the_filter_dims (void **state)
 }
 
 static void
+test_a_picture_has_the_chart (void **state)
+{
+  TrcSession *session = open_example (*state);
+  g_autoptr (GFile) file = g_file_new_for_path (trc_test_save ("chart.svg", "", 0));
+  g_autofree char *svg = NULL;
+
+  trc_export_picture (trc_driver_find (*state, TRC_TYPE_WORKSPACE), session, file, TRC_PICTURE_SVG);
+  trc_driver_settle (*state);
+  assert_true (g_file_load_contents (file, NULL, &svg, NULL, NULL, NULL));
+  assert_contains (svg, ">count&lt;b&gt;&amp;<");
+  assert_contains (svg, ">Waiting in futex<");
+}
+
+static void
 test_a_chart_folds_opens_and_keeps_its_height (void **state)
 {
   TrcSession *session = open_example (*state);
@@ -404,6 +420,7 @@ main (void)
     cmocka_unit_test (test_zooming_out_sums_up_short_calls_and_keeps_long_ones_exact),
     WINDOW_TEST (test_pointer_and_keys_reach_calls),
     WINDOW_TEST (test_waits_are_pale_and_the_filter_dims),
+    WINDOW_TEST (test_a_picture_has_the_chart),
     WINDOW_TEST (test_a_chart_folds_opens_and_keeps_its_height),
     WINDOW_TEST (test_sysprof_samples_get_a_chart_for_each_thread_as_they_come),
   };

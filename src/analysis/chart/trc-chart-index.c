@@ -173,11 +173,15 @@ skip (const TrcChartIndex *self, guint edge, int step, BlockTest test, gint64 ar
 }
 
 static inline gboolean
+is_within (const TrcChartIndex *self, Summary summary, guint node)
+{
+  return summary.lowest >= node && summary.highest < self->nodes[node].end && summary.is_joined;
+}
+
+static inline gboolean
 continues_call (const TrcChartIndex *self, guint level, guint first, int step, gint64 node)
 {
-  Summary summary = get_summary (self, level, first);
-
-  return summary.lowest >= node && summary.highest < self->nodes[node].end && summary.is_joined &&
+  return is_within (self, get_summary (self, level, first), (guint) node) &&
          self->slices[step > 0 ? first : first + get_size (level)].is_joined;
 }
 
@@ -207,32 +211,52 @@ describe (const TrcChartIndex *self, guint node, TrcRun slices)
                     slices };
 }
 
+/* The whole call that @slices are a part of. */
+static TrcCall
+extend (const TrcChartIndex *self, guint node, TrcRun slices)
+{
+  return describe (self, node,
+                   (TrcRun){ skip (self, slices.first, -1, continues_call, node),
+                             skip (self, slices.end, 1, continues_call, node) });
+}
+
 /* @slice must reach @lane. */
 static TrcCall
 get_call (const TrcChartIndex *self, guint slice, guint lane)
 {
-  guint node = trc_chart_tree_find_in_lane (self->tree, self->slices[slice].node, lane);
-
-  return describe (self, node,
-                   (TrcRun){ skip (self, slice, -1, continues_call, node),
-                             skip (self, slice + 1, 1, continues_call, node) });
+  return extend (self, trc_chart_tree_find_in_lane (self->tree, self->slices[slice].node, lane),
+                 (TrcRun){ slice, slice + 1 });
 }
 
-/* Sums up the largest block from @first on that is too short to see into. */
-static TrcCall
-get_cluster (const TrcChartIndex *self, guint first, guint size, guint lane)
+/* Returns the call at @first if that is long, or else sums up a block from there. Where the block
+ * has more than one call, none is looked for: that would double the cost of a dense lane. */
+static gboolean
+find_piece (const TrcChartIndex *self,
+            guint first,
+            guint lane,
+            gint64 resolution_ns,
+            TrcCall *piece)
 {
+  guint size =
+      MAX (find_block (self, first, 1, is_shorter, trc_time_add (resolution_ns, resolution_ns)), 1);
   Summary summary = get_summary (self, (guint) g_bit_nth_lsf (size, -1) / LEVEL_BITS, first);
   gboolean is_typical = self->nodes[summary.typical].lane >= lane;
-  TrcCall cluster = describe (self,
-                              trc_chart_tree_find_in_lane (
-                                  self->tree, is_typical ? summary.typical : summary.deepest, lane),
-                              (TrcRun){ first, first + size });
+  guint node = trc_chart_tree_find_in_lane (self->tree,
+                                            is_typical ? summary.typical : summary.deepest, lane);
+
+  if (is_within (self, summary, node))
+    {
+      *piece = extend (self, node, (TrcRun){ first, first + size });
+      if (trc_range_get_length (piece->time) >= resolution_ns)
+        return TRUE;
+    }
+
+  *piece = describe (self, node, (TrcRun){ first, first + size });
 
   /* Most of its time is then spent above this lane. */
   if (!is_typical)
-    cluster.running_ns /= 4;
-  return cluster;
+    piece->running_ns /= 4;
+  return FALSE;
 }
 
 void
@@ -244,27 +268,23 @@ trc_chart_index_walk (const TrcChartIndex *self,
                       gpointer user_data)
 {
   guint next = MAX (count_begun (self, range.begin_ns), 1) - 1;
-  TrcCall held = { 0 };
+  TrcCall held = { 0 }, piece;
 
   while ((next = skip (self, next, 1, lacks_lane, lane)) < self->length &&
          self->slices[next].time.begin_ns <= range.end_ns)
     {
-      TrcCall call = get_call (self, next, lane);
-      gboolean is_single = trc_range_get_length (call.time) >= resolution_ns;
+      gboolean is_single = find_piece (self, next, lane, resolution_ns, &piece);
 
       /* A cluster is held back, since a long call may turn out to begin inside it. */
       if (held.node != NULL && is_single)
-        held.time.end_ns = MIN (held.time.end_ns, call.time.begin_ns);
+        held.time.end_ns = MIN (held.time.end_ns, piece.time.begin_ns);
       if (held.node != NULL && held.time.begin_ns <= held.time.end_ns)
         func (&held, FALSE, user_data);
-      held.node = NULL;
 
       if (is_single)
-        func (&call, TRUE, user_data);
-      else
-        held = call =
-            get_cluster (self, next, find_block (self, next, 1, is_shorter, resolution_ns), lane);
-      next = call.slices.end;
+        func (&piece, TRUE, user_data);
+      held = is_single ? (TrcCall){ 0 } : piece;
+      next = piece.slices.end;
     }
 
   if (held.node != NULL)

@@ -42,8 +42,9 @@ guint trc_chart_index_get_length (const TrcChartIndex *self);
 /* The running time of all samples up to @time_ns, in O(log n). */
 gint64 trc_chart_index_measure_running (const TrcChartIndex *self, gint64 time_ns);
 
-/* Calls @func, in time order, for what @lane has in @range. A call of @resolution_ns or more comes
- * alone and whole. The cost follows the length of @range over @resolution_ns. */
+/* Calls @func, in time order, for what @lane has in @range. A cluster spans less than twice
+ * @resolution_ns, and a call of four times that always comes alone and whole. The cost follows the
+ * length of @range over @resolution_ns. */
 void trc_chart_index_walk (const TrcChartIndex *self,
                            guint lane,
                            TrcRange range,

@@ -149,17 +149,24 @@ is_recursion (const TrcCallSite *site)
   return FALSE;
 }
 
-/* Of pthread_join() and the helpers that it calls, only the first says anything. */
+/* Of pthread_join() and the helpers that it calls, only the first says anything. So it is with a
+ * chain of unnamed functions in one library. */
+static gboolean
+is_inside_of_caller (const TrcCallSite *site, TrcFunctionKind kind)
+{
+  return site->caller != NULL && trc_call_site_get_kind (site->caller) == kind &&
+         (kind == TRC_FUNCTION_PRIMITIVE || g_strcmp0 (site->library, site->caller->library) == 0);
+}
+
 static Tier
 get_tier (const TrcCallSite *site, TrcFunctionKind kind)
 {
-  if (kind == TRC_FUNCTION_GLUE || kind == TRC_FUNCTION_LOOP || is_recursion (site) ||
-      (kind == TRC_FUNCTION_PRIMITIVE && site->caller != NULL &&
-       trc_call_site_get_kind (site->caller) == TRC_FUNCTION_PRIMITIVE))
+  if (kind == TRC_FUNCTION_GLUE || kind == TRC_FUNCTION_LOOP || is_recursion (site))
     return TIER_PLUMBING;
+  if (kind == TRC_FUNCTION_PRIMITIVE || kind == TRC_FUNCTION_LIBRARY_UNNAMED)
+    return is_inside_of_caller (site, kind) ? TIER_PLUMBING : TIER_DETAIL;
 
-  return kind == TRC_FUNCTION_PRIMITIVE || kind == TRC_FUNCTION_LIBRARY_UNNAMED ? TIER_DETAIL
-                                                                                : TIER_TELLING;
+  return TIER_TELLING;
 }
 
 /* A function scores the time below it, and the more the nearer to it that time was spent. */

@@ -8,8 +8,7 @@
 
 #include "ir/trc-profile.h"
 
-/* A chart starts this high. Up to here it leaves lanes empty rather than fill them with plumbing.
- */
+/* A chart starts at most this high. */
 #define TRC_USUAL_CHART_LANES 6
 
 /* Nodes are numbered depth first: those below one are the numbers from its own to its @end. */

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/frames/trc-cause-text.h"
+#include "analysis/frames/trc-function-kinds.h"
 #include "base/trc-text.h"
 #include "ir/trc-wait.h"
 #include "ui/inspector/trc-facts.h"
@@ -26,10 +27,11 @@ static void
 add_function (GtkBox *card, const TrcCallSite *site)
 {
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  TrcFunctionKind kind = trc_call_site_get_kind (site);
   GtkWidget *name = new_line (site->function, PANGO_ELLIPSIZE_END);
   g_autofree char *source = site->is_system ? NULL : trc_call_site_dup_source (site);
 
-  if (site->is_system || !site->is_named)
+  if (kind != TRC_FUNCTION_OWN && kind != TRC_FUNCTION_LIBRARY)
     gtk_widget_add_css_class (name, "dim-label");
   gtk_box_append (GTK_BOX (row), name);
 

@@ -49,7 +49,7 @@ describe_call (TrcSession *session, const TrcCall *call, GString *markup)
   g_autofree char *duration = trc_format_duration (trc_range_get_length (call->time));
   g_autofree char *when = g_strdup_printf (_ ("%s at %s"), duration, time);
   g_autofree char *samples = trc_call_describe_samples (call);
-  const char *library = site != NULL ? site->library : NULL;
+  const char *library = site != NULL && site->is_named ? site->library : NULL;
   g_autofree char *place = library != NULL ? g_strjoin (" · ", library, line, NULL) : NULL;
 
   add_line (markup, "b", name);
