@@ -10,7 +10,7 @@
 
 #define LOOP "_start;main;g_application_run;g_main_context_iteration;"
 #define DISPATCH LOOP "g_main_context_dispatch;g_signal_emit;g_closure_invoke;"
-#define NESTING "gtk_widget_snapshot;g_signal_emit;gtk_widget_snapshot_child;"
+#define NESTING "draw_box;g_signal_emit;draw_child;"
 #define DRAW DISPATCH NESTING NESTING NESTING NESTING NESTING "draw_page;draw_line"
 
 static TrcFlameChart *
@@ -96,8 +96,8 @@ test_few_lanes_keep_the_calls_that_tell (void **state)
 
   /* A recursion counts once, and plumbing not at all. */
   assert_chart (document, 6,
-                "gtk_widget_snapshot 100-700\n"
-                "gtk_widget_snapshot_child 100-700\n"
+                "draw_box 100-700\n"
+                "draw_child 100-700\n"
                 "draw_page 100-700\n"
                 "draw_line 100-700\n"
                 "count<b>& 100-400, look_up 500-700\n"
@@ -333,6 +333,29 @@ test_waits_are_pale_and_the_filter_dims (void **state)
 }
 
 static void
+test_the_parts_of_a_state_are_one_bar (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  TrcViewport *viewport;
+
+  trc_syscap_add_state (&capture, 0, 400 * MS, TRC_CAPTURE_SLEEPING);
+  trc_syscap_add_state (&capture, 400 * MS, 400 * MS, TRC_CAPTURE_SLEEPING);
+  trc_syscap_run (&capture, 800 * MS, 200 * MS, "work");
+  trc_driver_open (*state, trc_syscap_save (&capture, "states"));
+  viewport = trc_driver_get_viewport (*state);
+
+  /* The last pixel of a bar is left empty, to set it off from the next. */
+  for (gint64 end_ms = 400; end_ms <= 800; end_ms += 400)
+    {
+      int x = (int) (trc_viewport_locate_time (viewport, end_ms * MS) - 0.5);
+      int y = (int) get_chart_band (*state, 0)->y - 10;
+
+      assert_int_equal (trc_driver_read_pixel (get_timeline (*state), x, y) >> 24 == 255,
+                        end_ms == 400);
+    }
+}
+
+static void
 test_a_picture_has_the_chart (void **state)
 {
   TrcSession *session = open_example (*state);
@@ -420,6 +443,7 @@ main (void)
     cmocka_unit_test (test_zooming_out_sums_up_short_calls_and_keeps_long_ones_exact),
     WINDOW_TEST (test_pointer_and_keys_reach_calls),
     WINDOW_TEST (test_waits_are_pale_and_the_filter_dims),
+    WINDOW_TEST (test_the_parts_of_a_state_are_one_bar),
     WINDOW_TEST (test_a_picture_has_the_chart),
     WINDOW_TEST (test_a_chart_folds_opens_and_keeps_its_height),
     WINDOW_TEST (test_sysprof_samples_get_a_chart_for_each_thread_as_they_come),

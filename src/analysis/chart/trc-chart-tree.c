@@ -185,7 +185,7 @@ score (TrcChartTree *self)
       caller->runs_main_loop |= branch->runs_main_loop;
       caller->is_caller = TRUE;
       caller->score += branch->score * (branch->tier == TIER_TELLING ? DECAY : 1);
-      if (kind == TRC_FUNCTION_OWN)
+      if (kind == TRC_FUNCTION_OWN && branch->tier == TIER_TELLING)
         branch->score *= OWN_FACTOR;
     }
 }

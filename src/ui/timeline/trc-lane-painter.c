@@ -103,6 +103,7 @@ struct _TrcLanePainter
   gboolean holds_instant;
   double instant_place;
   guint instant_color;
+  TrcCluster held_state; /* It has no marks if none is held. */
 
   /* Of the layer of a flame chart that is being drawn. */
   const TrcChartIndex *calls;
@@ -455,6 +456,34 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
 }
 
 static void
+release_state (TrcLanePainter *self)
+{
+  if (self->held_state.n_marks > 0)
+    add_cluster (&self->held_state, self);
+  self->held_state.n_marks = 0;
+}
+
+/* A recorder writes a long state in parts, which are drawn as one bar. */
+static void
+add_state (const TrcCluster *cluster, gpointer user_data)
+{
+  TrcLanePainter *self = user_data;
+  TrcCluster *held = &self->held_state;
+  gint64 begin_ns = held->time.begin_ns;
+
+  if (held->n_marks != 1 || cluster->n_marks != 1 || held->time.end_ns != cluster->time.begin_ns ||
+      held->longest_signature_id != cluster->longest_signature_id)
+    {
+      release_state (self);
+      begin_ns = cluster->time.begin_ns;
+    }
+
+  *held = *cluster;
+  held->covered_ns += held->time.begin_ns - begin_ns;
+  held->time.begin_ns = begin_ns;
+}
+
+static void
 begin_layer (TrcLanePainter *self, Layer layer)
 {
   self->layer = layer;
@@ -475,8 +504,11 @@ draw_layer (TrcLanePainter *self, const TrcLane *lane, Layer layer)
   range = (TrcRange){ trc_time_add (range.begin_ns, -margin_ns),
                       trc_time_add (range.end_ns, margin_ns) };
   trc_lane_walk (lane, &self->model->marks, range, trc_plot_get_duration (self->plot, RESOLUTION),
-                 add_cluster, self);
+                 layer == LAYER_PLAIN && self->row->kind == TRC_ROW_KIND_STATES ? add_state
+                                                                                : add_cluster,
+                 self);
 
+  release_state (self);
   if (self->holds_instant)
     release_instant (self, INFINITY);
   draw_strip (self);
