@@ -5,7 +5,7 @@
 #define ROOT 0
 
 /* Time counts for a caller by this much less with each telling function in between. */
-#define DECAY 0.8
+#define DECAY 0.6
 
 /* A person can change the program's own functions, so they count this much more. */
 #define OWN_FACTOR 50
