@@ -534,7 +534,7 @@ get_running (TrcLanePainter *self)
   if (self->running != NULL)
     return self->running;
 
-  self->running = g_new (int, (gsize) self->n_columns);
+  self->running = g_new0 (int, (gsize) self->n_columns);
   time_ns = self->plot->view.begin_ns;
   running_ns = trc_chart_index_measure_running (self->calls, time_ns);
 
