@@ -293,7 +293,7 @@ test(
 test('help', find_program('../help/check'), timeout: 300, suite: 'unit')
 test('layout', find_program('test-layout.py'), suite: 'unit')
 
-foreach name : ['calls', 'filter', 'follow', 'frames', 'rows', 'statistics']
+foreach name : ['filter', 'follow', 'frames', 'rows', 'statistics']
   program = executable('bench-' + name, 'benchmarks/bench-@0@.c'.format(name), dependencies: driver_dep)
   benchmark(name, with_display, args: program, env: schema_env, depends: compiled_schemas, timeout: 900, verbose: true)
 endforeach
@@ -303,6 +303,9 @@ foreach name : ['main-loop', 'timeline']
   program = executable('bench-' + name, sources, dependencies: driver_dep)
   benchmark(name, with_display, args: program, env: schema_env, depends: compiled_schemas, timeout: 900, verbose: true)
 endforeach
+
+bench_calls = executable('bench-calls', 'benchmarks/bench-calls.c', dependencies: support_dep)
+benchmark('calls', bench_calls, timeout: 900, verbose: true)
 
 bench_shapes = executable('bench-shapes', 'benchmarks/bench-shapes.c', dependencies: [support_dep, ctf_fixture_dep])
 benchmark('shapes', bench_shapes, timeout: 900, verbose: true)

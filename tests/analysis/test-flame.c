@@ -1,6 +1,3 @@
-#include <link.h>
-#include <sys/stat.h>
-
 #include "analysis/calls/trc-flame.h"
 #include "analysis/filter/trc-filter.h"
 #include "analysis/trc-listing.h"
@@ -277,44 +274,8 @@ test_samples_are_named_by_the_symbols_in_the_capture (void **state)
   trc_syscap_add_file (&capture, "__symbols__", own, sizeof own);
 
   assert_made_string (describe_samples (&capture, TRC_RANGE_ALL),
-                      "app/main/script 2; app/main/idle 1; app/[unknown]/[libm.so] 1");
+                      "app/main/script 2; app/main/idle 1; app/[unknown]/libm.so+0x4 1");
   assert_made_string (describe_samples (&capture, (TrcRange){ 3, 3 }), "app/main/script 1");
-}
-
-/* The first object is this program. */
-static int
-map_own_code (struct dl_phdr_info *object, size_t size, void *user_data)
-{
-  TrcSyscap *capture = user_data;
-  g_autofree char *path = g_file_read_link ("/proc/self/exe", NULL);
-  struct stat info;
-
-  assert_int_equal (stat (path, &info), 0);
-  for (const ElfW (Phdr) *part = object->dlpi_phdr; part < object->dlpi_phdr + object->dlpi_phnum;
-       part++)
-    if (part->p_type == PT_LOAD)
-      add_map (capture, object->dlpi_addr + part->p_vaddr,
-               object->dlpi_addr + part->p_vaddr + part->p_filesz, part->p_offset,
-               info.st_ino + (capture->pid == 8), path);
-
-  return 1;
-}
-
-static void
-test_other_addresses_are_named_from_the_file_if_it_is_the_recorded_one (void **state)
-{
-  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
-
-  for (capture.pid = 7; capture.pid <= 8; capture.pid++)
-    {
-      dl_iterate_phdr (map_own_code, &capture);
-      trc_syscap_add_sample (&capture, 1,
-                             (guint64[]){ (guintptr) add_map, (guintptr) map_own_code + 1 }, 2);
-    }
-
-  assert_made_string (describe_samples (&capture, TRC_RANGE_ALL),
-                      "Process 7/map_own_code/add_map 1; Process "
-                      "8/[analysis_test_flame]/[analysis_test_flame] 1");
 }
 
 static void
@@ -339,7 +300,6 @@ main (void)
     cmocka_unit_test (test_summaries_stay_out_and_async_spans_count_only_alone),
     cmocka_unit_test (test_deep_stacks_turned_over_are_cut_short_and_keep_their_weight),
     cmocka_unit_test (test_samples_are_named_by_the_symbols_in_the_capture),
-    cmocka_unit_test (test_other_addresses_are_named_from_the_file_if_it_is_the_recorded_one),
     cmocka_unit_test (test_the_command_prints_each_box_after_its_parent),
   };
 

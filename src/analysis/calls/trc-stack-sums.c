@@ -1,11 +1,13 @@
 #include "analysis/calls/trc-stack-sums.h"
 
-#include "base/trc-arena.h"
 #include "base/trc-hash.h"
-#include "base/trc-set.h"
+#include "base/trc-sort.h"
 
 #define MIN_SAMPLES_PER_JOB 65536u
-#define CANCEL_INTERVAL 65536u
+#define FIRST_SLOTS 256u
+
+/* Samples are looked up in batches, so that their slots can be fetched together. */
+#define BATCH_LENGTH 64u
 
 typedef struct
 {
@@ -14,10 +16,12 @@ typedef struct
   gint64 tid; /* TRC_ID_NONE for all of the process. */
 } ThreadKey;
 
+/* An open hash table that holds its sums itself. A slot is free if it counts no sample. */
 typedef struct
 {
-  TrcArena arena;
-  GPtrArray *sums; /* TrcStackSum, in the arena. */
+  TrcStackSum *slots;
+  guint n_slots;
+  guint length;
 } Part;
 
 typedef struct
@@ -188,36 +192,101 @@ weigh (Summing *self, const TrcStackSample *sample)
     }
 }
 
-static gboolean
-sums_equal (gconstpointer data_a, gconstpointer data_b)
+static inline guint32
+hash_sum (const TrcCallSite *site, guint32 signature_id)
 {
-  const TrcStackSum *a = data_a, *b = data_b;
-
-  return a->site == b->site && a->signature_id == b->signature_id;
+  return trc_hash_finish (trc_hash_mix ((guintptr) site, (guint64) signature_id << 40));
 }
 
-static inline void
-add_sample (Part *part, TrcSet *known, TrcStackSum key, gint64 weight)
+static inline TrcStackSum *
+find_slot (const Part *self, guint32 hash, const TrcCallSite *site, guint32 signature_id)
 {
-  guint32 hash =
-      trc_hash_finish (trc_hash_mix ((guintptr) key.site, (guint64) key.signature_id << 40));
-  TrcStackSum *sum = trc_set_lookup (known, hash, sums_equal, &key);
-
-  if (G_UNLIKELY (sum == NULL))
+  for (;; hash++)
     {
-      sum = trc_arena_alloc (&part->arena, sizeof *sum);
-      *sum = key;
-      trc_set_add (known, hash, sum);
-      g_ptr_array_add (part->sums, sum);
+      TrcStackSum *slot = &self->slots[hash & (self->n_slots - 1)];
+
+      if ((slot->site == site && slot->signature_id == signature_id) || slot->count == 0)
+        return slot;
+    }
+}
+
+static void
+grow (Part *self)
+{
+  Part old = *self;
+
+  self->n_slots = MAX (2 * old.n_slots, FIRST_SLOTS);
+  self->slots = g_new0 (TrcStackSum, self->n_slots);
+  for (guint i = 0; i < old.n_slots; i++)
+    {
+      const TrcStackSum *sum = &old.slots[i];
+
+      if (sum->count > 0)
+        *find_slot (self, hash_sum (sum->site, sum->signature_id), sum->site, sum->signature_id) =
+            *sum;
+    }
+
+  g_free (old.slots);
+}
+
+/* A sample that counts, on its way into the table. */
+typedef struct
+{
+  const TrcStackSample *sample;
+  gint64 weight;
+  guint32 signature_id;
+  guint32 hash;
+} Pending;
+
+static inline void
+add_sample (Part *part, const Pending *pending)
+{
+  const TrcStackSample *sample = pending->sample;
+  TrcStackSum *sum = find_slot (part, pending->hash, sample->site, pending->signature_id);
+
+  if (G_UNLIKELY (sum->count == 0))
+    {
+      *sum = (TrcStackSum){ sample->site, pending->signature_id, .first = sample->event };
+      part->length++;
     }
 
   sum->count++;
-  sum->weight = MIN (sum->weight + weight, TRC_TIME_LIMIT);
-  if (weight > sum->heaviest_weight)
+  sum->weight = MIN (sum->weight + pending->weight, TRC_TIME_LIMIT);
+  if (G_UNLIKELY (pending->weight > sum->heaviest_weight))
     {
-      sum->heaviest = key.first;
-      sum->heaviest_weight = weight;
+      sum->heaviest = sample->event;
+      sum->heaviest_weight = pending->weight;
     }
+}
+
+static void
+sum_batch (Summing *self, Part *part, guint first, guint end)
+{
+  Pending batch[BATCH_LENGTH];
+  guint length = 0;
+
+  if (2 * (part->length + BATCH_LENGTH) > part->n_slots)
+    grow (part);
+
+  for (guint i = first; i < end; i++)
+    {
+      const TrcStackSample *sample = &self->all->samples[i];
+      Pending pending = { sample, weigh (self, sample) };
+      const TrcStackSum *slot;
+
+      if (pending.weight == 0)
+        continue;
+
+      pending.signature_id = trc_store_get_signature_id (self->store, sample->event);
+      pending.hash = hash_sum (sample->site, pending.signature_id);
+      slot = &part->slots[pending.hash & (part->n_slots - 1)];
+      __builtin_prefetch (slot);
+      __builtin_prefetch (slot + 1);
+      batch[length++] = pending;
+    }
+
+  for (guint i = 0; i < length; i++)
+    add_sample (part, &batch[i]);
 }
 
 static void
@@ -227,24 +296,50 @@ sum_part (guint job, gpointer user_data)
   guint64 length = self->samples.end - self->samples.first;
   guint first = self->samples.first + (guint) (length * job / self->n_parts);
   guint end = self->samples.first + (guint) (length * (job + 1) / self->n_parts);
-  g_autoptr (TrcSet) known = trc_set_new (NULL);
+  Part part = { 0 };
 
-  for (guint i = first; i < end; i++)
-    {
-      const TrcStackSample *sample = &self->all->samples[i];
-      gint64 weight = weigh (self, sample);
+  for (; first < end && !self->lacks_time && !g_cancellable_is_cancelled (self->cancellable);
+       first += BATCH_LENGTH)
+    sum_batch (self, &part, first, MIN (first + BATCH_LENGTH, end));
 
-      if (i % CANCEL_INTERVAL == 0 &&
-          (self->lacks_time || g_cancellable_is_cancelled (self->cancellable)))
-        return;
+  self->parts[job] = part;
+}
 
-      if (weight > 0)
-        add_sample (&self->parts[job], known,
-                    (TrcStackSum){ sample->site,
-                                   trc_store_get_signature_id (self->store, sample->event),
-                                   .first = sample->event },
-                    weight);
-    }
+typedef struct
+{
+  const TrcStore *store;
+  const TrcStackSum *slots;
+} Ordering;
+
+static guint64
+get_event_key (guint32 slot, gpointer ordering)
+{
+  return ((const Ordering *) ordering)->slots[slot].first;
+}
+
+static guint64
+get_time_key (guint32 slot, gpointer user_data)
+{
+  const Ordering *self = user_data;
+
+  return trc_key_from_signed (trc_store_get_time (self->store, self->slots[slot].first));
+}
+
+static void
+append_part (const Summing *self, const Part *part, GArray *sums)
+{
+  g_autofree guint32 *order = g_new (guint32, part->length + 1);
+  Ordering ordering = { self->store, part->slots };
+  guint length = 0;
+
+  for (guint i = 0; i < part->n_slots; i++)
+    if (part->slots[i].count > 0)
+      order[length++] = i;
+
+  trc_sort_by_key (order, length, get_event_key, &ordering, NULL);
+  trc_sort_by_key (order, length, get_time_key, &ordering, NULL);
+  for (guint i = 0; i < length; i++)
+    g_array_append_val (sums, part->slots[order[i]]);
 }
 
 GArray *
@@ -271,17 +366,12 @@ trc_sum_stacks (const TrcModel *model,
   self.n_parts = MIN ((self.samples.end - self.samples.first) / MIN_SAMPLES_PER_JOB + 1,
                       g_get_num_processors ());
   self.parts = g_new0 (Part, self.n_parts);
-  for (guint i = 0; i < self.n_parts; i++)
-    self.parts[i].sums = g_ptr_array_new ();
-
   trc_run_jobs (self.n_parts, sum_part, &self, cancellable);
 
   for (Part *part = self.parts; part < self.parts + self.n_parts; part++)
     {
-      for (guint i = 0; i < part->sums->len; i++)
-        g_array_append_vals (sums, part->sums->pdata[i], 1);
-      g_ptr_array_unref (part->sums);
-      trc_arena_clear (&part->arena);
+      append_part (&self, part, sums);
+      g_free (part->slots);
     }
 
   g_free (self.parts);
