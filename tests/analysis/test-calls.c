@@ -267,6 +267,38 @@ test_a_comparison_names_the_function_that_grew_and_not_its_callers (void **state
   assert_contains (few, "too few stack samples");
 }
 
+/* A run that spends @time_ns in strlen(), called back from a main loop. */
+static GPtrArray *
+record_library_calls (gint64 time_ns)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_autoptr (TrcDocument) document = NULL;
+  GPtrArray *runs = trc_runs_new ();
+  TrcRunFigures *run;
+
+  trc_syscap_run (&capture, 0, time_ns, "main;loop;draw;count;strlen");
+  document = trc_syscap_load (&capture);
+  run = trc_run_figures_new (trc_document_get_model (document), TRC_SELECT_ALL,
+                             (TrcRunOptions){ 0 }, NULL, NULL);
+  ((TrcRunFunction *) g_hash_table_lookup (run->functions, "loop"))->is_system = TRUE;
+  ((TrcRunFunction *) g_hash_table_lookup (run->functions, "strlen"))->is_system = TRUE;
+  g_ptr_array_add (runs, run);
+  return runs;
+}
+
+static void
+test_a_library_that_grew_comes_with_its_last_caller_in_the_program (void **state)
+{
+  g_autoptr (GPtrArray) before = record_library_calls (50 * MS);
+  g_autoptr (GPtrArray) after = record_library_calls (300 * MS);
+  g_autoptr (TrcComparison) comparison =
+      trc_comparison_new ((GPtrArray *[]){ before, after }, TRC_USUAL_LIMIT, NULL);
+
+  assert_int_equal (comparison->changes->len, 2);
+  assert_string_equal (g_array_index (comparison->changes, TrcChange, 0).name, "count");
+  assert_string_equal (g_array_index (comparison->changes, TrcChange, 1).name, "strlen");
+}
+
 static void
 test_the_command_lists_functions_and_calls (void **state)
 {
@@ -293,6 +325,7 @@ main (void)
     cmocka_unit_test (test_a_word_finds_samples_by_any_function_of_their_stack),
     cmocka_unit_test (test_a_block_is_freed_by_the_next_event_at_its_address),
     cmocka_unit_test (test_a_comparison_names_the_function_that_grew_and_not_its_callers),
+    cmocka_unit_test (test_a_library_that_grew_comes_with_its_last_caller_in_the_program),
     cmocka_unit_test (test_the_command_lists_functions_and_calls),
   };
 

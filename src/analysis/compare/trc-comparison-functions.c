@@ -20,6 +20,9 @@
 /* A callee that moved by this share of what its caller did explains the caller. */
 #define EXPLAINING_SHARE 0.8
 
+/* The search for a call back into the program gives up after so many functions of libraries. */
+#define MAX_LIBRARY_CALLS 1000u
+
 /* A function with so many samples of its own on each side shows what the machine did. */
 #define MIN_WITNESS_SAMPLES 20
 
@@ -124,18 +127,19 @@ judge_measure (const Judge *self, const char *name, TrcMeasure measure)
              : TRC_VERDICT_SAME;
 }
 
-/* Every caller up to main() grows with a function. Of those, only the program's own caller of a
- * system library is worth a line, since that is where a person can act. */
-static gboolean
-is_explained_by_callee (const TrcComparison *comparison, const char *name)
+/* Appends to @found the callees of @name that moved by most of @gain_ns, unless it has them. */
+static void
+list_explaining_callees (const TrcComparison *comparison,
+                         const char *name,
+                         double gain_ns,
+                         GPtrArray *found)
 {
-  double gain_ns = find_gain (comparison, name, TRC_MEASURE_CPU_TIME);
-
   for (TrcRun runs = trc_comparison_get_side (comparison, gain_ns > 0 ? TRC_AFTER : TRC_BEFORE);
        runs.first < runs.end; runs.first++)
     {
-      const TrcRunFunction *callee,
-          *function = g_hash_table_lookup (get_run (comparison, runs.first)->functions, name);
+      const TrcRunFunction *function =
+          g_hash_table_lookup (get_run (comparison, runs.first)->functions, name);
+      TrcRunFunction *callee;
       GHashTableIter iter;
 
       if (function == NULL || function->callees == NULL)
@@ -143,10 +147,46 @@ is_explained_by_callee (const TrcComparison *comparison, const char *name)
 
       g_hash_table_iter_init (&iter, function->callees);
       while (g_hash_table_iter_next (&iter, (gpointer *) &callee, NULL))
-        if ((function->is_system || !callee->is_system) &&
-            find_gain (comparison, callee->name, TRC_MEASURE_CPU_TIME) / gain_ns >=
-                EXPLAINING_SHARE)
-          return TRUE;
+        if (find_gain (comparison, callee->name, TRC_MEASURE_CPU_TIME) / gain_ns >=
+                EXPLAINING_SHARE &&
+            !g_ptr_array_find (found, callee, NULL))
+          g_ptr_array_add (found, callee);
+    }
+}
+
+static gboolean
+is_system (const TrcComparison *comparison, const char *name)
+{
+  for (guint i = 0; i < comparison->runs->len; i++)
+    {
+      const TrcRunFunction *function =
+          g_hash_table_lookup (get_run (comparison, i)->functions, name);
+
+      if (function != NULL && function->is_system)
+        return TRUE;
+    }
+
+  return FALSE;
+}
+
+/* Every caller up to main() grows with a function. Of those, only the program's last one before a
+ * system library is worth a line, since that is where a person can act. A library that calls back
+ * into the program, as a main loop does, is not the last. */
+static gboolean
+is_explained_by_callee (const TrcComparison *comparison, const char *name)
+{
+  double gain_ns = find_gain (comparison, name, TRC_MEASURE_CPU_TIME);
+  g_autoptr (GPtrArray) callees = g_ptr_array_new ();
+  gboolean is_own = !is_system (comparison, name);
+
+  list_explaining_callees (comparison, name, gain_ns, callees);
+  for (guint i = 0; i < MIN (callees->len, MAX_LIBRARY_CALLS); i++)
+    {
+      const TrcRunFunction *callee = callees->pdata[i];
+
+      if (!is_own || (!callee->is_system && !g_str_equal (callee->name, name)))
+        return TRUE;
+      list_explaining_callees (comparison, callee->name, gain_ns, callees);
     }
 
   return FALSE;
