@@ -390,7 +390,7 @@ function_activated_cb (TrcCallsPage *self)
   build (self);
 }
 
-static void
+static gboolean
 adapt_cb (gpointer user_data)
 {
   TrcCallsPage *self = user_data;
@@ -401,6 +401,7 @@ adapt_cb (gpointer user_data)
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self->box), along);
   trc_calls_bar_set_orientation (self->bar, across);
   trc_functions_view_set_narrow (self->functions_view, self->is_narrow);
+  return G_SOURCE_REMOVE;
 }
 
 static void
@@ -416,14 +417,15 @@ trc_calls_page_measure (GtkWidget *widget,
                       NULL);
 }
 
-/* Widgets must not be rearranged while they are being placed. */
+/* Widgets must not be rearranged while they are being placed, so that comes before the next frame.
+ */
 static void
 trc_calls_page_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   TrcCallsPage *self = TRC_CALLS_PAGE (widget);
 
   if (self->is_narrow != (width < NARROW_WIDTH) && self->adapt_source == 0)
-    self->adapt_source = g_idle_add_once (adapt_cb, self);
+    self->adapt_source = g_idle_add_full (G_PRIORITY_HIGH_IDLE, adapt_cb, self, NULL);
   self->is_narrow = width < NARROW_WIDTH;
   gtk_widget_allocate (self->box, width, height, baseline, NULL);
 }

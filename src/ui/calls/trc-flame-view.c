@@ -203,6 +203,7 @@ static void
 widen (TrcFlameView *self, guint index)
 {
   self->widened = index;
+  self->sought = 0;
   gtk_adjustment_set_value (get_adjustment (self), 0);
   gtk_widget_queue_resize (GTK_WIDGET (self));
 }
@@ -219,6 +220,7 @@ select_box (TrcFlameView *self, guint index)
                      : self->flame->nodes[index].parent);
 
   self->selected = index;
+  self->sought = 0;
   box = trc_flame_view_locate (self, index);
   gtk_adjustment_clamp_page (get_adjustment (self), box.origin.y - MARGIN,
                              box.origin.y + box.size.height + MARGIN);
@@ -315,7 +317,9 @@ scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
   if (top > 2 * n_above * height)
     gtk_adjustment_set_value (adjustment, top - n_above * height - 1);
 
-  self->sought = 0;
+  /* While all of the graph fits, the view may yet shrink. */
+  if (gtk_adjustment_get_value (adjustment) > 0)
+    self->sought = 0;
   return G_SOURCE_REMOVE;
 }
 
@@ -402,8 +406,8 @@ trc_flame_view_show (TrcFlameView *self, TrcFlame *flame, guint selected)
   trc_work_clear (&self->flame, trc_flame_unref);
   self->flame = flame != NULL ? trc_flame_ref (flame) : NULL;
   self->selected = flame != NULL ? selected : 0;
-  self->sought = flame == NULL ? 0 : selected != 0 ? selected : trc_flame_find_fork (flame);
   widen (self, flame != NULL ? find_surrounding (flame->nodes, selected) : 0);
+  self->sought = flame == NULL ? 0 : selected != 0 ? selected : trc_flame_find_fork (flame);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text,
                                   -1);
 }

@@ -20,6 +20,7 @@ struct _TrcFunctionsView
   GtkWidget *details;
   GtkLabel *name_label;
   GtkLabel *place_label;
+  GtkOrientable *calls_box;
   TrcReportTable *callers_table;
   TrcReportTable *callees_table;
 
@@ -145,6 +146,7 @@ trc_functions_view_class_init (TrcFunctionsViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcFunctionsView, details);
   gtk_widget_class_bind_template_child (widget_class, TrcFunctionsView, name_label);
   gtk_widget_class_bind_template_child (widget_class, TrcFunctionsView, place_label);
+  gtk_widget_class_bind_template_child (widget_class, TrcFunctionsView, calls_box);
   gtk_widget_class_bind_template_child (widget_class, TrcFunctionsView, callers_table);
   gtk_widget_class_bind_template_child (widget_class, TrcFunctionsView, callees_table);
   gtk_widget_class_bind_template_callback (widget_class, function_chosen_cb);
@@ -193,6 +195,8 @@ trc_functions_view_set_narrow (TrcFunctionsView *self, gboolean is_narrow)
 {
   gtk_orientable_set_orientation (GTK_ORIENTABLE (self), is_narrow ? GTK_ORIENTATION_VERTICAL
                                                                    : GTK_ORIENTATION_HORIZONTAL);
+  gtk_orientable_set_orientation (self->calls_box, is_narrow ? GTK_ORIENTATION_HORIZONTAL
+                                                             : GTK_ORIENTATION_VERTICAL);
   gtk_widget_set_size_request (self->details, is_narrow ? -1 : DETAILS_WIDTH, -1);
   gtk_widget_set_size_request (GTK_WIDGET (self->table), -1, is_narrow ? NARROW_LIST_HEIGHT : -1);
 }
