@@ -198,9 +198,9 @@ get_kind (const TrcFrameSource *source, const TrcSlowFrame *frame)
 }
 
 static char *
-dup_notes (const TrcCause *cause, const TrcModel *model)
+dup_notes (const TrcCause *cause, const TrcModel *model, gboolean is_of_total)
 {
-  g_auto (GStrv) notes = trc_cause_list_notes (cause, model);
+  g_auto (GStrv) notes = trc_cause_list_notes (cause, model, is_of_total);
 
   return g_strjoinv (". ", notes);
 }
@@ -265,11 +265,12 @@ print_slow_frames (const TrcRequest *request,
           trc_format_time (frame->time.begin_ns - request->model->time.begin_ns, TRC_NS_PER_MS));
       trc_text_table_take (table, trc_format_duration (trc_range_get_length (frame->time)));
       trc_text_table_add (table, report != NULL ? report : get_kind (source, frame));
-      trc_text_table_take (table, cause != NULL ? trc_cause_dup_heading (cause, request->model)
-                                                : g_strdup (""));
+      trc_text_table_take (table, cause != NULL
+                                      ? trc_cause_dup_heading (cause, request->model, TRUE)
+                                      : g_strdup (""));
       trc_text_table_take (table, cause != NULL ? trc_cause_describe_time (cause) : g_strdup (""));
-      trc_text_table_take (table,
-                           cause != NULL ? dup_notes (cause, request->model) : g_strdup (""));
+      trc_text_table_take (table, cause != NULL ? dup_notes (cause, request->model, FALSE)
+                                                : g_strdup (""));
     }
 }
 
@@ -297,8 +298,8 @@ print_causes (const TrcModel *model, const GArray *totals)
       trc_text_table_take (table, trc_format_duration (total->total_excess_ns));
       trc_text_table_take (table, trc_format_count (total->n_frames));
       trc_text_table_take (table, trc_format_duration (total->median_excess_ns));
-      trc_text_table_take (table, trc_cause_dup_heading (&total->worst, model));
-      trc_text_table_take (table, dup_notes (&total->worst, model));
+      trc_text_table_take (table, trc_cause_dup_heading (&total->worst, model, TRUE));
+      trc_text_table_take (table, dup_notes (&total->worst, model, TRUE));
     }
 }
 

@@ -38,7 +38,7 @@ trc_link_list_add (GtkListBox *self, const char *title, const char *figure, cons
   GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", contents, NULL);
 
   add_line (lines, title, "heading", 3);
-  add_line (lines, figure, "numeric", 1);
+  add_line (lines, figure, "numeric", 2);
   add_line (lines, detail, "dim-label", 2);
   gtk_box_append (contents, GTK_WIDGET (lines));
   gtk_box_append (contents, gtk_image_new_from_icon_name ("go-next-symbolic"));

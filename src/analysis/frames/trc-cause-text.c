@@ -138,9 +138,9 @@ describe_mark (const TrcCause *self, const TrcModel *model)
 }
 
 static char *
-describe_function (const TrcCause *self)
+describe_function (const TrcCause *self, gboolean with_source)
 {
-  g_autofree char *source = trc_call_site_dup_source (self->lead.function);
+  g_autofree char *source = with_source ? trc_call_site_dup_source (self->lead.function) : NULL;
   g_autofree char *place =
       source != NULL ? g_strdup_printf ("%s (%s)", trc_lead_get_name (&self->lead), source)
                      : g_strdup (trc_lead_get_name (&self->lead));
@@ -178,7 +178,7 @@ static char *
 describe (const TrcCause *self, const TrcModel *model)
 {
   g_autofree char *own =
-      self->lead.function != NULL ? describe_function (self) : describe_mark (self, model);
+      self->lead.function != NULL ? describe_function (self, TRUE) : describe_mark (self, model);
   g_autofree char *holder = self->holder.is_known ? describe_holder (&self->holder) : NULL;
 
   return g_strjoin (", ", own, holder, NULL);
@@ -199,10 +199,11 @@ capitalise (char *text, const TrcLead *lead)
 }
 
 char *
-trc_cause_dup_heading (const TrcCause *self, const TrcModel *model)
+trc_cause_dup_heading (const TrcCause *self, const TrcModel *model, gboolean with_source)
 {
-  return self->lead.function != NULL ? capitalise (describe_function (self), &self->lead)
-                                     : describe_mark (self, model);
+  return self->lead.function != NULL
+             ? capitalise (describe_function (self, with_source), &self->lead)
+             : describe_mark (self, model);
 }
 
 char *
@@ -243,7 +244,7 @@ note_states (const TrcCause *self, GPtrArray *notes)
 }
 
 GStrv
-trc_cause_list_notes (const TrcCause *self, const TrcModel *model)
+trc_cause_list_notes (const TrcCause *self, const TrcModel *model, gboolean is_of_total)
 {
   GPtrArray *notes = g_ptr_array_new ();
   g_autofree char *message = trc_cause_dup_message (self, model);
@@ -255,12 +256,13 @@ trc_cause_list_notes (const TrcCause *self, const TrcModel *model)
   else
     note_callee (&self->lead, notes);
 
-  if (self->lead.is_guess)
+  if (self->lead.is_guess && !is_of_total)
     g_ptr_array_add (notes,
                      g_strdup_printf (ngettext ("A guess from %'u sample",
                                                 "A guess from %'u samples", self->lead.n_samples),
                                       self->lead.n_samples));
-  note_states (self, notes);
+  if (!is_of_total)
+    note_states (self, notes);
 
   if (is_under_mark && *message != '\0')
     /* Translators: a mark's name, and its message. */

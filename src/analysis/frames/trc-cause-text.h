@@ -23,13 +23,14 @@ const TrcProcess *trc_cause_get_peer (const TrcCause *self, const TrcModel *mode
 char *trc_cause_dup_label (const TrcCause *self, const TrcModel *model);
 
 /* "Running in count_chars (text.c:212)", or its mark with the process if that is another. */
-char *trc_cause_dup_heading (const TrcCause *self, const TrcModel *model);
+char *trc_cause_dup_heading (const TrcCause *self, const TrcModel *model, gboolean with_source);
 
-/* The same, with what it waited for. */
+/* The same, with its source and what it waited for. */
 char *trc_cause_dup_title (const TrcCause *self, const TrcModel *model);
 
-/* Lists what there is to say besides the heading and the time, a line each. */
-GStrv trc_cause_list_notes (const TrcCause *self, const TrcModel *model);
+/* Lists what there is to say besides the heading and the time, a line each. If it stands for a
+ * total over many frames, the times and counts of its own frame are left out. */
+GStrv trc_cause_list_notes (const TrcCause *self, const TrcModel *model, gboolean is_of_total);
 
 /* "100 ms, usually 200 µs". */
 char *trc_cause_describe_time (const TrcCause *self);

@@ -78,7 +78,8 @@ get_thread (TrcDiagnosis *self, const TrcThread *key)
 {
   Thread *thread = g_hash_table_lookup (self->threads, NULL);
 
-  if (key == NULL || key == thread->history->thread)
+  if (key == NULL || key == thread->history->thread ||
+      (thread->history->waits != NULL && trc_thread_is_made_up (key)))
     return thread;
 
   thread = g_hash_table_lookup (self->threads, key);
@@ -154,6 +155,29 @@ add_times (TrcStateTimes *self, TrcStateTimes other, int sign)
   self->blocked_ns = MAX (self->blocked_ns + sign * other.blocked_ns, 0);
 }
 
+/* A function may run under several marks, and so may all the others. */
+static void
+add_part (TrcDiagnosis *self, const TrcCause *part)
+{
+  for (guint i = 0; i < self->causes->len && (part->lead.function != NULL || part->is_rest); i++)
+    {
+      TrcCause *other = &g_array_index (self->causes, TrcCause, i);
+
+      if (part->is_rest ? other->is_rest
+                        : other->lead.function != NULL && other->state == part->state &&
+                              other->lead.function->function == part->lead.function->function)
+        {
+          other->time_ns += part->time_ns;
+          other->usual_ns += part->is_rest ? part->usual_ns : 0;
+          other->lead.n_samples += part->lead.n_samples;
+          add_times (&other->times, part->times, 1);
+          return;
+        }
+    }
+
+  g_array_append_vals (self->causes, part, 1);
+}
+
 /* Moves the time of a function out of @rest, into a cause of its own. */
 static void
 split_off (TrcDiagnosis *self, TrcCause *rest, TrcCause part)
@@ -164,22 +188,7 @@ split_off (TrcDiagnosis *self, TrcCause *rest, TrcCause part)
   rest->usual_ns = MAX (rest->usual_ns - part.usual_ns, 0);
   add_times (&rest->times, part.times, -1);
 
-  /* A function may run under several marks. */
-  for (guint i = 0; i < self->causes->len; i++)
-    {
-      TrcCause *other = &g_array_index (self->causes, TrcCause, i);
-
-      if (other->lead.function != NULL && other->state == part.state &&
-          other->lead.function->function == part.lead.function->function)
-        {
-          other->time_ns += part.time_ns;
-          other->lead.n_samples += part.lead.n_samples;
-          add_times (&other->times, part.times, 1);
-          return;
-        }
-    }
-
-  g_array_append_val (self->causes, part);
+  add_part (self, &part);
 }
 
 static void
@@ -302,7 +311,7 @@ diagnose_cause (TrcDiagnosis *self, const GArray *stretches, TrcCause rest, gboo
     }
 
   if (rest.time_ns > 0)
-    g_array_append_val (self->causes, rest);
+    add_part (self, &rest);
   if (self->causes->len > first)
     rank_parts (&g_array_index (self->causes, TrcCause, first), self->causes->len - first);
 }

@@ -49,6 +49,14 @@ TrcHistory *trc_history_new (const TrcFrames *analysis,
                              gint64 time_ns);
 TrcHistory *trc_history_new_for_thread (const TrcFrames *analysis, const TrcThread *thread);
 
+/* Only for a trace with waits. Its recorder saw every thread, so one without states is a row of
+ * marks that was given an id in a conversion. */
+static inline gboolean
+trc_thread_is_made_up (const TrcThread *self)
+{
+  return self->states == NULL;
+}
+
 /* For the thread that draws the frames of @source. */
 TrcHistory *trc_history_new_for_source (const TrcFrameSource *source);
 void trc_history_free (TrcHistory *self);

@@ -489,17 +489,26 @@ TrcHistory *
 trc_history_new_for_source (const TrcFrameSource *source)
 {
   const TrcProcess *process = source->row->process;
-  const TrcThread *thread =
-      source->row->thread != NULL ? source->row->thread : find_thread (process, process->pid);
-  ThreadSamples key = { source->row->track->trace->outermost, process->pid,
-                        thread != NULL ? thread->tid : process->pid };
-  TrcHistory *self = new_history (source->analysis, thread, key);
+  const TrcThread *main_thread = find_thread (process, process->pid), *own = source->row->thread;
+  const TrcThread *thread;
+  ThreadSamples key = { source->row->track->trace->outermost, process->pid, process->pid };
+  const ThreadSamples *of_main = source->analysis->samples != NULL
+                                     ? g_hash_table_lookup (source->analysis->samples, &key)
+                                     : NULL;
+  TrcHistory *self;
+
+  if (own != NULL && of_main != NULL && of_main->waits->len > 0 && trc_thread_is_made_up (own))
+    own = NULL;
+
+  thread = own != NULL ? own : main_thread;
+  key.tid = thread != NULL ? thread->tid : key.tid;
+  self = new_history (source->analysis, thread, key);
 
   key.tid = TRC_ID_NONE;
   if (self->runs == NULL)
     self->is_whole_process = take_samples (self, source->analysis, key);
 
-  if (source->row->thread == NULL && sleeps_through_frames (self, source))
+  if (own == NULL && sleeps_through_frames (self, source))
     {
       trc_history_free (self);
       self = guess_drawer (source);

@@ -64,13 +64,15 @@ trc_cause_list_add (GtkListBox *self,
                     guint index,
                     const TrcCause *cause,
                     const char *detail,
-                    guint max_notes)
+                    gboolean is_of_total)
 {
-  g_autofree char *title = trc_cause_dup_heading (cause, source->analysis->model);
-  g_auto (GStrv) notes = trc_cause_list_notes (cause, source->analysis->model);
-  GtkListBoxRow *row = trc_link_list_add (self, title, detail, "");
+  g_autofree char *title = trc_cause_dup_heading (cause, source->analysis->model, FALSE);
+  g_autofree char *place =
+      cause->lead.function != NULL ? trc_call_site_dup_source (cause->lead.function) : NULL;
+  g_auto (GStrv) notes = trc_cause_list_notes (cause, source->analysis->model, is_of_total);
+  GtkListBoxRow *row = trc_link_list_add (self, title, detail, place != NULL ? place : "");
 
-  for (guint i = 0; i < max_notes && notes[i] != NULL; i++)
+  for (guint i = 0; notes[i] != NULL && (!is_of_total || (i == 0 && place == NULL)); i++)
     trc_link_list_add_detail (row, notes[i]);
 
   g_object_set_data_full (

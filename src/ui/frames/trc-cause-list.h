@@ -8,12 +8,12 @@
 
 GtkListBox *trc_cause_list_new (TrcSession *session);
 
-/* Adds @cause of the frame at @index of @source, above a line of @detail. Choosing it shows the
- * frame, and selects the cause's mark in it. For a function it shows the frame, and once that is
- * selected, the function's calls. */
+/* Adds @cause of the frame at @index of @source, above a line of @detail. If it stands for a total,
+ * it is kept brief. Choosing it shows the frame, and selects the cause's mark in it. For a function
+ * it shows the frame, and once that is selected, the function's calls. */
 void trc_cause_list_add (GtkListBox *self,
                          const TrcFrameSource *source,
                          guint index,
                          const TrcCause *cause,
                          const char *detail,
-                         guint max_notes);
+                         gboolean is_of_total);

@@ -26,6 +26,10 @@ G_DEFINE_FINAL_TYPE (TrcFrameComparison, trc_frame_comparison, GTK_TYPE_WIDGET)
 static guint
 get_color (const TrcCause *part, const TrcModel *model)
 {
+  const char *function = trc_lead_get_name (&part->lead);
+
+  if (function != NULL)
+    return trc_name_hash (function, strlen (function)) % TRC_N_NAME_COLORS;
   if (part->type == TRC_CAUSE_WAITING || part->type == TRC_CAUSE_UNMARKED)
     return TRC_COLOR_NEUTRAL;
 

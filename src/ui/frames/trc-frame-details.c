@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/frames/trc-frame-text.h"
+#include "model/trc-pyramid.h"
 #include "ui/frames/trc-cause-list.h"
 #include "ui/frames/trc-frame-comparison.h"
 #include "ui/frames/trc-stack-card.h"
@@ -48,20 +49,23 @@ static void
 add_causes (GtkBox *box,
             TrcSession *session,
             const TrcFrameSource *source,
-            const TrcSlowFrame *frame)
+            const TrcSlowFrame *frame,
+            TrcRun ranks)
 {
   GtkListBox *list = trc_cause_list_new (session);
 
-  trc_facts_add_heading (box, frame->n_causes == 1 ? _ ("Cause") : _ ("Causes"));
+  trc_facts_add_heading (box, ranks.first > 0  ? _ ("Other Causes")
+                              : ranks.end == 1 ? _ ("Cause")
+                                               : _ ("Causes"));
   gtk_widget_add_css_class (GTK_WIDGET (list), "boxed-list");
   gtk_box_append (box, GTK_WIDGET (list));
 
-  for (guint rank = 0; rank < frame->n_causes; rank++)
+  for (guint rank = ranks.first; rank < ranks.end; rank++)
     {
       const TrcCause *cause = trc_frame_source_get_cause (source, frame, rank);
       g_autofree char *detail = trc_cause_describe_time (cause);
 
-      trc_cause_list_add (list, source, frame->index, cause, detail, G_MAXUINT);
+      trc_cause_list_add (list, source, frame->index, cause, detail, FALSE);
     }
 }
 
@@ -72,8 +76,7 @@ add_stacks (GtkBox *box, const TrcCause *cause)
   /* Translators: heads the stack of the thread that was waited for. %s is its name. */
   g_autofree char *title = g_strdup_printf (_ ("Meanwhile on Thread %s"), thread);
 
-  if (cause->lead.function != NULL)
-    trc_add_stack_card (box, _ ("Stack"), &cause->lead);
+  trc_add_stack_card (box, _ ("Stack"), &cause->lead);
   if (cause->holder.lead.function != NULL)
     trc_add_stack_card (box, title, &cause->holder.lead);
 }
@@ -99,9 +102,18 @@ trc_add_frame_details (GtkBox *box,
       &work, slot, trc_facts_add_card (box, NULL),
       g_memdup2 (&(Explanation){ trc_frame_source_ref (source), index }, sizeof (Explanation)));
 
-  if (slow != NULL && slow->n_causes > 0)
+  if (slow == NULL || slow->n_causes == 0)
+    return;
+
+  if (trc_frame_source_get_cause (source, slow, 0)->lead.function == NULL)
     {
-      add_causes (box, session, source, slow);
-      add_stacks (box, trc_frame_source_get_cause (source, slow, 0));
+      add_causes (box, session, source, slow, (TrcRun){ 0, slow->n_causes });
+      return;
     }
+
+  /* The stack of the main cause stays in sight, however many others there are. */
+  add_causes (box, session, source, slow, (TrcRun){ 0, 1 });
+  add_stacks (box, trc_frame_source_get_cause (source, slow, 0));
+  if (slow->n_causes > 1)
+    add_causes (box, session, source, slow, (TrcRun){ 1, slow->n_causes });
 }

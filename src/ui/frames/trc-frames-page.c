@@ -99,7 +99,7 @@ show_causes (TrcFramesPage *self, const TrcFrameSource *source, const GArray *to
           ngettext ("%'u frame, %s extra", "%'u frames, median %s extra", total->n_frames),
           total->n_frames, median);
 
-      trc_cause_list_add (list, source, total->worst_frame, &total->worst, detail, 1);
+      trc_cause_list_add (list, source, total->worst_frame, &total->worst, detail, TRUE);
     }
 
   adw_bin_set_child (self->causes_bin, GTK_WIDGET (list));

@@ -30,7 +30,7 @@ new_row (const TrcCallSite *site, gboolean is_lead)
 {
   GtkWidget *row = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
   GtkWidget *name = new_label (site->function, NULL);
-  g_autofree char *source = trc_call_site_dup_source (site);
+  g_autofree char *source = is_lead || !site->is_system ? trc_call_site_dup_source (site) : NULL;
 
   if (is_lead)
     {
@@ -48,7 +48,7 @@ new_row (const TrcCallSite *site, gboolean is_lead)
     {
       GtkWidget *place = new_label (source, "dim-label");
 
-      g_object_set (place, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 16, NULL);
+      g_object_set (place, "ellipsize", PANGO_ELLIPSIZE_START, "max-width-chars", 20, NULL);
       gtk_box_append (GTK_BOX (row), place);
     }
 
