@@ -1,11 +1,14 @@
-/* A photo gallery that scrolls by itself and stutters, for the usual reasons. A recording of it is
- * what Open Sample shows; README.md beside this file says how to make one. */
+/* A photo gallery that scrolls by itself and stutters, for the usual reasons. Like most programs it
+ * has no marks of its own. A recording of it is what Open Sample shows; README.md beside this file
+ * says how to make one. */
+
+#define G_LOG_DOMAIN "Gallery"
 
 #include <gtk/gtk.h>
 #include <math.h>
-#include <tracery-capture.h>
 
 #define N_FRAMES 300
+#define N_PHOTOS 300000
 #define COLUMNS 4
 #define TILE 72
 #define SPEED 2
@@ -18,49 +21,86 @@ struct _Gallery
 
   int frame;
   int n_thumbnails;
+  guint32 *dates;
+
+  GMutex cache_lock;
+  guint32 cache; /* Stands for the thumbnails. */
+  GThread *compressor;
 };
 
 G_DEFINE_FINAL_TYPE (Gallery, gallery, GTK_TYPE_WIDGET)
 
-/* Stands in for real work, and marks it as a real application would. */
-static void
-work (const char *name, const char *message, double duration_ms)
+static guint32
+decode_image (int width, int height)
 {
-  gint64 begin_ns = tracery_capture_begin ();
-  gint64 end_us =
-      g_get_monotonic_time () + (gint64) (duration_ms * g_random_double_range (900, 1100));
+  guint32 sum = 1;
 
-  while (g_get_monotonic_time () < end_us)
-    continue;
+  for (int pixel = 0; pixel < width * height; pixel++)
+    sum = (sum ^ sum >> 7) * 1664525 + (guint32) pixel;
 
-  tracery_capture_span (begin_ns, "Gallery", name, message);
+  return sum;
 }
 
 static void
 load_thumbnail (Gallery *self)
 {
   gboolean is_panorama = ++self->n_thumbnails == 19 || self->n_thumbnails == 39;
-  g_autofree char *file = g_strdup_printf ("%s-%04d.jpg", is_panorama ? "panorama" : "photo",
-                                           2000 + self->n_thumbnails);
-  g_autofree char *warning = g_strdup_printf ("%s has no thumbnail", file);
 
   if (is_panorama)
-    tracery_capture_log (G_LOG_LEVEL_WARNING, "Gallery", warning);
+    g_warning ("panorama-%04d.jpg has no thumbnail", 2000 + self->n_thumbnails);
 
-  work ("Decode image", file, is_panorama ? 58 : 0.8);
-  tracery_capture_counter ("Gallery", "thumbnails", self->n_thumbnails);
+  self->dates[self->n_thumbnails] =
+      is_panorama ? decode_image (9000, 3000) : decode_image (512, 384);
+}
+
+static gpointer
+compress_cache (gpointer data)
+{
+  Gallery *self = data;
+
+  g_mutex_lock (&self->cache_lock);
+  for (guint32 block = 0; block < 50000000; block++)
+    self->cache = (self->cache ^ self->cache >> 5) * 22695477 + block;
+  g_mutex_unlock (&self->cache_lock);
+  return NULL;
+}
+
+static guint32
+look_up_thumbnail (Gallery *self, int index)
+{
+  guint32 thumbnail;
+
+  g_mutex_lock (&self->cache_lock);
+  thumbnail = self->cache + (guint32) index;
+  g_mutex_unlock (&self->cache_lock);
+  return thumbnail;
 }
 
 static gboolean
-save_index_cb (gpointer user_data)
+prefetch_cb (gpointer user_data)
 {
-  gint64 begin_ns = tracery_capture_begin ();
+  Gallery *self = user_data;
 
-  /* Unlike the other stalls, this one waits for the disk, and uses no CPU. */
-  g_usleep (85000);
-  tracery_capture_span (begin_ns, "Gallery", "Save index", "index.db");
-  tracery_capture_log (G_LOG_LEVEL_INFO, "Gallery", "Index saved");
+  self->dates[0] = look_up_thumbnail (self, self->n_thumbnails);
   return G_SOURCE_REMOVE;
+}
+
+static void
+sort_photos (Gallery *self)
+{
+  for (int i = 0; i < N_PHOTOS; i++)
+    self->dates[i] = (guint32) i * 2654435761u;
+
+  /* Shell's sort. */
+  for (int gap = N_PHOTOS / 2; gap > 0; gap /= 2)
+    for (int i = gap; i < N_PHOTOS; i++)
+      for (int at = i; at >= gap && self->dates[at - gap] > self->dates[at]; at -= gap)
+        {
+          guint32 date = self->dates[at];
+
+          self->dates[at] = self->dates[at - gap];
+          self->dates[at - gap] = date;
+        }
 }
 
 static gboolean
@@ -68,11 +108,10 @@ tick_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer user_data)
 {
   Gallery *self = SAMPLE_GALLERY (widget);
 
-  self->frame++;
-  work ("Scroll", "", 0.6);
-
-  if (self->frame == 170)
-    g_idle_add_full (G_PRIORITY_HIGH, save_index_cb, NULL, NULL);
+  if (++self->frame == 170)
+    self->compressor = g_thread_new ("cache", compress_cache, self);
+  if (self->frame == 171)
+    g_idle_add (prefetch_cb, self);
 
   gtk_widget_queue_allocate (widget);
   gtk_widget_queue_draw (widget);
@@ -83,9 +122,7 @@ static void
 gallery_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   if (SAMPLE_GALLERY (widget)->frame == 120)
-    work ("Sort photos", "by date", 34);
-
-  work ("Place tiles", "", 1.5);
+    sort_photos (SAMPLE_GALLERY (widget));
 }
 
 static void
@@ -108,8 +145,6 @@ gallery_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
                                                         (float) (row * TILE - scroll), TILE - 4,
                                                         TILE - 4));
       }
-
-  work ("Draw tiles", "", 2);
 }
 
 static void
@@ -122,6 +157,7 @@ gallery_class_init (GalleryClass *klass)
 static void
 gallery_init (Gallery *self)
 {
+  self->dates = g_new0 (guint32, N_PHOTOS);
   gtk_widget_add_tick_callback (GTK_WIDGET (self), tick_cb, NULL, NULL);
 }
 
@@ -141,6 +177,7 @@ main (void)
   while (gallery->frame < N_FRAMES)
     g_main_context_iteration (NULL, TRUE);
 
+  g_thread_join (gallery->compressor);
   gtk_window_destroy (window);
   return 0;
 }

@@ -1,5 +1,6 @@
 #include "support/trc-driver.h"
 #include "support/trc-syscap.h"
+#include "ui/calls/trc-flame-view.h"
 #include "ui/frames/trc-frame-comparison.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-frame-settings.h"
@@ -55,15 +56,21 @@ test_the_sample_shows_a_slow_frame_and_its_cause (void **state)
   first = get_frame (session);
 
   assert_non_null (trc_driver_find_text (inspector, "over the budget"));
-  assert_non_null (trc_driver_find_text (inspector, "panorama-2019.jpg"));
+  assert_non_null (trc_driver_find_text (inspector, "Running in decode_image"));
+  assert_non_null (trc_driver_find_text (inspector, "gallery.c:"));
   assert_non_null (trc_driver_find (inspector, TRC_TYPE_FRAME_COMPARISON));
 
-  trc_driver_send (*state, "key n");
-  assert_non_null (trc_driver_find_text (inspector, "Sort photos"));
-  trc_driver_click (trc_driver_find_text (inspector, "Sort photos"));
-  assert_string_equal (trc_session_get_mark (session)->signature->name->text, "Sort photos");
+  assert_null (trc_driver_find_text (inspector, "g_main_context_iteration"));
+  trc_driver_click (trc_driver_find_text (inspector, "Show Whole Stack"));
+  assert_non_null (trc_driver_find_text (inspector, "g_main_context_iteration"));
 
-  trc_driver_send (*state, "key shift+n");
+  trc_driver_send (*state, "key n n");
+  assert_non_null (trc_driver_find_text (inspector, "Waiting for compress_cache on thread cache"));
+  assert_null (trc_driver_find (*state, TRC_TYPE_FLAME_VIEW));
+  trc_driver_click (trc_driver_find_text (inspector, "Blocked in look_up_thumbnail"));
+  assert_non_null (trc_driver_find (*state, TRC_TYPE_FLAME_VIEW));
+
+  trc_driver_send (*state, "key shift+n shift+n");
   assert_int_equal (get_frame (session), first);
 }
 
@@ -152,12 +159,12 @@ test_the_page_follows_the_filter_or_says_that_it_does_not (void **state)
 {
   trc_driver_click (trc_driver_find_text (*state, "Open Sample"));
   assert_null (trc_driver_find_text (*state, "not filtered"));
-  assert_non_null (trc_driver_find_text (*state, "panorama-2019.jpg"));
+  assert_non_null (trc_driver_find_text (*state, "Running in decode_image"));
 
-  trc_driver_send (*state, "key ctrl+shift+f type name:sort");
-  wait_until (trc_driver_find_text (*state, "of 5 slow frames match") != NULL);
+  trc_driver_send (*state, "key ctrl+shift+f type sort_photos");
+  wait_until (trc_driver_find_text (*state, "1 of 4 slow frames match") != NULL);
   assert_non_null (trc_driver_find_text (*state, "All frames, not filtered"));
-  assert_null (trc_driver_find_text (*state, "panorama-2019.jpg"));
+  assert_null (trc_driver_find_text (*state, "Running in decode_image"));
 }
 
 static void
