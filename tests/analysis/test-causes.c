@@ -224,8 +224,8 @@ test_few_samples_are_a_guess_or_nothing (void **state)
   assert_made_string (describe_with_samples (8, 1), unnamed);
 }
 
-static char *
-describe_lock (gboolean is_guess)
+static Program
+wait_for_lock (gboolean is_guess)
 {
   Program program = start ();
   gint64 begin_ns = program.now_ns;
@@ -244,7 +244,16 @@ describe_lock (gboolean is_guess)
   trc_syscap_run (&program.capture, begin_ns, 300 * MS, "decoy");
   program.capture.tid = 7;
   program.capture.thread_name = "main";
-  return describe (finish (&program));
+  animate (&program, 30);
+  return program;
+}
+
+static char *
+describe_lock (gboolean is_guess)
+{
+  Program program = wait_for_lock (is_guess);
+
+  return describe (analyse (&program));
 }
 
 static void
@@ -256,6 +265,36 @@ test_a_wait_names_what_its_holder_did (void **state)
   assert_made_string (describe_lock (TRUE),
                       "Frame 30 took 180 ms: blocked in look_up, probably waiting for compress on "
                       "thread cache for 170 ms, usually none");
+}
+
+static void
+test_scripts_and_excerpts_get_the_cause (void **state)
+{
+  static const char *const formats[] = { "sysprof", "chrome-json" };
+  Program program = wait_for_lock (TRUE);
+  const char *path = trc_syscap_save (&program.capture, "lock");
+  g_auto (TrcOutcome) json = trc_test_run ("TRACERY_CLI", "frames", "--json", path, NULL);
+
+  trc_syscap_clear (&program.capture);
+  assert_contains (json.out, "\"state\":\"blocked\"");
+  assert_contains (json.out, "\"look_up\",\"g_mutex_lock\",\"syscall\"],\"guess\":false,\"waited_"
+                             "for\":{\"pid\":7,\"tid\":8");
+  assert_contains (json.out, "[\"worker\",\"compress\",\"memcpy\"],\"guess\":true");
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    {
+      const char *copy = trc_test_save (formats[i], "", 0);
+      g_auto (TrcOutcome) converted =
+          trc_test_run ("TRACERY_CLI", "convert", "--to", formats[i], "--begin", "250ms", "--end",
+                        "500ms", "-o", copy, path, NULL);
+      g_auto (TrcOutcome) rows = trc_test_run (
+          "TRACERY_CLI", "query", "--csv",
+          "SELECT state, function, waited_for, guess FROM frames WHERE slow", copy, NULL);
+
+      assert_int_equal (converted.status, 0);
+      assert_string_equal (rows.out,
+                           "state,function,waited_for,guess\r\nblocked,look_up,compress,1\r\n");
+    }
 }
 
 static void
@@ -409,6 +448,7 @@ main (void)
     cmocka_unit_test (test_a_frame_is_split_by_state_and_function),
     cmocka_unit_test (test_few_samples_are_a_guess_or_nothing),
     cmocka_unit_test (test_a_wait_names_what_its_holder_did),
+    cmocka_unit_test (test_scripts_and_excerpts_get_the_cause),
     cmocka_unit_test (test_short_sleeps_add_up),
     cmocka_unit_test (test_under_load_the_time_on_the_cpu_decides),
     cmocka_unit_test (test_only_the_main_loop_s_own_poll_is_idle),
