@@ -175,6 +175,34 @@ test_the_chosen_function_goes_from_view_to_view (void **state)
       trc_flame_view_get_selected (trc_driver_find (*state, TRC_TYPE_FLAME_VIEW))->name, "<b>fill");
 }
 
+static void
+open_run (TrcWindow *window, const char *name, gint64 time_ns)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+
+  trc_syscap_run (&capture, 0, time_ns, "main;<b>count");
+  trc_driver_open (window, trc_syscap_save (&capture, name));
+}
+
+static void
+test_a_comparison_names_the_function_that_grew (void **state)
+{
+  GtkWindow *comparison;
+
+  open_run (*state, "one.syscap", 40 * MS);
+  open_run (*state, "two.syscap", 200 * MS);
+  gtk_widget_activate_action (*state, "win.compare", NULL);
+  trc_driver_settle (*state);
+  comparison = trc_driver_find_dialog (*state);
+  gtk_widget_activate (gtk_widget_get_ancestor (trc_driver_find_text (comparison, "one.syscap"),
+                                                GTK_TYPE_LIST_BOX_ROW));
+
+  wait_until (trc_driver_find_text (comparison, "Self +400.0%, which is more") != NULL);
+  assert_non_null (trc_driver_find_text (comparison, "Function <b>count"));
+  assert_non_null (trc_driver_find_text (comparison, "too few stack samples"));
+  gtk_window_destroy (comparison);
+}
+
 int
 main (void)
 {
@@ -183,6 +211,7 @@ main (void)
     WINDOW_TEST (test_samples_allocations_and_leaks_have_a_graph_each),
     WINDOW_TEST (test_it_follows_a_frame_and_shows_what_another_page_asks_for),
     WINDOW_TEST (test_the_chosen_function_goes_from_view_to_view),
+    WINDOW_TEST (test_a_comparison_names_the_function_that_grew),
     WINDOW_TEST (test_it_follows_the_range_and_turns_over),
   };
 
