@@ -1,7 +1,7 @@
 /* A photo gallery that scrolls by itself and stutters, for the usual reasons. Like most programs it
  * has no marks of its own. A recording of it is what Open Sample shows; README.md beside this file
  * says how to make one. */
-
+#undef G_LOG_DOMAIN
 #define G_LOG_DOMAIN "Gallery"
 
 #include <gtk/gtk.h>
