@@ -215,6 +215,15 @@ finish_check (gpointer owner, gpointer data)
   update (self);
 }
 
+/* The sample lacks the names inside GTK, which is nothing for a newcomer to act on. */
+static gboolean
+is_built_in (TrcDocument *document)
+{
+  const GPtrArray *parts = trc_document_get_parts (document);
+
+  return parts->len == 1 && g_file_has_uri_scheme (((TrcPart *) parts->pdata[0])->file, "resource");
+}
+
 void
 trc_symbol_bar_check (TrcSymbolBar *self, TrcDocument *document)
 {
@@ -227,7 +236,7 @@ trc_symbol_bar_check (TrcSymbolBar *self, TrcDocument *document)
   if (self->downloading != NULL)
     return;
 
-  if (document != NULL && !trc_document_is_growing (document))
+  if (document != NULL && !trc_document_is_growing (document) && !is_built_in (document))
     {
       Job job = { trc_profile_ref (trc_document_get_model (document)->profile) };
 
