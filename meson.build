@@ -20,7 +20,8 @@ cairo_svg_dep = dependency('cairo-svg', version: '>= 1.16', include_type: 'syste
 archive_dep = dependency('libarchive', version: '>= 3.4', include_type: 'system')
 dw_dep = dependency('libdw', include_type: 'system')
 elf_dep = dependency('libelf', include_type: 'system')
-debuginfod_dep = dependency('libdebuginfod', include_type: 'system').partial_dependency(includes: true)
+# Only its header: the library is loaded when the user asks for a download.
+cc.has_header('elfutils/debuginfod.h', required: true)
 iberty_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 zstd_dep = dependency('libzstd', include_type: 'system')
 zlib_dep = dependency('zlib', include_type: 'system')

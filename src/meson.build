@@ -8,7 +8,7 @@ subdir('analysis')
 subdir('recorder')
 
 # All that the window and tracery-cli share. It links no GTK.
-core_deps = [gio_dep, archive_dep, dw_dep, elf_dep, debuginfod_dep, dependency('dl'), iberty_dep, sqlite_dep, zstd_dep, zlib_dep, lzma_dep, bzip2_dep, math_dep, threads_dep]
+core_deps = [gio_dep, archive_dep, dw_dep, elf_dep, dependency('dl'), iberty_dep, sqlite_dep, zstd_dep, zlib_dep, lzma_dep, bzip2_dep, math_dep, threads_dep]
 core_lib = static_library(
   'tracery-core',
   base_sources,

@@ -25,6 +25,7 @@ typedef struct
 {
   char name[16];
   char state; /* As ps shows it. */
+  GPid parent;
   gint64 user_ns;
 } TrcProcStat;
 

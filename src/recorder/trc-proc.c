@@ -125,7 +125,8 @@ trc_proc_read_stat (GPid pid, GPid tid, TrcProcStat *stat)
   g_strlcpy (stat->name, name + 1, sizeof stat->name);
   stat->state = rest[2];
   rest += 3;
-  for (int field = 4; field < 14; field++)
+  stat->parent = (GPid) g_ascii_strtoll (rest, &rest, 10);
+  for (int field = 5; field < 14; field++)
     g_ascii_strtoll (rest, &rest, 10);
   stat->user_ns = g_ascii_strtoll (rest, NULL, 10) * (1000 * TRC_NS_PER_MS / sysconf (_SC_CLK_TCK));
   return TRUE;

@@ -244,7 +244,7 @@ append_block (GString *packed, z_stream *stream, const char *text, guint count)
 static void
 test_inflation_is_limited (void **state)
 {
-  g_autofree char *megabyte = g_strnfill (1000 * 1000, 'x');
+  g_autofree char *megabyte = g_strnfill (1000000, 'x');
   g_autoptr (GString) packed = g_string_new ("TRACE:\n");
   z_stream stream = { 0 };
 

@@ -6,8 +6,10 @@
 #include <linux/filter.h>
 #include <linux/futex.h>
 #include <linux/seccomp.h>
+#include <poll.h>
 #include <pthread.h>
 #include <sched.h>
+#include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdbool.h>
@@ -76,7 +78,7 @@ start (void *(*function) (void *), void *argument)
 }
 
 static void
-filter_call (unsigned number, unsigned action)
+filter_call (unsigned number, unsigned action, bool is_bare)
 {
   struct sock_filter filter[] = {
     BPF_STMT (BPF_LD | BPF_W | BPF_ABS, offsetof (struct seccomp_data, nr)),
@@ -84,9 +86,14 @@ filter_call (unsigned number, unsigned action)
     BPF_STMT (BPF_RET | BPF_K, action),
     BPF_STMT (BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
   };
+  struct sock_fprog program = { 4, filter };
 
-  CHECK (prctl (PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
-  CHECK (prctl (PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){ 4, filter }) == 0);
+  if (is_bare)
+    CHECK (syscall (SYS_prctl, PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           syscall (SYS_seccomp, SECCOMP_SET_MODE_FILTER, 0, &program) == 0);
+  else
+    CHECK (prctl (PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
+           prctl (PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program) == 0);
 }
 
 /* Stalls. */
@@ -316,6 +323,50 @@ use_small_signal_stack (void *unused)
   return NULL;
 }
 
+static jmp_buf landing;
+
+static void
+jump_cb (int signal_number)
+{
+  _longjmp (landing, 1);
+}
+
+/* As the trap handler of a virtual machine does. */
+static void
+jump_out_of_handler (int flags)
+{
+  sigset_t own, none;
+
+  sigemptyset (&none);
+  sigemptyset (&own);
+  sigaddset (&own, SIGUSR2);
+  sigaction (SIGUSR2, &(struct sigaction){ .sa_handler = jump_cb, .sa_flags = SA_ONSTACK | flags },
+             NULL);
+  if (_setjmp (landing) == 0)
+    raise (SIGUSR2);
+  if (flags == 0)
+    sigprocmask (SIG_UNBLOCK, &own, NULL);
+
+  work (STALL_MS / 4);
+  CHECK (ppoll (NULL, 0, &(struct timespec){ 0, 1000 }, &none) == 0);
+}
+
+static void
+confine_child_by_bare_calls (void)
+{
+  pid_t child = fork ();
+  int status;
+
+  if (child == 0)
+    {
+      filter_call (SYS_process_vm_readv, SECCOMP_RET_KILL_PROCESS, true);
+      work (STALL_MS / 2);
+      _exit (0);
+    }
+
+  CHECK (waitpid (child, &status, 0) == child && status == 0);
+}
+
 static void
 hammer (void)
 {
@@ -323,8 +374,11 @@ hammer (void)
   pthread_join (start (fill_stack, NULL), NULL);
   pthread_join (start (use_small_signal_stack, NULL), NULL);
   load_plugins ();
+  jump_out_of_handler (0);
+  jump_out_of_handler (SA_NODEFER);
+  confine_child_by_bare_calls ();
 
-  filter_call (SYS_process_vm_readv, SECCOMP_RET_KILL_PROCESS);
+  filter_call (SYS_process_vm_readv, SECCOMP_RET_KILL_PROCESS, false);
   pthread_join (start (encode_pages, NULL), NULL);
 }
 
@@ -398,7 +452,7 @@ main (int argc, char **argv)
 
   if (strcmp (behaviour, "refuse-perf") == 0)
     {
-      filter_call (SYS_perf_event_open, SECCOMP_RET_ERRNO | EACCES);
+      filter_call (SYS_perf_event_open, SECCOMP_RET_ERRNO | EACCES, false);
       CHECK (execvp (argv[2], argv + 2) == 0);
     }
 

@@ -25,8 +25,8 @@ typedef struct
   int32_t tid;
   uint32_t size;
   int64_t time_ns;
-  uint64_t map_version; /* Changes with each exec and dlclose(). */
-  uint64_t pc, sp, bp, bx;
+  uint64_t map_version;    /* Changes with each exec and dlclose(). */
+  uint64_t pc, sp, bp, bx; /* With a pc of 0, it only tells of a new version. */
   uint8_t stack[(64 << 10) - 64];
 } TrcPreloadSlot;
 

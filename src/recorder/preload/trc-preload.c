@@ -69,6 +69,7 @@ static TrcPreloadArea *area;
 static unsigned n_slots;
 static int32_t pid;
 static atomic_bool is_sampling;
+static atomic_bool guards_handlers;
 static _Atomic uint64_t map_version;
 static atomic_int timers[MAX_THREADS]; /* Each is 0, or the kernel's id plus 1. */
 static pthread_key_t ending_key;
@@ -80,6 +81,7 @@ static _Thread_local __attribute__ ((tls_model ("initial-exec"))) struct
   atomic_int *timer;
   char *signal_stack;
   uint64_t stack_top;
+  bool forks_sampled;
 } thread;
 
 /* Unlike glibc's wrappers, this leaves errno alone, and no other library stands in for it. */
@@ -185,6 +187,10 @@ signal_cb (int number, siginfo_t *info, void *context)
 
   if (info->si_code != SI_TIMER || info->si_value.sival_ptr != timers)
     {
+      /* Cancelling never returns, so the thread gets its own mask back first. */
+      unsigned long mask = ((ucontext_t *) context)->uc_sigmask.__val[0] | SAMPLE_SIGNAL_BIT;
+
+      call_kernel (SYS_rt_sigprocmask, SIG_SETMASK, (long) &mask, 0, sizeof mask, 0);
       if (glibc_handler != NULL)
         glibc_handler (number, info, context);
     }
@@ -305,6 +311,12 @@ thread_ended_cb (void *unused)
   thread.signal_stack = NULL;
 }
 
+static void
+forking_cb (void)
+{
+  thread.forks_sampled = is_sampled_process ();
+}
+
 /* A child inherits no timers. In a new namespace, its ids would mean nothing to the recorder. */
 static void
 forked_cb (void)
@@ -316,7 +328,7 @@ forked_cb (void)
   if (is_sampling)
     {
       pid = getpid ();
-      is_sampling = getppid () != 0;
+      is_sampling = thread.forks_sampled && getppid () != 0;
       start_timer ();
     }
 
@@ -369,6 +381,10 @@ map_area (void)
   n_slots = (file.st_size - sizeof *area) / sizeof (TrcPreloadSlot);
   close (fd);
 
+  /* It holds the stacks of other processes, which belong in no core dump of this one. */
+  if (area != MAP_FAILED)
+    madvise (area, file.st_size, MADV_DONTDUMP);
+
   /* A filter that the recorder does not have might kill the program for the library's calls. */
   return area != MAP_FAILED && area->magic == TRC_PRELOAD_MAGIC &&
          area->n_seccomp_filters == n_filters && !area->is_over;
@@ -382,7 +398,7 @@ start_process (void)
     return;
 
   map_version = read_clock ();
-  is_sampling = pthread_atfork (NULL, NULL, forked_cb) == 0 && install_handler ();
+  is_sampling = pthread_atfork (forking_cb, NULL, forked_cb) == 0 && install_handler ();
 }
 
 /* Other libraries may start threads before this one's constructor has run. */
@@ -448,13 +464,19 @@ find_next (void *_Atomic *known, const char *name)
 static void *_Atomic next_pthread_create;
 static void *_Atomic next_pthread_cancel;
 static void *_Atomic next_sigaction;
+static void *_Atomic next_sigprocmask;
+static void *_Atomic next_pthread_sigmask;
 static void *_Atomic next_dlclose;
+static __attribute__ ((used)) void *_Atomic next_syscall;
 
-/* sigaction() may be called in a handler, where dlsym() may not. */
+/* These may be called in a handler, where dlsym() may not. */
 static __attribute__ ((constructor)) void
-find_sigaction (void)
+find_signal_safe_functions (void)
 {
   find_next (&next_sigaction, "sigaction");
+  find_next (&next_sigprocmask, "sigprocmask");
+  find_next (&next_pthread_sigmask, "pthread_sigmask");
+  find_next (&next_syscall, "syscall");
 }
 
 static int
@@ -465,6 +487,56 @@ finish_call (long result)
 
   errno = (int) -result;
   return -1;
+}
+
+/* A program that is about to confine itself, or to hide its memory, is left alone. */
+static void
+prepare_for_call (long number, int option, int value)
+{
+  if (number == SYS_seccomp ||
+      (number == SYS_prctl && (option == PR_SET_SECCOMP || option == PR_SET_NO_NEW_PRIVS ||
+                               (option == PR_SET_DUMPABLE && value == 0))))
+    {
+      ensure_process ();
+      stop_process ();
+    }
+}
+
+static __attribute__ ((used)) long
+guard_syscall (long number, long a, long b, long c, long d, long e, long f)
+{
+  prepare_for_call (number, (int) a, (int) b);
+  return NEXT (syscall) (number, a, b, c, d, e, f);
+}
+
+/* Stands in for syscall(). Other calls go on by a jump, and so leave no frame in a stack. */
+_Static_assert(SYS_prctl == 157 && SYS_seccomp == 317, "The numbers of x86-64");
+__asm__(".pushsection .text\n"
+        ".globl syscall\n"
+        ".type syscall, @function\n"
+        "syscall: .cfi_startproc\n"
+        "endbr64\n"
+        "movq next_syscall(%rip), %r11\n"
+        "testq %r11, %r11; jz guard_syscall\n"
+        "cmpl $157, %edi; je guard_syscall\n"
+        "cmpl $317, %edi; je guard_syscall\n"
+        "jmp *%r11\n"
+        ".cfi_endproc\n"
+        ".size syscall, . - syscall\n"
+        ".popsection");
+
+/* A handler that is left by longjmp() leaves its signal blocked, and the program then unblocks
+ * that. The guard of sigaction() must go with it, or a pending sample would interrupt the next
+ * ppoll(). */
+static void
+lift_guard (int how)
+{
+  stack_t current = { 0 };
+  unsigned long mask = SAMPLE_SIGNAL_BIT;
+
+  if (how == SIG_UNBLOCK && guards_handlers && is_sampling &&
+      swap_signal_stack (NULL, &current) == 0 && (current.ss_flags & SS_ONSTACK) == 0)
+    call_kernel (SYS_rt_sigprocmask, SIG_UNBLOCK, (long) &mask, 0, sizeof mask, 0);
 }
 
 #pragma GCC visibility push(default)
@@ -519,15 +591,18 @@ sigaltstack (const stack_t *ss, stack_t *oss)
   return finish_call (result);
 }
 
-/* The program's alternate stack may have no room for a sample on top of its own handler. */
+/* The program's alternate stack may have no room for a sample on top of its own handler, so the
+ * handler is guarded by blocking samples. One that blocks nothing may never return, and gets no
+ * guard. */
 int
 sigaction (int sig, const struct sigaction *act, struct sigaction *oact)
 {
   struct sigaction guarded;
   int result;
 
-  if (act != NULL && (act->sa_flags & SA_ONSTACK) != 0)
+  if (act != NULL && (act->sa_flags & (SA_ONSTACK | SA_NODEFER)) == SA_ONSTACK)
     {
+      guards_handlers = true;
       guarded = *act;
       guarded.sa_mask.__val[0] |= SAMPLE_SIGNAL_BIT;
       act = &guarded;
@@ -539,7 +614,20 @@ sigaction (int sig, const struct sigaction *act, struct sigaction *oact)
   return result;
 }
 
-/* A program that is about to confine itself, or to hide its memory, is left alone. */
+int
+sigprocmask (int how, const sigset_t *set, sigset_t *oset)
+{
+  lift_guard (how);
+  return NEXT (sigprocmask) (how, set, oset);
+}
+
+int
+pthread_sigmask (int how, const sigset_t *newmask, sigset_t *oldmask)
+{
+  lift_guard (how);
+  return NEXT (pthread_sigmask) (how, newmask, oldmask);
+}
+
 int
 prctl (int option, ...)
 {
@@ -551,13 +639,7 @@ prctl (int option, ...)
     values[i] = va_arg (list, long);
   va_end (list);
 
-  if (option == PR_SET_SECCOMP || option == PR_SET_NO_NEW_PRIVS ||
-      (option == PR_SET_DUMPABLE && (int) values[0] == 0))
-    {
-      ensure_process ();
-      stop_process ();
-    }
-
+  prepare_for_call (SYS_prctl, option, (int) values[0]);
   return finish_call (call_kernel (SYS_prctl, option, values[0], values[1], values[2], values[3]));
 }
 
@@ -566,8 +648,18 @@ int
 dlclose (void *handle)
 {
   int result = NEXT (dlclose) (handle);
+  TrcPreloadSlot *slot = is_sampled_process () ? take_slot () : NULL;
 
   map_version++;
+  if (slot != NULL)
+    {
+      slot->pid = slot->tid = pid;
+      slot->pc = slot->size = 0;
+      slot->time_ns = read_clock ();
+      slot->map_version = map_version;
+      slot->state = TRC_SLOT_FULL;
+    }
+
   return result;
 }
 

@@ -9,6 +9,9 @@
 
 #define MAX_WATCHED_THREADS 64
 
+/* The bits of a pthread mutex's kind that are no flags. */
+#define MUTEX_TYPE_MASK 0x7f
+
 /* Of each thread. */
 #define N_REMEMBERED 256
 
@@ -81,14 +84,20 @@ read_futex_owner (GPid tid, const TrcProcCall *call)
   guint32 awaited = (guint32) call->arguments[2];
   struct
   {
-    guint32 lock, count, owner, n_users;
+    guint32 lock, count, owner, n_users, kind;
   } mutex = { 0 }; /* As glibc has it. */
 
   trc_proc_read_memory (tid, call->arguments[0], &mutex, sizeof mutex);
   if (get_futex_command (call) == FUTEX_LOCK_PI)
     return (GPid) (mutex.lock & FUTEX_TID_MASK);
+
+  /* Other locks, such as a GMutex, also wait on 2, and anything may lie behind them. */
   if (awaited == 2)
-    return mutex.n_users > 0 ? (GPid) mutex.owner : 0;
+    return mutex.lock == 2 && mutex.n_users > 0 &&
+                   (mutex.kind & MUTEX_TYPE_MASK) <= PTHREAD_MUTEX_ADAPTIVE_NP &&
+                   (mutex.count == 0 || (mutex.kind & MUTEX_TYPE_MASK) == PTHREAD_MUTEX_RECURSIVE)
+               ? (GPid) mutex.owner
+               : 0;
 
   /* A join and a robust mutex wait for a tid to go, and are never private. */
   return (call->arguments[1] & FUTEX_PRIVATE_FLAG) == 0 ? (GPid) (awaited & FUTEX_TID_MASK) : 0;
@@ -107,7 +116,10 @@ trc_holder_read (GPid pid, GPid tid, const TrcProcCall *call)
   else if (call->number == SYS_waitid && call->arguments[0] == P_PID)
     holder.pid = holder.tid = (GPid) call->arguments[1];
 
-  return holder.tid > 0 && holder.tid != tid && trc_proc_read_stat (holder.pid, holder.tid, &stat)
+  /* In a pid namespace, a child's number means another process here. */
+  return holder.tid > 0 && holder.tid != tid &&
+                 trc_proc_read_stat (holder.pid, holder.tid, &stat) &&
+                 (call->number == SYS_futex || stat.parent == pid)
              ? holder
              : (TrcHolder){ 0 };
 }

@@ -129,6 +129,11 @@ trc_timer_extend_environment (const TrcTimer *self, GStrv environment)
   g_autofree char *area =
       g_strdup_printf ("%" G_GUINT64_FORMAT ":/proc/%d/fd/%d", self->inode, getpid (), self->fd);
 
+  /* The library gives this default too, but a program's own defaults replace those. */
+  g_autofree char *asan = g_strjoin (":", "verify_asan_link_order=0",
+                                     g_environ_getenv (environment, "ASAN_OPTIONS"), NULL);
+
+  environment = g_environ_setenv (environment, "ASAN_OPTIONS", asan, TRUE);
   environment = g_environ_setenv (environment, "LD_PRELOAD", libraries, TRUE);
   return g_environ_setenv (environment, TRC_PRELOAD_VARIABLE, area, TRUE);
 }
@@ -160,6 +165,9 @@ trc_timer_drain (TrcTimer *self, GPtrArray *observations)
           &(TrcSnapshot){ slot->pc, slot->sp, slot->bp, slot->bx, MIN (size, sizeof slot->stack) },
           slot->stack);
       g_ptr_array_add (observations, sample);
+
+      /* Every recorded process can read the area. */
+      memset (slot->stack, 0, MIN (size, sizeof slot->stack));
       slot->state = TRC_SLOT_FREE;
     }
 

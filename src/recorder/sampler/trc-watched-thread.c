@@ -441,6 +441,19 @@ trc_watched_thread_poll (TrcWatchedThread *self, gint64 now_ns)
   return state != 0;
 }
 
+/* A mutex can pass to another waiter while this thread sleeps on. */
+static void
+follow_holder (TrcWatchedThread *self, gint64 now_ns)
+{
+  TrcHolder holder = trc_holder_read (self->pid, self->tid, &self->wait.call);
+
+  if (holder.tid != 0 && holder.tid != self->wait.holder.tid)
+    {
+      pass_on_wait (self, now_ns, FALSE);
+      self->wait.holder = holder;
+    }
+}
+
 void
 trc_watched_thread_flush (TrcWatchedThread *self, gint64 now_ns)
 {
@@ -449,6 +462,10 @@ trc_watched_thread_flush (TrcWatchedThread *self, gint64 now_ns)
   gboolean awaits_holder =
       self->tid == self->pid && wait->holder.tid == 0 && trc_call_get_futex (&wait->call) != 0;
 
+  /* A join waits on the tid itself, so its holder never changes. */
+  if (wait->holder.tid != 0 && trc_call_get_futex (&wait->call) != 0 &&
+      (GPid) wait->call.arguments[2] != wait->holder.tid)
+    follow_holder (self, now_ns);
   if (wait->is_examined && settled_ns - wait->begin_ns > (awaits_holder ? FUTEX_PART_NS : PART_NS))
     pass_on_wait (self, settled_ns, FALSE);
   if (settled_ns - self->since_ns > PART_NS)

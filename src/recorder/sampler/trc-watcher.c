@@ -268,6 +268,12 @@ start_thread (TrcWatcher *self, const TrcObservation *start)
   trc_watched_thread_switch (thread, TRC_CAPTURE_RUNNABLE, start->time_ns);
 }
 
+static gboolean
+tells_only_of_maps (const TrcObservation *sample)
+{
+  return sample->snapshot != NULL && sample->snapshot->pc == 0;
+}
+
 /* Takes @sample over. */
 static void
 take_sample (TrcWatcher *self, TrcWatchedThread *thread, TrcObservation *sample)
@@ -277,6 +283,12 @@ take_sample (TrcWatcher *self, TrcWatchedThread *thread, TrcObservation *sample)
   if (sample->map_version != process->map_version)
     list_maps (self, thread, sample->time_ns);
   process->map_version = sample->map_version;
+
+  if (tells_only_of_maps (sample))
+    {
+      trc_observation_free (sample);
+      return;
+    }
 
   memcpy (sample->name, thread->name, sizeof sample->name);
   thread->has_new_sample = TRUE;
@@ -328,6 +340,8 @@ take (TrcWatcher *self, TrcObservation *news)
     {
       if (thread != NULL)
         take_sample (self, thread, news);
+      else if (tells_only_of_maps (news))
+        trc_observation_free (news);
       else
         pass_on (self, news);
       return;
