@@ -96,3 +96,23 @@ trc_key_add_text (guint64 key, const char *text, gsize length)
 {
   return trc_hash_mix_text (trc_key_add (key, length), text, length);
 }
+
+/* For a stack of addresses. Each word is scrambled with its place and by itself, so that none waits
+ * for the one before. */
+static inline guint64
+trc_key_add_words (guint64 key, const char *words, gsize n_words)
+{
+  guint64 sum = 0, place = 0;
+
+  for (gsize i = 0; i < n_words; i++)
+    {
+      guint64 word;
+
+      place += G_GUINT64_CONSTANT (0xd6e8feb86659fd93);
+      word = trc_hash_mix (trc_hash_load_word (words + i * sizeof word) + place, 0);
+      word = trc_hash_mix (word, 0);
+      sum += word ^ word >> 29;
+    }
+
+  return trc_key_add (trc_key_add (key, n_words), sum);
+}

@@ -29,6 +29,9 @@ typedef struct
   const char *build_id; /* In hexadecimal; or "", and then the inode tells the file. */
   guint64 inode;        /* 0 if any file at @path will do. */
   gboolean is_linked;   /* @offset is an address that the file was linked for, not a place in it. */
+
+  /* Its ctime, while recording: a program that is built anew often gets the inode that it had. */
+  gint64 changed_ns;
 } TrcMappedFile;
 
 /* The inode of a file that can only be told by its build id, or by a folder that the user named. */

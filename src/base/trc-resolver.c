@@ -1,7 +1,5 @@
 #include "base/trc-resolver.h"
 
-#include <sys/stat.h>
-
 #include "base/trc-arena.h"
 #include "base/trc-binary.h"
 #include "base/trc-demangle.h"
@@ -82,23 +80,12 @@ trc_resolver_keep (TrcResolver *self, TrcLocation location)
   return location;
 }
 
-/* A program that is built anew often gets the inode that it had. */
-static char *
-dup_key (const TrcMappedFile *mapped)
-{
-  struct stat info = { 0 };
-
-  if (*mapped->build_id == '\0')
-    stat (mapped->path, &info);
-
-  return g_strdup_printf ("%s %" G_GUINT64_FORMAT " %ld.%ld %s", mapped->build_id, mapped->inode,
-                          (long) info.st_ctim.tv_sec, info.st_ctim.tv_nsec, mapped->path);
-}
-
 static TrcBinary *
 get_binary (TrcResolver *self, const TrcMappedFile *mapped, const char *root)
 {
-  g_autofree char *key = dup_key (mapped);
+  g_autofree char *key =
+      g_strdup_printf ("%s %" G_GUINT64_FORMAT " %" G_GINT64_FORMAT " %s", mapped->build_id,
+                       mapped->inode, mapped->changed_ns, mapped->path);
   TrcBinary *binary;
 
   if (g_hash_table_lookup_extended (self->binaries, key, NULL, (gpointer *) &binary))

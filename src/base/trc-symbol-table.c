@@ -1,4 +1,5 @@
 #include "base/trc-symbol-table.h"
+#include "base/trc-run.h"
 
 #include "base/trc-time.h"
 
@@ -229,19 +230,9 @@ trc_symbol_table_count_damaged (const TrcSymbolTable *self)
 static guint
 count_records (const TrcSymbolTable *self, const TrcCodeAddress *address)
 {
-  guint low = 0, high = self->records->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (compare_records (&g_array_index (self->records, Record, middle), address) <= 0)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return TRC_COUNT_WHILE (i, self->records->len,
+                          compare_records (&g_array_index (self->records, Record, i), address) <=
+                              0);
 }
 
 /* Returns NULL if the record at @index is of another place, or if there is none. */

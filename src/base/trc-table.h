@@ -4,6 +4,7 @@
 
 #include "base/trc-arena.h"
 #include "base/trc-hash.h"
+#include "base/trc-run.h"
 #include "base/trc-set.h"
 
 static inline int
@@ -18,19 +19,7 @@ trc_table_compare_rows (gconstpointer row_a, gconstpointer row_b)
 static inline guint
 trc_table_count (const GArray *rows, gsize row_size, guint64 key)
 {
-  guint low = 0, high = rows->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (*(const guint64 *) (rows->data + middle * row_size) <= key)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return TRC_COUNT_WHILE (i, rows->len, *(const guint64 *) (rows->data + i * row_size) <= key);
 }
 
 /* Finds the last of those. Returns NULL if there is none. */

@@ -79,13 +79,15 @@ run (const TrcRequest *request)
 
   for (guint i = 0; i < all->length; i++)
     {
-      if (!trc_selection_has_event (&request->selection, store, all->samples[i].event))
+      TrcStackSample sample = trc_stack_samples_get (all, i);
+
+      if (!trc_selection_has_event (&request->selection, store, sample.event))
         continue;
 
       if (request->json)
-        print_json (&json, store, &all->samples[i]);
+        print_json (&json, store, &sample);
       else
-        print_row (request, table, &all->samples[i]);
+        print_row (request, table, &sample);
     }
 
   return TRC_EXIT_DONE;

@@ -15,11 +15,11 @@ typedef struct
 /* One that a trace has, for a stretch of time. */
 typedef struct
 {
-  guint64 key; /* Stands for its trace, process and elements, or for all of its sample. */
+  guint64 key; /* Stands for its elements and its group. */
   TrcValidity validity;
-  TrcStackSample sample; /* The first that had it. */
-  atomic_uint n_samples;
+  guint32 group_index;
   guint length;
+  gint64 weight;            /* That of its group, which cannot be read without the lock. */
   const TrcPlace *places[]; /* The outermost first. */
 } Stack;
 
@@ -45,6 +45,7 @@ struct _TrcCallSites
   TrcSet *sites;
   TrcArena arena;
   gboolean is_truncated;
+  GArray *groups;    /* TrcSampleGroup. */
   GArray *libraries; /* TrcUnnamedLibrary. */
 
   /* Only until it has finished. */
@@ -65,6 +66,7 @@ trc_call_sites_new (const TrcStore *store, const TrcRoleTable *roles)
   self->stacks = trc_set_new_shared ();
   self->places = trc_places_new (store, roles);
   self->sites = trc_set_new (NULL);
+  self->groups = g_array_new (FALSE, FALSE, sizeof (TrcSampleGroup));
   self->libraries = g_array_new (FALSE, FALSE, sizeof (TrcUnnamedLibrary));
   self->stack_list = g_ptr_array_new ();
   self->tallies = trc_set_new (NULL);
@@ -87,6 +89,7 @@ void
 trc_call_sites_free (TrcCallSites *self)
 {
   clear_scratch (self);
+  g_array_unref (self->groups);
   g_array_unref (self->libraries);
   trc_arena_clear (&self->arena);
   trc_places_free (self->places);
@@ -179,10 +182,10 @@ count_lack (TrcCallSites *self, const TrcLocation *location, guint n_samples)
 }
 
 static void
-count_stack (TrcCallSites *self, const Stack *stack)
+count_stack (TrcCallSites *self, const Stack *stack, guint n_samples)
 {
-  guint n_samples = stack->n_samples, depth = 0;
-  Site *site = (Site *) stack->sample.site;
+  Site *site = (Site *) g_array_index (self->groups, TrcSampleGroup, stack->group_index).site;
+  guint depth = 0;
 
   self->n_counted++;
   for (guint i = 0; i < stack->length; i++)
@@ -208,12 +211,11 @@ count_stack (TrcCallSites *self, const Stack *stack)
 }
 
 static guint64
-hash_stack (const TrcEvent *event, const TrcField *field)
+hash_group (const TrcSampleGroup *group, const TrcField *field)
 {
-  const TrcTrack *track = event->signature->track;
-  guint64 key =
-      trc_key_add (trc_key_add (field->length, (guintptr) track->trace), (guint64) track->pid);
+  guint64 key = trc_key_add (field->length, (guint64) group->signature_id << 1 | group->has_time);
 
+  key = trc_key_add (trc_key_add (key, (guint64) group->tid), (guint64) group->period_ns);
   for (guint i = 0; i < field->length; i++)
     {
       const TrcField *element = &field->children[i];
@@ -244,12 +246,12 @@ is_wanted (gconstpointer member, gconstpointer key)
   return stack->key == wanted->key && trc_validity_holds (stack->validity, wanted->time_ns);
 }
 
-static void
+static guint32
 add_stack (TrcCallSites *self,
            guint64 key,
            const TrcEvent *event,
            const TrcField *field,
-           TrcStackSample *sample)
+           TrcSampleGroup *group)
 {
   TRC_HOLD (&self->lock);
   gsize size = sizeof (Stack) + field->length * sizeof (TrcPlace *);
@@ -258,7 +260,8 @@ add_stack (TrcCallSites *self,
 
   stack->key = key;
   stack->validity = TRC_ALWAYS_VALID;
-  stack->n_samples = 1;
+  stack->group_index = self->groups->len;
+  stack->weight = group->weight;
   for (guint i = field->length; i-- > 0;)
     {
       const TrcPlace *place = trc_places_find (self->places, event, field, i);
@@ -271,11 +274,11 @@ add_stack (TrcCallSites *self,
       stack->validity.last_ns = MIN (stack->validity.last_ns, place->validity.last_ns);
     }
 
-  sample->site = (const TrcCallSite *) intern_places (self, stack);
-  stack->sample = *sample;
+  group->site = (const TrcCallSite *) intern_places (self, stack);
+  g_array_append_vals (self->groups, group, 1);
   if (passing != NULL)
     {
-      count_stack (self, stack);
+      count_stack (self, stack, 1);
     }
   else
     {
@@ -283,6 +286,8 @@ add_stack (TrcCallSites *self,
       g_ptr_array_add (self->stack_list, stack);
       trc_set_add (self->stacks, trc_hash_finish (key), stack);
     }
+
+  return stack->group_index;
 }
 
 void
@@ -301,45 +306,49 @@ trc_call_sites_prefetch (const TrcCallSites *self, const guint64 *keys, guint n_
       if (stack != NULL)
         {
           __builtin_prefetch (stack);
-          __builtin_prefetch (&stack->n_samples, 1);
+          __builtin_prefetch (&stack->group_index);
         }
     }
 }
 
-gboolean
-trc_call_sites_repeat (TrcCallSites *self, guint64 key, gint64 time_ns, TrcStackSample *sample)
+static inline const Stack *
+find_stack (const TrcCallSites *self, guint64 key, gint64 time_ns)
 {
-  Stack *known =
-      trc_set_lookup (self->stacks, trc_hash_finish (key), is_wanted, &(Wanted){ key, time_ns });
-
-  if (known == NULL)
-    return FALSE;
-
-  atomic_fetch_add_explicit (&known->n_samples, 1, memory_order_relaxed);
-  *sample = known->sample;
-  return TRUE;
+  return trc_set_lookup (self->stacks, trc_hash_finish (key), is_wanted, &(Wanted){ key, time_ns });
 }
 
-/* Two threads may add one stack at once. Each copy then counts its own samples. */
-void
+gboolean
+trc_call_sites_find (const TrcCallSites *self, guint64 key, gint64 time_ns, guint32 *group_index)
+{
+  const Stack *known = find_stack (self, key, time_ns);
+
+  if (known != NULL)
+    *group_index = known->group_index;
+  return known != NULL;
+}
+
+/* Two threads may add one stack at once. Each copy is then a group. */
+guint32
 trc_call_sites_add (TrcCallSites *self,
                     guint64 key,
                     const TrcEvent *event,
                     const TrcField *stack,
-                    TrcStackSample *sample)
+                    TrcSampleGroup *group)
 {
-  TrcStackSample earlier;
+  static const TrcField empty = { .type = TRC_FIELD_ARRAY };
+  const Stack *known;
 
   if (stack == NULL || stack->type != TRC_FIELD_ARRAY)
-    return;
-
+    stack = &empty;
   if (key == 0)
-    key = hash_stack (event, stack);
+    key = hash_group (group, stack);
 
-  if (trc_call_sites_repeat (self, key, event->clock.time_ns, &earlier))
-    sample->site = earlier.site;
-  else
-    add_stack (self, key, event, stack, sample);
+  known = find_stack (self, key, event->clock.time_ns);
+  if (known == NULL)
+    return add_stack (self, key, event, stack, group);
+
+  group->weight = known->weight;
+  return known->group_index;
 }
 
 static int
@@ -353,20 +362,31 @@ compare_libraries (gconstpointer data_a, gconstpointer data_b)
   return a->path != b->path ? strcmp (a->path, b->path) : g_strcmp0 (a->build_id, b->build_id);
 }
 
-void
-trc_call_sites_finish (TrcCallSites *self, TrcStackSamples *result)
+TrcSampleGroup *
+trc_call_sites_finish (TrcCallSites *self, TrcStackSamples *samples)
 {
   TRC_HOLD (&self->lock);
+  g_autofree guint *counts = g_new0 (guint, self->groups->len + 1);
+
+  for (guint i = 0; i < samples->length; i++)
+    counts[samples->group_indexes[i]]++;
 
   for (guint i = 0; i < self->stack_list->len; i++)
-    count_stack (self, self->stack_list->pdata[i]);
+    {
+      const Stack *stack = self->stack_list->pdata[i];
+
+      count_stack (self, stack, counts[stack->group_index]);
+    }
   clear_scratch (self);
 
   g_array_sort (self->libraries, compare_libraries);
-  result->unnamed = (const TrcUnnamedLibrary *) self->libraries->data;
-  result->n_unnamed = self->libraries->len;
-  result->is_truncated = self->is_truncated;
-  trc_places_report (self->places, result);
+  samples->groups = (const TrcSampleGroup *) self->groups->data;
+  samples->n_groups = self->groups->len;
+  samples->unnamed = (const TrcUnnamedLibrary *) self->libraries->data;
+  samples->n_unnamed = self->libraries->len;
+  samples->is_truncated = self->is_truncated;
+  trc_places_report (self->places, samples);
+  return (TrcSampleGroup *) self->groups->data;
 }
 
 const char **

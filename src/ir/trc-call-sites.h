@@ -11,25 +11,25 @@ typedef struct _TrcCallSites TrcCallSites;
 TrcCallSites *trc_call_sites_new (const TrcStore *store, const TrcRoleTable *roles);
 void trc_call_sites_free (TrcCallSites *self);
 
-/* Counts @sample, which has @stack in @event, and gives it its call site. @key stands for all of it
- * but its event and time, or is 0. */
-void trc_call_sites_add (TrcCallSites *self,
-                         guint64 key,
-                         const TrcEvent *event,
-                         const TrcField *stack,
-                         TrcStackSample *sample);
+/* Returns the index of the group of a sample that has @stack in @event. @group holds all of it but
+ * its call site, and gets the weight that the group has. @key stands for all of the sample but its
+ * event and time, or is 0. */
+guint32 trc_call_sites_add (TrcCallSites *self,
+                            guint64 key,
+                            const TrcEvent *event,
+                            const TrcField *stack,
+                            TrcSampleGroup *group);
 
-/* The same without decoding, if a sample with @key has been added whose names hold at @time_ns. It
- * then fills in all of @sample but its event. */
+/* The same without decoding, if a sample with @key has been added whose names hold at @time_ns. */
 gboolean
-trc_call_sites_repeat (TrcCallSites *self, guint64 key, gint64 time_ns, TrcStackSample *sample);
+trc_call_sites_find (const TrcCallSites *self, guint64 key, gint64 time_ns, guint32 *group_index);
 
 /* Starts to bring what the next calls need for these keys into the cache. */
 void trc_call_sites_prefetch (const TrcCallSites *self, const guint64 *keys, guint n_keys);
 
-/* Once, after the last sample. It gives the call sites their lines, and tells in @result what is
- * missing. */
-void trc_call_sites_finish (TrcCallSites *self, TrcStackSamples *result);
+/* Once, when @samples has its columns. It gives the call sites their lines, and @samples its groups
+ * and what is missing. Returns the groups, which it keeps. */
+TrcSampleGroup *trc_call_sites_finish (TrcCallSites *self, TrcStackSamples *samples);
 
 /* As the profile's functions of these names. @stack must be an array. */
 const char **

@@ -36,6 +36,18 @@ trc_event_lookup (const TrcEvent *self, const char *path)
   return field;
 }
 
+const TrcField *
+trc_event_find_member (const TrcEvent *self, const char *const *names)
+{
+  const TrcField *field = NULL;
+
+  for (; *names != NULL && field == NULL; names++)
+    for (int scope = TRC_N_SCOPES - 1; scope >= 0 && field == NULL; scope--)
+      field = trc_field_get_member (self->scopes[scope], *names);
+
+  return field;
+}
+
 TrcField *
 trc_event_add_scope (TrcEvent *self, TrcScope scope)
 {

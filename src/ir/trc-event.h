@@ -25,6 +25,9 @@ const TrcField *trc_event_find_field (const TrcEvent *self, const char *path);
  * name of a scope, such as "common_context.", or with "args." for the payload. */
 const TrcField *trc_event_lookup (const TrcEvent *self, const char *path);
 
+/* The same, faster, for the first of some @names that have no dots. */
+const TrcField *trc_event_find_member (const TrcEvent *self, const char *const *names);
+
 /* For sources: gives @self a scope, with the class that its event class has for it. */
 TrcField *trc_event_add_scope (TrcEvent *self, TrcScope scope);
 

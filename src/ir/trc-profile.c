@@ -11,6 +11,9 @@
 /* Samples are looked up in batches, so that their stacks can be fetched together. */
 #define BATCH_LENGTH 32u
 
+/* The group of an event that proved to be no sample. */
+#define NO_GROUP G_MAXUINT32
+
 struct _TrcProfile
 {
   TrcStore *store;
@@ -18,11 +21,12 @@ struct _TrcProfile
   TrcCallSites *sites;
 
   TrcLock lock;     /* For all that follows. */
-  GArray *events;   /* TrcEventId of every sample, by time, while they are being decoded. */
+  GArray *events;   /* TrcEventId of every sample, by time. */
   guint *n_decoded; /* By each job. */
-  TrcStackSample *samples;
-  atomic_bool has_gaps;      /* Some events proved to be no samples. */
-  atomic_bool lacks_periods; /* Some samples do not say how long they are. */
+  guint32 *group_indexes;
+  gint64 *extra_weights; /* Only the pages that get written take memory. */
+  atomic_bool has_extra_weights;
+  atomic_bool has_gaps;
   gboolean is_loaded;
   TrcStackSamples result;
 };
@@ -50,7 +54,8 @@ finalize (gpointer data)
 {
   TrcProfile *self = data;
 
-  g_free (self->samples);
+  g_free (self->group_indexes);
+  g_free (self->extra_weights);
   g_free (self->n_decoded);
   g_clear_pointer (&self->events, g_array_unref);
   trc_call_sites_free (self->sites);
@@ -105,31 +110,40 @@ trc_event_get_sample_period (const TrcEvent *self)
   return period_ns > 0 && period_ns <= G_MAXUINT32 ? period_ns : 0;
 }
 
-/* Its event is TRC_EVENT_NONE if it proves to be no sample. */
-static TrcStackSample
-decode_sample (TrcProfile *self, TrcEventId id, guint64 key, TrcEvent *event)
+static void
+decode_sample (TrcProfile *self, guint index, guint64 key, TrcEvent *event)
 {
-  const TrcRole *role =
-      trc_role_table_lookup (self->roles, trc_store_get_signature (self->store, id));
-  TrcStackSample sample = { id, role->unit };
+  TrcEventId id = g_array_index (self->events, TrcEventId, index);
+  const TrcSignature *signature = trc_store_get_signature (self->store, id);
+  const TrcRole *role = trc_role_table_lookup (self->roles, signature);
+  TrcSampleGroup group = { .signature_id = signature->id, .unit = role->unit };
+  gint64 weight;
 
   trc_store_read_event (self->store, id, event);
-  sample.weight = trc_event_get_sample_weight (event, role);
+  group.weight = weight = trc_event_get_sample_weight (event, role);
 
   /* An allocation of no bytes is the freeing of an earlier one. */
-  if (sample.weight == 0 && role->unit == TRC_UNIT_BYTES)
-    return (TrcStackSample){ TRC_EVENT_NONE };
+  if (weight == 0 && role->unit == TRC_UNIT_BYTES)
+    {
+      self->group_indexes[index] = NO_GROUP;
+      if (!self->has_gaps)
+        self->has_gaps = TRUE;
+      return;
+    }
 
-  if (role->unit != TRC_UNIT_BYTES)
-    sample.duration_ns =
-        role->unit == TRC_UNIT_BLOCKED ? sample.weight : trc_event_get_sample_period (event);
+  if (role->unit == TRC_UNIT_SAMPLES)
+    group.period_ns = trc_event_get_sample_period (event);
+  group.tid = trc_event_get_sample_tid (event);
+  group.has_time = event->clock.time_ns != TRC_TIME_NONE;
+  self->group_indexes[index] = trc_call_sites_add (
+      self->sites, key, event, trc_event_find_field (event, role->stack_path), &group);
 
-  sample.tid = trc_event_get_sample_tid (event);
-  trc_call_sites_add (self->sites, key, event, trc_event_find_field (event, role->stack_path),
-                      &sample);
-  if (sample.unit == TRC_UNIT_SAMPLES && sample.duration_ns == 0 && !self->lacks_periods)
-    self->lacks_periods = TRUE;
-  return sample;
+  if (weight != group.weight)
+    {
+      self->extra_weights[index] = weight - group.weight;
+      if (!self->has_extra_weights)
+        self->has_extra_weights = TRUE;
+    }
 }
 
 /* Returns 0 if the sample has to be decoded. */
@@ -139,7 +153,7 @@ find_key (const TrcStore *store, TrcEventId id)
   const TrcSignature *signature = trc_store_get_signature (store, id);
   const TrcSource *source = signature->stream->trace->source;
   guint64 key =
-      source->format->hash_sample != NULL
+      source->format->hash_sample != NULL && trc_store_get_time (store, id) != TRC_TIME_NONE
           ? source->format->hash_sample (source, signature, trc_store_get_locator (store, id))
           : 0;
 
@@ -159,18 +173,14 @@ read_batch (TrcProfile *self, guint first, guint length, TrcEvent *event, GCance
 
   for (guint i = 0; i < length; i++)
     {
-      TrcStackSample *sample = &self->samples[first + i];
-
-      if (keys[i] != 0 && trc_call_sites_repeat (self->sites, keys[i],
-                                                 trc_store_get_time (self->store, ids[i]), sample))
-        sample->event = ids[i];
-      else if (g_cancellable_is_cancelled (cancellable))
+      if (keys[i] != 0 &&
+          trc_call_sites_find (self->sites, keys[i], trc_store_get_time (self->store, ids[i]),
+                               &self->group_indexes[first + i]))
+        continue;
+      if (g_cancellable_is_cancelled (cancellable))
         return i;
-      else
-        *sample = decode_sample (self, ids[i], keys[i], event);
 
-      if (sample->event == TRC_EVENT_NONE && !self->has_gaps)
-        self->has_gaps = TRUE;
+      decode_sample (self, first + i, keys[i], event);
     }
 
   return length;
@@ -239,20 +249,36 @@ decode_job (guint index, gpointer user_data)
 }
 
 static void
+close_gaps (TrcProfile *self)
+{
+  TrcEventId *events = (TrcEventId *) self->events->data;
+  guint length = 0;
+
+  for (guint i = 0; i < self->events->len; i++)
+    if (self->group_indexes[i] != NO_GROUP)
+      {
+        if (self->has_extra_weights)
+          self->extra_weights[length] = self->extra_weights[i];
+        self->group_indexes[length] = self->group_indexes[i];
+        events[length++] = events[i];
+      }
+
+  g_array_set_size (self->events, length);
+}
+
+static void
 finish (TrcProfile *self)
 {
-  guint length = self->has_gaps ? 0 : self->events->len;
+  TrcSampleGroup *groups;
 
-  for (guint i = length; i < self->events->len; i++)
-    if (self->samples[i].event != TRC_EVENT_NONE)
-      self->samples[length++] = self->samples[i];
+  if (self->has_gaps)
+    close_gaps (self);
 
-  g_clear_pointer (&self->events, g_array_unref);
-  trc_call_sites_finish (self->sites, &self->result);
-  if (self->lacks_periods)
-    trc_measure_sample_periods (self->store, self->roles, self->samples, length);
-  self->result.samples = self->samples;
-  self->result.length = length;
+  self->result = (TrcStackSamples){ self->events->len, (const TrcEventId *) self->events->data,
+                                    self->group_indexes,
+                                    self->has_extra_weights ? self->extra_weights : NULL };
+  groups = trc_call_sites_finish (self->sites, &self->result);
+  trc_measure_sample_periods (self->store, self->roles, &self->result, groups);
   self->is_loaded = TRUE;
 }
 
@@ -274,7 +300,8 @@ trc_profile_load (TrcProfile *self, TrcProgress *progress, GCancellable *cancell
   if (self->n_decoded == NULL)
     {
       self->n_decoded = g_new0 (guint, n_jobs + 1);
-      self->samples = trc_new_large (TrcStackSample, self->events->len);
+      self->group_indexes = trc_new_large (guint32, self->events->len);
+      self->extra_weights = g_new0 (gint64, self->events->len);
     }
 
   if (progress != NULL)
@@ -286,6 +313,31 @@ trc_profile_load (TrcProfile *self, TrcProgress *progress, GCancellable *cancell
 
   finish (self);
   return &self->result;
+}
+
+static inline gboolean
+is_until (gint64 time_ns, gint64 limit_ns)
+{
+  return time_ns != TRC_TIME_NONE && time_ns <= limit_ns;
+}
+
+static guint
+count_until (const TrcStackSamples *self, const TrcStore *store, gint64 time_ns)
+{
+  return TRC_COUNT_WHILE (i, self->length,
+                          is_until (trc_store_get_time (store, self->events[i]), time_ns));
+}
+
+TrcRun
+trc_stack_samples_find (const TrcStackSamples *self, const TrcStore *store, TrcRange range)
+{
+  guint first;
+
+  if (trc_range_equal (range, TRC_RANGE_ALL))
+    return (TrcRun){ 0, self->length };
+
+  first = range.begin_ns > G_MININT64 ? count_until (self, store, range.begin_ns - 1) : 0;
+  return (TrcRun){ first, MAX (first, count_until (self, store, range.end_ns)) };
 }
 
 guint

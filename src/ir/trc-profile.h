@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/trc-location.h"
+#include "base/trc-run.h"
 #include "base/trc-workers.h"
 #include "ir/trc-json.h"
 #include "ir/trc-role.h"
@@ -47,6 +48,18 @@ typedef struct
   gint64 duration_ns;
 } TrcStackSample;
 
+/* What samples share that differ only in their times and weights. */
+typedef struct
+{
+  const TrcCallSite *site;
+  gint64 tid;
+  gint64 weight;    /* Of one of them. */
+  gint64 period_ns; /* The duration of each, unless they are waits. */
+  guint32 signature_id;
+  guint unit : 8;
+  guint has_time : 1;
+} TrcSampleGroup;
+
 /* A program or library that has functions without a name, for want of its debug file. */
 typedef struct
 {
@@ -55,10 +68,17 @@ typedef struct
   guint n_samples;      /* That have such a function in their stack. */
 } TrcUnnamedLibrary;
 
+/* Columns, by time. Samples without a time come last. */
 typedef struct
 {
-  const TrcStackSample *samples; /* By time. Those without one come last. */
   guint length;
+  const TrcEventId *events;
+  const guint32 *group_indexes;
+  const gint64 *extra_weights; /* Beyond that of the group. NULL if no sample has any. */
+
+  const TrcSampleGroup *groups; /* In no order. Some may be equal. */
+  guint n_groups;
+
   gboolean is_truncated;   /* There are more than TRC_MAX_CALL_SITES. */
   gboolean lacks_symbols;  /* A trace has more than TRC_SYMBOLS_MAX_BYTES of them. */
   guint n_damaged_symbols; /* Lines of the traces' symbol tables that could not be read. */
@@ -66,6 +86,22 @@ typedef struct
   const TrcUnnamedLibrary *unnamed; /* The one with the most samples first. */
   guint n_unnamed;
 } TrcStackSamples;
+
+static inline TrcStackSample
+trc_stack_samples_get (const TrcStackSamples *self, guint index)
+{
+  const TrcSampleGroup *group = &self->groups[self->group_indexes[index]];
+  gint64 weight = group->weight + (self->extra_weights != NULL ? self->extra_weights[index] : 0);
+
+  return (TrcStackSample){
+    self->events[index], (TrcSampleUnit) group->unit,
+    group->tid,          weight,
+    group->site,         group->unit == TRC_UNIT_BLOCKED ? weight : group->period_ns
+  };
+}
+
+/* Finds the samples whose times are in @range. Only TRC_RANGE_ALL has those without a time. */
+TrcRun trc_stack_samples_find (const TrcStackSamples *self, const TrcStore *store, TrcRange range);
 
 typedef struct _TrcProfile TrcProfile;
 

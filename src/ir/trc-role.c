@@ -45,20 +45,6 @@ trc_role_table_unref (TrcRoleTable *self)
   g_atomic_rc_box_release_full (self, finalize);
 }
 
-TrcRoleTable *
-trc_role_table_copy (const TrcRoleTable *self)
-{
-  TrcRoleTable *copy = trc_role_table_new ();
-  gpointer event_class, variants;
-  GHashTableIter iter;
-
-  g_hash_table_iter_init (&iter, self->variants_by_class);
-  while (g_hash_table_iter_next (&iter, &event_class, &variants))
-    g_hash_table_insert (copy->variants_by_class, event_class, g_array_copy (variants));
-
-  return copy;
-}
-
 void
 trc_role_table_set (TrcRoleTable *self,
                     const TrcEventClass *event_class,

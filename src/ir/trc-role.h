@@ -97,14 +97,11 @@ typedef struct
   gboolean is_settled;
 } TrcRole;
 
-typedef struct _TrcRoleTable TrcRoleTable;
+typedef struct _TrcRoleTable TrcRoleTable; /* It must not change once a model uses it. */
 
 TrcRoleTable *trc_role_table_new (void);
 TrcRoleTable *trc_role_table_ref (TrcRoleTable *self);
 void trc_role_table_unref (TrcRoleTable *self);
-
-/* A table must not change once a model uses it: change a copy. */
-TrcRoleTable *trc_role_table_copy (const TrcRoleTable *self);
 
 /* Most classes have only variant 0. Where the meaning depends on a field, as in atrace's marks,
  * the source sets a role for each case and puts the case's number into the signature. */

@@ -4,10 +4,10 @@
 
 #include "ir/trc-profile.h"
 
-/* Gives each of @samples that counts samples and has no duration yet the usual gap between those of
- * its kind on one thread. They must be in time order. The stack of a mark is no timer's sample, and
- * gets none. */
+/* Gives each of @groups, which are those of @samples, the usual gap between samples of its kind on
+ * one thread, if it counts samples and has no period yet. The stack of a mark is no timer's sample,
+ * and gets none. */
 void trc_measure_sample_periods (const TrcStore *store,
                                  const TrcRoleTable *roles,
-                                 TrcStackSample *samples,
-                                 guint n_samples);
+                                 const TrcStackSamples *samples,
+                                 TrcSampleGroup *groups);

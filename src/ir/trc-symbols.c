@@ -1,5 +1,7 @@
 #include "ir/trc-symbols.h"
 
+#include "base/trc-run.h"
+
 /* How many names that begin later may lie inside the one that holds an address. */
 #define MAX_NESTED 16
 
@@ -157,18 +159,9 @@ sort (TrcSymbols *self)
 static const Name *
 find_name (const GArray *names, gint64 pid, guint64 address)
 {
-  guint low = 0, high = names->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (compare_beginnings (&g_array_index (names, Name, middle),
-                              &(TrcAddresses){ pid, address }) > 0)
-        high = middle;
-      else
-        low = middle + 1;
-    }
+  TrcAddresses wanted = { pid, address };
+  guint low = TRC_COUNT_WHILE (i, names->len,
+                               compare_beginnings (&g_array_index (names, Name, i), &wanted) <= 0);
 
   for (guint i = low; i-- > low - MIN (low, MAX_NESTED);)
     {

@@ -12,7 +12,7 @@ struct _TracerySample
   GObject parent_instance;
   TrcDocument *document;
   TrcProfile *profile;
-  const TrcStackSample *sample;
+  TrcStackSample sample;
 };
 
 static void
@@ -42,7 +42,7 @@ wrap_sample (GObject *owner, guint32 handle)
   TracerySample *self =
       new_sample (TRACERY_SAMPLE (owner)->document, TRACERY_SAMPLE (owner)->profile);
 
-  self->sample = &trc_profile_load (self->profile, NULL, NULL)->samples[handle];
+  self->sample = trc_stack_samples_get (trc_profile_load (self->profile, NULL, NULL), handle);
   return G_OBJECT (self);
 }
 
@@ -59,7 +59,7 @@ trc_wrap_samples (TrcDocument *document, const TrcSelection *selection, GCancell
 
   handles = g_array_new (FALSE, FALSE, sizeof (guint32));
   for (guint32 i = 0; i < all->length; i++)
-    if (trc_selection_has_event (selection, model->marks.store, all->samples[i].event))
+    if (trc_selection_has_event (selection, model->marks.store, all->events[i]))
       g_array_append_val (handles, i);
 
   return trc_wrap_list (owner, TRACERY_TYPE_SAMPLE, wrap_sample, handles, handles->len);
@@ -76,7 +76,7 @@ tracery_sample_dup_event (TracerySample *self)
 {
   g_return_val_if_fail (TRACERY_IS_SAMPLE (self), NULL);
 
-  return TRACERY_EVENT (trc_wrap_event (G_OBJECT (self->document), self->sample->event));
+  return TRACERY_EVENT (trc_wrap_event (G_OBJECT (self->document), self->sample.event));
 }
 
 /**
@@ -92,7 +92,7 @@ tracery_sample_get_pid (TracerySample *self)
 
   return trc_export_id (
       trc_store_get_signature (trc_document_get_model (self->document)->marks.store,
-                               self->sample->event)
+                               self->sample.event)
           ->track->pid);
 }
 
@@ -107,7 +107,7 @@ tracery_sample_get_tid (TracerySample *self)
 {
   g_return_val_if_fail (TRACERY_IS_SAMPLE (self), -1);
 
-  return trc_export_id (self->sample->tid);
+  return trc_export_id (self->sample.tid);
 }
 
 /**
@@ -121,7 +121,7 @@ tracery_sample_get_weight (TracerySample *self)
 {
   g_return_val_if_fail (TRACERY_IS_SAMPLE (self), 0);
 
-  return self->sample->weight;
+  return self->sample.weight;
 }
 
 /**
@@ -135,7 +135,7 @@ tracery_sample_get_unit (TracerySample *self)
 {
   g_return_val_if_fail (TRACERY_IS_SAMPLE (self), NULL);
 
-  return trc_sample_unit_words[self->sample->unit];
+  return trc_sample_unit_words[self->sample.unit];
 }
 
 /**
@@ -151,6 +151,6 @@ tracery_sample_dup_stack (TracerySample *self)
 
   g_return_val_if_fail (TRACERY_IS_SAMPLE (self), NULL);
 
-  functions = trc_call_site_list_functions (self->sample->site);
+  functions = trc_call_site_list_functions (self->sample.site);
   return g_strdupv ((char **) functions);
 }

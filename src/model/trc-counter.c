@@ -185,19 +185,7 @@ trc_counter_get_sample (const TrcCounter *self, guint index)
 guint
 trc_counter_find_after (const TrcCounter *self, gint64 time_ns)
 {
-  guint low = 0, high = self->length;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (trc_counter_get_sample (self, middle)->time_ns > time_ns)
-        high = middle;
-      else
-        low = middle + 1;
-    }
-
-  return low;
+  return TRC_COUNT_WHILE (i, self->length, trc_counter_get_sample (self, i)->time_ns <= time_ns);
 }
 
 static void

@@ -400,20 +400,12 @@ trc_lane_walk (const TrcLane *self,
 {
   Walk walk = { marks, range,     resolution_ns,
                 func,  user_data, .pyramid = trc_pyramid_plan (TRC_PAGE_LENGTH) };
-  guint n_pages = count_pages (self), low = 0, high = n_pages > 0 ? n_pages - 1 : 0;
+  guint n_pages = count_pages (self);
   const Crown *crowns = n_pages > 1 ? get_crowns (self->pages, n_pages) : NULL;
+  guint first = TRC_COUNT_WHILE (i, MAX (n_pages, 1) - 1,
+                                 crowns[i].summaries[CROWN_SIZE - 1].time.end_ns < range.begin_ns);
 
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (crowns[middle].summaries[CROWN_SIZE - 1].time.end_ns >= range.begin_ns)
-        high = middle;
-      else
-        low = middle + 1;
-    }
-
-  for (guint i = low; i < n_pages; i++)
+  for (guint i = first; i < n_pages; i++)
     {
       const TrcCluster *top;
       guint size;

@@ -5,7 +5,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "base/trc-run.h"
 
 #define TRC_BLOCK_LENGTH 16u
 #define TRC_FAN_OUT 4u
@@ -17,13 +17,6 @@ typedef struct
   guint16 n_levels;
   guint16 level_starts[TRC_MAX_LEVELS + 1];
 } TrcPyramid;
-
-/* A run of entries, or of the summaries of one level. */
-typedef struct
-{
-  guint first;
-  guint end;
-} TrcRun;
 
 static inline TrcPyramid
 trc_pyramid_plan (guint n_entries)

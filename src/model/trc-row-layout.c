@@ -25,19 +25,7 @@ peek (Queue *queue, const TrcMarks *marks)
 static guint
 count_events (const TrcMarkId *ids, guint n_ids)
 {
-  guint low = 0;
-
-  for (guint high = n_ids; low < high;)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (ids[middle] & TRC_MARK_DERIVED)
-        high = middle;
-      else
-        low = middle + 1;
-    }
-
-  return low;
+  return TRC_COUNT_WHILE (i, n_ids, (ids[i] & TRC_MARK_DERIVED) == 0);
 }
 
 /* Adds a stack of lanes to @lanes, an array of TrcLane. @ids has events and then derived marks,

@@ -20,6 +20,12 @@ char *trc_proc_dup_name (GPid pid, GPid tid);
 char *trc_proc_dup_maps (GPid pid, GPid tid);
 GArray *trc_proc_list_threads (GPid pid);
 GArray *trc_proc_list_children (GPid pid, GPid tid);
+GStrv trc_proc_dup_list (GPid pid, const char *name); /* For "cmdline" and "environ". */
+
+/* Each returns -1 if the process is gone. Its memory is what is resident less what is shared, which
+ * leaves out libraries and the rings. */
+gint64 trc_proc_read_cpu_ns (GPid pid);
+gint64 trc_proc_read_memory_bytes (GPid pid);
 
 typedef struct
 {

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/uio.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "base/trc-time.h"
@@ -40,6 +41,17 @@ read_file (GPid pid, GPid tid, const char *name, char *text, gsize capacity)
   code = read_open_file (fd, text, capacity);
   close (fd);
   return code;
+}
+
+/* For a file of any length. Returns NULL if it is gone. */
+static char *
+dup_file (GPid pid, GPid tid, const char *name, gsize *length)
+{
+  g_autofree char *path = g_strdup_printf ("/proc/%d/task/%d/%s", pid, tid, name);
+  char *text = NULL;
+
+  g_file_get_contents (path, &text, length, NULL);
+  return text;
 }
 
 static gint64
@@ -93,16 +105,54 @@ trc_proc_list_threads (GPid pid)
 GArray *
 trc_proc_list_children (GPid pid, GPid tid)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/task/%d/children", pid, tid);
   GArray *pids = g_array_new (FALSE, FALSE, sizeof (GPid));
-  g_autofree char *text = NULL;
+  g_autofree char *text = dup_file (pid, tid, "children", NULL);
   GPid child;
 
-  if (g_file_get_contents (path, &text, NULL, NULL))
-    for (char *rest = text; (child = (GPid) g_ascii_strtoll (rest, &rest, 10)) > 0;)
-      g_array_append_val (pids, child);
+  for (char *rest = text; text != NULL && (child = (GPid) g_ascii_strtoll (rest, &rest, 10)) > 0;)
+    g_array_append_val (pids, child);
 
   return pids;
+}
+
+GStrv
+trc_proc_dup_list (GPid pid, const char *name)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  gsize length = 0;
+  g_autofree char *text = dup_file (pid, pid, name, &length);
+
+  for (gsize i = 0; i < length; i += strlen (text + i) + 1)
+    g_strv_builder_add (builder, text + i);
+
+  return g_strv_builder_end (builder);
+}
+
+gint64
+trc_proc_read_cpu_ns (GPid pid)
+{
+  struct timespec used;
+  clockid_t clock;
+
+  if (clock_getcpuclockid (pid, &clock) != 0 || clock_gettime (clock, &used) != 0)
+    return -1;
+
+  return used.tv_sec * TRC_NS_PER_S + used.tv_nsec;
+}
+
+gint64
+trc_proc_read_memory_bytes (GPid pid)
+{
+  char text[128];
+  char *rest = text;
+  gint64 resident;
+
+  if (read_file (pid, pid, "statm", text, sizeof text) != 0 ||
+      g_ascii_strtoll (rest, &rest, 10) == 0)
+    return -1;
+
+  resident = g_ascii_strtoll (rest, &rest, 10);
+  return (resident - g_ascii_strtoll (rest, NULL, 10)) * sysconf (_SC_PAGESIZE);
 }
 
 gboolean
@@ -180,11 +230,7 @@ trc_proc_read_memory (GPid tid, guint64 address, void *buffer, gsize size)
 char *
 trc_proc_dup_maps (GPid pid, GPid tid)
 {
-  g_autofree char *path = g_strdup_printf ("/proc/%d/task/%d/maps", pid, tid);
-  char *text = NULL;
-
-  g_file_get_contents (path, &text, NULL, NULL);
-  return text;
+  return dup_file (pid, tid, "maps", NULL);
 }
 
 guint

@@ -1,9 +1,7 @@
 #include "recorder/trc-process-monitor-private.h"
 
-#include <time.h>
-#include <unistd.h>
-
 #include "base/trc-time.h"
+#include "recorder/trc-proc-private.h"
 
 /* Ids count down from the top, away from those that programs choose. */
 #define LAST_COUNTER_ID 0xffffff
@@ -62,58 +60,6 @@ read_clock (void)
   return g_get_monotonic_time () * TRC_NS_PER_US;
 }
 
-static char *
-read_proc_file (GPid pid, const char *name, gsize *length)
-{
-  g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, name);
-  char *contents = NULL;
-
-  g_file_get_contents (path, &contents, length, NULL);
-  return contents;
-}
-
-/* Returns -1 if the process is gone. */
-static gint64
-read_cpu_ns (GPid pid)
-{
-  struct timespec used;
-  clockid_t clock;
-
-  if (clock_getcpuclockid (pid, &clock) != 0 || clock_gettime (clock, &used) != 0)
-    return -1;
-
-  return used.tv_sec * 1000 * TRC_NS_PER_MS + used.tv_nsec;
-}
-
-/* Resident less shared, which leaves out libraries and the rings. Returns -1 after its exit. */
-static gint64
-read_memory_bytes (GPid pid)
-{
-  g_autofree char *text = read_proc_file (pid, "statm", NULL);
-  char *rest = text;
-  gint64 resident;
-
-  if (text == NULL || g_ascii_strtoll (rest, &rest, 10) == 0)
-    return -1;
-
-  resident = g_ascii_strtoll (rest, &rest, 10);
-  return (resident - g_ascii_strtoll (rest, NULL, 10)) * sysconf (_SC_PAGESIZE);
-}
-
-/* For a file of texts that each end in a NUL. The list is empty if the process is gone. */
-static GStrv
-read_proc_list (GPid pid, const char *name)
-{
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  gsize length = 0;
-  g_autofree char *text = read_proc_file (pid, name, &length);
-
-  for (gsize i = 0; i < length; i += strlen (text + i) + 1)
-    g_strv_builder_add (builder, text + i);
-
-  return g_strv_builder_end (builder);
-}
-
 static void
 set_name (TrcProcessMonitor *self, Process *process, const char *const *argv)
 {
@@ -129,7 +75,7 @@ set_name (TrcProcessMonitor *self, Process *process, const char *const *argv)
 static void
 update_name (TrcProcessMonitor *self, Process *process)
 {
-  g_auto (GStrv) argv = read_proc_list (process->pid, "cmdline");
+  g_auto (GStrv) argv = trc_proc_dup_list (process->pid, "cmdline");
   g_auto (GStrv) environment = NULL;
 
   if (argv[0] == NULL || *argv[0] == '\0' ||
@@ -137,7 +83,7 @@ update_name (TrcProcessMonitor *self, Process *process)
        g_strv_equal ((const char *const *) argv, (const char *const *) process->argv)))
     return;
 
-  environment = read_proc_list (process->pid, "environ");
+  environment = trc_proc_dup_list (process->pid, "environ");
   trc_redactor_add_environment (self->redactor, (const char *const *) environment);
   set_name (self, process, (const char *const *) argv);
 }
@@ -152,7 +98,7 @@ ensure_process (TrcProcessMonitor *self, GPid pid)
       return &g_array_index (self->processes, Process, i);
 
   added.sampled_ns = read_clock ();
-  added.cpu_ns = read_cpu_ns (pid);
+  added.cpu_ns = trc_proc_read_cpu_ns (pid);
   g_array_append_val (self->processes, added);
   return &g_array_index (self->processes, Process, self->processes->len - 1);
 }
@@ -207,7 +153,7 @@ trc_process_monitor_count_running (const TrcProcessMonitor *self)
   guint count = 0;
 
   for (guint i = 0; i < self->processes->len; i++)
-    count += read_memory_bytes (g_array_index (self->processes, Process, i).pid) >= 0;
+    count += trc_proc_read_memory_bytes (g_array_index (self->processes, Process, i).pid) >= 0;
 
   return count;
 }
@@ -216,9 +162,9 @@ trc_process_monitor_count_running (const TrcProcessMonitor *self)
 static gboolean
 sample_process (TrcProcessMonitor *self, Process *process)
 {
-  gint64 cpu_ns = read_cpu_ns (process->pid);
+  gint64 cpu_ns = trc_proc_read_cpu_ns (process->pid);
   gint64 now_ns = read_clock ();
-  gint64 bytes = read_memory_bytes (process->pid);
+  gint64 bytes = trc_proc_read_memory_bytes (process->pid);
 
   if (cpu_ns < 0)
     return FALSE;

@@ -1,10 +1,8 @@
 #include "recorder/trc-processes.h"
 
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "base/trc-time.h"
 #include "recorder/trc-proc-private.h"
 
 /* A program that only passes its arguments on has ended by then. */
@@ -97,23 +95,6 @@ free_process (gpointer data)
   g_free (process);
 }
 
-/* Returns NULL for a kernel's thread, and for a process that has ended. */
-static GStrv
-read_arguments (GPid pid)
-{
-  g_autofree char *path = g_strdup_printf ("/proc/%d/cmdline", pid);
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_autofree char *text = NULL;
-  gsize length;
-
-  if (!g_file_get_contents (path, &text, &length, NULL) || *text == '\0')
-    return NULL;
-
-  for (gsize i = 0; i < length; i += strlen (text + i) + 1)
-    g_strv_builder_add (builder, text + i);
-  return g_strv_builder_end (builder);
-}
-
 GPtrArray *
 trc_list_own_processes (void)
 {
@@ -127,28 +108,22 @@ trc_list_own_processes (void)
       struct stat status;
 
       if (process.pid <= 0 || stat (path, &status) != 0 || status.st_uid != getuid () ||
-          !trc_proc_may_inspect (process.pid) ||
-          (process.argv = read_arguments (process.pid)) == NULL)
+          !trc_proc_may_inspect (process.pid))
         continue;
+
+      /* A kernel's thread has none, and neither has a process that has ended. */
+      process.argv = trc_proc_dup_list (process.pid, "cmdline");
+      if (process.argv[0] == NULL || *process.argv[0] == '\0')
+        {
+          g_strfreev (process.argv);
+          continue;
+        }
 
       process.program = trc_dup_program_name ((const char *const *) process.argv);
       g_ptr_array_insert (processes, 0, g_memdup2 (&process, sizeof process));
     }
 
   return processes;
-}
-
-/* Returns -1 if the process is gone. */
-static gint64
-read_cpu_ns (GPid pid)
-{
-  struct timespec used;
-  clockid_t clock;
-
-  if (clock_getcpuclockid (pid, &clock) != 0 || clock_gettime (clock, &used) != 0)
-    return -1;
-
-  return used.tv_sec * TRC_NS_PER_S + used.tv_nsec;
 }
 
 /* Work is handed over on a bus, or on a socket of the program's own. */
@@ -197,19 +172,20 @@ is_instance_of (const char *running, const char *program)
 TrcEarlierInstances *
 trc_earlier_instances_new (const char *const *argv)
 {
-  g_autoptr (GPtrArray) processes = trc_list_own_processes ();
   g_autofree char *program = trc_dup_program_name (argv);
+  g_autoptr (GPtrArray) processes =
+      is_wrapper (program) ? g_ptr_array_new () : trc_list_own_processes ();
   TrcEarlierInstances *self = g_new (TrcEarlierInstances, 1);
 
   self->instances = g_array_new (FALSE, FALSE, sizeof (Instance));
-  for (guint i = 0; i < processes->len && !is_wrapper (program); i++)
+  for (guint i = 0; i < processes->len; i++)
     {
       const TrcRunningProcess *process = processes->pdata[i];
 
       /* The oldest comes first, since later namesakes are usually its helpers. */
       if (is_instance_of (process->program, program) && has_socket (process->pid))
         g_array_prepend_vals (self->instances,
-                              &(Instance){ process->pid, read_cpu_ns (process->pid) }, 1);
+                              &(Instance){ process->pid, trc_proc_read_cpu_ns (process->pid) }, 1);
     }
 
   self->begin_us = g_get_monotonic_time ();
@@ -235,7 +211,7 @@ trc_earlier_instances_find_successor (const TrcEarlierInstances *self, gboolean 
     {
       Instance instance = g_array_index (self->instances, Instance, i);
 
-      if (read_cpu_ns (instance.pid) > instance.cpu_ns &&
+      if (trc_proc_read_cpu_ns (instance.pid) > instance.cpu_ns &&
           (!wrote_marks || is_on_bus (instance.pid)))
         return instance.pid;
     }

@@ -40,7 +40,7 @@ describe (const char *path)
   GString *text = g_string_new (NULL);
 
   for (guint i = 0; i < all->length; i++)
-    append_site (g_string_append (text, i > 0 ? "; " : ""), all->samples[i].site);
+    append_site (g_string_append (text, i > 0 ? "; " : ""), trc_stack_samples_get (all, i).site);
 
   return g_string_free (text, FALSE);
 }
@@ -78,13 +78,13 @@ test_a_stripped_file_gives_one_offset_for_each_function (void **state)
   g_autoptr (TrcDocument) document = trc_test_load (save_capture (library.mapped), NULL);
   const TrcStackSamples *all =
       trc_profile_load (trc_document_get_model (document)->profile, NULL, NULL);
-  const TrcCallSite *unnamed = all->samples[IN_FOLD].site->caller;
+  const TrcCallSite *unnamed = trc_stack_samples_get (all, IN_FOLD).site->caller;
 
   assert_true (g_str_has_prefix (unnamed->function, "libtext.so+0x"));
   assert_false (unnamed->is_named || unnamed->is_system);
   assert_string_equal (unnamed->library, "libtext.so");
-  assert_ptr_equal (unnamed, all->samples[IN_COUNT].site->caller);
-  assert_string_equal (all->samples[IN_SHOWN].site->caller->function, "shown");
+  assert_ptr_equal (unnamed, trc_stack_samples_get (all, IN_COUNT).site->caller);
+  assert_string_equal (trc_stack_samples_get (all, IN_SHOWN).site->caller->function, "shown");
 
   assert_int_equal (all->n_unnamed, 1);
   assert_string_equal (all->unnamed[0].build_id, BUILD_ID);

@@ -19,20 +19,21 @@ describe_samples (TrcDocument *document)
   const TrcStackSamples *all = trc_profile_load (model->profile, NULL, NULL);
   GString *text = g_string_new (NULL);
 
-  for (const TrcStackSample *sample = all->samples; sample < all->samples + all->length; sample++)
+  for (guint i = 0; i < all->length; i++)
     {
-      g_autofree const char **functions = trc_call_site_list_functions (sample->site);
+      TrcStackSample sample = trc_stack_samples_get (all, i);
+      g_autofree const char **functions = trc_call_site_list_functions (sample.site);
       g_autofree char *stack = g_strjoinv (";", (char **) functions);
-      TrcWait wait = trc_store_read_wait (model->marks.store, sample->event);
+      TrcWait wait = trc_store_read_wait (model->marks.store, sample.event);
 
-      g_string_append_printf (text, "%d %s %d+%d %s", (int) sample->tid,
-                              trc_sample_unit_words[sample->unit],
-                              (int) (trc_store_get_time (model->marks.store, sample->event) / US),
-                              (int) (sample->duration_ns / US), stack);
-      if (sample->unit == TRC_UNIT_BLOCKED)
+      g_string_append_printf (text, "%d %s %d+%d %s", (int) sample.tid,
+                              trc_sample_unit_words[sample.unit],
+                              (int) (trc_store_get_time (model->marks.store, sample.event) / US),
+                              (int) (sample.duration_ns / US), stack);
+      if (sample.unit == TRC_UNIT_BLOCKED)
         {
-          assert_int_equal (trc_store_get_duration (model->marks.store, sample->event),
-                            sample->weight);
+          assert_int_equal (trc_store_get_duration (model->marks.store, sample.event),
+                            sample.weight);
           g_string_append_printf (text, " in %s%s", wait.syscall, wait.is_idle ? ", idle" : "");
         }
       if (wait.holder_tid != TRC_ID_NONE)
@@ -220,7 +221,7 @@ test_a_period_that_is_not_stated_is_measured (void **state)
   all = trc_profile_load (trc_document_get_model (document)->profile, NULL, NULL);
   assert_int_equal (all->length, 20);
   for (guint i = 0; i < all->length; i++)
-    assert_int_equal (all->samples[i].duration_ns, 4 * MS);
+    assert_int_equal (trc_stack_samples_get (all, i).duration_ns, 4 * MS);
 }
 
 #define N_THREADS 300
@@ -276,7 +277,7 @@ test_what_is_written_is_small_and_read_back (void **state)
   assert_contains (samples, "9 samples 1000+10000 ");
   assert_contains (samples, "8 blocked_ns 2000+3000 ");
   assert_contains (samples, " in read for 20/21\n");
-  trc_store_read_event (model->marks.store, all->samples[1].event, &event);
+  trc_store_read_event (model->marks.store, all->events[1], &event);
   assert_int_equal (trc_event_find_field (&event, "stack.1")->unsigned_value, 0x400010);
   assert_int_equal (trc_event_find_field (&event, "stack.2")->unsigned_value, G_MAXUINT64 / 2 + 9);
 }

@@ -65,7 +65,7 @@ static void
 test_other_roles_give_another_model_of_the_same_store (void **state)
 {
   g_auto (TrcScript) script = trc_script_new ();
-  g_autoptr (TrcRoleTable) rules = trc_role_table_copy (script.roles);
+  g_autoptr (TrcRoleTable) rules = trc_role_table_new ();
   g_autoptr (TrcModel) plain = NULL;
   g_autoptr (TrcModel) ruled = NULL;
 

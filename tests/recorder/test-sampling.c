@@ -31,23 +31,23 @@ new_path (void)
   return trc_test_save ("out.syscap", "", 0);
 }
 
-/* Finds the longest sample of @unit whose stack, joined by ";", has @calls. @tid may be 0. */
-static const TrcStackSample *
+/* Finds the longest sample of @unit whose stack, joined by ";", has @calls. @tid may be 0.
+ * Its event is TRC_EVENT_NONE if there is none. */
+static TrcStackSample
 find_sample (TrcDocument *document, TrcSampleUnit unit, const char *calls, gint64 tid)
 {
   const TrcStackSamples *all =
       trc_profile_load (trc_document_get_model (document)->profile, NULL, NULL);
-  const TrcStackSample *found = NULL;
+  TrcStackSample found = { TRC_EVENT_NONE };
 
   for (guint i = 0; i < all->length; i++)
     {
-      const TrcStackSample *sample = &all->samples[i];
-      g_autofree const char **functions = trc_call_site_list_functions (sample->site);
+      TrcStackSample sample = trc_stack_samples_get (all, i);
+      g_autofree const char **functions = trc_call_site_list_functions (sample.site);
       g_autofree char *stack = g_strjoinv (";", (char **) functions);
 
-      if (sample->unit == unit && (tid == 0 || sample->tid == tid) &&
-          strstr (stack, calls) != NULL &&
-          (found == NULL || sample->duration_ns > found->duration_ns))
+      if (sample.unit == unit && (tid == 0 || sample.tid == tid) && strstr (stack, calls) != NULL &&
+          (found.event == TRC_EVENT_NONE || sample.duration_ns > found.duration_ns))
         found = sample;
     }
 
@@ -57,20 +57,20 @@ find_sample (TrcDocument *document, TrcSampleUnit unit, const char *calls, gint6
 static void
 assert_ran (TrcDocument *document, const char *calls, gint64 tid)
 {
-  if (find_sample (document, TRC_UNIT_SAMPLES, calls, tid) == NULL)
+  if (find_sample (document, TRC_UNIT_SAMPLES, calls, tid).event == TRC_EVENT_NONE)
     fail_msg ("No sample of thread %d has “%s”", (int) tid, calls);
 }
 
 static TrcWait
 assert_waited (TrcDocument *document, const char *calls, const char *syscall)
 {
-  const TrcStackSample *sample = find_sample (document, TRC_UNIT_BLOCKED, calls, 0);
+  TrcStackSample sample = find_sample (document, TRC_UNIT_BLOCKED, calls, 0);
   TrcWait wait = { 0 };
 
-  if (sample == NULL)
+  if (sample.event == TRC_EVENT_NONE)
     fail_msg ("No wait has “%s”", calls);
   else
-    wait = trc_store_read_wait (trc_document_get_model (document)->marks.store, sample->event);
+    wait = trc_store_read_wait (trc_document_get_model (document)->marks.store, sample.event);
 
   assert_string_equal (wait.syscall, syscall);
   return wait;
@@ -208,9 +208,9 @@ shows_server (const char *path, gboolean has_running_stacks)
   g_autoptr (TrcDocument) document = trc_test_load (path, &error);
 
   return document != NULL &&
-         find_sample (document, TRC_UNIT_BLOCKED, "main;await_input", 0) != NULL &&
+         find_sample (document, TRC_UNIT_BLOCKED, "main;await_input", 0).event != TRC_EVENT_NONE &&
          (!has_running_stacks ||
-          find_sample (document, TRC_UNIT_SAMPLES, "serve;sort_rows", 0) != NULL);
+          find_sample (document, TRC_UNIT_SAMPLES, "serve;sort_rows", 0).event != TRC_EVENT_NONE);
 }
 
 static void

@@ -171,10 +171,11 @@ test_missing_names_are_downloaded_only_on_request (void **state)
   wait_until (trc_driver_find (*state, TRC_TYPE_SYMBOL_BAR) == NULL);
   trc_driver_settle (*state);
   session = trc_window_get_session (*state);
-  assert_string_equal (trc_profile_load (trc_session_get_model (session)->profile, NULL, NULL)
-                           ->samples[IN_FOLD]
-                           .site->caller->function,
-                       "text::fold");
+  assert_string_equal (
+      trc_stack_samples_get (
+          trc_profile_load (trc_session_get_model (session)->profile, NULL, NULL), IN_FOLD)
+          .site->caller->function,
+      "text::fold");
   assert_true (trc_range_equal (*trc_session_get_range (session), range));
 
   stop_server (server);

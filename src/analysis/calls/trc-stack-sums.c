@@ -1,13 +1,11 @@
 #include "analysis/calls/trc-stack-sums.h"
 
 #include "base/trc-hash.h"
-#include "base/trc-sort.h"
 
 #define MIN_SAMPLES_PER_JOB 65536u
-#define FIRST_SLOTS 256u
 
-/* Samples are looked up in batches, so that their slots can be fetched together. */
-#define BATCH_LENGTH 64u
+/* So many are added between two looks at whether to go on. */
+#define BATCH_LENGTH 4096u
 
 typedef struct
 {
@@ -16,12 +14,11 @@ typedef struct
   gint64 tid; /* TRC_ID_NONE for all of the process. */
 } ThreadKey;
 
-/* An open hash table that holds its sums itself. A slot is free if it counts no sample. */
+/* The sums of some samples that follow each other. */
 typedef struct
 {
-  TrcStackSum *slots;
-  guint n_slots;
-  guint length;
+  guint32 *places; /* For each group, its place in @sums, from 1; or 0. */
+  GArray *sums;
 } Part;
 
 typedef struct
@@ -37,7 +34,7 @@ typedef struct
   GHashTable *selected_threads; /* The ThreadKey of each that has a selected row; or NULL. */
 
   TrcRun samples;
-  Part *parts;
+  GArray **parts; /* The sums of each, or NULL. */
   guint n_parts;
   atomic_bool lacks_time;
 } Summing;
@@ -78,8 +75,8 @@ find_only_thread (const Summing *self, const TrcRow *row)
 {
   ThreadKey key = get_row_thread (row);
 
-  for (guint i = 0; i < self->all->length && row->thread == NULL; i++)
-    if (self->all->samples[i].tid == key.tid)
+  for (guint i = 0; i < self->all->n_groups && row->thread == NULL; i++)
+    if (self->all->groups[i].tid == key.tid)
       return key;
 
   if (row->thread == NULL)
@@ -120,39 +117,16 @@ is_on_chosen_thread (const Summing *self, const TrcStackSample *sample)
          trc_row_set_has_event (self->selection->rows, sample->event);
 }
 
-/* Counts the samples up to @time_ns. Those without a time come last. */
-static guint
-count_until (const Summing *self, gint64 time_ns)
-{
-  guint low = 0, high = self->all->length;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-      gint64 middle_ns = trc_store_get_time (self->store, self->all->samples[middle].event);
-
-      if (middle_ns != TRC_TIME_NONE && middle_ns <= time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
-}
-
 /* A wait may have begun at any time before the range. */
 static TrcRun
 find_samples (const Summing *self)
 {
   TrcRange range = self->selection->range;
 
-  if (trc_range_equal (range, TRC_RANGE_ALL))
-    return (TrcRun){ 0, self->all->length };
+  if (self->unit == TRC_UNIT_BLOCKED)
+    range.begin_ns = TRC_RANGE_ALL.begin_ns;
 
-  return (TrcRun){ self->unit == TRC_UNIT_BLOCKED
-                       ? 0
-                       : count_until (self, MIN (range.begin_ns - 1, range.end_ns)),
-                   count_until (self, range.end_ns) };
+  return trc_stack_samples_find (self->all, self->store, range);
 }
 
 static gint64
@@ -192,101 +166,36 @@ weigh (Summing *self, const TrcStackSample *sample)
     }
 }
 
-static inline guint32
-hash_sum (const TrcCallSite *site, guint32 signature_id)
-{
-  return trc_hash_finish (trc_hash_mix ((guintptr) site, (guint64) signature_id << 40));
-}
-
-static inline TrcStackSum *
-find_slot (const Part *self, guint32 hash, const TrcCallSite *site, guint32 signature_id)
-{
-  for (;; hash++)
-    {
-      TrcStackSum *slot = &self->slots[hash & (self->n_slots - 1)];
-
-      if ((slot->site == site && slot->signature_id == signature_id) || slot->count == 0)
-        return slot;
-    }
-}
-
 static void
-grow (Part *self)
+sum_batch (Summing *self, const Part *part, guint first, guint end)
 {
-  Part old = *self;
-
-  self->n_slots = MAX (2 * old.n_slots, FIRST_SLOTS);
-  self->slots = g_new0 (TrcStackSum, self->n_slots);
-  for (guint i = 0; i < old.n_slots; i++)
-    {
-      const TrcStackSum *sum = &old.slots[i];
-
-      if (sum->count > 0)
-        *find_slot (self, hash_sum (sum->site, sum->signature_id), sum->site, sum->signature_id) =
-            *sum;
-    }
-
-  g_free (old.slots);
-}
-
-/* A sample that counts, on its way into the table. */
-typedef struct
-{
-  const TrcStackSample *sample;
-  gint64 weight;
-  guint32 signature_id;
-  guint32 hash;
-} Pending;
-
-static inline void
-add_sample (Part *part, const Pending *pending)
-{
-  const TrcStackSample *sample = pending->sample;
-  TrcStackSum *sum = find_slot (part, pending->hash, sample->site, pending->signature_id);
-
-  if (G_UNLIKELY (sum->count == 0))
-    {
-      *sum = (TrcStackSum){ sample->site, pending->signature_id, .first = sample->event };
-      part->length++;
-    }
-
-  sum->count++;
-  sum->weight = MIN (sum->weight + pending->weight, TRC_TIME_LIMIT);
-  if (G_UNLIKELY (pending->weight > sum->heaviest_weight))
-    {
-      sum->heaviest = sample->event;
-      sum->heaviest_weight = pending->weight;
-    }
-}
-
-static void
-sum_batch (Summing *self, Part *part, guint first, guint end)
-{
-  Pending batch[BATCH_LENGTH];
-  guint length = 0;
-
-  if (2 * (part->length + BATCH_LENGTH) > part->n_slots)
-    grow (part);
+  const TrcStackSamples all = *self->all;
 
   for (guint i = first; i < end; i++)
     {
-      const TrcStackSample *sample = &self->all->samples[i];
-      Pending pending = { sample, weigh (self, sample) };
-      const TrcStackSum *slot;
+      TrcStackSample sample = trc_stack_samples_get (&all, i);
+      gint64 weight = weigh (self, &sample);
+      guint32 group = all.group_indexes[i];
+      TrcStackSum *sum;
 
-      if (pending.weight == 0)
+      if (weight == 0)
         continue;
 
-      pending.signature_id = trc_store_get_signature_id (self->store, sample->event);
-      pending.hash = hash_sum (sample->site, pending.signature_id);
-      slot = &part->slots[pending.hash & (part->n_slots - 1)];
-      __builtin_prefetch (slot);
-      __builtin_prefetch (slot + 1);
-      batch[length++] = pending;
-    }
+      if (G_UNLIKELY (part->places[group] == 0))
+        part->places[group] =
+            g_array_append_vals (part->sums, &(TrcStackSum){ sample.site, .first = sample.event },
+                                 1)
+                ->len;
 
-  for (guint i = 0; i < length; i++)
-    add_sample (part, &batch[i]);
+      sum = &g_array_index (part->sums, TrcStackSum, part->places[group] - 1);
+      sum->count++;
+      sum->weight = MIN (sum->weight + weight, TRC_TIME_LIMIT);
+      if (G_UNLIKELY (weight > sum->heaviest_weight))
+        {
+          sum->heaviest = sample.event;
+          sum->heaviest_weight = weight;
+        }
+    }
 }
 
 static void
@@ -296,50 +205,15 @@ sum_part (guint job, gpointer user_data)
   guint64 length = self->samples.end - self->samples.first;
   guint first = self->samples.first + (guint) (length * job / self->n_parts);
   guint end = self->samples.first + (guint) (length * (job + 1) / self->n_parts);
-  Part part = { 0 };
+  Part part = { g_new0 (guint32, self->all->n_groups + 1),
+                g_array_new (FALSE, FALSE, sizeof (TrcStackSum)) };
 
   for (; first < end && !self->lacks_time && !g_cancellable_is_cancelled (self->cancellable);
        first += BATCH_LENGTH)
     sum_batch (self, &part, first, MIN (first + BATCH_LENGTH, end));
 
-  self->parts[job] = part;
-}
-
-typedef struct
-{
-  const TrcStore *store;
-  const TrcStackSum *slots;
-} Ordering;
-
-static guint64
-get_event_key (guint32 slot, gpointer ordering)
-{
-  return ((const Ordering *) ordering)->slots[slot].first;
-}
-
-static guint64
-get_time_key (guint32 slot, gpointer user_data)
-{
-  const Ordering *self = user_data;
-
-  return trc_key_from_signed (trc_store_get_time (self->store, self->slots[slot].first));
-}
-
-static void
-append_part (const Summing *self, const Part *part, GArray *sums)
-{
-  g_autofree guint32 *order = g_new (guint32, part->length + 1);
-  Ordering ordering = { self->store, part->slots };
-  guint length = 0;
-
-  for (guint i = 0; i < part->n_slots; i++)
-    if (part->slots[i].count > 0)
-      order[length++] = i;
-
-  trc_sort_by_key (order, length, get_event_key, &ordering, NULL);
-  trc_sort_by_key (order, length, get_time_key, &ordering, NULL);
-  for (guint i = 0; i < length; i++)
-    g_array_append_val (sums, part->slots[order[i]]);
+  g_free (part.places);
+  self->parts[job] = part.sums;
 }
 
 GArray *
@@ -365,14 +239,15 @@ trc_sum_stacks (const TrcModel *model,
   self.samples = find_samples (&self);
   self.n_parts = MIN ((self.samples.end - self.samples.first) / MIN_SAMPLES_PER_JOB + 1,
                       g_get_num_processors ());
-  self.parts = g_new0 (Part, self.n_parts);
+  self.parts = g_new0 (GArray *, self.n_parts);
   trc_run_jobs (self.n_parts, sum_part, &self, cancellable);
 
-  for (Part *part = self.parts; part < self.parts + self.n_parts; part++)
-    {
-      append_part (&self, part, sums);
-      g_free (part->slots);
-    }
+  for (guint i = 0; i < self.n_parts; i++)
+    if (self.parts[i] != NULL)
+      {
+        g_array_append_vals (sums, self.parts[i]->data, self.parts[i]->len);
+        g_array_unref (self.parts[i]);
+      }
 
   g_free (self.parts);
   return self.lacks_time ? NULL : g_steal_pointer (&sums);

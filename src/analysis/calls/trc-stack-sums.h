@@ -4,13 +4,12 @@
 
 #include "analysis/calls/trc-flame.h"
 
-/* Samples that have one call site and one signature. */
+/* Samples of one group. */
 typedef struct
 {
   const TrcCallSite *site;
-  guint32 signature_id;
-  guint count;
   gint64 weight;
+  guint count;
   TrcEventId first;
   TrcEventId heaviest;
   gint64 heaviest_weight;

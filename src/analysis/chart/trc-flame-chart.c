@@ -42,7 +42,7 @@ typedef struct
 typedef struct
 {
   TrcSampledThread sampled;
-  GPtrArray *samples;
+  GArray *samples; /* Their indexes. */
 } Thread;
 
 guint *
@@ -68,7 +68,7 @@ trc_count_chart_samples (const TrcModel *model)
 static void
 free_thread (gpointer thread)
 {
-  g_ptr_array_unref (((Thread *) thread)->samples);
+  g_array_unref (((Thread *) thread)->samples);
   g_free (thread);
 }
 
@@ -86,19 +86,20 @@ free_pile (gpointer data)
 }
 
 static void
-add_to_pile (Pile *pile, const TrcStackSample *sample)
+add_to_pile (Pile *pile, gint64 tid, guint index)
 {
-  Thread *thread = g_hash_table_lookup (pile->by_tid, &sample->tid);
+  Thread *thread = g_hash_table_lookup (pile->by_tid, &tid);
 
   if (thread == NULL)
     {
-      thread = g_memdup2 (&(Thread){ { sample->tid }, g_ptr_array_new () }, sizeof *thread);
+      thread = g_memdup2 (&(Thread){ { tid }, g_array_new (FALSE, FALSE, sizeof (guint)) },
+                          sizeof *thread);
       g_hash_table_insert (pile->by_tid, &thread->sampled.tid, thread);
       g_ptr_array_add (pile->threads, thread);
     }
 
   thread->sampled.n_samples++;
-  g_ptr_array_add (thread->samples, (gpointer) sample);
+  g_array_append_val (thread->samples, index);
 }
 
 /* Returns a Pile, or NULL, for each row. */
@@ -106,7 +107,6 @@ static GPtrArray *
 sort_into_piles (const TrcModel *model, const TrcStackSamples *all, const GArray *requests)
 {
   GPtrArray *piles = g_ptr_array_new_with_free_func (free_pile);
-  const TrcStore *store = model->marks.store;
 
   g_ptr_array_set_size (piles, (int) model->rows->len);
   for (guint i = 0; i < requests->len; i++)
@@ -121,13 +121,12 @@ sort_into_piles (const TrcModel *model, const TrcStackSamples *all, const GArray
 
   for (guint i = 0; i < all->length; i++)
     {
-      const TrcStackSample *sample = &all->samples[i];
-      const TrcRow *row =
-          model->rows_by_signature[trc_store_get_signature_id (store, sample->event)];
+      const TrcSampleGroup *group = &all->groups[all->group_indexes[i]];
+      const TrcRow *row = model->rows_by_signature[group->signature_id];
 
-      if (row != NULL && piles->pdata[row->index] != NULL && sample->unit != TRC_UNIT_BYTES &&
-          trc_store_get_time (store, sample->event) != TRC_TIME_NONE)
-        add_to_pile (piles->pdata[row->index], sample);
+      if (row != NULL && piles->pdata[row->index] != NULL && group->unit != TRC_UNIT_BYTES &&
+          group->has_time)
+        add_to_pile (piles->pdata[row->index], group->tid, i);
     }
 
   return piles;
@@ -268,6 +267,7 @@ list_matching (const GArray *slices, const TrcMatches *matches)
 
 static void
 fill (TrcFlameChart *chart,
+      const TrcStackSamples *all,
       const Thread *thread,
       const TrcMatches *matches,
       GCancellable *cancellable)
@@ -283,7 +283,12 @@ fill (TrcFlameChart *chart,
   GArray *slices = builder.slices;
 
   for (guint i = 0; i < n_samples && !g_cancellable_is_cancelled (cancellable); i++)
-    add_sample (&builder, thread->samples->pdata[i]);
+    {
+      TrcStackSample sample =
+          trc_stack_samples_get (all, g_array_index (thread->samples, guint, i));
+
+      add_sample (&builder, &sample);
+    }
 
   trc_chart_tree_fit (chart->tree, chart->n_lanes, cancellable);
   for (guint i = 0; i < slices->len; i++)
@@ -364,7 +369,7 @@ trc_flame_charts_new (TrcModel *model,
       const Thread *thread = find_thread (pile, request);
 
       g_ptr_array_add (charts, new_chart (model, request, pile, thread));
-      fill (charts->pdata[i], thread, matches, cancellable);
+      fill (charts->pdata[i], all, thread, matches, cancellable);
     }
 
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&charts);

@@ -303,17 +303,7 @@ gint64
 trc_places_find_pid (const TrcPlaces *self, const TrcTrack *track)
 {
   TrcProcess *const *processes = (TrcProcess **) self->by_pid->pdata;
-  guint low = 0, high = self->by_pid->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (processes[middle]->pid < track->pid)
-        low = middle + 1;
-      else
-        high = middle;
-    }
+  guint low = TRC_COUNT_WHILE (i, self->by_pid->len, processes[i]->pid < track->pid);
 
   for (; low < self->by_pid->len && processes[low]->pid == track->pid; low++)
     if (processes[low]->trace->outermost == track->trace->outermost)

@@ -63,8 +63,8 @@ static void
 search_samples (guint job, gpointer user_data)
 {
   const Search *search = user_data;
-  const TrcStackSample *samples = search->all->samples;
-  guint first = job * SAMPLES_PER_JOB, end = MIN (first + SAMPLES_PER_JOB, search->all->length);
+  const TrcStackSamples *all = search->all;
+  guint first = job * SAMPLES_PER_JOB, end = MIN (first + SAMPLES_PER_JOB, all->length);
   g_autoptr (GHashTable) known = g_hash_table_new (NULL, NULL);
   TrcSubject subject = { 0 };
 
@@ -72,9 +72,9 @@ search_samples (guint job, gpointer user_data)
   for (guint i = first;
        i < end && subject.abandoned == NULL && !g_cancellable_is_cancelled (search->cancellable);
        i++)
-    if (has_word (search->test, samples[i].site, known, &subject))
-      __atomic_fetch_or (&search->events[samples[i].event / 64],
-                         G_GUINT64_CONSTANT (1) << (samples[i].event % 64), __ATOMIC_RELAXED);
+    if (has_word (search->test, trc_stack_samples_get (all, i).site, known, &subject))
+      __atomic_fetch_or (&search->events[all->events[i] / 64],
+                         G_GUINT64_CONSTANT (1) << (all->events[i] % 64), __ATOMIC_RELAXED);
 
   if (subject.abandoned != NULL)
     *search->abandoned = subject.abandoned;

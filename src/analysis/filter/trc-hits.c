@@ -39,24 +39,19 @@ trc_list_hits (const TrcModel *model,
   return hits;
 }
 
+static gboolean
+goes_before (const TrcModel *model, TrcMarkId id, gint64 time_ns, TrcMarkId mark)
+{
+  gint64 begin_ns = trc_marks_get_time (&model->marks, id).begin_ns;
+
+  return begin_ns < time_ns || (begin_ns == time_ns && id < mark);
+}
+
 static guint
 count_before (const GArray *hits, const TrcModel *model, gint64 time_ns, TrcMarkId mark)
 {
-  guint low = 0, high = hits->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-      TrcMarkId id = g_array_index (hits, TrcMarkId, middle);
-      gint64 begin_ns = trc_marks_get_time (&model->marks, id).begin_ns;
-
-      if (begin_ns < time_ns || (begin_ns == time_ns && id < mark))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return TRC_COUNT_WHILE (i, hits->len,
+                          goes_before (model, g_array_index (hits, TrcMarkId, i), time_ns, mark));
 }
 
 guint

@@ -81,19 +81,8 @@ trc_frame_source_get_trace_end (const TrcFrameSource *self)
 guint
 trc_frame_source_find_slow (const TrcFrameSource *self, guint index)
 {
-  guint low = 0, high = self->slow_frames->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (trc_frame_source_get_slow (self, middle)->index >= index)
-        high = middle;
-      else
-        low = middle + 1;
-    }
-
-  return low;
+  return TRC_COUNT_WHILE (i, self->slow_frames->len,
+                          trc_frame_source_get_slow (self, i)->index < index);
 }
 
 const TrcSlowFrame *

@@ -28,9 +28,9 @@ typedef struct
   const TrcModel *model;
   const TrcThread *thread;   /* May be NULL. */
   const TrcLane *states;     /* May be NULL. */
-  const GPtrArray *runs;     /* TrcStackSample, by time; or NULL. */
-  const GPtrArray *waits;    /* Likewise. */
-  const GPtrArray *outside;  /* Likewise: a script engine's samples outside any script. */
+  const GArray *runs;        /* TrcStackSample, by time; or NULL. */
+  const GArray *waits;       /* Likewise. */
+  const GArray *outside;     /* Likewise: a script engine's samples outside any script. */
   gboolean is_whole_process; /* The samples name no thread. */
 
   GHashTable *drawing_loops; /* For each call that runs a main loop, its samples in frames. */

@@ -18,9 +18,9 @@ typedef struct
   const TrcTrace *trace;
   gint64 pid;
   gint64 tid;
-  GPtrArray *runs;
-  GPtrArray *waits;
-  GPtrArray *outside;
+  GArray *runs;
+  GArray *waits;
+  GArray *outside;
 } ThreadSamples;
 
 typedef enum
@@ -51,9 +51,9 @@ free_thread (gpointer data)
 {
   ThreadSamples *self = data;
 
-  g_ptr_array_unref (self->runs);
-  g_ptr_array_unref (self->waits);
-  g_ptr_array_unref (self->outside);
+  g_array_unref (self->runs);
+  g_array_unref (self->waits);
+  g_array_unref (self->outside);
   g_free (self);
 }
 
@@ -64,9 +64,9 @@ ensure_thread (GHashTable *index, ThreadSamples key)
 
   if (thread == NULL)
     {
-      key.runs = g_ptr_array_new ();
-      key.waits = g_ptr_array_new ();
-      key.outside = g_ptr_array_new ();
+      key.runs = g_array_new (FALSE, FALSE, sizeof (TrcStackSample));
+      key.waits = g_array_new (FALSE, FALSE, sizeof (TrcStackSample));
+      key.outside = g_array_new (FALSE, FALSE, sizeof (TrcStackSample));
       thread = g_memdup2 (&key, sizeof key);
       g_hash_table_add (index, thread);
     }
@@ -90,20 +90,19 @@ trc_index_samples (const TrcModel *model, GCancellable *cancellable)
   index = g_hash_table_new_full (hash_thread, threads_equal, free_thread, NULL);
   for (guint i = 0; i < samples->length; i++)
     {
-      const TrcStackSample *sample = &samples->samples[i];
-      const TrcTrack *track = trc_store_get_signature (store, sample->event)->track;
+      TrcStackSample sample = trc_stack_samples_get (samples, i);
+      const TrcTrack *track = trc_store_get_signature (store, sample.event)->track;
       ThreadSamples *thread;
 
-      if (sample->duration_ns <= 0 || trc_store_get_time (store, sample->event) == TRC_TIME_NONE)
+      if (sample.duration_ns <= 0 || trc_store_get_time (store, sample.event) == TRC_TIME_NONE)
         continue;
 
-      thread =
-          ensure_thread (index, (ThreadSamples){ track->trace->outermost, track->pid,
-                                                 sample->tid < 0 ? TRC_ID_NONE : sample->tid });
-      g_ptr_array_add (sample->unit == TRC_UNIT_BLOCKED             ? thread->waits
-                       : trc_stack_is_outside_script (sample->site) ? thread->outside
-                                                                    : thread->runs,
-                       (gpointer) sample);
+      thread = ensure_thread (index, (ThreadSamples){ track->trace->outermost, track->pid,
+                                                      sample.tid < 0 ? TRC_ID_NONE : sample.tid });
+      g_array_append_val (sample.unit == TRC_UNIT_BLOCKED             ? thread->waits
+                          : trc_stack_is_outside_script (sample.site) ? thread->outside
+                                                                      : thread->runs,
+                          sample);
     }
 
   return index;
@@ -175,6 +174,12 @@ trc_history_free (TrcHistory *self)
   g_free (self);
 }
 
+static inline const TrcStackSample *
+get_sample (const GArray *samples, guint index)
+{
+  return &g_array_index (samples, TrcStackSample, index);
+}
+
 static TrcRange
 get_time (const TrcHistory *self, const TrcStackSample *sample)
 {
@@ -185,21 +190,10 @@ get_time (const TrcHistory *self, const TrcStackSample *sample)
 
 /* Counts the @samples that begin before @time_ns. */
 static guint
-count_before (const TrcHistory *self, const GPtrArray *samples, gint64 time_ns)
+count_before (const TrcHistory *self, const GArray *samples, gint64 time_ns)
 {
-  guint low = 0, high = samples != NULL ? samples->len : 0;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (get_time (self, samples->pdata[middle]).begin_ns < time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return TRC_COUNT_WHILE (i, samples != NULL ? samples->len : 0,
+                          get_time (self, get_sample (samples, i)).begin_ns < time_ns);
 }
 
 TrcRun
@@ -221,7 +215,7 @@ trc_history_measure_samples (const TrcHistory *self, TrcRange time)
     return 0;
 
   for (guint i = run.first; i < run.end; i++)
-    sampled_ns += (double) ((const TrcStackSample *) self->runs->pdata[i])->duration_ns;
+    sampled_ns += (double) get_sample (self->runs, i)->duration_ns;
 
   /* A sampler that goes by the clock misses no state, so a pause in its samples is its own. */
   if (self->outside != NULL)
@@ -291,7 +285,7 @@ sweep_waits (const Sweep *self, TrcRange time, TrcThreadState state)
        time.begin_ns < time.end_ns; i++)
     {
       const TrcStackSample *wait =
-          history->waits != NULL && i < history->waits->len ? history->waits->pdata[i] : NULL;
+          history->waits != NULL && i < history->waits->len ? get_sample (history->waits, i) : NULL;
       TrcRange seen =
           wait != NULL ? get_time (history, wait) : (TrcRange){ time.end_ns, time.end_ns };
       TrcRange unseen = { time.begin_ns, CLAMP (seen.begin_ns, time.begin_ns, time.end_ns) };
@@ -360,7 +354,7 @@ find_drawing_loops (TrcHistory *self, const TrcFrameSource *source)
   for (guint i = 0; i < source->frames->length && !source->is_instants; i += get_stride (source))
     {
       TrcRun run = trc_history_find_runs (self, trc_frame_source_get_work (source, i));
-      const TrcStackSample *first = run.end > run.first ? self->runs->pdata[run.first] : NULL;
+      const TrcStackSample *first = run.end > run.first ? get_sample (self->runs, run.first) : NULL;
 
       for (const TrcCallSite *site = first != NULL ? first->site : NULL; site != NULL;
            site = site->caller)
@@ -375,7 +369,7 @@ find_wait_before (const TrcHistory *self, gint64 time_ns)
 {
   guint count = count_before (self, self->waits, time_ns);
 
-  return count > 0 ? self->waits->pdata[count - 1] : NULL;
+  return count > 0 ? get_sample (self->waits, count - 1) : NULL;
 }
 
 static void
@@ -389,7 +383,7 @@ study_waits (TrcHistory *self, const TrcFrameSource *source)
 
   find_drawing_loops (self, source);
   for (guint i = 0; i < self->waits->len && !self->has_main_loop; i++)
-    self->has_main_loop = get_wait_kind (self, self->waits->pdata[i]) == WAIT_IDLE;
+    self->has_main_loop = get_wait_kind (self, get_sample (self->waits, i)) == WAIT_IDLE;
 
   for (guint i = 0; i < source->frames->length && !self->has_main_loop; i += get_stride (source))
     {

@@ -22,7 +22,6 @@ void trc_stack_tally_reset (TrcStackTally *self);
 
 /* @stack may be NULL, for time that counts only towards the total. */
 void trc_stack_tally_add (TrcStackTally *self, const TrcCallSite *stack, TrcSighting sighting);
-double trc_stack_tally_get_total (const TrcStackTally *self);
 
 /* Stretches the times to @total_ns, which is known to have been spent within @time. If the samples
  * stand for much less, what they show is a guess at best. */

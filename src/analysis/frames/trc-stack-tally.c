@@ -112,12 +112,6 @@ trc_stack_tally_add (TrcStackTally *self, const TrcCallSite *stack, TrcSighting 
   self->total_ns += sighting.time_ns;
 }
 
-double
-trc_stack_tally_get_total (const TrcStackTally *self)
-{
-  return self->total_ns;
-}
-
 void
 trc_stack_tally_scale (TrcStackTally *self, double total_ns, TrcRange time)
 {

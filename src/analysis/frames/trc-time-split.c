@@ -44,7 +44,7 @@ add_samples (TrcTimeSplit *self, const TrcHistory *history, TrcRange time)
 
   for (guint i = run.first; i < run.end; i++)
     {
-      const TrcStackSample *sample = history->runs->pdata[i];
+      const TrcStackSample *sample = &g_array_index (history->runs, TrcStackSample, i);
       gint64 time_ns = trc_store_get_time (history->model->marks.store, sample->event);
 
       trc_stack_tally_add (

@@ -284,7 +284,6 @@ trc_query_free (TrcQuery *self)
   trc_event_clear (&self->context.buffer);
   g_clear_pointer (&self->context.thread_times, g_array_unref);
   g_clear_pointer (&self->context.own_frames, trc_frames_unref);
-  g_clear_pointer (&self->context.profile, trc_profile_unref);
   g_free (self->context.chunk_times);
   g_hash_table_unref (self->context.field_paths);
   g_ptr_array_unref (self->texts);

@@ -16,7 +16,6 @@ typedef struct
   GArray *thread_times;    /* TrcThreadTimes, once a query needs them. */
   TrcRange *chunk_times;   /* Measured when a query first narrows the events by time. */
   GHashTable *field_paths; /* Those that field() was asked for, each with whether it found it. */
-  TrcProfile *profile;     /* NULL until a query first reads the samples. */
   const TrcStackSamples *samples;
 } TrcSqlContext;
 

@@ -24,51 +24,21 @@ get_store (const TrcSqlContext *context)
 static guint
 count_parts (TrcSqlContext *context)
 {
-  if (context->profile == NULL)
-    context->profile = trc_profile_new (get_store (context), context->scope.model->roles);
-
-  context->samples = trc_profile_load (context->profile, NULL, context->cancellable);
+  context->samples = trc_profile_load (context->scope.model->profile, NULL, context->cancellable);
   return context->samples != NULL;
-}
-
-/* The index of the first sample after @time_ns. Those without a time come last. */
-static guint
-find_after (const TrcSqlContext *context, gint64 time_ns)
-{
-  guint low = 0, high = context->samples->length;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-      gint64 middle_ns =
-          trc_store_get_time (get_store (context), context->samples->samples[middle].event);
-
-      if (middle_ns != TRC_TIME_NONE && middle_ns <= time_ns)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
 }
 
 static TrcRun
 find_rows (TrcSqlContext *context, guint part, TrcRange begins)
 {
-  guint first;
-
-  if (trc_range_equal (begins, TRC_RANGE_ALL))
-    return (TrcRun){ 0, context->samples->length };
-
-  first = begins.begin_ns > G_MININT64 ? find_after (context, begins.begin_ns - 1) : 0;
-  return (TrcRun){ first, MAX (first, find_after (context, begins.end_ns)) };
+  return trc_stack_samples_find (context->samples, get_store (context), begins);
 }
 
 static gboolean
 read_key (TrcSqlContext *context, TrcSqlPosition at, TrcSqlKey *key)
 {
   const TrcStore *store = get_store (context);
-  TrcEventId event = context->samples->samples[at.index].event;
+  TrcEventId event = context->samples->events[at.index];
 
   *key = (TrcSqlKey){ event, trc_store_get_time (store, event), TRC_TIME_NONE,
                       trc_store_get_signature_id (store, event) };
@@ -87,29 +57,29 @@ give_stack (sqlite3_context *result, const TrcCallSite *site)
 static void
 read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_context *result)
 {
-  const TrcStackSample *sample = &context->samples->samples[at.index];
+  TrcStackSample sample = trc_stack_samples_get (context->samples, at.index);
 
   switch (column)
     {
     case PID:
       trc_sql_give_task_id (
-          result, trc_store_get_signature (get_store (context), sample->event)->track->pid);
+          result, trc_store_get_signature (get_store (context), sample.event)->track->pid);
       break;
     case TID:
-      trc_sql_give_task_id (result, sample->tid);
+      trc_sql_give_task_id (result, sample.tid);
       break;
     case WEIGHT:
-      sqlite3_result_int64 (result, sample->weight);
+      sqlite3_result_int64 (result, sample.weight);
       break;
     case UNIT:
-      trc_sql_give_constant (result, trc_sample_unit_words[sample->unit]);
+      trc_sql_give_constant (result, trc_sample_unit_words[sample.unit]);
       break;
     case FUNCTION:
-      if (sample->site != NULL)
-        sqlite3_result_text (result, sample->site->function, -1, SQLITE_TRANSIENT);
+      if (sample.site != NULL)
+        sqlite3_result_text (result, sample.site->function, -1, SQLITE_TRANSIENT);
       break;
     default:
-      give_stack (result, sample->site);
+      give_stack (result, sample.site);
       break;
     }
 }

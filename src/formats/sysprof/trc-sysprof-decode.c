@@ -396,14 +396,6 @@ trc_sysprof_hash_sample (const TrcSource *source, const TrcSignature *signature,
 
   hash = trc_key_add (frame.length, (guint64) trc_capture_frame_get_period (&frame) << 16);
 
-  /* Each word is scrambled with its place and by itself, so that none waits for the one before. */
-  for (gsize at = TRC_CAPTURE_FRAME_HEADER_SIZE; at < frame.length; at += sizeof hash)
-    {
-      guint64 word = trc_key_add (
-          trc_hash_load_word ((const char *) frame.data + at) + trc_hash_mix (0, at), 0);
-
-      hash += word ^ word >> 29;
-    }
-
-  return hash;
+  return trc_key_add_words (hash, (const char *) frame.data + TRC_CAPTURE_FRAME_HEADER_SIZE,
+                            (frame.length - TRC_CAPTURE_FRAME_HEADER_SIZE) / sizeof hash);
 }

@@ -1,6 +1,7 @@
 #include "formats/sysprof/trc-sysprof-sink-frames.h"
 
 #include "base/trc-capture-symbols.h"
+#include "base/trc-run.h"
 
 #define HOST_IS_BIG (G_BYTE_ORDER == G_BIG_ENDIAN)
 
@@ -122,18 +123,9 @@ static gboolean
 is_needed (const TrcCaptureFrame *frame, const GArray *unnamed)
 {
   TrcCaptureMap map = trc_capture_frame_get_map (frame);
-  guint low = 0, high = unnamed->len;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (compare_addresses (&g_array_index (unnamed, Address, middle),
-                             &(Address){ frame->pid, map.start }) < 0)
-        low = middle + 1;
-      else
-        high = middle;
-    }
+  Address start = { frame->pid, map.start };
+  guint low = TRC_COUNT_WHILE (
+      i, unnamed->len, compare_addresses (&g_array_index (unnamed, Address, i), &start) < 0);
 
   return low < unnamed->len && compare_addresses (&g_array_index (unnamed, Address, low),
                                                   &(Address){ frame->pid, map.end }) < 0;

@@ -1,6 +1,7 @@
 #include "model/rules/trc-name-table.h"
 
 #include "base/trc-resolver.h"
+#include "base/trc-run.h"
 #include "base/trc-workers.h"
 #include "model/rules/trc-tuple-map.h"
 
@@ -108,19 +109,9 @@ is_before (const TrcMoment *a, const TrcMoment *b)
 static guint
 count_before (const History *history, gsize item_size, const TrcMoment *at)
 {
-  guint low = 0, high = history != NULL ? history->items->len : 0;
-
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-
-      if (is_before ((const TrcMoment *) (history->items->data + middle * item_size), at))
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return TRC_COUNT_WHILE (
+      i, history != NULL ? history->items->len : 0,
+      is_before ((const TrcMoment *) (history->items->data + i * item_size), at));
 }
 
 void

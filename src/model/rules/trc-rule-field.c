@@ -24,18 +24,6 @@ are_plain (char *const *paths)
   return TRUE;
 }
 
-static const TrcField *
-find_first_member (const TrcEvent *event, char *const *names)
-{
-  const TrcField *field = NULL;
-
-  for (; *names != NULL && field == NULL; names++)
-    for (int scope = TRC_N_SCOPES - 1; scope >= 0 && field == NULL; scope--)
-      field = trc_field_get_member (event->scopes[scope], *names);
-
-  return field;
-}
-
 /* Searches in the same order, but in the class, for as long as that decides the matter. */
 TrcRuleField
 trc_rule_field_locate (const TrcEventClass *event_class, char *const *paths)
@@ -66,7 +54,7 @@ trc_rule_field_find (const TrcRuleField *self, const TrcEvent *event)
   if (self->paths == NULL)
     return NULL;
   if (self->is_plain)
-    return find_first_member (event, self->paths);
+    return trc_event_find_member (event, (const char *const *) self->paths);
   if (self->scope != TRC_N_SCOPES)
     field = trc_field_unwrap (trc_field_get_child (event->scopes[self->scope], self->member));
 

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include "base/trc-run.h"
 #include "recorder/sampler/trc-cfi-private.h"
 #include "recorder/trc-proc-private.h"
 
@@ -90,19 +91,8 @@ ensure_process (TrcUnwinder *self, GPid pid)
 static guint
 search_maps (const Process *process, guint64 address)
 {
-  guint low = 0;
-
-  for (guint high = process->maps->len; low < high;)
-    {
-      guint middle = (low + high) / 2;
-
-      if (((Map *) process->maps->pdata[middle])->file.end <= address)
-        low = middle + 1;
-      else
-        high = middle;
-    }
-
-  return low;
+  return TRC_COUNT_WHILE (i, process->maps->len,
+                          ((Map *) process->maps->pdata[i])->file.end <= address);
 }
 
 static Map *
@@ -119,6 +109,7 @@ static Map *
 add_map (Process *process, const TrcMappedFile *file)
 {
   guint index = search_maps (process, file->begin);
+  struct stat info;
   Map *map;
 
   while (index < process->maps->len && (map = process->maps->pdata[index])->file.begin < file->end)
@@ -131,6 +122,8 @@ add_map (Process *process, const TrcMappedFile *file)
 
   map = g_new (Map, 1);
   *map = (Map){ *file };
+  if (file->changed_ns == 0 && stat (file->path, &info) == 0)
+    map->file.changed_ns = info.st_ctim.tv_sec * TRC_NS_PER_S + info.st_ctim.tv_nsec;
   g_ptr_array_insert (process->maps, (int) index, map);
   return map;
 }
@@ -212,17 +205,6 @@ find_map_or_list (Walk *walk, guint64 address)
   return find_map (process, address);
 }
 
-/* A program that is built anew often gets the inode that it had. */
-static char *
-dup_file_key (const TrcMappedFile *file)
-{
-  struct stat info = { 0 };
-
-  stat (file->path, &info);
-  return g_strdup_printf ("%" G_GUINT64_FORMAT " %ld.%ld %s", file->inode,
-                          (long) info.st_ctim.tv_sec, info.st_ctim.tv_nsec, file->path);
-}
-
 static TrcCfi *
 ensure_cfi (Walk *walk, Map *map)
 {
@@ -231,7 +213,8 @@ ensure_cfi (Walk *walk, Map *map)
   if (map->is_opened)
     return map->cfi;
 
-  key = dup_file_key (&map->file);
+  key = g_strdup_printf ("%" G_GUINT64_FORMAT " %" G_GINT64_FORMAT " %s", map->file.inode,
+                         map->file.changed_ns, map->file.path);
   map->is_opened = TRUE;
   map->cfi = g_hash_table_lookup (walk->unwinder->files, key);
   if (map->cfi == NULL && (map->cfi = trc_cfi_open (walk->process->pid, &map->file)) != NULL)
