@@ -14,13 +14,6 @@ typedef struct
   gint64 tid; /* TRC_ID_NONE for all of the process. */
 } ThreadKey;
 
-/* The sums of some samples that follow each other. */
-typedef struct
-{
-  guint32 *places; /* For each group, its place in @sums, from 1; or 0. */
-  GArray *sums;
-} Part;
-
 typedef struct
 {
   const TrcStore *store;
@@ -166,28 +159,29 @@ weigh (Summing *self, const TrcStackSample *sample)
     }
 }
 
+/* @places has the place of each group in @sums, from 1, or 0. */
 static void
-sum_batch (Summing *self, const Part *part, guint first, guint end)
+add_samples (Summing *self, TrcRun run, guint32 *places, GArray *sums)
 {
   const TrcStackSamples all = *self->all;
 
-  for (guint i = first; i < end; i++)
+  for (guint i = run.first; i < run.end && !self->lacks_time; i++)
     {
       TrcStackSample sample = trc_stack_samples_get (&all, i);
       gint64 weight = weigh (self, &sample);
-      guint32 group = all.group_indexes[i];
+      guint32 *place = &places[all.group_indexes[i]];
       TrcStackSum *sum;
 
+      if (G_UNLIKELY (i % BATCH_LENGTH == 0) && g_cancellable_is_cancelled (self->cancellable))
+        return;
       if (weight == 0)
         continue;
 
-      if (G_UNLIKELY (part->places[group] == 0))
-        part->places[group] =
-            g_array_append_vals (part->sums, &(TrcStackSum){ sample.site, .first = sample.event },
-                                 1)
-                ->len;
+      if (G_UNLIKELY (*place == 0))
+        *place = g_array_append_vals (sums, &(TrcStackSum){ sample.site, .first = sample.event }, 1)
+                     ->len;
 
-      sum = &g_array_index (part->sums, TrcStackSum, part->places[group] - 1);
+      sum = &g_array_index (sums, TrcStackSum, *place - 1);
       sum->count++;
       sum->weight = MIN (sum->weight + weight, TRC_TIME_LIMIT);
       if (G_UNLIKELY (weight > sum->heaviest_weight))
@@ -198,22 +192,55 @@ sum_batch (Summing *self, const Part *part, guint first, guint end)
     }
 }
 
+static gboolean
+are_groups_uniform (const Summing *self)
+{
+  return self->unit == TRC_UNIT_SAMPLES && self->selection->matches == NULL &&
+         self->selected_threads == NULL &&
+         (self->options->weight == TRC_WEIGHT_CPU || self->all->extra_weights == NULL);
+}
+
+/* If all samples of a group weigh the same, counting them is enough. */
+static void
+count_samples (Summing *self, TrcRun run, guint32 *counts, GArray *sums)
+{
+  g_autoptr (GArray) firsts = g_array_new (FALSE, FALSE, sizeof (guint));
+  const guint32 *groups = self->all->group_indexes;
+
+  for (guint i = run.first; i < run.end; i++)
+    if (G_UNLIKELY (counts[groups[i]]++ == 0))
+      g_array_append_vals (firsts, &(guint){ i }, 1);
+
+  for (guint i = 0; i < firsts->len; i++)
+    {
+      guint first = g_array_index (firsts, guint, i), count = counts[groups[first]];
+      TrcStackSample sample = trc_stack_samples_get (self->all, first);
+      gint64 weight = weigh (self, &sample);
+      TrcStackSum sum = {
+        sample.site,  weight <= TRC_TIME_LIMIT / count ? weight * count : TRC_TIME_LIMIT,
+        count,        sample.event,
+        sample.event, weight
+      };
+
+      if (weight > 0)
+        g_array_append_val (sums, sum);
+    }
+}
+
 static void
 sum_part (guint job, gpointer user_data)
 {
   Summing *self = user_data;
   guint64 length = self->samples.end - self->samples.first;
-  guint first = self->samples.first + (guint) (length * job / self->n_parts);
-  guint end = self->samples.first + (guint) (length * (job + 1) / self->n_parts);
-  Part part = { g_new0 (guint32, self->all->n_groups + 1),
-                g_array_new (FALSE, FALSE, sizeof (TrcStackSum)) };
+  TrcRun run = { self->samples.first + (guint) (length * job / self->n_parts),
+                 self->samples.first + (guint) (length * (job + 1) / self->n_parts) };
+  g_autofree guint32 *by_group = g_new0 (guint32, self->all->n_groups + 1);
 
-  for (; first < end && !self->lacks_time && !g_cancellable_is_cancelled (self->cancellable);
-       first += BATCH_LENGTH)
-    sum_batch (self, &part, first, MIN (first + BATCH_LENGTH, end));
-
-  g_free (part.places);
-  self->parts[job] = part.sums;
+  self->parts[job] = g_array_new (FALSE, FALSE, sizeof (TrcStackSum));
+  if (are_groups_uniform (self))
+    count_samples (self, run, by_group, self->parts[job]);
+  else
+    add_samples (self, run, by_group, self->parts[job]);
 }
 
 GArray *
