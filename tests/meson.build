@@ -64,7 +64,11 @@ sampled = executable(
 
 schema_env = {'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'data'}
 
+# The usual 256 MB of quarantine cost much time in page faults.
+asan_options = 'quarantine_size_mb=32'
+
 test_env = schema_env + {
+  'ASAN_OPTIONS': asan_options,
   'BABELTRACE': find_program('babeltrace2').full_path(),
   'BASH_PROGRAM': find_program('bash').full_path(),
   'CLANG': find_program('clang').full_path(),
@@ -73,6 +77,8 @@ test_env = schema_env + {
   'LANGUAGE': '',
   'LC_ALL': 'C.UTF-8',
   'LTTNG_DEMO': lttng_demo.full_path(),
+  # AddressSanitizer does this job, and the other programs would fill gigabytes.
+  'MALLOC_PERTURB_': '0',
   'MARKED': marked.full_path(),
   'MARKS_EXAMPLE': marks_example.full_path(),
   'PRLIMIT': find_program('prlimit').full_path(),
@@ -208,7 +214,7 @@ foreach name : window_tests
     name,
     with_display,
     args: executable(name.underscorify(), name + '.c', dependencies: [driver_dep, ctf_fixture_dep]),
-    env: test_env + (name == 'ui/test-leaks' ? leak_env : {'ASAN_OPTIONS': 'detect_leaks=0'}),
+    env: test_env + (name == 'ui/test-leaks' ? leak_env : {'ASAN_OPTIONS': asan_options + ':detect_leaks=0'}),
     depends: [tracery, tracery_cli, marks_example, compiled_schemas, translations[0]],
     is_parallel: false,
     timeout: 600,
@@ -221,7 +227,7 @@ test(
   with_display,
   args: [find_program('dbus-run-session').full_path(), '--', files('ui/test-screen-reader.py')],
   env: test_env + {
-    'ASAN_OPTIONS': 'detect_leaks=0',
+    'ASAN_OPTIONS': asan_options + ':detect_leaks=0',
     'AT_SPI_BUS_LAUNCHER': find_program('at-spi-bus-launcher', dirs: ['/usr/libexec', '/usr/lib']).full_path(),
   },
   depends: [tracery, compiled_schemas],
@@ -233,7 +239,7 @@ test(
 test(
   'ui/test-wayland',
   find_program('ui/test-wayland.py'),
-  env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+  env: test_env + {'ASAN_OPTIONS': asan_options + ':detect_leaks=0'},
   depends: [tracery, compiled_schemas],
   timeout: 300,
   suite: 'window',
@@ -284,7 +290,7 @@ test(
 test(
   'data/test-manuals',
   find_program('data/test-manuals.py'),
-  env: test_env + {'ASAN_OPTIONS': 'detect_leaks=0'},
+  env: test_env + {'ASAN_OPTIONS': asan_options + ':detect_leaks=0'},
   depends: [tracery, tracery_cli, compiled_schemas],
   timeout: 300,
   suite: 'unit',

@@ -40,6 +40,7 @@ trc_driver_send (TrcWindow *window, const char *format, ...)
 {
   g_autofree char *commands = NULL;
   g_autofree char *line = NULL;
+  g_auto (GStrv) argv = NULL;
   va_list arguments;
   int status;
 
@@ -48,7 +49,11 @@ trc_driver_send (TrcWindow *window, const char *format, ...)
   va_end (arguments);
 
   line = g_strconcat ("xdotool ", commands, NULL);
-  assert_true (g_spawn_command_line_sync (line, NULL, NULL, &status, NULL));
+  assert_true (g_shell_parse_argv (line, NULL, &argv, NULL));
+
+  /* Closing descriptors would take a fork, which is slow under AddressSanitizer. */
+  assert_true (g_spawn_sync (NULL, argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
+                             NULL, NULL, NULL, NULL, &status, NULL));
   assert_int_equal (status, 0);
   trc_driver_settle (window);
 }

@@ -136,8 +136,9 @@ run (const char *const *first, va_list arguments)
     g_ptr_array_add (argv, (gpointer) va_arg (arguments, const char *));
   while (argv->pdata[argv->len - 1] != NULL);
 
-  assert_true (g_spawn_sync (NULL, (char **) argv->pdata, NULL, G_SPAWN_DEFAULT, NULL, NULL,
-                             &outcome.out, &outcome.err, &wait_status, NULL));
+  /* Closing descriptors would take a fork, which is slow under AddressSanitizer. */
+  assert_true (g_spawn_sync (NULL, (char **) argv->pdata, NULL, G_SPAWN_LEAVE_DESCRIPTORS_OPEN,
+                             NULL, NULL, &outcome.out, &outcome.err, &wait_status, NULL));
   if (!WIFEXITED (wait_status))
     fail_msg ("%s crashed: %s", program, outcome.err);
 
