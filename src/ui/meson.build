@@ -5,6 +5,7 @@ ui_sources = files(
   'calls/trc-functions-view.c',
   'calls/trc-heap-view.c',
   'calls/trc-tree-view.c',
+  'canvas/trc-palette.c',
   'canvas/trc-pen.c',
   'canvas/trc-plot.c',
   'canvas/trc-raster.c',

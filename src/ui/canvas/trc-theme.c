@@ -5,77 +5,21 @@
 #include "ui/canvas/trc-vector.h"
 #include "ui/trc-compat.h"
 
-/* Hues in degrees of Oklch, from orange round to pink. */
-#define FIRST_HUE 58.0
-#define LAST_HUE 345.0
-
 #define PILL_PADDING 6
 
 typedef struct
 {
   TrcTheme theme;
   guint font_serial;
-  gboolean high_contrast;
 } CachedTheme;
-
-static float
-encode_srgb (double linear)
-{
-  linear = CLAMP (linear, 0, 1);
-  return (float) (linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow (linear, 1 / 2.4) - 0.055);
-}
-
-/* In Oklch equal lightness looks equal, so one text colour is readable on every hue. */
-static GdkRGBA
-from_oklch (double lightness, double chroma, double hue)
-{
-  double a = chroma * cos (hue * G_PI / 180), b = chroma * sin (hue * G_PI / 180);
-  double l = pow (lightness + 0.3963377774 * a + 0.2158037573 * b, 3);
-  double m = pow (lightness - 0.1055613458 * a - 0.0638541728 * b, 3);
-  double s = pow (lightness - 0.0894841775 * a - 1.2914855480 * b, 3);
-
-  return (GdkRGBA){
-    encode_srgb (4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s),
-    encode_srgb (-1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s),
-    encode_srgb (-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s),
-    1,
-  };
-}
-
-static void
-set_color (TrcTheme *self, guint index, gboolean dark, double shade, double chroma, double hue)
-{
-  self->palette[index] = from_oklch ((dark ? 0.49 : 0.79) + shade, chroma, hue);
-  self->strong_palette[index] = from_oklch (dark ? 0.72 : 0.62, chroma * 1.2, hue);
-}
-
-static void
-mix_palette (TrcTheme *self, gboolean dark)
-{
-  /* Neighbouring hues alternate in shade, which keeps them apart. */
-  for (guint i = 0; i < TRC_N_NAME_COLORS; i++)
-    set_color (self, i, dark, i % 2 == 0 ? 0.03 : -0.03, dark ? 0.1 : 0.11,
-               FIRST_HUE + (LAST_HUE - FIRST_HUE) * i / (TRC_N_NAME_COLORS - 1));
-
-  set_color (self, TRC_COLOR_NEUTRAL, dark, 0, 0.015, 270);
-  set_color (self, TRC_COLOR_WAIT, dark, dark ? -0.15 : 0.12, 0.008, 270);
-  set_color (self, TRC_COLOR_RUNNING, dark, 0, 0.14, 150);
-  set_color (self, TRC_COLOR_INFO, dark, 0, 0.11, 252);
-  set_color (self, TRC_COLOR_WARNING, dark, 0, 0.13, 75);
-  set_color (self, TRC_COLOR_ERROR, dark, 0, 0.17, 25);
-  set_color (self, TRC_COLOR_NOTE, dark, dark ? -0.07 : 0.15, dark ? 0.085 : 0.11, 97);
-  self->palette[TRC_COLOR_ERROR] = from_oklch (dark ? 0.45 : 0.83, dark ? 0.14 : 0.09, 22);
-}
 
 static TrcTheme *
 new_theme (GtkWidget *widget, gboolean high_contrast)
 {
   CachedTheme *cached = g_new0 (CachedTheme, 1);
   TrcTheme *self = &cached->theme;
-  gboolean dark;
 
   cached->font_serial = pango_context_get_serial (gtk_widget_get_pango_context (widget));
-  cached->high_contrast = high_contrast;
 
   self->widget = widget;
   self->scale = gtk_widget_get_scale_factor (widget);
@@ -87,8 +31,16 @@ new_theme (GtkWidget *widget, gboolean high_contrast)
   self->faint_line = trc_color_fade (self->foreground, high_contrast ? 0.25f : 0.07f);
   self->band = trc_color_fade (self->foreground, 0.05f);
 
-  dark = self->foreground.green > 0.5f;
-  mix_palette (self, dark);
+  self->style = (TrcStyle){ self->foreground.green > 0.5f, high_contrast };
+  for (guint i = 0; i < TRC_N_COLORS; i++)
+    {
+      TrcTones tones = trc_palette_get_tones (i, self->style);
+
+      self->palette[i] = tones.fill;
+      self->strong_palette[i] = tones.strong;
+      self->muted_palette[i] = tones.muted;
+      self->label_colors[i] = tones.label;
+    }
 
   self->text = trc_pen_new (widget, self->foreground, PANGO_WEIGHT_NORMAL);
   self->bold_text = trc_pen_new (widget, self->foreground, PANGO_WEIGHT_BOLD);
@@ -96,9 +48,9 @@ new_theme (GtkWidget *widget, gboolean high_contrast)
       widget, trc_color_fade (self->foreground, high_contrast ? 0.9f : 0.62f), PANGO_WEIGHT_NORMAL);
   self->faint_text = trc_pen_new (
       widget, trc_color_fade (self->foreground, high_contrast ? 0.65f : 0.4f), PANGO_WEIGHT_NORMAL);
-  self->bar_text = trc_pen_new (
-      widget, dark ? (GdkRGBA){ 1, 1, 1, 1 } : (GdkRGBA){ 0, 0, 0, high_contrast ? 1 : 0.87f },
-      PANGO_WEIGHT_NORMAL);
+  self->bar_text = trc_pen_new (widget, self->label_colors[TRC_COLOR_NEUTRAL], PANGO_WEIGHT_NORMAL);
+  self->wait_text = trc_pen_new (widget, self->label_colors[TRC_COLOR_WAIT], PANGO_WEIGHT_NORMAL);
+  self->white_text = trc_pen_new (widget, (GdkRGBA){ 1, 1, 1, 1 }, PANGO_WEIGHT_NORMAL);
   self->accent_text = trc_pen_new (widget, trc_compat_get_named_color (widget, "accent_fg_color"),
                                    PANGO_WEIGHT_BOLD);
   self->lane_height = trc_pen_get_height (self->text) + 3;
@@ -115,7 +67,8 @@ trc_theme_ensure (TrcTheme **theme, GtkWidget *widget)
   TrcTheme *fresh;
 
   if (old != NULL && gdk_rgba_equal (&foreground, &old->theme.foreground) &&
-      gdk_rgba_equal (&accent, &old->theme.accent) && old->high_contrast == high_contrast &&
+      gdk_rgba_equal (&accent, &old->theme.accent) &&
+      old->theme.style.is_high_contrast == high_contrast &&
       old->theme.scale == gtk_widget_get_scale_factor (widget) &&
       old->font_serial == pango_context_get_serial (gtk_widget_get_pango_context (widget)))
     return *theme;
@@ -135,6 +88,8 @@ trc_theme_free (TrcTheme *self)
   trc_pen_free (self->dim_text);
   trc_pen_free (self->faint_text);
   trc_pen_free (self->bar_text);
+  trc_pen_free (self->wait_text);
+  trc_pen_free (self->white_text);
   trc_pen_free (self->accent_text);
   for (guint i = 0; i < TRC_N_COLORS; i++)
     g_clear_object (&self->diamonds[i]);
@@ -143,27 +98,12 @@ trc_theme_free (TrcTheme *self)
   g_free (self);
 }
 
-guint
-trc_color_for_event (const TrcName *name)
+TrcPen *
+trc_theme_get_label_pen (const TrcTheme *self, guint color)
 {
-  if (g_str_equal (name->text, "error") || g_str_equal (name->text, "critical"))
-    return TRC_COLOR_ERROR;
-  if (g_str_equal (name->text, "warning"))
-    return TRC_COLOR_WARNING;
-
-  return g_str_equal (name->text, "debug") ? TRC_COLOR_NEUTRAL : TRC_COLOR_INFO;
-}
-
-guint
-trc_color_for_state (TrcThreadState state)
-{
-  static const guint colors[TRC_N_THREAD_STATES] = {
-    [TRC_THREAD_UNKNOWN] = TRC_COLOR_NEUTRAL,  [TRC_THREAD_RUNNING] = TRC_COLOR_RUNNING,
-    [TRC_THREAD_RUNNABLE] = TRC_COLOR_WARNING, [TRC_THREAD_SLEEPING] = TRC_COLOR_WAIT,
-    [TRC_THREAD_BLOCKED] = TRC_COLOR_ERROR,
-  };
-
-  return colors[state];
+  return color == TRC_COLOR_WAIT                  ? self->wait_text
+         : self->label_colors[color].green > 0.5f ? self->white_text
+                                                  : self->bar_text;
 }
 
 void
@@ -195,10 +135,18 @@ trc_outline (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box, float ra
                               (GdkRGBA[]){ color, color, color, color });
 }
 
+void
+trc_theme_draw_bar (const TrcTheme *self, GtkSnapshot *snapshot, guint color, graphene_rect_t box)
+{
+  trc_fill_rounded (snapshot, self->palette[color], box, TRC_BAR_RADIUS);
+  if (self->style.is_high_contrast)
+    trc_outline (snapshot, self->strong_palette[color], box, TRC_BAR_RADIUS, 1);
+}
+
 int
 trc_theme_get_diamond_size (const TrcTheme *self)
 {
-  return self->lane_height / 4 * 2 + 2;
+  return self->lane_height / 4 * 2;
 }
 
 static GdkTexture *

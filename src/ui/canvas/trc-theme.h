@@ -3,24 +3,10 @@
 
 #pragma once
 
-#include "model/trc-thread.h"
+#include "ui/canvas/trc-palette.h"
 #include "ui/canvas/trc-pen.h"
 
-#define TRC_N_NAME_COLORS 24
-
-/* Indexes of the palette. Those below TRC_N_NAME_COLORS are for names. None of them is red, which
- * is kept for errors. */
-enum
-{
-  TRC_COLOR_NEUTRAL = TRC_N_NAME_COLORS,
-  TRC_COLOR_WAIT,
-  TRC_COLOR_RUNNING,
-  TRC_COLOR_INFO,
-  TRC_COLOR_WARNING,
-  TRC_COLOR_ERROR,
-  TRC_COLOR_NOTE,
-  TRC_N_COLORS,
-};
+#define TRC_BAR_RADIUS 3
 
 typedef enum
 {
@@ -35,6 +21,7 @@ typedef struct
   GtkWidget *widget;
   int scale;
   int lane_height;
+  TrcStyle style;
 
   GdkRGBA foreground;
   GdkRGBA background;
@@ -43,14 +30,20 @@ typedef struct
   GdkRGBA line;
   GdkRGBA faint_line;
   GdkRGBA band;
+
+  /* The TrcTones of each colour. */
   GdkRGBA palette[TRC_N_COLORS];
-  GdkRGBA strong_palette[TRC_N_COLORS]; /* For lines and small shapes. */
+  GdkRGBA strong_palette[TRC_N_COLORS];
+  GdkRGBA muted_palette[TRC_N_COLORS];
+  GdkRGBA label_colors[TRC_N_COLORS];
 
   TrcPen *text;
   TrcPen *bold_text;
   TrcPen *dim_text;
-  TrcPen *faint_text;  /* On marks that a filter dims. */
-  TrcPen *bar_text;    /* On a colour of the palette. */
+  TrcPen *faint_text; /* On marks that a filter dims. */
+  TrcPen *bar_text;   /* On any colour but those of waits and verdicts. */
+  TrcPen *wait_text;
+  TrcPen *white_text;
   TrcPen *accent_text; /* On @accent_fill. */
 
   GdkTexture *diamonds[TRC_N_COLORS];
@@ -61,25 +54,8 @@ typedef struct
 TrcTheme *trc_theme_ensure (TrcTheme **theme, GtkWidget *widget);
 void trc_theme_free (TrcTheme *self);
 
-/* A name keeps its colour across rows, traces and runs. */
-static inline guint
-trc_color_for_name (const TrcName *name)
-{
-  return name->hash % TRC_N_NAME_COLORS;
-}
-
-/* From green to purple only: as thin lines the yellows look muddy. */
-static inline guint
-trc_color_for_counter (const char *category)
-{
-  return TRC_N_NAME_COLORS / 3 + g_str_hash (category) % (TRC_N_NAME_COLORS / 2);
-}
-
-/* For an instant on a row of events: a log's severity, else a neutral colour. */
-guint trc_color_for_event (const TrcName *name);
-
-/* For the state of a thread. */
-guint trc_color_for_state (TrcThreadState state);
+/* The pen that is readable on a bar of @color. */
+TrcPen *trc_theme_get_label_pen (const TrcTheme *self, guint color);
 
 static inline GdkRGBA
 trc_color_fade (GdkRGBA color, float alpha)
@@ -98,6 +74,10 @@ void trc_fill (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box);
 void trc_fill_rounded (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box, float radius);
 void
 trc_outline (GtkSnapshot *snapshot, GdkRGBA color, graphene_rect_t box, float radius, float width);
+
+/* Draws a rounded bar, which has an outline in high contrast. */
+void
+trc_theme_draw_bar (const TrcTheme *self, GtkSnapshot *snapshot, guint color, graphene_rect_t box);
 
 int trc_theme_get_diamond_size (const TrcTheme *self);
 void

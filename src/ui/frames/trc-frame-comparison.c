@@ -28,6 +28,8 @@ get_color (const TrcCause *part, const TrcModel *model)
 {
   const char *function = trc_lead_get_name (&part->lead);
 
+  if (part->state == TRC_THREAD_RUNNABLE || part->state == TRC_THREAD_BLOCKED)
+    return trc_color_for_state (part->state);
   if (function != NULL)
     return trc_name_hash (function, strlen (function)) % TRC_N_NAME_COLORS;
   if (part->type == TRC_CAUSE_WAITING || part->type == TRC_CAUSE_UNMARKED)
@@ -57,7 +59,7 @@ draw_bar (TrcFrameComparison *self,
       trc_fill (snapshot, theme->palette[color],
                 trc_rect (round (x), y, MAX (round (x + width) - round (x) - (width > 4), i == 0),
                           theme->lane_height));
-      trc_pen_draw (theme->bar_text, snapshot, title,
+      trc_pen_draw (trc_theme_get_label_pen (theme, color), snapshot, title,
                     trc_rect (x + 4, y, width - 6, theme->lane_height));
       x += width;
     }

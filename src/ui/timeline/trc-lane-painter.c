@@ -2,7 +2,6 @@
 
 #include <math.h>
 
-#include "analysis/frames/trc-producers.h"
 #include "base/trc-text.h"
 #include "ui/canvas/trc-raster.h"
 
@@ -393,7 +392,7 @@ choose_color (const TrcModel *model, const TrcRow *row, guint32 signature_id)
   if (row->type != TRC_ROW_MARKS)
     return trc_color_for_event (name);
 
-  return trc_meaning_is_wait (trc_get_meaning (name)) ? TRC_COLOR_WAIT : trc_color_for_name (name);
+  return trc_color_for_name (name);
 }
 
 static inline guint
