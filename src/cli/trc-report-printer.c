@@ -72,8 +72,8 @@ trc_request_print_report (const TrcRequest *self, const TrcReport *report)
 TrcStatistics *
 trc_request_count_marks (const TrcRequest *self, const char *by, TrcCounted counted)
 {
-  return trc_statistics_new (self->model, &self->selection, (TrcStatisticsOptions){ by, counted },
-                             NULL, NULL);
+  return trc_statistics_new (self->model, &self->selection,
+                             (TrcStatisticsOptions){ by, counted, by == NULL }, NULL, NULL);
 }
 
 void

@@ -5,8 +5,10 @@
 #include "analysis/convert/trc-conversion.h"
 #include "analysis/filter/trc-filter.h"
 #include "analysis/sql/trc-query.h"
+#include "analysis/statistics/trc-busy.h"
 #include "analysis/statistics/trc-counter-statistics.h"
 #include "analysis/statistics/trc-rank.h"
+#include "analysis/statistics/trc-thread-statistics.h"
 #include "analysis/trc-listing.h"
 #include "support/trc-growth.h"
 #include "support/trc-json-trace.h"
@@ -246,6 +248,91 @@ test_a_thread_keeps_its_rows_and_not_those_of_its_successor (void **state)
   assert_query (anew, &carried, "SELECT name || running FROM threads", "linker20");
 }
 
+static void
+test_a_gpu_is_busy_only_with_its_kernels (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_json_trace_load (
+      "[{'ph':'M','name':'thread_name','pid':2,'tid':7,'args':{'name':'stream 7'}},"
+      "{'ph':'M','name':'thread_name','pid':2,'tid':8,'args':{'name':'stream 8'}},"
+      "{'ph':'X','name':'step','cat':'gpu_user_annotation','ts':0,'dur':100,'pid':2,'tid':7},"
+      "{'ph':'X','name':'gemm','cat':'kernel','ts':0,'dur':20,'pid':2,'tid':7},"
+      "{'ph':'X','name':'gemm','cat':'kernel','ts':60,'dur':10,'pid':2,'tid':7},"
+      "{'ph':'X','name':'copy','cat':'gpu_memcpy','ts':15,'dur':15,'pid':2,'tid':8},"
+      "{'ph':'X','name':'Stream Sync','cat':'cuda_sync','ts':30,'dur':40,'pid':2,'tid':8},"
+      "{'ph':'X','name':'python','ts':0,'dur':100,'pid':1,'tid':1}]");
+  TrcModel *model = trc_document_get_model (document);
+  g_auto (TrcSelection) streams = select_rows (model, "stream");
+  TrcSelection area = trc_selection_with_range (&streams, (TrcRange){ 10000, 90000 });
+  g_autoptr (TrcBusy) busy = trc_busy_new (model, &area, NULL);
+  const TrcBusyTime *rows = (const TrcBusyTime *) busy->rows->data;
+
+  assert_int_equal (busy->n_wrappers, 2);
+  assert_int_equal (busy->together.busy_ns, 30000);
+  assert_int_equal (busy->together.n_gaps, 2);
+  assert_memory_equal (busy->together.gaps, ((gint64[]){ 30000, 60000, 70000, 90000 }),
+                       2 * sizeof (TrcRange));
+  assert_int_equal (busy->rows->len, 2);
+  assert_int_equal (rows[0].busy_ns, 20000);
+  assert_int_equal (rows[0].gaps[0].begin_ns, 20000);
+  assert_int_equal (rows[1].busy_ns, 15000);
+}
+
+static void
+test_latency_is_by_thread_or_process (void **state)
+{
+  g_autoptr (TrcModel) model = trc_derive_from_text (
+      "", "0 c0 sched_process_fork child_tid=7 child_pid=5 child_comm=first\n"
+          "1 c0 sched_process_fork child_tid=8 child_pid=5 child_comm=second\n"
+          "10 c0 sched_wakeup_new tid=7\n"
+          "12 c0 sched_switch prev_tid=0 next_tid=7\n"
+          "15 c0 sched_wakeup_new tid=8\n"
+          "40 c0 sched_switch prev_tid=7 prev_state=0 next_tid=8\n"
+          "45 c0 sched_switch prev_tid=8 prev_state=1 next_tid=7\n"
+          "60 c0 sched_switch prev_tid=7 prev_state=1 next_tid=0\n"
+          "99 c0 tick\n");
+  g_autoptr (GPtrArray) threads = trc_list_thread_statistics (model, TRC_SELECT_ALL, FALSE, NULL);
+  g_autoptr (GPtrArray) processes = trc_list_thread_statistics (model, TRC_SELECT_ALL, TRUE, NULL);
+  g_auto (TrcSelection) second = select_rows (model, "second");
+  g_autoptr (TrcBusy) busy = trc_busy_new (model, &second, NULL);
+  const TrcThreadStatistic *first = threads->pdata[0], *process = processes->pdata[0];
+
+  assert_string_equal (first->title, "first (7)");
+  assert_int_equal (first->waits->count, 2);
+  assert_int_equal (first->waits->figures_ns[TRC_FIGURE_MAX], 5);
+  assert_int_equal (first->runs->figures_ns[TRC_FIGURE_MAX], 28);
+  assert_int_equal (process->times.times_ns[TRC_THREAD_RUNNING], 48);
+  assert_int_equal (process->waits->count, 3);
+  assert_int_equal (process->waits->figures_ns[TRC_FIGURE_P50], 5);
+  assert_int_equal (process->longest_wait_ns, 15);
+  assert_int_equal (busy->together.busy_ns, 5);
+}
+
+static void
+test_serial_numbers_make_one_name (void **state)
+{
+  g_autoptr (GString) text = g_string_new ("[");
+  g_autoptr (TrcDocument) document = NULL;
+  g_autoptr (TrcStatistics) statistics = NULL;
+  const TrcModel *model;
+  TrcMark first;
+
+  for (int i = 0; i < 40; i++)
+    g_string_append_printf (text,
+                            "%s{'ph':'X','name':'frame %d','ts':%d,'dur':9,'pid':1,'tid':1},"
+                            "{'ph':'X','name':'layer %d','ts':%d,'dur':2,'pid':1,'tid':1},"
+                            "{'ph':'X','name':'CPU %d','ts':%d,'dur':1,'pid':1,'tid':%d}",
+                            i > 0 ? "," : "", i, 10 * i, i % 20, 10 * i, i, 10 * i, i + 2);
+  document = trc_json_trace_load (g_string_append_c (text, ']')->str);
+  model = trc_document_get_model (document);
+  statistics = trc_statistics_new (
+      model, TRC_SELECT_ALL, (TrcStatisticsOptions){ .joins_serial_names = TRUE }, NULL, NULL);
+
+  assert_int_equal (statistics->lines->len, 1 + 20 + 40);
+  assert_string_equal (((TrcStatistic *) statistics->lines->pdata[0])->name, "frame *");
+  assert_true (trc_model_find_mark (model, 0, &first));
+  assert_int_equal (trc_find_rank (model, TRC_SELECT_ALL, &first, NULL).n_namesakes, 40);
+}
+
 int
 main (void)
 {
@@ -258,6 +345,9 @@ main (void)
     cmocka_unit_test (test_a_conversion_holds_only_the_selected_rows),
     cmocka_unit_test (test_rows_survive_a_growing_capture),
     cmocka_unit_test (test_a_thread_keeps_its_rows_and_not_those_of_its_successor),
+    cmocka_unit_test (test_a_gpu_is_busy_only_with_its_kernels),
+    cmocka_unit_test (test_latency_is_by_thread_or_process),
+    cmocka_unit_test (test_serial_numbers_make_one_name),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -2,6 +2,8 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/statistics/trc-serial-names.h"
+
 gboolean
 trc_has_rank (const TrcModel *model, const TrcMark *mark)
 {
@@ -20,9 +22,26 @@ add_namesake (TrcRank *self, TrcStatistic *namesakes, TrcMarkId id, gint64 durat
   self->longest_ns = MAX (self->longest_ns, duration_ns);
 }
 
-/* By the index of a row: whether it has marks called @name that can be ranked. */
+/* By signature: whether its marks go by the name of @mark, but for a serial number. */
 static guint8 *
-find_rows_with (const TrcModel *model, const TrcName *name)
+find_namesakes (const TrcModel *model, const TrcMark *mark, GCancellable *cancellable)
+{
+  const GPtrArray *signatures = model->marks.store->signatures;
+  g_autoptr (TrcSerialNames) serial_names = trc_serial_names_new (model, cancellable);
+  const char *series = trc_serial_names_lookup (serial_names, mark->signature->id);
+  guint8 *is_namesake = g_new (guint8, signatures->len);
+
+  for (guint i = 0; i < signatures->len; i++)
+    is_namesake[i] = series != NULL ? trc_serial_names_lookup (serial_names, i) == series
+                                    : ((const TrcSignature *) signatures->pdata[i])->name ==
+                                          mark->signature->name;
+
+  return is_namesake;
+}
+
+/* By the index of a row: whether it has namesakes that can be ranked. */
+static guint8 *
+find_rows_with (const TrcModel *model, const guint8 *is_namesake)
 {
   const GPtrArray *signatures = model->marks.store->signatures;
   guint8 *has_name = g_new0 (guint8, model->rows->len);
@@ -31,8 +50,7 @@ find_rows_with (const TrcModel *model, const TrcName *name)
     {
       const TrcRow *row = model->rows_by_signature[i];
 
-      if (row != NULL && row->kind != TRC_ROW_KIND_SUMMARY &&
-          ((const TrcSignature *) signatures->pdata[i])->name == name)
+      if (row != NULL && row->kind != TRC_ROW_KIND_SUMMARY && is_namesake[i])
         has_name[row->index] = TRUE;
     }
 
@@ -46,7 +64,8 @@ trc_find_rank (const TrcModel *model,
                GCancellable *cancellable)
 {
   const TrcMarks *marks = &model->marks;
-  g_autofree guint8 *has_name = find_rows_with (model, mark->signature->name);
+  g_autofree guint8 *is_namesake = find_namesakes (model, mark, cancellable);
+  g_autofree guint8 *has_name = find_rows_with (model, is_namesake);
   g_autoptr (TrcStatistic) namesakes = trc_statistic_new ("");
   TrcRank self = { .duration_ns = trc_range_get_length (mark->time), .longest = mark->id };
 
@@ -65,8 +84,7 @@ trc_find_rank (const TrcModel *model,
           TrcMarkId id = trc_lane_get_mark (&entry->row->lanes[entry->depth], run.first);
           TrcRange time;
 
-          if (id == mark->id ||
-              trc_marks_get_signature (marks, id)->name != mark->signature->name ||
+          if (id == mark->id || !is_namesake[trc_marks_get_signature_id (marks, id)] ||
               !trc_matches_has_mark (selection->matches, entry->first_number + run.first))
             continue;
 

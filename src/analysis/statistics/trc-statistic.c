@@ -79,6 +79,16 @@ trc_statistic_finish (TrcStatistic *self)
                             &self->figures_ns[TRC_FIGURE_MIN], G_N_ELEMENTS (percents));
 }
 
+TrcMarkId
+trc_statistic_find_longest (const TrcStatistic *self)
+{
+  for (guint i = 0; i < self->n_timed; i++)
+    if (self->durations_ns[i] == self->figures_ns[TRC_FIGURE_MAX])
+      return self->marks[i];
+
+  return TRC_MARK_NONE;
+}
+
 static guint64
 get_longest_first_key (guint32 index, gpointer durations_ns)
 {

@@ -70,6 +70,9 @@ void trc_statistic_merge (TrcStatistic *self, const TrcStatistic *other);
 /* Works out the minimum, percentiles and maximum, once all marks have been added. */
 void trc_statistic_finish (TrcStatistic *self);
 
+/* Returns the first of the longest marks, or TRC_MARK_NONE. It must be finished. */
+TrcMarkId trc_statistic_find_longest (const TrcStatistic *self);
+
 /* Lists as TrcMarkId the marks whose duration lies in @durations, the longest first. */
 GArray *
 trc_statistic_list_marks (const TrcStatistic *self, TrcRange durations, GCancellable *cancellable);

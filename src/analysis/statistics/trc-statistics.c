@@ -13,6 +13,7 @@ typedef struct
   const TrcModel *model;
   const TrcSelection *selection;
   const TrcStatisticsOptions *options;
+  const TrcSerialNames *serial_names;
   TrcProgress *progress;
   GCancellable *cancellable;
   guint first_lanes[MAX_SHARES + 1];
@@ -45,7 +46,7 @@ tally_share (guint index, gpointer user_data)
 {
   Work *self = user_data;
 
-  trc_tally_lanes (self->model, self->selection, self->options,
+  trc_tally_lanes (self->model, self->selection, self->options, self->serial_names,
                    (TrcRun){ self->first_lanes[index], self->first_lanes[index + 1] },
                    &self->shares[index], self->progress, self->cancellable);
 }
@@ -107,8 +108,14 @@ trc_statistics_new (const TrcModel *model,
 {
   g_autoptr (TrcStatistics) self = g_atomic_rc_box_new0 (TrcStatistics);
   g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (TrcSerialNames) serial_names =
+      options.joins_serial_names && trc_is_by_name (options.by)
+          ? trc_serial_names_new (model, cancellable)
+          : NULL;
   TrcProgress unwatched = { 0 };
-  Work work = { model, selection, &options, progress != NULL ? progress : &unwatched, cancellable };
+  Work work = {
+    model, selection, &options, serial_names, progress != NULL ? progress : &unwatched, cancellable
+  };
   guint n_shares = share_out (&work);
 
   self->lines = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_statistic_free);

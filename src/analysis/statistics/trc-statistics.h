@@ -19,9 +19,9 @@ typedef enum
 
 typedef struct
 {
-
   const char *by; /* A key of the filter or the path of a field; NULL for the name. */
   TrcCounted counted;
+  gboolean joins_serial_names; /* By name, those that differ by a serial number are one. */
 } TrcStatisticsOptions;
 
 typedef struct

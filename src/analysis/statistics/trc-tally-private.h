@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/statistics/trc-serial-names.h"
 #include "analysis/statistics/trc-statistics.h"
 #include "model/trc-pyramid.h"
 
@@ -12,10 +13,11 @@ trc_lane_entry_is_top (const TrcLaneEntry *self)
 }
 
 /* @lanes are indexes of the model's lanes, and hold whole stacks. The lines of @result are left
- * unfinished and in no order, and its array does not free them. */
+ * unfinished and in no order, and its array does not free them. @serial_names may be NULL. */
 void trc_tally_lanes (const TrcModel *model,
                       const TrcSelection *selection,
                       const TrcStatisticsOptions *options,
+                      const TrcSerialNames *serial_names,
                       TrcRun lanes,
                       TrcStatistics *result,
                       TrcProgress *progress,

@@ -28,6 +28,7 @@ typedef struct
   const TrcModel *model;
   const TrcSelection *selection;
   const TrcStatisticsOptions *options;
+  const TrcSerialNames *serial_names;
   TrcStatistics *result;
   TrcProgress *progress;
   GCancellable *cancellable;
@@ -74,8 +75,13 @@ find_line_by_value (Tally *self, const Cursor *cursor)
     .time = cursor->time,
     .is_open = trc_marks_is_open (marks, cursor->id),
   };
-  g_autofree char *value =
-      trc_filter_key_dup_value (self->key, self->options->by, self->model, &mark, &self->buffer);
+  const char *series = self->serial_names != NULL
+                           ? trc_serial_names_lookup (self->serial_names, mark.signature->id)
+                           : NULL;
+  g_autofree char *value = series != NULL
+                               ? g_strdup (series)
+                               : trc_filter_key_dup_value (self->key, self->options->by,
+                                                           self->model, &mark, &self->buffer);
 
   return value != NULL ? get_line (self, value) : NULL;
 }
@@ -291,6 +297,7 @@ void
 trc_tally_lanes (const TrcModel *model,
                  const TrcSelection *selection,
                  const TrcStatisticsOptions *options,
+                 const TrcSerialNames *serial_names,
                  TrcRun lanes,
                  TrcStatistics *result,
                  TrcProgress *progress,
@@ -298,15 +305,9 @@ trc_tally_lanes (const TrcModel *model,
 {
   g_autoptr (GHashTable) lines = g_hash_table_new (g_str_hash, g_str_equal);
   g_autofree Line **lines_by_signature = g_new0 (Line *, model->marks.store->signatures->len);
-  Tally self = { model,
-                 selection,
-                 options,
-                 result,
-                 progress,
-                 cancellable,
-                 trc_parse_grouping (options->by),
-                 lines,
-                 lines_by_signature };
+  Tally self = { model,  selection,         options,     serial_names,
+                 result, progress,          cancellable, trc_parse_grouping (options->by),
+                 lines,  lines_by_signature };
 
   *result = (TrcStatistics){ g_ptr_array_new () };
 
