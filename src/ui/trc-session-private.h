@@ -23,6 +23,7 @@ struct _TrcSession
 
   TrcSelection selection;
   gboolean has_range; /* If not, the range of the selection is TRC_RANGE_ALL. */
+  gboolean has_area;  /* The rows were selected with the range, and go with it. */
   TrcEventId event;
   gboolean has_mark;
   TrcMark mark;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "ui/frames/trc-frame-navigation.h"
 #include "ui/trc-session-private.h"
 #include "ui/trc-settings.h"
 #include "ui/trc-work.h"
@@ -239,10 +240,15 @@ trc_session_show_event (TrcSession *self)
 void
 trc_session_show_selection (TrcSession *self)
 {
-  if (self->has_range)
-    fit (self, self->selection.range);
-  else
+  guint index;
+  const TrcFrameSource *source = trc_session_get_frame (self, &index);
+
+  if (source != NULL)
+    fit (self, trc_frame_source_get_time (source, index));
+  else if (self->event != TRC_EVENT_NONE)
     trc_session_show_event (self);
+  else if (self->has_range)
+    fit (self, self->selection.range);
 }
 
 static void
@@ -291,7 +297,7 @@ trc_session_get_anchor (TrcSession *self)
   TrcRange time = self->selection.range;
   double place = self->pointer;
 
-  if (isnan (place) && (self->has_range || get_selected_time (self, &time)))
+  if (isnan (place) && (get_selected_time (self, &time) || self->has_range))
     place = trc_view_locate (&self->view, time.begin_ns + trc_range_get_length (time) / 2);
 
   if (place >= 0 && place <= 1)

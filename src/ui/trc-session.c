@@ -128,19 +128,6 @@ trc_session_get_selection (TrcSession *self)
   return &self->selection;
 }
 
-void
-trc_session_select_rows (TrcSession *self, const TrcRowSet *rows)
-{
-  TrcRowSet *old = self->selection.rows;
-
-  if (rows == old)
-    return;
-
-  self->selection.rows = rows != NULL ? trc_row_set_carry_over (rows, self->model) : NULL;
-  g_signal_emit (self, signals[FILTER_CHANGED], 0);
-  trc_work_clear (&old, trc_row_set_unref);
-}
-
 TrcMatches *
 trc_session_get_matches (TrcSession *self)
 {
@@ -171,24 +158,6 @@ trc_session_set_hits (TrcSession *self, GArray *hits)
   self->hits = hits != NULL ? g_array_ref (hits) : NULL;
   g_signal_emit (self, signals[HITS_CHANGED], 0);
   trc_work_clear (&old, g_array_unref);
-}
-
-const TrcRange *
-trc_session_get_range (TrcSession *self)
-{
-  return self->has_range ? &self->selection.range : NULL;
-}
-
-void
-trc_session_select_range (TrcSession *self, const TrcRange *range)
-{
-  if (range == NULL ? !self->has_range
-                    : self->has_range && trc_range_equal (*range, self->selection.range))
-    return;
-
-  self->has_range = range != NULL;
-  self->selection.range = range != NULL ? *range : TRC_RANGE_ALL;
-  g_signal_emit (self, signals[RANGE_CHANGED], 0);
 }
 
 TrcEventId

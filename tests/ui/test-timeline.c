@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "support/trc-driver.h"
+#include "support/trc-json-trace.h"
 #include "support/trc-syscap.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/timeline/trc-overview.h"
@@ -239,6 +240,37 @@ test_one_long_mark_stands_out_among_many (void **state)
                    160);
 }
 
+static void
+test_an_area_is_of_some_rows (void **state)
+{
+  TrcSession *session = trc_driver_open (
+      *state, trc_json_trace_save ("[{'ph':'X','name':'a','ts':0,'dur':100,'pid':1,'tid':1},"
+                                   "{'ph':'X','name':'b','ts':0,'dur':100,'pid':1,'tid':2},"
+                                   "{'ph':'X','name':'c','ts':0,'dur':100,'pid':1,'tid':3}]"));
+  const TrcSelection *selection = trc_session_get_selection (session);
+  graphene_point_t centre = locate (*state, 0, 0);
+
+  point_at_mark (*state, 0, 0);
+  trc_driver_send (*state, "click 1 mousemove_relative 40 0 mousedown 1");
+  trc_driver_point (GTK_WIDGET (get_timeline (*state)), centre.x + 140, centre.y);
+  trc_driver_send (*state, "mouseup 1");
+  assert_null (trc_session_get_mark (session));
+  assert_non_null (trc_driver_find_text (*state, "Selected Area"));
+  assert_non_null (trc_driver_find_text (*state, "100.0%"));
+  assert_non_null (trc_driver_find_text (*state, "1 mark in the selected range"));
+
+  trc_driver_send (*state, "key ctrl+shift+Down shift+Right");
+  assert_non_null (trc_driver_find_text (*state, "Showing only 2 rows"));
+  trc_driver_send (*state, "key Escape");
+  assert_null (selection->rows);
+
+  /* A thread that was chosen by itself outlasts a range. */
+  trc_driver_send (*state, "key o shift+Right Escape");
+  assert_non_null (selection->rows);
+  trc_driver_click (trc_driver_find_text (*state, "Show All Rows"));
+  assert_null (selection->rows);
+}
+
 int
 main (void)
 {
@@ -249,6 +281,7 @@ main (void)
     WINDOW_TEST (test_zoom_keeps_the_time_under_the_pointer),
     WINDOW_TEST (test_keys_wheel_and_drags_pan),
     WINDOW_TEST (test_a_drag_selects_a_range_that_the_table_follows),
+    WINDOW_TEST (test_an_area_is_of_some_rows),
     WINDOW_TEST (test_the_overview_moves_the_view),
     WINDOW_TEST (test_a_row_folds_and_opens_for_the_selection),
     WINDOW_TEST (test_one_long_mark_stands_out_among_many),

@@ -502,15 +502,14 @@ trc_calls_page_init (TrcCallsPage *self)
 }
 
 GtkWidget *
-trc_calls_page_new (TrcSession *session, gboolean range_is_later)
+trc_calls_page_new (TrcSession *session)
 {
   TrcCallsPage *self = g_object_new (TRC_TYPE_CALLS_PAGE, NULL);
 
   self->session = g_object_ref (session);
   trc_heap_view_set_session (self->heap_view, session);
   trc_calls_bar_offer_weights (self->bar, trc_find_weights (trc_session_get_model (session)));
-  if (!range_is_later)
-    follow_selected_frame (self);
+  follow_selected_frame (self);
 
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (selection_changed_cb), self);
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);

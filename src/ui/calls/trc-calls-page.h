@@ -12,7 +12,7 @@
 G_DECLARE_FINAL_TYPE (TrcCallsPage, trc_calls_page, TRC, CALLS_PAGE, TrcPage)
 
 /* Of a selected frame and a selected range, it follows the later. */
-GtkWidget *trc_calls_page_new (TrcSession *session, gboolean range_is_later);
+GtkWidget *trc_calls_page_new (TrcSession *session);
 
 /* Chooses the last function of @stack, which begins with the outermost and may be empty. @weight is
  * as for trc_weight_parse(); the page keeps its own if the trace has no such weight. */

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ui/canvas/trc-plot.h"
+#include "ui/trc-session-area.h"
 
 /* In pixels. */
 #define MARGIN 8
@@ -132,7 +133,7 @@ dragged_cb (TrcHeapView *self, double dx, double dy, GtkGestureDrag *drag)
   gtk_gesture_drag_get_start_point (drag, &x, &y);
   range.begin_ns = trc_plot_get_time (&plot, CLAMP (MIN (x, x + dx), MARGIN, MARGIN + plot.width));
   range.end_ns = trc_plot_get_time (&plot, CLAMP (MAX (x, x + dx), MARGIN, MARGIN + plot.width));
-  trc_session_select_range (self->session, fabs (dx) >= MIN_DRAG ? &range : NULL);
+  trc_session_change_range (self->session, fabs (dx) >= MIN_DRAG ? &range : NULL);
 }
 
 static void

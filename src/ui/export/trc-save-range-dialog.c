@@ -5,6 +5,7 @@
 #include "ui/export/trc-save-range.h"
 #include "ui/trc-compat.h"
 #include "ui/trc-feedback.h"
+#include "ui/trc-session-area.h"
 
 #define REQUEST_KEY "save-range-request"
 #define LIST_SPACING 12
@@ -144,11 +145,16 @@ describe_range (TrcSession *session)
                               ? g_strdup_printf (_ ("The selected %s will be saved."), length)
                               /* Translators: %s is a duration. */
                               : g_strdup_printf (_ ("The %s in view will be saved."), length);
+  g_autofree char *rows = trc_session_describe_rows (session);
+  GString *text = g_string_new (what);
 
-  if (!trc_selection_is_filtered (trc_session_get_selection (session)))
-    return g_steal_pointer (&what);
+  if (rows != NULL)
+    /* Translators: %s is, for example, "3 rows". */
+    g_string_append_printf (g_string_append_c (text, ' '), _ ("It will hold only %s."), rows);
+  if (trc_session_get_matches (session) != NULL)
+    g_string_append_printf (text, " %s", _ ("What the filter hides is left out."));
 
-  return g_strjoin (" ", what, _ ("What the filter hides is left out."), NULL);
+  return g_string_free (text, FALSE);
 }
 
 void

@@ -172,7 +172,7 @@ trc_facts_add_attributes (GtkBox *card, const TrcAttributes *attributes)
 static void
 filter_changed_cb (TrcSession *session, GtkWidget *note)
 {
-  gtk_widget_set_visible (note, trc_session_get_matches (session) != NULL);
+  gtk_widget_set_visible (note, trc_selection_is_filtered (trc_session_get_selection (session)));
 }
 
 void

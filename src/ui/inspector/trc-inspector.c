@@ -8,6 +8,7 @@
 #include "ui/flows/trc-flow-lists.h"
 #include "ui/frames/trc-frame-details.h"
 #include "ui/frames/trc-frame-navigation.h"
+#include "ui/inspector/trc-area-details.h"
 #include "ui/inspector/trc-call-details.h"
 #include "ui/inspector/trc-facts.h"
 #include "ui/inspector/trc-rank-card.h"
@@ -230,20 +231,6 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
 }
 
 static void
-describe_range (TrcInspector *self, GtkBox *box, TrcRange range)
-{
-  GtkBox *card;
-
-  trc_facts_add_text (box, _ ("Selected Range"), "title-4");
-  trc_facts_add_text (box, _ ("Press F to zoom to it, or Escape to clear it."), "dim-label");
-
-  card = trc_facts_add_card (box, NULL);
-  trc_facts_take (card, _ ("Duration"), trc_format_duration (trc_range_get_length (range)));
-  trc_facts_take (card, _ ("Start"), trc_session_format_time (self->session, range.begin_ns, 1));
-  trc_facts_take (card, _ ("End"), trc_session_format_time (self->session, range.end_ns, 1));
-}
-
-static void
 describe_trace (TrcInspector *self, GtkBox *box)
 {
   const TrcModel *model = trc_session_get_model (self->session);
@@ -274,13 +261,21 @@ describe_trace (TrcInspector *self, GtkBox *box)
                                      "win.show-details", "margin-top", 12, NULL));
 }
 
+static gboolean
+is_about_area (TrcInspector *self)
+{
+  return trc_session_get_event (self->session) == TRC_EVENT_NONE &&
+         (trc_session_get_range (self->session) != NULL ||
+          trc_session_get_selection (self->session)->rows != NULL);
+}
+
 static void
 refresh (TrcInspector *self)
 {
   TRC_MARK_BLOCK ("Fill inspector");
   TrcEventId event = trc_session_get_event (self->session);
-  const TrcRange *range = trc_session_get_range (self->session);
-  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *box = is_about_area (self) ? trc_area_details_new (self->session)
+                                        : gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   /* The focus stays here. GTK 4.22 would crash in moving it from a widget that is gone to a label.
    */
@@ -299,16 +294,16 @@ refresh (TrcInspector *self)
     trc_add_call_details (GTK_BOX (box), self->session);
   else if (event != TRC_EVENT_NONE)
     describe_event (self, GTK_BOX (box), event);
-  else if (range != NULL)
-    describe_range (self, GTK_BOX (box), *range);
-  else
+  else if (!is_about_area (self))
     describe_trace (self, GTK_BOX (box));
 }
 
+/* The details of an area follow it by themselves. */
 static void
 range_changed_cb (TrcInspector *self)
 {
-  if (trc_session_get_event (self->session) == TRC_EVENT_NONE)
+  if (trc_session_get_event (self->session) == TRC_EVENT_NONE &&
+      is_about_area (self) != TRC_IS_AREA_DETAILS (gtk_viewport_get_child (self->viewport)))
     refresh (self);
 }
 
@@ -318,6 +313,8 @@ filter_changed_cb (TrcInspector *self)
 {
   if (trc_session_get_mark (self->session) != NULL)
     refresh (self);
+  else
+    range_changed_cb (self);
 }
 
 /* What is being read stays as it is while the trace grows; only the trace's totals move. */
@@ -326,8 +323,9 @@ frames_changed_cb (TrcInspector *self, TrcFrameFocus *focus)
 {
   if (!trc_frame_focus_is_refreshing (focus))
     refresh (self);
-  else if ((gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) == 0)
-    range_changed_cb (self);
+  else if ((gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) == 0 &&
+           trc_session_get_event (self->session) == TRC_EVENT_NONE && !is_about_area (self))
+    refresh (self);
 }
 
 static void

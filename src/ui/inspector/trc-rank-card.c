@@ -79,7 +79,11 @@ finish_job (gpointer card, gpointer data)
   gtk_label_set_text (GTK_LABEL (gtk_widget_get_first_child (card)), verdict);
   if (trc_selection_is_filtered (&job->selection))
     gtk_widget_add_css_class (
-        GTK_WIDGET (trc_facts_add_text (card, _ ("Among those that match the filter"), "fact")),
+        GTK_WIDGET (trc_facts_add_text (card,
+                                        job->selection.matches != NULL
+                                            ? _ ("Among those that match the filter")
+                                            : _ ("Among those on the selected rows"),
+                                        "fact")),
         "dim-label");
   if (rank->n_namesakes < 2)
     return;

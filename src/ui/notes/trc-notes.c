@@ -1,6 +1,7 @@
 #include "ui/notes/trc-notes.h"
 
 #include "ir/trc-source.h"
+#include "ui/frames/trc-frame-navigation.h"
 
 /* Around a range that is jumped to, as a share of it. */
 #define MARGIN 0.25
@@ -12,7 +13,6 @@ struct _TrcNotes
   TrcSession *session; /* Owns this. */
   TrcNoteStore *store;
   GArray *placed;
-  gboolean range_is_latest;
 };
 
 enum
@@ -77,18 +77,6 @@ place_notes (TrcNotes *self)
 }
 
 static void
-range_changed_cb (TrcNotes *self)
-{
-  self->range_is_latest = TRUE;
-}
-
-static void
-selection_changed_cb (TrcNotes *self)
-{
-  self->range_is_latest = FALSE;
-}
-
-static void
 trc_notes_finalize (GObject *object)
 {
   TrcNotes *self = TRC_NOTES (object);
@@ -139,10 +127,6 @@ trc_notes_new (TrcSession *session)
   g_signal_connect_object (self->store, "changed", G_CALLBACK (place_notes), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "grown", G_CALLBACK (grown_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "range-changed", G_CALLBACK (range_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "selection-changed", G_CALLBACK (selection_changed_cb), self,
-                           G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -155,8 +139,13 @@ trc_session_add_note (TrcSession *session)
   const TrcMark *mark = trc_session_get_mark (session);
   TrcEventId event = trc_session_get_event (session);
   gint64 time_ns = event != TRC_EVENT_NONE ? trc_store_get_time (store, event) : TRC_TIME_NONE;
+  guint index;
+  const TrcFrameSource *source = trc_session_get_frame (session, &index);
 
-  if (range != NULL && (self->range_is_latest || time_ns == TRC_TIME_NONE))
+  if (source != NULL)
+    trc_notes_begin (self, trc_frame_source_get_time (source, index),
+                     trc_store_get_signature (store, event)->stream->trace);
+  else if (range != NULL && time_ns == TRC_TIME_NONE)
     trc_notes_begin (self, *range, NULL);
   else if (time_ns != TRC_TIME_NONE)
     trc_notes_begin (self, mark != NULL ? mark->time : (TrcRange){ time_ns, time_ns },

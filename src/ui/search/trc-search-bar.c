@@ -49,8 +49,9 @@ describe_count (TrcSearchBar *self, const GArray *hits)
 
   if (hits->len == 0)
     /* Translators: the filter hides every match, if there is any. */
-    return g_strdup (trc_selection_is_filtered (trc_session_get_selection (self->session))
-                         ? _ ("None in the filter")
+    return g_strdup (trc_session_get_matches (self->session) != NULL ? _ ("None in the filter")
+                     : trc_session_get_selection (self->session)->rows != NULL
+                         ? _ ("None on these rows")
                          : _ ("No matches"));
   if (!find_selected (self, hits, &index))
     return g_strdup_printf (ngettext ("%s match", "%s matches", hits->len), total);

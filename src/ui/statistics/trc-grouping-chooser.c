@@ -28,6 +28,11 @@ static const struct
   [TRC_GROUPING_MESSAGE] = { N_ ("By Message"), "message" },
   [TRC_GROUPING_FIELD] = { N_ ("By Field"), NULL },
   [TRC_GROUPING_STATES] = { N_ ("Thread States"), "name" },
+  [TRC_GROUPING_THREAD_TIME] = { N_ ("CPU Time by Thread"), "name" },
+  [TRC_GROUPING_PROCESS_TIME] = { N_ ("CPU Time by Process"), "name" },
+  /* Translators: how long threads waited for a CPU. */
+  [TRC_GROUPING_THREAD_LATENCY] = { N_ ("CPU Latency by Thread"), "name" },
+  [TRC_GROUPING_PROCESS_LATENCY] = { N_ ("CPU Latency by Process"), "name" },
   [TRC_GROUPING_COUNTERS] = { N_ ("Counters"), "name" },
 };
 

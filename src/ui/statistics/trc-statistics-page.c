@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/statistics/trc-statistics-report.h"
+#include "analysis/statistics/trc-thread-statistics.h"
 #include "base/trc-text.h"
 #include "ui/statistics/trc-distribution.h"
 #include "ui/statistics/trc-grouping-chooser.h"
@@ -35,28 +36,103 @@ typedef struct
   char *by;
   TrcProgress progress;
 
-  TrcStatistics *statistics; /* NULL for counters. */
+  TrcStatistics *statistics; /* NULL for counters, threads and processes. */
+  guint n_states_apart;      /* Those that the filter keeps beside the marks that are shown. */
   TrcReport *report;
 } Job;
+
+static gboolean
+is_of_scheduling (TrcGrouping grouping)
+{
+  return grouping >= TRC_GROUPING_THREAD_TIME && grouping <= TRC_GROUPING_PROCESS_LATENCY;
+}
+
+static gboolean
+is_by_process (TrcGrouping grouping)
+{
+  return grouping == TRC_GROUPING_PROCESS_TIME || grouping == TRC_GROUPING_PROCESS_LATENCY;
+}
+
+static void
+count_scheduling (Job *job, GCancellable *cancellable)
+{
+  GPtrArray *lines = trc_list_thread_statistics (job->model, &job->selection,
+                                                 is_by_process (job->grouping), cancellable);
+
+  if (lines != NULL)
+    job->report = job->grouping >= TRC_GROUPING_THREAD_LATENCY
+                      ? trc_report_latency (job->model, lines)
+                      : trc_report_cpu_time (job->model, lines);
+}
+
+static TrcStatistics *
+count_states (Job *job, GCancellable *cancellable)
+{
+  g_auto (TrcSelection) selection = trc_selection_copy_with_threads (&job->selection, job->model);
+
+  return trc_statistics_new (job->model, &selection,
+                             (TrcStatisticsOptions){ job->by, TRC_COUNT_STATES }, &job->progress,
+                             cancellable);
+}
+
+/* States have a view of their own, but are shown here if nothing else is selected. */
+static TrcStatistics *
+count_work (Job *job, GCancellable *cancellable)
+{
+  TrcStatisticsOptions options = { job->by, TRC_COUNT_WORK, job->grouping == TRC_GROUPING_NAME };
+  g_autoptr (TrcStatistics) work =
+      trc_statistics_new (job->model, &job->selection, options, &job->progress, cancellable);
+  g_autoptr (TrcStatistics) states = NULL;
+
+  if (work != NULL && (work->n_marks == 0 || job->selection.matches != NULL))
+    states = count_states (job, cancellable);
+  if (states == NULL || states->n_marks == 0)
+    return g_steal_pointer (&work);
+  if (work->n_marks == 0)
+    return g_steal_pointer (&states);
+
+  job->n_states_apart = states->n_marks;
+  return g_steal_pointer (&work);
+}
 
 static void
 run_job (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
-  TrcStatisticsOptions options = { job->by, job->grouping == TRC_GROUPING_STATES ? TRC_COUNT_STATES
-                                                                                 : TRC_COUNT_WORK };
 
   if (job->grouping == TRC_GROUPING_COUNTERS)
     {
       GArray *counters = trc_list_counter_statistics (job->model, &job->selection, cancellable);
 
       job->report = counters != NULL ? trc_report_counters (job->model, counters) : NULL;
-      return;
     }
+  else if (is_of_scheduling (job->grouping))
+    count_scheduling (job, cancellable);
+  else
+    {
+      job->statistics = job->grouping == TRC_GROUPING_STATES ? count_states (job, cancellable)
+                                                             : count_work (job, cancellable);
+      job->report = job->statistics != NULL ? trc_report_statistics (job->statistics) : NULL;
+    }
+}
 
-  job->statistics =
-      trc_statistics_new (job->model, &job->selection, options, &job->progress, cancellable);
-  job->report = job->statistics != NULL ? trc_report_statistics (job->statistics) : NULL;
+static char *
+summarise_scheduling (const Job *job)
+{
+  guint n_lines = job->report->lines->len;
+
+  if (trc_range_equal (job->selection.range, TRC_RANGE_ALL))
+    return g_strdup_printf (is_by_process (job->grouping)
+                                ? ngettext ("%'u process", "%'u processes", n_lines)
+                                : ngettext ("%'u thread", "%'u threads", n_lines),
+                            n_lines);
+
+  return g_strdup_printf (is_by_process (job->grouping)
+                              ? ngettext ("%'u process in the selected range",
+                                          "%'u processes in the selected range", n_lines)
+                              : ngettext ("%'u thread in the selected range",
+                                          "%'u threads in the selected range", n_lines),
+                          n_lines);
 }
 
 static char *
@@ -87,6 +163,15 @@ summarise (const Job *job)
           job->statistics->n_open);
     }
 
+  if (job->n_states_apart > 0)
+    {
+      g_autofree char *counted = g_steal_pointer (&text);
+
+      text = g_strdup_printf (ngettext ("%s; %'u more in Thread States",
+                                        "%s; %'u more in Thread States", job->n_states_apart),
+                              counted, job->n_states_apart);
+    }
+
   if (job->statistics == NULL || job->statistics->n_without_field == 0)
     return g_steal_pointer (&text);
 
@@ -115,7 +200,9 @@ finish_job (gpointer owner, gpointer data)
   show_report (owner, job->report, job->statistics != NULL && job->statistics->n_without_field > 0);
   if (TRC_STATISTICS_PAGE (owner)->is_catching_up)
     trc_report_table_keep_place (TRC_STATISTICS_PAGE (owner)->table);
-  trc_page_take_summary (TRC_PAGE (owner), summarise (job));
+  trc_page_take_summary (TRC_PAGE (owner), is_of_scheduling (job->grouping)
+                                               ? summarise_scheduling (job)
+                                               : summarise (job));
 }
 
 static void
@@ -196,11 +283,11 @@ static void
 line_chosen_cb (TrcStatisticsPage *self)
 {
   TrcReport *report = trc_report_table_get_report (self->table);
+  gconstpointer line = report != NULL ? trc_report_table_get_line (self->table) : NULL;
 
-  trc_distribution_show (self->distribution, report,
-                         report != NULL && trc_report_is_of_marks (report)
-                             ? trc_report_table_get_line (self->table)
-                             : NULL);
+  if (line != NULL && !trc_report_is_of_marks (report))
+    line = trc_report_get_states (report, line);
+  trc_distribution_show (self->distribution, report, line);
 }
 
 static void
@@ -275,7 +362,8 @@ trc_statistics_page_new (TrcSession *session)
   trc_distribution_set_session (self->distribution, session);
 
   if (trc_has_thread_states (model))
-    trc_grouping_chooser_offer (self->chooser, TRC_GROUPING_STATES);
+    for (TrcGrouping grouping = TRC_GROUPING_STATES; grouping < TRC_GROUPING_COUNTERS; grouping++)
+      trc_grouping_chooser_offer (self->chooser, grouping);
   offer_counters (self);
   if (model->n_marks == 0)
     trc_grouping_chooser_set (self->chooser, TRC_GROUPING_COUNTERS);

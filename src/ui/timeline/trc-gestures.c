@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "ui/timeline/trc-area.h"
+
 #define ZOOM_PER_NOTCH 1.35
 #define PIXELS_PER_NOTCH 60.0
 #define DRAG_THRESHOLD 4
@@ -17,10 +19,12 @@ typedef struct
 {
   GtkWidget *widget;
   TrcSession *session;
+  TrcViewport *viewport; /* May be NULL. */
   TrcPlotFunc get_plot;
 
   DragMode mode;
   gint64 anchor_ns;
+  double anchor_y; /* From the top of all rows. */
   double last_x;
   double last_y;
   double last_scale;
@@ -90,11 +94,20 @@ get_time_in_bounds (Gestures *self, double x)
   return trc_plot_get_time (&plot, CLAMP (x, plot.left, plot.left + plot.width));
 }
 
+static double
+get_y_in_rows (Gestures *self, double y)
+{
+  return self->viewport != NULL ? CLAMP (y, 0, gtk_widget_get_height (self->widget) - 1) +
+                                      trc_viewport_get_scroll (self->viewport)
+                                : 0;
+}
+
 static void
 drag_begin_cb (Gestures *self, double x, double y, GtkGesture *gesture)
 {
   self->mode = DRAG_UNDECIDED;
   self->anchor_ns = get_time_in_bounds (self, x);
+  self->anchor_y = get_y_in_rows (self, y);
   self->last_x = self->last_y = 0;
 
   if (gtk_gesture_single_get_current_button (GTK_GESTURE_SINGLE (gesture)) > GDK_BUTTON_MIDDLE)
@@ -131,7 +144,7 @@ pan_by (Gestures *self, double dx, double dy)
 static void
 drag_update_cb (Gestures *self, double dx, double dy, GtkGesture *gesture)
 {
-  double start_x;
+  double start_x, start_y;
 
   if (self->mode == DRAG_UNDECIDED && hypot (dx, dy) >= DRAG_THRESHOLD)
     decide_drag (self, gesture);
@@ -143,12 +156,16 @@ drag_update_cb (Gestures *self, double dx, double dy, GtkGesture *gesture)
       self->last_y = dy;
     }
   else if (self->mode == DRAG_SELECTS &&
-           gtk_gesture_drag_get_start_point (GTK_GESTURE_DRAG (gesture), &start_x, NULL))
+           gtk_gesture_drag_get_start_point (GTK_GESTURE_DRAG (gesture), &start_x, &start_y))
     {
       gint64 time_ns = get_time_in_bounds (self, start_x + dx);
       TrcRange range = { MIN (time_ns, self->anchor_ns), MAX (time_ns, self->anchor_ns) };
 
-      trc_session_select_range (self->session, time_ns != self->anchor_ns ? &range : NULL);
+      if (self->viewport != NULL && time_ns != self->anchor_ns)
+        trc_select_area_between (self->viewport, range, self->anchor_y,
+                                 get_y_in_rows (self, start_y + dy));
+      else
+        trc_session_select_range (self->session, time_ns != self->anchor_ns ? &range : NULL);
     }
 }
 
@@ -159,7 +176,10 @@ drag_end_cb (Gestures *self)
 }
 
 void
-trc_add_time_gestures (GtkWidget *widget, TrcSession *session, TrcPlotFunc get_plot)
+trc_add_time_gestures (GtkWidget *widget,
+                       TrcSession *session,
+                       TrcViewport *viewport,
+                       TrcPlotFunc get_plot)
 {
   GtkEventController *motion = gtk_event_controller_motion_new ();
   GtkEventController *scroll =
@@ -168,7 +188,7 @@ trc_add_time_gestures (GtkWidget *widget, TrcSession *session, TrcPlotFunc get_p
   GtkGesture *drag = gtk_gesture_drag_new ();
   Gestures *self = g_new (Gestures, 1);
 
-  *self = (Gestures){ widget, session, get_plot };
+  *self = (Gestures){ widget, session, viewport, get_plot };
   g_object_set_data_full (G_OBJECT (widget), "time-gestures", self, g_free);
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (drag), 0);
 

@@ -2,11 +2,14 @@
 
 #pragma once
 
-#include "ui/canvas/trc-plot.h"
-#include "ui/trc-session.h"
+#include "ui/timeline/trc-viewport.h"
 
 typedef TrcPlot (*TrcPlotFunc) (GtkWidget *widget);
 
 /* Ctrl+wheel and pinch zoom; Shift+wheel, sideways scrolling, Shift+drag and middle drag pan; a
- * drag selects a range. @widget must keep @session alive. */
-void trc_add_time_gestures (GtkWidget *widget, TrcSession *session, TrcPlotFunc get_plot);
+ * drag selects a range, on the rows of @viewport unless that is NULL. @widget must keep both it and
+ * @session alive. */
+void trc_add_time_gestures (GtkWidget *widget,
+                            TrcSession *session,
+                            TrcViewport *viewport,
+                            TrcPlotFunc get_plot);

@@ -7,6 +7,7 @@
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-frames-painter.h"
 #include "ui/notes/trc-note-painter.h"
+#include "ui/timeline/trc-area.h"
 #include "ui/timeline/trc-counter-painter.h"
 #include "ui/timeline/trc-draw-pass.h"
 #include "ui/timeline/trc-hit-test.h"
@@ -182,6 +183,7 @@ trc_overlay_new (TrcViewport *viewport)
   redraw_on (trc_session_get_notes (session), "changed", widget);
   redraw_on (session, "pointer-changed", widget);
   redraw_on (session, "range-changed", widget);
+  redraw_on (session, "filter-changed", widget);
   redraw_on (session, "selection-changed", widget);
   return self;
 }
@@ -191,15 +193,13 @@ trc_overlay_draw (TrcOverlay *self, GtkSnapshot *snapshot)
 {
   TRC_MARK_BLOCK ("Draw highlights");
   const TrcDrawPass pass = trc_draw_pass_new (self->viewport, snapshot);
-  const TrcRange *range = trc_session_get_range (pass.session);
   const TrcMark *mark = trc_session_get_mark (pass.session);
   TrcEventId event = trc_session_get_event (pass.session);
   gint64 event_ns =
       event != TRC_EVENT_NONE ? trc_store_get_time (pass.model->marks.store, event) : TRC_TIME_NONE;
   double pointer = trc_session_get_pointer (pass.session);
 
-  if (range != NULL)
-    trc_plot_draw_range (&pass.plot, pass.theme, snapshot, *range);
+  trc_draw_area (&pass);
 
   trc_draw_pass_push_plot_clip (&pass);
 

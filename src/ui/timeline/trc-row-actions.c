@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-text.h"
+#include "ui/timeline/trc-area.h"
 #include "ui/trc-feedback.h"
 
 #define MAX_CHARS 40
@@ -20,6 +21,12 @@ pin (TrcViewport *viewport, const TrcBand *band, int step)
   if (band->row != NULL)
     trc_layout_set_pinned (trc_viewport_get_layout (viewport), band->item,
                            band->item->choices.pin == 0);
+}
+
+static void
+select_only (TrcViewport *viewport, const TrcBand *band, int step)
+{
+  trc_select_only_band (viewport, band);
 }
 
 static void
@@ -114,6 +121,7 @@ static const struct
 } row_actions[] = {
   { "fold", fold, 0, GDK_KEY_space, 0 },
   { "pin", pin, 0, GDK_KEY_p, 0 },
+  { "only", select_only, 0, GDK_KEY_o, 0 },
   { "hide", hide, 0, GDK_KEY_h, 0 },
   { "move-up", move, -1, GDK_KEY_Up, GDK_ALT_MASK },
   { "move-down", move, 1, GDK_KEY_Down, GDK_ALT_MASK },
@@ -143,6 +151,12 @@ static void
 show_hidden_cb (TrcViewport *viewport)
 {
   trc_layout_show_hidden (trc_viewport_get_layout (viewport));
+}
+
+static void
+select_all_cb (TrcViewport *viewport)
+{
+  trc_session_select_rows (trc_viewport_get_session (viewport), NULL);
 }
 
 static void
@@ -192,6 +206,7 @@ trc_add_row_actions (TrcViewport *viewport)
     }
 
   add_action (group, "show-hidden", G_CALLBACK (show_hidden_cb), viewport);
+  add_action (group, "select-all", G_CALLBACK (select_all_cb), viewport);
   add_action (group, "reset", G_CALLBACK (reset_cb), viewport);
   gtk_widget_insert_action_group (widget, "row", G_ACTION_GROUP (group));
   gtk_widget_add_controller (widget, keys);
@@ -217,6 +232,11 @@ trc_menu_append_row_sections (GMenu *menu, TrcViewport *viewport)
       GMenu *own = g_menu_new ();
       guint height = trc_item_get_height (band->item);
 
+      g_menu_append (own,
+                     band->row == NULL           ? _ ("On_ly This Process")
+                     : band->row->thread != NULL ? _ ("On_ly This Thread")
+                                                 : _ ("On_ly This Row"),
+                     "row.only");
       if (band->row != NULL)
         g_menu_append (own, band->item->choices.pin > 0 ? _ ("Un_pin") : _ ("_Pin to Top"),
                        "row.pin");
@@ -238,6 +258,8 @@ trc_menu_append_row_sections (GMenu *menu, TrcViewport *viewport)
       append_section (menu, own);
     }
 
+  if (trc_session_get_selection (trc_viewport_get_session (viewport))->rows != NULL)
+    g_menu_append (all, _ ("Show All Rows"), "row.select-all");
   g_menu_append (all, _ ("_Find Row…"), "win.find-row");
   if (last != NULL && last->type == TRC_BAND_HIDDEN_ROWS)
     g_menu_append (all, _ ("Sho_w Hidden Rows"), "row.show-hidden");

@@ -5,6 +5,7 @@
 #include "analysis/frames/trc-cause-text.h"
 #include "analysis/trc-mark-facts.h"
 #include "base/trc-text.h"
+#include "ui/trc-session-area.h"
 #include "ui/trc-settings.h"
 
 #define MAX_CHARS 120
@@ -103,10 +104,14 @@ update (TrcViewport *viewport)
   const TrcItem *item = trc_layout_get_current (trc_viewport_get_layout (viewport));
   const TrcBand *band = trc_viewport_get_current_band (viewport);
   g_autoptr (GPtrArray) sentences = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  g_autofree char *rows = trc_session_describe_rows (session);
   g_autofree char *text = NULL;
 
   if (range != NULL)
     g_ptr_array_add (sentences, describe_range (session, *range));
+  if (rows != NULL)
+    /* Translators: for screen readers; %s is, for example, "3 rows". */
+    g_ptr_array_add (sentences, g_strdup_printf (_ ("Only %s."), rows));
   if (mark != NULL && (item == NULL || item->row == mark->row))
     {
       g_ptr_array_add (sentences, describe_mark (session, mark));
@@ -184,6 +189,7 @@ trc_timeline_description_new (TrcViewport *viewport)
 
   g_signal_connect_object (session, "selection-changed", queue, self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "range-changed", queue, self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "filter-changed", queue, self, G_CONNECT_SWAPPED);
   g_signal_connect_object (layout, "current-changed", queue, self, G_CONNECT_SWAPPED);
   g_signal_connect_object (layout, "changed", queue, self, G_CONNECT_SWAPPED);
   trc_settings_watch_times (queue, self);

@@ -1,6 +1,8 @@
 #include "ui/timeline/trc-timeline-keys.h"
 
 #include "analysis/trc-mark-facts.h"
+#include "ui/timeline/trc-area.h"
+#include "ui/trc-session-area.h"
 
 /* The share of the view by which a key moves the end of a range. */
 #define RANGE_STEP 0.025
@@ -139,7 +141,16 @@ change_range_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
   range.begin_ns = MAX (range.begin_ns + begin_steps * step_ns, bounds.begin_ns);
   range.end_ns = MIN (range.end_ns + end_steps * step_ns, bounds.end_ns);
 
-  trc_session_select_range (session, range.begin_ns < range.end_ns ? &range : NULL);
+  trc_session_change_range (session, range.begin_ns < range.end_ns ? &range : NULL);
+  return TRUE;
+}
+
+static gboolean
+extend_area_cb (GtkWidget *widget, GVariant *step, gpointer user_data)
+{
+  if (!trc_extend_area (user_data, g_variant_get_int32 (step)))
+    gtk_widget_error_bell (widget);
+
   return TRUE;
 }
 
@@ -200,6 +211,8 @@ trc_timeline_keys_new (TrcViewport *viewport)
     { GDK_KEY_Down, GDK_SHIFT_MASK, change_range_cb, "(1, -1)" },
     { GDK_KEY_Up, GDK_CONTROL_MASK, move_current_row_cb, "-1" },
     { GDK_KEY_Down, GDK_CONTROL_MASK, move_current_row_cb, "1" },
+    { GDK_KEY_Up, GDK_CONTROL_MASK | GDK_SHIFT_MASK, extend_area_cb, "-1" },
+    { GDK_KEY_Down, GDK_CONTROL_MASK | GDK_SHIFT_MASK, extend_area_cb, "1" },
     { GDK_KEY_Page_Up, 0, scroll_page_cb, "-1" },
     { GDK_KEY_Page_Down, 0, scroll_page_cb, "1" },
   };

@@ -178,7 +178,7 @@ trc_timeline_new (TrcSession *session)
   gtk_widget_add_controller (widget, trc_timeline_clicks_new (self->viewport));
   trc_add_row_actions (self->viewport);
   self->menu = trc_timeline_menu_new (self->viewport);
-  trc_add_time_gestures (widget, session, get_plot);
+  trc_add_time_gestures (widget, session, self->viewport, get_plot);
   self->row_drag = trc_row_drag_new (self->viewport);
   return widget;
 }

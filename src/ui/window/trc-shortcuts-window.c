@@ -40,6 +40,8 @@ static const struct
   { NC_ ("shortcut", "Parent or child mark"), "Up Down" },
   { NC_ ("shortcut", "Extend the range"), "<Shift>Left <Shift>Right" },
   { NC_ ("shortcut", "Widen or narrow the range"), "<Shift>Up <Shift>Down" },
+  { NC_ ("shortcut", "Select rows for the range"), "<Control><Shift>Up <Control><Shift>Down" },
+  { NC_ ("shortcut", "Only this thread"), "o" },
   { NC_ ("shortcut", "Menu of the mark or row"), "Menu <Shift>F10" },
   { NC_ ("shortcut", "Clear"), "Escape" },
   { NC_ ("shortcut", "Rows and Notes") },

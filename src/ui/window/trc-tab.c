@@ -9,6 +9,7 @@
 #include "ui/tables/trc-dismantle.h"
 #include "ui/trc-feedback.h"
 #include "ui/trc-load.h"
+#include "ui/trc-session-area.h"
 #include "ui/trc-work.h"
 #include "ui/window/trc-change-bar.h"
 #include "ui/window/trc-choice-list.h"
@@ -108,13 +109,19 @@ carry_over (TrcSession *from, TrcSession *to)
   else
     trc_session_show_range (to, trc_view_to_range (trc_session_get_view (from)));
 
+  if (!trc_session_has_area (from))
+    trc_session_select_rows (to, trc_session_get_selection (from)->rows);
+
   if (has_grown || has_same_marks)
     {
-      trc_session_select_range (to, trc_session_get_range (from));
+      if (trc_session_has_area (from))
+        trc_session_select_area (to, *trc_session_get_range (from),
+                                 trc_session_get_selection (from)->rows);
+      else
+        trc_session_select_range (to, trc_session_get_range (from));
       trc_session_select_event (to, trc_session_get_event (from));
     }
 
-  trc_session_select_rows (to, trc_session_get_selection (from)->rows);
   trc_frame_focus_choose_mark (trc_session_get_frame_focus (to), options.mark);
   trc_frame_focus_choose_budget (trc_session_get_frame_focus (to), options.budget_ns);
   return TRUE;

@@ -12,6 +12,7 @@
 #include "ui/record/trc-record-button.h"
 #include "ui/search/trc-mark-menu.h"
 #include "ui/trc-compat.h"
+#include "ui/trc-session-area.h"
 #include "ui/window/trc-details-window.h"
 #include "ui/window/trc-rule-actions.h"
 #include "ui/window/trc-shortcuts-window.h"
@@ -274,15 +275,6 @@ pan_later (TrcSession *session)
   trc_session_pan (session, PAN_STEP);
 }
 
-static void
-clear_selection (TrcSession *session)
-{
-  if (trc_session_get_range (session) != NULL)
-    trc_session_select_range (session, NULL);
-  else
-    trc_session_select_event (session, TRC_EVENT_NONE);
-}
-
 static const struct
 {
   const char *name;
@@ -303,7 +295,7 @@ static const struct
   { "win.follow-flow-back", trc_session_follow_flow_back, "bracketleft" },
   { "win.add-note", trc_session_add_note, "m" },
   { "win.find-row", trc_session_find_row, "r" },
-  { "win.clear-selection", clear_selection, "Escape" },
+  { "win.clear-selection", trc_session_clear_selection, "Escape" },
 };
 
 static void

@@ -22,6 +22,7 @@
 #include "ui/trc-feedback.h"
 #include "ui/trc-settings.h"
 #include "ui/window/trc-page-bar.h"
+#include "ui/window/trc-rows-bar.h"
 
 struct _TrcWorkspace
 {
@@ -42,8 +43,7 @@ struct _TrcWorkspace
   TrcSession *session;
   const TrcFrames *shown_frames;
   GBinding *summary_binding;
-  char *earlier_query;     /* For the Query page, until that is built. */
-  gboolean range_is_later; /* Than the selected event. Likewise for the Calls page. */
+  char *earlier_query; /* For the Query page, until that is built. */
 };
 
 enum
@@ -90,7 +90,7 @@ new_page (TrcWorkspace *self, const char *name)
   if (g_str_equal (name, "statistics"))
     return trc_statistics_page_new (self->session);
   if (g_str_equal (name, "calls"))
-    return trc_calls_page_new (self->session, self->range_is_later);
+    return trc_calls_page_new (self->session);
   if (g_str_equal (name, "query"))
     return new_query_page (self);
 
@@ -199,18 +199,6 @@ show_calls_cb (GtkWidget *widget, const char *action, GVariant *parameter)
   trc_calls_page_show_stack (TRC_CALLS_PAGE (ensure_page (self)), weight, stack);
 }
 
-static void
-range_changed_cb (TrcWorkspace *self)
-{
-  self->range_is_later = trc_session_get_range (self->session) != NULL;
-}
-
-static void
-selection_changed_cb (TrcWorkspace *self)
-{
-  self->range_is_later = FALSE;
-}
-
 /* Escape gives the letters back to the timeline. */
 static gboolean
 leave_entry_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
@@ -276,7 +264,6 @@ trc_workspace_dispose (GObject *object)
 
   if (self->session != NULL)
     {
-      g_signal_handlers_disconnect_by_data (self->session, self);
       g_signal_handlers_disconnect_by_data (self->pages, self);
       g_signal_handlers_disconnect_by_data (self->search_bar, self);
     }
@@ -352,8 +339,6 @@ trc_workspace_new (TrcSession *session)
   GSettings *settings = trc_settings_get ();
 
   self->session = g_object_ref (session);
-  g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
-  g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (selection_changed_cb), self);
 
   trc_filter_entry_set_up (self->filter_entry, trc_session_get_model (session), TRUE,
                            self->complaint_label);
@@ -363,6 +348,8 @@ trc_workspace_new (TrcSession *session)
   gtk_box_insert_child_after (self->time_box, trc_overview_new (session), self->search_bar);
   gtk_scrolled_window_set_child (self->scroller, trc_timeline_new (session));
   gtk_widget_set_visible (GTK_WIDGET (self->time_box), model->rows->len > 0);
+  gtk_box_insert_child_after (GTK_BOX (self->pages_box), trc_rows_bar_new (session),
+                              GTK_WIDGET (self->complaint_label));
   adw_flap_set_flap (self->flap, trc_inspector_new (session));
 
   g_object_set (self, "show-inspector", g_settings_get_boolean (settings, "show-inspector"),

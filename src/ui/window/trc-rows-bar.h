@@ -1,0 +1,7 @@
+/* Says that the pages are limited to some rows, for as long as they are, and offers all again. */
+
+#pragma once
+
+#include "ui/trc-session.h"
+
+GtkWidget *trc_rows_bar_new (TrcSession *session);
