@@ -281,7 +281,8 @@ static void
 test_latency_is_by_thread_or_process (void **state)
 {
   g_autoptr (TrcModel) model = trc_derive_from_text (
-      "", "0 c0 sched_process_fork child_tid=7 child_pid=5 child_comm=first\n"
+      "", "0 c0 sched_switch prev_tid=3 prev_state=1 next_tid=0\n"
+          "0 c0 sched_process_fork child_tid=7 child_pid=5 child_comm=first\n"
           "1 c0 sched_process_fork child_tid=8 child_pid=5 child_comm=second\n"
           "10 c0 sched_wakeup_new tid=7\n"
           "12 c0 sched_switch prev_tid=0 next_tid=7\n"

@@ -171,9 +171,14 @@ static void
 name_activated_cb (TrcAreaDetails *self, GtkListBoxRow *link)
 {
   TrcMarkId mark = self->shown->longest[gtk_list_box_row_get_index (link)];
+  TrcSession *session = self->session;
 
-  if (mark != TRC_MARK_NONE)
-    trc_session_reveal_mark (self->session, mark);
+  if (mark == TRC_MARK_NONE)
+    return;
+
+  /* Selecting the mark replaces these details. */
+  trc_session_reveal_mark (session, mark);
+  trc_session_show_event (session);
 }
 
 static void
