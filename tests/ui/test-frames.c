@@ -75,6 +75,20 @@ test_the_sample_shows_a_slow_frame_and_its_cause (void **state)
 }
 
 static void
+test_the_last_selection_wins_whole (void **state)
+{
+  TrcSession *session = open_stall (*state, "Frameclock cycle", 400);
+
+  trc_driver_send (*state, "key shift+Right n f");
+  assert_int_equal (get_frame (session), 201);
+  assert_in_range ((gint64) trc_session_get_view (session).length_ns, 500 * MS, 700 * MS);
+
+  trc_driver_send (*state, "key shift+Right");
+  assert_null (trc_session_get_mark (session));
+  assert_non_null (trc_driver_find_text (*state, "Selected Range"));
+}
+
+static void
 test_one_click_leads_to_the_compositor (void **state)
 {
   TrcSession *session = open_stall (*state, "Frameclock cycle", 200000);
@@ -223,6 +237,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_the_sample_shows_a_slow_frame_and_its_cause),
+    WINDOW_TEST (test_the_last_selection_wins_whole),
     WINDOW_TEST (test_one_click_leads_to_the_compositor),
     WINDOW_TEST (test_without_frames_a_regular_mark_is_offered),
     WINDOW_TEST (test_the_context_menu_chooses_the_frame_mark),

@@ -1,6 +1,7 @@
 #include "analysis/filter/trc-filter.h"
 #include "formats/trc-ctf-fixture.h"
 #include "support/trc-driver.h"
+#include "support/trc-json-trace.h"
 #include "support/trc-syscap.h"
 #include "ui/compare/trc-compare-window.h"
 #include "ui/inspector/trc-inspector.h"
@@ -302,6 +303,39 @@ test_folders_of_runs_are_compared (void **state)
   gtk_window_destroy (GTK_WINDOW (comparison));
 }
 
+static void
+test_states_and_latency_are_shown (void **state)
+{
+  TrcSession *session = trc_driver_open (
+      *state, trc_json_trace_save (
+                  "# tracer: nop\n"
+                  "<idle>-0 [000] d..2 1.000000: sched_switch: prev_comm=swapper prev_pid=0 "
+                  "prev_prio=120 prev_state=R ==> next_comm=a next_pid=7 next_prio=120\n"
+                  "a-7 [000] d..2 1.010000: sched_switch: prev_comm=a prev_pid=7 prev_prio=120 "
+                  "prev_state=R ==> next_comm=b next_pid=8 next_prio=120\n"
+                  "b-8 [000] d..2 1.040000: sched_switch: prev_comm=b prev_pid=8 prev_prio=120 "
+                  "prev_state=S ==> next_comm=a next_pid=7 next_prio=120\n"
+                  "a-7 [000] d..2 1.050000: sched_switch: prev_comm=a prev_pid=7 prev_prio=120 "
+                  "prev_state=S ==> next_comm=swapper next_pid=0 next_prio=120\n"));
+  TrcWorkspace *workspace = trc_driver_find (*state, TRC_TYPE_WORKSPACE);
+
+  trc_driver_click (trc_driver_find_text (*state, "Statistics"));
+  trc_workspace_set_filter (workspace, "name=Running");
+  wait_until (trc_session_get_matches (session) != NULL);
+  trc_driver_settle (*state);
+  assert_non_null (
+      trc_driver_find_text (trc_driver_find (*state, TRC_TYPE_REPORT_TABLE), "Running"));
+
+  trc_workspace_set_filter (workspace, "");
+  trc_grouping_chooser_set (trc_driver_find (*state, TRC_TYPE_GROUPING_CHOOSER),
+                            TRC_GROUPING_THREAD_LATENCY);
+  wait_until (trc_session_get_matches (session) == NULL);
+  trc_driver_settle (*state);
+  trc_driver_click (trc_driver_find_text (*state, "a (7)"));
+  trc_driver_send (*state, "key Return");
+  assert_int_equal (trc_range_get_length (trc_session_get_mark (session)->time), 30 * MS);
+}
+
 int
 main (void)
 {
@@ -315,6 +349,7 @@ main (void)
     WINDOW_TEST (test_a_trace_is_compared_with_a_file),
     WINDOW_TEST (test_a_comparison_follows_the_range_and_the_filter),
     WINDOW_TEST (test_folders_of_runs_are_compared),
+    WINDOW_TEST (test_states_and_latency_are_shown),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

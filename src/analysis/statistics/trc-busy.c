@@ -31,6 +31,14 @@ typedef struct
   TrcEvent buffer;
 } Survey;
 
+static gboolean
+is_cpu_slice (const TrcModel *model, const TrcRow *row, TrcMarkId id)
+{
+  return row->cpu != TRC_CPU_NONE &&
+         trc_model_get_kind (model, trc_marks_get_signature (&model->marks, id)) ==
+             TRC_MARK_SCHEDULER;
+}
+
 static Verdict
 judge (Survey *self, const TrcRow *row, TrcMarkId id)
 {
@@ -41,8 +49,8 @@ judge (Survey *self, const TrcRow *row, TrcMarkId id)
     return trc_model_get_state (self->model, signature_id) == TRC_THREAD_RUNNING ? VERDICT_WORK
                                                                                  : VERDICT_IDLE;
 
-  /* A mark that never ended may only have lost its end. */
-  if (trc_marks_is_open (&self->model->marks, id))
+  /* A mark that never ended may only have lost its end, but a CPU keeps its last thread. */
+  if (trc_marks_is_open (&self->model->marks, id) && !is_cpu_slice (self->model, row, id))
     return VERDICT_IDLE;
 
   if (self->verdicts[signature_id] == VERDICT_NONE)
@@ -78,6 +86,16 @@ list_lane (Survey *self, const TrcRow *row, guint depth)
   TrcLaneEntry entry = trc_model_get_lane_entry (model, row, depth);
   TrcRun run = trc_selection_find_marks (&self->selection, model, row, depth);
   GArray *stretches = g_array_new (FALSE, FALSE, sizeof (TrcRange));
+
+  /* Before its first slice, a CPU may not have been recorded. */
+  if (depth == 0 && row->lanes[0].length > 0)
+    {
+      TrcMarkId first = trc_lane_get_mark (&row->lanes[0], 0);
+
+      self->result->has_unknown_time |=
+          is_cpu_slice (model, row, first) &&
+          trc_marks_get_time (&model->marks, first).begin_ns > range.begin_ns;
+    }
 
   for (guint i = run.first; i < run.end; i++)
     {
@@ -202,6 +220,7 @@ trc_busy_new (const TrcModel *model, const TrcSelection *selection, GCancellable
   g_autoptr (GArray) together = NULL;
   Survey survey = { model, { selection->range, selection->matches }, cancellable, self, verdicts };
   GQueue rows = G_QUEUE_INIT;
+  const TrcRange *loss;
 
   self->rows = g_array_new (FALSE, FALSE, sizeof (TrcBusyTime));
   self->range.begin_ns = MAX (selection->range.begin_ns, model->time.begin_ns);
@@ -211,6 +230,9 @@ trc_busy_new (const TrcModel *model, const TrcSelection *selection, GCancellable
       self->range.end_ns = self->range.begin_ns;
       return g_steal_pointer (&self);
     }
+
+  loss = trc_model_find_loss (model, self->range.begin_ns);
+  self->has_unknown_time = loss != NULL && loss->begin_ns < self->range.end_ns;
 
   for (guint i = 0; i < model->rows->len && !g_cancellable_is_cancelled (cancellable); i++)
     {

@@ -17,10 +17,11 @@ typedef struct
 
 typedef struct
 {
-  TrcRange range;       /* The part of the selected one that was traced. */
-  TrcBusyTime together; /* It is busy while any row is. */
-  GArray *rows;         /* TrcBusyTime, the busiest first, for the rows that can be busy. */
-  guint n_wrappers;     /* Marks that were left out, since they are no work of their own. */
+  TrcRange range;            /* The part of the selected one that was traced. */
+  TrcBusyTime together;      /* It is busy while any row is. */
+  GArray *rows;              /* TrcBusyTime, the busiest first, for the rows that can be busy. */
+  guint n_wrappers;          /* Marks that were left out, since they are no work of their own. */
+  gboolean has_unknown_time; /* Events were lost, or a CPU was not yet recorded. */
 } TrcBusy;
 
 /* Returns NULL if cancelled. */

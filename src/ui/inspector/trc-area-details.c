@@ -185,7 +185,6 @@ static void
 add_busy (TrcAreaDetails *self, const Job *job)
 {
   const TrcBusy *busy = job->busy;
-  const TrcRange *loss = trc_model_find_loss (job->model, busy->range.begin_ns);
   gint64 whole_ns = trc_range_get_length (busy->range);
   GtkBox *card =
       trc_facts_add_card (self->figures, busy->rows->len > 1 ? _ ("All Rows Together") : NULL);
@@ -199,8 +198,7 @@ add_busy (TrcAreaDetails *self, const Job *job)
     add_remark (card, _ ("Annotations and waits on a GPU do not count as busy."));
   if (job->names->n_open > 0)
     add_remark (card, _ ("Marks that never ended do not count as busy."));
-  if ((loss != NULL && loss->begin_ns < busy->range.end_ns) ||
-      job->states_ns[TRC_THREAD_UNKNOWN] > 0)
+  if (busy->has_unknown_time || job->states_ns[TRC_THREAD_UNKNOWN] > 0)
     add_remark (card, _ ("Time of which the trace knows nothing counts as idle."));
 }
 
