@@ -87,6 +87,7 @@ analysis_sources = files(
   'statistics/trc-statistics.c',
   'statistics/trc-tally.c',
   'statistics/trc-thread-statistics.c',
+  'trc-curve.c',
   'trc-first-view.c',
   'trc-listing-csv.c',
   'trc-listing.c',

@@ -5,6 +5,11 @@
 #include "model/trc-lane.h"
 #include "model/trc-pyramid.h"
 
+/* Makes @covered_ns of the lane's clusters count only the marks called @name, a static string. A
+ * lane of states is covered throughout, and this lets it tell how long its thread ran. It changes
+ * only pages that are new, so call it before the lane is shared. */
+void trc_lane_cover_only (TrcLane *self, const TrcMarks *marks, const char *name);
+
 /* Starts zeroed. */
 typedef struct
 {

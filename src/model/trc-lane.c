@@ -1,11 +1,12 @@
 #include "model/trc-lane.h"
 
-#include "model/trc-pyramid.h"
+#include "model/trc-lane-writer.h"
 
 struct _TrcLanePage
 {
   guint length;
   TrcPyramid pyramid;
+  const char *covering_name; /* See trc_lane_cover_only(); or NULL. */
   TrcMarkId *ids;
   TrcCluster summaries[];
 };
@@ -147,6 +148,7 @@ append_page (TrcLane *self, const TrcMarkId *ids, guint n_ids)
                                 n_ids * sizeof *ids);
   page->length = n_ids;
   page->pyramid = pyramid;
+  page->covering_name = NULL;
   page->ids = memcpy (page->summaries + n_summaries, ids, n_ids * sizeof *ids);
 
   push_page (self, page);
@@ -203,6 +205,48 @@ trc_lane_add_summed_page (TrcLane *self,
     }
 
   sum_upper_levels (page);
+}
+
+static gint64
+sum_covering (const TrcLanePage *page, const TrcMarks *marks, TrcRun run)
+{
+  gint64 covered_ns = 0;
+
+  for (guint i = run.first; i < run.end; i++)
+    if (g_str_equal (trc_marks_get_signature (marks, page->ids[i])->name->text,
+                     page->covering_name))
+      covered_ns += trc_range_get_length (trc_marks_get_time (marks, page->ids[i]));
+
+  return covered_ns;
+}
+
+void
+trc_lane_cover_only (TrcLane *self, const TrcMarks *marks, const char *name)
+{
+  guint n_pages = count_pages (self);
+
+  for (guint i = 0; i < n_pages; i++)
+    {
+      TrcLanePage *page = self->pages[i];
+
+      if (page->covering_name != NULL)
+        continue;
+
+      page->covering_name = name;
+      for (guint block = 0; block < page->pyramid.level_starts[1]; block++)
+        {
+          TrcRun run = trc_pyramid_get_children (&page->pyramid, 0, block, page->length);
+
+          for (guint k = run.first; k < run.end; k++)
+            trc_marks_look_ahead (marks, page->ids, k, page->length);
+          page->summaries[block].covered_ns = sum_covering (page, marks, run);
+        }
+
+      sum_upper_levels (page);
+      if (i + 1 < n_pages)
+        memcpy (&get_crowns (self->pages, n_pages)[i], get_top (page) + 1 - CROWN_SIZE,
+                sizeof (Crown));
+    }
 }
 
 void
@@ -315,6 +359,9 @@ walk_marks (const Walk *walk, const TrcLanePage *page, TrcRun run)
     {
       TrcCluster cluster = sum_marks (page, walk->marks, run, walk->resolution_ns);
 
+      if (G_UNLIKELY (page->covering_name != NULL))
+        cluster.covered_ns =
+            sum_covering (page, walk->marks, (TrcRun){ run.first, run.first + cluster.n_marks });
       if (is_in_view (walk, &cluster))
         walk->func (&cluster, walk->user_data);
       run.first += cluster.n_marks;

@@ -9,6 +9,7 @@ ui_sources = files(
   'canvas/trc-pen.c',
   'canvas/trc-plot.c',
   'canvas/trc-raster.c',
+  'canvas/trc-strip.c',
   'canvas/trc-theme.c',
   'compare/trc-change-view.c',
   'compare/trc-compare-window.c',

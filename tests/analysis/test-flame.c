@@ -201,6 +201,29 @@ test_summaries_stay_out_and_async_spans_count_only_alone (void **state)
 }
 
 static void
+test_a_main_loop_and_its_toolkit_are_one_thread (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_autoptr (TrcDocument) document = NULL;
+  g_autofree char *text = NULL;
+
+  capture.group = "GLib";
+  trc_syscap_add_mark (&capture, 0, 100, "g_main_context_iterate", "");
+  trc_syscap_add_mark (&capture, 100, 100, "g_main_context_iterate", "");
+  capture.group = "GTK";
+  trc_syscap_add_mark (&capture, 10, 30, "Frameclock cycle", "");
+  trc_syscap_add_mark (&capture, 40, 150, "frameclock frozen", "");
+  capture.group = "worker";
+  trc_syscap_add_mark (&capture, 50, 7, "decode", "");
+  document = trc_syscap_load (&capture);
+
+  text = describe (trc_flame_new (trc_document_get_model (document), TRC_SELECT_ALL,
+                                  (TrcFlameOptions){ TRC_WEIGHT_MARKS }, NULL, NULL));
+  assert_string_equal (
+      text, "g_main_context_iterate 170; g_main_context_iterate/Frameclock cycle 30; decode 7");
+}
+
+static void
 test_deep_stacks_turned_over_are_cut_short_and_keep_their_weight (void **state)
 {
   g_autoptr (GString) text = g_string_new ("[");
@@ -298,6 +321,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_the_graph_agrees_with_brute_force),
     cmocka_unit_test (test_summaries_stay_out_and_async_spans_count_only_alone),
+    cmocka_unit_test (test_a_main_loop_and_its_toolkit_are_one_thread),
     cmocka_unit_test (test_deep_stacks_turned_over_are_cut_short_and_keep_their_weight),
     cmocka_unit_test (test_samples_are_named_by_the_symbols_in_the_capture),
     cmocka_unit_test (test_the_command_prints_each_box_after_its_parent),

@@ -1,6 +1,7 @@
 /* The time between frames, and frames that never end. */
 
 #include "analysis/frames/trc-frame-summary.h"
+#include "analysis/trc-curve.h"
 #include "support/trc-json-trace.h"
 #include "support/trc-syscap.h"
 
@@ -455,6 +456,44 @@ test_the_figures_count_a_late_frame_with_its_gap (void **state)
   assert_int_equal (summary->max_ns, 70 * MS);
 }
 
+static double
+get_level (const TrcCurve *curve, gint64 time_ms)
+{
+  return curve->levels[(time_ms * TRC_NS_PER_MS - curve->time.begin_ns) * TRC_CURVE_LENGTH /
+                       trc_range_get_length (curve->time)];
+}
+
+static void
+test_the_overview_measures_time_and_not_events (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_autoptr (TrcDocument) document = NULL;
+  g_autoptr (TrcFrames) frames = NULL;
+  TrcCurve busy, lost;
+
+  /* Frames of 1 ms at 100 Hz, but for one of 30 ms and one of a second. A wait lies over it all. */
+  for (gint64 ms = 0, length_ms; ms < 4000; ms += MAX (length_ms, 10))
+    {
+      length_ms = ms == 1000 ? 30 : ms == 2000 ? 1000 : 1;
+      trc_syscap_add_mark (&capture, ms * TRC_NS_PER_MS, length_ms * TRC_NS_PER_MS,
+                           "Frameclock cycle", "");
+    }
+  capture.group = "worker";
+  trc_syscap_add_mark (&capture, 0, 4 * TRC_NS_PER_S, "epoll_wait", "");
+  document = trc_syscap_load (&capture);
+  frames = trc_frames_analyse (trc_document_get_model (document),
+                               (TrcFrameOptions){ .budget_ns = 10 * TRC_NS_PER_MS }, NULL);
+
+  trc_curve_measure_busy_time (&busy, frames->model, NULL);
+  assert_float_equal (get_level (&busy, 2500), 1, 0.01);
+  assert_true (get_level (&busy, 500) < 0.3);
+
+  trc_curve_measure_lost_time (&lost, frames->sources->pdata[0], NULL);
+  assert_int_equal ((gint64) get_level (&lost, 500), 0);
+  assert_int_equal ((gint64) get_level (&lost, 1015), 20 * TRC_NS_PER_MS);
+  assert_int_equal ((gint64) get_level (&lost, 2900), 990 * TRC_NS_PER_MS);
+}
+
 int
 main (void)
 {
@@ -478,6 +517,7 @@ main (void)
     cmocka_unit_test (test_a_guess_snaps_to_the_rate_of_a_display),
     cmocka_unit_test (test_a_stated_or_chosen_rate_beats_the_guess),
     cmocka_unit_test (test_the_figures_count_a_late_frame_with_its_gap),
+    cmocka_unit_test (test_the_overview_measures_time_and_not_events),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -338,8 +338,8 @@ test_the_parts_of_a_state_are_one_bar (void **state)
   g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
   TrcViewport *viewport;
 
-  trc_syscap_add_state (&capture, 0, 400 * MS, TRC_CAPTURE_SLEEPING);
-  trc_syscap_add_state (&capture, 400 * MS, 400 * MS, TRC_CAPTURE_SLEEPING);
+  trc_syscap_add_state (&capture, 0, 400 * MS, TRC_CAPTURE_BLOCKED);
+  trc_syscap_add_state (&capture, 400 * MS, 400 * MS, TRC_CAPTURE_BLOCKED);
   trc_syscap_run (&capture, 800 * MS, 200 * MS, "work");
   trc_driver_open (*state, trc_syscap_save (&capture, "states"));
   viewport = trc_driver_get_viewport (*state);

@@ -220,24 +220,63 @@ test_a_row_folds_and_opens_for_the_selection (void **state)
   assert_true (trc_viewport_locate_mark (trc_driver_get_viewport (*state), &inner, &box));
 }
 
+/* How many pixels of the lane of a mark are inked, @dx from its beginning. */
+static int
+measure_ink (TrcWindow *window, guint row, guint index, int dx)
+{
+  TrcViewport *viewport = trc_driver_get_viewport (window);
+  const TrcModel *model = trc_session_get_model (trc_viewport_get_session (viewport));
+  TrcMark mark = trc_model_get_mark_at (model, model->rows->pdata[row], 0, index);
+  int x = (int) trc_viewport_locate_time (viewport, mark.time.begin_ns) + dx, n_inked = 0;
+  graphene_rect_t box;
+
+  assert_true (trc_viewport_locate_mark (viewport, &mark, &box));
+  for (int y = (int) box.origin.y; y < (int) (box.origin.y + box.size.height); y++)
+    n_inked += trc_driver_read_pixel (GTK_WIDGET (get_timeline (window)), x, y) >> 24 == 255;
+
+  return n_inked;
+}
+
 static void
-test_one_long_mark_stands_out_among_many (void **state)
+test_ink_follows_busy_time (void **state)
 {
   g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
-  GtkWidget *timeline;
-  graphene_point_t stall;
+  int full;
 
-  for (gint64 i = 0; i < 50000; i++)
-    trc_syscap_add_mark (&capture, i * MS + (i > 30000 ? 400 * MS : 0),
-                         i == 30000 ? 400 * MS : 300 * US, "frame", "");
-
+  /* Nearly idle, one long mark, half busy, and then a short mark by itself. */
+  for (gint64 i = 0; i < 4000; i++)
+    trc_syscap_add_mark (&capture, i * MS, 5 * US, "tick", "");
+  trc_syscap_add_mark (&capture, 4000 * MS, 100 * MS, "tick", "");
+  for (gint64 i = 4100; i < 8100; i++)
+    trc_syscap_add_mark (&capture, i * MS, 500 * US, "tick", "");
+  trc_syscap_add_mark (&capture, 8600 * MS, US, "tick", "");
+  trc_syscap_add_mark (&capture, 9000 * MS, US, "tick", "");
   trc_driver_open (*state, trc_syscap_save (&capture, "dense"));
-  timeline = GTK_WIDGET (get_timeline (*state));
-  stall = locate (*state, 0, 30000);
 
-  assert_int_equal (trc_driver_read_pixel (timeline, (int) stall.x, (int) stall.y) >> 24, 255);
-  assert_in_range (trc_driver_read_pixel (timeline, (int) stall.x + 20, (int) stall.y) >> 24, 64,
-                   160);
+  full = measure_ink (*state, 0, 4000, 3);
+  assert_true (full >= 12);
+  assert_int_equal (measure_ink (*state, 0, 2000, 0), 1);
+  assert_in_range (measure_ink (*state, 0, 6000, 0), full / 2 - 1, full / 2 + 1);
+  assert_in_range (measure_ink (*state, 0, 8001, 0), full / 2 - 1, full / 2 + 1);
+}
+
+static void
+test_sleep_is_blank_and_hides_no_running (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+
+  /* More than a page of them, in which every sleep is longer than every run. */
+  for (gint64 i = 0; i < 9000; i++)
+    {
+      trc_syscap_add_state (&capture, i * MS, 250 * US, TRC_CAPTURE_RUNNING);
+      trc_syscap_add_state (&capture, i * MS + 250 * US, 750 * US, TRC_CAPTURE_SLEEPING);
+    }
+  trc_syscap_add_state (&capture, 9000 * MS, 2000 * MS, TRC_CAPTURE_SLEEPING);
+  trc_syscap_add_state (&capture, 11000 * MS, 1000 * MS, TRC_CAPTURE_RUNNING);
+  trc_driver_open (*state, trc_syscap_save (&capture, "dozing"));
+
+  assert_in_range (measure_ink (*state, 0, 9000, 0), 1, measure_ink (*state, 0, 18001, 5) / 2);
+  assert_int_equal (measure_ink (*state, 0, 18000, 20), 0);
 }
 
 static void
@@ -284,7 +323,8 @@ main (void)
     WINDOW_TEST (test_an_area_is_of_some_rows),
     WINDOW_TEST (test_the_overview_moves_the_view),
     WINDOW_TEST (test_a_row_folds_and_opens_for_the_selection),
-    WINDOW_TEST (test_one_long_mark_stands_out_among_many),
+    WINDOW_TEST (test_ink_follows_busy_time),
+    WINDOW_TEST (test_sleep_is_blank_and_hides_no_running),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -1,7 +1,7 @@
 #include <math.h>
 
 #include "support/trc-test.h"
-#include "ui/canvas/trc-palette.h"
+#include "ui/canvas/trc-plot.h"
 #include "ui/trc-view.h"
 
 /* Far enough from zero that a double is 256 ns coarse. */
@@ -183,6 +183,31 @@ test_a_meaning_has_one_colour (void **state)
   assert_true (get_color ("polling") < TRC_N_NAME_COLORS);
 }
 
+static void
+test_the_ruler_uses_the_unit_that_fits (void **state)
+{
+  static const struct
+  {
+    gint64 time_ns, step_ns;
+    const char *label;
+  } ticks[] = {
+    { 200000, 200000, "200\u00a0µs" },
+    { 1200000, 200000, "1.2\u00a0ms" },
+    { 0, 200000, "0\u00a0µs" },
+    { -50, 10, "−50\u00a0ns" },
+    { 40000000, 20000000, "40\u00a0ms" },
+    { 500000000, 500000000, "0.5\u00a0s" },
+    { 26300000000, 50000000, "26.30\u00a0s" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (ticks); i++)
+    {
+      g_autofree char *label = trc_format_tick (ticks[i].time_ns, ticks[i].step_ns);
+
+      assert_string_equal (label, ticks[i].label);
+    }
+}
+
 int
 main (void)
 {
@@ -193,6 +218,7 @@ main (void)
     cmocka_unit_test (test_the_palette_has_contrast),
     cmocka_unit_test (test_states_verdicts_and_phases_are_told_apart),
     cmocka_unit_test (test_a_meaning_has_one_colour),
+    cmocka_unit_test (test_the_ruler_uses_the_unit_that_fits),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -1,6 +1,7 @@
 /* The stacks that nested marks make. */
 
 #include "analysis/calls/trc-call-tree-private.h"
+#include "analysis/frames/trc-producers.h"
 #include "base/trc-sort.h"
 
 #define CANCEL_INTERVAL 65536
@@ -30,10 +31,12 @@ typedef struct
   const char **names; /* By signature id. */
   GArray *spans;
   GArray *containers;
+  guint8 *is_in_loop; /* By row. */
+  guint8 *is_pacing;  /* By signature id. */
 } Builder;
 
 static void
-collect_lane (Builder *self, const TrcLaneEntry *entry)
+collect_lane (Builder *self, const TrcLaneEntry *entry, gboolean with_pacing)
 {
   const TrcLane *lane = &entry->row->lanes[entry->depth];
   const TrcMarks *marks = &self->model->marks;
@@ -45,7 +48,8 @@ collect_lane (Builder *self, const TrcLaneEntry *entry)
       TrcMarkId id = trc_lane_get_mark (lane, i);
       TrcRange time = trc_marks_get_time (marks, id);
 
-      if (!trc_matches_has_mark (self->selection->matches, entry->first_number + i))
+      if (!trc_matches_has_mark (self->selection->matches, entry->first_number + i) ||
+          (!with_pacing && self->is_pacing[trc_marks_get_signature_id (marks, id)]))
         continue;
 
       /* The length of an open or early mark is not known. */
@@ -150,21 +154,57 @@ is_of_thread (const TrcRow *row, const TrcRow *other)
           (row->thread == NULL || other->thread == NULL || row->thread->tid == other->thread->tid));
 }
 
+/* A main loop and the toolkit that it runs put their marks in separate groups, which name no
+ * thread. They are one thread's, and so one stack. A wait for the compositor's pace is then left
+ * out: it is no call, and the loop's turns already cover its time. */
 static void
-add_rows (Builder *self, gboolean with_async, TrcProgress *progress)
+find_loops (Builder *self)
+{
+  const GPtrArray *signatures = self->model->marks.store->signatures;
+  g_autoptr (GHashTable) processes = g_hash_table_new (NULL, NULL);
+
+  for (int pass = 0; pass < 2; pass++)
+    for (guint i = 0; i < signatures->len; i++)
+      {
+        const TrcSignature *signature = signatures->pdata[i];
+        const TrcRow *row = self->model->rows_by_signature[i];
+        TrcMeaning meaning;
+
+        if (row == NULL || row->thread != NULL || row->is_async ||
+            (pass > 0 && !g_hash_table_contains (processes, row->process)))
+          continue;
+
+        meaning = trc_get_meaning (signature->name);
+        if (meaning == TRC_MEANING_LOOP)
+          g_hash_table_add (processes, row->process);
+        if (meaning == TRC_MEANING_LOOP || (pass > 0 && trc_find_producer (signature) != NULL))
+          self->is_in_loop[row->index] = TRUE;
+        self->is_pacing[i] = pass > 0 && meaning == TRC_MEANING_PACING;
+      }
+}
+
+static void
+add_rows (Builder *self, gboolean in_loops, gboolean with_async, TrcProgress *progress)
 {
   const GArray *lanes = self->model->lanes;
+  const TrcProcess *process = NULL;
 
   for (guint i = 0; i < lanes->len && !g_cancellable_is_cancelled (self->cancellable); i++)
     {
       const TrcLaneEntry *entry = &g_array_index (lanes, TrcLaneEntry, i);
 
-      if (entry->row->lanes[entry->depth].top == entry->depth)
+      if (self->is_in_loop[entry->row->index] != in_loops)
+        continue;
+
+      if (in_loops ? entry->row->process != process
+                   : entry->row->lanes[entry->depth].top == entry->depth)
         add_stack (self);
+      process = entry->row->process;
+
       if (trc_selection_has_row (self->selection, entry->row) &&
           is_of_thread (entry->row, self->thread_of) &&
           is_of_calls (self->model, entry->row, with_async))
-        collect_lane (self, entry);
+        collect_lane (self, entry, with_async || !in_loops);
       if (progress != NULL && !with_async)
         trc_progress_advance (progress, entry->row->lanes[entry->depth].length);
     }
@@ -183,14 +223,21 @@ trc_call_tree_add_marks (TrcCallTree *self,
   g_autofree const char **names = g_new0 (const char *, model->marks.store->signatures->len);
   g_autoptr (GArray) spans = g_array_new (FALSE, FALSE, sizeof (Span));
   g_autoptr (GArray) containers = g_array_new (FALSE, FALSE, sizeof (Container));
-  Builder builder = { self, model, selection, thread_of, cancellable, names, spans, containers };
+  g_autofree guint8 *is_in_loop = g_new0 (guint8, model->rows->len);
+  g_autofree guint8 *is_pacing = g_new0 (guint8, model->marks.store->signatures->len);
+  Builder builder = { self,  model, selection,  thread_of,  cancellable,
+                      names, spans, containers, is_in_loop, is_pacing };
 
-  add_rows (&builder, FALSE, progress);
+  find_loops (&builder);
+  add_rows (&builder, FALSE, FALSE, progress);
+  add_rows (&builder, TRUE, FALSE, progress);
 
-  /* Async spans run beside the threads, so they count only where nothing else does. */
+  /* Async spans and waits for the pace run beside the threads, so they count only where nothing
+   * else does. */
   if (self->nodes->len == 1)
     {
       self->n_open = 0;
-      add_rows (&builder, TRUE, progress);
+      add_rows (&builder, FALSE, TRUE, progress);
+      add_rows (&builder, TRUE, TRUE, progress);
     }
 }

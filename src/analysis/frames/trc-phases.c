@@ -1,6 +1,6 @@
 #include "analysis/frames/trc-phases.h"
 
-#include <string.h>
+#include "analysis/frames/trc-producers.h"
 
 #define NAMES(...) ((const char *const[]){ __VA_ARGS__, NULL })
 
@@ -83,20 +83,18 @@ static const char *const *const patterns[] = {
 };
 
 TrcPhase
-trc_get_phase (const char *name)
+trc_get_phase (const TrcName *name)
 {
-  gsize name_length = strlen (name);
-
   for (TrcPhase phase = TRC_PHASE_CYCLE; phase <= TRC_PHASE_IDLE; phase++)
     for (const char *const *pattern = patterns[phase]; *pattern != NULL; pattern++)
-      if (g_ascii_tolower (**pattern) == g_ascii_tolower (*name))
+      if (g_ascii_tolower (**pattern) == g_ascii_tolower (*name->text))
         {
           gsize length = strcspn (*pattern, "*");
 
-          if (((*pattern)[length] == '*' || length == name_length) &&
-              g_ascii_strncasecmp (name, *pattern, length) == 0)
+          if (((*pattern)[length] == '*' || length == name->length) &&
+              g_ascii_strncasecmp (name->text, *pattern, length) == 0)
             return phase;
         }
 
-  return TRC_PHASE_NONE;
+  return trc_meaning_is_wait (trc_get_meaning (name)) ? TRC_PHASE_IDLE : TRC_PHASE_NONE;
 }

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include <glib.h>
+#include "ir/trc-catalog.h"
 
 typedef enum
 {
@@ -19,4 +19,4 @@ typedef enum
   TRC_PHASE_IDLE,    /* No work: a wait, or the time that a frame was allowed. */
 } TrcPhase;
 
-TrcPhase trc_get_phase (const char *name);
+TrcPhase trc_get_phase (const TrcName *name);

@@ -2,6 +2,7 @@
 
 #include "base/trc-self-marks.h"
 #include "model/derive/trc-event-summary.h"
+#include "model/trc-lane-writer.h"
 
 #define NO_BIN G_MAXUINT
 
@@ -348,6 +349,11 @@ trc_row_builder_fill (TrcRowBuilder *self, guint index, GCancellable *cancellabl
   else
     trc_row_fill (bin->row, &self->model->marks, bin->ids, bin->length, cancellable);
   g_clear_pointer (&bin->ids, g_free);
+
+  for (guint depth = 0; bin->row->kind == TRC_ROW_KIND_STATES && depth < bin->row->n_lanes; depth++)
+    trc_lane_cover_only (&bin->row->lanes[depth], &self->model->marks,
+                         trc_thread_state_get_name (TRC_THREAD_RUNNING));
+
   measure_activity (self->model, bin->row);
   return bin->length;
 }

@@ -12,7 +12,6 @@
 #define MIN_WIDTH 1.5
 #define MIN_ROUNDED_WIDTH 12
 #define MIN_LABEL_WIDTH 24
-#define RADIUS 3
 #define PADDING 4
 
 /* A box that is to be shown gets at least this share of the width. */
@@ -92,14 +91,25 @@ find_next_shown (TrcFlameView *self, guint index, double bottom)
   return index;
 }
 
+/* That which the same mark or function has on the timeline. */
+static guint
+choose_color (const TrcFlame *flame, const TrcFlameNode *node)
+{
+  if (flame->profile != NULL)
+    return node->hash % TRC_N_NAME_COLORS;
+
+  return trc_color_for_name (
+      &(TrcName){ .hash = node->hash, .length = strlen (node->name), .text = node->name });
+}
+
 static void
 draw_box (TrcFlameView *self, GtkSnapshot *snapshot, guint index)
 {
   const TrcFlameNode *node = &self->flame->nodes[index];
   graphene_rect_t box = trc_flame_view_locate (self, index);
   gboolean is_context = index == 0 || index < self->widened;
-  GdkRGBA color =
-      is_context ? self->theme->line : self->theme->palette[node->hash % TRC_N_NAME_COLORS];
+  guint color = is_context ? TRC_COLOR_WAIT : choose_color (self->flame, node);
+  TrcPen *pen = is_context ? self->theme->text : trc_theme_get_label_pen (self->theme, color);
   float left = roundf (box.origin.x);
   g_autofree char *weight = NULL;
   g_autofree char *label = NULL;
@@ -108,9 +118,9 @@ draw_box (TrcFlameView *self, GtkSnapshot *snapshot, guint index)
   box.origin.x = left;
 
   if (box.size.width >= MIN_ROUNDED_WIDTH)
-    trc_fill_rounded (snapshot, color, box, RADIUS);
+    trc_theme_draw_bar (self->theme, snapshot, color, box);
   else
-    trc_fill (snapshot, color, box);
+    trc_fill (snapshot, self->theme->palette[color], box);
 
   if (box.size.width < MIN_LABEL_WIDTH)
     return;
@@ -119,11 +129,9 @@ draw_box (TrcFlameView *self, GtkSnapshot *snapshot, guint index)
   /* Translators: the root of the flame graph. */
   label = g_strconcat (index == 0 ? _ ("All") : node->name, "   ", weight, NULL);
   graphene_rect_inset (&box, PADDING, 0);
-  trc_pen_draw (is_context ? self->theme->text : self->theme->bar_text, snapshot,
-                (float) trc_pen_measure (self->theme->bar_text, label) <= box.size.width ||
-                        index == 0
-                    ? label
-                    : node->name,
+  trc_pen_draw (pen, snapshot,
+                (float) trc_pen_measure (pen, label) <= box.size.width || index == 0 ? label
+                                                                                     : node->name,
                 box);
 }
 
@@ -151,8 +159,8 @@ trc_flame_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   box = trc_flame_view_locate (self, self->selected);
   box.size.width = MAX (box.size.width - 1, 1);
   if (self->selected != 0 || gtk_widget_has_visible_focus (widget))
-    trc_outline (snapshot, self->theme->foreground, *graphene_rect_inset (&box, -1, -1), RADIUS + 1,
-                 2);
+    trc_outline (snapshot, self->theme->foreground, *graphene_rect_inset (&box, -1, -1),
+                 TRC_BAR_RADIUS + 1, 2);
 }
 
 static gboolean

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "analysis/frames/trc-phases.h"
-#include "analysis/frames/trc-producers.h"
 
 /* The hues of names, in degrees of Oklch, from orange round to pink. */
 #define FIRST_HUE 66.0
@@ -114,7 +113,7 @@ trc_palette_get_tones (guint color, TrcStyle style)
     .fill = from_oklch (lightness, recipe.chroma, recipe.hue),
     .label = { label, label, label, 1 },
     .strong = from_oklch (strong, MIN (recipe.chroma * 1.2, 0.21), recipe.hue),
-    .muted = from_oklch (style.is_dark ? 0.60 : 0.72, recipe.chroma * 0.65, recipe.hue),
+    .muted = from_oklch (style.is_dark ? 0.60 : 0.755, recipe.chroma * 0.62, recipe.hue),
   };
 
   if (color == TRC_COLOR_VERY_SLOW)
@@ -138,7 +137,7 @@ guint
 trc_color_for_name (const TrcName *name)
 {
   TrcThreadState state = trc_thread_state_from_name (name->text);
-  TrcPhase phase = trc_get_phase (name->text);
+  TrcPhase phase = trc_get_phase (name);
 
   G_STATIC_ASSERT (TRC_COLOR_WAIT - TRC_COLOR_CYCLE == TRC_PHASE_IDLE - TRC_PHASE_CYCLE);
 
@@ -147,8 +146,7 @@ trc_color_for_name (const TrcName *name)
   if (phase != TRC_PHASE_NONE)
     return TRC_COLOR_CYCLE + phase - TRC_PHASE_CYCLE;
 
-  return trc_meaning_is_wait (trc_get_meaning (name)) ? TRC_COLOR_WAIT
-                                                      : name->hash % TRC_N_NAME_COLORS;
+  return name->hash % TRC_N_NAME_COLORS;
 }
 
 guint
@@ -175,7 +173,9 @@ trc_color_for_state (TrcThreadState state)
 }
 
 guint
-trc_color_for_slow_frame (gint64 length_ns, gint64 budget_ns)
+trc_color_for_slow_frame (gint64 length_ns, gint64 budget_ns, gint64 worst_ns)
 {
-  return length_ns / VERY_SLOW_BUDGETS >= budget_ns ? TRC_COLOR_VERY_SLOW : TRC_COLOR_SLOW;
+  return length_ns / VERY_SLOW_BUDGETS >= budget_ns || length_ns >= worst_ns / 3 * 2
+             ? TRC_COLOR_VERY_SLOW
+             : TRC_COLOR_SLOW;
 }

@@ -72,4 +72,6 @@ trc_color_for_counter (const char *category)
 guint trc_color_for_event (const TrcName *name);
 
 guint trc_color_for_state (TrcThreadState state);
-guint trc_color_for_slow_frame (gint64 length_ns, gint64 budget_ns);
+
+/* Very slow is what everybody would notice, or what is near the worst of its trace. */
+guint trc_color_for_slow_frame (gint64 length_ns, gint64 budget_ns, gint64 worst_ns);

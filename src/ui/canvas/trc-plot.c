@@ -47,6 +47,26 @@ trc_plot_get_ticks (const TrcPlot *self, const TrcTheme *theme)
                      range.end_ns };
 }
 
+char *
+trc_format_tick (gint64 time_ns, gint64 precision_ns)
+{
+  static const char *const prefixes[] = { "", "m", "µ", "n" };
+  g_autofree char *text = NULL;
+  guint unit = 0;
+
+  /* Tenths of a second read well enough as they are. */
+  while (unit + 1 < G_N_ELEMENTS (prefixes) && ABS (time_ns) < TRC_NS_PER_S &&
+         precision_ns < (unit == 0 ? TRC_NS_PER_S / 10 : TRC_NS_PER_S))
+    {
+      time_ns *= 1000;
+      precision_ns = MAX (precision_ns, 1) * 1000;
+      unit++;
+    }
+
+  text = trc_format_time (time_ns, precision_ns);
+  return g_strdup_printf ("%.*s%ss", (int) strlen (text) - 1, text, prefixes[unit]);
+}
+
 void
 trc_plot_draw_range (const TrcPlot *self,
                      const TrcTheme *theme,

@@ -55,6 +55,10 @@ trc_plot_get_duration (const TrcPlot *self, double n_pixels)
 
 TrcTicks trc_plot_get_ticks (const TrcPlot *self, const TrcTheme *theme);
 
+/* Like trc_format_time(), but a time within a second of the origin has the unit that fits it:
+ * "200 µs", "1.2 ms". */
+char *trc_format_tick (gint64 time_ns, gint64 precision_ns);
+
 /* Shades @range from the top of the widget to its bottom, with a line at either end. */
 void trc_plot_draw_range (const TrcPlot *self,
                           const TrcTheme *theme,

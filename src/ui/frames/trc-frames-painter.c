@@ -15,11 +15,19 @@
 #define RESOLUTION 3.0
 #define MIN_HEIGHT 2
 #define MIN_SLOW_WIDTH 3
-#define MIN_LABEL_WIDTH 44
+#define MIN_LABEL_WIDTH 40
 #define MIN_DOUBT_LABEL_WIDTH 110
 #define REACH 5
 #define DASH 4
-#define TICK_HEIGHT 9
+#define LABEL_PADDING 4
+
+/* A slow frame, or several that are too close to tell apart. */
+typedef struct
+{
+  graphene_rect_t box;
+  gint64 length_ns;
+  guint color;
+} SlowBar;
 
 typedef struct
 {
@@ -29,8 +37,8 @@ typedef struct
   const TrcFrameSource *source;
   double y;
   int height;
-  int *heights;         /* Of the good frames, for each device pixel. */
-  graphene_rect_t held; /* Narrow slow frames that the next may join, to be one node. */
+  int *heights; /* Of the good frames, for each device pixel. */
+  GArray *slow_bars;
 } Painting;
 
 static double
@@ -85,17 +93,21 @@ trc_locate_frame (const TrcPlot *plot,
 }
 
 /* Walks the samples whose bars may be in view, which includes the last one that starts before it.
- */
+ * A display's frames overlap, so of those it is all that could reach it. */
 static void
-walk (const TrcPlot *plot, const TrcCounter *samples, TrcSampleClusterFunc func, gpointer user_data)
+walk (Painting *self, const TrcCounter *samples, TrcSampleClusterFunc func)
 {
-  TrcRange range = trc_view_to_range (plot->view);
-  guint after = trc_counter_find_after (samples, range.begin_ns);
+  TrcRange range = trc_view_to_range (self->plot->view);
+  guint after;
 
+  if (self->source->reports != NULL && samples == self->source->slow_index && samples->length > 0)
+    range.begin_ns = trc_time_add (range.begin_ns, -(gint64) samples->whole.greatest);
+
+  after = trc_counter_find_after (samples, range.begin_ns);
   if (after > 0)
     range.begin_ns = trc_counter_get_sample (samples, after - 1)->time_ns;
 
-  trc_counter_walk (samples, range, trc_plot_get_duration (plot, RESOLUTION), func, user_data);
+  trc_counter_walk (samples, range, trc_plot_get_duration (self->plot, RESOLUTION), func, self);
 }
 
 static void
@@ -135,12 +147,12 @@ draw_good_frames (Painting *self)
   guint32 *pixels;
 
   self->heights = heights;
-  walk (self->plot, self->source->frames, add_good_frames, self);
+  walk (self, self->source->frames, add_good_frames);
 
   for (int x = 0; x < width; x++)
     tops[x] = height * scale - heights[x];
   pixels = trc_paint_columns (width, height * scale, tops, tops, 0,
-                              trc_pixel (&self->theme->accent_fill, 0.5f));
+                              trc_pixel (&self->theme->palette[TRC_COLOR_GOOD], 1));
 
   /* The top row is the budget. */
   for (int start = 0; start < width; start += 2 * DASH * scale)
@@ -152,53 +164,111 @@ draw_good_frames (Painting *self)
       trc_rect (self->plot->left, self->y + self->height - 1 - height, self->plot->width, height));
 }
 
-static void
-release_box (Painting *self)
+guint
+trc_choose_slow_color (const TrcFrameSource *source, gint64 length_ns)
 {
-  trc_fill (self->snapshot, self->theme->strong_palette[TRC_COLOR_ERROR], self->held);
-  self->held.size.width = 0;
+  return trc_color_for_slow_frame (length_ns, source->budget_ns,
+                                   (gint64) source->slow_index->whole.greatest);
 }
 
 static void
-hold_box (Painting *self, graphene_rect_t box)
-{
-  float right = self->held.origin.x + self->held.size.width;
-
-  if (self->held.size.width > 0 && box.origin.x <= right &&
-      box.size.height == self->held.size.height)
-    self->held.size.width = MAX (right, box.origin.x + box.size.width) - self->held.origin.x;
-  else
-    {
-      release_box (self);
-      self->held = box;
-    }
-}
-
-static void
-draw_slow_frames (const TrcSampleCluster *cluster, gpointer user_data)
+add_slow_frames (const TrcSampleCluster *cluster, gpointer user_data)
 {
   Painting *self = user_data;
+  gint64 length_ns = (gint64) cluster->greatest;
   TrcRange time = { cluster->time.begin_ns,
-                    trc_time_add (cluster->time.end_ns, (gint64) cluster->last) };
-  graphene_rect_t box =
-      get_box (self->plot, self->source, time, cluster->greatest, self->y, self->height);
-  float left = MAX (box.origin.x, (float) self->plot->left) + 4;
+                    MAX (trc_time_add (cluster->time.end_ns, (gint64) cluster->last),
+                         trc_time_add (cluster->time.begin_ns, length_ns)) };
+  SlowBar bar = { get_box (self->plot, self->source, time, cluster->greatest, self->y,
+                           self->height),
+                  length_ns, trc_choose_slow_color (self->source, length_ns) };
+  SlowBar *last = self->slow_bars->len > 0
+                      ? &g_array_index (self->slow_bars, SlowBar, self->slow_bars->len - 1)
+                      : NULL;
+  float right = bar.box.origin.x + bar.box.size.width;
+
+  if (right < (float) self->plot->left)
+    return;
+
+  /* Narrow ones that touch are one node, with no label. */
+  if (bar.box.size.width < MIN_LABEL_WIDTH)
+    bar.length_ns = 0;
+  if (last != NULL && last->length_ns + bar.length_ns == 0 && last->color == bar.color &&
+      last->box.size.height == bar.box.size.height &&
+      bar.box.origin.x <= last->box.origin.x + last->box.size.width)
+    last->box.size.width = MAX (last->box.size.width, right - last->box.origin.x);
+  else
+    g_array_append_val (self->slow_bars, bar);
+}
+
+static int
+compare_slow_bars (gconstpointer bar_a, gconstpointer bar_b)
+{
+  const SlowBar *a = bar_a, *b = bar_b;
+
+  return a->color != b->color ? (a->color > b->color) - (a->color < b->color)
+                              : (a->length_ns > b->length_ns) - (a->length_ns < b->length_ns);
+}
+
+/* Frames may overlap. A label goes only on a part of its bar that no worse frame hides. */
+static void
+draw_slow_label (const Painting *self, guint index)
+{
+  const SlowBar *bars = (const SlowBar *) self->slow_bars->data, *bar = &bars[index];
+  TrcPen *pen = trc_theme_get_label_pen (self->theme, bar->color);
+  float left = MAX (bar->box.origin.x, (float) self->plot->left);
+  float right =
+      MIN (bar->box.origin.x + bar->box.size.width, (float) (self->plot->left + self->plot->width));
   g_autofree char *label = NULL;
 
-  if (box.size.width < MIN_LABEL_WIDTH)
+  for (guint i = self->slow_bars->len - 1; i > index && left < right; i--)
     {
-      hold_box (self, box);
-      return;
+      float begin = bars[i].box.origin.x, end = begin + bars[i].box.size.width;
+
+      if (begin < right && end > left && begin - left > right - end)
+        right = begin;
+      else if (begin < right && end > left)
+        left = end;
     }
 
-  release_box (self);
-  label = trc_format_duration ((gint64) cluster->greatest);
-  trc_fill (self->snapshot, self->theme->palette[TRC_COLOR_ERROR], box);
-  trc_fill (self->snapshot, self->theme->strong_palette[TRC_COLOR_ERROR],
-            trc_rect (box.origin.x, box.origin.y, box.size.width, 2));
-  trc_pen_draw (
-      self->theme->bar_text, self->snapshot, label,
-      trc_rect (left, box.origin.y + 1, box.origin.x + box.size.width - left, box.size.height));
+  if (right - left < MIN_LABEL_WIDTH || bar->box.size.height < (float) trc_pen_get_height (pen))
+    return;
+
+  /* A part of a duration would read as another. */
+  label = trc_format_duration (bar->length_ns);
+  left += LABEL_PADDING;
+  if ((float) trc_pen_measure (pen, label) < right - left)
+    trc_pen_draw (pen, self->snapshot, label,
+                  trc_rect (left, bar->box.origin.y, right - left, bar->box.size.height));
+}
+
+/* The worst come last, and so lie on top. */
+static void
+draw_slow_frames (Painting *self)
+{
+  g_autoptr (GArray) bars = g_array_new (FALSE, FALSE, sizeof (SlowBar));
+
+  self->slow_bars = bars;
+  walk (self, self->source->slow_index, add_slow_frames);
+  g_array_sort (bars, compare_slow_bars);
+
+  for (guint i = 0; i < bars->len; i++)
+    {
+      const SlowBar *bar = &g_array_index (bars, SlowBar, i);
+      graphene_rect_t edge = bar->box;
+
+      if (bar->length_ns > 0)
+        {
+          trc_fill (self->snapshot, self->theme->background, *graphene_rect_inset (&edge, -1, 0));
+          trc_fill (self->snapshot, self->theme->palette[bar->color], bar->box);
+        }
+      else
+        trc_fill (self->snapshot, self->theme->muted_palette[bar->color], bar->box);
+    }
+
+  for (guint i = 0; i < bars->len; i++)
+    if (g_array_index (bars, SlowBar, i).length_ns > 0)
+      draw_slow_label (self, i);
 }
 
 /* An outline of the bar that it would have as a slow frame. */
@@ -236,9 +306,8 @@ trc_draw_frames (TrcTheme *theme,
   Painting self = { theme, plot, snapshot, source, y, height };
 
   draw_good_frames (&self);
-  walk (plot, source->doubt_index, draw_doubts, &self);
-  walk (plot, source->slow_index, draw_slow_frames, &self);
-  release_box (&self);
+  walk (&self, source->doubt_index, draw_doubts);
+  draw_slow_frames (&self);
 }
 
 static gint64
@@ -276,24 +345,4 @@ trc_pick_frame (const TrcPlot *plot, const TrcFrameSource *source, double x, gui
     }
 
   return is_found;
-}
-
-static void
-draw_tick (const TrcSampleCluster *cluster, gpointer user_data)
-{
-  const Painting *self = user_data;
-  double left = floor (trc_plot_get_x (self->plot, cluster->time.begin_ns));
-
-  trc_fill (self->snapshot, self->theme->strong_palette[TRC_COLOR_ERROR],
-            trc_rect (left, 0, MAX (trc_plot_get_x (self->plot, cluster->time.end_ns) - left, 2),
-                      TICK_HEIGHT));
-}
-
-void
-trc_draw_slow_ticks (TrcTheme *theme,
-                     const TrcPlot *plot,
-                     GtkSnapshot *snapshot,
-                     const TrcFrameSource *source)
-{
-  walk (plot, source->slow_index, draw_tick, &(Painting){ theme, plot, snapshot, source });
 }

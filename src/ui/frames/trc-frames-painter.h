@@ -12,6 +12,9 @@ void trc_draw_frames (TrcTheme *theme,
                       double y,
                       int height);
 
+/* The colour of a slow frame of @source. */
+guint trc_choose_slow_color (const TrcFrameSource *source, gint64 length_ns);
+
 /* Where the bar of a frame is, in a band at @y. */
 graphene_rect_t trc_locate_frame (const TrcPlot *plot,
                                   const TrcFrameSource *source,
@@ -21,9 +24,3 @@ graphene_rect_t trc_locate_frame (const TrcPlot *plot,
 
 /* Finds the frame at @x. A slow one that is near wins over one that is not slow. */
 gboolean trc_pick_frame (const TrcPlot *plot, const TrcFrameSource *source, double x, guint *index);
-
-/* Marks each slow frame with a tick that hangs from the top of the widget. */
-void trc_draw_slow_ticks (TrcTheme *theme,
-                          const TrcPlot *plot,
-                          GtkSnapshot *snapshot,
-                          const TrcFrameSource *source);

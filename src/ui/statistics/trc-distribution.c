@@ -106,6 +106,7 @@ finish_job (gpointer owner, gpointer data)
   self->marks = g_steal_pointer (&job->marks);
 
   trc_histogram_view_set (self->view, &self->histogram);
+  trc_histogram_view_set_state (self->view, trc_thread_state_from_name (self->line->name));
   trc_histogram_view_point_at (self->view, self->bin);
 
   if (self->marks != NULL)

@@ -23,6 +23,7 @@ struct _TrcHistogramView
   guint budget_bin;
   guint n_slow[TRC_MAX_BINS];
   guint pointed_bin;
+  TrcThreadState state;
   TrcTheme *theme;
 };
 
@@ -144,8 +145,28 @@ draw_outline (TrcHistogramView *self, GtkSnapshot *snapshot, const double *heigh
 static GdkRGBA
 get_bar_color (TrcHistogramView *self, guint bin)
 {
+  guint color =
+      self->state == TRC_THREAD_SLEEPING ? TRC_COLOR_NEUTRAL : trc_color_for_state (self->state);
+
+  if (self->budget_bin != TRC_NO_BIN)
+    return self->theme->palette[TRC_COLOR_GOOD];
+  if (self->state != TRC_THREAD_UNKNOWN)
+    return bin == self->pointed_bin ? self->theme->strong_palette[color]
+                                    : self->theme->palette[color];
 
   return trc_color_fade (self->theme->accent_fill, bin == self->pointed_bin ? 1 : 0.55f);
+}
+
+static guint
+choose_slow_color (TrcHistogramView *self, guint bin)
+{
+  const gint64 *edges_ns = self->bars.edges_ns;
+  guint worst = self->bars.n_bins - 1;
+
+  while (self->n_slow[worst] == 0)
+    worst--;
+
+  return trc_color_for_slow_frame (edges_ns[bin], edges_ns[self->budget_bin], edges_ns[worst]);
 }
 
 static void
@@ -169,7 +190,7 @@ trc_histogram_view_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
       trc_fill (snapshot, get_bar_color (self, bin),
                 trc_rect (x, bottom - heights[0][bin], width, heights[0][bin]));
       if (self->budget_bin != TRC_NO_BIN && self->n_slow[bin] > 0)
-        trc_fill (snapshot, theme->strong_palette[TRC_COLOR_ERROR],
+        trc_fill (snapshot, theme->muted_palette[choose_slow_color (self, bin)],
                   trc_rect (x, bottom - heights[0][bin], width,
                             ceil (heights[0][bin] * self->n_slow[bin] / self->bars.counts[bin])));
       if (bin == self->pointed_bin)
@@ -337,6 +358,13 @@ trc_histogram_view_set_budget (TrcHistogramView *self, guint bin, const guint *n
 {
   self->budget_bin = bin;
   memcpy (self->n_slow, n_slow, self->bars.n_bins * sizeof *n_slow);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+trc_histogram_view_set_state (TrcHistogramView *self, TrcThreadState state)
+{
+  self->state = state;
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

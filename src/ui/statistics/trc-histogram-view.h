@@ -6,6 +6,7 @@
 #include <gtk/gtk.h>
 
 #include "analysis/statistics/trc-histogram.h"
+#include "model/trc-thread.h"
 
 #define TRC_NO_BIN G_MAXUINT
 
@@ -24,5 +25,8 @@ void trc_histogram_view_overlay (TrcHistogramView *self, const TrcHistogram *bef
 /* The bars count frames, and those from @bin on are over their budget. @n_slow has, for each bar,
  * how many of its frames are slow. */
 void trc_histogram_view_set_budget (TrcHistogramView *self, guint bin, const guint *n_slow);
+
+/* From now on the bars are of @state, and have its colour, unless it is unknown. */
+void trc_histogram_view_set_state (TrcHistogramView *self, TrcThreadState state);
 
 void trc_histogram_view_point_at (TrcHistogramView *self, guint bin);

@@ -131,22 +131,15 @@ draw_graph (TrcTheme *theme,
                    width, graph.height, box);
 }
 
-static char *
-describe (const TrcCounter *counter, guint n_kept)
+char *
+trc_counter_describe_range (const TrcCounter *counter)
 {
   g_autofree char *least = trc_format_quantity (counter->whole.least, counter->unit);
   g_autofree char *greatest = trc_format_quantity (counter->whole.greatest, counter->unit);
-  g_autofree char *values =
-      trc_counter_is_constant (counter)
-          /* Translators: said of a counter that never changes; %s is its value. */
-          ? g_strdup_printf (_ ("Always %s"), least)
-          : g_strdup_printf ("%s – %s", least, greatest);
 
-  if (n_kept == 0 || n_kept == counter->length)
-    return g_steal_pointer (&values);
-
-  /* Translators: %s describes what is shown, such as "2.5 s". */
-  return g_strdup_printf (_ ("%s, not filtered"), values);
+  /* Translators: said of a counter that never changes; %s is its value. */
+  return trc_counter_is_constant (counter) ? g_strdup_printf (_ ("Always %s"), least)
+                                           : g_strdup_printf ("%s – %s", least, greatest);
 }
 
 void
@@ -160,23 +153,24 @@ trc_draw_counter (TrcTheme *theme,
                   int height)
 {
   TRC_MARK_BLOCK ("Draw counter");
-  g_autofree char *label = describe (counter, n_kept);
+  g_autofree char *label =
+      trc_counter_is_constant (counter) ? trc_counter_describe_range (counter) : NULL;
 
   if (n_kept == 0)
     gtk_snapshot_push_opacity (snapshot, DIM_ALPHA);
 
-  if (trc_counter_is_constant (counter))
+  if (label != NULL)
     trc_pen_draw (theme->dim_text, snapshot, label,
                   trc_rect (plot->left + 6, y, plot->width, height));
   else
-    {
-      draw_graph (theme, plot, snapshot, counter, end_ns,
-                  trc_rect (plot->left, y + PADDING, plot->width, height - PADDING - 1));
-      trc_draw_pill (snapshot, theme->dim_text, trc_color_fade (theme->background, 0.8f), label,
-                     G_MAXINT,
-                     trc_rect (plot->left, y + height - theme->lane_height - 2, plot->width - 2,
-                               theme->lane_height));
-    }
+    draw_graph (theme, plot, snapshot, counter, end_ns,
+                trc_rect (plot->left, y + PADDING, plot->width, height - PADDING - 1));
+
+  if (n_kept > 0 && n_kept < counter->length)
+    trc_draw_pill (snapshot, theme->dim_text, trc_color_fade (theme->background, 0.8f),
+                   _ ("not filtered"), G_MAXINT,
+                   trc_rect (plot->left, y + height - theme->lane_height - 2, plot->width - 2,
+                             theme->lane_height));
 
   if (n_kept == 0)
     gtk_snapshot_pop (snapshot);

@@ -120,7 +120,7 @@ describe_row (const TrcBand *band)
   if (band->type == TRC_BAND_CHART)
     return describe_chart (band);
   if (band->type == TRC_BAND_COUNTER)
-    return g_strdup (band->row->counter->category);
+    return trc_counter_describe_range (band->row->counter);
   if (n_cut > 0)
     /* Translators: a lane is one line of marks in a row. */
     return g_strdup_printf (ngettext ("%'u more lane", "%'u more lanes", n_cut), n_cut);
@@ -168,8 +168,14 @@ draw_row_name (const TrcDrawPass *pass, const TrcBand *band)
   else
     {
       g_autofree char *name = trc_item_dup_name (band->item);
+      double taken = trc_pen_draw (theme->text, pass->snapshot, name, line) + SPACING;
 
-      trc_pen_draw (theme->text, pass->snapshot, name, line);
+      if (band->type == TRC_BAND_COUNTER &&
+          taken + MIN (trc_pen_measure (theme->dim_text, band->row->counter->category),
+                       4 * theme->lane_height) <=
+              line.size.width)
+        trc_pen_draw (theme->dim_text, pass->snapshot, band->row->counter->category,
+                      trc_rect (x + taken, y, line.size.width - taken, line.size.height));
     }
 
   line.origin.y += (float) theme->lane_height - 2;

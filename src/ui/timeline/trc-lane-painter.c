@@ -3,39 +3,26 @@
 #include <math.h>
 
 #include "base/trc-text.h"
-#include "ui/canvas/trc-raster.h"
+#include "ui/canvas/trc-strip.h"
+#include "ui/frames/trc-frames-painter.h"
 
 /* In pixels. */
 #define RESOLUTION 4.0
 #define MIN_SEPARATE_WIDTH 4.0
 #define MIN_BAR_WIDTH 20.0
-#define LONELY_GAP 12.0 /* After such a gap, a small mark is drawn at full strength. */
-#define BAR_RADIUS 3
+#define LONELY_GAP 12.0 /* After such a gap, the least mark is half as high as its lane. */
+#define TICK_WIDTH 2.0
 #define LABEL_PADDING 4
 #define FADE_WIDTH 96.0
 
-/* The strength of a pixel that holds next to nothing, and of one that is full of small marks. Both
- * stay below that of a single mark, so that a long one stands out from its busy neighbours. */
+/* In diamonds. */
+#define BURST_ROOM 5
+
+/* The strength of a call while it does not run. */
 #define IDLE_ALPHA 0.35f
-#define BUSY_ALPHA 0.7f
 
-/* Places in the strip, and how much of a column is covered, are in these parts of a pixel. */
-#define FULL 256
-
-/* A column that is covered this much holds a single mark. */
-#define SOLID (2 * FULL)
-
-/* The strengths from idle to busy. After them comes the solid one. */
-#define N_SHADES 65
-
-/* The strip is filled this many pixels at a time, which is one step for most clusters. */
-#define STRIDE 8
-
-/* With a filter, a lane is drawn dimmed, and then its matches over it. The faintest match is well
- * above the strongest of the rest, and wide enough to be seen among them. */
+/* With a filter, a lane is drawn dimmed, and then its matches over it. */
 #define DIM_ALPHA 0.2f
-#define MATCH_ALPHA 0.75f
-#define MIN_MATCH_WIDTH 2
 
 /* A function that is called again and again has one label over those calls, across gaps of up to so
  * many pixels. Where there is room for a name on either side, each side has its own. */
@@ -51,24 +38,13 @@ typedef enum
   LAYER_PLAIN,
   LAYER_DIMMED,
   LAYER_MATCHES,
-  N_LAYERS
 } Layer;
 
-static const struct
-{
-  float idle, busy, solid;
-} alphas[] = {
-  [LAYER_PLAIN] = { IDLE_ALPHA, BUSY_ALPHA, 1 },
-  [LAYER_DIMMED] = { IDLE_ALPHA * DIM_ALPHA, BUSY_ALPHA *DIM_ALPHA, DIM_ALPHA },
-  [LAYER_MATCHES] = { MATCH_ALPHA, 1, 1 },
-};
-
+/* The tones of a colour, as pixels. */
 typedef struct
 {
-  int covered;
-  gint64 longest_ns;
-  guint color;
-} Column;
+  guint32 fill, strong, muted;
+} Pixels;
 
 /* A label of a flame chart. It is drawn after the strip, which may paint parts of what it names. */
 typedef struct
@@ -84,50 +60,33 @@ struct _TrcLanePainter
   const TrcPlot *plot;
   const TrcModel *model;
   const TrcMatches *matches;
+  const TrcFrames *frames;
   TrcEvent buffer;
   guint8 *signature_colors; /* The index in the palette, plus one. */
   GtkSnapshot *snapshot;
   double columns_per_ns;
-  guint32 shades[N_LAYERS][TRC_N_COLORS][N_SHADES + 1];
+  Pixels pixels[TRC_N_COLORS];
+  TrcStrip *strip;
 
   /* Of the lane being drawn. Places are in device pixels from the left of the plot. */
   const TrcRow *row;
   const TrcLane *matching_lane;
+  GPtrArray *sources; /* TrcFrameSource: those whose frames are marks of the row. */
   Layer layer;
   double y;
-  int first_used;
-  int end_used;
-  Column edge; /* The last column used. */
   double last_right;
-  gboolean holds_instant;
+  gboolean follows_instant;
+  guint n_instants; /* That are held back. */
   double instant_place;
+  double instant_gap; /* Before them. */
   guint instant_color;
   TrcCluster held_state; /* It has no marks if none is held. */
 
   /* Of the layer of a flame chart that is being drawn. */
   const TrcChartIndex *calls;
-  int *running; /* How much of each column, or NULL until it is needed. */
+  float *running; /* How much of each column, or NULL until it is needed. */
   GArray *call_labels;
-
-  int n_columns;
-  guint32 strip[];
 };
-
-static void
-mix_shades (TrcLanePainter *self, Layer layer)
-{
-  float idle = alphas[layer].idle, step = (alphas[layer].busy - idle) / (N_SHADES - 1);
-
-  for (guint color = 0; color < TRC_N_COLORS; color++)
-    {
-      guint32 pixel = trc_pixel (&self->theme->palette[color], 1);
-      guint32 *shades = self->shades[layer][color];
-
-      for (int i = 0; i < N_SHADES; i++)
-        shades[i] = trc_pixel_fade (pixel, (guint32) (int) (256 * (idle + step * (float) i)));
-      shades[N_SHADES] = trc_pixel_fade (pixel, (guint32) (256 * alphas[layer].solid));
-    }
-}
 
 TrcLanePainter *
 trc_lane_painter_new (TrcTheme *theme,
@@ -137,7 +96,7 @@ trc_lane_painter_new (TrcTheme *theme,
                       GtkSnapshot *snapshot)
 {
   int n_columns = plot->width * theme->scale + 1;
-  TrcLanePainter *self = g_malloc0 (sizeof *self + (gsize) (n_columns + STRIDE) * sizeof (guint32));
+  TrcLanePainter *self = g_new0 (TrcLanePainter, 1);
 
   self->theme = theme;
   self->plot = plot;
@@ -145,10 +104,13 @@ trc_lane_painter_new (TrcTheme *theme,
   self->signature_colors = signature_colors;
   self->snapshot = snapshot;
   self->columns_per_ns = (n_columns - 1) / plot->view.length_ns;
-  self->n_columns = n_columns;
+  self->strip = trc_strip_new (n_columns);
+  self->sources = g_ptr_array_new ();
   self->call_labels = g_array_new (FALSE, FALSE, sizeof (CallLabel));
-  for (Layer layer = 0; layer < N_LAYERS; layer++)
-    mix_shades (self, layer);
+  for (guint i = 0; i < TRC_N_COLORS; i++)
+    self->pixels[i] =
+        (Pixels){ trc_pixel (&theme->palette[i], 1), trc_pixel (&theme->strong_palette[i], 1),
+                  trc_pixel (&theme->muted_palette[i], 1) };
 
   return self;
 }
@@ -158,6 +120,8 @@ trc_lane_painter_free (TrcLanePainter *self)
 {
   trc_event_clear (&self->buffer);
   g_array_unref (self->call_labels);
+  g_ptr_array_unref (self->sources);
+  g_free (self->strip);
   g_free (self);
 }
 
@@ -167,6 +131,12 @@ trc_lane_painter_set_matches (TrcLanePainter *self, const TrcMatches *matches)
   self->matches = matches;
 }
 
+void
+trc_lane_painter_set_frames (TrcLanePainter *self, const TrcFrames *frames)
+{
+  self->frames = frames;
+}
+
 static inline double
 locate (const TrcLanePainter *self, gint64 time_ns)
 {
@@ -174,83 +144,68 @@ locate (const TrcLanePainter *self, gint64 time_ns)
          self->columns_per_ns;
 }
 
-static inline guint32
-get_shade (const TrcLanePainter *self, int covered, guint color)
+static float
+get_alpha (const TrcLanePainter *self)
 {
-  return self->shades[self->layer][color]
-                     [MIN (covered, FULL) / (FULL / (N_SHADES - 1)) + (covered >= SOLID)];
+  return self->layer == LAYER_DIMMED ? DIM_ALPHA : 1;
 }
 
-/* Fills whole strides, so it may write up to STRIDE pixels past @n_pixels. */
-static inline void
-fill_roughly (guint32 *pixels, int n_pixels, guint32 pixel)
+/* One mark that is wide enough to be set off from the next, but not for a label. */
+static void
+add_narrow_bar (TrcLanePainter *self, double left, double right, TrcLevel level, guint color)
 {
-  do
-    for (int i = 0; i < STRIDE; i++)
-      *pixels++ = pixel;
-  while ((n_pixels -= STRIDE) > 0);
+  trc_strip_add (self->strip, round (left), round (right) - self->theme->scale, level,
+                 self->theme->style.is_high_contrast ? self->pixels[color].muted
+                                                     : self->pixels[color].fill);
 }
 
-/* Clusters come in order, so only the first column of one can be shared with those before, and all
- * after its last are still empty. Where it can, this chooses values and not branches: how a cluster
- * falls on the columns cannot be predicted. */
+/* Marks that are too small for bars, of which @busy is the sum and @longest the longest, in
+ * columns. Their ink is in proportion to their time, but one that stands alone is raised until it
+ * shows. */
 G_ALWAYS_INLINE static inline void
-add_to_strip (TrcLanePainter *self,
-              double left_place,
-              double right_place,
-              int density,
-              gint64 longest_ns,
-              guint color)
+add_crowd (TrcLanePainter *self,
+           double left,
+           double right,
+           double busy,
+           double longest,
+           guint color)
 {
-  int end = self->n_columns * FULL;
-  int left, right, first, last, covered;
-  gboolean is_shared, stays;
+  const Pixels *pixels = &self->pixels[color];
+  double scale = self->theme->scale, gap = left - self->last_right;
+  gboolean is_apart = gap > RESOLUTION * scale;
+  TrcLevel level;
 
-  if (right_place < 0 || left_place >= self->n_columns)
-    return;
+  /* Gaps this narrow come from how marks fall into clusters, and would draw stripes. */
+  if (!is_apart && longest < scale)
+    left = self->last_right;
 
-  left = MAX ((int) (MAX (left_place, -1) * FULL), 0);
-  right = MIN ((int) (MIN (right_place, self->n_columns) * FULL), end - 1);
-  first = left / FULL;
-  last = right / FULL;
+  level = trc_level_for_share ((float) busy / (float) MAX (right - left, 1));
+
   if (self->layer == LAYER_MATCHES)
-    last = CLAMP (first + MIN_MATCH_WIDTH * self->theme->scale - 1, last, self->n_columns - 1);
-
-  is_shared = first < self->end_used;
-  stays = is_shared & (self->edge.longest_ns >= longest_ns);
-  covered =
-      is_shared * self->edge.covered + density * (MIN (right, (first + 1) * FULL) - left) / FULL;
-  self->strip[first] = get_shade (self, covered, stays ? self->edge.color : color);
-
-  if (last > first)
+    trc_strip_add (self->strip, left, MAX (right, left + TICK_WIDTH * scale),
+                   is_apart ? TRC_LEVEL_FULL : MAX (level, TRC_LEVEL_HALF), pixels->strong);
+  else if (is_apart && color != TRC_COLOR_WAIT)
     {
-      covered = density * MAX (right - last * FULL, 0) / FULL;
-      stays = FALSE;
-      fill_roughly (self->strip + first + 1, last - first - 1, get_shade (self, density, color));
-      self->strip[last] = get_shade (self, covered, color);
-      fill_roughly (self->strip + last + 1, STRIDE, 0);
-    }
+      TrcLevel least = gap <= LONELY_GAP * scale ? TRC_LEVEL_LINE
+                       : longest < busy          ? TRC_LEVEL_QUARTER
+                                                 : TRC_LEVEL_HALF;
 
-  self->edge = stays ? (Column){ covered, self->edge.longest_ns, self->edge.color }
-                     : (Column){ covered, longest_ns, color };
-  self->first_used = MIN (self->first_used, first);
-  self->end_used = MAX (self->end_used, last + 1);
+      trc_strip_add (self->strip, left, left + TICK_WIDTH * scale, MAX (level, least),
+                     pixels->muted);
+      trc_strip_add (self->strip, left, right, level, pixels->muted);
+    }
+  else
+    trc_strip_add (self->strip, left, right, level, pixels->muted);
 }
 
 static void
 draw_strip (TrcLanePainter *self)
 {
-  int width = self->end_used - self->first_used;
-  double scale = self->theme->scale;
-  gsize size = (gsize) width * sizeof *self->strip;
-
-  if (width <= 0)
-    return;
-
-  trc_draw_pixels (self->snapshot, g_memdup2 (self->strip + self->first_used, size), width, 1,
-                   trc_rect (self->plot->left + self->first_used / scale, self->y, width / scale,
-                             self->theme->lane_height - 1));
-  memset (self->strip + self->first_used, 0, size);
+  trc_strip_draw (self->strip, self->snapshot,
+                  trc_rect (self->plot->left, self->y,
+                            (double) self->strip->n_columns / self->theme->scale,
+                            self->theme->lane_height - 1),
+                  get_alpha (self));
 }
 
 static void
@@ -333,24 +288,23 @@ draw_bar (TrcLanePainter *self, const TrcCluster *cluster, guint color)
   graphene_rect_t box = locate_bar (self, cluster->time);
   gboolean is_early = cluster->time.begin_ns < self->model->time.begin_ns;
   gboolean is_dimmed = self->layer == LAYER_DIMMED;
-  GdkRGBA fill = trc_color_fade (
-      self->theme->palette[is_early && self->layer != LAYER_PLAIN ? TRC_COLOR_NEUTRAL : color],
-      alphas[self->layer].solid);
 
   if (is_dimmed && is_match (self, cluster))
     return;
 
+  if (is_early)
+    color = self->layer == LAYER_PLAIN ? TRC_COLOR_WAIT : TRC_COLOR_NEUTRAL;
+
   if (trc_marks_is_open (&self->model->marks, cluster->longest))
-    draw_fading_bar (self, fill, box);
+    draw_fading_bar (self, trc_color_fade (self->theme->palette[color], get_alpha (self)), box);
+  else if (is_dimmed)
+    trc_fill_rounded (self->snapshot, trc_color_fade (self->theme->palette[color], DIM_ALPHA), box,
+                      TRC_BAR_RADIUS);
   else
-    trc_fill_rounded (self->snapshot,
-                      is_early && self->layer == LAYER_PLAIN ? self->theme->faint_line : fill, box,
-                      BAR_RADIUS);
+    trc_theme_draw_bar (self->theme, self->snapshot, color, box);
 
   draw_label (self,
-              is_dimmed                             ? self->theme->faint_text
-              : is_early || color == TRC_COLOR_WAIT ? self->theme->dim_text
-                                                    : self->theme->bar_text,
+              is_dimmed ? self->theme->faint_text : trc_theme_get_label_pen (self->theme, color),
               cluster->longest, signature->name->text, locate_label (self, box));
 }
 
@@ -366,21 +320,28 @@ draw_diamond (TrcLanePainter *self)
     gtk_snapshot_pop (self->snapshot);
 }
 
-/* An instant is held back until the next mark shows whether it has room for a diamond. */
+/* Instants are held back until the next mark shows how much room they have. A burst needs more of
+ * it for a diamond, or what takes no time would be the loudest thing in a crowded trace. */
 static void
 release_instant (TrcLanePainter *self, double next_left)
 {
-  double room = trc_theme_get_diamond_size (self->theme) * self->theme->scale;
+  double scale = self->theme->scale, left = self->instant_place;
+  gboolean is_alone = self->n_instants == 1 || self->row->type != TRC_ROW_MARKS;
 
-  if (next_left - self->instant_place >= room)
+  if (MIN (self->instant_gap, next_left - left) >=
+      trc_theme_get_diamond_size (self->theme) * scale * (is_alone ? 1 : BURST_ROOM))
     draw_diamond (self);
+  else if (self->layer == LAYER_MATCHES)
+    trc_strip_add (self->strip, left, left + TICK_WIDTH * scale, TRC_LEVEL_FULL,
+                   self->pixels[self->instant_color].strong);
   else
-    add_to_strip (self, self->instant_place, self->last_right, 0, 0, self->instant_color);
+    trc_strip_add (self->strip, left, left + TICK_WIDTH * scale,
+                   is_alone ? TRC_LEVEL_HALF : TRC_LEVEL_QUARTER,
+                   self->pixels[self->instant_color].muted);
 
-  self->holds_instant = FALSE;
+  self->n_instants = 0;
 }
 
-/* Waits are pale, so that the work stands out. */
 static guint
 choose_color (const TrcModel *model, const TrcRow *row, guint32 signature_id)
 {
@@ -405,6 +366,63 @@ get_color (TrcLanePainter *self, guint32 signature_id)
   return self->signature_colors[signature_id] - 1u;
 }
 
+/* Returns @color for a mark that is no frame. */
+static guint
+color_by_verdict (const TrcLanePainter *self, const TrcCluster *cluster, guint color)
+{
+  const TrcMarks *marks = &self->model->marks;
+  TrcMark mark = { self->row, .id = cluster->longest,
+                   .signature = trc_marks_get_signature (marks, cluster->longest),
+                   .time = trc_marks_get_time (marks, cluster->longest) };
+  guint index;
+
+  for (guint i = 0; i < self->sources->len; i++)
+    {
+      const TrcFrameSource *source = self->sources->pdata[i];
+
+      if (trc_frame_source_find_frame (source, &mark, &index))
+        return trc_frame_source_lookup_slow (source, index) != NULL
+                   ? trc_choose_slow_color (source, cluster->longest_ns)
+                   : TRC_COLOR_GOOD;
+    }
+
+  return color;
+}
+
+static void
+add_instants (TrcLanePainter *self,
+              const TrcCluster *cluster,
+              double left,
+              double right,
+              guint color)
+{
+  double scale = self->theme->scale, gap = left - self->last_right;
+
+  if (gap <= RESOLUTION * scale && self->follows_instant)
+    add_crowd (self, left, right, self->row->type == TRC_ROW_MARKS ? 0 : (right - left + gap) / 4,
+               0, color);
+  else
+    {
+      self->n_instants = cluster->n_marks;
+      self->instant_place = left;
+      self->instant_gap = gap;
+      self->instant_color = color;
+    }
+}
+
+/* In a lane of states, only running covers any time. The other states are known by the longest. */
+static void
+add_states (TrcLanePainter *self, const TrcCluster *cluster, double left, double right, guint color)
+{
+  gint64 running_ns = cluster->covered_ns;
+  gint64 rest_ns = trc_range_get_length (cluster->time) - running_ns;
+
+  if (color != TRC_COLOR_WAIT && color != TRC_COLOR_RUNNING && rest_ns > running_ns)
+    add_crowd (self, left, right, (double) rest_ns * self->columns_per_ns, right - left, color);
+  else if (running_ns > 0)
+    add_crowd (self, left, right, (double) running_ns * self->columns_per_ns, 0, TRC_COLOR_RUNNING);
+}
+
 static void
 add_cluster (const TrcCluster *cluster, gpointer user_data)
 {
@@ -413,44 +431,44 @@ add_cluster (const TrcCluster *cluster, gpointer user_data)
   double left = locate (self, cluster->time.begin_ns);
   double right = locate (self, cluster->time.end_ns);
   double scale = self->theme->scale;
+  gboolean is_state = self->row->kind == TRC_ROW_KIND_STATES && self->layer != LAYER_MATCHES &&
+                      color != TRC_COLOR_NEUTRAL;
+
+  if (G_UNLIKELY (self->sources->len > 0))
+    color = color_by_verdict (self, cluster, color);
 
   /* A pale match would pass for something dimmed. */
   if (self->layer == LAYER_MATCHES && color == TRC_COLOR_WAIT)
     color = TRC_COLOR_NEUTRAL;
 
-  /* A short burst of instants is one diamond. */
-  if (self->holds_instant && cluster->covered_ns == 0 &&
-      right - self->instant_place < trc_theme_get_diamond_size (self->theme) * scale / 2)
+  /* Sleep is blank. */
+  if (is_state && cluster->covered_ns == 0 && (color == TRC_COLOR_WAIT || cluster->longest_ns == 0))
+    return;
+
+  if (self->n_instants > 0 && cluster->longest_ns == 0 &&
+      right - self->instant_place < RESOLUTION * scale)
     {
+      self->n_instants += cluster->n_marks;
       self->last_right = right;
       return;
     }
 
-  if (self->holds_instant)
+  if (self->n_instants > 0)
     release_instant (self, left);
 
   if (right - left >= MIN_BAR_WIDTH * scale)
     draw_bar (self, cluster, color);
   else if (cluster->n_marks == 1 && right - left >= MIN_SEPARATE_WIDTH * scale)
-    add_to_strip (self, round (left), round (right) - scale - 0.01, 2 * SOLID, cluster->longest_ns,
-                  color);
-  else if (cluster->covered_ns > 0 && left - self->last_right > LONELY_GAP * scale)
-    add_to_strip (self, floor (left), MAX (right, floor (left) + 0.99), 2 * SOLID,
-                  cluster->longest_ns, color);
-  else if (cluster->covered_ns > 0)
-    add_to_strip (
-        self, left, right,
-        (int) (FULL * (float) cluster->covered_ns / (float) trc_range_get_length (cluster->time)),
-        cluster->longest_ns, color);
-  else if (left - self->last_right < trc_theme_get_diamond_size (self->theme) * scale)
-    add_to_strip (self, left, right, self->row->type == TRC_ROW_MARKS ? 0 : FULL, 0, color);
+    add_narrow_bar (self, left, right, TRC_LEVEL_FULL, color);
+  else if (is_state)
+    add_states (self, cluster, left, right, color);
+  else if (cluster->longest_ns == 0)
+    add_instants (self, cluster, left, right, color);
   else
-    {
-      self->holds_instant = TRUE;
-      self->instant_place = left;
-      self->instant_color = color;
-    }
+    add_crowd (self, left, right, (double) cluster->covered_ns * self->columns_per_ns,
+               (double) cluster->longest_ns * self->columns_per_ns, color);
 
+  self->follows_instant = cluster->longest_ns == 0;
   self->last_right = right;
 }
 
@@ -468,26 +486,25 @@ add_state (const TrcCluster *cluster, gpointer user_data)
 {
   TrcLanePainter *self = user_data;
   TrcCluster *held = &self->held_state;
-  gint64 begin_ns = held->time.begin_ns;
 
   if (held->n_marks != 1 || cluster->n_marks != 1 || held->time.end_ns != cluster->time.begin_ns ||
       held->longest_signature_id != cluster->longest_signature_id)
     {
       release_state (self);
-      begin_ns = cluster->time.begin_ns;
+      *held = *cluster;
+      return;
     }
 
-  *held = *cluster;
-  held->covered_ns += held->time.begin_ns - begin_ns;
-  held->time.begin_ns = begin_ns;
+  held->time.end_ns = cluster->time.end_ns;
+  held->covered_ns += cluster->covered_ns;
+  held->longest_ns += cluster->longest_ns;
+  held->longest = cluster->longest;
 }
 
 static void
 begin_layer (TrcLanePainter *self, Layer layer)
 {
   self->layer = layer;
-  self->first_used = self->n_columns;
-  self->end_used = 0;
   self->last_right = -INFINITY;
 }
 
@@ -508,14 +525,31 @@ draw_layer (TrcLanePainter *self, const TrcLane *lane, Layer layer)
                  self);
 
   release_state (self);
-  if (self->holds_instant)
+  if (self->n_instants > 0)
     release_instant (self, INFINITY);
   draw_strip (self);
+}
+
+/* The ids of marks hold for one model only, so a trace that has grown waits for its verdicts. */
+static void
+find_sources (TrcLanePainter *self, const TrcRow *row)
+{
+  g_ptr_array_set_size (self->sources, 0);
+  if (row->kind != TRC_ROW_KIND_DISPLAY || self->frames == NULL ||
+      self->frames->model != self->model)
+    return;
+
+  for (guint i = 0; i < self->frames->sources->len; i++)
+    if (((const TrcFrameSource *) self->frames->sources->pdata[i])->row == row)
+      g_ptr_array_add (self->sources, self->frames->sources->pdata[i]);
 }
 
 void
 trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y)
 {
+  if (row != self->row)
+    find_sources (self, row);
+
   self->row = row;
   self->y = y;
   self->matching_lane = trc_matches_get_lane (self->matches, row, depth);
@@ -525,7 +559,7 @@ trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, dou
   draw_layer (self, self->matching_lane, self->matches != NULL ? LAYER_MATCHES : LAYER_PLAIN);
 }
 
-static const int *
+static const float *
 get_running (TrcLanePainter *self)
 {
   gint64 time_ns, running_ns;
@@ -533,17 +567,17 @@ get_running (TrcLanePainter *self)
   if (self->running != NULL)
     return self->running;
 
-  self->running = g_new0 (int, (gsize) self->n_columns);
+  self->running = g_new0 (float, (gsize) self->strip->n_columns);
   time_ns = self->plot->view.begin_ns;
   running_ns = trc_chart_index_measure_running (self->calls, time_ns);
 
-  for (int x = 0; x < self->n_columns; x++)
+  for (int x = 0; x < self->strip->n_columns; x++)
     {
-      gint64 next_ns = trc_view_get_time (self->plot->view, (x + 1.0) / (self->n_columns - 1));
+      gint64 next_ns =
+          trc_view_get_time (self->plot->view, (x + 1.0) / (self->strip->n_columns - 1));
       gint64 later_ns = trc_chart_index_measure_running (self->calls, MAX (next_ns, time_ns + 1));
 
-      self->running[x] =
-          (int) (FULL * (double) (later_ns - running_ns) / (double) MAX (next_ns - time_ns, 1));
+      self->running[x] = (float) (later_ns - running_ns) / (float) MAX (next_ns - time_ns, 1);
       if (next_ns > time_ns)
         running_ns = later_ns;
       time_ns = next_ns;
@@ -556,36 +590,40 @@ get_running (TrcLanePainter *self)
 static void
 add_running_parts (TrcLanePainter *self, graphene_rect_t bar, guint color)
 {
-  const int *running = get_running (self);
-  guint32 pixel = self->shades[self->layer][color][N_SHADES];
+  const float *running = get_running (self);
   int left = (int) bar.origin.x - self->plot->left, scale = self->theme->scale;
   int first = MAX ((left + 1) * scale, 0);
-  int end = MIN ((left + (int) bar.size.width - 1) * scale, self->n_columns);
+  int end = MIN ((left + (int) bar.size.width - 1) * scale, self->strip->n_columns);
 
   for (int x = first; x < end; x++)
-    self->strip[x] = trc_pixel_fade (pixel, (guint32) running[x]);
-
-  self->first_used = MIN (self->first_used, first);
-  self->end_used = MAX (self->end_used, end);
+    if (running[x] > 0)
+      trc_strip_add (self->strip, x, x + 1, trc_level_for_share (running[x]),
+                     self->pixels[color].fill);
 }
 
 static void
 draw_call (TrcLanePainter *self, const TrcCall *call, guint color)
 {
   graphene_rect_t box = locate_bar (self, call->time);
-  gboolean is_solid = call->node->syscall != NULL || self->layer == LAYER_DIMMED ||
-                      call->running_ns == trc_range_get_length (call->time);
+  gboolean is_solid =
+      call->node->syscall != NULL || call->running_ns == trc_range_get_length (call->time);
 
   /* A pale match must not let the dimmed label show through. */
   if (self->layer == LAYER_MATCHES)
-    trc_fill_rounded (self->snapshot, self->theme->background, box, BAR_RADIUS);
-  trc_fill_rounded (self->snapshot,
-                    trc_color_fade (self->theme->palette[color], is_solid
-                                                                     ? alphas[self->layer].solid
-                                                                     : alphas[self->layer].idle),
-                    box, BAR_RADIUS);
-  if (!is_solid && call->running_ns > 0)
-    add_running_parts (self, box, color);
+    trc_fill_rounded (self->snapshot, self->theme->background, box, TRC_BAR_RADIUS);
+
+  if (self->layer == LAYER_DIMMED)
+    trc_fill_rounded (self->snapshot, trc_color_fade (self->theme->palette[color], DIM_ALPHA), box,
+                      TRC_BAR_RADIUS);
+  else if (is_solid)
+    trc_theme_draw_bar (self->theme, self->snapshot, color, box);
+  else
+    {
+      trc_fill_rounded (self->snapshot, trc_color_fade (self->theme->palette[color], IDLE_ALPHA),
+                        box, TRC_BAR_RADIUS);
+      if (call->running_ns > 0)
+        add_running_parts (self, box, color);
+    }
 }
 
 static void
@@ -628,22 +666,43 @@ add_call (const TrcCall *call, gboolean is_single, gpointer user_data)
   double left = locate (self, call->time.begin_ns), right = locate (self, call->time.end_ns);
   double scale = self->theme->scale;
   gint64 length_ns = trc_range_get_length (call->time);
-  gboolean is_solid = call->node->syscall != NULL || call->running_ns >= length_ns / 2;
-  int density = (int) (FULL * MIN ((float) call->running_ns / (float) MAX (length_ns, 1), 1));
+  gint64 busy_ns =
+      call->node->syscall != NULL && is_single ? length_ns : MIN (call->running_ns, length_ns);
 
-  if (is_single && right - left >= MIN_BAR_WIDTH * scale)
+  if (is_single &&
+      right - left >= (busy_ns < length_ns / 2 ? MIN_BAR_WIDTH / 2 : MIN_BAR_WIDTH) * scale)
     draw_call (self, call, color);
-  else if (is_single)
-    add_to_strip (self, round (left), MAX (round (right) - scale - 0.01, round (left)),
-                  is_solid ? 2 * SOLID : 0, length_ns, color);
-  else if (is_solid && left - self->last_right > LONELY_GAP * scale)
-    add_to_strip (self, floor (left), MAX (right, floor (left) + 0.99), 2 * SOLID, length_ns,
-                  color);
+  else if (is_single && right - left >= MIN_SEPARATE_WIDTH * scale)
+    add_narrow_bar (self, left, right, trc_level_for_share ((float) busy_ns / (float) length_ns),
+                    color);
   else
-    add_to_strip (self, left, right, density, call->running_ns, color);
+    add_crowd (self, left, right, (double) busy_ns * self->columns_per_ns,
+               is_single ? right - left : 0, color);
 
   add_call_label (self, call, is_single);
   self->last_right = right;
+}
+
+/* In the dark style, a call is dark while it does not run and light while it does. */
+static TrcPen *
+choose_call_pen (TrcLanePainter *self,
+                 const TrcChartNode *node,
+                 const char *name,
+                 graphene_rect_t box)
+{
+  int left = (int) box.origin.x - self->plot->left, width;
+  float running = 0;
+
+  if (self->layer == LAYER_DIMMED)
+    return self->theme->faint_text;
+  if (node->syscall != NULL || !self->theme->style.is_dark)
+    return trc_theme_get_label_pen (self->theme, choose_call_color (self, node));
+
+  width = MIN (trc_pen_measure (self->theme->bar_text, name), (int) box.size.width);
+  for (int x = left; x < left + width; x++)
+    running += get_running (self)[x * self->theme->scale];
+
+  return 2 * running >= (float) width ? self->theme->bar_text : self->theme->text;
 }
 
 static void
@@ -660,11 +719,7 @@ draw_call_labels (TrcLanePainter *self)
         continue;
 
       name = trc_chart_node_dup_name (label->node);
-      trc_pen_draw (self->layer == LAYER_DIMMED ? self->theme->faint_text
-                    : label->node->syscall != NULL && self->layer == LAYER_PLAIN
-                        ? self->theme->dim_text
-                        : self->theme->bar_text,
-                    self->snapshot, name, box);
+      trc_pen_draw (choose_call_pen (self, label->node, name, box), self->snapshot, name, box);
     }
 
   g_array_set_size (self->call_labels, 0);

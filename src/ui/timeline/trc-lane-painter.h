@@ -1,9 +1,10 @@
-/* Draws lanes. Wide marks are labelled bars, lone instants are diamonds, and all else goes into a
- * strip, one pixel high and stretched, whose strength shows how busy each pixel is. */
+/* Draws lanes. Wide marks are labelled bars, and lone instants are diamonds. All else goes into a
+ * TrcStrip, whose columns are as high as the lane is busy there. Sleep is blank. */
 
 #pragma once
 
 #include "analysis/chart/trc-flame-chart.h"
+#include "analysis/frames/trc-frames.h"
 #include "ui/canvas/trc-plot.h"
 
 typedef struct _TrcLanePainter TrcLanePainter;
@@ -19,6 +20,9 @@ void trc_lane_painter_free (TrcLanePainter *self);
 
 /* Dims all but @matches, which may be NULL, and else must have their lanes. */
 void trc_lane_painter_set_matches (TrcLanePainter *self, const TrcMatches *matches);
+
+/* Colours a display's frames by their verdicts. @frames may be NULL. */
+void trc_lane_painter_set_frames (TrcLanePainter *self, const TrcFrames *frames);
 
 void trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y);
 

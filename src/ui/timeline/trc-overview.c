@@ -4,12 +4,15 @@
 #include <math.h>
 
 #include "analysis/filter/trc-hits.h"
+#include "analysis/trc-curve.h"
 #include "base/trc-self-marks.h"
-#include "ui/frames/trc-frames-painter.h"
+#include "ui/canvas/trc-plot.h"
+#include "ui/trc-work.h"
 
 #define PADDING 4
 #define MARGIN 12
 #define BAR_PITCH 3
+#define MIN_LOST_HEIGHT 5
 #define GRIP 5
 #define MIN_HANDLE_WIDTH 8
 #define HIT_WIDTH 2
@@ -32,6 +35,12 @@ struct _TrcOverview
 
   TrcSession *session;
   TrcTheme *theme;
+
+  TrcCurve busy;
+  TrcCurve lost;
+  gint64 budget_ns;
+  GCancellable *measuring_busy;
+  GCancellable *measuring_lost;
 
   Part dragged_part;
   TrcView view_before_drag;
@@ -60,43 +69,142 @@ get_handle (TrcOverview *self, const TrcPlot *plot)
                    gtk_widget_get_height (GTK_WIDGET (self)) - 2);
 }
 
-static void
-draw_activity (TrcOverview *self,
-               const TrcPlot *plot,
-               GtkSnapshot *snapshot,
-               graphene_rect_t handle)
+typedef struct
 {
-  const guint *activity = trc_session_get_model (self->session)->activity;
-  int n_bars = CLAMP (plot->width / BAR_PITCH, 1, TRC_ACTIVITY_LENGTH);
-  int bottom = gtk_widget_get_height (GTK_WIDGET (self)) - PADDING;
-  double levels[TRC_ACTIVITY_LENGTH] = { 0 };
-  double highest = 1;
+  TrcModel *model;
+  const TrcFrameSource *source; /* For lost time only. */
+  TrcCurve curve;
+} Job;
 
-  /* A part that straddles two bars is shared between them, or even activity would look striped. */
-  for (int i = 0; i < TRC_ACTIVITY_LENGTH; i++)
+static void
+run_job (gpointer data, GCancellable *cancellable)
+{
+  Job *job = data;
+
+  if (job->source != NULL)
+    trc_curve_measure_lost_time (&job->curve, job->source, cancellable);
+  else
+    trc_curve_measure_busy_time (&job->curve, job->model, cancellable);
+}
+
+static void
+finish_job (gpointer owner, gpointer data)
+{
+  TrcOverview *self = owner;
+  const Job *job = data;
+
+  *(job->source != NULL ? &self->lost : &self->busy) = job->curve;
+  if (job->source != NULL)
+    self->budget_ns = job->source->budget_ns;
+  gtk_widget_queue_draw (owner);
+}
+
+static void
+free_job (gpointer data)
+{
+  Job *job = data;
+
+  g_clear_pointer (&job->model, trc_model_unref);
+  g_clear_pointer (&job->source, trc_frame_source_unref);
+  g_free (job);
+}
+
+static const TrcWork work = { "Measure overview", run_job, finish_job, free_job };
+
+static void
+measure_busy_time (TrcOverview *self)
+{
+  Job *job = g_new0 (Job, 1);
+
+  job->model = trc_model_ref (trc_session_get_model (self->session));
+  trc_work_start (&work, &self->measuring_busy, self, job);
+}
+
+static void
+measure_lost_time (TrcOverview *self)
+{
+  const TrcFrameSource *source =
+      trc_frame_focus_get_source (trc_session_get_frame_focus (self->session));
+
+  if (source != NULL)
     {
-      double size = (double) n_bars / TRC_ACTIVITY_LENGTH;
-      int bar = (int) (i * size);
-      double share = MIN ((bar + 1 - i * size) / size, 1);
+      Job *job = g_new0 (Job, 1);
 
-      levels[bar] += activity[i] * share;
-      levels[MIN (bar + 1, n_bars - 1)] += activity[i] * (1 - share);
-      highest = MAX (highest, levels[bar]);
+      job->source = trc_frame_source_ref (source);
+      trc_work_start (&work, &self->measuring_lost, self, job);
+      return;
     }
+
+  trc_work_cancel (&self->measuring_lost);
+  self->lost = (TrcCurve){ 0 };
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+/* Fills the level of each bar of the plot, and returns the highest. A bar has the greatest of its
+ * parts if @keeps_peaks, and else their mean. The curve may be of an earlier, shorter trace. */
+static double
+fit_curve (const TrcCurve *curve,
+           const TrcPlot *plot,
+           gboolean keeps_peaks,
+           double *levels,
+           int n_bars)
+{
+  double first = (trc_plot_get_x (plot, curve->time.begin_ns) - plot->left) / BAR_PITCH;
+  double size = ((trc_plot_get_x (plot, curve->time.end_ns) - plot->left) / BAR_PITCH - first) /
+                TRC_CURVE_LENGTH;
+  double highest = 0;
+
+  for (int i = 0; i < TRC_CURVE_LENGTH; i++)
+    {
+      double left = first + i * size, right = left + MAX (size, 1e-6);
+
+      for (int bar = (int) MAX (left, 0); bar < n_bars && bar < right; bar++)
+        {
+          levels[bar] = keeps_peaks ? MAX (levels[bar], curve->levels[i])
+                                    : levels[bar] + curve->levels[i] *
+                                                        (MIN (right, bar + 1) - MAX (left, bar));
+          highest = MAX (highest, levels[bar]);
+        }
+    }
+
+  return highest;
+}
+
+static void
+draw_curves (TrcOverview *self, const TrcPlot *plot, GtkSnapshot *snapshot, graphene_rect_t handle)
+{
+  const TrcTheme *theme = self->theme;
+  int n_bars = (plot->width + BAR_PITCH - 1) / BAR_PITCH;
+  int bottom = gtk_widget_get_height (GTK_WIDGET (self)) - PADDING, room = bottom - PADDING;
+  g_autofree double *busy = g_new0 (double, (gsize) n_bars);
+  g_autofree double *lost = g_new0 (double, (gsize) n_bars);
+  double most_busy = fit_curve (&self->busy, plot, FALSE, busy, n_bars);
+  double most_lost = fit_curve (&self->lost, plot, TRUE, lost, n_bars);
+
+  /* Where time was lost, busy time is only the ground on which that stands. */
+  double busy_room = most_lost > (double) self->budget_ns ? room / 2 : room;
 
   for (int i = 0; i < n_bars; i++)
     {
-      double x = plot->left + floor ((double) i * plot->width / n_bars);
-      double next_x = plot->left + floor ((double) (i + 1) * plot->width / n_bars);
-      gboolean in_view = next_x > handle.origin.x && x < handle.origin.x + handle.size.width;
-
-      /* The square root keeps a quiet stretch visible beside a burst. */
-      double height = ceil (sqrt (levels[i] / highest) * (bottom - 3 * PADDING));
+      double x = plot->left + i * BAR_PITCH;
+      gboolean in_view = x + BAR_PITCH > handle.origin.x && x < handle.origin.x + handle.size.width;
+      double height = busy[i] > 0 ? ceil (busy[i] / most_busy * busy_room) : 0;
 
       trc_fill (snapshot,
-                in_view ? trc_color_fade (self->theme->accent_fill, 0.55f)
-                        : trc_color_fade (self->theme->foreground, 0.22f),
-                trc_rect (x, bottom - height, next_x - x, height));
+                in_view ? theme->palette[TRC_COLOR_GOOD]
+                        : trc_color_fade (theme->foreground, 0.22f),
+                trc_rect (x, bottom - height, BAR_PITCH, height));
+      if (lost[i] == 0)
+        continue;
+
+      /* The square root keeps a stumble visible beside a freeze. A trace that lost less than a
+       * frame has no bar of full height. */
+      height = MAX (ceil (sqrt (lost[i] / MAX (most_lost, (double) self->budget_ns)) * room),
+                    MIN_LOST_HEIGHT);
+      trc_fill (snapshot,
+                theme->muted_palette[trc_color_for_slow_frame ((gint64) lost[i], self->budget_ns,
+                                                               (gint64) most_lost)],
+                trc_rect (x, bottom - height, BAR_PITCH, height));
     }
 }
 
@@ -127,8 +235,6 @@ trc_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   TrcPlot plot = get_plot (self);
   graphene_rect_t handle = get_handle (self, &plot);
   const TrcRange *range = trc_session_get_range (self->session);
-  const TrcFrameSource *source =
-      trc_frame_focus_get_source (trc_session_get_frame_focus (self->session));
   g_autofree char *length =
       trc_format_duration (trc_range_get_length (trc_session_get_model (self->session)->time));
   /* Translators: %s describes what is shown, such as "2.5 s". */
@@ -143,9 +249,7 @@ trc_overview_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   trc_fill (snapshot, self->theme->line, trc_rect (plot.left - 1, 0, 1, height));
 
   trc_plot_draw_losses (&plot, self->theme, snapshot, trc_session_get_model (self->session));
-  draw_activity (self, &plot, snapshot, handle);
-  if (source != NULL)
-    trc_draw_slow_ticks (self->theme, &plot, snapshot, source);
+  draw_curves (self, &plot, snapshot, handle);
   if (trc_session_get_hits (self->session) != NULL)
     draw_hits (self, &plot, snapshot, trc_session_get_hits (self->session));
   if (range != NULL)
@@ -249,6 +353,15 @@ trc_overview_measure (GtkWidget *widget,
 }
 
 static void
+trc_overview_dispose (GObject *object)
+{
+  trc_work_cancel (&TRC_OVERVIEW (object)->measuring_busy);
+  trc_work_cancel (&TRC_OVERVIEW (object)->measuring_lost);
+
+  G_OBJECT_CLASS (trc_overview_parent_class)->dispose (object);
+}
+
+static void
 trc_overview_finalize (GObject *object)
 {
   TrcOverview *self = TRC_OVERVIEW (object);
@@ -264,6 +377,7 @@ trc_overview_class_init (TrcOverviewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = trc_overview_dispose;
   G_OBJECT_CLASS (klass)->finalize = trc_overview_finalize;
   widget_class->snapshot = trc_overview_snapshot;
   widget_class->measure = trc_overview_measure;
@@ -296,7 +410,9 @@ trc_overview_new (TrcSession *session)
 
   self->session = g_object_ref (session);
   g_signal_connect_object (trc_session_get_frame_focus (session), "changed",
-                           G_CALLBACK (gtk_widget_queue_draw), self, G_CONNECT_SWAPPED);
+                           G_CALLBACK (measure_lost_time), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (session, "catch-up", G_CALLBACK (measure_busy_time), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "view-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "range-changed", G_CALLBACK (gtk_widget_queue_draw), self,
@@ -305,5 +421,7 @@ trc_overview_new (TrcSession *session)
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "hits-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
+  measure_busy_time (self);
+  measure_lost_time (self);
   return GTK_WIDGET (self);
 }

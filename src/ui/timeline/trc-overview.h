@@ -1,5 +1,6 @@
-/* How busy the whole trace is, with the view as a handle. Dragging the handle pans, dragging its
- * edges zooms, dragging elsewhere draws a new view, and a click moves the view there.
+/* The time that the whole trace lost to slow frames, over how busy it is, with the view as a
+ * handle. Dragging the handle pans, dragging its edges zooms, dragging elsewhere draws a new view,
+ * and a click moves the view there.
  *
  * It has one CSS node, named overview. */
 

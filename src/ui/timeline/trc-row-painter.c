@@ -75,6 +75,8 @@ draw_bands (TrcRowPainter *self, const TrcDrawPass *pass, GPtrArray *charts)
                                                              self->signature_colors, snapshot);
 
   trc_lane_painter_set_matches (painter, trc_session_get_matches (pass->session));
+  trc_lane_painter_set_frames (
+      painter, trc_frame_focus_get_frames (trc_session_get_frame_focus (pass->session)));
   trc_draw_pass_push_plot_clip (pass);
   draw_grid (pass);
   trc_plot_draw_losses (&pass->plot, pass->theme, snapshot, pass->model);

@@ -64,7 +64,7 @@ draw_ticks (TrcRuler *self,
 
   for (gint64 time_ns = ticks.first_ns; time_ns <= ticks.last_ns; time_ns += ticks.step_ns)
     {
-      g_autofree char *label = trc_session_format_time (self->session, time_ns, ticks.step_ns);
+      g_autofree char *label = trc_format_tick (time_ns - plot->origin_ns, ticks.step_ns);
       double x = round (trc_plot_get_x (plot, time_ns));
       graphene_rect_t box = trc_rect (
           x + PADDING, 0, trc_pen_measure (self->theme->dim_text, label), area.size.height);
@@ -89,8 +89,8 @@ draw_pointer_pill (TrcRuler *self, const TrcPlot *plot, GtkSnapshot *snapshot, g
   if (isnan (place))
     return *graphene_rect_zero ();
 
-  label = trc_session_format_time (self->session, trc_view_get_time (plot->view, place),
-                                   trc_plot_get_duration (plot, 1));
+  label = trc_format_tick (trc_view_get_time (plot->view, place) - plot->origin_ns,
+                           trc_plot_get_duration (plot, 1));
   return trc_draw_pill (snapshot, self->theme->bar_text, self->theme->palette[TRC_COLOR_NEUTRAL],
                         label, plot->left + place * plot->width, area);
 }
