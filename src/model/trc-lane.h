@@ -9,7 +9,7 @@
 typedef struct
 {
   TrcRange time;
-  gint64 covered_ns;
+  gint64 covered_ns; /* In a row of states, only by running: see trc_lane_cover_only(). */
   gint64 longest_ns;
   TrcMarkId longest; /* The first of the longest. */
   guint32 longest_signature_id;

@@ -103,7 +103,7 @@ test_a_tiny_match_shows_and_can_be_clicked (void **state)
 {
   TrcSession *session = open_example (*state);
 
-  assert_in_range (read_strength (*state, 9001), 128, 189);
+  assert_int_equal (read_strength (*state, 9001), 255);
   enter_filter (*state, "odd");
   assert_in_range (read_strength (*state, 9001), 1, 64);
   assert_in_range (read_strength (*state, 7003), 190, 255);
