@@ -23,6 +23,17 @@
       <default>true</default>
       <summary>Whether a trace opens with the tables</summary>
     </key>
+    <key name="inspector-width" type="i">
+      <range min="1" max="32767"/>
+      <default>320</default>
+      <summary>Width of the inspector</summary>
+    </key>
+    <key name="pages-height" type="i">
+      <range min="0" max="32767"/>
+      <default>0</default>
+      <summary>Height of the tables</summary>
+      <description>With 0 they take a third of the window, or less if the rows would not get half of it.</description>
+    </key>
     <key name="time-origin" type="s">
       <choices>
         <choice value="start"/>

@@ -183,6 +183,7 @@ window_tests = [
   'ui/test-changes',
   'ui/test-chart',
   'ui/test-choices',
+  'ui/test-chrome',
   'ui/test-closing',
   'ui/test-desktop',
   'ui/test-filter',

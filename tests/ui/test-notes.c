@@ -288,29 +288,6 @@ test_a_screenshot_writes_nothing (void **state)
   assert_string_equal (text, "rubbish");
 }
 
-/* The inspector folds away when the rest would like more room than there is. */
-static int
-get_width_beside_inspector (TrcWindow *window)
-{
-  GtkWidget *rest = adw_flap_get_content (trc_driver_find (window, ADW_TYPE_FLAP));
-  int natural;
-
-  gtk_widget_measure (rest, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &natural, NULL, NULL);
-  return natural;
-}
-
-static void
-test_the_hint_leaves_room_for_the_inspector (void **state)
-{
-  int before;
-
-  trc_driver_open (*state, save_trace ("run", 0));
-  before = get_width_beside_inspector (*state);
-  trc_driver_click (trc_driver_find_text (*state, "Notes"));
-  assert_non_null (trc_driver_find_text (*state, "press M"));
-  assert_in_range (get_width_beside_inspector (*state), 1, before);
-}
-
 int
 main (void)
 {
@@ -325,7 +302,6 @@ main (void)
     WINDOW_TEST (test_damage_is_reported_and_notes_go_on),
     WINDOW_TEST (test_a_failed_write_is_shown_and_tried_again),
     WINDOW_TEST (test_a_screenshot_writes_nothing),
-    WINDOW_TEST (test_the_hint_leaves_room_for_the_inspector),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

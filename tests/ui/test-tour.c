@@ -1,5 +1,5 @@
-/* Visits every page and dialog in a window of 600 pixels, and checks that each fits: in German,
- * with large text, and from right to left.
+/* Visits every page and dialog in a window of 600 by 736 pixels, and checks that each fits: in
+ * German, with large text, and from right to left.
  *
  * "test-tour FOLDER [WIDTH [rtl]]" makes one tour in the environment's style and language instead,
  * and saves a picture of each stop with ImageMagick's import. */
@@ -14,12 +14,12 @@
 #include "ui/compare/trc-compare-window.h"
 
 #define NARROW 600
-#define HEIGHT 760
+#define HEIGHT 736 /* What a screen of 768 pixels leaves below GNOME's top bar. */
 #define SAMPLE_URI "resource:///app/tracery/Tracery/sample.syscap"
 
 static const char *pictures;
 static int width = NARROW;
-static guint n_too_wide;
+static guint n_too_large;
 
 static int
 get_least_width (gpointer widget)
@@ -28,6 +28,16 @@ get_least_width (gpointer widget)
 
   gtk_widget_measure (widget, GTK_ORIENTATION_HORIZONTAL, -1, &least, NULL, NULL, NULL);
   return least;
+}
+
+static void
+check_height (GtkWidget *widget, const char *name)
+{
+  if (widget != NULL && gtk_widget_get_height (widget) > HEIGHT)
+    {
+      print_error ("%s is %d pixels high\n", name, gtk_widget_get_height (widget));
+      n_too_large++;
+    }
 }
 
 static void
@@ -48,8 +58,11 @@ stop_at (TrcWindow *window, const char *name)
   if (least > width)
     {
       print_error ("%s needs %d pixels\n", name, least);
-      n_too_wide++;
+      n_too_large++;
     }
+
+  check_height (GTK_WIDGET (dialog), name);
+  check_height (trc_driver_find (window, GTK_TYPE_POPOVER), name);
 
   if (pictures != NULL)
     {
@@ -169,7 +182,7 @@ test_all_fits (void **state)
 {
   TrcWindow *window = *state;
 
-  n_too_wide = 0;
+  n_too_large = 0;
   trc_driver_resize (window, width, HEIGHT);
   stop_at (window, "start");
   trc_driver_send (window, "key ctrl+question");
@@ -178,7 +191,7 @@ test_all_fits (void **state)
   visit_dialog (window, "app.about");
   visit_sample (window);
   visit_trouble (window);
-  assert_int_equal (n_too_wide, 0);
+  assert_int_equal (n_too_large, 0);
 }
 
 static void

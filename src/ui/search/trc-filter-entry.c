@@ -246,26 +246,6 @@ icon_released_cb (TrcFilterEntry *self, GtkEntryIconPosition position)
     trc_filter_entry_apply_text (self, "");
 }
 
-/* Even with a set width, GTK would ask for room for the whole placeholder, at the cost of the
- * labels beside it. */
-static void
-trc_filter_entry_measure (GtkWidget *widget,
-                          GtkOrientation orientation,
-                          int for_size,
-                          int *minimum,
-                          int *natural,
-                          int *minimum_baseline,
-                          int *natural_baseline)
-{
-  GTK_WIDGET_CLASS (trc_filter_entry_parent_class)
-      ->measure (widget, orientation, for_size, minimum, natural, minimum_baseline,
-                 natural_baseline);
-
-  if (orientation == GTK_ORIENTATION_HORIZONTAL &&
-      gtk_editable_get_width_chars (GTK_EDITABLE (widget)) > 0)
-    *natural = *minimum;
-}
-
 static void
 trc_filter_entry_dispose (GObject *object)
 {
@@ -288,7 +268,6 @@ static void
 trc_filter_entry_class_init (TrcFilterEntryClass *klass)
 {
   G_OBJECT_CLASS (klass)->dispose = trc_filter_entry_dispose;
-  GTK_WIDGET_CLASS (klass)->measure = trc_filter_entry_measure;
 
   matched_signal = g_signal_new ("matched", TRC_TYPE_FILTER_ENTRY, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);

@@ -10,7 +10,6 @@ struct _TrcWindow
   AdwWindowTitle *title;
   AdwSplitButton *open_button;
   GMenu *open_menu;
-  GtkWidget *zoom_buttons;
   GtkWidget *panel_buttons;
   GtkStack *stack;
   TrcStartPage *start_page;

@@ -20,7 +20,6 @@ update (TrcWindow *self)
   adw_window_title_set_title (self->title, title);
   gtk_stack_set_visible_child (self->stack, tab != NULL ? GTK_WIDGET (self->tabs)
                                                         : GTK_WIDGET (self->start_page));
-  gtk_widget_set_visible (self->zoom_buttons, workspace != NULL);
   gtk_widget_set_visible (self->panel_buttons, workspace != NULL);
   trc_window_update_actions (self, workspace);
 
@@ -195,7 +194,6 @@ trc_window_class_init (TrcWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, title);
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, open_menu);
-  gtk_widget_class_bind_template_child (widget_class, TrcWindow, zoom_buttons);
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, panel_buttons);
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, start_page);

@@ -22,12 +22,16 @@
 #include "ui/trc-feedback.h"
 #include "ui/trc-settings.h"
 #include "ui/window/trc-page-bar.h"
+#include "ui/window/trc-pages-split.h"
 #include "ui/window/trc-rows-bar.h"
+#include "ui/window/trc-side-panel.h"
 
 struct _TrcWorkspace
 {
   AdwBin parent_instance;
 
+  TrcPagesSplit *split;
+  GtkPaned *paned;
   AdwFlap *flap;
   GtkBox *time_box;
   GtkScrolledWindow *scroller;
@@ -296,9 +300,12 @@ trc_workspace_class_init (TrcWorkspaceClass *klass)
 
   g_type_ensure (TRC_TYPE_FILTER_ENTRY);
   g_type_ensure (TRC_TYPE_PAGE_BAR);
+  g_type_ensure (TRC_TYPE_PAGES_SPLIT);
   g_type_ensure (TRC_TYPE_SEARCH_BAR);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/tracery/Tracery/window/trc-workspace.ui");
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, split);
+  gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, paned);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, flap);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, time_box);
   gtk_widget_class_bind_template_child (widget_class, TrcWorkspace, scroller);
@@ -324,10 +331,27 @@ static void
 trc_workspace_init (TrcWorkspace *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  trc_pages_split_set_up (self->split, GTK_WIDGET (self->scroller));
 
   /* Six buttons as wide as the widest would not fit a narrow window. */
   gtk_box_layout_set_homogeneous (GTK_BOX_LAYOUT (gtk_widget_get_layout_manager (self->switcher)),
                                   FALSE);
+}
+
+/* The pages take the place of the timeline, beside the inspector. */
+static void
+hide_timeline (TrcWorkspace *self)
+{
+  GtkWidget *both =
+      g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "hexpand", FALSE, NULL);
+
+  g_object_bind_property (self->time_box, "width-request", both, "width-request",
+                          G_BINDING_SYNC_CREATE);
+  gtk_widget_set_visible (GTK_WIDGET (self->time_box), FALSE);
+  gtk_paned_set_end_child (self->paned, NULL);
+  adw_flap_set_content (self->flap, both);
+  gtk_box_append (GTK_BOX (both), GTK_WIDGET (self->time_box));
+  gtk_box_append (GTK_BOX (both), self->pages_box);
 }
 
 TrcWorkspace *
@@ -347,10 +371,11 @@ trc_workspace_new (TrcSession *session)
   gtk_box_insert_child_after (self->time_box, trc_ruler_new (session), self->search_bar);
   gtk_box_insert_child_after (self->time_box, trc_overview_new (session), self->search_bar);
   gtk_scrolled_window_set_child (self->scroller, trc_timeline_new (session));
-  gtk_widget_set_visible (GTK_WIDGET (self->time_box), model->rows->len > 0);
+  if (model->rows->len == 0)
+    hide_timeline (self);
   gtk_box_insert_child_after (GTK_BOX (self->pages_box), trc_rows_bar_new (session),
                               GTK_WIDGET (self->complaint_label));
-  adw_flap_set_flap (self->flap, trc_inspector_new (session));
+  adw_flap_set_flap (self->flap, trc_side_panel_new (trc_inspector_new (session)));
 
   g_object_set (self, "show-inspector", g_settings_get_boolean (settings, "show-inspector"),
                 "show-pages", g_settings_get_boolean (settings, "show-pages"), NULL);
