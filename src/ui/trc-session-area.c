@@ -137,14 +137,14 @@ trc_session_describe_rows (TrcSession *self)
   const TrcThread *thread = trc_session_get_only_thread (self);
   const TrcRow *first = rows->len > 0 ? rows->pdata[0] : NULL;
   g_autofree char *raw_process = NULL, *process = NULL, *name = NULL;
-  gboolean is_one_process = first != NULL;
+  guint n_of_process = 0;
 
   if (self->selection.rows == NULL)
     return NULL;
 
-  for (guint i = 1; i < rows->len; i++)
-    is_one_process &= ((const TrcRow *) rows->pdata[i])->process == first->process;
-  if (!is_one_process)
+  for (guint i = 0; first != NULL && i < rows->len; i++)
+    n_of_process += ((const TrcRow *) rows->pdata[i])->process == first->process;
+  if (first == NULL || n_of_process < rows->len)
     return g_strdup_printf (ngettext ("%'u row", "%'u rows", rows->len), rows->len);
 
   raw_process = trc_process_dup_name (first->process);

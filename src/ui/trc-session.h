@@ -84,7 +84,7 @@ void trc_session_show_all (TrcSession *self);
 /* Fits the selected mark or event. */
 void trc_session_show_event (TrcSession *self);
 
-/* Fits the selected range, else the selected mark. */
+/* Fits the selected frame with its stall, else the selected mark, else the range. */
 void trc_session_show_selection (TrcSession *self);
 
 void trc_session_go_back (TrcSession *self);
@@ -97,7 +97,7 @@ void trc_session_set_pointer (TrcSession *self, double place);
 /* Where a zoom by key holds still: the pointer, else the selection, else the middle. */
 double trc_session_get_anchor (TrcSession *self);
 
-/* Returns NULL if no range is selected. */
+/* Returns NULL if no range is selected. trc-session-area.h says what selecting one replaces. */
 const TrcRange *trc_session_get_range (TrcSession *self);
 void trc_session_select_range (TrcSession *self, const TrcRange *range);
 

@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <gtk/gtk.h>
+
 #include "ui/trc-session.h"
 
 #define TRC_TYPE_AREA_DETAILS (trc_area_details_get_type ())

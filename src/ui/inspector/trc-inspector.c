@@ -321,10 +321,12 @@ filter_changed_cb (TrcInspector *self)
 static void
 frames_changed_cb (TrcInspector *self, TrcFrameFocus *focus)
 {
-  if (!trc_frame_focus_is_refreshing (focus))
-    refresh (self);
-  else if ((gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) == 0 &&
-           trc_session_get_event (self->session) == TRC_EVENT_NONE && !is_about_area (self))
+  gboolean has_focus =
+      (gtk_widget_get_state_flags (GTK_WIDGET (self)) & GTK_STATE_FLAG_FOCUS_WITHIN) != 0;
+  gboolean is_about_trace =
+      trc_session_get_event (self->session) == TRC_EVENT_NONE && !is_about_area (self);
+
+  if (!trc_frame_focus_is_refreshing (focus) || (is_about_trace && !has_focus))
     refresh (self);
 }
 

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <gtk/gtk.h>
+
 #include "ui/trc-session.h"
 
 GtkWidget *trc_rows_bar_new (TrcSession *session);
