@@ -29,8 +29,8 @@ trc_csv_add_marks (TrcCsv *csv,
       trc_csv_add_text (csv, trc_row_get_name (mark.row));
       trc_csv_add_text (csv, mark.signature->name->text);
       trc_csv_add_text (csv, trc_model_read_mark_message (model, mark.id, &buffer));
-      add_id (csv, mark.row->process->pid);
-      add_id (csv, mark.signature->track->tid);
+      add_id (csv, trc_model_get_mark_pid (model, &mark));
+      add_id (csv, trc_model_get_mark_tid (model, &mark));
       trc_csv_add_integer (csv, mark.depth);
       trc_csv_add_text (csv, trc_mark_kind_get_name (trc_model_get_kind (model, mark.signature)));
       trc_csv_end_row (csv);

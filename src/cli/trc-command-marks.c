@@ -1,5 +1,17 @@
 #include "analysis/trc-listing-csv.h"
 #include "cli/trc-command.h"
+#include "model/trc-cpu-holders.h"
+#include "model/trc-waker.h"
+
+static void
+add_state (TrcJson *json, const TrcModel *model, const TrcMark *mark, TrcEvent *buffer)
+{
+  gint32 cpu = trc_get_state_cpu (model, mark->id);
+
+  trc_json_add_optional (json, "cpu", cpu != TRC_CPU_NONE ? cpu : TRC_TIME_NONE);
+  if (trc_model_get_state (model, mark->signature->id) == TRC_THREAD_RUNNABLE)
+    trc_json_add_id (json, "waker", trc_model_find_waker_tid (model, mark, buffer));
+}
 
 static void
 print_json (const TrcModel *model, const GArray *numbers)
@@ -18,11 +30,13 @@ print_json (const TrcModel *model, const GArray *numbers)
       trc_json_add_string (&json, "group", trc_row_get_name (mark.row));
       trc_json_add_string (&json, "name", mark.signature->name->text);
       trc_json_add_string (&json, "message", trc_model_read_mark_message (model, mark.id, &buffer));
-      trc_json_add_id (&json, "pid", mark.row->process->pid);
-      trc_json_add_id (&json, "tid", mark.signature->track->tid);
+      trc_json_add_id (&json, "pid", trc_model_get_mark_pid (model, &mark));
+      trc_json_add_id (&json, "tid", trc_model_get_mark_tid (model, &mark));
       trc_json_add_unsigned (&json, "depth", mark.depth);
       trc_json_add_string (&json, "kind",
                            trc_mark_kind_get_name (trc_model_get_kind (model, mark.signature)));
+      if (trc_model_get_state (model, mark.signature->id) != TRC_THREAD_UNKNOWN)
+        add_state (&json, model, &mark, &buffer);
       trc_json_end_object (&json);
     }
 }
@@ -43,7 +57,7 @@ print_table (const TrcRequest *request, const GArray *numbers)
 
       trc_request_add_time (request, table, mark.time.begin_ns);
       trc_text_table_take (table, trc_describe_duration (request->model, &mark));
-      trc_text_table_add_id (table, mark.row->process->pid);
+      trc_text_table_add_id (table, trc_model_get_mark_pid (request->model, &mark));
       trc_text_table_add (table, trc_row_get_name (mark.row));
       trc_text_table_add (table, mark.signature->name->text);
       trc_text_table_add (table, trc_model_read_mark_message (request->model, mark.id, &buffer));

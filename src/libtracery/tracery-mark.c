@@ -129,7 +129,8 @@ tracery_mark_get_pid (TraceryMark *self)
 {
   g_return_val_if_fail (TRACERY_IS_MARK (self), -1);
 
-  return trc_export_id (self->mark.row->process->pid);
+  return trc_export_id (
+      trc_model_get_mark_pid (trc_document_get_model (self->document), &self->mark));
 }
 
 /**
@@ -143,7 +144,8 @@ tracery_mark_get_tid (TraceryMark *self)
 {
   g_return_val_if_fail (TRACERY_IS_MARK (self), -1);
 
-  return trc_export_id (self->mark.signature->track->tid);
+  return trc_export_id (
+      trc_model_get_mark_tid (trc_document_get_model (self->document), &self->mark));
 }
 
 /**

@@ -5,8 +5,8 @@ model_sources = files(
   'derive/trc-outliers.c',
   'derive/trc-process-table.c',
   'derive/trc-reused-ids.c',
-  'derive/trc-row-order.c',
   'derive/trc-row-builder.c',
+  'derive/trc-row-order.c',
   'derive/trc-strays.c',
   'derive/trc-thread-table.c',
   'rules/trc-bindings.c',
@@ -27,6 +27,7 @@ model_sources = files(
   'rules/trc-span-pass.c',
   'rules/trc-template.c',
   'trc-counter.c',
+  'trc-cpu-holders.c',
   'trc-lane-packer.c',
   'trc-lane.c',
   'trc-marks.c',
@@ -34,7 +35,9 @@ model_sources = files(
   'trc-model.c',
   'trc-row-layout.c',
   'trc-row.c',
+  'trc-sleep-reason.c',
   'trc-thread.c',
+  'trc-waker.c',
 )
 
 model_sources += gnome.compile_resources(

@@ -13,7 +13,6 @@ typedef guint32 TrcMarkId;
 
 #define TRC_MARK_DERIVED 0x80000000u
 #define TRC_MARK_NONE G_MAXUINT32
-#define TRC_NO_HOLDER G_MAXUINT32
 
 /* The role variant of a derived mark's signature is the sum of TRC_DERIVED_VARIANT, its
  * TrcMarkKind, TRC_ASYNC_VARIANT if it is on an async track, and the shifted generation of its
@@ -53,8 +52,8 @@ typedef struct
   TrcEventId end_event; /* TRC_EVENT_NONE if it never ended. */
   union
   {
-    guint32 holder_signature_id; /* Of a wait for a CPU: the signature of what ran there last. */
-    TrcEventId root;             /* On an async track: the event of the outermost mark around it. */
+    gint32 queue; /* Of a wait for a CPU: the first that it was seen queued on, or TRC_CPU_NONE. */
+    TrcEventId root; /* On an async track: the event of the outermost mark around it. */
   };
 } TrcDerivedMark;
 

@@ -9,6 +9,7 @@
 #include "model/derive/trc-row-order.h"
 #include "model/derive/trc-strays.h"
 #include "model/rules/trc-rule-engine.h"
+#include "model/rules/trc-schedule.h"
 
 static TrcModel *
 new_empty_model (TrcStore *store, TrcRoleTable *roles, TrcRules *rules)
@@ -128,6 +129,25 @@ name_processes (TrcModel *model, const TrcModel *earlier, TrcProcessTable *proce
     }
 }
 
+static int
+compare_threads (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcThread *a = *(TrcThread *const *) data_a, *b = *(TrcThread *const *) data_b;
+
+  if (a->tid != b->tid)
+    return a->tid < b->tid ? -1 : 1;
+
+  return compare_ranges (&a->life, &b->life);
+}
+
+static void
+index_threads (TrcModel *model)
+{
+  model->threads_by_tid = g_ptr_array_sized_new (model->threads->len);
+  g_ptr_array_extend (model->threads_by_tid, model->threads, NULL, NULL);
+  g_ptr_array_sort (model->threads_by_tid, compare_threads);
+}
+
 /* The jobs that run side by side. That of the counters is the only one that adds rows. */
 enum
 {
@@ -197,6 +217,7 @@ build (const TrcModel *earlier,
   g_autoptr (TrcRowBuilder) rows = NULL;
   g_autofree guint8 *is_replaced = NULL;
 
+  model->schedule = trc_schedule_new (threads);
   trc_progress_begin_stage (progress, TRC_STAGE_INDEXING, store->n_events);
   model->events = trc_event_summary_new (earlier != NULL ? earlier->events : NULL, store, roles);
   set_times (model);
@@ -221,6 +242,8 @@ build (const TrcModel *earlier,
 
   name_processes (model, earlier, processes);
   trc_order_rows (model);
+  index_threads (model);
+  trc_schedule_finish (model->schedule, model);
   trc_flows_attach (model, rows, cancellable);
   trc_progress_advance (progress, store->n_events);
   return g_cancellable_is_cancelled (cancellable) ? NULL : g_steal_pointer (&model);

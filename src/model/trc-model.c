@@ -1,6 +1,10 @@
 #include "model/trc-model.h"
 
+#include "base/trc-run.h"
 #include "model/derive/trc-event-summary.h"
+#include "model/rules/trc-schedule.h"
+#include "model/trc-cpu-holders.h"
+#include "model/trc-sleep-reason.h"
 
 static void
 finalize (gpointer data)
@@ -12,6 +16,8 @@ finalize (gpointer data)
   g_array_unref (self->process_names);
   g_free (self->rows_by_signature);
   g_free (self->states_by_signature);
+  trc_schedule_free (self->schedule);
+  g_clear_pointer (&self->threads_by_tid, g_ptr_array_unref);
   g_ptr_array_unref (self->threads);
   g_array_unref (self->lanes);
   g_ptr_array_unref (self->rows);
@@ -216,6 +222,94 @@ trc_model_find_loss (const TrcModel *self, gint64 time_ns)
   return loss->end_ns >= time_ns ? loss : NULL;
 }
 
+gboolean
+trc_model_has_loss (const TrcModel *self, TrcRange time)
+{
+  const TrcRange *loss = trc_model_find_loss (self, time.begin_ns + 1);
+
+  return loss != NULL && loss->begin_ns < time.end_ns;
+}
+
+const TrcThread *
+trc_model_find_thread (const TrcModel *self,
+                       const TrcStream *stream,
+                       gint64 pid,
+                       gint64 tid,
+                       gint64 time_ns)
+{
+  const TrcThread *const *threads = (const TrcThread *const *) self->threads_by_tid->pdata;
+  guint length = self->threads_by_tid->len;
+  const TrcThread *found = NULL;
+
+  /* Those with one tid are in the order of their births. */
+  for (guint i = TRC_COUNT_WHILE (k, length, threads[k]->tid < tid);
+       i < length && threads[i]->tid == tid && threads[i]->life.begin_ns <= time_ns; i++)
+    {
+      const TrcThread *thread = threads[i];
+
+      if (thread->process->machine == stream->machine &&
+          (pid != TRC_ID_NONE ? thread->process->pid == pid
+                              : thread->states != NULL && thread->states->track->trace->outermost ==
+                                                              stream->trace->outermost) &&
+          (found == NULL || thread->process->trace->outermost == stream->trace->outermost))
+        found = thread;
+    }
+
+  return found;
+}
+
+gboolean
+trc_read_labelled_tid (const char *label, gint64 *tid)
+{
+  const char *space = strrchr (label, ' ');
+
+  return space != NULL && g_ascii_string_to_signed (space + 1, 10, 1, G_MAXINT64, tid, NULL);
+}
+
+static gboolean
+is_slice (const TrcModel *self, const TrcMark *mark)
+{
+  return mark->row->thread == NULL &&
+         trc_model_get_kind (self, mark->signature) == TRC_MARK_SCHEDULER;
+}
+
+const TrcThread *
+trc_model_get_mark_thread (const TrcModel *self, const TrcMark *mark)
+{
+  const TrcCpuHistory *cpu;
+  gint64 tid;
+
+  if (!is_slice (self, mark))
+    return mark->row->thread;
+
+  cpu = trc_schedule_find_switch (self->schedule, self->marks.store, mark->event);
+  if (cpu != NULL)
+    return trc_cpu_history_find_turn (cpu, &self->marks, mark->event).thread;
+
+  return trc_read_labelled_tid (mark->signature->name->text, &tid)
+             ? trc_model_find_thread (self, mark->signature->stream, TRC_ID_NONE, tid,
+                                      mark->time.begin_ns)
+             : NULL;
+}
+
+gint64
+trc_model_get_mark_pid (const TrcModel *self, const TrcMark *mark)
+{
+  const TrcThread *thread = trc_model_get_mark_thread (self, mark);
+
+  return (thread != NULL ? thread->process : mark->row->process)->pid;
+}
+
+gint64
+trc_model_get_mark_tid (const TrcModel *self, const TrcMark *mark)
+{
+  gint64 tid;
+
+  return is_slice (self, mark) && trc_read_labelled_tid (mark->signature->name->text, &tid)
+             ? tid
+             : mark->signature->track->tid;
+}
+
 TrcMarkKind
 trc_model_get_kind (const TrcModel *self, const TrcSignature *signature)
 {
@@ -245,16 +339,15 @@ trc_model_read_message (const TrcModel *self, TrcEventId event, TrcEvent *buffer
 const char *
 trc_model_read_mark_message (const TrcModel *self, TrcMarkId id, TrcEvent *buffer)
 {
-  const TrcDerivedMark *derived = trc_marks_get_derived (&self->marks, id);
+  const TrcDerivedMark *derived = trc_get_scheduled_state (self, id);
+  TrcThreadState state = trc_model_get_state (self, trc_marks_get_signature_id (&self->marks, id));
   g_autofree char *text = NULL;
-  const TrcSignature *holder;
 
-  if (derived == NULL || derived->holder_signature_id == TRC_NO_HOLDER ||
-      trc_signature_is_async (trc_marks_get_signature (&self->marks, id)))
+  if (derived == NULL || state == TRC_THREAD_RUNNING)
     return trc_model_read_message (self, trc_marks_get_event (&self->marks, id), buffer);
 
-  holder = self->marks.store->signatures->pdata[derived->holder_signature_id];
-  text = g_strdup_printf ("%s was held by %s", holder->track->name->text, holder->name->text);
+  text = state == TRC_THREAD_RUNNABLE ? trc_dup_holder_message (self, id)
+                                      : trc_dup_sleep_message (self, id, buffer);
 
   trc_store_read_event (self->marks.store, derived->event, buffer);
   return memcpy (trc_arena_alloc (&buffer->arena, strlen (text) + 1), text, strlen (text));

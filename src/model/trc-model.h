@@ -65,6 +65,8 @@ typedef struct
   GArray *lanes;               /* TrcLaneEntry, for each lane of a row of marks. */
   TrcRow **rows_by_signature;  /* The row of a signature's marks or events, or NULL. */
   guint8 *states_by_signature; /* TrcThreadState. */
+  GPtrArray *threads_by_tid;
+  struct _TrcSchedule *schedule; /* What ran on each CPU. */
 
   guint n_marks;
   guint64 n_samples;
@@ -126,6 +128,28 @@ TrcMark trc_model_locate_mark (const TrcModel *self, TrcMarkId id);
 /* Finds the first of the losses that ends at or after @time_ns, or returns NULL. */
 const TrcRange *trc_model_find_loss (const TrcModel *self, gint64 time_ns);
 
+/* Whether events were lost between the ends of @time. */
+gboolean trc_model_has_loss (const TrcModel *self, TrcRange time);
+
+/* The thread that had @tid at @time_ns on the machine of @stream, or NULL. With a @pid of
+ * TRC_ID_NONE, it is one that the kernel schedules by that id. Takes O(log n). */
+const TrcThread *trc_model_find_thread (const TrcModel *self,
+                                        const TrcStream *stream,
+                                        gint64 pid,
+                                        gint64 tid,
+                                        gint64 time_ns);
+
+/* A slice of a CPU is called after its thread, as in "name 123". In a converted trace, which lacks
+ * the switches, only that says which thread is meant. */
+gboolean trc_read_labelled_tid (const char *label, gint64 *tid);
+
+/* The thread whose row @mark is on, or that ran in it if it is a slice of a CPU. May be NULL. */
+const TrcThread *trc_model_get_mark_thread (const TrcModel *self, const TrcMark *mark);
+
+/* The ids of that thread, or else those of the mark's row. */
+gint64 trc_model_get_mark_pid (const TrcModel *self, const TrcMark *mark);
+gint64 trc_model_get_mark_tid (const TrcModel *self, const TrcMark *mark);
+
 TrcMarkKind trc_model_get_kind (const TrcModel *self, const TrcSignature *signature);
 
 /* The state that the marks of a signature stand for. It is unknown for all but those on rows of
@@ -159,7 +183,7 @@ gboolean trc_model_is_early (const TrcModel *self, const TrcMark *mark);
 /* Reads the message of @event into @buffer, and returns it. It is "" if there is none. */
 const char *trc_model_read_message (const TrcModel *self, TrcEventId event, TrcEvent *buffer);
 
-/* The same for a mark. That of a wait for a CPU says what held the CPU. */
+/* The same for a mark. That of a thread's state says what it waited for. */
 const char *trc_model_read_mark_message (const TrcModel *self, TrcMarkId id, TrcEvent *buffer);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcModel, trc_model_unref)

@@ -343,13 +343,13 @@ save_kernel_text (void)
 static void
 test_a_kernel_names_no_hidden_thread (void **state)
 {
-  check_excerpts (save_kernel_text (), "--filter", "tid=5", "was held by Thread 6");
+  check_excerpts (save_kernel_text (), "--filter", "tid=5", "Thread 6 held the CPU");
   check_excerpts (save_kernel_text (), "--filter", "not process=secret and not tid=6", "Thread 6");
 
   /* A converted trace has only the marks. */
   g_free (convert ("chrome-json", save_kernel_text ()));
   assert_int_equal (rename ("chrome-json", "whole.json"), 0);
-  check_excerpts ("whole.json", "--filter", "tid=5", "was held by Thread 6");
+  check_excerpts ("whole.json", "--filter", "tid=5", "Thread 6 held the CPU");
   check_excerpts ("whole.json", "--filter", "not process=secret and not tid=6", "Thread 6");
 }
 
@@ -388,12 +388,12 @@ test_a_hidden_thread_stays_hidden_when_a_chosen_one_gets_its_id (void **state)
   assert_holds ("ctf", "freed");
 }
 
-/* They differ in nothing but the ids of processes that had none. */
+/* They differ only in the ids of processes that had none, and in what takes the switches. */
 static char *
 list_marks (const char *path, const char *option, const char *value)
 {
   g_autofree char *text = print ("marks", "--json", option, value, path);
-  g_autoptr (GRegex) pid = g_regex_new ("\"pid\":\\w+,", 0, 0, NULL);
+  g_autoptr (GRegex) pid = g_regex_new (",\"(pid|cpu|waker)\":\\w+", 0, 0, NULL);
 
   assert_string_not_equal (text, "");
   return g_regex_replace_literal (pid, text, -1, 0, "", 0, NULL);

@@ -81,7 +81,7 @@ test_the_scheduler_says_what_ran_and_what_waited (void **state)
       "make 8 calls: sched_waking 25+0\n");
   assert_string_equal (
       trc_model_read_mark_message (model, trc_model_get_mark_at (model, states, 0, 2).id, &buffer),
-      "CPU 0 was held by make 8");
+      "make 8 held the CPU for 100% of the wait");
   assert_made_string (trc_process_dup_name (states->process), "editor");
   assert_float_equal (
       trc_counter_get_sample (usage->counter, trc_counter_find_after (usage->counter, 30) - 1)

@@ -4,8 +4,9 @@
 #include <glib/gi18n.h>
 
 #include "analysis/convert/trc-conversion-private.h"
+#include "model/trc-cpu-holders.h"
 
-/* In the message of a wait for a CPU, the name and id of a thread follow. */
+/* Converted traces may also have this form of a wait's message, in which the holder comes last. */
 #define HELD_BY " was held by "
 
 #define IDLE_TID 0
@@ -136,16 +137,6 @@ find_slice_threads (TrcRedactor *self)
     }
 }
 
-/* A converted trace has slices and waits, but not the switches that they came from. Only the label
- * that Tracery wrote, "name 123", then says which thread is meant. */
-static gboolean
-read_written_tid (const char *label, gint64 *tid)
-{
-  const char *space = strrchr (label, ' ');
-
-  return space != NULL && g_ascii_string_to_signed (space + 1, 10, 1, G_MAXINT64, tid, NULL);
-}
-
 /* A filter that keeps the row of no thread is not about threads, so it hides none that it keeps a
  * slice of. */
 static void
@@ -166,7 +157,8 @@ allow_threads_of_slices (TrcRedactor *self, const TrcChoice *choice)
       if (self->slice_threads[mark.signature->id] != NULL)
         allow_thread (self, self->slice_threads[mark.signature->id]);
       else if (is_cpu_slice (self->model, mark.signature) &&
-               read_written_tid (mark.signature->name->text, &tid) && get_named (self, tid) == NULL)
+               trc_read_labelled_tid (mark.signature->name->text, &tid) &&
+               get_named (self, tid) == NULL)
         g_hash_table_insert (self->named, trc_id_to_pointer (tid), g_ptr_array_new ());
     }
 }
@@ -236,20 +228,24 @@ is_hidden_slice (const TrcRedactor *self, const TrcSignature *signature, gint64 
   const TrcThread *thread = self->slice_threads[signature->id];
 
   if (thread == NULL)
-    return is_cpu_slice (self->model, signature) && read_written_tid (signature->name->text, tid) &&
-           get_named (self, *tid) == NULL;
+    return is_cpu_slice (self->model, signature) &&
+           trc_read_labelled_tid (signature->name->text, tid) && get_named (self, *tid) == NULL;
 
   *tid = thread->tid;
   return !may_name_thread (self, thread);
 }
 
-/* Writes the first @n_kept bytes of @text to @buffer, and then a stand-in for the thread's label.
- */
+/* Writes a stand-in for a thread's label to @buffer, between @n_kept bytes of @text and @rest. */
 static const char *
-replace_label (TrcRedactor *self, GString *buffer, const char *text, gsize n_kept, gint64 tid)
+replace_label (TrcRedactor *self,
+               GString *buffer,
+               const char *text,
+               gsize n_kept,
+               gint64 tid,
+               const char *rest)
 {
   trc_file_sink_withhold (self->sink, N_ ("Mentions of hidden threads"), 1);
-  g_string_printf (buffer, "%.*sThread %" G_GINT64_FORMAT, (int) n_kept, text, tid);
+  g_string_printf (buffer, "%.*sThread %" G_GINT64_FORMAT "%s", (int) n_kept, text, tid, rest);
   return buffer->str;
 }
 
@@ -259,40 +255,37 @@ trc_redactor_get_name (TrcRedactor *self, const TrcSignature *mark_signature)
   gint64 tid;
 
   return self->named != NULL && is_hidden_slice (self, mark_signature, &tid)
-             ? replace_label (self, self->name, "", 0, tid)
+             ? replace_label (self, self->name, "", 0, tid, "")
              : mark_signature->name->text;
 }
 
-/* @holder is the slice that @message speaks of, or NULL if only the message tells. */
+/* @holder is the thread that @message speaks of, or NULL if only the message tells. */
 static const char *
-hide_holder (TrcRedactor *self, const char *message, const TrcSignature *holder)
+hide_holder (TrcRedactor *self, const char *message, const TrcThread *holder)
 {
-  const char *held_by = strstr (message, HELD_BY);
+  const char *rest = g_strrstr (message, TRC_HELD_THE_CPU), *held_by = strstr (message, HELD_BY);
+  g_autofree char *label =
+      rest != NULL ? g_strndup (message, (gsize) (rest - message)) : g_strdup (held_by);
   gint64 tid;
 
-  if (held_by == NULL ||
-      !(holder != NULL ? is_hidden_slice (self, holder, &tid)
-                       : read_written_tid (message, &tid) && get_named (self, tid) == NULL))
+  if (label == NULL || !trc_read_labelled_tid (label, &tid) ||
+      (holder != NULL ? may_name_thread (self, holder) : get_named (self, tid) != NULL))
     return message;
 
-  return replace_label (self, self->message, message,
-                        (gsize) (held_by - message) + strlen (HELD_BY), tid);
+  return rest != NULL ? replace_label (self, self->message, "", 0, tid, rest)
+                      : replace_label (self, self->message, message,
+                                       (gsize) (held_by - message) + strlen (HELD_BY), tid, "");
 }
 
 const char *
 trc_redactor_get_message (TrcRedactor *self, const TrcMark *mark, const char *message)
 {
-  const TrcMarks *marks = &self->model->marks;
-  const TrcDerivedMark *derived = trc_marks_get_derived (marks, mark->id);
-
   /* A message that is a field of the event has been cleaned with that. */
-  if (self->named == NULL || mark->row->kind != TRC_ROW_KIND_STATES || derived == NULL)
+  if (self->named == NULL || mark->row->kind != TRC_ROW_KIND_STATES ||
+      (mark->id & TRC_MARK_DERIVED) == 0)
     return message;
 
-  return hide_holder (self, message,
-                      !mark->row->is_async && derived->holder_signature_id != TRC_NO_HOLDER
-                          ? marks->store->signatures->pdata[derived->holder_signature_id]
-                          : NULL);
+  return hide_holder (self, message, trc_find_longest_holder (self->model, mark->id));
 }
 
 /* In a converted trace, the name of a slice and the message of a wait are fields too. */

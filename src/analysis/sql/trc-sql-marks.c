@@ -90,10 +90,10 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
                            -1, SQLITE_TRANSIENT);
       break;
     case PID:
-      trc_sql_give_task_id (result, mark.row->process->pid);
+      trc_sql_give_task_id (result, trc_model_get_mark_pid (model, &mark));
       break;
     case TID:
-      trc_sql_give_task_id (result, mark.signature->track->tid);
+      trc_sql_give_task_id (result, trc_model_get_mark_tid (model, &mark));
       break;
     case DEPTH:
       sqlite3_result_int64 (result, mark.depth);

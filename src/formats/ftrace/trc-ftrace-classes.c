@@ -59,7 +59,11 @@ gboolean
 trc_ftrace_is_of_cpu (const char *name)
 {
   static const char *const names[] = {
-    "sched_switch", "irq_handler_entry", "irq_handler_exit", "softirq_entry", "softirq_exit", NULL,
+    "sched_switch",        "irq_handler_entry",
+    "irq_handler_exit",    "softirq_entry",
+    "softirq_exit",        "timer_expire_entry",
+    "timer_expire_exit",   "hrtimer_expire_entry",
+    "hrtimer_expire_exit", NULL,
   };
 
   return g_strv_contains (names, name) || is_only_listed (name);

@@ -154,7 +154,7 @@ add_thread_row (TrcProcessTable *self,
                 TrcRowKind kind)
 {
   const TrcTrack *track = signature->track;
-  const TrcThreadInfo *info = trc_thread_table_resolve (self->thread_table, signature);
+  TrcThreadInfo *info = trc_thread_table_resolve (self->thread_table, signature);
   const TrcTask *task = trc_find_task (track->trace, info->key.machine, info->pid, track->tid);
   const char *name = choose_name (task, info);
   TrcProcess *process = get_process (
@@ -163,7 +163,7 @@ add_thread_row (TrcProcessTable *self,
                           info->pid == TRC_ID_NONE });
   TrcRow *row = trc_process_add_row (process, type);
 
-  row->thread = get_thread (self, process, info);
+  info->thread = row->thread = get_thread (self, process, info);
   row->is_below_states = kind != TRC_ROW_KIND_STATES && info->has_states;
   row->name = make_thread_name (name != NULL ? name : "Thread", track->tid,
                                 row->is_below_states ? " calls" : "");

@@ -66,7 +66,7 @@ replace_whole_marks (GArray *derived,
           g_array_append_vals (
               derived,
               &(TrcDerivedMark){ chunk.signature_ids[slot], trc_event_id_new (i, slot),
-                                 trc_event_id_new (i, slot), .holder_signature_id = TRC_NO_HOLDER },
+                                 trc_event_id_new (i, slot), .queue = TRC_CPU_NONE },
               1);
     }
 }

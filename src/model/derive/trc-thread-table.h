@@ -34,6 +34,7 @@ typedef struct
   TrcRange life;
   gint64 running_ns;
   gboolean has_states;
+  const TrcThread *thread; /* What the model makes of it, once it has a row. */
 } TrcThreadInfo;
 
 typedef struct _TrcThreadTable TrcThreadTable;

@@ -15,6 +15,10 @@
 /* A preempted thread has none of these, but one higher bit that depends on the version. */
 #define OFF_THE_QUEUE 0xff
 
+/* Of an event's `common_flags`. The first has the bit of an NMI too. */
+#define IN_INTERRUPT (0x08 | 0x40)
+#define IN_SOFT_INTERRUPT 0x10
+
 TrcLinuxEra
 trc_linux_get_era (const TrcTrace *trace)
 {
@@ -57,4 +61,48 @@ trc_linux_read_state (TrcLinuxEra era, gint64 bits, gboolean *is_dead)
 
   return (bits & (UNINTERRUPTIBLE | NO_LOAD)) == UNINTERRUPTIBLE ? TRC_THREAD_BLOCKED
                                                                  : TRC_THREAD_SLEEPING;
+}
+
+TrcWakeupStage
+trc_linux_get_wakeup_stage (const TrcSignature *signature)
+{
+  const char *name = signature->name->text;
+
+  if (g_str_has_suffix (name, "sched_waking") || g_str_has_suffix (name, "sched_try_wakeup"))
+    return TRC_WAKEUP_WAKING;
+  if (g_str_has_suffix (name, "sched_wakeup"))
+    return TRC_WAKEUP_QUEUED;
+
+  return strstr (name, "sched_wakeup_new") != NULL ? TRC_WAKEUP_FIRST : TRC_WAKEUP_PLAIN;
+}
+
+TrcLinuxContext
+trc_linux_read_context (const TrcEvent *event)
+{
+  const TrcField *flags = trc_event_lookup (event, "common_flags");
+  const char *letters = trc_field_get_string (flags, "");
+  gint64 bits = trc_field_get_integer (flags, 0);
+
+  if (flags == NULL)
+    return TRC_CONTEXT_UNKNOWN;
+
+  /* The letter's column depends on the kernel, and no other column has these. */
+  if ((bits & IN_INTERRUPT) != 0 || strpbrk (letters, "hHzZ") != NULL)
+    return TRC_CONTEXT_INTERRUPT;
+
+  return (bits & IN_SOFT_INTERRUPT) != 0 || strchr (letters, 's') != NULL
+             ? TRC_CONTEXT_SOFT_INTERRUPT
+             : TRC_CONTEXT_THREAD;
+}
+
+gint64
+trc_linux_read_current_tid (const TrcEvent *event)
+{
+  const TrcField *tid = trc_event_lookup (event, "common_pid");
+
+  /* LTTng's context. In the payload, this name is that of the thread that is woken. */
+  if (tid == NULL)
+    tid = trc_field_get_member (event->scopes[TRC_SCOPE_COMMON_CONTEXT], "tid");
+
+  return trc_field_get_integer (tid, TRC_ID_NONE);
 }

@@ -46,7 +46,7 @@ trc_mark_list_begin (TrcMarkList *self, guint32 signature_id, TrcEventId event)
     g_array_set_size (self->marks, self->length + TRC_MARK_LIST_GROWTH);
 
   *trc_mark_list_get (self, self->length) =
-      (TrcDerivedMark){ signature_id, event, TRC_EVENT_NONE, .holder_signature_id = TRC_NO_HOLDER };
+      (TrcDerivedMark){ signature_id, event, TRC_EVENT_NONE, .queue = TRC_CPU_NONE };
   return self->length++;
 }
 

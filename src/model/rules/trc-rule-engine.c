@@ -18,7 +18,7 @@ run_passes (const TrcBindings *bindings,
 {
   TRC_MARK_BLOCK ("Apply rules");
   g_autoptr (TrcNameTable) names = trc_run_name_pass (bindings, cancellable);
-  TrcSchedule *schedule = trc_schedule_new (threads);
+  TrcSchedule *schedule = model->schedule;
   GArray *states, *spans;
 
   trc_run_counter_pass (bindings, names, counters, cancellable);
@@ -26,7 +26,6 @@ run_passes (const TrcBindings *bindings,
   spans = trc_run_span_pass (bindings, names, schedule,
                              (TrcSpanFindings){ model->flows, model->stray_ends, paired_rules },
                              cancellable);
-  trc_schedule_free (schedule);
 
   g_array_unref (model->marks.derived);
   model->marks.derived = trc_merge_derived_marks (states, spans, model->marks.store);

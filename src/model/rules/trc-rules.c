@@ -25,9 +25,9 @@ static const char *const key_names[] = {
 
 G_STATIC_ASSERT (G_N_ELEMENTS (key_names) == TRC_N_KEYS + 1);
 
-static const char *const type_names[] = { "span",   "names",  "counter", "heap",
-                                          "switch", "wakeup", "thread",  "birth",
-                                          "exit",   "binary", "summary", NULL };
+static const char *const type_names[] = { "span",   "names",     "counter", "heap",   "switch",
+                                          "wakeup", "migration", "reason",  "thread", "birth",
+                                          "exit",   "binary",    "summary", NULL };
 static const char *const scope_names[] = { "thread", "cpu", "process", "all", NULL };
 static const char *const kind_names[] = { "program", "scheduler", "syscall", "interrupt",
                                           "kernel",  "display",   NULL };
@@ -47,6 +47,8 @@ static const struct
                                          KEY (THREAD_NAME) | KEY (PREVIOUS_NAME) |
                                          KEY (PREVIOUS_STATE) },
   [TRC_RULE_WAKEUP] = { KEY (EVENT) | KEY (TID), KEY (CPU) },
+  [TRC_RULE_MIGRATION] = { KEY (EVENT) | KEY (TID) | KEY (CPU), 0 },
+  [TRC_RULE_REASON] = { KEY (EVENT) | KEY (TID), 0 },
   [TRC_RULE_THREAD] = { KEY (EVENT) | KEY (TID), KEY (PID) | KEY (THREAD_NAME) },
   [TRC_RULE_BIRTH] = { KEY (EVENT) | KEY (TID),
                        KEY (PID) | KEY (THREAD_NAME) | KEY (PARENT_TID) | KEY (CLONE_FLAGS) },

@@ -1,11 +1,13 @@
 #include "model/rules/trc-scheduler-pass.h"
 
+#include "model/rules/trc-linux-state.h"
 #include "model/rules/trc-scheduler.h"
 
 #define CLONE_THREAD_FLAG 0x10000
 
-#define RULE_TYPES                                                   \
-  (TRC_RULE_BIT (TRC_RULE_SWITCH) | TRC_RULE_BIT (TRC_RULE_WAKEUP) | \
+#define RULE_TYPES                                                      \
+  (TRC_RULE_BIT (TRC_RULE_SWITCH) | TRC_RULE_BIT (TRC_RULE_WAKEUP) |    \
+   TRC_RULE_BIT (TRC_RULE_MIGRATION) | TRC_RULE_BIT (TRC_RULE_REASON) | \
    TRC_RULE_BIT (TRC_RULE_BIRTH) | TRC_RULE_BIT (TRC_RULE_EXIT) | TRC_RULE_BIT (TRC_RULE_THREAD))
 
 /* What one rule read from one event. */
@@ -81,6 +83,14 @@ read_action (const TrcAction *action,
     case TRC_RULE_WAKEUP:
       out->type = TRC_SCHEDULER_WAKEUP;
       out->cpu = trc_action_read_integer (action, TRC_KEY_CPU, event, TRC_CPU_NONE);
+      out->is_waking = trc_linux_get_wakeup_stage (event->signature) == TRC_WAKEUP_WAKING;
+      break;
+    case TRC_RULE_MIGRATION:
+      out->type = TRC_SCHEDULER_MIGRATION;
+      out->cpu = trc_action_read_integer (action, TRC_KEY_CPU, event, TRC_CPU_NONE);
+      break;
+    case TRC_RULE_REASON:
+      out->type = TRC_SCHEDULER_REASON;
       break;
     case TRC_RULE_BIRTH:
       read_birth (action, event, out);

@@ -57,6 +57,14 @@ typedef struct
   gint64 since_ns;
 } Cpu;
 
+/* An event about a sleep, which came while its thread was still leaving the CPU. */
+typedef struct
+{
+  gboolean is_set;
+  TrcEventId event;
+  gint64 time_ns;
+} Early;
+
 struct _Thread
 {
   TrcThreadInfo *info;
@@ -73,6 +81,11 @@ struct _Thread
   gint64 since_ns;
   Cpu *cpu;                      /* That it is on, waits for, or last ran on. May be NULL. */
   const TrcEventClass *woken_by; /* If a wake-up began the state. */
+
+  gboolean has_slept; /* Since it last ran. */
+  TrcEventId sleep;   /* The event that began that. */
+  Early waking;
+  Early reason;
 
   gconstpointer born_by; /* The origin of the first event that announced its birth. */
   gboolean has_run;
@@ -353,6 +366,51 @@ take_birth (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread)
 
 /* Switches and wake-ups */
 
+static gint32
+get_number (const Cpu *cpu)
+{
+  return cpu != NULL && cpu->key.a <= G_MAXINT32 ? (gint32) cpu->key.a : TRC_CPU_NONE;
+}
+
+/* Notes where a wait began, unless that is known. */
+static void
+set_queue (TrcScheduler *self, const Thread *thread)
+{
+  TrcDerivedMark *wait = trc_mark_list_get (&self->marks, thread->mark);
+
+  if (wait->queue == TRC_CPU_NONE)
+    wait->queue = get_number (thread->cpu);
+}
+
+static void
+add_note (TrcScheduler *self, TrcEventId of_event, TrcStateNoteType type, TrcEventId event)
+{
+  trc_schedule_add_note (self->schedule, (TrcStateNote){ of_event, type, event });
+}
+
+/* For a thread that has just left its CPU. */
+static void
+note_sleep (TrcScheduler *self, Thread *thread)
+{
+  thread->has_slept = thread->state == TRC_THREAD_SLEEPING || thread->state == TRC_THREAD_BLOCKED;
+  thread->sleep = self->event;
+  thread->waking.is_set &=
+      thread->has_slept && self->time_ns - thread->waking.time_ns <= SHORT_STATE_NS;
+
+  if (thread->reason.is_set && thread->state == TRC_THREAD_BLOCKED &&
+      self->time_ns - thread->reason.time_ns <= SHORT_STATE_NS)
+    add_note (self, self->event, TRC_NOTE_REASON, thread->reason.event);
+  thread->reason.is_set = FALSE;
+}
+
+static void
+note_early_waking (TrcScheduler *self, Thread *thread)
+{
+  if (thread->waking.is_set && thread->has_slept)
+    add_note (self, self->event, TRC_NOTE_WAKING, thread->waking.event);
+  thread->waking.is_set = FALSE;
+}
+
 /* Returns NULL for the idle thread. */
 static Thread *
 get_switched (TrcScheduler *self, TrcNamedThread named)
@@ -397,9 +455,8 @@ account (Cpu *cpu, gint64 until_ns)
 }
 
 static void
-end_slice (TrcScheduler *self, Cpu *cpu, const Thread *previous, const Thread *next)
+end_slice (TrcScheduler *self, Cpu *cpu, const Thread *previous)
 {
-
   trc_mark_list_get (&self->marks, cpu->slice)->end_event = self->event;
   account (cpu, self->time_ns);
 
@@ -407,10 +464,6 @@ end_slice (TrcScheduler *self, Cpu *cpu, const Thread *previous, const Thread *n
   if (cpu->thread != previous && cpu->thread->state == TRC_THREAD_RUNNING &&
       cpu->thread->cpu == cpu)
     set_state (self, cpu->thread, TRC_THREAD_UNKNOWN, NULL);
-
-  if (next != NULL && next->state == TRC_THREAD_RUNNABLE)
-    trc_mark_list_get (&self->marks, next->mark)->holder_signature_id =
-        trc_mark_list_get (&self->marks, cpu->slice)->signature_id;
 }
 
 static void
@@ -430,6 +483,9 @@ leave (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread, Cpu *
     thread->info->life.end_ns = self->time_ns;
 
   set_state (self, thread, state, cpu);
+  note_sleep (self, thread);
+  if (state == TRC_THREAD_RUNNABLE)
+    set_queue (self, thread);
 }
 
 static void
@@ -450,8 +506,11 @@ take_switch (TrcScheduler *self, const TrcSchedulerEvent *event, gint32 number)
     }
 
   trc_cpu_usage_add_switch (&cpu->machine->usage, self->event, self->time_ns);
+  if (cpu->thread != previous && (previous != NULL || event->has_state))
+    trc_cpu_history_doubt (cpu->history);
+
   if (cpu->thread != NULL)
-    end_slice (self, cpu, previous, next);
+    end_slice (self, cpu, previous);
   else if (self->time_ns - cpu->since_ns > SHORT_STATE_NS)
     cpu->idle = (TrcRange){ cpu->since_ns, self->time_ns };
 
@@ -465,6 +524,8 @@ take_switch (TrcScheduler *self, const TrcSchedulerEvent *event, gint32 number)
     {
       judge_state (next, cpu, self->time_ns);
       set_state (self, next, TRC_THREAD_RUNNING, cpu);
+      note_early_waking (self, next);
+      next->has_slept = FALSE;
     }
 
   trc_cpu_history_add (cpu->history, self->event, next != NULL ? next->info : NULL);
@@ -473,16 +534,18 @@ take_switch (TrcScheduler *self, const TrcSchedulerEvent *event, gint32 number)
 }
 
 static void
-take_wakeup (TrcScheduler *self, Thread *thread, gint64 number)
+take_wakeup (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread)
 {
-
   Cpu *cpu;
+
+  if (thread->state == TRC_THREAD_RUNNING)
+    thread->waking = (Early){ event->is_waking, self->event, self->time_ns };
 
   /* Without switches, nothing would ever end the wait. */
   if (get_machine (self)->n_cpus == 0 || thread->state == TRC_THREAD_RUNNING)
     return;
 
-  cpu = number >= 0 ? get_cpu (self, number) : thread->cpu;
+  cpu = event->cpu >= 0 ? get_cpu (self, event->cpu) : thread->cpu;
 
   /* A waiting thread that is woken again by the same kind of event has run unseen. */
   if (thread->state == TRC_THREAD_RUNNABLE && thread->woken_by == self->signature->event_class)
@@ -496,6 +559,8 @@ take_wakeup (TrcScheduler *self, Thread *thread, gint64 number)
   if (thread->state == TRC_THREAD_RUNNABLE)
     {
       thread->cpu = cpu;
+      if (!event->is_waking)
+        set_queue (self, thread);
       return;
     }
 
@@ -505,6 +570,34 @@ take_wakeup (TrcScheduler *self, Thread *thread, gint64 number)
   judge_state (thread, cpu, self->time_ns);
   set_state (self, thread, TRC_THREAD_RUNNABLE, cpu);
   thread->woken_by = self->signature->event_class;
+
+  if (event->is_waking)
+    thread->waking.is_set = FALSE;
+  else if (event->cpu >= 0)
+    set_queue (self, thread);
+  note_early_waking (self, thread);
+}
+
+static void
+take_migration (TrcScheduler *self, Thread *thread, gint64 number)
+{
+  if (thread->state != TRC_THREAD_RUNNABLE || number < 0 || number > G_MAXINT32)
+    return;
+
+  set_queue (self, thread);
+  trc_schedule_add_note (self->schedule,
+                         (TrcStateNote){ trc_mark_list_get (&self->marks, thread->mark)->event,
+                                         TRC_NOTE_MOVE, self->event, (gint32) number });
+}
+
+/* Kernels give the reason either as a thread leaves its CPU, or as it is woken. */
+static void
+take_reason (TrcScheduler *self, Thread *thread)
+{
+  if (thread->has_slept)
+    add_note (self, thread->sleep, TRC_NOTE_REASON, self->event);
+  else
+    thread->reason = (Early){ TRUE, self->event, self->time_ns };
 }
 
 void
@@ -530,7 +623,11 @@ trc_scheduler_take (TrcScheduler *self,
     return;
 
   if (event->type == TRC_SCHEDULER_WAKEUP)
-    take_wakeup (self, thread, event->cpu);
+    take_wakeup (self, event, thread);
+  else if (event->type == TRC_SCHEDULER_MIGRATION)
+    take_migration (self, thread, event->cpu);
+  else if (event->type == TRC_SCHEDULER_REASON)
+    take_reason (self, thread);
   else if (event->type == TRC_SCHEDULER_BIRTH)
     take_birth (self, event, thread);
   else if (event->type == TRC_SCHEDULER_EXIT)

@@ -14,6 +14,8 @@ typedef enum
 {
   TRC_SCHEDULER_SWITCH,
   TRC_SCHEDULER_WAKEUP,
+  TRC_SCHEDULER_MIGRATION,
+  TRC_SCHEDULER_REASON, /* It says where a thread is blocked. */
   TRC_SCHEDULER_BIRTH,
   TRC_SCHEDULER_EXIT,
   TRC_SCHEDULER_DESCRIPTION, /* It states the name or process of a thread. */
@@ -39,8 +41,12 @@ typedef struct
       gint64 state_bits; /* Linux's `prev_state`. */
     };
 
-    /* A wake-up: where the thread is queued. Negative if that is not stated. */
-    gint64 cpu;
+    /* A wake-up or a migration. */
+    struct
+    {
+      gint64 cpu;         /* Where the thread is queued. Negative if that is not stated. */
+      gboolean is_waking; /* The waker only begins, and may yet choose another CPU. */
+    };
 
     /* A birth or a description. */
     struct
