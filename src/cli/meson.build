@@ -10,6 +10,7 @@ cli_sources = files(
   'trc-command-marks.c',
   'trc-command-query.c',
   'trc-command-record.c',
+  'trc-command-report.c',
   'trc-command-samples.c',
   'trc-command-stats.c',
   'trc-command-threads.c',

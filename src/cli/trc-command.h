@@ -57,6 +57,7 @@ typedef struct
 } TrcCommand;
 
 extern const TrcCommand trc_info_command;
+extern const TrcCommand trc_report_command;
 extern const TrcCommand trc_events_command;
 extern const TrcCommand trc_marks_command;
 extern const TrcCommand trc_counters_command;

@@ -14,6 +14,7 @@ trc_frame_source_free (TrcFrameSource *self)
   trc_counter_free (self->slow_index);
   g_array_unref (self->slow_frames);
   g_array_unref (self->causes);
+  g_clear_pointer (&self->stalls, g_array_unref);
   g_array_unref (self->doubts);
   trc_counter_free (self->doubt_index);
   g_array_unref (self->typical[0]);

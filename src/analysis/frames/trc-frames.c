@@ -2,6 +2,7 @@
 
 #include "analysis/frames/trc-frames-private.h"
 #include "analysis/frames/trc-history-private.h"
+#include "analysis/frames/trc-stalls.h"
 
 typedef struct
 {
@@ -22,6 +23,7 @@ judge_source (guint index, gpointer user_data)
 
   judging->ranked[index].score =
       trc_frame_source_judge (judging->ranked[index].source, judging->cancellable);
+  judging->ranked[index].source->stalls = trc_find_stalls (judging->ranked[index].source);
 }
 
 static guint

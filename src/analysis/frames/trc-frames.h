@@ -174,6 +174,7 @@ typedef struct
   GArray *slow_frames;     /* TrcSlowFrame, in order. */
   TrcCounter *slow_index;  /* The same, as samples of their whole length. */
   GArray *causes;          /* TrcCause: those of each slow frame, by rank. */
+  GArray *stalls;          /* TrcStall, in order. */
   GArray *doubts;          /* TrcDoubt, in order. */
   TrcCounter *doubt_index; /* Likewise. */
 

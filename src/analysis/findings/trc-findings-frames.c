@@ -1,0 +1,617 @@
+/* How much time slow frames lost, and to what. */
+
+#include <glib/gi18n.h>
+
+#include "analysis/findings/trc-findings-private.h"
+#include "analysis/frames/trc-frame-summary.h"
+#include "analysis/frames/trc-frame-text.h"
+#include "analysis/frames/trc-function-kinds.h"
+#include "analysis/frames/trc-stalls.h"
+
+#define MAX_CAUSES 3
+#define MAX_OTHER_PROGRAMS 2
+#define MAX_LOAD_SAMPLES 1000u
+
+/* Fewer say too little to call a program smooth. */
+#define MIN_FRAMES 5
+
+/* A smaller share of the time lost is not worth a sentence. */
+#define MIN_SHARE 0.05
+
+/* Where the causes add up to so much more than was lost, frames overlap and share them. */
+#define OVERLAP_FACTOR 1.25
+
+/* A start-up that loses less is like any other. */
+#define LONG_STARTUP_NS (500 * TRC_NS_PER_MS)
+
+#define BUSY_PERCENT 50
+
+typedef struct
+{
+  gint64 lost_ns;
+  guint n_stalls;
+  guint n_frames;
+  const TrcStall *worst;
+} Loss;
+
+typedef struct
+{
+  const TrcFrameSource *source;
+  TrcFrameSummary *summary;
+  Loss later;
+  Loss startup;
+} Account;
+
+static void
+clear_account (gpointer account)
+{
+  trc_frame_summary_free (((Account *) account)->summary);
+}
+
+static Account
+draw_up_account (TrcInquiry *self, const TrcFrameSource *source)
+{
+  Account account = { source, trc_frame_summary_new (source, &self->selection, self->cancellable) };
+  gint64 reach_ns = -TRC_TIME_LIMIT;
+  const TrcStall *previous = NULL;
+
+  for (guint i = 0; i < account.summary->matching->len; i++)
+    {
+      guint position = g_array_index (account.summary->matching, guint32, i);
+      const TrcStall *stall =
+          trc_frame_source_get_stall (source, trc_frame_source_find_stall (source, position));
+      Loss *loss = stall->is_startup ? &account.startup : &account.later;
+
+      loss->lost_ns += trc_slow_frame_measure_lost (trc_frame_source_get_slow (source, position),
+                                                    source, &reach_ns);
+      loss->n_frames++;
+      loss->n_stalls += stall != previous;
+      if (loss->worst == NULL || stall->lost_ns > loss->worst->lost_ns)
+        loss->worst = stall;
+      previous = stall;
+    }
+
+  return account;
+}
+
+static gboolean
+has_long_startup (const Account *account)
+{
+  return account->startup.lost_ns >= LONG_STARTUP_NS;
+}
+
+static gboolean
+has_lost_time (const Account *account)
+{
+  return account->later.lost_ns > 0 || has_long_startup (account);
+}
+
+static const char *
+get_program (TrcInquiry *self, const TrcFrameSource *source)
+{
+  char *name = trc_process_dup_program (source->row->process);
+
+  return trc_inquiry_shorten (self,
+                              name != NULL ? trc_inquiry_keep (self, name) : _ ("The program"));
+}
+
+static const TrcCallSite *
+find_named_caller (const TrcCallSite *site)
+{
+  while (site != NULL &&
+         (!site->is_named || trc_call_site_get_kind (site) >= TRC_FUNCTION_PRIMITIVE))
+    site = site->caller;
+
+  return site;
+}
+
+static char *
+dup_function (const TrcLead *lead)
+{
+  g_autofree char *words = trc_dup_function_words (lead->function);
+  g_autofree char *source = trc_call_site_dup_source (lead->function);
+  const TrcCallSite *caller = find_named_caller (lead->function);
+
+  /* Translators: in both, "an unnamed function of libz.so.1", and a function's name. */
+  if (!lead->function->is_named && lead->callee != NULL && lead->callee->is_named)
+    return g_strdup_printf (_ ("%s that calls %s"), words, lead->callee->function);
+  if (!lead->function->is_named && caller != NULL)
+    return g_strdup_printf (_ ("%s under %s"), words, caller->function);
+
+  return source != NULL ? g_strdup_printf ("%s (%s)", words, source) : g_steal_pointer (&words);
+}
+
+/* What a cause is called, or NULL if the trace does not show. */
+static char *
+dup_name (const TrcCause *cause, const TrcModel *model)
+{
+  if (cause->lead.function != NULL)
+    return cause->lead.function->is_named || cause->lead.function->library == NULL
+               ? g_strdup (cause->lead.function->function)
+               : g_strdup (cause->lead.function->library);
+  if (cause->is_rest || cause->type == TRC_CAUSE_UNMARKED || cause->type == TRC_CAUSE_WAITING)
+    return NULL;
+
+  return g_strdup (trc_marks_get_signature (&model->marks, cause->mark)->name->text);
+}
+
+/* A browser has one name for all calls into a script, and says in a field which it was. */
+static void
+add_script_function (char **name, TrcMarkId mark, const TrcModel *model)
+{
+  g_auto (TrcEvent) buffer = { 0 };
+  const char *function = trc_field_get_string (
+      trc_model_read_mark_field (model, mark, "data.functionName", &buffer), "");
+  g_autofree char *plain = *function != '\0' ? *name : NULL;
+
+  if (plain != NULL)
+    /* Translators: a mark's name, and the function that its longest case called. */
+    *name = g_strdup_printf (_ ("%s, at worst in %s"), plain, function);
+}
+
+static char *
+dup_own_words (const TrcCause *cause, const TrcModel *model)
+{
+  static const char *const state_words[TRC_N_THREAD_STATES] = {
+    /* Translators: these and the next ones end sentences such as "80 ms went to …". */
+    [TRC_THREAD_RUNNING] = N_ ("running code that has no marks"),
+    [TRC_THREAD_RUNNABLE] = N_ ("waiting for a CPU"),
+    [TRC_THREAD_SLEEPING] = N_ ("sleeping"),
+    [TRC_THREAD_BLOCKED] = N_ ("being blocked"),
+  };
+  g_autofree char *name =
+      cause->lead.function != NULL ? dup_function (&cause->lead) : dup_name (cause, model);
+  g_autofree char *peer = NULL;
+  TrcThreadState state;
+
+  if (cause->lead.function != NULL)
+    return cause->state == TRC_THREAD_BLOCKED ? g_strdup_printf (_ ("a wait in %s"), name)
+                                              : g_steal_pointer (&name);
+  if (cause->is_rest)
+    return g_strdup (_ ("many small functions"));
+  if (cause->type == TRC_CAUSE_WAITING)
+    return g_strdup (_ ("a wait for something outside the trace"));
+  if (cause->type == TRC_CAUSE_UNMARKED)
+    return g_strdup (cause->state != TRC_THREAD_UNKNOWN
+                         ? _ (state_words[cause->state])
+                         : _ ("something that the trace does not mark"));
+
+  state = trc_model_get_state (model, trc_marks_get_signature_id (&model->marks, cause->mark));
+  if (state != TRC_THREAD_UNKNOWN)
+    return g_strdup (_ (state_words[state]));
+  if (cause->type == TRC_CAUSE_INSIDE)
+    return g_strdup_printf (_ ("an unmarked part of %s"), name);
+
+  add_script_function (&name, cause->mark, model);
+  peer = cause->type == TRC_CAUSE_PEER ? trc_process_dup_program (trc_cause_get_peer (cause, model))
+                                       : NULL;
+  if (peer != NULL)
+    return g_strdup_printf (_ ("%s in %s"), name, peer);
+  if (cause->state == TRC_THREAD_RUNNABLE)
+    return g_strdup_printf (_ ("waiting for a CPU in %s"), name);
+
+  return cause->state == TRC_THREAD_BLOCKED ? g_strdup_printf (_ ("a wait in %s"), name)
+                                            : g_steal_pointer (&name);
+}
+
+char *
+trc_cause_dup_shareable (const TrcCause *self, const TrcModel *model)
+{
+  g_autofree char *own = dup_own_words (self, model);
+  g_autofree char *thread = self->holder.is_known ? trc_holder_dup_name (&self->holder) : NULL;
+  g_autofree char *function = self->holder.lead.function != NULL
+                                  ? trc_dup_function_words (self->holder.lead.function)
+                                  : NULL;
+  g_autofree char *words =
+      /* Translators: "a wait in flush", a thread's name, and in the second a function. */
+      thread == NULL ? g_steal_pointer (&own)
+      : function == NULL
+          ? g_strdup_printf (_ ("%s, held up by thread %s"), own, thread)
+          : g_strdup_printf (_ ("%s, held up by thread %s in %s"), own, thread, function);
+
+  /* Translators: %s is a cause that rests on few samples. */
+  return trc_cause_has_guess (self) ? g_strdup_printf (_ ("%s (a guess)"), words)
+                                    : g_steal_pointer (&words);
+}
+
+/* Whether the load that a process states shows that it worked through @time. */
+static gboolean
+was_busy (const TrcProcess *process, TrcRange time)
+{
+  double sum = 0;
+  guint count = 0;
+
+  for (guint i = 0; i < process->rows->len && count == 0; i++)
+    {
+      const TrcCounter *counter = ((const TrcRow *) process->rows->pdata[i])->counter;
+
+      if (counter == NULL || !trc_is_process_load (counter))
+        continue;
+
+      for (guint k = trc_counter_find_after (counter, time.begin_ns),
+                 end = trc_counter_find_after (counter, time.end_ns);
+           k < end && count < MAX_LOAD_SAMPLES; k++, count++)
+        sum += trc_counter_sample_get_value (trc_counter_get_sample (counter, k));
+    }
+
+  return count > 1 && sum / count >= BUSY_PERCENT;
+}
+
+static const char *
+describe_cause (TrcInquiry *self, const TrcFrameSource *source, guint frame, const TrcCause *cause)
+{
+  g_autofree char *name = dup_name (cause, self->model);
+  GString *words;
+
+  if (cause->type == TRC_CAUSE_UNMARKED && name == NULL && cause->state == TRC_THREAD_UNKNOWN &&
+      was_busy (source->row->process, trc_frame_source_get_time (source, frame)))
+    return _ ("running code that has no marks");
+
+  words = g_string_new (trc_inquiry_keep (self, trc_cause_dup_shareable (cause, self->model)));
+  if (name != NULL && *name != '\0')
+    g_string_replace (words, name, trc_inquiry_shorten (self, name), 1);
+  return trc_inquiry_keep (self, g_string_free (words, FALSE));
+}
+
+static void
+place (TrcFinding *finding, const TrcFrameSource *source, guint frame, const TrcCause *cause)
+{
+  const TrcModel *model = source->analysis->model;
+  const TrcStall *stall = trc_frame_source_lookup_stall (source, frame);
+
+  finding->source = source;
+  finding->frame = frame;
+  finding->time = stall != NULL ? stall->time : trc_frame_source_get_time (source, frame);
+  trc_finding_set_row (
+      finding,
+      cause != NULL && cause->type != TRC_CAUSE_UNMARKED && cause->mark != TRC_MARK_NONE
+          ? model->rows_by_signature[trc_marks_get_signature_id (&model->marks, cause->mark)]
+          : source->row);
+}
+
+/* @lead is the first part of the sentence. */
+static void
+add_loss (TrcInquiry *self,
+          const TrcFrameSource *source,
+          guint frame,
+          const TrcCause *cause,
+          gint64 lost_ns,
+          const char *lead)
+{
+  g_autofree char *name = cause != NULL ? dup_name (cause, self->model) : NULL;
+  TrcFinding *finding =
+      cause == NULL
+          ? trc_inquiry_add (self, TRC_FINDING_STALL, NULL, lost_ns,
+                             /* Translators: in both, the first is "The worst stall lost 80 ms". */
+                             _ ("%s, and the trace does not show why."), lead)
+          : trc_inquiry_add (self, TRC_FINDING_STALL, name, lost_ns, _ ("%s, mainly to %s."), lead,
+                             describe_cause (self, source, frame, cause));
+
+  place (finding, source, frame, cause);
+}
+
+static void
+add_stall (TrcInquiry *self, const TrcFrameSource *source, const TrcStall *stall, const char *lead)
+{
+  add_loss (self, source, trc_frame_source_get_slow (source, stall->worst)->index,
+            trc_stall_get_cause (stall, source), stall->lost_ns, lead);
+}
+
+static gboolean
+is_unnamed_in_same_library (const TrcCause *a, const TrcCause *b)
+{
+  const TrcCallSite *of_a = a->lead.function, *of_b = b->lead.function;
+
+  return of_a != NULL && of_b != NULL && !of_a->is_named && !of_b->is_named &&
+         g_strcmp0 (of_a->library, of_b->library) == 0;
+}
+
+static int
+compare_totals (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcCauseTotal *a = data_a, *b = data_b;
+
+  return (a->total_excess_ns < b->total_excess_ns) - (a->total_excess_ns > b->total_excess_ns);
+}
+
+/* The unnamed functions of a library cannot be told apart by a reader, so they are one cause. */
+static void
+merge_unnamed (GArray *totals)
+{
+  static const guint max_merged = 100;
+
+  for (guint i = 0; i < MIN (totals->len, max_merged); i++)
+    for (guint k = MIN (totals->len, max_merged); k-- > i + 1;)
+      {
+        TrcCauseTotal *kept = &g_array_index (totals, TrcCauseTotal, i);
+        const TrcCauseTotal *other = &g_array_index (totals, TrcCauseTotal, k);
+
+        if (!is_unnamed_in_same_library (&kept->worst, &other->worst))
+          continue;
+
+        kept->total_excess_ns = trc_time_add (kept->total_excess_ns, other->total_excess_ns);
+        g_array_remove_index (totals, k);
+      }
+
+  g_array_sort (totals, compare_totals);
+}
+
+static void
+add_causes (TrcInquiry *self, const Account *account)
+{
+  GArray *totals = account->summary->causes;
+  double all_ns = 0;
+
+  merge_unnamed (totals);
+  for (guint i = 0; i < totals->len; i++)
+    all_ns += (double) g_array_index (totals, TrcCauseTotal, i).total_excess_ns;
+
+  for (guint i = 0; i < MIN (totals->len, MAX_CAUSES); i++)
+    {
+      const TrcCauseTotal *total = &g_array_index (totals, TrcCauseTotal, i);
+      double share = (double) total->total_excess_ns / MAX (all_ns, 1);
+      g_autofree char *name = dup_name (&total->worst, self->model);
+      const char *words = describe_cause (self, account->source, total->worst_frame, &total->worst);
+      TrcFinding *finding;
+
+      if (share < MIN_SHARE && i > 0)
+        break;
+
+      if (totals->len == 1 && account->startup.lost_ns == 0)
+        finding = trc_inquiry_add (self, TRC_FINDING_CAUSE, name, account->later.lost_ns,
+                                   /* Translators: %s is a cause. */
+                                   _ ("All of the delay went to %s."), words);
+      else if (all_ns > OVERLAP_FACTOR * (double) account->later.lost_ns ||
+               g_array_index (totals, TrcCauseTotal, 0).total_excess_ns > account->later.lost_ns)
+        finding = trc_inquiry_add (
+            self, TRC_FINDING_CAUSE, name, (gint64) (share * (double) account->later.lost_ns),
+            /* Translators: a percentage, and a cause such as "waiting for a CPU". */
+            _ ("%s of the delay went to %s."), trc_inquiry_format_share (self, 100 * share, 100),
+            words);
+      else
+        finding =
+            trc_inquiry_add (self, TRC_FINDING_CAUSE, name, total->total_excess_ns,
+                             /* Translators: a duration, and a cause. */
+                             _ ("%s went to %s."),
+                             trc_inquiry_format_duration (self, total->total_excess_ns), words);
+
+      place (finding, account->source, total->worst_frame, &total->worst);
+      finding->is_worst_case = total->n_frames > 1;
+    }
+}
+
+static void
+add_startup (TrcInquiry *self, const Account *account)
+{
+  const TrcStall *stall = account->startup.worst;
+
+  add_stall (self, account->source, stall,
+             trc_inquiry_keep (
+                 self, g_strdup_printf (_ ("A stall during start-up lost %s"),
+                                        trc_inquiry_format_duration (self, stall->lost_ns))));
+}
+
+static gboolean
+is_unexplained (const Account *account)
+{
+  const GArray *totals = account->summary->causes;
+
+  return totals->len > 0 && !account->source->analysis->knows_threads &&
+         g_array_index (totals, TrcCauseTotal, 0).worst.type == TRC_CAUSE_UNMARKED;
+}
+
+static void
+add_losses (TrcInquiry *self, const Account *account)
+{
+  TrcFindings *result = self->result;
+  const Loss *later = &account->later, *startup = &account->startup;
+  gboolean is_startup_first =
+      has_long_startup (account) &&
+      (later->worst == NULL || startup->worst->lost_ns > later->worst->lost_ns);
+  guint n_frames = account->summary->frames.end - account->summary->frames.first;
+  guint n_slow = later->n_frames + startup->n_frames;
+  GString *summary = g_string_new (NULL);
+
+  result->lost_ns = later->lost_ns + startup->lost_ns;
+  result->n_stalls = later->n_stalls + startup->n_stalls;
+  trc_inquiry_offer_headline (
+      /* Translators: a duration, and a count. A stall is a run of slow frames. */
+      self, TRC_OUTCOME_STALLS,
+      ngettext ("%s lost in %'u stall", "%s lost in %'u stalls", result->n_stalls),
+      trc_inquiry_format_duration (self, result->lost_ns), result->n_stalls);
+
+  /* Translators: a program, and two counts. */
+  g_string_printf (
+      summary,
+      ngettext ("%s was slow in %'u of %'u frame.", "%s was slow in %'u of %'u frames.", n_frames),
+      get_program (self, account->source), n_slow, n_frames);
+  if (startup->lost_ns > 0)
+    {
+      g_string_append_c (summary, ' ');
+      g_string_append_printf (summary, _ ("Start-up accounts for %s."),
+                              trc_inquiry_format_duration (self, startup->lost_ns));
+    }
+  if (is_unexplained (account))
+    g_string_append_printf (summary, " %s", _ ("Record with stack samples to find the function."));
+  result->summary = g_string_free (summary, FALSE);
+
+  if (is_startup_first)
+    add_startup (self, account);
+  if (later->n_stalls > 1 || (later->n_stalls == 1 && account->summary->causes->len == 0))
+    add_stall (
+        self, account->source, later->worst,
+        trc_inquiry_keep (
+            self, g_strdup_printf (is_startup_first ? _ ("The worst later stall lost %s")
+                                                    : _ ("The worst stall lost %s"),
+                                   trc_inquiry_format_duration (self, later->worst->lost_ns))));
+  add_causes (self, account);
+  if (!is_startup_first && has_long_startup (account))
+    add_startup (self, account);
+}
+
+static void
+add_other_program (TrcInquiry *self, const Account *account)
+{
+  const Loss *later = &account->later;
+  const GArray *totals = account->summary->causes;
+  const TrcCauseTotal *top = totals->len > 0 ? &g_array_index (totals, TrcCauseTotal, 0) : NULL;
+
+  add_loss (self, account->source,
+            top != NULL ? top->worst_frame
+                        : trc_frame_source_get_slow (account->source, later->worst->worst)->index,
+            top != NULL ? &top->worst : NULL, later->lost_ns,
+            trc_inquiry_keep (self, g_strdup_printf (
+                                        /* Translators: a program, a duration and a count. */
+                                        ngettext ("%s also lost %s in %'u stall",
+                                                  "%s also lost %s in %'u stalls", later->n_stalls),
+                                        get_program (self, account->source),
+                                        trc_inquiry_format_duration (self, later->lost_ns),
+                                        later->n_stalls)));
+}
+
+static void
+add_other_programs (TrcInquiry *self, const GArray *accounts, const Account *lead)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  g_hash_table_add (seen, lead->source->row->process);
+  for (guint i = 0; i < accounts->len && g_hash_table_size (seen) <= MAX_OTHER_PROGRAMS; i++)
+    {
+      const Account *account = &g_array_index (accounts, Account, i);
+
+      if (account->later.worst != NULL &&
+          (double) account->later.lost_ns > MIN_SHARE * (double) self->result->lost_ns &&
+          g_hash_table_add (seen, account->source->row->process))
+        add_other_program (self, account);
+    }
+}
+
+/* Returns whether there is one. */
+static gboolean
+add_longest_doubt (TrcInquiry *self, const GArray *accounts, gint64 least_ns)
+{
+  const TrcFrameSource *source = NULL;
+  const TrcDoubt *longest = NULL;
+  TrcFinding *finding;
+
+  for (guint i = 0; i < accounts->len; i++)
+    {
+      const Account *account = &g_array_index (accounts, Account, i);
+
+      for (guint k = account->summary->doubts.first; k < account->summary->doubts.end; k++)
+        if (trc_range_get_length (trc_frame_source_get_doubt (account->source, k)->time) >=
+            least_ns)
+          {
+            source = account->source;
+            longest = trc_frame_source_get_doubt (source, k);
+            least_ns = trc_range_get_length (longest->time) + 1;
+          }
+    }
+
+  if (longest == NULL)
+    return FALSE;
+
+  finding = trc_inquiry_add (self, TRC_FINDING_DOUBT, NULL, least_ns - 1,
+                             /* Translators: a duration, and a sentence with the reason. */
+                             _ ("A pause of %s may have been a stall. %s."),
+                             trc_inquiry_format_duration (self, least_ns - 1),
+                             trc_doubt_describe (longest));
+  finding->time = longest->time;
+  trc_finding_set_row (finding, source->row);
+  return TRUE;
+}
+
+static gboolean
+is_whole (TrcInquiry *self)
+{
+  const TrcRange *loss = trc_model_find_loss (self->model, self->result->range.begin_ns);
+
+  return !trc_problems_has_damage (trc_document_get_problems (self->result->document)) &&
+         (loss == NULL || loss->begin_ns > self->result->range.end_ns);
+}
+
+/* No program lost time. That is health only if the trace could have shown otherwise. */
+static void
+judge_smooth (TrcInquiry *self, const GArray *accounts)
+{
+  const Account *most = NULL, *faulted = NULL;
+  gboolean has_doubt = add_longest_doubt (self, accounts, 0);
+  const char *headline;
+
+  for (guint i = 0; i < accounts->len; i++)
+    {
+      const Account *account = &g_array_index (accounts, Account, i);
+
+      if (most == NULL && account->summary->n_measured >= MIN_FRAMES &&
+          trc_frame_source_is_judged (account->source))
+        most = account;
+      if (faulted == NULL && account->later.n_frames > 0)
+        faulted = account;
+    }
+
+  if (most == NULL)
+    return;
+
+  headline = most->summary->slow.end - most->summary->slow.first > most->summary->matching->len
+                 ? _ ("No stall matches the filter")
+             : has_doubt        ? _ ("No stall is certain")
+             : !is_whole (self) ? _ ("No stalls in what could be read")
+             : faulted != NULL  ? _ ("No frame missed its budget")
+                                : NULL;
+  trc_inquiry_offer_headline (self, headline != NULL ? TRC_OUTCOME_UNKNOWN : TRC_OUTCOME_HEALTHY,
+                              "%s",
+                              headline != NULL             ? headline
+                              : most->startup.n_frames > 0 ? _ ("Smooth after start-up")
+                                                           : _ ("No slow frames"));
+  self->result->summary = g_strdup_printf (
+      /* Translators: a program, a count and two durations. */
+      ngettext ("%s drew %'u frame. The longest took %s, and the budget is %s.",
+                "%s drew %'u frames. The longest took %s, and the budget is %s.",
+                most->summary->n_measured),
+      get_program (self, most->source), most->summary->n_measured,
+      trc_inquiry_format_duration (self, most->summary->max_ns),
+      trc_inquiry_format_duration (self, most->source->budget_ns));
+
+  if (most->startup.worst != NULL)
+    add_startup (self, most);
+  if (faulted != NULL)
+    place (trc_inquiry_add (self, TRC_FINDING_STALL, NULL, 0,
+                            ngettext ("The trace reports %'u janky frame of %s.",
+                                      "The trace reports %'u janky frames of %s.",
+                                      faulted->later.n_frames),
+                            faulted->later.n_frames, get_program (self, faulted->source)),
+           faulted->source,
+           trc_frame_source_get_slow (faulted->source, faulted->later.worst->worst)->index, NULL);
+}
+
+gboolean
+trc_inquire_into_frames (TrcInquiry *self)
+{
+  const GPtrArray *sources = self->result->frames->sources;
+  g_autoptr (GArray) accounts = g_array_new (FALSE, FALSE, sizeof (Account));
+
+  g_array_set_clear_func (accounts, clear_account);
+  for (guint i = 0; i < sources->len && !g_cancellable_is_cancelled (self->cancellable); i++)
+    if (trc_selection_has_frame_source (&self->selection, sources->pdata[i]))
+      {
+        Account account = draw_up_account (self, sources->pdata[i]);
+
+        g_array_append_val (accounts, account);
+      }
+
+  for (guint i = 0; i < accounts->len; i++)
+    {
+      const Account *account = &g_array_index (accounts, Account, i);
+
+      if (!has_lost_time (account))
+        continue;
+
+      add_losses (self, account);
+      add_other_programs (self, accounts, account);
+      add_longest_doubt (self, accounts, self->result->lost_ns / 2);
+      return TRUE;
+    }
+
+  judge_smooth (self, accounts);
+  return FALSE;
+}
