@@ -79,6 +79,17 @@ find_program (TrcBinary *self, TrcDebugFiles *files, const TrcMappedFile *mapped
       return;
 }
 
+TrcElf *
+trc_open_mapped_file (TrcDebugFiles *files, const TrcMappedFile *mapped)
+{
+  TrcBinary found = { .build_id = g_strdup (mapped->build_id) };
+
+  find_program (&found, files, mapped, NULL);
+  g_free (found.build_id);
+  g_free (found.path);
+  return found.files[PROGRAM];
+}
+
 static guint
 rate_detail (TrcElf *file)
 {

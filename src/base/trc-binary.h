@@ -14,6 +14,10 @@ typedef struct _TrcBinary TrcBinary;
 TrcBinary *trc_binary_open (TrcDebugFiles *files, const TrcMappedFile *mapped, const char *root);
 void trc_binary_free (TrcBinary *self);
 
+/* Finds the file in the same way, and reads none of its symbols. Returns NULL if it is not at hand.
+ */
+TrcElf *trc_open_mapped_file (TrcDebugFiles *files, const TrcMappedFile *mapped);
+
 /* Finds the address that the file was linked for, of an @address in @mapped. */
 gboolean trc_binary_find_linked_address (TrcBinary *self,
                                          const TrcMappedFile *mapped,

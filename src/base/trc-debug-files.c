@@ -28,6 +28,14 @@ trc_add_symbol_folder (const char *path)
     g_ptr_array_add (user_folders, g_steal_pointer (&folder));
 }
 
+guint
+trc_count_symbol_folders (void)
+{
+  TRC_HOLD (&folders_lock);
+
+  return user_folders != NULL ? user_folders->len : 0;
+}
+
 gboolean
 trc_is_build_id (const char *text)
 {

@@ -14,6 +14,9 @@
  * call it. */
 void trc_add_symbol_folder (const char *path);
 
+/* It grows with each folder that is added, after which a search may find more. */
+guint trc_count_symbol_folders (void);
+
 /* Whether @text is a build id in lower-case hexadecimal, and so is safe in a path or an address. */
 gboolean trc_is_build_id (const char *text);
 

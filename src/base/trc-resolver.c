@@ -3,6 +3,7 @@
 #include "base/trc-arena.h"
 #include "base/trc-binary.h"
 #include "base/trc-demangle.h"
+#include "base/trc-kernel-symbols.h"
 
 /* Each holds its symbols and DWARF in memory. */
 #define MAX_OPEN_BINARIES 512
@@ -15,6 +16,7 @@ struct _TrcResolver
   TrcDebugFiles *files;
   GHashTable *binaries; /* By build id, inode and path; NULL for one that is not at hand. */
   guint n_open;
+  TrcKernelSymbols *kernel; /* NULL until it is needed. */
   GStringChunk *texts;
   TrcArena arena;
 };
@@ -41,6 +43,7 @@ trc_resolver_free (TrcResolver *self)
 {
   g_hash_table_unref (self->binaries);
   g_clear_pointer (&self->files, trc_debug_files_free);
+  g_clear_pointer (&self->kernel, trc_kernel_symbols_free);
   g_string_chunk_free (self->texts);
   trc_arena_clear (&self->arena);
   g_free (self);
@@ -106,6 +109,20 @@ get_binary (TrcResolver *self, const TrcMappedFile *mapped, const char *root)
   return binary;
 }
 
+static TrcLocation
+locate_in_kernel (TrcResolver *self, const char *build_id, guint64 offset)
+{
+  TrcSourceLine line = { NULL };
+
+  if (self->kernel == NULL)
+    self->kernel = trc_kernel_symbols_new ();
+
+  line.function = trc_kernel_symbols_find (self->kernel, build_id, offset);
+  return trc_resolver_keep (
+      self,
+      (TrcLocation){ .path = TRC_KERNEL_PATH, .n_lines = line.function != NULL, .lines = &line });
+}
+
 TrcLocation
 trc_resolver_locate (TrcResolver *self,
                      const TrcMappedFile *mapped,
@@ -125,6 +142,9 @@ trc_resolver_locate (TrcResolver *self,
   TrcSourceLine lines[TRC_MAX_INLINED];
   TrcMappedFile file = *mapped;
   TrcBinary *binary;
+
+  if (g_str_equal (path, TRC_KERNEL_PATH))
+    return locate_in_kernel (self, build_id, offset - (is_caller ? 1 : 0));
 
   if (g_str_has_suffix (path, DELETED_SUFFIX))
     path[strlen (path) - strlen (DELETED_SUFFIX)] = '\0';

@@ -14,7 +14,6 @@ document_sources = files(
   'trc-growing-file.c',
   'trc-inputs.c',
   'trc-loader.c',
-  'trc-spool.c',
   'trc-unpack-archive.c',
   'trc-unpack-compressed.c',
   'trc-unpack-limits.c',

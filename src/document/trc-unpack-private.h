@@ -1,6 +1,6 @@
 #pragma once
 
-#include "document/trc-spool.h"
+#include "base/trc-spool.h"
 #include "document/trc-unpack.h"
 
 #define TRC_UNPACK_BUFFER_SIZE (256u << 10)

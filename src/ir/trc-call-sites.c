@@ -318,13 +318,20 @@ find_stack (const TrcCallSites *self, guint64 key, gint64 time_ns)
 }
 
 gboolean
-trc_call_sites_find (const TrcCallSites *self, guint64 key, gint64 time_ns, guint32 *group_index)
+trc_call_sites_find (const TrcCallSites *self,
+                     guint64 key,
+                     gint64 time_ns,
+                     guint32 *group_index,
+                     gint64 *group_weight)
 {
   const Stack *known = find_stack (self, key, time_ns);
 
-  if (known != NULL)
-    *group_index = known->group_index;
-  return known != NULL;
+  if (known == NULL)
+    return FALSE;
+
+  *group_index = known->group_index;
+  *group_weight = known->weight;
+  return TRUE;
 }
 
 /* Two threads may add one stack at once. Each copy is then a group. */

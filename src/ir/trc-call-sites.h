@@ -13,7 +13,7 @@ void trc_call_sites_free (TrcCallSites *self);
 
 /* Returns the index of the group of a sample that has @stack in @event. @group holds all of it but
  * its call site, and gets the weight that the group has. @key stands for all of the sample but its
- * event and time, or is 0. */
+ * event, time and weight, or is 0. */
 guint32 trc_call_sites_add (TrcCallSites *self,
                             guint64 key,
                             const TrcEvent *event,
@@ -21,8 +21,11 @@ guint32 trc_call_sites_add (TrcCallSites *self,
                             TrcSampleGroup *group);
 
 /* The same without decoding, if a sample with @key has been added whose names hold at @time_ns. */
-gboolean
-trc_call_sites_find (const TrcCallSites *self, guint64 key, gint64 time_ns, guint32 *group_index);
+gboolean trc_call_sites_find (const TrcCallSites *self,
+                              guint64 key,
+                              gint64 time_ns,
+                              guint32 *group_index,
+                              gint64 *group_weight);
 
 /* Starts to bring what the next calls need for these keys into the cache. */
 void trc_call_sites_prefetch (const TrcCallSites *self, const guint64 *keys, guint n_keys);

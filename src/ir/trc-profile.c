@@ -110,6 +110,17 @@ trc_event_get_sample_period (const TrcEvent *self)
   return period_ns > 0 && period_ns <= G_MAXUINT32 ? period_ns : 0;
 }
 
+static inline void
+set_extra_weight (TrcProfile *self, guint index, gint64 weight)
+{
+  if (weight == 0)
+    return;
+
+  self->extra_weights[index] = weight;
+  if (!self->has_extra_weights)
+    self->has_extra_weights = TRUE;
+}
+
 static void
 decode_sample (TrcProfile *self, guint index, guint64 key, TrcEvent *event)
 {
@@ -137,24 +148,19 @@ decode_sample (TrcProfile *self, guint index, guint64 key, TrcEvent *event)
   group.has_time = event->clock.time_ns != TRC_TIME_NONE;
   self->group_indexes[index] = trc_call_sites_add (
       self->sites, key, event, trc_event_find_field (event, role->stack_path), &group);
-
-  if (weight != group.weight)
-    {
-      self->extra_weights[index] = weight - group.weight;
-      if (!self->has_extra_weights)
-        self->has_extra_weights = TRUE;
-    }
+  set_extra_weight (self, index, weight - group.weight);
 }
 
 /* Returns 0 if the sample has to be decoded. */
 static inline guint64
-find_key (const TrcStore *store, TrcEventId id)
+find_key (const TrcStore *store, TrcEventId id, gint64 *weight)
 {
   const TrcSignature *signature = trc_store_get_signature (store, id);
   const TrcSource *source = signature->stream->trace->source;
   guint64 key =
       source->format->hash_sample != NULL && trc_store_get_time (store, id) != TRC_TIME_NONE
-          ? source->format->hash_sample (source, signature, trc_store_get_locator (store, id))
+          ? source->format->hash_sample (source, signature, trc_store_get_locator (store, id),
+                                         weight)
           : 0;
 
   return key != 0 ? trc_key_add (key, signature->id) : 0;
@@ -166,17 +172,25 @@ read_batch (TrcProfile *self, guint first, guint length, TrcEvent *event, GCance
 {
   const TrcEventId *ids = &g_array_index (self->events, TrcEventId, first);
   guint64 keys[BATCH_LENGTH];
+  gint64 weights[BATCH_LENGTH], group_weight;
 
   for (guint i = 0; i < length; i++)
-    keys[i] = find_key (self->store, ids[i]);
+    {
+      weights[i] = -1;
+      keys[i] = find_key (self->store, ids[i], &weights[i]);
+    }
   trc_call_sites_prefetch (self->sites, keys, length);
 
   for (guint i = 0; i < length; i++)
     {
       if (keys[i] != 0 &&
           trc_call_sites_find (self->sites, keys[i], trc_store_get_time (self->store, ids[i]),
-                               &self->group_indexes[first + i]))
-        continue;
+                               &self->group_indexes[first + i], &group_weight))
+        {
+          if (weights[i] >= 0)
+            set_extra_weight (self, first + i, MIN (weights[i], TRC_TIME_LIMIT) - group_weight);
+          continue;
+        }
       if (g_cancellable_is_cancelled (cancellable))
         return i;
 

@@ -63,6 +63,7 @@ typedef enum
   TRC_SYMBOLS_MAPPING, /* `path`, `start`, `end`, `offset`, and `build_id` or `inode`. */
   TRC_SYMBOLS_NAMES,   /* `symbols`, an array of structures with `address` and `name`. */
   TRC_SYMBOLS_FILE,    /* `path` and `data`: the next part of a file, which may list symbols. */
+  TRC_SYMBOLS_START, /* Its process drops its mappings, for those of `parent_pid` if it has that. */
 } TrcSymbolsRole;
 
 /* The paths are as for trc_field_find(), may be NULL, and must outlast the table. */

@@ -79,8 +79,12 @@ typedef struct
   void (*decode) (const TrcSource *self, guint64 locator, TrcEvent *event);
 
   /* Returns a hash that stands for the payload of a stack sample, or 0 if it cannot tell, so that
-   * samples which repeat need not be decoded. May be NULL. */
-  guint64 (*hash_sample) (const TrcSource *self, const TrcSignature *signature, guint64 locator);
+   * samples which repeat need not be decoded. If the hash leaves out the weight, it sets @weight,
+   * and else leaves that alone. May be NULL. */
+  guint64 (*hash_sample) (const TrcSource *self,
+                          const TrcSignature *signature,
+                          guint64 locator,
+                          gint64 *weight);
 
   /* Frees what its own structure holds. May be NULL. */
   void (*clear) (TrcSource *self);

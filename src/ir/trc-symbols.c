@@ -5,6 +5,9 @@
 /* How many names that begin later may lie inside the one that holds an address. */
 #define MAX_NESTED 16
 
+/* How many forks in a row, without an exec, hand a mapping down. */
+#define MAX_FORKS 64
+
 /* What Sysprof's table has for a function that it could not name. */
 #define SYSPROF_UNNAMED_PREFIX "In File "
 
@@ -25,12 +28,20 @@ typedef struct
   TrcMappedFile file;
 } Mapping;
 
+typedef struct
+{
+  gint64 pid;
+  gint64 time_ns;
+  gint64 parent_pid;
+} Start;
+
 struct _TrcSymbols
 {
   TrcResolver *resolver;
   TrcSymbolTable *table; /* Or NULL. */
   GArray *names;
   GArray *mappings;
+  GArray *starts;
   gboolean is_sorted;
   gsize n_bytes; /* What the names that were offered would take. */
   GStringChunk *texts;
@@ -44,6 +55,7 @@ trc_symbols_new (TrcResolver *resolver)
   self->resolver = resolver;
   self->names = g_array_new (FALSE, FALSE, sizeof (Name));
   self->mappings = g_array_new (FALSE, FALSE, sizeof (Mapping));
+  self->starts = g_array_new (FALSE, FALSE, sizeof (Start));
   self->texts = g_string_chunk_new (4096);
   return self;
 }
@@ -54,6 +66,7 @@ trc_symbols_free (TrcSymbols *self)
   g_clear_pointer (&self->table, trc_symbol_table_free);
   g_array_unref (self->names);
   g_array_unref (self->mappings);
+  g_array_unref (self->starts);
   g_string_chunk_free (self->texts);
   g_free (self);
 }
@@ -110,6 +123,24 @@ trc_symbols_add_file (TrcSymbols *self, gint64 pid, gint64 time_ns, TrcMappedFil
   g_array_append_val (self->mappings, mapping);
 }
 
+void
+trc_symbols_add_start (TrcSymbols *self, gint64 pid, gint64 time_ns, gint64 parent_pid)
+{
+  self->is_sorted = FALSE;
+  g_array_append_vals (self->starts, &(Start){ pid, time_ns, parent_pid }, 1);
+}
+
+static int
+compare_starts (gconstpointer data_a, gconstpointer data_b)
+{
+  const Start *a = data_a, *b = data_b;
+
+  if (a->pid != b->pid)
+    return a->pid < b->pid ? -1 : 1;
+
+  return (a->time_ns > b->time_ns) - (a->time_ns < b->time_ns);
+}
+
 static int
 compare_beginnings (gconstpointer data_a, gconstpointer data_b)
 {
@@ -149,6 +180,7 @@ sort (TrcSymbols *self)
     return;
 
   g_array_sort (self->names, compare_beginnings);
+  g_array_sort (self->starts, compare_starts);
   g_array_sort (self->mappings, compare_beginnings);
   if (self->mappings->len > 0)
     build_tree ((Mapping *) self->mappings->data, self->mappings->len);
@@ -178,6 +210,7 @@ typedef struct
 {
   TrcAddresses at; /* It begins and ends at the address. */
   gint64 time_ns;
+  TrcValidity life;      /* Of the program that the process ran then. */
   const Mapping *latest; /* That is not after the time. */
   const Mapping *next;
   guint n_found;
@@ -207,6 +240,9 @@ search_tree (const Mapping *mappings, guint length, Search *search)
     return;
 
   search->n_found++;
+  if (!trc_validity_holds (search->life, root->time_ns))
+    return;
+
   if (root->time_ns <= search->time_ns)
     search->latest =
         search->latest == NULL || is_later (root, search->latest) ? root : search->latest;
@@ -214,29 +250,80 @@ search_tree (const Mapping *mappings, guint length, Search *search)
     search->next = root;
 }
 
+/* Returns the start of the program that the process of @address ran at its time, or NULL. */
+static const Start *
+search_process (TrcSymbols *self, TrcCodeAddress address, Search *search)
+{
+  const Start *starts = (const Start *) self->starts->data,
+              wanted = { address.pid, address.time_ns };
+  guint count = TRC_COUNT_WHILE (i, self->starts->len, compare_starts (&starts[i], &wanted) <= 0);
+  const Start *start =
+      count > 0 && starts[count - 1].pid == address.pid ? &starts[count - 1] : NULL;
+
+  *search = (Search){ { address.pid, address.address, address.address },
+                      address.time_ns,
+                      TRC_ALWAYS_VALID };
+  if (start != NULL)
+    trc_validity_cut (&search->life, address.time_ns, start->time_ns);
+  if (count < self->starts->len && starts[count].pid == address.pid)
+    trc_validity_cut (&search->life, address.time_ns, starts[count].time_ns);
+
+  search_tree ((const Mapping *) self->mappings->data, self->mappings->len, search);
+  return start;
+}
+
+/* @start may be NULL. */
+static const Mapping *
+find_inherited (TrcSymbols *self, const Start *start, guint64 address)
+{
+  Search search = { 0 };
+
+  for (int i = 0;
+       i < MAX_FORKS && search.latest == NULL && start != NULL && start->parent_pid != TRC_ID_NONE;
+       i++)
+    start = search_process (
+        self, (TrcCodeAddress){ start->parent_pid, address, FALSE, start->time_ns }, &search);
+
+  return search.n_found <= TRC_MAX_MAPPINGS_AT_ADDRESS ? search.latest : NULL;
+}
+
 /* A recorder lists what is already mapped a little after its first samples, so the first mapping at
  * an address also holds before its time. */
 static const Mapping *
 find_mapping (TrcSymbols *self, TrcCodeAddress address, TrcValidity *validity)
 {
-  Search search = { { address.pid, address.address, address.address }, address.time_ns };
+  Search search;
+  const Start *start = search_process (self, address, &search);
+  const Mapping *found;
 
-  search_tree ((const Mapping *) self->mappings->data, self->mappings->len, &search);
+  validity->first_ns = MAX (validity->first_ns, search.life.first_ns);
+  validity->last_ns = MIN (validity->last_ns, search.life.last_ns);
   if (search.n_found > TRC_MAX_MAPPINGS_AT_ADDRESS)
     return NULL;
-
-  if (search.n_found == 0 && address.pid != TRC_ID_NONE)
-    {
-      address.pid = TRC_ID_NONE;
-      return find_mapping (self, address, validity);
-    }
 
   if (search.next != NULL)
     trc_validity_cut (validity, address.time_ns, search.next->time_ns);
   if (search.latest != NULL)
     trc_validity_cut (validity, address.time_ns, search.latest->time_ns);
 
-  return search.latest != NULL ? search.latest : search.next;
+  found = search.latest != NULL ? search.latest : find_inherited (self, start, address.address);
+  if (found == NULL)
+    found = search.next;
+  if (found != NULL || address.pid == TRC_ID_NONE)
+    return found;
+
+  address.pid = TRC_ID_NONE;
+  return find_mapping (self, address, validity);
+}
+
+const TrcMappedFile *
+trc_symbols_find_file (TrcSymbols *self, TrcCodeAddress address)
+{
+  const Mapping *mapping;
+
+  sort (self);
+  mapping = find_mapping (self, address, &TRC_ALWAYS_VALID);
+  return mapping != NULL ? &mapping->file : NULL;
 }
 
 static gboolean

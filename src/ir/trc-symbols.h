@@ -24,7 +24,7 @@ typedef struct
 
 typedef struct _TrcSymbols TrcSymbols;
 
-/* @resolver must outlast it. */
+/* @resolver must outlast it. Without one, it can only find files. */
 TrcSymbols *trc_symbols_new (TrcResolver *resolver);
 void trc_symbols_free (TrcSymbols *self);
 
@@ -40,6 +40,13 @@ void trc_symbols_add_name (TrcSymbols *self,
 
 /* The mapping holds from @time_ns until another takes its place. */
 void trc_symbols_add_file (TrcSymbols *self, gint64 pid, gint64 time_ns, TrcMappedFile file);
+
+/* From @time_ns on, @pid has only the mappings that @parent_pid has then, as after a fork; or none
+ * if that is TRC_ID_NONE, as after an exec. */
+void trc_symbols_add_start (TrcSymbols *self, gint64 pid, gint64 time_ns, gint64 parent_pid);
+
+/* Returns the file that is mapped at @address, or NULL. It lasts until another is added. */
+const TrcMappedFile *trc_symbols_find_file (TrcSymbols *self, TrcCodeAddress address);
 
 /* For when names were left out, since they were more than the limit. */
 void trc_symbols_note_past_limit (TrcSymbols *self);

@@ -168,6 +168,10 @@ read_events (TrcSymbols *symbols,
         trc_store_read_event (store, trc_event_id_new (i, slot), &event);
         if (role == TRC_SYMBOLS_MAPPING)
           add_mapping (symbols, &event);
+        else if (role == TRC_SYMBOLS_START)
+          trc_symbols_add_start (
+              symbols, event.signature->track->pid, event.clock.time_ns,
+              trc_field_get_integer (trc_event_find_field (&event, "parent_pid"), TRC_ID_NONE));
         else if (role == TRC_SYMBOLS_NAMES)
           add_names (symbols, event.signature->track->pid, event.scopes[TRC_SCOPE_PAYLOAD]);
         else

@@ -1,5 +1,4 @@
 recorder_sources = files(
-  'sampler/trc-cfi.c',
   'sampler/trc-holder.c',
   'sampler/trc-observation.c',
   'sampler/trc-perf.c',

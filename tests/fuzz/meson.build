@@ -7,7 +7,7 @@ fuzz_dep = declare_dependency(
     dependencies: support_dep,
     include_directories: '..',
   ),
-  link_args: '-Wl,--wrap=trc_binary_open',
+  link_args: '-Wl,--wrap=trc_elf_open',
   dependencies: support_dep,
 )
 fuzzer_dep = declare_dependency(link_with: static_library('fuzzer', 'fuzzer.c', dependencies: core_dep))

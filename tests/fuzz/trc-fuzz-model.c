@@ -5,7 +5,7 @@
 #include "analysis/statistics/trc-counter-statistics.h"
 #include "analysis/statistics/trc-histogram.h"
 #include "analysis/trc-mark-facts.h"
-#include "base/trc-binary.h"
+#include "base/trc-elf.h"
 #include "ir/trc-field-text.h"
 #include "ir/trc-json.h"
 #include "trc-fuzz.h"
@@ -14,12 +14,12 @@
 #define N_TRIED 256u
 #define LINE_LENGTH 200
 
-/* The linker puts this in place of trc_binary_open(), so that no path in an input is opened. */
+/* The linker puts this in place of trc_elf_open(), so that no path in an input is opened. */
 // NOLINTNEXTLINE(bugprone-reserved-identifier)
-__typeof__ (trc_binary_open) __wrap_trc_binary_open;
+__typeof__ (trc_elf_open) __wrap_trc_elf_open;
 
-TrcBinary *
-__wrap_trc_binary_open (TrcDebugFiles *files, const TrcMappedFile *mapped, const char *root)
+TrcElf *
+__wrap_trc_elf_open (const char *path, guint64 inode)
 {
   return NULL;
 }

@@ -3,56 +3,26 @@
 #include "formats/ftrace/trc-ftrace-private.h"
 #include "formats/kit/trc-atrace.h"
 #include "formats/kit/trc-classes.h"
-
-static TrcFieldClass *
-new_state_class (void)
-{
-  TrcFieldClass *state = trc_field_class_new (TRC_FIELD_SIGNED);
-
-  trc_field_class_add_mapping (state, "R", 0, 0);
-  for (guint bit = 0; bit < strlen (TRC_FTRACE_STATE_LETTERS); bit++)
-    {
-      char letter[] = { TRC_FTRACE_STATE_LETTERS[bit], '\0' };
-
-      trc_field_class_add_mapping (state, *letter == '+' ? "R+" : letter, 1u << bit, 1u << bit);
-    }
-
-  return state;
-}
+#include "formats/kit/trc-tracepoints.h"
 
 TrcSource *
 trc_ftrace_open (const TrcInput *input, GError **error)
 {
   g_autoptr (TrcTraceClass) trace_class = trc_trace_class_new_with_clock ("trace_clock");
   TrcStreamClass *stream_class = trace_class->stream_classes->pdata[0];
+  TrcPrintedClasses printed = trc_printed_classes_add (trace_class);
   TrcFtraceSource *self;
 
-  trc_trace_class_name_field_class (trace_class, "hex",
-                                    trc_field_class_new_integer (FALSE, 64, 16));
-  trc_trace_class_name_field_class (trace_class, "task_state", new_state_class ());
   trc_stream_class_set_scope (stream_class, TRC_SCOPE_COMMON_CONTEXT,
                               trc_field_class_new (TRC_FIELD_DYNAMIC));
 
   self = trc_source_new (&trc_ftrace_format, trace_class, input->name, input->bytes);
   self->sections = g_array_new (FALSE, FALSE, sizeof (TrcChars));
-  self->hex_class = trc_trace_class_lookup_field_class (trace_class, "hex");
-  self->state_class = trc_trace_class_lookup_field_class (trace_class, "task_state");
+  self->printed = printed;
   self->marker_class = trc_atrace_add_class (stream_class);
   self->event_classes = g_hash_table_new (g_str_hash, g_str_equal);
   trc_lock_init (&self->lock);
   return &self->parent;
-}
-
-/* These would fill the rows with instants that say no more than the states and counters do. */
-static gboolean
-is_only_listed (const char *name)
-{
-  static const char *const names[] = {
-    "cpu_frequency", "cpu_idle",     "sched_stat_runtime", "sched_wake_idle_without_ipi",
-    "sched_wakeup",  "sched_waking", "sched_wakeup_new",   NULL,
-  };
-
-  return g_strv_contains (names, name);
 }
 
 gboolean
@@ -66,7 +36,7 @@ trc_ftrace_is_of_cpu (const char *name)
     "hrtimer_expire_exit", NULL,
   };
 
-  return g_strv_contains (names, name) || is_only_listed (name);
+  return g_strv_contains (names, name) || trc_tracepoint_is_only_listed (name);
 }
 
 TrcEventClass *
@@ -119,9 +89,10 @@ trc_ftrace_set_roles (TrcFtraceSource *self, TrcRoleTable *roles)
       if (event_class == self->marker_class)
         trc_atrace_set_roles (event_class, roles);
       else
-        trc_role_table_set (
-            roles, event_class, 0,
-            &(TrcRole){ is_only_listed (event_class->name) ? TRC_ROLE_NONE : TRC_ROLE_SPAN,
-                        TRC_MARK_KERNEL });
+        trc_role_table_set (roles, event_class, 0,
+                            &(TrcRole){ trc_tracepoint_is_only_listed (event_class->name)
+                                            ? TRC_ROLE_NONE
+                                            : TRC_ROLE_SPAN,
+                                        TRC_MARK_KERNEL });
     }
 }

@@ -10,9 +10,6 @@
   _ ("There are more kinds of event than the limit of 16,384, and built-in rules pass over the " \
      "rest")
 
-/* The last pair keeps the rest of a line that has more. */
-#define TRC_FTRACE_MAX_FIELDS 128
-
 #define TRC_FTRACE_MAX_STACK_DEPTH 1024
 #define TRC_FTRACE_DEEP_STACK _ ("The stack is deeper than the limit of 1,024 frames")
 

@@ -6,18 +6,18 @@
 
 #pragma once
 
-#include "formats/kit/trc-chars.h"
+#include "formats/kit/trc-printed-fields.h"
 
 /* How the body is written. */
 typedef enum
 {
-  TRC_FTRACE_PAIRS,
-  TRC_FTRACE_SWITCH,
-  TRC_FTRACE_WAKEUP,
+  TRC_FTRACE_PAIRS = TRC_PRINTED_PAIRS,
+  TRC_FTRACE_SWITCH = TRC_PRINTED_SWITCH,
+  TRC_FTRACE_WAKEUP = TRC_PRINTED_WAKEUP,
+  TRC_FTRACE_SYSCALL_ENTRY = TRC_PRINTED_SYSCALL_ENTRY, /* The name is that of the call. */
+  TRC_FTRACE_SYSCALL_EXIT = TRC_PRINTED_SYSCALL_EXIT,   /* Likewise. */
+  TRC_FTRACE_RAW_SYSCALL = TRC_PRINTED_RAW_SYSCALL,
   TRC_FTRACE_MARKER,
-  TRC_FTRACE_SYSCALL_ENTRY, /* The name is that of the call. */
-  TRC_FTRACE_SYSCALL_EXIT,  /* Likewise. */
-  TRC_FTRACE_RAW_SYSCALL,
   TRC_FTRACE_FUNCTION,
   TRC_FTRACE_STACK, /* It is on the lines that follow. */
 } TrcFtraceShape;
@@ -45,35 +45,3 @@ gboolean trc_ftrace_looks_like_event (TrcChars text);
 
 /* "CPU:2 [LOST 31 EVENTS]" and its kin. @count is 0 if the line does not say. */
 gboolean trc_ftrace_parse_loss (TrcChars text, gint32 *cpu, gint64 *count);
-
-typedef struct
-{
-  TrcChars comm;
-  gint64 pid;
-  gint64 prio;
-} TrcFtraceTask;
-
-typedef struct
-{
-  TrcFtraceTask prev;
-  TrcFtraceTask next;
-  gint64 state;
-  gboolean has_letters; /* A state that was a number means what its kernel meant by it. */
-  TrcChars rest;
-} TrcFtraceSwitch;
-
-gboolean trc_ftrace_parse_switch (TrcChars body, TrcFtraceSwitch *change);
-
-typedef struct
-{
-  TrcFtraceTask task;
-  gint64 cpu;
-  gint64 success;
-  gboolean has_success;
-} TrcFtraceWakeup;
-
-/* Fails for a body with other fields than these. */
-gboolean trc_ftrace_parse_wakeup (TrcChars body, TrcFtraceWakeup *wakeup);
-
-/* The states that current kernels report: R is no bit, and each of these letters the next. */
-#define TRC_FTRACE_STATE_LETTERS "SDTtXZPI+"

@@ -11,8 +11,7 @@ typedef struct
   TrcSource parent;
   GArray *sections; /* TrcChars: where the lines are, in order. */
 
-  TrcFieldClass *hex_class;
-  TrcFieldClass *state_class;
+  TrcPrintedClasses printed;
   TrcEventClass *marker_class;
   TrcEventClass *surplus_class; /* For all kinds past the limit; NULL if there are none. */
   TrcLock lock;                 /* For the classes, while reading. */

@@ -129,10 +129,10 @@ send_marker (TrcScanner *scanner, const TrcFtraceLine *line, TrcTaskNote *thread
 static gboolean
 is_sound (const TrcFtraceLine *line)
 {
-  TrcFtraceSwitch change;
+  TrcPrintedSwitch change;
 
   if (line->shape == TRC_FTRACE_SWITCH)
-    return trc_ftrace_parse_switch (line->body, &change);
+    return trc_parse_printed_switch (line->body, &change);
 
   /* A hole in a file reads as zeros, and joins the start of one line to the end of another. */
   return memchr (line->body.begin, '\0', trc_chars_length (line->body)) == NULL;

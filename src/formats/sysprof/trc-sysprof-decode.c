@@ -375,7 +375,10 @@ trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 }
 
 guint64
-trc_sysprof_hash_sample (const TrcSource *source, const TrcSignature *signature, guint64 locator)
+trc_sysprof_hash_sample (const TrcSource *source,
+                         const TrcSignature *signature,
+                         guint64 locator,
+                         gint64 *weight)
 {
   TrcCaptureReader reader = trc_sysprof_get_reader ((const TrcSysprofSource *) source);
   TrcCaptureFrame frame;

@@ -86,5 +86,7 @@ void trc_sysprof_report_unfinished (const TrcSysprofSource *self, TrcProblems *p
 
 /* trc-sysprof-decode.c */
 void trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event);
-guint64
-trc_sysprof_hash_sample (const TrcSource *source, const TrcSignature *signature, guint64 locator);
+guint64 trc_sysprof_hash_sample (const TrcSource *source,
+                                 const TrcSignature *signature,
+                                 guint64 locator,
+                                 gint64 *weight);

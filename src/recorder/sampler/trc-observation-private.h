@@ -5,25 +5,12 @@
 
 #include <glib.h>
 
-#include "base/trc-location.h"
+#include "base/trc-cfi.h"
 #include "base/trc-time.h"
 #include "capture/trc-capture-threads.h"
 
 /* Of a running thread's stack, this much is copied. perf allows no more. */
 #define TRC_STACK_COPY_SIZE (63 << 10)
-
-/* The registers that unwinding needs on x86-64, and a copy of the stack from `sp` upwards. */
-typedef struct
-{
-  guint64 pc;
-  guint64 sp;
-  guint64 bp; /* This and the next are 0 if they are not known. */
-  guint64 bx;
-  gsize size;
-  guint8 stack[];
-} TrcSnapshot;
-
-TrcSnapshot *trc_snapshot_new (const TrcSnapshot *head, const void *stack);
 
 typedef struct
 {

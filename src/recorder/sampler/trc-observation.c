@@ -10,16 +10,6 @@ struct _TrcObservationQueue
   atomic_size_t size;
 };
 
-TrcSnapshot *
-trc_snapshot_new (const TrcSnapshot *head, const void *stack)
-{
-  TrcSnapshot *self = g_malloc (sizeof *self + head->size);
-
-  *self = *head;
-  memcpy (self->stack, stack, head->size);
-  return self;
-}
-
 TrcObservation *
 trc_observation_new (TrcObservationType type, GPid pid, GPid tid, gint64 time_ns)
 {

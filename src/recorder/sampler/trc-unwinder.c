@@ -2,8 +2,8 @@
 
 #include <sys/stat.h>
 
+#include "base/trc-cfi.h"
 #include "base/trc-run.h"
-#include "recorder/sampler/trc-cfi-private.h"
 #include "recorder/trc-proc-private.h"
 
 #define MAX_DEPTH TRC_CAPTURE_MAX_WAIT_DEPTH
@@ -205,6 +205,24 @@ find_map_or_list (Walk *walk, guint64 address)
   return find_map (process, address);
 }
 
+/* The path holds in the process's own root. Its program is there even after it was deleted. */
+static TrcCfi *
+open_cfi (GPid pid, const TrcMappedFile *map)
+{
+  g_autofree char *in_root = g_strdup_printf ("/proc/%d/root%s", pid, map->path);
+  g_autofree char *program = g_strdup_printf ("/proc/%d/exe", pid);
+  const char *paths[] = { map->path, in_root, program };
+  TrcElf *file = NULL;
+
+  if (g_str_equal (map->path, "[vdso]"))
+    return trc_cfi_new_for_vdso ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (paths) && file == NULL && map->inode != 0; i++)
+    file = trc_elf_open (paths[i], map->inode);
+
+  return trc_cfi_new (file);
+}
+
 static TrcCfi *
 ensure_cfi (Walk *walk, Map *map)
 {
@@ -217,7 +235,7 @@ ensure_cfi (Walk *walk, Map *map)
                          map->file.changed_ns, map->file.path);
   map->is_opened = TRUE;
   map->cfi = g_hash_table_lookup (walk->unwinder->files, key);
-  if (map->cfi == NULL && (map->cfi = trc_cfi_open (walk->process->pid, &map->file)) != NULL)
+  if (map->cfi == NULL && (map->cfi = open_cfi (walk->process->pid, &map->file)) != NULL)
     g_hash_table_insert (walk->unwinder->files, g_steal_pointer (&key), map->cfi);
   if (map->cfi != NULL)
     map->file.build_id = g_intern_string (trc_cfi_get_build_id (map->cfi));

@@ -5,12 +5,29 @@
 
 #pragma once
 
-#include "recorder/sampler/trc-observation-private.h"
+#include "base/trc-elf.h"
+#include "base/trc-location.h"
+
+/* The registers that unwinding needs on x86-64, and a copy of the stack from `sp` upwards. */
+typedef struct
+{
+  guint64 pc;
+  guint64 sp;
+  guint64 bp; /* This and the next are 0 if they are not known. */
+  guint64 bx;
+  gsize size;
+  guint8 stack[];
+} TrcSnapshot;
+
+TrcSnapshot *trc_snapshot_new (const TrcSnapshot *head, const void *stack);
 
 typedef struct _TrcCfi TrcCfi;
 
-/* Returns NULL if the file that @pid has mapped is not at hand. */
-TrcCfi *trc_cfi_open (GPid pid, const TrcMappedFile *map);
+/* Takes over @file. Returns NULL if that is NULL. Not for sharing between threads. */
+TrcCfi *trc_cfi_new (TrcElf *file);
+
+/* Every 64-bit process has the same vDSO, so this one's will do. May return NULL. */
+TrcCfi *trc_cfi_new_for_vdso (void);
 void trc_cfi_free (TrcCfi *self);
 
 const char *trc_cfi_get_build_id (const TrcCfi *self);

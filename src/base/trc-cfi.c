@@ -1,10 +1,8 @@
-#include "recorder/sampler/trc-cfi-private.h"
+#include "base/trc-cfi.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 #include <sys/auxv.h>
-
-#include "base/trc-elf.h"
 
 /* DWARF's numbers for the registers. */
 #define BX 3
@@ -25,7 +23,16 @@ struct _TrcCfi
   GHashTable *rows; /* From a linked address to its Dwarf_Frame, or to NULL. */
 };
 
-/* Every 64-bit process has the same vDSO, so the recorder's own will do. */
+TrcSnapshot *
+trc_snapshot_new (const TrcSnapshot *head, const void *stack)
+{
+  TrcSnapshot *self = g_malloc (sizeof *self + head->size);
+
+  *self = *head;
+  memcpy (self->stack, stack, head->size);
+  return self;
+}
+
 static Elf *
 open_vdso (TrcCfi *self)
 {
@@ -42,25 +49,10 @@ open_vdso (TrcCfi *self)
   return self->vdso;
 }
 
-/* The path holds in the process's own root. Its program is there even after it was deleted. */
-static Elf *
-open_file (TrcCfi *self, GPid pid, const TrcMappedFile *map)
+/* Frees @self if there is no @elf. */
+static TrcCfi *
+read_rules (TrcCfi *self, Elf *elf)
 {
-  g_autofree char *in_root = g_strdup_printf ("/proc/%d/root%s", pid, map->path);
-  g_autofree char *program = g_strdup_printf ("/proc/%d/exe", pid);
-  const char *paths[] = { map->path, in_root, program };
-
-  for (gsize i = 0; i < G_N_ELEMENTS (paths) && self->file == NULL && map->inode != 0; i++)
-    self->file = trc_elf_open (paths[i], map->inode);
-
-  return self->file != NULL ? trc_elf_get_handle (self->file) : NULL;
-}
-
-TrcCfi *
-trc_cfi_open (GPid pid, const TrcMappedFile *map)
-{
-  TrcCfi *self = g_new0 (TrcCfi, 1);
-  Elf *elf = g_str_equal (map->path, "[vdso]") ? open_vdso (self) : open_file (self, pid, map);
   GElf_Phdr segment;
   GElf_Ehdr header;
 
@@ -81,6 +73,23 @@ trc_cfi_open (GPid pid, const TrcMappedFile *map)
   if (self->file != NULL)
     trc_elf_stop_reading (self->file);
   return self;
+}
+
+TrcCfi *
+trc_cfi_new (TrcElf *file)
+{
+  TrcCfi *self = g_new0 (TrcCfi, 1);
+
+  self->file = file;
+  return read_rules (self, file != NULL ? trc_elf_get_handle (file) : NULL);
+}
+
+TrcCfi *
+trc_cfi_new_for_vdso (void)
+{
+  TrcCfi *self = g_new0 (TrcCfi, 1);
+
+  return read_rules (self, open_vdso (self));
 }
 
 void

@@ -1,4 +1,4 @@
-#include "document/trc-spool.h"
+#include "base/trc-spool.h"
 
 #include <errno.h>
 #include <fcntl.h>
