@@ -155,6 +155,7 @@ unit_tests = {
   'formats/test-sysprof-threads': [sysprof_dep],
   'ir/test-classes': [],
   'ir/test-store': [],
+  'model/test-call-passes': [],
   'model/test-counters': [],
   'model/test-lanes': [],
   'model/test-pairs': [],

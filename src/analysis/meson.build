@@ -98,6 +98,7 @@ analysis_sources = files(
   'statistics/trc-thread-statistics.c',
   'trc-curve.c',
   'trc-first-view.c',
+  'trc-flow-chain.c',
   'trc-listing-csv.c',
   'trc-listing.c',
   'trc-mark-facts.c',

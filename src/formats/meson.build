@@ -90,6 +90,7 @@ formats_sources = files(
   'perfetto/trc-perfetto.c',
   'sysprof/trc-sysprof-classes.c',
   'sysprof/trc-sysprof-counters.c',
+  'sysprof/trc-sysprof-dbus.c',
   'sysprof/trc-sysprof-decode.c',
   'sysprof/trc-sysprof-ending.c',
   'sysprof/trc-sysprof-scan.c',

@@ -19,6 +19,7 @@ typedef guint32 TrcMarkId;
  * thread. */
 #define TRC_DERIVED_VARIANT 0x10000u
 #define TRC_ASYNC_VARIANT 0x100u
+#define TRC_EVENTS_VARIANT 0x200u /* Added for a span on a row of events. */
 #define TRC_GENERATION_SHIFT 17
 #define TRC_MAX_GENERATION (G_MAXUINT32 >> TRC_GENERATION_SHIFT)
 

@@ -10,6 +10,7 @@
 #include "model/derive/trc-strays.h"
 #include "model/rules/trc-rule-engine.h"
 #include "model/rules/trc-schedule.h"
+#include "model/trc-mark-messages.h"
 
 static TrcModel *
 new_empty_model (TrcStore *store, TrcRoleTable *roles, TrcRules *rules)
@@ -25,6 +26,7 @@ new_empty_model (TrcStore *store, TrcRoleTable *roles, TrcRules *rules)
   model->losses = g_array_new (FALSE, FALSE, sizeof (TrcRange));
   model->stray_ends = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
   model->flows = g_array_new (FALSE, FALSE, sizeof (TrcFlow));
+  model->messages = trc_mark_messages_new ();
   model->processes = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_process_free);
   model->threads = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_thread_free);
   model->rows = g_ptr_array_new ();

@@ -4,6 +4,7 @@
 #include "model/derive/trc-event-summary.h"
 #include "model/rules/trc-schedule.h"
 #include "model/trc-cpu-holders.h"
+#include "model/trc-mark-messages.h"
 #include "model/trc-sleep-reason.h"
 
 static void
@@ -24,6 +25,7 @@ finalize (gpointer data)
   g_ptr_array_unref (self->processes);
   g_array_unref (self->marks.derived);
   g_array_unref (self->flows);
+  trc_mark_messages_free (self->messages);
   g_free (self->flows_by_mark[TRC_FLOW_FROM]);
   g_free (self->flows_by_mark[TRC_FLOW_TO]);
   g_array_unref (self->stray_ends);
@@ -344,7 +346,14 @@ trc_model_read_mark_message (const TrcModel *self, TrcMarkId id, TrcEvent *buffe
   g_autofree char *text = NULL;
 
   if (derived == NULL || state == TRC_THREAD_RUNNING)
-    return trc_model_read_message (self, trc_marks_get_event (&self->marks, id), buffer);
+    {
+      TrcEventId event = trc_marks_get_event (&self->marks, id);
+      const char *given = (id & TRC_MARK_DERIVED) != 0
+                              ? trc_mark_messages_find (self->messages, self->marks.store, event)
+                              : NULL;
+
+      return given != NULL ? given : trc_model_read_message (self, event, buffer);
+    }
 
   text = state == TRC_THREAD_RUNNABLE ? trc_dup_holder_message (self, id)
                                       : trc_dup_sleep_message (self, id, buffer);

@@ -36,8 +36,12 @@ typedef struct
 /* One event led to another, elsewhere. */
 typedef struct
 {
-  TrcFlowEnd ends[2];     /* By TrcFlowSide. */
-  gboolean leads_to_next; /* Its mark there is the next to begin, not the one around it. */
+  TrcFlowEnd ends[2];      /* By TrcFlowSide. */
+  guint leads_to_next : 1; /* Its mark there is the next to begin, not the one around it. */
+  guint is_reply : 1;      /* It returns to the mark that made a call. */
+
+  /* Until its ends are attached, each holds in place of its mark the event that begins that. */
+  guint is_anchored : 1;
 } TrcFlow;
 
 typedef struct
@@ -58,6 +62,8 @@ typedef struct
   GArray *stray_ends;      /* TrcEventId: ends, by their role, that found nothing to close. */
   GArray *flows;           /* TrcFlow. */
   guint32 *flows_by_mark[2]; /* For each side, the indexes of the flows by their mark there. */
+
+  struct _TrcMarkMessages *messages; /* Those that rules gave to spans. */
 
   GPtrArray *processes;        /* TrcProcess, the busiest first. */
   GPtrArray *threads;          /* TrcThread, in the order of their rows. */

@@ -165,7 +165,7 @@ test_every_frame_type_is_read_in_both_byte_orders (void **state)
           "file_chunk(path: “/f”, is_last: true, data: 41)\n"
           "overlay(layer: 2, source: “/a”, destination: “/b”)\n"
           "unknown(data: a5 a5 a5 a5 a5 a5 a5 a5)\n"
-          "dbus_message(bus: session (1), too_large: true, header: {member: “Ping”, "
+          "dbus_message(bus: system (1), too_large: true, header: {member: “Ping”, "
           "interface: “a.b”, path: “/p”");
     }
 }
@@ -285,12 +285,85 @@ test_a_mark_from_before_the_capture_does_not_set_its_start (void **state)
                                 (TrcRange){ 1000 * TRC_NS_PER_S + 10, 1000 * TRC_NS_PER_S + 50 }));
 }
 
+/* Takes @message. Returns where it is in the capture. */
+static guint
+add_message (TrcSyscap *capture, gint64 time_ns, GBusType bus, GDBusMessage *message)
+{
+  gsize size;
+  g_autofree guchar *blob =
+      g_dbus_message_to_blob (message, &size, G_DBUS_CAPABILITY_FLAGS_NONE, NULL);
+
+  trc_syscap_add_frame (capture, 17, time_ns, 28 + size);
+  trc_syscap_put (capture, 24, 2, bus);
+  trc_syscap_put (capture, 26, 2, size);
+  memcpy (capture->bytes->data + capture->frame + 28, blob, size);
+  g_object_unref (message);
+  return capture->frame + 28;
+}
+
+static GDBusMessage *
+new_call (const char *sender, const char *member)
+{
+  GDBusMessage *call = g_dbus_message_new_method_call (NULL, "/p", "a.b", member);
+
+  g_dbus_message_set_sender (call, sender);
+  g_dbus_message_set_serial (call, 2);
+  g_dbus_message_set_body (call, g_variant_new_parsed ("('x', {'k': <[1, 2]>})"));
+  return call;
+}
+
+static void
+test_dbus_calls_last_until_their_answers (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_autoptr (GDBusMessage) first = new_call (":1.1", "First");
+  g_autoptr (GDBusMessage) second = new_call (":1.2", "Second");
+  GDBusMessage *unawaited = new_call (":1.3", "Unawaited");
+  g_autoptr (GString) spans = g_string_new (NULL);
+  g_autoptr (TrcDocument) document = NULL;
+  g_autofree char *events = NULL, *problems = NULL;
+  const TrcModel *model;
+  guint damaged;
+
+  g_dbus_message_set_flags (unawaited, G_DBUS_MESSAGE_FLAGS_NO_REPLY_EXPECTED);
+  add_message (&capture, 1, G_BUS_TYPE_SESSION, g_object_ref (first));
+  add_message (&capture, 2, G_BUS_TYPE_SESSION, g_object_ref (second));
+  add_message (&capture, 3, G_BUS_TYPE_SYSTEM, new_call (":1.1", "Unanswered"));
+  add_message (&capture, 4, G_BUS_TYPE_SESSION, unawaited);
+  add_message (&capture, 5, G_BUS_TYPE_SESSION, g_dbus_message_new_method_reply (first));
+  add_message (&capture, 9, G_BUS_TYPE_SESSION,
+               g_dbus_message_new_method_error_literal (second, "a.b.Denied", "no"));
+  damaged = add_message (&capture, 10, G_BUS_TYPE_SESSION, new_call (":1.4", "Damaged"));
+  capture.bytes->data[damaged] = '?';
+
+  document = trc_syscap_load (&capture);
+  model = trc_document_get_model (document);
+  for (guint i = 0; i < model->marks.derived->len; i++)
+    {
+      TrcMark mark = trc_model_locate_mark (model, TRC_MARK_DERIVED | i);
+
+      assert_string_equal (trc_row_get_name (mark.row), "D-Bus calls");
+      g_string_append_printf (spans, "%s %d, ", mark.signature->name->text,
+                              mark.is_open ? -1 : (int) trc_range_get_length (mark.time));
+    }
+
+  events = describe_events (document);
+  problems = trc_test_describe_problems (document);
+  assert_string_equal (spans->str, "a.b.First 4, a.b.Second 7, a.b.Unanswered -1, ");
+  assert_int_equal (model->n_marks, 0);
+  assert_contains (events, "bus: session (2)");
+  assert_contains (events, "body: “('x', {'k': <[1, 2]>})”");
+  assert_contains (events, "error: “a.b.Denied”");
+  assert_contains (problems, "A D-Bus message cannot be read");
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
     cmocka_unit_test (test_every_frame_type_is_read_in_both_byte_orders),
     cmocka_unit_test (test_what_sysprofs_own_writer_wrote_is_read),
+    cmocka_unit_test (test_dbus_calls_last_until_their_answers),
     cmocka_unit_test (test_processes_do_not_share_a_row),
     cmocka_unit_test (test_counter_ids_belong_to_their_process),
     cmocka_unit_test (test_stale_counter_slots_are_left_out),

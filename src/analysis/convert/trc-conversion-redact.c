@@ -368,6 +368,8 @@ clean_members (TrcRedactor *self, const TrcEvent *event, TrcField *scope, const 
         trc_file_sink_withhold (self->sink, N_ ("Screenshots"), blank (member));
       else if (member->type == TRC_FIELD_BLOB && role->type == TRC_ROLE_OCCURRENCE)
         trc_file_sink_withhold (self->sink, N_ ("Bodies of messages"), blank (member));
+      else if (g_str_equal (name, "body") && role->type == TRC_ROLE_OCCURRENCE)
+        blank (member); /* It is counted with the bytes that it was read from. */
       else if (*name != '\0' &&
                (role->mark_kind != TRC_MARK_PROGRAM || g_str_equal (name, "common_comm")) &&
                names_hidden_thread (self, event, scope, member))

@@ -48,7 +48,7 @@ const TrcFtraceKind trc_ftrace_kinds[] = {
   { 26, "softirq_raise", softirq },
   { 36, "irq_handler_entry", SCHEMA ({ 1, "irq", INT }, { 2, "name", TEXT }), .is_drawn = TRUE },
   { 37, "irq_handler_exit", SCHEMA ({ 1, "irq", INT }, { 2, "ret", INT }), .is_drawn = TRUE },
-  { 50, "binder_transaction",
+  { TRC_FTRACE_BINDER_SEND, "binder_transaction",
     SCHEMA ({ 1, "debug_id", INT },
             { 2, "target_node", INT },
             { 3, "to_proc", INT },
@@ -56,7 +56,7 @@ const TrcFtraceKind trc_ftrace_kinds[] = {
             { 5, "reply", INT },
             { 6, "code", UINT },
             { 7, "flags", HEX }) },
-  { 51, "binder_transaction_received", SCHEMA ({ 1, "debug_id", INT }) },
+  { TRC_FTRACE_BINDER_RECEIVE, "binder_transaction_received", SCHEMA ({ 1, "debug_id", INT }) },
   { 52, "binder_set_priority",
     SCHEMA ({ 1, "proc", INT },
             { 2, "thread", INT },
@@ -102,6 +102,7 @@ const TrcFtraceKind trc_ftrace_kinds[] = {
   { TRC_FTRACE_SYSCALL_EXIT, "raw_syscalls:sys_exit",
     SCHEMA ({ 1, "id", LONG }, { 2, "ret", LONG }), .is_drawn = TRUE },
   { 332, "gpu_frequency", SCHEMA ({ 1, "gpu_id", UINT }, { 2, "state", UINT }) },
+  { TRC_FTRACE_BINDER_RETURN, "binder_return", SCHEMA ({ 1, "cmd", HEX }) },
 };
 
 const guint trc_ftrace_n_kinds = G_N_ELEMENTS (trc_ftrace_kinds);

@@ -111,7 +111,9 @@ make_signature (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
 const TrcSignature *
 trc_bundle_scan_get_signature (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
 {
-  gboolean is_on_thread = number == TRC_FTRACE_SYSCALL_ENTRY || number == TRC_FTRACE_SYSCALL_EXIT;
+  gboolean is_on_thread = number == TRC_FTRACE_SYSCALL_ENTRY || number == TRC_FTRACE_SYSCALL_EXIT ||
+                          number == TRC_FTRACE_BINDER_SEND || number == TRC_FTRACE_BINDER_RECEIVE ||
+                          number == TRC_FTRACE_BINDER_RETURN;
   const TrcSignature **memo =
       trc_scanner_recall (&self->scanner->parent, self->bundle->stream, variant, number,
                           (guint64) (is_on_thread ? tid : self->bundle->cpu));

@@ -26,6 +26,9 @@ enum
   TRC_FTRACE_GENERIC = 327,
   TRC_FTRACE_SYSCALL_ENTRY = 329,
   TRC_FTRACE_SYSCALL_EXIT = 330,
+  TRC_FTRACE_BINDER_SEND = 50,
+  TRC_FTRACE_BINDER_RECEIVE = 51,
+  TRC_FTRACE_BINDER_RETURN = 486,
 };
 
 /* The role variant of an event from compact scheduling. */

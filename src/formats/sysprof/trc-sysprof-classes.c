@@ -1,9 +1,10 @@
 /* Sysprof's frame types as IR classes. trc-sysprof-decode.c fills the members in this order. */
 
 #include "formats/kit/trc-classes.h"
+#include "formats/sysprof/trc-sysprof-dbus.h"
 #include "formats/sysprof/trc-sysprof-private.h"
 
-#define MAX_MEMBERS 8
+#define MAX_MEMBERS 11
 
 typedef const char *Members[2 * MAX_MEMBERS + 1];
 
@@ -59,8 +60,8 @@ static const struct
                           "Function calls" },
   [TRC_CAPTURE_DBUS_MESSAGE] = { "dbus_message",
                                  { "bus", "bus", "too_large", "bool", "header",
-                                   "optional D-Bus header", "data", "blob" },
-                                 { TRC_ROLE_OCCURRENCE, .message_path = "header.member" },
+                                   "optional D-Bus header", "body", "text", "data", "blob" },
+                                 { TRC_ROLE_OCCURRENCE, .message_path = "body" },
                                  "D-Bus messages" },
   [TRC_SYSPROF_THREAD_SAMPLE] = { "sample",
                                   { "tid", "int", "stack", "stack", "period_ns", "int" },
@@ -79,7 +80,6 @@ static const struct
 static const char *const severities[] = {
   "error", "critical", "warning", "message", "info", "debug"
 };
-static const char *const buses[] = { "system", "session", "accessibility", "other" };
 
 static TrcFieldClass *
 ref_named (TrcTraceClass *trace_class, const char *name)
@@ -106,8 +106,8 @@ name_simple_classes (TrcTraceClass *trace_class)
   for (guint i = 0; i < G_N_ELEMENTS (severities); i++)
     trc_field_class_add_mapping (severity, severities[i], 1u << (FIRST_SEVERITY_BIT + i),
                                  1u << (FIRST_SEVERITY_BIT + i));
-  for (guint i = 0; i < G_N_ELEMENTS (buses); i++)
-    trc_field_class_add_mapping (bus, buses[i], i, i);
+  for (guint i = 0; i < TRC_SYSPROF_N_BUSES; i++)
+    trc_field_class_add_mapping (bus, trc_sysprof_bus_names[i], i, i);
 
   trc_trace_class_name_field_class (trace_class, "severity", severity);
   trc_trace_class_name_field_class (trace_class, "bus", bus);
@@ -121,9 +121,11 @@ name_container_classes (TrcTraceClass *trace_class)
   static const Members counter = { "name", "text", "value", "number",      "category",
                                    "text", "unit", "text",  "description", "text",
                                    "id",   "uint", "pid",   "int" };
-  static const Members dbus_header = { "member", "text",   "interface",    "text",        "path",
-                                       "text",   "sender", "text",         "destination", "text",
-                                       "serial", "uint",   "reply_serial", "uint" };
+  static const Members dbus_header = { "member",  "text",   "interface",    "text",        "path",
+                                       "text",    "sender", "text",         "destination", "text",
+                                       "serial",  "uint",   "reply_serial", "uint",        "type",
+                                       "text",    "error",  "text",         "awaits",      "text",
+                                       "answers", "text" };
 
   name_container (trace_class, "stack", TRC_FIELD_ARRAY, ref_named (trace_class, "address"));
   name_container (trace_class, "symbols", TRC_FIELD_ARRAY,

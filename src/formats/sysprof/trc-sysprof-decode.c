@@ -1,6 +1,7 @@
 /* Reads a frame's fields on demand, in the order in which trc-sysprof-classes.c declares them. */
 
 #include "base/trc-hash.h"
+#include "formats/sysprof/trc-sysprof-dbus.h"
 #include "formats/sysprof/trc-sysprof-private.h"
 
 #define PREFETCH_DISTANCE ((gsize) 2048)
@@ -168,32 +169,40 @@ put_map (Cursor *cursor, TrcCaptureMap map)
 }
 
 static void
+put_dbus_header (Cursor cursor, GDBusMessage *message, guint bus)
+{
+  g_autofree char *awaits = trc_dbus_message_dup_awaited (message, bus);
+  g_autofree char *answers = trc_dbus_message_dup_answered (message, bus);
+
+  put_string (&cursor, trc_dbus_message_get_text (message, G_DBUS_MESSAGE_HEADER_FIELD_MEMBER));
+  put_string (&cursor, trc_dbus_message_get_text (message, G_DBUS_MESSAGE_HEADER_FIELD_INTERFACE));
+  put_string (&cursor, trc_dbus_message_get_text (message, G_DBUS_MESSAGE_HEADER_FIELD_PATH));
+  put_string (&cursor, trc_dbus_message_get_text (message, G_DBUS_MESSAGE_HEADER_FIELD_SENDER));
+  put_string (&cursor,
+              trc_dbus_message_get_text (message, G_DBUS_MESSAGE_HEADER_FIELD_DESTINATION));
+  put_unsigned (&cursor, g_dbus_message_get_serial (message));
+  put_unsigned (&cursor, g_dbus_message_get_reply_serial (message));
+  put_string (&cursor, trc_dbus_message_get_type_name (message));
+  put_string (&cursor, trc_dbus_message_get_text (message, G_DBUS_MESSAGE_HEADER_FIELD_ERROR_NAME));
+  put_string (&cursor, awaits);
+  put_string (&cursor, answers);
+}
+
+static void
 put_dbus_message (Cursor *cursor, TrcCaptureDBusMessage dbus)
 {
-  g_autoptr (GDBusMessage) message = NULL;
+  g_autoptr (GDBusMessage) message = trc_dbus_message_parse (dbus.message);
+  g_autofree char *body = message != NULL ? trc_dbus_message_dup_body (message) : NULL;
   TrcField *header;
-
-  if (dbus.message.length >= 16)
-    message = g_dbus_message_new_from_blob ((guchar *) dbus.message.data, dbus.message.length,
-                                            G_DBUS_CAPABILITY_FLAGS_UNIX_FD_PASSING, NULL);
 
   put_unsigned (cursor, dbus.bus);
   put_boolean (cursor, dbus.too_large);
   header = put_elements (cursor, message != NULL ? 1 : 0);
+  put_string (cursor, body);
   put_bytes (cursor, dbus.message);
 
   if (message != NULL)
-    {
-      Cursor members = enter (cursor->arena, header);
-
-      put_string (&members, g_dbus_message_get_member (message));
-      put_string (&members, g_dbus_message_get_interface (message));
-      put_string (&members, g_dbus_message_get_path (message));
-      put_string (&members, g_dbus_message_get_sender (message));
-      put_string (&members, g_dbus_message_get_destination (message));
-      put_unsigned (&members, g_dbus_message_get_serial (message));
-      put_unsigned (&members, g_dbus_message_get_reply_serial (message));
-    }
+    put_dbus_header (enter (cursor->arena, header), message, dbus.bus);
 }
 
 static void

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/kit/trc-scan.h"
+#include "formats/sysprof/trc-sysprof-dbus.h"
 #include "formats/sysprof/trc-sysprof-private.h"
 
 #define PIECE_SIZE ((gsize) 8 << 20)
@@ -65,11 +66,31 @@ send_mark (TrcScanner *scanner, TrcSignatureKey *key, const TrcCaptureFrame *fra
                        mark.duration_ns, offset);
 }
 
+/* Returns NULL if there is no message. Sysprof stores none of one that is too large. */
+static char *
+name_dbus_message (TrcScanner *scanner, const TrcCaptureFrame *frame, gsize offset)
+{
+  TrcCaptureDBusMessage dbus = trc_capture_frame_get_dbus_message (frame);
+  g_autoptr (GDBusMessage) message = trc_dbus_message_parse (dbus.message);
+
+  if (message == NULL && dbus.message.length > 0 && !dbus.too_large &&
+      !trc_capture_frame_is_overrun (frame))
+    trc_scanner_report (scanner, _ ("A D-Bus message cannot be read, and is only shown as bytes"),
+                        offset, 0);
+
+  return message != NULL ? trc_dbus_message_dup_name (message) : NULL;
+}
+
 static void
 send_other_frame (const Scan *scan, TrcScanner *scanner, const TrcCaptureFrame *frame, gsize offset)
 {
   TrcSignatureKey key = scan->keys[trc_sysprof_get_class_index (frame)];
   gint64 time_ns = read_time (scanner, frame, offset);
+  g_autofree char *name =
+      frame->type == TRC_CAPTURE_DBUS_MESSAGE ? name_dbus_message (scanner, frame, offset) : NULL;
+
+  if (name != NULL)
+    trc_signature_key_set_name (&key, name);
 
   key.pid = frame->pid;
   if (key.event_class->id == TRC_SYSPROF_THREAD_SAMPLE)

@@ -2,6 +2,7 @@
 
 #include "base/trc-capture-symbols.h"
 #include "base/trc-run.h"
+#include "formats/sysprof/trc-sysprof-dbus.h"
 
 #define HOST_IS_BIG (G_BYTE_ORDER == G_BIG_ENDIAN)
 
@@ -9,8 +10,6 @@
 #define LENGTH_AT 26
 #define DBUS_MESSAGE_AT 28
 #define MAX_CONTENT 65000u
-
-#define DBUS_FIXED_HEADER 16
 
 /* Among the addresses that Sysprof keeps for scripts, and above those that it hands out. */
 #define FIRST_MADE_UP_ADDRESS G_GUINT64_CONSTANT (0xe000000100000000)
@@ -192,12 +191,8 @@ trc_sysprof_write_allocation (TraceryCaptureWriter *writer,
 int
 trc_sysprof_write_dbus_header (TraceryCaptureWriter *writer, const TrcCaptureFrame *frame)
 {
-  TrcCaptureBytes whole = trc_capture_frame_get_dbus_message (frame).message;
   g_autoptr (GDBusMessage) message =
-      whole.length >= DBUS_FIXED_HEADER
-          ? g_dbus_message_new_from_blob ((guchar *) whole.data, whole.length,
-                                          G_DBUS_CAPABILITY_FLAGS_UNIX_FD_PASSING, NULL)
-          : NULL;
+      trc_dbus_message_parse (trc_capture_frame_get_dbus_message (frame).message);
   g_autofree guchar *header = NULL;
   gsize length = 0;
 

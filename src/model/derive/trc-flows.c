@@ -217,6 +217,12 @@ attach_slice (guint slice, gpointer user_data)
         guint32 signature = trc_store_get_signature_id (model->marks.store, end->event);
         const TrcRow *row = attaching->rows_by_signature[signature];
 
+        if (flow->is_anchored)
+          {
+            end->mark = trc_model_find_mark_id (model, end->mark);
+            continue;
+          }
+
         end->mark = model->events->roles[signature]->type != TRC_ROLE_NONE
                         ? trc_model_find_mark_id (model, end->event)
                         : TRC_MARK_NONE;

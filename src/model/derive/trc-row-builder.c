@@ -167,6 +167,8 @@ add_rows (TrcRowBuilder *self,
         self->model->states_by_signature[i] = trc_thread_state_from_name (signature->name->text);
       if (signature->role_variant < TRC_DERIVED_VARIANT)
         get_row_type (events->roles[i]->type, &probe.type);
+      else if ((signature->role_variant & TRC_EVENTS_VARIANT) != 0)
+        probe.type = TRC_ROW_EVENTS;
 
       bin = g_hash_table_lookup (self->bin_table, &probe);
       if (bin == NULL)

@@ -10,6 +10,7 @@ struct _TrcBindings
   const TrcEventSummary *events;
   TrcBinding *by_signature;
   guint n_actions;
+  guint types; /* The TRC_RULE_BIT of each action. */
   TrcArena actions;
   GStringChunk *stems;
   GHashTable *templates; /* By their text's address. */
@@ -73,18 +74,23 @@ match_name (const Binder *self, TrcRuleKey key, const TrcSignature *signature, T
 {
   g_autofree char *stem = NULL;
 
-  if (!trc_match_event_name (action->rule->values[key], signature->name, &stem))
+  if (action->rule->values[key] == NULL ||
+      !trc_match_event_name (action->rule->values[key], signature->name, &stem))
     return FALSE;
 
+  action->key = key;
+  action->is_end = key == TRC_KEY_END;
   action->stem = stem != NULL ? g_string_chunk_insert_const (self->bindings->stems, stem) : NULL;
   return TRUE;
 }
 
 /* The built-in rules, which come last, are about the names of event classes. A format that names
- * each mark itself has already said what is a span. */
+ * each mark itself has already said what is a span. Requests are no marks, so no trace has. */
 static guint
 count_rules (const Binder *self, const TrcSignature *signature)
 {
+  if (self->events->roles[signature->id]->type == TRC_ROLE_OCCURRENCE)
+    return self->rules->len;
   if (self->events->roles[signature->id]->is_settled)
     return self->n_own_rules;
 
@@ -102,16 +108,20 @@ match_rule (const Binder *self,
 
   *action = (TrcAction){ .rule = rule };
 
-  if (self->events->counts[signature->id] == 0 || rule->type == TRC_RULE_SUMMARY ||
-      (role != TRC_ROLE_SPAN && (role != TRC_ROLE_NONE || rule->type == TRC_RULE_SPAN)))
+  if (self->events->counts[signature->id] == 0 || rule->type == TRC_RULE_SUMMARY)
     return FALSE;
-  if (rule->type != TRC_RULE_SPAN)
-    return match_name (self, TRC_KEY_EVENT, signature, action);
-  if (match_name (self, TRC_KEY_BEGIN, signature, action))
-    return TRUE;
+  if (rule->type == TRC_RULE_REQUEST)
+    return role == TRC_ROLE_OCCURRENCE && signature->event_class->name != NULL &&
+           g_strv_contains ((const char *const *) rule->values[TRC_KEY_EVENT],
+                            signature->event_class->name);
+  if ((role != TRC_ROLE_SPAN && (role != TRC_ROLE_NONE || rule->type == TRC_RULE_SPAN)) ||
+      (rule->type == TRC_RULE_TRANSACTION && signature->track->tid == TRC_ID_NONE))
+    return FALSE;
 
-  action->is_end = TRUE;
-  return match_name (self, TRC_KEY_END, signature, action);
+  return match_name (self, TRC_KEY_EVENT, signature, action) ||
+         match_name (self, TRC_KEY_BEGIN, signature, action) ||
+         match_name (self, TRC_KEY_END, signature, action) ||
+         match_name (self, TRC_KEY_UNTIL, signature, action);
 }
 
 static Sides *
@@ -186,6 +196,8 @@ add_action (const Binder *self, const TrcSignature *signature, TrcAction action)
   action.index = bindings->n_actions++;
   action.name = get_template (bindings, action.rule, TRC_KEY_NAME);
   action.row = get_template (bindings, action.rule, TRC_KEY_ROW);
+  action.message = get_template (bindings, action.rule, TRC_KEY_MESSAGE);
+  bindings->types |= TRC_RULE_BIT (action.rule->type);
   if (action.rule != &role_rule)
     action.fields = get_fields (bindings, action.rule, signature->event_class);
 
@@ -236,6 +248,12 @@ bind_signature (const Binder *self, const TrcSignature *signature)
           if ((takes && is_paired) || !has_other_side (self, &action))
             continue;
           is_paired |= takes;
+        }
+      else if (action.rule->type == TRC_RULE_TRANSACTION && action.key != TRC_KEY_EVENT)
+        {
+          if (is_paired)
+            continue;
+          is_paired = TRUE;
         }
 
       add_action (self, signature, action);
@@ -319,6 +337,22 @@ guint
 trc_bindings_count_actions (const TrcBindings *self)
 {
   return self->n_actions;
+}
+
+const TrcAction *
+trc_bindings_find (const TrcBindings *self, guint32 signature_id, TrcRuleType type)
+{
+  const TrcAction *action = self->by_signature[signature_id].actions;
+
+  while (action != NULL && action->rule->type != type)
+    action = action->next;
+  return action;
+}
+
+gboolean
+trc_bindings_has (const TrcBindings *self, TrcRuleType type)
+{
+  return (self->types & TRC_RULE_BIT (type)) != 0;
 }
 
 /* Events are replaced only where some rule acts, if only on a switch. */

@@ -17,9 +17,11 @@ typedef struct _TrcAction
   const char *stem;        /* What the star stood for, interned; or NULL. */
   const TrcTemplate *name; /* These are NULL where the rule has none. */
   const TrcTemplate *row;
+  const TrcTemplate *message;
   const TrcRuleField
-      *fields; /* By TrcRuleKey. NULL for the rule that pairs events by their roles. */
-  guint index; /* Among all actions. It rises along a signature's list. */
+      *fields;    /* By TrcRuleKey. NULL for the rule that pairs events by their roles. */
+  guint index;    /* Among all actions. It rises along a signature's list. */
+  TrcRuleKey key; /* The list of events that it is on. */
 
   /* Of a span rule. */
   guint is_end : 1;
@@ -43,6 +45,13 @@ void trc_bindings_free (TrcBindings *self);
 const TrcEventSummary *trc_bindings_get_events (const TrcBindings *self);
 const TrcBinding *trc_bindings_get (const TrcBindings *self, guint32 signature_id);
 guint trc_bindings_count_actions (const TrcBindings *self);
+
+/* The first action of a signature whose rule is of @type, or NULL. */
+const TrcAction *
+trc_bindings_find (const TrcBindings *self, guint32 signature_id, TrcRuleType type);
+
+/* Whether a rule of @type acts on any event. */
+gboolean trc_bindings_has (const TrcBindings *self, TrcRuleType type);
 
 /* Whether there is nothing for the passes to do. */
 gboolean trc_bindings_is_empty (const TrcBindings *self);

@@ -12,7 +12,8 @@ trc_intern_mark_signature (TrcCatalog *catalog,
   TrcSignatureKey key = {
     .event_class = (TrcEventClass *) source->event_class,
     .stream = source->stream,
-    .role_variant = TRC_DERIVED_VARIANT + kind + (place.is_async ? TRC_ASYNC_VARIANT : 0),
+    .role_variant = TRC_DERIVED_VARIANT + kind + (place.is_async ? TRC_ASYNC_VARIANT : 0) +
+                    (place.is_among_events ? TRC_EVENTS_VARIANT : 0),
     .cpu = place.tid == TRC_ID_NONE ? place.cpu : TRC_CPU_NONE,
     .pid = place.pid,
     .tid = place.tid,

@@ -19,6 +19,7 @@ typedef struct
   const char *row;
   gint32 cpu; /* Ignored on a thread. */
   gboolean is_async;
+  gboolean is_among_events; /* Its row is one of events. */
 } TrcPlace;
 
 /* The signature for a mark that begins with an event of @source. */

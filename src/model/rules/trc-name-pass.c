@@ -18,11 +18,21 @@ add_name (TrcNameTable *names,
           TrcArena *arena)
 {
   const TrcField *field = trc_action_find_field (action, TRC_KEY_MATCH, event);
+  const TrcField *other = trc_action_find_field (action, TRC_KEY_FIELD, event);
+  char *const *tables = action->rule->values[TRC_KEY_TABLE];
+  char *own_table[] = { action->rule->title, NULL };
 
-  if (field != NULL)
-    trc_name_table_add (names, at, trc_hash_title (action->rule->title),
-                        trc_field_to_match_key (field),
-                        trc_template_expand (action->name, action->stem, event, names, at, arena));
+  if (field == NULL)
+    return;
+
+  for (char *const *table = tables != NULL ? tables : own_table; *table != NULL; table++)
+    if (other != NULL)
+      trc_name_table_add_alias (names, at, trc_hash_title (*table), trc_field_to_match_key (field),
+                                trc_field_to_match_key (other));
+    else if (action->name != NULL)
+      trc_name_table_add (
+          names, at, trc_hash_title (*table), trc_field_to_match_key (field),
+          trc_template_expand (action->name, action->stem, event, names, at, arena));
 }
 
 static char *

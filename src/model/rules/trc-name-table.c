@@ -5,6 +5,9 @@
 #include "base/trc-workers.h"
 #include "model/rules/trc-tuple-map.h"
 
+/* Aliases may form a cycle. */
+#define MAX_ALIASES 8
+
 /* What was said of one value, or loaded into one process, in time order. */
 typedef struct
 {
@@ -15,7 +18,8 @@ typedef struct
 typedef struct
 {
   TrcMoment since;
-  const char *text;
+  const char *text; /* NULL if it is called what @other is. */
+  gint64 other;
 } Name;
 
 typedef struct
@@ -128,13 +132,32 @@ trc_name_table_add (TrcNameTable *self,
     g_array_append_vals (names, &(Name){ *at, text }, 1);
 }
 
+void
+trc_name_table_add_alias (TrcNameTable *self,
+                          const TrcMoment *at,
+                          gint64 title,
+                          gint64 value,
+                          gint64 other)
+{
+  g_array_append_vals (get_items (&self->names, get_key (at, title, value), sizeof (Name)),
+                       &(Name){ *at, NULL, other }, 1);
+}
+
 const char *
 trc_name_table_find (const TrcNameTable *self, const TrcMoment *at, gint64 title, gint64 value)
 {
-  const History *history = trc_tuple_map_find (&self->names, get_key (at, title, value));
-  guint n_names = count_before (history, sizeof (Name), at);
+  for (int i = 0; i <= MAX_ALIASES; i++)
+    {
+      const History *history = trc_tuple_map_find (&self->names, get_key (at, title, value));
+      guint n_names = count_before (history, sizeof (Name), at);
+      const Name *name = n_names > 0 ? &g_array_index (history->items, Name, n_names - 1) : NULL;
 
-  return n_names > 0 ? g_array_index (history->items, Name, n_names - 1).text : NULL;
+      if (name == NULL || name->text != NULL)
+        return name != NULL ? name->text : NULL;
+      value = name->other;
+    }
+
+  return NULL;
 }
 
 void

@@ -29,6 +29,13 @@ void trc_name_table_add (TrcNameTable *self,
                          gint64 value,
                          const char *name);
 
+/* From now on @value is called whatever @other is, which may get its name later. */
+void trc_name_table_add_alias (TrcNameTable *self,
+                               const TrcMoment *at,
+                               gint64 title,
+                               gint64 value,
+                               gint64 other);
+
 /* Returns NULL if @value had no name yet. */
 const char *
 trc_name_table_find (const TrcNameTable *self, const TrcMoment *at, gint64 title, gint64 value);

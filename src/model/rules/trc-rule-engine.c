@@ -1,6 +1,7 @@
 #include "model/rules/trc-rule-engine.h"
 
 #include "base/trc-self-marks.h"
+#include "model/rules/trc-call-passes.h"
 #include "model/rules/trc-counter-pass.h"
 #include "model/rules/trc-mark-list.h"
 #include "model/rules/trc-name-pass.h"
@@ -23,12 +24,17 @@ run_passes (const TrcBindings *bindings,
 
   trc_run_counter_pass (bindings, names, counters, cancellable);
   states = trc_run_scheduler_pass (bindings, model->time, threads, schedule, counters, cancellable);
-  spans = trc_run_span_pass (bindings, names, schedule,
-                             (TrcSpanFindings){ model->flows, model->stray_ends, paired_rules },
-                             cancellable);
+  spans = trc_run_span_pass (
+      bindings, names, schedule,
+      (TrcSpanFindings){ model->flows, model->stray_ends, paired_rules, model->messages },
+      cancellable);
 
   g_array_unref (model->marks.derived);
   model->marks.derived = trc_merge_derived_marks (states, spans, model->marks.store);
+
+  trc_run_transaction_pass (bindings, model, cancellable);
+  trc_run_delivery_pass (bindings, names, model, cancellable);
+  trc_run_request_pass (bindings, model, cancellable);
 }
 
 void

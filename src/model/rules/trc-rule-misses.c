@@ -40,6 +40,10 @@ list_fields (const TrcAction *action)
   GPtrArray *lists = g_ptr_array_new ();
   char **const *values = action->rule->values;
 
+  /* These take each field from only some of their events. */
+  if (action->rule->type == TRC_RULE_TRANSACTION || action->rule->type == TRC_RULE_DELIVERY)
+    return lists;
+
   if (values[trc_action_get_match_key (action)] != NULL)
     g_ptr_array_add (lists, values[trc_action_get_match_key (action)]);
   for (int key = TRC_KEY_FIELD; key < TRC_N_KEYS; key++)
@@ -48,6 +52,7 @@ list_fields (const TrcAction *action)
 
   trc_template_list_fields (trc_action_get_own_name (action), lists);
   trc_template_list_fields (trc_action_get_own_row (action), lists);
+  trc_template_list_fields (action->is_end ? NULL : action->message, lists);
   return lists;
 }
 

@@ -12,22 +12,55 @@
 #define MAX_RULES 1000
 #define MAX_VALUE_LENGTH 4096
 
-#define KEY(name) (1u << TRC_KEY_##name)
+#define KEY(name) (G_GUINT64_CONSTANT (1) << TRC_KEY_##name)
 
 static const char *const key_names[] = {
-  "event",      "begin",       "end",          "idle",          "name",           "row",
-  "unit",       "scope",       "kind",         "nests",         "match",          "end-match",
-  "field",      "pointer",     "freed",        "size",          "count",          "tid",
-  "pid",        "thread-name", "previous-tid", "previous-name", "previous-state", "cpu",
-  "parent-tid", "clone-flags", "base",         "path",          "relocated",      "build-id",
+  "event",
+  "begin",
+  "end",
+  "until",
+  "idle",
+  "table",
+  "name",
+  "row",
+  "message",
+  "unit",
+  "scope",
+  "kind",
+  "nests",
+  "match",
+  "end-match",
+  "field",
+  "pointer",
+  "freed",
+  "size",
+  "count",
+  "tid",
+  "pid",
+  "thread-name",
+  "previous-tid",
+  "previous-name",
+  "previous-state",
+  "cpu",
+  "parent-tid",
+  "clone-flags",
+  "base",
+  "path",
+  "relocated",
+  "build-id",
+  "reply",
+  "flags",
+  "index",
   NULL,
 };
 
 G_STATIC_ASSERT (G_N_ELEMENTS (key_names) == TRC_N_KEYS + 1);
 
-static const char *const type_names[] = { "span",   "names",     "counter", "heap",   "switch",
-                                          "wakeup", "migration", "reason",  "thread", "birth",
-                                          "exit",   "binary",    "summary", NULL };
+static const char *const type_names[] = { "span",    "names",       "counter",   "heap",
+                                          "switch",  "wakeup",      "migration", "reason",
+                                          "thread",  "birth",       "exit",      "binary",
+                                          "summary", "transaction", "delivery",  "request",
+                                          NULL };
 static const char *const scope_names[] = { "thread", "cpu", "process", "all", NULL };
 static const char *const kind_names[] = { "program", "scheduler", "syscall", "interrupt",
                                           "kernel",  "display",   NULL };
@@ -35,12 +68,13 @@ static const char *const truth_names[] = { "false", "true", NULL };
 
 static const struct
 {
-  guint needed;
-  guint optional;
+  guint64 needed;
+  guint64 optional;
 } type_keys[TRC_N_RULE_TYPES] = {
-  [TRC_RULE_SPAN] = { KEY (BEGIN) | KEY (END), KEY (NAME) | KEY (ROW) | KEY (SCOPE) | KEY (KIND) |
-                                                   KEY (NESTS) | KEY (MATCH) | KEY (END_MATCH) },
-  [TRC_RULE_NAMES] = { KEY (EVENT) | KEY (MATCH) | KEY (NAME), 0 },
+  [TRC_RULE_SPAN] = { KEY (BEGIN) | KEY (END), KEY (NAME) | KEY (ROW) | KEY (MESSAGE) |
+                                                   KEY (SCOPE) | KEY (KIND) | KEY (NESTS) |
+                                                   KEY (MATCH) | KEY (END_MATCH) },
+  [TRC_RULE_NAMES] = { KEY (EVENT) | KEY (MATCH), KEY (NAME) | KEY (FIELD) | KEY (TABLE) },
   [TRC_RULE_COUNTER] = { KEY (EVENT) | KEY (FIELD), KEY (NAME) | KEY (UNIT) },
   [TRC_RULE_HEAP] = { KEY (EVENT), KEY (POINTER) | KEY (FREED) | KEY (SIZE) | KEY (COUNT) },
   [TRC_RULE_SWITCH] = { KEY (EVENT), KEY (TID) | KEY (PREVIOUS_TID) | KEY (IDLE) |
@@ -56,6 +90,11 @@ static const struct
   [TRC_RULE_BINARY] = { KEY (EVENT) | KEY (BASE),
                         KEY (SIZE) | KEY (PATH) | KEY (RELOCATED) | KEY (BUILD_ID) },
   [TRC_RULE_SUMMARY] = { KEY (EVENT), 0 },
+  [TRC_RULE_TRANSACTION] = { KEY (BEGIN) | KEY (END) | KEY (MATCH) | KEY (REPLY),
+                             KEY (FLAGS) | KEY (TID) | KEY (EVENT) | KEY (FIELD) },
+  [TRC_RULE_DELIVERY] = { KEY (BEGIN) | KEY (END) | KEY (MATCH) | KEY (NAME),
+                          KEY (END_MATCH) | KEY (INDEX) | KEY (EVENT) | KEY (UNTIL) },
+  [TRC_RULE_REQUEST] = { KEY (EVENT) | KEY (MATCH) | KEY (END_MATCH), 0 },
 };
 
 const char *
@@ -78,7 +117,7 @@ free_rule (gpointer data)
 
 /* Finds @word among those of @words that have their bit in @allowed. */
 static gboolean
-find_word (const char *word, const char *const *words, guint allowed, int *index, GError **error)
+find_word (const char *word, const char *const *words, guint64 allowed, int *index, GError **error)
 {
   g_autoptr (GString) choices = g_string_new (NULL);
 
@@ -171,7 +210,7 @@ read_rule (TrcRule *rule, GKeyFile *file, const char *group, GError **error)
   g_auto (GStrv) keys = g_key_file_get_keys (file, group, NULL, NULL);
   g_autofree char *type_name = g_strndup (group, strcspn (group, " "));
   int type, scope = TRC_WITHIN_THREAD, nests = TRUE;
-  guint needed;
+  guint64 needed;
 
   if (!find_word (type_name, type_names, G_MAXUINT, &type, error))
     return FALSE;
@@ -189,6 +228,8 @@ read_rule (TrcRule *rule, GKeyFile *file, const char *group, GError **error)
   needed = type_keys[type].needed;
   if (type == TRC_RULE_SWITCH && rule->values[TRC_KEY_PREVIOUS_TID] == NULL)
     needed |= KEY (TID);
+  if (type == TRC_RULE_NAMES && rule->values[TRC_KEY_FIELD] == NULL)
+    needed |= KEY (NAME);
 
   for (int key = 0; key < TRC_N_KEYS; key++)
     if ((needed >> key & 1) != 0 && rule->values[key] == NULL)

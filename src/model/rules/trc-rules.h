@@ -22,6 +22,9 @@ typedef enum
   TRC_RULE_EXIT,
   TRC_RULE_BINARY,
   TRC_RULE_SUMMARY,
+  TRC_RULE_TRANSACTION,
+  TRC_RULE_DELIVERY,
+  TRC_RULE_REQUEST,
   TRC_N_RULE_TYPES,
 } TrcRuleType;
 
@@ -31,13 +34,16 @@ typedef enum
   TRC_KEY_EVENT,
   TRC_KEY_BEGIN,
   TRC_KEY_END,
+  TRC_KEY_UNTIL,
 
-  /* A list of threads' names. */
+  /* Lists of the names of threads, and of tables. */
   TRC_KEY_IDLE,
+  TRC_KEY_TABLE,
 
   /* Templates. */
   TRC_KEY_NAME,
   TRC_KEY_ROW,
+  TRC_KEY_MESSAGE,
   TRC_KEY_UNIT,
 
   /* Words. */
@@ -66,6 +72,9 @@ typedef enum
   TRC_KEY_PATH,
   TRC_KEY_RELOCATED,
   TRC_KEY_BUILD_ID,
+  TRC_KEY_REPLY,
+  TRC_KEY_FLAGS,
+  TRC_KEY_INDEX,
   TRC_N_KEYS,
 } TrcRuleKey;
 

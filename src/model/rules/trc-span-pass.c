@@ -14,6 +14,7 @@ typedef struct _Record
   gint64 match;
   const char *name; /* These are NULL where no template is filled from this event. */
   const char *row;
+  const char *message;
 } Record;
 
 typedef struct
@@ -33,7 +34,7 @@ reads_fields (const TrcAction *action)
 {
   return action->rule->type == TRC_RULE_SPAN &&
          (has_match (action) || trc_action_get_own_name (action) != NULL ||
-          trc_action_get_own_row (action) != NULL);
+          action->message != NULL || trc_action_get_own_row (action) != NULL);
 }
 
 static gconstpointer
@@ -64,6 +65,9 @@ read_event (gconstpointer data, const TrcReplayed *at, const TrcEvent *event, Tr
       if (trc_action_get_own_row (action) != NULL)
         record->row =
             trc_template_expand (action->row, action->stem, event, self->names, &moment, arena);
+      if (action->message != NULL && !action->is_end)
+        record->message =
+            trc_template_expand (action->message, action->stem, event, self->names, &moment, arena);
     }
 
   return first;
@@ -368,6 +372,8 @@ begin_mark (SpanPass *self, const Event *event, const TrcAction *action)
     signature = intern_span_signature (self, event, action->rule, get_name (event, action));
   if (action->name == NULL && action->row == NULL)
     cache->mark_signature = signature;
+  if (event->record->message != NULL)
+    trc_mark_messages_add (self->findings.messages, event->id, event->record->message);
 
   return trc_mark_list_begin (&self->marks, signature->id, event->id);
 }
@@ -445,7 +451,8 @@ try_fast_path (SpanPass *self, const Event *event, const TrcAction *action)
   gboolean follows_thread =
       rule->scope == TRC_WITHIN_THREAD && self->signature_caches[event->signature->id].cpu != NULL;
 
-  if (!is_alone || follows_thread || cache->stacks[FALSE] == NULL || rule->scope == TRC_WITHIN_ALL)
+  if (!is_alone || follows_thread || cache->stacks[FALSE] == NULL ||
+      rule->scope == TRC_WITHIN_ALL || action->message != NULL)
     return;
 
   if (action->is_end && cache->has_paired)
@@ -489,6 +496,13 @@ apply_action (SpanPass *self, const Event *event, const TrcAction *action)
   try_fast_path (self, event, action);
 }
 
+/* Those have their marks from a pass of their own. */
+static gboolean
+is_transaction (const TrcAction *action)
+{
+  return action->rule->type == TRC_RULE_TRANSACTION && action->key != TRC_KEY_EVENT;
+}
+
 static void
 apply_event (SpanPass *self, const TrcReplayed *at, const Record *records)
 {
@@ -512,6 +526,8 @@ apply_event (SpanPass *self, const TrcReplayed *at, const Record *records)
           event.record = records;
           records = records->next;
         }
+
+      has_mark |= is_transaction (action);
 
       /* A switch has its marks from the scheduler, and later rules see the thread that came. */
       if (action->rule->type == TRC_RULE_SWITCH)
@@ -569,17 +585,17 @@ apply (gpointer state, const TrcReplayed *events, const gconstpointer *records, 
 static TrcPassUse
 choose_use (const TrcBinding *binding)
 {
-  gboolean has_span = FALSE, has_switch = FALSE;
+  gboolean has_span = FALSE, has_other_marks = FALSE;
 
   for (const TrcAction *action = binding->actions; action != NULL; action = action->next)
     {
       if (reads_fields (action))
         return TRC_PASS_READ;
       has_span |= action->rule->type == TRC_RULE_SPAN;
-      has_switch |= action->rule->type == TRC_RULE_SWITCH;
+      has_other_marks |= action->rule->type == TRC_RULE_SWITCH || is_transaction (action);
     }
 
-  return has_span || (binding->is_replaced && !has_switch) ? TRC_PASS_APPLY : TRC_PASS_SKIP;
+  return has_span || (binding->is_replaced && !has_other_marks) ? TRC_PASS_APPLY : TRC_PASS_SKIP;
 }
 
 GArray *

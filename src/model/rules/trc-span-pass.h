@@ -5,6 +5,7 @@
 
 #include "model/rules/trc-bindings.h"
 #include "model/rules/trc-schedule.h"
+#include "model/trc-mark-messages.h"
 
 /* What the pass adds to, besides making marks. */
 typedef struct
@@ -12,6 +13,7 @@ typedef struct
   GArray *flows;            /* TrcFlow, for each span between processes. */
   GArray *stray_ends;       /* TrcEventId: ends, by their role, that found nothing to close. */
   GHashTable *paired_rules; /* Each TrcRule that has paired two events. */
+  TrcMarkMessages *messages;
 } TrcSpanFindings;
 
 /* Returns TrcDerivedMark, in the order of TrcMarks.derived. */

@@ -15,6 +15,8 @@ typedef enum
   SHOW_SYMBOL,
   SHOW_CHOICE,
   SHOW_NAME,
+  SHOW_MILLISECONDS,
+  SHOW_FOLDER,
 } Showing;
 
 /* A piece of text and the placeholder after it, which the last part lacks. */
@@ -27,7 +29,8 @@ struct _TrcTemplate
   char **paths; /* NULL for the stem. */
   Showing showing;
   char **choices;
-  gint64 title; /* Of a `names` rule. */
+  gint64 title;        /* Of a table of names. */
+  gint64 second_title; /* Of the table that is tried next, or 0. */
 };
 
 /* It holds one byte more than the limit, which shows whether the limit falls inside a character. */
@@ -48,10 +51,20 @@ parse_placeholder (TrcTemplate *part, char *inside)
 
   if (table != NULL)
     {
+      char *second = strchr (table + 1, '|');
+
       *table++ = '\0';
-      part->showing = g_str_equal (table, "symbol") ? SHOW_SYMBOL
-                      : strchr (table, ',') != NULL ? SHOW_CHOICE
-                                                    : SHOW_NAME;
+      if (second != NULL)
+        {
+          *second++ = '\0';
+          part->second_title = trc_hash_title (second);
+        }
+
+      part->showing = g_str_equal (table, "symbol")    ? SHOW_SYMBOL
+                      : g_str_equal (table, ":ms")     ? SHOW_MILLISECONDS
+                      : g_str_equal (table, ":folder") ? SHOW_FOLDER
+                      : strchr (table, ',') != NULL    ? SHOW_CHOICE
+                                                       : SHOW_NAME;
       part->choices = g_strsplit (table, ",", -1);
       part->title = trc_hash_title (table);
     }
@@ -112,6 +125,7 @@ append (Expansion *self, const char *text, gsize length)
 static const char *
 find_name (const TrcTemplate *part, const TrcField *field, TrcNameTable *names, const TrcMoment *at)
 {
+  const char *name;
   guint64 index;
 
   switch (part->showing)
@@ -122,10 +136,31 @@ find_name (const TrcTemplate *part, const TrcField *field, TrcNameTable *names, 
       index = (guint64) trc_field_get_integer (field, -1);
       return index < g_strv_length (part->choices) ? part->choices[index] : NULL;
     case SHOW_NAME:
-      return trc_name_table_find (names, at, part->title, trc_field_to_match_key (field));
+      name = trc_name_table_find (names, at, part->title, trc_field_to_match_key (field));
+      return name != NULL || part->second_title == 0
+                 ? name
+                 : trc_name_table_find (names, at, part->second_title,
+                                        trc_field_to_match_key (field));
     default:
       return NULL;
     }
+}
+
+static char *
+dup_value (const TrcTemplate *part, const TrcField *field)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  g_autofree char *line = NULL;
+
+  if (part->showing == SHOW_MILLISECONDS && trc_field_is_number (field))
+    return g_strconcat (
+        g_ascii_formatd (digits, sizeof digits, "%g", trc_field_get_real (field) / 1e6), " ms",
+        NULL);
+
+  line = trc_field_to_line (field, MAX_NAME_CHARS);
+  return part->showing == SHOW_FOLDER && !g_str_has_suffix (line, "/")
+             ? g_strconcat (line, "/", NULL)
+             : g_steal_pointer (&line);
 }
 
 const char *
@@ -148,7 +183,7 @@ trc_template_expand (const TrcTemplate *self,
       g_autofree char *value = NULL;
 
       if (field != NULL && name == NULL)
-        name = value = trc_field_to_line (field, MAX_NAME_CHARS);
+        name = value = dup_value (part, field);
       else if (part->paths == NULL && part->next != NULL)
         name = stem;
 
