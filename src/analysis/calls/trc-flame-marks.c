@@ -187,7 +187,7 @@ static void
 add_rows (Builder *self, gboolean in_loops, gboolean with_async, TrcProgress *progress)
 {
   const GArray *lanes = self->model->lanes;
-  const TrcProcess *process = NULL;
+  const TrcRow *last = NULL;
 
   for (guint i = 0; i < lanes->len && !g_cancellable_is_cancelled (self->cancellable); i++)
     {
@@ -196,10 +196,10 @@ add_rows (Builder *self, gboolean in_loops, gboolean with_async, TrcProgress *pr
       if (self->is_in_loop[entry->row->index] != in_loops)
         continue;
 
-      if (in_loops ? entry->row->process != process
+      if (in_loops ? last != NULL && entry->row->process != last->process
                    : entry->row->lanes[entry->depth].top == entry->depth)
         add_stack (self);
-      process = entry->row->process;
+      last = entry->row;
 
       if (trc_selection_has_row (self->selection, entry->row) &&
           is_of_thread (entry->row, self->thread_of) &&

@@ -3,8 +3,8 @@
 
 #pragma once
 
-#include "analysis/chart/trc-flame-chart.h"
 #include "analysis/frames/trc-frames.h"
+#include "analysis/trc-matches.h"
 #include "ui/canvas/trc-plot.h"
 
 typedef struct _TrcLanePainter TrcLanePainter;
@@ -25,12 +25,5 @@ void trc_lane_painter_set_matches (TrcLanePainter *self, const TrcMatches *match
 void trc_lane_painter_set_frames (TrcLanePainter *self, const TrcFrames *frames);
 
 void trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y);
-
-/* Draws the @lanes of a flame chart, the first of them at @y. A call is pale while it does not run.
- */
-void trc_lane_painter_draw_chart (TrcLanePainter *self,
-                                  const TrcFlameChart *chart,
-                                  TrcRun lanes,
-                                  double y);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcLanePainter, trc_lane_painter_free)

@@ -170,6 +170,13 @@ fit_curve (const TrcCurve *curve,
   return highest;
 }
 
+/* That of a frame which lost so much time. */
+static gint64
+get_length (TrcOverview *self, double lost_ns)
+{
+  return trc_time_add (self->budget_ns, (gint64) MIN (lost_ns, (double) TRC_TIME_LIMIT));
+}
+
 static void
 draw_curves (TrcOverview *self, const TrcPlot *plot, GtkSnapshot *snapshot, graphene_rect_t handle)
 {
@@ -202,8 +209,8 @@ draw_curves (TrcOverview *self, const TrcPlot *plot, GtkSnapshot *snapshot, grap
       height = MAX (ceil (sqrt (lost[i] / MAX (most_lost, (double) self->budget_ns)) * room),
                     MIN_LOST_HEIGHT);
       trc_fill (snapshot,
-                theme->muted_palette[trc_color_for_slow_frame ((gint64) lost[i], self->budget_ns,
-                                                               (gint64) most_lost)],
+                theme->muted_palette[trc_color_for_slow_frame (
+                    get_length (self, lost[i]), self->budget_ns, get_length (self, most_lost))],
                 trc_rect (x, bottom - height, BAR_PITCH, height));
     }
 }

@@ -5,6 +5,7 @@
 
 #include "base/trc-self-marks.h"
 #include "ui/frames/trc-frames-painter.h"
+#include "ui/timeline/trc-chart-painter.h"
 #include "ui/timeline/trc-counter-painter.h"
 #include "ui/timeline/trc-gutter-painter.h"
 #include "ui/timeline/trc-lane-painter.h"
@@ -46,10 +47,7 @@ draw_lanes (const TrcDrawPass *pass, TrcLanePainter *painter, const TrcBand *ban
 }
 
 static void
-draw_chart (TrcRowPainter *self,
-            const TrcDrawPass *pass,
-            TrcLanePainter *painter,
-            const TrcBand *band)
+draw_chart (TrcRowPainter *self, const TrcDrawPass *pass, const TrcBand *band)
 {
   TRC_MARK_BLOCK ("Draw flame chart");
   const TrcFlameChart *chart = trc_viewport_get_chart (self->viewport, band);
@@ -58,7 +56,7 @@ draw_chart (TrcRowPainter *self,
   double y = trc_bands_get_lane_y (pass->bands, band, lanes.first) - pass->scroll;
 
   if (chart != NULL && trc_chart_index_get_length (chart->all) > 0)
-    trc_lane_painter_draw_chart (painter, chart, lanes, y);
+    trc_draw_flame_chart (pass->theme, &pass->plot, pass->snapshot, chart, lanes, y);
   else
     trc_pen_draw (pass->theme->faint_text, pass->snapshot,
                   chart == NULL ? _ ("Reading stacks…") : _ ("Only idle, or without stacks"),
@@ -86,7 +84,7 @@ draw_bands (TrcRowPainter *self, const TrcDrawPass *pass, GPtrArray *charts)
         draw_lanes (pass, painter, band);
       else if (band->type == TRC_BAND_CHART)
         {
-          draw_chart (self, pass, painter, band);
+          draw_chart (self, pass, band);
           g_ptr_array_add (charts, band->item);
         }
       else if (band->type == TRC_BAND_FRAMES)
