@@ -34,6 +34,10 @@
       <summary>Height of the tables</summary>
       <description>With 0 they take a third of the window, or less if the rows would not get half of it.</description>
     </key>
+    <key name="show-fields" type="b">
+      <default>false</default>
+      <summary>Whether the inspector shows an event’s raw fields</summary>
+    </key>
     <key name="time-origin" type="s">
       <choices>
         <choice value="start"/>

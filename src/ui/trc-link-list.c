@@ -2,7 +2,7 @@
 
 #include "base/trc-text.h"
 
-#define MAX_CHARS 200
+#define MAX_CHARS 300
 
 GtkListBox *
 trc_link_list_new (void)
@@ -13,7 +13,7 @@ trc_link_list_new (void)
   return self;
 }
 
-static void
+static GtkLabel *
 add_line (GtkBox *lines, const char *text, const char *css_class, int n_lines)
 {
   g_autofree char *line = trc_text_to_line (text, MAX_CHARS);
@@ -28,6 +28,7 @@ add_line (GtkBox *lines, const char *text, const char *css_class, int n_lines)
   gtk_label_set_attributes (GTK_LABEL (label), attributes);
   gtk_widget_add_css_class (label, css_class);
   gtk_box_append (lines, label);
+  return GTK_LABEL (label);
 }
 
 GtkListBoxRow *
@@ -51,4 +52,32 @@ trc_link_list_add_detail (GtkListBoxRow *row, const char *detail)
 {
   add_line (GTK_BOX (gtk_widget_get_first_child (gtk_list_box_row_get_child (row))), detail,
             "dim-label", 3);
+}
+
+GtkListBoxRow *
+trc_link_list_add_sentence (GtkListBox *self,
+                            const char *sentence,
+                            const char *subject,
+                            const char *detail)
+{
+  GtkListBoxRow *row = trc_link_list_add (self, "", "", "");
+  GtkBox *lines = GTK_BOX (gtk_widget_get_first_child (gtk_list_box_row_get_child (row)));
+  GtkLabel *label = add_line (lines, sentence, "sentence", 8);
+  const char *text = gtk_label_get_text (label);
+  const char *found = subject != NULL ? strstr (text, subject) : NULL;
+
+  if (found != NULL)
+    {
+      g_autoptr (PangoAttrList) attributes =
+          pango_attr_list_copy (gtk_label_get_attributes (label));
+      PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
+
+      bold->start_index = (guint) (found - text);
+      bold->end_index = bold->start_index + (guint) strlen (subject);
+      pango_attr_list_insert (attributes, bold);
+      gtk_label_set_attributes (label, attributes);
+    }
+
+  add_line (lines, detail, "dim-label", 2);
+  return row;
 }

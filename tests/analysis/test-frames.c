@@ -1,6 +1,7 @@
 #include "analysis/frames/trc-frame-hints.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
+#include "analysis/frames/trc-stalls.h"
 #include "support/trc-syscap.h"
 
 /* A program that is played frame by frame into a capture. */
@@ -328,8 +329,8 @@ test_startup_is_kept_out_of_the_totals (void **state)
   assert_int_equal (summary->p99_ns, 81510 * US);
   assert_int_equal (summary->histogram[0], 96);
 
-  longest_first = trc_list_slow_frames (play.frames->sources->pdata[0], TRC_SELECT_ALL,
-                                        (TrcSortOrder){ TRC_ORDER_DURATION, TRUE }, NULL);
+  longest_first = trc_list_stalls (play.frames->sources->pdata[0], TRC_SELECT_ALL,
+                                   (TrcSortOrder){ TRC_ORDER_DURATION, TRUE }, NULL);
   assert_memory_equal (longest_first->data, ((guint32[]){ 3, 2, 1, 0 }), 4 * sizeof (guint32));
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/filter/trc-filter.h"
 #include "analysis/frames/trc-frame-summary.h"
+#include "analysis/frames/trc-stalls.h"
 #include "base/trc-resolver.h"
 #include "base/trc-symbol-table.h"
 #include "document/stored/trc-choice-record.h"
@@ -67,7 +68,7 @@ apply_filter (const TrcFilter *filter, const TrcFrames *frames)
   for (guint i = 0; i < frames->sources->len; i++)
     if (trc_selection_has_frame_source (&(TrcSelection){ TRC_RANGE_ALL, matches },
                                         frames->sources->pdata[i]))
-      g_array_unref (trc_list_slow_frames (
+      g_array_unref (trc_list_stalls (
           frames->sources->pdata[i], &(TrcSelection){ TRC_RANGE_ALL, matches }, TRC_BY_TIME, NULL));
 }
 

@@ -130,7 +130,7 @@ test_bars_lead_to_their_marks (void **state)
   trc_driver_point (histogram, gtk_widget_get_width (histogram) - 20, 20);
   trc_driver_send (*state, "click 1");
   assert_int_equal (get_selected_duration (*state), 40 * MS + 70);
-  assert_non_null (trc_driver_find_text (inspector, "The longest of its name"));
+  assert_non_null (trc_driver_find_text (inspector, "Longer than all others with this name"));
 
   trc_driver_send (*state, "click 1");
   assert_int_equal (get_selected_duration (*state), 40 * MS + 30);

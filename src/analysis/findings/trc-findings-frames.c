@@ -21,9 +21,6 @@
 /* Where the causes add up to so much more than was lost, frames overlap and share them. */
 #define OVERLAP_FACTOR 1.25
 
-/* A start-up that loses less is like any other. */
-#define LONG_STARTUP_NS (500 * TRC_NS_PER_MS)
-
 #define BUSY_PERCENT 50
 
 typedef struct
@@ -77,7 +74,7 @@ draw_up_account (TrcInquiry *self, const TrcFrameSource *source)
 static gboolean
 has_long_startup (const Account *account)
 {
-  return account->startup.lost_ns >= LONG_STARTUP_NS;
+  return account->startup.lost_ns >= TRC_LONG_STARTUP_NS;
 }
 
 static gboolean

@@ -54,14 +54,6 @@ TrcRun trc_frame_source_find_frames (const TrcFrameSource *self, TrcRange range)
 /* Likewise, the positions of the doubts. */
 TrcRun trc_frame_source_find_doubts (const TrcFrameSource *source, TrcRange range);
 
-/* Lists the positions of the selected slow frames, as trc_list_marks() does marks, with those of
- * start-up at the end. TRC_ORDER_NAME is by cause, and TRC_ORDER_TYPE puts late frames after long
- * ones. */
-GArray *trc_list_slow_frames (const TrcFrameSource *source,
-                              const TrcSelection *selection,
-                              TrcSortOrder sort,
-                              GCancellable *cancellable);
-
 /* The shortest frame that falls into a bin, in budgets. */
 double trc_histogram_get_bin_start (guint bin);
 

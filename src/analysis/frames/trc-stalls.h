@@ -6,6 +6,9 @@
 #include "analysis/frames/trc-frame-selection.h"
 #include "analysis/trc-listing.h"
 
+/* A start-up that loses less is like any other. */
+#define TRC_LONG_STARTUP_NS (500 * TRC_NS_PER_MS)
+
 typedef struct
 {
   TrcRun slow; /* Positions among the slow frames. */

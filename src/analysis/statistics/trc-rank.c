@@ -108,13 +108,13 @@ trc_rank_describe (const TrcRank *self)
 
   if (n_others == 0)
     /* Translators: this is about a mark, among those of the same name. */
-    return g_strdup (_ ("The only one of its name"));
+    return g_strdup (_ ("No other mark has this name"));
   if (self->n_longer == 0 && self->n_shorter == 0)
     return g_strdup (_ ("As long as all the others"));
   if (self->n_longer == 0)
-    return g_strdup (_ ("The longest of its name"));
+    return g_strdup (_ ("Longer than all others with this name"));
   if (self->n_shorter == 0)
-    return g_strdup (_ ("The shortest of its name"));
+    return g_strdup (_ ("Shorter than all others with this name"));
   if (self->n_shorter >= self->n_longer)
     return g_strdup_printf (_ ("Longer than %u%% of the others"),
                             (guint) (100 * (guint64) self->n_shorter / n_others));

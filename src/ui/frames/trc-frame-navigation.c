@@ -1,8 +1,11 @@
 #include "ui/frames/trc-frame-navigation.h"
 
-#include "analysis/frames/trc-frame-selection.h"
+#include "analysis/frames/trc-stalls.h"
 #include "ui/trc-session-private.h"
 #include "ui/trc-work.h"
+
+/* In a view of a longer stall, its worst frame would be too small to read. */
+#define MAX_SHOWN_FRAMES 32
 
 const TrcFrameSource *
 trc_session_get_frame (TrcSession *self, guint *index)
@@ -29,7 +32,13 @@ trc_session_show_frame (TrcSession *self, const TrcFrameSource *source, guint in
 {
   TrcRange time = trc_frame_source_get_time (source, index);
   const TrcSlowFrame *slow = trc_frame_source_lookup_slow (source, index);
-  gint64 margin_ns = MAX (trc_range_get_length (time) / 2, 2 * source->budget_ns);
+  const TrcStall *stall = trc_frame_source_lookup_stall (source, index);
+  gint64 margin_ns;
+
+  if (stall != NULL &&
+      trc_range_get_length (stall->time) / MAX_SHOWN_FRAMES <= trc_range_get_length (time))
+    time = stall->time;
+  margin_ns = MAX (trc_range_get_length (time) / 2, 2 * source->budget_ns);
 
   trc_session_select_frame (self, source, index);
   trc_session_show_range (self, (TrcRange){ trc_time_add (time.begin_ns, -margin_ns),
@@ -63,7 +72,9 @@ find_following (TrcSession *self, const TrcFrameSource *source, gboolean *is_on_
                       time_ns < trc_frame_source_get_slow (source, position - 1)->time.end_ns;
 
   for (guint i = position; mark == NULL && i < source->slow_frames->len; i++)
-    if (!trc_frame_source_get_slow (source, i)->is_startup)
+    if (!trc_frame_source_get_slow (source, i)->is_startup ||
+        trc_frame_source_get_stall (source, trc_frame_source_find_stall (source, i))->lost_ns >=
+            TRC_LONG_STARTUP_NS)
       return i;
 
   return position;
@@ -80,6 +91,18 @@ typedef struct
 } Search;
 
 static void
+prefer_worst (Search *search)
+{
+  const TrcFrameSource *source = search->source;
+  guint worst =
+      trc_frame_source_get_stall (source, trc_frame_source_find_stall (source, search->position))
+          ->worst;
+
+  if (trc_selection_matches_slow_frame (&search->selection, source, worst))
+    search->position = worst;
+}
+
+static void
 run_search (gpointer data, GCancellable *cancellable)
 {
   Search *search = data;
@@ -90,7 +113,10 @@ run_search (gpointer data, GCancellable *cancellable)
       search->is_found =
           trc_selection_matches_slow_frame (&search->selection, search->source, search->position);
       if (search->is_found)
-        return;
+        {
+          prefer_worst (search);
+          return;
+        }
 
       search->position = (search->position + (search->forwards ? 1 : length - 1)) % length;
     }
@@ -129,18 +155,19 @@ step (TrcSession *self, gboolean forwards)
 {
   static const TrcWork work = { "Find slow frame", run_search, finish_search, free_search };
   const TrcFrameSource *source = trc_frame_focus_get_source (trc_session_get_frame_focus (self));
-  guint length = source != NULL ? source->slow_frames->len : 0;
+  guint length = source != NULL ? source->stalls->len : 0;
   gboolean is_on_slow_frame;
-  guint position;
+  const TrcStall *stall;
+  guint position, number;
 
   if (length == 0)
     return;
 
   position = find_following (self, source, &is_on_slow_frame);
-  if (!forwards)
-    position += 2 * length - 1 - is_on_slow_frame;
-
-  position %= length;
+  number = trc_frame_source_find_stall (source, position - (guint) is_on_slow_frame);
+  number += forwards ? (guint) is_on_slow_frame : length - 1;
+  stall = trc_frame_source_get_stall (source, number % length);
+  position = forwards ? stall->slow.first : stall->slow.end - 1;
 
   trc_work_cancel (&self->finding_frame);
   if (trc_selection_is_filtered (&self->selection))
@@ -150,7 +177,7 @@ step (TrcSession *self, gboolean forwards)
                               position, forwards },
                    sizeof (Search)));
   else
-    trc_session_show_frame (self, source, trc_frame_source_get_slow (source, position)->index);
+    trc_session_show_frame (self, source, trc_frame_source_get_slow (source, stall->worst)->index);
 }
 
 void

@@ -11,11 +11,11 @@ const TrcFrameSource *trc_session_get_frame (TrcSession *self, guint *index);
 /* Also makes @source the one that is looked at. */
 void trc_session_select_frame (TrcSession *self, const TrcFrameSource *source, guint index);
 
-/* The same, and zooms to the frame and its neighbours. */
+/* The same, and zooms to the frame, or to its stall, and the neighbours. */
 void trc_session_show_frame (TrcSession *self, const TrcFrameSource *source, guint index);
 
-/* These skip the slow frames that the filter leaves out, and go round at the ends. With nothing
- * selected, the next is the first after start-up. */
+/* These go to the worst frame of a stall, skip what the filter leaves out, and go round at the
+ * ends. With nothing selected, the next passes over an ordinary start-up. */
 void trc_session_show_next_slow_frame (TrcSession *self);
 void trc_session_show_previous_slow_frame (TrcSession *self);
 

@@ -92,12 +92,12 @@ show_causes (TrcFramesPage *self, const TrcFrameSource *source, const GArray *to
   for (guint i = 0; i < MIN (totals->len, MAX_CAUSES); i++)
     {
       const TrcCauseTotal *total = &g_array_index (totals, TrcCauseTotal, i);
-      g_autofree char *median = trc_format_duration (total->median_excess_ns);
-
+      g_autofree char *cost = trc_format_duration (total->total_excess_ns);
       g_autofree char *detail = g_strdup_printf (
-          /* Translators: in how many frames something was a cause, and its median cost in them. */
-          ngettext ("%'u frame, %s extra", "%'u frames, median %s extra", total->n_frames),
-          total->n_frames, median);
+          /* Translators: how much longer than usual something took, and in how many frames.
+           */
+          ngettext ("%s extra in %'u frame", "%s extra in %'u frames", total->n_frames), cost,
+          total->n_frames);
 
       trc_cause_list_add (list, source, total->worst_frame, &total->worst, detail, TRUE);
     }
@@ -247,7 +247,7 @@ focus_changed_cb (TrcFramesPage *self)
 
   adw_bin_set_child (self->causes_bin, NULL);
   adw_bin_set_child (self->table_bin,
-                     source != NULL ? trc_table_new (self->session, &trc_slow_frames_table) : NULL);
+                     source != NULL ? trc_table_new (self->session, &trc_stalls_table) : NULL);
   sum_up (self);
 
   if (source != NULL)

@@ -149,6 +149,23 @@ describe_thread (const TrcFlameChart *chart)
                           chart->tid);
 }
 
+static char *
+describe_call (const TrcCall *call)
+{
+  gint64 length_ns = trc_range_get_length (call->time);
+  g_autofree char *length = trc_format_duration (length_ns);
+  g_autofree char *running = trc_format_duration (call->running_ns);
+
+  /* Translators: in these three, %s is a duration. The first two rest on stack samples. */
+  if (call->running_ns >= length_ns)
+    return g_strdup_printf (_ ("The thread ran here for about %s."), length);
+  if (call->running_ns > 0)
+    return g_strdup_printf (_ ("The thread was here for about %s, and ran for %s of it."), length,
+                            running);
+
+  return g_strdup_printf (_ ("The thread waited here for %s."), length);
+}
+
 GVariant *
 trc_call_to_action_target (const TrcCall *call)
 {
@@ -172,10 +189,13 @@ trc_add_call_details (GtkBox *box, TrcSession *session)
   const TrcFlameChart *chart = trc_session_get_call_chart (session);
   g_autofree char *name = trc_chart_node_dup_name (call->node);
   g_autofree char *thread = describe_thread (chart);
+  g_autofree char *sentence = describe_call (call);
   GtkBox *card;
 
   gtk_label_set_selectable (trc_facts_add_text (box, name, "title-4"), TRUE);
   trc_facts_add_text (box, thread, "dim-label");
+
+  trc_facts_add_text (box, sentence, "message");
 
   card = trc_facts_add_card (box, NULL);
   trc_facts_take (card, _ ("Duration"), trc_format_duration (trc_range_get_length (call->time)));

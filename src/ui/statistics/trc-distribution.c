@@ -50,7 +50,7 @@ update_controls (TrcDistribution *self)
     }
   else
     /* Translators: a bar of the histogram can be clicked. */
-    text = g_strdup (self->histogram.n_bins > 0 ? _ ("Bars lead to their marks") : "");
+    text = g_strdup (self->histogram.n_bins > 0 ? _ ("Click a bar to see its marks") : "");
 
   gtk_label_set_text (self->caption, text);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "distribution.longer",

@@ -130,8 +130,11 @@ trc_table_add_columns (TrcTable *self)
   for (guint i = 0; i < self->kind->n_columns; i++)
     add_column (self, &self->kind->columns[i]);
 
-  first = g_list_model_get_item (gtk_column_view_get_columns (self->view), 0);
-  gtk_column_view_sort_by_column (self->view, first, GTK_SORT_ASCENDING);
+  first =
+      g_list_model_get_item (gtk_column_view_get_columns (self->view), self->kind->ranked_column);
+  self->sort_column = first;
+  gtk_column_view_sort_by_column (
+      self->view, first, self->kind->ranked_column > 0 ? GTK_SORT_DESCENDING : GTK_SORT_ASCENDING);
   g_signal_connect_swapped (gtk_column_view_get_sorter (self->view), "changed",
                             G_CALLBACK (sort_changed_cb), self);
   trc_settings_watch_times (G_CALLBACK (times_changed_cb), self);

@@ -24,6 +24,7 @@ typedef struct
   const TrcTableColumn *columns;
   guint n_columns;
   gboolean begins_with_time; /* That column is as wide as the latest time needs. */
+  guint ranked_column;       /* If not 0, the table begins with the greatest values of this one. */
 
   /* GtkColumnView keeps its height in an int, so a longer list is shown in pages. */
   guint page_length;
@@ -59,7 +60,7 @@ typedef struct
 
 extern const TrcTableKind trc_marks_table;
 extern const TrcTableKind trc_events_table;
-extern const TrcTableKind trc_slow_frames_table;
+extern const TrcTableKind trc_stalls_table;
 
 /* For the kinds that list from the model. */
 gpointer trc_table_hold_model (TrcSession *session);

@@ -1,9 +1,9 @@
-/* The slow frames of the source that is looked at. A handle is a position among them. */
+/* The stalls of the source that is looked at. A handle is the number of one. */
 
 #include <glib/gi18n.h>
 
-#include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
+#include "analysis/frames/trc-stalls.h"
 #include "analysis/trc-listing-csv.h"
 #include "base/trc-text.h"
 #include "ui/frames/trc-frame-navigation.h"
@@ -21,23 +21,39 @@ get_model (const TrcFrameSource *source)
   return source->analysis->model;
 }
 
-static char *
-dup_index (TrcSession *session, gconstpointer source, guint32 position)
+static const TrcSlowFrame *
+get_worst (const TrcFrameSource *source, guint32 number)
 {
-  return g_strdup_printf ("%u", trc_frame_source_get_slow (source, position)->index);
+  return trc_frame_source_get_slow (source, trc_frame_source_get_stall (source, number)->worst);
 }
 
 static char *
-dup_duration (TrcSession *session, gconstpointer source, guint32 position)
+dup_time (TrcSession *session, gconstpointer source, guint32 number)
 {
-  return trc_format_duration (
-      trc_range_get_length (trc_frame_source_get_slow (source, position)->time));
+  return trc_session_format_time (
+      session, trc_frame_source_get_stall (source, number)->time.begin_ns, TRC_NS_PER_MS);
 }
 
 static char *
-dup_verdict (TrcSession *session, gconstpointer source, guint32 position)
+dup_lost (TrcSession *session, gconstpointer source, guint32 number)
 {
-  const TrcSlowFrame *frame = trc_frame_source_get_slow (source, position);
+  gint64 lost_ns = trc_frame_source_get_stall (source, number)->lost_ns;
+
+  return lost_ns > 0 ? trc_format_duration (lost_ns) : g_strdup ("–");
+}
+
+static char *
+dup_count (TrcSession *session, gconstpointer source, guint32 number)
+{
+  TrcRun slow = trc_frame_source_get_stall (source, number)->slow;
+
+  return trc_format_count (slow.end - slow.first);
+}
+
+static char *
+dup_verdict (TrcSession *session, gconstpointer source, guint32 number)
+{
+  const TrcSlowFrame *frame = get_worst (source, number);
   g_autofree char *report = trc_frame_source_describe_report (source, frame->index);
 
   if (trc_frame_source_get_report (source, frame->index).jank != NULL)
@@ -58,17 +74,13 @@ dup_verdict (TrcSession *session, gconstpointer source, guint32 position)
 }
 
 static char *
-dup_cause (TrcSession *session, gconstpointer source, guint32 position)
+dup_cause (TrcSession *session, gconstpointer source, guint32 number)
 {
-  const TrcCause *cause =
-      trc_frame_source_get_cause (source, trc_frame_source_get_slow (source, position), 0);
-  const char *jank =
-      trc_frame_source_get_report (source, trc_frame_source_get_slow (source, position)->index)
-          .jank;
+  const TrcCause *cause = trc_frame_source_get_cause (source, get_worst (source, number), 0);
+  const char *jank = trc_frame_source_get_report (source, get_worst (source, number)->index).jank;
   g_autofree char *title = cause != NULL ? trc_cause_dup_title (cause, get_model (source)) : NULL;
 
-  return jank != NULL ? g_strjoin (" · ", jank, title, NULL)
-                      : g_strdup (title != NULL ? title : "");
+  return title != NULL ? g_strjoin (" · ", title, jank, NULL) : g_strdup (jank != NULL ? jank : "");
 }
 
 static gpointer
@@ -89,15 +101,19 @@ list (gconstpointer source,
       TrcSortOrder sort,
       GCancellable *cancellable)
 {
-  return trc_list_slow_frames (source, selection, sort, cancellable);
+  return trc_list_stalls (source, selection, sort, cancellable);
 }
 
+/* Scripts get a line for each frame, as from `tracery-cli frames --csv`. */
 static void
 write_csv (gconstpointer source, const GArray *handles, TrcCsv *csv, GCancellable *cancellable)
 {
   trc_csv_add_slow_frame_headings (csv);
   for (guint i = 0; i < handles->len && !g_cancellable_is_cancelled (cancellable); i++)
-    trc_csv_add_slow_frame (csv, source, g_array_index (handles, guint32, i));
+    for (TrcRun slow =
+             trc_frame_source_get_stall (source, g_array_index (handles, guint32, i))->slow;
+         slow.first < slow.end; slow.first++)
+      trc_csv_add_slow_frame (csv, source, slow.first);
 }
 
 static char *
@@ -105,14 +121,14 @@ describe_count (guint count, gboolean is_of_range)
 {
   g_autofree char *number = trc_format_count (count);
 
-  return g_strdup_printf (is_of_range ? ngettext ("%s slow frame in the selected range",
-                                                  "%s slow frames in the selected range", count)
-                                      : ngettext ("%s slow frame", "%s slow frames", count),
+  return g_strdup_printf (is_of_range ? ngettext ("%s stall in the selected range",
+                                                  "%s stalls in the selected range", count)
+                                      : ngettext ("%s stall", "%s stalls", count),
                           number);
 }
 
 static gboolean
-get_selected (TrcSession *session, gconstpointer source, guint32 *position)
+get_selected (TrcSession *session, gconstpointer source, guint32 *number)
 {
   guint index;
 
@@ -120,34 +136,37 @@ get_selected (TrcSession *session, gconstpointer source, guint32 *position)
       trc_frame_source_lookup_slow (source, index) == NULL)
     return FALSE;
 
-  *position = trc_frame_source_find_slow (source, index);
+  *number = trc_frame_source_find_stall (source, trc_frame_source_find_slow (source, index));
   return TRUE;
 }
 
 static void
-reveal (TrcSession *session, gconstpointer source, guint32 position)
+reveal (TrcSession *session, gconstpointer source, guint32 number)
 {
-  trc_session_show_frame (session, source, trc_frame_source_get_slow (source, position)->index);
+  trc_session_show_frame (session, source, get_worst (source, number)->index);
 }
 
 static const char *
-get_name (TrcSession *session, gconstpointer source, guint32 position)
+get_name (TrcSession *session, gconstpointer source, guint32 number)
 {
-  TrcMarkId mark =
-      trc_slow_frame_get_culprit (source, trc_frame_source_get_slow (source, position));
+  TrcMarkId mark = trc_slow_frame_get_culprit (source, get_worst (source, number));
 
   return trc_marks_get_signature (&get_model (source)->marks, mark)->name->text;
 }
 
 static const TrcTableColumn columns[] = {
-  { N_ ("Frame"), 7, TRUE, TRC_ORDER_TIME, dup_index },
-  { N_ ("Duration"), 9, TRUE, TRC_ORDER_DURATION, dup_duration },
+  { N_ ("Time"), 9, TRUE, TRC_ORDER_TIME, dup_time },
+  /* Translators: the time by which frames missed their budget. */
+  { N_ ("Lost"), 9, TRUE, TRC_ORDER_DURATION, dup_lost },
+  { N_ ("Frames"), 5, TRUE, TRC_ORDER_GROUP, dup_count },
   { N_ ("Kind"), 10, FALSE, TRC_ORDER_TYPE, dup_verdict },
   { N_ ("Cause"), 0, FALSE, TRC_ORDER_NAME, dup_cause },
 };
 
-const TrcTableKind trc_slow_frames_table = {
+const TrcTableKind trc_stalls_table = {
   .columns = columns,
+  .begins_with_time = TRUE,
+  .ranked_column = 1,
   .n_columns = G_N_ELEMENTS (columns),
   .page_length = TRC_TABLE_PAGE_LENGTH,
   .hold = hold,
