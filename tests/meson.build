@@ -98,6 +98,7 @@ unit_tests = {
   'analysis/test-comparison': [],
   'analysis/test-filter': [],
   'analysis/test-filter-properties': [],
+  'analysis/test-findings': [],
   'analysis/test-flame': [],
   'analysis/test-frame-reports': [],
   'analysis/test-frames': [],

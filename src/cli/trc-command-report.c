@@ -65,16 +65,16 @@ add_finding (TrcJson *json, const TrcFinding *finding)
 static void
 print_json (const TrcFindings *findings)
 {
-  static const char *const outcomes[] = { [TRC_OUTCOME_UNKNOWN] = "unknown",
-                                          [TRC_OUTCOME_HEALTHY] = "healthy",
-                                          [TRC_OUTCOME_STALLS] = "stalls",
-                                          [TRC_OUTCOME_TIME] = "time" };
+  static const char *const conclusions[] = { [TRC_CONCLUSION_UNKNOWN] = "unknown",
+                                             [TRC_CONCLUSION_HEALTHY] = "healthy",
+                                             [TRC_CONCLUSION_STALLS] = "stalls",
+                                             [TRC_CONCLUSION_TIME] = "time" };
   const TrcProblems *problems = trc_document_get_problems (findings->document);
   g_autoptr (GArray) facts = trc_list_recording_facts (findings, FALSE);
   g_auto (TrcJson) json = { 0 };
 
   trc_json_begin_object (&json, NULL);
-  trc_json_add_string (&json, "verdict", outcomes[findings->outcome]);
+  trc_json_add_string (&json, "verdict", conclusions[findings->conclusion]);
   trc_json_add_string (&json, "headline", findings->headline);
   trc_json_add_string (&json, "summary", findings->summary);
   trc_json_add_optional (&json, "begin", findings->range.begin_ns);

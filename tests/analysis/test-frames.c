@@ -331,7 +331,7 @@ test_startup_is_kept_out_of_the_totals (void **state)
 
   longest_first = trc_list_stalls (play.frames->sources->pdata[0], TRC_SELECT_ALL,
                                    (TrcSortOrder){ TRC_ORDER_DURATION, TRUE }, NULL);
-  assert_memory_equal (longest_first->data, ((guint32[]){ 3, 2, 1, 0 }), 4 * sizeof (guint32));
+  assert_memory_equal (longest_first->data, ((guint32[]){ 0, 3, 2, 1 }), 4 * sizeof (guint32));
 }
 
 static void

@@ -413,7 +413,7 @@ add_losses (TrcInquiry *self, const Account *account)
   result->n_stalls = later->n_stalls + startup->n_stalls;
   trc_inquiry_offer_headline (
       /* Translators: a duration, and a count. A stall is a run of slow frames. */
-      self, TRC_OUTCOME_STALLS,
+      self, TRC_CONCLUSION_STALLS,
       ngettext ("%s lost in %'u stall", "%s lost in %'u stalls", result->n_stalls),
       trc_inquiry_format_duration (self, result->lost_ns), result->n_stalls);
 
@@ -555,11 +555,11 @@ judge_smooth (TrcInquiry *self, const GArray *accounts)
              : !is_whole (self) ? _ ("No stalls in what could be read")
              : faulted != NULL  ? _ ("No frame missed its budget")
                                 : NULL;
-  trc_inquiry_offer_headline (self, headline != NULL ? TRC_OUTCOME_UNKNOWN : TRC_OUTCOME_HEALTHY,
-                              "%s",
-                              headline != NULL             ? headline
-                              : most->startup.n_frames > 0 ? _ ("Smooth after start-up")
-                                                           : _ ("No slow frames"));
+  trc_inquiry_offer_headline (
+      self, headline != NULL ? TRC_CONCLUSION_UNKNOWN : TRC_CONCLUSION_HEALTHY, "%s",
+      headline != NULL             ? headline
+      : most->startup.n_frames > 0 ? _ ("Smooth after start-up")
+                                   : _ ("No slow frames"));
   self->result->summary = g_strdup_printf (
       /* Translators: a program, a count and two durations. */
       ngettext ("%s drew %'u frame. The longest took %s, and the budget is %s.",

@@ -65,7 +65,7 @@ add_gpu (TrcInquiry *self, const TrcProcess *process)
   finding->where = trc_process_dup_program (process);
 
   if (idle_ns > length_ns / 2)
-    trc_inquiry_offer_headline (self, TRC_OUTCOME_TIME, _ ("The GPU was %s idle"), share);
+    trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("The GPU was %s idle"), share);
   return TRUE;
 }
 
@@ -179,7 +179,7 @@ trc_inquire_into_cpus (TrcInquiry *self)
   if (all_ns == 0)
     return;
 
-  if (trc_inquiry_offer_headline (self, TRC_OUTCOME_TIME, _ ("The CPUs were %s busy"),
+  if (trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("The CPUs were %s busy"),
                                   trc_inquiry_format_share (self, all_ns, n_cpus * length_ns)) &&
       MAX (most_ns[0], most_ns[1]) < IDLE_SHARE * length_ns &&
       all_ns < IDLE_SHARE * n_cpus * length_ns)

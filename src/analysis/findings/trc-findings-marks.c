@@ -173,7 +173,7 @@ add_outliers (TrcInquiry *self, const TrcSurvey *survey, double range_ns, guint 
                            trc_inquiry_format_duration (self, outlier->median_ns)),
           self->model, longest.mark);
       /* Translators: a headline; a mark's name, and a duration. */
-      trc_inquiry_offer_headline (self, TRC_OUTCOME_TIME, _ ("%s once took %s"), name, time);
+      trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s once took %s"), name, time);
       max_outliers--;
     }
 }
@@ -216,13 +216,13 @@ trc_inquire_into_marks (TrcInquiry *self, guint max_work)
       top != NULL && top->work_ns > DOMINANT_SHARE * MAX (range_ns, survey->work_ns);
 
   /* Where the frames kept their budget, a mark that was long for its kind did no harm. */
-  guint max_outliers = self->result->outcome == TRC_OUTCOME_HEALTHY ? 0 : MAX_OUTLIERS;
+  guint max_outliers = self->result->conclusion == TRC_CONCLUSION_HEALTHY ? 0 : MAX_OUTLIERS;
 
   self->result->is_estimate |= survey->is_estimate;
   if (is_dominant)
     /* Translators: a headline; a mark's name, and a duration. */
     trc_inquiry_offer_headline (
-        self, TRC_OUTCOME_TIME, _ ("%s took %s"), trc_inquiry_shorten (self, top->name),
+        self, TRC_CONCLUSION_TIME, _ ("%s took %s"), trc_inquiry_shorten (self, top->name),
         trc_inquiry_format_duration (self, (gint64) MIN (top->work_ns, (double) TRC_TIME_LIMIT)));
 
   if (self->result->headline != NULL)
@@ -310,12 +310,12 @@ add_launch (TrcInquiry *self, TrcLongest launch, TrcRange *time)
     finding->row = thread->rows->pdata[thread->rows->len - 1];
 
   /* Unless frames were slow, a trace of a launch was made for the launch. */
-  if (result->outcome == TRC_OUTCOME_STALLS)
+  if (result->conclusion == TRC_CONCLUSION_STALLS)
     return thread;
 
   g_clear_pointer (&result->headline, g_free);
   g_clear_pointer (&result->summary, g_free);
-  trc_inquiry_offer_headline (self, TRC_OUTCOME_TIME, _ ("The app took %s to launch"), length);
+  trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("The app took %s to launch"), length);
   if (thread != NULL && thread->states != NULL)
     result->summary = g_strdup_printf (
         _ ("Its main thread ran for %s, waited %s for a CPU, and slept or was blocked for %s."),
@@ -338,7 +338,7 @@ add_critical_step (TrcInquiry *self, TrcLongest step)
                        trc_inquiry_shorten (self, get_name (self, step.mark)), length),
       self->model, step.mark);
   trc_inquiry_offer_headline (
-      self, TRC_OUTCOME_TIME, _ ("One step took %s of %s"), length,
+      self, TRC_CONCLUSION_TIME, _ ("One step took %s of %s"), length,
       trc_inquiry_format_duration (self, trc_range_get_length (self->model->time)));
 }
 

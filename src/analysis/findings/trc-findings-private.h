@@ -22,7 +22,8 @@ TrcFinding *trc_inquiry_add (TrcInquiry *self,
                              ...) G_GNUC_PRINTF (5, 6);
 
 /* The first headline that is offered stays. Returns whether this is the one. */
-gboolean trc_inquiry_offer_headline (TrcInquiry *self, TrcOutcome outcome, const char *format, ...)
+gboolean
+trc_inquiry_offer_headline (TrcInquiry *self, TrcConclusion conclusion, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 
 /* These return text that lasts as long as the inquiry. */

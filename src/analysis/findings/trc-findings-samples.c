@@ -167,7 +167,7 @@ add_function (TrcInquiry *self, const TrcFlame *flame, const Account *account, g
 
   if ((double) account->weight >= DOMINANT_SHARE * (double) total)
     /* Translators: a headline; a function, and a percentage. */
-    trc_inquiry_offer_headline (self, TRC_OUTCOME_TIME, _ ("%s accounts for %s"), words, share);
+    trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s accounts for %s"), words, share);
 }
 
 gboolean

@@ -95,7 +95,7 @@ trc_inquiry_add (TrcInquiry *self,
 }
 
 gboolean
-trc_inquiry_offer_headline (TrcInquiry *self, TrcOutcome outcome, const char *format, ...)
+trc_inquiry_offer_headline (TrcInquiry *self, TrcConclusion conclusion, const char *format, ...)
 {
   va_list arguments;
 
@@ -106,7 +106,7 @@ trc_inquiry_offer_headline (TrcInquiry *self, TrcOutcome outcome, const char *fo
   self->result->headline = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  self->result->outcome = outcome;
+  self->result->conclusion = conclusion;
   return TRUE;
 }
 
@@ -212,8 +212,8 @@ conclude_nothing (TrcInquiry *self)
                        !trc_range_equal (self->result->range, self->model->time);
 
   if (self->result->findings->len > 0)
-    trc_inquiry_offer_headline (self, TRC_OUTCOME_TIME, "%s", _ ("Nothing stands out"));
-  else if (trc_inquiry_offer_headline (self, TRC_OUTCOME_UNKNOWN, "%s", _ ("No findings")))
+    trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, "%s", _ ("Nothing stands out"));
+  else if (trc_inquiry_offer_headline (self, TRC_CONCLUSION_UNKNOWN, "%s", _ ("No findings")))
     self->result->summary =
         g_strdup (is_narrow ? _ ("Nothing that is selected tells what took time.")
                             : _ ("This trace has no frames, timed work or stack samples that tell "

@@ -11,11 +11,11 @@
 
 typedef enum
 {
-  TRC_OUTCOME_UNKNOWN, /* The trace does not tell. */
-  TRC_OUTCOME_HEALTHY,
-  TRC_OUTCOME_STALLS,
-  TRC_OUTCOME_TIME, /* It says where the time went, which need not be a fault. */
-} TrcOutcome;
+  TRC_CONCLUSION_UNKNOWN, /* The trace does not tell. */
+  TRC_CONCLUSION_HEALTHY,
+  TRC_CONCLUSION_STALLS,
+  TRC_CONCLUSION_TIME, /* It says where the time went, which need not be a fault. */
+} TrcConclusion;
 
 typedef enum
 {
@@ -60,7 +60,7 @@ typedef struct
   TrcRange range; /* The part of the selected one that was traced. */
   gboolean is_filtered;
 
-  TrcOutcome outcome;
+  TrcConclusion conclusion;
   char *headline;       /* A few words, without a full stop. */
   char *summary;        /* A sentence or two to follow it, or NULL. */
   GArray *findings;     /* TrcFinding, the most telling first. */
