@@ -165,7 +165,7 @@ test_every_frame_type_is_read_in_both_byte_orders (void **state)
           "file_chunk(path: “/f”, is_last: true, data: 41)\n"
           "overlay(layer: 2, source: “/a”, destination: “/b”)\n"
           "unknown(data: a5 a5 a5 a5 a5 a5 a5 a5)\n"
-          "dbus_message(bus: system (1), too_large: true, header: {member: “Ping”, "
+          "dbus_message(bus: system (1), too_large: true, body: “”, header: {member: “Ping”, "
           "interface: “a.b”, path: “/p”");
     }
 }

@@ -197,8 +197,8 @@ put_dbus_message (Cursor *cursor, TrcCaptureDBusMessage dbus)
 
   put_unsigned (cursor, dbus.bus);
   put_boolean (cursor, dbus.too_large);
-  header = put_elements (cursor, message != NULL ? 1 : 0);
   put_string (cursor, body);
+  header = put_elements (cursor, message != NULL ? 1 : 0);
   put_bytes (cursor, dbus.message);
 
   if (message != NULL)
