@@ -13,6 +13,7 @@ support_lib = static_library(
   'support/trc-plain-events.c',
   'support/trc-script.c',
   'support/trc-seeds.c',
+  'support/trc-simulator.c',
   'support/trc-syscap.c',
   'support/trc-test.c',
   'support/trc-workload.c',
@@ -104,6 +105,7 @@ unit_tests = {
   'analysis/test-frames': [],
   'analysis/test-freezes': [],
   'analysis/test-listing': [],
+  'analysis/test-path': [],
   'analysis/test-selection': [],
   'analysis/test-sql': [],
   'analysis/test-statistics': [],
@@ -315,6 +317,9 @@ endforeach
 
 bench_calls = executable('bench-calls', 'benchmarks/bench-calls.c', dependencies: support_dep)
 benchmark('calls', bench_calls, timeout: 900, verbose: true)
+
+bench_path = executable('bench-path', 'benchmarks/bench-path.c', dependencies: support_dep)
+benchmark('path', bench_path, timeout: 900, verbose: true)
 
 bench_shapes = executable('bench-shapes', 'benchmarks/bench-shapes.c', dependencies: [support_dep, ctf_fixture_dep])
 benchmark('shapes', bench_shapes, timeout: 900, verbose: true)

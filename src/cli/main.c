@@ -8,9 +8,9 @@
 
 static const TrcCommand *const commands[] = {
   &trc_info_command,     &trc_report_command,  &trc_events_command,  &trc_marks_command,
-  &trc_counters_command, &trc_samples_command, &trc_threads_command, &trc_frames_command,
-  &trc_stats_command,    &trc_flame_command,   &trc_compare_command, &trc_query_command,
-  &trc_convert_command,  &trc_record_command,
+  &trc_counters_command, &trc_samples_command, &trc_threads_command, &trc_path_command,
+  &trc_frames_command,   &trc_stats_command,   &trc_flame_command,   &trc_compare_command,
+  &trc_query_command,    &trc_convert_command, &trc_record_command,
 };
 
 static void

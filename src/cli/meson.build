@@ -8,6 +8,7 @@ cli_sources = files(
   'trc-command-frames.c',
   'trc-command-info.c',
   'trc-command-marks.c',
+  'trc-command-path.c',
   'trc-command-query.c',
   'trc-command-record.c',
   'trc-command-report.c',

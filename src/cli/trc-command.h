@@ -63,6 +63,7 @@ extern const TrcCommand trc_marks_command;
 extern const TrcCommand trc_counters_command;
 extern const TrcCommand trc_samples_command;
 extern const TrcCommand trc_threads_command;
+extern const TrcCommand trc_path_command;
 extern const TrcCommand trc_frames_command;
 extern const TrcCommand trc_query_command;
 extern const TrcCommand trc_record_command;

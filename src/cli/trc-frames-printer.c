@@ -1,6 +1,7 @@
 #include "cli/trc-frames-printer.h"
 
 #include "analysis/frames/trc-frame-text.h"
+#include "analysis/path/trc-path-text.h"
 #include "base/trc-text.h"
 
 #define MAX_LISTED_CAUSES 10
@@ -40,6 +41,28 @@ add_times (TrcJson *json, TrcStateTimes times)
 }
 
 static void
+add_thread (TrcJson *json, const TrcThread *thread)
+{
+  trc_json_add_id (json, "pid", thread != NULL ? thread->process->pid : TRC_ID_NONE);
+  trc_json_add_id (json, "tid", thread != NULL ? thread->tid : TRC_ID_NONE);
+  trc_json_add_string (json, "thread", thread != NULL ? thread->name : NULL);
+}
+
+static void
+add_rivals (TrcJson *json, const TrcRival *rivals)
+{
+  trc_json_begin_array (json, "cpu_held_by");
+  for (guint i = 0; i < TRC_MAX_RIVALS && rivals[i].thread != NULL; i++)
+    {
+      trc_json_begin_object (json, NULL);
+      add_thread (json, rivals[i].thread);
+      trc_json_add_signed (json, "dur", rivals[i].held_ns);
+      trc_json_end_object (json);
+    }
+  trc_json_end_array (json);
+}
+
+static void
 add_holder (TrcJson *json, const TrcHolder *holder)
 {
   if (!holder->is_known)
@@ -49,9 +72,12 @@ add_holder (TrcJson *json, const TrcHolder *holder)
     }
 
   trc_json_begin_object (json, "waited_for");
-  trc_json_add_id (json, "pid", holder->pid);
-  trc_json_add_id (json, "tid", holder->tid);
-  trc_json_add_string (json, "thread", holder->thread != NULL ? holder->thread->name : NULL);
+  add_thread (json, holder->thread);
+  trc_json_add_string (json, "mark", holder->mark_name);
+  trc_json_add_string (json, "state", trc_path_get_state_word (holder->state));
+  trc_json_add_string (json, "end", trc_path_get_end_word (holder->end));
+  trc_json_add_string (json, "source", holder->source);
+  trc_json_add_thousandths (json, "share", (gint64) (1000 * holder->share + 0.5f));
   add_lead (json, &holder->lead);
   trc_json_add_boolean (json, "guess", holder->is_guess || holder->lead.is_guess);
   trc_json_end_object (json);
@@ -78,6 +104,8 @@ add_cause (TrcJson *json, const char *key, const TrcModel *model, const TrcCause
   add_lead (json, &cause->lead);
   trc_json_add_boolean (json, "guess", cause->lead.is_guess);
   add_holder (json, &cause->holder);
+  if (cause->rivals[0].thread != NULL)
+    add_rivals (json, cause->rivals);
   trc_json_end_object (json);
 }
 

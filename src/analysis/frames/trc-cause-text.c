@@ -73,12 +73,17 @@ trc_call_site_dup_source (const TrcCallSite *self)
                                         : g_steal_pointer (&file);
 }
 
+static char *
+dup_thread_name (const TrcThread *thread)
+{
+  return thread->name != NULL ? g_strdup (thread->name)
+                              : g_strdup_printf ("%" G_GINT64_FORMAT, thread->tid);
+}
+
 char *
 trc_holder_dup_name (const TrcHolder *self)
 {
-  return self->thread != NULL && self->thread->name != NULL
-             ? g_strdup (self->thread->name)
-             : g_strdup_printf ("%" G_GINT64_FORMAT, self->tid);
+  return self->thread != NULL ? dup_thread_name (self->thread) : g_strdup ("");
 }
 
 char *
@@ -156,11 +161,13 @@ describe_function (const TrcCause *self, gboolean with_source)
 }
 
 static char *
-describe_holder (const TrcHolder *self)
+describe_holding_thread (const TrcHolder *self)
 {
   g_autofree char *thread = trc_holder_dup_name (self);
+  const char *function =
+      self->lead.function != NULL ? trc_lead_get_name (&self->lead) : self->mark_name;
 
-  if (self->lead.function == NULL)
+  if (function == NULL)
     /* Translators: %s is a thread's name or number. */
     return g_strdup_printf (self->is_guess ? _ ("probably waiting for thread %s")
                                            : _ ("waiting for thread %s"),
@@ -170,7 +177,63 @@ describe_holder (const TrcHolder *self)
                               /* Translators: a function, and a thread's name or number. */
                               ? _ ("probably waiting for %s on thread %s")
                               : _ ("waiting for %s on thread %s"),
-                          trc_lead_get_name (&self->lead), thread);
+                          function, thread);
+}
+
+/* Returns NULL if its thread and function say it all. */
+static const char *
+get_chain_end (const TrcHolder *self)
+{
+  if (self->end == TRC_PATH_END_TIMER)
+    /* Translators: what begins with "which" follows "waiting for thread X, ". */
+    return self->thread == NULL ? _ ("waiting for a timer") : _ ("which waited for a timer");
+  if (self->end == TRC_PATH_END_INTERRUPT)
+    return self->thread == NULL ? _ ("waiting for an interrupt")
+                                : _ ("which waited for an interrupt");
+  if (self->lead.function != NULL || self->state == TRC_THREAD_RUNNING)
+    return NULL;
+
+  return self->state == TRC_THREAD_RUNNABLE  ? _ ("which waited for a CPU")
+         : self->state == TRC_THREAD_UNKNOWN ? _ ("whose state is unknown")
+                                             : _ ("which waited for something unknown");
+}
+
+static char *
+describe_holder (const TrcHolder *self)
+{
+  g_autofree char *thread = self->thread != NULL ? describe_holding_thread (self) : NULL;
+  GString *text = g_string_new (thread);
+  const char *end = get_chain_end (self);
+
+  if (end != NULL)
+    g_string_append_printf (text, "%s%s", text->len > 0 ? ", " : "", end);
+  if (self->source != NULL)
+    g_string_append_printf (text, " (%s)", self->source);
+  if (self->share < MOSTLY)
+    /* Translators: it follows what was waited for. Keep the space before it. */
+    g_string_append_printf (text, _ (" (%.0f%% of the wait)"), 100.0 * self->share);
+
+  return g_string_free (text, FALSE);
+}
+
+static char *
+describe_rivals (const TrcCause *self)
+{
+  g_autoptr (GString) list = g_string_new (NULL);
+
+  for (guint i = 0; i < TRC_MAX_RIVALS && self->rivals[i].thread != NULL; i++)
+    {
+      g_autofree char *name = dup_thread_name (self->rivals[i].thread);
+
+      g_string_append (list, i > 0 ? ", " : "");
+      /* Translators: a thread's name or number, and its share of some time. */
+      g_string_append_printf (list, _ ("%s (%.0f%%)"), name,
+                              100.0 * (double) self->rivals[i].held_ns /
+                                  (double) MAX (self->times.runnable_ns, 1));
+    }
+
+  /* Translators: %s is a list of threads. */
+  return g_strdup_printf (_ ("The CPU was held by %s"), list->str);
 }
 
 /* The middle of a sentence. */
@@ -253,8 +316,16 @@ trc_cause_list_notes (const TrcCause *self, const TrcModel *model, gboolean is_o
 
   if (self->holder.is_known)
     g_ptr_array_add (notes, capitalise (describe_holder (&self->holder), &self->holder.lead));
-  else
+  else if (self->state == TRC_THREAD_BLOCKED && !is_code && self->type != TRC_CAUSE_PEER)
+    g_ptr_array_add (notes, g_strdup (_ ("The trace does not show what ended the wait")));
+  if (self->holder.thread == NULL)
     note_callee (&self->lead, notes);
+
+  /* The message of a wait for a CPU tells the same, but of one wait only. */
+  if (self->rivals[0].thread != NULL)
+    g_ptr_array_add (notes, describe_rivals (self));
+  if (self->rivals[0].thread != NULL && is_state_mark (self, model))
+    *message = '\0';
 
   if (self->lead.is_guess && !is_of_total)
     g_ptr_array_add (notes,

@@ -41,5 +41,5 @@ char *trc_slow_frame_describe (const TrcSlowFrame *self, const TrcFrameSource *s
 /* "text.c:212", or NULL. */
 char *trc_call_site_dup_source (const TrcCallSite *self);
 
-/* The thread's name, or else its id. */
+/* The thread's name, or else its id. It is "" if there is no thread. */
 char *trc_holder_dup_name (const TrcHolder *self);

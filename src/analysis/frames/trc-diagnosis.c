@@ -211,7 +211,7 @@ split_off_functions (TrcDiagnosis *self, TrcCause *rest, const Usual *usual, Trc
       if (is_blocked)
         {
           part.times.blocked_ns = (gint64) time_ns;
-          part.holder = trc_find_holder (self->source->analysis, self->split->waits,
+          part.holder = trc_take_holder (self->source->analysis, self->split->waits,
                                          part.lead.function->function);
         }
       else
@@ -306,6 +306,10 @@ diagnose_cause (TrcDiagnosis *self, const GArray *stretches, TrcCause rest, gboo
         split_off_functions (self, &rest, usual, TRC_THREAD_BLOCKED);
 
       set_state (&rest, usual, busy_state);
+      if (rest.state == TRC_THREAD_BLOCKED && rest.type != TRC_CAUSE_PEER)
+        rest.holder = trc_take_holder (self->source->analysis, self->split->waits, NULL);
+      else if (rest.state == TRC_THREAD_RUNNABLE)
+        trc_cause_find_rivals (&rest, self->source->analysis->model, self->split->queued);
       rest.is_rest =
           rest.state == TRC_THREAD_RUNNING && rest.times.running_ns < self->split->times.running_ns;
     }
@@ -359,4 +363,23 @@ trc_frame_source_explain (const TrcFrameSource *self, guint index)
 
   work = (TrcRange){ CLAMP (work.begin_ns, time.begin_ns, time.end_ns), time.end_ns };
   return g_array_ref (trc_diagnose_frame (diagnosis, blame, time.begin_ns, work));
+}
+
+const TrcThread *
+trc_frame_source_find_thread (const TrcFrameSource *self, guint index)
+{
+  const TrcModel *model = self->analysis->model;
+  const TrcSlowFrame *slow = trc_frame_source_lookup_slow (self, index);
+  const TrcCause *cause = slow != NULL ? trc_frame_source_get_cause (self, slow, 0) : NULL;
+  const TrcRow *row =
+      cause != NULL && cause->type != TRC_CAUSE_UNMARKED && cause->type != TRC_CAUSE_PEER
+          ? model->rows_by_signature[trc_marks_get_signature_id (&model->marks, cause->mark)]
+          : NULL;
+  g_autoptr (TrcHistory) history = NULL;
+
+  if (row != NULL && row->thread != NULL && row->thread->states != NULL)
+    return row->thread;
+
+  history = trc_history_new_for_source (self);
+  return history->thread;
 }

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "analysis/frames/trc-producers.h"
-#include "model/trc-model.h"
+#include "analysis/path/trc-path-walk.h"
 
 /* A frame that works for more of a gap than this did not wait for a refresh. */
 #define TRC_PACED_WORK_SHARE 0.75
@@ -30,16 +30,30 @@ typedef struct
   gboolean is_guess; /* It rests on few samples. */
 } TrcLead;
 
-/* The thread that a function waited for. */
+/* Where most of the critical path of a cause's waits ends. */
 typedef struct
 {
   gboolean is_known;
   gboolean is_guess;
-  gint64 pid;
-  gint64 tid;
-  const TrcThread *thread; /* May be NULL. */
-  TrcLead lead;            /* What it did during the wait. */
+  const TrcThread *thread; /* NULL if a timer or an interrupt ended those waits themselves. */
+  float share;             /* Of their time. */
+
+  /* What it did meanwhile. The texts belong to the model, and may be NULL. */
+  TrcThreadState state;
+  TrcPathEnd end;
+  const char *source;
+  const char *mark_name; /* Of the innermost mark that took longest. */
+  TrcLead lead;
 } TrcHolder;
+
+#define TRC_MAX_RIVALS 3
+
+/* A thread that held the CPU while a cause waited for it. */
+typedef struct
+{
+  const TrcThread *thread;
+  gint64 held_ns;
+} TrcRival;
 
 /* Time in which a thread was idle, or its state is not known, is in none of these. */
 typedef struct
@@ -61,6 +75,7 @@ typedef struct
   TrcStateTimes times;
   TrcLead lead;
   TrcHolder holder;
+  TrcRival rivals[TRC_MAX_RIVALS]; /* The longest first. The others have no thread. */
   gboolean is_rest; /* It ran in many functions, beside those that are causes of their own. */
 } TrcCause;
 
@@ -294,6 +309,10 @@ trc_frame_source_find_frame (const TrcFrameSource *self, const TrcMark *mark, gu
 /* Lists as TrcCause where all the time of a frame went, by rank. The cost grows with the marks and
  * samples in the frame. */
 GArray *trc_frame_source_explain (const TrcFrameSource *self, guint index);
+
+/* Finds the thread of a frame's main cause, or else the one that draws. It may be NULL. The cost
+ * grows with the trace. */
+const TrcThread *trc_frame_source_find_thread (const TrcFrameSource *self, guint index);
 
 /* Whether @self is worth naming as a cause of a frame that is @length_ns long. */
 gboolean trc_cause_is_notable (const TrcCause *self, gint64 length_ns);

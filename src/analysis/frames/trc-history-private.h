@@ -18,6 +18,8 @@ typedef struct
   /* Where it slept, or NULL. A sleep that was too short to be seen takes after the one before. */
   const TrcStackSample *wait;
   gboolean was_seen;
+
+  const TrcThread *thread; /* NULL if there are only samples of it. */
 } TrcPhase;
 
 typedef void (*TrcPhaseFunc) (const TrcPhase *phase, gpointer user_data);
@@ -42,11 +44,6 @@ typedef struct
   const TrcCallSite *pacing_wait;
 } TrcHistory;
 
-TrcHistory *trc_history_new (const TrcFrames *analysis,
-                             const TrcTrace *trace,
-                             gint64 pid,
-                             gint64 tid,
-                             gint64 time_ns);
 TrcHistory *trc_history_new_for_thread (const TrcFrames *analysis, const TrcThread *thread);
 
 /* Only for a trace with waits. Its recorder saw every thread, so one without states is a row of

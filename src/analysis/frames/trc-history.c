@@ -146,26 +146,6 @@ trc_history_new_for_thread (const TrcFrames *analysis, const TrcThread *thread)
       (ThreadSamples){ thread->process->trace->outermost, thread->process->pid, thread->tid });
 }
 
-TrcHistory *
-trc_history_new (const TrcFrames *analysis,
-                 const TrcTrace *trace,
-                 gint64 pid,
-                 gint64 tid,
-                 gint64 time_ns)
-{
-  for (guint i = 0; i < analysis->model->threads->len; i++)
-    {
-      const TrcThread *thread = analysis->model->threads->pdata[i];
-
-      if (thread->tid == tid && thread->process->pid == pid &&
-          thread->process->trace->outermost == trace->outermost &&
-          trc_range_contains (thread->life, time_ns))
-        return trc_history_new_for_thread (analysis, thread);
-    }
-
-  return new_history (analysis, NULL, (ThreadSamples){ trace->outermost, pid, tid });
-}
-
 void
 trc_history_free (TrcHistory *self)
 {
@@ -267,6 +247,7 @@ emit (const Sweep *self, TrcPhase phase)
 {
   WaitKind kind = phase.wait != NULL ? get_wait_kind (self->history, phase.wait) : WAIT_UNCLEAR;
 
+  phase.thread = self->history->thread;
   phase.is_idle = kind == WAIT_IDLE;
   if (kind == WAIT_UNCLEAR)
     phase.wait = NULL;

@@ -1,112 +1,225 @@
 #include "analysis/frames/trc-holder-private.h"
 
-#include "ir/trc-wait.h"
+#include "analysis/path/trc-path.h"
+#include "model/trc-cpu-holders.h"
 
-/* One thread must have held up this much of the waiting. */
-#define MIN_HOLDER_SHARE 0.25
+/* So much of the waiting must lead somewhere. */
+#define MIN_EXPLAINED_SHARE 0.25
 
-typedef struct
+static gboolean
+does_the_same (const TrcPathFunction *a, const TrcPathFunction *b)
 {
-  gint64 pid;
-  gint64 tid;
-  const TrcTrace *trace;
-  double time_ns;
-  double guessed_ns;
-  GArray *ranges;
-} Candidate;
-
-static void
-free_candidate (gpointer data)
-{
-  g_array_unref (((Candidate *) data)->ranges);
-  g_free (data);
+  return a->thread == b->thread && a->state == b->state && a->end == b->end;
 }
 
-static Candidate *
-add_to_candidate (GHashTable *candidates, const TrcWait *wait, const TrcTrace *trace, TrcRange time)
+/* The state comes first, since running may be spread over many marks. */
+static const TrcPathFunction *
+find_main_function (const TrcPath *path, const TrcThread *thread)
 {
-  Candidate *candidate = g_hash_table_lookup (candidates, &wait->holder_tid);
+  gint64 times_ns[TRC_N_THREAD_STATES][TRC_PATH_END_UNKNOWN + 1] = { { 0 } }, most_ns = 0;
+  const TrcPathFunction *const *functions = (const TrcPathFunction *const *) path->functions->pdata;
+  const TrcPathFunction *best = functions[0];
 
-  if (candidate == NULL)
+  for (guint i = 0; i < path->functions->len; i++)
     {
-      candidate =
-          g_memdup2 (&(Candidate){ wait->holder_pid, wait->holder_tid, trace,
-                                   .ranges = g_array_new (FALSE, FALSE, sizeof (TrcRange)) },
-                     sizeof (Candidate));
-      g_hash_table_insert (candidates, &candidate->tid, candidate);
+      gint64 *time_ns = &times_ns[functions[i]->state][functions[i]->end];
+
+      if (functions[i]->thread != thread)
+        continue;
+
+      *time_ns = trc_time_add (*time_ns, functions[i]->time_ns);
+      if (*time_ns > most_ns)
+        {
+          most_ns = *time_ns;
+          best = functions[i];
+        }
     }
 
-  candidate->time_ns += (double) trc_range_get_length (time);
-  candidate->guessed_ns += wait->holder_is_guess ? (double) trc_range_get_length (time) : 0;
-  g_array_append_val (candidate->ranges, time);
-  return candidate;
+  while (!does_the_same (*functions, best))
+    functions++;
+  return *functions;
 }
 
-/* Its slow function may have returned by the time that it lets go, so all of the wait counts. */
-static TrcHolder
-describe (const TrcFrames *analysis, const Candidate *candidate)
+/* Its slow function may have returned by the time that it lets go, so all of its steps count. */
+static TrcLead
+find_lead (const TrcFrames *analysis, const TrcPath *path, const TrcThread *thread)
 {
-  TrcRange last = g_array_index (candidate->ranges, TrcRange, 0);
-  g_autoptr (TrcHistory) history =
-      trc_history_new (analysis, candidate->trace, candidate->pid, candidate->tid,
-                       last.begin_ns + trc_range_get_length (last) / 2);
+  g_autoptr (TrcHistory) history = trc_history_new_for_thread (analysis, thread);
   g_autoptr (TrcTimeSplit) split = trc_time_split_new ();
-  TrcHolder holder = { TRUE, 2 * candidate->guessed_ns > candidate->time_ns, candidate->pid,
-                       candidate->tid, history->thread };
   double time_ns, usual_ns;
+  TrcLead lead;
 
   trc_time_split_reset (split);
-  for (guint i = 0; i < candidate->ranges->len; i++)
-    trc_time_split_add (split, history, g_array_index (candidate->ranges, TrcRange, i));
+  for (guint i = 0; i < path->steps->len; i++)
+    if (trc_path_get_step (path, i)->thread == thread)
+      trc_time_split_add (split, history, trc_path_get_step (path, i)->time);
   trc_time_split_finish (split);
 
-  if (!trc_stack_tally_take_lead (split->times.blocked_ns - split->times.runnable_ns >
-                                          split->times.running_ns
-                                      ? split->blocked
-                                      : split->running,
-                                  NULL, &holder.lead, &time_ns, &usual_ns))
-    holder.lead = (TrcLead){ 0 };
+  return trc_stack_tally_take_lead (split->times.blocked_ns - split->times.runnable_ns >
+                                            split->times.running_ns
+                                        ? split->blocked
+                                        : split->running,
+                                    NULL, &lead, &time_ns, &usual_ns)
+             ? lead
+             : (TrcLead){ 0 };
+}
 
+/* A sampled function is left to find_lead(), which knows when there are too few samples. */
+static const char *
+get_mark_name (const TrcPath *path, const TrcPathFunction *function)
+{
+  TrcMarkId mark = function->longest.mark;
+
+  return mark != TRC_MARK_NONE &&
+                 trc_marks_get_signature (&path->model->marks, mark)->name->text == function->name
+             ? function->name
+             : NULL;
+}
+
+static TrcHolder
+describe (const TrcFrames *analysis, const TrcPath *path, double total_ns)
+{
+  const TrcPathThread *sum = path->threads->pdata[0];
+  const TrcPathFunction *function = find_main_function (path, sum->thread);
+  TrcHolder holder = { .is_known = TRUE,
+                       .source = function->source,
+                       .state = function->state,
+                       .end = function->end,
+                       .share = (float) ((double) sum->time_ns / total_ns) };
+  double own_ns = 0, guessed_ns = 0;
+
+  for (guint i = 0; i < path->steps->len; i++)
+    {
+      const TrcPathStep *step = trc_path_get_step (path, i);
+      double length_ns =
+          step->thread == sum->thread ? (double) trc_range_get_length (step->time) : 0;
+
+      own_ns += step->depth == 0 ? length_ns : 0;
+      guessed_ns += step->is_guess ? length_ns : 0;
+    }
+
+  if (2 * own_ns > (double) sum->time_ns && holder.end != TRC_PATH_END_UNKNOWN &&
+      holder.end != TRC_PATH_END_BUSY)
+    return holder;
+
+  holder.thread = sum->thread;
+  holder.is_guess = 2 * guessed_ns > (double) sum->time_ns;
+  holder.mark_name = get_mark_name (path, function);
+  if (analysis->samples != NULL)
+    holder.lead = find_lead (analysis, path, sum->thread);
   return holder;
 }
 
-TrcHolder
-trc_find_holder (const TrcFrames *analysis, const GArray *waits, const char *function)
+/* Leaves the steps that say more than that the thread slept. */
+static void
+keep_explanations (GArray *steps)
 {
-  const TrcStore *store = analysis->model->marks.store;
-  g_autoptr (GHashTable) candidates =
-      g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, free_candidate);
-  const Candidate *best = NULL, *candidate;
-  const TrcPhase *later = NULL;
-  TrcWait known = { .holder_tid = TRC_ID_NONE };
-  double total_ns = 0;
+  guint n_kept = 0;
 
-  /* Backwards, since only the last part of a long wait may know who ended it. */
-  for (guint i = waits->len; i-- > 0;)
+  for (guint i = 0; i < steps->len; i++)
     {
-      const TrcPhase *phase = &g_array_index (waits, TrcPhase, i);
-      TrcWait wait;
+      TrcPathStep step = g_array_index (steps, TrcPathStep, i);
 
-      if (trc_stack_find_call (phase->wait->site, function) == NULL)
-        continue;
-
-      wait = trc_store_read_wait (store, phase->wait->event);
-      if (wait.holder_tid != TRC_ID_NONE || later == NULL ||
-          later->time.begin_ns != phase->time.end_ns || later->wait->site != phase->wait->site)
-        known = wait;
-
-      later = phase;
-      total_ns += (double) trc_range_get_length (phase->time);
-      if (known.holder_tid == TRC_ID_NONE)
-        continue;
-
-      candidate = add_to_candidate (
-          candidates, &known, trc_store_get_signature (store, phase->wait->event)->track->trace,
-          phase->time);
-      if (best == NULL || candidate->time_ns > best->time_ns)
-        best = candidate;
+      if (step.depth > 0 || step.end != TRC_PATH_END_UNKNOWN)
+        g_array_index (steps, TrcPathStep, n_kept++) = step;
     }
 
-  return best != NULL && best->time_ns >= MIN_HOLDER_SHARE * total_ns ? describe (analysis, best)
-                                                                      : (TrcHolder){ 0 };
+  g_array_set_size (steps, n_kept);
+}
+
+static void
+walk_phase (const TrcModel *model, const TrcPhase *phase, GArray *steps)
+{
+  if (phase->thread != NULL)
+    trc_path_walk (model, phase->thread, phase->time, steps, NULL);
+}
+
+TrcHolder
+trc_take_holder (const TrcFrames *analysis, GArray *waits, const char *function)
+{
+  g_autoptr (GArray) steps = g_array_new (FALSE, FALSE, sizeof (TrcPathStep));
+  g_autoptr (TrcPath) path = NULL;
+  double total_ns = 0;
+  TrcPhase joined = { 0 }; /* The parts of a long wait are walked as one. */
+  guint n_left = 0;
+
+  for (guint i = 0; i < waits->len; i++)
+    {
+      TrcPhase phase = g_array_index (waits, TrcPhase, i);
+
+      if (function != NULL &&
+          (phase.wait == NULL || trc_stack_find_call (phase.wait->site, function) == NULL))
+        {
+          g_array_index (waits, TrcPhase, n_left++) = phase;
+          continue;
+        }
+
+      total_ns += (double) trc_range_get_length (phase.time);
+      if (phase.thread != joined.thread || phase.time.begin_ns != joined.time.end_ns)
+        {
+          walk_phase (analysis->model, &joined, steps);
+          joined = phase;
+        }
+      joined.time.end_ns = phase.time.end_ns;
+    }
+
+  walk_phase (analysis->model, &joined, steps);
+  g_array_set_size (waits, n_left);
+  keep_explanations (steps);
+  if (steps->len == 0)
+    return (TrcHolder){ 0 };
+
+  path = trc_path_new_for_steps (analysis->model, steps, NULL);
+  return (double) path->time_ns >= MIN_EXPLAINED_SHARE * total_ns
+             ? describe (analysis, path, total_ns)
+             : (TrcHolder){ 0 };
+}
+
+static void
+rank_rival (TrcCause *self, TrcRival rival)
+{
+  for (guint i = 0; i < TRC_MAX_RIVALS; i++)
+    if (rival.held_ns > self->rivals[i].held_ns ||
+        (rival.held_ns == self->rivals[i].held_ns && rival.held_ns > 0 &&
+         rival.thread->tid < self->rivals[i].thread->tid))
+      {
+        TrcRival displaced = self->rivals[i];
+
+        self->rivals[i] = rival;
+        rival = displaced;
+      }
+}
+
+void
+trc_cause_find_rivals (TrcCause *self, const TrcModel *model, const GArray *queued)
+{
+  g_autoptr (GHashTable) rivals = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  GHashTableIter iter;
+  TrcRival *rival;
+
+  for (guint i = 0; i < queued->len; i++)
+    {
+      const TrcPhase *phase = &g_array_index (queued, TrcPhase, i);
+      g_autoptr (GArray) holders = trc_list_cpu_holders (model, phase->thread, phase->time, NULL);
+
+      for (guint k = 0; k < holders->len; k++)
+        {
+          const TrcCpuHolder *holder = &g_array_index (holders, TrcCpuHolder, k);
+
+          if (holder->thread == NULL)
+            continue;
+
+          rival = g_hash_table_lookup (rivals, holder->thread);
+          if (rival == NULL)
+            {
+              rival = g_memdup2 (&(TrcRival){ holder->thread }, sizeof *rival);
+              g_hash_table_insert (rivals, (gpointer) holder->thread, rival);
+            }
+          rival->held_ns = trc_time_add (rival->held_ns, holder->held_ns);
+        }
+    }
+
+  g_hash_table_iter_init (&iter, rivals);
+  while (g_hash_table_iter_next (&iter, NULL, (gpointer *) &rival))
+    rank_rival (self, *rival);
 }

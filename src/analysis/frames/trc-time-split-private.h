@@ -10,7 +10,8 @@ typedef struct
   TrcStateTimes times; /* Without the time that it was idle. */
   TrcStackTally *running;
   TrcStackTally *blocked;
-  GArray *waits; /* TrcPhase: those behind @blocked that have a wait, in the order of adding. */
+  GArray *waits;  /* TrcPhase: those behind @blocked, in the order of adding. */
+  GArray *queued; /* Likewise, those in which it waited for a CPU. */
 
   TrcRange awake; /* From when it first ran to when it last did. */
 } TrcTimeSplit;

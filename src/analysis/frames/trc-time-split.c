@@ -14,6 +14,7 @@ trc_time_split_new (void)
   self->running = trc_stack_tally_new ();
   self->blocked = trc_stack_tally_new ();
   self->waits = g_array_new (FALSE, FALSE, sizeof (TrcPhase));
+  self->queued = g_array_new (FALSE, FALSE, sizeof (TrcPhase));
   return self;
 }
 
@@ -23,6 +24,7 @@ trc_time_split_free (TrcTimeSplit *self)
   trc_stack_tally_free (self->running);
   trc_stack_tally_free (self->blocked);
   g_array_unref (self->waits);
+  g_array_unref (self->queued);
   g_free (self);
 }
 
@@ -34,6 +36,7 @@ trc_time_split_reset (TrcTimeSplit *self)
   *self = (TrcTimeSplit){ .running = self->running,
                           .blocked = self->blocked,
                           .waits = g_array_set_size (self->waits, 0),
+                          .queued = g_array_set_size (self->queued, 0),
                           .awake = { TRC_TIME_LIMIT, -TRC_TIME_LIMIT } };
 }
 
@@ -63,8 +66,7 @@ add_wait (TrcTimeSplit *self, const TrcPhase *phase)
   trc_stack_tally_add (self->blocked, phase->wait != NULL ? phase->wait->site : NULL,
                        (TrcSighting){ length_ns, phase->was_seen ? length_ns : 0,
                                       phase->was_seen ? 1 : 0, phase->time });
-  if (phase->wait != NULL)
-    g_array_append_vals (self->waits, phase, 1);
+  g_array_append_vals (self->waits, phase, 1);
 }
 
 static void
@@ -80,7 +82,10 @@ add_phase_cb (const TrcPhase *phase, gpointer user_data)
         self->times.running_ns,
         (gint64) ((double) length_ns * trc_history_measure_samples (adding->history, phase->time)));
   else if (phase->state == TRC_THREAD_RUNNABLE)
-    self->times.runnable_ns = trc_time_add (self->times.runnable_ns, length_ns);
+    {
+      self->times.runnable_ns = trc_time_add (self->times.runnable_ns, length_ns);
+      g_array_append_vals (self->queued, phase, 1);
+    }
   else if (phase->state == TRC_THREAD_RUNNING)
     {
       self->times.running_ns = trc_time_add (self->times.running_ns, length_ns);

@@ -6,6 +6,7 @@
 #include "ui/canvas/trc-theme.h"
 #include "ui/export/trc-save.h"
 #include "ui/export/trc-svg.h"
+#include "ui/path/trc-path-row.h"
 #include "ui/timeline/trc-ruler.h"
 #include "ui/timeline/trc-timeline.h"
 #include "ui/trc-compat.h"
@@ -15,23 +16,29 @@ static GskRenderNode *
 capture (TrcRuler *ruler, TrcTimeline *timeline, graphene_rect_t *area)
 {
   GtkWidget *widget = GTK_WIDGET (timeline);
+  GtkWidget *path =
+      trc_find_descendant (gtk_widget_get_parent (GTK_WIDGET (ruler)), TRC_TYPE_PATH_ROW);
   GtkSnapshot *snapshot = gtk_snapshot_new ();
+  int path_height = gtk_widget_get_visible (path) ? gtk_widget_get_height (path) : 0;
   int width = gtk_widget_get_width (widget), top = gtk_widget_get_height (GTK_WIDGET (ruler)) + 1;
   graphene_rect_t rows = trc_rect (0, 0, width, gtk_widget_get_height (widget));
 
   trc_fill (snapshot, trc_compat_get_named_color (widget, "view_bg_color"),
-            trc_rect (0, 0, width, top + rows.size.height));
+            trc_rect (0, 0, width, top + path_height + rows.size.height));
   trc_ruler_draw (ruler, snapshot);
   trc_fill (snapshot, trc_compat_get_named_color (widget, "borders"),
             trc_rect (0, top - 1, width, 1));
 
   gtk_snapshot_translate (snapshot, &(graphene_point_t){ 0, (float) top });
+  trc_path_row_draw (TRC_PATH_ROW (path), snapshot);
+  gtk_snapshot_translate (snapshot, &(graphene_point_t){ 0, (float) path_height });
   gtk_snapshot_push_clip (snapshot, &rows);
   trc_timeline_draw (timeline, snapshot);
   gtk_snapshot_pop (snapshot);
 
   *area = trc_rect (0, 0, width,
-                    top + trc_viewport_get_filled_height (trc_timeline_get_viewport (timeline)));
+                    top + path_height +
+                        trc_viewport_get_filled_height (trc_timeline_get_viewport (timeline)));
   return gtk_snapshot_free_to_node (snapshot);
 }
 

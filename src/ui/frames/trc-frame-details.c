@@ -8,6 +8,7 @@
 #include "ui/frames/trc-frame-comparison.h"
 #include "ui/frames/trc-stack-card.h"
 #include "ui/inspector/trc-facts.h"
+#include "ui/path/trc-path-details.h"
 #include "ui/trc-work.h"
 
 typedef struct
@@ -97,6 +98,7 @@ trc_add_frame_details (GtkBox *box,
   trc_facts_add_text (box, title, "title-4");
   trc_facts_add_text (box, source->name, "dim-label");
   trc_facts_add_text (box, verdict, slow != NULL ? "error" : NULL);
+  trc_add_path_button (box, session);
 
   trc_work_start (
       &work, slot, trc_facts_add_card (box, NULL),

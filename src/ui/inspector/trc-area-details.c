@@ -8,6 +8,7 @@
 #include "base/trc-text.h"
 #include "ui/inspector/trc-facts.h"
 #include "ui/layout/trc-layout.h"
+#include "ui/path/trc-path-details.h"
 #include "ui/trc-link-list.h"
 #include "ui/trc-session-area.h"
 #include "ui/trc-work.h"
@@ -322,6 +323,7 @@ add_names (TrcAreaDetails *self, const GPtrArray *lines)
 static void
 fill (TrcAreaDetails *self, const Job *job)
 {
+  trc_add_path_button (self->figures, self->session);
   if (job->busy->rows->len > 0)
     add_busy (self, job);
   if (job->n_threads > 0)

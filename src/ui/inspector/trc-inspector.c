@@ -12,6 +12,8 @@
 #include "ui/inspector/trc-call-details.h"
 #include "ui/inspector/trc-facts.h"
 #include "ui/inspector/trc-rank-card.h"
+#include "ui/path/trc-path-details.h"
+#include "ui/path/trc-path-focus.h"
 #include "ui/trc-settings.h"
 #include "ui/trc-work.h"
 
@@ -197,6 +199,8 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
       trc_facts_add_text (box, place, "dim-label");
     }
 
+  if (source == NULL)
+    trc_add_path_button (box, self->session);
   if (*message != '\0')
     gtk_label_set_selectable (trc_facts_add_text (box, message, "message"), TRUE);
   if (mark != NULL && trc_model_is_early (model, mark))
@@ -269,13 +273,20 @@ is_about_area (TrcInspector *self)
           trc_session_get_selection (self->session)->rows != NULL);
 }
 
+static gboolean
+is_about_path (TrcInspector *self)
+{
+  return trc_path_focus_is_inspected (trc_session_get_path_focus (self->session));
+}
+
 static void
-refresh (TrcInspector *self)
+fill (TrcInspector *self)
 {
   TRC_MARK_BLOCK ("Fill inspector");
   TrcEventId event = trc_session_get_event (self->session);
-  GtkWidget *box = is_about_area (self) ? trc_area_details_new (self->session)
-                                        : gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *box = is_about_area (self) && !is_about_path (self)
+                       ? trc_area_details_new (self->session)
+                       : gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
 
   /* The focus stays here. GTK 4.22 would crash in moving it from a widget that is gone to a label.
    */
@@ -290,12 +301,22 @@ refresh (TrcInspector *self)
   gtk_widget_add_css_class (box, "fact-sheet");
   gtk_viewport_set_child (self->viewport, box);
 
-  if (trc_session_get_call (self->session) != NULL)
+  if (is_about_path (self))
+    trc_add_path_details (GTK_BOX (box), self->session);
+  else if (trc_session_get_call (self->session) != NULL)
     trc_add_call_details (GTK_BOX (box), self->session);
   else if (event != TRC_EVENT_NONE)
     describe_event (self, GTK_BOX (box), event);
   else if (!is_about_area (self))
     describe_trace (self, GTK_BOX (box));
+}
+
+/* The sums of a path stay as they are while their lines are followed. */
+static void
+refresh (TrcInspector *self)
+{
+  if (!is_about_path (self))
+    fill (self);
 }
 
 /* The details of an area follow it by themselves. */
@@ -372,12 +393,14 @@ trc_inspector_new (TrcSession *session)
   TrcInspector *self = g_object_new (TRC_TYPE_INSPECTOR, NULL);
 
   self->session = g_object_ref (session);
+  g_signal_connect_object (trc_session_get_path_focus (session), "changed", G_CALLBACK (fill), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (refresh), self);
   g_signal_connect_object (trc_session_get_frame_focus (session), "changed",
                            G_CALLBACK (frames_changed_cb), self, G_CONNECT_SWAPPED);
   trc_settings_watch_times (G_CALLBACK (refresh), self);
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (filter_changed_cb), self);
-  refresh (self);
+  fill (self);
   return GTK_WIDGET (self);
 }

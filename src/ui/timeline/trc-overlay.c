@@ -7,6 +7,8 @@
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-frames-painter.h"
 #include "ui/notes/trc-note-painter.h"
+#include "ui/path/trc-path-focus.h"
+#include "ui/path/trc-path-painter.h"
 #include "ui/timeline/trc-area.h"
 #include "ui/timeline/trc-counter-painter.h"
 #include "ui/timeline/trc-draw-pass.h"
@@ -181,6 +183,7 @@ trc_overlay_new (TrcViewport *viewport)
 
   redraw_on (trc_viewport_get_layout (viewport), "current-changed", widget);
   redraw_on (trc_session_get_notes (session), "changed", widget);
+  redraw_on (trc_session_get_path_focus (session), "changed", widget);
   redraw_on (session, "pointer-changed", widget);
   redraw_on (session, "range-changed", widget);
   redraw_on (session, "filter-changed", widget);
@@ -199,6 +202,7 @@ trc_overlay_draw (TrcOverlay *self, GtkSnapshot *snapshot)
       event != TRC_EVENT_NONE ? trc_store_get_time (pass.model->marks.store, event) : TRC_TIME_NONE;
   double pointer = trc_session_get_pointer (pass.session);
 
+  trc_draw_path_veil (&pass);
   trc_draw_area (&pass);
 
   trc_draw_pass_push_plot_clip (&pass);

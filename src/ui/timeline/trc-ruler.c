@@ -228,7 +228,7 @@ find_cb (TrcRuler *self)
 static void
 popover_closed_cb (TrcRuler *self)
 {
-  GtkWidget *rows = gtk_widget_get_next_sibling (GTK_WIDGET (self));
+  GtkWidget *rows = gtk_widget_get_last_child (gtk_widget_get_parent (GTK_WIDGET (self)));
 
   if (GTK_IS_SCROLLED_WINDOW (rows) && gtk_widget_get_mapped (rows))
     gtk_widget_grab_focus (gtk_scrolled_window_get_child (GTK_SCROLLED_WINDOW (rows)));

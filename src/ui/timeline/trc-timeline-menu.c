@@ -5,6 +5,7 @@
 #include "base/trc-text.h"
 #include "ui/inspector/trc-call-details.h"
 #include "ui/notes/trc-notes.h"
+#include "ui/path/trc-path-focus.h"
 #include "ui/search/trc-mark-menu.h"
 #include "ui/timeline/trc-hit-test.h"
 #include "ui/timeline/trc-row-actions.h"
@@ -126,6 +127,16 @@ append_note_item (GMenu *menu, TrcRange time)
 }
 
 static void
+append_path_item (GMenu *menu, TrcSession *session)
+{
+  g_autoptr (GMenuItem) item = g_menu_item_new (_ ("Show Critical Pat_h"), "win.show-path");
+
+  g_menu_item_set_attribute (item, "accel", "s", "c");
+  if (trc_session_can_show_path (session))
+    g_menu_append_item (menu, item);
+}
+
+static void
 pop_up (TrcTimelineMenu *self, GMenu *menu, double x, double y)
 {
   g_clear_pointer (&self->popover, gtk_widget_unparent);
@@ -142,6 +153,7 @@ show_for_mark (TrcTimelineMenu *self, const TrcMark *mark, double x, double y)
                                : new_mark_menu (trc_session_get_model (session), mark);
   g_autoptr (GMenu) row_menu = g_menu_new ();
 
+  append_path_item (menu, session);
   append_note_item (menu, mark->time);
   trc_menu_append_row_sections (row_menu, self->viewport);
   g_menu_append_submenu (menu, _ ("_Row"), G_MENU_MODEL (row_menu));

@@ -36,6 +36,7 @@ static const struct
   { NC_ ("shortcut", "Selection") },
   { NC_ ("shortcut", "Next or previous slow frame"), "n <Shift>n" },
   { NC_ ("shortcut", "Follow a flow forwards or back"), "bracketright bracketleft" },
+  { NC_ ("shortcut", "Show the critical path"), "c" },
   { NC_ ("shortcut", "Previous or next mark"), "Left Right" },
   { NC_ ("shortcut", "Parent or child mark"), "Up Down" },
   { NC_ ("shortcut", "Extend the range"), "<Shift>Left <Shift>Right" },

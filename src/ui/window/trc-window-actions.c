@@ -9,9 +9,11 @@
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/layout/trc-layout.h"
 #include "ui/notes/trc-notes.h"
+#include "ui/path/trc-path-focus.h"
 #include "ui/record/trc-record-button.h"
 #include "ui/search/trc-mark-menu.h"
 #include "ui/trc-compat.h"
+#include "ui/trc-feedback.h"
 #include "ui/trc-session-area.h"
 #include "ui/window/trc-details-window.h"
 #include "ui/window/trc-rule-actions.h"
@@ -177,6 +179,14 @@ copy (TrcWindow *self)
 }
 
 static void
+show_path (TrcWindow *self)
+{
+  if (!trc_path_focus_show (trc_session_get_path_focus (trc_window_get_session (self))))
+    trc_show_toast (GTK_WIDGET (get_workspace (self)),
+                    _ ("Select a mark, frame or range of a thread whose states were traced"), NULL);
+}
+
+static void
 export_table (TrcWindow *self)
 {
   trc_workspace_export_table (get_workspace (self));
@@ -206,6 +216,7 @@ static const struct
   { "win.find-next", find_next },
   { "win.find-previous", find_previous },
   { "win.copy", copy },
+  { "win.show-path", show_path },
 };
 
 static void
@@ -270,6 +281,13 @@ pan_earlier (TrcSession *session)
 }
 
 static void
+clear_path_or_selection (TrcSession *session)
+{
+  if (!trc_path_focus_clear (trc_session_get_path_focus (session)))
+    trc_session_clear_selection (session);
+}
+
+static void
 pan_later (TrcSession *session)
 {
   trc_session_pan (session, PAN_STEP);
@@ -295,7 +313,7 @@ static const struct
   { "win.follow-flow-back", trc_session_follow_flow_back, "bracketleft" },
   { "win.add-note", trc_session_add_note, "m" },
   { "win.find-row", trc_session_find_row, "r" },
-  { "win.clear-selection", trc_session_clear_selection, "Escape" },
+  { "win.clear-selection", clear_path_or_selection, "Escape" },
 };
 
 static void
@@ -342,6 +360,7 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
   add_keys (widget_class, "win.search", "slash");
   add_keys (widget_class, "win.find-next", "<Control>g");
   add_keys (widget_class, "win.find-previous", "<Control><Shift>g");
+  add_keys (widget_class, "win.show-path", "c");
   add_keys (widget_class, "win.copy", "<Control>c");
   add_keys (widget_class, "win.show-inspector", "F9");
   add_keys (widget_class, "win.show-pages", "<Control>F9");

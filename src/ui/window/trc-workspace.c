@@ -9,6 +9,7 @@
 #include "ui/inspector/trc-inspector.h"
 #include "ui/layout/trc-layout.h"
 #include "ui/notes/trc-notes-page.h"
+#include "ui/path/trc-path-row.h"
 #include "ui/query/trc-query-page.h"
 #include "ui/search/trc-filter-entry.h"
 #include "ui/search/trc-search-bar.h"
@@ -368,6 +369,7 @@ trc_workspace_new (TrcSession *session)
                            self->complaint_label);
   trc_search_bar_set_session (TRC_SEARCH_BAR (self->search_bar), session);
 
+  gtk_box_insert_child_after (self->time_box, trc_path_row_new (session), self->search_bar);
   gtk_box_insert_child_after (self->time_box, trc_ruler_new (session), self->search_bar);
   gtk_box_insert_child_after (self->time_box, trc_overview_new (session), self->search_bar);
   gtk_scrolled_window_set_child (self->scroller, trc_timeline_new (session));
