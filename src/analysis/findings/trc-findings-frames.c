@@ -154,7 +154,7 @@ dup_own_words (const TrcCause *cause, const TrcModel *model)
     [TRC_THREAD_RUNNING] = N_ ("running code that has no marks"),
     [TRC_THREAD_RUNNABLE] = N_ ("waiting for a CPU"),
     [TRC_THREAD_SLEEPING] = N_ ("sleeping"),
-    [TRC_THREAD_BLOCKED] = N_ ("being blocked"),
+    [TRC_THREAD_BLOCKED] = N_ ("a blocking wait"),
   };
   g_autofree char *name =
       cause->lead.function != NULL ? dup_function (&cause->lead) : dup_name (cause, model);
@@ -429,7 +429,7 @@ add_losses (TrcInquiry *self, const Account *account)
                               trc_inquiry_format_duration (self, startup->lost_ns));
     }
   if (is_unexplained (account))
-    g_string_append_printf (summary, " %s", _ ("Record with stack samples to find the function."));
+    g_string_append_printf (summary, " %s", _ ("A recording with stack samples would show more."));
   result->summary = g_string_free (summary, FALSE);
 
   if (is_startup_first)

@@ -43,6 +43,29 @@ get_name (const TrcInquiry *self, TrcMarkId mark)
   return trc_marks_get_signature (&self->model->marks, mark)->name->text;
 }
 
+/* A slow mark makes all those around it slow. Whether @outer is explained by @inner. */
+static gboolean
+is_explained_by (const TrcModel *model, TrcMarkId outer, TrcMarkId inner)
+{
+  TrcRange time = trc_marks_get_time (&model->marks, outer);
+
+  return inner != TRC_MARK_NONE &&
+         model->rows_by_signature[trc_marks_get_signature_id (&model->marks, outer)] ==
+             model->rows_by_signature[trc_marks_get_signature_id (&model->marks, inner)] &&
+         trc_measure_time_in (trc_marks_get_time (&model->marks, inner), time) >
+             trc_range_get_length (time) / 2;
+}
+
+static gboolean
+is_told (const TrcInquiry *self, TrcMarkId mark)
+{
+  for (guint i = 0; i < self->result->findings->len; i++)
+    if (is_explained_by (self->model, mark, trc_findings_get (self->result, i)->mark))
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 add_work (TrcInquiry *self, const TrcSurvey *survey, const TrcSurveyLine *line)
 {
@@ -71,6 +94,16 @@ add_work (TrcInquiry *self, const TrcSurvey *survey, const TrcSurveyLine *line)
   finding->is_worst_case = count > 1;
 }
 
+static gboolean
+is_outlier_told (const TrcInquiry *self, const TrcSurveyLine *line)
+{
+  for (guint i = 0; i < self->result->findings->len; i++)
+    if (trc_findings_get (self->result, i)->mark == line->most_work.mark)
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 add_all_work (TrcInquiry *self, const TrcSurvey *survey, guint max_work, double range_ns)
 {
@@ -82,7 +115,9 @@ add_all_work (TrcInquiry *self, const TrcSurvey *survey, guint max_work, double 
           line->work_ns < MIN_FURTHER_SHARE * first->work_ns)
         break;
 
-      add_work (self, survey, line);
+      if ((double) line->most_work.time_ns < MOSTLY * line->work_ns ||
+          !is_outlier_told (self, line))
+        add_work (self, survey, line);
     }
 }
 
@@ -118,29 +153,6 @@ list_outliers (const TrcSurvey *survey, double range_ns)
 
   g_array_sort (outliers, compare_outliers);
   return outliers;
-}
-
-/* A slow mark makes all those around it slow. Whether @outer is explained by @inner. */
-static gboolean
-is_explained_by (const TrcModel *model, TrcMarkId outer, TrcMarkId inner)
-{
-  TrcRange time = trc_marks_get_time (&model->marks, outer);
-
-  return inner != TRC_MARK_NONE &&
-         model->rows_by_signature[trc_marks_get_signature_id (&model->marks, outer)] ==
-             model->rows_by_signature[trc_marks_get_signature_id (&model->marks, inner)] &&
-         trc_measure_time_in (trc_marks_get_time (&model->marks, inner), time) >
-             trc_range_get_length (time) / 2;
-}
-
-static gboolean
-is_told (const TrcInquiry *self, TrcMarkId mark)
-{
-  for (guint i = 0; i < self->result->findings->len; i++)
-    if (is_explained_by (self->model, mark, trc_findings_get (self->result, i)->mark))
-      return TRUE;
-
-  return FALSE;
 }
 
 static void
