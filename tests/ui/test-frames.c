@@ -172,8 +172,8 @@ static void
 test_the_page_follows_the_filter_or_says_that_it_does_not (void **state)
 {
   trc_driver_click (trc_driver_find_text (*state, "Open Sample"));
+  wait_until (trc_driver_find_text (*state, "Running in decode_image") != NULL);
   assert_null (trc_driver_find_text (*state, "not filtered"));
-  assert_non_null (trc_driver_find_text (*state, "Running in decode_image"));
 
   trc_driver_send (*state, "key ctrl+shift+f type sort_photos");
   wait_until (trc_driver_find_text (*state, "1 of 4 slow frames match") != NULL);

@@ -28,6 +28,12 @@ get_color (const TrcCause *part, const TrcModel *model)
 {
   const char *function = trc_lead_get_name (&part->lead);
 
+  /* A cause counts sleep as blocked, but where it is named "Sleeping" it has that state's colour.
+   */
+  if (function == NULL && part->type != TRC_CAUSE_UNMARKED &&
+      trc_model_get_state (model, trc_marks_get_signature_id (&model->marks, part->mark)) ==
+          TRC_THREAD_SLEEPING)
+    return trc_color_for_state (TRC_THREAD_SLEEPING);
   if (part->state == TRC_THREAD_RUNNABLE || part->state == TRC_THREAD_BLOCKED)
     return trc_color_for_state (part->state);
   if (function != NULL)
