@@ -113,4 +113,5 @@ analysis_sources = files(
   'trc-series.c',
   'trc-thread-times.c',
   'trc-unnamed.c',
+  'trc-wakeups.c',
 )

@@ -1,5 +1,19 @@
 #include "analysis/trc-thread-times.h"
 
+#include "model/trc-cpu-holders.h"
+
+#define MAX_THREADS_WITH_HOLDERS 8
+
+static void
+offer_longest (TrcThreadTimes *self, TrcThreadState state, TrcMarkId mark, gint64 length_ns)
+{
+  if (length_ns > self->longest_ns[state])
+    {
+      self->longest[state] = mark;
+      self->longest_ns[state] = length_ns;
+    }
+}
+
 static gboolean
 has_match (const TrcModel *model, const TrcRow *row, const TrcSelection *selection)
 {
@@ -40,8 +54,11 @@ add_states (TrcThreadTimes *self,
 
           self->times_ns[TRC_THREAD_UNKNOWN] =
               MAX (self->times_ns[TRC_THREAD_UNKNOWN] - length_ns, 0);
-          if (trc_matches_has_in_lane (selection->matches, model, &entry, i))
-            self->times_ns[state] = trc_time_add (self->times_ns[state], length_ns);
+          if (!trc_matches_has_in_lane (selection->matches, model, &entry, i))
+            continue;
+
+          self->times_ns[state] = trc_time_add (self->times_ns[state], length_ns);
+          offer_longest (self, state, id, length_ns);
         }
     }
 }
@@ -101,4 +118,41 @@ trc_list_thread_times (const TrcModel *model,
 
   g_array_sort (list, compare_times);
   return g_steal_pointer (&list);
+}
+
+TrcStateSums
+trc_sum_states (const TrcModel *model,
+                const GArray *list,
+                const TrcSelection *selection,
+                GCancellable *cancellable)
+{
+  g_autoptr (GPtrArray) threads = g_ptr_array_new ();
+  TrcStateSums sums = { 0 };
+
+  for (guint i = 0; i < list->len; i++)
+    {
+      const TrcThreadTimes *own = &g_array_index (list, TrcThreadTimes, i);
+
+      if (own->thread->states == NULL)
+        continue;
+
+      g_ptr_array_add (threads, (gpointer) own->thread);
+      for (int state = 0; state < TRC_N_THREAD_STATES; state++)
+        {
+          sums.times.times_ns[state] =
+              trc_time_add (sums.times.times_ns[state], own->times_ns[state]);
+          offer_longest (&sums.times, state, own->longest[state], own->longest_ns[state]);
+        }
+    }
+
+  sums.n_threads = threads->len;
+  if (selection->matches == NULL && threads->len <= MAX_THREADS_WITH_HOLDERS)
+    sums.holders = trc_list_cpu_holders_of_all (model, threads, selection->range, cancellable);
+  return sums;
+}
+
+void
+trc_state_sums_clear (TrcStateSums *self)
+{
+  g_clear_pointer (&self->holders, g_array_unref);
 }

@@ -30,6 +30,7 @@ struct _TrcSession
   TrcFlameChart *call_chart; /* NULL unless a call is selected. */
   TrcCall call;
 
-  guint last_flow; /* The index of the flow that was followed last, plus one. */
+  gboolean has_last_flow;
+  TrcFlow last_flow; /* The one that was followed last. */
   GCancellable *finding_frame;
 };

@@ -20,20 +20,21 @@
 /* A Bézier curve that leaves and arrives level. */
 typedef struct
 {
-  guint flow;
+  TrcFlow flow;
   TrcFlowSide far_side;
   graphene_point_t points[4];
 } Arrow;
 
 /* An end whose row does not show is put above or below the widget, wherever that row would be. */
 static graphene_point_t
-locate_end (TrcViewport *viewport, const TrcFlowEnd *end)
+locate_end (TrcViewport *viewport, const TrcShownFlow *shown, TrcFlowSide side)
 {
+  const TrcFlowEnd *end = &shown->flow.ends[side];
   TrcSession *session = trc_viewport_get_session (viewport);
   const TrcModel *model = trc_session_get_model (session);
   const TrcMark *selected = trc_session_get_mark (session);
   int height = gtk_widget_get_height (trc_viewport_get_widget (viewport));
-  gint64 time_ns = trc_store_get_time (model->marks.store, end->event);
+  gint64 time_ns = shown->times_ns[side];
   double y = height + OUTSIDE;
 
   if (end->mark != TRC_MARK_NONE)
@@ -58,23 +59,21 @@ static GArray *
 list_arrows (TrcViewport *viewport)
 {
   TrcSession *session = trc_viewport_get_session (viewport);
-  const GArray *all = trc_session_get_model (session)->flows;
   GArray *arrows = g_array_new (FALSE, FALSE, sizeof (Arrow));
 
   for (TrcFlowSide side = TRC_FLOW_FROM; side <= TRC_FLOW_TO; side++)
     {
-      guint n_flows;
-      const guint32 *flows = trc_session_get_flows (session, side, &n_flows);
+      g_autoptr (GArray) flows = trc_session_list_flows (session, side);
 
-      for (guint i = 0; i < MIN (n_flows, TRC_MAX_SHOWN_FLOWS); i++)
+      for (guint i = 0; i < flows->len; i++)
         {
-          const TrcFlow *flow = &g_array_index (all, TrcFlow, flows[i]);
-          graphene_point_t from = locate_end (viewport, &flow->ends[TRC_FLOW_FROM]);
-          graphene_point_t to = locate_end (viewport, &flow->ends[TRC_FLOW_TO]);
+          const TrcShownFlow *shown = &g_array_index (flows, TrcShownFlow, i);
+          graphene_point_t from = locate_end (viewport, shown, TRC_FLOW_FROM);
+          graphene_point_t to = locate_end (viewport, shown, TRC_FLOW_TO);
           float bend = (float) CLAMP ((to.x - from.x) / 2, MIN_BEND, MAX_BEND);
 
           g_array_append_vals (arrows,
-                               &(Arrow){ flows[i],
+                               &(Arrow){ shown->flow,
                                          trc_flow_side_get_other (side),
                                          { from,
                                            { from.x + bend, from.y },
@@ -172,7 +171,7 @@ trc_follow_flow_arrow_at (TrcViewport *viewport, double x, double y)
 
       if (is_near (arrow, (graphene_point_t){ (float) x, (float) y }))
         {
-          trc_session_show_flow_end (trc_viewport_get_session (viewport), arrow->flow,
+          trc_session_show_flow_end (trc_viewport_get_session (viewport), &arrow->flow,
                                      arrow->far_side);
           return TRUE;
         }

@@ -12,7 +12,7 @@ static void
 row_activated_cb (TrcSession *session, GtkListBoxRow *row)
 {
   trc_session_show_flow_end (
-      session, GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (row), "flow")),
+      session, g_object_get_data (G_OBJECT (row), "flow"),
       (TrcFlowSide) GPOINTER_TO_UINT (g_object_get_data (G_OBJECT (row), "side")));
 }
 
@@ -47,7 +47,7 @@ add_flow (GtkListBox *list, const TrcModel *model, guint index, TrcFlowSide side
   g_autofree char *place = describe_place (model, signature);
   GObject *row = G_OBJECT (trc_link_list_add (list, signature->name->text, when, place));
 
-  g_object_set_data (row, "flow", GUINT_TO_POINTER (index));
+  g_object_set_data_full (row, "flow", g_memdup2 (flow, sizeof *flow), g_free);
   g_object_set_data (row, "side", GUINT_TO_POINTER (side));
 }
 

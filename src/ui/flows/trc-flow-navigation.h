@@ -1,4 +1,4 @@
-/* Following the flows of the selected mark. */
+/* Following the flows of the selected mark: those that its trace states, and wake-ups. */
 
 #pragma once
 
@@ -10,8 +10,20 @@
 /* Lists, as indexes, the first flows that have the selected mark on @side. */
 const guint32 *trc_session_get_flows (TrcSession *self, TrcFlowSide side, guint *n_flows);
 
+typedef struct
+{
+  TrcFlow flow;
+  gint64 times_ns[2]; /* Of its ends, by TrcFlowSide. */
+} TrcShownFlow;
+
+/* Lists TrcShownFlow for the first of those, and for the wake-ups that have the mark on @side. */
+GArray *trc_session_list_flows (TrcSession *self, TrcFlowSide side);
+
+/* A flow that the model does not store. */
+TrcFlow trc_flow_between (const TrcModel *model, TrcMarkId from, TrcMarkId to);
+
 /* Selects the end of a flow, and brings it into sight. */
-void trc_session_show_flow_end (TrcSession *self, guint flow, TrcFlowSide side);
+void trc_session_show_flow_end (TrcSession *self, const TrcFlow *flow, TrcFlowSide side);
 
 /* Each takes the flow that led here, if it can, so that one undoes the other. */
 void trc_session_follow_flow (TrcSession *self);
