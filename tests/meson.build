@@ -166,6 +166,7 @@ unit_tests = {
   'model/test-rules': [],
   'model/test-scheduling': [],
   'model/test-strays': [],
+  'model/test-wakers': [],
   'recorder/test-record': [],
   'recorder/test-sampling': [],
   'recorder/test-warnings': [],

@@ -1,5 +1,6 @@
 /* What the kernel and the compositor put into a Perfetto trace. */
 
+#include "model/trc-waker.h"
 #include "trc-perfetto-writer.h"
 
 static void
@@ -65,6 +66,32 @@ test_compact_switches_know_the_thread_before (void **state)
                              "prev_comm: “b”, prev_pid: 2, prev_prio: 9, "
                              "prev_state: 1, next_comm: “t4”, next_pid: 4, next_prio: 120");
   assert_problems (document, "");
+}
+
+static void
+test_flags_and_kernel_symbols_explain_a_wait (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { 12 { 26 { iid 4 text 'filemap_fault' } } ftrace { cpu 0"
+      "  kernel_event { at 25 by 2 18 { 1 1 2 4 3 1 } }"
+      "  kernel_event { at 75 by 2 5 16 20 { 2 1 5 0 } }"
+      "  compact { comm 'a' switch_times [10 10 10 10 20 10 10] states [0 2 0 1 0 1 0]"
+      "    next_tids [1 2 1 2 1 2 1] next_priorities [0 0 0 0 0 0 0] next_comms [0 0 0 0 0 0 0]"
+      "    waking_times [24 26] woken_tids [1 1] woken_cpus [0 0] woken_priorities [0 0]"
+      "    woken_comms [0 0] 12 [9 1] } } }");
+  const TrcModel *model = trc_document_get_model (document);
+  const TrcRow *states = ((const TrcThread *) model->threads_by_tid->pdata[0])->states;
+  const TrcWakerKind kinds[] = { TRC_WAKER_INTERRUPT, TRC_WAKER_THREAD, TRC_WAKER_INTERRUPT };
+  g_auto (TrcEvent) buffer = { 0 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
+    {
+      TrcMark sleep = trc_model_get_mark_at (model, states, 0, 3 * i + 1);
+
+      assert_int_equal (trc_model_find_waker (model, &sleep, &buffer).kind, kinds[i]);
+      assert_string_equal (trc_model_read_mark_message (model, sleep.id, &buffer),
+                           i == 0 ? "in filemap_fault, for I/O" : "");
+    }
 }
 
 static void
@@ -168,6 +195,7 @@ main (void)
     cmocka_unit_test (test_each_machine_has_its_own_cpus_and_threads),
     cmocka_unit_test (test_marks_go_to_the_thread_that_had_the_id),
     cmocka_unit_test (test_compact_switches_know_the_thread_before),
+    cmocka_unit_test (test_flags_and_kernel_symbols_explain_a_wait),
     cmocka_unit_test (test_lost_events_are_a_gap),
     cmocka_unit_test (test_marks_and_new_tasks_tell_the_process),
     cmocka_unit_test (test_other_kernel_events_are_listed),

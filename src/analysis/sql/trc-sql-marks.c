@@ -2,6 +2,8 @@
 
 #include "analysis/sql/trc-sql-private.h"
 #include "analysis/trc-mark-facts.h"
+#include "model/trc-cpu-holders.h"
+#include "model/trc-waker.h"
 
 enum
 {
@@ -14,6 +16,8 @@ enum
   KIND,
   PROCESS,
   PARENT,
+  CPU,
+  WAKER,
 };
 
 static const TrcLaneEntry *
@@ -79,6 +83,7 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
 {
   const TrcModel *model = context->scope.model;
   TrcMark mark = get_mark (context, at), parent = { .id = TRC_MARK_NONE };
+  gint32 cpu;
 
   switch (column)
     {
@@ -104,6 +109,16 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
       break;
     case PROCESS:
       sqlite3_result_text (result, trc_process_dup_name (mark.row->process), -1, g_free);
+      break;
+    case CPU:
+      cpu = trc_get_state_cpu (model, mark.id);
+      trc_sql_give_if (result, cpu != TRC_CPU_NONE, cpu);
+      break;
+    case WAKER:
+      trc_sql_give_task_id (result,
+                            trc_model_get_state (model, mark.signature->id) == TRC_THREAD_RUNNABLE
+                                ? trc_model_find_waker_tid (model, &mark, &context->buffer)
+                                : TRC_ID_NONE);
       break;
     default:
       trc_find_parent (model, &mark, &parent);
@@ -146,7 +161,8 @@ locate (TrcSqlContext *context, guint32 id, TrcSqlPosition *at)
 const TrcSqlTable trc_sql_marks = {
   .name = "marks",
   .columns = "id INTEGER, ts INTEGER, dur INTEGER, name TEXT, \"group\" TEXT, message TEXT, "
-             "pid INTEGER, tid INTEGER, depth INTEGER, kind TEXT, process TEXT, parent INTEGER",
+             "pid INTEGER, tid INTEGER, depth INTEGER, kind TEXT, process TEXT, parent INTEGER, "
+             "cpu INTEGER, waker INTEGER",
   .has_duration = TRUE,
   .name_column = NAME,
   .count_parts = count_parts,

@@ -6,6 +6,7 @@
 #include "formats/perfetto/trc-perfetto-ftrace.h"
 
 #define COMPACT_NAME 5
+#define COMPACT_WAKING_FLAGS 12
 
 enum
 {
@@ -93,6 +94,20 @@ keep_names (const TrcBundleScan *self, TrcWire compact)
     report (self, compact.at, trc_wire_get_length (compact));
 }
 
+static void
+keep_flags (const TrcBundleScan *self, TrcWire compact, guint n_wakeups)
+{
+  TrcPerfettoBundle *bundle = self->bundle;
+  TrcWireValues column = { compact, COMPACT_WAKING_FLAGS, .is_cut = bundle->is_cut };
+
+  for (guint64 flags; bundle->n_flags < n_wakeups && trc_wire_values_next (&column, &flags);)
+    {
+      if (bundle->flags == NULL)
+        bundle->flags = trc_arena_alloc (&self->scanner->arena, n_wakeups);
+      bundle->flags[bundle->n_flags++] = (guint8) flags;
+    }
+}
+
 void
 trc_bundle_scan_send_compact (TrcBundleScan *self, TrcWire compact)
 {
@@ -105,6 +120,7 @@ trc_bundle_scan_send_compact (TrcBundleScan *self, TrcWire compact)
   send_rows (self, compact, TRC_FTRACE_SWITCH, switch_columns);
   bundle->n_switches = rows->len;
   send_rows (self, compact, TRC_FTRACE_WAKING, waking_columns);
+  keep_flags (self, compact, rows->len - bundle->n_switches);
 
   size = rows->len * sizeof (TrcPerfettoCompact);
   if (size > 0)
@@ -167,5 +183,8 @@ trc_perfetto_decode_compact (const TrcPerfettoSource *self,
     {
       add_thread (payload, woken_names, bundle, row);
       trc_perfetto_add_integer (payload, "target_cpu", row->detail);
+      if (index - bundle->n_switches < bundle->n_flags)
+        trc_perfetto_add_integer (event->scopes[TRC_SCOPE_COMMON_CONTEXT], "common_flags",
+                                  bundle->flags[index - bundle->n_switches]);
     }
 }

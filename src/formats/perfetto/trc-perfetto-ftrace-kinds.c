@@ -41,7 +41,7 @@ const TrcFtraceKind trc_ftrace_kinds[] = {
   { 16, "clock_set_rate", clock_state },
   { 17, "sched_wakeup", wakeup },
   { 18, "sched_blocked_reason",
-    SCHEMA ({ 1, "pid", INT }, { 2, "caller", HEX }, { 3, "io_wait", UINT }) },
+    SCHEMA ({ 1, "pid", INT }, { 2, "caller", TRC_VALUE_KERNEL_SYMBOL }, { 3, "io_wait", UINT }) },
   { TRC_FTRACE_WAKING, "sched_waking", wakeup },
   { 24, "softirq_entry", softirq, .is_drawn = TRUE },
   { 25, "softirq_exit", softirq, .is_drawn = TRUE },
@@ -103,6 +103,16 @@ const TrcFtraceKind trc_ftrace_kinds[] = {
     SCHEMA ({ 1, "id", LONG }, { 2, "ret", LONG }), .is_drawn = TRUE },
   { 332, "gpu_frequency", SCHEMA ({ 1, "gpu_id", UINT }, { 2, "state", UINT }) },
   { TRC_FTRACE_BINDER_RETURN, "binder_return", SCHEMA ({ 1, "cmd", HEX }) },
+  { 491, "sched_migrate_task",
+    SCHEMA ({ 1, "comm", TEXT },
+            { 2, "pid", INT },
+            { 3, "prio", INT },
+            { 4, "orig_cpu", INT },
+            { 5, "dest_cpu", INT }) },
+  { 553, "hrtimer_expire_entry", trc_ftrace_unknown_schema, .is_drawn = TRUE },
+  { 554, "hrtimer_expire_exit", trc_ftrace_unknown_schema, .is_drawn = TRUE },
+  { 557, "timer_expire_entry", trc_ftrace_unknown_schema, .is_drawn = TRUE },
+  { 558, "timer_expire_exit", trc_ftrace_unknown_schema, .is_drawn = TRUE },
 };
 
 const guint trc_ftrace_n_kinds = G_N_ELEMENTS (trc_ftrace_kinds);

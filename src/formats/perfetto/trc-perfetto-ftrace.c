@@ -32,6 +32,8 @@ typedef struct
   guint64 timestamp;
   gint64 tid;
   TrcWireField body;
+  gboolean has_flags;
+  guint8 flags;
   gboolean is_damaged;
 } Event;
 
@@ -69,6 +71,11 @@ parse_event (TrcWire message)
       event.tid = (guint32) field.value;
     else if (field.type == TRC_WIRE_BYTES)
       event.body = field;
+    else if (field.number == TRC_FTRACE_FLAGS)
+      {
+        event.has_flags = TRUE;
+        event.flags = (guint8) field.value;
+      }
 
   event.is_damaged = !trc_wire_is_empty (message);
   return event;
@@ -316,7 +323,7 @@ trc_perfetto_decode_ftrace (const TrcPerfettoSource *self,
   TrcWireField field = { 0 };
   Event parsed;
 
-  trc_perfetto_decoder_begin (decoder, context, 2);
+  trc_perfetto_decoder_begin (decoder, context, 3);
   trc_perfetto_add_integer (context, "cpu", bundle->cpu);
 
   if (id != ATRACE_CLASS && event->signature->role_variant == TRC_FTRACE_COMPACT)
@@ -330,6 +337,9 @@ trc_perfetto_decode_ftrace (const TrcPerfettoSource *self,
       &field);
   parsed = parse_event (field.bytes);
   trc_perfetto_add_integer (context, "common_pid", parsed.tid);
+  if (parsed.has_flags)
+    trc_perfetto_add_integer (context, "common_flags", parsed.flags);
+  decoder->interned = bundle->interned;
 
   if (id == ATRACE_CLASS)
     {

@@ -63,7 +63,7 @@ is_text (guint32 kind)
 {
   return kind <= TRC_INTERNED_ANNOTATION_NAME || kind == TRC_INTERNED_FUNCTION ||
          kind == TRC_INTERNED_PATH_PART || kind == TRC_INTERNED_LOG_MESSAGE ||
-         kind == TRC_INTERNED_ANNOTATION_STRING;
+         kind == TRC_INTERNED_KERNEL_SYMBOL || kind == TRC_INTERNED_ANNOTATION_STRING;
 }
 
 static gboolean

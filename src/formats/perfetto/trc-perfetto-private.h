@@ -75,7 +75,8 @@ typedef struct
   guint64 position;
   const guint8 *start; /* What is at that position: its field or, if it is cut, its packet. */
   TrcWire events;
-  const TrcStream *stream; /* That of its machine. */
+  const TrcStream *stream;     /* That of its machine. */
+  const TrcInterned *interned; /* May be NULL. */
   gboolean is_cut;
   gint32 cpu;
   gboolean follows_loss;
@@ -87,6 +88,8 @@ typedef struct
   guint64 compact_position;
   TrcPerfettoCompact *rows; /* The switches, and then the wake-ups. */
   TrcWire *names;           /* Valid UTF-8, with a NUL after each. */
+  guint8 *flags;            /* Of the first wake-ups. Older recorders have none. */
+  guint n_flags;
   guint n_switches;
   guint n_names;
 } TrcPerfettoBundle;

@@ -133,6 +133,16 @@ get_real (const TrcWireField *value)
   return value->type == TRC_WIRE_FIXED32 ? narrow : trc_wire_to_double (value->value);
 }
 
+static void
+set_classed_number (TrcPerfettoDecoder *self, TrcField *field, TrcValueKind kind, guint64 number)
+{
+  const char *name = field->name;
+
+  trc_field_init (field, self->arena, self->classes[kind]);
+  trc_field_set_unsigned (field, number);
+  field->name = name;
+}
+
 void
 trc_perfetto_decode_value (TrcPerfettoDecoder *self,
                            TrcField *field,
@@ -140,7 +150,7 @@ trc_perfetto_decode_value (TrcPerfettoDecoder *self,
                            const TrcWireField *value)
 {
   const TrcSchemaMember *label;
-  const char *name = field->name;
+  TrcWire symbol;
 
   switch (member->kind)
     {
@@ -187,10 +197,15 @@ trc_perfetto_decode_value (TrcPerfettoDecoder *self,
       trc_perfetto_decode_text (
           self, field, trc_perfetto_decoder_lookup (self, TRC_INTERNED_LOG_MESSAGE, value->value));
       break;
+    case TRC_VALUE_KERNEL_SYMBOL:
+      symbol = trc_perfetto_decoder_lookup (self, TRC_INTERNED_KERNEL_SYMBOL, value->value);
+      if (symbol.at != NULL)
+        trc_perfetto_decode_text (self, field, symbol);
+      else
+        set_classed_number (self, field, TRC_VALUE_ADDRESS, value->value);
+      break;
     default:
-      trc_field_init (field, self->arena, self->classes[member->kind]);
-      trc_field_set_unsigned (field, value->value);
-      field->name = name;
+      set_classed_number (self, field, member->kind, value->value);
       break;
     }
 }

@@ -19,6 +19,8 @@ typedef enum
   TRC_VALUE_MESSAGE, /* Its members are the fields. */
   TRC_VALUE_SOURCE_LOCATION_IID,
   TRC_VALUE_LOG_MESSAGE_IID,
+  TRC_VALUE_KERNEL_SYMBOL, /* An iid if the recorder named the kernel's functions, else an address.
+                            */
 
   /* Numbers with a field class of their own. */
   TRC_VALUE_ADDRESS,

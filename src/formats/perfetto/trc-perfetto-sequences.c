@@ -207,8 +207,13 @@ list_event (TrcPerfettoSurvey *self,
   GArray *runs = self->source->runs;
 
   if (packet->event_number == TRC_PACKET_FTRACE)
-    clock = trc_perfetto_survey_add_bundle (self, packet->event, get_event (packet),
-                                            trc_perfetto_packet_get_machine (packet));
+    {
+      GArray *bundles = self->source->bundles;
+
+      clock = trc_perfetto_survey_add_bundle (self, packet->event, get_event (packet),
+                                              trc_perfetto_packet_get_machine (packet));
+      g_array_index (bundles, TrcPerfettoBundle, bundles->len - 1).interned = state->interned;
+    }
   else if (packet->event_number == TRC_PACKET_TRACK_EVENT)
     {
       TrcPerfettoClock *legacy_clock = clock == NULL || state->thread != NULL
