@@ -148,6 +148,7 @@ unit_tests = {
   'formats/test-json': [],
   'formats/test-ltt': [ltt_writer_dep],
   'formats/test-ltt-damage': [ltt_writer_dep],
+  'formats/test-perf': [specimens_dep],
   'formats/test-perfetto': [perfetto_writer_dep],
   'formats/test-perfetto-android': [perfetto_writer_dep],
   'formats/test-perfetto-damage': [perfetto_writer_dep],

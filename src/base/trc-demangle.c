@@ -29,14 +29,14 @@ append (const char *text, size_t length, void *data)
 }
 
 static gboolean
-run (Demangler demangler, const char *symbol, GString *text)
+run (Demangler demangler, int options, const char *symbol, GString *text)
 {
   Output output = { g_string_truncate (text, 0) };
 
   if (setjmp (output.full) != 0)
     return TRUE;
 
-  return demangler (symbol, DMGL_NO_OPTS, append, &output) != 0;
+  return demangler (symbol, options, append, &output) != 0;
 }
 
 /* libiberty counts through the lifetimes that a Rust type binds, however many it claims. */
@@ -63,8 +63,8 @@ cut_clone_suffix (GString *text)
       g_string_truncate (text, (gsize) (end - text->str));
 }
 
-char *
-trc_demangle (const char *symbol)
+static char *
+demangle (const char *symbol, int options)
 {
   GString *text = g_string_new (NULL);
   gboolean may_be_mangled = (g_str_has_prefix (symbol, "_Z") || g_str_has_prefix (symbol, "_R")) &&
@@ -72,9 +72,21 @@ trc_demangle (const char *symbol)
                             !(symbol[1] == 'R' && binds_too_many_lifetimes (symbol));
 
   /* Rust comes first, since its older symbols are also valid C++. */
-  if (!may_be_mangled || !(run (rust_demangle_callback, symbol, text) ||
-                           run (cplus_demangle_v3_callback, symbol, text)))
+  if (!may_be_mangled || !(run (rust_demangle_callback, DMGL_NO_OPTS, symbol, text) ||
+                           run (cplus_demangle_v3_callback, options, symbol, text)))
     cut_clone_suffix (g_string_assign (text, symbol));
 
   return g_string_free (g_string_truncate (text, TRC_MAX_SYMBOL_LENGTH), FALSE);
+}
+
+char *
+trc_demangle (const char *symbol)
+{
+  return demangle (symbol, DMGL_NO_OPTS);
+}
+
+char *
+trc_demangle_with_parameters (const char *symbol)
+{
+  return demangle (symbol, DMGL_PARAMS);
 }

@@ -211,7 +211,12 @@ trc_document_has_unrelated_clocks (TrcDocument *self)
 
   for (guint i = 1; i < self->parts->len; i++)
     {
-      const char *origin = get_origin (self, self->parts->pdata[i]);
+      const TrcPart *part = self->parts->pdata[i];
+      const char *origin = get_origin (self, part);
+
+      /* Traces of one run have a notice of their own if their clocks may differ. */
+      if (get_trace (self, part->first_source)->outermost == get_trace (self, 0)->outermost)
+        continue;
 
       if (origin == NULL || g_strcmp0 (origin, get_origin (self, self->parts->pdata[0])) != 0)
         return TRUE;

@@ -10,6 +10,7 @@
 #include "document/trc-unpack.h"
 #include "formats/trc-formats.h"
 #include "ir/trc-base-time.h"
+#include "ir/trc-same-run.h"
 
 /* Enough of any file that can be followed to open it. */
 #define HEADER_SIZE 256
@@ -431,6 +432,8 @@ trc_loader_load (TrcLoader *self, GCancellable *cancellable, GError **error)
       return NULL;
 
   store = trc_store_new (NULL, catalog, sources, segments, error);
+  if (store != NULL)
+    trc_join_same_runs (store, roles, problems);
   if (store != NULL && self->follower != NULL)
     trc_follower_begin (self->follower, store, problems);
 

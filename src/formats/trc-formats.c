@@ -6,17 +6,20 @@
 #include "formats/ctf/trc-ctf.h"
 #include "formats/ftrace/trc-ftrace.h"
 #include "formats/ltt/trc-ltt.h"
+#include "formats/perf/trc-perf.h"
 #include "formats/perfetto/trc-perfetto.h"
 #include "formats/sysprof/trc-sysprof.h"
 
 static const TrcFormat *const formats[] = {
   &trc_sysprof_format,
+  &trc_perf_format,
   &trc_ltt_format,
   &trc_ctf_format,
   /* Before the text formats, since its first bytes can look like theirs. */
   &trc_perfetto_format,
   &trc_chrome_format,
-  /* Last, since it has no magic. */
+  /* Last, since they have no magic. */
+  &trc_perf_script_format,
   &trc_ftrace_format,
 };
 

@@ -15,6 +15,7 @@ ir_sources = files(
   'trc-profile.c',
   'trc-replay.c',
   'trc-role.c',
+  'trc-same-run.c',
   'trc-sample-periods.c',
   'trc-source.c',
   'trc-store.c',

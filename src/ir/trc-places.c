@@ -173,6 +173,10 @@ find_address (TrcPlaces *self, const TrcTrace *trace, TrcCodeAddress address)
     return known->place;
 
   location = trc_symbols_locate (get_symbols (self, trace), address, &validity);
+  if (!address.is_caller &&
+      trc_attributes_lookup (&trace->attributes, TRC_ENDS_AT_SYMBOL_KEY) != NULL)
+    location.n_lines = MIN (location.n_lines, 1);
+
   known = trc_arena_alloc (&self->arena, sizeof *known);
   *known = (Known){ trace, address, new_place (self, location, validity) };
   trc_set_add (self->addresses, hash, known);

@@ -163,10 +163,19 @@ judge_wakeup (const TrcModel *self, TrcWaker *waker, TrcEvent *buffer)
 
 /* @event ends a sleep or begins a wait. If it is a switch, the answer is @of_switch. */
 static TrcWaker
-find_scheduled (const TrcModel *self, TrcEventId event, TrcWakerKind of_switch, TrcEvent *buffer)
+find_scheduled (const TrcModel *self,
+                const TrcMark *state,
+                TrcEventId event,
+                TrcWakerKind of_switch,
+                TrcEvent *buffer)
 {
   TrcWaker waker = new_waker (TRC_WAKER_UNKNOWN, trc_store_get_time (self->marks.store, event));
-  gboolean is_switch = trc_schedule_find_switch (self->schedule, self->marks.store, event) != NULL;
+  const TrcSignature *signature = trc_store_get_signature (self->marks.store, event);
+
+  /* A thread's own switch is in no CPU's history. */
+  gboolean is_switch =
+      (signature->cpu == TRC_CPU_NONE && signature->track->tid == state->signature->track->tid) ||
+      trc_schedule_find_switch (self->schedule, self->marks.store, event) != NULL;
   guint n_notes;
   const TrcStateNote *early =
       trc_schedule_find_notes (self->schedule, event, TRC_NOTE_WAKING, &n_notes);
@@ -222,12 +231,12 @@ trc_model_find_waker (const TrcModel *self, const TrcMark *state, TrcEvent *buff
         return new_waker (TRC_WAKER_UNKNOWN, state->time.end_ns);
 
       return scheduled != NULL
-                 ? find_scheduled (self, scheduled->end_event, TRC_WAKER_UNKNOWN, buffer)
+                 ? find_scheduled (self, state, scheduled->end_event, TRC_WAKER_UNKNOWN, buffer)
                  : find_recorded (self, state, buffer);
     }
 
   if (type == TRC_THREAD_RUNNABLE && scheduled != NULL)
-    return find_scheduled (self, scheduled->event, TRC_WAKER_NOBODY, buffer);
+    return find_scheduled (self, state, scheduled->event, TRC_WAKER_NOBODY, buffer);
   if (type == TRC_THREAD_UNKNOWN || state->index == 0)
     return new_waker (TRC_WAKER_UNKNOWN, state->time.begin_ns);
 

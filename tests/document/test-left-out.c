@@ -49,7 +49,7 @@ test_files_in_other_formats_are_named (void **state)
   const char *notice = "x: 2 files are in no format that Tracery reads, and were left out: ";
 
   assert_named ("mkdir x; mv a.json x; echo 1 | tee x/b >x/c", notice);
-  assert_named ("mkdir x; mv t x; echo PERFILE2 >x/perf.data", "left out: perf.data");
+  assert_named ("mkdir x; mv t x; echo Hello >x/notes", "left out: notes");
   assert_named ("echo 1 | tee b >c; tar cf x a.json b c", "left out: b, c");
   assert_named ("mkdir x; mv a.json x; for i in {10..99}; do echo 1 >x/$i; done", "28, 29, …");
 }

@@ -1,6 +1,7 @@
 #include "document/trc-specimens.h"
 
 #include "formats/trc-ltt-writer.h"
+#include "formats/trc-perf-writer.h"
 #include "formats/trc-perfetto-writer.h"
 #include "support/trc-syscap.h"
 
@@ -205,10 +206,43 @@ write_ltt (const TrcFolder *folder, guint n_steps, const char *text)
     }
 }
 
+static void
+write_perf (const TrcFolder *folder, guint n_steps, const char *text)
+{
+  g_auto (TrcPerfWriter) writer = trc_perf_writer_new (FALSE);
+  g_autoptr (GString) bytes = NULL;
+
+  writer.own_name = text;
+  writer.own_fields = PERF_FIELD ("char text[]", 8, 0, 1);
+  for (guint i = 0; i < n_steps; i++)
+    {
+      writer.tid = 7 + i % N_THREADS;
+      perf_begin_raw (&writer, PERF_OWN, get_time (i), (guint) strlen (text));
+      g_string_append (writer.data, text);
+      perf_end_raw (&writer);
+    }
+
+  bytes = trc_perf_writer_finish (&writer, FALSE);
+  trc_folder_write (folder, "t", bytes->str, (gssize) bytes->len);
+}
+
+static void
+write_perf_script (const TrcFolder *folder, guint n_steps, const char *text)
+{
+  g_autoptr (GString) lines = g_string_new (NULL);
+
+  for (guint i = 0; i < n_steps; i++)
+    g_string_append_printf (lines, "app 7/%u 1.%09u: app:%s: step=%u\n\t4005d0 main (/app)\n\n",
+                            7 + i % N_THREADS, (guint) get_time (i), text, i);
+
+  trc_folder_write (folder, "t", lines->str, -1);
+}
+
 const TrcSpecimen trc_specimens[TRC_N_SPECIMENS] = {
   { "sysprof", FALSE, write_sysprof }, { "chrome-json", FALSE, write_json },
   { "ftrace", FALSE, write_ftrace },   { "perfetto", FALSE, write_perfetto },
   { "ctf", TRUE, write_ctf },          { "ltt", TRUE, write_ltt },
+  { "perf", FALSE, write_perf },       { "perf-script", FALSE, write_perf_script },
 };
 
 TrcFolder *

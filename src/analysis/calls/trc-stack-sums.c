@@ -29,7 +29,9 @@ typedef struct
   TrcRun samples;
   GArray **parts; /* The sums of each, or NULL. */
   guint n_parts;
+  const TrcRoleTable *roles;
   atomic_bool lacks_time;
+  atomic_bool has_untimed;
 } Summing;
 
 static guint
@@ -134,6 +136,21 @@ weigh_wait (const Summing *self, const TrcStackSample *sample)
                               self->selection->range);
 }
 
+/* The stack of a mark, a tracepoint or a page fault takes none of the time that a timer's samples
+ * show. */
+static void
+note_untimed (Summing *self, const TrcStackSample *sample)
+{
+  TrcRoleType type =
+      trc_role_table_lookup (self->roles, trc_store_get_signature (self->store, sample->event))
+          ->type;
+
+  if (type == TRC_ROLE_STACK_SAMPLE || type == TRC_ROLE_OCCURRENCE)
+    self->lacks_time = TRUE;
+  else if (!self->has_untimed)
+    self->has_untimed = TRUE;
+}
+
 /* Returns 0 for a sample that does not count. */
 static inline gint64
 weigh (Summing *self, const TrcStackSample *sample)
@@ -148,7 +165,7 @@ weigh (Summing *self, const TrcStackSample *sample)
     {
     case TRC_WEIGHT_CPU:
       if (G_UNLIKELY (sample->duration_ns == 0))
-        self->lacks_time = TRUE;
+        note_untimed (self, sample);
       return sample->duration_ns;
     case TRC_WEIGHT_BLOCKED:
       return weigh_wait (self, sample);
@@ -259,7 +276,8 @@ trc_sum_stacks (const TrcModel *model,
                    options,
                    cancellable,
                    trc_weight_get_unit (options->weight),
-                   .selected_threads = threads };
+                   .selected_threads = threads,
+                   .roles = model->roles };
 
   if (options->thread_of != NULL)
     self.only_thread = find_only_thread (&self, options->thread_of);
@@ -277,5 +295,5 @@ trc_sum_stacks (const TrcModel *model,
       }
 
   g_free (self.parts);
-  return self.lacks_time ? NULL : g_steal_pointer (&sums);
+  return self.lacks_time || (self.has_untimed && sums->len == 0) ? NULL : g_steal_pointer (&sums);
 }

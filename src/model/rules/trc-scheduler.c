@@ -6,7 +6,10 @@
  *   it by naming the CPU that it began on.
  *
  * A quiet CPU has no events either. One counts as missing only once a thread seems to have waited
- * long for it, or has run on it unseen. */
+ * long for it, or has run on it unseen.
+ *
+ * A trace of some threads only has their own switches, which name no CPU. Those threads get states,
+ * and no CPU gets a row. */
 
 #include "model/rules/trc-scheduler.h"
 
@@ -435,11 +438,20 @@ begin_slice (TrcScheduler *self, Cpu *cpu, gint32 number, Thread *thread)
 
   if (thread->label == NULL || thread->slice_source != self->signature)
     {
+      TrcPlace place = { track->pid, TRC_ID_NONE, track->name->text, number };
+      char name[sizeof "CPU -2147483648"];
+
+      /* perf's switches are samples of the thread that leaves. */
+      if (track->tid != TRC_ID_NONE)
+        {
+          g_snprintf (name, sizeof name, "CPU %d", number);
+          place = (TrcPlace){ TRC_ID_NONE, TRC_ID_NONE, name, number };
+        }
+
       thread->slice_source = self->signature;
-      thread->slice_signature = trc_intern_mark_signature (
-          self->store->catalog, self->signature,
-          (TrcPlace){ track->pid, TRC_ID_NONE, track->name->text, number },
-          get_label (self, thread), TRC_MARK_SCHEDULER);
+      thread->slice_signature =
+          trc_intern_mark_signature (self->store->catalog, self->signature, place,
+                                     get_label (self, thread), TRC_MARK_SCHEDULER);
     }
 
   cpu->slice = trc_mark_list_begin (&self->marks, thread->slice_signature->id, self->event);
@@ -466,6 +478,7 @@ end_slice (TrcScheduler *self, Cpu *cpu, const Thread *previous)
     set_state (self, cpu->thread, TRC_THREAD_UNKNOWN, NULL);
 }
 
+/* @cpu may be NULL. */
 static void
 leave (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread, Cpu *cpu)
 {
@@ -473,12 +486,13 @@ leave (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread, Cpu *
 
   if (thread->state != TRC_THREAD_RUNNING && thread->state != TRC_THREAD_UNKNOWN)
     {
-      cpu->is_missing |= cpu->first_ns - thread->since_ns > LONG_WAIT_NS;
+      if (cpu != NULL)
+        cpu->is_missing |= cpu->first_ns - thread->since_ns > LONG_WAIT_NS;
       withdraw_state (self, thread);
     }
 
   if (event->has_state)
-    state = trc_linux_read_state (cpu->machine->era, event->state_bits, &thread->is_dead);
+    state = trc_linux_read_state (thread->machine->era, event->state_bits, &thread->is_dead);
   if (thread->is_dead || thread->info->life.end_ns != TRC_RANGE_ALL.end_ns)
     thread->info->life.end_ns = self->time_ns;
 
@@ -486,6 +500,45 @@ leave (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread, Cpu *
   note_sleep (self, thread);
   if (state == TRC_THREAD_RUNNABLE)
     set_queue (self, thread);
+}
+
+static void
+arrive (TrcScheduler *self, Thread *thread, Cpu *cpu)
+{
+  judge_state (thread, cpu, self->time_ns);
+  set_state (self, thread, TRC_THREAD_RUNNING, cpu);
+  note_early_waking (self, thread);
+  thread->has_slept = FALSE;
+}
+
+/* What the switch says of another thread is left out, since nothing would end that one's state. Two
+ * kinds of event may tell of one switch, and the first counts. */
+static void
+take_own_switch (TrcScheduler *self, const TrcSchedulerEvent *event)
+{
+  gboolean is_leaving = event->previous.tid != TRC_IDLE_TID;
+  Thread *thread = get_switched (self, is_leaving ? event->previous : event->thread);
+
+  if (thread != NULL && thread->is_dead && !is_leaving &&
+      self->time_ns - thread->since_ns > LONG_WAIT_NS)
+    {
+      thread = reuse_id (self, thread);
+      thread->has_run = TRUE;
+    }
+
+  if (thread == NULL || thread->is_dead)
+    return;
+
+  if (is_leaving && thread->state == TRC_THREAD_RUNNING)
+    thread->info->running_ns =
+        trc_time_add (thread->info->running_ns, self->time_ns - thread->since_ns);
+
+  if (!is_leaving && thread->state != TRC_THREAD_RUNNING)
+    arrive (self, thread, NULL);
+  else if (is_leaving &&
+           (thread->state == TRC_THREAD_RUNNING || thread->state == TRC_THREAD_UNKNOWN ||
+            self->time_ns - thread->since_ns > SHORT_STATE_NS))
+    leave (self, event, thread, NULL);
 }
 
 static void
@@ -521,12 +574,7 @@ take_switch (TrcScheduler *self, const TrcSchedulerEvent *event, gint32 number)
   if (previous != NULL)
     leave (self, event, previous, cpu);
   if (next != NULL)
-    {
-      judge_state (next, cpu, self->time_ns);
-      set_state (self, next, TRC_THREAD_RUNNING, cpu);
-      note_early_waking (self, next);
-      next->has_slept = FALSE;
-    }
+    arrive (self, next, cpu);
 
   trc_cpu_history_add (cpu->history, self->event, next != NULL ? next->info : NULL);
   cpu->thread = next;
@@ -536,16 +584,17 @@ take_switch (TrcScheduler *self, const TrcSchedulerEvent *event, gint32 number)
 static void
 take_wakeup (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread)
 {
+  gboolean has_cpus = get_machine (self)->n_cpus > 0;
   Cpu *cpu;
 
   if (thread->state == TRC_THREAD_RUNNING)
     thread->waking = (Early){ event->is_waking, self->event, self->time_ns };
 
   /* Without switches, nothing would ever end the wait. */
-  if (get_machine (self)->n_cpus == 0 || thread->state == TRC_THREAD_RUNNING)
+  if ((!has_cpus && !thread->has_run) || thread->state == TRC_THREAD_RUNNING)
     return;
 
-  cpu = event->cpu >= 0 ? get_cpu (self, event->cpu) : thread->cpu;
+  cpu = has_cpus && event->cpu >= 0 ? get_cpu (self, event->cpu) : thread->cpu;
 
   /* A waiting thread that is woken again by the same kind of event has run unseen. */
   if (thread->state == TRC_THREAD_RUNNABLE && thread->woken_by == self->signature->event_class)
@@ -614,7 +663,10 @@ trc_scheduler_take (TrcScheduler *self,
 
   if (event->type == TRC_SCHEDULER_SWITCH)
     {
-      take_switch (self, event, cpu);
+      if (cpu == TRC_CPU_NONE && self->signature->track->tid != TRC_ID_NONE)
+        take_own_switch (self, event);
+      else
+        take_switch (self, event, cpu);
       return;
     }
 

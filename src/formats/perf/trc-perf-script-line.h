@@ -1,0 +1,36 @@
+/* The grammar of `perf script`. A sample is a head, and then a line for each frame:
+ *
+ *   COMM [PID/]TID [[CPU]] SECONDS: [PERIOD] [EVENT:] [FIELDS] [FRAME]
+ *           ADDRESS SYMBOL[+0xOFFSET] [(MODULE)]
+ *
+ * Lines come trimmed. Nothing here allocates, and the texts point into the line. */
+
+#pragma once
+
+#include "formats/perf/trc-perf-kinds.h"
+
+typedef struct
+{
+  TrcChars comm;
+  TrcPerfOrigin origin;
+  gint64 period;  /* Or -1. */
+  TrcChars event; /* May be empty. */
+  TrcChars rest;
+} TrcPerfHead;
+
+gboolean trc_perf_parse_head (TrcChars line, TrcPerfHead *head);
+
+/* Either may be empty. */
+typedef struct
+{
+  TrcChars symbol;
+  TrcChars module;
+} TrcPerfFrame;
+
+gboolean trc_perf_parse_frame (TrcChars line, TrcPerfFrame *frame);
+
+/* Takes a frame off the end of a tracepoint's @fields, and returns it. It may be empty. */
+TrcChars trc_perf_take_last_frame (TrcChars *fields);
+
+/* Whether @line is what `-F +srcline` puts below a frame. */
+gboolean trc_perf_is_source_line (TrcChars line);
