@@ -10,6 +10,7 @@ gnome.yelp(
     'from-ftrace.page',
     'from-lttng.page',
     'from-node.page',
+    'from-perf.page',
     'from-pytorch.page',
     'from-sysprof.page',
     'index.page',

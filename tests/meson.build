@@ -329,6 +329,7 @@ benchmark('shapes', bench_shapes, timeout: 900, verbose: true)
 bench_capture = executable('bench-capture', 'benchmarks/bench-capture.c', dependencies: [capture_dep, sysprof_dep])
 benchmark('capture', bench_capture, verbose: true)
 benchmark('capture-recorded', tracery_cli, args: ['record', '-o', '/dev/null', bench_capture], verbose: true)
+benchmark('perf', find_program('benchmarks/bench-perf.py'), args: tracery_cli, timeout: 1800, verbose: true)
 benchmark('sampling', find_program('benchmarks/bench-sampling.py'), args: tracery_cli, timeout: 900, verbose: true)
 
 bench_perfetto = executable(

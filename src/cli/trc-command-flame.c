@@ -91,8 +91,11 @@ choose_weight (guint offered)
   if (of_samples)
     return TRC_WEIGHT_SAMPLES;
 
-  /* Whoever asks for functions means those of the samples, where there are any. */
-  return count_listings () > 0 ? trc_choose_weight (offered) : TRC_WEIGHT_MARKS;
+  /* Whoever asks for functions means those of the samples, where there are any. And a profile
+   * has nothing else. */
+  return count_listings () > 0 || (offered & 1u << TRC_WEIGHT_MARKS) == 0
+             ? trc_choose_weight (offered)
+             : TRC_WEIGHT_MARKS;
 }
 
 static void
@@ -106,6 +109,9 @@ complain_of_gaps (const TrcFlame *flame, const TrcFlameOptions *options, guint o
     trc_complain_of_no_samples (trc_weight_get_unit (options->weight));
   if (flame->weight != options->weight)
     trc_complain ("%s", _ ("The trace does not say how long a sample is, so samples are counted"));
+  if (options->weight == TRC_WEIGHT_MARKS && flame->n_nodes <= 1 &&
+      (offered & 1u << TRC_WEIGHT_CPU) != 0)
+    trc_complain ("%s", _ ("There are no marks to show; --weight=cpu shows the stack samples"));
   if (caveat != NULL)
     trc_complain ("%s", caveat);
 

@@ -26,6 +26,7 @@ FILES = [
     ("channel0_0", b"\xc1\x1f\xfc\xc1\x00\x00", CTF),
     ("a.pftrace", b"\x0a\x02\x08\x01", "application/x-perfetto-trace"),
     ("trace", b"# tracer: nop\n#\n", "text/x-ftrace"),
+    ("run.data", b"PERFILE2h\0\0\0", "application/x-perf-data"),
     ("main.json", b'{ "traceEvents": [] }', CHROME),
     ("build.json", b'[{"name": "a", "ph": "X", "pid": 1}]', CHROME),
     ("model.pt.trace.json", b'{"schemaVersion": 1}', CHROME),

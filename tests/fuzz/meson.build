@@ -36,6 +36,7 @@ seed_sets = {
   'json': [['formats/test-chrome', 'formats/test-chrome-surroundings', 'analysis/test-frame-reports'], ['json']],
   'perfetto': [['formats/test-perfetto', 'formats/test-perfetto-android'], ['perfetto']],
   'ftrace': [['formats/test-ftrace'], ['ftrace']],
+  'perf': [['formats/test-perf'], ['perf', 'perf-script']],
   'filter': [['analysis/test-filter'], ['filter']],
   'rules': [['model/test-rules'], ['rules']],
   'notes': [['document/test-stored'], ['notes']],

@@ -10,6 +10,7 @@
 #include "formats/ctf/trc-ctf.h"
 #include "formats/ftrace/trc-ftrace.h"
 #include "formats/ltt/trc-ltt.h"
+#include "formats/perf/trc-perf.h"
 #include "formats/perfetto/trc-perfetto.h"
 #include "formats/sysprof/trc-sysprof.h"
 #include "recorder/trc-jit-map-private.h"
@@ -194,6 +195,8 @@ static const TrcFuzzTarget targets[] = {
   { "json", run_trace, &trc_chrome_format },
   { "perfetto", run_trace, &trc_perfetto_format },
   { "ftrace", run_trace, &trc_ftrace_format },
+  { "perf", run_trace, &trc_perf_format },
+  { "perf-script", run_trace, &trc_perf_script_format },
   { "filter", run_filter },
   { "rules", run_rules },
   { "notes", run_notes },
