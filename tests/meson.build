@@ -97,6 +97,7 @@ unit_tests = {
   'analysis/test-calls': [],
   'analysis/test-causes': [],
   'analysis/test-comparison': [],
+  'analysis/test-events': [],
   'analysis/test-filter': [],
   'analysis/test-filter-properties': [],
   'analysis/test-findings': [],

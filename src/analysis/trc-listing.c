@@ -1,5 +1,6 @@
 #include "analysis/trc-listing.h"
 
+#include "analysis/events/trc-field-words.h"
 #include "analysis/trc-mark-merge.h"
 #include "base/trc-memory.h"
 #include "base/trc-parallel-sort.h"
@@ -148,7 +149,10 @@ get_message (guint32 item, gpointer sorting)
       self->text = trc_summarise_mark (self->model, &mark, SORTED_CHARS, &self->buffer);
     }
   else
-    self->text = trc_summarise_event (self->model, item, SORTED_CHARS, &self->buffer);
+    {
+      trc_store_read_event (self->model->marks.store, item, &self->buffer);
+      self->text = trc_field_to_words (self->buffer.scopes[TRC_SCOPE_PAYLOAD], SORTED_CHARS);
+    }
 
   return self->text;
 }
@@ -166,7 +170,9 @@ get_signature_text (guint32 id, gpointer sorting)
   const TrcSignature *signature = get_signature (self, id);
 
   if (self->order == TRC_ORDER_TYPE)
-    return signature->event_class->name != NULL ? signature->event_class->name : "";
+    return trc_signature_get_event_name (signature) != NULL
+               ? trc_signature_get_event_name (signature)
+               : "";
 
   if (self->order == TRC_ORDER_GROUP)
     return self->model->rows_by_signature[id] != NULL

@@ -7,6 +7,7 @@ model_sources = files(
   'derive/trc-reused-ids.c',
   'derive/trc-row-builder.c',
   'derive/trc-row-order.c',
+  'derive/trc-started-program.c',
   'derive/trc-strays.c',
   'derive/trc-thread-table.c',
   'rules/trc-bindings.c',

@@ -7,6 +7,7 @@
 #include "model/derive/trc-flows.h"
 #include "model/derive/trc-reused-ids.h"
 #include "model/derive/trc-row-order.h"
+#include "model/derive/trc-started-program.h"
 #include "model/derive/trc-strays.h"
 #include "model/rules/trc-rule-engine.h"
 #include "model/rules/trc-schedule.h"
@@ -243,6 +244,7 @@ build (const TrcModel *earlier,
     return NULL;
 
   name_processes (model, earlier, processes);
+  trc_name_started_programs (model);
   trc_order_rows (model);
   index_threads (model);
   trc_schedule_finish (model->schedule, model);

@@ -8,13 +8,14 @@
     <file>compare/trc-change-view.ui</file>
     <file>compare/trc-compare-window.ui</file>
     <file>compare/trc-comparison-view.ui</file>
+    <file>events/trc-files-view.ui</file>
+    <file>finder/trc-finder.ui</file>
     <file>frames/trc-frame-settings.ui</file>
     <file>frames/trc-frames-page.ui</file>
     <file>query/trc-query-page.ui</file>
     <file>statistics/trc-distribution.ui</file>
     <file>statistics/trc-report-table.ui</file>
     <file>statistics/trc-statistics-page.ui</file>
-    <file>layout/trc-row-finder.ui</file>
     <file>notes/trc-note-editor.ui</file>
     <file>notes/trc-notes-page.ui</file>
     <file>search/trc-search-bar.ui</file>

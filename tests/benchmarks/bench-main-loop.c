@@ -8,8 +8,8 @@
 
 #include "benchmarks/trc-subjects.h"
 #include "support/trc-workload.h"
+#include "ui/finder/trc-finder.h"
 #include "ui/layout/trc-layout.h"
-#include "ui/layout/trc-row-finder.h"
 
 typedef struct
 {
@@ -131,12 +131,12 @@ measure (TrcWindow *window, const char *name, TrcLoader *loader)
     trc_session_reveal_mark (session, trc_model_get_mark (model, model->n_marks - 1).id);
   end_step (window, "select the last mark");
 
-  trc_session_find_row (session);
+  gtk_widget_activate_action (GTK_WIDGET (window), "win.find-row", NULL);
   end_step (window, "open the row finder");
-  gtk_editable_set_text (
-      trc_driver_find (trc_driver_find (window, TRC_TYPE_ROW_FINDER), GTK_TYPE_TEXT), "r");
+  gtk_editable_set_text (trc_driver_find (trc_driver_find (window, TRC_TYPE_FINDER), GTK_TYPE_TEXT),
+                         "r");
   end_step (window, "find a row");
-  gtk_popover_popdown (trc_driver_find (window, TRC_TYPE_ROW_FINDER));
+  gtk_popover_popdown (trc_driver_find (window, TRC_TYPE_FINDER));
 
   trc_workspace_set_filter (workspace, "not name=Allocate");
   end_step (window, "filter");

@@ -2,7 +2,11 @@
 
 #include "support/trc-driver.h"
 #include "support/trc-json-trace.h"
+#include "support/trc-syscap.h"
+#include "ui/events/trc-events-page.h"
+#include "ui/finder/trc-finder.h"
 #include "ui/inspector/trc-inspector.h"
+#include "ui/tables/trc-table.h"
 #include "ui/trc-settings.h"
 #include "ui/window/trc-problem-bar.h"
 
@@ -76,12 +80,97 @@ test_the_panels_resize_and_remember_it (void **state)
   assert_int_equal (gtk_widget_get_height (inspector), height);
 }
 
+static GtkWidget *
+find (TrcWindow *window, const char *text)
+{
+  GtkWidget *finder;
+
+  if (trc_driver_find (window, TRC_TYPE_FINDER) == NULL)
+    trc_driver_send (window, "key ctrl+k");
+  finder = trc_driver_find (window, TRC_TYPE_FINDER);
+  gtk_editable_set_text (trc_driver_find (finder, GTK_TYPE_TEXT), text);
+  trc_driver_settle (window);
+  return finder;
+}
+
+static void
+test_the_finder_runs_what_is_possible_now (void **state)
+{
+  TrcSession *session;
+
+  assert_non_null (trc_driver_find_text (find (*state, "FOLDER open"), "Shift+Ctrl+O"));
+  assert_non_null (trc_driver_find_text (find (*state, "zoom"), "0 matches"));
+  trc_driver_send (*state, "key Escape");
+
+  session = trc_driver_open (*state, trc_json_trace_save (MARKS "]"));
+  assert_non_null (trc_driver_find_text (find (*state, "clear rules"), "0 matches"));
+  find (*state, "on the clock");
+  trc_driver_send (*state, "key Return");
+  assert_true (trc_settings_shows_clock_times ());
+
+  /* Only a key does this. */
+  find (*state, "next mark");
+  trc_driver_send (*state, "key Down Return");
+  assert_non_null (trc_session_get_mark (session));
+
+  trc_driver_send (*state, "key F9");
+  assert_null (trc_driver_find (*state, TRC_TYPE_INSPECTOR));
+}
+
+static void
+test_logs_and_files_are_a_click_away (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_autofree char *text = NULL;
+  TrcSession *session;
+  GtkWidget *page, *table;
+
+  trc_syscap_add_mark (&capture, 1, 9, "draw", "");
+  trc_syscap_add_log (&capture, 2, G_LOG_LEVEL_WARNING, "<b>Slow</b>");
+  trc_syscap_add_log (&capture, 3, G_LOG_LEVEL_DEBUG, "Done");
+  trc_syscap_add_file (&capture, "/etc/os-release", "NAME=Linux\n", 11);
+  session = trc_driver_open (*state, trc_syscap_save (&capture, "logs.syscap"));
+
+  find (*state, "embedded");
+  trc_driver_send (*state, "key Return");
+  page = trc_driver_find (*state, TRC_TYPE_EVENTS_PAGE);
+  g_object_get (gtk_text_view_get_buffer (trc_driver_find (page, GTK_TYPE_TEXT_VIEW)), "text",
+                &text, NULL);
+  assert_string_equal (text, "NAME=Linux\n");
+
+  trc_driver_click (trc_driver_find_text (page, "Logs"));
+  table = trc_driver_find (page, TRC_TYPE_TABLE);
+  assert_non_null (trc_driver_find_text (*state, "2 events"));
+  assert_non_null (trc_driver_find_text (table, "severity"));
+  trc_driver_click (trc_driver_find_text (table, "<b>Slow</b>"));
+  assert_int_equal (trc_session_get_mark (session)->time.begin_ns, 2);
+}
+
+static void
+test_a_long_group_takes_the_room_of_an_empty_message (void **state)
+{
+  GtkWidget *cell;
+  g_autoptr (PangoLayout) layout = NULL;
+  int width;
+
+  trc_driver_open (*state, trc_json_trace_save (
+                               MARKS ", {'ph': 'M', 'name': 'thread_name', 'pid': 1, 'tid': 1,"
+                                     " 'args': {'name': 'skyframe-evaluator-execution-117'}}]"));
+  cell = trc_driver_find_text (trc_driver_find (*state, TRC_TYPE_TABLE), "skyframe");
+  layout = gtk_widget_create_pango_layout (cell, gtk_inscription_get_text (GTK_INSCRIPTION (cell)));
+  pango_layout_get_pixel_size (layout, &width, NULL);
+  assert_true (width <= gtk_widget_get_width (cell));
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_rows_get_half_of_a_laptop_screen),
     WINDOW_TEST (test_the_panels_resize_and_remember_it),
+    WINDOW_TEST (test_the_finder_runs_what_is_possible_now),
+    WINDOW_TEST (test_logs_and_files_are_a_click_away),
+    WINDOW_TEST (test_a_long_group_takes_the_room_of_an_empty_message),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -124,6 +124,14 @@ class ScreenReader(unittest.TestCase):
         press("ctrl+Up", "space")
         self.assert_says("Heading editor · Counters. Folded.")
 
+    def test_the_finder_says_what_enter_would_do(self):
+        press("ctrl+k")
+        entry = wait_for(lambda: find("Find a command, page or row"))
+        entry.set_cache_mask(Atspi.Cache.NONE)
+        subprocess.check_call(["xdotool", "type", "whole"])
+        wait_for(lambda: entry.get_description() == "Show Whole Trace, View, Ctrl+0")
+        press("Escape")
+
     def list_nameless(self):
         window = find("edit.json")
         return [

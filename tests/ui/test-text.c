@@ -8,9 +8,9 @@
 #include "support/trc-driver.h"
 #include "ui/compare/trc-compare-window.h"
 #include "ui/export/trc-picture.h"
+#include "ui/finder/trc-finder.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/layout/trc-layout.h"
-#include "ui/layout/trc-row-finder.h"
 #include "ui/notes/trc-notes.h"
 #include "ui/window/trc-change-bar.h"
 #include "ui/window/trc-problem-bar.h"
@@ -129,7 +129,7 @@ test_names_are_inert_in_pages_and_panels (void **state)
   assert_shown_inert (trc_driver_find (*state, GTK_TYPE_LIST_VIEW));
 
   trc_driver_send (*state, "key r");
-  assert_shown_inert (trc_driver_find (*state, TRC_TYPE_ROW_FINDER));
+  assert_shown_inert (trc_driver_find (*state, TRC_TYPE_FINDER));
   trc_driver_send (*state, "key Escape");
   assert_shown_inert (*state);
 }

@@ -5,6 +5,7 @@
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/statistics/trc-counter-statistics.h"
 #include "base/trc-hash.h"
+#include "model/derive/trc-started-program.h"
 
 #define N_JOBS 64u
 
@@ -158,7 +159,8 @@ add_frame_source (Survey *self, const TrcFrameSource *source)
   line->statistic = work;
   line->count = work->count;
   line->mark_and_output = keep_text (self->figures, mark_and_output);
-  line->command_line = keep_text (self->figures, source->row->process->command_line);
+  if (!trc_process_is_named_by_command (source->row->process))
+    line->command_line = keep_text (self->figures, source->row->process->command_line);
   g_ptr_array_add (self->figures->frames, g_steal_pointer (&work));
 
   read_frames (self, line, with_gaps);

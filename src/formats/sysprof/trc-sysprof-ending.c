@@ -1,4 +1,5 @@
-/* Turns what Tracery's recorder and converter say in metadata frames into problems. */
+/* Turns what recorders and Tracery's converter say in metadata frames into problems and attributes.
+ */
 
 #include <glib/gi18n.h>
 
@@ -78,12 +79,15 @@ describe_notice (const TrcCaptureFrame *frame, guint32 number)
 
 /* Other threads read the environment of a capture that has grown since it was opened. */
 static void
-keep_entry (TrcSysprofSource *self, const char *key, const TrcCaptureFrame *frame)
+keep_entry (TrcSysprofSource *self,
+            TrcAttributes *entries,
+            const char *key,
+            const TrcCaptureFrame *frame)
 {
   TrcCaptureText text = trc_capture_frame_get_text (frame);
 
   if (self->size == self->reader.size)
-    trc_attributes_set_text (&self->parent.trace->environment, key, text.data, text.length);
+    trc_attributes_set_text (entries, key, text.data, text.length);
 }
 
 void
@@ -102,9 +106,11 @@ trc_sysprof_read_ending (TrcSysprofSource *self,
   else if (has_id (frame, TRC_SYSPROF_DAMAGED_ID))
     trc_report_damaged_original (problems, self->parent.trace);
   else if (has_id (frame, TRC_FRAME_STATEMENT_KEY))
-    keep_entry (self, TRC_FRAME_STATEMENT_KEY, frame);
+    keep_entry (self, &self->parent.trace->environment, TRC_FRAME_STATEMENT_KEY, frame);
+  else if (has_id (frame, "spawnable.argv"))
+    keep_entry (self, &self->parent.trace->attributes, "command_line", frame);
   else if (has_id (frame, TRC_REMARK_SAMPLER))
-    keep_entry (self, TRC_SYSPROF_SAMPLER_KEY, frame);
+    keep_entry (self, &self->parent.trace->environment, TRC_SYSPROF_SAMPLER_KEY, frame);
   else if (has_id (frame, TRC_ENDING_CUT_STACKS))
     trc_problems_add_minor_notice (problems, name, notice, TRC_OFFSET_NONE);
   else if (notice != NULL)

@@ -45,6 +45,9 @@ open_source (const TrcInput *input, GError **error)
   trace = self->parent.trace;
   if (trc_time_is_valid (reader.begin_ns))
     trace->capture_begin_ns = reader.begin_ns;
+  trc_attributes_set (
+      &trc_source_get_class (&self->parent, TRC_CAPTURE_DBUS_MESSAGE)->base.attributes, "protocol",
+      g_variant_new_string ("D-Bus"));
   if (reader.big_endian)
     trc_attributes_set (&trace->attributes, TRC_BIG_ENDIAN_KEY, g_variant_new_boolean (TRUE));
   if (reader.wall_clock.length > 0)

@@ -35,7 +35,6 @@ enum
   CHANGED,
   CURRENT_CHANGED,
   REVEAL,
-  FIND,
   N_SIGNALS
 };
 
@@ -189,7 +188,7 @@ trc_layout_finalize (GObject *object)
 static void
 trc_layout_class_init (TrcLayoutClass *klass)
 {
-  static const char *const names[] = { "changed", "current-changed", "reveal", "find" };
+  static const char *const names[] = { "changed", "current-changed", "reveal" };
 
   G_OBJECT_CLASS (klass)->finalize = trc_layout_finalize;
 
@@ -230,12 +229,6 @@ trc_layout_new (TrcSession *session, TrcOutline *outline)
   g_signal_connect_object (session, "selection-changed", G_CALLBACK (selection_changed_cb), self,
                            G_CONNECT_SWAPPED);
   return self;
-}
-
-void
-trc_session_find_row (TrcSession *session)
-{
-  g_signal_emit (trc_session_get_layout (session), signals[FIND], 0);
 }
 
 gboolean

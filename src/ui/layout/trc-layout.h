@@ -3,8 +3,7 @@
  * Signals, all without arguments:
  *  - changed: the order, or what shows of a row.
  *  - current-changed
- *  - reveal: the current row is to be scrolled into sight.
- *  - find: the user wants to look for a row. */
+ *  - reveal: the current row is to be scrolled into sight. */
 
 #pragma once
 
@@ -19,8 +18,6 @@ G_DECLARE_FINAL_TYPE (TrcLayout, trc_layout, TRC, LAYOUT, GObject)
 /* For @session itself, which owns the result. Others call trc_session_get_layout(). It takes over
  * @outline. */
 TrcLayout *trc_layout_new (TrcSession *session, TrcOutline *outline);
-
-void trc_session_find_row (TrcSession *session);
 
 /* To be called just before trc_session_grow(). Fails like trc_outline_grow(). */
 gboolean trc_layout_grow (TrcLayout *self, TrcModel *model);

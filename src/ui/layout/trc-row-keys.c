@@ -1,6 +1,7 @@
 #include "ui/layout/trc-row-keys.h"
 
 #include "document/stored/trc-row-record.h"
+#include "model/derive/trc-started-program.h"
 
 #define N_SAMPLES 12
 #define MAX_SAMPLE_LENGTH 32
@@ -86,7 +87,8 @@ dup_program_name (const TrcProcess *process)
   g_auto (GStrv) words = g_strsplit (line, " ", -1);
   g_autofree char *name = words[0] != NULL ? g_path_get_basename (words[0]) : NULL;
 
-  if (name == NULL)
+  /* A name that is only inferred is less sure than the names of its marks. */
+  if (name == NULL || trc_process_is_named_by_command (process))
     return NULL;
   if (!says_too_little (name))
     return has_path_or_arguments (process, line) ? g_steal_pointer (&name)

@@ -1,7 +1,8 @@
-/* The Events table. A handle is an event's id. */
+/* The table of all events. A handle is an event's id. */
 
 #include <glib/gi18n.h>
 
+#include "analysis/events/trc-field-words.h"
 #include "analysis/trc-listing-csv.h"
 #include "base/trc-text.h"
 #include "ui/tables/trc-table.h"
@@ -30,7 +31,8 @@ dup_pid (TrcSession *session, gconstpointer model, guint32 event)
 static char *
 dup_type (TrcSession *session, gconstpointer model, guint32 event)
 {
-  const char *name = trc_store_get_signature (get_store (session), event)->event_class->name;
+  const char *name =
+      trc_signature_get_event_name (trc_store_get_signature (get_store (session), event));
 
   return g_strdup (name != NULL ? name : "");
 }
@@ -40,7 +42,8 @@ dup_fields (TrcSession *session, gconstpointer model, guint32 event)
 {
   g_auto (TrcEvent) buffer = { 0 };
 
-  return trc_summarise_event (trc_session_get_model (session), event, TRC_TABLE_MAX_CHARS, &buffer);
+  trc_store_read_event (get_store (session), event, &buffer);
+  return trc_field_to_words (buffer.scopes[TRC_SCOPE_PAYLOAD], TRC_TABLE_MAX_CHARS);
 }
 
 static GArray *

@@ -3,6 +3,8 @@
 #include "ui/tables/trc-index-list.h"
 #include "ui/tables/trc-table.h"
 
+#define TRC_TABLE_LEAST_CHARS 12 /* Of a column that takes the room that is left. */
+
 /* What is to be selected once the view has its rows. */
 typedef struct
 {
@@ -22,6 +24,10 @@ struct _TrcTable
 
   TrcSession *session;
   const TrcTableKind *kind;
+  TrcTableColumn *columns;
+  guint n_columns;
+  gpointer subject; /* Or NULL. */
+  GDestroyNotify free_subject;
   GtkColumnViewColumn *sort_column;
   gpointer held; /* What the handles were listed from. */
   GArray *handles;
@@ -38,7 +44,13 @@ void trc_table_list (TrcTable *self);
 
 /* trc-table-columns.c */
 void trc_table_add_columns (TrcTable *self);
-TrcOrder trc_table_get_order (TrcTable *self, gboolean *descending);
+guint trc_table_get_sort_column (TrcTable *self, gboolean *descending);
+char *
+trc_table_dup_cell (TrcTable *self, const TrcTableColumn *spec, guint32 handle, gsize max_chars);
+
+/* trc-table-widths.c */
+void trc_table_fit_column (TrcTable *self, GtkColumnViewColumn *column, const TrcTableColumn *spec);
+void trc_table_fit_contents (TrcTable *self);
 
 /* trc-table-rows.c */
 void trc_table_class_add_paging (GtkWidgetClass *widget_class);

@@ -20,6 +20,7 @@ typedef struct
   gpointer held;
   TrcSelection selection;
   TrcSortOrder sort;
+  guint column; /* That it is sorted by. */
   gint64 rest_us;
   GArray *handles;
   gboolean is_refresh; /* The user has not asked for it, so nothing is to move. */
@@ -46,8 +47,13 @@ run_listing (gpointer data, GCancellable *cancellable)
        left_us -= G_TIME_SPAN_MILLISECOND * 10)
     g_usleep (G_TIME_SPAN_MILLISECOND * 10);
 
-  if (!g_cancellable_is_cancelled (cancellable))
-    job->handles = job->kind->list (job->held, &job->selection, job->sort, cancellable);
+  if (g_cancellable_is_cancelled (cancellable))
+    return;
+
+  job->handles = job->kind->list != NULL
+                     ? job->kind->list (job->held, &job->selection, job->sort, cancellable)
+                     : job->kind->list_by_column (job->held, &job->selection, job->column,
+                                                  job->sort.descending, cancellable);
 }
 
 static void
@@ -64,6 +70,8 @@ finish_listing (gpointer owner, gpointer data)
   self->held = job->held;
   job->held = old_held;
 
+  if (!job->is_refresh)
+    trc_table_fit_contents (self);
   trc_table_show_rows (self, job->is_refresh && old != NULL);
 
   trc_page_take_summary (
@@ -75,11 +83,14 @@ static Job *
 new_listing_job (TrcTable *self, gint64 rest_us)
 {
   Job job = { .kind = self->kind,
-              .held = self->kind->hold (self->session),
+              .held = self->subject != NULL
+                          ? self->kind->hold_subject (self->session, self->subject)
+                          : self->kind->hold (self->session),
               .selection = trc_selection_copy (trc_session_get_selection (self->session)),
               .rest_us = rest_us };
 
-  job.sort.order = trc_table_get_order (self, &job.sort.descending);
+  job.column = trc_table_get_sort_column (self, &job.sort.descending);
+  job.sort.order = self->columns[job.column].order;
 
   return g_memdup2 (&job, sizeof job);
 }
@@ -190,12 +201,25 @@ trc_table_dispose (GObject *object)
 }
 
 static void
+trc_table_finalize (GObject *object)
+{
+  TrcTable *self = TRC_TABLE (object);
+
+  if (self->subject != NULL)
+    self->free_subject (self->subject);
+  g_free (self->columns);
+
+  G_OBJECT_CLASS (trc_table_parent_class)->finalize (object);
+}
+
+static void
 trc_table_class_init (TrcTableClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   object_class->dispose = trc_table_dispose;
+  object_class->finalize = trc_table_finalize;
   widget_class->map = trc_table_map;
   TRC_PAGE_CLASS (klass)->update = trc_table_update;
 
@@ -220,17 +244,32 @@ trc_table_init (TrcTable *self)
 GtkWidget *
 trc_table_new (TrcSession *session, const TrcTableKind *kind)
 {
+  return trc_table_new_for_subject (session, kind, kind->columns, kind->n_columns, NULL, NULL);
+}
+
+GtkWidget *
+trc_table_new_for_subject (TrcSession *session,
+                           const TrcTableKind *kind,
+                           const TrcTableColumn *columns,
+                           guint n_columns,
+                           gpointer subject,
+                           GDestroyNotify free_subject)
+{
   TrcTable *self = g_object_new (TRC_TYPE_TABLE, NULL);
 
   self->session = g_object_ref (session);
   self->kind = kind;
+  self->columns = g_memdup2 (columns, n_columns * sizeof *columns);
+  self->n_columns = n_columns;
+  self->subject = subject;
+  self->free_subject = free_subject;
   trc_table_add_columns (self);
 
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (trc_table_list), self);
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (trc_table_follow_selection),
                             self);
-  if (kind->hold == trc_table_hold_model)
+  if (kind->hold == trc_table_hold_model || subject != NULL)
     g_signal_connect_swapped (session, "catch-up", G_CALLBACK (trc_table_refresh), self);
   return GTK_WIDGET (self);
 }

@@ -17,6 +17,10 @@ typedef struct
   gboolean is_number;
   TrcOrder order;
   char *(*dup_text) (TrcSession *session, gconstpointer held, guint32 handle);
+
+  /* Both hold for a column without a width. */
+  gboolean expands;
+  gboolean is_prose; /* It is cut at its end, where a name is cut in its middle. */
 } TrcTableColumn;
 
 typedef struct
@@ -51,6 +55,15 @@ typedef struct
 
   /* The name that "Only These" and "Hide These" mean for a row. */
   const char *(*get_name) (TrcSession *session, gconstpointer held, guint32 handle);
+
+  /* For trc_table_new_for_subject(), in place of the columns, hold() and list(). */
+  gpointer (*hold_subject) (TrcSession *session, gpointer subject);
+  char *(*dup_cell) (TrcSession *session, gpointer held, guint column, guint32 handle);
+  GArray *(*list_by_column) (gconstpointer held,
+                             const TrcSelection *selection,
+                             guint column,
+                             gboolean descending,
+                             GCancellable *cancellable);
 } TrcTableKind;
 
 #define TRC_TABLE_MAX_CHARS 300
@@ -72,6 +85,15 @@ G_DECLARE_FINAL_TYPE (TrcTable, trc_table, TRC, TABLE, TrcPage)
 
 /* Its "summary" property says how many rows it has. @kind must outlast it. */
 GtkWidget *trc_table_new (TrcSession *session, const TrcTableKind *kind);
+
+/* For columns that depend on the trace. It copies @columns, whose titles are shown as they are, and
+ * takes over @subject. */
+GtkWidget *trc_table_new_for_subject (TrcSession *session,
+                                      const TrcTableKind *kind,
+                                      const TrcTableColumn *columns,
+                                      guint n_columns,
+                                      gpointer subject,
+                                      GDestroyNotify free_subject);
 
 /* Lists again, and stays where it is. */
 void trc_table_refresh (TrcTable *self);

@@ -5,8 +5,6 @@
 
 #include "base/trc-self-marks.h"
 #include "base/trc-text.h"
-#include "ui/layout/trc-layout.h"
-#include "ui/layout/trc-row-finder.h"
 #include "ui/notes/trc-note-editor.h"
 #include "ui/notes/trc-note-painter.h"
 #include "ui/timeline/trc-gestures.h"
@@ -217,13 +215,6 @@ edit_cb (TrcRuler *self, const TrcPlacedNote *placed)
   trc_note_editor_open (TRC_NOTE_EDITOR (self->editor), placed);
 }
 
-static void
-find_cb (TrcRuler *self)
-{
-  if (gtk_widget_get_mapped (GTK_WIDGET (self)))
-    gtk_menu_button_popup (GTK_MENU_BUTTON (self->find_button));
-}
-
 /* Gives the focus back to the timeline, so that keys act on its rows. */
 static void
 popover_closed_cb (TrcRuler *self)
@@ -268,7 +259,6 @@ static void
 trc_ruler_unmap (GtkWidget *widget)
 {
   gtk_popover_popdown (GTK_POPOVER (TRC_RULER (widget)->editor));
-  gtk_menu_button_popdown (GTK_MENU_BUTTON (TRC_RULER (widget)->find_button));
 
   GTK_WIDGET_CLASS (trc_ruler_parent_class)->unmap (widget);
 }
@@ -324,21 +314,16 @@ trc_ruler_init (TrcRuler *self)
 static void
 add_children (TrcRuler *self)
 {
-  GtkWidget *finder = trc_row_finder_new (self->session);
-
   self->editor = trc_note_editor_new (self->session);
   self->find_button =
-      g_object_new (GTK_TYPE_MENU_BUTTON, "icon-name", "view-list-symbolic", "tooltip-text",
-                    _ ("Find, Pin and Hide Rows"), "has-frame", FALSE, "popover", finder, NULL);
+      g_object_new (GTK_TYPE_BUTTON, "icon-name", "view-list-symbolic", "tooltip-text",
+                    _ ("Find, Pin and Hide Rows"), "has-frame", FALSE, "focus-on-click", FALSE,
+                    "action-name", "win.find-row", NULL);
   gtk_widget_set_parent (self->editor, GTK_WIDGET (self));
   gtk_widget_set_parent (self->find_button, GTK_WIDGET (self));
 
-  g_signal_connect_object (finder, "closed", G_CALLBACK (popover_closed_cb), self,
-                           G_CONNECT_SWAPPED);
   g_signal_connect_object (self->editor, "closed", G_CALLBACK (popover_closed_cb), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (trc_session_get_layout (self->session), "find", G_CALLBACK (find_cb),
-                           self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->notes, "edit", G_CALLBACK (edit_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->notes, "changed", G_CALLBACK (gtk_widget_queue_resize), self,
                            G_CONNECT_SWAPPED);

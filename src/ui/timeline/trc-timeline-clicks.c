@@ -21,7 +21,7 @@ released_cb (TrcViewport *viewport, int n_presses, double x, double y)
 
   if (hit.band != NULL && hit.band->type == TRC_BAND_HIDDEN_ROWS)
     {
-      trc_session_find_row (session);
+      gtk_widget_activate_action (trc_viewport_get_widget (viewport), "win.find-row", NULL);
       return;
     }
 

@@ -116,6 +116,24 @@ new_call_menu (const TrcCall *call)
   return menu;
 }
 
+static GMenu *
+new_selection_menu (TrcSession *session, const TrcMark *mark)
+{
+  return trc_session_get_call (session) != NULL
+             ? new_call_menu (trc_session_get_call (session))
+             : new_mark_menu (trc_session_get_model (session), mark);
+}
+
+void
+trc_menu_append_selection_section (GMenu *menu, TrcSession *session)
+{
+  const TrcMark *mark = trc_session_get_mark (session);
+  g_autoptr (GMenu) section = mark != NULL ? new_selection_menu (session, mark) : NULL;
+
+  if (section != NULL)
+    g_menu_append_section (menu, _ ("Selection"), G_MENU_MODEL (section));
+}
+
 static void
 append_note_item (GMenu *menu, TrcRange time)
 {
@@ -148,9 +166,7 @@ static void
 show_for_mark (TrcTimelineMenu *self, const TrcMark *mark, double x, double y)
 {
   TrcSession *session = trc_viewport_get_session (self->viewport);
-  g_autoptr (GMenu) menu = trc_session_get_call (session) != NULL
-                               ? new_call_menu (trc_session_get_call (session))
-                               : new_mark_menu (trc_session_get_model (session), mark);
+  g_autoptr (GMenu) menu = new_selection_menu (session, mark);
   g_autoptr (GMenu) row_menu = g_menu_new ();
 
   append_path_item (menu, session);

@@ -14,5 +14,8 @@ G_DECLARE_FINAL_TYPE (TrcTimelineMenu, trc_timeline_menu, TRC, TIMELINE_MENU, GO
 TrcTimelineMenu *trc_timeline_menu_new (TrcViewport *viewport);
 gboolean trc_timeline_menu_is_open (TrcTimelineMenu *self);
 
+/* Appends the items for the selected mark or call, if there is one. */
+void trc_menu_append_selection_section (GMenu *menu, TrcSession *session);
+
 /* The widget calls this when it is allocated, as the parent of a popover must. */
 void trc_timeline_menu_present (TrcTimelineMenu *self);

@@ -9,6 +9,7 @@ static const struct
   const char *keys;
 } shortcuts[] = {
   { NC_ ("shortcut", "General") },
+  { NC_ ("shortcut", "Find a command or row"), "<Control>k" },
   { NC_ ("shortcut", "Open"), "<Control>o" },
   { NC_ ("shortcut", "Open folder"), "<Control><Shift>o" },
   { NC_ ("shortcut", "Record a program"), "<Control>r" },
@@ -16,8 +17,8 @@ static const struct
   { NC_ ("shortcut", "Trace details"), "<Control>i" },
   { NC_ ("shortcut", "Close tab"), "<Control>w" },
   { NC_ ("shortcut", "New window"), "<Control>n" },
-  { NC_ ("shortcut", "Inspector"), "F9" },
-  { NC_ ("shortcut", "Tables"), "<Control>F9" },
+  { NC_ ("shortcut", "Show or hide the inspector"), "F9" },
+  { NC_ ("shortcut", "Show or hide the tables"), "<Control>F9" },
   { NC_ ("shortcut", "Sort a table by that column"), "<Control>1...9" },
   { NC_ ("shortcut", "Run the SQL query"), "<Control>Return" },
   { NC_ ("shortcut", "Help"), "F1" },
@@ -31,12 +32,15 @@ static const struct
   { NC_ ("shortcut", "Fit the selection"), "f" },
   { NC_ ("shortcut", "Pan to earlier"), "a <Control>bracketleft" },
   { NC_ ("shortcut", "Pan to later"), "d <Control>bracketright" },
-  { NC_ ("shortcut", "Previous or next view"), "<Alt>Left <Alt>Right" },
+  { NC_ ("shortcut", "Previous view"), "<Alt>Left" },
+  { NC_ ("shortcut", "Next view"), "<Alt>Right" },
   { NC_ ("shortcut", "Scroll rows"), "Page_Up Page_Down" },
   { NC_ ("shortcut", "Selection") },
-  { NC_ ("shortcut", "Next or previous slow frame"), "n <Shift>n" },
-  { NC_ ("shortcut", "Follow a flow forwards or back"), "bracketright bracketleft" },
   { NC_ ("shortcut", "Show the critical path"), "c" },
+  { NC_ ("shortcut", "Next slow frame"), "n" },
+  { NC_ ("shortcut", "Previous slow frame"), "<Shift>n" },
+  { NC_ ("shortcut", "Follow a flow"), "bracketright" },
+  { NC_ ("shortcut", "Follow a flow back"), "bracketleft" },
   { NC_ ("shortcut", "Previous or next mark"), "Left Right" },
   { NC_ ("shortcut", "Parent or child mark"), "Up Down" },
   { NC_ ("shortcut", "Extend the range"), "<Shift>Left <Shift>Right" },
@@ -44,7 +48,7 @@ static const struct
   { NC_ ("shortcut", "Select rows for the range"), "<Control><Shift>Up <Control><Shift>Down" },
   { NC_ ("shortcut", "Only this thread"), "o" },
   { NC_ ("shortcut", "Menu of the mark or row"), "Menu <Shift>F10" },
-  { NC_ ("shortcut", "Clear"), "Escape" },
+  { NC_ ("shortcut", "Clear the selection"), "Escape" },
   { NC_ ("shortcut", "Rows and Notes") },
   { NC_ ("shortcut", "Find a row"), "r" },
   { NC_ ("shortcut", "Go to the row above or below"), "<Control>Up <Control>Down" },
@@ -63,6 +67,14 @@ static const struct
   { NC_ ("shortcut", "Filter"), "<Control><Shift>f" },
   { NC_ ("shortcut", "Copy the selected mark"), "<Control>c" },
 };
+
+void
+trc_foreach_shortcut (TrcShortcutFunc func, gpointer user_data)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (shortcuts); i++)
+    if (shortcuts[i].keys != NULL)
+      func (g_dpgettext2 (NULL, "shortcut", shortcuts[i].title), shortcuts[i].keys, user_data);
+}
 
 /* Each alternative has a line of its own, since two may not fit side by side. */
 static GtkWidget *

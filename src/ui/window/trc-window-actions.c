@@ -7,7 +7,6 @@
 #include "ui/compare/trc-compare-window.h"
 #include "ui/flows/trc-flow-navigation.h"
 #include "ui/frames/trc-frame-navigation.h"
-#include "ui/layout/trc-layout.h"
 #include "ui/notes/trc-notes.h"
 #include "ui/path/trc-path-focus.h"
 #include "ui/record/trc-record-button.h"
@@ -170,6 +169,12 @@ find_previous (TrcWindow *self)
 }
 
 static void
+find_row (TrcWindow *self)
+{
+  trc_window_open_finder (self, TRC_FIND_ROWS_FIRST);
+}
+
+static void
 copy (TrcWindow *self)
 {
   g_autofree char *text = trc_session_describe_selection (trc_window_get_session (self));
@@ -211,6 +216,7 @@ static const struct
   { "win.export-notes", trc_window_export_notes },
   { "win.import-notes", trc_window_import_notes },
   { "win.reset-rows", trc_window_reset_rows },
+  { "win.find-row", find_row },
   { "win.filter", focus_filter },
   { "win.search", focus_search },
   { "win.find-next", find_next },
@@ -243,6 +249,12 @@ static void
 show_shortcuts_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   trc_show_shortcuts (GTK_WINDOW (widget));
+}
+
+static void
+find_command_cb (GtkWidget *widget, const char *name, GVariant *parameter)
+{
+  trc_window_open_finder (TRC_WINDOW (widget), TRC_FIND_COMMANDS_FIRST);
 }
 
 static void
@@ -312,7 +324,6 @@ static const struct
   { "win.follow-flow", trc_session_follow_flow, "bracketright" },
   { "win.follow-flow-back", trc_session_follow_flow_back, "bracketleft" },
   { "win.add-note", trc_session_add_note, "m" },
-  { "win.find-row", trc_session_find_row, "r" },
   { "win.clear-selection", clear_path_or_selection, "Escape" },
 };
 
@@ -343,6 +354,7 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
   gtk_widget_class_install_action (widget_class, "win.close-tab", NULL, close_tab_cb);
   gtk_widget_class_install_action (widget_class, "win.reload", NULL, reload_cb);
   gtk_widget_class_install_action (widget_class, "win.show-shortcuts", NULL, show_shortcuts_cb);
+  gtk_widget_class_install_action (widget_class, "win.find-command", NULL, find_command_cb);
   trc_record_class_add_actions (widget_class);
 
   for (gsize i = 0; i < G_N_ELEMENTS (trace_actions); i++)
@@ -351,6 +363,8 @@ trc_window_class_add_actions (GtkWidgetClass *widget_class)
   add_keys (widget_class, "win.open", "<Control>o");
   add_keys (widget_class, "win.open-folder", "<Control><Shift>o");
   add_keys (widget_class, "win.show-shortcuts", "<Control>question");
+  add_keys (widget_class, "win.find-command", "<Control>k");
+  add_keys (widget_class, "win.find-row", "r");
   add_keys (widget_class, "win.reload", "F5");
   add_keys (widget_class, "win.show-details", "<Control>i");
   add_keys (widget_class, "win.export-png", "<Control>e");

@@ -16,6 +16,7 @@ update (TrcWindow *self)
   TrcWorkspace *workspace = tab != NULL ? trc_tab_get_workspace (tab) : NULL;
   const char *title = tab != NULL ? trc_tab_get_title (tab) : _ ("Tracery");
 
+  trc_window_close_finder (self);
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_window_title_set_title (self->title, title);
   gtk_stack_set_visible_child (self->stack, tab != NULL ? GTK_WIDGET (self->tabs)
@@ -166,6 +167,7 @@ trc_window_dispose (GObject *object)
 {
   TrcWindow *self = TRC_WINDOW (object);
 
+  trc_window_close_finder (self);
   if (self->tabs != NULL)
     {
       for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
@@ -194,6 +196,8 @@ trc_window_class_init (TrcWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, title);
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, open_menu);
+  gtk_widget_class_bind_template_child (widget_class, TrcWindow, main_menu);
+  gtk_widget_class_bind_template_child (widget_class, TrcWindow, header_bar);
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, panel_buttons);
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, TrcWindow, start_page);
@@ -214,7 +218,8 @@ trc_window_init (TrcWindow *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   restore_size (GTK_WINDOW (self));
-  g_menu_prepend_section (self->open_menu, NULL, trc_start_page_get_recent_menu (self->start_page));
+  g_menu_prepend_section (self->open_menu, _ ("Recent"),
+                          trc_start_page_get_recent_menu (self->start_page));
 
   /* The tables need these keys for their first and last rows. */
   adw_tab_view_remove_shortcuts (self->tabs, ADW_TAB_VIEW_SHORTCUT_CONTROL_HOME |

@@ -5,6 +5,7 @@
 #include "analysis/calls/trc-weight.h"
 #include "base/trc-self-marks.h"
 #include "ui/calls/trc-calls-page.h"
+#include "ui/events/trc-events-page.h"
 #include "ui/frames/trc-frames-page.h"
 #include "ui/inspector/trc-inspector.h"
 #include "ui/layout/trc-layout.h"
@@ -91,7 +92,7 @@ new_page (TrcWorkspace *self, const char *name)
   if (g_str_equal (name, "marks"))
     return trc_table_new (self->session, &trc_marks_table);
   if (g_str_equal (name, "events"))
-    return trc_table_new (self->session, &trc_events_table);
+    return trc_events_page_new (self->session);
   if (g_str_equal (name, "statistics"))
     return trc_statistics_page_new (self->session);
   if (g_str_equal (name, "calls"))
@@ -188,20 +189,51 @@ narrow_filter_cb (GtkWidget *widget, const char *action, GVariant *test)
   trc_filter_entry_narrow (TRC_WORKSPACE (widget)->filter_entry, g_variant_get_string (test, NULL));
 }
 
+/* Returns NULL if the trace has no such page. */
+static GtkWidget *
+show_page (TrcWorkspace *self, const char *name)
+{
+  if (gtk_stack_get_child_by_name (self->pages, name) == NULL)
+    return NULL;
+
+  g_object_set (self, "show-pages", TRUE, NULL);
+  gtk_stack_set_visible_child_name (self->pages, name);
+  return ensure_page (self);
+}
+
+static void
+show_page_cb (GtkWidget *widget, const char *action, GVariant *name)
+{
+  show_page (TRC_WORKSPACE (widget), g_variant_get_string (name, NULL));
+}
+
+static void
+show_topic_cb (GtkWidget *widget, const char *action, GVariant *parameter)
+{
+  TrcWorkspace *self = TRC_WORKSPACE (widget);
+  g_autoptr (GArray) topics = trc_list_topics (trc_session_get_model (self->session));
+  TrcEventKind wanted;
+  int topic;
+
+  g_variant_get (parameter, "(i&s)", &topic, &wanted.name);
+  wanted.topic = (TrcTopic) topic;
+
+  for (guint i = 0; i < topics->len; i++)
+    if (trc_event_kind_equal (&g_array_index (topics, TrcEventKind, i), &wanted))
+      trc_events_page_show_kind (TRC_EVENTS_PAGE (show_page (self, "events")),
+                                 &g_array_index (topics, TrcEventKind, i));
+}
+
 static void
 show_calls_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
-  TrcWorkspace *self = TRC_WORKSPACE (widget);
+  GtkWidget *page = show_page (TRC_WORKSPACE (widget), "calls");
   g_autofree const char **stack = NULL;
   const char *weight;
 
-  if (gtk_stack_get_child_by_name (self->pages, "calls") == NULL)
-    return;
-
   g_variant_get (parameter, "(&s^a&s)", &weight, &stack);
-  g_object_set (widget, "show-pages", TRUE, NULL);
-  gtk_stack_set_visible_child_name (self->pages, "calls");
-  trc_calls_page_show_stack (TRC_CALLS_PAGE (ensure_page (self)), weight, stack);
+  if (page != NULL)
+    trc_calls_page_show_stack (TRC_CALLS_PAGE (page), weight, stack);
 }
 
 /* Escape gives the letters back to the timeline. */
@@ -324,6 +356,8 @@ trc_workspace_class_init (TrcWorkspaceClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, filter_matched_cb);
 
   gtk_widget_class_install_action (widget_class, "workspace.narrow-filter", "s", narrow_filter_cb);
+  gtk_widget_class_install_action (widget_class, "workspace.show-page", "s", show_page_cb);
+  gtk_widget_class_install_action (widget_class, "workspace.show-topic", "(is)", show_topic_cb);
   gtk_widget_class_install_action (widget_class, "workspace.show-calls", "(sas)", show_calls_cb);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, leave_entry_cb, NULL);
 }
@@ -441,6 +475,43 @@ AdwToastOverlay *
 trc_workspace_get_toasts (TrcWorkspace *self)
 {
   return ADW_TOAST_OVERLAY (gtk_widget_get_ancestor (GTK_WIDGET (self), ADW_TYPE_TOAST_OVERLAY));
+}
+
+static void
+append_item (GMenu *menu, const char *label, const char *action, GVariant *target)
+{
+  g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+  g_menu_item_set_action_and_target_value (item, action, target);
+  g_menu_append_item (menu, item);
+}
+
+void
+trc_workspace_append_pages (TrcWorkspace *self, GMenu *menu)
+{
+  g_autoptr (GArray) topics = trc_list_topics (trc_session_get_model (self->session));
+  g_autoptr (GMenu) pages = g_menu_new ();
+
+  for (GtkWidget *child = gtk_widget_get_first_child (GTK_WIDGET (self->pages)); child != NULL;
+       child = gtk_widget_get_next_sibling (child))
+    {
+      GtkStackPage *page = gtk_stack_get_page (self->pages, child);
+
+      append_item (pages, gtk_stack_page_get_title (page), "workspace.show-page",
+                   g_variant_new_string (gtk_stack_page_get_name (page)));
+    }
+
+  for (guint i = 0; i < topics->len; i++)
+    {
+      const TrcEventKind *kind = &g_array_index (topics, TrcEventKind, i);
+      g_autofree char *title = trc_event_kind_dup_title (kind);
+
+      append_item (pages, title, "workspace.show-topic",
+                   g_variant_new ("(is)", kind->topic, kind->name));
+    }
+
+  /* Translators: says of an entry in the finder that it is a page below the timeline. */
+  g_menu_append_section (menu, _ ("Page"), G_MENU_MODEL (pages));
 }
 
 static void

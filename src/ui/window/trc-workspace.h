@@ -19,6 +19,9 @@ TrcSession *trc_workspace_get_session (TrcWorkspace *self);
 /* That of its tab, so that exports go on when the workspace is replaced. */
 AdwToastOverlay *trc_workspace_get_toasts (TrcWorkspace *self);
 
+/* Appends an item for each page, and for each topic of the Events page. */
+void trc_workspace_append_pages (TrcWorkspace *self, GMenu *menu);
+
 /* Asks for a file, and saves the table of the page that is shown: see trc-exportable.h. */
 void trc_workspace_export_table (TrcWorkspace *self);
 
