@@ -81,7 +81,6 @@ analysis_sources = files(
   'path/trc-path-text.c',
   'path/trc-path-walk.c',
   'path/trc-path.c',
-  'path/trc-recorded-sleep.c',
   'sql/trc-query-result.c',
   'sql/trc-query.c',
   'sql/trc-sql-counters.c',

@@ -38,6 +38,7 @@ model_sources = files(
   'trc-marks.c',
   'trc-model-derive.c',
   'trc-model.c',
+  'trc-recorded-sleep.c',
   'trc-row-layout.c',
   'trc-row.c',
   'trc-sleep-reason.c',

@@ -2,83 +2,34 @@
 
 #include "ir/trc-field-text.h"
 #include "model/rules/trc-schedule.h"
+#include "model/trc-recorded-sleep.h"
 
-/* A wait shares its lane with samples and logs. So many of them are passed over. */
-#define MAX_PASSED 64
-
-static const GPtrArray *
-get_thread_rows (const TrcModel *model, TrcMarkId state)
-{
-  return model->rows_by_signature[trc_marks_get_signature_id (&model->marks, state)]->thread->rows;
-}
-
-/* Finds the last mark that @is_wanted among those that overlap @time, on the rows of @type. */
+/* Finds the system call that lasts through all of @sleep. */
 static TrcMarkId
-find_last (const TrcModel *model,
-           TrcMarkId state,
-           TrcRowType type,
-           gboolean (*is_wanted) (const TrcModel *model, TrcMarkId mark, TrcRange time))
+find_call (const TrcModel *model, TrcMarkId sleep)
 {
   const TrcMarks *marks = &model->marks;
-  const GPtrArray *rows = get_thread_rows (model, state);
-  TrcRange time = trc_marks_get_time (marks, state);
-  gint64 found_ns = TRC_TIME_NONE;
-  TrcMarkId found = TRC_MARK_NONE;
+  const GPtrArray *rows =
+      model->rows_by_signature[trc_marks_get_signature_id (marks, sleep)]->thread->rows;
+  TrcRange time = trc_marks_get_time (marks, sleep);
 
-  for (guint k = 0; k < rows->len; k++)
+  for (guint i = 0; i < rows->len; i++)
     {
-      const TrcRow *row = rows->pdata[k];
+      const TrcRow *row = rows->pdata[i];
 
-      for (guint depth = 0;
-           row->type == type && row->kind == TRC_ROW_KIND_PLAIN && depth < row->n_lanes; depth++)
+      for (guint depth = row->kind == TRC_ROW_KIND_PLAIN ? row->n_lanes : 0; depth-- > 0;)
         {
-          guint end = trc_lane_find_after (&row->lanes[depth], marks, time.end_ns - 1);
+          guint n_begun = trc_lane_find_after (&row->lanes[depth], marks, time.begin_ns);
+          TrcMarkId mark =
+              n_begun > 0 ? trc_lane_get_mark (&row->lanes[depth], n_begun - 1) : TRC_MARK_NONE;
 
-          for (guint i = end; i > 0 && end - i < MAX_PASSED; i--)
-            {
-              TrcMarkId mark = trc_lane_get_mark (&row->lanes[depth], i - 1);
-              TrcRange own = trc_marks_get_time (marks, mark);
-
-              if (own.end_ns <= time.begin_ns || own.begin_ns <= found_ns)
-                break;
-              if (is_wanted (model, mark, time))
-                {
-                  found = mark;
-                  found_ns = own.begin_ns;
-                }
-            }
+          if (mark != TRC_MARK_NONE && trc_marks_get_time (marks, mark).end_ns >= time.end_ns &&
+              trc_model_get_kind (model, trc_marks_get_signature (marks, mark)) == TRC_MARK_SYSCALL)
+            return mark;
         }
     }
 
-  return found;
-}
-
-static gboolean
-is_wait (const TrcModel *model, TrcMarkId mark, TrcRange time)
-{
-  const TrcRole *role = trc_role_table_lookup (
-      model->roles,
-      trc_store_get_signature (model->marks.store, trc_marks_get_event (&model->marks, mark)));
-
-  return role->stack_path != NULL && role->unit == TRC_UNIT_BLOCKED;
-}
-
-static gboolean
-is_call_around (const TrcModel *model, TrcMarkId mark, TrcRange time)
-{
-  TrcRange own = trc_marks_get_time (&model->marks, mark);
-
-  return own.begin_ns <= time.begin_ns && own.end_ns >= time.end_ns &&
-         trc_model_get_kind (model, trc_marks_get_signature (&model->marks, mark)) ==
-             TRC_MARK_SYSCALL;
-}
-
-TrcEventId
-trc_find_recorded_wait (const TrcModel *model, TrcMarkId sleep)
-{
-  TrcMarkId wait = find_last (model, sleep, TRC_ROW_EVENTS, is_wait);
-
-  return wait != TRC_MARK_NONE ? trc_marks_get_event (&model->marks, wait) : TRC_EVENT_NONE;
+  return TRC_MARK_NONE;
 }
 
 static void
@@ -110,8 +61,8 @@ TrcSleepReason
 trc_find_sleep_reason (const TrcModel *model, TrcMarkId sleep, TrcEvent *buffer)
 {
   const TrcMarks *marks = &model->marks;
-  TrcSleepReason reason = { .call = find_last (model, sleep, TRC_ROW_MARKS, is_call_around) };
-  TrcEventId wait = trc_find_recorded_wait (model, sleep);
+  TrcSleepReason reason = { .call = find_call (model, sleep) };
+  TrcEventId wait = trc_find_last_recorded_sleep (model, sleep, buffer).wait;
   guint n_notes;
   const TrcStateNote *notes = trc_schedule_find_notes (
       model->schedule, trc_marks_get_event (marks, sleep), TRC_NOTE_REASON, &n_notes);

@@ -18,6 +18,3 @@ TrcSleepReason trc_find_sleep_reason (const TrcModel *model, TrcMarkId sleep, Tr
 
 /* Such as "read, in filemap_fault, for I/O". It reaches JSON, so it is not translated. */
 char *trc_dup_sleep_message (const TrcModel *model, TrcMarkId sleep, TrcEvent *buffer);
-
-/* The last part of a recording's wait that lies in @sleep, or TRC_EVENT_NONE. */
-TrcEventId trc_find_recorded_wait (const TrcModel *model, TrcMarkId sleep);

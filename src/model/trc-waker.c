@@ -2,7 +2,7 @@
 
 #include "model/rules/trc-linux-state.h"
 #include "model/rules/trc-scheduler.h"
-#include "model/trc-sleep-reason.h"
+#include "model/trc-recorded-sleep.h"
 
 /* In one lane, so many marks may share the time of a wake-up. */
 #define MAX_TIES 16
@@ -188,35 +188,6 @@ find_scheduled (const TrcModel *self,
   return waker;
 }
 
-static TrcWaker
-find_recorded (const TrcModel *self, const TrcMark *sleep, TrcEvent *buffer)
-{
-  TrcWaker waker = new_waker (TRC_WAKER_UNKNOWN, sleep->time.end_ns);
-  TrcWait wait;
-
-  waker.event = trc_find_recorded_wait (self, sleep->id);
-  if (waker.event == TRC_EVENT_NONE)
-    return waker;
-
-  trc_store_read_event (self->marks.store, waker.event, buffer);
-  wait = trc_event_get_wait (buffer);
-  if (wait.holder_tid != TRC_ID_NONE)
-    {
-      waker.thread = trc_model_find_thread (self, sleep->signature->stream, wait.holder_pid,
-                                            wait.holder_tid, sleep->time.end_ns);
-      waker.kind = waker.thread != NULL ? TRC_WAKER_THREAD : TRC_WAKER_UNKNOWN;
-      waker.is_guess = waker.thread != NULL && wait.holder_is_guess;
-    }
-  else if (strstr (wait.syscall, "nanosleep") != NULL)
-    {
-      /* A signal may have cut it short. */
-      waker.kind = TRC_WAKER_TIMER;
-      waker.is_guess = TRUE;
-    }
-
-  return waker;
-}
-
 TrcWaker
 trc_model_find_waker (const TrcModel *self, const TrcMark *state, TrcEvent *buffer)
 {
@@ -232,7 +203,7 @@ trc_model_find_waker (const TrcModel *self, const TrcMark *state, TrcEvent *buff
 
       return scheduled != NULL
                  ? find_scheduled (self, state, scheduled->end_event, TRC_WAKER_UNKNOWN, buffer)
-                 : find_recorded (self, state, buffer);
+                 : trc_find_last_recorded_sleep (self, state->id, buffer).waker;
     }
 
   if (type == TRC_THREAD_RUNNABLE && scheduled != NULL)

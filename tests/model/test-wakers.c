@@ -181,6 +181,9 @@ test_a_recording_s_guess_stays_one (void **state)
   trc_syscap_sleep (&capture, 3 * MS, MS, "main;join",
                     (TrcCaptureWait){ .holder_pid = 7, .holder_tid = 8, .holder_is_guess = TRUE });
   trc_syscap_sleep (&capture, 5 * MS, MS, "main;read", (TrcCaptureWait){ 0 });
+  trc_syscap_sleep (&capture, 6 * MS, MS, "main;lock", (TrcCaptureWait){ 0 });
+  trc_syscap_sleep (&capture, 7 * MS, MS, "main;lock",
+                    (TrcCaptureWait){ .holder_pid = 7, .holder_tid = 8 });
   capture.tid = 8;
   trc_syscap_run (&capture, 1 * MS, 5 * MS, "work");
   document = trc_syscap_load (&capture);
@@ -190,6 +193,9 @@ test_a_recording_s_guess_stays_one (void **state)
   assert_made_string (describe_waker (model, 7, 1), "thread 8");
   assert_made_string (describe_waker (model, 7, 2), "thread 8?");
   assert_made_string (describe_waker (model, 7, 3), "unknown");
+
+  /* Only the last part of a long wait knows its holder. */
+  assert_made_string (describe_waker (model, 7, 4), "thread 8");
 }
 
 static void

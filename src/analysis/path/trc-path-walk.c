@@ -4,8 +4,8 @@
 
 #include "analysis/path/trc-path-walk.h"
 
-#include "analysis/path/trc-recorded-sleep.h"
 #include "model/rules/trc-schedule.h"
+#include "model/trc-recorded-sleep.h"
 
 /* A thread's turn to account for some time. */
 typedef struct
@@ -130,8 +130,8 @@ find_waker (Walk *self, const TrcMark *state, TrcPathStep *step, gint64 *end_ns)
     return trc_model_find_waker (self->model, state, &self->buffer);
 
   if (visit->sleep.end_ns <= self->now_ns)
-    visit->sleep = trc_find_recorded_sleep (self->model, visit->thread, self->now_ns, &self->buffer,
-                                            self->cancellable);
+    visit->sleep =
+        trc_find_recorded_sleep (self->model, visit->thread, self->now_ns, &self->buffer);
 
   step->wait = visit->sleep.wait;
   *end_ns = MIN (*end_ns, visit->sleep.end_ns);

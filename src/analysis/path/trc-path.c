@@ -1,7 +1,6 @@
 #include "analysis/path/trc-path.h"
 
 #include "analysis/frames/trc-function-kinds.h"
-#include "analysis/path/trc-recorded-sleep.h"
 #include "ir/trc-wait.h"
 #include "model/rules/trc-schedule.h"
 #include "model/trc-sleep-reason.h"
@@ -236,11 +235,25 @@ add_samples (Summing *self)
                name_stack (self, last.site), step->mark);
 }
 
+/* Returns NULL if it has none. */
+static const TrcCallSite *
+find_wait_stack (const TrcStackSamples *samples, const TrcStore *store, TrcEventId wait)
+{
+  gint64 time_ns = trc_store_get_time (store, wait);
+  TrcRun run = trc_stack_samples_find (samples, store, (TrcRange){ time_ns, time_ns + 1 });
+
+  for (guint i = run.first; i < run.end; i++)
+    if (samples->events[i] == wait)
+      return trc_stack_samples_get (samples, i).site;
+
+  return NULL;
+}
+
 static void
 add_wait (Summing *self)
 {
   const TrcCallSite *stack =
-      trc_find_wait_stack (self->samples, self->path->model->marks.store, self->step->wait);
+      find_wait_stack (self->samples, self->path->model->marks.store, self->step->wait);
 
   if (stack != NULL)
     add_piece (self, self->step->time.end_ns, name_stack (self, stack), self->step->mark);

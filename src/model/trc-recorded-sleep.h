@@ -13,14 +13,12 @@ typedef struct
   TrcWaker waker;
 } TrcRecordedSleep;
 
-/* Finds the wait of @thread at @time_ns, or else how long there is none. It decodes the profile if
- * nobody has. */
+/* Finds the wait of @thread at @time_ns, or else how long there is none. */
 TrcRecordedSleep trc_find_recorded_sleep (const TrcModel *model,
                                           const TrcThread *thread,
                                           gint64 time_ns,
-                                          TrcEvent *buffer,
-                                          GCancellable *cancellable);
+                                          TrcEvent *buffer);
 
-/* Returns NULL if it has none. */
-const TrcCallSite *
-trc_find_wait_stack (const TrcStackSamples *samples, const TrcStore *store, TrcEventId wait);
+/* Finds the last wait in a @state on a thread's row of states. */
+TrcRecordedSleep
+trc_find_last_recorded_sleep (const TrcModel *model, TrcMarkId state, TrcEvent *buffer);

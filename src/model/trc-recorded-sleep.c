@@ -1,11 +1,17 @@
-#include "analysis/path/trc-recorded-sleep.h"
+#include "model/trc-recorded-sleep.h"
+
+#include "base/trc-hash.h"
 #include "ir/trc-wait.h"
+#include "model/rules/trc-rule-field.h"
 
 /* A wait shares its lane with samples and logs. So many of them are passed over. */
 #define MAX_PASSED 64
 
 /* The recorder's parts last 400 ms, so this is over six minutes. */
 #define MAX_PARTS 1024
+
+/* Of one state. The waker of one with more is not known. */
+#define MAX_WAITS 256
 
 typedef struct
 {
@@ -61,29 +67,33 @@ find_part (const TrcModel *model, const TrcThread *thread, gint64 time_ns)
   return first;
 }
 
-const TrcCallSite *
-trc_find_wait_stack (const TrcStackSamples *samples, const TrcStore *store, TrcEventId wait)
+/* A number that stands for the stack of a wait. The profile would know, but takes long to decode.
+ */
+static guint64
+hash_stack (const TrcModel *model, TrcEventId wait, TrcEvent *buffer)
 {
-  gint64 time_ns = trc_store_get_time (store, wait);
-  TrcRun run = trc_stack_samples_find (samples, store, (TrcRange){ time_ns, time_ns + 1 });
+  const TrcField *stack;
+  guint64 hash = 0;
 
-  for (guint i = run.first; i < run.end; i++)
-    if (samples->events[i] == wait)
-      return trc_stack_samples_get (samples, i).site;
+  trc_store_read_event (model->marks.store, wait, buffer);
+  stack = trc_event_find_field (
+      buffer, trc_role_table_lookup (model->roles, buffer->signature)->stack_path);
+  for (guint i = 0; stack != NULL && trc_field_has_children (stack) && i < stack->length; i++)
+    hash = trc_key_add (hash, (guint64) trc_field_to_match_key (&stack->children[i]));
 
-  return NULL;
+  return hash;
 }
 
 static gboolean
-goes_on_in (const TrcModel *model, Part part, Part next, GCancellable *cancellable)
+goes_on_in (const TrcModel *model, Part part, Part next, TrcEvent *buffer)
 {
-  const TrcStackSamples *samples =
-      next.event != TRC_EVENT_NONE && next.time.begin_ns == part.time.end_ns
-          ? trc_profile_load (model->profile, NULL, cancellable)
-          : NULL;
+  guint64 hash;
 
-  return samples != NULL && trc_find_wait_stack (samples, model->marks.store, part.event) ==
-                                trc_find_wait_stack (samples, model->marks.store, next.event);
+  if (next.event == TRC_EVENT_NONE || next.time.begin_ns != part.time.end_ns)
+    return FALSE;
+
+  hash = hash_stack (model, part.event, buffer);
+  return hash == hash_stack (model, next.event, buffer);
 }
 
 static TrcWaker
@@ -103,6 +113,7 @@ find_wait_waker (const TrcModel *model, TrcEventId event, gint64 end_ns, TrcEven
     }
   else if (strstr (wait.syscall, "nanosleep") != NULL)
     {
+      /* A signal may have cut it short. */
       waker.kind = TRC_WAKER_TIMER;
       waker.is_guess = TRUE;
     }
@@ -114,8 +125,7 @@ TrcRecordedSleep
 trc_find_recorded_sleep (const TrcModel *model,
                          const TrcThread *thread,
                          gint64 time_ns,
-                         TrcEvent *buffer,
-                         GCancellable *cancellable)
+                         TrcEvent *buffer)
 {
   Part part = find_part (model, thread, time_ns);
   TrcRecordedSleep sleep = { part.time.begin_ns, TRC_EVENT_NONE };
@@ -130,11 +140,33 @@ trc_find_recorded_sleep (const TrcModel *model,
 
       sleep.end_ns = part.time.end_ns;
       sleep.waker = find_wait_waker (model, part.event, sleep.end_ns, buffer);
-      if (sleep.waker.kind != TRC_WAKER_UNKNOWN || !goes_on_in (model, part, next, cancellable))
+      if (sleep.waker.kind != TRC_WAKER_UNKNOWN || !goes_on_in (model, part, next, buffer))
         break;
 
       part = next;
     }
 
   return sleep;
+}
+
+TrcRecordedSleep
+trc_find_last_recorded_sleep (const TrcModel *model, TrcMarkId state, TrcEvent *buffer)
+{
+  const TrcThread *thread =
+      model->rows_by_signature[trc_marks_get_signature_id (&model->marks, state)]->thread;
+  TrcRange time = trc_marks_get_time (&model->marks, state);
+  TrcRecordedSleep none = { time.end_ns,
+                            TRC_EVENT_NONE,
+                            { .mark = TRC_MARK_NONE, time.end_ns, TRC_EVENT_NONE, TRC_CPU_NONE } };
+  TrcRecordedSleep last = none;
+
+  for (int i = 0; i < MAX_WAITS && time.begin_ns < time.end_ns; i++)
+    {
+      TrcRecordedSleep sleep = trc_find_recorded_sleep (model, thread, time.begin_ns, buffer);
+
+      last = sleep.wait != TRC_EVENT_NONE ? sleep : last;
+      time.begin_ns = sleep.end_ns;
+    }
+
+  return time.begin_ns >= time.end_ns ? last : none;
 }
