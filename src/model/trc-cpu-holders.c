@@ -98,10 +98,13 @@ is_wait (const TrcModel *model, TrcMarkId state)
          TRC_THREAD_RUNNABLE;
 }
 
+/* A small kernel does not number its one CPU. A thread's own switch does not say which it was. */
 static gint32
 get_switch_cpu (const TrcModel *model, TrcEventId event)
 {
-  return MAX (trc_store_get_signature (model->marks.store, event)->cpu, 0);
+  const TrcSignature *signature = trc_store_get_signature (model->marks.store, event);
+
+  return signature->track->tid != TRC_ID_NONE ? signature->cpu : MAX (signature->cpu, 0);
 }
 
 static Wait

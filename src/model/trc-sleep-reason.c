@@ -1,8 +1,10 @@
 #include "model/trc-sleep-reason.h"
 
-#include "ir/trc-field-text.h"
 #include "model/rules/trc-schedule.h"
 #include "model/trc-recorded-sleep.h"
+
+/* A lower number is the id of a name that the trace has lost. */
+#define LOWEST_ADDRESS (1u << 24)
 
 /* Finds the system call that lasts through all of @sleep. */
 static TrcMarkId
@@ -32,13 +34,14 @@ find_call (const TrcModel *model, TrcMarkId sleep)
   return TRC_MARK_NONE;
 }
 
+/* Leaves out the offset that a kernel writes after a name, as in "sys_poll+0x0/0x8d". */
 static void
-copy_text (char *buffer, gsize size, const char *text)
+copy_name (char *buffer, gsize size, const char *name)
 {
   const char *end;
 
-  g_utf8_validate_len (text, strnlen (text, size - 1), &end);
-  g_strlcpy (buffer, text, (gsize) (end - text) + 1);
+  g_utf8_validate_len (name, MIN (strcspn (name, "+"), size - 1), &end);
+  g_strlcpy (buffer, name, (gsize) (end - name) + 1);
 }
 
 /* The fields of sched_blocked_reason, as Perfetto and as ftrace call them. */
@@ -47,12 +50,13 @@ read_function (TrcSleepReason *self, const TrcEvent *event)
 {
   const TrcField *caller = trc_event_lookup (event, "caller");
   const TrcField *io = trc_event_lookup (event, "io_wait");
-  g_autofree char *name = caller == NULL ? g_strdup ("")
-                          : caller->type == TRC_FIELD_STRING
-                              ? g_strndup (caller->string, strcspn (caller->string, "+"))
-                              : trc_field_to_line (caller, sizeof self->function);
+  guint64 address = (guint64) trc_field_get_integer (caller, 0);
 
-  copy_text (self->function, sizeof self->function, name);
+  if (address >= LOWEST_ADDRESS)
+    g_snprintf (self->function, sizeof self->function, "0x%" G_GINT64_MODIFIER "x", address);
+  else
+    copy_name (self->function, sizeof self->function, trc_field_get_string (caller, ""));
+
   self->is_for_io =
       trc_field_get_integer (io != NULL ? io : trc_event_lookup (event, "iowait"), 0) != 0;
 }
@@ -68,13 +72,13 @@ trc_find_sleep_reason (const TrcModel *model, TrcMarkId sleep, TrcEvent *buffer)
       model->schedule, trc_marks_get_event (marks, sleep), TRC_NOTE_REASON, &n_notes);
 
   if (reason.call != TRC_MARK_NONE)
-    copy_text (reason.syscall, sizeof reason.syscall,
+    copy_name (reason.syscall, sizeof reason.syscall,
                trc_marks_get_signature (marks, reason.call)->name->text);
   else if (wait != TRC_EVENT_NONE)
     {
       TrcWait recorded = trc_store_read_wait (marks->store, wait);
 
-      copy_text (reason.syscall, sizeof reason.syscall, recorded.syscall);
+      copy_name (reason.syscall, sizeof reason.syscall, recorded.syscall);
     }
 
   /* After lost events, the reason may be that of a later sleep. */

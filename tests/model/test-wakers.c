@@ -270,7 +270,8 @@ test_a_sleep_says_what_it_was_for (void **state)
           "8 c0 sched_blocked_reason pid=7 iowait=0 caller=down_read\n"
           "9 c0 sched_switch prev_tid=7 prev_state=2 next_tid=8\n"
           "10 c0 sched_switch prev_tid=8 prev_state=0 next_tid=7\n"
-          "11 c0 sched_switch prev_tid=7 prev_state=2 next_tid=8\n");
+          "11 c0 sched_switch prev_tid=7 prev_state=2 next_tid=8\n"
+          "12 c0 sched_blocked_reason pid=7 io_wait=0 caller=2\n");
 
   assert_made_string (dup_message (model, 1), "read, in lock_page, for I/O");
   assert_made_string (dup_message (model, 4), "in down_read");
