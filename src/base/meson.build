@@ -19,7 +19,6 @@ base_sources = files(
   'trc-parallel-sort.c',
   'trc-resolver.c',
   'trc-set.c',
-  'trc-share.c',
   'trc-small-file.c',
   'trc-sort.c',
   'trc-spool.c',
