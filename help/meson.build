@@ -3,6 +3,7 @@ gnome.yelp(
   sources: [
     'calls.page',
     'compare.page',
+    'events.page',
     'filter.page',
     'from-android.page',
     'from-build.page',

@@ -154,7 +154,8 @@ test_what_the_user_set_up_survives (void **state)
   outline = trc_layout_get_outline (trc_session_get_layout (session));
 
   trc_workspace_set_filter (trc_tab_get_workspace (trc_window_get_tab (*state)), "name=layout");
-  trc_driver_click (trc_driver_find_text (*state, "Marks"));
+  trc_driver_click (
+      trc_driver_find_text (trc_driver_find (*state, GTK_TYPE_STACK_SWITCHER), "Marks"));
   trc_session_select_event (session, layout_event);
   trc_layout_set_folded (trc_session_get_layout (session), outline->by_row[0], TRUE);
   trc_driver_settle (*state);
@@ -223,7 +224,8 @@ test_a_finished_capture_wakes_up_and_a_truncated_one_stops (void **state)
 
   assert_int_equal (ftruncate (growth.fd, 0), 0);
   wait_until (trc_driver_find_text (*state, "has changed on disk") != NULL);
-  trc_driver_click (trc_driver_find_text (*state, "Marks"));
+  trc_driver_click (
+      trc_driver_find_text (trc_driver_find (*state, GTK_TYPE_STACK_SWITCHER), "Marks"));
   assert_non_null (trc_driver_find_text (*state, "400 marks"));
   assert_null (trc_driver_find_text (*state, "Live"));
 }
