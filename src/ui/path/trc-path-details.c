@@ -67,8 +67,11 @@ add_threads (GtkBox *box, TrcPathFocus *focus, const TrcPath *path)
       g_autofree char *figure = format_figure (
           path, sum->time_ns, g_strcmp0 (process, sum->thread->name) != 0 ? process : NULL);
       g_autofree char *states = trc_path_thread_describe_states (sum);
+      GtkListBoxRow *link =
+          trc_link_list_add (list, name, figure, sum->is_guess ? _ ("a guess") : "");
 
-      set_place (trc_link_list_add (list, name, figure, states), &sum->longest);
+      gtk_widget_set_tooltip_text (GTK_WIDGET (link), states);
+      set_place (link, &sum->longest);
     }
 
   trc_facts_add_rest (box, path->threads->len, MAX_THREADS);

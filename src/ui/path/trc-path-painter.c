@@ -6,6 +6,8 @@
 #include "ui/path/trc-path-focus.h"
 
 #define VEIL_ALPHA 0.72f
+#define FIRST_HUE 14
+#define HUE_STEP 7
 #define LABEL_PADDING 4
 #define MIN_LABELLED_WIDTH 24
 
@@ -53,12 +55,20 @@ list_bars (const TrcPlot *plot, const TrcPath *path, gboolean by_thread)
   return bars;
 }
 
+/* The threads that take longest get colours that are far apart. */
 static guint
-get_color (const TrcPathFunction *function, gboolean by_thread)
+get_thread_color (const TrcPath *path, const TrcThread *thread)
 {
-  if (by_thread)
-    return (guint) ((guint64) function->thread->tid * 7 % TRC_N_NAME_COLORS);
+  for (guint rank = 0; rank < MIN (path->threads->len, TRC_N_NAME_COLORS); rank++)
+    if (((const TrcPathThread *) path->threads->pdata[rank])->thread == thread)
+      return (FIRST_HUE + rank * HUE_STEP) % TRC_N_NAME_COLORS;
 
+  return (guint) ((guint64) thread->tid % TRC_N_NAME_COLORS);
+}
+
+static guint
+get_state_color (const TrcPathFunction *function)
+{
   return function->state == TRC_THREAD_UNKNOWN ? TRC_COLOR_NEUTRAL
                                                : trc_color_for_state (function->state);
 }
@@ -78,9 +88,15 @@ dup_label (const TrcPathFunction *function, gboolean by_thread)
 }
 
 static void
-draw_bar (TrcTheme *theme, GtkSnapshot *snapshot, const Bar *bar, double y, gboolean by_thread)
+draw_bar (TrcTheme *theme,
+          GtkSnapshot *snapshot,
+          const TrcPath *path,
+          const Bar *bar,
+          double y,
+          gboolean by_thread)
 {
-  guint color = get_color (bar->function, by_thread);
+  guint color =
+      by_thread ? get_thread_color (path, bar->function->thread) : get_state_color (bar->function);
   int width = bar->right - bar->left;
   graphene_rect_t box =
       trc_rect (bar->left, y, width > 3 ? width - 1 : width, theme->lane_height - 1);
@@ -110,8 +126,8 @@ trc_draw_path_lanes (TrcTheme *theme,
       g_autoptr (GArray) bars = list_bars (plot, path, lane == 0);
 
       for (guint i = 0; i < bars->len; i++)
-        draw_bar (theme, snapshot, &g_array_index (bars, Bar, i), y + lane * theme->lane_height,
-                  lane == 0);
+        draw_bar (theme, snapshot, path, &g_array_index (bars, Bar, i),
+                  y + lane * theme->lane_height, lane == 0);
     }
 }
 
