@@ -3,6 +3,7 @@ gnome.yelp(
   sources: [
     'calls.page',
     'compare.page',
+    'critical-path.page',
     'events.page',
     'filter.page',
     'from-android.page',
