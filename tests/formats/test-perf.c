@@ -292,6 +292,7 @@ test_only_the_best_timer_stands_for_time (void **state)
   g_auto (TrcPerfWriter) writer = trc_perf_writer_new (FALSE);
   g_autoptr (TrcDocument) document = NULL;
   g_autofree char *flame = NULL;
+  g_auto (TrcOutcome) counted = { 0 };
 
   add_sample (&writer, PERF_CYCLES, 1, 600, NULL);
   add_sample (&writer, PERF_CYCLES, 2, 3000, NULL);
@@ -307,6 +308,12 @@ test_only_the_best_timer_stands_for_time (void **state)
   add_sample (&writer, PERF_CLOCK, 6, 4242, NULL);
   flame = run ("flame", save (&writer, FALSE));
   assert_contains (flame, "\"total\":4242");
+
+  g_string_truncate (writer.data, 0);
+  add_two_samples (&writer);
+  counted =
+      trc_test_run ("TRACERY_CLI", "flame", "--json", "--samples", save (&writer, FALSE), NULL);
+  assert_contains (counted.out, "\"total\":2,");
 }
 
 static void

@@ -136,14 +136,25 @@ weigh_wait (const Summing *self, const TrcStackSample *sample)
                               self->selection->range);
 }
 
+static const TrcRole *
+get_role (const Summing *self, const TrcStackSample *sample)
+{
+  return trc_role_table_lookup (self->roles, trc_store_get_signature (self->store, sample->event));
+}
+
+/* A timer's period is nanoseconds or cycles, and no number of samples. */
+static gboolean
+weighs_period (const TrcRole *role)
+{
+  return role->type == TRC_ROLE_STACK_SAMPLE && g_strcmp0 (role->weight_path, "period") == 0;
+}
+
 /* The stack of a mark, a tracepoint or a page fault takes none of the time that a timer's samples
  * show. */
 static void
 note_untimed (Summing *self, const TrcStackSample *sample)
 {
-  TrcRoleType type =
-      trc_role_table_lookup (self->roles, trc_store_get_signature (self->store, sample->event))
-          ->type;
+  TrcRoleType type = get_role (self, sample)->type;
 
   if (type == TRC_ROLE_STACK_SAMPLE || type == TRC_ROLE_OCCURRENCE)
     self->lacks_time = TRUE;
@@ -167,6 +178,8 @@ weigh (Summing *self, const TrcStackSample *sample)
       if (G_UNLIKELY (sample->duration_ns == 0))
         note_untimed (self, sample);
       return sample->duration_ns;
+    case TRC_WEIGHT_SAMPLES:
+      return sample->weight > 1 && weighs_period (get_role (self, sample)) ? 1 : sample->weight;
     case TRC_WEIGHT_BLOCKED:
       return weigh_wait (self, sample);
     case TRC_WEIGHT_UNFREED:

@@ -230,7 +230,7 @@ trc_perf_source_set_roles (TrcPerfSource *self, TrcIntake *intake)
 
   /* A new thread keeps the mappings of its process. */
   trc_role_table_set (intake->roles, classes->pdata[TRC_PERF_FORK], TRUE,
-                      &(TrcRole){ TRC_ROLE_NONE });
+                      &(TrcRole){ .is_settled = !uses_records });
 
   if (!has_whole_cpus (self) && !uses_records &&
       g_hash_table_contains (self->kinds, TRC_PERF_SCHED_SWITCH))

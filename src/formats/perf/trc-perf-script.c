@@ -64,6 +64,10 @@ recognise (const TrcInput *input)
                                  &frame)))
         return TRUE;
 
+      /* An archive may hold the text. */
+      if (memchr (line.begin, '\0', trc_chars_length (line)) != NULL)
+        return FALSE;
+
       n_strange += !trc_perf_parse_frame (line, &frame);
     }
 
