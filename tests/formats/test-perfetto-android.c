@@ -45,6 +45,24 @@ test_marks_go_to_the_thread_that_had_the_id (void **state)
   assert_marks (document, "old/old 9: early 2+0; parent/new 9: late 5+0");
 }
 
+/* The writer would compress a message in field 50, so those are bytes: the calls 100 and 102, and
+ * the reply 101 to thread 7. */
+static void
+test_binder_calls_are_on_their_threads_without_switches (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { ftrace { cpu 0 kernel_event { at 1 by 7 50 '\010\144' }"
+      "  kernel_event { at 2 by 8 51 { 1 100 } } kernel_event { at 5 by 8 50 "
+      "'\010\145\040\007\050\001' } } "
+      "}"
+      "packet { ftrace { cpu 1 kernel_event { at 6 by 7 51 { 1 101 } }"
+      "  kernel_event { at 7 by 7 50 '\010\146' } kernel_event { at 9 by 7 486 { 1 0x7205 } } } }");
+
+  assert_marks (document, "/Thread 7: binder transaction 1+5; /Thread 8: binder reply 2+3; "
+                          "/Thread 7: binder transaction failed 7+2");
+  assert_int_equal (trc_document_get_model (document)->flows->len, 2);
+}
+
 #define COMPACT_SWITCH(cpu, time, tid, more)                                                    \
   "packet { ftrace { cpu " #cpu " " more " compact { comm 't" #tid "' switch_times [" #time "]" \
   " states [1] next_tids [" #tid "] next_priorities [120] next_comms [0] } } }"
@@ -196,6 +214,7 @@ main (void)
     cmocka_unit_test (test_marks_go_to_the_thread_that_had_the_id),
     cmocka_unit_test (test_compact_switches_know_the_thread_before),
     cmocka_unit_test (test_flags_and_kernel_symbols_explain_a_wait),
+    cmocka_unit_test (test_binder_calls_are_on_their_threads_without_switches),
     cmocka_unit_test (test_lost_events_are_a_gap),
     cmocka_unit_test (test_marks_and_new_tasks_tell_the_process),
     cmocka_unit_test (test_other_kernel_events_are_listed),

@@ -352,6 +352,11 @@ send_flow (Feed *self, const TrcFlow *flow)
                                        ->index]
                             .row;
       out.times_ns[side] = trc_store_get_time (self->store, end->event);
+
+      /* A reply ends its marks, and a reader would attach it to those around them. */
+      if (flow->is_reply)
+        out.times_ns[side] = MAX (out.times_ns[side] - 1,
+                                  trc_marks_get_time (&self->model->marks, end->mark).begin_ns);
     }
 
   self->sink->format->add_flow (self->sink, &out);

@@ -120,6 +120,16 @@ trc_flows_join (GArray *flows, const TrcStore *store, GCancellable *cancellable)
     }
 }
 
+/* For a mark that ends when @event happens. In an excerpt, a reply's flow has such ends. */
+static gboolean
+is_ended_by (const TrcModel *model, TrcMarkId id, TrcEventId event)
+{
+  const TrcStore *store = model->marks.store;
+
+  return trc_model_get_kind (model, trc_store_get_signature (store, event)) == TRC_MARK_KERNEL &&
+         trc_model_get_kind (model, trc_marks_get_signature (&model->marks, id)) == TRC_MARK_KERNEL;
+}
+
 /* @cursors has, for each lane, the first mark that ends at or after the end before this one. */
 static TrcMarkId
 find_mark (const TrcModel *model, const End *end, guint *cursors)
@@ -140,6 +150,8 @@ find_mark (const TrcModel *model, const End *end, guint *cursors)
           TrcMarkId id = trc_lane_get_mark (lane, i);
           TrcRange time = trc_marks_get_time (&model->marks, id);
 
+          if (time.end_ns == time_ns && !end->to_next && is_ended_by (model, id, end->event))
+            return id;
           if (trc_range_contains (time, time_ns) && time.end_ns > time.begin_ns &&
               (time.end_ns > time_ns || around == TRC_MARK_NONE))
             around = id;
