@@ -97,6 +97,19 @@ sort_spans (TrcAttribution *self)
     }
 }
 
+/* All calls through the kernel to another process have one name, so the mark that made one says
+ * more. */
+static gboolean
+is_kernel_call (const TrcModel *model, TrcMarkId mark)
+{
+  guint n_flows;
+
+  return model->flows->len > 0 &&
+         trc_model_get_kind (model, trc_marks_get_signature (&model->marks, mark)) ==
+             TRC_MARK_KERNEL &&
+         trc_model_find_flows (model, mark, TRC_FLOW_FROM, &n_flows) != NULL;
+}
+
 void
 trc_attribution_collect (TrcAttribution *self, TrcRange time)
 {
@@ -118,7 +131,7 @@ trc_attribution_collect (TrcAttribution *self, TrcRange time)
 
           if (mark_time.begin_ns >= time.end_ns)
             break;
-          if (mark_time.begin_ns >= model->time.begin_ns)
+          if (mark_time.begin_ns >= model->time.begin_ns && !is_kernel_call (model, mark))
             add_span (self, mark, mark_time, time);
         }
     }
