@@ -30,6 +30,7 @@ ui_sources = files(
   'export/trc-svg.c',
   'finder/trc-finder-commands.c',
   'finder/trc-finder.c',
+  'flows/trc-chain-card.c',
   'flows/trc-flow-arrows.c',
   'flows/trc-flow-lists.c',
   'flows/trc-flow-navigation.c',

@@ -49,6 +49,24 @@ test_the_inspector_leads_along_any_flow_and_the_keys_keep_to_it (void **state)
 }
 
 static void
+test_a_mark_offers_the_flows_from_inside_it_and_their_latency (void **state)
+{
+  TrcSession *session = trc_driver_open (
+      *state, trc_json_trace_save (
+                  "[{'ph':'X','name':'draw','tid':1,'ts':0,'dur':300},"
+                  "{'ph':'X','name':'call','tid':1,'ts':50,'dur':100},"
+                  "{'ph':'X','name':'serve','tid':2,'ts':600,'dur':137},"
+                  "{'ph':'s','id':1,'tid':1,'ts':100},{'ph':'f','id':1,'tid':2,'ts':500}]"));
+
+  trc_session_select_event (session, 0);
+  trc_driver_settle (*state);
+  assert_non_null (trc_driver_find_text (*state, "From Inside It"));
+  assert_non_null (trc_driver_find_text (*state, "637"));
+  trc_driver_send (*state, "key bracketright");
+  assert_selected (session, "serve");
+}
+
+static void
 test_an_arrow_is_drawn_for_the_selection_and_can_be_clicked (void **state)
 {
   TrcSession *session = open_and_select_post (*state);
@@ -96,6 +114,7 @@ main (void)
 {
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_brackets_follow_a_flow_and_come_back),
+    WINDOW_TEST (test_a_mark_offers_the_flows_from_inside_it_and_their_latency),
     WINDOW_TEST (test_the_inspector_leads_along_any_flow_and_the_keys_keep_to_it),
     WINDOW_TEST (test_an_arrow_is_drawn_for_the_selection_and_can_be_clicked),
     WINDOW_TEST (test_the_first_view_leaves_out_a_stray_mark_but_not_a_long_one),

@@ -2,6 +2,9 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/trc-flow-chain.h"
+#include "analysis/trc-mark-facts.h"
+#include "ui/flows/trc-chain-card.h"
 #include "ui/flows/trc-flow-navigation.h"
 #include "ui/inspector/trc-facts.h"
 #include "ui/trc-link-list.h"
@@ -26,6 +29,31 @@ describe_place (const TrcModel *model, const TrcSignature *signature)
                      : g_strdup (_ ("Outside any span"));
 }
 
+/* A kernel's span or an instant says less than the work inside it, or the mark around it. */
+static void
+add_context (GtkListBoxRow *row, const TrcModel *model, TrcMarkId id)
+{
+  TrcMark mark = trc_model_locate_mark (model, id), other;
+  g_autofree char *duration = NULL, *text = NULL;
+
+  if (trc_model_get_kind (model, mark.signature) != TRC_MARK_KERNEL &&
+      trc_range_get_length (mark.time) > 0)
+    return;
+
+  if (trc_find_longest_inside (model, &mark, &other))
+    {
+      duration = trc_describe_duration (model, &other);
+      /* Translators: the name and the duration of the longest mark inside another. */
+      text = g_strdup_printf (_ ("Holds %s (%s)"), other.signature->name->text, duration);
+    }
+  else if (trc_find_parent (model, &mark, &other))
+    /* Translators: %s is the name of the mark around another. */
+    text = g_strdup_printf (_ ("Inside %s"), other.signature->name->text);
+
+  if (text != NULL)
+    trc_link_list_add_detail (row, text);
+}
+
 static void
 add_flow (GtkListBox *list, const TrcModel *model, guint index, TrcFlowSide side)
 {
@@ -47,16 +75,20 @@ add_flow (GtkListBox *list, const TrcModel *model, guint index, TrcFlowSide side
   g_autofree char *place = describe_place (model, signature);
   GObject *row = G_OBJECT (trc_link_list_add (list, signature->name->text, when, place));
 
+  if (end->mark != TRC_MARK_NONE)
+    add_context (GTK_LIST_BOX_ROW (row), model, end->mark);
   g_object_set_data_full (row, "flow", g_memdup2 (flow, sizeof *flow), g_free);
   g_object_set_data (row, "side", GUINT_TO_POINTER (side));
 }
 
 static void
-add_list (GtkBox *box, TrcSession *session, TrcFlowSide far_side, const char *title)
+add_list (GtkBox *box,
+          TrcSession *session,
+          TrcFlowSide far_side,
+          const char *title,
+          const guint32 *flows,
+          guint n_flows)
 {
-  guint n_flows;
-  const guint32 *flows =
-      trc_session_get_flows (session, trc_flow_side_get_other (far_side), &n_flows);
   GtkListBox *list;
 
   if (n_flows == 0)
@@ -74,11 +106,37 @@ add_list (GtkBox *box, TrcSession *session, TrcFlowSide far_side, const char *ti
   trc_facts_add_rest (box, n_flows, MIN (n_flows, MAX_LISTED));
 }
 
+static void
+add_own_list (GtkBox *box, TrcSession *session, TrcFlowSide far_side, const char *title)
+{
+  guint n_flows;
+  const guint32 *flows =
+      trc_session_get_flows (session, trc_flow_side_get_other (far_side), &n_flows);
+
+  add_list (box, session, far_side, title, flows, n_flows);
+}
+
+static void
+add_inner_list (GtkBox *box, TrcSession *session)
+{
+  gboolean is_whole = TRUE;
+  g_autoptr (GArray) flows = trc_session_list_inner_flows (session, &is_whole);
+
+  /* Translators: heads the marks that those inside this one led to. */
+  add_list (box, session, TRC_FLOW_TO, _ ("From Inside It"), (const guint32 *) flows->data,
+            flows->len);
+  if (!is_whole && flows->len > 0)
+    trc_facts_add_text (box, _ ("Only the first of the marks inside it were searched."),
+                        "dim-label");
+}
+
 void
 trc_add_flow_lists (GtkBox *box, TrcSession *session)
 {
   /* Translators: heads the marks that led to this one. */
-  add_list (box, session, TRC_FLOW_FROM, _ ("Comes From"));
+  add_own_list (box, session, TRC_FLOW_FROM, _ ("Comes From"));
   /* Translators: heads the marks that this one led to. */
-  add_list (box, session, TRC_FLOW_TO, _ ("Leads To"));
+  add_own_list (box, session, TRC_FLOW_TO, _ ("Leads To"));
+  add_inner_list (box, session);
+  trc_add_chain_card (box, session);
 }

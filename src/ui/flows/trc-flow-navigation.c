@@ -1,5 +1,6 @@
 #include "ui/flows/trc-flow-navigation.h"
 
+#include "analysis/trc-flow-chain.h"
 #include "analysis/trc-wakeups.h"
 #include "ui/trc-session-private.h"
 
@@ -11,6 +12,15 @@ trc_session_get_flows (TrcSession *self, TrcFlowSide side, guint *n_flows)
   *n_flows = 0;
   return mark != NULL ? trc_model_find_flows (trc_session_get_model (self), mark->id, side, n_flows)
                       : NULL;
+}
+
+GArray *
+trc_session_list_inner_flows (TrcSession *self, gboolean *is_whole)
+{
+  const TrcMark *mark = trc_session_get_mark (self);
+
+  return mark != NULL ? trc_list_inner_flows (trc_session_get_model (self), mark, is_whole)
+                      : g_array_new (FALSE, FALSE, sizeof (guint32));
 }
 
 TrcFlow
@@ -59,12 +69,16 @@ trc_session_list_flows (TrcSession *self, TrcFlowSide side)
 {
   const TrcModel *model = trc_session_get_model (self);
   GArray *flows = g_array_new (FALSE, FALSE, sizeof (TrcShownFlow));
-  guint n_stored;
-  const guint32 *stored = trc_session_get_flows (self, side, &n_stored);
+  guint n_own;
+  const guint32 *own = trc_session_get_flows (self, side, &n_own);
+  g_autoptr (GArray) stored = side == TRC_FLOW_FROM ? trc_session_list_inner_flows (self, NULL)
+                                                    : g_array_new (FALSE, FALSE, sizeof (guint32));
 
-  for (guint i = 0; i < MIN (n_stored, TRC_MAX_SHOWN_FLOWS); i++)
+  g_array_prepend_vals (stored, own, MIN (n_own, TRC_MAX_SHOWN_FLOWS));
+  for (guint i = 0; i < MIN (stored->len, TRC_MAX_SHOWN_FLOWS); i++)
     {
-      TrcShownFlow shown = { g_array_index (model->flows, TrcFlow, stored[i]) };
+      TrcShownFlow shown = { g_array_index (model->flows, TrcFlow,
+                                            g_array_index (stored, guint32, i)) };
 
       for (int end = TRC_FLOW_FROM; end <= TRC_FLOW_TO; end++)
         shown.times_ns[end] = trc_store_get_time (model->marks.store, shown.flow.ends[end].event);

@@ -10,6 +10,9 @@
 /* Lists, as indexes, the first flows that have the selected mark on @side. */
 const guint32 *trc_session_get_flows (TrcSession *self, TrcFlowSide side, guint *n_flows);
 
+/* Lists those that leave from the marks inside it, as trc_list_inner_flows() does. */
+GArray *trc_session_list_inner_flows (TrcSession *self, gboolean *is_whole);
+
 typedef struct
 {
   TrcFlow flow;
