@@ -78,6 +78,7 @@ analysis_sources = files(
   'frames/trc-stack-tally.c',
   'frames/trc-stalls.c',
   'frames/trc-time-split.c',
+  'path/trc-bystanders.c',
   'path/trc-path-text.c',
   'path/trc-path-walk.c',
   'path/trc-path.c',

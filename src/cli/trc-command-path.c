@@ -68,9 +68,11 @@ choose_thread (const TrcRequest *request)
       const TrcThread *thread = threads->pdata[i];
       g_autofree char *name = trc_path_dup_thread_name (thread);
       g_autofree char *process = trc_process_dup_name (thread->process);
+      g_autofree char *pid = thread->process->pid >= 0
+                                 ? g_strdup_printf (" %" G_GINT64_FORMAT, thread->process->pid)
+                                 : g_strdup ("");
 
-      trc_complain ("--nth %u: %s · %s (pid %" G_GINT64_FORMAT ")", i + 1, name, process,
-                    thread->process->pid);
+      trc_complain ("--nth %u: %s · %s%s", i + 1, name, process, pid);
     }
 
   return NULL;

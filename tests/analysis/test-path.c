@@ -344,6 +344,42 @@ test_a_wake_up_on_an_unrecorded_cpu_is_unknown (void **state)
                       "1 -: Sleeping, waker unknown 10");
 }
 
+static char *
+describe_without_flags (const char *const *lines)
+{
+  g_autofree char *joined = g_strjoinv ("", (char **) lines);
+  g_autoptr (GString) text = g_string_new (joined);
+
+  g_string_replace (text, " d..2", "", 0);
+  return describe_path (trc_test_load (trc_test_save ("bare.txt", text->str, text->len), NULL), 1,
+                        (TrcRange){ 1030 * MS, 1040 * MS });
+}
+
+static void
+test_a_thread_that_a_timer_may_have_come_upon_is_not_blamed (void **state)
+{
+  const char *lines[] = {
+    SWITCH (10, 0, "tick", 1, "S", "swapper", 0), SWITCH (10, 1, "hog", 2, "S", "swapper", 0),
+    WAKE (20, 0, "<idle>-0", "tick", 1, 0),       SWITCH (21, 0, "swapper", 0, "R", "tick", 1),
+    WAKE (22, 1, "<idle>-0", "hog", 2, 1),        SWITCH (23, 1, "swapper", 0, "R", "hog", 2),
+    SWITCH (30, 0, "tick", 1, "S", "swapper", 0), WAKE (40, 1, "hog-2", "tick", 1, 0),
+    SWITCH (41, 0, "swapper", 0, "R", "tick", 1), NULL,
+  };
+
+  assert_made_string (describe_without_flags (lines), "1 -: Sleeping, waker unknown 10");
+  assert_made_string (describe_path (trc_test_load (save_lines (lines), NULL), 1,
+                                     (TrcRange){ 1030 * MS, 1040 * MS }),
+                      "2 -: Running 10");
+
+  /* Nothing shows that interrupts wake it. */
+  lines[2] = "";
+  assert_made_string (describe_without_flags (lines), "2 -: Running · a guess 10");
+
+  /* It had asked. */
+  lines[4] = WAKE (22, 0, "tick-1", "hog", 2, 1);
+  assert_made_string (describe_without_flags (lines), "2 -: Running 10");
+}
+
 static void
 test_a_recording_is_followed_by_its_holders_and_named_by_its_stacks (void **state)
 {
@@ -379,6 +415,7 @@ main (void)
     cmocka_unit_test (test_the_command_prints_steps_and_sums),
     cmocka_unit_test (test_a_cycle_ends_in_unknown),
     cmocka_unit_test (test_a_wake_up_on_an_unrecorded_cpu_is_unknown),
+    cmocka_unit_test (test_a_thread_that_a_timer_may_have_come_upon_is_not_blamed),
     cmocka_unit_test (test_a_recording_is_followed_by_its_holders_and_named_by_its_stacks),
   };
 

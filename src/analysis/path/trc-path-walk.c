@@ -4,6 +4,7 @@
 
 #include "analysis/path/trc-path-walk.h"
 
+#include "analysis/path/trc-bystanders.h"
 #include "model/rules/trc-schedule.h"
 #include "model/trc-recorded-sleep.h"
 
@@ -26,6 +27,7 @@ typedef struct
   GHashTable *visited; /* The threads of those. */
   gint64 now_ns;
   GCancellable *cancellable;
+  TrcBystanders *bystanders;
   TrcEvent buffer;
 } Walk;
 
@@ -127,7 +129,7 @@ find_waker (Walk *self, const TrcMark *state, TrcPathStep *step, gint64 *end_ns)
   Visit *visit = get_top (self);
 
   if (trc_get_scheduled_state (self->model, state->id) != NULL)
-    return trc_model_find_waker (self->model, state, &self->buffer);
+    return trc_bystanders_find_waker (self->bystanders, state);
 
   if (visit->sleep.end_ns <= self->now_ns)
     visit->sleep =
@@ -209,7 +211,8 @@ trc_path_walk (const TrcModel *model,
 {
   g_autoptr (GArray) visits = g_array_new (FALSE, FALSE, sizeof (Visit));
   g_autoptr (GHashTable) visited = g_hash_table_new (NULL, NULL);
-  Walk walk = { model, steps, visits, visited, range.begin_ns, cancellable };
+  g_autoptr (TrcBystanders) bystanders = trc_bystanders_new (model);
+  Walk walk = { model, steps, visits, visited, range.begin_ns, cancellable, bystanders };
 
   push (&walk, (Visit){ thread, range.end_ns, G_MAXINT64 });
   while (walk.now_ns < range.end_ns && !g_cancellable_is_cancelled (cancellable))
