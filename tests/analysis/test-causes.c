@@ -135,7 +135,7 @@ test_the_function_is_the_one_that_grew (void **state)
   run (&program, 2, CALLBACK "draw;layout");
   run (&program, 50, CALLBACK "draw;count_chars;memcpy");
   assert_made_string (describe (finish (&program)),
-                      "Frame 30 took 52.0 ms: running in count_chars for 50.0 ms, usually none");
+                      "Frame 30 took 52.0 ms: running in count_chars for 50.0 ms more than usual");
 
   program = start ();
   mark_frame (&program, 52);
@@ -169,7 +169,7 @@ test_a_name_leads_where_the_rest_is_scattered (void **state)
   run (&program, 70, CALLBACK "gtk_widget_snapshot_child");
   assert_made_string (
       describe (finish (&program)),
-      "Frame 30 took 110 ms: running in pango_shape_item for 30.0 ms, usually none");
+      "Frame 30 took 110 ms: running in pango_shape_item for 30.0 ms more than usual");
 }
 
 static void
@@ -214,7 +214,7 @@ test_few_samples_are_a_guess_or_nothing (void **state)
   static const char *const unnamed =
       "Frame 30 took 40.0 ms: Inside frameclock cycle, not marked for 40.0 ms, usually 2.00 ms";
   static const char *const guessed =
-      "Frame 30 took 40.0 ms: probably running in decode for 40.0 ms, usually none";
+      "Frame 30 took 40.0 ms: probably running in decode for 40.0 ms more than usual";
 
   assert_made_string (describe_with_samples (2, 20), unnamed);
   assert_made_string (describe_with_samples (4, 10), guessed);
@@ -261,10 +261,10 @@ test_a_wait_names_what_its_holder_did (void **state)
 {
   assert_made_string (describe_lock (FALSE),
                       "Frame 30 took 180 ms: blocked in look_up, waiting for compress on thread "
-                      "cache for 170 ms, usually none");
+                      "cache for 170 ms more than usual");
   assert_made_string (describe_lock (TRUE),
                       "Frame 30 took 180 ms: blocked in look_up, probably waiting for compress on "
-                      "thread cache for 170 ms, usually none");
+                      "thread cache for 170 ms more than usual");
 }
 
 static void
@@ -310,7 +310,7 @@ test_short_sleeps_add_up (void **state)
     }
 
   assert_made_string (describe (finish (&program)),
-                      "Frame 30 took 110 ms: blocked in retry for 80.0 ms, usually none");
+                      "Frame 30 took 110 ms: blocked in retry for 80.0 ms more than usual");
 }
 
 static void
@@ -321,7 +321,7 @@ test_under_load_the_time_on_the_cpu_decides (void **state)
   run (&program, 20, CALLBACK "index");
   be_in_state (&program, 80, TRC_CAPTURE_RUNNABLE);
   assert_made_string (describe (finish (&program)),
-                      "Frame 30 took 110 ms: running in index for 100 ms, usually none");
+                      "Frame 30 took 110 ms: running in index for 100 ms more than usual");
 
   program = start ();
   run (&program, 7, CALLBACK "index");
@@ -344,7 +344,7 @@ static void
 test_only_the_main_loop_s_own_poll_is_idle (void **state)
 {
   static const char *const blocked =
-      "Frame 30 took 70.0 ms: blocked in ask for 60.0 ms, usually none";
+      "Frame 30 took 70.0 ms: blocked in ask for 60.0 ms more than usual";
 
   assert_made_string (describe_sleep (LOOP "poll"), "");
   assert_made_string (describe_sleep (CALLBACK "ask;g_spawn_sync;poll"), blocked);
@@ -385,9 +385,9 @@ test_a_slow_handler_in_a_still_window_is_a_stall (void **state)
   idle (&program, 1000);
 
   assert_made_string (describe (finish (&program)),
-                      "Frame 30 took 66.0 ms: running in on_click for 60.0 ms, usually none\n"
+                      "Frame 30 took 66.0 ms: running in on_click for 60.0 ms more than usual\n"
                       "Before frame 31 the window froze for 300 ms: blocked in on_key for 300 ms, "
-                      "usually none[Running in autosave]");
+                      "not in a typical frame[Running in autosave]");
 }
 
 static void
@@ -412,7 +412,7 @@ test_frames_may_be_drawn_by_another_thread (void **state)
   animate (&program, 30);
   run (&program, 50, CALLBACK "index");
   assert_made_string (describe (finish (&program)),
-                      "Frame 60 took 60.0 ms: running in index for 50.0 ms, usually none");
+                      "Frame 60 took 60.0 ms: running in index for 50.0 ms more than usual");
 }
 
 static void

@@ -21,6 +21,9 @@
 /* Where the causes add up to so much more than was lost, frames overlap and share them. */
 #define OVERLAP_FACTOR 1.25
 
+/* Who ended less of a wait does not explain it. */
+#define MIN_HOLDER_SHARE 0.5
+
 #define BUSY_PERCENT 50
 
 typedef struct
@@ -191,20 +194,38 @@ dup_own_words (const TrcCause *cause, const TrcModel *model)
                                             : g_steal_pointer (&name);
 }
 
+/* Adds to @own who or what held the thread up, as far as that is known. */
+static char *
+add_holder (const char *own, const TrcCause *cause)
+{
+  const TrcHolder *holder = &cause->holder;
+  const TrcThread *rival = cause->state == TRC_THREAD_RUNNABLE ? cause->rivals[0].thread : NULL;
+  g_autofree char *thread = trc_holder_dup_name (holder);
+  g_autofree char *function = holder->lead.function != NULL
+                                  ? trc_dup_function_words (holder->lead.function)
+                                  : g_strdup (holder->mark_name);
+
+  /* Translators: in these, the first is a cause such as "a wait in flush". */
+  if (rival != NULL && rival->name != NULL &&
+      cause->rivals[0].held_ns > cause->times.runnable_ns / 2)
+    return g_strdup_printf (_ ("%s, held up by thread %s"), own, rival->name);
+  if (!holder->is_known || holder->share < MIN_HOLDER_SHARE)
+    return g_strdup (own);
+  if (holder->thread == NULL)
+    return g_strdup_printf (holder->end == TRC_PATH_END_TIMER ? _ ("%s, until a timer ran out")
+                                                              : _ ("%s, until an interrupt came"),
+                            own);
+
+  return function == NULL
+             ? g_strdup_printf (_ ("%s, held up by thread %s"), own, thread)
+             : g_strdup_printf (_ ("%s, held up by thread %s in %s"), own, thread, function);
+}
+
 char *
 trc_cause_dup_shareable (const TrcCause *self, const TrcModel *model)
 {
   g_autofree char *own = dup_own_words (self, model);
-  g_autofree char *thread = self->holder.is_known ? trc_holder_dup_name (&self->holder) : NULL;
-  g_autofree char *function = self->holder.lead.function != NULL
-                                  ? trc_dup_function_words (self->holder.lead.function)
-                                  : NULL;
-  g_autofree char *words =
-      /* Translators: "a wait in flush", a thread's name, and in the second a function. */
-      thread == NULL ? g_steal_pointer (&own)
-      : function == NULL
-          ? g_strdup_printf (_ ("%s, held up by thread %s"), own, thread)
-          : g_strdup_printf (_ ("%s, held up by thread %s in %s"), own, thread, function);
+  g_autofree char *words = add_holder (own, self);
 
   /* Translators: %s is a cause that rests on few samples. */
   return trc_cause_has_guess (self) ? g_strdup_printf (_ ("%s (a guess)"), words)

@@ -360,7 +360,7 @@ trc_cause_describe_time (const TrcCause *self)
     return g_strdup_printf (_ ("%s, usually %s"), time, usual);
 
   /* Translators: %s is a duration; a typical frame spends no time on this. */
-  return g_strdup_printf (_ ("%s, usually none"), time);
+  return g_strdup_printf (_ ("%s more than usual"), time);
 }
 
 char *

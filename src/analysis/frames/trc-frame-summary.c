@@ -98,6 +98,15 @@ measure_frames (TrcFrameSummary *self, const TrcFrameSource *source)
   self->p99_ns = found_ns[2];
 }
 
+gint64
+trc_frame_source_measure_median (const TrcFrameSource *self)
+{
+  TrcFrameSummary summary = { { 0, self->frames->length }, { 0, self->slow_frames->len } };
+
+  measure_frames (&summary, self);
+  return summary.p50_ns;
+}
+
 static void
 free_account (gpointer data)
 {

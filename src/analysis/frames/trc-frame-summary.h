@@ -48,6 +48,9 @@ TrcFrameSummary *trc_frame_summary_new (const TrcFrameSource *source,
                                         GCancellable *cancellable);
 void trc_frame_summary_free (TrcFrameSummary *self);
 
+/* The median of the summary of all frames, or TRC_TIME_NONE. */
+gint64 trc_frame_source_measure_median (const TrcFrameSource *self);
+
 /* The indexes of the frames that overlap @range, in O(log n). */
 TrcRun trc_frame_source_find_frames (const TrcFrameSource *self, TrcRange range);
 

@@ -5,36 +5,60 @@
 #include "analysis/findings/trc-markdown-report.h"
 #include "analysis/frames/trc-frame-text.h"
 #include "base/trc-text.h"
+#include "ui/canvas/trc-theme.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/inspector/trc-summary.h"
 #include "ui/notes/trc-notes.h"
+#include "ui/trc-compat.h"
 
 /* More would make a picture too tall for a texture. */
 #define MAX_NOTE_BYTES 20000
 
+#define MARGIN 12
+#define MAX_LINE_WIDTH 780
+
 typedef struct
 {
-  GString *text;
-  PangoAttrList *attributes;
+  GtkSnapshot *snapshot;
+  PangoLayout *layout;
+  TrcPen *plain;
+  TrcPen *bold;
+  int width;
+  int y;
 } Caption;
+
+/* Pens draw single lines, which are what an SVG can keep as text. */
+static void
+draw_paragraph (Caption *self, TrcPen *pen, const char *before, const char *text)
+{
+  g_autofree char *inert = trc_text_to_line (text, G_MAXSIZE);
+  g_autofree char *whole = g_strconcat (before, inert, NULL);
+  int height = trc_pen_get_height (pen) + 2;
+
+  pango_layout_set_text (self->layout, whole, -1);
+  for (GSList *lines = pango_layout_get_lines_readonly (self->layout); lines != NULL;
+       lines = lines->next)
+    {
+      const PangoLayoutLine *line = lines->data;
+      g_autofree char *part = g_strndup (whole + line->start_index, (gsize) line->length);
+
+      trc_pen_draw (pen, self->snapshot, part,
+                    trc_rect (MARGIN, self->y, self->width - MARGIN, height));
+      self->y += height;
+    }
+}
 
 static void
 add_line (Caption *self, const char *before, const char *text)
 {
-  g_autofree char *line = trc_text_to_line (text, G_MAXSIZE);
-
-  g_string_append_printf (self->text, "%s%s%s", self->text->len > 0 ? "\n" : "", before, line);
+  draw_paragraph (self, self->plain, before, text);
 }
 
 static void
 add_heading (Caption *self, const char *text)
 {
-  PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
-
-  bold->start_index = (guint) self->text->len;
-  add_line (self, self->text->len > 0 ? "\n" : "", text);
-  bold->end_index = (guint) self->text->len;
-  pango_attr_list_insert (self->attributes, bold);
+  self->y += MARGIN;
+  draw_paragraph (self, self->bold, "", text);
 }
 
 static void
@@ -84,7 +108,7 @@ static void
 add_notes (Caption *self, TrcSession *session, TrcRange view)
 {
   const GArray *notes = trc_notes_get_all (trc_session_get_notes (session));
-  gsize start = self->text->len;
+  gsize n_bytes = 0;
   guint n_left_out = 0;
 
   for (guint i = 0; i < notes->len; i++)
@@ -96,14 +120,15 @@ add_notes (Caption *self, TrcSession *session, TrcRange view)
       if (placed->time.end_ns < view.begin_ns || placed->time.begin_ns > view.end_ns ||
           *placed->note->text == '\0')
         continue;
-      if (self->text->len + strlen (placed->note->text) > start + MAX_NOTE_BYTES)
+      if (n_bytes + strlen (placed->note->text) > MAX_NOTE_BYTES)
         {
           n_left_out++;
           continue;
         }
 
-      if (self->text->len == start)
+      if (n_bytes == 0)
         add_heading (self, _ ("Notes"));
+      n_bytes += strlen (placed->note->text);
 
       time = trc_session_format_time (session, placed->time.begin_ns, TRC_NS_PER_US);
       before = g_strconcat ("• ", time, ": ", NULL);
@@ -121,17 +146,23 @@ add_notes (Caption *self, TrcSession *session, TrcRange view)
     }
 }
 
-PangoLayout *
-trc_caption_new (GtkWidget *widget, TrcSession *session, int width)
+int
+trc_draw_caption (GtkWidget *widget, TrcSession *session, GtkSnapshot *snapshot, int width)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
-  Caption self = { text, attributes };
+  g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (widget, NULL);
+  g_autoptr (GskRenderNode) text = NULL;
+  GdkRGBA color = trc_compat_get_foreground (widget);
+  Caption self = { gtk_snapshot_new (), layout, trc_pen_new (widget, color, PANGO_WEIGHT_NORMAL),
+                   trc_pen_new (widget, color, PANGO_WEIGHT_BOLD), width };
   TrcRange view = trc_view_to_range (trc_session_get_view (session));
   guint index;
   const TrcFrameSource *source = trc_session_get_frame (session, &index);
   const TrcSlowFrame *frame = source != NULL ? trc_frame_source_lookup_slow (source, index) : NULL;
-  PangoLayout *layout;
+
+  /* It leaves room for a heading, which is wider than the layout's font. */
+  pango_layout_set_width (layout, MAX (CLAMP (width * 9 / 10, 0, MAX_LINE_WIDTH) - 2 * MARGIN, 1) *
+                                      PANGO_SCALE);
+  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
 
   if (frame != NULL)
     add_causes (&self, source, frame);
@@ -139,13 +170,15 @@ trc_caption_new (GtkWidget *widget, TrcSession *session, int width)
     add_verdict (&self, session, view);
   add_notes (&self, session, view);
 
-  if (text->len == 0)
-    return NULL;
+  trc_pen_free (self.plain);
+  trc_pen_free (self.bold);
+  text = gtk_snapshot_free_to_node (self.snapshot);
+  if (text == NULL)
+    return 0;
 
-  layout = gtk_widget_create_pango_layout (widget, text->str);
-  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
-  pango_layout_set_attributes (layout, attributes);
-  pango_layout_set_width (layout, MAX (width, 1) * PANGO_SCALE);
-  pango_layout_set_wrap (layout, PANGO_WRAP_WORD_CHAR);
-  return layout;
+  trc_fill (snapshot, trc_compat_get_named_color (widget, "view_bg_color"),
+            trc_rect (0, 0, width, self.y + MARGIN));
+  trc_fill (snapshot, trc_compat_get_named_color (widget, "borders"), trc_rect (0, 0, width, 1));
+  gtk_snapshot_append_node (snapshot, text);
+  return self.y + MARGIN;
 }

@@ -7,5 +7,6 @@
 
 #include "ui/trc-session.h"
 
-/* Returns NULL if there is nothing to say. @widget gives the font. */
-PangoLayout *trc_caption_new (GtkWidget *widget, TrcSession *session, int width);
+/* Draws them from the origin of @snapshot, in the font and colours of @widget, and returns their
+ * height. That is 0 if there is nothing to say. */
+int trc_draw_caption (GtkWidget *widget, TrcSession *session, GtkSnapshot *snapshot, int width);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "ui/canvas/trc-theme.h"
+#include "ui/export/trc-caption.h"
 #include "ui/export/trc-save.h"
 #include "ui/export/trc-svg.h"
 #include "ui/path/trc-path-row.h"
@@ -13,7 +14,7 @@
 #include "ui/trc-feedback.h"
 
 static GskRenderNode *
-capture (TrcRuler *ruler, TrcTimeline *timeline, graphene_rect_t *area)
+capture (TrcSession *session, TrcRuler *ruler, TrcTimeline *timeline, graphene_rect_t *area)
 {
   GtkWidget *widget = GTK_WIDGET (timeline);
   GtkWidget *path =
@@ -21,6 +22,7 @@ capture (TrcRuler *ruler, TrcTimeline *timeline, graphene_rect_t *area)
   GtkSnapshot *snapshot = gtk_snapshot_new ();
   int path_height = gtk_widget_get_visible (path) ? gtk_widget_get_height (path) : 0;
   int width = gtk_widget_get_width (widget), top = gtk_widget_get_height (GTK_WIDGET (ruler)) + 1;
+  double filled = trc_viewport_get_filled_height (trc_timeline_get_viewport (timeline));
   graphene_rect_t rows = trc_rect (0, 0, width, gtk_widget_get_height (widget));
 
   trc_fill (snapshot, trc_compat_get_named_color (widget, "view_bg_color"),
@@ -36,9 +38,10 @@ capture (TrcRuler *ruler, TrcTimeline *timeline, graphene_rect_t *area)
   trc_timeline_draw (timeline, snapshot);
   gtk_snapshot_pop (snapshot);
 
-  *area = trc_rect (0, 0, width,
-                    top + path_height +
-                        trc_viewport_get_filled_height (trc_timeline_get_viewport (timeline)));
+  gtk_snapshot_translate (snapshot, &(graphene_point_t){ 0, (float) filled });
+  *area =
+      trc_rect (0, 0, width,
+                top + path_height + filled + trc_draw_caption (widget, session, snapshot, width));
   return gtk_snapshot_free_to_node (snapshot);
 }
 
@@ -75,7 +78,8 @@ trc_export_picture (GtkWidget *workspace, TrcSession *session, GFile *file, TrcP
     format = g_str_has_suffix (lower, ".png") ? TRC_PICTURE_PNG : TRC_PICTURE_SVG;
 
   trc_session_set_pointer (session, NAN);
-  node = capture (trc_find_descendant (workspace, TRC_TYPE_RULER), TRC_TIMELINE (timeline), &area);
+  node = capture (session, trc_find_descendant (workspace, TRC_TYPE_RULER), TRC_TIMELINE (timeline),
+                  &area);
   trc_save_export (timeline, session, file,
                    format == TRC_PICTURE_SVG ? trc_render_svg (node, area.size)
                                              : render_png (timeline, node, area),

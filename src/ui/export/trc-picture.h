@@ -1,4 +1,4 @@
-/* A picture of the view: the ruler with its notes, and the rows in sight. */
+/* A picture of the view: the ruler with its notes, the rows in sight, and a caption. */
 
 #pragma once
 

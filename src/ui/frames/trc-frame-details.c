@@ -2,8 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/findings/trc-markdown-report.h"
+#include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
-#include "model/trc-pyramid.h"
+#include "ui/export/trc-copy-report.h"
 #include "ui/frames/trc-cause-list.h"
 #include "ui/frames/trc-frame-comparison.h"
 #include "ui/frames/trc-stack-card.h"
@@ -16,6 +18,7 @@ typedef struct
   const TrcFrameSource *source;
   guint index;
   GArray *parts;
+  gint64 median_ns;
 } Explanation;
 
 static void
@@ -24,6 +27,7 @@ run_explanation (gpointer data, GCancellable *cancellable)
   Explanation *job = data;
 
   job->parts = trc_frame_source_explain (job->source, job->index);
+  job->median_ns = trc_frame_source_measure_median (job->source);
 }
 
 static void
@@ -55,9 +59,10 @@ add_causes (GtkBox *box,
 {
   GtkListBox *list = trc_cause_list_new (session);
 
-  trc_facts_add_heading (box, ranks.first > 0  ? _ ("Other Causes")
-                              : ranks.end == 1 ? _ ("Cause")
-                                               : _ ("Causes"));
+  if (ranks.first > 0)
+    trc_facts_add_heading (box, _ ("Other Causes"));
+  gtk_accessible_update_property (GTK_ACCESSIBLE (list), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  ranks.first > 0 ? _ ("Other Causes") : _ ("Cause"), -1);
   gtk_widget_add_css_class (GTK_WIDGET (list), "boxed-list");
   gtk_box_append (box, GTK_WIDGET (list));
 
@@ -92,30 +97,36 @@ trc_add_frame_details (GtkBox *box,
   static const TrcWork work = { "Explain frame", run_explanation, finish_explanation,
                                 free_explanation };
   const TrcSlowFrame *slow = trc_frame_source_lookup_slow (source, index);
+  const TrcStall *stall = trc_frame_source_lookup_stall (source, index);
+  const TrcCause *cause = slow != NULL ? trc_frame_source_get_cause (source, slow, 0) : NULL;
   g_autofree char *title = g_strdup_printf (_ ("Frame %u"), index);
   g_autofree char *verdict = trc_frame_source_describe_frame (source, index);
 
-  trc_facts_add_text (box, title, "title-4");
+  if (stall != NULL)
+    trc_add_report_title (box, session, title);
+  else
+    trc_facts_add_text (box, title, "title-4");
   trc_facts_add_text (box, source->name, "dim-label");
   trc_facts_add_text (box, verdict, slow != NULL ? "error" : NULL);
-  trc_add_path_button (box, session);
+
+  if (stall != NULL && stall->slow.end - stall->slow.first > 1)
+    {
+      g_autofree char *text = trc_stall_describe (stall, trc_session_get_time_origin (session));
+
+      trc_facts_add_text (box, text, NULL);
+    }
+
+  /* The main cause is the answer, so it comes first however many others there are. */
+  if (cause != NULL)
+    add_causes (box, session, source, slow, (TrcRun){ 0, 1 });
 
   trc_work_start (
       &work, slot, trc_facts_add_card (box, NULL),
       g_memdup2 (&(Explanation){ trc_frame_source_ref (source), index }, sizeof (Explanation)));
+  trc_add_path_button (box, session);
 
-  if (slow == NULL || slow->n_causes == 0)
-    return;
-
-  if (trc_frame_source_get_cause (source, slow, 0)->lead.function == NULL)
-    {
-      add_causes (box, session, source, slow, (TrcRun){ 0, slow->n_causes });
-      return;
-    }
-
-  /* The stack of the main cause stays in sight, however many others there are. */
-  add_causes (box, session, source, slow, (TrcRun){ 0, 1 });
-  add_stacks (box, trc_frame_source_get_cause (source, slow, 0));
-  if (slow->n_causes > 1)
+  if (cause != NULL && cause->lead.function != NULL)
+    add_stacks (box, cause);
+  if (cause != NULL && slow->n_causes > 1)
     add_causes (box, session, source, slow, (TrcRun){ 1, slow->n_causes });
 }

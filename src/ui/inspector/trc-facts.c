@@ -168,20 +168,3 @@ trc_facts_add_attributes (GtkBox *card, const TrcAttributes *attributes)
                                 : g_variant_print (attribute->value, FALSE));
     }
 }
-
-static void
-filter_changed_cb (TrcSession *session, GtkWidget *note)
-{
-  gtk_widget_set_visible (note, trc_selection_is_filtered (trc_session_get_selection (session)));
-}
-
-void
-trc_facts_add_unfiltered_note (GtkBox *box, TrcSession *session)
-{
-  GtkWidget *note =
-      GTK_WIDGET (trc_facts_add_text (box, _ ("Of the whole trace, not filtered"), "fact"));
-
-  gtk_widget_add_css_class (note, "dim-label");
-  filter_changed_cb (session, note);
-  g_signal_connect_object (session, "filter-changed", G_CALLBACK (filter_changed_cb), note, 0);
-}

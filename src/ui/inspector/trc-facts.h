@@ -30,6 +30,3 @@ void trc_facts_add_attributes (GtkBox *card, const TrcAttributes *attributes);
 
 /* Says how many of @n_all were left out, if any were. */
 void trc_facts_add_rest (GtkBox *card, guint n_all, guint n_shown);
-
-/* Says that the figures in @box are of the whole trace, for as long as @session has a filter. */
-void trc_facts_add_unfiltered_note (GtkBox *box, TrcSession *session);
