@@ -78,6 +78,6 @@ trc_link_list_add_sentence (GtkListBox *self,
       gtk_label_set_attributes (label, attributes);
     }
 
-  add_line (lines, detail, "dim-label", 2);
+  add_line (lines, detail, "dim-label", 1);
   return row;
 }

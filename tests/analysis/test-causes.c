@@ -386,8 +386,8 @@ test_a_slow_handler_in_a_still_window_is_a_stall (void **state)
 
   assert_made_string (describe (finish (&program)),
                       "Frame 30 took 66.0 ms: running in on_click for 60.0 ms more than usual\n"
-                      "Before frame 31 the window froze for 300 ms: blocked in on_key for 300 ms, "
-                      "not in a typical frame[Running in autosave]");
+                      "Before frame 31 the window froze for 300 ms: blocked in on_key for 300 ms "
+                      "more than usual[Running in autosave]");
 }
 
 static void

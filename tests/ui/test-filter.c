@@ -272,18 +272,18 @@ test_what_is_not_filtered_says_so (void **state)
   trc_session_show_all (session);
   trc_driver_settle (*state);
   strength = read_counter_strength (*state);
-  assert_null (trc_driver_find_text (*state, "not filtered"));
+  assert_null (trc_driver_find_text (*state, "A filter leaves out"));
 
   enter_filter (*state, "name=load");
   assert_true (read_counter_strength (*state) < strength);
-  assert_non_null (trc_driver_find_text (*state, "not filtered"));
+  wait_until (trc_driver_find_text (*state, "A filter leaves out") != NULL);
 
   trc_session_select_event (session, 0);
-  wait_until (trc_driver_find_text (*state, "The shortest of its name") != NULL);
+  wait_until (trc_driver_find_text (*state, "Shorter than all others") != NULL);
   assert_non_null (trc_driver_find_text (*state, "Among those that match the filter"));
 
   trc_driver_send (*state, "key ctrl+shift+f ctrl+a type dur<2ms");
-  wait_until (trc_driver_find_text (*state, "The only one of its name") != NULL);
+  wait_until (trc_driver_find_text (*state, "No other mark has this name") != NULL);
 }
 
 int

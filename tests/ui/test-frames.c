@@ -119,7 +119,7 @@ test_without_frames_a_regular_mark_is_offered (void **state)
   trc_driver_click (
       trc_driver_find_text (trc_driver_find (*state, GTK_TYPE_STACK_SWITCHER), "Frames"));
   assert_non_null (trc_driver_find_text (*state, "No Frames Found"));
-  trc_driver_click (trc_driver_find_text (*state, "tick"));
+  trc_driver_click (trc_driver_find_text (trc_driver_find (*state, GTK_TYPE_FLOW_BOX), "tick"));
   assert_non_null (trc_driver_find_text (*state, "1 of 100 frames slow"));
 }
 
@@ -162,7 +162,8 @@ test_a_possible_stall_is_listed_and_leads_to_its_place (void **state)
   assert_non_null (trc_driver_find_text (*state, "0 of 1000 frames slow"));
 
   trc_driver_click (trc_driver_find_text (*state, "1 Possible Stall"));
-  trc_driver_click (trc_driver_find_text (*state, "the trace does not show why"));
+  trc_driver_click (trc_driver_find_text (trc_driver_find (*state, GTK_TYPE_POPOVER),
+                                          "the trace does not show why"));
   view = trc_view_to_range (trc_session_get_view (session));
   assert_in_range (view.begin_ns, 3500 * MS, 4992 * MS);
   assert_in_range (view.end_ns, 9000 * MS, 10500 * MS);
@@ -232,11 +233,87 @@ test_the_pages_follow_the_selected_rows (void **state)
   wait_until (trc_driver_find_text (*state, "1 of 100 frames slow") != NULL);
 }
 
+static void
+text_read_cb (GObject *clipboard, GAsyncResult *result, gpointer text)
+{
+  *(char **) text = gdk_clipboard_read_text_finish (GDK_CLIPBOARD (clipboard), result, NULL);
+}
+
+static char *
+copy_report (TrcWindow *window)
+{
+  char *text = NULL;
+
+  trc_driver_click (
+      trc_driver_find (trc_driver_find (window, TRC_TYPE_INSPECTOR), GTK_TYPE_BUTTON));
+  gdk_clipboard_read_text_async (gtk_widget_get_clipboard (GTK_WIDGET (window)), NULL, text_read_cb,
+                                 &text);
+  wait_until (text != NULL);
+  return text;
+}
+
+static void
+test_the_verdict_leads_to_stalls_and_is_the_report (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_auto (TrcOutcome) printed = { 0 };
+  g_autofree char *path = NULL, *summary = NULL, *stall = NULL;
+  gint64 time_ns = 0;
+  TrcSession *session;
+
+  for (int i = 0; i < 100; i++)
+    {
+      gint64 length_ns = i == 71 ? 90 * MS : i / 3 == 10 || i == 70 ? 30 * MS : 2 * MS;
+
+      trc_syscap_add_mark (&capture, time_ns, length_ns, "frame", "");
+      if (length_ns > PERIOD)
+        trc_syscap_add_mark (&capture, time_ns + MS, length_ns - 2 * MS, "sort", "");
+      time_ns += MAX (length_ns, PERIOD);
+    }
+  path = g_strdup (trc_syscap_save (&capture, "stalls"));
+  session = trc_driver_open (*state, path);
+  assert_non_null (trc_driver_find_text (*state, "160\u00a0ms lost in 2 stalls"));
+
+  summary = copy_report (*state);
+  printed = trc_test_run ("TRACERY_CLI", "report", path, NULL);
+  assert_string_equal (summary, printed.out);
+
+  trc_driver_click (trc_driver_find_text (*state, "The worst stall lost"));
+  assert_int_equal (get_frame (session), 71);
+  stall = copy_report (*state);
+  assert_contains (stall, "## A stall of 2 frames");
+
+  trc_driver_send (*state, "key n");
+  assert_int_equal (get_frame (session), 30);
+  trc_driver_send (*state, "key n");
+  assert_int_equal (get_frame (session), 71);
+}
+
+static void
+test_the_fields_stay_open (void **state)
+{
+  GtkWidget *inspector;
+
+  open_stall (*state, "tick", 100);
+  inspector = trc_driver_find (*state, TRC_TYPE_INSPECTOR);
+  trc_driver_send (*state, "key Down");
+  assert_non_null (trc_driver_find_text (inspector, "Took "));
+  assert_null (trc_driver_find_text (inspector, "Event Header"));
+
+  trc_driver_click (trc_driver_find_text (inspector, "Fields"));
+  trc_driver_send (*state, "key Escape");
+  trc_session_select_mark (trc_window_get_session (*state), 0);
+  wait_until (trc_driver_find_text (inspector, "Event Header") != NULL);
+  trc_driver_click (trc_driver_find_text (inspector, "Fields"));
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_the_sample_shows_a_slow_frame_and_its_cause),
+    WINDOW_TEST (test_the_verdict_leads_to_stalls_and_is_the_report),
+    WINDOW_TEST (test_the_fields_stay_open),
     WINDOW_TEST (test_the_last_selection_wins_whole),
     WINDOW_TEST (test_one_click_leads_to_the_compositor),
     WINDOW_TEST (test_without_frames_a_regular_mark_is_offered),

@@ -1,6 +1,7 @@
 #include "support/trc-driver.h"
 #include "support/trc-syscap.h"
 #include "ui/export/trc-picture.h"
+#include "ui/timeline/trc-ruler.h"
 
 /* Bars, a label that is cut, dense marks, an instant and a counter. */
 static const char *
@@ -70,7 +71,9 @@ test_svg_has_text_and_no_images (void **state)
   assert_contains (texts->str, "|why|");
   assert_contains (texts->str, "|much");
   assert_contains (texts->str, "…|");
-  assert_null (strstr (texts->str, "its bar"));
+  assert_null (strstr (texts->str, "its bar|"));
+  assert_contains (texts->str, "|• much too long for its bar took 80.0");
+  assert_contains (texts->str, "s: why|");
   assert_null (strstr (svg, "<image"));
 }
 
@@ -103,6 +106,9 @@ test_svg_and_png_look_the_same (void **state)
   assert_int_equal (gdk_pixbuf_get_byte_length (svg), (gsize) width * (gsize) height * 4);
   assert_int_equal (gdk_pixbuf_get_byte_length (png), gdk_pixbuf_get_byte_length (svg));
 
+  /* The caption is all letters, so only the ruler and the rows are compared. */
+  height = gtk_widget_get_height (trc_driver_find (*state, TRC_TYPE_RULER)) +
+           (int) trc_viewport_get_filled_height (trc_driver_get_viewport (*state));
   for (int i = 0; i < width * height * 4; i++)
     {
       n_inked += gdk_pixbuf_read_pixels (png)[i] < 230;

@@ -22,7 +22,8 @@
 #define OVERLAP_FACTOR 1.25
 
 /* Who ended less of a wait does not explain it. */
-#define MIN_HOLDER_SHARE 0.5
+#define MIN_HOLDER_SHARE 0.25
+#define MAIN_HOLDER_SHARE 0.5
 
 #define BUSY_PERCENT 50
 
@@ -211,6 +212,10 @@ add_holder (const char *own, const TrcCause *cause)
     return g_strdup_printf (_ ("%s, held up by thread %s"), own, rival->name);
   if (!holder->is_known || holder->share < MIN_HOLDER_SHARE)
     return g_strdup (own);
+  if (holder->share < MAIN_HOLDER_SHARE)
+    return holder->thread != NULL
+               ? g_strdup_printf (_ ("%s, partly held up by thread %s"), own, thread)
+               : g_strdup (own);
   if (holder->thread == NULL)
     return g_strdup_printf (holder->end == TRC_PATH_END_TIMER ? _ ("%s, until a timer ran out")
                                                               : _ ("%s, until an interrupt came"),
@@ -255,14 +260,21 @@ was_busy (const TrcProcess *process, TrcRange time)
   return count > 1 && sum / count >= BUSY_PERCENT;
 }
 
+static gboolean
+is_busy_without_marks (const TrcFrameSource *source, guint frame, const TrcCause *cause)
+{
+  return cause->type == TRC_CAUSE_UNMARKED && cause->lead.function == NULL &&
+         cause->state == TRC_THREAD_UNKNOWN &&
+         was_busy (source->row->process, trc_frame_source_get_time (source, frame));
+}
+
 static const char *
 describe_cause (TrcInquiry *self, const TrcFrameSource *source, guint frame, const TrcCause *cause)
 {
   g_autofree char *name = dup_name (cause, self->model);
   GString *words;
 
-  if (cause->type == TRC_CAUSE_UNMARKED && name == NULL && cause->state == TRC_THREAD_UNKNOWN &&
-      was_busy (source->row->process, trc_frame_source_get_time (source, frame)))
+  if (is_busy_without_marks (source, frame, cause))
     return _ ("running code that has no marks");
 
   words = g_string_new (trc_inquiry_keep (self, trc_cause_dup_shareable (cause, self->model)));
@@ -285,6 +297,19 @@ place (TrcFinding *finding, const TrcFrameSource *source, guint frame, const Trc
       cause != NULL && cause->type != TRC_CAUSE_UNMARKED && cause->mark != TRC_MARK_NONE
           ? model->rows_by_signature[trc_marks_get_signature_id (&model->marks, cause->mark)]
           : source->row);
+
+  /* The sentence or the summary has named the program. */
+  if (finding->row->process == source->row->process)
+    {
+      g_free (finding->where);
+      finding->where = trc_row_dup_thread_words (finding->row);
+    }
+
+  if (cause != NULL &&
+      (finding->subject == NULL || strstr (finding->text, finding->subject) == NULL))
+    finding->phrase = is_busy_without_marks (source, frame, cause)
+                          ? g_strdup (_ ("running code that has no marks"))
+                          : dup_own_words (cause, model);
 }
 
 /* @lead is the first part of the sentence. */

@@ -184,8 +184,11 @@ add_outliers (TrcInquiry *self, const TrcSurvey *survey, double range_ns, guint 
                            _ ("%s once took %s, and usually takes %s."), name, time,
                            trc_inquiry_format_duration (self, outlier->median_ns)),
           self->model, longest.mark);
-      /* Translators: a headline; a mark's name, and a duration. */
-      trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s once took %s"), name, time);
+      if (trc_name_fits_headline (name))
+        /* Translators: a headline; a mark's name, and a duration. */
+        trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s once took %s"), name, time);
+      else
+        trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("One outlier took %s"), time);
       max_outliers--;
     }
 }
@@ -231,7 +234,11 @@ trc_inquire_into_marks (TrcInquiry *self, guint max_work)
   guint max_outliers = self->result->conclusion == TRC_CONCLUSION_HEALTHY ? 0 : MAX_OUTLIERS;
 
   self->result->is_estimate |= survey->is_estimate;
-  if (is_dominant)
+  if (is_dominant && !trc_name_fits_headline (top->name))
+    /* Translators: a headline; %s is a percentage. */
+    trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s of the work is in one place"),
+                                trc_inquiry_format_share (self, top->work_ns, survey->work_ns));
+  else if (is_dominant)
     /* Translators: a headline; a mark's name, and a duration. */
     trc_inquiry_offer_headline (
         self, TRC_CONCLUSION_TIME, _ ("%s took %s"), trc_inquiry_shorten (self, top->name),

@@ -35,6 +35,16 @@ const char *trc_inquiry_format_share (TrcInquiry *self, double part, double whol
 void trc_finding_set_row (TrcFinding *self, const TrcRow *row);
 void trc_finding_set_mark (TrcFinding *self, const TrcModel *model, TrcMarkId mark);
 
+/* The name of its thread or group, or NULL if that adds nothing to the name of its program. */
+char *trc_row_dup_thread_words (const TrcRow *row);
+
+/* A headline has room only for a short name. */
+static inline gboolean
+trc_name_fits_headline (const char *name)
+{
+  return g_utf8_strlen (name, -1) <= 20;
+}
+
 /* Its name without arguments, or NULL if it is no program. */
 char *trc_process_dup_program (const TrcProcess *self);
 

@@ -165,9 +165,15 @@ add_function (TrcInquiry *self, const TrcFlame *flame, const Account *account, g
   finding->where =
       caller != NULL ? g_strjoin (" · ", caller, place, NULL) : g_steal_pointer (&place);
 
-  if ((double) account->weight >= DOMINANT_SHARE * (double) total)
-    /* Translators: a headline; a function, and a percentage. */
+  if ((double) account->weight < DOMINANT_SHARE * (double) total)
+    return;
+
+  /* Translators: headlines; a function or a library's unnamed code, and a percentage. */
+  if (trc_name_fits_headline (words))
     trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s accounts for %s"), words, share);
+  else
+    trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s of the work is in one place"),
+                                share);
 }
 
 gboolean

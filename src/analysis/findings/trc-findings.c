@@ -110,19 +110,24 @@ trc_inquiry_offer_headline (TrcInquiry *self, TrcConclusion conclusion, const ch
   return TRUE;
 }
 
+char *
+trc_row_dup_thread_words (const TrcRow *row)
+{
+  const char *name = row->thread != NULL ? row->thread->name : trc_row_get_name (row);
+
+  /* A main thread is only named after its program. */
+  if (name == NULL || g_strcmp0 (name, row->process->command_line) == 0 ||
+      (row->thread != NULL && row->thread->tid == row->process->pid))
+    return NULL;
+
+  return trc_dup_shareable_thread_name (name);
+}
+
 void
 trc_finding_set_row (TrcFinding *self, const TrcRow *row)
 {
   g_autofree char *program = trc_process_dup_program (row->process);
-  const char *name = row->thread != NULL ? row->thread->name : trc_row_get_name (row);
-  g_autofree char *thread = name != NULL && g_strcmp0 (name, row->process->command_line) != 0
-                                ? trc_dup_shareable_thread_name (name)
-                                : NULL;
-
-  /* A main thread is only named after its program. */
-  if (thread != NULL && program != NULL && row->thread != NULL &&
-      row->thread->tid == row->process->pid)
-    g_clear_pointer (&thread, g_free);
+  g_autofree char *thread = trc_row_dup_thread_words (row);
 
   self->row = row;
   g_free (self->where);
@@ -146,6 +151,7 @@ clear_finding (gpointer data)
   g_free (finding->text);
   g_free (finding->name);
   g_free (finding->subject);
+  g_free (finding->phrase);
   g_free (finding->where);
   g_strfreev (finding->stack);
 }

@@ -38,6 +38,7 @@ typedef struct
   char *text;     /* One sentence, with its full stop. */
   char *name;     /* What it is about, whole; or NULL. */
   char *subject;  /* That name as the sentence has it; or NULL. */
+  char *phrase;   /* The words for its cause, where those do not have the name; or NULL. */
   char *where;    /* The process and thread, in words; or NULL. */
   gint64 cost_ns; /* The time that it is about, or TRC_TIME_NONE. */
 

@@ -115,7 +115,6 @@ add_notes (Caption *self, TrcSession *session, TrcRange view)
     {
       const TrcPlacedNote *placed = &g_array_index (notes, TrcPlacedNote, i);
       g_autofree char *time = NULL, *before = NULL;
-      g_auto (GStrv) lines = NULL;
 
       if (placed->time.end_ns < view.begin_ns || placed->time.begin_ns > view.end_ns ||
           *placed->note->text == '\0')
@@ -132,9 +131,7 @@ add_notes (Caption *self, TrcSession *session, TrcRange view)
 
       time = trc_session_format_time (session, placed->time.begin_ns, TRC_NS_PER_US);
       before = g_strconcat ("• ", time, ": ", NULL);
-      lines = g_strsplit (placed->note->text, "\n", -1);
-      for (char **line = lines; *line != NULL; line++)
-        add_line (self, line == lines ? before : "  ", *line);
+      add_line (self, before, placed->note->text);
     }
 
   if (n_left_out > 0)

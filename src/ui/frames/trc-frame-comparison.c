@@ -18,6 +18,8 @@ struct _TrcFrameComparison
   gint64 budget_ns;
   GArray *bars[2];
   gint64 totals_ns[2];
+  double scales[2]; /* The medians of the parts need not add up to the median frame. */
+  gboolean is_late;
   TrcTheme *theme;
 };
 
@@ -76,7 +78,8 @@ trc_frame_comparison_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   TrcFrameComparison *self = TRC_FRAME_COMPARISON (widget);
   TrcTheme *theme = trc_theme_ensure (&self->theme, widget);
-  const char *const titles[] = { _ ("This frame"), _ ("Typical frame") };
+  const char *const titles[] = { _ ("This frame"), self->is_late ? _ ("Typical frame and pause")
+                                                                 : _ ("Median frame") };
   int width = gtk_widget_get_width (widget), line = theme->lane_height;
   double pixels_per_ns = (width - 1) / (double) MAX (MAX (self->totals_ns[0], self->totals_ns[1]),
                                                      MAX (self->budget_ns, 1));
@@ -91,12 +94,16 @@ trc_frame_comparison_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
       trc_pen_draw (theme->dim_text, snapshot, titles[i],
                     trc_rect (0, y, width - total_width, line));
-      if (self->bars[i]->len > 0)
+      if (self->totals_ns[i] > 0)
         trc_pen_draw (theme->text, snapshot, total,
                       trc_rect (width - total_width, y, total_width, line));
 
       trc_fill (snapshot, theme->band, trc_rect (0, y + line, width, line));
-      draw_bar (self, snapshot, self->bars[i], pixels_per_ns, y + line);
+      if (i > 0 && !self->is_late)
+        trc_fill (
+            snapshot, theme->palette[TRC_COLOR_NEUTRAL],
+            trc_rect (0, y + line, round ((double) self->totals_ns[i] * pixels_per_ns), line));
+      draw_bar (self, snapshot, self->bars[i], pixels_per_ns * self->scales[i], y + line);
 
       /* As notches, so that the line crosses no label. */
       trc_fill (snapshot, theme->foreground, trc_rect (budget_x, y + line - 1, 1, 3));
@@ -154,7 +161,10 @@ trc_frame_comparison_init (TrcFrameComparison *self)
 }
 
 GtkWidget *
-trc_frame_comparison_new (const TrcFrameSource *source, GArray *parts, gboolean is_late)
+trc_frame_comparison_new (const TrcFrameSource *source,
+                          GArray *parts,
+                          gint64 median_ns,
+                          gboolean is_late)
 {
   TrcFrameComparison *self = g_object_new (TRC_TYPE_FRAME_COMPARISON, NULL);
 
@@ -167,6 +177,14 @@ trc_frame_comparison_new (const TrcFrameSource *source, GArray *parts, gboolean 
     for (guint k = 0; k < self->bars[i]->len; k++)
       self->totals_ns[i] =
           trc_time_add (self->totals_ns[i], g_array_index (self->bars[i], TrcCause, k).time_ns);
+
+  self->is_late = is_late;
+  self->scales[0] = self->scales[1] = 1;
+  if (!is_late && median_ns != TRC_TIME_NONE)
+    {
+      self->scales[1] = MIN ((double) median_ns / (double) MAX (self->totals_ns[1], 1), 1);
+      self->totals_ns[1] = median_ns;
+    }
 
   return GTK_WIDGET (self);
 }

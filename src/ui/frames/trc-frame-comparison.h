@@ -11,4 +11,7 @@
 G_DECLARE_FINAL_TYPE (TrcFrameComparison, trc_frame_comparison, TRC, FRAME_COMPARISON, GtkWidget)
 
 /* @parts are from trc_frame_source_explain(). */
-GtkWidget *trc_frame_comparison_new (const TrcFrameSource *source, GArray *parts, gboolean is_late);
+GtkWidget *trc_frame_comparison_new (const TrcFrameSource *source,
+                                     GArray *parts,
+                                     gint64 median_ns,
+                                     gboolean is_late);

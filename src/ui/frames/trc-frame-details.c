@@ -36,8 +36,8 @@ finish_explanation (gpointer card, gpointer data)
   const Explanation *job = data;
   const TrcSlowFrame *slow = trc_frame_source_lookup_slow (job->source, job->index);
 
-  gtk_box_append (
-      card, trc_frame_comparison_new (job->source, job->parts, slow != NULL && slow->is_late));
+  gtk_box_append (card, trc_frame_comparison_new (job->source, job->parts, job->median_ns,
+                                                  slow != NULL && slow->is_late));
 }
 
 static void

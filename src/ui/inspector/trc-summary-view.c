@@ -52,7 +52,8 @@ add_findings (GtkBox *box, TrcSession *session, const TrcFindings *findings)
       g_autofree char *place =
           trc_finding_describe_place (finding, trc_session_get_time_origin (session));
 
-      trc_link_list_add_sentence (list, finding->text, finding->subject, place);
+      trc_link_list_add_sentence (
+          list, finding->text, finding->phrase != NULL ? finding->phrase : finding->subject, place);
     }
 }
 
