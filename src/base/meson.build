@@ -19,6 +19,7 @@ base_sources = files(
   'trc-parallel-sort.c',
   'trc-resolver.c',
   'trc-set.c',
+  'trc-share.c',
   'trc-small-file.c',
   'trc-sort.c',
   'trc-spool.c',

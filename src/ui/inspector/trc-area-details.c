@@ -5,8 +5,10 @@
 #include "analysis/statistics/trc-busy.h"
 #include "analysis/statistics/trc-statistics.h"
 #include "analysis/trc-thread-times.h"
+#include "base/trc-share.h"
 #include "base/trc-text.h"
 #include "ui/inspector/trc-facts.h"
+#include "ui/inspector/trc-state-card.h"
 #include "ui/layout/trc-layout.h"
 #include "ui/path/trc-path-details.h"
 #include "ui/trc-link-list.h"
@@ -26,8 +28,7 @@ typedef struct
   TrcBusy *busy;
   TrcStatistics *names;
   TrcMarkId longest[MAX_NAMES];
-  gint64 states_ns[TRC_N_THREAD_STATES];
-  guint n_threads; /* Those with states. */
+  TrcStateSums states;
 } Job;
 
 struct _TrcAreaDetails
@@ -54,14 +55,8 @@ run_job (gpointer data, GCancellable *cancellable)
   Job *job = data;
   g_autoptr (GArray) threads = trc_list_thread_times (job->model, &job->selection, cancellable);
 
-  for (guint i = 0; threads != NULL && i < threads->len; i++)
-    {
-      const TrcThreadTimes *times = &g_array_index (threads, TrcThreadTimes, i);
-
-      job->n_threads += times->thread->states != NULL;
-      for (int state = 0; times->thread->states != NULL && state < TRC_N_THREAD_STATES; state++)
-        job->states_ns[state] = trc_time_add (job->states_ns[state], times->times_ns[state]);
-    }
+  if (threads != NULL)
+    job->states = trc_sum_states (job->model, threads, &job->selection, cancellable);
 
   job->busy = trc_busy_new (job->model, &job->selection, cancellable);
   job->names =
@@ -76,6 +71,7 @@ free_job (gpointer data)
 {
   Job *job = data;
 
+  trc_state_sums_clear (&job->states);
   g_clear_pointer (&job->busy, trc_busy_free);
   g_clear_pointer (&job->names, trc_statistics_unref);
   trc_selection_clear (&job->selection);
@@ -83,28 +79,10 @@ free_job (gpointer data)
   g_free (job);
 }
 
-/* Only nothing is 0%, and only all is 100%. */
-static char *
-format_share (gint64 part_ns, gint64 whole_ns)
-{
-  double percent = 100.0 * (double) part_ns / (double) MAX (whole_ns, 1);
-
-  if (part_ns > 0 && percent < 0.1)
-    return g_strdup_printf (_ ("under %.1f%%"), 0.1);
-  if (part_ns < whole_ns && percent > 99.9)
-    return g_strdup_printf (_ ("over %.1f%%"), 99.9);
-
-  /* Translators: a percentage. */
-  return g_strdup_printf (_ ("%.1f%%"), percent);
-}
-
 static void
 add_share (GtkBox *card, const char *name, gint64 part_ns, gint64 whole_ns)
 {
-  g_autofree char *time = trc_format_duration (part_ns);
-  g_autofree char *share = format_share (part_ns, whole_ns);
-
-  trc_facts_take (card, name, g_strconcat (time, " · ", share, NULL));
+  trc_facts_take (card, name, trc_format_time_and_share (part_ns, whole_ns));
 }
 
 static void
@@ -199,7 +177,7 @@ add_busy (TrcAreaDetails *self, const Job *job)
     add_remark (card, _ ("Annotations and waits on a GPU do not count as busy."));
   if (job->names->n_open > 0)
     add_remark (card, _ ("Marks that never ended do not count as busy."));
-  if (busy->has_unknown_time || job->states_ns[TRC_THREAD_UNKNOWN] > 0)
+  if (busy->has_unknown_time || job->states.times.times_ns[TRC_THREAD_UNKNOWN] > 0)
     add_remark (card, _ ("Time of which the trace knows nothing counts as idle."));
 }
 
@@ -230,8 +208,8 @@ add_row_links (GtkListBox *list, const TrcBusy *busy, guint first, guint end)
       TrcBusyTime *time = &g_array_index (busy->rows, TrcBusyTime, i);
       g_autofree char *process = trc_process_dup_name (time->row->process);
       g_autofree char *title = g_strconcat (trc_row_get_name (time->row), " · ", process, NULL);
-      g_autofree char *share = format_share (time->busy_ns, whole_ns);
-      g_autofree char *rest = format_share (whole_ns - time->busy_ns, whole_ns);
+      g_autofree char *share = trc_format_share (time->busy_ns, whole_ns);
+      g_autofree char *rest = trc_format_share (whole_ns - time->busy_ns, whole_ns);
       g_autofree char *gap = trc_format_duration (trc_range_get_length (time->gaps[0]));
       /* Translators: both are percentages. */
       g_autofree char *figure = g_strdup_printf (_ ("Busy %s, idle %s"), share, rest);
@@ -279,30 +257,6 @@ add_rows (TrcAreaDetails *self, const TrcBusy *busy)
 }
 
 static void
-add_states (TrcAreaDetails *self, const Job *job)
-{
-  static const char *const titles[TRC_N_THREAD_STATES] = {
-    N_ ("Unknown"), N_ ("Running"), N_ ("Waiting for CPU"), N_ ("Sleeping"), N_ ("Blocked"),
-  };
-  GtkBox *card = trc_facts_add_card (self->figures, _ ("Time by State"));
-  g_autofree char *remark = g_strdup_printf (
-      ngettext ("Summed over %'u thread", "Summed over %'u threads", job->n_threads),
-      job->n_threads);
-  gint64 whole_ns = 0;
-
-  for (int state = 0; state < TRC_N_THREAD_STATES; state++)
-    whole_ns = trc_time_add (whole_ns, job->states_ns[state]);
-
-  for (int i = 1; i <= TRC_N_THREAD_STATES; i++)
-    if (job->states_ns[i % TRC_N_THREAD_STATES] > 0)
-      add_share (card, _ (titles[i % TRC_N_THREAD_STATES]), job->states_ns[i % TRC_N_THREAD_STATES],
-                 whole_ns);
-
-  if (job->n_threads > 1)
-    add_remark (card, remark);
-}
-
-static void
 add_names (TrcAreaDetails *self, const GPtrArray *lines)
 {
   GtkListBox *list = add_list (self, _ ("Time by Name"), G_CALLBACK (name_activated_cb));
@@ -326,8 +280,7 @@ fill (TrcAreaDetails *self, const Job *job)
   trc_add_path_button (self->figures, self->session);
   if (job->busy->rows->len > 0)
     add_busy (self, job);
-  if (job->n_threads > 0)
-    add_states (self, job);
+  trc_add_state_sums (self->figures, self->session, &job->states);
   if (job->busy->rows->len > 0 && job->busy->together.n_gaps > 0)
     add_gaps (self, &job->busy->together);
   if (job->busy->rows->len > 1)
