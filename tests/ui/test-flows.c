@@ -1,5 +1,6 @@
 #include "support/trc-driver.h"
 #include "support/trc-json-trace.h"
+#include "ui/inspector/trc-inspector.h"
 
 /* "post" leads to both "run" and "retry". */
 static const char trace[] =
@@ -89,6 +90,47 @@ test_an_arrow_is_drawn_for_the_selection_and_can_be_clicked (void **state)
   assert_int_not_equal (trc_driver_read_pixel (GTK_WIDGET (timeline), x, y), with_arrow);
 }
 
+#define SWITCH(time, cpu, from, from_tid, state, to, to_tid)                           \
+  " " from "-" #from_tid " [00" #cpu "] d..2 " #time ": sched_switch: prev_comm=" from \
+  " prev_pid=" #from_tid " prev_prio=1 prev_state=" state " ==> next_comm=" to         \
+  " next_pid=" #to_tid " next_prio=1\n"
+
+static void
+test_a_mark_leads_to_its_wait_and_that_to_its_waker_and_holder (void **state)
+{
+  static const char *const lines[] = {
+    "# tracer: nop\n",
+    SWITCH (1.000, 0, "idle", 0, "R", "app", 7),
+    SWITCH (1.000, 1, "idle", 0, "R", "server", 9),
+    " app-7 [000] ...1 1.001: tracing_mark_write: B|7|ask\n",
+    SWITCH (1.010, 0, "app", 7, "S", "hog", 8),
+    " server-9 [001] d..2 1.020: sched_waking: comm=app pid=7 prio=1 target_cpu=000\n",
+    SWITCH (1.050, 0, "hog", 8, "S", "app", 7),
+    " app-7 [000] ...1 1.061: tracing_mark_write: E|7\n",
+    NULL,
+  };
+  g_autofree char *text = g_strjoinv ("", (char **) lines);
+  TrcSession *session = trc_driver_open (*state, trc_test_save ("wait.txt", text, strlen (text)));
+  gpointer inspector = trc_driver_find (*state, TRC_TYPE_INSPECTOR);
+
+  trc_session_select_event (session, 2);
+  trc_driver_settle (*state);
+  assert_selected (session, "ask");
+  assert_non_null (trc_driver_find_text (inspector, "hog 8"));
+
+  trc_driver_click (trc_driver_find_text (inspector, "50.0%"));
+  assert_selected (session, "Waiting for CPU");
+  assert_non_null (trc_driver_find_text (inspector, "Woken by server 9"));
+
+  trc_driver_send (*state, "key bracketleft");
+  assert_selected (session, "Running");
+  assert_int_equal (trc_session_get_mark (session)->row->thread->tid, 9);
+
+  trc_driver_send (*state, "key bracketright");
+  trc_driver_click (trc_driver_find_text (inspector, "hog 8"));
+  assert_selected (session, "hog 8");
+}
+
 static void
 test_the_first_view_leaves_out_a_stray_mark_but_not_a_long_one (void **state)
 {
@@ -117,6 +159,7 @@ main (void)
     WINDOW_TEST (test_a_mark_offers_the_flows_from_inside_it_and_their_latency),
     WINDOW_TEST (test_the_inspector_leads_along_any_flow_and_the_keys_keep_to_it),
     WINDOW_TEST (test_an_arrow_is_drawn_for_the_selection_and_can_be_clicked),
+    WINDOW_TEST (test_a_mark_leads_to_its_wait_and_that_to_its_waker_and_holder),
     WINDOW_TEST (test_the_first_view_leaves_out_a_stray_mark_but_not_a_long_one),
   };
 

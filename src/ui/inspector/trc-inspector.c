@@ -10,8 +10,10 @@
 #include "ui/inspector/trc-facts.h"
 #include "ui/inspector/trc-mark-sentence.h"
 #include "ui/inspector/trc-rank-card.h"
+#include "ui/inspector/trc-state-card.h"
 #include "ui/inspector/trc-summary-view.h"
 #include "ui/inspector/trc-summary.h"
+#include "ui/inspector/trc-wakeup-card.h"
 #include "ui/path/trc-path-details.h"
 #include "ui/path/trc-path-focus.h"
 #include "ui/trc-settings.h"
@@ -28,6 +30,7 @@ struct _TrcInspector
   GCancellable *measuring;
   GCancellable *explaining;
   GCancellable *ranking;
+  GCancellable *summing;
 };
 
 G_DEFINE_FINAL_TYPE (TrcInspector, trc_inspector, ADW_TYPE_BIN)
@@ -49,6 +52,7 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
   if (source != NULL)
     {
       trc_add_frame_details (box, self->session, source, frame, &self->explaining);
+      trc_add_state_card (box, self->session, &self->summing);
       trc_facts_add_heading (box, name);
     }
   else
@@ -63,10 +67,14 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
     }
 
   trc_add_mark_sentence (box, self->session, &self->measuring);
-  if (*message != '\0')
+  if (!trc_add_state_sentences (box, self->session) && *message != '\0')
     gtk_label_set_selectable (trc_facts_add_text (box, message, "message"), TRUE);
   if (source == NULL)
-    trc_add_path_button (box, self->session);
+    {
+      trc_add_path_button (box, self->session);
+      trc_add_wakeup_card (box, self->session);
+      trc_add_state_card (box, self->session, &self->summing);
+    }
 
   if (mark != NULL)
     trc_add_rank_card (box, self->session, mark, &self->ranking);
@@ -106,6 +114,7 @@ fill (TrcInspector *self)
   trc_work_cancel (&self->measuring);
   trc_work_cancel (&self->explaining);
   trc_work_cancel (&self->ranking);
+  trc_work_cancel (&self->summing);
   gtk_widget_add_css_class (box, "fact-sheet");
   gtk_viewport_set_child (self->viewport, box);
 
@@ -176,6 +185,7 @@ trc_inspector_dispose (GObject *object)
   trc_work_cancel (&self->measuring);
   trc_work_cancel (&self->explaining);
   trc_work_cancel (&self->ranking);
+  trc_work_cancel (&self->summing);
 
   G_OBJECT_CLASS (trc_inspector_parent_class)->dispose (object);
 
