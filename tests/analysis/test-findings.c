@@ -153,6 +153,24 @@ test_a_sleeping_thread_does_no_work (void **state)
 }
 
 static void
+test_samples_name_the_function_to_read (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_autoptr (TrcFindings) findings = NULL;
+
+  for (gint64 i = 0; i < 40; i++)
+    trc_syscap_add_thread_sample (&capture, i * MS,
+                                  i < 20   ? "main;parse;memcpy"
+                                  : i < 30 ? "main;parse"
+                                           : "main;print");
+  findings = find (trc_syscap_save (&capture, "sampled"));
+
+  assert_string_equal (findings->headline, "parse accounts for 75%");
+  assert_string_equal (trc_findings_get (findings, 0)->stack[1], "parse");
+  assert_string_equal (trc_findings_get (findings, 1)->name, "print");
+}
+
+static void
 test_an_outlier_is_the_innermost_mark (void **state)
 {
   g_autoptr (GString) events = g_string_new (NULL);
@@ -227,6 +245,7 @@ main (void)
     cmocka_unit_test (test_a_report_follows_the_range_and_holds_no_arguments),
     cmocka_unit_test (test_waits_and_wrappers_are_no_work),
     cmocka_unit_test (test_a_sleeping_thread_does_no_work),
+    cmocka_unit_test (test_samples_name_the_function_to_read),
     cmocka_unit_test (test_an_outlier_is_the_innermost_mark),
     cmocka_unit_test (test_many_marks_are_estimated_from_few),
     cmocka_unit_test (test_text_from_a_trace_stays_text),

@@ -106,16 +106,31 @@ find_named_caller (const TrcCallSite *site)
   return site;
 }
 
+/* The outermost named call below the function, in its commonest stack. */
+static const TrcCallSite *
+find_named_callee (const TrcLead *lead)
+{
+  const TrcCallSite *found = NULL;
+
+  for (const TrcCallSite *site = lead->stack; site != NULL && site->depth > lead->function->depth;
+       site = site->caller)
+    if (site->is_named)
+      found = site;
+
+  return lead->callee != NULL && lead->callee->is_named ? lead->callee : found;
+}
+
 static char *
 dup_function (const TrcLead *lead)
 {
   g_autofree char *words = trc_dup_function_words (lead->function);
   g_autofree char *source = trc_call_site_dup_source (lead->function);
   const TrcCallSite *caller = find_named_caller (lead->function);
+  const TrcCallSite *callee = find_named_callee (lead);
 
   /* Translators: in both, "an unnamed function of libz.so.1", and a function's name. */
-  if (!lead->function->is_named && lead->callee != NULL && lead->callee->is_named)
-    return g_strdup_printf (_ ("%s that calls %s"), words, lead->callee->function);
+  if (!lead->function->is_named && callee != NULL)
+    return g_strdup_printf (_ ("%s that calls %s"), words, callee->function);
   if (!lead->function->is_named && caller != NULL)
     return g_strdup_printf (_ ("%s under %s"), words, caller->function);
 
@@ -147,7 +162,7 @@ add_script_function (char **name, TrcMarkId mark, const TrcModel *model)
 
   if (plain != NULL)
     /* Translators: a mark's name, and the function that its longest case called. */
-    *name = g_strdup_printf (_ ("%s, at worst in %s"), plain, function);
+    *name = g_strdup_printf (_ ("%s, at worst in the script’s %s()"), plain, function);
 }
 
 static char *
@@ -271,13 +286,14 @@ is_busy_without_marks (const TrcFrameSource *source, guint frame, const TrcCause
 static const char *
 describe_cause (TrcInquiry *self, const TrcFrameSource *source, guint frame, const TrcCause *cause)
 {
-  g_autofree char *name = dup_name (cause, self->model);
+  g_autofree char *name = dup_name (cause, self->result->frames->model);
   GString *words;
 
   if (is_busy_without_marks (source, frame, cause))
     return _ ("running code that has no marks");
 
-  words = g_string_new (trc_inquiry_keep (self, trc_cause_dup_shareable (cause, self->model)));
+  words = g_string_new (
+      trc_inquiry_keep (self, trc_cause_dup_shareable (cause, self->result->frames->model)));
   if (name != NULL && *name != '\0')
     g_string_replace (words, name, trc_inquiry_shorten (self, name), 1);
   return trc_inquiry_keep (self, g_string_free (words, FALSE));
@@ -321,7 +337,7 @@ add_loss (TrcInquiry *self,
           gint64 lost_ns,
           const char *lead)
 {
-  g_autofree char *name = cause != NULL ? dup_name (cause, self->model) : NULL;
+  g_autofree char *name = cause != NULL ? dup_name (cause, self->result->frames->model) : NULL;
   TrcFinding *finding =
       cause == NULL
           ? trc_inquiry_add (self, TRC_FINDING_STALL, NULL, lost_ns,
@@ -393,7 +409,7 @@ add_causes (TrcInquiry *self, const Account *account)
     {
       const TrcCauseTotal *total = &g_array_index (totals, TrcCauseTotal, i);
       double share = (double) total->total_excess_ns / MAX (all_ns, 1);
-      g_autofree char *name = dup_name (&total->worst, self->model);
+      g_autofree char *name = dup_name (&total->worst, self->result->frames->model);
       const char *words = describe_cause (self, account->source, total->worst_frame, &total->worst);
       TrcFinding *finding;
 

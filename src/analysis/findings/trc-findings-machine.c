@@ -281,8 +281,9 @@ trc_inquire_into_marked_sleep (TrcInquiry *self, const TrcThread *thread)
                    : (TrcRun){ 0 };
   TrcLongest longest = { TRC_MARK_NONE,
                          (gint64) (IDLE_SHARE * (double) trc_range_get_length (range)) };
-  const char *name;
-  TrcMark around;
+  const char *name, *length;
+  TrcMark around, parent;
+  TrcFinding *finding;
 
   for (guint i = run.first; i < MIN (run.end, run.first + MAX_STATES); i++)
     {
@@ -301,11 +302,20 @@ trc_inquire_into_marked_sleep (TrcInquiry *self, const TrcThread *thread)
   if (longest.mark == TRC_MARK_NONE)
     return;
 
-  name = trc_marks_get_signature (&model->marks, longest.mark)->name->text;
-  trc_finding_set_mark (trc_inquiry_add (self, TRC_FINDING_WAIT, name, longest.time_ns,
-                                         /* Translators: a duration, and a mark's name. */
-                                         _ ("Its main thread waited %s in %s."),
-                                         trc_inquiry_format_duration (self, longest.time_ns),
-                                         trc_inquiry_shorten (self, name)),
-                        model, longest.mark);
+  around = trc_model_locate_mark (model, longest.mark);
+  name = around.signature->name->text;
+  length = trc_inquiry_format_duration (self, longest.time_ns);
+
+  /* Translators: in both, a duration and a mark's name; then that of the mark around it. */
+  if (trc_find_parent (model, &around, &parent))
+    finding = trc_inquiry_add (self, TRC_FINDING_WAIT, name, longest.time_ns,
+                               _ ("Its main thread waited %s in %s, inside %s."), length,
+                               trc_inquiry_shorten (self, name),
+                               trc_inquiry_shorten (self, parent.signature->name->text));
+  else
+    finding = trc_inquiry_add (self, TRC_FINDING_WAIT, name, longest.time_ns,
+                               _ ("Its main thread waited %s in %s."), length,
+                               trc_inquiry_shorten (self, name));
+
+  trc_finding_set_mark (finding, model, longest.mark);
 }

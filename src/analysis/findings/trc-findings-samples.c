@@ -126,6 +126,8 @@ find_caller (const TrcFlame *flame, guint index)
 static const char *
 get_words (TrcInquiry *self, const TrcFlameNode *node)
 {
+  if (g_str_equal (node->name, TRC_UNKNOWN_FUNCTION) && get_key (node) == node->name)
+    return _ ("Unknown code");
   if (get_key (node) == node->name)
     return trc_inquiry_shorten (self, node->name);
 
@@ -168,8 +170,11 @@ add_function (TrcInquiry *self, const TrcFlame *flame, const Account *account, g
   if ((double) account->weight < DOMINANT_SHARE * (double) total)
     return;
 
-  /* Translators: headlines; a function or a library's unnamed code, and a percentage. */
-  if (trc_name_fits_headline (words))
+  if (!node->site->is_named && node->site->library == NULL)
+    trc_inquiry_offer_headline (self, TRC_CONCLUSION_UNKNOWN, "%s",
+                                _ ("The stacks lack function names"));
+  else if (trc_name_fits_headline (words))
+    /* Translators: headlines; a function or a library's unnamed code, and a percentage. */
     trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s accounts for %s"), words, share);
   else
     trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s of the work is in one place"),

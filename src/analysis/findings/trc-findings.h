@@ -77,8 +77,8 @@ typedef struct
   TrcRange time;
 } TrcFindings;
 
-/* @frames must be of the document's model. The cost grows with the frames and the stack samples,
- * but is bounded in the marks. Returns NULL if cancelled. */
+/* @frames may be of an earlier state of a growing trace. The cost grows with the frames and the
+ * stack samples, but is bounded in the marks. Returns NULL if cancelled. */
 TrcFindings *trc_findings_new (TrcDocument *document,
                                const TrcFrames *frames,
                                const TrcSelection *selection,

@@ -58,6 +58,8 @@ typedef struct
   const TrcRow *row;
   TrcRun depths;
   const TrcRow *states;
+  TrcMarkId last_judged;
+  gboolean last_was_wrapper;
 } Surveyor;
 
 static gboolean
@@ -279,11 +281,15 @@ has_work (const TrcRow *row)
 
 /* Without the thread's states, this is all that tells a wait for workers from work. */
 static gboolean
-is_wrapper (const Surveyor *self, const Item *item)
+is_wrapper (Surveyor *self, const Item *item)
 {
   const GPtrArray *rows = self->row->process->rows;
   gint64 length_ns = trc_range_get_length (item->time);
   Inside inside = { item->time };
+
+  /* A long mark comes up in stretch after stretch. */
+  if (item->id == self->last_judged)
+    return self->last_was_wrapper;
 
   for (guint i = 0; i < rows->len; i++)
     {
@@ -295,7 +301,9 @@ is_wrapper (const Surveyor *self, const Item *item)
                        add_inside_cb, &inside);
     }
 
-  return inside.covered_ns >= WRAPPED_SHARE * (double) length_ns;
+  self->last_judged = item->id;
+  self->last_was_wrapper = inside.covered_ns >= WRAPPED_SHARE * (double) length_ns;
+  return self->last_was_wrapper;
 }
 
 static void
@@ -420,6 +428,10 @@ offer_longest_cb (const TrcCluster *cluster, gpointer user_data)
 {
   Surveyor *self = user_data;
   TrcRange time = trc_marks_get_time (&self->model->marks, cluster->longest);
+  const TrcSurveyLine *line = self->lines_by_signature[cluster->longest_signature_id];
+
+  if (line != NULL && cluster->longest_ns <= line->longest.time_ns)
+    return;
 
   if (is_timed (self->model, cluster->longest, time) &&
       trc_measure_time_in (time, self->selection->range) > 0 &&
@@ -434,6 +446,7 @@ static void
 enter_stack (Surveyor *self, const TrcRow *row, guint depth)
 {
   self->row = row;
+  self->last_judged = TRC_MARK_NONE;
   self->states = row->thread != NULL && !row->is_async ? row->thread->states : NULL;
   if (self->states != NULL && self->states->n_lanes == 0)
     self->states = NULL;

@@ -5,6 +5,7 @@
 
 #include "base/trc-debug-files.h"
 #include "ui/compare/trc-compare-window.h"
+#include "ui/export/trc-copy-report.h"
 #include "ui/flows/trc-flow-navigation.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/notes/trc-notes.h"
@@ -192,6 +193,13 @@ show_path (TrcWindow *self)
 }
 
 static void
+copy_report (TrcWindow *self)
+{
+  trc_copy_report (GTK_WIDGET (get_workspace (self)),
+                   trc_workspace_get_session (get_workspace (self)));
+}
+
+static void
 export_table (TrcWindow *self)
 {
   trc_workspace_export_table (get_workspace (self));
@@ -209,6 +217,7 @@ static const struct
   { "win.clear-rules", clear_rules },
   { "win.show-details", show_details },
   { "win.compare", trc_show_compare_window },
+  { "win.copy-report", copy_report },
   { "win.export-table", export_table },
   { "win.save-range", trc_window_save_range },
   { "win.export-png", trc_window_export_png },
