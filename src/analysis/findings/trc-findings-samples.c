@@ -136,6 +136,23 @@ get_words (TrcInquiry *self, const TrcFlameNode *node)
       self, g_strdup_printf (_ ("Unnamed code in %s"), trc_inquiry_shorten (self, get_key (node))));
 }
 
+/* Only the functions: a tree also has nodes for processes and threads. */
+static char **
+dup_stack (const TrcFlame *flame, guint index)
+{
+  guint length = 0;
+  char **stack;
+
+  for (guint i = index; flame->nodes[i].site != NULL; i = flame->nodes[i].parent)
+    length++;
+
+  stack = g_new0 (char *, length + 1);
+  for (guint i = index; length > 0; i = flame->nodes[i].parent)
+    stack[--length] = g_strdup (flame->nodes[i].name);
+
+  return stack;
+}
+
 static void
 add_function (TrcInquiry *self, const TrcFlame *flame, const Account *account, gint64 total)
 {
@@ -157,7 +174,7 @@ add_function (TrcInquiry *self, const TrcFlame *flame, const Account *account, g
                                             : _ ("%s allocated %s, %s of all."),
       words, amount, share);
 
-  finding->stack = trc_flame_dup_stack (flame, account->node);
+  finding->stack = dup_stack (flame, account->node);
   finding->weight = trc_weight_get_word (flame->weight);
   finding->row = row;
   if (caller != NULL)
