@@ -49,7 +49,8 @@ time_spans (guint64 n_events, const char *file)
   TrcModel *model;
   TrcRange time;
 
-  g_ptr_array_unref (trc_simulate (&(TrcSimulation){ 1, 8, 200, n_events, TRUE }, out, &time));
+  g_ptr_array_unref (
+      trc_simulate (&(TrcSimulation){ 1, 8, 200, n_events, TRUE, .is_hectic = TRUE }, out, &time));
   document = close_and_load (out, file);
   model = trc_document_get_model (document);
 

@@ -82,7 +82,7 @@ write_event (Simulator *self, const char *format, ...)
 static void
 pass_time (Simulator *self)
 {
-  self->now_ns += 1 + roll (self, LONGEST_PAUSE_NS);
+  self->now_ns += 1 + roll (self, LONGEST_PAUSE_NS / (self->simulation.is_hectic ? 10 : 1));
 }
 
 static TrcTrueState *

@@ -19,6 +19,7 @@ typedef struct
   gboolean has_losses; /* Now and then, one CPU loses its events. */
   gboolean hides_cpu;  /* The last CPU is not recorded. */
   gboolean keeps_truth;
+  gboolean is_hectic; /* Things happen ten times as fast. */
 } TrcSimulation;
 
 /* It lasts until the next of its thread begins. Before a thread is born, its state is unknown. */
