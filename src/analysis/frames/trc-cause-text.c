@@ -306,6 +306,18 @@ note_states (const TrcCause *self, GPtrArray *notes)
     g_ptr_array_add (notes, g_strdup_printf (_ ("%s of it blocked"), blocked));
 }
 
+/* Takes @note. Whom a mark waited for differs from frame to frame. */
+static void
+note_wait (const TrcCause *self, char *note, gboolean is_of_total, GPtrArray *notes)
+{
+  g_autofree char *owned = note;
+
+  g_ptr_array_add (notes, is_of_total && self->lead.function == NULL
+                              /* Translators: %s says whom a cause waited for. */
+                              ? g_strdup_printf (_ ("In the worst frame: %s"), note)
+                              : g_steal_pointer (&owned));
+}
+
 GStrv
 trc_cause_list_notes (const TrcCause *self, const TrcModel *model, gboolean is_of_total)
 {
@@ -315,15 +327,17 @@ trc_cause_list_notes (const TrcCause *self, const TrcModel *model, gboolean is_o
   gboolean is_under_mark = is_code && self->type == TRC_CAUSE_MARK;
 
   if (self->holder.is_known)
-    g_ptr_array_add (notes, capitalise (describe_holder (&self->holder), &self->holder.lead));
+    note_wait (self, capitalise (describe_holder (&self->holder), &self->holder.lead), is_of_total,
+               notes);
   else if (self->state == TRC_THREAD_BLOCKED && !is_code && self->type != TRC_CAUSE_PEER)
-    g_ptr_array_add (notes, g_strdup (_ ("The trace does not show what ended the wait")));
+    note_wait (self, g_strdup (_ ("The trace does not show what ended the wait")), is_of_total,
+               notes);
   if (self->holder.thread == NULL)
     note_callee (&self->lead, notes);
 
   /* The message of a wait for a CPU tells the same, but of one wait only. */
   if (self->rivals[0].thread != NULL)
-    g_ptr_array_add (notes, describe_rivals (self));
+    note_wait (self, describe_rivals (self), is_of_total, notes);
   if (self->rivals[0].thread != NULL && is_state_mark (self, model))
     *message = '\0';
 
