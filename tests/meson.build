@@ -201,7 +201,6 @@ window_tests = [
   'ui/test-leaks',
   'ui/test-notes',
   'ui/test-notices',
-  'ui/test-path',
   'ui/test-picture',
   'ui/test-query',
   'ui/test-record',

@@ -1,6 +1,7 @@
 #include "analysis/trc-first-view.h"
 
 #include "analysis/trc-mark-facts.h"
+#include "ir/trc-profile.h"
 
 /* A silence of this share of the trace, with less than that share of the marks beyond it. */
 #define LONG_SILENCE 0.25
@@ -79,4 +80,19 @@ trc_choose_first_view (const TrcModel *model)
   return (TrcRange){ get_part_begin (model, MAX (first - 1, 0)),
                      last < TRC_ACTIVITY_LENGTH - 2 ? get_part_begin (model, last + 2)
                                                     : model->time.end_ns };
+}
+
+gboolean
+trc_is_profile (const TrcModel *model)
+{
+  for (guint i = 0; i < model->rows->len; i++)
+    {
+      const TrcRow *row = model->rows->pdata[i];
+
+      if (row->type == TRC_ROW_MARKS && row->kind != TRC_ROW_KIND_STATES &&
+          row->cpu == TRC_CPU_NONE)
+        return FALSE;
+    }
+
+  return (trc_find_sample_units (model->marks.store, model->roles) & 1u << TRC_UNIT_SAMPLES) != 0;
 }

@@ -13,6 +13,12 @@ trc_trace_offer_samples (TrcTrace *self, gboolean is_monotonic)
   trc_attributes_set (&self->attributes, ATTRIBUTE, g_variant_new_boolean (is_monotonic));
 }
 
+gboolean
+trc_trace_offers_samples (const TrcTrace *self)
+{
+  return trc_attributes_lookup (&self->attributes, ATTRIBUTE) != NULL;
+}
+
 static gboolean
 may_take_samples (const TrcStream *stream, const TrcTrace *profile)
 {

@@ -18,7 +18,8 @@ static unsigned state = 1;
 static void step (int depth);
 
 #define FUNCTION(name) \
-  static void name (int depth) { if (depth) step (depth - 1); else for (volatile int i = 0; i < 9999; i++); }
+  static void name (int depth) \
+  { if (depth) step (depth - 1); else for (volatile int i = 0; i < 9999; i++); }
 FUNCTION (parse) FUNCTION (measure) FUNCTION (layout) FUNCTION (paint)
 
 static void step (int depth)
@@ -69,7 +70,8 @@ def enlarge(seed: bytes, n_samples: int, path: Path) -> None:
             out.write(sample + END_OF_ROUND if i % 2000 == 1999 else sample)
 
         growth = out.tell() - at
-        n_features = bin(int.from_bytes(seed[FEATURES_OFFSET:FEATURES_OFFSET + 32], "little")).count("1")
+        features = seed[FEATURES_OFFSET:FEATURES_OFFSET + 32]
+        n_features = int.from_bytes(features, "little").bit_count()
         for offset, length in struct.iter_unpack("<QQ", seed[at:at + 16 * n_features]):
             out.write(struct.pack("<QQ", offset + growth, length))
         out.write(seed[at + 16 * n_features:])
@@ -88,7 +90,7 @@ def measure_time(*command: str) -> float:
 
 def measure_memory(*command: str) -> int:
     peak = 0
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         while process.poll() is None:
             for line in Path(f"/proc/{process.pid}/status").read_text().splitlines():
                 if line.startswith("RssAnon:"):
@@ -103,14 +105,15 @@ def main() -> None:
         path = folder / "perf.data"
         ours = (sys.argv[1], "flame", "--weight=cpu", str(path))
 
-        print("| Samples | File | `perf report --stdio` | `flame` | Times as fast | Bytes a sample |")
+        print("| Samples | File | `perf report --stdio` | `flame` | Times as fast | Bytes each |")
         for n_samples in [int(word) for word in sys.argv[2:]] or [10**6, 10**7]:
             enlarge(seed, n_samples, path)
             theirs = measure_time("perf", "report", "--stdio", "-i", str(path))
             own = measure_time(*ours)
             print(
-                f"| {n_samples:,} | {path.stat().st_size / 1e6:,.0f} MB | {theirs:.2f} s | {own:.2f} s "
-                f"| {theirs / own:.1f} | {measure_memory(*ours) / n_samples:.0f} |",
+                f"| {n_samples:,} | {path.stat().st_size / 1e6:,.0f} MB | {theirs:.2f} s "
+                f"| {own:.2f} s | {theirs / own:.1f} "
+                f"| {measure_memory(*ours) / n_samples:.0f} |",
                 flush=True,
             )
 

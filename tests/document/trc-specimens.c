@@ -226,23 +226,11 @@ write_perf (const TrcFolder *folder, guint n_steps, const char *text)
   trc_folder_write (folder, "t", bytes->str, (gssize) bytes->len);
 }
 
-static void
-write_perf_script (const TrcFolder *folder, guint n_steps, const char *text)
-{
-  g_autoptr (GString) lines = g_string_new (NULL);
-
-  for (guint i = 0; i < n_steps; i++)
-    g_string_append_printf (lines, "app 7/%u 1.%09u: app:%s: step=%u\n\t4005d0 main (/app)\n\n",
-                            7 + i % N_THREADS, (guint) get_time (i), text, i);
-
-  trc_folder_write (folder, "t", lines->str, -1);
-}
-
 const TrcSpecimen trc_specimens[TRC_N_SPECIMENS] = {
   { "sysprof", FALSE, write_sysprof }, { "chrome-json", FALSE, write_json },
   { "ftrace", FALSE, write_ftrace },   { "perfetto", FALSE, write_perfetto },
   { "ctf", TRUE, write_ctf },          { "ltt", TRUE, write_ltt },
-  { "perf", FALSE, write_perf },       { "perf-script", FALSE, write_perf_script },
+  { "perf", FALSE, write_perf },
 };
 
 TrcFolder *

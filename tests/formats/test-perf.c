@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include "analysis/trc-first-view.h"
 #include "base/trc-kernel-symbols.h"
 #include "document/trc-specimens.h"
 #include "formats/trc-perf-writer.h"
@@ -292,6 +293,8 @@ test_only_the_best_timer_stands_for_time (void **state)
   g_auto (TrcPerfWriter) writer = trc_perf_writer_new (FALSE);
   g_autoptr (TrcDocument) document = NULL;
   g_autofree char *flame = NULL;
+  g_autofree char *script = NULL;
+  g_autoptr (TrcFolder) folder = NULL;
   g_auto (TrcOutcome) counted = { 0 };
 
   add_sample (&writer, PERF_CYCLES, 1, 600, NULL);
@@ -308,6 +311,15 @@ test_only_the_best_timer_stands_for_time (void **state)
   add_sample (&writer, PERF_CLOCK, 6, 4242, NULL);
   flame = run ("flame", save (&writer, FALSE));
   assert_contains (flame, "\"total\":4242");
+
+  assert_true (trc_is_profile (trc_document_get_model (document)));
+
+  /* Sysprof's format has only one kind of sample. */
+  folder = trc_folder_new ();
+  script = g_strdup_printf (
+      "$TRACERY_CLI convert --to sysprof -o out '%s'; $TRACERY_CLI samples --json out | wc -l",
+      save (&writer, FALSE));
+  assert_made_string (trc_folder_run_ok (folder, script), "1\n");
 
   g_string_truncate (writer.data, 0);
   add_two_samples (&writer);
@@ -577,7 +589,7 @@ test_samples_explain_the_frames_of_a_capture (void **state)
   const char *path;
 
   for (int i = 1; i <= 40; i++)
-    trc_syscap_add_mark (&capture, (i + (i > 30 ? 5 : 0)) * 16 * MS, i == 30 ? 80 * MS : 2 * MS,
+    trc_syscap_add_mark (&capture, 16 * MS * (i + (i > 30 ? 5 : 0)), i == 30 ? 80 * MS : 2 * MS,
                          "frame", "");
   path = trc_test_save ("capture", capture.bytes->data, capture.bytes->len);
 
@@ -672,6 +684,18 @@ test_a_damaged_head_costs_only_its_sample (void **state)
   assert_contains (problems, "A line cannot be read as an event (at byte 38");
 }
 
+static void
+test_an_archive_without_a_magic_number_is_no_text (void **state)
+{
+  g_autoptr (TrcFolder) folder = trc_folder_new ();
+  g_autoptr (TrcDocument) document = NULL;
+
+  g_free (trc_folder_run_ok (folder,
+                             "printf 'a 9 %d.000000: cycles:\\n' 1 2 >t; tar cf x --format=v7 t"));
+  document = trc_folder_load (folder, "x", NULL);
+  assert_made_string (trc_test_describe_problems (document), "");
+}
+
 int
 main (void)
 {
@@ -692,6 +716,7 @@ main (void)
     cmocka_unit_test (test_samples_explain_the_frames_of_a_capture),
     cmocka_unit_test (test_text_is_read_in_its_common_shapes),
     cmocka_unit_test (test_text_gives_states_and_wakers),
+    cmocka_unit_test (test_an_archive_without_a_magic_number_is_no_text),
     cmocka_unit_test (test_a_damaged_head_costs_only_its_sample),
   };
 

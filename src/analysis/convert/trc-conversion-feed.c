@@ -93,6 +93,15 @@ send_event (Feed *self, TrcEventId id, gboolean is_background)
     .is_background = is_background,
   };
 
+  /* A format without roles would turn the stack of a page fault or a tracepoint into CPU time. */
+  if (self->sink->format->add_mark != NULL && event.role->weight_path != NULL &&
+      event.role->unit == TRC_UNIT_SAMPLES &&
+      (event.role->type == TRC_ROLE_NONE || event.role->type == TRC_ROLE_SPAN))
+    {
+      trc_file_sink_omit (self->sink, N_ ("Stacks of events that take no CPU time, left out"), 1);
+      return;
+    }
+
   if (row == NULL)
     nowhere.pid = trc_places_find_pid (self->places, signature->track);
 

@@ -6,6 +6,7 @@
 #include "base/trc-text.h"
 #include "document/trc-draft.h"
 #include "ir/trc-base-time.h"
+#include "ir/trc-same-run.h"
 
 #define HOST_KEY "hostname"
 
@@ -34,9 +35,13 @@ trc_conversion_suggest_format (TrcDocument *document)
       gboolean is_own = TRUE;
 
       for (guint i = 0; i < sources->len; i++)
-        is_own &=
-            g_str_equal (((TrcSource *) sources->pdata[i])->trace->outermost->source->format->name,
-                         (*format)->name);
+        {
+          const TrcTrace *trace = ((TrcSource *) sources->pdata[i])->trace;
+
+          is_own &= !trc_trace_offers_samples (trace) &&
+                    g_str_equal (trace->outermost->source->format->name, (*format)->name);
+        }
+
       if (is_own)
         return *format;
     }

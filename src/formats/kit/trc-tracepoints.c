@@ -231,7 +231,7 @@ static gint64
 take_integer (TrcCursor *cursor, guint size, gboolean is_signed)
 {
   guint64 value = trc_cursor_take_number (cursor, size);
-  guint64 sign = is_signed ? G_GUINT64_CONSTANT (1) << (8 * size - 1) : 0;
+  guint64 sign = is_signed && size > 0 ? G_GUINT64_CONSTANT (1) << (8 * size - 1) : 0;
 
   return (gint64) ((value ^ sign) - sign);
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/calls/trc-weight.h"
+#include "analysis/trc-first-view.h"
 #include "base/trc-self-marks.h"
 #include "ui/calls/trc-calls-page.h"
 #include "ui/events/trc-events-page.h"
@@ -156,7 +157,9 @@ frames_changed_cb (TrcWorkspace *self, TrcFrameFocus *focus)
   if (frames != self->shown_frames && !trc_frame_focus_is_refreshing (focus) &&
       (self->shown_frames != NULL || frames->sources->len == 0 ||
        !trc_frame_source_is_judged (frames->sources->pdata[0])))
-    gtk_stack_set_visible_child_name (self->pages, self->shown_frames != NULL ? "frames" : "marks");
+    gtk_stack_set_visible_child_name (self->pages, self->shown_frames != NULL       ? "frames"
+                                                   : trc_is_profile (frames->model) ? "calls"
+                                                                                    : "marks");
   self->shown_frames = frames;
 }
 
