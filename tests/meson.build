@@ -201,6 +201,7 @@ window_tests = [
   'ui/test-leaks',
   'ui/test-notes',
   'ui/test-notices',
+  'ui/test-path',
   'ui/test-picture',
   'ui/test-query',
   'ui/test-record',

@@ -8,6 +8,7 @@
 #include "analysis/trc-mark-facts.h"
 
 #define MAX_GPUS 2
+#define MAX_GPU_MARKS 4000000u
 #define IDLE_SHARE 0.1
 
 /* A shorter wait is what a scheduler does all the time. */
@@ -45,7 +46,7 @@ add_gpu (TrcInquiry *self, const TrcProcess *process)
         n_marks += ((const TrcRow *) process->rows->pdata[i])->length;
       }
 
-  if (n_marks == 0 || n_marks > 4 * TRC_MAX_SURVEYED_MARKS || length_ns == 0)
+  if (n_marks == 0 || n_marks > MAX_GPU_MARKS || length_ns == 0)
     return FALSE;
 
   rows = trc_row_set_new (self->model, (const TrcRow *const *) streams->pdata, streams->len);
@@ -186,7 +187,7 @@ trc_inquire_into_cpus (TrcInquiry *self)
     self->result->summary =
         g_strdup (_ ("The machine was mostly idle, and no thread came close to filling a CPU."));
 
-  if (most_ns[1] > most_ns[0])
+  if (busiest[1] != NULL && most_ns[1] > most_ns[0])
     add_busiest (self, busiest[1], most_ns[1]);
   if (busiest[0] != NULL)
     add_busiest (self, busiest[0], most_ns[0]);

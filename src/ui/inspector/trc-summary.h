@@ -3,6 +3,8 @@
 
 #pragma once
 
+#include <gtk/gtk.h>
+
 #include "analysis/findings/trc-findings.h"
 #include "ui/trc-session.h"
 
