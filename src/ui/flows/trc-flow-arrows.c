@@ -72,6 +72,10 @@ list_arrows (TrcViewport *viewport)
           graphene_point_t to = locate_end (viewport, shown, TRC_FLOW_TO);
           float bend = (float) CLAMP ((to.x - from.x) / 2, MIN_BEND, MAX_BEND);
 
+          /* As from a run to the wait that its preemption began. */
+          if (graphene_point_equal (&from, &to))
+            continue;
+
           g_array_append_vals (arrows,
                                &(Arrow){ shown->flow,
                                          trc_flow_side_get_other (side),

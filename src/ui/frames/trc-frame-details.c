@@ -8,10 +8,13 @@
 #include "ui/export/trc-copy-report.h"
 #include "ui/frames/trc-cause-list.h"
 #include "ui/frames/trc-frame-comparison.h"
+#include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-stack-card.h"
 #include "ui/inspector/trc-facts.h"
 #include "ui/path/trc-path-details.h"
 #include "ui/trc-work.h"
+
+#define MAX_STALL_BUTTONS 5u
 
 typedef struct
 {
@@ -87,6 +90,51 @@ add_stacks (GtkBox *box, const TrcCause *cause)
     trc_add_stack_card (box, title, &cause->holder.lead);
 }
 
+static void
+frame_clicked_cb (TrcSession *session, GObject *button)
+{
+  guint index;
+  const TrcFrameSource *source = trc_session_get_frame (session, &index);
+
+  if (source != NULL)
+    trc_session_show_frame (session, source,
+                            GPOINTER_TO_UINT (g_object_get_data (button, "frame")));
+}
+
+/* The frames of a stall may overlap, and the timeline then offers only the longest. */
+static void
+add_stall_frames (GtkBox *box,
+                  TrcSession *session,
+                  const TrcFrameSource *source,
+                  TrcRun slow,
+                  guint index)
+{
+  guint position = trc_frame_source_find_slow (source, index);
+  guint end =
+      MIN (MAX (position + MAX_STALL_BUTTONS / 2 + 1, slow.first + MAX_STALL_BUTTONS), slow.end);
+  GtkWidget *buttons = g_object_new (GTK_TYPE_BOX, "homogeneous", TRUE, "margin-top", 6, NULL);
+
+  for (guint i = end - MIN (end - slow.first, MAX_STALL_BUTTONS); i < end; i++)
+    {
+      guint frame = trc_frame_source_get_slow (source, i)->index;
+      g_autofree char *number = g_strdup_printf ("%u", frame);
+      g_autofree char *title = g_strdup_printf (_ ("Frame %u"), frame);
+      GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "label", number, "tooltip-text", title,
+                                        "sensitive", frame != index, NULL);
+
+      gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))),
+                               PANGO_ELLIPSIZE_START);
+      g_object_set_data (G_OBJECT (button), "frame", GUINT_TO_POINTER (frame));
+      g_signal_connect_object (button, "clicked", G_CALLBACK (frame_clicked_cb), session,
+                               G_CONNECT_SWAPPED);
+      gtk_box_append (GTK_BOX (buttons), button);
+    }
+
+  gtk_widget_add_css_class (buttons, "linked");
+  gtk_widget_add_css_class (buttons, "caption");
+  gtk_box_append (box, buttons);
+}
+
 void
 trc_add_frame_details (GtkBox *box,
                        TrcSession *session,
@@ -114,6 +162,7 @@ trc_add_frame_details (GtkBox *box,
       g_autofree char *text = trc_stall_describe (stall, trc_session_get_time_origin (session));
 
       trc_facts_add_text (box, text, NULL);
+      add_stall_frames (box, session, source, stall->slow, index);
     }
 
   /* The main cause is the answer, so it comes first however many others there are. */

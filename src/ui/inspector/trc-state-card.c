@@ -49,6 +49,11 @@ new_swatch (TrcThreadState state)
 static void
 row_activated_cb (TrcSession *session, GObject *row)
 {
+  GtkWidget *scroller = gtk_widget_get_ancestor (GTK_WIDGET (row), GTK_TYPE_SCROLLED_WINDOW);
+
+  /* These lines lie far down, and what they lead to is to be read from its top. */
+  gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (GTK_SCROLLED_WINDOW (scroller)),
+                            0);
   trc_session_reveal_mark (session, GPOINTER_TO_UINT (g_object_get_data (row, "mark")));
 }
 

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/path/trc-bystanders.h"
 #include "analysis/trc-wakeups.h"
 #include "model/trc-cpu-holders.h"
 #include "model/trc-sleep-reason.h"
@@ -159,6 +160,37 @@ link_row (GtkListBoxRow *row, TrcFlow flow, TrcFlowSide side)
   g_object_set_data (G_OBJECT (row), "side", GUINT_TO_POINTER (side));
 }
 
+/* Whether a critical path would doubt the thread that ended the sleep at or just before @state. */
+static gboolean
+may_be_bystander (const TrcModel *model, const TrcMark *state, const TrcWaker *waker)
+{
+  g_autoptr (TrcBystanders) bystanders = trc_bystanders_new (model);
+  TrcMark sleep = *state;
+
+  if (waker->kind != TRC_WAKER_THREAD || waker->is_guess || waker->cpu == TRC_CPU_NONE)
+    return FALSE;
+
+  /* Back over the run and the wait for a CPU. */
+  for (TrcThreadState type = TRC_THREAD_RUNNING; type <= TRC_THREAD_RUNNABLE; type++)
+    if (trc_model_get_state (model, sleep.signature->id) == type && sleep.index > 0)
+      sleep = trc_model_get_mark_at (model, sleep.row, sleep.depth, sleep.index - 1);
+
+  return sleep.time.end_ns == waker->time_ns &&
+         trc_bystanders_find_waker (bystanders, &sleep).is_guess;
+}
+
+static char *
+describe_aside (const TrcWaker *waker, gboolean is_doubted)
+{
+  if (is_doubted)
+    return g_strdup (_ ("Or by an interrupt, which this trace would not show."));
+  if (waker->interrupted == NULL)
+    return g_strdup ("");
+
+  /* Translators: %s is the name of a thread. */
+  return g_strdup_printf (_ ("It interrupted %s."), get_name (waker->interrupted));
+}
+
 static void
 add_waker (GtkBox *box, TrcSession *session, const TrcMark *state)
 {
@@ -168,11 +200,7 @@ add_waker (GtkBox *box, TrcSession *session, const TrcMark *state)
   TrcMarkId from = trc_find_waker_mark (model, state, &waker);
   g_autofree char *title = name_waker (&waker);
   g_autofree char *place = locate_waker (&waker);
-  g_autofree char *aside =
-      waker.interrupted != NULL
-          /* Translators: %s is the name of a thread. */
-          ? g_strdup_printf (_ ("It interrupted %s."), get_name (waker.interrupted))
-          : g_strdup ("");
+  g_autofree char *aside = describe_aside (&waker, may_be_bystander (model, state, &waker));
   GtkBox *card;
 
   if (from != TRC_MARK_NONE)
