@@ -31,7 +31,8 @@ static void
 test_fields_are_columns_that_sort_by_value (void **state)
 {
   g_autoptr (TrcDocument) document = load_json (
-      "[{'ph': 'i', 'name': 'get', 'pid': 1, 'ts': 1, 'args': {'n': 10, 'to': {'url': 'b'}}},"
+      "[{'ph': 'X', 'name': 'get', 'pid': 1, 'ts': 1, 'dur': 5, 'args': {'n': 10, 'to': {'url': "
+      "'b'}}},"
       " {'ph': 'i', 'name': 'put', 'pid': 1, 'ts': 2, 'args': {'other': 1}},"
       " {'ph': 'i', 'name': 'get', 'pid': 1, 'ts': 3, 'args': {'n': -2.5, 'to': {'url': '=c'}}},"
       " {'ph': 'i', 'name': 'get', 'pid': 1, 'ts': 4, 'args': {'n': 9, 'a.b': [1, [2, 3]]}}]");
@@ -43,9 +44,9 @@ test_fields_are_columns_that_sort_by_value (void **state)
     assert_true (++n < columns->all->len);
 
   assert_string_equal (trc_event_columns_get (columns, n + 1)->title, "url");
-  assert_made_string (
-      export(document, columns->kind, n),
-      "ts,pid,tid,n,to.url,a.b|3000,1,1,-2.5,'=c,|4000,1,1,9,,\"1, (2, 3)\"|1000,1,1,10,b,|");
+  assert_made_string (export(document, columns->kind, n),
+                      "ts,dur,pid,tid,n,to.url,a.b|3000,0,1,1,-2.5,'=c,|4000,0,1,1,9,,\"1, (2, "
+                      "3)\"|1000,5000,1,1,10,b,|");
 }
 
 static void

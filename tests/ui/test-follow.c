@@ -224,6 +224,7 @@ test_a_finished_capture_wakes_up_and_a_truncated_one_stops (void **state)
 
   assert_int_equal (ftruncate (growth.fd, 0), 0);
   wait_until (trc_driver_find_text (*state, "has changed on disk") != NULL);
+  trc_driver_settle (*state);
   trc_driver_click (
       trc_driver_find_text (trc_driver_find (*state, GTK_TYPE_STACK_SWITCHER), "Marks"));
   assert_non_null (trc_driver_find_text (*state, "400 marks"));

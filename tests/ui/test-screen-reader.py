@@ -127,9 +127,13 @@ class ScreenReader(unittest.TestCase):
     def test_the_finder_says_what_enter_would_do(self):
         press("ctrl+k")
         entry = wait_for(lambda: find("Find a command, page or row"))
-        entry.set_cache_mask(Atspi.Cache.NONE)
         subprocess.check_call(["xdotool", "type", "whole"])
-        wait_for(lambda: entry.get_description() == "Show Whole Trace, View, Ctrl+0")
+
+        def read():
+            entry.clear_cache()
+            return entry.get_description()
+
+        wait_for(lambda: read() == "Show Whole Trace, View, Ctrl+0")
         press("Escape")
 
     def list_nameless(self):

@@ -113,6 +113,8 @@ get_key (guint32 id, gpointer sorting)
   const TrcEventColumn *column = trc_event_columns_get (self->columns, self->index);
   const TrcField *value;
 
+  if (column->type == TRC_COLUMN_DURATION)
+    return (guint64) trc_store_get_duration (self->store, id);
   if (column->type != TRC_COLUMN_FIELD)
     return trc_key_from_signed (get_id (column, trc_store_get_signature (self->store, id)));
 
@@ -190,6 +192,7 @@ static void
 add_headings (const TrcEventColumns *self, TrcCsv *csv)
 {
   static const char *const names[] = { [TRC_COLUMN_TIME] = "ts",
+                                       [TRC_COLUMN_DURATION] = "dur",
                                        [TRC_COLUMN_PID] = "pid",
                                        [TRC_COLUMN_TID] = "tid",
                                        [TRC_COLUMN_REST] = "fields" };
@@ -227,7 +230,9 @@ trc_event_columns_write_csv (const TrcEventColumns *self,
         {
           const TrcEventColumn *column = trc_event_columns_get (self, index);
 
-          if (column->type == TRC_COLUMN_FIELD)
+          if (column->type == TRC_COLUMN_DURATION)
+            trc_csv_add_integer (csv, trc_store_get_duration (model->marks.store, id));
+          else if (column->type == TRC_COLUMN_FIELD)
             add_value (csv, find_value (column, &event));
           else
             trc_csv_take_text (

@@ -166,10 +166,10 @@ add_fields (GArray *columns, const GArray *candidates)
 
 /* It also notes whether @events are of several classes. */
 static void
-add_ids (GArray *columns, const TrcStore *store, const GArray *events, Survey *found)
+add_common_columns (GArray *columns, const TrcStore *store, const GArray *events, Survey *found)
 {
   const TrcEventClass *first = NULL;
-  gboolean has_pid = FALSE, has_tid = FALSE;
+  gboolean has_pid = FALSE, has_tid = FALSE, has_duration = FALSE;
 
   for (guint i = 0; i < events->len; i++)
     {
@@ -178,10 +178,13 @@ add_ids (GArray *columns, const TrcStore *store, const GArray *events, Survey *f
 
       first = first != NULL ? first : signature->event_class;
       found->varies |= signature->event_class != first;
+      has_duration |= trc_store_get_duration (store, g_array_index (events, TrcEventId, i)) > 0;
       has_pid |= signature->track->pid >= 0;
       has_tid |= signature->track->tid >= 0;
     }
 
+  if (has_duration)
+    add_column (columns, TRC_COLUMN_DURATION, _ ("Duration"), 9);
   if (has_pid)
     add_column (columns, TRC_COLUMN_PID, _ ("PID"), 7);
   if (has_tid)
@@ -216,7 +219,7 @@ trc_event_columns_new (const TrcModel *model, const TrcEventKind *kind, GCancell
   g_array_set_clear_func (self->all, clear_column);
 
   add_column (self->all, TRC_COLUMN_TIME, _ ("Time"), 13);
-  add_ids (self->all, model->marks.store, events, &found);
+  add_common_columns (self->all, model->marks.store, events, &found);
   add_fields (self->all, candidates);
   if (found.overflows || (found.varies && n_sampled < events->len))
     add_column (self->all, TRC_COLUMN_REST, _ ("Other Fields"), found.overflows ? MAX_CHARS : 0);

@@ -1,4 +1,5 @@
-/* The columns of one kind of event: its time, its ids, and a column for each field of its payload.
+/* The columns of one kind of event: its time, duration and ids, and a column for each field of its
+ * payload.
  *
  * Fields may differ from event to event, as in JSON, so the columns come from a sample. Where that
  * may have missed some, a last column holds the rest. Columns never change once they are found. */
@@ -13,6 +14,7 @@
 typedef enum
 {
   TRC_COLUMN_TIME,
+  TRC_COLUMN_DURATION,
   TRC_COLUMN_PID,
   TRC_COLUMN_TID,
   TRC_COLUMN_FIELD,
@@ -48,7 +50,8 @@ trc_event_columns_get (const TrcEventColumns *self, guint index)
   return &g_array_index (self->all, TrcEventColumn, index);
 }
 
-/* The cell of @event in any column but the time, as trc_field_to_words() has it. */
+/* The cell of @event in any column but the time and the duration, as trc_field_to_words() has it.
+ */
 char *trc_event_columns_dup_text (const TrcEventColumns *self,
                                   guint index,
                                   const TrcEvent *event,

@@ -2,6 +2,9 @@
 
 #include <glib/gi18n.h>
 
+/* Among more kinds than this, nobody looks one up by its letter, and most are rare. */
+#define MAX_KINDS_BY_NAME 100
+
 TrcEventKind
 trc_get_event_kind (const TrcModel *model, const TrcSignature *signature)
 {
@@ -50,6 +53,17 @@ compare_kinds (gconstpointer data_a, gconstpointer data_b)
   return order != 0 ? order : strcmp (a->name, b->name);
 }
 
+static int
+compare_counts (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcEventKind *a = data_a, *b = data_b;
+
+  if (a->topic != b->topic || a->count == b->count)
+    return compare_kinds (a, b);
+
+  return a->count > b->count ? -1 : 1;
+}
+
 /* Sorts @kinds, and makes one of those that are equal. */
 static GArray *
 merge (GArray *kinds)
@@ -87,7 +101,10 @@ trc_list_event_kinds (const TrcModel *model, GCancellable *cancellable)
         g_array_append_val (kinds, kind);
     }
 
-  return merge (kinds);
+  if (merge (kinds)->len > MAX_KINDS_BY_NAME)
+    g_array_sort (kinds, compare_counts);
+
+  return kinds;
 }
 
 GArray *

@@ -32,7 +32,8 @@ trc_event_kind_equal (const TrcEventKind *a, const TrcEventKind *b)
 
 char *trc_event_kind_dup_title (const TrcEventKind *self);
 
-/* Lists TrcEventKind: the topics, and then the others by name. It reads the whole store. */
+/* Lists TrcEventKind: the topics, and then the others by name, or by count if they are many. It
+ * reads the whole store. */
 GArray *trc_list_event_kinds (const TrcModel *model, GCancellable *cancellable);
 
 /* Lists only the topics, without reading any event. */

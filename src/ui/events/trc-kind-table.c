@@ -45,6 +45,8 @@ dup_cell (TrcSession *session, gpointer data, guint column, guint32 id)
 
   if (column == 0)
     return trc_session_format_time (session, trc_store_get_time (store, id), TRC_NS_PER_US);
+  if (trc_event_columns_get (held->columns, column)->type == TRC_COLUMN_DURATION)
+    return trc_format_duration (trc_store_get_duration (store, id));
 
   if (held->decoded != id)
     trc_store_read_event (store, id, &held->event);
@@ -121,12 +123,14 @@ trc_kind_table_new (TrcSession *session, TrcEventColumns *columns)
       const TrcEventColumn *column = trc_event_columns_get (columns, i);
       guint most = column->is_message ? MAX_MESSAGE_CHARS : MAX_NAME_CHARS;
 
-      specs[i] = (TrcTableColumn){ .title = column->title,
-                                   .width_chars = (int) CLAMP (column->n_chars, 1, most),
-                                   .is_number = column->is_number,
-                                   .is_prose = column->is_message || column->path == NULL,
-                                   .expands = column->n_chars > most ||
-                                              (i + 1 == columns->all->len && !column->is_number) };
+      specs[i] = (TrcTableColumn){
+        .title = column->title,
+        .width_chars = (int) CLAMP (column->n_chars, 1, most),
+        .is_number = column->is_number,
+        .order = column->type == TRC_COLUMN_DURATION ? TRC_ORDER_DURATION : TRC_ORDER_TIME,
+        .is_prose = column->is_message || column->path == NULL,
+        .expands = column->n_chars > most || (i + 1 == columns->all->len && !column->is_number)
+      };
     }
 
   return trc_table_new_for_subject (session, get_kind (columns->kind.topic), specs,
