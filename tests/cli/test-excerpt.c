@@ -343,6 +343,9 @@ save_kernel_text (void)
 static void
 test_a_kernel_names_no_hidden_thread (void **state)
 {
+  g_autoptr (GString) older = NULL;
+  g_autofree char *json = NULL;
+
   check_excerpts (save_kernel_text (), "--filter", "tid=5", "Thread 6 held the CPU");
   check_excerpts (save_kernel_text (), "--filter", "not process=secret and not tid=6", "Thread 6");
 
@@ -351,6 +354,14 @@ test_a_kernel_names_no_hidden_thread (void **state)
   assert_int_equal (rename ("chrome-json", "whole.json"), 0);
   check_excerpts ("whole.json", "--filter", "tid=5", "Thread 6 held the CPU");
   check_excerpts ("whole.json", "--filter", "not process=secret and not tid=6", "Thread 6");
+
+  /* One that a release converted has the holder at the end of the message. */
+  assert_true (g_file_get_contents ("whole.json", &json, NULL, NULL));
+  older = g_string_new (json);
+  g_string_replace (older, "secret 6 held the CPU for 100% of the wait",
+                    "CPU 0 was held by secret 6", 0);
+  check_excerpts (trc_test_save ("older.json", older->str, older->len), "--filter", "tid=5",
+                  "was held by Thread 6");
 }
 
 static void

@@ -290,6 +290,29 @@ test_the_verdict_leads_to_stalls_and_is_the_report (void **state)
 }
 
 static void
+test_buttons_lead_to_each_frame_of_a_stall (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  TrcSession *session;
+  guint frame;
+
+  for (gint64 i = 0, time_ns = 0; i < 400; i++)
+    {
+      gint64 length_ns = i == 200 ? 90 * MS : i == 201 ? 150 * MS : 2 * MS;
+
+      trc_syscap_add_mark (&capture, time_ns, length_ns, "Frameclock cycle", "");
+      time_ns += MAX (length_ns, PERIOD);
+    }
+
+  session = trc_driver_open (*state, trc_syscap_save (&capture, "stall"));
+  trc_driver_send (*state, "key n");
+  assert_true (trc_session_get_frame (session, &frame) != NULL && frame == 201);
+
+  trc_driver_click (trc_driver_find_text (trc_driver_find (*state, TRC_TYPE_INSPECTOR), "200"));
+  assert_true (trc_session_get_frame (session, &frame) != NULL && frame == 200);
+}
+
+static void
 test_the_fields_stay_open (void **state)
 {
   GtkWidget *inspector;
@@ -313,6 +336,7 @@ main (void)
   const struct CMUnitTest tests[] = {
     WINDOW_TEST (test_the_sample_shows_a_slow_frame_and_its_cause),
     WINDOW_TEST (test_the_verdict_leads_to_stalls_and_is_the_report),
+    WINDOW_TEST (test_buttons_lead_to_each_frame_of_a_stall),
     WINDOW_TEST (test_the_fields_stay_open),
     WINDOW_TEST (test_the_last_selection_wins_whole),
     WINDOW_TEST (test_one_click_leads_to_the_compositor),

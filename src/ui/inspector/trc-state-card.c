@@ -145,7 +145,7 @@ add_holder (GtkListBox *list, const TrcCpuHolder *holder, gint64 whole_ns)
     {
       g_autofree char *process = trc_process_dup_name (holder->thread->process);
       g_autofree char *place = g_strconcat (process, " · ", name, NULL);
-      g_autofree char *tooltip = trc_text_to_line (place, 2 * MAX_NAME_CHARS);
+      g_autofree char *tooltip = trc_text_to_line (place, MAX_NAME_CHARS);
 
       gtk_widget_set_tooltip_text (line, tooltip);
     }
