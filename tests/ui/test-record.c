@@ -78,6 +78,8 @@ test_a_recording_opens_with_all_its_marks (void **state)
 {
   record (*state, "\"$MARKS_EXAMPLE\"");
   wait_until (trc_driver_find (*state, TRC_TYPE_RECORD_BUTTON) == NULL && has_marks (*state, 246));
+  wait_until (trc_driver_find_text (*state, "Costliest Causes") != NULL);
+  wait_until (trc_driver_find_text (*state, "was slow in") != NULL);
   assert_null (trc_driver_find_dialog (*state));
 }
 

@@ -49,6 +49,7 @@ struct _TrcWorkspace
 
   TrcSession *session;
   const TrcFrames *shown_frames;
+  const char *first_page; /* The one that was chosen for the user. */
   GBinding *summary_binding;
   char *earlier_query; /* For the Query page, until that is built. */
 };
@@ -148,18 +149,33 @@ page_changed_cb (TrcWorkspace *self)
         page, "summary", self->summary_label, "label", G_BINDING_SYNC_CREATE));
 }
 
-/* The first analysis decides the first page; a later one was asked for, so its result is shown. */
+static const char *
+choose_first_page (const TrcFrames *frames)
+{
+  if (frames->sources->len > 0 && trc_frame_source_is_judged (frames->sources->pdata[0]))
+    return "frames";
+
+  return trc_is_profile (frames->model) ? "calls" : "marks";
+}
+
+/* The first analysis decides the first page. A recording gets its frames only later, so that page
+ * follows it until the user leaves it. Any other analysis was asked for, so its result is shown. */
 static void
 frames_changed_cb (TrcWorkspace *self, TrcFrameFocus *focus)
 {
   const TrcFrames *frames = trc_frame_focus_get_frames (focus);
+  gboolean is_refreshing = trc_frame_focus_is_refreshing (focus);
+  const char *page = choose_first_page (frames);
 
-  if (frames != self->shown_frames && !trc_frame_focus_is_refreshing (focus) &&
-      (self->shown_frames != NULL || frames->sources->len == 0 ||
-       !trc_frame_source_is_judged (frames->sources->pdata[0])))
-    gtk_stack_set_visible_child_name (self->pages, self->shown_frames != NULL       ? "frames"
-                                                   : trc_is_profile (frames->model) ? "calls"
-                                                                                    : "marks");
+  if (self->shown_frames == NULL
+          ? !g_str_equal (page, "frames")
+          : is_refreshing &&
+                g_strcmp0 (gtk_stack_get_visible_child_name (self->pages), self->first_page) == 0)
+    gtk_stack_set_visible_child_name (self->pages, page);
+  else if (self->shown_frames != NULL && frames != self->shown_frames && !is_refreshing)
+    gtk_stack_set_visible_child_name (self->pages, "frames");
+
+  self->first_page = page;
   self->shown_frames = frames;
 }
 
