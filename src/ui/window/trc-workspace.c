@@ -450,6 +450,8 @@ trc_workspace_new (TrcSession *session)
     add_page (self, "calls", _ ("Calls"));
   add_page (self, "query", _ ("Query"));
   add_page (self, "notes", _ ("Notes"));
+  if (model->n_marks == 0 && trc_is_profile (model))
+    gtk_stack_set_visible_child_name (self->pages, "calls");
   let_titles_shrink (self);
   return self;
 }
