@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "analysis/findings/trc-findings.h"
 #include "analysis/statistics/trc-statistics.h"
 #include "base/trc-sort.h"
 #include "support/trc-workload.h"
@@ -55,6 +56,19 @@ get_median_ms (const gint64 *times_us)
 }
 
 static void
+measure_findings (const char *title, const char *path)
+{
+  g_autoptr (TrcDocument) document = trc_test_load (path, NULL);
+  g_autoptr (TrcFrames) frames =
+      trc_frames_analyse (trc_document_get_model (document), (TrcFrameOptions){ 0 }, NULL);
+  gint64 begin_us = g_get_monotonic_time ();
+  g_autoptr (TrcFindings) findings = trc_findings_new (document, frames, TRC_SELECT_ALL, NULL);
+
+  printf ("%s: findings %.0f ms (%s)\n", title,
+          (double) (g_get_monotonic_time () - begin_us) / 1000, findings->headline);
+}
+
+static void
 measure (const char *title, const char *path)
 {
   gint64 wall_us[2][N_RUNS], cpu_us[2][N_RUNS];
@@ -83,6 +97,7 @@ measure (const char *title, const char *path)
   printf ("%s: load %.0f ms (CPU %.0f), statistics %.0f ms (CPU %.0f), ratio %.2f\n", title,
           get_median_ms (wall_us[0]), get_median_ms (cpu_us[0]), get_median_ms (wall_us[1]),
           get_median_ms (cpu_us[1]), get_median_ms (wall_us[1]) / get_median_ms (wall_us[0]));
+  measure_findings (title, path);
 }
 
 int

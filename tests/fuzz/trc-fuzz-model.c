@@ -1,5 +1,6 @@
 #include "analysis/calls/trc-flame.h"
 #include "analysis/compare/trc-comparison-text.h"
+#include "analysis/findings/trc-mark-survey.h"
 #include "analysis/frames/trc-frame-summary.h"
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/statistics/trc-counter-statistics.h"
@@ -139,6 +140,10 @@ void
 trc_fuzz_use_model (TrcModel *model)
 {
   g_autoptr (TrcFrames) frames = trc_frames_analyse (model, (TrcFrameOptions){ 0 }, NULL);
+
+  /* With so few marks allowed, it has to estimate. */
+  if (trc_model_has_time (model))
+    trc_survey_free (trc_survey_new (model, &(TrcSelection){ model->time }, 8, NULL));
 
   read_events (model);
   read_marks (model);

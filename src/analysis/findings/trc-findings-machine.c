@@ -145,7 +145,8 @@ add_busiest (TrcInquiry *self, const TrcThread *thread, double running_ns)
 
   finding->time = (TrcRange){ MAX (range.begin_ns, thread->life.begin_ns),
                               MIN (range.end_ns, thread->life.end_ns) };
-  trc_finding_set_row (finding, thread->states);
+  finding->row = thread->states;
+  finding->where = trc_row_dup_thread_words (thread->states);
 }
 
 void

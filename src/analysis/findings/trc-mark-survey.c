@@ -16,6 +16,9 @@
 #define WRAPPER_SHARE 0.2
 #define WRAPPED_SHARE 0.75
 
+/* Thousands of threads that are all called "main" would each be held against all the others. */
+#define MAX_COMPARED_ROWS 1000000u
+
 typedef enum
 {
   ROLE_UNDECIDED,
@@ -60,6 +63,7 @@ typedef struct
   const TrcRow *states;
   TrcMarkId last_judged;
   gboolean last_was_wrapper;
+  guint n_compared_rows;
 } Surveyor;
 
 static gboolean
@@ -250,10 +254,10 @@ get_thread_time (const GArray *pauses, gint64 time_ns)
 static gboolean
 is_of_main_thread (const TrcRow *row)
 {
-  g_autofree char *name = g_ascii_strdown (trc_row_get_name (row), -1);
+  const char *name = trc_row_get_name (row);
 
-  return row->thread != NULL &&
-         (row->thread->tid == row->process->pid || strstr (name, "main") != NULL);
+  return row->thread != NULL && (row->thread->tid == row->process->pid ||
+                                 g_str_has_prefix (name, "main") || strstr (name, "Main") != NULL);
 }
 
 typedef struct
@@ -291,7 +295,8 @@ is_wrapper (Surveyor *self, const Item *item)
   if (item->id == self->last_judged)
     return self->last_was_wrapper;
 
-  for (guint i = 0; i < rows->len; i++)
+  for (guint i = 0; i < rows->len && self->n_compared_rows < MAX_COMPARED_ROWS;
+       i++, self->n_compared_rows++)
     {
       const TrcRow *row = rows->pdata[i];
 

@@ -99,7 +99,7 @@ trc_frame_comparison_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
                       trc_rect (width - total_width, y, total_width, line));
 
       trc_fill (snapshot, theme->band, trc_rect (0, y + line, width, line));
-      if (i > 0 && !self->is_late)
+      if (i > 0)
         trc_fill (
             snapshot, theme->palette[TRC_COLOR_NEUTRAL],
             trc_rect (0, y + line, round ((double) self->totals_ns[i] * pixels_per_ns), line));
@@ -180,7 +180,9 @@ trc_frame_comparison_new (const TrcFrameSource *source,
 
   self->is_late = is_late;
   self->scales[0] = self->scales[1] = 1;
-  if (!is_late && median_ns != TRC_TIME_NONE)
+  if (is_late)
+    median_ns = source->cadence_ns > 0 ? source->cadence_ns : source->pace_ns;
+  if (median_ns > 0)
     {
       self->scales[1] = MIN ((double) median_ns / (double) MAX (self->totals_ns[1], 1), 1);
       self->totals_ns[1] = median_ns;

@@ -12,7 +12,8 @@
 #include "ui/trc-work.h"
 
 #define MAX_PROBLEMS 5u
-#define MAX_VALUE_CHARS 200
+#define MAX_VALUE_CHARS 64
+#define MAX_TOOLTIP_CHARS 2000
 
 static void
 release_findings (gpointer findings)
@@ -66,8 +67,12 @@ add_recording (GtkBox *box, const TrcFindings *findings)
   for (guint i = 0; i < facts->len; i++)
     {
       const TrcRecordingFact *fact = &g_array_index (facts, TrcRecordingFact, i);
+      g_autofree char *whole = trc_text_to_line (fact->value, MAX_TOOLTIP_CHARS);
+      GtkLabel *label =
+          trc_facts_take (card, fact->title, trc_text_to_line (fact->value, MAX_VALUE_CHARS));
 
-      trc_facts_take (card, fact->title, trc_text_to_line (fact->value, MAX_VALUE_CHARS));
+      if (!g_str_equal (gtk_label_get_text (label), whole))
+        gtk_widget_set_tooltip_text (GTK_WIDGET (label), whole);
     }
 }
 
