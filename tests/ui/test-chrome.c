@@ -104,9 +104,13 @@ test_the_finder_runs_what_is_possible_now (void **state)
 
   session = trc_driver_open (*state, trc_json_trace_save (MARKS "]"));
   assert_non_null (trc_driver_find_text (find (*state, "clear rules"), "0 matches"));
-  find (*state, "on the clock");
-  trc_driver_send (*state, "key Return");
+  trc_driver_click (trc_driver_find_text (find (*state, "show times"), "Clock"));
   assert_true (trc_settings_shows_clock_times ());
+
+  /* The pointer now rests on the second line, which Enter must not take for a choice. */
+  find (*state, "show times");
+  trc_driver_send (*state, "mousemove_relative 1 0 key Return");
+  assert_false (trc_settings_shows_clock_times ());
 
   /* Only a key does this. */
   find (*state, "next mark");

@@ -224,11 +224,11 @@ test_a_finished_capture_wakes_up_and_a_truncated_one_stops (void **state)
 
   assert_int_equal (ftruncate (growth.fd, 0), 0);
   wait_until (trc_driver_find_text (*state, "has changed on disk") != NULL);
+  wait_until (trc_driver_find_text (*state, "Live") == NULL);
   trc_driver_settle (*state);
   trc_driver_click (
       trc_driver_find_text (trc_driver_find (*state, GTK_TYPE_STACK_SWITCHER), "Marks"));
   assert_non_null (trc_driver_find_text (*state, "400 marks"));
-  assert_null (trc_driver_find_text (*state, "Live"));
 }
 
 static void

@@ -173,8 +173,8 @@ static void
 add_value (TrcCsv *csv, const TrcField *value)
 {
   TrcFieldType type = value != NULL ? value->type : TRC_FIELD_NULL;
-  gboolean is_plain = trc_field_is_number (value) && value->field_class->mappings == NULL &&
-                      value->field_class->base != 16;
+  gboolean is_plain = (type == TRC_FIELD_SIGNED || type == TRC_FIELD_UNSIGNED) &&
+                      value->field_class->mappings == NULL && value->field_class->base != 16;
 
   if (is_plain && type == TRC_FIELD_SIGNED)
     trc_csv_add_integer (csv, value->signed_value);

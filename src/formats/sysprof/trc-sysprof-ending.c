@@ -8,6 +8,7 @@
 #include "ir/trc-file-sink.h"
 
 #define MAX_REASON 500
+#define PLAIN_CHARS G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_"
 
 static gboolean
 has_id (const TrcCaptureFrame *frame, const char *id)
@@ -79,15 +80,35 @@ describe_notice (const TrcCaptureFrame *frame, guint32 number)
 
 /* Other threads read the environment of a capture that has grown since it was opened. */
 static void
-keep_entry (TrcSysprofSource *self,
-            TrcAttributes *entries,
-            const char *key,
-            const TrcCaptureFrame *frame)
+keep_entry (TrcSysprofSource *self, const char *key, const TrcCaptureFrame *frame)
 {
   TrcCaptureText text = trc_capture_frame_get_text (frame);
 
   if (self->size == self->reader.size)
-    trc_attributes_set_text (entries, key, text.data, text.length);
+    trc_attributes_set_text (&self->parent.trace->environment, key, text.data, text.length);
+}
+
+/* Sysprof quotes every word, but people read it better with only the quotes that it needs. */
+static void
+keep_command (TrcSysprofSource *self, const TrcCaptureFrame *frame)
+{
+  TrcCaptureText text = trc_capture_frame_get_text (frame);
+  g_autofree char *quoted = g_strndup (text.data, text.length);
+  g_autoptr (GString) line = g_string_new (NULL);
+  g_auto (GStrv) words = NULL;
+
+  if (self->size != self->reader.size || !g_shell_parse_argv (quoted, NULL, &words, NULL))
+    return;
+
+  for (char **word = words; *word != NULL; word++)
+    {
+      gboolean is_plain = **word != '\0' && (*word)[strspn (*word, PLAIN_CHARS)] == '\0';
+      g_autofree char *shown = is_plain ? g_strdup (*word) : g_shell_quote (*word);
+
+      g_string_append_printf (line, "%s%s", word != words ? " " : "", shown);
+    }
+
+  trc_attributes_set_text (&self->parent.trace->attributes, "command_line", line->str, line->len);
 }
 
 void
@@ -106,11 +127,11 @@ trc_sysprof_read_ending (TrcSysprofSource *self,
   else if (has_id (frame, TRC_SYSPROF_DAMAGED_ID))
     trc_report_damaged_original (problems, self->parent.trace);
   else if (has_id (frame, TRC_FRAME_STATEMENT_KEY))
-    keep_entry (self, &self->parent.trace->environment, TRC_FRAME_STATEMENT_KEY, frame);
+    keep_entry (self, TRC_FRAME_STATEMENT_KEY, frame);
   else if (has_id (frame, "spawnable.argv"))
-    keep_entry (self, &self->parent.trace->attributes, "command_line", frame);
+    keep_command (self, frame);
   else if (has_id (frame, TRC_REMARK_SAMPLER))
-    keep_entry (self, &self->parent.trace->environment, TRC_SYSPROF_SAMPLER_KEY, frame);
+    keep_entry (self, TRC_SYSPROF_SAMPLER_KEY, frame);
   else if (has_id (frame, TRC_ENDING_CUT_STACKS))
     trc_problems_add_minor_notice (problems, name, notice, TRC_OFFSET_NONE);
   else if (notice != NULL)

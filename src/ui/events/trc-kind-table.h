@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <gtk/gtk.h>
+
 #include "analysis/events/trc-event-columns.h"
 #include "ui/trc-session.h"
 

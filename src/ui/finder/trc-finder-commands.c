@@ -241,7 +241,12 @@ trc_search_finder_commands (const GPtrArray *commands, const char *text)
         word++;
 
       if (g_str_has_prefix (command->words, folded))
-        g_array_insert_vals (found, n_best++, &i, 1);
+        {
+          g_array_insert_vals (
+              found, g_utf8_strlen (command->title, -1) == g_utf8_strlen (text, -1) ? 0 : n_best,
+              &i, 1);
+          n_best++;
+        }
       else if (*word == NULL)
         g_array_append_val (found, i);
     }

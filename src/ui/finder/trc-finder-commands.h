@@ -19,7 +19,7 @@ typedef struct
 GPtrArray *trc_list_finder_commands (GtkWidget *widget, GMenuModel *menu);
 
 /* Returns the indexes, as guint32, of the @commands that have each word of @text, in any case.
- * Those whose title begins with @text come first. */
+ * The one with that title comes first, and then those whose title begins with it. */
 GArray *trc_search_finder_commands (const GPtrArray *commands, const char *text);
 
 void trc_finder_command_run (const TrcFinderCommand *self, GtkWidget *widget);

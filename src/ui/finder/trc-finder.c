@@ -336,6 +336,7 @@ button_clicked_cb (Line *line, GtkWidget *button)
 {
   TrcLayout *layout = line->finder->layout;
 
+  gtk_widget_grab_focus (GTK_WIDGET (line->finder->entry));
   if (button == line->pin_button)
     trc_layout_set_pinned (layout, line->item, line->item->choices.pin == 0);
   else
@@ -363,10 +364,19 @@ add_label (GtkWidget *box, gboolean expands)
   return label;
 }
 
+/* The list's own single click would also select the line under a resting pointer, and Enter would
+ * then run that in place of the best match. */
+static void
+line_clicked_cb (GtkWidget *box)
+{
+  activate_cb (get_line (box)->finder, trc_index_list_locate_child (box));
+}
+
 static void
 setup_cb (TrcFinder *self, GtkListItem *list_item, GtkListItemFactory *factory)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkGesture *click = gtk_gesture_click_new ();
   Line *line = g_new0 (Line, 1);
 
   g_object_set_data_full (G_OBJECT (box), "line", line, g_free);
@@ -383,6 +393,8 @@ setup_cb (TrcFinder *self, GtkListItem *list_item, GtkListItemFactory *factory)
   if (self->layout != NULL)
     g_signal_connect_object (self->layout, "changed", G_CALLBACK (update_buttons_cb), box,
                              G_CONNECT_SWAPPED);
+  g_signal_connect_swapped (click, "released", G_CALLBACK (line_clicked_cb), box);
+  gtk_widget_add_controller (box, GTK_EVENT_CONTROLLER (click));
   trc_index_list_set_child (factory, list_item, box);
 }
 
