@@ -28,6 +28,16 @@
       <default>320</default>
       <summary>Width of the inspector</summary>
     </key>
+    <key name="names-width" type="i">
+      <range min="0" max="32767"/>
+      <default>0</default>
+      <summary>Width of the names of rows</summary>
+      <description>With 0 it follows the width of the timeline and the size of the text.</description>
+    </key>
+    <key name="fit-rows" type="b">
+      <default>true</default>
+      <summary>Whether a row takes only the lanes that the view needs</summary>
+    </key>
     <key name="pages-height" type="i">
       <range min="0" max="32767"/>
       <default>0</default>

@@ -97,11 +97,13 @@ trc_session_change_range (TrcSession *self, const TrcRange *range)
 void
 trc_session_clear_selection (TrcSession *self)
 {
+  gboolean has_lowered = !self->has_range && trc_layout_lower (trc_session_get_layout (self));
+
   if (self->has_range)
     trc_session_select_range (self, NULL);
   else if (self->event != TRC_EVENT_NONE)
     trc_session_select_event (self, TRC_EVENT_NONE);
-  else
+  else if (!has_lowered)
     trc_session_select_rows (self, NULL);
 }
 

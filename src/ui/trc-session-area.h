@@ -15,7 +15,7 @@ gboolean trc_session_has_area (TrcSession *self);
 /* Like trc_session_select_range(), but an area keeps its rows. */
 void trc_session_change_range (TrcSession *self, const TrcRange *range);
 
-/* Clears the range or area, else the event, else the rows. */
+/* Clears the range or area, else the event and what was raised for it, else the rows. */
 void trc_session_clear_selection (TrcSession *self);
 
 /* Returns the thread that all selected rows are of, or NULL. */

@@ -124,6 +124,12 @@ trc_session_zoom (TrcSession *self, double factor, double anchor)
   change_view (self, trc_view_zoom (self->view, factor, anchor, get_limits (self)), TRUE);
 }
 
+gboolean
+trc_session_is_view_from_gesture (TrcSession *self)
+{
+  return self->last_step_us != 0;
+}
+
 void
 trc_session_show_range (TrcSession *self, TrcRange range)
 {

@@ -77,6 +77,9 @@ void trc_session_set_view (TrcSession *self, TrcView view);
 void trc_session_pan (TrcSession *self, double share);
 void trc_session_zoom (TrcSession *self, double factor, double anchor);
 
+/* Whether the last change of the view was such a step. */
+gboolean trc_session_is_view_from_gesture (TrcSession *self);
+
 /* Jumps, each with its entry in the history. */
 void trc_session_show_range (TrcSession *self, TrcRange range);
 void trc_session_show_all (TrcSession *self);

@@ -111,6 +111,13 @@ trc_work_add_steps (GSourceFunc step, gpointer data)
   return g_idle_add_full (G_PRIORITY_DEFAULT_IDLE, step, data, steps_ended_cb);
 }
 
+guint
+trc_work_add_delayed (guint delay_ms, GSourceFunc func, gpointer data)
+{
+  n_pending++;
+  return g_timeout_add_full (G_PRIORITY_DEFAULT, delay_ms, func, data, steps_ended_cb);
+}
+
 gboolean
 trc_work_is_pending (void)
 {

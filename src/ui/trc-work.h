@@ -37,6 +37,9 @@ void trc_work_release_object (gpointer object);
  * until its source is removed. */
 guint trc_work_add_steps (GSourceFunc step, gpointer data);
 
+/* Likewise for g_timeout_add(). */
+guint trc_work_add_delayed (guint delay_ms, GSourceFunc func, gpointer data);
+
 /* Whether any work has been started and has not yet ended. */
 gboolean trc_work_is_pending (void);
 

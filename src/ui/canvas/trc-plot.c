@@ -2,17 +2,43 @@
 
 #include <math.h>
 
+#include "ui/trc-settings.h"
+
 /* In lane heights, so that it grows with the text. */
 #define MIN_GUTTER 5.5
-#define MAX_GUTTER 9.0
+#define USUAL_GUTTER 10.5
+
+#define MAX_GUTTER_SHARE 0.6
 #define RIGHT_MARGIN 12
+
+int
+trc_plot_limit_left (const TrcTheme *theme, double left)
+{
+  return (int) MAX (MIN (left, MAX_GUTTER_SHARE * gtk_widget_get_width (theme->widget)),
+                    MIN_GUTTER * theme->lane_height);
+}
+
+static void
+lay_out_anew (GtkWidget *widget)
+{
+  gtk_widget_queue_allocate (widget);
+  gtk_widget_queue_draw (widget);
+}
+
+void
+trc_plot_follow_left (GtkWidget *widget)
+{
+  g_signal_connect_object (trc_settings_get (), "changed::names-width", G_CALLBACK (lay_out_anew),
+                           widget, G_CONNECT_SWAPPED);
+}
 
 TrcPlot
 trc_plot_new (const TrcTheme *theme, TrcView view, gint64 origin_ns)
 {
   int width = gtk_widget_get_width (theme->widget);
-  int gutter =
-      (int) CLAMP (width / 5.0, MIN_GUTTER * theme->lane_height, MAX_GUTTER * theme->lane_height);
+  int chosen = g_settings_get_int (trc_settings_get (), "names-width");
+  int gutter = trc_plot_limit_left (
+      theme, chosen > 0 ? chosen : MIN (width / 5.0, USUAL_GUTTER * theme->lane_height));
 
   return (TrcPlot){ view, origin_ns, gutter, MAX (width - gutter - RIGHT_MARGIN, 1) };
 }

@@ -25,6 +25,12 @@ typedef struct
 
 TrcPlot trc_plot_new (const TrcTheme *theme, TrcView view, gint64 origin_ns);
 
+/* The width that the gutter can have on the widget of @theme, nearest to @left. */
+int trc_plot_limit_left (const TrcTheme *theme, double left);
+
+/* Has @widget allocated and drawn again whenever the user resizes the gutter. */
+void trc_plot_follow_left (GtkWidget *widget);
+
 static inline double
 trc_plot_get_place (const TrcPlot *self, double x)
 {

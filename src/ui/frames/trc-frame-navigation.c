@@ -47,6 +47,8 @@ trc_session_show_frame (TrcSession *self, const TrcFrameSource *source, guint in
   /* The frame after a freeze may lie far from it. */
   if (slow == NULL || !slow->is_freeze)
     trc_session_reveal_mark (self, trc_frame_source_get_mark (source, index));
+  else
+    g_signal_emit_by_name (self, "reveal");
 }
 
 /* Returns the position of the first slow frame after the selection, or else in the view. */

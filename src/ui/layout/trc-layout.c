@@ -82,13 +82,6 @@ save (TrcLayout *self)
 }
 
 static void
-save_item (TrcLayout *self, TrcItem *item)
-{
-  g_hash_table_add (self->unsaved, item);
-  save (self);
-}
-
-static void
 recall (TrcLayout *self, GTree *records, guint first_item)
 {
   TrcOutline *outline = self->outline;
@@ -269,20 +262,48 @@ trc_layout_get_record_store (TrcLayout *self)
   return self->record_store;
 }
 
-void
-trc_layout_set_folded (TrcLayout *self, TrcItem *item, gboolean is_folded)
+static void
+fold_part (TrcLayout *self, TrcItem *item, gboolean is_folded)
 {
   item->is_opened = FALSE;
   item->choices.fold = is_folded ? TRC_FOLD_SHUT : TRC_FOLD_OPEN;
-  save_item (self, item);
+  g_hash_table_add (self->unsaved, item);
+}
+
+void
+trc_layout_set_folded (TrcLayout *self, TrcItem *item, gboolean is_folded)
+{
+  for (TrcItem *part = item->first_part; part != NULL; part = part->next_part)
+    if (part == item || trc_item_can_fold (part))
+      {
+        if (!is_folded && part->choices.height == 1)
+          part->choices.height = 0;
+        fold_part (self, part, is_folded);
+      }
+
+  save (self);
 }
 
 void
 trc_layout_set_hidden (TrcLayout *self, TrcItem *item, gboolean is_hidden)
 {
-  item->choices.is_hidden = is_hidden;
+  for (TrcItem *part = item->first_part; part != NULL; part = part->next_part)
+    {
+      part->choices.is_hidden = is_hidden;
+      g_hash_table_add (self->unsaved, part);
+    }
+
   self->uncovered = NULL;
-  save_item (self, item);
+  save (self);
+}
+
+void
+trc_layout_hide_part (TrcLayout *self, TrcItem *item)
+{
+  item->choices.is_hidden = TRUE;
+  self->uncovered = NULL;
+  g_hash_table_add (self->unsaved, item);
+  save (self);
 }
 
 void
@@ -292,34 +313,40 @@ trc_layout_set_pinned (TrcLayout *self, TrcItem *item, gboolean is_pinned)
 
   g_return_if_fail (item->row != NULL);
 
-  g_ptr_array_remove (pinned, item);
-  item->choices.pin = 0;
+  if (is_pinned && item->choices.is_hidden)
+    trc_layout_set_hidden (self, item, FALSE);
 
-  if (is_pinned)
+  for (TrcItem *part = item->first_part; part != NULL; part = part->next_part)
     {
-      item->choices.pin =
-          pinned->len > 0 ? ((TrcItem *) pinned->pdata[pinned->len - 1])->choices.pin + 1 : 1;
-      item->choices.is_hidden = FALSE;
-      g_ptr_array_add (pinned, item);
+      g_ptr_array_remove (pinned, part);
+      part->choices.pin = 0;
+      g_hash_table_add (self->unsaved, part);
+
+      if (is_pinned)
+        {
+          part->choices.pin =
+              pinned->len > 0 ? ((TrcItem *) pinned->pdata[pinned->len - 1])->choices.pin + 1 : 1;
+          g_ptr_array_add (pinned, part);
+        }
     }
 
-  save_item (self, item);
+  save (self);
 }
 
 void
 trc_layout_set_height (TrcLayout *self, TrcItem *item, guint height)
 {
   guint most = trc_item_get_max_height (item);
+  gboolean has_lanes = item->section != TRC_SECTION_COUNTERS && !trc_item_is_chart (item);
 
-  height = CLAMP (height, 1, most);
-  if (height == trc_item_get_height (item))
+  height = has_lanes && height >= most ? TRC_ALL_LANES : MIN (height, most);
+  if (most == 1 ||
+      (height == item->choices.height && !trc_item_is_folded (item) && !item->is_opened))
     return;
 
-  /* A row that is given all its lanes gets them all in a deeper recording too. */
-  item->choices.height =
-      height == most && item->section != TRC_SECTION_COUNTERS && !trc_item_is_chart (item) ? 0
-                                                                                           : height;
-  trc_layout_set_folded (self, item, FALSE);
+  item->choices.height = height;
+  fold_part (self, item, FALSE);
+  save (self);
 }
 
 void
@@ -340,6 +367,15 @@ trc_layout_show_hidden (TrcLayout *self)
       }
 
   save (self);
+}
+
+static void
+forget_raised (TrcOutline *outline)
+{
+  for (guint i = 0; i < outline->raised->len; i++)
+    ((TrcItem *) outline->raised->pdata[i])->is_raised = FALSE;
+
+  g_ptr_array_set_size (outline->raised, 0);
 }
 
 GTree *
@@ -369,6 +405,7 @@ trc_layout_reset (TrcLayout *self)
       self->outline->items[i].is_opened = FALSE;
     }
 
+  forget_raised (self->outline);
   trc_outline_arrange (self->outline);
   save (self);
   return forgotten;
@@ -386,12 +423,55 @@ trc_layout_restore (TrcLayout *self, GTree *records)
 }
 
 void
+trc_layout_start_with (TrcLayout *self, TrcItem *item)
+{
+  self->outline->lead = item;
+  item->heading->starts_folded = FALSE;
+  for (TrcItem *part = item->first_part; part != NULL; part = part->next_part)
+    part->starts_folded = FALSE;
+
+  trc_outline_arrange (self->outline);
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+void
+trc_layout_raise (TrcLayout *self, const GPtrArray *items)
+{
+  forget_raised (self->outline);
+
+  for (guint i = 0; i < items->len; i++)
+    for (TrcItem *part = ((TrcItem *) items->pdata[i])->first_part; part != NULL;
+         part = part->next_part)
+      {
+        part->is_raised = TRUE;
+        g_ptr_array_add (self->outline->raised, part);
+      }
+
+  g_signal_emit (self, signals[CHANGED], 0);
+}
+
+gboolean
+trc_layout_lower (TrcLayout *self)
+{
+  if (self->outline->raised->len == 0)
+    return FALSE;
+
+  forget_raised (self->outline);
+  g_signal_emit (self, signals[CHANGED], 0);
+  return TRUE;
+}
+
+void
 trc_layout_uncover (TrcLayout *self, TrcItem *item, guint depth)
 {
   gboolean opens_heading =
-      item->row != NULL && item->choices.pin == 0 && trc_item_is_folded (item->heading);
-  gboolean opens_row = !trc_item_is_chart (item) && depth >= trc_item_get_height (item);
+      item->row != NULL && trc_item_is_at_home (item) && trc_item_is_folded (item->heading);
+  gboolean opens_row = !trc_item_is_chart (item) && depth >= trc_item_get_height (item) &&
+                       trc_item_get_max_height (item) > 1;
   const TrcItem *before = self->uncovered;
+  guint n_needed = item->fit.n_needed;
+
+  trc_item_need_lane (item, depth);
 
   self->uncovered = NULL;
   if (trc_layout_is_hidden (self, item))
@@ -401,7 +481,7 @@ trc_layout_uncover (TrcLayout *self, TrcItem *item, guint depth)
     item->heading->is_opened = TRUE;
   item->is_opened |= opens_row;
 
-  if (opens_heading || opens_row || self->uncovered != before)
+  if (opens_heading || opens_row || self->uncovered != before || item->fit.n_needed != n_needed)
     g_signal_emit (self, signals[CHANGED], 0);
 }
 
@@ -409,10 +489,13 @@ gboolean
 trc_layout_is_hidden (TrcLayout *self, const TrcItem *item)
 {
   const TrcItem *heading = item->choices.pin == 0 ? item->heading : NULL;
+  const TrcItem *uncovered = self->uncovered;
 
-  return item != self->uncovered &&
-         (item->choices.is_hidden ||
-          (heading != NULL && heading != self->uncovered && heading->choices.is_hidden));
+  if (uncovered != NULL && trc_items_are_one_row (item, uncovered))
+    return FALSE;
+
+  return item->choices.is_hidden ||
+         (heading != NULL && heading != uncovered && heading->choices.is_hidden);
 }
 
 TrcItem *

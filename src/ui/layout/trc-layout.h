@@ -28,9 +28,11 @@ void trc_layout_take_in_charts (TrcLayout *self, TrcItem **items, const GPtrArra
 const TrcOutline *trc_layout_get_outline (TrcLayout *self);
 TrcRecordStore *trc_layout_get_record_store (TrcLayout *self);
 
-/* The choices, which are stored. Only rows can be pinned and resized. */
+/* The choices, which are stored. Only rows can be pinned and resized. Folding, hiding, pinning and
+ * moving take all parts of a thread. A @height of 0 is the usual one. */
 void trc_layout_set_folded (TrcLayout *self, TrcItem *item, gboolean is_folded);
 void trc_layout_set_hidden (TrcLayout *self, TrcItem *item, gboolean is_hidden);
+void trc_layout_hide_part (TrcLayout *self, TrcItem *item);
 void trc_layout_set_pinned (TrcLayout *self, TrcItem *item, gboolean is_pinned);
 void trc_layout_set_height (TrcLayout *self, TrcItem *item, guint height);
 void trc_layout_move (TrcLayout *self, TrcItem *item, const TrcItem *target);
@@ -39,6 +41,14 @@ void trc_layout_show_hidden (TrcLayout *self);
 /* Forgets all choices for the programs of this trace. Returns them, for trc_layout_restore(). */
 GTree *trc_layout_reset (TrcLayout *self);
 void trc_layout_restore (TrcLayout *self, GTree *records);
+
+/* Puts the row of @item and its process first, unfolded. That is not stored, and choices win. */
+void trc_layout_start_with (TrcLayout *self, TrcItem *item);
+
+/* Puts the rows of some TrcItem at the top, in place of any that are raised, without storing that.
+ * Lowering puts them back, and returns whether there were any. */
+void trc_layout_raise (TrcLayout *self, const GPtrArray *items);
+gboolean trc_layout_lower (TrcLayout *self);
 
 /* Opens what covers a lane, without storing that. A hidden row shows until another is uncovered. */
 void trc_layout_uncover (TrcLayout *self, TrcItem *item, guint depth);

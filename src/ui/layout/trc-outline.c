@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-self-marks.h"
+#include "ui/layout/trc-thread-parts.h"
 #include "ui/timeline/trc-counter-painter.h"
 
 #define COUNTER_HEIGHT 2
@@ -24,6 +25,8 @@ add_item (TrcOutline *self, GPtrArray *siblings, TrcItem item)
   TrcItem *added = &self->items[self->n_items++];
 
   *added = item;
+  added->first_part = added;
+  added->fit = TRC_FIT_ALL;
   g_ptr_array_add (siblings, added);
   return added;
 }
@@ -103,6 +106,7 @@ trc_outline_new (const TrcModel *model)
   g_autofree guint *n_samples = trc_count_chart_samples (model);
   gsize capacity = n_rows + MIN (n_rows, (gsize) model->processes->len * TRC_N_SECTIONS) +
                    SPARE_ITEMS + count_spare_charts (model, n_samples);
+  g_autoptr (GPtrArray) processes = trc_first_screen_order_processes (model);
   TrcOutline *self = g_new (TrcOutline, 1);
   TrcFolds folds = { .rows = g_hash_table_new (NULL, NULL), .n_samples = n_samples };
 
@@ -112,13 +116,15 @@ trc_outline_new (const TrcModel *model)
     .by_row = g_new (TrcItem *, n_rows),
     .headings = g_ptr_array_new (),
     .pinned = g_ptr_array_new (),
+    .raised = g_ptr_array_new (),
   };
 
   for (int i = 0; i < TRC_N_SECTIONS; i++)
     folds.headings[i] = g_hash_table_new (NULL, NULL);
 
-  trc_first_screen_choose_folds (model, &folds);
-  add_sections (self, &folds, model->processes);
+  trc_first_screen_choose_folds (model, processes, &folds);
+  add_sections (self, &folds, processes);
+  trc_outline_arrange (self);
 
   for (int i = 0; i < TRC_N_SECTIONS; i++)
     g_hash_table_unref (folds.headings[i]);
@@ -134,6 +140,7 @@ trc_outline_free (TrcOutline *self)
 
   g_ptr_array_unref (self->headings);
   g_ptr_array_unref (self->pinned);
+  g_ptr_array_unref (self->raised);
   g_free (self->by_row);
   g_free (self->items);
   g_free (self);
@@ -182,6 +189,50 @@ compare_sections (gconstpointer a, gconstpointer b)
   return goes_last (*(TrcItem *const *) a) - goes_last (*(TrcItem *const *) b);
 }
 
+/* Puts @item first, unless the user has given that place to another. */
+static void
+promote (GPtrArray *siblings, const TrcItem *item)
+{
+  for (guint i = 0; i < siblings->len && item->choices.position == 0; i++)
+    if (((TrcItem *) siblings->pdata[i])->choices.position == 1)
+      return;
+
+  trc_move_thread_parts (siblings, item, 0);
+}
+
+static void
+arrange_rows (TrcOutline *self, TrcItem *heading)
+{
+  const TrcItem *main_thread, *first = heading->rows->pdata[0];
+  gboolean has_moved = FALSE;
+
+  if (heading->section != TRC_SECTION_MARKS)
+    {
+      trade_places (heading->rows);
+      return;
+    }
+
+  trc_join_thread_parts (heading);
+
+  /* A trace may ask for an order of its own. */
+  main_thread = trc_find_main_thread (heading);
+  if (main_thread != NULL && main_thread->row->rank <= first->row->rank)
+    promote (heading->rows, main_thread);
+  if (self->lead != NULL && self->lead->heading == heading &&
+      self->lead->first_part->row->thread != NULL)
+    promote (heading->rows, self->lead->first_part);
+
+  for (guint i = 0; i < heading->rows->len; i++)
+    has_moved |= ((TrcItem *) heading->rows->pdata[i])->choices.position > 0;
+
+  /* A stored layout may have moved only one part of a thread. */
+  if (has_moved)
+    {
+      trade_places (heading->rows);
+      trc_join_thread_parts (heading);
+    }
+}
+
 void
 trc_outline_arrange (TrcOutline *self)
 {
@@ -199,9 +250,11 @@ trc_outline_arrange (TrcOutline *self)
 
   g_ptr_array_sort (self->pinned, compare_pins);
   g_ptr_array_sort (self->headings, compare_sections);
+  if (self->lead != NULL)
+    promote (self->headings, self->lead->heading);
   trade_places (self->headings);
   for (guint i = 0; i < self->headings->len; i++)
-    trade_places (((TrcItem *) self->headings->pdata[i])->rows);
+    arrange_rows (self, self->headings->pdata[i]);
 }
 
 static void
@@ -367,8 +420,22 @@ trc_outline_find_mark (const TrcOutline *self, const TrcModel *model, const TrcM
   return main;
 }
 
-GPtrArray *
-trc_outline_get_siblings (const TrcOutline *self, const TrcItem *item)
+TrcItem *
+trc_outline_find_row (const TrcOutline *self, const TrcRow *row)
+{
+  for (TrcItem *item = self->items; item < self->items + self->n_items; item++)
+    if (item->row == row)
+      return item;
+
+  for (TrcItem *item = self->items; item < self->items + self->n_items; item++)
+    if (item->row != NULL && trc_row_equal (item->row, row))
+      return item;
+
+  return NULL;
+}
+
+static GPtrArray *
+get_siblings (const TrcOutline *self, const TrcItem *item)
 {
   if (item->row == NULL)
     return self->headings;
@@ -376,24 +443,34 @@ trc_outline_get_siblings (const TrcOutline *self, const TrcItem *item)
   return item->choices.pin > 0 ? self->pinned : item->heading->rows;
 }
 
+gboolean
+trc_outline_can_swap (const TrcOutline *self, const TrcItem *item, const TrcItem *target)
+{
+  return target != NULL && get_siblings (self, item) == get_siblings (self, target) &&
+         (item->choices.pin > 0 || (!item->is_raised && !target->is_raised));
+}
+
 void
 trc_outline_move (TrcOutline *self, TrcItem *item, const TrcItem *target, GHashTable *changed)
 {
-  GPtrArray *siblings = trc_outline_get_siblings (self, item);
-  guint from, to;
+  GPtrArray *siblings = get_siblings (self, item);
+  TrcRun from = trc_find_thread_parts (siblings, item),
+         to = trc_find_thread_parts (siblings, target);
+  guint position;
 
-  if (!g_ptr_array_find (siblings, item, &from) || !g_ptr_array_find (siblings, target, &to))
-    g_return_if_reached ();
-
-  g_ptr_array_remove_index (siblings, from);
-  g_ptr_array_insert (siblings, (int) to, item);
+  if (from.first != to.first)
+    trc_move_thread_parts (siblings, item,
+                           to.first < from.first ? to.first : to.end - (from.end - from.first));
+  else if (g_ptr_array_find (siblings, target, &position) && g_ptr_array_remove (siblings, item))
+    g_ptr_array_insert (siblings, (int) position, item);
 
   for (guint i = 0; i < siblings->len; i++)
     {
       TrcItem *each = siblings->pdata[i];
       guint *number = siblings == self->pinned ? &each->choices.pin : &each->choices.position;
 
-      if (*number != i + 1 && (*number > 0 || (i >= MIN (from, to) && i <= MAX (from, to))))
+      if (*number != i + 1 &&
+          (*number > 0 || (i >= MIN (from.first, to.first) && i < MAX (from.end, to.end))))
         {
           *number = i + 1;
           g_hash_table_add (changed, each);
@@ -401,12 +478,27 @@ trc_outline_move (TrcOutline *self, TrcItem *item, const TrcItem *target, GHashT
     }
 }
 
+void
+trc_item_need_lane (TrcItem *self, guint lane)
+{
+  self->fit.n_needed = MAX (self->fit.n_needed, lane < TRC_WHOLE_ROW ? lane + 1 : 1);
+}
+
+gboolean
+trc_item_can_fold (const TrcItem *self)
+{
+  if (trc_item_is_chart (self) && self->chart.depth > 0)
+    return MAX (self->chart.usual_lanes, self->choices.height) > 1;
+
+  return self->section != TRC_SECTION_COUNTERS && trc_item_get_max_height (self) > 1;
+}
+
 gboolean
 trc_item_is_folded (const TrcItem *self)
 {
   return !self->is_opened &&
          (self->choices.fold != TRC_FOLD_UNCHOSEN ? self->choices.fold == TRC_FOLD_SHUT
-                                                  : self->starts_folded);
+                                                  : self->starts_folded && !self->is_raised);
 }
 
 gboolean
@@ -418,7 +510,7 @@ trc_item_has_usual_height (const TrcItem *self)
 guint
 trc_item_get_max_height (const TrcItem *self)
 {
-  if (self->row == NULL || is_constant (self->row))
+  if (self->row == NULL || is_constant (self->row) || self->row->kind == TRC_ROW_KIND_STATES)
     return 1;
   if (trc_item_is_chart (self))
     return self->chart.depth > 0 ? self->chart.depth
@@ -441,6 +533,21 @@ trc_item_get_height (const TrcItem *self)
     return self->chart.depth > 0 ? self->chart.usual_lanes : TRC_USUAL_CHART_LANES;
 
   return self->section == TRC_SECTION_COUNTERS ? MIN (COUNTER_HEIGHT, most) : most;
+}
+
+guint
+trc_item_get_shown_height (const TrcItem *self)
+{
+  guint height = trc_item_get_height (self);
+
+  return self->choices.height > 0 && !self->is_opened ? height : MIN (height, self->fit.n_needed);
+}
+
+guint
+trc_item_get_height_to_resize (const TrcItem *self)
+{
+  return trc_item_is_chart (self) ? trc_item_get_height (self)
+                                  : MAX (trc_item_get_shown_height (self), 1);
 }
 
 char *

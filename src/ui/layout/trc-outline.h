@@ -20,6 +20,22 @@ typedef struct
   guint usual_lanes;
 } TrcItemChart;
 
+/* How many lanes of a row the view calls for. Both are 0 if it has nothing in view. */
+typedef struct
+{
+  guint n_needed;
+  guint n_used; /* With those that only a short burst reaches. */
+} TrcFit;
+
+#define TRC_FIT_ALL ((TrcFit){ G_MAXUINT, G_MAXUINT })
+
+/* As a chosen height: all lanes, also in a deeper recording. */
+#define TRC_ALL_LANES 9999999u
+
+/* In place of the number of a lane. */
+#define TRC_LAST_LANE G_MAXUINT
+#define TRC_WHOLE_ROW (G_MAXUINT - 1)
+
 /* A heading, or a row under one. */
 struct _TrcItem
 {
@@ -30,9 +46,18 @@ struct _TrcItem
   GPtrArray *rows;   /* Of a heading: TrcItem. */
   TrcItemChart chart;
 
+  /* The rows of a thread are its parts, from the top. Any other item is its own only part. */
+  TrcItem *first_part;
+  TrcItem *next_part;
+
   TrcRowChoices choices;
   gboolean starts_folded;
-  gboolean is_opened; /* To show a mark. That is no choice, and is not stored. */
+
+  /* These are no choices, and are not stored. */
+  gboolean is_opened; /* To show a mark. */
+  gboolean is_raised;
+  gboolean shows_empty_rows; /* Of a heading. */
+  TrcFit fit;
 };
 
 typedef struct
@@ -43,6 +68,8 @@ typedef struct
   TrcItem **by_row;
   GPtrArray *headings;
   GPtrArray *pinned;
+  GPtrArray *raised; /* The rows that are at the top for the time being. */
+  TrcItem *lead;     /* The row that matters most, or NULL. It and its heading come first. */
 } TrcOutline;
 
 /* @model must outlast it. */
@@ -60,13 +87,18 @@ gboolean trc_outline_take_in_chart (TrcOutline *self, TrcItem *item, const TrcFl
 /* The item that shows @mark of @model. */
 TrcItem *trc_outline_find_mark (const TrcOutline *self, const TrcModel *model, const TrcMark *mark);
 
+/* The item of a row of any state of the trace, or NULL. It takes O(rows). */
+TrcItem *trc_outline_find_row (const TrcOutline *self, const TrcRow *row);
+
 /* Orders everything anew by its position and pin. */
 void trc_outline_arrange (TrcOutline *self);
 
-/* The list that @item is shown in: the pinned rows, the rows of its heading, or the headings. */
-GPtrArray *trc_outline_get_siblings (const TrcOutline *self, const TrcItem *item);
+/* Whether both are shown in one list: the pinned rows, the rows of a heading, or the headings.
+ * Raised rows are in none. @target may be NULL. */
+gboolean trc_outline_can_swap (const TrcOutline *self, const TrcItem *item, const TrcItem *target);
 
-/* Moves @item to the place of a sibling, and adds to @changed those whose choices now differ. */
+/* Moves the row of @item to the place of a sibling's, or a part to the place of another of its row.
+ * Adds to @changed those whose choices now differ. */
 void trc_outline_move (TrcOutline *self, TrcItem *item, const TrcItem *target, GHashTable *changed);
 
 static inline gboolean
@@ -75,7 +107,24 @@ trc_item_is_chart (const TrcItem *self)
   return self != NULL && self->chart.main != NULL;
 }
 
+static inline gboolean
+trc_items_are_one_row (const TrcItem *a, const TrcItem *b)
+{
+  return a->first_part == b->first_part;
+}
+
+/* Whether a row is under its heading, and neither pinned nor raised. */
+static inline gboolean
+trc_item_is_at_home (const TrcItem *self)
+{
+  return self->choices.pin == 0 && !self->is_raised;
+}
+
+/* Keeps the lanes down to @lane from being cut for the view. */
+void trc_item_need_lane (TrcItem *self, guint lane);
+
 gboolean trc_item_is_folded (const TrcItem *self);
+gboolean trc_item_can_fold (const TrcItem *self);
 
 /* Whether it is open, and no height was chosen. */
 gboolean trc_item_has_usual_height (const TrcItem *self);
@@ -83,5 +132,11 @@ gboolean trc_item_has_usual_height (const TrcItem *self);
 /* How many lanes high a row is, and can be made. */
 guint trc_item_get_height (const TrcItem *self);
 guint trc_item_get_max_height (const TrcItem *self);
+
+/* Its height, cut to what the view needs unless one was chosen. It may be 0. */
+guint trc_item_get_shown_height (const TrcItem *self);
+
+/* The height that resizing starts from. A chart picks its callers by its full height. */
+guint trc_item_get_height_to_resize (const TrcItem *self);
 
 char *trc_item_dup_name (const TrcItem *self);

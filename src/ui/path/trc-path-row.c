@@ -218,6 +218,7 @@ trc_path_row_new (TrcSession *session)
                            self->focus, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->focus, "changed", G_CALLBACK (changed_cb), self,
                            G_CONNECT_SWAPPED);
+  trc_plot_follow_left (GTK_WIDGET (self));
   g_signal_connect_object (session, "view-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
   changed_cb (self);

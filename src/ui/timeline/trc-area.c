@@ -19,7 +19,7 @@ has_selected_row (const TrcBand *band, const TrcSelection *selection)
     {
       const TrcItem *item = band->item->rows->pdata[i];
 
-      if (item->choices.pin == 0 && trc_selection_has_row (selection, item->row))
+      if (trc_item_is_at_home (item) && trc_selection_has_row (selection, item->row))
         return TRUE;
     }
 
@@ -29,14 +29,16 @@ has_selected_row (const TrcBand *band, const TrcSelection *selection)
 static void
 add_rows (GHashTable *rows, TrcLayout *layout, const TrcBand *band)
 {
-  if (band->row != NULL)
-    g_hash_table_add (rows, (gpointer) band->row);
+  for (const TrcItem *part = band->row != NULL ? band->item->first_part : NULL; part != NULL;
+       part = part->next_part)
+    if (!trc_layout_is_hidden (layout, part))
+      g_hash_table_add (rows, (gpointer) part->row);
 
   for (guint i = 0; band->row == NULL && band->item != NULL && i < band->item->rows->len; i++)
     {
       const TrcItem *item = band->item->rows->pdata[i];
 
-      if (item->choices.pin == 0 && !trc_layout_is_hidden (layout, item))
+      if (trc_item_is_at_home (item) && !trc_layout_is_hidden (layout, item))
         g_hash_table_add (rows, (gpointer) item->row);
     }
 }
@@ -92,8 +94,8 @@ trc_select_area_between (TrcViewport *viewport, TrcRange range, double from_y, d
 static const TrcBand *
 find_band (const TrcBands *bands, const TrcBand *band, int step, const TrcSelection *selection)
 {
-  while (band != NULL &&
-         (!stands_for_rows (band) || (selection != NULL && !has_selected_row (band, selection))))
+  while (band != NULL && (!stands_for_rows (band) || band->is_joined ||
+                          (selection != NULL && !has_selected_row (band, selection))))
     band = trc_bands_step (bands, band, step);
 
   return band;
@@ -127,7 +129,8 @@ trc_extend_area (TrcViewport *viewport, int step)
 
   if (edge == NULL)
     edge = trc_bands_find_at (bands, trc_viewport_get_scroll (viewport));
-  anchor = edge = find_band (bands, edge, 1, NULL);
+  anchor = edge =
+      find_band (bands, edge != NULL ? trc_bands_get_first_part (bands, edge) : NULL, 1, NULL);
 
   /* The edge that moves is the one on the current row, as a cursor is in a text. */
   if (edge != NULL && trc_session_has_area (session))
@@ -159,14 +162,15 @@ void
 trc_select_only_band (TrcViewport *viewport, const TrcBand *band)
 {
   TrcSession *session = trc_viewport_get_session (viewport);
-  const TrcRow *row = band->row;
-  const GPtrArray *rows = row == NULL           ? band->item->process->rows
-                          : row->thread != NULL ? row->thread->rows
-                                                : NULL;
-  g_autoptr (TrcRowSet) set = trc_row_set_new (
-      trc_session_get_model (session), rows != NULL ? (const TrcRow *const *) rows->pdata : &row,
-      rows != NULL ? rows->len : 1);
+  g_autoptr (GPtrArray) parts = g_ptr_array_new ();
+  const GPtrArray *rows = band->row != NULL ? parts : band->item->process->rows;
+  g_autoptr (TrcRowSet) set = NULL;
 
+  for (const TrcItem *part = band->item->first_part; part != NULL; part = part->next_part)
+    g_ptr_array_add (parts, (gpointer) part->row);
+
+  set = trc_row_set_new (trc_session_get_model (session), (const TrcRow *const *) rows->pdata,
+                         rows->len);
   trc_session_select_event (session, TRC_EVENT_NONE);
   trc_session_select_rows (session, set);
 }

@@ -29,19 +29,22 @@ trc_draw_pass_for_pinned (const TrcDrawPass *self)
 
   pinned.height = (int) self->top;
   pinned.top = 0;
+  pinned.is_of_stuck = TRUE;
   return pinned;
 }
 
 const TrcBand *
 trc_draw_pass_next_band (const TrcDrawPass *self, const TrcBand *band)
 {
-  const TrcBand *next = band == NULL ? trc_bands_find_at (self->bands, self->scroll + self->top)
-                                     : trc_bands_step (self->bands, band, 1);
+  if (self->is_of_stuck)
+    return trc_bands_step_stuck (self->bands, band);
 
-  if (next == NULL || (band != NULL && band->is_stuck && !next->is_stuck))
-    return NULL;
+  band = band == NULL ? trc_bands_find_at (self->bands, self->scroll + self->top)
+                      : trc_bands_step (self->bands, band, 1);
+  while (band != NULL && band->is_stuck)
+    band = trc_bands_step (self->bands, band, 1);
 
-  return next->y < self->scroll + self->height ? next : NULL;
+  return band != NULL && band->y < self->scroll + self->height ? band : NULL;
 }
 
 void

@@ -16,13 +16,14 @@ typedef struct
   double scroll;
   int width;
   int height;
-  double top; /* Where the area begins. Pinned rows lie above it. */
+  double top; /* Where the area begins. The stuck bands lie above it. */
+  gboolean is_of_stuck;
 } TrcDrawPass;
 
 /* For the rows that scroll. */
 TrcDrawPass trc_draw_pass_new (TrcViewport *viewport, GtkSnapshot *snapshot);
 
-/* For the pinned rows above @self. Its height is 0 if no row sticks to the top. */
+/* For the stuck bands above @self. Its height is 0 if there are none. */
 TrcDrawPass trc_draw_pass_for_pinned (const TrcDrawPass *self);
 
 /* Returns the band in sight after @band, the first one for NULL, and NULL after the last. */

@@ -1,5 +1,7 @@
 #include "ui/timeline/trc-first-screen.h"
 
+#include "analysis/findings/trc-findings.h"
+
 #define MANY_ROWS 80
 #define OPEN_ROWS 20
 
@@ -30,11 +32,24 @@ typedef struct
   guint step;         /* Within the thread. */
 } Place;
 
+GPtrArray *
+trc_first_screen_order_processes (const TrcModel *model)
+{
+  GPtrArray *processes = g_ptr_array_sized_new (model->processes->len);
+  GPtrArray *profilers = g_ptr_array_new ();
+
+  for (guint i = 0; i < model->processes->len; i++)
+    g_ptr_array_add (trc_process_is_profiler (model->processes->pdata[i]) ? profilers : processes,
+                     model->processes->pdata[i]);
+
+  g_ptr_array_extend_and_steal (processes, profilers);
+  return processes;
+}
+
 /* With many rows, only the first processes, which are the busiest, start open. */
 static void
-fold_the_rest (const TrcModel *model, TrcFolds *folds)
+fold_the_rest (const TrcModel *model, const GPtrArray *processes, TrcFolds *folds)
 {
-  const GPtrArray *processes = model->processes;
   guint n_rows = 0;
 
   for (guint i = 0; i < processes->len && model->rows->len > MANY_ROWS; i++)
@@ -160,30 +175,25 @@ fold_idle_charts (const TrcModel *model, TrcFolds *folds)
 }
 
 void
-trc_first_screen_choose_folds (const TrcModel *model, TrcFolds *folds)
+trc_first_screen_choose_folds (const TrcModel *model, const GPtrArray *processes, TrcFolds *folds)
 {
   for (guint i = 0; i < model->processes->len; i++)
     g_hash_table_add (folds->headings[TRC_SECTION_SUMMARIES], model->processes->pdata[i]);
 
   fold_cpu_counters (model, folds);
-  fold_the_rest (model, folds);
+  fold_the_rest (model, processes, folds);
   fold_idle_charts (model, folds);
   if (model->lanes->len > MANY_LANES)
     fold_minor_rows (model, folds);
-}
-
-static gboolean
-has_work (const TrcRow *row)
-{
-  return row->type == TRC_ROW_MARKS && row->kind == TRC_ROW_KIND_PLAIN && !row->is_async;
 }
 
 /* A capture has no thread for a mark, but a group may be named after one, as in "worker 4711". */
 static const TrcThread *
 find_thread (const TrcRow *row, GHashTable *threads_by_name)
 {
-  return row->thread != NULL || !has_work (row) ? row->thread
-                                                : g_hash_table_lookup (threads_by_name, row->name);
+  return row->thread != NULL || !trc_row_has_work (row)
+             ? row->thread
+             : g_hash_table_lookup (threads_by_name, row->name);
 }
 
 static Place
@@ -193,14 +203,15 @@ find_place (const TrcRow *row, const TrcThread *thread, const guint *n_samples)
   const GPtrArray *rows = thread != NULL ? thread->rows : NULL;
   Place place = { row, OF_UNMARKED_THREAD,
                   .step = row->kind == TRC_ROW_KIND_STATES ? 0
-                          : has_work (row)                 ? 1
+                          : trc_row_has_work (row)         ? 1
                           : is_chart                       ? 2
                                                            : 3 };
 
   if (rows == NULL)
     {
-      place.group = is_chart || has_work (row) || row->kind == TRC_ROW_KIND_DISPLAY ? OF_MAIN_THREAD
-                                                                                    : OF_NO_THREAD;
+      place.group = is_chart || trc_row_has_work (row) || row->kind == TRC_ROW_KIND_DISPLAY
+                        ? OF_MAIN_THREAD
+                        : OF_NO_THREAD;
       place.step = is_chart ? 2 : 1;
       return place;
     }
@@ -210,7 +221,7 @@ find_place (const TrcRow *row, const TrcThread *thread, const guint *n_samples)
       const TrcRow *each = rows->pdata[i];
 
       place.n_samples += n_samples[each->index];
-      if (has_work (each))
+      if (trc_row_has_work (each))
         place.group = OF_MARKED_THREAD;
     }
 

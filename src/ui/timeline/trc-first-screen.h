@@ -29,9 +29,20 @@ trc_row_get_section (const TrcRow *row)
                                              : TRC_SECTION_MARKS;
 }
 
+/* Whether its marks are work that nests. */
+static inline gboolean
+trc_row_has_work (const TrcRow *row)
+{
+  return row->type == TRC_ROW_MARKS && row->kind == TRC_ROW_KIND_PLAIN && !row->is_async;
+}
+
+/* Lists the processes as the model has them, but with the profilers last. */
+GPtrArray *trc_first_screen_order_processes (const TrcModel *model);
+
 /* Adds to the sets of @folds, which are empty. It runs on the main thread, so it may look at each
  * row but not at each mark. */
-void trc_first_screen_choose_folds (const TrcModel *model, TrcFolds *folds);
+void
+trc_first_screen_choose_folds (const TrcModel *model, const GPtrArray *processes, TrcFolds *folds);
 
 /* Whether a flame chart starts open, if @n_busier threads have more samples, and the busiest has
  * @most. */

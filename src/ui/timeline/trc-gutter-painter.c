@@ -10,6 +10,32 @@
 #define ROW_INDENT 10
 #define SPACING 8
 #define MARGIN 12
+#define RIGHT_MARGIN 4
+
+/* Of the room for a name that does not fit: what its end may take. */
+#define TAIL_SHARE 0.5
+#define MAX_TAIL_CHARS 24
+
+/* Names that are alike mostly differ at their end, so a long one loses its middle. */
+static int
+draw_name (const TrcDrawPass *pass, TrcPen *pen, const char *name, graphene_rect_t line)
+{
+  int width = trc_pen_measure (pen, name), taken;
+  glong n_chars = g_utf8_strlen (name, -1);
+  glong n_tail = (glong) (TAIL_SHARE * line.size.width * (double) n_chars / MAX (width, 1));
+  const char *tail;
+
+  if ((float) width <= line.size.width || line.size.width < 4 * (float) pass->theme->lane_height)
+    return trc_pen_draw (pen, pass->snapshot, name, line);
+
+  tail = g_utf8_offset_to_pointer (name, n_chars - MIN (n_tail, MAX_TAIL_CHARS));
+  width = trc_pen_measure (pen, tail);
+  line.size.width -= (float) width;
+  taken = trc_pen_draw (pen, pass->snapshot, name, line);
+  return taken + trc_pen_draw (pen, pass->snapshot, tail,
+                               trc_rect (line.origin.x + (float) taken, line.origin.y, width,
+                                         line.size.height));
+}
 
 static char *
 describe_heading (const TrcModel *model, const TrcBand *band)
@@ -42,57 +68,96 @@ describe_heading (const TrcModel *model, const TrcBand *band)
   return g_string_free (detail, FALSE);
 }
 
+/* A heading that the next one pushes out of sight is lower than this. */
+static graphene_rect_t
+push_heading (const TrcDrawPass *pass, const TrcBand *band)
+{
+  graphene_rect_t box = trc_rect (0, band->y - pass->scroll, pass->width, band->height);
+  double height = pass->theme->lane_height + TRC_HEADING_PADDING;
+
+  gtk_snapshot_push_clip (pass->snapshot, &box);
+  trc_fill (pass->snapshot, pass->theme->background, box);
+  trc_fill (pass->snapshot,
+            band->type == TRC_BAND_RAISED ? trc_color_fade (pass->theme->accent_fill, 0.12f)
+                                          : pass->theme->band,
+            box);
+  return trc_rect (HEADING_X, box.origin.y + band->height - height, pass->width - HEADING_X,
+                   height);
+}
+
+static void
+draw_title (const TrcDrawPass *pass,
+            TrcPen *pen,
+            const char *name,
+            const char *detail,
+            graphene_rect_t line)
+{
+  float taken = (float) trc_pen_draw (pen, pass->snapshot, name, line) + SPACING;
+
+  line.origin.x += taken;
+  line.size.width -= taken;
+  trc_pen_draw (pass->theme->dim_text, pass->snapshot, detail, line);
+}
+
 static void
 draw_heading (const TrcDrawPass *pass, const TrcBand *band)
 {
-  gboolean is_for_hidden_rows = band->type == TRC_BAND_HIDDEN_ROWS;
-  g_autofree char *name = NULL;
-  g_autofree char *detail = NULL;
-  double y = band->y - pass->scroll;
-  double x = HEADING_X;
+  graphene_rect_t line = push_heading (pass, band);
+  g_autofree char *name = band->item != NULL
+                              ? trc_process_dup_name (band->item->process)
+                              /* Translators: a heading over further sources of frames. */
+                              : g_strdup (_ ("More Frames"));
+  g_autofree char *detail =
+      band->item != NULL ? describe_heading (pass->model, band) : g_strdup ("");
 
-  if (is_for_hidden_rows)
-    {
-      name = g_strdup_printf (ngettext ("%'u hidden row", "%'u hidden rows", band->n_hidden),
-                              band->n_hidden);
-      detail = g_strdup (_ ("Click to choose which to show"));
-    }
-  else
-    {
-      name = band->item != NULL ? trc_process_dup_name (band->item->process)
-                                /* Translators: a heading over further sources of frames. */
-                                : g_strdup (_ ("More Frames"));
-      detail = band->item != NULL ? describe_heading (pass->model, band) : g_strdup ("");
-    }
-
-  trc_fill (pass->snapshot, pass->theme->background, trc_rect (0, y, pass->width, band->height));
-  trc_fill (pass->snapshot, pass->theme->band, trc_rect (0, y, pass->width, band->height));
-  if (!is_for_hidden_rows)
-    trc_theme_draw_sign (pass->theme, pass->snapshot,
-                         band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED, EXPANDER_X,
-                         y + band->height / 2);
-  x += trc_pen_draw (is_for_hidden_rows ? pass->theme->text : pass->theme->bold_text,
-                     pass->snapshot, name, trc_rect (x, y, pass->width - x, band->height)) +
-       SPACING;
-  trc_pen_draw (pass->theme->dim_text, pass->snapshot, detail,
-                trc_rect (x, y, pass->width - x, band->height));
+  trc_theme_draw_sign (pass->theme, pass->snapshot,
+                       band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED, EXPANDER_X,
+                       line.origin.y + line.size.height / 2);
+  draw_title (pass, pass->theme->bold_text, name, detail, line);
+  gtk_snapshot_pop (pass->snapshot);
 }
 
-/* Whether @band lies below another row of its thread, and so need not repeat the name. Groups of
- * marks, which are of no thread, may lie between that and a chart. */
-static gboolean
-is_below_its_thread (const TrcDrawPass *pass, const TrcBand *band)
+static void
+draw_raised_heading (const TrcDrawPass *pass, const TrcBand *band)
 {
-  const TrcBand *above = trc_bands_step (pass->bands, band, -1);
-  gboolean is_chart = band->type == TRC_BAND_CHART;
+  graphene_rect_t line = push_heading (pass, band);
+  g_autofree char *name = trc_process_dup_name (band->section->process);
+  graphene_rect_t button;
 
-  if (band->row->thread == NULL || (!is_chart && !band->row->is_below_states))
-    return FALSE;
+  line.size.width -= MARGIN;
+  /* Translators: a button that returns rows from the top to their usual place. */
+  button = trc_draw_pill (pass->snapshot, pass->theme->text, pass->theme->line, _ ("Put Back"),
+                          pass->width, line);
+  line.size.width -= button.size.width + SPACING;
+  /* Translators: said of rows. */
+  draw_title (pass, pass->theme->bold_text, name, _ ("Moved to the top"), line);
+  gtk_snapshot_pop (pass->snapshot);
+}
 
-  while (is_chart && above != NULL && above->type == TRC_BAND_LANES && above->row->thread == NULL)
-    above = trc_bands_step (pass->bands, above, -1);
+static void
+draw_hidden_rows (const TrcDrawPass *pass, const TrcBand *band)
+{
+  graphene_rect_t line = push_heading (pass, band);
+  g_autofree char *name = g_strdup_printf (
+      ngettext ("%'u hidden row", "%'u hidden rows", band->n_hidden), band->n_hidden);
 
-  return above != NULL && above->type == TRC_BAND_LANES && above->row->thread == band->row->thread;
+  draw_title (pass, pass->theme->text, name, _ ("Click to choose which to show"), line);
+  gtk_snapshot_pop (pass->snapshot);
+}
+
+static void
+draw_empty_rows (const TrcDrawPass *pass, const TrcBand *band)
+{
+  g_autofree char *text = g_strdup_printf (
+      ngettext ("%'u row with nothing in view", "%'u rows with nothing in view", band->n_rows),
+      band->n_rows);
+  double x = HEADING_X + ROW_INDENT, y = band->y - pass->scroll;
+
+  trc_fill (pass->snapshot, pass->theme->background, trc_rect (0, y, pass->width, band->height));
+  trc_theme_draw_sign (pass->theme, pass->snapshot, TRC_SIGN_FOLDED, EXPANDER_X + ROW_INDENT,
+                       y + band->height / 2);
+  trc_pen_draw (pass->theme->dim_text, pass->snapshot, text,
+                trc_rect (x, y, pass->width - x, band->height - 1));
 }
 
 static char *
@@ -100,13 +165,14 @@ describe_chart (const TrcBand *band)
 {
   const TrcItemChart *chart = &band->item->chart;
 
-  if (band->item->choices.pin > 0)
+  if (band->item->choices.pin > 0 && !band->is_joined)
     return trc_process_dup_name (band->row->process);
   if (chart->n_others > 0 && chart->tid != TRC_ID_NONE)
     return g_strdup_printf ("Thread %" G_GINT64_FORMAT, chart->tid);
-  if (chart->depth > band->n_lanes)
+  if (chart->depth > trc_item_get_height (band->item))
     /* Translators: how much of the deepest stack a row has room for. */
-    return g_strdup_printf (_ ("%'u of %'u levels"), band->n_lanes, chart->depth);
+    return g_strdup_printf (_ ("%'u of %'u levels"), trc_item_get_height (band->item),
+                            chart->depth);
 
   return NULL;
 }
@@ -115,7 +181,8 @@ describe_chart (const TrcBand *band)
 static char *
 describe_row (const TrcBand *band)
 {
-  guint n_cut = band->row->n_lanes - band->n_lanes;
+  guint n_used = MIN (trc_item_get_max_height (band->item), band->item->fit.n_used);
+  guint n_cut = MAX (n_used, band->n_lanes) - band->n_lanes;
 
   if (band->type == TRC_BAND_CHART)
     return describe_chart (band);
@@ -125,62 +192,113 @@ describe_row (const TrcBand *band)
     /* Translators: a lane is one line of marks in a row. */
     return g_strdup_printf (ngettext ("%'u more lane", "%'u more lanes", n_cut), n_cut);
 
-  return band->item->choices.pin > 0 ? trc_process_dup_name (band->row->process) : NULL;
+  return band->item->choices.pin > 0 && !band->is_joined ? trc_process_dup_name (band->row->process)
+                                                         : NULL;
+}
+
+/* The marks right below the name of a thread need no label. */
+static const char *
+get_part_label (const TrcBand *band)
+{
+  const TrcRow *row = band->row;
+
+  if (band->type == TRC_BAND_CHART)
+    return _ ("Sampled stacks");
+  if (row->thread == NULL)
+    return trc_row_get_name (row);
+  if (row->type == TRC_ROW_EVENTS)
+    return _ ("Events");
+
+  /* Translators: the part of a thread's row whose marks need not nest. */
+  return row->is_async ? _ ("Async spans") : NULL;
+}
+
+/* Draws a name, and after it in dim letters what there is room for. */
+static void
+draw_title_of_row (const TrcDrawPass *pass, const TrcBand *band, graphene_rect_t line)
+{
+  TrcTheme *theme = pass->theme;
+  const TrcThread *thread = band->row->thread;
+  const TrcCounter *counter = band->row->counter;
+  g_autofree char *name = trc_item_dup_name (band->item);
+  g_autofree char *tid = thread != NULL && thread->name != NULL
+                             ? g_strdup_printf (" %" G_GINT64_FORMAT, thread->tid)
+                             : NULL;
+  char *found = tid != NULL ? g_strrstr (name, tid) : NULL;
+  const char *detail = counter != NULL ? counter->category : NULL;
+  float taken, least;
+
+  if (counter != NULL && trc_counter_is_constant (counter))
+    {
+      g_autofree char *both = g_strconcat (counter->category, " · ", counter->name, NULL);
+
+      draw_name (pass, theme->dim_text, both, line);
+      return;
+    }
+
+  if (found != NULL && found > name && (gsize) (found - name) == strlen (thread->name))
+    {
+      *found = '\0';
+      detail = tid + 1;
+    }
+
+  taken = (float) draw_name (pass, theme->text, name, line) + SPACING;
+  line.origin.x += taken;
+  line.size.width -= taken;
+  least = detail != NULL ? (float) trc_pen_measure (theme->dim_text, detail) : 0;
+  if (detail != NULL && MIN (least, 4 * (float) theme->lane_height) <= line.size.width)
+    trc_pen_draw (theme->dim_text, pass->snapshot, detail, line);
+}
+
+/* Draws @text, unless it is NULL, on the first free line beside @band, if there is one. */
+static void
+draw_note (const TrcDrawPass *pass, const TrcBand *band, const char *text, graphene_rect_t *line)
+{
+  double top = band->y - pass->scroll;
+  graphene_rect_t own = *line;
+
+  own.origin.y = MAX (own.origin.y, (float) top + (float) band->padding);
+  if (text == NULL || own.origin.y + own.size.height > top + band->height)
+    return;
+
+  draw_name (pass, pass->theme->dim_text, text, own);
+  line->origin.y = own.origin.y + own.size.height - 1;
 }
 
 static void
-draw_row_name (const TrcDrawPass *pass, const TrcBand *band)
+draw_row_names (const TrcDrawPass *pass, const TrcBand *first)
 {
   TrcTheme *theme = pass->theme;
-  gboolean is_tall = band->height >= 2 * theme->lane_height;
-  g_autofree char *detail = is_tall ? describe_row (band) : NULL;
+  const TrcBand *last = trc_bands_get_last_part (pass->bands, first);
   double x = HEADING_X + ROW_INDENT;
-  double y = band->y - pass->scroll + TRC_BAND_PADDING;
-  double bottom = band->y + band->height - pass->scroll - TRC_BAND_PADDING;
-  graphene_rect_t line;
+  double bottom = last->y + last->height - pass->scroll - first->padding;
 
   /* The name of a tall row stays in sight while the row does. */
-  y = MIN (MAX (y, pass->top + TRC_BAND_PADDING),
-           bottom - theme->lane_height * (detail != NULL ? 2 : 1));
-  line = trc_rect (x, y, pass->plot.left - x - 4, theme->lane_height - 1);
+  double y = MAX (first->y - pass->scroll + first->padding,
+                  MIN (pass->top + first->padding, bottom - theme->lane_height));
+  graphene_rect_t line =
+      trc_rect (x, y, pass->plot.left - x - RIGHT_MARGIN, theme->lane_height - 1);
 
-  if (band->item->choices.pin > 0)
+  if (first->item->choices.pin > 0)
     trc_theme_draw_sign (theme, pass->snapshot, TRC_SIGN_PIN, PIN_X, y + theme->lane_height / 2.0);
-  if (band->can_fold)
+  if (first->can_fold)
     trc_theme_draw_sign (theme, pass->snapshot,
-                         band->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED,
+                         first->is_folded ? TRC_SIGN_FOLDED : TRC_SIGN_UNFOLDED,
                          EXPANDER_X + ROW_INDENT, y + theme->lane_height / 2.0);
 
-  if (band->type == TRC_BAND_COUNTER && trc_counter_is_constant (band->row->counter))
+  draw_title_of_row (pass, first, line);
+  line.origin.y += line.size.height - 1;
+
+  for (const TrcBand *band = first; band <= last; band++)
     {
-      g_autofree char *name =
-          g_strconcat (band->row->counter->category, " · ", band->row->counter->name, NULL);
+      g_autofree char *detail = describe_row (band);
 
-      trc_pen_draw (theme->dim_text, pass->snapshot, name, line);
+      draw_note (pass, band, band->is_joined ? get_part_label (band) : NULL, &line);
+
+      /* The note on a thread's strip of states goes beside the part below. */
+      draw_note (pass, band < last && band->row->kind == TRC_ROW_KIND_STATES ? band + 1 : band,
+                 detail, &line);
     }
-  else if (is_below_its_thread (pass, band))
-    trc_pen_draw (theme->dim_text, pass->snapshot,
-                  band->type == TRC_BAND_CHART
-                      ? _ ("Sampled stacks")
-                      /* Translators: the row below the states of a thread. */
-                      : _ ("Calls and events"),
-                  line);
-  else
-    {
-      g_autofree char *name = trc_item_dup_name (band->item);
-      double taken = trc_pen_draw (theme->text, pass->snapshot, name, line) + SPACING;
-
-      if (band->type == TRC_BAND_COUNTER &&
-          taken + MIN (trc_pen_measure (theme->dim_text, band->row->counter->category),
-                       4 * theme->lane_height) <=
-              line.size.width)
-        trc_pen_draw (theme->dim_text, pass->snapshot, band->row->counter->category,
-                      trc_rect (x + taken, y, line.size.width - taken, line.size.height));
-    }
-
-  line.origin.y += (float) theme->lane_height - 2;
-  if (detail != NULL)
-    trc_pen_draw (theme->dim_text, pass->snapshot, detail, line);
 }
 
 static void
@@ -209,14 +327,23 @@ draw_source_name (const TrcDrawPass *pass, const TrcBand *band)
   if ((float) trc_pen_measure (theme->dim_text, name) > line.size.width &&
       *band->source->output != '\0')
     name = band->source->output;
-  trc_pen_draw (theme->dim_text, pass->snapshot, name, line);
+  draw_name (pass, theme->dim_text, name, line);
 }
 
 void
 trc_draw_band_name (const TrcDrawPass *pass, const TrcBand *band)
 {
   if (band->row != NULL)
-    draw_row_name (pass, band);
+    {
+      if (!band->is_joined || band == trc_draw_pass_next_band (pass, NULL))
+        draw_row_names (pass, trc_bands_get_first_part (pass->bands, band));
+    }
+  else if (band->type == TRC_BAND_RAISED)
+    draw_raised_heading (pass, band);
+  else if (band->type == TRC_BAND_EMPTY_ROWS)
+    draw_empty_rows (pass, band);
+  else if (band->type == TRC_BAND_HIDDEN_ROWS)
+    draw_hidden_rows (pass, band);
   else if (band->type == TRC_BAND_FRAMES)
     draw_source_name (pass, band);
   else

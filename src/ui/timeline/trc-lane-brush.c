@@ -8,8 +8,12 @@ trc_lane_brush_init (TrcLaneBrush *self,
 {
   int width = plot->width * theme->scale;
 
-  *self = (TrcLaneBrush){ theme, plot, snapshot, width / plot->view.length_ns,
-                          .strip = trc_strip_new (width + 1) };
+  *self = (TrcLaneBrush){ theme,
+                          plot,
+                          snapshot,
+                          width / plot->view.length_ns,
+                          .strip = trc_strip_new (width + 1),
+                          .height = theme->lane_height - 1 };
   for (guint i = 0; i < TRC_N_COLORS; i++)
     self->pixels[i] = (TrcTonePixels){ trc_pixel (&theme->palette[i], 1),
                                        trc_pixel (&theme->strong_palette[i], 1),
@@ -34,8 +38,7 @@ trc_lane_brush_draw_strip (TrcLaneBrush *self)
 {
   trc_strip_draw (self->strip, self->snapshot,
                   trc_rect (self->plot->left, self->y,
-                            (double) self->strip->n_columns / self->theme->scale,
-                            self->theme->lane_height - 1),
+                            (double) self->strip->n_columns / self->theme->scale, self->height),
                   trc_lane_brush_get_alpha (self));
 }
 
@@ -45,7 +48,7 @@ trc_lane_brush_locate_bar (const TrcLaneBrush *self, TrcRange time)
   double left = round (trc_plot_get_x (self->plot, time.begin_ns));
   double right = round (trc_plot_get_x (self->plot, time.end_ns)) - 1;
 
-  return trc_rect (left, self->y, MAX (right - left, 1), self->theme->lane_height - 1);
+  return trc_rect (left, self->y, MAX (right - left, 1), self->height);
 }
 
 graphene_rect_t

@@ -44,6 +44,7 @@ typedef struct
   /* Of the lane being drawn. Its painter sets @y, and @last_right after each mark. */
   TrcLayer layer;
   double y;
+  int height; /* Of its bars. */
   double last_right;
 } TrcLaneBrush;
 

@@ -156,6 +156,9 @@ draw_bar (TrcLanePainter *self, const TrcCluster *cluster, guint color)
   else
     trc_theme_draw_bar (self->brush.theme, self->brush.snapshot, color, box);
 
+  if (self->brush.height + 1 < self->brush.theme->lane_height)
+    return;
+
   draw_label (self,
               is_dimmed ? self->brush.theme->faint_text
                         : trc_theme_get_label_pen (self->brush.theme, color),
@@ -170,7 +173,7 @@ draw_diamond (TrcLanePainter *self)
     gtk_snapshot_push_opacity (self->brush.snapshot, TRC_LANE_DIM_ALPHA);
   trc_theme_draw_diamond (self->brush.theme, self->brush.snapshot, self->instant_color,
                           self->brush.plot->left + self->instant_place / self->brush.theme->scale,
-                          self->brush.y + (self->brush.theme->lane_height - 1) / 2.0);
+                          self->brush.y + self->brush.height / 2.0);
   if (self->brush.layer == TRC_LAYER_DIMMED)
     gtk_snapshot_pop (self->brush.snapshot);
 }
@@ -399,13 +402,18 @@ find_sources (TrcLanePainter *self, const TrcRow *row)
 }
 
 void
-trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y)
+trc_lane_painter_draw (TrcLanePainter *self,
+                       const TrcRow *row,
+                       guint depth,
+                       double y,
+                       int lane_height)
 {
   if (row != self->row)
     find_sources (self, row);
 
   self->row = row;
   self->brush.y = y;
+  self->brush.height = lane_height - 1;
   self->matching_lane = trc_matches_get_lane (self->matches, row, depth);
 
   if (self->matching_lane->length < row->lanes[depth].length)

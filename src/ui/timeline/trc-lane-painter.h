@@ -24,6 +24,11 @@ void trc_lane_painter_set_matches (TrcLanePainter *self, const TrcMatches *match
 /* Colours a display's frames by their verdicts. @frames may be NULL. */
 void trc_lane_painter_set_frames (TrcLanePainter *self, const TrcFrames *frames);
 
-void trc_lane_painter_draw (TrcLanePainter *self, const TrcRow *row, guint depth, double y);
+/* A lane that is lower than the theme's has no labels. */
+void trc_lane_painter_draw (TrcLanePainter *self,
+                            const TrcRow *row,
+                            guint depth,
+                            double y,
+                            int lane_height);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcLanePainter, trc_lane_painter_free)

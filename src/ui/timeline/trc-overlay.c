@@ -78,6 +78,7 @@ draw_selected_frame (const TrcDrawPass *pass)
 {
   guint index;
   const TrcFrameSource *source = trc_session_get_frame (pass->session, &index);
+  const TrcBand *band;
   TrcRange time;
   double left;
 
@@ -90,9 +91,9 @@ draw_selected_frame (const TrcDrawPass *pass)
       pass->snapshot, pass->theme->band,
       trc_rect (left, 0, round (trc_plot_get_x (&pass->plot, time.end_ns)) - left, pass->height));
 
-  for (const TrcBand *band = NULL; (band = trc_draw_pass_next_band (pass, band)) != NULL;)
-    if (band->source == source)
-      outline_frame (pass, band, index, pass->theme->foreground, 2);
+  band = trc_bands_find_source (pass->bands, source);
+  if (band != NULL && (band->is_stuck || band->y >= pass->scroll + pass->top))
+    outline_frame (pass, band, index, pass->theme->foreground, 2);
 }
 
 static void
@@ -229,13 +230,16 @@ trc_overlay_draw_current_row (TrcOverlay *self, GtkSnapshot *snapshot)
 {
   const TrcDrawPass pass = trc_draw_pass_new (self->viewport, snapshot);
   const TrcBand *band = trc_viewport_get_current_band (self->viewport);
+  const TrcBand *last;
   double top, height;
 
   if (band == NULL)
     return;
 
+  last = trc_bands_get_last_part (pass.bands, band);
+  band = trc_bands_get_first_part (pass.bands, band);
   top = MAX (band->y - pass.scroll, band->is_stuck ? 0 : pass.top);
-  height = MIN (band->y + band->height - pass.scroll, pass.height) - top;
+  height = MAX (MIN (last->y + last->height - pass.scroll, pass.height) - top, 0);
   trc_fill (snapshot, trc_color_fade (pass.theme->accent_fill, 0.08f),
             trc_rect (0, top, pass.plot.left - 1, height));
   trc_fill (snapshot, pass.theme->accent_fill, trc_rect (0, top, CURRENT_BAR_WIDTH, height));

@@ -420,6 +420,7 @@ trc_overview_new (TrcSession *session)
                            G_CALLBACK (measure_lost_time), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "catch-up", G_CALLBACK (measure_busy_time), self,
                            G_CONNECT_SWAPPED);
+  trc_plot_follow_left (GTK_WIDGET (self));
   g_signal_connect_object (session, "view-changed", G_CALLBACK (gtk_widget_queue_draw), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "range-changed", G_CALLBACK (gtk_widget_queue_draw), self,

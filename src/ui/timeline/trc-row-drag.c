@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "ui/timeline/trc-hit-test.h"
+#include "ui/timeline/trc-name-column.h"
 
 /* How many pixels at the bottom of a row resize it. */
 #define EDGE 5
@@ -50,7 +51,9 @@ motion_cb (TrcRowDrag *self, double x, double y, GtkEventController *controller)
 
   if ((gtk_event_controller_get_current_event_state (controller) & buttons) == 0)
     gtk_widget_set_cursor_from_name (trc_viewport_get_widget (self->viewport),
-                                     pick_edge (self->viewport, x, y) != NULL ? "ns-resize" : NULL);
+                                     trc_is_on_name_column_edge (self->viewport, x) ? "col-resize"
+                                     : pick_edge (self->viewport, x, y) != NULL     ? "ns-resize"
+                                                                                    : NULL);
 }
 
 static void
@@ -74,7 +77,7 @@ begin_cb (TrcRowDrag *self, double x, double y, GtkGesture *gesture)
     self->item = NULL;
 
   if (self->item != NULL)
-    self->first_height = trc_item_get_height (self->item);
+    self->first_height = trc_item_get_height_to_resize (self->item);
   else
     gtk_gesture_set_state (gesture, GTK_EVENT_SEQUENCE_DENIED);
 }
@@ -86,7 +89,6 @@ find_target (TrcRowDrag *self, double y)
   TrcLayout *layout = trc_viewport_get_layout (self->viewport);
   const TrcBands *bands = trc_viewport_get_bands (self->viewport);
   const TrcOutline *outline = trc_layout_get_outline (layout);
-  const GPtrArray *siblings = trc_outline_get_siblings (outline, self->item);
   const TrcBand *band = trc_bands_find_item (bands, self->item);
   int step = band != NULL && y < band->y ? -1 : 1;
 
@@ -94,16 +96,20 @@ find_target (TrcRowDrag *self, double y)
 
   while (band != NULL && (band = trc_bands_step (bands, band, step)) != NULL &&
          (step < 0 ? band->y + band->height > y : band->y <= y))
-    if (band->item != NULL && trc_outline_get_siblings (outline, band->item) == siblings)
+    if (trc_outline_can_swap (outline, self->item, band->item) &&
+        !trc_items_are_one_row (self->item, band->item))
       {
+        const TrcBand *last = trc_bands_get_last_part (bands, band);
+
         self->target = band->item;
-        self->drop_y = step < 0 ? band->y : band->y + band->height;
+        self->drop_y =
+            step < 0 ? trc_bands_get_first_part (bands, band)->y : last->y + last->height;
       }
 
   /* A heading that moves down lands below the rows of its target. */
   band = step > 0 ? trc_bands_find_item (bands, self->target) : NULL;
-  while (band != NULL && (band = trc_bands_step (bands, band, 1)) != NULL && band->item != NULL &&
-         band->item->heading == self->target)
+  while (band != NULL && (band = trc_bands_step (bands, band, 1)) != NULL &&
+         (band->item != NULL ? band->item->heading : band->section) == self->target)
     self->drop_y = band->y + band->height;
 
   gtk_widget_queue_draw (trc_viewport_get_widget (self->viewport));
@@ -149,8 +155,7 @@ end_cb (TrcRowDrag *self)
   const TrcOutline *outline = trc_layout_get_outline (layout);
 
   /* A key may have pinned the row during the drag, which gives it other siblings. */
-  if (self->target != NULL && trc_outline_get_siblings (outline, self->item) ==
-                                  trc_outline_get_siblings (outline, self->target))
+  if (trc_outline_can_swap (outline, self->item, self->target))
     trc_layout_move (layout, self->item, self->target);
 
   self->item = NULL;

@@ -39,11 +39,14 @@ draw_lanes (const TrcDrawPass *pass, TrcLanePainter *painter, const TrcBand *ban
 {
   TRC_MARK_BLOCK ("Draw lanes");
   const TrcBands *bands = pass->bands;
-  guint last = trc_bands_get_lane_at (bands, band, pass->scroll + pass->height);
+  guint last = band->row->kind == TRC_ROW_KIND_STATES
+                   ? band->row->n_lanes - 1
+                   : trc_bands_get_lane_at (bands, band, pass->scroll + pass->height);
 
   for (guint depth = trc_bands_get_lane_at (bands, band, pass->scroll); depth <= last; depth++)
     trc_lane_painter_draw (painter, band->row, depth,
-                           trc_bands_get_lane_y (bands, band, depth) - pass->scroll);
+                           trc_bands_get_lane_y (bands, band, depth) - pass->scroll,
+                           band->lane_height);
 }
 
 static void
@@ -103,8 +106,9 @@ draw_bands (TrcRowPainter *self, const TrcDrawPass *pass, GPtrArray *charts)
   for (const TrcBand *band = NULL; (band = trc_draw_pass_next_band (pass, band)) != NULL;)
     {
       trc_draw_band_name (pass, band);
-      trc_fill (snapshot, pass->theme->faint_line,
-                trc_rect (0, band->y + band->height - 1 - pass->scroll, pass->width, 1));
+      if (band == trc_bands_get_last_part (pass->bands, band))
+        trc_fill (snapshot, pass->theme->faint_line,
+                  trc_rect (0, band->y + band->height - 1 - pass->scroll, pass->width, 1));
     }
 }
 
@@ -127,7 +131,7 @@ draw_rows (TrcRowPainter *self, GtkSnapshot *snapshot)
       gtk_snapshot_push_clip (snapshot, &area);
       draw_bands (self, &pinned, charts);
       gtk_snapshot_pop (snapshot);
-      trc_fill (snapshot, pass.theme->line, trc_rect (0, pinned.height - 1, pinned.width, 2));
+      trc_fill (snapshot, pass.theme->line, trc_rect (0, pinned.height - 1, pinned.width, 1));
     }
 
   trc_charts_show (trc_viewport_get_charts (self->viewport), charts);

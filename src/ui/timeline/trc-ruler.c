@@ -338,6 +338,7 @@ trc_ruler_new (TrcSession *session)
   self->session = g_object_ref (session);
   self->notes = trc_session_get_notes (session);
   add_children (self);
+  trc_plot_follow_left (GTK_WIDGET (self));
   trc_settings_watch_times (G_CALLBACK (gtk_widget_queue_draw), self);
   trc_add_time_gestures (GTK_WIDGET (self), session, NULL, get_plot);
   for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)

@@ -25,6 +25,18 @@ released_cb (TrcViewport *viewport, int n_presses, double x, double y)
       return;
     }
 
+  if (hit.band != NULL && hit.band->type == TRC_BAND_RAISED)
+    {
+      trc_layout_lower (layout);
+      return;
+    }
+
+  if (hit.band != NULL && hit.band->type == TRC_BAND_EMPTY_ROWS)
+    {
+      trc_viewport_toggle_band (viewport, hit.band);
+      return;
+    }
+
   if (hit.band != NULL && (hit.in_gutter || hit.band->type == TRC_BAND_HEADING))
     trc_layout_set_current (layout, hit.band->item);
 

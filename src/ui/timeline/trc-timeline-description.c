@@ -125,6 +125,9 @@ update (TrcViewport *viewport)
   if (band != NULL && band->can_fold && band->is_folded)
     /* Translators: for screen readers; said of a row or heading. */
     g_ptr_array_add (sentences, g_strdup (_ ("Folded.")));
+  if (item != NULL && item->is_raised)
+    /* Translators: for screen readers; said of a row. */
+    g_ptr_array_add (sentences, g_strdup (_ ("Moved to the top until Escape.")));
   if (sentences->len == 0)
     g_ptr_array_add (sentences,
                      g_strdup (_ ("Nothing is selected. The arrow keys select a mark.")));

@@ -42,6 +42,19 @@ enter_first_band (TrcViewport *viewport, const TrcBand *band, int step, gint64 t
   return FALSE;
 }
 
+/* A pinned row, or else the first below the stuck bands. */
+static const TrcBand *
+find_first_in_sight (TrcViewport *viewport)
+{
+  const TrcBands *bands = trc_viewport_get_bands (viewport);
+  double scroll = trc_viewport_get_scroll (viewport);
+  const TrcBand *band = trc_bands_find_at (bands, scroll);
+
+  return band != NULL && band->row != NULL
+             ? band
+             : trc_bands_find_at (bands, scroll + trc_bands_get_stuck_height (bands));
+}
+
 /* A call is under the middle of its mark, but need not begin with it. */
 static gboolean
 leave_band (TrcViewport *viewport, const TrcBand *band, int step, TrcRange time)
@@ -105,8 +118,7 @@ move_selection (TrcViewport *viewport, int dx, int dy)
   if (mark != NULL && trc_session_get_call (session) == NULL)
     return move_from_mark (viewport, mark, dx, dy);
 
-  band = trc_bands_find_at (trc_viewport_get_bands (viewport), trc_viewport_get_scroll (viewport));
-  return enter_first_band (viewport, band, 1, time_ns);
+  return enter_first_band (viewport, find_first_in_sight (viewport), 1, time_ns);
 }
 
 static gboolean
@@ -115,8 +127,10 @@ move_selection_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
   int dx, dy;
 
   g_variant_get (arguments, "(ii)", &dx, &dy);
-  if (!move_selection (user_data, dx, dy))
+  trc_row_guide_set_stepping (user_data, TRUE);
+  if (!move_selection (trc_row_guide_get_viewport (user_data), dx, dy))
     gtk_widget_error_bell (widget);
+  trc_row_guide_set_stepping (user_data, FALSE);
 
   return TRUE;
 }
@@ -125,7 +139,7 @@ move_selection_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 static gboolean
 change_range_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 {
-  TrcSession *session = trc_viewport_get_session (user_data);
+  TrcSession *session = trc_viewport_get_session (trc_row_guide_get_viewport (user_data));
   const TrcRange *selected = trc_session_get_range (session);
   const TrcMark *mark = trc_session_get_mark (session);
   TrcView view = trc_session_get_view (session);
@@ -148,7 +162,7 @@ change_range_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 static gboolean
 extend_area_cb (GtkWidget *widget, GVariant *step, gpointer user_data)
 {
-  if (!trc_extend_area (user_data, g_variant_get_int32 (step)))
+  if (!trc_extend_area (trc_row_guide_get_viewport (user_data), g_variant_get_int32 (step)))
     gtk_widget_error_bell (widget);
 
   return TRUE;
@@ -157,7 +171,7 @@ extend_area_cb (GtkWidget *widget, GVariant *step, gpointer user_data)
 static gboolean
 move_current_row_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 {
-  TrcViewport *viewport = user_data;
+  TrcViewport *viewport = trc_row_guide_get_viewport (user_data);
   TrcLayout *layout = trc_viewport_get_layout (viewport);
   const TrcBands *bands = trc_viewport_get_bands (viewport);
   int step = g_variant_get_int32 (arguments);
@@ -165,9 +179,9 @@ move_current_row_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 
   if (band == NULL)
     step = 1;
-  band = band != NULL ? trc_bands_step (bands, band, step)
-                      : trc_bands_find_at (bands, trc_viewport_get_scroll (viewport));
-  while (band != NULL && band->item == NULL)
+  band = band != NULL ? trc_bands_step (bands, trc_bands_get_first_part (bands, band), step)
+                      : find_first_in_sight (viewport);
+  while (band != NULL && (band->item == NULL || band->is_joined))
     band = trc_bands_step (bands, band, step);
 
   if (band != NULL)
@@ -181,18 +195,20 @@ move_current_row_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
 static gboolean
 scroll_page_cb (GtkWidget *widget, GVariant *step, gpointer user_data)
 {
-  GtkAdjustment *rows = trc_viewport_get_adjustment (user_data);
+  TrcViewport *viewport = trc_row_guide_get_viewport (user_data);
+  GtkAdjustment *rows = trc_viewport_get_adjustment (viewport);
+  double covered = trc_bands_get_stuck_height (trc_viewport_get_bands (viewport));
 
   if (rows != NULL)
     gtk_adjustment_set_value (rows, gtk_adjustment_get_value (rows) +
                                         g_variant_get_int32 (step) *
-                                            gtk_adjustment_get_page_increment (rows));
+                                            (gtk_adjustment_get_page_increment (rows) - covered));
 
   return TRUE;
 }
 
 GtkEventController *
-trc_timeline_keys_new (TrcViewport *viewport)
+trc_timeline_keys_new (TrcRowGuide *guide)
 {
   static const struct
   {
@@ -222,7 +238,7 @@ trc_timeline_keys_new (TrcViewport *viewport)
     {
       GtkShortcut *shortcut = gtk_shortcut_new (
           gtk_keyval_trigger_new (keys[i].key, keys[i].modifiers),
-          gtk_callback_action_new (keys[i].func, g_object_ref (viewport), g_object_unref));
+          gtk_callback_action_new (keys[i].func, g_object_ref (guide), g_object_unref));
 
       gtk_shortcut_set_arguments (shortcut, g_variant_new_parsed (keys[i].arguments));
       gtk_shortcut_controller_add_shortcut (GTK_SHORTCUT_CONTROLLER (controller), shortcut);

@@ -4,7 +4,7 @@
 
 #pragma once
 
-#include "ui/timeline/trc-viewport.h"
+#include "ui/timeline/trc-row-guide.h"
 
 /* Returns a controller for the viewport's widget. */
-GtkEventController *trc_timeline_keys_new (TrcViewport *viewport);
+GtkEventController *trc_timeline_keys_new (TrcRowGuide *guide);

@@ -134,6 +134,10 @@ trc_hit_dup_tooltip (const TrcHit *hit, TrcSession *session)
     describe_frame (hit->band->source, hit->frame, markup);
   else if (hit->band->type == TRC_BAND_FRAMES)
     add_line (markup, "span", hit->in_gutter ? hit->band->source->name : NULL);
+  else if (hit->band->type == TRC_BAND_RAISED)
+    add_line (markup, "span", _ ("Click or press Escape to put these rows back"));
+  else if (hit->band->type == TRC_BAND_EMPTY_ROWS)
+    add_line (markup, "span", _ ("Click to show these rows"));
   else if (hit->band->type == TRC_BAND_HEADING)
     add_line (markup, "span",
               hit->band->item != NULL ? hit->band->item->process->command_line : NULL);

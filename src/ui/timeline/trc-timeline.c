@@ -4,9 +4,11 @@
 
 #include "base/trc-self-marks.h"
 #include "ui/timeline/trc-gestures.h"
+#include "ui/timeline/trc-name-column.h"
 #include "ui/timeline/trc-overlay.h"
 #include "ui/timeline/trc-row-actions.h"
 #include "ui/timeline/trc-row-drag.h"
+#include "ui/timeline/trc-row-fit.h"
 #include "ui/timeline/trc-row-painter.h"
 #include "ui/timeline/trc-timeline-clicks.h"
 #include "ui/timeline/trc-timeline-description.h"
@@ -19,6 +21,8 @@ struct _TrcTimeline
   GtkWidget parent_instance;
 
   TrcViewport *viewport;
+  TrcRowFitter *row_fitter;
+  TrcRowGuide *row_guide;
   TrcRowPainter *row_painter;
   TrcOverlay *overlay;
   TrcRowDrag *row_drag;
@@ -125,6 +129,8 @@ trc_timeline_dispose (GObject *object)
   g_clear_object (&self->row_drag);
   g_clear_object (&self->overlay);
   g_clear_object (&self->row_painter);
+  g_clear_object (&self->row_guide);
+  g_clear_object (&self->row_fitter);
   g_clear_object (&self->viewport);
   g_clear_object (&self->hadjustment);
 
@@ -170,16 +176,19 @@ trc_timeline_new (TrcSession *session)
   GtkWidget *widget = GTK_WIDGET (self);
 
   self->viewport = trc_viewport_new (widget, session);
+  self->row_fitter = trc_row_fitter_new (self->viewport);
+  self->row_guide = trc_row_guide_new (self->viewport);
   self->row_painter = trc_row_painter_new (self->viewport);
   self->overlay = trc_overlay_new (self->viewport);
   self->description = trc_timeline_description_new (self->viewport);
 
-  gtk_widget_add_controller (widget, trc_timeline_keys_new (self->viewport));
+  gtk_widget_add_controller (widget, trc_timeline_keys_new (self->row_guide));
   gtk_widget_add_controller (widget, trc_timeline_clicks_new (self->viewport));
   trc_add_row_actions (self->viewport);
   self->menu = trc_timeline_menu_new (self->viewport);
   trc_add_time_gestures (widget, session, self->viewport, get_plot);
   self->row_drag = trc_row_drag_new (self->viewport);
+  trc_add_name_column_drag (self->viewport);
   return widget;
 }
 

@@ -2,7 +2,15 @@
 
 #include <math.h>
 
-#include "ui/frames/trc-frame-navigation.h"
+#include "ui/trc-settings.h"
+
+/* What trc_viewport_go_to() was last asked for. */
+typedef struct
+{
+  TrcItem *item; /* NULL once it no longer holds. */
+  guint lane;
+  gboolean to_top;
+} Goal;
 
 struct _TrcViewport
 {
@@ -15,6 +23,11 @@ struct _TrcViewport
   TrcCharts *charts;
   TrcTheme *theme; /* NULL until it is first needed. */
   GtkAdjustment *adjustment;
+  gboolean is_adjusting;
+  Goal goal;
+
+  /* The page may reach past the last row down to here, so that a row can keep its place. */
+  double least_height;
 };
 
 static guint changed_signal;
@@ -30,30 +43,75 @@ emit_changed (TrcViewport *self)
 static void
 scrolled_cb (TrcViewport *self)
 {
+  if (!self->is_adjusting)
+    self->goal.item = NULL;
+
   trc_bands_set_page (self->bands, trc_viewport_get_scroll (self),
                       gtk_widget_get_height (self->widget));
   emit_changed (self);
 }
 
 static void
-update_adjustment (TrcViewport *self)
+set_scroll (TrcViewport *self, double scroll)
 {
   double page = gtk_widget_get_height (self->widget);
+  double height = trc_bands_get_height (self->bands);
 
+  self->is_adjusting = TRUE;
   if (self->adjustment != NULL)
-    gtk_adjustment_configure (self->adjustment, trc_viewport_get_scroll (self), 0,
-                              MAX (trc_bands_get_height (self->bands), page), page / 10, page * 0.9,
-                              page);
+    gtk_adjustment_configure (self->adjustment, scroll, 0,
+                              MAX (height > page ? MAX (height, self->least_height) : 0, page),
+                              page / 10, page * 0.9, page);
   scrolled_cb (self);
+  self->is_adjusting = FALSE;
 }
 
-/* Scrolls the span from @top to @bottom into sight, or its top if it is too tall. */
 static void
-scroll_to (TrcViewport *self, const TrcBand *band, double top, double bottom)
+update_adjustment (TrcViewport *self)
 {
-  if (!band->is_stuck && self->adjustment != NULL)
-    gtk_adjustment_clamp_page (self->adjustment, top - trc_bands_get_stuck_height (self->bands),
-                               bottom);
+  set_scroll (self, trc_viewport_get_scroll (self));
+}
+
+static void
+force_scroll (TrcViewport *self, double scroll)
+{
+  self->least_height = scroll + gtk_widget_get_height (self->widget);
+  set_scroll (self, scroll);
+}
+
+static void
+follow_goal (TrcViewport *self)
+{
+  const TrcBand *band = trc_bands_find_item (self->bands, self->goal.item), *first, *last;
+  double page = gtk_widget_get_height (self->widget), scroll = trc_viewport_get_scroll (self);
+  double covered, top, bottom, margin;
+  guint lane = self->goal.lane;
+
+  if (band == NULL || self->theme == NULL || page == 0 || (band->is_stuck && band->row != NULL))
+    return;
+
+  first = trc_bands_get_first_part (self->bands, band);
+  last = trc_bands_get_last_part (self->bands, band);
+  covered = trc_bands_get_height_over (self->bands, band);
+  margin = self->theme->lane_height;
+
+  if (lane == TRC_WHOLE_ROW || band->n_lanes == 0)
+    {
+      top = first->home_y;
+      bottom = last->home_y + last->height + margin;
+    }
+  else
+    {
+      top = trc_bands_get_lane_y (self->bands, band, MIN (lane, band->n_lanes - 1));
+      bottom = top + 2 * margin;
+      top = MAX (top - 2 * margin, first->home_y);
+    }
+
+  if (self->goal.to_top)
+    scroll = first->home_y - covered;
+  scroll = MIN (MAX (scroll, bottom - page), top - covered);
+
+  (self->goal.to_top ? force_scroll : set_scroll) (self, MAX (scroll, 0));
 }
 
 static TrcItem *
@@ -63,79 +121,30 @@ find_item (TrcViewport *self, const TrcMark *mark)
                                 trc_session_get_model (self->session), mark);
 }
 
-/* The chart that shows what the thread of the marks in @band called, if it follows them. */
-static const TrcBand *
-find_chart_below (TrcViewport *self, const TrcBand *band)
-{
-  const TrcRow *row = band->row;
-
-  while (band != NULL && band->type == TRC_BAND_LANES && band->row->process == row->process &&
-         band->row->thread == row->thread)
-    band = trc_bands_step (self->bands, band, 1);
-
-  return band != NULL && band->type == TRC_BAND_CHART && band->row->process == row->process &&
-                 (row->thread != NULL ? band->row->thread == row->thread
-                                      : trc_row_is_of_main_thread (band->row))
-             ? band
-             : NULL;
-}
-
-static void
-reveal_mark_cb (TrcViewport *self)
-{
-  const TrcCall *call = trc_session_get_call (self->session);
-  const TrcMark *mark = trc_session_get_mark (self->session);
-  const TrcBand *band, *frames, *chart;
-  guint frame;
-  double y, room;
-
-  if (mark == NULL || self->theme == NULL)
-    return;
-
-  trc_layout_uncover (self->layout, find_item (self, mark), mark->depth);
-  band = trc_viewport_find_band (self, mark);
-  y = trc_bands_get_lane_y (self->bands, band, call != NULL ? call->node->lane : mark->depth);
-
-  /* Under a frame, the calls that it took come into sight too, as far as they fit. */
-  chart =
-      trc_session_get_frame (self->session, &frame) != NULL ? find_chart_below (self, band) : NULL;
-  if (chart != NULL)
-    scroll_to (self, chart, chart->y, chart->y + chart->height);
-  scroll_to (self, band, y - 2 * self->theme->lane_height, y + 3 * self->theme->lane_height);
-
-  /* The bar of the selected frame comes into sight too, if it fits beside those. */
-  frames = trc_bands_find_source (self->bands, trc_session_get_frame (self->session, &frame));
-  room = gtk_widget_get_height (self->widget) - trc_bands_get_stuck_height (self->bands);
-  if (chart != NULL && !band->is_stuck)
-    y = chart->y + chart->height - self->theme->lane_height;
-  if (frames != NULL && (band->is_stuck || fabs (y - frames->y) + self->theme->lane_height < room))
-    scroll_to (self, frames, frames->y, frames->y + frames->height);
-}
-
-static void
-reveal_row_cb (TrcViewport *self)
-{
-  const TrcBand *band = trc_viewport_get_current_band (self);
-
-  if (band != NULL && self->theme != NULL)
-    scroll_to (self, band, band->y - self->theme->lane_height,
-               band->y + band->height + self->theme->lane_height);
-  gtk_widget_grab_focus (self->widget);
-}
-
 static void
 lay_out (TrcViewport *self)
 {
   trc_bands_lay_out (self->bands);
+  self->least_height = 0;
   update_adjustment (self);
+  follow_goal (self);
 }
 
 static void
 frames_changed_cb (TrcViewport *self)
 {
-  trc_bands_set_frames (self->bands,
-                        trc_frame_focus_get_frames (trc_session_get_frame_focus (self->session)));
+  TrcFrameFocus *focus = trc_session_get_frame_focus (self->session);
+
+  trc_bands_set_frames (self->bands, trc_frame_focus_get_frames (focus),
+                        trc_frame_focus_get_source (focus));
   update_adjustment (self);
+  follow_goal (self);
+}
+
+static void
+forget_goal (TrcViewport *self)
+{
+  self->goal.item = NULL;
 }
 
 static void
@@ -181,14 +190,15 @@ trc_viewport_new (GtkWidget *widget, TrcSession *session)
   g_signal_connect_object (self->charts, "changed", G_CALLBACK (emit_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (self->layout, "changed", G_CALLBACK (lay_out), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->layout, "reveal", G_CALLBACK (reveal_row_cb), self,
+  g_signal_connect_object (self->layout, "current-changed", G_CALLBACK (forget_goal), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (trc_session_get_frame_focus (session), "changed",
                            G_CALLBACK (frames_changed_cb), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "view-changed", G_CALLBACK (emit_changed), self,
                            G_CONNECT_SWAPPED);
   g_signal_connect_object (session, "grown", G_CALLBACK (lay_out), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (session, "reveal", G_CALLBACK (reveal_mark_cb), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (trc_settings_get (), "changed::names-width", G_CALLBACK (emit_changed),
+                           self, G_CONNECT_SWAPPED);
   return self;
 }
 
@@ -231,8 +241,16 @@ trc_viewport_get_current_band (TrcViewport *self)
 void
 trc_viewport_toggle_band (TrcViewport *self, const TrcBand *band)
 {
+  TrcPlace place = { band->item, band->y - trc_viewport_get_scroll (self) };
+  gboolean is_away = band->is_stuck && band->row == NULL;
+
+  forget_goal (self);
   trc_bands_toggle (self->bands, band);
   update_adjustment (self);
+
+  /* A heading that was stuck has its own place far above. */
+  if (is_away)
+    trc_viewport_return_to (self, place);
 }
 
 TrcTheme *
@@ -261,6 +279,7 @@ trc_viewport_update_size (TrcViewport *self)
 {
   trc_viewport_update_theme (self);
   update_adjustment (self);
+  follow_goal (self);
 }
 
 GtkAdjustment *
@@ -285,6 +304,85 @@ double
 trc_viewport_get_scroll (TrcViewport *self)
 {
   return self->adjustment != NULL ? round (gtk_adjustment_get_value (self->adjustment)) : 0;
+}
+
+static gboolean
+is_in_sight (TrcViewport *self, double top, double bottom)
+{
+  double scroll = trc_viewport_get_scroll (self);
+
+  return top >= scroll + trc_bands_get_stuck_height (self->bands) &&
+         bottom <= scroll + gtk_widget_get_height (self->widget);
+}
+
+TrcPlace
+trc_viewport_get_place (TrcViewport *self, double y)
+{
+  double scroll = trc_viewport_get_scroll (self);
+  const TrcBand *band = isnan (y) ? NULL : trc_bands_find_at (self->bands, scroll + y);
+  const TrcBand *current = trc_viewport_get_current_band (self);
+
+  if (band != NULL && (band->is_stuck || band->source != NULL))
+    band = NULL;
+  if (band == NULL && current != NULL && !current->is_stuck &&
+      is_in_sight (self, current->y + current->height, current->y))
+    band = current;
+  if (band == NULL && scroll > 0)
+    band = trc_bands_find_at (self->bands, scroll + trc_bands_get_stuck_height (self->bands));
+
+  while (band != NULL && band->item == NULL)
+    band = trc_bands_step (self->bands, band, 1);
+
+  return band != NULL ? (TrcPlace){ band->item, band->home_y - scroll } : (TrcPlace){ 0 };
+}
+
+void
+trc_viewport_return_to (TrcViewport *self, TrcPlace place)
+{
+  const TrcBand *band = trc_bands_find_item (self->bands, place.item);
+
+  if (band == NULL && place.item != NULL)
+    band = trc_bands_find_item (self->bands, place.item->heading);
+
+  forget_goal (self);
+  force_scroll (self, band != NULL ? MAX (band->home_y - place.y, 0) : 0);
+}
+
+void
+trc_viewport_go_to (TrcViewport *self, TrcItem *item, guint lane, gboolean to_top)
+{
+  self->goal = (Goal){ item, lane, to_top };
+  follow_goal (self);
+}
+
+gboolean
+trc_viewport_shows_row (TrcViewport *self, const TrcItem *item)
+{
+  const TrcBand *band = trc_bands_find_item (self->bands, item), *last;
+
+  if (band == NULL || band->is_stuck)
+    return band != NULL;
+
+  last = trc_bands_get_last_part (self->bands, band);
+  return is_in_sight (self, trc_bands_get_first_part (self->bands, band)->y,
+                      last->y + last->height);
+}
+
+void
+trc_viewport_rearrange (TrcViewport *self, double y)
+{
+  TrcPlace place = trc_viewport_get_place (self, y);
+  Goal goal = isnan (y) ? self->goal : (Goal){ 0 };
+
+  /* The row that is kept in place must not give way to a line for empty ones. */
+  if (place.item != NULL && (!isnan (y) || goal.item == NULL))
+    trc_item_need_lane (place.item, 0);
+  if (goal.item != NULL)
+    trc_item_need_lane (goal.item, goal.lane);
+
+  trc_bands_lay_out (self->bands);
+  trc_viewport_return_to (self, place);
+  trc_viewport_go_to (self, goal.item, goal.lane, goal.to_top);
 }
 
 int
@@ -344,7 +442,7 @@ locate (TrcViewport *self, const TrcBand *band, TrcRange time, guint lane, guint
 
   return trc_rect (left,
                    trc_bands_get_lane_y (self->bands, band, lane) - trc_viewport_get_scroll (self),
-                   MAX (right - left - 1, 1), (double) n_lanes * self->theme->lane_height - 1);
+                   MAX (right - left - 1, 1), (double) n_lanes * band->lane_height - 1);
 }
 
 graphene_rect_t
@@ -359,7 +457,8 @@ trc_viewport_locate_mark (TrcViewport *self, const TrcMark *mark, graphene_rect_
   const TrcBand *band = trc_viewport_find_band (self, mark);
   TrcCall call;
 
-  if (band == NULL || (band->type != TRC_BAND_CHART && mark->depth >= band->n_lanes))
+  if (band == NULL || (band->type != TRC_BAND_CHART && band->row->kind != TRC_ROW_KIND_STATES &&
+                       mark->depth >= band->n_lanes))
     return FALSE;
 
   if (band->type != TRC_BAND_CHART)

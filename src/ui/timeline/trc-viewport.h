@@ -1,8 +1,8 @@
 /* The part of a trace that a timeline has in sight, and where things lie on it.
  *
  * It owns the bands, their flame charts, the theme that gives them their size, and the scroll
- * position. It keeps them in step with the session and its layout, and scrolls to what those ask to
- * reveal. All other parts of the timeline are built on it, and it knows none of them.
+ * position. It keeps them in step with the session and its layout.
+ * All other parts of the timeline are built on it, and it knows none of them.
  *
  * Coordinates are those of the widget. Only a band's @y counts from the top of all rows: subtract
  * trc_viewport_get_scroll() from it.
@@ -49,6 +49,28 @@ void trc_viewport_set_adjustment (TrcViewport *self, GtkAdjustment *adjustment);
 
 /* In whole pixels. */
 double trc_viewport_get_scroll (TrcViewport *self);
+
+/* A row, and how far below the top of the widget it begins. Without an item, it is the top. */
+typedef struct
+{
+  TrcItem *item;
+  double y;
+} TrcPlace;
+
+/* That of the row at @y, which may be NaN; else of the current row if it is in sight; else of the
+ * first in sight. */
+TrcPlace trc_viewport_get_place (TrcViewport *self, double y);
+void trc_viewport_return_to (TrcViewport *self, TrcPlace place);
+
+/* Scrolls a lane of @item into sight, with @to_top its row as near to the top as that allows. This
+ * holds while heights settle, until the user scrolls or turns to another row. */
+void trc_viewport_go_to (TrcViewport *self, TrcItem *item, guint lane, gboolean to_top);
+
+/* Whether the whole row of @item is in sight. */
+gboolean trc_viewport_shows_row (TrcViewport *self, const TrcItem *item);
+
+/* Lays the bands out after their heights have changed, and keeps the place at @y. */
+void trc_viewport_rearrange (TrcViewport *self, double y);
 
 /* How much of the widget's height has rows. */
 int trc_viewport_get_filled_height (TrcViewport *self);
