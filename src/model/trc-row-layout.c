@@ -145,6 +145,68 @@ add_async_stacks (TrcRow *self,
     }
 }
 
+/* What happens on a CPU, from its top lane down. */
+typedef enum
+{
+  CPU_SLICES,
+  CPU_INTERRUPTS, /* And other spans of the kernel. */
+  CPU_INSTANTS,
+  N_CPU_STACKS
+} CpuStack;
+
+static CpuStack
+get_cpu_stack (const TrcMarks *marks, TrcMarkId id)
+{
+  /* The signature of a derived mark has its kind without a table of roles. */
+  if ((id & TRC_MARK_DERIVED) != 0 &&
+      trc_signature_get_mark_kind (trc_marks_get_signature (marks, id), NULL) == TRC_MARK_SCHEDULER)
+    return CPU_SLICES;
+
+  return trc_range_get_length (trc_marks_get_time (marks, id)) > 0 ? CPU_INTERRUPTS : CPU_INSTANTS;
+}
+
+static gboolean
+has_slices (const TrcRow *self, const TrcMarks *marks, const TrcMarkId *ids, guint n_ids)
+{
+  if (self->cpu == TRC_CPU_NONE || self->thread != NULL)
+    return FALSE;
+
+  for (guint i = count_events (ids, n_ids); i < n_ids; i++)
+    if (get_cpu_stack (marks, ids[i]) == CPU_SLICES)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* In one stack, an interrupt of an idle CPU would lie among the threads and pass for one. */
+static void
+add_cpu_stacks (TrcRow *self,
+                GArray *lanes,
+                const TrcMarks *marks,
+                const TrcMarkId *ids,
+                guint n_ids,
+                GCancellable *cancellable)
+{
+  g_autofree guint8 *stacks = g_new (guint8, n_ids);
+  g_autofree TrcMarkId *own = g_new (TrcMarkId, n_ids);
+
+  for (guint i = 0; i < n_ids; i++)
+    {
+      trc_marks_look_ahead (marks, ids, i, n_ids);
+      stacks[i] = (guint8) get_cpu_stack (marks, ids[i]);
+    }
+
+  for (CpuStack stack = CPU_SLICES; stack < N_CPU_STACKS; stack++)
+    {
+      guint n_own = 0;
+
+      for (guint i = 0; i < n_ids; i++)
+        if (stacks[i] == stack)
+          own[n_own++] = ids[i];
+      add_stack (self, lanes, marks, own, n_own, cancellable);
+    }
+}
+
 void
 trc_row_fill (TrcRow *self,
               const TrcMarks *marks,
@@ -161,6 +223,8 @@ trc_row_fill (TrcRow *self,
 
   if (self->is_async)
     add_async_stacks (self, lanes, marks, ids, n_ids, cancellable);
+  else if (has_slices (self, marks, ids, n_ids))
+    add_cpu_stacks (self, lanes, marks, ids, n_ids, cancellable);
   else
     add_stack (self, lanes, marks, ids, n_ids, cancellable);
 

@@ -230,10 +230,34 @@ test_zephyr_s_calls_pair_within_their_thread (void **state)
                   "beta 2 calls: take 5+open\n");
 }
 
+static void
+test_threads_interrupts_and_instants_of_a_cpu_share_no_lane (void **state)
+{
+  g_autoptr (TrcModel) model =
+      trc_derive_from_text ("", "10 c0 irq_handler_entry irq=3 name=eth\n"
+                                "12 c0 tick\n"
+                                "15 c0 irq_handler_exit irq=3\n"
+                                "20 c0 sched_switch prev_tid=0 next_tid=7 next_comm=make\n"
+                                "30 c0 irq_handler_entry irq=3 name=eth\n"
+                                "35 c0 irq_handler_exit irq=3\n"
+                                "40 c0 sched_switch prev_tid=7 prev_state=1 next_tid=0\n"
+                                "50 c0 tick\n");
+  const TrcRow *cpu = model->rows->pdata[0];
+  GString *text = g_string_new (NULL);
+
+  for (guint depth = 0; depth < cpu->n_lanes; depth++)
+    for (guint i = 0; i < cpu->lanes[depth].length; i++)
+      g_string_append_printf (text, "%u:%d ", depth,
+                              (int) trc_model_get_mark_at (model, cpu, depth, i).time.begin_ns);
+
+  assert_made_string (g_string_free (text, FALSE), "0:20 1:10 1:30 2:12 2:50 ");
+}
+
 int
 main (void)
 {
   const struct CMUnitTest tests[] = {
+    cmocka_unit_test (test_threads_interrupts_and_instants_of_a_cpu_share_no_lane),
     cmocka_unit_test (test_a_thread_woken_onto_a_missing_cpu_does_not_wait),
     cmocka_unit_test (test_states_before_a_ring_has_every_cpu_are_unknown),
     cmocka_unit_test (test_no_thread_waits_for_an_idle_cpu_while_another_is_missing),
