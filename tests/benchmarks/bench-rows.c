@@ -5,6 +5,7 @@
 
 #include "support/trc-driver.h"
 #include "support/trc-syscap.h"
+#include "ui/layout/trc-lanes-in-view.h"
 #include "ui/layout/trc-layout.h"
 #include "ui/layout/trc-row-keys.h"
 #include "ui/layout/trc-row-search.h"
@@ -49,10 +50,13 @@ main (void)
   TrcSession *session;
   TrcLayout *layout;
   const TrcOutline *outline;
+  const TrcModel *model;
   g_autoptr (GTree) records = NULL;
+  g_autoptr (GPtrArray) raised = g_ptr_array_new ();
 
   trc_driver_open_window (&window);
   session = trc_driver_open (window, save_rows ());
+  model = trc_session_get_model (session);
   layout = trc_session_get_layout (session);
   outline = trc_layout_get_outline (layout);
   trc_layout_set_folded (layout, outline->headings->pdata[0], FALSE);
@@ -64,6 +68,14 @@ main (void)
   lap ("pin");
   trc_layout_move (layout, outline->by_row[N_ROWS - 1], outline->by_row[N_ROWS - 20]);
   lap ("move");
+  g_ptr_array_add (raised, outline->by_row[N_ROWS / 3]);
+  trc_layout_raise (layout, raised);
+  lap ("raise");
+  trc_viewport_rearrange (trc_driver_get_viewport (window), 0);
+  lap ("settle the heights");
+  for (guint i = 0; i < N_ROWS; i++)
+    trc_fit_lanes (model, NULL, model->rows->pdata[i], model->time);
+  lap ("fit the rows (on a worker)");
   records = trc_layout_reset (layout);
   lap ("reset");
   trc_layout_restore (layout, records);

@@ -348,7 +348,7 @@ test_the_parts_of_a_state_are_one_bar (void **state)
   for (gint64 end_ms = 400; end_ms <= 800; end_ms += 400)
     {
       int x = (int) (trc_viewport_locate_time (viewport, end_ms * MS) - 0.5);
-      int y = (int) get_chart_band (*state, 0)->y - 10;
+      int y = (int) get_chart_band (*state, 0)->y - 5;
 
       assert_int_equal (trc_driver_read_pixel (get_timeline (*state), x, y) >> 24 == 255,
                         end_ms == 400);

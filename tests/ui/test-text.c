@@ -253,7 +253,7 @@ check_content_cb (GMarkupParseContext *context,
 {
   g_autofree char *line = g_strndup (text, length);
 
-  if (!g_str_has_suffix (line, "…"))
+  if (strstr (line, "…") == NULL)
     check_text (line);
   g_string_append (texts, line);
 }

@@ -12,9 +12,10 @@
 gboolean
 trc_process_is_profiler (const TrcProcess *self)
 {
-  static const char *const names[] = { "traced",    "traced_probes", "traced_perf", "perfetto",
-                                       "heapprofd", "atrace",        "simpleperf",  "perf",
-                                       "trace-cmd", "lttng",         "sysprofd",    NULL };
+  static const char *const names[] = {
+    "traced", "traced_probes", "traced_perf", "perfetto", "heapprofd", "atrace",      "simpleperf",
+    "perf",   "trace-cmd",     "lttng",       "sysprofd", "sysprof",   "tracery-cli", NULL
+  };
   g_autofree char *name = trc_process_dup_program (self);
 
   return name != NULL && (g_strv_contains (names, name) || g_str_has_prefix (name, "lttng-") ||

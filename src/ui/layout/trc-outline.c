@@ -214,13 +214,14 @@ arrange_rows (TrcOutline *self, TrcItem *heading)
 
   trc_join_thread_parts (heading);
 
+  if (self->lead != NULL && self->lead->heading == heading &&
+      self->lead->first_part->row->thread != NULL)
+    promote (heading->rows, self->lead->first_part);
+
   /* A trace may ask for an order of its own. */
   main_thread = trc_find_main_thread (heading);
   if (main_thread != NULL && main_thread->row->rank <= first->row->rank)
     promote (heading->rows, main_thread);
-  if (self->lead != NULL && self->lead->heading == heading &&
-      self->lead->first_part->row->thread != NULL)
-    promote (heading->rows, self->lead->first_part);
 
   for (guint i = 0; i < heading->rows->len; i++)
     has_moved |= ((TrcItem *) heading->rows->pdata[i])->choices.position > 0;

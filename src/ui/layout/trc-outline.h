@@ -49,6 +49,7 @@ struct _TrcItem
   /* The rows of a thread are its parts, from the top. Any other item is its own only part. */
   TrcItem *first_part;
   TrcItem *next_part;
+  gboolean is_later_part;
 
   TrcRowChoices choices;
   gboolean starts_folded;
@@ -69,7 +70,7 @@ typedef struct
   GPtrArray *headings;
   GPtrArray *pinned;
   GPtrArray *raised; /* The rows that are at the top for the time being. */
-  TrcItem *lead;     /* The row that matters most, or NULL. It and its heading come first. */
+  TrcItem *lead;     /* The row that matters most, or NULL. Only a main thread comes before it. */
 } TrcOutline;
 
 /* @model must outlast it. */

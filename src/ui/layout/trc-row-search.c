@@ -54,6 +54,11 @@ trc_search_rows (const TrcItem *items, guint n_items, const char *text, GCancell
                         : g_strdup (name);
         }
 
+      /* A thread is listed once. A group of marks has a name of its own. */
+      if (item->is_later_part && item->row != NULL && item->row->thread != NULL &&
+          !item->choices.is_hidden)
+        continue;
+
       if (has_words (words, name, context))
         g_array_append_val (found[item->choices.is_hidden       ? HIDDEN
                                   : has_words (words, name, "") ? BY_NAME

@@ -106,6 +106,7 @@ trc_join_thread_parts (TrcItem *heading)
     for (TrcItem *part = firsts[i]; part != NULL; part = part->next_part)
       {
         part->first_part = firsts[i];
+        part->is_later_part = part != firsts[i];
         rows->pdata[at++] = part;
       }
 

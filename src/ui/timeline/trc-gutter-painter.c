@@ -12,29 +12,28 @@
 #define MARGIN 12
 #define RIGHT_MARGIN 4
 
-/* Of the room for a name that does not fit: what its end may take. */
-#define TAIL_SHARE 0.5
-#define MAX_TAIL_CHARS 24
+#define MIN_NAME_CHARS 6
+#define MAX_NAME_CHARS 200
 
 /* Names that are alike mostly differ at their end, so a long one loses its middle. */
 static int
 draw_name (const TrcDrawPass *pass, TrcPen *pen, const char *name, graphene_rect_t line)
 {
-  int width = trc_pen_measure (pen, name), taken;
-  glong n_chars = g_utf8_strlen (name, -1);
-  glong n_tail = (glong) (TAIL_SHARE * line.size.width * (double) n_chars / MAX (width, 1));
-  const char *tail;
+  glong length = g_utf8_strlen (name, -1), n_chars = MIN (length, MAX_NAME_CHARS);
+  float width = (float) trc_pen_measure (pen, name);
+  g_autofree char *cut = NULL;
 
-  if ((float) width <= line.size.width || line.size.width < 4 * (float) pass->theme->lane_height)
-    return trc_pen_draw (pen, pass->snapshot, name, line);
+  while (width > line.size.width && n_chars > MIN_NAME_CHARS)
+    {
+      n_chars =
+          CLAMP ((glong) ((float) n_chars * line.size.width / width), MIN_NAME_CHARS, n_chars - 1);
+      g_free (cut);
+      cut = g_strdup_printf ("%.*s…%s", (int) (g_utf8_offset_to_pointer (name, n_chars / 2) - name),
+                             name, g_utf8_offset_to_pointer (name, length - (n_chars + 1) / 2));
+      width = (float) trc_pen_measure (pen, cut);
+    }
 
-  tail = g_utf8_offset_to_pointer (name, n_chars - MIN (n_tail, MAX_TAIL_CHARS));
-  width = trc_pen_measure (pen, tail);
-  line.size.width -= (float) width;
-  taken = trc_pen_draw (pen, pass->snapshot, name, line);
-  return taken + trc_pen_draw (pen, pass->snapshot, tail,
-                               trc_rect (line.origin.x + (float) taken, line.origin.y, width,
-                                         line.size.height));
+  return trc_pen_draw (pen, pass->snapshot, cut != NULL ? cut : name, line);
 }
 
 static char *
@@ -265,6 +264,26 @@ draw_note (const TrcDrawPass *pass, const TrcBand *band, const char *text, graph
   line->origin.y = own.origin.y + own.size.height - 1;
 }
 
+/* A CPU's interrupts and instants have stacks of lanes below its threads. */
+static void
+label_cpu_lanes (const TrcDrawPass *pass, const TrcBand *band, graphene_rect_t *line)
+{
+  for (guint depth = 1; depth < band->n_lanes; depth++)
+    {
+      TrcMark mark = trc_model_get_mark_at (pass->model, band->row, depth, 0);
+      float y = (float) (trc_bands_get_lane_y (pass->bands, band, depth) - pass->scroll);
+
+      if (band->row->lanes[depth].top != depth || y < line->origin.y)
+        continue;
+
+      line->origin.y = y;
+      if (trc_range_get_length (mark.time) == 0)
+        draw_note (pass, band, _ ("Events"), line);
+      else if (trc_model_get_kind (pass->model, mark.signature) == TRC_MARK_INTERRUPT)
+        draw_note (pass, band, _ ("Interrupts"), line);
+    }
+}
+
 static void
 draw_row_names (const TrcDrawPass *pass, const TrcBand *first)
 {
@@ -288,6 +307,10 @@ draw_row_names (const TrcDrawPass *pass, const TrcBand *first)
 
   draw_title_of_row (pass, first, line);
   line.origin.y += line.size.height - 1;
+
+  if (first->type == TRC_BAND_LANES && !first->row->is_async &&
+      trc_process_is_of_cpus (first->row->process))
+    label_cpu_lanes (pass, first, &line);
 
   for (const TrcBand *band = first; band <= last; band++)
     {

@@ -6,6 +6,9 @@
 #include "ui/inspector/trc-summary.h"
 #include "ui/layout/trc-involved.h"
 
+/* So many of its margins make the length of a launch. */
+#define LAUNCH_MARGINS 6
+
 struct _TrcRowGuide
 {
   GObject parent_instance;
@@ -115,6 +118,26 @@ layout_changed_cb (TrcRowGuide *self)
     }
 }
 
+/* A trace of a launch was made for it, and often goes on long after. */
+static void
+show_launch (TrcRowGuide *self, const TrcFindings *findings)
+{
+  const TrcFinding *first = trc_findings_get (findings, 0);
+  TrcRange view = trc_view_to_range (trc_session_get_view (self->session));
+  TrcRange whole = trc_session_get_model (self->session)->main_time;
+  gint64 margin_ns;
+
+  if (first->type != TRC_FINDING_LAUNCH || view.begin_ns > whole.begin_ns ||
+      view.end_ns < whole.end_ns || trc_session_get_range (self->session) != NULL ||
+      trc_session_get_event (self->session) != TRC_EVENT_NONE)
+    return;
+
+  margin_ns = trc_range_get_length (first->time) / LAUNCH_MARGINS;
+  trc_session_show_range (self->session,
+                          (TrcRange){ trc_time_add (first->time.begin_ns, -margin_ns),
+                                      trc_time_add (first->time.end_ns, margin_ns) });
+}
+
 /* Only the first findings count: a filter must not rearrange the rows. */
 static void
 findings_changed_cb (TrcRowGuide *self, TrcSummary *summary)
@@ -137,6 +160,7 @@ findings_changed_cb (TrcRowGuide *self, TrcSummary *summary)
   trc_layout_start_with (self->layout, item);
   if (place.item != NULL)
     trc_viewport_return_to (self->viewport, place);
+  show_launch (self, findings);
 }
 
 static void
