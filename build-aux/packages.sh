@@ -10,7 +10,7 @@ BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
   adwaita-icon-theme librsvg2-common fonts-cantarell"
 TEST_PACKAGES="libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools babeltrace2
   bzip2 xz-utils zip zstd locales debuginfod linux-perf
-  gjs python3-gi ruby ruby-gobject-introspection
+  gjs nodejs python3-gi ruby ruby-gobject-introspection
   clang python3 xvfb xauth xdotool gtk-4-examples yajl-tools
   appstream yelp-tools groff-base bash-completion at-spi2-core gir1.2-atspi-2.0 dbus-daemon
   librsvg2-bin weston"

@@ -13,6 +13,7 @@ gnome.yelp(
     'from-lttng.page',
     'from-node.page',
     'from-perf.page',
+    'from-profilers.page',
     'from-pytorch.page',
     'from-sysprof.page',
     'index.page',

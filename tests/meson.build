@@ -154,6 +154,7 @@ unit_tests = {
   'formats/test-perfetto-android': [perfetto_writer_dep],
   'formats/test-perfetto-damage': [perfetto_writer_dep],
   'formats/test-perfetto-limits': [perfetto_writer_dep],
+  'formats/test-profiles': [specimens_dep],
   'formats/test-scan': [],
   'formats/test-sysprof': [sysprof_dep],
   'formats/test-sysprof-damage': [],

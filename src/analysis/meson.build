@@ -5,6 +5,7 @@ analysis_sources = files(
   'calls/trc-flame.c',
   'calls/trc-functions.c',
   'calls/trc-heap.c',
+  'calls/trc-sample-types.c',
   'calls/trc-stack-sums.c',
   'calls/trc-weight.c',
   'chart/trc-chart-index.c',

@@ -24,6 +24,7 @@ struct _TrcBinary
   char *build_id;
   gboolean is_stripped;
 
+  guint64 image_base;
   GArray *segments; /* GElf_Phdr of its code. */
   GArray *symbols;  /* TrcElfSymbol, sorted. */
   GArray *unwound;  /* TrcExtent, sorted. */
@@ -177,6 +178,7 @@ read_tables (TrcBinary *self)
 {
   TrcElf *program = self->files[PROGRAM];
 
+  self->image_base = trc_elf_find_image_base (program != NULL ? program : self->files[DEBUG_FILE]);
   trc_elf_list_code (program != NULL ? program : self->files[DEBUG_FILE], self->segments);
   if (program != NULL)
     trc_elf_list_unwound (program, self->unwound);
@@ -244,6 +246,9 @@ trc_binary_find_linked_address (TrcBinary *self,
   guint64 offset = address - mapped->begin + mapped->offset;
 
   *linked = offset;
+  if (mapped->is_linked && offset - TRC_FROM_IMAGE_BASE <= G_MAXUINT32)
+    *linked = offset - TRC_FROM_IMAGE_BASE + self->image_base;
+
   for (guint i = 0; i < self->segments->len && !mapped->is_linked; i++)
     {
       const GElf_Phdr *segment = &g_array_index (self->segments, GElf_Phdr, i);

@@ -6,6 +6,10 @@
 #include "base/trc-debug-files.h"
 #include "base/trc-location.h"
 
+/* Added to a linked offset that counts from the first byte that its file loads. Only the file
+ * knows for which address that was linked. */
+#define TRC_FROM_IMAGE_BASE ((guint64) 1 << 62)
+
 typedef struct _TrcBinary TrcBinary;
 
 /* Returns NULL if neither the file nor its debug file is at hand. It must have the build id if that

@@ -203,6 +203,18 @@ trc_elf_compute_crc (TrcElf *self)
   return (guint32) crc;
 }
 
+guint64
+trc_elf_find_image_base (TrcElf *self)
+{
+  GElf_Phdr segment;
+
+  for (int i = 0; gelf_getphdr (self->elf, i, &segment) != NULL; i++)
+    if (segment.p_type == PT_LOAD)
+      return segment.p_vaddr;
+
+  return 0;
+}
+
 /* A symbol's own section is no guide, since objcopy leaves those of dynamic symbols outdated. */
 static TrcExtent
 find_code (TrcElf *self)

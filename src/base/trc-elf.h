@@ -58,4 +58,7 @@ void trc_elf_list_symbols (TrcElf *self, GArray *symbols);
 /* Appends a TrcExtent for each function that .eh_frame can unwind, named or not. */
 void trc_elf_list_unwound (TrcElf *self, GArray *extents);
 
+/* The address for which its first segment was linked. */
+guint64 trc_elf_find_image_base (TrcElf *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcElf, trc_elf_free)

@@ -1,4 +1,5 @@
 #include "analysis/calls/trc-functions.h"
+#include "analysis/calls/trc-sample-types.h"
 #include "cli/trc-report-printer.h"
 
 #define MAX_INDENT 40u
@@ -8,6 +9,7 @@ static gboolean of_samples;
 static gboolean of_allocations;
 static char *weight_word;
 static TrcWeight weight;
+static char *type_name;
 static gboolean lists_functions;
 static char *related[2]; /* By TrcRelation: the function whose callers or callees to list. */
 
@@ -99,7 +101,10 @@ choose_weight (guint offered)
 }
 
 static void
-complain_of_gaps (const TrcFlame *flame, const TrcFlameOptions *options, guint offered)
+complain_of_gaps (const TrcFlame *flame,
+                  const TrcFlameOptions *options,
+                  guint offered,
+                  gboolean has_time)
 {
   const char *caveat = options->heap != NULL ? trc_heap_get_caveat (options->heap) : NULL;
 
@@ -107,7 +112,7 @@ complain_of_gaps (const TrcFlame *flame, const TrcFlameOptions *options, guint o
     trc_complain ("%s", _ ("The trace has no stacks of blocked threads"));
   else if (options->weight != TRC_WEIGHT_MARKS && (offered & 1u << options->weight) == 0)
     trc_complain_of_no_samples (trc_weight_get_unit (options->weight));
-  if (flame->weight != options->weight)
+  if (flame->weight != options->weight && (has_time || weight_word != NULL))
     trc_complain ("%s", _ ("The trace does not say how long a sample is, so samples are counted"));
   if (options->weight == TRC_WEIGHT_MARKS && flame->n_nodes <= 1 &&
       (offered & 1u << TRC_WEIGHT_CPU) != 0)
@@ -119,18 +124,60 @@ complain_of_gaps (const TrcFlame *flame, const TrcFlameOptions *options, guint o
   trc_complain_of_open_marks (flame->n_open);
 }
 
+/* Returns NULL after a complaint. */
+static const TrcSampleType *
+choose_type (const GArray *types)
+{
+  gboolean names_weight = weight_word != NULL || of_samples || of_allocations;
+  const TrcSampleType *type =
+      !names_weight ? trc_sample_types_find (types, type_name)
+                    : trc_sample_types_find_weight (types, weight_word != NULL ? weight
+                                                           : of_samples        ? TRC_WEIGHT_SAMPLES
+                                                                               : TRC_WEIGHT_BYTES);
+  g_autoptr (GString) names = g_string_new (NULL);
+
+  if (type == NULL && (of_samples || of_allocations))
+    type = trc_sample_types_find (types, NULL);
+  if (type != NULL && (!of_allocations || trc_weight_get_unit (type->weight) == TRC_UNIT_BYTES))
+    return type;
+
+  for (guint i = 0; i < types->len; i++)
+    g_string_append_printf (names, "%s%s", i > 0 ? ", " : "",
+                            g_array_index (types, TrcSampleType, i).name);
+
+  if (types->len == 0)
+    trc_complain ("%s", _ ("Only pprof’s profiles have sample types; use --weight"));
+  else
+    /* Translators: %s is a list of names. */
+    trc_complain (_ ("The profile does not measure that; --sample-type takes %s"), names->str);
+  return NULL;
+}
+
 static TrcExitStatus
 run (const TrcRequest *request)
 {
   guint offered = trc_find_weights (request->model);
-  TrcWeight chosen = choose_weight (offered);
-  g_autoptr (TrcHeap) heap =
-      chosen == TRC_WEIGHT_UNFREED ? trc_heap_new (request->model, NULL) : NULL;
-  TrcFlameOptions options = { chosen, is_bottom_up, heap };
-  g_autoptr (TrcFlame) flame =
-      trc_flame_new (request->model, &request->selection, options, NULL, NULL);
+  g_autoptr (GArray) types = trc_list_sample_types (request->model);
+  TrcFlameOptions options = { choose_weight (offered), is_bottom_up };
+  g_autoptr (TrcHeap) heap = NULL;
+  g_autoptr (TrcFlame) flame = NULL;
 
-  complain_of_gaps (flame, &options, offered);
+  if (types->len > 0 || type_name != NULL)
+    {
+      const TrcSampleType *type = choose_type (types);
+
+      if (type == NULL)
+        return TRC_EXIT_FAILED;
+
+      options.weight = type->weight;
+      options.sample_type = type->name;
+      offered = 1u << type->weight;
+    }
+  else if (options.weight == TRC_WEIGHT_UNFREED)
+    options.heap = heap = trc_heap_new (request->model, NULL);
+
+  flame = trc_flame_new (request->model, &request->selection, options, NULL, NULL);
+  complain_of_gaps (flame, &options, offered, trc_model_has_time (request->model));
   if (count_listings () > 0)
     return print_functions (request, flame);
 
@@ -151,6 +198,8 @@ check_options (void)
                   weight_word);
   else if (weight_word != NULL && (of_samples || of_allocations))
     trc_complain ("%s", _ ("Give only one of --weight, --samples and --allocations"));
+  else if (type_name != NULL && (weight_word != NULL || of_samples || of_allocations))
+    trc_complain ("%s", _ ("Give either a weight or --sample-type"));
   else if (count_listings () + is_bottom_up > 1)
     trc_complain ("%s", _ ("Give only one of --bottom-up, --functions, --callers and --callees"));
   else
@@ -169,6 +218,8 @@ static const GOptionEntry options[] = {
   { "weight", 0, 0, G_OPTION_ARG_FILENAME, &weight_word,
     /* Translators: do not translate the listed words. */
     N_ ("Weigh by marks, samples, cpu, blocked, bytes or unfreed"), N_ ("WEIGHT") },
+  { "sample-type", 0, 0, G_OPTION_ARG_FILENAME, &type_name,
+    N_ ("Weigh a pprof profile by this sample type"), N_ ("NAME") },
   { "functions", 0, 0, G_OPTION_ARG_NONE, &lists_functions,
     N_ ("List each function once, with its self and total weight"), NULL },
   { "callers", 0, 0, G_OPTION_ARG_FILENAME, &related[TRC_CALLERS],

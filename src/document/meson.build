@@ -17,6 +17,7 @@ document_sources = files(
   'trc-unpack-archive.c',
   'trc-unpack-compressed.c',
   'trc-unpack-limits.c',
+  'trc-unpack-text.c',
   'trc-unpack.c',
   'trc-writers.c',
 )

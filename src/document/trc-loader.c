@@ -144,15 +144,6 @@ trc_loader_get_progress (TrcLoader *self)
   return &self->progress;
 }
 
-/* As Windows PowerShell saves what is redirected. */
-static gboolean
-is_utf16 (GBytes *bytes)
-{
-  const char *mark = g_bytes_get_region (bytes, 1, 0, 2);
-
-  return mark != NULL && (memcmp (mark, "\xff\xfe", 2) == 0 || memcmp (mark, "\xfe\xff", 2) == 0);
-}
-
 /* Damage says more than a notice does. Returns NULL if there is neither. */
 static const TrcProblem *
 find_cause (const TrcProblems *faults)
@@ -184,8 +175,6 @@ explain_refusal (const TrcPart *part,
     reason = _ ("The archive holds no trace in a format that Tracery reads");
   else if (g_bytes_get_size (((const TrcInput *) inputs->pdata[0])->bytes) == 0)
     reason = _ ("The file is empty");
-  else if (is_utf16 (((const TrcInput *) inputs->pdata[0])->bytes))
-    reason = _ ("The file is UTF-16 text; save it as UTF-8");
 
   g_set_error (error, G_IO_ERROR, G_IO_ERROR_INVALID_DATA, "%s: %s", name, reason);
 }

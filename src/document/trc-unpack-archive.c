@@ -354,5 +354,6 @@ trc_unpack_archive (TrcUnpacking *self, const TrcInput *input, GPtrArray *member
 gboolean
 trc_is_packed (GBytes *bytes)
 {
-  return trc_find_compression (bytes) != TRC_UNCOMPRESSED || trc_has_archive_magic (bytes);
+  return trc_find_compression (bytes) != TRC_UNCOMPRESSED || trc_has_archive_magic (bytes) ||
+         trc_is_utf16 (bytes);
 }

@@ -46,11 +46,17 @@ gboolean trc_unpacking_write (TrcUnpacking *self, const void *data, gsize size, 
 
 GBytes *trc_unpack_compressed (TrcUnpacking *self, const TrcInput *input, GError **error);
 
+/* trc-unpack-text.c */
+
+/* By its byte-order mark. */
+gboolean trc_is_utf16 (GBytes *bytes);
+GBytes *trc_unpack_utf16 (TrcUnpacking *self, const TrcInput *input, GError **error);
+
 /* trc-unpack-archive.c */
 
 gboolean trc_has_archive_magic (GBytes *bytes);
 
-/* Whether it is compressed or an archive, by its first bytes. */
+/* Whether it is compressed, an archive or UTF-16, by its first bytes. */
 gboolean trc_is_packed (GBytes *bytes);
 
 /* Adds the files in @input to @members. If it is no archive, it adds nothing and succeeds. */

@@ -41,14 +41,15 @@ unpack_members (TrcUnpacking *self, const GPtrArray *members, GPtrArray *unpacke
 }
 
 static gboolean
-unpack_compressed (TrcUnpacking *self, const TrcInput *input, GPtrArray *unpacked, GError **error)
+unpack_layer (TrcUnpacking *self, const TrcInput *input, GPtrArray *unpacked, GError **error)
 {
   g_autoptr (GBytes) content = NULL;
   gboolean is_done;
 
   trc_progress_begin_stage (self->progress, TRC_STAGE_UNPACKING, g_bytes_get_size (input->bytes));
   if (trc_unpacking_check_layers (self, error))
-    content = trc_unpack_compressed (self, input, error);
+    content = trc_is_utf16 (input->bytes) ? trc_unpack_utf16 (self, input, error)
+                                          : trc_unpack_compressed (self, input, error);
   if (content == NULL)
     return FALSE;
 
@@ -66,8 +67,8 @@ unpack (TrcUnpacking *self, const TrcInput *input, GPtrArray *unpacked, GError *
   g_autoptr (GPtrArray) members = NULL;
   gboolean is_done;
 
-  if (trc_find_compression (input->bytes) != TRC_UNCOMPRESSED)
-    return unpack_compressed (self, input, unpacked, error);
+  if (trc_find_compression (input->bytes) != TRC_UNCOMPRESSED || trc_is_utf16 (input->bytes))
+    return unpack_layer (self, input, unpacked, error);
 
   members = trc_inputs_new ();
   if ((trc_has_archive_magic (input->bytes) || trc_formats_recognise (input) == NULL) &&

@@ -3,11 +3,15 @@
 #include "formats/trc-formats.h"
 
 #include "formats/chrome-json/trc-chrome.h"
+#include "formats/cpuprofile/trc-cpuprofile.h"
 #include "formats/ctf/trc-ctf.h"
+#include "formats/firefox/trc-firefox.h"
+#include "formats/folded/trc-folded.h"
 #include "formats/ftrace/trc-ftrace.h"
 #include "formats/ltt/trc-ltt.h"
 #include "formats/perf/trc-perf.h"
 #include "formats/perfetto/trc-perfetto.h"
+#include "formats/pprof/trc-pprof.h"
 #include "formats/sysprof/trc-sysprof.h"
 
 static const TrcFormat *const formats[] = {
@@ -15,12 +19,17 @@ static const TrcFormat *const formats[] = {
   &trc_perf_format,
   &trc_ltt_format,
   &trc_ctf_format,
-  /* Before the text formats, since its first bytes can look like theirs. */
+  /* Before the text formats, since their first bytes can look like those. */
+  &trc_pprof_format,
   &trc_perfetto_format,
+  /* Chrome's takes any JSON that is left. */
+  &trc_cpuprofile_format,
+  &trc_firefox_format,
   &trc_chrome_format,
   /* Last, since they have no magic. */
   &trc_perf_script_format,
   &trc_ftrace_format,
+  &trc_folded_format,
 };
 
 static const TrcSinkFormat *const sinks[] = {

@@ -106,8 +106,10 @@ gint64
 trc_event_get_sample_period (const TrcEvent *self)
 {
   gint64 period_ns = trc_field_get_integer (trc_event_find_field (self, "period_ns"), 0);
+  /* A sample without a time may be the sum of a whole run. */
+  gint64 limit_ns = self->clock.time_ns != TRC_TIME_NONE ? G_MAXUINT32 : TRC_TIME_LIMIT;
 
-  return period_ns > 0 && period_ns <= G_MAXUINT32 ? period_ns : 0;
+  return period_ns > 0 && period_ns <= limit_ns ? period_ns : 0;
 }
 
 static inline void
@@ -133,8 +135,9 @@ decode_sample (TrcProfile *self, guint index, guint64 key, TrcEvent *event)
   trc_store_read_event (self->store, id, event);
   group.weight = weight = trc_event_get_sample_weight (event, role);
 
-  /* An allocation of no bytes is the freeing of an earlier one. */
-  if (weight == 0 && role->unit == TRC_UNIT_BYTES)
+  /* An allocation of no bytes at an address is the freeing of an earlier one. */
+  if (weight == 0 && role->unit == TRC_UNIT_BYTES &&
+      trc_event_find_field (event, "address") != NULL)
     {
       self->group_indexes[index] = NO_GROUP;
       if (!self->has_gaps)

@@ -387,6 +387,17 @@ improve (TrcSymbols *self, TrcLocation stated, const Mapping *mapping, TrcCodeAd
   return stated;
 }
 
+/* An entry without a pid holds for every process. */
+static gboolean
+find_entry (TrcSymbols *self, TrcCodeAddress address, TrcSymbolEntry *entry, TrcValidity *validity)
+{
+  if (trc_symbol_table_find (self->table, address, entry, validity))
+    return TRUE;
+
+  address.pid = TRC_ID_NONE;
+  return trc_symbol_table_find (self->table, address, entry, validity);
+}
+
 TrcLocation
 trc_symbols_locate (TrcSymbols *self, TrcCodeAddress address, TrcValidity *validity)
 {
@@ -397,7 +408,7 @@ trc_symbols_locate (TrcSymbols *self, TrcCodeAddress address, TrcValidity *valid
   sort (self);
   mapping = find_mapping (self, address, validity);
 
-  if (self->table != NULL && trc_symbol_table_find (self->table, address, &entry, validity) &&
+  if (self->table != NULL && find_entry (self, address, &entry, validity) &&
       !is_outdated (self, &entry, mapping, address))
     return improve (self, trc_resolver_keep (self->resolver, entry.location), mapping, address);
 

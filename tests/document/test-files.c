@@ -174,6 +174,24 @@ test_text_may_be_saved_on_windows (void **state)
 }
 
 static void
+test_text_may_be_utf16 (void **state)
+{
+  static const Shape shapes[] = {
+    { FOR_FILES, "(printf '\\xff\\xfe'; iconv -t UTF-16LE t) >x", "x" },
+    { FOR_FILES, "mkdir a; (printf '\\xfe\\xff'; iconv -t UTF-16BE t) >a/x", "a" },
+  };
+  g_autoptr (TrcDocument) cut = trc_test_load (trc_test_save ("cut", "\xff\xfe[\0]\0\n", 7), NULL);
+  g_autofree char *problems = trc_test_describe_problems (cut);
+
+  assert_contains (problems, "UTF-16 text is damaged");
+  for (const TrcSpecimen *specimen = trc_specimens; specimen < trc_specimens + TRC_N_SPECIMENS;
+       specimen++)
+    if (g_strv_contains ((const char *[]){ "chrome-json", "ftrace", NULL }, specimen->format))
+      for (gsize i = 0; i < G_N_ELEMENTS (shapes); i++)
+        assert_shape_loads_as_plain (specimen, &shapes[i]);
+}
+
+static void
 test_a_trace_may_come_through_a_pipe (void **state)
 {
   static const char *const ways[] = {
@@ -297,6 +315,7 @@ main (void)
     cmocka_unit_test (test_names_may_be_in_any_encoding),
     cmocka_unit_test (test_names_that_are_not_utf8_stay_apart),
     cmocka_unit_test (test_text_may_be_saved_on_windows),
+    cmocka_unit_test (test_text_may_be_utf16),
     cmocka_unit_test (test_a_trace_may_come_through_a_pipe),
     cmocka_unit_test (test_standard_input_may_be_a_socket),
     cmocka_unit_test (test_a_folder_may_have_more_files_than_there_are_mappings),

@@ -226,11 +226,26 @@ write_perf (const TrcFolder *folder, guint n_steps, const char *text)
   trc_folder_write (folder, "t", bytes->str, (gssize) bytes->len);
 }
 
+static void
+write_firefox (const TrcFolder *folder, guint n_steps, const char *text)
+{
+  g_autofree char *escaped = dup_escaped (text, "\\u%04x");
+  g_autoptr (GString) json = g_string_new (
+      "{'meta':{'version':34,'interval':1,'startTime':0},'threads':[{'pid':7,'tid':7,'markers':"
+      "{'schema':{'name':0,'startTime':1,'endTime':2,'phase':3},'data':[");
+
+  for (guint i = 0; i < n_steps; i++)
+    g_string_append_printf (json, "%s[0,%u,%u.5,1]", i > 0 ? "," : "", i, i);
+  g_string_append_printf (json, "]},'name':'%s','stringTable':['%s']}]}", escaped, escaped);
+
+  trc_folder_write (folder, "t", g_strdelimit (json->str, "'", '"'), -1);
+}
+
 const TrcSpecimen trc_specimens[TRC_N_SPECIMENS] = {
   { "sysprof", FALSE, write_sysprof }, { "chrome-json", FALSE, write_json },
   { "ftrace", FALSE, write_ftrace },   { "perfetto", FALSE, write_perfetto },
   { "ctf", TRUE, write_ctf },          { "ltt", TRUE, write_ltt },
-  { "perf", FALSE, write_perf },
+  { "perf", FALSE, write_perf },       { "firefox", FALSE, write_firefox },
 };
 
 TrcFolder *

@@ -4,7 +4,7 @@
 
 #include "formats/trc-ctf-fixture.h"
 
-#define TRC_N_SPECIMENS 7
+#define TRC_N_SPECIMENS 8
 
 typedef struct
 {

@@ -109,9 +109,9 @@ static void
 test_missing_brackets_and_quotes_cost_only_their_event (void **state)
 {
   static const char *const broken[] = {
-    "{'ph':'i','name':'m','ts':5",     "'ph':'i','name':'m','ts':5}",
-    "{'ph':'i','name':'m,'ts':5}",     "{'ph':'i','name':'say 'm'','ts':5}",
-    "{'ph':'i','name':'C:\\','ts':5}", "{'ph':'i','name':'m','ts':5,'args':{'l':[1,2",
+    "{'ph':'i','name':'m','ts':5",
+    "'ph':'i','name':'m','ts':5}",
+    "{'ph':'i','name':'m','ts':5,'args':{'l':[1,2",
     "{'ph':'i','name':'m','ts':}",
   };
 
@@ -301,17 +301,83 @@ test_other_json_is_refused_as_such (void **state)
     "{'name':'package','version':1}",         "[1,2,3]",           "[{'id':1}]", "{}",
     "{'log':{'events':[{'ph':'i','ts':1}]}}", "{'water':{'ph':7}}"
   };
-  g_autoptr (GError) error = NULL;
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)
     assert_refused (texts[i], "JSON, but not a trace");
 
-  assert_null (trc_test_load (trc_test_save ("wide.json", "\xff\xfe[\0]\0", 6), &error));
-  assert_contains (error->message, "UTF-16");
-
   trc_json_trace_check ("[]", "", "");
   trc_json_trace_check ("{'traceEvents':[]}", "", "");
   trc_json_trace_check ("{'traceEvents':{'a':1}}", "", "is not an array");
+}
+
+static void
+test_a_faulty_member_costs_only_itself (void **state)
+{
+  static const char *const cases[][2] = {
+    { "'name':'f('a', 'b'): <x>'", "f(\"a\", \"b\"): <x>" },
+    { "'name':'C:\\dir\\'", "C:\\dir\\" },
+    { "'name':'n", "n" },
+    { "'name':two words", "two words" },
+    { "'name':'n','args':{'a': ,'b':['c'd'],'e':}", "n" },
+    { "'cat':,'name':'n','args':", "n" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = g_strdup_printf (
+          "{'traceEvents':[{'ph':'X',%s,'ts':1,'dur':2},{'ph':'X','ts':4,'dur':1,%s}]}",
+          cases[i][0], cases[i][0]);
+      g_autofree char *marks =
+          g_strdup_printf ("%s 1000+2000 @0; %s 4000+1000 @0", cases[i][1], cases[i][1]);
+      g_autoptr (TrcDocument) document = trc_json_trace_load (text);
+
+      assert_int_equal (trc_problems_get_length (trc_document_get_problems (document)), 1);
+      trc_json_trace_check (text, marks, "was taken as text (2 times");
+    }
+}
+
+static void
+test_the_other_members_of_a_mended_event_are_its_fields (void **state)
+{
+  g_auto (TrcOutcome) outcome =
+      trc_test_run ("TRACERY_CLI", "events", "--json",
+                    trc_json_trace_save (
+                        "{'traceEvents':[{'ph':'i','ts':1,'args':{'a':,'b':'say 'hi'','c':3}}]}"),
+                    NULL);
+
+  assert_contains (outcome.out, "{\"a\":null,\"b\":\"say \\\"hi\\\"\",\"c\":3}");
+}
+
+static void
+test_an_event_with_a_faulty_time_or_id_is_not_mended (void **state)
+{
+  check_between ("{'ph':'X','name':'n','ts':1 2,'dur':2}", BOTH, "was skipped");
+  check_between ("{'ph':'X','name':'n','ts':1,'dur':}", BOTH, "was skipped");
+  check_between ("{'ph':'i','name':'n' tid':5,'ts':1}", BOTH, "was skipped");
+}
+
+static void
+test_json_before_the_trace_is_skipped (void **state)
+{
+  static const char *const traces[] = { "{'traceEvents':[%s]}", "[%s]", "%s" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (traces); i++)
+    {
+      g_autoptr (GString) text = g_string_new ("{'level':'info'}\n{'name':'app','ts':3}\n");
+
+      g_string_replace (g_string_append (text, traces[i]), "%s", "{'ph':'i','name':'n','ts':1}", 1);
+      trc_json_trace_check (text->str, "n 1000+0 @0", "before the trace was skipped");
+    }
+}
+
+static void
+test_a_start_serves_each_of_its_receivers (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_json_trace_load (
+      "[{'ph':'s','id':9,'ts':1},{'ph':'f','id':9,'ts':2},{'ph':'f','id':9,'ts':3},"
+      "{'ph':'t','id':9,'ts':4},{'ph':'f','id':9,'ts':5}]");
+
+  assert_int_equal (trc_document_get_model (document)->flows->len, 3);
 }
 
 int
@@ -331,6 +397,11 @@ main (void)
     cmocka_unit_test (test_names_may_hold_any_bytes_and_be_of_any_type),
     cmocka_unit_test (test_endless_nesting_costs_its_event),
     cmocka_unit_test (test_other_json_is_refused_as_such),
+    cmocka_unit_test (test_a_faulty_member_costs_only_itself),
+    cmocka_unit_test (test_the_other_members_of_a_mended_event_are_its_fields),
+    cmocka_unit_test (test_an_event_with_a_faulty_time_or_id_is_not_mended),
+    cmocka_unit_test (test_json_before_the_trace_is_skipped),
+    cmocka_unit_test (test_a_start_serves_each_of_its_receivers),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

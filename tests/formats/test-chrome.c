@@ -154,12 +154,12 @@ test_flows_attach_to_the_span_around_them_or_the_next (void **state)
   assert_flows (SPANS "{'ph':'s','id':1,'tid':1,'ts':2},{'ph':'t','id':1,'tid':2,'ts':8},{'ph':'f',"
                       "'id':1,'tid':3,'ts':9},"
                       "{'ph':'f','id':1,'tid':2,'ts':9},{'ph':'f','id':2,'tid':2,'ts':9}]",
-                "post>part part>-");
+                "post>part part>- part>-");
   assert_flows ("[{'ph':'X','name':'a','ts':1,'dur':1,'bind_id':'0x1','flow_out':true},"
                 "{'ph':'B','name':'b','ts':3,'bind_id':'0x1','flow_in':true,'flow_out':true},"
                 "{'ph':'i','name':'c','ts':4,'bind_id':'0x1','flow_in':true,'flow_out':false},"
                 "{'ph':'i','name':'d','ts':5,'bind_id':'0x1','flow_in':true}]",
-                "a>b b>c");
+                "a>b b>c b>d");
 }
 
 static void

@@ -37,6 +37,7 @@ seed_sets = {
   'perfetto': [['formats/test-perfetto', 'formats/test-perfetto-android'], ['perfetto']],
   'ftrace': [['formats/test-ftrace'], ['ftrace']],
   'perf': [['formats/test-perf'], ['perf', 'perf-script']],
+  'profiles': [['formats/test-profiles'], ['cpuprofile', 'firefox', 'pprof', 'folded']],
   'filter': [['analysis/test-filter'], ['filter']],
   'rules': [['model/test-rules'], ['rules']],
   'notes': [['document/test-stored'], ['notes']],
@@ -53,7 +54,7 @@ foreach set, uses : seed_sets
     output: 'seeds-' + set,
     command: [isolated, find_program('make-seeds'), '@OUTPUT@', programs],
     env: test_env,
-    depends: set == 'ctf' ? tracery_cli : [],
+    depends: set in ['ctf', 'profiles'] ? tracery_cli : [],
   )
 
   foreach target : uses[1]

@@ -7,11 +7,15 @@
 #include "document/stored/trc-note.h"
 #include "document/stored/trc-row-record.h"
 #include "formats/chrome-json/trc-chrome.h"
+#include "formats/cpuprofile/trc-cpuprofile.h"
 #include "formats/ctf/trc-ctf.h"
+#include "formats/firefox/trc-firefox.h"
+#include "formats/folded/trc-folded.h"
 #include "formats/ftrace/trc-ftrace.h"
 #include "formats/ltt/trc-ltt.h"
 #include "formats/perf/trc-perf.h"
 #include "formats/perfetto/trc-perfetto.h"
+#include "formats/pprof/trc-pprof.h"
 #include "formats/sysprof/trc-sysprof.h"
 #include "recorder/trc-jit-map-private.h"
 #include "support/trc-plain-events.h"
@@ -197,6 +201,10 @@ static const TrcFuzzTarget targets[] = {
   { "ftrace", run_trace, &trc_ftrace_format },
   { "perf", run_trace, &trc_perf_format },
   { "perf-script", run_trace, &trc_perf_script_format },
+  { "cpuprofile", run_trace, &trc_cpuprofile_format },
+  { "firefox", run_trace, &trc_firefox_format },
+  { "pprof", run_trace, &trc_pprof_format },
+  { "folded", run_trace, &trc_folded_format },
   { "filter", run_filter },
   { "rules", run_rules },
   { "notes", run_notes },

@@ -25,6 +25,9 @@ enter (Builder *self, guint parent, const char *name, TrcEventId sample)
 static char *
 dup_process_name (const TrcModel *model, const TrcSignature *signature)
 {
+  const TrcTask *task =
+      trc_tasks_lookup (signature->track->trace->tasks, signature->track->pid, TRC_ID_NONE);
+
   if (model->rows_by_signature[signature->id] != NULL)
     return trc_process_dup_name (model->rows_by_signature[signature->id]->process);
 
@@ -36,6 +39,9 @@ dup_process_name (const TrcModel *model, const TrcSignature *signature)
           process->trace->outermost == signature->track->trace->outermost)
         return trc_process_dup_name (process);
     }
+
+  if (task != NULL && task->name != NULL)
+    return g_strdup (task->name);
 
   return trc_process_dup_name (
       &(TrcProcess){ .pid = signature->track->pid, .trace = signature->track->trace });

@@ -54,6 +54,9 @@ typedef struct
   /* If not NULL, only the thread that this row's marks were made on counts. Where the row names
    * none, that is its process's main thread. It may be of an earlier state of a growing trace. */
   const TrcRow *thread_of;
+
+  /* If not NULL, the name of the TrcSampleType to weigh by. @weight is then that of the type. */
+  const char *sample_type;
 } TrcFlameOptions;
 
 /* Returns NULL if cancelled. @progress may be NULL. */

@@ -1,5 +1,6 @@
 #include "analysis/calls/trc-stack-sums.h"
 
+#include "analysis/calls/trc-sample-types.h"
 #include "base/trc-hash.h"
 
 #define MIN_SAMPLES_PER_JOB 65536u
@@ -166,11 +167,16 @@ note_untimed (Summing *self, const TrcStackSample *sample)
 static inline gint64
 weigh (Summing *self, const TrcStackSample *sample)
 {
-  if (sample->unit != self->unit || sample->weight == 0 ||
+  const char *type = self->options->sample_type;
+
+  if ((type == NULL && (sample->unit != self->unit || sample->weight == 0)) ||
       !trc_matches_has_event (self->selection->matches, sample->event) ||
       ((self->only_thread.trace != NULL || self->selected_threads != NULL) &&
        !is_on_chosen_thread (self, sample)))
     return 0;
+
+  if (G_UNLIKELY (type != NULL))
+    return trc_read_sample_value (self->store, sample->event, type);
 
   switch (self->options->weight)
     {
@@ -226,7 +232,7 @@ static gboolean
 are_groups_uniform (const Summing *self)
 {
   return self->unit == TRC_UNIT_SAMPLES && self->selection->matches == NULL &&
-         self->selected_threads == NULL &&
+         self->options->sample_type == NULL && self->selected_threads == NULL &&
          (self->options->weight == TRC_WEIGHT_CPU || self->all->extra_weights == NULL);
 }
 

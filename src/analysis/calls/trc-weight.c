@@ -8,13 +8,14 @@ static const struct
 {
   const char *word;
   TrcSampleUnit unit;
-} weights[TRC_N_WEIGHTS] = {
+} weights[] = {
   [TRC_WEIGHT_MARKS] = { "marks" },
   [TRC_WEIGHT_SAMPLES] = { "samples", TRC_UNIT_SAMPLES },
   [TRC_WEIGHT_CPU] = { "cpu", TRC_UNIT_SAMPLES },
   [TRC_WEIGHT_BLOCKED] = { "blocked", TRC_UNIT_BLOCKED },
   [TRC_WEIGHT_BYTES] = { "bytes", TRC_UNIT_BYTES },
   [TRC_WEIGHT_UNFREED] = { "unfreed", TRC_UNIT_BYTES },
+  [TRC_WEIGHT_COUNT] = { "count", TRC_UNIT_SAMPLES },
 };
 
 const char *
@@ -72,6 +73,8 @@ trc_weight_format (TrcWeight self, gint64 amount)
 
   if (self == TRC_WEIGHT_BYTES || self == TRC_WEIGHT_UNFREED)
     return g_format_size ((guint64) amount);
+  if (self == TRC_WEIGHT_COUNT)
+    return trc_format_count ((guint64) amount);
   if (self != TRC_WEIGHT_SAMPLES)
     return trc_format_duration (amount);
 

@@ -12,8 +12,10 @@ typedef enum
   TRC_WEIGHT_BLOCKED, /* The nanoseconds in which threads slept or waited. */
   TRC_WEIGHT_BYTES,   /* Allocated. */
   TRC_WEIGHT_UNFREED, /* The bytes of those that the trace never shows to be freed. */
+  TRC_WEIGHT_COUNT,   /* Any other things that a sample type counts: see trc-sample-types.h. */
 } TrcWeight;
 
+/* Those that can be asked for by their words. */
 #define TRC_N_WEIGHTS (TRC_WEIGHT_UNFREED + 1)
 
 /* For scripts and actions. */

@@ -4,6 +4,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/chrome-json/trc-chrome-limits.h"
+#include "formats/chrome-json/trc-chrome-mend.h"
 #include "formats/chrome-json/trc-chrome-samples.h"
 #include "ir/trc-base-time.h"
 #include "ir/trc-file-sink.h"
@@ -76,7 +77,7 @@ trc_chrome_describe_tasks (TrcChromeSource *self, const GPtrArray *descriptions)
     {
       TrcChromeRecord record;
 
-      if (trc_chrome_record_read (&record, &(TrcJsonReader){ descriptions->pdata[i], self->end }))
+      if (trc_chrome_record_read_mended (&record, descriptions->pdata[i], self->end, &scratch))
         describe (self->parent.trace->tasks, &record, labels, &scratch);
       trc_arena_reset (&scratch);
     }

@@ -70,7 +70,7 @@ typedef struct
 {
   TrcSource parent;
   const char *text;
-  const char *begin; /* After a byte-order mark. */
+  const char *begin; /* After a byte-order mark, and any lines of other JSON. */
   const char *end;
   TrcChromeForm form;
   TrcStackTree *samples; /* May be NULL. */

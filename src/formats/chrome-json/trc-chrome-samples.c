@@ -4,16 +4,7 @@
 
 #include "base/trc-hash.h"
 #include "formats/chrome-json/trc-chrome-limits.h"
-
-#define NS_DIGITS 3
-
-/* One of V8's, which comes in chunks. */
-typedef struct
-{
-  guint64 tree; /* What the keys of its nodes begin with. */
-  const TrcSignature *signature;
-  gint64 time_ns; /* Of the last sample so far. */
-} Profile;
+#include "formats/kit/trc-v8.h"
 
 typedef struct
 {
@@ -26,8 +17,8 @@ typedef struct
 {
   TrcChromeSource *source;
   TrcIntake *intake;
-  TrcStackTree *stacks;
-  GHashTable *profiles; /* Profile, by a key of its pid and id. */
+  TrcV8Profile frames;  /* Has the nodes of "stackFrames". */
+  GHashTable *profiles; /* TrcV8Profile, by a key of its pid and id. */
   GHashTable *pids;     /* A TrcTrack for each tid, or NULL until a sample lacks its pid. */
   TrcArena scratch;
 } Reader;
@@ -48,46 +39,7 @@ notice (const Reader *self, const char *description, guint64 locator)
 static gint64
 to_time (TrcJsonValue value)
 {
-  gint64 time_ns;
-
-  return trc_json_to_scaled (&value, NS_DIGITS, &time_ns, NULL) && trc_time_is_valid (time_ns)
-             ? time_ns
-             : TRC_TIME_NONE;
-}
-
-static gboolean
-is_missing (TrcJsonValue value)
-{
-  return value.kind == TRC_JSON_ABSENT || trc_json_is_null (&value);
-}
-
-/* A reader of nothing, unless @value is of that kind. */
-static TrcJsonReader
-enter (TrcJsonValue value, TrcJsonKind kind)
-{
-  return trc_json_enter (value.kind == kind
-                             ? &value
-                             : &(TrcJsonValue){ kind == TRC_JSON_ARRAY ? "[]" : "{}", 2, kind });
-}
-
-/* An id is the same in quotes and without. */
-static TrcStackNode *
-get_node (Reader *self, guint64 tree, TrcJsonValue id)
-{
-  return is_missing (id)
-             ? NULL
-             : trc_stack_tree_get_node (self->stacks, trc_key_add_text (tree, id.text, id.length));
-}
-
-static const char *
-keep_function (Reader *self, TrcJsonValue name)
-{
-  if (is_missing (name) || name.length == 0)
-    return "(anonymous)";
-
-  name.length = MIN (name.length, TRC_STACK_TREE_MAX_NAME);
-  trc_chrome_make_text (&name, &self->scratch);
-  return trc_stack_tree_keep_name (self->stacks, (TrcChars){ name.text, name.text + name.length });
+  return trc_json_to_time (value, TRC_V8_TIME_SCALE);
 }
 
 static const TrcSignature *
@@ -105,54 +57,17 @@ make_signature (const Reader *self, gint64 pid, gint64 tid, TrcJsonValue name)
                           row, strlen (row), name.text, name.length });
 }
 
-static void
-read_nodes (Reader *self, guint64 tree, TrcJsonValue nodes)
-{
-  TrcJsonValue stated, id;
-
-  for (TrcJsonReader list = enter (nodes, TRC_JSON_ARRAY);
-       trc_json_next_element (&list, &stated, 0);)
-    {
-      TrcStackNode *node = get_node (self, tree, trc_json_get (&stated, "id"));
-      const TrcStackNode *parent = get_node (self, tree, trc_json_get (&stated, "parent"));
-      TrcJsonValue call = trc_json_get (&stated, "callFrame");
-      TrcJsonValue name = trc_json_get (&call, "functionName");
-
-      if (node == NULL)
-        continue;
-
-      node->function = trc_json_is (&name, "(root)") ? "" : keep_function (self, name);
-      node->parent = parent != NULL ? parent : node->parent;
-      for (TrcJsonReader children = enter (trc_json_get (&stated, "children"), TRC_JSON_ARRAY);
-           trc_json_next_element (&children, &id, 0);)
-        if (!is_missing (id))
-          get_node (self, tree, id)->parent = node;
-    }
-}
-
 /* A whole profile has its deltas inside it, and a chunk has them beside it. */
 static void
-read_chunk (Reader *self, Profile *profile, TrcJsonValue data)
+read_chunk (TrcV8Profile *profile, TrcJsonValue data)
 {
-  TrcJsonValue inner = trc_json_get (&data, "cpuProfile"), id, delta;
+  TrcJsonValue inner = trc_json_get (&data, "cpuProfile");
   TrcJsonValue deltas = trc_json_get (&data, "timeDeltas");
-  TrcJsonReader times =
-      enter (is_missing (deltas) ? trc_json_get (&inner, "timeDeltas") : deltas, TRC_JSON_ARRAY);
-  gboolean has_delta = TRUE;
 
-  read_nodes (self, profile->tree, trc_json_get (&inner, "nodes"));
-
-  for (TrcJsonReader ids = enter (trc_json_get (&inner, "samples"), TRC_JSON_ARRAY);
-       trc_json_next_element (&ids, &id, 0);)
-    {
-      TrcTreeSample sample = { locate (self, id.text), get_node (self, profile->tree, id),
-                               profile->signature, TRC_TIME_NONE, 1 };
-
-      has_delta = has_delta && trc_json_next_element (&times, &delta, 0);
-      if (has_delta && to_time (delta) != TRC_TIME_NONE && profile->time_ns != TRC_TIME_NONE)
-        sample.time_ns = profile->time_ns = trc_time_add (profile->time_ns, to_time (delta));
-      trc_stack_tree_add_sample (self->stacks, &sample);
-    }
+  trc_v8_read_nodes (profile, trc_json_get (&inner, "nodes"));
+  trc_v8_read_samples (profile, trc_json_get (&inner, "samples"),
+                       trc_json_is_missing (deltas) ? trc_json_get (&inner, "timeDeltas") : deltas,
+                       TRUE);
 }
 
 static const TrcTrack *
@@ -194,7 +109,7 @@ read_sample (Reader *self, const TrcChromeRecord *record, TrcJsonValue object)
   gint64 pid = trc_chrome_read_id (record, TRC_MEMBER_PID, &self->scratch);
   gint64 tid = read_tid (self, record);
   TrcTreeSample sample = { locate (self, object.text),
-                           get_node (self, 0, trc_json_get (&object, "sf")),
+                           trc_v8_get_node (&self->frames, trc_json_get (&object, "sf")),
                            .time_ns = to_time (trc_chrome_record_get (record, TRC_MEMBER_TS)) };
 
   if (pid == TRC_ID_NONE && tid != TRC_ID_NONE && find_thread (self, tid) != NULL)
@@ -204,7 +119,7 @@ read_sample (Reader *self, const TrcChromeRecord *record, TrcJsonValue object)
 
   trc_chrome_make_text (&name, &self->scratch);
   sample.signature = make_signature (self, pid, tid, name);
-  trc_stack_tree_add_sample (self->stacks, &sample);
+  trc_stack_tree_add_sample (self->source->samples, &sample);
 }
 
 static void
@@ -213,7 +128,7 @@ read_part (Reader *self, const Part *part)
   TrcJsonReader reader = { part->at, self->source->end };
   TrcJsonValue name, args, data, id, inner;
   TrcChromeRecord record;
-  Profile *profile;
+  TrcV8Profile *profile;
   gint64 pid, start_ns;
   gpointer key;
 
@@ -239,23 +154,26 @@ read_part (Reader *self, const Part *part)
     {
       inner = trc_json_is (&name, "CpuProfile") ? trc_json_get (&data, "cpuProfile") : data;
       start_ns = to_time (trc_json_get (&inner, "startTime"));
-      if (!is_missing (trc_json_get (&inner, "head")))
+      if (!trc_json_is_missing (trc_json_get (&inner, "head")))
         notice (self, _ ("Some samples are in an unknown form, and are only listed"),
                 locate (self, part->at));
 
       /* Chunks come on another thread, so without its start a profile has no thread and no times.
        */
-      profile = g_new (Profile, 1);
+      profile = g_new (TrcV8Profile, 1);
       *profile =
-          (Profile){ trc_key_add (1, locate (self, part->at)),
-                     make_signature (self, pid,
-                                     part->is_chunk ? TRC_ID_NONE : read_tid (self, &record),
-                                     (TrcJsonValue){ "" }),
-                     start_ns != TRC_TIME_NONE || part->is_chunk ? start_ns : part->time_ns };
+          (TrcV8Profile){ self->frames.stacks,
+                          self->source->text,
+                          &self->scratch,
+                          trc_key_add (1, locate (self, part->at)),
+                          make_signature (self, pid,
+                                          part->is_chunk ? TRC_ID_NONE : read_tid (self, &record),
+                                          (TrcJsonValue){ "" }),
+                          start_ns != TRC_TIME_NONE || part->is_chunk ? start_ns : part->time_ns };
       g_hash_table_insert (self->profiles, key, profile);
     }
 
-  read_chunk (self, profile, data);
+  read_chunk (profile, data);
 }
 
 static int
@@ -302,13 +220,13 @@ read_stack_frames (Reader *self, TrcJsonValue frames)
 {
   TrcJsonValue id, frame;
 
-  for (TrcJsonReader list = enter (frames, TRC_JSON_OBJECT);
+  for (TrcJsonReader list = trc_json_enter_kind (frames, TRC_JSON_OBJECT);
        trc_json_next_member (&list, &id, &frame, 0); trc_arena_reset (&self->scratch))
     {
-      TrcStackNode *node = get_node (self, 0, id);
+      TrcStackNode *node = trc_v8_get_node (&self->frames, id);
 
-      node->function = keep_function (self, trc_json_get (&frame, "name"));
-      node->parent = get_node (self, 0, trc_json_get (&frame, "parent"));
+      node->function = trc_v8_keep_function (&self->frames, trc_json_get (&frame, "name"));
+      node->parent = trc_v8_get_node (&self->frames, trc_json_get (&frame, "parent"));
     }
 }
 
@@ -318,7 +236,7 @@ read_sample_list (Reader *self, TrcJsonValue samples)
   TrcChromeRecord record;
   TrcJsonValue object;
 
-  for (TrcJsonReader list = enter (samples, TRC_JSON_ARRAY);
+  for (TrcJsonReader list = trc_json_enter_kind (samples, TRC_JSON_ARRAY);
        trc_json_next_element (&list, &object, 0) &&
        !g_cancellable_is_cancelled (self->intake->cancellable);
        trc_arena_reset (&self->scratch))
@@ -360,13 +278,14 @@ trc_chrome_read_samples (TrcChromeSource *source,
   if (profiles->len == 0 && list.kind != TRC_JSON_ARRAY)
     return;
 
-  source->samples = self.stacks = trc_stack_tree_new ();
+  source->samples = trc_stack_tree_new ();
+  self.frames = (TrcV8Profile){ source->samples, source->text, &self.scratch };
   self.profiles = g_hash_table_new_full (NULL, NULL, NULL, g_free);
 
   read_stack_frames (&self, find_member (source, keys, TRC_CHROME_STACK_FRAMES_KEY));
   read_sample_list (&self, list);
   read_profiles (&self, profiles);
-  trc_stack_tree_send (self.stacks, source->parent.trace, intake);
+  trc_stack_tree_send (source->samples, source->parent.trace, intake);
 
   g_hash_table_unref (self.profiles);
   g_clear_pointer (&self.pids, g_hash_table_unref);

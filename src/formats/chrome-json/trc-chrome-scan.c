@@ -6,8 +6,10 @@
 
 #include "formats/chrome-json/trc-chrome-fast-path.h"
 #include "formats/chrome-json/trc-chrome-limits.h"
+#include "formats/chrome-json/trc-chrome-mend.h"
 #include "formats/chrome-json/trc-chrome-samples.h"
 #include "formats/chrome-json/trc-chrome-search.h"
+#include "formats/kit/trc-lines.h"
 
 #define PIECE_SIZE ((gsize) 4 << 20)
 
@@ -42,18 +44,46 @@ give_up_if_short_sighted (Piece *self)
   return self->has_given_up;
 }
 
+/* Takes the events from @at on that can be mended, and returns the first that cannot. None may
+ * reach into @next, which is whole, or it would be two that have run together. */
+static const char *
+take_mended_events (Piece *self, const char *at, const char *next)
+{
+  for (;;)
+    {
+      TrcJsonReader after = { .end = next };
+      TrcJsonValue event = trc_chrome_mend (at, next, &self->scanner.scratch, &after.at);
+      TrcChromeRecord record;
+
+      if (event.kind != TRC_JSON_OBJECT)
+        return at;
+
+      trc_chrome_record_read (&record, &(TrcJsonReader){ event.text, event.text + event.length });
+      trc_chrome_report (&self->scanner,
+                         _ ("A member of an event is not valid JSON, and was taken as text"), at,
+                         0);
+      trc_chrome_take_event (&self->scanner, &record, at);
+      trc_json_peek_past_commas (&after);
+      at = after.at;
+    }
+}
+
 /* Reports what begins at @at and could not be read, and returns the next event. Events that the
  * damage has swallowed are found again. */
 static const char *
 skip_damage (Piece *self, const char *at, const TrcJsonReader *reader)
 {
-  const char *end = self->horizon, *next;
+  const char *end = self->horizon, *next, *rest;
 
   if (give_up_if_short_sighted (self))
     return end;
 
   next = trc_chrome_find_event (trc_chrome_credit_pay (self->credit, at, reader->at), end, end,
                                 self->credit);
+
+  rest = reader->is_too_deep ? at : take_mended_events (self, at, next);
+  if (rest > at)
+    return rest;
 
   if (reader->is_too_deep)
     trc_chrome_report_depth (&self->scanner, at, (gsize) (next - at));
@@ -218,7 +248,7 @@ take_item (Piece *self, const char *at, TrcChromeFastPath *fast_path)
 
   if (G_UNLIKELY (*at != '{'))
     {
-      if (*at == '[')
+      if (*at == '[' || *at == ']')
         return walk_outside (self, at);
       if (!skip_stranger (self, &reader))
         return skip_damage (self, at, &reader);
@@ -300,6 +330,10 @@ trc_chrome_scan (TrcSource *source, TrcIntake *intake)
   g_autoptr (GPtrArray) profiles = g_ptr_array_new ();
   g_autoptr (GPtrArray) surroundings = g_ptr_array_new ();
   GPtrArray *by_type[TRC_CHROME_N_DEFERRALS] = { descriptions, profiles, surroundings };
+
+  if (self->begin > trc_get_file_text (source->bytes).begin)
+    trc_problems_add_notice (intake->problems, source->trace->name,
+                             _ ("Other JSON before the trace was skipped"), 0);
 
   trc_scan_records (&(TrcScan){ source, intake, &credit, sizeof (Piece), NULL, deferred }, &funcs,
                     source->bytes, &offset, size);

@@ -45,11 +45,9 @@ trc_chrome_set_roles (const TrcChromeSource *self, TrcRoleTable *roles)
         trc_role_table_set (roles, trc_source_get_class (&self->parent, i), variant, &role);
       }
 
-  /* V8 also samples a thread that is idle, so these do not show that it was running. */
   for (TrcSampleUnit unit = 0; unit < TRC_N_SAMPLE_UNITS; unit++)
-    trc_role_table_set (roles, trc_source_get_class (&self->parent, TRC_CHROME_SAMPLE), unit,
-                        &(TrcRole){ TRC_ROLE_OCCURRENCE, .stack_path = TRC_CHROME_FUNCTIONS_KEY,
-                                    .weight_path = trc_sample_unit_words[unit], .unit = unit });
+    trc_stack_tree_set_role (roles, trc_source_get_class (&self->parent, TRC_CHROME_SAMPLE), unit,
+                             unit);
 }
 
 static TrcJsonReader
@@ -142,6 +140,34 @@ find_form (TrcJsonReader reader, TrcChromeForm *form)
          find_early_event (reader, REACH) != NULL;
 }
 
+/* A program may print lines of JSON before its trace. Steps over those until one begins. */
+static gboolean
+find_trace (TrcJsonReader *reader, TrcChromeForm *form)
+{
+  TrcJsonValue line;
+
+  if (find_form (*reader, form))
+    return TRUE;
+
+  for (const char *first = reader->at; reader->at - first < REACH &&
+                                       trc_json_peek (reader) == '{' &&
+                                       trc_json_read_value (reader, &line, FALSE, 0);)
+    {
+      TrcJsonReader next = *reader;
+      TrcChromeRecord record;
+
+      if (trc_json_peek (&next) != '{')
+        return next.at < next.end && find_early_event (next, HEADLESS_REACH) != NULL &&
+               find_form (next, form);
+
+      trc_chrome_record_read (&record, &next);
+      if (record.is_wrapper || trc_chrome_record_is_event (&record))
+        return find_form (*reader, form);
+    }
+
+  return FALSE;
+}
+
 static TrcSource *
 open_source (const TrcInput *input, GError **error)
 {
@@ -151,7 +177,7 @@ open_source (const TrcInput *input, GError **error)
   TrcChromeSource *self;
   TrcChromeForm form;
 
-  if (!find_form (reader, &form))
+  if (!find_trace (&reader, &form))
     {
       g_set_error_literal (
           error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,

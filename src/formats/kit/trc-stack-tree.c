@@ -6,6 +6,8 @@
 #include "formats/kit/trc-members.h"
 #include "ir/trc-profile.h"
 
+#define IDLE_FUNCTION "(idle)"
+
 struct _TrcStackTree
 {
   GArray *samples; /* By locator, once they are sent. */
@@ -51,6 +53,17 @@ void
 trc_stack_tree_add_sample (TrcStackTree *self, const TrcTreeSample *sample)
 {
   g_array_append_vals (self->samples, sample, 1);
+}
+
+void
+trc_stack_tree_set_role (TrcRoleTable *roles,
+                         const TrcEventClass *event_class,
+                         guint variant,
+                         TrcSampleUnit unit)
+{
+  trc_role_table_set (roles, event_class, variant,
+                      &(TrcRole){ TRC_ROLE_OCCURRENCE, .stack_path = TRC_STACK_TREE_STACK_KEY,
+                                  .weight_path = trc_sample_unit_words[unit], .unit = unit });
 }
 
 /* Each node is looked at for the first sample that has it. The limit also ends a circle. */
@@ -99,7 +112,7 @@ trc_stack_tree_send (TrcStackTree *self, const TrcTrace *trace, TrcIntake *intak
       const TrcTreeSample *sample = &g_array_index (self->samples, TrcTreeSample, i);
 
       check_stack (sample, trace->name, intake->problems);
-      if (sample->time_ns == TRC_TIME_NONE)
+      if (sample->time_ns == TRC_TIME_NONE && !sample->is_sum)
         trc_problems_add_notice (intake->problems, trace->name,
                                  _ ("Some stack samples have no time, and are in no range"),
                                  sample->locator);
@@ -110,32 +123,61 @@ trc_stack_tree_send (TrcStackTree *self, const TrcTrace *trace, TrcIntake *intak
   g_ptr_array_add (intake->segments, batch.segment);
 }
 
-gboolean
-trc_stack_tree_decode (const TrcStackTree *self, guint64 locator, TrcEvent *event)
+static const TrcTreeSample *
+find_sample (const TrcStackTree *self, guint64 locator)
 {
   const TrcTreeSample *sample =
       self != NULL ? TRC_FIND_LATEST (self->samples, TrcTreeSample, locator) : NULL;
+
+  return sample != NULL && sample->locator == locator ? sample : NULL;
+}
+
+gboolean
+trc_stack_tree_decode (const TrcStackTree *self, guint64 locator, TrcEvent *event)
+{
+  const TrcTreeSample *sample = find_sample (self, locator);
   const TrcStackNode *node;
   TrcField *functions;
   TrcMembers payload;
   guint depth, length = 0;
 
-  if (sample == NULL || sample->locator != locator)
+  if (sample == NULL)
     return FALSE;
 
   node = sample->node;
   depth = node != NULL ? MIN (node->depth, TRC_STACK_TREE_MAX_DEPTH) : 0;
   payload = trc_members_begin (event, TRC_SCOPE_PAYLOAD);
-  functions = trc_members_add_array (&payload, TRC_STACK_TREE_STACK_KEY, depth);
+  functions = trc_members_add_array (&payload, TRC_STACK_TREE_STACK_KEY, depth + sample->is_idle);
   for (guint i = 0; i < depth; i++, node = node->parent)
     {
       const char *function = node->function != NULL ? node->function : TRC_UNKNOWN_FUNCTION;
 
-      if (*function != '\0')
+      if (node->address != 0)
+        trc_field_set_unsigned (&functions[length++], node->address);
+      else if (*function != '\0')
         trc_field_set_string (&functions[length++], payload.arena, function, strlen (function));
     }
 
+  if (sample->is_idle)
+    trc_field_set_string (&functions[length++], payload.arena, IDLE_FUNCTION,
+                          strlen (IDLE_FUNCTION));
+
   payload.structure->children[0].length = length;
-  trc_members_add_integer (&payload, trc_sample_unit_words[TRC_UNIT_SAMPLES], sample->weight);
+  trc_members_add_integer (&payload, trc_sample_unit_words[sample->unit], sample->weight);
+  if (sample->period_ns > 0)
+    trc_members_add_integer (&payload, "period_ns", sample->period_ns);
   return TRUE;
+}
+
+guint64
+trc_stack_tree_hash (const TrcStackTree *self, guint64 locator, gint64 *weight)
+{
+  const TrcTreeSample *sample = find_sample (self, locator);
+
+  if (sample == NULL || sample->weight <= 0)
+    return 0;
+
+  *weight = sample->weight;
+  return trc_key_add (trc_key_add (1, (guintptr) sample->node),
+                      (guint64) sample->period_ns << 1 | sample->is_idle);
 }

@@ -19,6 +19,7 @@ typedef struct _TrcStackNode
   guint64 key;
   const struct _TrcStackNode *parent;
   const char *function; /* NULL until it is defined, and "" for a node that stacks leave out. */
+  guint64 address;      /* If not 0, stacks have this in place of the function. */
   guint depth;          /* 0 until a sample has it. */
 } TrcStackNode;
 
@@ -29,6 +30,10 @@ typedef struct
   const TrcSignature *signature;
   gint64 time_ns;
   gint64 weight;
+  guint32 period_ns; /* The time that it stands for, or 0 to have that measured. */
+  guint unit : 8;    /* A TrcSampleUnit. */
+  guint is_sum : 1;  /* It stands for many samples, so it needs no time. */
+  guint is_idle : 1; /* Its thread was not running. Its stack then lies under "(idle)". */
 } TrcTreeSample;
 
 /* One thread fills it. */
@@ -44,8 +49,18 @@ const char *trc_stack_tree_keep_name (TrcStackTree *self, TrcChars name);
 
 void trc_stack_tree_add_sample (TrcStackTree *self, const TrcTreeSample *sample);
 
+/* Gives the samples of a class their role. They do not show that their thread was running, since
+ * many profilers also sample one that sleeps. */
+void trc_stack_tree_set_role (TrcRoleTable *roles,
+                              const TrcEventClass *event_class,
+                              guint variant,
+                              TrcSampleUnit unit);
+
 /* Ends the filling. It sends the samples, and reports those with a faulty stack or no time. */
 void trc_stack_tree_send (TrcStackTree *self, const TrcTrace *trace, TrcIntake *intake);
 
 /* Adds the payload of the sample at @locator. Returns FALSE if there is none. @self may be NULL. */
 gboolean trc_stack_tree_decode (const TrcStackTree *self, guint64 locator, TrcEvent *event);
+
+/* For the hash_sample() of a format. */
+guint64 trc_stack_tree_hash (const TrcStackTree *self, guint64 locator, gint64 *weight);

@@ -14,6 +14,7 @@ typedef struct
 {
   TrcEventId event;
   TrcLinkType type;
+  gboolean has_arrived; /* Of one that leaves. */
   const guint64 *key;
 } Point;
 
@@ -75,7 +76,8 @@ list_points (const TrcStore *store)
 
         if (link->type != TRC_LINK_TRACK && store->chunks[i].times_ns[link->slot] != TRC_TIME_NONE)
           g_array_append_vals (
-              points, &(Point){ trc_event_id_new (i, link->slot), link->type, &link->key }, 1);
+              points, &(Point){ trc_event_id_new (i, link->slot), link->type, FALSE, &link->key },
+              1);
       }
 
   return points;
@@ -96,6 +98,18 @@ get_open_flows (const TrcStore *store, GHashTable *by_trace, TrcEventId event)
   return open;
 }
 
+/* Whether the event of @point, which arrives, also leaves with that key. */
+static gboolean
+passes_on (const GArray *points, const Point *point)
+{
+  const Point *next = point + 1;
+
+  return next < (const Point *) points->data + points->len && next->event == point->event &&
+         next->type == TRC_LINK_LEAVES && *next->key == *point->key;
+}
+
+/* A start serves each of its receivers, as one launch does many kernels. But once it has had one, a
+ * point that leads on begins a new flow, since ids are used again. */
 void
 trc_flows_join (GArray *flows, const TrcStore *store, GCancellable *cancellable)
 {
@@ -111,12 +125,20 @@ trc_flows_join (GArray *flows, const TrcStore *store, GCancellable *cancellable)
       GHashTable *open = get_open_flows (store, by_trace, point->event);
 
       if (point->type == TRC_LINK_LEAVES)
-        g_hash_table_insert (open, (gpointer) point->key, point);
-      else if (g_hash_table_steal_extended (open, point->key, NULL, (gpointer *) &start))
-        g_array_append_vals (flows,
-                             &(TrcFlow){ { { start->event }, { point->event } },
-                                         .leads_to_next = point->type == TRC_LINK_ARRIVES_AT_NEXT },
-                             1);
+        {
+          g_hash_table_insert (open, (gpointer) point->key, point);
+          continue;
+        }
+
+      start = g_hash_table_lookup (open, point->key);
+      if (start == NULL || (start->has_arrived && passes_on (points, point)))
+        continue;
+
+      start->has_arrived = TRUE;
+      g_array_append_vals (flows,
+                           &(TrcFlow){ { { start->event }, { point->event } },
+                                       .leads_to_next = point->type == TRC_LINK_ARRIVES_AT_NEXT },
+                           1);
     }
 }
 

@@ -2,6 +2,10 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-text.h"
+
+#define MAX_TYPE_CHARS 24
+
 static const struct
 {
   TrcWeight weight;
@@ -33,6 +37,7 @@ struct _TrcCallsBar
   TrcWeight weight;
   TrcWeight listed[G_N_ELEMENTS (choices)];
   const char *cpu_title; /* Or NULL. */
+  GArray *types;         /* TrcSampleType, or NULL if weights are offered. */
   gboolean is_setting;
 };
 
@@ -62,7 +67,8 @@ weight_chosen_cb (TrcCallsBar *self)
   if (self->is_setting || position == GTK_INVALID_LIST_POSITION)
     return;
 
-  self->weight = self->listed[position];
+  if (self->types == NULL)
+    self->weight = self->listed[position];
   emit_changed (self);
 }
 
@@ -71,6 +77,9 @@ list_weights (TrcCallsBar *self)
 {
   g_autoptr (GtkStringList) titles = gtk_string_list_new (NULL);
   guint length = 0, position = 0;
+
+  if (self->types != NULL)
+    return;
 
   for (gsize i = 0; i < G_N_ELEMENTS (choices); i++)
     {
@@ -92,10 +101,19 @@ list_weights (TrcCallsBar *self)
 }
 
 static void
+trc_calls_bar_finalize (GObject *object)
+{
+  g_clear_pointer (&TRC_CALLS_BAR (object)->types, g_array_unref);
+
+  G_OBJECT_CLASS (trc_calls_bar_parent_class)->finalize (object);
+}
+
+static void
 trc_calls_bar_class_init (TrcCallsBarClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = trc_calls_bar_finalize;
   changed_signal = g_signal_new ("changed", TRC_TYPE_CALLS_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                  NULL, G_TYPE_NONE, 0);
 
@@ -141,6 +159,40 @@ trc_calls_bar_offer_weights (TrcCallsBar *self, guint weights)
     self->weight = trc_choose_weight (weights);
   self->weights = weights;
   list_weights (self);
+}
+
+void
+trc_calls_bar_offer_sample_types (TrcCallsBar *self, GArray *types)
+{
+  g_autoptr (GtkStringList) titles = gtk_string_list_new (NULL);
+  g_autoptr (GArray) offered = types;
+  guint position = 0;
+
+  if (types->len == 0)
+    return;
+
+  for (guint i = 0; i < types->len; i++)
+    {
+      const TrcSampleType *type = &g_array_index (types, TrcSampleType, i);
+
+      gtk_string_list_take (titles, trc_text_to_line (type->name, MAX_TYPE_CHARS));
+      position = type == trc_sample_types_find (types, NULL) ? i : position;
+    }
+
+  self->types = g_steal_pointer (&offered);
+  self->is_setting = TRUE;
+  gtk_drop_down_set_model (self->weight_chooser, G_LIST_MODEL (titles));
+  gtk_drop_down_set_selected (self->weight_chooser, position);
+  self->is_setting = FALSE;
+  gtk_widget_set_visible (GTK_WIDGET (self->weight_chooser), TRUE);
+}
+
+const TrcSampleType *
+trc_calls_bar_get_sample_type (TrcCallsBar *self)
+{
+  return self->types != NULL ? &g_array_index (self->types, TrcSampleType,
+                                               gtk_drop_down_get_selected (self->weight_chooser))
+                             : NULL;
 }
 
 void

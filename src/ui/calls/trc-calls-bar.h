@@ -5,7 +5,7 @@
 
 #include <adwaita.h>
 
-#include "analysis/calls/trc-weight.h"
+#include "analysis/calls/trc-sample-types.h"
 
 typedef enum
 {
@@ -25,6 +25,13 @@ void trc_calls_bar_set_orientation (TrcCallsBar *self, GtkOrientation orientatio
 
 /* @weights is from trc_find_weights(). The choice stays if it is among them. */
 void trc_calls_bar_offer_weights (TrcCallsBar *self, guint weights);
+
+/* Takes over @types, which must last. Unless it is empty, they are offered in place of the weights.
+ */
+void trc_calls_bar_offer_sample_types (TrcCallsBar *self, GArray *types);
+
+/* Returns NULL if weights are offered. */
+const TrcSampleType *trc_calls_bar_get_sample_type (TrcCallsBar *self);
 
 /* Gives TRC_WEIGHT_CPU another name, which must last. */
 void trc_calls_bar_set_cpu_title (TrcCallsBar *self, const char *title);

@@ -82,7 +82,8 @@ run_job (gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  if (job->options.weight == TRC_WEIGHT_BYTES || job->options.weight == TRC_WEIGHT_UNFREED)
+  if (job->options.sample_type == NULL &&
+      (job->options.weight == TRC_WEIGHT_BYTES || job->options.weight == TRC_WEIGHT_UNFREED))
     {
       if (job->heap == NULL)
         job->heap = trc_heap_new (job->model, cancellable);
@@ -90,7 +91,8 @@ run_job (gpointer data, GCancellable *cancellable)
         return;
 
       job->options.heap = job->heap;
-      job->curve = trc_heap_dup_curve (job->heap, job->model, &job->selection);
+      if (trc_model_has_time (job->model))
+        job->curve = trc_heap_dup_curve (job->heap, job->model, &job->selection);
     }
 
   job->flame =
@@ -244,6 +246,7 @@ static void
 start_job (TrcCallsPage *self, gboolean is_catching_up)
 {
   static const TrcWork work = { "Merge stacks", run_job, finish_job, free_job };
+  const TrcSampleType *type = trc_calls_bar_get_sample_type (self->bar);
   Job *job;
 
   if (!trc_page_begin_update (TRC_PAGE (self)))
@@ -254,6 +257,11 @@ start_job (TrcCallsPage *self, gboolean is_catching_up)
   job->selection = trc_selection_copy (trc_session_get_selection (self->session));
   job->options = (TrcFlameOptions){ trc_calls_bar_get_weight (self->bar),
                                     trc_calls_bar_is_bottom_up (self->bar) };
+  if (type != NULL)
+    {
+      job->options.weight = type->weight;
+      job->options.sample_type = type->name;
+    }
   job->view = trc_calls_bar_get_view (self->bar);
   job->chosen = g_strdupv (self->chosen);
   job->is_catching_up = is_catching_up;
@@ -509,6 +517,8 @@ trc_calls_page_new (TrcSession *session)
   self->session = g_object_ref (session);
   trc_heap_view_set_session (self->heap_view, session);
   trc_calls_bar_offer_weights (self->bar, trc_find_weights (trc_session_get_model (session)));
+  trc_calls_bar_offer_sample_types (self->bar,
+                                    trc_list_sample_types (trc_session_get_model (session)));
   follow_selected_frame (self);
 
   g_signal_connect_swapped (session, "selection-changed", G_CALLBACK (selection_changed_cb), self);

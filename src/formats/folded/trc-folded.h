@@ -1,0 +1,5 @@
+#pragma once
+
+#include "ir/trc-source.h"
+
+extern const TrcFormat trc_folded_format;
