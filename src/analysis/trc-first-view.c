@@ -85,6 +85,8 @@ trc_choose_first_view (const TrcModel *model)
 gboolean
 trc_is_profile (const TrcModel *model)
 {
+  guint units = trc_find_sample_units (model->marks.store, model->roles);
+
   for (guint i = 0; i < model->rows->len; i++)
     {
       const TrcRow *row = model->rows->pdata[i];
@@ -94,5 +96,5 @@ trc_is_profile (const TrcModel *model)
         return FALSE;
     }
 
-  return (trc_find_sample_units (model->marks.store, model->roles) & 1u << TRC_UNIT_SAMPLES) != 0;
+  return (units & 1u << TRC_UNIT_SAMPLES) != 0 || (units != 0 && !trc_model_has_time (model));
 }

@@ -218,7 +218,7 @@ hash_group (const TrcSampleGroup *group, const TrcField *field)
   key = trc_key_add (trc_key_add (key, (guint64) group->tid), (guint64) group->period_ns);
   for (guint i = 0; i < field->length; i++)
     {
-      const TrcField *element = &field->children[i];
+      const TrcField *element = trc_stack_get_element (field, i);
 
       if (element->type == TRC_FIELD_UNSIGNED || element->type == TRC_FIELD_SIGNED)
         key = trc_key_add (key, element->unsigned_value);

@@ -12,8 +12,8 @@ typedef enum
   TRC_MESSAGE_DISCARDED_PACKETS,
 } TrcMessageType;
 
-/* A flow arrives if its key is open, which closes the key; leaving opens it. Each end is at the
- * mark that its event begins, or else at the innermost mark around it on its track. */
+/* Flows arrive from the latest event that left with their key. Each end is at the mark that its
+ * event begins, or else at the innermost mark around it on its track. */
 typedef enum
 {
   TRC_LINK_TRACK, /* The async track of an event whose role is async. */

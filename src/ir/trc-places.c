@@ -199,17 +199,18 @@ is_marker (const TrcField *element)
 TrcCodeAddress
 trc_stack_get_address (const TrcEvent *event, const TrcField *stack, guint index)
 {
-  const TrcField *element = &stack->children[index];
+  const TrcField *element = trc_stack_get_element (stack, index);
 
   return (TrcCodeAddress){ event->signature->track->pid,
                            is_address (element) ? element->unsigned_value : 0,
-                           index > 0 && !is_marker (element - 1), event->clock.time_ns };
+                           index > 0 && !is_marker (trc_stack_get_element (stack, index - 1)),
+                           event->clock.time_ns };
 }
 
 const TrcPlace *
 trc_places_find (TrcPlaces *self, const TrcEvent *event, const TrcField *stack, guint index)
 {
-  const TrcField *element = &stack->children[index];
+  const TrcField *element = trc_stack_get_element (stack, index);
 
   if (is_marker (element) || (element->type == TRC_FIELD_STRING && *element->string == '\0'))
     return NULL;

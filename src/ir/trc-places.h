@@ -13,6 +13,16 @@ typedef struct
   TrcCallSite functions[]; /* The outermost first. They have no caller or depth. */
 } TrcPlace;
 
+/* CTF holds a stack of both addresses and names as variants. */
+static inline const TrcField *
+trc_stack_get_element (const TrcField *stack, guint index)
+{
+  const TrcField *element = &stack->children[index];
+
+  return G_UNLIKELY (element->type == TRC_FIELD_VARIANT && element->length > 0) ? element->children
+                                                                                : element;
+}
+
 typedef struct _TrcPlaces TrcPlaces;
 
 /* @store and @roles must outlast it. */

@@ -6,7 +6,8 @@
 /* The median of so many is exact enough. */
 #define MAX_GAPS 4096
 
-/* The samples of one trace, class and name. */
+/* The samples of one trace and name. Converting may have split their class by the shapes of its
+ * fields. */
 typedef struct
 {
   GHashTable *latest; /* By process and thread: the latest event, plus one. */
@@ -32,9 +33,8 @@ ensure_kind (GHashTable *kinds,
              const TrcRoleTable *roles)
 {
   TrcRoleType type = trc_role_table_lookup (roles, signature)->type;
-  gpointer key = GSIZE_TO_POINTER (trc_key_add (
-      trc_key_add ((guintptr) signature->track->trace, (guintptr) signature->event_class),
-      (guintptr) signature->name));
+  gpointer key = GSIZE_TO_POINTER (trc_key_add (trc_key_add (0, (guintptr) signature->track->trace),
+                                                (guintptr) signature->name));
   Kind *kind;
 
   if (group->unit != TRC_UNIT_SAMPLES || group->period_ns != 0 || !group->has_time ||

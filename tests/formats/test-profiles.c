@@ -219,9 +219,22 @@ test_a_processed_profile_is_read_in_each_shape (void **state)
   check_json (processed, samples, "");
   check_changed (processed, "0],'length':3", "0],'length':4", samples, "as many rows");
   check_json ("{'meta':{'preprocessedProfileVersion':20},'threads':[{'pid':7,'tid':8,"
-              "'libs':[{'path':'/opt/app'}],'samples':{'stack':[1],'time':[2]},"
+              "'libs':[{'path':'/opt/app','start':8,'end':9},{'path':'/"
+              "b','start':1,'end':2}],'samples':{'stack':[1],'time':[2]},"
               "'stackTable':{'frame':[0,1],'prefix':[null,0]}," PROCESSED_FUNCTIONS "}]}",
               "2000000 8 1 main;app+0x20\n", "");
+}
+
+static void
+test_a_stack_of_names_and_addresses_survives_ctf (void **state)
+{
+  g_autoptr (TrcFolder) folder = trc_folder_new ();
+  g_autofree char *json = g_strdelimit (g_strdup (gecko), "'", '"');
+
+  trc_folder_write (folder, "t", json, -1);
+  g_free (trc_folder_run_ok (
+      folder, "$TRACERY_CLI convert --to ctf -o c t\n"
+              "cmp <($TRACERY_CLI samples --json c) <($TRACERY_CLI samples --json t)"));
 }
 
 static void
@@ -410,6 +423,7 @@ main (void)
     cmocka_unit_test (test_a_gecko_profile_is_read_with_its_processes),
     cmocka_unit_test (test_old_gecko_profiles_are_read),
     cmocka_unit_test (test_a_processed_profile_is_read_in_each_shape),
+    cmocka_unit_test (test_a_stack_of_names_and_addresses_survives_ctf),
     cmocka_unit_test (test_pprof_weighs_by_its_default_type),
     cmocka_unit_test (test_each_sample_type_has_its_unit),
     cmocka_unit_test (test_the_command_line_chooses_a_sample_type),

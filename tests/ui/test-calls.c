@@ -145,6 +145,24 @@ test_it_follows_a_frame_and_shows_what_another_page_asks_for (void **state)
 }
 
 static void
+test_a_profile_of_sums_opens_on_its_calls_and_offers_each_type (void **state)
+{
+  /* A pprof profile with one sample, of 3 objects and 9 bytes. */
+  static const char bytes[] = "\x0a\x02\x08\x01\x0a\x04\x08\x02\x10\x02\x12\x04\x10\x03\x10\x09"
+                              "\x32\x00\x32\x07objects\x32\x05"
+                              "bytes";
+  TrcFlameView *view;
+
+  trc_driver_open (*state, trc_test_save ("heap.pprof", bytes, sizeof bytes - 1));
+  view = trc_driver_find (*state, TRC_TYPE_FLAME_VIEW);
+  assert_true (gtk_widget_get_mapped (GTK_WIDGET (view)));
+  assert_int_equal (trc_flame_view_get_flame (view)->nodes[0].total, 9);
+
+  choose_weight (*state, 0);
+  assert_int_equal (trc_flame_view_get_flame (view)->nodes[0].total, 3);
+}
+
+static void
 test_the_chosen_function_goes_from_view_to_view (void **state)
 {
   GtkWidget *tree, *list;
@@ -210,6 +228,7 @@ main (void)
     WINDOW_TEST (test_a_box_leads_to_its_longest_mark_and_can_be_widened),
     WINDOW_TEST (test_samples_allocations_and_leaks_have_a_graph_each),
     WINDOW_TEST (test_it_follows_a_frame_and_shows_what_another_page_asks_for),
+    WINDOW_TEST (test_a_profile_of_sums_opens_on_its_calls_and_offers_each_type),
     WINDOW_TEST (test_the_chosen_function_goes_from_view_to_view),
     WINDOW_TEST (test_a_comparison_names_the_function_that_grew),
     WINDOW_TEST (test_it_follows_the_range_and_turns_over),

@@ -2,16 +2,15 @@
 
 #include "ir/trc-sample-values.h"
 
-/* Returns the TrcMemberClass of each, or NULL. */
-static const GArray *
-get_values (const TrcEventClass *event_class)
+/* Looks in the payload. May return NULL. */
+static const TrcFieldClass *
+find_member (const TrcEventClass *event_class, const char *name)
 {
   const TrcFieldClass *payload = trc_event_class_get_scope (event_class, TRC_SCOPE_PAYLOAD);
 
   for (guint i = 0; payload != NULL && payload->members != NULL && i < payload->members->len; i++)
-    if (g_str_equal (g_array_index (payload->members, TrcMemberClass, i).name,
-                     TRC_SAMPLE_VALUES_KEY))
-      return g_array_index (payload->members, TrcMemberClass, i).field_class->members;
+    if (g_str_equal (g_array_index (payload->members, TrcMemberClass, i).name, name))
+      return g_array_index (payload->members, TrcMemberClass, i).field_class;
 
   return NULL;
 }
@@ -29,6 +28,17 @@ find_weight (const TrcMemberClass *value)
     return TRC_WEIGHT_CPU;
 
   return g_str_has_prefix (value->name, "sample") ? TRC_WEIGHT_SAMPLES : TRC_WEIGHT_COUNT;
+}
+
+/* CTF keeps the values, but not their units. */
+static gboolean
+has_lost_units (const TrcEventClass *event_class, const GArray *values, const TrcRole *role)
+{
+  for (guint i = 0; i < values->len; i++)
+    if (!trc_sample_value_has_unit (&g_array_index (values, TrcMemberClass, i), NULL))
+      return FALSE;
+
+  return role->unit != TRC_UNIT_SAMPLES || find_member (event_class, "period_ns") != NULL;
 }
 
 static void
@@ -57,11 +67,12 @@ trc_list_sample_types (const TrcModel *model)
     {
       const TrcSignature *signature = signatures->pdata[i];
       const TrcRole *role = trc_role_table_lookup (model->roles, signature);
-      const GArray *values = role->stack_path != NULL ? get_values (signature->event_class) : NULL;
+      const TrcFieldClass *values = find_member (signature->event_class, TRC_SAMPLE_VALUES_KEY);
 
-      if (values == NULL)
+      if (role->stack_path == NULL || values == NULL || values->members == NULL ||
+          has_lost_units (signature->event_class, values->members, role))
         return g_array_set_size (types, 0);
-      add_types (types, values, role);
+      add_types (types, values->members, role);
     }
 
   return types;

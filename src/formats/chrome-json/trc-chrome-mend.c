@@ -1,6 +1,7 @@
 #include "formats/chrome-json/trc-chrome-mend.h"
 
 #define MAX_EVENT_SIZE (64 * 1024)
+#define MAX_FAULTS 16
 #define MAX_KEY_LENGTH 256
 
 /* The event, its args, and an object in them. What lies deeper is mended as a whole. */
@@ -90,7 +91,7 @@ copy_value (TrcJsonReader *reader, GString *out)
 
 /* A member that comes twice shows that two events have run into one. */
 static gboolean
-mend_object (TrcJsonReader *reader, GString *out, guint depth)
+mend_object (TrcJsonReader *reader, GString *out, guint depth, guint *n_faults)
 {
   guint seen = 0;
 
@@ -110,9 +111,10 @@ mend_object (TrcJsonReader *reader, GString *out, guint depth)
       if (copy_value (reader, out))
         continue;
 
-      if ((bit & VITAL_MEMBERS) != 0 || (trc_json_peek (reader) == '{' && depth < MAX_DEPTH
-                                             ? !mend_object (reader, out, depth + 1)
-                                             : !mend_value (reader, out)))
+      if ((bit & VITAL_MEMBERS) != 0 || ++*n_faults > MAX_FAULTS ||
+          (trc_json_peek (reader) == '{' && depth < MAX_DEPTH
+               ? !mend_object (reader, out, depth + 1, n_faults)
+               : !mend_value (reader, out)))
         return FALSE;
     }
 }
@@ -137,7 +139,7 @@ trc_chrome_mend (const char *at, const char *end, TrcArena *arena, const char **
   TrcJsonReader reader = { at, at + MIN (MAX_EVENT_SIZE, end - at) };
   g_autoptr (GString) out = g_string_new (NULL);
 
-  if (at == end || *at != '{' || !mend_object (&reader, out, 1) || !is_sound (out))
+  if (at == end || *at != '{' || !mend_object (&reader, out, 1, &(guint){ 0 }) || !is_sound (out))
     return (TrcJsonValue){ "" };
 
   *next = reader.at;

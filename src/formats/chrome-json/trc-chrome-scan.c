@@ -24,7 +24,8 @@
 typedef struct
 {
   TrcChromeScanner scanner;
-  const char *horizon; /* How far it may look. */
+  const char *horizon;    /* How far it may look. */
+  const char *next_whole; /* The event that the last search found, or the start of the piece. */
   gboolean has_given_up;
   TrcChromeCredit *credit;
 } Piece;
@@ -78,8 +79,10 @@ skip_damage (Piece *self, const char *at, const TrcJsonReader *reader)
   if (give_up_if_short_sighted (self))
     return end;
 
-  next = trc_chrome_find_event (trc_chrome_credit_pay (self->credit, at, reader->at), end, end,
-                                self->credit);
+  next = trc_chrome_credit_pay (self->credit, at, reader->at);
+  if (at >= self->next_whole)
+    self->next_whole = trc_chrome_find_event (next, end, end, self->credit);
+  next = self->next_whole;
 
   rest = reader->is_too_deep ? at : take_mended_events (self, at, next);
   if (rest > at)
@@ -305,6 +308,7 @@ read_events (TrcScanner *scanner, gsize begin, gsize limit)
   self->scanner.source = source;
   self->scanner.named_by_ids = named_by_ids;
   self->horizon = get_horizon (scanner, limit);
+  self->next_whole = at;
   self->has_given_up = FALSE;
   self->credit = scanner->is_guess ? &own_credit : scanner->shared;
 

@@ -109,7 +109,9 @@ TrcSignatureKey trc_firefox_new_key (const TrcFirefoxScope *self, TrcFirefoxClas
 
 /* trc-firefox-stacks.c */
 
-GArray *trc_firefox_list_libraries (const TrcFirefoxScope *self, TrcJsonValue libraries);
+/* Gecko finds a library by its address, and a processed thread by its place in the list. */
+GArray *
+trc_firefox_list_libraries (const TrcFirefoxScope *self, TrcJsonValue libraries, gboolean may_sort);
 
 /* Gives @self the stacks among @members, and returns its new @idles. */
 GArray *trc_firefox_read_stacks (TrcFirefoxScope *self, const TrcJsonValue *members);

@@ -34,7 +34,7 @@ typedef struct
 } Frame;
 
 GArray *
-trc_firefox_list_libraries (const TrcFirefoxScope *self, TrcJsonValue libraries)
+trc_firefox_list_libraries (const TrcFirefoxScope *self, TrcJsonValue libraries, gboolean may_sort)
 {
   enum
   {
@@ -67,7 +67,7 @@ trc_firefox_list_libraries (const TrcFirefoxScope *self, TrcJsonValue libraries)
       g_array_append_val (list, library);
     }
 
-  if (list->len > 0 && g_array_index (list, Library, 0).end > 0)
+  if (may_sort && list->len > 0 && g_array_index (list, Library, 0).end > 0)
     g_array_sort (list, trc_table_compare_rows);
   return list;
 }

@@ -199,7 +199,8 @@ keep_list (const TrcFirefoxScope *self, TrcJsonValue list, const char *name)
 static GArray *
 read_tables (TrcFirefoxScope *self, const TrcJsonValue *members)
 {
-  g_autoptr (GArray) libraries = trc_firefox_list_libraries (self, members[TRC_FIREFOX_LIBRARIES]);
+  g_autoptr (GArray) libraries =
+      trc_firefox_list_libraries (self, members[TRC_FIREFOX_LIBRARIES], FALSE);
   const GArray *outer_libraries = self->libraries;
   GArray *idles = NULL;
 
@@ -348,7 +349,7 @@ read_profile (TrcFirefoxReader *reader, TrcJsonValue profile, guint depth)
   trc_json_pick (members[SHARED], member_names, shared);
   self.pid = make_text_id (trc_key_add (2, trc_firefox_locate (&self, profile)));
   read_meta (&self, members[META], depth == 0);
-  self.libraries = libraries = trc_firefox_list_libraries (&self, members[LIBRARIES]);
+  self.libraries = libraries = trc_firefox_list_libraries (&self, members[LIBRARIES], TRUE);
   idles = read_tables (&self, shared);
 
   /* Gecko's counters name no process, and are of that of the threads. */

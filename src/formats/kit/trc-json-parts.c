@@ -6,7 +6,7 @@
 #include "formats/kit/trc-lines.h"
 
 #define MAX_PEEKED_MEMBERS 64
-#define MAX_STRANGE_MEMBER ((gsize) 64 * 1024)
+#define MAX_STRANGE_MEMBER ((gsize) 8 * 1024)
 
 gint64
 trc_json_to_time (TrcJsonValue self, int scale)

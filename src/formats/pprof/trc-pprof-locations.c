@@ -92,6 +92,7 @@ read_location (const Reader *self, TrcWire message)
 {
   const Mapping *mapping =
       trc_set_lookup_row (self->mappings, trc_wire_find (message, LOCATION_MAPPING).value);
+  guint64 address = trc_wire_find (message, LOCATION_ADDRESS).value;
   guint n_left = trc_wire_count (message, LOCATION_LINE);
   TrcSourceLine lines[TRC_MAX_INLINED];
   TrcLocation location = { .lines = lines + TRC_MAX_INLINED };
@@ -123,9 +124,19 @@ read_location (const Reader *self, TrcWire message)
     {
       location.path = mapping->path;
       location.build_id = mapping->build_id;
-      location.offset = trc_wire_find (message, LOCATION_ADDRESS).value + mapping->bias;
+      location.offset = address + mapping->bias;
       location.start = location.offset;
       location.is_stripped = location.n_lines == 0;
+    }
+
+  /* With no file to ask, only its address tells it from the others. */
+  if (location.n_lines == 0 && location.path == NULL && address != 0)
+    {
+      g_autofree char *name = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", address);
+
+      lines[0] =
+          (TrcSourceLine){ trc_location_table_keep (self->table, trc_chars_from_string (name)) };
+      location = (TrcLocation){ .n_lines = 1, .lines = lines };
     }
 
   trc_location_table_add (self->table, trc_wire_find (message, ID).value, &location);

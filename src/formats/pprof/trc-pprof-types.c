@@ -41,18 +41,27 @@ dup_word (const TrcPprofSource *self, TrcWire type, guint32 number)
   return g_utf8_make_valid (text.begin, (gssize) trc_chars_length (text));
 }
 
+static gboolean
+is_taken (const TrcPprofSource *self, const TrcFieldClass *values, const char *name)
+{
+  for (guint i = 0; i < self->n_types; i++)
+    if (g_str_equal (name, g_array_index (values->members, TrcMemberClass, i).name))
+      return TRUE;
+
+  return FALSE;
+}
+
 /* It becomes a step in the path of a field, so it has no dots and is the only one of its name. */
 static char *
 dup_member_name (const TrcPprofSource *self, TrcWire type, const TrcFieldClass *values)
 {
-  g_autofree char *name = g_strdelimit (dup_word (self, type, TYPE), ".", '_');
-  gboolean is_taken = *name == '\0';
+  g_autofree char *word = g_strdelimit (dup_word (self, type, TYPE), ".", '_');
+  GString *name = g_string_new (*word != '\0' ? word : "value");
 
-  for (guint i = 0; i < self->n_types; i++)
-    is_taken |= g_str_equal (name, g_array_index (values->members, TrcMemberClass, i).name);
+  while (is_taken (self, values, name->str))
+    g_string_append_c (name, '_');
 
-  return is_taken ? g_strdup_printf ("%s_%u", *name != '\0' ? name : "value", self->n_types + 1)
-                  : g_steal_pointer (&name);
+  return g_string_free (name, FALSE);
 }
 
 static void
