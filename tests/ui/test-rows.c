@@ -281,7 +281,8 @@ open_threads (TrcWindow *window, const char *name)
   g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
 
   trc_syscap_add_process (&capture, 0, "gallery");
-  trc_syscap_add_mark (&capture, 0, 20 * MS, "job", "");
+  for (gint64 depth = 0; depth < 3; depth++)
+    trc_syscap_add_mark (&capture, 0, (20 - depth) * MS, "job", "");
   trc_syscap_run (&capture, 0, 20 * MS, "main;draw");
   capture.tid = 8;
   capture.thread_name = "pool";
@@ -313,7 +314,7 @@ static void
 test_a_released_layout_of_parts_still_applies (void **state)
 {
   static const char layouts[] = "[Tracery Layouts]\nversion=1\n"
-                                "[row 1]\nprogram=gallery\nplace=1/marks/app/1\npin=1\nheight=1\n"
+                                "[row 1]\nprogram=gallery\nplace=1/marks/app/1\npin=1\nheight=2\n"
                                 "[row 2]\nprogram=gallery\nplace=1/states/pool/1\nposition=1\n"
                                 "[row 3]\nprogram=gallery\nplace=1/states/main/1\nposition=2\n"
                                 "hidden=true\n";
@@ -324,6 +325,7 @@ test_a_released_layout_of_parts_still_applies (void **state)
   assert_true (g_file_set_contents (path, layouts, -1, NULL));
   open_threads (*state, "first");
   assert_made_string (describe_screen (*state), "app, [gallery], pool 8+stacks, stacks, ");
+  assert_int_equal (trc_bands_find_at (get_bands (*state), 0)->n_lanes, 2);
 }
 
 static void

@@ -324,6 +324,16 @@ draw_row_names (const TrcDrawPass *pass, const TrcBand *first)
     }
 }
 
+/* Skips "com.android." in "com.android.chrome · app frames". */
+static const char *
+skip_domain (const char *name)
+{
+  const char *first = strchr (name, '.');
+  const char *last = g_strrstr_len (name, (gssize) strcspn (name, " "), ".");
+
+  return last != NULL && last > first && g_ascii_isalpha (last[1]) ? last + 1 : name;
+}
+
 static void
 draw_source_name (const TrcDrawPass *pass, const TrcBand *band)
 {
@@ -347,9 +357,8 @@ draw_source_name (const TrcDrawPass *pass, const TrcBand *band)
 
   /* Where the name is too long, its last part is what tells sources apart. */
   name = band->source->name;
-  if ((float) trc_pen_measure (theme->dim_text, name) > line.size.width &&
-      *band->source->output != '\0')
-    name = band->source->output;
+  if ((float) trc_pen_measure (theme->dim_text, name) > line.size.width)
+    name = *band->source->output != '\0' ? band->source->output : skip_domain (name);
   draw_name (pass, theme->dim_text, name, line);
 }
 

@@ -153,7 +153,9 @@ findings_changed_cb (TrcRowGuide *self, TrcSummary *summary)
   item = findings->row != NULL
              ? trc_outline_find_row (trc_layout_get_outline (self->layout), findings->row)
              : NULL;
-  if (item == NULL)
+
+  /* A verdict on the whole machine is about its CPUs, which come first as it is. */
+  if (item == NULL || trc_findings_get (findings, 0)->type == TRC_FINDING_CPU)
     return;
 
   place = trc_viewport_get_place (self->viewport, NAN);
