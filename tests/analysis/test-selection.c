@@ -259,13 +259,18 @@ test_a_gpu_is_busy_only_with_its_kernels (void **state)
       "{'ph':'X','name':'gemm','cat':'kernel','ts':60,'dur':10,'pid':2,'tid':7},"
       "{'ph':'X','name':'copy','cat':'gpu_memcpy','ts':15,'dur':15,'pid':2,'tid':8},"
       "{'ph':'X','name':'Stream Sync','cat':'cuda_sync','ts':30,'dur':40,'pid':2,'tid':8},"
+      "{'ph':'M','name':'thread_name','pid':2,'tid':9,'args':{'name':'Framework Ops'}},"
+      "{'ph':'X','name':'MatMul','ts':0,'dur':70,'pid':2,'tid':9},"
       "{'ph':'X','name':'python','ts':0,'dur':100,'pid':1,'tid':1}]");
   TrcModel *model = trc_document_get_model (document);
   g_auto (TrcSelection) streams = select_rows (model, "stream");
   TrcSelection area = trc_selection_with_range (&streams, (TrcRange){ 10000, 90000 });
   g_autoptr (TrcBusy) busy = trc_busy_new (model, &area, NULL);
   const TrcBusyTime *rows = (const TrcBusyTime *) busy->rows->data;
+  g_auto (TrcSelection) derived = select_rows (model, "Framework");
+  g_autoptr (TrcBusy) of_derived = trc_busy_new (model, &derived, NULL);
 
+  assert_int_equal (of_derived->rows->len, 0);
   assert_int_equal (busy->n_wrappers, 2);
   assert_int_equal (busy->together.busy_ns, 30000);
   assert_int_equal (busy->together.n_gaps, 2);

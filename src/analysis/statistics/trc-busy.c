@@ -9,9 +9,17 @@
 static const char *const wrapper_categories[] = { "gpu_user_annotation", "cuda_sync", NULL };
 
 /* TensorFlow and JAX derive these rows from a device's kernels. */
-static const char *const wrapper_rows[] = {
-  "Steps", "XLA Modules", "TensorFlow Name Scope", "Framework Name Scope", "Source code", NULL
-};
+static const char *const wrapper_rows[] = { "Steps",
+                                            "Sparse Core Steps",
+                                            "XLA Modules",
+                                            "Sparse Core Modules",
+                                            "TensorFlow Name Scope",
+                                            "Framework Name Scope",
+                                            "TensorFlow Ops",
+                                            "Framework Ops",
+                                            "Launch Stats",
+                                            "Source code",
+                                            NULL };
 
 typedef enum
 {
@@ -187,13 +195,22 @@ sum_up (const TrcRow *row, const GArray *stretches, TrcRange range)
   return self;
 }
 
+/* The row's own name has the id of its thread too. */
+static gboolean
+is_wrapper_row (const TrcRow *row)
+{
+  return g_strv_contains (wrapper_rows, row->thread != NULL && row->thread->name != NULL
+                                            ? row->thread->name
+                                            : trc_row_get_name (row));
+}
+
 /* Returns the row that tells when @row is busy, or NULL. A thread may sleep inside its marks, so
  * its states know better, unless a filter asks about certain marks. */
 static const TrcRow *
 choose_row (const TrcRow *row, const TrcSelection *selection)
 {
   if (!trc_selection_has_row (selection, row) || row->kind == TRC_ROW_KIND_SUMMARY ||
-      row->kind == TRC_ROW_KIND_DISPLAY || g_strv_contains (wrapper_rows, trc_row_get_name (row)))
+      row->kind == TRC_ROW_KIND_DISPLAY || is_wrapper_row (row))
     return NULL;
 
   if (row->thread != NULL && row->thread->states != NULL && !row->is_async &&
