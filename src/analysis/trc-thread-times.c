@@ -30,8 +30,21 @@ has_match (const TrcModel *model, const TrcRow *row, const TrcSelection *selecti
   return FALSE;
 }
 
+gboolean
+trc_thread_has_selected (const TrcModel *model,
+                         const TrcThread *thread,
+                         const TrcSelection *selection)
+{
+  for (guint i = 0; i < thread->rows->len; i++)
+    if (has_match (model, thread->rows->pdata[i], selection))
+      return TRUE;
+
+  return FALSE;
+}
+
 static void
 add_states (TrcThreadTimes *self,
+            TrcStatistic *const *by_state,
             const TrcModel *model,
             const TrcRow *row,
             const TrcSelection *selection)
@@ -46,8 +59,8 @@ add_states (TrcThreadTimes *self,
           TrcMarkId id = trc_lane_get_mark (&row->lanes[depth], i);
           TrcThreadState state =
               trc_model_get_state (model, trc_marks_get_signature_id (&model->marks, id));
-          gint64 length_ns =
-              trc_measure_time_in (trc_marks_get_time (&model->marks, id), selection->range);
+          TrcRange time = trc_marks_get_time (&model->marks, id);
+          gint64 length_ns = trc_measure_time_in (time, selection->range);
 
           if (state == TRC_THREAD_UNKNOWN)
             continue;
@@ -59,12 +72,17 @@ add_states (TrcThreadTimes *self,
 
           self->times_ns[state] = trc_time_add (self->times_ns[state], length_ns);
           offer_longest (self, state, id, length_ns);
+          if (by_state[state] != NULL && !trc_marks_is_open (&model->marks, id))
+            trc_statistic_add_mark (by_state[state], id, trc_range_get_length (time));
         }
     }
 }
 
 TrcThreadTimes
-trc_measure_thread (const TrcModel *model, const TrcThread *thread, const TrcSelection *selection)
+trc_tally_thread (const TrcModel *model,
+                  const TrcThread *thread,
+                  const TrcSelection *selection,
+                  TrcStatistic *const by_state[TRC_N_THREAD_STATES])
 {
   TrcSelection of_all_rows = { selection->range, selection->matches };
   TrcRange traced = { MAX (selection->range.begin_ns, model->time.begin_ns),
@@ -77,9 +95,15 @@ trc_measure_thread (const TrcModel *model, const TrcThread *thread, const TrcSel
 
   for (guint i = 0; i < thread->rows->len; i++)
     if (((const TrcRow *) thread->rows->pdata[i])->kind == TRC_ROW_KIND_STATES)
-      add_states (&times, model, thread->rows->pdata[i], &of_all_rows);
+      add_states (&times, by_state, model, thread->rows->pdata[i], &of_all_rows);
 
   return times;
+}
+
+TrcThreadTimes
+trc_measure_thread (const TrcModel *model, const TrcThread *thread, const TrcSelection *selection)
+{
+  return trc_tally_thread (model, thread, selection, (TrcStatistic *[TRC_N_THREAD_STATES]){ NULL });
 }
 
 static int
@@ -101,15 +125,12 @@ trc_list_thread_times (const TrcModel *model,
   for (guint i = 0; i < model->threads->len; i++)
     {
       const TrcThread *thread = model->threads->pdata[i];
-      gboolean is_listed = FALSE;
       TrcThreadTimes times;
 
       if (g_cancellable_is_cancelled (cancellable))
         return NULL;
 
-      for (guint k = 0; k < thread->rows->len && !is_listed; k++)
-        is_listed = has_match (model, thread->rows->pdata[k], selection);
-      if (!is_listed)
+      if (!trc_thread_has_selected (model, thread, selection))
         continue;
 
       times = trc_measure_thread (model, thread, selection);

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/statistics/trc-statistic.h"
 #include "analysis/trc-selection.h"
 
 typedef struct
@@ -20,6 +21,17 @@ typedef struct
 /* Sums the states that the filter keeps, whichever rows are selected. */
 TrcThreadTimes
 trc_measure_thread (const TrcModel *model, const TrcThread *thread, const TrcSelection *selection);
+
+/* The same, and adds each of those states that ends, whole, to its entry in @by_state. Entries may
+ * be NULL. */
+TrcThreadTimes trc_tally_thread (const TrcModel *model,
+                                 const TrcThread *thread,
+                                 const TrcSelection *selection,
+                                 TrcStatistic *const by_state[TRC_N_THREAD_STATES]);
+
+gboolean trc_thread_has_selected (const TrcModel *model,
+                                  const TrcThread *thread,
+                                  const TrcSelection *selection);
 
 /* Lists TrcThreadTimes, the busiest first, for the threads that have anything selected.
  * Returns NULL if cancelled. */

@@ -18,13 +18,14 @@ dup_title (const TrcProcess *process, const TrcThread *thread)
 }
 
 static TrcThreadStatistic *
-new_line (const TrcThreadTimes *times, gboolean is_of_process)
+new_line (const TrcThread *thread, gboolean is_of_process)
 {
   TrcThreadStatistic *self = g_new (TrcThreadStatistic, 1);
 
-  self->process = times->thread->process;
-  self->times = *times;
-  self->times.thread = is_of_process ? NULL : times->thread;
+  self->process = thread->process;
+  self->times = (TrcThreadTimes){ is_of_process ? NULL : thread };
+  for (int state = 0; state < TRC_N_THREAD_STATES; state++)
+    self->times.times_ns[state] = TRC_TIME_NONE;
   self->title = dup_title (self->process, self->times.thread);
   self->runs = trc_statistic_new ("");
   self->waits = trc_statistic_new ("");
@@ -44,37 +45,20 @@ free_line (gpointer data)
 }
 
 static void
-add_times (TrcThreadTimes *self, const TrcThreadTimes *other)
-{
-  for (int state = 0; state < TRC_N_THREAD_STATES; state++)
-    if (other->times_ns[state] != TRC_TIME_NONE)
-      self->times_ns[state] = trc_time_add (MAX (self->times_ns[state], 0), other->times_ns[state]);
-}
-
-static void
-add_states (TrcThreadStatistic *self,
+add_thread (TrcThreadStatistic *self,
             const TrcModel *model,
-            const TrcRow *row,
+            const TrcThread *thread,
             const TrcSelection *selection)
 {
-  for (guint depth = 0; depth < row->n_lanes; depth++)
-    {
-      TrcLaneEntry entry = trc_model_get_lane_entry (model, row, depth);
-      TrcRun run = trc_selection_find_marks (selection, model, row, depth);
+  TrcStatistic *by_state[TRC_N_THREAD_STATES] = {
+    [TRC_THREAD_RUNNING] = self->runs, [TRC_THREAD_RUNNABLE] = self->waits
+  };
+  TrcThreadTimes own = trc_tally_thread (model, thread, selection, by_state);
+  gint64 *sums_ns = self->times.times_ns;
 
-      for (guint i = run.first; i < run.end; i++)
-        {
-          TrcMarkId id = trc_lane_get_mark (&row->lanes[depth], i);
-          TrcThreadState state =
-              trc_model_get_state (model, trc_marks_get_signature_id (&model->marks, id));
-
-          if ((state == TRC_THREAD_RUNNING || state == TRC_THREAD_RUNNABLE) &&
-              !trc_marks_is_open (&model->marks, id) &&
-              trc_matches_has_in_lane (selection->matches, model, &entry, i))
-            trc_statistic_add_mark (state == TRC_THREAD_RUNNING ? self->runs : self->waits, id,
-                                    trc_range_get_length (trc_marks_get_time (&model->marks, id)));
-        }
-    }
+  for (int state = 0; state < TRC_N_THREAD_STATES; state++)
+    if (own.times_ns[state] != TRC_TIME_NONE)
+      sums_ns[state] = trc_time_add (MAX (sums_ns[state], 0), own.times_ns[state]);
 }
 
 static void
@@ -104,30 +88,26 @@ trc_list_thread_statistics (const TrcModel *model,
                             gboolean is_by_process,
                             GCancellable *cancellable)
 {
-  g_autoptr (GArray) threads = trc_list_thread_times (model, selection, cancellable);
   g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (free_line);
   g_autoptr (GHashTable) by_process = g_hash_table_new (NULL, NULL);
-  const TrcSelection of_all_rows = { selection->range, selection->matches };
 
-  for (guint i = 0; !g_cancellable_is_cancelled (cancellable) && i < threads->len; i++)
+  for (guint i = 0; !g_cancellable_is_cancelled (cancellable) && i < model->threads->len; i++)
     {
-      const TrcThreadTimes *times = &g_array_index (threads, TrcThreadTimes, i);
-      const TrcThread *thread = times->thread;
+      const TrcThread *thread = model->threads->pdata[i];
       TrcThreadStatistic *line =
           is_by_process ? g_hash_table_lookup (by_process, thread->process) : NULL;
 
-      if (line != NULL)
-        add_times (&line->times, times);
-      else
+      if (!trc_thread_has_selected (model, thread, selection))
+        continue;
+
+      if (line == NULL)
         {
-          line = new_line (times, is_by_process);
+          line = new_line (thread, is_by_process);
           g_ptr_array_add (lines, line);
           g_hash_table_insert (by_process, thread->process, line);
         }
 
-      for (guint k = 0; k < thread->rows->len; k++)
-        if (((const TrcRow *) thread->rows->pdata[k])->kind == TRC_ROW_KIND_STATES)
-          add_states (line, model, thread->rows->pdata[k], &of_all_rows);
+      add_thread (line, model, thread, selection);
     }
 
   if (g_cancellable_is_cancelled (cancellable))

@@ -10,7 +10,7 @@
 typedef struct
 {
   const TrcProcess *process;
-  TrcThreadTimes times; /* Of a process, they are summed, and its thread is NULL. */
+  TrcThreadTimes times; /* Without the longest marks. A process has their sums, and no thread. */
   char *title;
 
   /* The states that overlap the range, whole, without one that the trace does not see end. */
