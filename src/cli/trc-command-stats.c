@@ -3,6 +3,16 @@
 
 static char *by;
 static gboolean of_counters;
+static gboolean of_requests;
+
+static gboolean
+check_options (void)
+{
+  if (of_counters && of_requests)
+    trc_complain ("%s", _ ("Choose either --counters or --requests"));
+
+  return !(of_counters && of_requests);
+}
 
 static TrcExitStatus
 print_counters (const TrcRequest *request)
@@ -34,7 +44,7 @@ static TrcExitStatus
 run (const TrcRequest *request)
 {
   /* People get the states of threads in a table of their own; scripts expect one list. */
-  gboolean is_split = !request->json && !request->csv;
+  gboolean is_split = !request->json && !request->csv && !of_requests;
   g_autoptr (TrcStatistics) work = NULL;
   g_autoptr (TrcStatistics) states = NULL;
   guint n_states;
@@ -42,7 +52,10 @@ run (const TrcRequest *request)
   if (of_counters)
     return print_counters (request);
 
-  work = trc_request_count_marks (request, by, is_split ? TRC_COUNT_WORK : TRC_COUNT_BOTH);
+  work = trc_request_count_marks (request, by,
+                                  of_requests ? TRC_COUNT_REQUESTS
+                                  : is_split  ? TRC_COUNT_WORK
+                                              : TRC_COUNT_BOTH);
   states = is_split ? trc_request_count_marks (request, by, TRC_COUNT_STATES) : NULL;
   n_states = is_split ? states->n_marks : 0;
 
@@ -60,6 +73,8 @@ run (const TrcRequest *request)
     }
 
   trc_complain_of_open_marks (work->n_open);
+  if (is_split && trc_has_requests (request->model))
+    trc_complain ("%s", _ ("D-Bus calls and other requests are left out; --requests sums them up"));
 
   if (work->n_summaries > 0)
     trc_complain (ngettext ("%'u mark that only sums up others is left out",
@@ -75,6 +90,8 @@ static const GOptionEntry options[] = {
     N_ ("Group by a key of the filter, such as “process”, or by an event’s field"), N_ ("KEY") },
   { "counters", 0, 0, G_OPTION_ARG_NONE, &of_counters,
     N_ ("Print the least, mean and greatest value of each counter"), NULL },
+  { "requests", 0, 0, G_OPTION_ARG_NONE, &of_requests,
+    N_ ("Sum up the latency of D-Bus calls and other requests"), NULL },
   { NULL },
 };
 
@@ -82,4 +99,6 @@ const TrcCommand trc_stats_command = { .name = "stats",
                                        .summary = N_ ("Sum up the marks of each name"),
                                        .run = run,
                                        .options = options,
+                                       .check_options = check_options,
+                                       .also_filters_events = &of_requests,
                                        .filtered = TRC_FILTER_MARKS | TRC_FILTER_SAMPLES };

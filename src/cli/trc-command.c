@@ -427,6 +427,9 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
       (self->check_options != NULL && !self->check_options ()))
     return TRC_EXIT_USAGE;
 
+  if (self->also_filters_events != NULL && *self->also_filters_events)
+    loading.filtered |= TRC_FILTER_EVENTS;
+
   /* What scripts read has words and numbers for people in it too, such as those of problems. */
   if (request.json || request.csv)
     {

@@ -50,7 +50,8 @@ typedef struct
    * what it needs with trc_request_load(). */
   guint n_traces;
 
-  TrcFilterTargets filtered; /* What it needs of the matches; 0 for everything. */
+  TrcFilterTargets filtered;           /* What it needs of the matches; 0 for everything. */
+  const gboolean *also_filters_events; /* An option that adds those, or NULL. */
 
   /* For a command that reads no trace, in place of all the above: it parses its own options. */
   TrcExitStatus (*execute) (int argc, char **argv);

@@ -285,22 +285,6 @@ test_a_mark_from_before_the_capture_does_not_set_its_start (void **state)
                                 (TrcRange){ 1000 * TRC_NS_PER_S + 10, 1000 * TRC_NS_PER_S + 50 }));
 }
 
-/* Takes @message. Returns where it is in the capture. */
-static guint
-add_message (TrcSyscap *capture, gint64 time_ns, GBusType bus, GDBusMessage *message)
-{
-  gsize size;
-  g_autofree guchar *blob =
-      g_dbus_message_to_blob (message, &size, G_DBUS_CAPABILITY_FLAGS_NONE, NULL);
-
-  trc_syscap_add_frame (capture, 17, time_ns, 28 + size);
-  trc_syscap_put (capture, 24, 2, bus);
-  trc_syscap_put (capture, 26, 2, size);
-  memcpy (capture->bytes->data + capture->frame + 28, blob, size);
-  g_object_unref (message);
-  return capture->frame + 28;
-}
-
 static GDBusMessage *
 new_call (const char *sender, const char *member)
 {
@@ -326,14 +310,14 @@ test_dbus_calls_last_until_their_answers (void **state)
   guint damaged;
 
   g_dbus_message_set_flags (unawaited, G_DBUS_MESSAGE_FLAGS_NO_REPLY_EXPECTED);
-  add_message (&capture, 1, G_BUS_TYPE_SESSION, g_object_ref (first));
-  add_message (&capture, 2, G_BUS_TYPE_SESSION, g_object_ref (second));
-  add_message (&capture, 3, G_BUS_TYPE_SYSTEM, new_call (":1.1", "Unanswered"));
-  add_message (&capture, 4, G_BUS_TYPE_SESSION, unawaited);
-  add_message (&capture, 5, G_BUS_TYPE_SESSION, g_dbus_message_new_method_reply (first));
-  add_message (&capture, 9, G_BUS_TYPE_SESSION,
-               g_dbus_message_new_method_error_literal (second, "a.b.Denied", "no"));
-  damaged = add_message (&capture, 10, G_BUS_TYPE_SESSION, new_call (":1.4", "Damaged"));
+  trc_syscap_add_message (&capture, 1, G_BUS_TYPE_SESSION, g_object_ref (first));
+  trc_syscap_add_message (&capture, 2, G_BUS_TYPE_SESSION, g_object_ref (second));
+  trc_syscap_add_message (&capture, 3, G_BUS_TYPE_SYSTEM, new_call (":1.1", "Unanswered"));
+  trc_syscap_add_message (&capture, 4, G_BUS_TYPE_SESSION, unawaited);
+  trc_syscap_add_message (&capture, 5, G_BUS_TYPE_SESSION, g_dbus_message_new_method_reply (first));
+  trc_syscap_add_message (&capture, 9, G_BUS_TYPE_SESSION,
+                          g_dbus_message_new_method_error_literal (second, "a.b.Denied", "no"));
+  damaged = trc_syscap_add_message (&capture, 10, G_BUS_TYPE_SESSION, new_call (":1.4", "Damaged"));
   capture.bytes->data[damaged] = '?';
 
   document = trc_syscap_load (&capture);
@@ -357,6 +341,35 @@ test_dbus_calls_last_until_their_answers (void **state)
   assert_contains (problems, "A D-Bus message cannot be read");
 }
 
+static void
+test_dbus_calls_have_statistics (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  g_autoptr (GDBusMessage) outer = new_call (":1.1", "Get");
+  g_autoptr (GDBusMessage) inner = new_call (":1.2", "Get");
+  g_auto (TrcOutcome) all = { 0 }, some = { 0 }, marks = { 0 };
+  const char *path;
+
+  trc_syscap_add_message (&capture, 10, G_BUS_TYPE_SESSION, g_object_ref (outer));
+  trc_syscap_add_message (&capture, 20, G_BUS_TYPE_SESSION, g_object_ref (inner));
+  trc_syscap_add_message (&capture, 25, G_BUS_TYPE_SESSION,
+                          g_dbus_message_new_method_reply (inner));
+  trc_syscap_add_message (&capture, 50, G_BUS_TYPE_SESSION,
+                          g_dbus_message_new_method_reply (outer));
+  trc_syscap_add_message (&capture, 60, G_BUS_TYPE_SESSION, new_call (":1.3", "Unanswered"));
+  path = trc_test_save ("calls.syscap", capture.bytes->data, capture.bytes->len);
+
+  all = trc_test_run ("TRACERY_CLI", "stats", "--requests", "--csv", path, NULL);
+  some = trc_test_run ("TRACERY_CLI", "stats", "--requests", "--csv", "--by", "header.sender",
+                       "--filter", "header.sender=\":1.2\"", path, NULL);
+  marks = trc_test_run ("TRACERY_CLI", "stats", path, NULL);
+
+  assert_contains (all.out, "\na.b.Get,2,45,45,5,5,40,40,40\r\na.b.Unanswered,1,0,0,,,,,\r\n");
+  assert_true (g_str_has_suffix (some.out, "max\r\n:1.2,1,5,5,5,5,5,5,5\r\n"));
+  assert_null (strstr (marks.out, "Get"));
+  assert_contains (marks.err, "--requests");
+}
+
 int
 main (void)
 {
@@ -364,6 +377,7 @@ main (void)
     cmocka_unit_test (test_every_frame_type_is_read_in_both_byte_orders),
     cmocka_unit_test (test_what_sysprofs_own_writer_wrote_is_read),
     cmocka_unit_test (test_dbus_calls_last_until_their_answers),
+    cmocka_unit_test (test_dbus_calls_have_statistics),
     cmocka_unit_test (test_processes_do_not_share_a_row),
     cmocka_unit_test (test_counter_ids_belong_to_their_process),
     cmocka_unit_test (test_stale_counter_slots_are_left_out),

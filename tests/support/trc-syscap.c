@@ -297,3 +297,18 @@ trc_syscap_load (TrcSyscap *self)
 {
   return trc_test_load (trc_syscap_save (self, "test.syscap"), NULL);
 }
+
+guint
+trc_syscap_add_message (TrcSyscap *capture, gint64 time_ns, GBusType bus, GDBusMessage *message)
+{
+  gsize size;
+  g_autofree guchar *blob =
+      g_dbus_message_to_blob (message, &size, G_DBUS_CAPABILITY_FLAGS_NONE, NULL);
+
+  trc_syscap_add_frame (capture, 17, time_ns, 28 + size);
+  trc_syscap_put (capture, 24, 2, bus);
+  trc_syscap_put (capture, 26, 2, size);
+  memcpy (capture->bytes->data + capture->frame + 28, blob, size);
+  g_object_unref (message);
+  return capture->frame + 28;
+}

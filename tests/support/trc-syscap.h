@@ -39,6 +39,10 @@ guint trc_syscap_add_mark (TrcSyscap *self,
                            gint64 duration_ns,
                            const char *name,
                            const char *message);
+
+/* Takes @message. Returns where it is in the capture. */
+guint
+trc_syscap_add_message (TrcSyscap *capture, gint64 time_ns, GBusType bus, GDBusMessage *message);
 void trc_syscap_add_process (TrcSyscap *self, gint64 time_ns, const char *command_line);
 void trc_syscap_add_log (TrcSyscap *self, gint64 time_ns, guint severity, const char *message);
 void trc_syscap_define_counter (TrcSyscap *self,

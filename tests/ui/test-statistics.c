@@ -120,6 +120,35 @@ test_marks_are_grouped_as_chosen (void **state)
 }
 
 static void
+test_requests_lead_to_their_slowest (void **state)
+{
+  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  GtkWidget *page;
+
+  for (gint64 i = 1; i <= 2; i++)
+    {
+      g_autoptr (GDBusMessage) call = g_dbus_message_new_method_call (NULL, "/p", "a.b", "Get");
+
+      g_dbus_message_set_sender (call, ":1.1");
+      g_dbus_message_set_serial (call, (guint32) i);
+      trc_syscap_add_message (&capture, 10 * i * MS, G_BUS_TYPE_SESSION, g_object_ref (call));
+      trc_syscap_add_message (&capture, 13 * i * MS, G_BUS_TYPE_SESSION,
+                              g_dbus_message_new_method_reply (call));
+    }
+
+  trc_syscap_add_mark (&capture, 0, 30 * MS, "work", "");
+  trc_driver_open (*state, trc_syscap_save (&capture, "calls"));
+  trc_driver_click (trc_driver_find_text (*state, "Statistics"));
+  page = trc_driver_find (*state, TRC_TYPE_STATISTICS_PAGE);
+  choose_grouping (*state, page, TRC_GROUPING_REQUESTS);
+  assert_made_string (describe_table (page), "name,count;a.b.Get,2;");
+
+  trc_driver_click (trc_driver_find_text (page, "a.b.Get"));
+  trc_driver_send (*state, "key Return");
+  assert_int_equal (get_selected_duration (*state), 6 * MS);
+}
+
+static void
 test_bars_lead_to_their_marks (void **state)
 {
   GtkWidget *page = open_page (*state);
@@ -343,6 +372,7 @@ main (void)
     WINDOW_TEST (test_the_table_follows_the_range_and_the_filter),
     WINDOW_TEST (test_a_click_on_a_figure_sorts_the_largest_first),
     WINDOW_TEST (test_marks_are_grouped_as_chosen),
+    WINDOW_TEST (test_requests_lead_to_their_slowest),
     WINDOW_TEST (test_bars_lead_to_their_marks),
     WINDOW_TEST (test_work_can_be_cancelled_and_started_again),
     WINDOW_TEST (test_a_trace_is_compared_with_another_tab),

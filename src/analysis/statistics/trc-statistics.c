@@ -27,6 +27,9 @@ share_out (Work *self)
   guint n_wanted = MIN (g_get_num_processors (), MAX_SHARES);
   guint n_shares = 0;
 
+  if (self->options->counted == TRC_COUNT_REQUESTS)
+    return 1;
+
   for (guint i = 0; i < lanes->len; i++)
     {
       const TrcLaneEntry *entry = &g_array_index (lanes, TrcLaneEntry, i);
@@ -155,6 +158,16 @@ trc_has_thread_states (const TrcModel *model)
 {
   for (guint i = 0; i < model->rows->len; i++)
     if (((const TrcRow *) model->rows->pdata[i])->kind == TRC_ROW_KIND_STATES)
+      return TRUE;
+
+  return FALSE;
+}
+
+gboolean
+trc_has_requests (const TrcModel *model)
+{
+  for (guint i = 0; i < model->rows->len; i++)
+    if (trc_row_holds_requests (model->rows->pdata[i]))
       return TRUE;
 
   return FALSE;

@@ -15,6 +15,7 @@ typedef enum
   TRC_COUNT_WORK,
   TRC_COUNT_STATES,
   TRC_COUNT_BOTH,
+  TRC_COUNT_REQUESTS, /* In place of marks: the spans on rows of events, such as D-Bus calls. */
 } TrcCounted;
 
 typedef struct
@@ -57,6 +58,7 @@ trc_is_by_name (const char *by)
 }
 
 gboolean trc_has_thread_states (const TrcModel *model);
+gboolean trc_has_requests (const TrcModel *model);
 
 /* A line's name for people, which is never empty. */
 const char *trc_get_line_title (const char *name);

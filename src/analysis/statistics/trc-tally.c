@@ -135,7 +135,7 @@ count_mark (Tally *self, const TrcLaneEntry *stack, const Cursor *mark)
 {
   Line *line;
 
-  if (!trc_matches_has_mark (self->selection->matches, mark->entry->first_number + mark->index))
+  if (!trc_matches_has_in_lane (self->selection->matches, self->model, mark->entry, mark->index))
     return NULL;
 
   if (stack->row->kind == TRC_ROW_KIND_SUMMARY)
@@ -293,6 +293,27 @@ tally_stack (Tally *self, const TrcLaneEntry *stack, guint n_lanes)
   settle_self_times (self);
 }
 
+/* A request that lies within another is no part of it, so each lane is a stack of its own. */
+static void
+tally_requests (Tally *self)
+{
+  for (guint i = 0; i < self->model->rows->len; i++)
+    {
+      const TrcRow *row = self->model->rows->pdata[i];
+
+      for (guint depth = 0; trc_row_holds_requests (row) && depth < row->n_lanes &&
+                            !g_cancellable_is_cancelled (self->cancellable);
+           depth++)
+        {
+          /* Lines tell stacks apart by their addresses. */
+          TrcLaneEntry *entry = trc_arena_alloc (&self->arena, sizeof *entry);
+
+          *entry = trc_model_get_lane_entry (self->model, row, depth);
+          tally_stack (self, entry, 1);
+        }
+    }
+}
+
 void
 trc_tally_lanes (const TrcModel *model,
                  const TrcSelection *selection,
@@ -310,6 +331,9 @@ trc_tally_lanes (const TrcModel *model,
                  lines,  lines_by_signature };
 
   *result = (TrcStatistics){ g_ptr_array_new () };
+
+  if (options->counted == TRC_COUNT_REQUESTS)
+    tally_requests (&self);
 
   while (lanes.first < lanes.end && !g_cancellable_is_cancelled (cancellable))
     {

@@ -33,6 +33,7 @@ static const struct
   /* Translators: how long threads waited for a CPU. */
   [TRC_GROUPING_THREAD_LATENCY] = { N_ ("CPU Latency by Thread"), "name" },
   [TRC_GROUPING_PROCESS_LATENCY] = { N_ ("CPU Latency by Process"), "name" },
+  [TRC_GROUPING_REQUESTS] = { N_ ("D-Bus and Other Requests"), "name" },
   [TRC_GROUPING_COUNTERS] = { N_ ("Counters"), "name" },
 };
 

@@ -22,6 +22,7 @@ struct _TrcStatisticsPage
 
   TrcSession *session;
   gboolean is_catching_up;
+  gboolean offers_requests;
   gboolean offers_counters;
   GCancellable *counting;
 };
@@ -95,6 +96,18 @@ count_work (Job *job, GCancellable *cancellable)
   return g_steal_pointer (&work);
 }
 
+static TrcStatistics *
+count_spans (Job *job, GCancellable *cancellable)
+{
+  if (job->grouping == TRC_GROUPING_REQUESTS)
+    return trc_statistics_new (job->model, &job->selection,
+                               (TrcStatisticsOptions){ job->by, TRC_COUNT_REQUESTS },
+                               &job->progress, cancellable);
+
+  return job->grouping == TRC_GROUPING_STATES ? count_states (job, cancellable)
+                                              : count_work (job, cancellable);
+}
+
 static void
 run_job (gpointer data, GCancellable *cancellable)
 {
@@ -110,8 +123,7 @@ run_job (gpointer data, GCancellable *cancellable)
     count_scheduling (job, cancellable);
   else
     {
-      job->statistics = job->grouping == TRC_GROUPING_STATES ? count_states (job, cancellable)
-                                                             : count_work (job, cancellable);
+      job->statistics = count_spans (job, cancellable);
       job->report = job->statistics != NULL ? trc_report_statistics (job->statistics) : NULL;
     }
 }
@@ -251,10 +263,19 @@ count (TrcStatisticsPage *self)
   trc_work_start (&work, &self->counting, self, job);
 }
 
+/* A trace that grows may get these later. */
 static void
-offer_counters (TrcStatisticsPage *self)
+offer_late_groupings (TrcStatisticsPage *self)
 {
-  if (!self->offers_counters && trc_session_get_model (self->session)->n_samples > 0)
+  const TrcModel *model = trc_session_get_model (self->session);
+
+  if (!self->offers_requests && trc_has_requests (model))
+    {
+      self->offers_requests = TRUE;
+      trc_grouping_chooser_offer (self->chooser, TRC_GROUPING_REQUESTS);
+    }
+
+  if (!self->offers_counters && model->n_samples > 0)
     {
       self->offers_counters = TRUE;
       trc_grouping_chooser_offer (self->chooser, TRC_GROUPING_COUNTERS);
@@ -264,7 +285,7 @@ offer_counters (TrcStatisticsPage *self)
 static void
 catch_up_cb (TrcStatisticsPage *self)
 {
-  offer_counters (self);
+  offer_late_groupings (self);
   count (self);
   trc_work_bar_end (self->work_bar);
   self->is_catching_up = TRUE;
@@ -362,11 +383,12 @@ trc_statistics_page_new (TrcSession *session)
   trc_distribution_set_session (self->distribution, session);
 
   if (trc_has_thread_states (model))
-    for (TrcGrouping grouping = TRC_GROUPING_STATES; grouping < TRC_GROUPING_COUNTERS; grouping++)
+    for (TrcGrouping grouping = TRC_GROUPING_STATES; grouping < TRC_GROUPING_REQUESTS; grouping++)
       trc_grouping_chooser_offer (self->chooser, grouping);
-  offer_counters (self);
+  offer_late_groupings (self);
   if (model->n_marks == 0)
-    trc_grouping_chooser_set (self->chooser, TRC_GROUPING_COUNTERS);
+    trc_grouping_chooser_set (self->chooser, self->offers_requests ? TRC_GROUPING_REQUESTS
+                                                                   : TRC_GROUPING_COUNTERS);
 
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (count), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (count), self);
