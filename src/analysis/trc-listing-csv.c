@@ -2,6 +2,8 @@
 
 #include "analysis/frames/trc-frame-text.h"
 #include "analysis/trc-listing.h"
+#include "model/trc-cpu-holders.h"
+#include "model/trc-waker.h"
 
 static void
 add_id (TrcCsv *csv, gint64 id)
@@ -18,11 +20,12 @@ trc_csv_add_marks (TrcCsv *csv,
   g_auto (TrcEvent) buffer = { 0 };
 
   trc_csv_add_headings (csv, "ts", "dur", "group", "name", "message", "pid", "tid", "depth", "kind",
-                        NULL);
+                        "cpu", "waker", NULL);
 
   for (guint i = 0; i < numbers->len && !g_cancellable_is_cancelled (cancellable); i++)
     {
       TrcMark mark = trc_model_get_mark (model, g_array_index (numbers, guint32, i));
+      gint32 cpu = trc_get_state_cpu (model, mark.id);
 
       trc_csv_add_integer (csv, mark.time.begin_ns);
       trc_csv_add_optional (csv, mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time));
@@ -33,6 +36,8 @@ trc_csv_add_marks (TrcCsv *csv,
       add_id (csv, trc_model_get_mark_tid (model, &mark));
       trc_csv_add_integer (csv, mark.depth);
       trc_csv_add_text (csv, trc_mark_kind_get_name (trc_model_get_kind (model, mark.signature)));
+      trc_csv_add_optional (csv, cpu != TRC_CPU_NONE ? cpu : TRC_TIME_NONE);
+      add_id (csv, trc_model_find_waker_tid (model, &mark, &buffer));
       trc_csv_end_row (csv);
     }
 }

@@ -1,4 +1,6 @@
 #include "libtracery/tracery-private.h"
+#include "model/trc-cpu-holders.h"
+#include "model/trc-waker.h"
 
 /**
  * TraceryMark:
@@ -146,6 +148,37 @@ tracery_mark_get_tid (TraceryMark *self)
 
   return trc_export_id (
       trc_model_get_mark_tid (trc_document_get_model (self->document), &self->mark));
+}
+
+/**
+ * tracery_mark_get_cpu:
+ * @self: a mark
+ *
+ * Returns: for a thread's state, the CPU that it ran on, waited for or had left; or else -1
+ */
+int
+tracery_mark_get_cpu (TraceryMark *self)
+{
+  g_return_val_if_fail (TRACERY_IS_MARK (self), -1);
+
+  return MAX (trc_get_state_cpu (trc_document_get_model (self->document), self->mark.id), -1);
+}
+
+/**
+ * tracery_mark_get_waker:
+ * @self: a mark
+ *
+ * Returns: for a wait for a CPU, the id of the thread that is known to have woken it; or else -1
+ */
+gint64
+tracery_mark_get_waker (TraceryMark *self)
+{
+  g_auto (TrcEvent) buffer = { 0 };
+
+  g_return_val_if_fail (TRACERY_IS_MARK (self), -1);
+
+  return trc_export_id (
+      trc_model_find_waker_tid (trc_document_get_model (self->document), &self->mark, &buffer));
 }
 
 /**

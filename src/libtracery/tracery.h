@@ -155,6 +155,8 @@ gint64 tracery_mark_get_duration (TraceryMark *self);
 guint tracery_mark_get_depth (TraceryMark *self);
 gint64 tracery_mark_get_pid (TraceryMark *self);
 gint64 tracery_mark_get_tid (TraceryMark *self);
+int tracery_mark_get_cpu (TraceryMark *self);
+gint64 tracery_mark_get_waker (TraceryMark *self);
 TraceryEvent *tracery_mark_dup_event (TraceryMark *self);
 
 const char *tracery_thread_get_name (TraceryThread *self);

@@ -366,14 +366,20 @@ trc_dup_holder_message (const TrcModel *model, TrcMarkId state)
   Longest longest = find_longest (model, state);
   const TrcThread *thread = longest.thread;
   int percent = (int) round (100 * longest.share);
+  gint32 earlier = trc_find_unseen_move (model, state);
+  g_autofree char *doubt = NULL;
 
   if (thread == NULL)
     return g_strdup (longest.was_idle ? "The CPU was idle" : "");
 
-  return g_strdup_printf ("%s %" G_GINT64_FORMAT TRC_HELD_THE_CPU "%s%d%% of the wait",
+  if (earlier != TRC_CPU_NONE)
+    doubt = g_strdup_printf (", which moved from CPU %d to CPU %d at an unknown time", earlier,
+                             trc_get_state_cpu (model, state));
+
+  return g_strdup_printf ("%s %" G_GINT64_FORMAT TRC_HELD_THE_CPU "%s%d%% of the wait%s",
                           thread->name != NULL ? thread->name : "Thread", thread->tid,
                           percent == 0       ? "under "
                           : longest.is_exact ? ""
                                              : "about ",
-                          MAX (percent, 1));
+                          MAX (percent, 1), doubt != NULL ? doubt : "");
 }

@@ -223,7 +223,11 @@ trc_model_find_waker (const TrcModel *self, const TrcMark *state, TrcEvent *buff
 gint64
 trc_model_find_waker_tid (const TrcModel *self, const TrcMark *state, TrcEvent *buffer)
 {
-  TrcWaker waker = trc_model_find_waker (self, state, buffer);
+  TrcWaker waker;
 
+  if (trc_model_get_state (self, state->signature->id) != TRC_THREAD_RUNNABLE)
+    return TRC_ID_NONE;
+
+  waker = trc_model_find_waker (self, state, buffer);
   return waker.thread != NULL && !waker.is_guess ? waker.thread->tid : TRC_ID_NONE;
 }

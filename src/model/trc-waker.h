@@ -37,5 +37,5 @@ typedef struct
 TrcWaker trc_model_find_waker (const TrcModel *self, const TrcMark *state, TrcEvent *buffer);
 
 /* For scripts, which cannot see a guess: the id of a thread that is known to be the waker, or
- * TRC_ID_NONE. */
+ * TRC_ID_NONE. @state may be any mark, but only a wait for a CPU has one. */
 gint64 trc_model_find_waker_tid (const TrcModel *self, const TrcMark *state, TrcEvent *buffer);

@@ -381,6 +381,89 @@ test_a_thread_that_a_timer_may_have_come_upon_is_not_blamed (void **state)
 }
 
 static void
+test_a_busy_thread_is_not_blamed_for_each_timer (void **state)
+{
+  const char *lines[] = {
+    SWITCH (10, 0, "tick", 1, "S", "swapper", 0),
+    SWITCH (10, 1, "swapper", 0, "R", "hog", 2),
+    "",
+    "",
+    "",
+    WAKE (20, 1, "hog-2", "tick", 1, 0),
+    SWITCH (21, 0, "swapper", 0, "R", "tick", 1),
+    "",
+    SWITCH (30, 0, "tick", 1, "S", "swapper", 0),
+    WAKE (40, 1, "hog-2", "tick", 1, 0),
+    SWITCH (41, 0, "swapper", 0, "R", "tick", 1),
+    SWITCH (42, 1, "hog", 2, "S", "swapper", 0),
+    "",
+    NULL,
+  };
+
+  assert_made_string (describe_without_flags (lines), "2 -: Running · a guess 10");
+
+  /* It seldom runs, and yet ends each sleep. */
+  lines[12] = MARK (99, 0, "tick-1", "B|1|end");
+  assert_made_string (describe_without_flags (lines), "2 -: Running 10");
+
+  /* A device's interrupts do not show those of timers. */
+  lines[12] = "";
+  lines[2] = AT (11, 1, "hog-2") "irq_handler_entry: irq=3 name=disk\n" AT (
+      12, 1, "hog-2") "irq_handler_exit: irq=3 ret=handled\n";
+  assert_made_string (describe_without_flags (lines), "2 -: Running · a guess 10");
+
+  lines[7] = AT (29, 0, "tick-1") "sys_enter_nanosleep: rqtp=1\n";
+  lines[12] = AT (42, 0, "tick-1") "sys_exit_nanosleep: ret=0\n";
+  assert_made_string (describe_without_flags (lines),
+                      "1 nanosleep: Sleeping until a timer · a guess 10");
+
+  lines[3] = AT (13, 1, "hog-2") "hrtimer_expire_entry: now=1\n";
+  lines[4] = AT (14, 1, "hog-2") "hrtimer_expire_exit: now=1\n";
+  assert_made_string (describe_without_flags (lines), "2 -: Running 10");
+}
+
+#define BINDER(ms, cpu, task, id, to, reply) \
+  AT (ms, cpu, task)                         \
+  "binder_transaction: transaction=" #id " dest_thread=" #to " reply=" #reply " flags=0x0\n"
+#define RECEIVE(ms, cpu, task, id) \
+  AT (ms, cpu, task) "binder_transaction_received: transaction=" #id "\n"
+
+static void
+test_a_cause_is_the_mark_that_made_a_binder_call (void **state)
+{
+  static const char *const lines[] = {
+    MARK (10, 0, "app-1", "B|1|frame"),
+    MARK (11, 0, "app-1", "B|1|relayout"),
+    BINDER (12, 0, "app-1", 1, 0, 0),
+    RECEIVE (13, 1, "server-2", 1),
+    BINDER (50, 1, "server-2", 2, 1, 1),
+    RECEIVE (51, 0, "app-1", 2),
+    MARK (52, 0, "app-1", "E|1"),
+    MARK (53, 0, "app-1", "E|1"),
+    MARK (53, 0, "app-1", "B|1|frame"),
+    MARK (54, 0, "app-1", "E|1"),
+    NULL,
+  };
+  g_auto (TrcOutcome) frames = trc_test_run ("TRACERY_CLI", "frames", "--csv", "--mark", "frame",
+                                             "--budget", "10ms", save_lines (lines), NULL);
+  g_auto (TrcOutcome) marks =
+      trc_test_run ("TRACERY_CLI", "marks", "--csv", save_lines (lines), NULL);
+
+  assert_contains (marks.out, "1012000000,39000000,");
+  assert_contains (frames.out, ",relayout,41000000,");
+}
+
+static void
+test_csv_has_cpus_and_wakers (void **state)
+{
+  g_auto (TrcOutcome) marks =
+      trc_test_run ("TRACERY_CLI", "marks", "--csv", save_lines (request), NULL);
+
+  assert_contains (marks.out, ",1,1,0,scheduler,0,2\r\n");
+  assert_contains (marks.out, ",2,2,0,scheduler,1,\r\n");
+}
+
+static void
 test_a_recording_is_followed_by_its_holders_and_named_by_its_stacks (void **state)
 {
   TrcSyscap capture = trc_syscap_new (0, FALSE);
@@ -416,6 +499,9 @@ main (void)
     cmocka_unit_test (test_a_cycle_ends_in_unknown),
     cmocka_unit_test (test_a_wake_up_on_an_unrecorded_cpu_is_unknown),
     cmocka_unit_test (test_a_thread_that_a_timer_may_have_come_upon_is_not_blamed),
+    cmocka_unit_test (test_a_busy_thread_is_not_blamed_for_each_timer),
+    cmocka_unit_test (test_a_cause_is_the_mark_that_made_a_binder_call),
+    cmocka_unit_test (test_csv_has_cpus_and_wakers),
     cmocka_unit_test (test_a_recording_is_followed_by_its_holders_and_named_by_its_stacks),
   };
 

@@ -262,8 +262,8 @@ static void
 test_every_command_filters_and_prints_csv (void **state)
 {
   assert_prints (cli ("marks", "--csv", "--filter", "dur=0", save_example (0)),
-                 "ts,dur,group,name,message,pid,tid,depth,kind\r\n"
-                 "1020,0,app,tick,\"say \"\"␛[2J\"\"\n\xef\xbf\xbd\",7,,1,program\r\n");
+                 "ts,dur,group,name,message,pid,tid,depth,kind,cpu,waker\r\n"
+                 "1020,0,app,tick,\"say \"\"␛[2J\"\"\n\xef\xbf\xbd\",7,,1,program,,\r\n");
   assert_prints (cli ("events", "--csv", "--filter", "severity=warning", save_example (0)),
                  "ts,pid,tid,name,fields\r\n"
                  "1600,7,,log,\"severity: warning (16), domain: “Domain”, message: “late”\"\r\n");

@@ -90,6 +90,27 @@ test_a_mark_outlasts_its_list_and_document (void **state)
   assert_int_equal (tracery_mark_get_time (layout), 481 * MS);
   assert_int_equal (tracery_mark_get_depth (layout), 1);
   assert_int_equal (tracery_mark_get_tid (layout), 5);
+  assert_int_equal (tracery_mark_get_cpu (layout), -1);
+  assert_int_equal (tracery_mark_get_waker (layout), -1);
+}
+
+static void
+test_a_wait_has_its_cpu_and_waker (void **state)
+{
+  static const char text[] =
+      "# tracer: nop\n"
+      " a-7 [002] d..2 1.001: sched_switch: prev_comm=a prev_pid=7 prev_prio=1 prev_state=S ==> "
+      "next_comm=b next_pid=8 next_prio=1\n"
+      " b-8 [002] d..2 1.002: sched_waking: comm=a pid=7 prio=1 target_cpu=002\n"
+      " b-8 [002] d..2 1.003: sched_switch: prev_comm=b prev_pid=8 prev_prio=1 prev_state=S ==> "
+      "next_comm=a next_pid=7 next_prio=1\n";
+  g_autoptr (TraceryDocument) document = tracery_document_open (
+      (const char *[]){ trc_test_save ("wait.txt", text, strlen (text)), NULL }, NULL, NULL);
+  g_autoptr (TraceryMark) wait =
+      take_item (tracery_document_list_marks (document, "name:Waiting", NULL, NULL), 0);
+
+  assert_int_equal (tracery_mark_get_cpu (wait), 2);
+  assert_int_equal (tracery_mark_get_waker (wait), 8);
 }
 
 static void
@@ -265,6 +286,7 @@ main (void)
     cmocka_unit_test (test_only_the_public_functions_are_exported),
     cmocka_unit_test (test_the_examples_agree),
     cmocka_unit_test (test_a_script_writes_a_capture_and_reads_it_back),
+    cmocka_unit_test (test_a_wait_has_its_cpu_and_waker),
   };
 
   prepare_interpreters ();

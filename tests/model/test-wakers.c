@@ -237,6 +237,30 @@ test_holders_follow_a_migration (void **state)
 }
 
 static void
+test_a_message_owns_up_to_an_unseen_move (void **state)
+{
+  g_autoptr (TrcModel) model =
+      trc_derive_from_text ("", ASLEEP "20 c1 sched_wakeup tid=7 target_cpu=1\n" RUNS);
+
+  assert_made_string (dup_message (model, 2), "make 8 held the CPU for 100% of the wait, which "
+                                              "moved from CPU 1 to CPU 0 at an unknown time");
+}
+
+static void
+test_a_thread_is_not_queued_where_it_last_ran (void **state)
+{
+  g_autoptr (TrcModel) placed =
+      trc_derive_from_text ("", ASLEEP "20 c1 sched_waking tid=7 target_cpu=1\n"
+                                       "80 c1 sched_migrate_task tid=7 dest_cpu=0\n" RUNS);
+  g_autoptr (TrcModel) pulled =
+      trc_derive_from_text ("", ASLEEP "20 c1 sched_waking tid=7 target_cpu=1\n"
+                                       "80 c0 sched_migrate_task tid=7 dest_cpu=0\n" RUNS);
+
+  assert_made_string (describe_holders (placed, TRC_RANGE_ALL), "make 8=70;");
+  assert_made_string (describe_holders (pulled, TRC_RANGE_ALL), "server 9=60;make 8=10;");
+}
+
+static void
 test_the_message_of_a_very_long_wait_is_an_estimate (void **state)
 {
   g_autoptr (GString) text = g_string_new (ASLEEP "20 c1 sched_waking tid=7\n");
@@ -288,6 +312,8 @@ main (void)
     cmocka_unit_test (test_a_recording_s_guess_stays_one),
     cmocka_unit_test (test_holders_are_ranked_by_their_share),
     cmocka_unit_test (test_holders_follow_a_migration),
+    cmocka_unit_test (test_a_message_owns_up_to_an_unseen_move),
+    cmocka_unit_test (test_a_thread_is_not_queued_where_it_last_ran),
     cmocka_unit_test (test_the_message_of_a_very_long_wait_is_an_estimate),
     cmocka_unit_test (test_a_sleep_says_what_it_was_for),
   };

@@ -159,16 +159,14 @@ interrupt (Simulator *self, guint thread, TrcWakerKind kind)
 {
   gboolean is_timer = kind == TRC_WAKER_TIMER;
 
-  self->context = is_timer ? 's' : 'h';
+  self->context = 'h';
   write_event (self, "%s",
-               is_timer ? "softirq_entry: vec=1 [action=TIMER]"
-                        : "irq_handler_entry: irq=9 name=disk");
+               is_timer ? "hrtimer_expire_entry: hrtimer=1" : "irq_handler_entry: irq=9 name=disk");
   pass_time (self);
   wake (self, thread, kind);
   pass_time (self);
   write_event (self, "%s",
-               is_timer ? "softirq_exit: vec=1 [action=TIMER]"
-                        : "irq_handler_exit: irq=9 ret=handled");
+               is_timer ? "hrtimer_expire_exit: hrtimer=1" : "irq_handler_exit: irq=9 ret=handled");
   self->context = '.';
 }
 

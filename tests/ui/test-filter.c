@@ -218,9 +218,9 @@ test_an_export_has_the_rows_of_the_table (void **state)
   export_to (*state, path);
 
   assert_true (g_file_get_contents (path, &written, NULL, NULL));
-  assert_string_equal (written, "ts,dur,group,name,message,pid,tid,depth,kind\r\n"
-                                "3000000,1000,app,\"'=odd \"\"one\"\"\",,7,,0,program\r\n"
-                                "2000000,900000,app,usual,,7,,0,program\r\n");
+  assert_string_equal (written, "ts,dur,group,name,message,pid,tid,depth,kind,cpu,waker\r\n"
+                                "3000000,1000,app,\"'=odd \"\"one\"\"\",,7,,0,program,,\r\n"
+                                "2000000,900000,app,usual,,7,,0,program,,\r\n");
 
   export_to (*state, below_a_file);
   wait_until (find_dialog ("Could Not Export") != NULL);

@@ -2,13 +2,17 @@
 
 #include "model/rules/trc-linux-state.h"
 #include "model/rules/trc-schedule.h"
+#include "model/trc-sleep-reason.h"
 
 /* So many sleeps, from all of a thread's life, show who wakes it. */
 #define N_STUDIED 32u
 
-/* A process that ends a quarter of those, and more than one, does not do so by chance. */
+/* A process that ends a quarter of those, and more than one, is a usual waker. */
 #define USUAL_PART 4
 #define MIN_USUAL 2
+
+/* A timer comes upon a thread about as often as that runs. Twice that is no longer chance. */
+#define BEYOND_CHANCE 2
 
 /* A thread that is asked for something may wait for a CPU, a lock and the like before its caller
  * falls asleep. */
@@ -66,7 +70,7 @@ would_show_interrupt (TrcBystanders *self, const TrcWaker *waker)
       trc_store_get_signature (self->model->marks.store, waker->event)->stream,
       MAX (waker->cpu, 0));
 
-  if (cpu != NULL && trc_cpu_history_get_interrupts (cpu) != NULL)
+  if (cpu != NULL && trc_cpu_history_shows_all_interrupts (cpu))
     return TRUE;
 
   trc_store_read_event (self->model->marks.store, waker->event, &self->buffer);
@@ -138,15 +142,37 @@ get_habits (TrcBystanders *self, const TrcRow *states)
   return habits;
 }
 
-static gboolean
-is_usual (const Habits *habits, gconstpointer party)
+/* The share of the sleeps that @party ends, or 0 if it is no usual waker. */
+static double
+get_usual_share (const Habits *habits, gconstpointer party)
 {
   guint count = 0;
 
   for (guint i = 0; i < habits->n_sleeps; i++)
     count += habits->wakers[i] == party;
 
-  return count >= MIN_USUAL && count * USUAL_PART >= habits->n_sleeps;
+  return count >= MIN_USUAL && count * USUAL_PART >= habits->n_sleeps
+             ? (double) count / habits->n_sleeps
+             : 0;
+}
+
+static double
+get_running_share (const TrcModel *model, const TrcThread *thread)
+{
+  gint64 life_ns = trc_measure_time_in (thread->life, model->time);
+
+  return thread->states != NULL && life_ns > 0
+             ? (double) thread->states->running_ns / (double) life_ns
+             : 1;
+}
+
+static gboolean
+waits_for_time (TrcBystanders *self, const TrcMark *sleep)
+{
+  TrcSleepReason reason = trc_find_sleep_reason (self->model, sleep->id, &self->buffer);
+
+  return trc_model_get_state (self->model, sleep->signature->id) == TRC_THREAD_SLEEPING &&
+         strstr (reason.syscall, "nanosleep") != NULL;
 }
 
 TrcWaker
@@ -154,18 +180,28 @@ trc_bystanders_find_waker (TrcBystanders *self, const TrcMark *sleep)
 {
   TrcWaker waker = trc_model_find_waker (self->model, sleep, &self->buffer);
   const Habits *habits;
+  double usual_share;
 
-  if (waker.kind != TRC_WAKER_THREAD ||
-      get_party (waker.thread) == get_party (sleep->row->thread) ||
-      would_show_interrupt (self, &waker) || is_reply (self, sleep, waker.thread))
+  if (waker.kind != TRC_WAKER_THREAD || would_show_interrupt (self, &waker))
+    return waker;
+
+  /* A signal may have cut it short. */
+  if (waits_for_time (self, sleep))
+    {
+      waker.kind = TRC_WAKER_TIMER;
+      waker.interrupted = g_steal_pointer (&waker.thread);
+      waker.is_guess = TRUE;
+      return waker;
+    }
+
+  if (get_party (waker.thread) == get_party (sleep->row->thread) ||
+      is_reply (self, sleep, waker.thread))
     return waker;
 
   habits = get_habits (self, sleep->row);
-  if (is_usual (habits, get_party (waker.thread)))
-    return waker;
-
-  waker.is_guess = TRUE;
-  if (habits->has_interrupts)
+  usual_share = get_usual_share (habits, get_party (waker.thread));
+  waker.is_guess |= usual_share <= BEYOND_CHANCE * get_running_share (self->model, waker.thread);
+  if (usual_share == 0 && habits->has_interrupts)
     {
       waker.kind = TRC_WAKER_UNKNOWN;
       waker.thread = NULL;

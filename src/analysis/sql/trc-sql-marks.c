@@ -115,10 +115,7 @@ read_column (TrcSqlContext *context, TrcSqlPosition at, int column, sqlite3_cont
       trc_sql_give_if (result, cpu != TRC_CPU_NONE, cpu);
       break;
     case WAKER:
-      trc_sql_give_task_id (result,
-                            trc_model_get_state (model, mark.signature->id) == TRC_THREAD_RUNNABLE
-                                ? trc_model_find_waker_tid (model, &mark, &context->buffer)
-                                : TRC_ID_NONE);
+      trc_sql_give_task_id (result, trc_model_find_waker_tid (model, &mark, &context->buffer));
       break;
     default:
       trc_find_parent (model, &mark, &parent);

@@ -26,6 +26,8 @@ struct _TrcSchedule
   const TrcThreadTable *threads;
   TrcTupleMap cpus;
   guint n_cpus;
+  gboolean shows_timers;
+  gboolean shows_devices;
   GArray *notes;
 
   /* TrcThread, by the index of its TrcThreadInfo. It takes the place of @threads at the finish. */
@@ -137,6 +139,13 @@ compare_notes (gconstpointer data_a, gconstpointer data_b)
   return (int) a->type - (int) b->type;
 }
 
+/* The timers of the wheel are not among these: they run later, in a soft interrupt. */
+static gboolean
+is_hard_timer (const char *name)
+{
+  return strstr (name, "timer") != NULL && !g_str_equal (name, "timer");
+}
+
 void
 trc_schedule_finish (TrcSchedule *self, const TrcModel *model)
 {
@@ -158,8 +167,13 @@ trc_schedule_finish (TrcSchedule *self, const TrcModel *model)
                                ? trc_schedule_find_cpu (self, signature->stream, signature->cpu)
                                : NULL;
 
-      if (cpu != NULL && (cpu->interrupts == NULL || row->index < cpu->interrupts->index))
+      if (cpu == NULL)
+        continue;
+
+      if (cpu->interrupts == NULL || row->index < cpu->interrupts->index)
         cpu->interrupts = row;
+      self->shows_timers |= is_hard_timer (signature->name->text);
+      self->shows_devices |= g_str_has_prefix (signature->name->text, "IRQ ");
     }
 }
 
@@ -259,4 +273,10 @@ const TrcRow *
 trc_cpu_history_get_interrupts (const TrcCpuHistory *self)
 {
   return self->interrupts;
+}
+
+gboolean
+trc_cpu_history_shows_all_interrupts (const TrcCpuHistory *self)
+{
+  return self->interrupts != NULL && self->schedule->shows_timers && self->schedule->shows_devices;
 }

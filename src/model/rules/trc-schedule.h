@@ -88,3 +88,6 @@ TrcTurn trc_cpu_history_get_turn (const TrcCpuHistory *self, const TrcMarks *mar
 
 /* The row with the CPU's interrupts, or NULL. */
 const TrcRow *trc_cpu_history_get_interrupts (const TrcCpuHistory *self);
+
+/* Whether those of both timers and devices were recorded. On x86 they are different events. */
+gboolean trc_cpu_history_shows_all_interrupts (const TrcCpuHistory *self);

@@ -627,11 +627,27 @@ take_wakeup (TrcScheduler *self, const TrcSchedulerEvent *event, Thread *thread)
   note_early_waking (self, thread);
 }
 
+/* A waker chooses the queue after sched_waking, which still names the CPU of the last run. */
+static gboolean
+is_being_placed (TrcScheduler *self, const Thread *thread)
+{
+  const TrcDerivedMark *wait = trc_mark_list_get (&self->marks, thread->mark);
+
+  return wait->queue == TRC_CPU_NONE && self->time_ns - thread->since_ns <= SHORT_STATE_NS &&
+         trc_store_get_signature (self->store, wait->event)->cpu == self->signature->cpu;
+}
+
 static void
 take_migration (TrcScheduler *self, Thread *thread, gint64 number)
 {
   if (thread->state != TRC_THREAD_RUNNABLE || number < 0 || number > G_MAXINT32)
     return;
+
+  if (is_being_placed (self, thread))
+    {
+      trc_mark_list_get (&self->marks, thread->mark)->queue = (gint32) number;
+      return;
+    }
 
   set_queue (self, thread);
   trc_schedule_add_note (self->schedule,
