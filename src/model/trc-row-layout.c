@@ -1,6 +1,7 @@
 /* Lays the marks of a row out in lanes. */
 
 #include "base/trc-sort.h"
+#include "model/trc-cpu-row.h"
 #include "model/trc-lane-packer.h"
 #include "model/trc-lane-writer.h"
 #include "model/trc-row.h"
@@ -145,66 +146,14 @@ add_async_stacks (TrcRow *self,
     }
 }
 
-/* What happens on a CPU, from its top lane down. */
-typedef enum
-{
-  CPU_SLICES,
-  CPU_INTERRUPTS, /* And other spans of the kernel. */
-  CPU_INSTANTS,
-  N_CPU_STACKS
-} CpuStack;
-
-static CpuStack
-get_cpu_stack (const TrcMarks *marks, TrcMarkId id)
-{
-  /* The signature of a derived mark has its kind without a table of roles. */
-  if ((id & TRC_MARK_DERIVED) != 0 &&
-      trc_signature_get_mark_kind (trc_marks_get_signature (marks, id), NULL) == TRC_MARK_SCHEDULER)
-    return CPU_SLICES;
-
-  return trc_range_get_length (trc_marks_get_time (marks, id)) > 0 ? CPU_INTERRUPTS : CPU_INSTANTS;
-}
-
-static gboolean
-has_slices (const TrcRow *self, const TrcMarks *marks, const TrcMarkId *ids, guint n_ids)
-{
-  if (self->cpu == TRC_CPU_NONE || self->thread != NULL)
-    return FALSE;
-
-  for (guint i = count_events (ids, n_ids); i < n_ids; i++)
-    if (get_cpu_stack (marks, ids[i]) == CPU_SLICES)
-      return TRUE;
-
-  return FALSE;
-}
-
-/* In one stack, an interrupt of an idle CPU would lie among the threads and pass for one. */
+/* Each sort is nearly done already, which one of events and derived marks together would not be. */
 static void
-add_cpu_stacks (TrcRow *self,
-                GArray *lanes,
-                const TrcMarks *marks,
-                const TrcMarkId *ids,
-                guint n_ids,
-                GCancellable *cancellable)
+sort_for_layout (const TrcMarks *marks, TrcMarkId *ids, guint n_ids, GCancellable *cancellable)
 {
-  g_autofree guint8 *stacks = g_new (guint8, n_ids);
-  g_autofree TrcMarkId *own = g_new (TrcMarkId, n_ids);
+  guint n_events = count_events (ids, n_ids);
 
-  for (guint i = 0; i < n_ids; i++)
-    {
-      trc_marks_look_ahead (marks, ids, i, n_ids);
-      stacks[i] = (guint8) get_cpu_stack (marks, ids[i]);
-    }
-
-  for (CpuStack stack = CPU_SLICES; stack < N_CPU_STACKS; stack++)
-    {
-      guint n_own = 0;
-
-      for (guint i = 0; i < n_ids; i++)
-        if (stacks[i] == stack)
-          own[n_own++] = ids[i];
-      add_stack (self, lanes, marks, own, n_own, cancellable);
-    }
+  trc_marks_sort_for_layout (marks, ids, n_events, cancellable);
+  trc_marks_sort_for_layout (marks, ids + n_events, n_ids - n_events, cancellable);
 }
 
 void
@@ -215,16 +164,10 @@ trc_row_fill (TrcRow *self,
               GCancellable *cancellable)
 {
   GArray *lanes = g_array_new (FALSE, FALSE, sizeof (TrcLane));
-  guint n_events = count_events (ids, n_ids);
 
-  /* Each sort is nearly done already, which one of both kinds together would not be. */
-  trc_marks_sort_for_layout (marks, ids, n_events, cancellable);
-  trc_marks_sort_for_layout (marks, ids + n_events, n_ids - n_events, cancellable);
-
+  sort_for_layout (marks, ids, n_ids, cancellable);
   if (self->is_async)
     add_async_stacks (self, lanes, marks, ids, n_ids, cancellable);
-  else if (has_slices (self, marks, ids, n_ids))
-    add_cpu_stacks (self, lanes, marks, ids, n_ids, cancellable);
   else
     add_stack (self, lanes, marks, ids, n_ids, cancellable);
 
@@ -325,4 +268,67 @@ trc_row_extend (TrcRow *self,
       self->length += self->lanes[depth].length;
       g_array_unref (splice.added);
     }
+}
+
+/* From the top lane down. */
+typedef enum
+{
+  CPU_SLICES,
+  CPU_SPANS,
+  CPU_INSTANTS,
+  N_CPU_STACKS
+} CpuStack;
+
+static CpuStack
+get_cpu_stack (const TrcMarks *marks, const TrcRoleTable *roles, TrcMarkId id)
+{
+  if (trc_signature_get_mark_kind (trc_marks_get_signature (marks, id), roles) ==
+      TRC_MARK_SCHEDULER)
+    return CPU_SLICES;
+
+  return trc_range_get_length (trc_marks_get_time (marks, id)) > 0 ? CPU_SPANS : CPU_INSTANTS;
+}
+
+void
+trc_row_fill_cpu (TrcRow *self,
+                  const TrcRow *earlier,
+                  const TrcMarks *marks,
+                  const TrcRoleTable *roles,
+                  const TrcMarkId *ids,
+                  guint n_ids,
+                  GCancellable *cancellable)
+{
+  GArray *lanes = g_array_new (FALSE, FALSE, sizeof (TrcLane));
+  GArray *stacks[N_CPU_STACKS];
+
+  for (int i = 0; i < N_CPU_STACKS; i++)
+    stacks[i] = g_array_new (FALSE, FALSE, sizeof (TrcMarkId));
+
+  for (guint depth = 0; earlier != NULL && depth < earlier->n_lanes; depth++)
+    for (guint i = 0; i < earlier->lanes[depth].length; i++)
+      {
+        TrcMarkId id = trc_lane_get_mark (&earlier->lanes[depth], i);
+
+        g_array_append_val (stacks[get_cpu_stack (marks, roles, id)], id);
+      }
+
+  for (guint i = 0; i < n_ids; i++)
+    g_array_append_val (stacks[get_cpu_stack (marks, roles, ids[i])], ids[i]);
+
+  for (int i = 0; i < N_CPU_STACKS; i++)
+    {
+      g_autoptr (GArray) stack = stacks[i];
+      TrcMarkId *own = (TrcMarkId *) stack->data;
+
+      if (stack->len == 0)
+        continue;
+
+      if (earlier != NULL)
+        trc_sort_by_key (own, stack->len, get_id_key, NULL, cancellable);
+      sort_for_layout (marks, own, stack->len, cancellable);
+      add_stack (self, lanes, marks, own, stack->len, cancellable);
+    }
+
+  self->n_lanes = lanes->len;
+  self->lanes = (TrcLane *) g_array_free (lanes, FALSE);
 }

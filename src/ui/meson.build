@@ -106,6 +106,7 @@ ui_sources = files(
   'tables/trc-table-widths.c',
   'tables/trc-table.c',
   'timeline/trc-area.c',
+  'timeline/trc-band-list.c',
   'timeline/trc-bands.c',
   'timeline/trc-chart-painter.c',
   'timeline/trc-charts.c',

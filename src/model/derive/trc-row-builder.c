@@ -2,6 +2,7 @@
 
 #include "base/trc-self-marks.h"
 #include "model/derive/trc-event-summary.h"
+#include "model/trc-cpu-row.h"
 #include "model/trc-lane-writer.h"
 
 #define NO_BIN G_MAXUINT
@@ -14,6 +15,9 @@ typedef struct
   TrcRowType type;
   gboolean holds_states;
   gboolean is_async;
+
+  gboolean has_slices; /* Of a CPU. */
+  gboolean has_others;
 
   TrcRow *row;
   const TrcRow *earlier; /* The row that it extends, or NULL. */
@@ -186,6 +190,12 @@ add_rows (TrcRowBuilder *self,
         bin->earlier = earlier->rows_by_signature[i];
 
       bin->length += counts[i] - n_earlier;
+      if (signature->track->tid == TRC_ID_NONE &&
+          trc_model_get_kind (self->model, signature) == TRC_MARK_SCHEDULER)
+        bin->has_slices = TRUE;
+      else
+        bin->has_others = TRUE;
+
       bin->row->n_names++;
       bin->row->cpu = MAX (bin->row->cpu, signature->cpu);
       self->bins_by_signature[i] = bin->index;
@@ -345,7 +355,10 @@ trc_row_builder_fill (TrcRowBuilder *self, guint index, GCancellable *cancellabl
 {
   Bin *bin = self->bins->pdata[index];
 
-  if (bin->earlier != NULL)
+  if (bin->has_slices && bin->has_others && !bin->is_async)
+    trc_row_fill_cpu (bin->row, bin->earlier, &self->model->marks, self->model->roles, bin->ids,
+                      bin->length, cancellable);
+  else if (bin->earlier != NULL)
     trc_row_extend (bin->row, bin->earlier, &self->model->marks, bin->ids, bin->length,
                     cancellable);
   else
