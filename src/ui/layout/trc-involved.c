@@ -35,12 +35,13 @@ static TrcItem *
 find_chart (const TrcItem *item)
 {
   const GPtrArray *rows = item->heading->rows;
+  gboolean has_thread = item->first_part->row->thread != NULL;
 
   for (TrcItem *part = item->first_part; part != NULL; part = part->next_part)
     if (trc_item_is_chart (part))
       return part;
 
-  for (guint i = 0; item->first_part->row->thread == NULL && i < rows->len; i++)
+  for (guint i = 0; !has_thread && i < rows->len; i++)
     {
       TrcItem *each = rows->pdata[i];
 
