@@ -298,6 +298,9 @@ make_selection (TrcRequest *request, const Loading *loading)
 
   request->selection.range = trc_range_resolve (
       loading->relative_range, trc_model_has_time (model) ? model->time.begin_ns : 0);
+  if (!trc_model_has_time (model) && model->marks.store->n_events > 0 &&
+      !trc_range_equal (request->selection.range, TRC_RANGE_ALL))
+    trc_complain ("%s", _ ("The trace has no times, so --begin and --end select nothing"));
   if (loading->filter != NULL)
     request->selection.matches =
         trc_filter_apply (loading->filter, model, loading->filtered, NULL, NULL, &mistake, &error);

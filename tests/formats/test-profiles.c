@@ -345,6 +345,7 @@ test_the_command_line_chooses_a_sample_type (void **state)
   g_autofree char *unfreed = run_cli ("flame", "--weight=unfreed", path);
   g_autofree char *labelled = run_cli ("samples", "--filter=labels.job=mix", path);
   g_auto (TrcOutcome) wrong = trc_test_run ("TRACERY_CLI", "flame", "--weight=cpu", path, NULL);
+  g_auto (TrcOutcome) ranged = trc_test_run ("TRACERY_CLI", "flame", "--begin=1s", path, NULL);
 
   assert_contains (objects, "\"name\":\"mix\",\"count\":2,\"total\":7,\"self\":4");
   assert_contains (unfreed, "\"name\":\"mix\",\"count\":1,\"total\":5000,\"self\":0");
@@ -352,6 +353,7 @@ test_the_command_line_chooses_a_sample_type (void **state)
   assert_null (strstr (labelled, "\"weight\":0"));
   assert_int_equal (wrong.status, 1);
   assert_contains (wrong.err, "objects, inuse_space");
+  assert_contains (ranged.err, "has no times");
 }
 
 static void

@@ -1,6 +1,6 @@
 #include "formats/chrome-json/trc-chrome-mend.h"
 
-#define MAX_EVENT_SIZE (64 * 1024)
+#define MAX_EVENT_SIZE ((gssize) 64 * 1024)
 #define MAX_FAULTS 16
 #define MAX_KEY_LENGTH 256
 

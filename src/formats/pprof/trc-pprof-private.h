@@ -39,4 +39,4 @@ TrcChars trc_pprof_get_string (const TrcPprofSource *self, guint64 index);
 void trc_pprof_add_sample_class (TrcPprofSource *self, TrcStreamClass *stream_class);
 
 /* trc-pprof-locations.c: tells the trace what the ids of its locations mean. */
-void trc_pprof_read_locations (TrcPprofSource *self, TrcIntake *intake);
+void trc_pprof_read_locations (TrcPprofSource *source, TrcIntake *intake);
