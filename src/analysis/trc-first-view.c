@@ -96,5 +96,6 @@ trc_is_profile (const TrcModel *model)
         return FALSE;
     }
 
-  return (units & 1u << TRC_UNIT_SAMPLES) != 0 || (units != 0 && !trc_model_has_time (model));
+  return (units & (1u << TRC_UNIT_SAMPLES | 1u << TRC_UNIT_BYTES)) != 0 ||
+         (units != 0 && !trc_model_has_time (model));
 }

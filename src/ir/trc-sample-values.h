@@ -13,6 +13,18 @@
 #define TRC_SAMPLE_VALUE_NS "ns"
 #define TRC_SAMPLE_VALUE_BYTES "bytes"
 
+/* A sample of a heap's dump is a sum of allocations, and has no address. It states the bytes that
+ * were allocated, and its weight is those of them that were never freed. */
+#define TRC_HEAP_SUM_ALLOCATED "allocated"
+#define TRC_HEAP_SUM_UNFREED "unfreed"
+#define TRC_HEAP_SUM_WEIGHT_PATH TRC_SAMPLE_VALUES_KEY "." TRC_HEAP_SUM_UNFREED
+
+static inline gboolean
+trc_role_is_heap_sum (const TrcRole *self)
+{
+  return g_strcmp0 (self->weight_path, TRC_HEAP_SUM_WEIGHT_PATH) == 0;
+}
+
 static inline gboolean
 trc_sample_value_has_unit (const TrcMemberClass *self, const char *unit)
 {

@@ -28,6 +28,7 @@ model_sources = files(
   'rules/trc-scheduler-pass.c',
   'rules/trc-scheduler.c',
   'rules/trc-span-pass.c',
+  'rules/trc-system-calls.c',
   'rules/trc-template.c',
   'rules/trc-transaction-pass.c',
   'trc-counter.c',

@@ -1,5 +1,6 @@
-/* What the kernel and the compositor put into a Perfetto trace. */
+/* What the kernel, the compositor, the probes and the profilers put into a Perfetto trace. */
 
+#include "analysis/calls/trc-flame.h"
 #include "model/trc-waker.h"
 #include "trc-perfetto-writer.h"
 
@@ -205,6 +206,238 @@ test_frames_pair_by_cookie (void **state)
                 "token: 60, present_type: On time (1), on_time: true, jank_type: None (0x1); ; ; ");
 }
 
+#define assert_counters(document, expected) \
+  assert_made_string (trc_perfetto_describe_samples (document), expected)
+#define APP "packet { tree { tree_process { pid 20 3 'app' } tree_thread { 1 21 2 'ui' 3 20 } } }"
+
+static void
+test_drivers_write_spans_and_counters (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      APP "packet { ftrace { cpu 0"
+          "  kernel_event { at 1 by 21 331 { 1 1 2 'zero' 3 9 } } kernel_event { at 2 by 21 80 { 2 "
+          "'mdss' 3 1 } }"
+          "  kernel_event { at 3 by 21 348 { 2 'old' 3 0 } } kernel_event { at 4 by 21 467 { 2 66 "
+          "4 'lwis' } }"
+          "  kernel_event { at 5 by 21 484 { 4 69 } } kernel_event { at 6 by 21 331 { 1 2 } }"
+          "  kernel_event { at 7 by 0 333 { 1 21 2 'a|b' 3 67 4 -3 } } } }");
+
+  assert_marks (document, "app/ui 21: zero 1+5; app/ui 21: mdss 2+1; app/ui 21: lwis 4+1");
+  assert_counters (document, "/a|b 7=-3");
+  assert_int_equal (trc_document_get_model (document)->processes->len, 1);
+}
+
+static void
+test_kernel_events_may_describe_themselves (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { ftrace { cpu 0 kernel_event { at 1 by 5 65536 { 1 -4 2 'x' } }"
+      "  kernel_event { at 2 by 5 414 { 1 7 } } kernel_event { at 3 by 5 9999 { 1 8 } } } }"
+      "packet { ftrace { cpu 1 kernel_event { at 4 by 5 414 { 1 9 } }"
+      "  11 { 1 65536 2 { 1 'own' 2 { 1 'count' 3 1 5 3 } 2 { 1 'label' 3 2 5 9 } } } } }");
+
+  assert_payloads (document, "count: -4, label: “x”; field_1: 7; field_1: 8; field_1: 9");
+  assert_problems (document, "t: These kernel events are only listed, with their fields by number: "
+                             "dma_fence_init, ftrace_9999");
+}
+
+static void
+test_system_calls_are_named_by_architecture (void **state)
+{
+  const char *const cases[][2] = { { "x86_64", "getrusage" },
+                                   { "aarch64", "futex" },
+                                   { "vax", "98" } };
+
+  for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *text = g_strdup_printf (
+          "packet { 45 { 1 { 4 '%s' } } } packet { ftrace { cpu 0"
+          "  kernel_event { at 1 by 7 329 { 1 98 } } kernel_event { at 2 by 7 330 { 1 98 } }"
+          "  kernel_event { at 3 by 7 329 { 1 -1 } } kernel_event { at 4 by 7 330 { 1 -1 } } } }",
+          cases[i][0]);
+      g_autofree char *marks =
+          g_strdup_printf ("/Thread 7: %s 1+1; /Thread 7: -1 3+1", cases[i][1]);
+      g_autoptr (TrcDocument) document = trc_perfetto_load (text);
+
+      assert_marks (document, marks);
+    }
+}
+
+static void
+test_memory_counts_for_the_process_whose_it_is (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      APP "packet { tree { tree_process { pid 3 3 'kswapd' } } } packet { ftrace { cpu 0"
+          "  kernel_event { at 1 by 21 313 { 1 0 2 8192 3 1 4 77 } }"
+          "  kernel_event { at 2 by 3 359 { 1 0 2 0 3 77 4 4096 } }"
+          "  kernel_event { at 3 by 3 313 { 1 0 2 1 3 0 4 78 } }"
+          "  kernel_event { at 4 by 0 13 { 1 0xffffffff 2 3 } } } }");
+
+  assert_counters (
+      document,
+      "rss_stat/Resident file memory 1=8192B; rss_stat_throttled/Resident file memory 2=4096B; "
+      "cpu_idle/CPU 3 idle state 4=-1");
+  assert_int_equal (trc_document_get_model (document)->processes->len, 2);
+}
+
+static void
+test_statistics_and_power_are_counters (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { time 1 7 { 1 { 1 2 2 3 } } } packet { time 2 7 { 2 { 1 49 2 5 } } }"
+      "packet { time 3 7 { 11 [300] } } packet { time 4 9 { 1 { 1 20 10 -900 } } }"
+      "packet { time 5 38 { 3 -7 } } packet { time 6 71 { 1 0 2 0 3 64 } }"
+      "packet { time 7 40 { 2 { 1 4 2 1 3 2500000 } } } packet { 40 { 1 { 1 4 2 'S2M' 3 'CPU' } } "
+      "}");
+
+  assert_counters (
+      document,
+      "Memory/MemFree 1=3072B; Virtual memory/pgfault 2=5; Frequencies/CPU 0 frequency 3=300kHz; "
+      "Process/oom_score_adj 4=-900; Battery/Battery current 5=-7µA; "
+      "gpu_mem_total/GPU 0 memory 6=64B; Power/S2M · CPU 1000000=2.5J");
+  assert_problems (document, "");
+}
+
+static void
+test_a_gpu_counter_is_of_the_time_before (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { time 10 52 { 1 { 1 { 1 1 2 'Read' 7 7 8 22 } } 2 { 1 1 2 0 } } }"
+      "packet { time 20 52 { 2 { 1 1 2 40 } } } packet { time 30 52 { 2 { 1 1 3 2.5 } } }");
+
+  assert_counters (document, "GPU/Read 10=0B/s; GPU/Read 10=40B/s; GPU/Read 20=2.5B/s");
+}
+
+static void
+test_logs_move_from_the_real_time (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { snapshot { clock { id 1 reading 1000 } clock { id 6 reading 0 } } }"
+      "packet { time 9 39 { 1 { 2 20 5 1005 6 'Tag' 7 5 8 'slow' }"
+      "                     1 { 1 2 5 1003 9 { 1 'n' 2 -4 } 9 { 1 's' 4 'x' } } } }"
+      "packet { time 4 132 { 1 20 5 3 7 'failed' } }");
+  const TrcStore *store = trc_document_get_model (document)->marks.store;
+
+  assert_payloads (
+      document,
+      "buffer: “events”, message: “n=-4 s=x”; message: “failed”; domain: “Tag”, message: “slow”");
+  assert_string_equal (trc_store_get_signature (store, 0)->name->text, "warning");
+  assert_int_equal (trc_store_get_time (store, 0), 5);
+}
+
+static void
+test_a_damaged_entry_keeps_those_before (void **state)
+{
+  g_autoptr (TrcDocument) document =
+      trc_perfetto_load ("packet { seq 1 time 4 9 '\012\004\010\024\030\002\012\177\010' }");
+
+  assert_counters (document, "Process/VmRSS 4=2048B");
+  assert_true (trc_problems_has_damage (trc_document_get_problems (document)));
+}
+
+#define STACKS                                                                                   \
+  "interned { 5 { iid 1 text 'main' } 5 { iid 2 text '_ZN2ui4drawEv' } 17 { iid 1 text 'a.so' }" \
+  "  16 { iid 1 text 'id' } 19 { iid 1 2 1 7 1 } 6 { iid 1 2 1 } 6 { iid 2 2 2 }"                \
+  "  6 { iid 3 3 1 4 64 } 7 { iid 1 2 [1 2] } 7 { iid 2 2 [1 3] } }"
+
+/* As "time on tid: stack", joined by "; ". */
+static char *
+describe_stacks (TrcDocument *document)
+{
+  const TrcModel *model = trc_document_get_model (document);
+  const TrcStackSamples *samples = trc_profile_load (model->profile, NULL, NULL);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < samples->length; i++)
+    {
+      TrcStackSample sample = trc_stack_samples_get (samples, i);
+      g_autofree const char **functions = trc_call_site_list_functions (sample.site);
+      g_autofree char *stack = g_strjoinv (">", (char **) functions);
+
+      g_string_append_printf (text, "%s%d on %d: %s", i > 0 ? "; " : "",
+                              (int) trc_store_get_time (model->marks.store, sample.event),
+                              (int) sample.tid, stack);
+    }
+
+  return g_string_free (text, FALSE);
+}
+
+static gint64
+weigh (TrcDocument *document, TrcWeight weight, gint64 from_ns)
+{
+  const TrcModel *model = trc_document_get_model (document);
+  g_autoptr (TrcHeap) heap = trc_heap_new (model, NULL);
+  g_autoptr (TrcFlame) flame =
+      trc_flame_new (model, &(TrcSelection){ .range = { from_ns, 1000 } },
+                     (TrcFlameOptions){ weight, .heap = heap }, NULL, NULL);
+
+  return flame->nodes[0].total;
+}
+
+static void
+test_perf_samples_take_later_symbols (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { seq 1 defaults { 12 { 1 { 2 100 4 1 } } } " STACKS " }"
+      "packet { seq 1 time 1 66 { 2 20 3 21 4 1 } } packet { seq 1 time 2 66 { 2 20 3 21 4 2 } }"
+      "packet { seq 1 time 3 66 { 2 20 3 21 18 2 } }"
+      "packet { seq 2 defaults { 12 { 1 { 1 1 4 2 } } } " STACKS " }"
+      "packet { seq 2 time 4 66 { 2 20 3 22 4 1 } }"
+      "packet { 61 { 1 '/lib/a.so' 2 'id' 3 { 1 64 2 { 1 'inner' } 2 { 1 'outer' } } } }");
+  g_autofree char *problems = trc_test_describe_problems (document);
+
+  assert_made_string (describe_stacks (document),
+                      "1 on 21: main>ui::draw; 2 on 21: main>outer>inner; 4 on 22: main>ui::draw");
+  assert_int_equal (weigh (document, TRC_WEIGHT_CPU, 0), 20 * TRC_NS_PER_MS);
+  assert_contains (problems, "skipped or lost stack samples");
+}
+
+static void
+test_streamed_samples_count_on_across_packets (void **state)
+{
+  g_autoptr (TrcDocument) document =
+      trc_perfetto_load ("packet { seq 1 old_thread { pid 20 tid 21 reference_us 5 } " STACKS " }"
+                         "packet { seq 1 54 { 1 [1 2] 2 [1 2] } } packet { seq 1 54 { 1 1 2 1 } }");
+
+  assert_made_string (
+      describe_stacks (document),
+      "6000 on 21: main>ui::draw; 8000 on 21: main>[a.so]; 9000 on 21: main>ui::draw");
+}
+
+static void
+test_v8_chunks_are_samples_of_the_profiled_thread (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      THREAD_TRACK
+      "packet { track { uuid 2 thread { pid 10 tid 12 } } }"
+      "packet { snapshot { clock { id 3 reading 0 } clock { id 6 reading 500 } } }"
+      "packet { time 2 event { on 2 name 'ProfileChunk' legacy { phase 80 any_id 1 } annotation { "
+      "key 'data' json '{"
+      "  \"cpuProfile\":{\"nodes\":[{\"id\":1,\"callFrame\":{\"functionName\":\"f\"}}],"
+      "  \"samples\":[1,1]},\"timeDeltas\":[1,2]}' } } }"
+      "packet { time 1 event { on 1 name 'Profile' legacy { phase 80 any_id 1 }"
+      "  annotation { key 'data' json '{\"startTime\":7}' } } }");
+
+  assert_made_string (describe_stacks (document), "8500 on 11: f; 10500 on 11: f");
+}
+
+static void
+test_heap_dumps_give_what_was_allocated_and_never_freed (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { seq 1 " STACKS " 37 { 5 { 1 20 9 10 2 { 1 1 2 100 3 20 } } 6 1 } }"
+      "packet { seq 1 37 { 5 { 1 20 9 10 2 { 1 2 2 7 } } } }"
+      "packet { seq 1 37 { 5 { 1 20 9 20 2 { 1 1 2 150 3 120 } 2 { 1 2 2 7 3 7 } } } }"
+      "packet { seq 1 37 { 5 { 1 20 9 30 2 { 1 1 2 200 3 140 } } } }");
+
+  assert_counters (document, "Memory/Heap 10=87B; Memory/Heap 20=30B; Memory/Heap 30=60B");
+  assert_int_equal (weigh (document, TRC_WEIGHT_BYTES, 0), 207);
+  assert_int_equal (weigh (document, TRC_WEIGHT_UNFREED, 0), 60);
+  assert_int_equal (weigh (document, TRC_WEIGHT_BYTES, 15), 100);
+  assert_int_equal (weigh (document, TRC_WEIGHT_UNFREED, 15), 30);
+  assert_problems (document, "");
+}
+
 int
 main (void)
 {
@@ -220,6 +453,18 @@ main (void)
     cmocka_unit_test (test_other_kernel_events_are_listed),
     cmocka_unit_test (test_kernel_times_move_to_the_main_clock),
     cmocka_unit_test (test_frames_pair_by_cookie),
+    cmocka_unit_test (test_drivers_write_spans_and_counters),
+    cmocka_unit_test (test_kernel_events_may_describe_themselves),
+    cmocka_unit_test (test_system_calls_are_named_by_architecture),
+    cmocka_unit_test (test_memory_counts_for_the_process_whose_it_is),
+    cmocka_unit_test (test_statistics_and_power_are_counters),
+    cmocka_unit_test (test_a_gpu_counter_is_of_the_time_before),
+    cmocka_unit_test (test_logs_move_from_the_real_time),
+    cmocka_unit_test (test_a_damaged_entry_keeps_those_before),
+    cmocka_unit_test (test_perf_samples_take_later_symbols),
+    cmocka_unit_test (test_streamed_samples_count_on_across_packets),
+    cmocka_unit_test (test_v8_chunks_are_samples_of_the_profiled_thread),
+    cmocka_unit_test (test_heap_dumps_give_what_was_allocated_and_never_freed),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

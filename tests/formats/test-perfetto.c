@@ -1,5 +1,6 @@
 /* Track events, and the state and clocks that they rest on. */
 
+#include "support/trc-protobuf.h"
 #include "trc-perfetto-writer.h"
 
 #define PROCESS_TRACK "packet { seq 1 track { uuid 2 process { pid 10 2 '/usr/bin/app -v /x' } } }"
@@ -365,15 +366,87 @@ test_state_carries_through_a_long_trace (void **state)
 static void
 test_what_is_not_shown_is_named (void **state)
 {
-  g_autoptr (TrcDocument) document = trc_perfetto_load ("packet { seq 1 time 1 66 { 1 2 } }");
+  g_autoptr (TrcDocument) document = trc_perfetto_load ("packet { seq 1 time 1 56 { 1 2 } }");
   g_autoptr (TrcDocument) events = trc_perfetto_load ("packet { seq 1 time 1 5 { 1 { 2 1 } } }");
   g_autoptr (TrcDocument) metadata =
       trc_perfetto_load ("packet { seq 1 time 1 5 { 2 { 4 1 } } } packet { seq 1 35 { 2 1 } }");
 
-  assert_problems (document, "t: Stack samples are not shown");
-  assert_problems (events, "t: Packets with field 5 of TracePacket are not read");
+  assert_problems (document, "t: Packets of the kind “heap_graph” are not read");
+  assert_problems (events, "t: Packets of the kind “chrome_events” are not read");
   assert_problems (metadata, "");
   assert_false (trc_problems_has_damage (trc_document_get_problems (document)));
+}
+
+static void
+test_a_state_lasts_until_the_next (void **state)
+{
+  g_autoptr (TrcDocument) document =
+      trc_perfetto_load ("packet { track { uuid 2 track_name 'Player' 18 { } } }"
+                         "packet { time 20 event { type 5 on 2 name 'Paused' } }"
+                         "packet { time 10 event { type 5 on 2 name 'Playing' } }"
+                         "packet { time 12 event { type 5 on 3 name 'Other' } }"
+                         "packet { time 25 event { type 5 on 2 } }"
+                         "packet { time 40 event { type 5 on 2 name 'Playing' } }");
+
+  assert_marks (document, "/Player: Playing 10+10; /Other: Other 12+open; /Player: Paused 20+5; "
+                          "/Player: Playing 40+open");
+}
+
+static void
+test_tracks_name_their_thread_and_keep_their_order (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      THREAD_TRACK "packet { track { uuid 2 parent 1 track_name 'IO' 11 3 } }"
+                   "packet { track { uuid 3 parent 2 track_name 'Close' 12 10 } }"
+                   "packet { track { uuid 4 parent 2 track_name 'Read' 12 -1 } }"
+                   "packet { track { uuid 5 parent 2 track_name 'Decode' 12 2 } }"
+                   "packet { track { uuid 6 parent 2 track_name 'a' 12 2 counter { } } }"
+                   "packet { track { uuid 7 parent 2 track_name 'b' 12 1 counter { } } }"
+                   "packet { time 1 event { type 3 on 3 name 'e' } } packet { time 2 event { type "
+                   "3 on 4 name 'e' } }"
+                   "packet { time 3 event { type 3 on 5 name 'e' } } packet { time 4 event { type "
+                   "4 on 6 value 1 } }"
+                   "packet { time 5 event { type 4 on 7 value 1 } }");
+  const char *const names[] = { "main 11 / IO / Read", "main 11 / IO / Decode",
+                                "main 11 / IO / Close", "main 11 / b", "main 11 / a" };
+  const GPtrArray *rows = trc_document_get_model (document)->rows;
+
+  assert_int_equal (rows->len, G_N_ELEMENTS (names));
+  for (guint i = 0; i < rows->len; i++)
+    assert_string_equal (trc_row_get_name (rows->pdata[i]), names[i]);
+}
+
+static void
+test_an_annotation_may_be_a_message (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { time 1 event { type 3 name 'e' annotation { key 'm' 14 { 1 'a' 3 7 } } } }");
+
+  assert_payloads (document, "m: {field_1: “a”, field_3: 7}");
+}
+
+static void
+test_descriptions_of_arguments_may_be_gzipped (void **state)
+{
+  g_autoptr (GByteArray) files =
+      trc_perfetto_write ("1 { 7 { 1 'own' 2 '.perfetto.protos.TrackEvent' 3 2000 5 3 } }");
+  g_autoptr (GByteArray) event = trc_perfetto_write ("packet { time 1 event { type 3 2000 5 } }");
+  g_autoptr (GZlibCompressor) gzip = g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, -1);
+  g_autoptr (GString) trace = g_string_new (NULL);
+  gsize packet = trc_protobuf_begin (trace, 1), descriptor = trc_protobuf_begin (trace, 72);
+  g_autoptr (TrcDocument) document = NULL;
+  gsize n_read, size;
+  char packed[256];
+
+  g_converter_convert (G_CONVERTER (gzip), files->data, files->len, packed, sizeof packed,
+                       G_CONVERTER_INPUT_AT_END, &n_read, &size, NULL);
+  trc_protobuf_add_bytes (trace, 2, packed, size);
+  trc_protobuf_end (trace, descriptor);
+  trc_protobuf_end (trace, packet);
+  g_string_append_len (trace, (const char *) event->data, event->len);
+  document = trc_test_load (trc_test_save ("t", trace->str, trace->len), NULL);
+
+  assert_payloads (document, "own: 5");
 }
 
 int
@@ -400,6 +473,10 @@ main (void)
     cmocka_unit_test (test_compressed_packets_share_state_with_the_others),
     cmocka_unit_test (test_state_carries_through_a_long_trace),
     cmocka_unit_test (test_what_is_not_shown_is_named),
+    cmocka_unit_test (test_a_state_lasts_until_the_next),
+    cmocka_unit_test (test_tracks_name_their_thread_and_keep_their_order),
+    cmocka_unit_test (test_an_annotation_may_be_a_message),
+    cmocka_unit_test (test_descriptions_of_arguments_may_be_gzipped),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

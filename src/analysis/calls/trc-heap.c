@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-sort.h"
+#include "ir/trc-sample-values.h"
 
 #define CHANGES_PER_JOB 16384u
 
@@ -14,6 +15,7 @@ typedef struct
   guint64 address;
   gint64 size;
   gint64 freed_size;
+  gboolean is_sum; /* Of a dump, which says itself what was never freed. */
 } Change;
 
 typedef struct
@@ -58,11 +60,13 @@ read_changes (guint job, gpointer user_data)
     {
       Change *change = &self->changes[i];
       const TrcField *address;
+      const TrcRole *role;
 
       trc_store_read_event (self->model->marks.store, change->event, &event);
       address = trc_event_find_field (&event, "address");
-      change->size = trc_event_get_sample_weight (
-          &event, trc_role_table_lookup (self->model->roles, event.signature));
+      role = trc_role_table_lookup (self->model->roles, event.signature);
+      change->size = trc_event_get_sample_weight (&event, role);
+      change->is_sum = trc_role_is_heap_sum (role);
 
       if (address != NULL && event.clock.time_ns != TRC_TIME_NONE &&
           (address->type == TRC_FIELD_UNSIGNED || address->type == TRC_FIELD_SIGNED))
@@ -120,7 +124,10 @@ pair_changes (TrcHeap *self, Reading *reading, GCancellable *cancellable)
     {
       Change *change = &reading->changes[order[i]];
 
-      if (change->size == 0)
+      if (change->is_sum)
+        trc_bits_set (self->unfreed, change->event);
+
+      if (change->size == 0 || change->is_sum)
         self->n_frees++;
       else if (change->address == 0)
         self->n_untracked++;
@@ -190,7 +197,8 @@ trc_heap_dup_curve (const TrcHeap *self, const TrcModel *model, const TrcSelecti
     {
       const Change *change = &g_array_index (self->changes, Change, i);
 
-      if (change->address == 0)
+      if (change->is_sum ? trc_store_get_time (model->marks.store, change->event) == TRC_TIME_NONE
+                         : change->address == 0)
         continue;
 
       for (guint last =

@@ -2,6 +2,7 @@
 
 #include "analysis/calls/trc-sample-types.h"
 #include "base/trc-hash.h"
+#include "ir/trc-sample-values.h"
 
 #define MIN_SAMPLES_PER_JOB 65536u
 
@@ -168,6 +169,10 @@ static inline gint64
 weigh (Summing *self, const TrcStackSample *sample)
 {
   const char *type = self->options->sample_type;
+
+  if (type == NULL && self->options->weight == TRC_WEIGHT_BYTES && sample->unit == TRC_UNIT_BYTES &&
+      trc_role_is_heap_sum (get_role (self, sample)))
+    type = TRC_HEAP_SUM_ALLOCATED;
 
   if ((type == NULL && (sample->unit != self->unit || sample->weight == 0)) ||
       !trc_matches_has_event (self->selection->matches, sample->event) ||

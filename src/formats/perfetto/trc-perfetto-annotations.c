@@ -21,7 +21,6 @@ static const TrcSchemaMember plain_values[] = {
   { 5, "double", TRC_VALUE_REAL },
   { TRC_ANNOTATION_STRING, "string", TRC_VALUE_TEXT },
   { 7, "pointer", TRC_VALUE_ADDRESS },
-  { 15, "proto", TRC_VALUE_RAW },
   { 0 },
 };
 
@@ -133,6 +132,23 @@ decode_nested (TrcPerfettoDecoder *decoder, TrcField *field, TrcWire message)
   decoder->depth--;
 }
 
+/* A message has its fields by number if that loses none of them, and else stays bytes. */
+static void
+decode_proto (TrcPerfettoDecoder *decoder, TrcField *field, const TrcWireField *message)
+{
+  TrcWire rest = message->bytes;
+  gboolean fits = TRUE;
+  guint32 last = 0;
+
+  for (TrcWireField member; fits && trc_wire_next (&rest, &member); last = member.number)
+    fits = member.number > last && trc_schema_find (trc_numbered_schema, member.number) != NULL;
+
+  if (fits && trc_wire_is_empty (rest))
+    trc_perfetto_decode_message (decoder, field, trc_numbered_schema, message->bytes);
+  else
+    trc_field_set_blob (field, message->bytes.at, trc_wire_get_length (message->bytes));
+}
+
 static void decode_value (TrcPerfettoDecoder *decoder, TrcField *field, TrcWire annotation);
 
 static void
@@ -178,6 +194,8 @@ decode_value (TrcPerfettoDecoder *decoder, TrcField *field, TrcWire annotation)
             trc_perfetto_decoder_lookup (decoder, TRC_INTERNED_ANNOTATION_STRING, value.value));
       else if (value.number == TRC_ANNOTATION_JSON)
         decode_json (decoder, field, value.bytes);
+      else if (value.number == TRC_ANNOTATION_MESSAGE)
+        decode_proto (decoder, field, &value);
       else if (value.number == TRC_ANNOTATION_NESTED)
         decode_nested (decoder, field, value.bytes);
       else if (value.number == TRC_ANNOTATION_MEMBER || value.number == TRC_ANNOTATION_ELEMENT)

@@ -104,17 +104,6 @@ trc_perfetto_list_categories (TrcWire message,
         add_category (text, trc_interned_lookup (interned, TRC_INTERNED_CATEGORY, iid, position));
 }
 
-static void
-set_integer (TrcField *field, gint64 value, gint64 multiplier)
-{
-  gint64 product;
-
-  if (__builtin_mul_overflow (value, multiplier, &product))
-    trc_field_set_real (field, (double) value * (double) multiplier);
-  else
-    trc_field_set_signed (field, product);
-}
-
 /* One that holds only the change says so in its name. */
 static const char *
 name_extra_counter (TrcPerfettoDecoder *decoder, TrcPerfettoCounter counter)
@@ -155,7 +144,7 @@ add_extra_counters (const TrcPerfettoSource *self,
       if (values.is_fixed64)
         trc_field_set_real (member, trc_wire_to_double (value) * (double) counter.multiplier);
       else
-        set_integer (member, (gint64) value, counter.multiplier);
+        trc_perfetto_set_product (member, (gint64) value, counter.multiplier);
     }
 }
 
@@ -207,7 +196,7 @@ decode_samples (const TrcPerfettoSource *self,
   trc_perfetto_decoder_begin (decoder, sample, 3);
   value = trc_perfetto_add_member (sample, "value");
   if (real.number == 0 && total->real == 0)
-    set_integer (value, total->integer, counter.multiplier);
+    trc_perfetto_set_product (value, total->integer, counter.multiplier);
   else
     trc_field_set_real (value,
                         (total->real + (double) total->integer) * (double) counter.multiplier);
@@ -223,8 +212,7 @@ trc_perfetto_decode_track_event (const TrcPerfettoSource *self,
                                  TrcWire message,
                                  TrcEvent *event)
 {
-  const TrcPerfettoState *state =
-      TRC_FIND_LATEST (self->runs, TrcPerfettoRun, decoder->position)->state;
+  const TrcPerfettoState *state = trc_perfetto_find_state (self, decoder->position);
   TrcField *payload = trc_event_add_scope (event, TRC_SCOPE_PAYLOAD);
   TrcWireField track = trc_wire_find (message, TRC_EVENT_TRACK);
   guint64 uuid = track.number != 0 ? track.value : state->track_uuid;
@@ -241,7 +229,7 @@ trc_perfetto_decode_track_event (const TrcPerfettoSource *self,
     decode_samples (self, decoder, trc_perfetto_add_member (payload, "samples"), message, uuid);
   else if (event->signature->role_variant & TRC_TRACK_HAS_STACK)
     trc_perfetto_decode_callstack (
-        decoder, trc_perfetto_add_member (payload, TRC_PERFETTO_STACK_KEY), message);
+        self, decoder, trc_perfetto_add_member (payload, TRC_PERFETTO_STACK_KEY), message);
 
   for (TrcWireField field; trc_wire_next (&rest, &field);)
     {

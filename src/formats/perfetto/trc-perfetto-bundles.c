@@ -3,6 +3,7 @@
 
 #include <glib/gi18n.h>
 
+#include "formats/perfetto/trc-perfetto-extensions.h"
 #include "formats/perfetto/trc-perfetto-ftrace.h"
 #include "formats/perfetto/trc-perfetto-survey-private.h"
 
@@ -11,7 +12,12 @@
 
 #define SYSTEM_UTSNAME 1
 #define UTSNAME_RELEASE 3
-#define MAX_RELEASE_LENGTH 64
+#define UTSNAME_MACHINE 4
+#define MAX_UTSNAME_LENGTH 64
+
+#define DESCRIBED_NUMBER 1
+#define DESCRIBED_TYPE 2
+#define TYPE_NAME 1
 
 /* The index of bundles has an entry for so many positions: the number of bundles before them. */
 #define INDEX_STEP 4096
@@ -30,16 +36,47 @@ typedef struct
   TrcStream *stream;
 } Machine;
 
+static void
+take_utsname (TrcPerfettoSurvey *self, TrcWire system, guint32 number, const char *key)
+{
+  TrcWire text =
+      trc_wire_clip (trc_wire_find (trc_wire_find (system, SYSTEM_UTSNAME).bytes, number).bytes,
+                     MAX_UTSNAME_LENGTH);
+
+  if (!trc_wire_is_empty (text))
+    trc_attributes_set_text (&self->source->parent.trace->environment, key,
+                             trc_wire_get_text (text), trc_wire_get_length (text));
+}
+
 void
 trc_perfetto_survey_add_system (TrcPerfettoSurvey *self, TrcWire system)
 {
-  TrcWire release = trc_wire_clip (
-      trc_wire_find (trc_wire_find (system, SYSTEM_UTSNAME).bytes, UTSNAME_RELEASE).bytes,
-      MAX_RELEASE_LENGTH);
+  take_utsname (self, system, UTSNAME_RELEASE, "kernel_release");
+  take_utsname (self, system, UTSNAME_MACHINE, "machine");
+}
 
-  if (!trc_wire_is_empty (release))
-    trc_attributes_set_text (&self->source->parent.trace->environment, "kernel_release",
-                             trc_wire_get_text (release), trc_wire_get_length (release));
+/* The recorder repeats its descriptions, for the sake of ring buffers. */
+static void
+describe_event (TrcPerfettoSource *source, guint32 machine, TrcWire message)
+{
+  TrcWire type = trc_wire_find (message, DESCRIBED_TYPE).bytes;
+  TrcDescribedEvent *event = trc_set_ensure_row (
+      source->kernel_events, &source->arena, sizeof *event,
+      (guint64) machine << 32 | (guint32) trc_wire_find (message, DESCRIBED_NUMBER).value);
+
+  if (event->schema != NULL)
+    return;
+
+  event->name = trc_wire_clip (trc_wire_find (type, TYPE_NAME).bytes, TRC_MAX_NAME_LENGTH);
+  event->schema = trc_perfetto_read_flat_type (type, &source->arena);
+}
+
+const TrcDescribedEvent *
+trc_perfetto_find_described_event (const TrcPerfettoSource *self,
+                                   const TrcStream *stream,
+                                   guint32 number)
+{
+  return trc_set_lookup_row (self->kernel_events, (guint64) stream->machine << 32 | number);
 }
 
 static const TrcStream *
@@ -89,6 +126,8 @@ trc_perfetto_survey_add_bundle (TrcPerfettoSurvey *self,
       ftrace_ns = field.value;
     else if (field.number == TRC_BUNDLE_BOOT_TIME)
       boot_ns = field.value;
+    else if (field.number == TRC_BUNDLE_DESCRIPTION)
+      describe_event (self->source, machine, field.bytes);
 
   cpu = trc_set_ensure_row (self->cpus, &self->arena, sizeof (Cpu),
                             (guint64) machine << 32 | (guint64) bundle.cpu);

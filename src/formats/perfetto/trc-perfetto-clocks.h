@@ -8,7 +8,9 @@
 
 enum
 {
+  TRC_CLOCK_REALTIME = 1,
   TRC_CLOCK_MONOTONIC = 3,
+  TRC_CLOCK_MONOTONIC_COARSE = 4,
   TRC_CLOCK_MONOTONIC_RAW = 5,
   TRC_CLOCK_BOOTTIME = 6,
   TRC_CLOCK_FTRACE = 63, /* Not in files: it stands for the kernel's other trace clocks. */

@@ -9,7 +9,6 @@
 /* Of protobuf's descriptor.proto. */
 enum
 {
-  EXTENSION_FILES = 1,
   FILES_FILE = 1,
 
   FILE_PACKAGE = 2,
@@ -193,8 +192,7 @@ trc_perfetto_read_extensions (const GArray *descriptors, TrcArena *arena, gboole
 
   for (guint i = 0; i < descriptors->len; i++)
     {
-      TrcWire files =
-          trc_wire_find (g_array_index (descriptors, TrcWire, i), EXTENSION_FILES).bytes;
+      TrcWire files = g_array_index (descriptors, TrcWire, i);
 
       for (TrcWireField file; trc_wire_next (&files, &file) && file.number == FILES_FILE;)
         {
@@ -213,4 +211,15 @@ trc_perfetto_read_extensions (const GArray *descriptors, TrcArena *arena, gboole
 
   *is_cut_short = self.is_cut_short;
   return self.arguments;
+}
+
+const TrcSchemaMember *
+trc_perfetto_read_flat_type (TrcWire descriptor, TrcArena *arena)
+{
+  g_autoptr (GString) path = g_string_new (NULL);
+  g_autoptr (GHashTable) schemas = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GArray) references = g_array_new (FALSE, FALSE, sizeof (Reference));
+
+  read_members (&(Reader){ arena, path, schemas, references }, descriptor, FALSE);
+  return g_hash_table_lookup (schemas, "");
 }

@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "formats/kit/trc-atrace.h"
+#include "formats/perfetto/trc-perfetto-names.h"
 
 /* The ids of the classes that follow the known kinds. */
 #define OTHER_CLASS trc_ftrace_n_kinds
@@ -94,19 +95,41 @@ make_key (TrcBundleScan *self, guint class_id)
 }
 
 static const TrcSignature *
+make_other_signature (TrcBundleScan *self, guint32 number)
+{
+  const TrcDescribedEvent *described =
+      trc_perfetto_find_described_event (self->scanner->source, self->bundle->stream, number);
+  const char *known = trc_perfetto_find_name (TRC_NAMES_KERNEL_EVENTS, number);
+  char numbered[sizeof "ftrace_4294967295"];
+  TrcSignatureKey key = make_key (self, OTHER_CLASS);
+  const TrcSignature *signature;
+  TrcWire name;
+
+  g_snprintf (numbered, sizeof numbered, "ftrace_%u", number);
+  name =
+      described != NULL ? described->name : trc_wire_from_text (known != NULL ? known : numbered);
+  key.name = trc_wire_get_text (name);
+  key.name_length = trc_wire_get_length (name);
+  signature = trc_scanner_intern (&self->scanner->parent, key);
+
+  if (described == NULL)
+    trc_perfetto_scanner_postpone (
+        self->scanner,
+        &(TrcPerfettoLater){ .kind = TRC_LATER_UNKNOWN_KERNEL_EVENT, .signature = signature });
+  return signature;
+}
+
+static const TrcSignature *
 make_signature (TrcBundleScan *self, guint32 number, guint variant, gint64 tid)
 {
   guint id = trc_ftrace_find_kind (number);
-  char numbered[sizeof "ftrace_4294967295"];
   TrcSignatureKey key = make_key (self, id);
 
-  key.role_variant = variant;
   if (id == OTHER_CLASS)
-    {
-      key.name = numbered;
-      key.name_length = (gsize) g_snprintf (numbered, sizeof numbered, "ftrace_%u", number);
-    }
-  else if (tid != TRC_ID_NONE)
+    return make_other_signature (self, number);
+
+  key.role_variant = variant;
+  if (tid != TRC_ID_NONE)
     {
       key.cpu = TRC_CPU_NONE;
       key.tid = tid;
@@ -143,18 +166,26 @@ get_generic_signature (TrcBundleScan *self, TrcWire body)
 }
 
 static void
-send_mark (TrcBundleScan *self, const Event *event, gint64 time_ns, guint64 position)
+send_mark (TrcBundleScan *self, const Event *event, TrcWire text, gint64 time_ns, guint64 position)
 {
   TrcPerfettoScanner *scanner = self->scanner;
-  TrcWire text = trc_wire_find (event->body.bytes, PRINT_TEXT).bytes;
   TrcAtraceMark mark = trc_atrace_parse (trc_wire_get_text (text), trc_wire_get_length (text));
   TrcSignatureKey key = { trc_perfetto_get_class (scanner->source, TRC_PERFETTO_FTRACE,
                                                   ATRACE_CLASS),
                           self->bundle->stream, .tid = event->tid };
 
-  /* Counters and async spans may be written for another process. */
-  if (mark.type != TRC_ATRACE_COUNTER && mark.row == NULL && mark.pid > 0 &&
-      key.stream->machine == 0)
+  /* Counters and async spans may be written for another process. A driver may give any thread's id,
+   * or none. */
+  if (event->body.number != TRC_FTRACE_PRINT)
+    {
+      gint64 owner = key.stream->machine == 0
+                         ? trc_perfetto_find_process (scanner->source, mark.pid)
+                         : TRC_ID_NONE;
+
+      mark.pid = mark.pid == 0 ? TRC_ID_NONE : owner != TRC_ID_NONE ? owner : mark.pid;
+    }
+  else if (mark.type != TRC_ATRACE_COUNTER && mark.row == NULL && mark.pid > 0 &&
+           key.stream->machine == 0)
     {
       TrcTaskNote *note = trc_task_notes_ensure (scanner->parent.notes, TRC_ID_NONE, event->tid);
 
@@ -186,15 +217,32 @@ note_task (TrcPerfettoScanner *scanner, const Event *event)
     note->likely_pid = tid;
 }
 
+/* The processes of other machines are not known. */
+static inline gboolean
+is_rss (const TrcPerfettoBundle *bundle, const Event *event)
+{
+  return (event->body.number == TRC_FTRACE_RSS || event->body.number == TRC_FTRACE_RSS_THROTTLED) &&
+         bundle->stream->machine == 0;
+}
+
 static void
 send_event (TrcBundleScan *self, const Event *event, guint64 position)
 {
   gint64 time_ns = trc_bundle_scan_get_time (self, event->timestamp, position);
   guint32 number = event->body.number;
+  const TrcSignature *signature;
 
   if (number == TRC_FTRACE_PRINT)
     {
-      send_mark (self, event, time_ns, position);
+      send_mark (self, event, trc_wire_find (event->body.bytes, PRINT_TEXT).bytes, time_ns,
+                 position);
+      return;
+    }
+
+  if (number > TRC_FTRACE_BINDER_RECEIVE &&
+      trc_perfetto_spell_driver_mark (&event->body, self->scanner->text))
+    {
+      send_mark (self, event, trc_wire_from_text (self->scanner->text->str), time_ns, position);
       return;
     }
 
@@ -202,11 +250,13 @@ send_event (TrcBundleScan *self, const Event *event, guint64 position)
       self->bundle->stream->machine == 0)
     note_task (self->scanner, event);
 
-  trc_batch_add_event (&self->scanner->parent.batch,
-                       number == TRC_FTRACE_GENERIC
-                           ? get_generic_signature (self, event->body.bytes)
-                           : trc_bundle_scan_get_signature (self, number, 0, event->tid),
-                       time_ns, 0, position);
+  signature = number == TRC_FTRACE_GENERIC
+                  ? get_generic_signature (self, event->body.bytes)
+                  : trc_bundle_scan_get_signature (self, number, 0, event->tid);
+  if (is_rss (self->bundle, event))
+    trc_perfetto_note_space (self->scanner, &event->body, event->tid, signature);
+
+  trc_batch_add_event (&self->scanner->parent.batch, signature, time_ns, 0, position);
 }
 
 static gboolean
@@ -312,6 +362,26 @@ decode_generic (TrcPerfettoDecoder *decoder, TrcField *payload, TrcWire body)
       }
 }
 
+static void
+decode_mark (const TrcWireField *body, TrcEvent *event)
+{
+  g_autoptr (GString) spelt = body->number != TRC_FTRACE_PRINT ? g_string_new (NULL) : NULL;
+  TrcWire text = spelt != NULL && trc_perfetto_spell_driver_mark (body, spelt)
+                     ? trc_wire_from_text (spelt->str)
+                     : trc_wire_find (body->bytes, PRINT_TEXT).bytes;
+
+  trc_atrace_decode (trc_wire_get_text (text), trc_wire_get_length (text), event);
+}
+
+static const TrcSchemaMember *
+find_other_schema (const TrcPerfettoSource *self, const TrcPerfettoBundle *bundle, guint32 number)
+{
+  const TrcDescribedEvent *described =
+      trc_perfetto_find_described_event (self, bundle->stream, number);
+
+  return described != NULL ? described->schema : trc_numbered_schema;
+}
+
 void
 trc_perfetto_decode_ftrace (const TrcPerfettoSource *self,
                             TrcPerfettoDecoder *decoder,
@@ -342,16 +412,17 @@ trc_perfetto_decode_ftrace (const TrcPerfettoSource *self,
   decoder->interned = bundle->interned;
 
   if (id == ATRACE_CLASS)
-    {
-      TrcWire text = trc_wire_find (parsed.body.bytes, PRINT_TEXT).bytes;
-
-      trc_atrace_decode (trc_wire_get_text (text), trc_wire_get_length (text), event);
-    }
+    decode_mark (&parsed.body, event);
   else if (parsed.body.number == TRC_FTRACE_GENERIC)
     decode_generic (decoder, trc_event_add_scope (event, TRC_SCOPE_PAYLOAD), parsed.body.bytes);
   else
     trc_perfetto_decode_message (decoder, trc_event_add_scope (event, TRC_SCOPE_PAYLOAD),
-                                 id == OTHER_CLASS ? trc_ftrace_unknown_schema
-                                                   : trc_ftrace_kinds[id].schema,
+                                 id == OTHER_CLASS
+                                     ? find_other_schema (self, bundle, parsed.body.number)
+                                     : trc_ftrace_kinds[id].schema,
                                  parsed.body.bytes);
+
+  if (is_rss (bundle, &parsed))
+    trc_perfetto_add_space_owner (self, decoder, event->scopes[TRC_SCOPE_PAYLOAD], &parsed.body,
+                                  parsed.tid);
 }

@@ -13,6 +13,7 @@ enum
   TRC_BUNDLE_CLOCK = 5,
   TRC_BUNDLE_FTRACE_TIME = 6,
   TRC_BUNDLE_BOOT_TIME = 7,
+  TRC_BUNDLE_DESCRIPTION = 11,
 
   TRC_COMPACT_SWITCH_TIME = 1,
 
@@ -24,6 +25,8 @@ enum
   TRC_FTRACE_WAKING = 20,
   TRC_FTRACE_NEW_TASK = 235,
   TRC_FTRACE_RENAME = 236,
+  TRC_FTRACE_RSS = 313,
+  TRC_FTRACE_RSS_THROTTLED = 359,
   TRC_FTRACE_GENERIC = 327,
   TRC_FTRACE_SYSCALL_ENTRY = 329,
   TRC_FTRACE_SYSCALL_EXIT = 330,
@@ -50,8 +53,13 @@ typedef struct
 extern const TrcFtraceKind trc_ftrace_kinds[];
 extern const guint trc_ftrace_n_kinds;
 
-/* For the other events, whose fields are known only by their numbers. */
-extern const TrcSchemaMember trc_ftrace_unknown_schema[];
+/* An event that the trace itself describes. */
+typedef struct
+{
+  guint64 key;
+  TrcWire name;
+  const TrcSchemaMember *schema;
+} TrcDescribedEvent;
 
 /* Returns trc_ftrace_n_kinds for an event that is not known. */
 guint trc_ftrace_find_kind (guint32 number);
@@ -101,3 +109,36 @@ void trc_perfetto_decode_compact (const TrcPerfettoSource *self,
 /* Finds the last bundle that starts at or before @position, or NULL. */
 TrcPerfettoBundle *trc_perfetto_find_bundle (const TrcPerfettoSource *self, guint64 position);
 void trc_perfetto_send_ftrace_losses (const TrcPerfettoSource *self, TrcIntake *intake);
+
+/* Returns NULL if the trace does not describe it. */
+const TrcDescribedEvent *trc_perfetto_find_described_event (const TrcPerfettoSource *self,
+                                                            const TrcStream *stream,
+                                                            guint32 number);
+
+/* trc-perfetto-drivers.c */
+
+/* If @event is a driver's marker, puts it into @text as atrace would have written it. */
+gboolean trc_perfetto_spell_driver_mark (const TrcWireField *event, GString *text);
+
+/* trc-perfetto-rss.c */
+
+/* Returns TRC_ID_NONE if the trace does not tell the process of the thread. */
+gint64 trc_perfetto_find_process (const TrcPerfettoSource *self, gint64 tid);
+
+/* @body is that of an rss_stat, which the thread @tid wrote. */
+void trc_perfetto_note_space (TrcPerfettoScanner *scanner,
+                              const TrcWireField *body,
+                              gint64 tid,
+                              const TrcSignature *signature);
+void
+trc_perfetto_find_space_owners (TrcPerfettoScanner *scanner, TrcPerfettoLater *uses, guint n_uses);
+void trc_perfetto_add_space_owner (const TrcPerfettoSource *self,
+                                   TrcPerfettoDecoder *decoder,
+                                   TrcField *payload,
+                                   const TrcWireField *body,
+                                   gint64 tid);
+
+/* trc-perfetto-unread.c */
+void trc_perfetto_note_unknown_kernel_events (TrcPerfettoScanner *scanner,
+                                              TrcPerfettoLater *events,
+                                              guint n_events);

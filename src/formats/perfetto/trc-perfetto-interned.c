@@ -62,8 +62,9 @@ static gboolean
 is_text (guint32 kind)
 {
   return kind <= TRC_INTERNED_ANNOTATION_NAME || kind == TRC_INTERNED_FUNCTION ||
-         kind == TRC_INTERNED_PATH_PART || kind == TRC_INTERNED_LOG_MESSAGE ||
-         kind == TRC_INTERNED_KERNEL_SYMBOL || kind == TRC_INTERNED_ANNOTATION_STRING;
+         kind == TRC_INTERNED_BUILD_ID || kind == TRC_INTERNED_PATH_PART ||
+         kind == TRC_INTERNED_LOG_MESSAGE || kind == TRC_INTERNED_KERNEL_SYMBOL ||
+         kind == TRC_INTERNED_ANNOTATION_STRING;
 }
 
 static gboolean
@@ -73,25 +74,40 @@ is_message (guint32 kind)
          kind == TRC_INTERNED_CALLSTACK || kind == TRC_INTERNED_MAPPING;
 }
 
-TrcInternedNews
-trc_interned_add (TrcInterned *self, TrcArena *arena, TrcWire data, guint64 position)
+static void
+add_entry (TrcInterned *self, TrcArena *arena, guint32 kind, Meaning entry, TrcInternedNews *news)
 {
+  guint64 key = trc_key_add (kind, trc_wire_find (entry.value, ENTRY_IID).value);
+  TrcWire value = is_text (kind) ? trc_wire_find (entry.value, ENTRY_TEXT).bytes : entry.value;
+
+  news->is_cut_short |= trc_wire_get_length (value) > TRC_MAX_INTERNED_LENGTH;
+  entry.value =
+      value.at != NULL ? trc_wire_clip (value, TRC_MAX_INTERNED_LENGTH) : trc_wire_from_text ("");
+  news->redefines |= define (self, arena, key, entry);
+}
+
+TrcInternedNews
+trc_interned_add (TrcInterned *self,
+                  TrcArena *arena,
+                  TrcWire data,
+                  gboolean is_heap_profile,
+                  guint64 position)
+{
+  /* Pairs of a field of ProfilePacket and a kind. One table has all its texts. */
+  static const guint8 tables[][2] = {
+    { 1, TRC_INTERNED_FUNCTION }, { 1, TRC_INTERNED_BUILD_ID },  { 1, TRC_INTERNED_PATH_PART },
+    { 2, TRC_INTERNED_FRAME },    { 3, TRC_INTERNED_CALLSTACK }, { 4, TRC_INTERNED_MAPPING },
+  };
   TrcInternedNews news = { 0 };
 
   for (TrcWireField field; trc_wire_next (&data, &field);)
     {
-      TrcWire value = field.bytes;
+      if (!is_heap_profile && (is_text (field.number) || is_message (field.number)))
+        add_entry (self, arena, field.number, (Meaning){ position, field.bytes }, &news);
 
-      if (is_text (field.number))
-        value = trc_wire_find (field.bytes, ENTRY_TEXT).bytes;
-      else if (!is_message (field.number))
-        continue;
-
-      news.is_cut_short |= trc_wire_get_length (value) > TRC_MAX_INTERNED_LENGTH;
-      value = trc_wire_clip (value, TRC_MAX_INTERNED_LENGTH);
-      news.redefines |= define (
-          self, arena, trc_key_add (field.number, trc_wire_find (field.bytes, ENTRY_IID).value),
-          (Meaning){ position, value.at != NULL ? value : trc_wire_from_text ("") });
+      for (guint i = 0; is_heap_profile && i < G_N_ELEMENTS (tables); i++)
+        if (tables[i][0] == field.number)
+          add_entry (self, arena, tables[i][1], (Meaning){ position, field.bytes }, &news);
     }
 
   return news;

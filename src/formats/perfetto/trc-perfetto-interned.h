@@ -16,6 +16,7 @@ typedef enum
   TRC_INTERNED_FUNCTION = 5,
   TRC_INTERNED_FRAME = 6,
   TRC_INTERNED_CALLSTACK = 7,
+  TRC_INTERNED_BUILD_ID = 16,
   TRC_INTERNED_PATH_PART = 17,
   TRC_INTERNED_MAPPING = 19,
   TRC_INTERNED_LOG_MESSAGE = 20,
@@ -34,9 +35,13 @@ typedef struct
 TrcInterned *trc_interned_new (void);
 void trc_interned_free (TrcInterned *self);
 
-/* Takes in the InternedData of the packet at @position. The bytes and @arena must outlast @self. */
-TrcInternedNews
-trc_interned_add (TrcInterned *self, TrcArena *arena, TrcWire data, guint64 position);
+/* Takes in the InternedData of the packet at @position, or the tables of a heap profile, which
+ * Android 10 has in its place. The bytes and @arena must outlast @self. */
+TrcInternedNews trc_interned_add (TrcInterned *self,
+                                  TrcArena *arena,
+                                  TrcWire data,
+                                  gboolean is_heap_profile,
+                                  guint64 position);
 
 /* Returns what @iid stood for at @position: a text, or else the whole message. It is absent if
  * nothing did. @self may be NULL. */

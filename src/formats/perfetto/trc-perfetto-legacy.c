@@ -173,9 +173,10 @@ trc_track_event_interpret_legacy (TrcTrackEvent *self, TrcPerfettoScanner *scann
   self->class_id = get_class (phase);
   place (self, scanner);
 
-  if (phase == 'P')
-    trc_scanner_notice (&scanner->parent, _ ("V8’s CPU profiles are only listed among the events"),
-                        trc_perfetto_get_offset (scanner->source, self->entry->position));
+  if (trc_wire_is_text (self->name, "ProfileChunk") ||
+      (phase == 'P' && trc_wire_is_text (self->name, "Profile")))
+    self->profile_key =
+        trc_key_add (trc_key_add (1, (guint64) self->pid), find_id (self).value) | 1;
 
   if (self->class_id == TRC_TRACK_COMPLETE)
     set_duration (self, scanner);

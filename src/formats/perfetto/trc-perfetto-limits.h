@@ -30,6 +30,11 @@
 #define TRC_LONG_PATH \
   _ ("The name of a track was cut short at the limit of 32 levels or 1,024 bytes")
 
+#define TRC_MAX_DESCRIPTIONS_SIZE ((gsize) 64 << 20)
+#define TRC_LARGE_DESCRIPTIONS                                                                  \
+  _ ("Compressed descriptions of typed arguments are damaged or past the limit of 64 MiB, and " \
+     "some arguments are not shown")
+
 #define TRC_MAX_SCHEMA_MEMBERS 4096
 #define TRC_MAX_SCHEMA_NESTING 16
 #define TRC_LARGE_SCHEMA                                                                         \

@@ -48,7 +48,7 @@ take_other_field (TrcPerfettoPacket *self, guint32 number, TrcWireType type)
 
     default:
       if (type == TRC_WIRE_BYTES)
-        self->unread_number = number;
+        self->data_number = number;
       return !is_number (number);
     }
 }

@@ -11,23 +11,35 @@ enum
   TRC_PACKET_PROCESS_TREE = 2,
   TRC_PACKET_UID = 3,
   TRC_PACKET_CLOCK_SNAPSHOT = 6,
+  TRC_PACKET_SYSTEM_STATS = 7,
   TRC_PACKET_TIMESTAMP = 8,
+  TRC_PACKET_PROCESS_STATS = 9,
   TRC_PACKET_SEQUENCE = 10,
   TRC_PACKET_TRACK_EVENT = 11,
   TRC_PACKET_INTERNED_DATA = 12,
   TRC_PACKET_FLAGS = 13,
+  TRC_PACKET_HEAP = 37,
+  TRC_PACKET_BATTERY = 38,
+  TRC_PACKET_LOG = 39,
+  TRC_PACKET_RAILS = 40,
   TRC_PACKET_STATE_CLEARED = 41,
   TRC_PACKET_FOLLOWS_LOSS = 42,
   TRC_PACKET_PROCESS = 43,
   TRC_PACKET_THREAD = 44,
   TRC_PACKET_SYSTEM = 45,
   TRC_PACKET_DEFLATED = 50,
+  TRC_PACKET_GPU_COUNTERS = 52,
+  TRC_PACKET_STREAMED_SAMPLES = 54,
   TRC_PACKET_CLOCK = 58,
   TRC_PACKET_DEFAULTS = 59,
   TRC_PACKET_TRACK = 60,
+  TRC_PACKET_SYMBOLS = 61,
+  TRC_PACKET_PERF_SAMPLE = 66,
+  TRC_PACKET_GPU_MEMORY = 71,
   TRC_PACKET_EXTENSIONS = 72,
   TRC_PACKET_FRAME = 76,
   TRC_PACKET_MACHINE = 98,
+  TRC_PACKET_JOURNAL = 132,
   TRC_PACKET_ZSTD = 133,
 };
 
@@ -38,11 +50,11 @@ typedef struct
   const guint8 *event; /* The field with its track event, ftrace bundle or frame event; or NULL. */
   guint64 timestamp;
   guint32 sequence;
-  guint32 clock;         /* 0 if it names none. */
-  guint32 unread_number; /* Of a message that is not read, or 0. */
+  guint32 clock;       /* 0 if it names none. */
+  guint32 data_number; /* Of any other message, which is a probe's or is not read; or 0. */
   guint8 event_number;
   guint8 has_timestamp;
-  guint8 has_definitions; /* Any other message that is read, or compressed packets. */
+  guint8 has_definitions; /* A message that others rest on, or compressed packets. */
   guint8 has_compressed;
   guint8 clears_state;
   guint8 needs_state;

@@ -1,5 +1,6 @@
 /* A trace is read in two passes. The *survey* walks the packets in order, takes in all that they
  * define, and lists those that hold events. The *scan* turns that list into messages, on all cores.
+ * The few events that depend on others are *postponed*, and sent last on one thread.
  *
  * A *position* counts bytes as if compressed packets had been replaced by their contents. The
  * locator of an event is the position of its field. Compact scheduling has one field for many
@@ -10,6 +11,7 @@
 #include "base/trc-table.h"
 #include "formats/kit/trc-classes.h"
 #include "formats/kit/trc-scan.h"
+#include "formats/kit/trc-stack-tree.h"
 #include "formats/perfetto/trc-perfetto-clocks.h"
 #include "formats/perfetto/trc-perfetto-limits.h"
 #include "formats/perfetto/trc-perfetto-schema.h"
@@ -21,6 +23,7 @@ typedef enum
   TRC_PERFETTO_TRACK_EVENTS,
   TRC_PERFETTO_FTRACE,
   TRC_PERFETTO_FRAMES,
+  TRC_PERFETTO_PROBES,
   TRC_PERFETTO_N_STREAMS,
 } TrcPerfettoStream;
 
@@ -41,10 +44,12 @@ typedef struct
   guint generation;      /* Changes when the state is cleared, and is unique in the trace. */
   TrcWire defaults;      /* For track events. */
   guint64 track_uuid;
+  TrcWire timebase; /* Of perf samples. */
+  guint32 sequence;
   const TrcTask *thread; /* Of a writer from before tracks; else NULL. */
 } TrcPerfettoState;
 
-/* The track events from a position on have this state. */
+/* The track events and probes from a position on have this state. */
 typedef struct
 {
   guint64 position;
@@ -94,6 +99,24 @@ typedef struct
   guint n_names;
 } TrcPerfettoBundle;
 
+/* Of a callstack in a heap's dump, or of the whole dump, in bytes. */
+typedef struct
+{
+  guint64 position;
+  gint64 allocated; /* Since the dump before. */
+  gint64 live;
+  gint64 unfreed;
+  guint previous; /* The index of the callstack's sum in that dump, plus one. */
+} TrcPerfettoHeapSum;
+
+/* What a trace describes once, for all its sequences. */
+typedef enum
+{
+  TRC_DESCRIBED_RAIL = 1,
+  TRC_DESCRIBED_GPU_COUNTER,
+  TRC_DESCRIBED_ADDRESS,
+} TrcDescribedKind;
+
 typedef struct
 {
   TrcSource parent;
@@ -112,6 +135,11 @@ typedef struct
   TrcArena arena;                    /* Of states, interned entries and schemas. */
   const TrcSchemaMember *extensions; /* May be NULL. */
   TrcPerfettoTracks *tracks;
+  TrcSet *descriptions;
+  TrcSet *kernel_events; /* Those that the trace describes. */
+  TrcSet *spaces;        /* Address spaces, with their processes. */
+  GArray *heap_sums;
+  TrcStackTree *v8_samples; /* May be NULL. */
 } TrcPerfettoSource;
 
 /* A field of a packet that holds events, as the survey lists it. */
@@ -136,8 +164,31 @@ typedef struct
   guint64 position;
   guint64 reading;
   const TrcPerfettoClock *clock; /* NULL if it has no time. */
-  const TrcPerfettoState *state; /* Of a track event. */
+  const TrcPerfettoState *state; /* Not of a bundle or a frame. */
+  const guint8 *start;           /* What is at that position. */
 } TrcPerfettoEntry;
+
+typedef enum
+{
+  TRC_LATER_STATE,
+  TRC_LATER_V8,
+  TRC_LATER_HEAP,
+  TRC_LATER_GPU,
+  TRC_LATER_SPACE,
+  TRC_LATER_UNKNOWN_KERNEL_EVENT,
+} TrcLaterKind;
+
+/* What the scan postpones. Each kind sets the members that it needs. */
+typedef struct
+{
+  TrcPerfettoEntry entry;
+  TrcLaterKind kind;
+  TrcWire message;
+  const TrcSignature *signature;
+  gint64 time_ns;
+  guint64 key; /* Of its track, profile or address space. */
+  gint64 tid;
+} TrcPerfettoLater;
 
 #define TRC_STRETCH_BITS 6
 
@@ -148,6 +199,8 @@ typedef struct
   TrcPerfettoSource *source;
   TrcArena arena; /* The source takes it over. */
   GString *text;
+  GArray *postponed; /* TrcPerfettoLater, or NULL. */
+  const TrcPerfettoClock *monotonic;
   GArray *rows;                  /* TrcPerfettoCompact. */
   const TrcPerfettoTrack *track; /* The latest to be looked up, or NULL. */
   TrcPerfettoStretch stretches[1 << TRC_STRETCH_BITS];
@@ -177,7 +230,19 @@ trc_perfetto_get_field (const TrcPerfettoSource *self, guint64 position)
                                        position);
 }
 
+static inline const TrcPerfettoState *
+trc_perfetto_find_state (const TrcPerfettoSource *self, guint64 position)
+{
+  return TRC_FIND_LATEST (self->runs, TrcPerfettoRun, position)->state;
+}
+
 /* trc-perfetto.c */
+
+/* The last description of an id counts. That of an unknown one is absent. */
+void
+trc_perfetto_describe (TrcPerfettoSource *self, TrcDescribedKind kind, guint64 id, TrcWire message);
+TrcWire
+trc_perfetto_find_description (const TrcPerfettoSource *self, TrcDescribedKind kind, guint64 id);
 
 guint64 trc_perfetto_get_offset (const TrcPerfettoSource *self, guint64 position);
 
@@ -190,9 +255,10 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
 /* trc-perfetto-scan.c */
 
 void trc_perfetto_scan (TrcPerfettoSource *self,
-                        const TrcPerfettoClocks *clocks,
+                        TrcPerfettoClocks *clocks,
                         GArray *pieces,
                         TrcIntake *intake);
+void trc_perfetto_scanner_postpone (TrcPerfettoScanner *self, const TrcPerfettoLater *later);
 void trc_perfetto_scanner_report (TrcPerfettoScanner *self,
                                   const char *description,
                                   guint64 position,
@@ -249,3 +315,16 @@ void trc_perfetto_send_frame (TrcPerfettoScanner *scanner,
                               const TrcPerfettoEntry *entry,
                               TrcWire message);
 void trc_perfetto_decode_frame (TrcPerfettoDecoder *decoder, TrcWire message, TrcEvent *event);
+
+void trc_perfetto_add_probe_classes (TrcStreamClass *stream_class);
+void trc_perfetto_set_probe_roles (const TrcPerfettoSource *self, TrcRoleTable *roles);
+void trc_perfetto_send_probe (TrcPerfettoScanner *scanner,
+                              const TrcPerfettoEntry *entry,
+                              const TrcWireField *field);
+void trc_perfetto_decode_probe (const TrcPerfettoSource *self,
+                                TrcPerfettoDecoder *decoder,
+                                TrcEvent *event);
+guint64 trc_perfetto_hash_sample (const TrcSource *source,
+                                  const TrcSignature *signature,
+                                  guint64 locator,
+                                  gint64 *weight);

@@ -11,6 +11,26 @@ const TrcSchemaMember trc_source_location_schema[] = {
   { 0 },
 };
 
+const TrcSchemaMember trc_numbered_schema[] = {
+  { 1, "field_1" },
+  { 2, "field_2" },
+  { 3, "field_3" },
+  { 4, "field_4" },
+  { 5, "field_5" },
+  { 6, "field_6" },
+  { 7, "field_7" },
+  { 8, "field_8" },
+  { 9, "field_9" },
+  { 10, "field_10" },
+  { 11, "field_11" },
+  { 12, "field_12" },
+  { 13, "field_13" },
+  { 14, "field_14" },
+  { 15, "field_15" },
+  { 16, "field_16" },
+  { 0 },
+};
+
 const TrcSchemaMember *
 trc_schema_find (const TrcSchemaMember *schema, guint64 number)
 {
@@ -53,24 +73,38 @@ trc_perfetto_decoder_reserve (TrcPerfettoDecoder *self, guint count)
   return count;
 }
 
+TrcField *
+trc_perfetto_append_member (TrcPerfettoDecoder *self, TrcField *structure, const char *name)
+{
+  TrcField earlier = *structure;
+
+  trc_perfetto_decoder_begin (self, structure, earlier.length + 1);
+  while (structure->length < earlier.length)
+    {
+      structure->children[structure->length] = earlier.children[structure->length];
+      structure->length++;
+    }
+
+  return trc_perfetto_add_member (structure, name);
+}
+
 void
 trc_perfetto_decoder_finish (TrcPerfettoDecoder *self, TrcField *payload)
 {
-  TrcField earlier;
+  if (G_UNLIKELY (self->excess != NULL))
+    trc_field_set_string (trc_perfetto_append_member (self, payload, "left_out"), self->arena,
+                          self->excess, strlen (self->excess));
+}
 
-  if (G_LIKELY (self->excess == NULL))
-    return;
+void
+trc_perfetto_set_product (TrcField *field, gint64 value, gint64 multiplier)
+{
+  gint64 product;
 
-  earlier = *payload;
-  trc_perfetto_decoder_begin (self, payload, earlier.length + 1);
-  while (payload->length < earlier.length)
-    {
-      payload->children[payload->length] = earlier.children[payload->length];
-      payload->length++;
-    }
-
-  trc_field_set_string (trc_perfetto_add_member (payload, "left_out"), self->arena, self->excess,
-                        strlen (self->excess));
+  if (__builtin_mul_overflow (value, multiplier, &product))
+    trc_field_set_real (field, (double) value * (double) multiplier);
+  else
+    trc_field_set_signed (field, product);
 }
 
 TrcWire

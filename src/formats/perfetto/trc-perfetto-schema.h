@@ -54,6 +54,9 @@ typedef struct
 
 extern const TrcSchemaMember trc_source_location_schema[];
 
+/* For messages whose fields are known only by their numbers. */
+extern const TrcSchemaMember trc_numbered_schema[];
+
 /* Returns NULL if @schema has no such member. */
 const TrcSchemaMember *trc_schema_find (const TrcSchemaMember *schema, guint64 number);
 
@@ -87,6 +90,13 @@ trc_perfetto_add_member (TrcField *structure, const char *name)
   *member = (TrcField){ structure->field_class, name, TRC_FIELD_NULL };
   return member;
 }
+
+/* The same for a structure that has no room left. */
+TrcField *
+trc_perfetto_append_member (TrcPerfettoDecoder *self, TrcField *structure, const char *name);
+
+/* It is a real if it is too large for an integer. */
+void trc_perfetto_set_product (TrcField *field, gint64 value, gint64 multiplier);
 
 static inline void
 trc_perfetto_add_integer (TrcField *structure, const char *name, gint64 value)

@@ -26,7 +26,8 @@ typedef struct
   TrcPerfettoSequence *sequence; /* Of the latest packet. */
   TrcSet *cpus;
   TrcSet *machines;
-  GArray *extensions; /* TrcWire. */
+  GArray *extensions; /* TrcWire: sets of file descriptors. */
+  gsize inflated_extensions_size;
   guint n_generations;
   guint64 n_skipped_events;
 } TrcPerfettoSurvey;
@@ -63,9 +64,14 @@ trc_perfetto_survey_add_item (TrcPerfettoSurvey *self,
 /* trc-perfetto-sequences.c */
 void trc_perfetto_survey_take_packet (TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet);
 
+/* trc-perfetto-unread.c */
+void trc_perfetto_survey_note_unread (const TrcPerfettoSurvey *self,
+                                      const TrcPerfettoPacket *packet);
+
 /* trc-perfetto-bundles.c */
 
-/* Takes the kernel's release from a SystemInfo. The states in its switches depend on it. */
+/* Takes the kernel's release and architecture from a SystemInfo. The states in its switches, and
+ * the numbers of its system calls, depend on them. */
 void trc_perfetto_survey_add_system (TrcPerfettoSurvey *self, TrcWire system);
 
 /* Returns the clock of its events. */

@@ -12,12 +12,6 @@
 /* A piece also ends when its items would fill a chunk of the store. */
 #define MAX_PIECE_SIZE ((gsize) 2 << 20)
 
-/* Fields of TracePacket and of ChromeEventBundle. The last is the end of the range for extensions.
- */
-#define CHROME_BUNDLE 5
-#define CHROME_BUNDLE_METADATA 2
-#define LAST_PACKET_FIELD 1999
-
 static gboolean
 is_cancelled (const TrcPerfettoSurvey *self)
 {
@@ -118,71 +112,6 @@ skip_damage (TrcPerfettoSurvey *self, TrcWire rest)
   return next != NULL ? next : rest.end;
 }
 
-/* Whether the unread message only describes the session or the machine. */
-static gboolean
-is_bookkeeping (const TrcPerfettoPacket *packet)
-{
-  static const guint8 numbers[] = { 4,  33, 34, 35, 36,  47,  48,  51,  67,  69,  70, 78,
-                                    83, 86, 89, 90, 123, 124, 126, 127, 128, 130, 138 };
-  TrcWire rest = packet->fields;
-
-  if (packet->unread_number != CHROME_BUNDLE)
-    return packet->unread_number <= G_MAXUINT8 &&
-           memchr (numbers, (int) packet->unread_number, sizeof numbers) != NULL;
-
-  for (TrcWireField bundle, member; trc_wire_next (&rest, &bundle);)
-    while (bundle.number == CHROME_BUNDLE && bundle.type == TRC_WIRE_BYTES &&
-           trc_wire_next (&bundle.bytes, &member))
-      if (member.number != CHROME_BUNDLE_METADATA)
-        return FALSE;
-
-  return TRUE;
-}
-
-static void
-note_unknown (const TrcPerfettoSurvey *self, guint32 number)
-{
-  g_autofree char *text =
-      number <= LAST_PACKET_FIELD
-          /* Translators: %u is the number of a field in Perfetto's message TracePacket. */
-          ? g_strdup_printf (_ ("Packets with field %u of TracePacket are not read"), number)
-          : g_strdup (_ ("Packets of an unknown kind are not read"));
-
-  trc_problems_add_notice (self->intake->problems, self->source->parent.trace->name, text,
-                           TRC_OFFSET_NONE);
-}
-
-/* Says what else a trace holds, lest it seem to be empty or complete. */
-static void
-note_unread (const TrcPerfettoSurvey *self, const TrcPerfettoPacket *packet)
-{
-  static const struct
-  {
-    guint32 numbers[2];
-    const char *description;
-  } kinds[] = {
-    { { 7, 9 }, N_ ("Statistics of the system and its processes are not shown") },
-    { { 37, 56 }, N_ ("Heap profiles are not shown") },
-    { { 38, 40 }, N_ ("Power measurements are not shown") },
-    { { 39, 132 }, N_ ("System logs are not shown") },
-    { { 52, 53 }, N_ ("GPU counters and render stages are not shown") },
-    { { 54, 66 }, N_ ("Stack samples are not shown") },
-    { { 95 }, N_ ("Events of the Windows kernel are not shown") },
-  };
-
-  for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
-    if (packet->unread_number == kinds[i].numbers[0] ||
-        packet->unread_number == kinds[i].numbers[1])
-      {
-        trc_problems_add_notice (self->intake->problems, self->source->parent.trace->name,
-                                 _ (kinds[i].description), TRC_OFFSET_NONE);
-        return;
-      }
-
-  if (!is_bookkeeping (packet))
-    note_unknown (self, packet->unread_number);
-}
-
 /* Walks the packets of @rest that start before @limit. */
 static void
 walk (TrcPerfettoSurvey *self, TrcWire *rest, const guint8 *limit, TrcPerfettoAhead ahead)
@@ -198,8 +127,6 @@ walk (TrcPerfettoSurvey *self, TrcWire *rest, const guint8 *limit, TrcPerfettoAh
           continue;
         }
 
-      if (packet->unread_number != 0)
-        note_unread (self, packet);
       trc_perfetto_survey_take_packet (self, packet);
     }
 }

@@ -30,6 +30,7 @@ static const struct
   [TRC_TRACK_END] = { "end", { TRC_ROLE_END } },
   [TRC_TRACK_INSTANT] = { "instant", { TRC_ROLE_SPAN } },
   [TRC_TRACK_COUNTER] = { "counter", { TRC_ROLE_COUNTER, .value_path = "samples" } },
+  [TRC_TRACK_STATE] = { "state", { TRC_ROLE_SPAN } },
   [TRC_TRACK_COMPLETE] = { "complete", { TRC_ROLE_SPAN } },
   [TRC_TRACK_COUNTERS] = { "counters", { TRC_ROLE_COUNTER, .value_path = "" } },
   [TRC_TRACK_FLOW] = { "flow" },
@@ -121,6 +122,14 @@ place_counter (TrcTrackEvent *self, TrcPerfettoScanner *scanner)
   if (!trc_wire_is_empty (track->name) || trc_wire_is_empty (self->name))
     self->name = counter.name;
 
+  if (track->thread != NULL)
+    {
+      g_string_assign (scanner->text, track->thread);
+      g_string_append_len (scanner->text, trc_wire_get_text (self->name),
+                           (gssize) MIN (trc_wire_get_length (self->name), TRC_MAX_NAME_LENGTH));
+      self->name = trc_wire_from_text (scanner->text->str);
+    }
+
   if (counter.is_incremental)
     g_array_append_vals (
         scanner->parent.deferred,
@@ -153,7 +162,7 @@ parse (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *entry, TrcWire rest)
 
   for (TrcWireField field; trc_wire_next (&rest, &field);)
     if (field.number == TRC_EVENT_TYPE)
-      self.class_id = field.value <= TRC_TRACK_COUNTER ? field.value : TRC_TRACK_OTHER;
+      self.class_id = field.value <= TRC_TRACK_STATE ? field.value : TRC_TRACK_OTHER;
     else if (field.number == TRC_EVENT_EXTRA_INTEGER || field.number == TRC_EVENT_CATEGORY_IID)
       continue;
     else if (field.number == TRC_EVENT_NAME_IID)
@@ -184,8 +193,8 @@ parse (TrcPerfettoScanner *scanner, const TrcPerfettoEntry *entry, TrcWire rest)
   return self;
 }
 
-static void
-send_flows (TrcWire message, TrcBatch *batch)
+void
+trc_track_event_send_flows (TrcWire message, TrcBatch *batch)
 {
   for (TrcWireField field; trc_wire_next (&message, &field);)
     {
@@ -226,19 +235,6 @@ make_signature (const TrcTrackEvent *self, TrcPerfettoScanner *scanner)
           trc_wire_get_text (name), trc_wire_get_length (name) });
 }
 
-static inline void
-send_event (TrcPerfettoScanner *scanner,
-            const TrcSignature *signature,
-            gint64 time_ns,
-            gint64 duration_ns,
-            guint64 position,
-            guint64 track_key)
-{
-  trc_batch_add_event (&scanner->parent.batch, signature, time_ns, duration_ns, position);
-  if (signature->role_variant & TRC_TRACK_IS_ASYNC)
-    trc_batch_add_link (&scanner->parent.batch, TRC_LINK_TRACK, track_key);
-}
-
 /* Returns the signature if it holds for all events with the same outline and state, or else NULL.
  */
 static const TrcSignature *
@@ -247,7 +243,7 @@ interpret_and_send (TrcPerfettoScanner *scanner,
                     gboolean has_name_iid,
                     guint64 name_iid)
 {
-  gboolean is_name_sound;
+  gboolean is_state = self->class_id == TRC_TRACK_STATE, is_name_sound;
   const TrcSignature *signature;
 
   if (has_name_iid)
@@ -266,9 +262,18 @@ interpret_and_send (TrcPerfettoScanner *scanner,
   else
     trc_track_event_place (self, scanner);
 
+  if (is_state && self->name.at == NULL && !has_name_iid)
+    self->class_id = TRC_TRACK_OTHER;
+
   signature = make_signature (self, scanner);
-  send_event (scanner, signature, self->time_ns, self->duration_ns, self->entry->position,
-              self->track_key);
+  if (is_state || self->profile_key != 0)
+    trc_perfetto_scanner_postpone (
+        scanner,
+        &(TrcPerfettoLater){ *self->entry, is_state ? TRC_LATER_STATE : TRC_LATER_V8, self->message,
+                             signature, self->time_ns, is_state ? self->uuid : self->profile_key });
+  if (!is_state)
+    trc_track_event_send (scanner, signature, self->time_ns, self->duration_ns,
+                          self->entry->position, self->track_key);
 
   /* A name that is missing or too long is reported for each of its events. */
   return is_name_sound ? signature : NULL;
@@ -282,7 +287,7 @@ recall_signature (TrcPerfettoScanner *scanner,
                   const Outline *outline)
 {
   if (outline->name.at != NULL || outline->legacy.at != NULL || outline->has_stack ||
-      outline->class_id == TRC_TRACK_COUNTER)
+      outline->class_id >= TRC_TRACK_COUNTER)
     return NULL;
 
   return trc_scanner_recall (&scanner->parent, entry->state,
@@ -303,9 +308,9 @@ trc_perfetto_send_track_event (TrcPerfettoScanner *scanner,
 
   if (G_LIKELY (memo != NULL && *memo != NULL))
     {
-      send_event (scanner, *memo, time_ns, 0, entry->position, outline.uuid);
+      trc_track_event_send (scanner, *memo, time_ns, 0, entry->position, outline.uuid);
       if (outline.has_flows)
-        send_flows (message, &scanner->parent.batch);
+        trc_track_event_send_flows (message, &scanner->parent.batch);
     }
   else
     {
@@ -325,8 +330,11 @@ trc_perfetto_send_track_event (TrcPerfettoScanner *scanner,
 
       if (memo != NULL)
         *memo = signature;
+      if (outline.class_id == TRC_TRACK_STATE)
+        return;
+
       if (outline.has_flows)
-        send_flows (message, &scanner->parent.batch);
+        trc_track_event_send_flows (message, &scanner->parent.batch);
       if (self.legacy.at != NULL)
         trc_track_event_send_legacy_flows (&self, scanner);
     }

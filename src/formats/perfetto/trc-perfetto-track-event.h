@@ -39,6 +39,7 @@ typedef enum
   TRC_TRACK_END,
   TRC_TRACK_INSTANT,
   TRC_TRACK_COUNTER,
+  TRC_TRACK_STATE,
   TRC_TRACK_COMPLETE,
   TRC_TRACK_COUNTERS, /* A legacy event, with a series in each annotation. */
   TRC_TRACK_FLOW,
@@ -72,6 +73,7 @@ typedef struct
   guint64 track_key;
   gint64 time_ns;
   gint64 duration_ns;
+  guint64 profile_key; /* Of a part of a V8 profile; else 0. */
 } TrcTrackEvent;
 
 /* trc-perfetto-track-event.c */
@@ -80,6 +82,31 @@ void trc_track_event_look_up_name (TrcTrackEvent *self, TrcPerfettoScanner *scan
 
 /* Puts @self on the track of its uuid. */
 void trc_track_event_place (TrcTrackEvent *self, TrcPerfettoScanner *scanner);
+
+void trc_track_event_send_flows (TrcWire message, TrcBatch *batch);
+
+static inline void
+trc_track_event_send (TrcPerfettoScanner *scanner,
+                      const TrcSignature *signature,
+                      gint64 time_ns,
+                      gint64 duration_ns,
+                      guint64 position,
+                      guint64 track_key)
+{
+  trc_batch_add_event (&scanner->parent.batch, signature, time_ns, duration_ns, position);
+  if (signature->role_variant & TRC_TRACK_IS_ASYNC)
+    trc_batch_add_link (&scanner->parent.batch, TRC_LINK_TRACK, track_key);
+}
+
+/* trc-perfetto-states.c */
+void
+trc_perfetto_send_states (TrcPerfettoScanner *scanner, TrcPerfettoLater *states, guint n_states);
+
+/* trc-perfetto-v8.c */
+
+/* Makes the source's tree of samples, which is then still to be sent. */
+void
+trc_perfetto_read_v8_profiles (TrcPerfettoScanner *scanner, TrcPerfettoLater *parts, guint n_parts);
 
 /* trc-perfetto-legacy.c */
 

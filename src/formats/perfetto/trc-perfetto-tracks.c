@@ -2,6 +2,7 @@
 
 #include "base/trc-table.h"
 #include "formats/perfetto/trc-perfetto-limits.h"
+#include "ir/trc-row-rank.h"
 
 #define PATH_SEPARATOR " / "
 
@@ -16,8 +17,12 @@ enum
   TRACK_CHROME_THREAD = 7,
   TRACK_COUNTER = 8,
   TRACK_STATIC_NAME = 10,
+  TRACK_CHILD_ORDERING = 11,
   TRACK_RANK = 12,
   TRACK_ATRACE_NAME = 13,
+
+  ORDERING_BY_NAME = 1,
+  ORDERING_BY_RANK = 3,
 
   PROCESS_PID = 1,
   PROCESS_COMMAND_LINE = 2,
@@ -272,6 +277,10 @@ trc_perfetto_tracks_add_track (TrcPerfettoTracks *self, TrcWire descriptor)
       track->name = clip_name (self, field.bytes);
     else if (field.number == TRACK_PARENT)
       track->parent_uuid = field.value;
+    else if (field.number == TRACK_CHILD_ORDERING)
+      track->child_ordering = (guint8) field.value;
+    else if (field.number == TRACK_RANK)
+      track->rank = (gint32) field.value;
     else if (field.number == TRACK_COUNTER)
       track->counter_descriptor = field.bytes;
     else if (field.number == TRACK_PROCESS)
@@ -289,7 +298,7 @@ trc_perfetto_tracks_add_track (TrcPerfettoTracks *self, TrcWire descriptor)
   track->is_task = TRUE;
   track->pid = task->pid;
   track->tid = task->tid;
-  set_rank (task, get_int32 (descriptor, TRACK_RANK));
+  set_rank (task, track->rank);
   if (task->name == NULL)
     set_name (task, track->name);
 }
@@ -324,11 +333,28 @@ trc_perfetto_tracks_add_process_tree (TrcPerfettoTracks *self, TrcWire tree)
     }
 }
 
+static const TrcPerfettoTrack *
+get_parent (const TrcPerfettoTracks *self, const TrcPerfettoTrack *track)
+{
+  return track->parent_uuid != 0 ? trc_set_lookup_row (self->tracks.by_key, track->parent_uuid)
+                                 : NULL;
+}
+
+static const char *
+name_thread (TrcPerfettoTracks *self, const TrcPerfettoTrack *thread)
+{
+  const char *name = trc_tasks_lookup (self->tasks, thread->pid, thread->tid)->name;
+  g_autofree char *text =
+      g_strdup_printf ("%.*s %" G_GINT64_FORMAT PATH_SEPARATOR, TRC_MAX_PATH_LENGTH,
+                       name != NULL ? name : "Thread", thread->tid);
+
+  return g_string_chunk_insert_const (self->paths, text);
+}
+
 static void
 place_track (TrcPerfettoTracks *self, TrcPerfettoTrack *track, GString *path)
 {
   const TrcPerfettoTrack *ancestor = track;
-  gsize group_length;
 
   g_string_truncate (path, 0);
   for (guint i = 0; i < TRC_MAX_ANCESTORS && ancestor != NULL && !ancestor->is_task; i++)
@@ -344,25 +370,108 @@ place_track (TrcPerfettoTracks *self, TrcPerfettoTrack *track, GString *path)
                                 (gssize) trc_wire_get_length (ancestor->name));
         }
 
-      ancestor = ancestor->parent_uuid != 0
-                     ? trc_set_lookup_row (self->tracks.by_key, ancestor->parent_uuid)
-                     : NULL;
+      ancestor = get_parent (self, ancestor);
     }
 
   self->is_cut_short |= ancestor != NULL && !ancestor->is_task;
   track->pid = ancestor != NULL && ancestor->is_task ? ancestor->pid : TRC_ID_NONE;
   track->tid = TRC_ID_NONE;
   track->path = track->name;
+  if (ancestor != NULL && ancestor->is_task && ancestor->tid != TRC_ID_NONE)
+    track->thread = name_thread (self, ancestor);
 
-  group_length = path->len;
-  if (group_length == 0)
+  if (path->len == 0 && (track->thread == NULL || trc_wire_is_empty (track->name)))
     return;
 
-  g_string_append (path, trc_wire_is_empty (track->name) ? "" : PATH_SEPARATOR);
+  track->group = trc_wire_from_text (g_string_chunk_insert_const (self->paths, path->str));
+  g_string_append (path, path->len == 0 || trc_wire_is_empty (track->name) ? "" : PATH_SEPARATOR);
   g_string_append_len (path, trc_wire_get_text (track->name),
                        (gssize) trc_wire_get_length (track->name));
+  g_string_prepend (path, track->thread != NULL ? track->thread : "");
   track->path = trc_wire_from_text (g_string_chunk_insert_const (self->paths, path->str));
-  track->group = trc_wire_clip (track->path, group_length);
+}
+
+/* Lists a track and the groups around it, the innermost first. Returns how many there are. */
+static guint
+list_ancestors (const TrcPerfettoTracks *self,
+                const TrcPerfettoTrack *track,
+                const TrcPerfettoTrack **line)
+{
+  guint length = 0;
+
+  for (; track != NULL && length < TRC_MAX_ANCESTORS;
+       track = track->is_task ? NULL : get_parent (self, track))
+    line[length++] = track;
+
+  return length;
+}
+
+static gboolean
+is_ordered (const TrcPerfettoTracks *self, const TrcPerfettoTrack *track)
+{
+  const TrcPerfettoTrack *line[TRC_MAX_ANCESTORS];
+
+  for (guint i = list_ancestors (self, track, line); i-- > 1;)
+    if (line[i]->child_ordering == ORDERING_BY_NAME || line[i]->child_ordering == ORDERING_BY_RANK)
+      return TRUE;
+
+  return FALSE;
+}
+
+/* As in a tree: the first groups that differ decide, by rank if their parent asks for that. */
+static int
+compare_tracks (gconstpointer data_a, gconstpointer data_b, gpointer self)
+{
+  const TrcPerfettoTrack *line_a[TRC_MAX_ANCESTORS], *line_b[TRC_MAX_ANCESTORS], *parent = NULL, *a,
+                                                                                 *b;
+  guint n_a = list_ancestors (self, *(TrcPerfettoTrack *const *) data_a, line_a);
+  guint n_b = list_ancestors (self, *(TrcPerfettoTrack *const *) data_b, line_b);
+  gsize length_a, length_b;
+  int order;
+
+  for (; n_a > 0 && n_b > 0 && line_a[n_a - 1] == line_b[n_b - 1]; n_b--)
+    parent = line_a[--n_a];
+  if (n_a == 0 || n_b == 0)
+    return (n_a > 0) - (n_b > 0);
+
+  a = line_a[n_a - 1];
+  b = line_b[n_b - 1];
+  if (parent != NULL && parent->child_ordering == ORDERING_BY_RANK && a->rank != b->rank)
+    return a->rank < b->rank ? -1 : 1;
+
+  length_a = trc_wire_get_length (a->name);
+  length_b = trc_wire_get_length (b->name);
+  order =
+      memcmp (trc_wire_get_text (a->name), trc_wire_get_text (b->name), MIN (length_a, length_b));
+  if (order == 0)
+    order = (length_a > length_b) - (length_a < length_b);
+  return order != 0 ? order : trc_table_compare_rows (a, b);
+}
+
+static char *
+dup_text (const char *prefix, TrcWire text)
+{
+  return g_strdup_printf ("%s%.*s", prefix != NULL ? prefix : "", (int) trc_wire_get_length (text),
+                          trc_wire_get_text (text));
+}
+
+/* Tracks of one name share a row, which takes the place of the first. */
+static void
+rank_rows (TrcPerfettoTracks *self, GPtrArray *tracks)
+{
+  g_ptr_array_sort_with_data (tracks, compare_tracks, self);
+
+  for (guint i = tracks->len; i-- > 0;)
+    {
+      const TrcPerfettoTrack *track = tracks->pdata[i];
+      gboolean is_counter = track->counter_descriptor.at != NULL;
+      g_autofree char *category = dup_text (NULL, is_counter ? track->group : TRC_WIRE_ABSENT);
+      g_autofree char *name =
+          is_counter ? dup_text (track->thread, track->counter.name) : dup_text (NULL, track->path);
+
+      trc_tasks_ensure (self->tasks, track->pid, trc_get_row_task_id (category, name))->rank =
+          i + 1;
+    }
 }
 
 static TrcPerfettoCounter
@@ -408,6 +517,10 @@ gboolean
 trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
 {
   g_autoptr (GString) path = g_string_new (NULL);
+  g_autoptr (GPtrArray) ordered = g_ptr_array_new ();
+
+  for (guint i = 0; i < self->processes.rows->len; i++)
+    name_process (self, self->processes.rows->pdata[i]);
 
   for (guint i = 0; i < self->tracks.rows->len; i++)
     {
@@ -416,14 +529,14 @@ trc_perfetto_tracks_resolve (TrcPerfettoTracks *self)
       track->counter = read_counter (track);
       if (!track->is_task)
         place_track (self, track, path);
+      if (is_ordered (self, track))
+        g_ptr_array_add (ordered, track);
     }
 
   self->unknown = (TrcPerfettoTrack){ .pid = TRC_ID_NONE, .tid = TRC_ID_NONE };
   self->unknown.counter = read_counter (&self->unknown);
 
-  for (guint i = 0; i < self->processes.rows->len; i++)
-    name_process (self, self->processes.rows->pdata[i]);
-
+  rank_rows (self, ordered);
   return !self->is_cut_short;
 }
 

@@ -23,12 +23,14 @@ typedef struct
   gint64 tid; /* Only of a thread's own track. */
   gboolean is_task;
   TrcWire name;
+  guint8 child_ordering;
+  gint32 rank;
   TrcWire counter_descriptor;
   TrcPerfettoCounter counter;
 
-  /* Its name after those of the groups around it, and that without its name. */
-  TrcWire path;
-  TrcWire group;
+  const char *thread; /* What the names of rows under its thread begin with, or NULL. */
+  TrcWire group;      /* The names of the groups around it. */
+  TrcWire path; /* Its thread, its groups and its name. It is empty if it has only a thread. */
 } TrcPerfettoTrack;
 
 typedef struct _TrcPerfettoTracks TrcPerfettoTracks;

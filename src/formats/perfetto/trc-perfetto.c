@@ -3,6 +3,12 @@
 #include "formats/perfetto/trc-perfetto-packet.h"
 #include "formats/perfetto/trc-perfetto-private.h"
 
+typedef struct
+{
+  guint64 key;
+  TrcWire message;
+} Description;
+
 static gboolean
 recognise (const TrcInput *input)
 {
@@ -21,7 +27,7 @@ add_classes (TrcFieldClass **field_classes, TrcTraceClass *trace_class)
   for (guint i = 0; i < TRC_PERFETTO_N_STREAMS; i++)
     {
       stream_classes[i] = trc_trace_class_add_stream_class (trace_class, i, clock_class);
-      if (i != TRC_PERFETTO_FRAMES)
+      if (i == TRC_PERFETTO_TRACK_EVENTS || i == TRC_PERFETTO_FTRACE)
         trc_stream_class_set_scope (stream_classes[i], TRC_SCOPE_COMMON_CONTEXT,
                                     trc_field_class_new (TRC_FIELD_DYNAMIC));
     }
@@ -32,6 +38,7 @@ add_classes (TrcFieldClass **field_classes, TrcTraceClass *trace_class)
   trc_perfetto_add_track_event_classes (stream_classes[TRC_PERFETTO_TRACK_EVENTS]);
   trc_perfetto_add_ftrace_classes (stream_classes[TRC_PERFETTO_FTRACE]);
   trc_perfetto_add_frame_classes (stream_classes[TRC_PERFETTO_FRAMES], field_classes);
+  trc_perfetto_add_probe_classes (stream_classes[TRC_PERFETTO_PROBES]);
 
   for (guint i = 0; i < TRC_N_VALUE_KINDS; i++)
     trc_field_class_freeze (field_classes[i]);
@@ -57,6 +64,10 @@ open_source (const TrcInput *input, GError **error)
   self->inflated = g_ptr_array_new_with_free_func ((GDestroyNotify) g_bytes_unref);
   self->interned = g_ptr_array_new_with_free_func ((GDestroyNotify) trc_interned_free);
   self->tracks = trc_perfetto_tracks_new (self->parent.trace->tasks);
+  self->descriptions = trc_set_new (NULL);
+  self->kernel_events = trc_set_new (NULL);
+  self->spaces = trc_set_new (NULL);
+  self->heap_sums = g_array_new (FALSE, FALSE, sizeof (TrcPerfettoHeapSum));
   g_array_set_clear_func (self->scan_arenas, (GDestroyNotify) trc_arena_clear);
   return &self->parent;
 }
@@ -71,7 +82,25 @@ read_source (TrcSource *source, TrcIntake *intake)
   trc_perfetto_set_track_event_roles (self, intake->roles);
   trc_perfetto_set_ftrace_roles (self, intake->roles);
   trc_perfetto_set_frame_roles (self, intake->roles);
+  trc_perfetto_set_probe_roles (self, intake->roles);
   trc_perfetto_scan (self, clocks, pieces, intake);
+}
+
+void
+trc_perfetto_describe (TrcPerfettoSource *self, TrcDescribedKind kind, guint64 id, TrcWire message)
+{
+  Description *description = trc_set_ensure_row (self->descriptions, &self->arena,
+                                                 sizeof *description, trc_key_add (kind, id));
+
+  description->message = trc_wire_clip (message, TRC_MAX_INTERNED_LENGTH);
+}
+
+TrcWire
+trc_perfetto_find_description (const TrcPerfettoSource *self, TrcDescribedKind kind, guint64 id)
+{
+  const Description *description = trc_set_lookup_row (self->descriptions, trc_key_add (kind, id));
+
+  return description != NULL ? description->message : TRC_WIRE_ABSENT;
 }
 
 guint64
@@ -93,6 +122,8 @@ decode (const TrcSource *source, guint64 locator, TrcEvent *event)
   else if (event->signature->stream->id == TRC_PERFETTO_TRACK_EVENTS)
     trc_perfetto_decode_track_event (self, &decoder, trc_perfetto_get_field (self, locator).bytes,
                                      event);
+  else if (event->signature->stream->id == TRC_PERFETTO_PROBES)
+    trc_perfetto_decode_probe (self, &decoder, event);
   else
     trc_perfetto_decode_frame (&decoder, trc_perfetto_get_field (self, locator).bytes, event);
 
@@ -107,6 +138,11 @@ clear_source (TrcSource *source)
   for (guint i = 0; i < TRC_N_VALUE_KINDS; i++)
     g_clear_pointer (&self->field_classes[i], trc_field_class_unref);
 
+  g_clear_pointer (&self->v8_samples, trc_stack_tree_free);
+  g_array_unref (self->heap_sums);
+  trc_set_free (self->spaces);
+  trc_set_free (self->kernel_events);
+  trc_set_free (self->descriptions);
   trc_perfetto_tracks_free (self->tracks);
   g_ptr_array_unref (self->interned);
   trc_arena_clear (&self->arena);
@@ -126,5 +162,6 @@ const TrcFormat trc_perfetto_format = {
   .open = open_source,
   .read = read_source,
   .decode = decode,
+  .hash_sample = trc_perfetto_hash_sample,
   .clear = clear_source,
 };

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/trc-hash.h"
+#include "ir/trc-row-rank.h"
 
 /* A counter, and the samples that are not yet in one of its pages. */
 typedef struct
@@ -88,6 +89,7 @@ add_counter (TrcCounterSet *self, TrcCounterKey key)
   row->counter = trc_counter_new (key.category, key.name, key.unit, key.description);
   row->counter->id = key.id;
   row->name = g_strdup (key.name);
+  row->rank = trc_find_row_rank (key.trace->tasks, key.pid, key.category, key.name);
 
   *series = (Series){ { key.trace, key.pid, key.id, row->counter->category, row->counter->name },
                       row->counter,

@@ -1,6 +1,7 @@
 #include "model/derive/trc-process-table.h"
 
 #include "base/trc-hash.h"
+#include "ir/trc-row-rank.h"
 
 struct _TrcProcessTable
 {
@@ -199,6 +200,7 @@ trc_process_table_add_row (TrcProcessTable *self,
           get_process (self, (TrcProcess){ track->trace, signature->stream->machine, track->pid }),
           type);
       row->name = g_strdup (track->name->text);
+      row->rank = trc_find_row_rank (track->trace->tasks, track->pid, "", row->name);
     }
 
   row->kind = kind;

@@ -40,7 +40,8 @@ compare_rows (gconstpointer data_a, gconstpointer data_b)
   if (a->type != b->type)
     return COMPARE (a->type, b->type);
   if (a->type == TRC_ROW_COUNTER)
-    return compare_counters (a->counter, b->counter);
+    return a->rank != b->rank ? COMPARE (a->rank, b->rank)
+                              : compare_counters (a->counter, b->counter);
 
   if (a->cpu != b->cpu)
     return COMPARE ((guint32) a->cpu, (guint32) b->cpu);

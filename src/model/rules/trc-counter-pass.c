@@ -15,6 +15,7 @@ typedef struct _Record
     {
       const char *name;
       const char *unit;
+      gint64 pid;
       TrcCounterSample sample;
     };
     struct
@@ -63,6 +64,19 @@ read_sample (const Reader *self,
   if (!trc_read_counter_field (trc_action_find_field (action, TRC_KEY_FIELD, event), &key,
                                &record->sample))
     return FALSE;
+
+  /* Linux writes "none", such as no idle state, as a -1 of 32 bits without a sign. */
+  if (action->rule->is_built_in && !record->sample.is_real && record->sample.integer == G_MAXUINT32)
+    record->sample.integer = -1;
+
+  record->pid = event->signature->track->pid;
+  if (values[TRC_KEY_PID] != NULL)
+    {
+      record->pid = trc_action_read_integer (action, TRC_KEY_PID, event, -1);
+      if (record->pid < 0)
+        return FALSE;
+      record->pid = record->pid > 0 ? record->pid : TRC_ID_NONE;
+    }
 
   record->unit = key.unit;
   record->name = action->name != NULL ? trc_template_expand (action->name, action->stem, event,
@@ -160,7 +174,7 @@ apply (gpointer state, const TrcReplayed *events, const gconstpointer *records, 
           apply_allocation (self, signature, &events[i], record);
         else
           trc_counter_set_add (self->counters,
-                               (TrcCounterKey){ signature->track->trace, signature->track->pid, 0,
+                               (TrcCounterKey){ signature->track->trace, record->pid, 0,
                                                 signature->name->text, record->name, record->unit },
                                record->sample);
     }

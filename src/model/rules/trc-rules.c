@@ -75,7 +75,7 @@ static const struct
                                                    KEY (SCOPE) | KEY (KIND) | KEY (NESTS) |
                                                    KEY (MATCH) | KEY (END_MATCH) },
   [TRC_RULE_NAMES] = { KEY (EVENT) | KEY (MATCH), KEY (NAME) | KEY (FIELD) | KEY (TABLE) },
-  [TRC_RULE_COUNTER] = { KEY (EVENT) | KEY (FIELD), KEY (NAME) | KEY (UNIT) },
+  [TRC_RULE_COUNTER] = { KEY (EVENT) | KEY (FIELD), KEY (NAME) | KEY (UNIT) | KEY (PID) },
   [TRC_RULE_HEAP] = { KEY (EVENT), KEY (POINTER) | KEY (FREED) | KEY (SIZE) | KEY (COUNT) },
   [TRC_RULE_SWITCH] = { KEY (EVENT), KEY (TID) | KEY (PREVIOUS_TID) | KEY (IDLE) |
                                          KEY (THREAD_NAME) | KEY (PREVIOUS_NAME) |

@@ -3,6 +3,7 @@
 #include "ir/trc-field-text.h"
 #include "model/rules/trc-pass.h"
 #include "model/rules/trc-rule-field.h"
+#include "model/rules/trc-system-calls.h"
 
 #define MAX_NAME_CHARS 400
 
@@ -29,8 +30,9 @@ struct _TrcTemplate
   char **paths; /* NULL for the stem. */
   Showing showing;
   char **choices;
-  gint64 title;        /* Of a table of names. */
-  gint64 second_title; /* Of the table that is tried next, or 0. */
+  gint64 title;            /* Of a table of names. */
+  gint64 second_title;     /* Of the table that is tried next, or 0. */
+  gboolean is_system_call; /* The names of the architecture are tried last. */
 };
 
 /* It holds one byte more than the limit, which shows whether the limit falls inside a character. */
@@ -54,6 +56,7 @@ parse_placeholder (TrcTemplate *part, char *inside)
       char *second = strchr (table + 1, '|');
 
       *table++ = '\0';
+      part->is_system_call = g_str_equal (second != NULL ? second + 1 : table, ":syscall");
       if (second != NULL)
         {
           *second++ = '\0';
@@ -137,6 +140,8 @@ find_name (const TrcTemplate *part, const TrcField *field, TrcNameTable *names, 
       return index < g_strv_length (part->choices) ? part->choices[index] : NULL;
     case SHOW_NAME:
       name = trc_name_table_find (names, at, part->title, trc_field_to_match_key (field));
+      if (name == NULL && part->is_system_call)
+        return trc_find_system_call (at->signature->stream, trc_field_get_integer (field, -1));
       return name != NULL || part->second_title == 0
                  ? name
                  : trc_name_table_find (names, at, part->second_title,

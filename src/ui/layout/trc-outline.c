@@ -561,7 +561,10 @@ trc_item_dup_name (const TrcItem *self)
   if (self->row != NULL)
     return g_strdup (trc_row_get_name (self->row));
 
-  process = trc_process_dup_name (self->process);
+  /* The counters of memory, clocks and power are with those of the CPUs. */
+  process = self->section == TRC_SECTION_COUNTERS && trc_process_is_of_cpus (self->process)
+                ? g_strdup ("System")
+                : trc_process_dup_name (self->process);
   if (self->section == TRC_SECTION_MARKS)
     return g_steal_pointer (&process);
 

@@ -292,12 +292,32 @@ number_processes (TrcRowKeys *self, const TrcModel *model)
     }
 }
 
+/* A row under a thread begins with that thread's name and tid, which change from run to run. */
+static const char *
+skip_thread (const TrcRow *row)
+{
+  for (const char *end = strstr (row->name, " / "); end != NULL && row->thread == NULL;
+       end = strstr (end + 1, " / "))
+    {
+      const char *digits = end;
+
+      while (digits > row->name && g_ascii_isdigit (digits[-1]))
+        digits--;
+      if (digits < end && digits > row->name &&
+          trc_tasks_lookup (row->process->trace->tasks, row->process->pid,
+                            g_ascii_strtoll (digits, NULL, 10)) != NULL)
+        return end + strlen (" / ");
+    }
+
+  return row->name;
+}
+
 static char *
 dup_row_name (const TrcRow *row)
 {
   g_autofree char *name = row->type == TRC_ROW_COUNTER
-                              ? g_strjoin ("/", row->counter->category, row->name, NULL)
-                              : g_strdup (row->name);
+                              ? g_strjoin ("/", row->counter->category, skip_thread (row), NULL)
+                              : g_strdup (skip_thread (row));
   gint64 tid = row->track != NULL ? row->track->tid : TRC_ID_NONE;
   g_autofree char *suffix = g_strdup_printf (" %" G_GINT64_FORMAT, tid);
   char *found = trc_id_is_number (tid) ? g_strrstr (name, suffix) : NULL;

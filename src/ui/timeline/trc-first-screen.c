@@ -43,25 +43,50 @@ trc_first_screen_order_processes (const TrcModel *model)
                      model->processes->pdata[i]);
 
   g_ptr_array_extend_and_steal (processes, profilers);
+
+  /* Where there are only counters, those of the system say most. */
+  for (guint i = 1; i < processes->len && model->n_marks == 0; i++)
+    if (((const TrcProcess *) processes->pdata[i])->pid == TRC_ID_NONE)
+      g_ptr_array_insert (processes, 0, g_ptr_array_steal_index (processes, i));
+
   return processes;
 }
 
-/* With many rows, only the first processes, which are the busiest, start open. */
-static void
-fold_the_rest (const TrcModel *model, const GPtrArray *processes, TrcFolds *folds)
+static guint
+count_rows (const GPtrArray *rows, gboolean are_counters)
 {
-  guint n_rows = 0;
+  guint count = 0;
 
-  for (guint i = 0; i < processes->len && model->rows->len > MANY_ROWS; i++)
+  for (guint i = 0; i < rows->len; i++)
+    count += (((const TrcRow *) rows->pdata[i])->type == TRC_ROW_COUNTER) == are_counters;
+
+  return count;
+}
+
+/* With many rows in a section, only the first processes, which are the busiest, start open. */
+static void
+fold_the_rest (const TrcModel *model,
+               const GPtrArray *processes,
+               TrcSection section,
+               TrcFolds *folds)
+{
+  gboolean are_counters = section == TRC_SECTION_COUNTERS;
+  guint n_open = 0;
+
+  if (count_rows (model->rows, are_counters) <= MANY_ROWS)
+    return;
+
+  for (guint i = 0; i < processes->len; i++)
     {
       TrcProcess *process = processes->pdata[i];
-      gboolean has_most = process->n_marks > model->n_marks / 2;
+      gboolean has_most = !are_counters && process->n_marks > model->n_marks / 2;
+      guint n_rows = count_rows (process->rows, are_counters);
 
       if (!trc_process_is_of_cpus (process) && !has_most && processes->len > 1 &&
-          (n_rows > OPEN_ROWS || process->rows->len > MANY_ROWS))
-        g_hash_table_add (folds->headings[TRC_SECTION_MARKS], process);
+          (n_open > OPEN_ROWS || n_rows > MANY_ROWS))
+        g_hash_table_add (folds->headings[section], process);
       else
-        n_rows += process->rows->len;
+        n_open += n_rows;
     }
 }
 
@@ -181,7 +206,8 @@ trc_first_screen_choose_folds (const TrcModel *model, const GPtrArray *processes
     g_hash_table_add (folds->headings[TRC_SECTION_SUMMARIES], model->processes->pdata[i]);
 
   fold_cpu_counters (model, folds);
-  fold_the_rest (model, processes, folds);
+  fold_the_rest (model, processes, TRC_SECTION_MARKS, folds);
+  fold_the_rest (model, processes, TRC_SECTION_COUNTERS, folds);
   fold_idle_charts (model, folds);
   if (model->lanes->len > MANY_LANES)
     fold_minor_rows (model, folds);
