@@ -159,6 +159,7 @@ unit_tests = {
   'formats/test-sysprof': [sysprof_dep],
   'formats/test-sysprof-damage': [],
   'formats/test-sysprof-threads': [sysprof_dep],
+  'formats/test-trace-dat': [],
   'ir/test-classes': [],
   'ir/test-store': [],
   'model/test-call-passes': [],

@@ -13,14 +13,18 @@
 #include "formats/perfetto/trc-perfetto.h"
 #include "formats/pprof/trc-pprof.h"
 #include "formats/sysprof/trc-sysprof.h"
+#include "formats/trace-dat/trc-trace-dat.h"
+#include "formats/trc-foreign.h"
 
 static const TrcFormat *const formats[] = {
   &trc_sysprof_format,
   &trc_perf_format,
+  &trc_trace_dat_format,
   &trc_ltt_format,
   &trc_ctf_format,
   /* Before the text formats, since their first bytes can look like those. */
   &trc_pprof_format,
+  &trc_foreign_format,
   &trc_perfetto_format,
   /* Chrome's takes any JSON that is left. */
   &trc_cpuprofile_format,

@@ -89,9 +89,11 @@ test_what_is_missing_is_said (void **state)
                    "trace: A time has no unit, and is shown as nanoseconds (at byte 0)");
   assert_problems ("<html><script class=\"trace-data\">\n" GOOD, 1,
                    "trace: The page is cut off (at byte 61)");
-  assert_problems ("# tracer: function_graph\n 0)   0.5 us    |  kfree();\n", 0,
-                   "trace: No line is an event. The layouts of function_graph and latency-format "
-                   "are not read (at byte 25)");
+  assert_problems (
+      "# tracer: irqsoff\n  ps-6143    2d...    0us!: f <-g\n", 0,
+      "trace: No line is an event. The layout of latency-format is not read (at byte 18)");
+  assert_problems ("1.000000 | 0) 0.5 us |  f();\n1.000001 | 0) 0.5 us |  kfr\n", 1,
+                   "trace: A line cannot be read as an event (at byte 29; 28 bytes lost)");
 }
 
 static void

@@ -43,6 +43,9 @@ test_every_head_is_read (void **state)
       "106439675591341 common_comm: “ls”, common_pid: 47, common_cpu: 2" },
     { "<idle>-0 (-------) [010] dNh2. 1.000002: e:",
       "1000002000 common_comm: “<idle>”, common_pid: 0, common_cpu: 10, common_flags: “dNh2.”" },
+    { "chain-ma-106    12d.s3.    17.438179: e:",
+      "17438179000 common_comm: “chain-ma”, common_pid: 106, common_cpu: 12, common_flags: "
+      "“d.s3.”" },
     { "a-1 [2] b:c-58 (  57) [1000] 3... 1712195496.004644183: e:",
       "1712195496004644183 common_comm: “a-1 [2] b:c”, common_pid: 58, common_tgid: 57, "
       "common_cpu: 1000, common_flags: “3...”" },
@@ -75,6 +78,10 @@ test_every_body_is_read (void **state)
     { HEAD "sched_waking: dl:46 [-1] CPU:002",
       "sched_waking: comm: “dl”, pid: 46, prio: -1, target_cpu: 2" },
     { HEAD "sys_read(fd: 10, buf: 7ffe)", "sys_enter_read: fd: 0x10, buf: 0x7ffe" },
+    { HEAD "sys_write(fd: 1, buf: 0x5581 (68:69, ...) \"hi\"..., count: 0x200)",
+      "sys_enter_write: fd: 0x1, buf: “(68:69, ...) \"hi\"...”, count: 0x200" },
+    { HEAD "sys_open(filename: 0x7f10 \"/a, b: c\", flags: 0)",
+      "sys_enter_open: filename: “/a, b: c”, flags: 0x0" },
     { HEAD "sys_enter_read: fd: 0x00000010", "sys_enter_read: fd: 0x10" },
     { HEAD "sys_read -> 0xfffffffffffffff5", "sys_exit_read: ret: -11" },
     { HEAD "sys_exit: NR 3 = -9", "sys_exit: id: 3, ret: -9" },
@@ -266,6 +273,81 @@ test_pieces_are_joined (void **state)
   assert_int_equal (losses[2].count, 0);
 }
 
+static void
+test_the_layouts_of_function_graph_agree (void **state)
+{
+  static const char *const traces[] = {
+    "# tracer: function_graph\n"
+    " 0.000010 |   1)  app-7  |               |  read() {\n"
+    " 0.000011 |   1)  app-7  |   0.500 us    |    check();\n"
+    " 0.000020 |   1)  app-7  | + 10.250 us   |  }\n",
+
+    /* From trace_pipe, with flags, arguments and results, and after a migration. */
+    "0.000010 |   1)  app-7  |  d..1. |               |  read(fd=3) { /* <-caller+0x1/0x2 */\n"
+    "0.000011 |   1)  app-7  |  d..1. |   ==========> |\n"
+    "0.000011 |   1)  app-7  |  d..1. |   0.500 us    |    check [ext4](); /* ret=0x0 */\n"
+    "0.000020 |   0)  app-7  |  d..1. | + 10.250 us   |  } /* read = -22 */\n",
+
+    /* Only the switch says whose the lines before it are. */
+    "10 us |   1)               |  read() {\n"
+    "11 us |   1)   0.500 us    |    check();\n"
+    " ------------------------------------------\n"
+    " 1)  app-7  =>  <idle>-0\n"
+    " 0)  <idle>-0  =>  app-7\n"
+    "20 us |   0) + 10.250 us   |  }\n",
+
+    /* A ring buffer that has wrapped. */
+    "0.000011 |   1)  app-7  |   0.500 us    |    check();\n"
+    "0.00002025 |   1)  app-7  | + 10.250 us   |  } /* read */\n",
+
+    "app-7 [001] 0.000010: funcgraph_entry:                   |  read() { (0)\n"
+    "app-7 [001] 0.000011: funcgraph_entry:        0.500 us   |    check(); (1)\n"
+    "app-7 [001] 0.000020: funcgraph_exit:       + 10.250 us  |  } (0)\n",
+
+    "app-7 [001] 0.000010: funcgraph_entry: func=read depth=0\n"
+    "app-7 [001] 0.000011: funcgraph_entry: --> check (1)\n"
+    "app-7 [001] 0.000011: funcgraph_exit: <-- check (1) (start: 100  end: 2f4) over: 0\n"
+    "app-7 [001] 0.000020: funcgraph_exit: func=read depth=0 calltime=0x0 rettime=0x280a\n",
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (traces); i++)
+    assert_rows (traces[i], "app 7: read 10000+10250, check 11000+500\n");
+
+  assert_made_string (
+      describe_event ("1.000000 | 0) 0.5 us |  f(n=1); /* = -2 */", TRC_SCOPE_PAYLOAD),
+      "kernel call: args: “n=1”, retval: “-2”");
+}
+
+static void
+test_calls_keep_their_durations_where_times_are_rounded (void **state)
+{
+  assert_rows ("0.000100 | 0) app-7 |            |  outer() {\n"
+               "0.000100 | 0) app-7 | 0.300 us   |    a();\n"
+               "0.000101 | 0) app-7 | 0.300 us   |    b();\n"
+               "0.000101 | 0) app-7 | 0.900 us   |  }\n",
+               "app 7: outer 100000+900, a 100000+300, b 100600+300\n");
+}
+
+static void
+test_made_up_times_are_called_so_and_give_no_states (void **state)
+{
+  g_autoptr (TrcDocument) document =
+      load (" 0)               |  outer() {\n"
+            " 0)   2.000 us    |    inner();\n"
+            " 0)               |    /* sched_switch: prev_comm=application prev_pid=7 prev_prio=1 "
+            "prev_state=S ==> next_comm=b next_pid=8 next_prio=1 */\n"
+            " 0) # 1500.000 us |  }\n"
+            " 0)   1.000 us    |  next();\n"
+            " 0)  applica-7  =>  b-8\n");
+  g_autofree char *problems = trc_test_describe_problems (document);
+  g_autofree char *rows = trc_describe_rows (trc_document_get_model (document));
+
+  assert_contains (problems, "those shown are not real");
+  assert_false (trc_problems_has_damage (trc_document_get_problems (document)));
+  assert_contains (rows, "outer 0+1500000, inner 0+2000, next 1500000+1000\n");
+  assert_null (strstr (rows, "Running"));
+}
+
 int
 main (void)
 {
@@ -280,6 +362,9 @@ main (void)
     cmocka_unit_test (test_text_between_events_is_named),
     cmocka_unit_test (test_text_and_json_lie_inside_each_other),
     cmocka_unit_test (test_pieces_are_joined),
+    cmocka_unit_test (test_the_layouts_of_function_graph_agree),
+    cmocka_unit_test (test_calls_keep_their_durations_where_times_are_rounded),
+    cmocka_unit_test (test_made_up_times_are_called_so_and_give_no_states),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

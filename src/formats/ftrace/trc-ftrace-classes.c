@@ -18,25 +18,12 @@ trc_ftrace_open (const TrcInput *input, GError **error)
 
   self = trc_source_new (&trc_ftrace_format, trace_class, input->name, input->bytes);
   self->sections = g_array_new (FALSE, FALSE, sizeof (TrcChars));
+  self->graph_tids = g_array_new (FALSE, FALSE, sizeof (TrcFtraceTid));
   self->printed = printed;
   self->marker_class = trc_atrace_add_class (stream_class);
   self->event_classes = g_hash_table_new (g_str_hash, g_str_equal);
   trc_lock_init (&self->lock);
   return &self->parent;
-}
-
-gboolean
-trc_ftrace_is_of_cpu (const char *name)
-{
-  static const char *const names[] = {
-    "sched_switch",        "irq_handler_entry",
-    "irq_handler_exit",    "softirq_entry",
-    "softirq_exit",        "timer_expire_entry",
-    "timer_expire_exit",   "hrtimer_expire_entry",
-    "hrtimer_expire_exit", NULL,
-  };
-
-  return g_strv_contains (names, name) || trc_tracepoint_is_only_listed (name);
 }
 
 TrcEventClass *
@@ -50,7 +37,7 @@ trc_ftrace_ensure_class (TrcFtraceSource *self, const char *name)
     return event_class;
 
   if (g_hash_table_size (self->event_classes) < TRC_FTRACE_MAX_CLASSES ||
-      trc_ftrace_is_of_cpu (name))
+      trc_tracepoint_is_of_cpu (name))
     {
       event_class = trc_stream_class_add_dynamic_class (stream_class, name);
       g_hash_table_insert (self->event_classes, event_class->name, event_class);
@@ -73,6 +60,27 @@ compare_classes (gconstpointer a, gconstpointer b)
   return strcmp ((*(TrcEventClass *const *) a)->name, (*(TrcEventClass *const *) b)->name);
 }
 
+static void
+set_event_roles (const TrcEventClass *event_class, TrcRoleTable *roles)
+{
+  TrcRole role = { trc_tracepoint_is_only_listed (event_class->name) ? TRC_ROLE_NONE
+                                                                     : TRC_ROLE_SPAN,
+                   TRC_MARK_KERNEL };
+
+  trc_role_table_set (roles, event_class, 0, &role);
+  role.is_settled = TRUE;
+  trc_role_table_set (roles, event_class, TRC_FTRACE_UNPLACED, &role);
+}
+
+static void
+set_call_roles (const TrcEventClass *event_class, TrcRoleTable *roles)
+{
+  trc_role_table_set (roles, event_class, TRC_FTRACE_WHOLE_CALL,
+                      &(TrcRole){ TRC_ROLE_SPAN, TRC_MARK_KERNEL });
+  trc_role_table_set (roles, event_class, TRC_FTRACE_OPEN_CALL,
+                      &(TrcRole){ TRC_ROLE_UNFINISHED, TRC_MARK_KERNEL });
+}
+
 void
 trc_ftrace_set_roles (TrcFtraceSource *self, TrcRoleTable *roles)
 {
@@ -88,11 +96,9 @@ trc_ftrace_set_roles (TrcFtraceSource *self, TrcRoleTable *roles)
       event_class->id = i;
       if (event_class == self->marker_class)
         trc_atrace_set_roles (event_class, roles);
+      else if (event_class == self->call_class)
+        set_call_roles (event_class, roles);
       else
-        trc_role_table_set (roles, event_class, 0,
-                            &(TrcRole){ trc_tracepoint_is_only_listed (event_class->name)
-                                            ? TRC_ROLE_NONE
-                                            : TRC_ROLE_SPAN,
-                                        TRC_MARK_KERNEL });
+        set_event_roles (event_class, roles);
     }
 }

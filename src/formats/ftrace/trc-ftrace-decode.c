@@ -1,5 +1,6 @@
 /* Turns the body of a line into fields, when someone asks for them. */
 
+#include "base/trc-table.h"
 #include "formats/ftrace/trc-ftrace-private.h"
 #include "formats/kit/trc-atrace.h"
 #include "formats/kit/trc-members.h"
@@ -48,11 +49,14 @@ add_context (const TrcFtraceLine *line, TrcEvent *event)
 {
   TrcMembers context = trc_members_begin (event, TRC_SCOPE_COMMON_CONTEXT);
 
-  trc_members_add_text (&context, "common_comm", line->comm);
-  trc_members_add_integer (&context, "common_pid", line->tid);
+  if (!trc_chars_is_empty (line->comm))
+    trc_members_add_text (&context, "common_comm", line->comm);
+  if (line->tid != TRC_ID_NONE)
+    trc_members_add_integer (&context, "common_pid", line->tid);
   if (line->tgid != TRC_ID_NONE)
     trc_members_add_integer (&context, "common_tgid", line->tgid);
-  trc_members_add_integer (&context, "common_cpu", line->cpu);
+  if (line->cpu != TRC_CPU_NONE)
+    trc_members_add_integer (&context, "common_cpu", line->cpu);
   if (!trc_chars_is_empty (line->flags))
     trc_members_add_text (&context, "common_flags", line->flags);
 }
@@ -70,6 +74,45 @@ find_text (const TrcFtraceSource *self, guint64 locator)
   return (TrcChars){ begin, section->end };
 }
 
+static void
+add_call (const TrcGraphLine *line, TrcEvent *event)
+{
+  TrcMembers payload = trc_members_begin (event, TRC_SCOPE_PAYLOAD);
+
+  if (!trc_chars_is_empty (line->arguments))
+    trc_members_add_text (&payload, "args", line->arguments);
+  if (!trc_chars_is_empty (line->result))
+    trc_members_add_text (&payload, "retval", line->result);
+}
+
+/* Sets @line for any event but a call, which it decodes. */
+static gboolean
+parse_line (const TrcFtraceSource *self,
+            TrcChars text,
+            guint64 locator,
+            TrcFtraceLine *line,
+            TrcEvent *event)
+{
+  const TrcFtraceTid *thread;
+  TrcGraphLine graph;
+
+  if (self->call_class == NULL || !trc_ftrace_parse_graph (self, text, &graph))
+    return trc_ftrace_parse_line (text, line) && line->shape != TRC_FTRACE_GRAPH;
+
+  *line = graph.head;
+  if (graph.type != TRC_GRAPH_COMMENT)
+    {
+      add_context (line, event);
+      add_call (&graph, event);
+      return FALSE;
+    }
+
+  thread = TRC_FIND_LATEST (self->graph_tids, TrcFtraceTid, locator);
+  if (thread != NULL && thread->offset == locator)
+    line->tid = thread->tid;
+  return TRUE;
+}
+
 void
 trc_ftrace_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 {
@@ -78,7 +121,7 @@ trc_ftrace_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
   TrcFtraceLine line;
   TrcMembers payload;
 
-  if (!trc_ftrace_parse_line (trc_take_short_line (&rest), &line))
+  if (!parse_line (self, trc_take_short_line (&rest), locator, &line, event))
     return;
 
   add_context (&line, event);

@@ -4,8 +4,8 @@
 #include "ir/trc-tasks.h"
 
 #define MAX_HEAD_LENGTH 160
+#define MIN_FLAGS_LENGTH 3
 #define MAX_FLAGS_LENGTH 8
-#define MAX_CPU 8191
 #define FRACTION_DIGITS 9
 
 static gboolean
@@ -13,7 +13,7 @@ take_cpu (TrcChars *text, gint32 *cpu)
 {
   gint64 number;
 
-  if (!trc_chars_take_number (text, &number) || number > MAX_CPU)
+  if (!trc_chars_take_number (text, &number) || number > TRC_FTRACE_MAX_CPU)
     return FALSE;
 
   *cpu = (gint32) number;
@@ -133,6 +133,9 @@ classify_named (TrcFtraceLine *line)
     return TRC_FTRACE_RAW_SYSCALL;
   if (trc_chars_equals (line->name, "kernel_stack") || trc_chars_equals (line->name, "user_stack"))
     return TRC_FTRACE_STACK;
+  if (trc_chars_equals (line->name, "funcgraph_entry") ||
+      trc_chars_equals (line->name, "funcgraph_exit"))
+    return TRC_FTRACE_GRAPH;
 
   if (trc_chars_equals (line->name, "print"))
     {
@@ -215,6 +218,32 @@ classify (TrcFtraceLine *line)
   return TRC_FTRACE_PAIRS;
 }
 
+void
+trc_ftrace_parse_body (TrcFtraceLine *line)
+{
+  line->shape = classify (line);
+}
+
+/* "COMM-TID CPUFLAGS TIME:", whose CPU begins at @at. */
+static gboolean
+parse_latency_head (TrcChars text, const char *at, TrcFtraceLine *line)
+{
+  TrcChars rest = { at, text.end };
+
+  if (!take_cpu (&rest, &line->cpu))
+    return FALSE;
+
+  line->flags = trc_chars_take_until (&rest, " ");
+  rest = trc_chars_trim (rest);
+  if (trc_chars_length (line->flags) < MIN_FLAGS_LENGTH ||
+      trc_chars_length (line->flags) > MAX_FLAGS_LENGTH || !take_time (&rest, line) ||
+      line->is_in_ticks)
+    return FALSE;
+
+  line->body = trc_chars_trim (rest);
+  return !trc_chars_is_empty (line->body) && parse_task ((TrcChars){ text.begin, at }, line);
+}
+
 gboolean
 trc_ftrace_parse_line (TrcChars text, TrcFtraceLine *line)
 {
@@ -223,6 +252,13 @@ trc_ftrace_parse_line (TrcChars text, TrcFtraceLine *line)
   for (const char *at = text.begin; (at = memchr (at, '[', (gsize) (limit - at))) != NULL; at++)
     if (parse_place ((TrcChars){ at + 1, text.end }, line) &&
         parse_task ((TrcChars){ text.begin, at }, line))
+      {
+        line->shape = classify (line);
+        return TRUE;
+      }
+
+  for (const char *at = text.begin + 1; at < limit; at++)
+    if (at[-1] == ' ' && parse_latency_head (text, at, line))
       {
         line->shape = classify (line);
         return TRUE;

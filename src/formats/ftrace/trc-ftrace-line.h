@@ -2,6 +2,8 @@
  *
  *   COMM-TID (TGID) [CPU] FLAGS SECONDS.FRACTION: EVENT: BODY
  *
+ * or, from "trace-cmd report -l", COMM-TID CPUFLAGS SECONDS.FRACTION: and so on.
+ *
  * Lines come trimmed. Nothing here allocates, and the texts point into the line. */
 
 #pragma once
@@ -20,9 +22,11 @@ typedef enum
   TRC_FTRACE_MARKER,
   TRC_FTRACE_FUNCTION,
   TRC_FTRACE_STACK, /* It is on the lines that follow. */
+  TRC_FTRACE_GRAPH, /* See trc-ftrace-graph-line.h. */
 } TrcFtraceShape;
 
 #define TRC_FTRACE_MAX_NAME_LENGTH 200
+#define TRC_FTRACE_MAX_CPU 8191
 
 typedef struct
 {
@@ -39,6 +43,9 @@ typedef struct
 } TrcFtraceLine;
 
 gboolean trc_ftrace_parse_line (TrcChars text, TrcFtraceLine *line);
+
+/* Takes the name off the body of @line, and sets its shape. */
+void trc_ftrace_parse_body (TrcFtraceLine *line);
 
 /* Whether a line that does not parse has a part of an event's head, or is no text at all. */
 gboolean trc_ftrace_looks_like_event (TrcChars text);

@@ -1,9 +1,21 @@
 #pragma once
 
+#include "formats/ftrace/trc-ftrace-graph-line.h"
 #include "formats/ftrace/trc-ftrace-limits.h"
-#include "formats/ftrace/trc-ftrace-line.h"
 #include "formats/ftrace/trc-ftrace.h"
 #include "formats/kit/trc-lines.h"
+
+/* The role variants of a call, and of any other event. */
+#define TRC_FTRACE_WHOLE_CALL 0
+#define TRC_FTRACE_OPEN_CALL 1
+#define TRC_FTRACE_UNPLACED 1 /* Its time or CPU is made up, so no state may follow from it. */
+
+/* The thread of a line of function_graph that does not name it. */
+typedef struct
+{
+  guint64 offset;
+  gint64 tid;
+} TrcFtraceTid;
 
 /* Its bytes are the file, or what that inflates to. A locator is the offset of a line in them. */
 typedef struct
@@ -16,6 +28,11 @@ typedef struct
   TrcEventClass *surplus_class; /* For all kinds past the limit; NULL if there are none. */
   TrcLock lock;                 /* For the classes, while reading. */
   GHashTable *event_classes;    /* By name. */
+
+  gboolean has_graph_layout; /* That of the kernel's function_graph. */
+  int has_graph;             /* In that layout or in trace-cmd's. Atomic. */
+  TrcEventClass *call_class; /* NULL without it. */
+  GArray *graph_tids;        /* TrcFtraceTid. */
 } TrcFtraceSource;
 
 static inline guint64
@@ -39,15 +56,26 @@ TrcSource *trc_ftrace_open (const TrcInput *input, GError **error);
  * call it. */
 TrcEventClass *trc_ftrace_ensure_class (TrcFtraceSource *self, const char *name);
 
-/* Whether the events of that name belong to their CPU, whichever thread they interrupt. */
-gboolean trc_ftrace_is_of_cpu (const char *name);
-
 /* For when all classes are known. */
 void trc_ftrace_set_roles (TrcFtraceSource *self, TrcRoleTable *roles);
 
 /* trc-ftrace-scan.c */
 
 void trc_ftrace_scan (TrcFtraceSource *self, TrcIntake *intake);
+
+/* Parses a line of function_graph, in the layout that the source has. */
+gboolean trc_ftrace_parse_graph (const TrcFtraceSource *self, TrcChars text, TrcGraphLine *line);
+
+/* Sends the event of a line. Without @is_placed it is of the variant TRC_FTRACE_UNPLACED. */
+void trc_ftrace_send_line (TrcScanner *scanner,
+                           const TrcFtraceLine *line,
+                           gboolean is_placed,
+                           guint64 offset);
+
+/* trc-ftrace-graph.c */
+
+/* Reads all lines of function_graph, as one piece. */
+void trc_ftrace_read_graph (TrcScanner *scanner, guint index);
 
 /* trc-ftrace-decode.c */
 

@@ -4,6 +4,8 @@
 
 #include "formats/ftrace/trc-ftrace-private.h"
 #include "formats/kit/trc-atrace.h"
+#include "formats/kit/trc-classes.h"
+#include "formats/kit/trc-tracepoints.h"
 
 #define IDLE_TID 0
 
@@ -84,7 +86,7 @@ get_kind (Scanner *self, const TrcFtraceLine *line)
     {
       kind = g_malloc0 (sizeof (Kind) + strlen (name) + 1);
       kind->event_class = trc_ftrace_ensure_class ((TrcFtraceSource *) self->parent.source, name);
-      kind->is_of_cpu = trc_ftrace_is_of_cpu (name);
+      kind->is_of_cpu = trc_tracepoint_is_of_cpu (name);
       g_hash_table_insert (self->kinds, memcpy (kind->name, name, strlen (name)), kind);
     }
 
@@ -92,17 +94,18 @@ get_kind (Scanner *self, const TrcFtraceLine *line)
 }
 
 static const TrcSignature *
-get_kernel_signature (Scanner *self, const TrcFtraceLine *line)
+get_kernel_signature (Scanner *self, const TrcFtraceLine *line, guint variant)
 {
   Kind *kind = get_kind (self, line);
   gboolean is_of_cpu = kind->is_of_cpu || line->tid == IDLE_TID;
   const TrcSignature **signature = trc_scanner_recall (
-      &self->parent, kind, is_of_cpu, 0, (guint64) (is_of_cpu ? line->cpu : line->tid));
+      &self->parent, kind, is_of_cpu, variant, (guint64) (is_of_cpu ? line->cpu : line->tid));
 
   if (G_UNLIKELY (*signature == NULL))
     {
       TrcSignatureKey key = trc_signature_key_new (kind->event_class, self->parent.source->stream);
 
+      key.role_variant = variant;
       key.cpu = is_of_cpu ? line->cpu : TRC_CPU_NONE;
       key.tid = is_of_cpu ? TRC_ID_NONE : line->tid;
       trc_signature_key_set_name (&key, kind->name);
@@ -113,17 +116,30 @@ get_kernel_signature (Scanner *self, const TrcFtraceLine *line)
 }
 
 static void
-send_marker (TrcScanner *scanner, const TrcFtraceLine *line, TrcTaskNote *thread, guint64 offset)
+send_marker (TrcScanner *scanner, const TrcFtraceLine *line, guint64 offset)
 {
   TrcAtraceMark mark = trc_atrace_parse (line->body.begin, trc_chars_length (line->body));
   TrcSignatureKey key = { ((TrcFtraceSource *) scanner->source)->marker_class,
                           scanner->source->stream, .tid = line->tid };
 
-  /* In a container the kernel knows another pid. And marks other than a begin may be written on
-   * behalf of another process. */
-  if (mark.pid > 0 && (thread->likely_pid == TRC_ID_NONE || mark.type == TRC_ATRACE_BEGIN))
-    thread->likely_pid = mark.pid;
+  trc_atrace_note_process (&mark, trc_task_notes_ensure (scanner->notes, TRC_ID_NONE, line->tid));
   trc_atrace_send (&mark, scanner, key, line->time_ns, offset);
+}
+
+void
+trc_ftrace_send_line (TrcScanner *scanner,
+                      const TrcFtraceLine *line,
+                      gboolean is_placed,
+                      guint64 offset)
+{
+  /* Between made-up times, a span would have a made-up duration. */
+  if (line->shape == TRC_FTRACE_MARKER && is_placed)
+    send_marker (scanner, line, offset);
+  else
+    trc_batch_add_event (
+        &scanner->batch,
+        get_kernel_signature ((Scanner *) scanner, line, is_placed ? 0 : TRC_FTRACE_UNPLACED),
+        line->time_ns, 0, offset);
 }
 
 static gboolean
@@ -155,15 +171,49 @@ is_stack_frame (TrcChars text)
   return trc_chars_starts_with (text, "=>");
 }
 
+gboolean
+trc_ftrace_parse_graph (const TrcFtraceSource *self, TrcChars text, TrcGraphLine *line)
+{
+  TrcFtraceLine head;
+
+  if (self->has_graph_layout && trc_graph_parse_line (text, line))
+    return line->type != TRC_GRAPH_COMMENT || is_sound (&line->head);
+
+  text = trc_chars_trim (text);
+  return !trc_chars_starts_with (text, "# ") && trc_ftrace_parse_line (text, &head) &&
+         head.shape == TRC_FTRACE_GRAPH && is_sound (&head) && trc_graph_parse_event (&head, line);
+}
+
+static void
+note_time (Scanner *self, gint32 cpu, gint64 time_ns)
+{
+  if (G_UNLIKELY (!self->has_event || self->follows_loss))
+    defer (self, (Fact){ FACT_FIRST_EVENT, cpu, time_ns });
+  *get_last_time (&self->last_times, cpu) = time_ns;
+  self->has_event = TRUE;
+  self->follows_loss = FALSE;
+}
+
+/* The lines of function_graph are only judged here, and sent later. */
 static gboolean
 read_event (TrcScanner *scanner, TrcChars text, guint64 offset)
 {
+  TrcFtraceSource *source = (TrcFtraceSource *) scanner->source;
   Scanner *self = (Scanner *) scanner;
   TrcTaskNote *thread;
   TrcFtraceLine line;
+  TrcGraphLine graph;
+
+  if (G_UNLIKELY (source->has_graph_layout) && trc_graph_parse_line (text, &graph))
+    {
+      if (graph.type < TRC_GRAPH_SWITCH)
+        note_time (self, MAX (graph.head.cpu, 0), graph.head.time_ns);
+      return graph.type != TRC_GRAPH_COMMENT || is_sound (&graph.head);
+    }
 
   if (trc_chars_starts_with (text, "# ") || !trc_ftrace_parse_line (text, &line) ||
-      !is_sound (&line))
+      !is_sound (&line) ||
+      (line.shape == TRC_FTRACE_GRAPH && !trc_graph_parse_event (&line, &graph)))
     return FALSE;
 
   /* "<...>" and "<1234>" stand for a name that the kernel has forgotten. */
@@ -173,20 +223,14 @@ read_event (TrcScanner *scanner, TrcChars text, guint64 offset)
   if (line.tgid > 0)
     thread->owner_pid = line.tgid;
 
-  if (G_UNLIKELY (!self->has_event || self->follows_loss))
-    defer (self, (Fact){ FACT_FIRST_EVENT, line.cpu, line.time_ns });
-  *get_last_time (&self->last_times, line.cpu) = line.time_ns;
-  self->has_event = TRUE;
-  self->follows_loss = FALSE;
-
+  note_time (self, line.cpu, line.time_ns);
   if (G_UNLIKELY (line.is_in_ticks))
     trc_scanner_notice (scanner, _ ("A time has no unit, and is shown as nanoseconds"), offset);
 
-  if (line.shape == TRC_FTRACE_MARKER)
-    send_marker (scanner, &line, thread, offset);
-  else
-    trc_batch_add_event (&scanner->batch, get_kernel_signature (self, &line), line.time_ns, 0,
-                         offset);
+  if (line.shape != TRC_FTRACE_GRAPH)
+    trc_ftrace_send_line (scanner, &line, TRUE, offset);
+  else if (!g_atomic_int_get (&source->has_graph))
+    g_atomic_int_set (&source->has_graph, TRUE);
 
   return TRUE;
 }
@@ -208,7 +252,9 @@ read_other (TrcScanner *scanner, TrcChars text, guint64 offset)
     }
   else if (*text.begin == '#' && memchr (text.begin, '\0', trc_chars_length (text)) == NULL)
     return TRUE;
-  else if (trc_ftrace_looks_like_event (text))
+  else if (trc_ftrace_looks_like_event (text) ||
+           (((TrcFtraceSource *) scanner->source)->has_graph_layout &&
+            trc_chars_find (text, "|  ") != NULL))
     return FALSE;
   else if (self->has_event && !is_stack_frame (text))
     trc_scanner_notice (scanner, _ ("A line that is no event was passed over"), offset);
@@ -282,6 +328,14 @@ trc_ftrace_scan (TrcFtraceSource *self, TrcIntake *intake)
   for (guint i = 0; i < self->sections->len; i++)
     trc_scan_lines (&scan, &funcs, g_array_index (self->sections, TrcChars, i));
 
+  if (self->has_graph || self->has_graph_layout)
+    {
+      self->call_class =
+          trc_stream_class_add_dynamic_class (self->parent.stream->stream_class, "kernel call");
+      self->call_class->is_generic = TRUE;
+      trc_scan_pieces (&scan, 1, trc_ftrace_read_graph);
+    }
+
   send_losses (&self->parent, facts, intake);
   if (self->surplus_class != NULL)
     trc_problems_add_notice (intake->problems, self->parent.trace->name, TRC_FTRACE_MANY_CLASSES,
@@ -289,8 +343,7 @@ trc_ftrace_scan (TrcFtraceSource *self, TrcIntake *intake)
 
   strange = find_fact (facts, 0, FACT_STRANGE_LINE);
   if (strange < facts->len && find_fact (facts, 0, FACT_FIRST_EVENT) == facts->len)
-    trc_problems_add (
-        intake->problems, self->parent.trace->name,
-        _ ("No line is an event. The layouts of function_graph and latency-format are not read"),
-        (guint64) g_array_index (facts, Fact, strange).value, 0);
+    trc_problems_add (intake->problems, self->parent.trace->name,
+                      _ ("No line is an event. The layout of latency-format is not read"),
+                      (guint64) g_array_index (facts, Fact, strange).value, 0);
 }

@@ -75,6 +75,35 @@ is_zlib (TrcChars text)
          (0x7800 + (guchar) text.begin[1]) % 31 == 0;
 }
 
+/* Without its columns, a line of function_graph could be one of any program. */
+static gboolean
+is_graph_line (TrcChars text)
+{
+  TrcGraphLine line;
+
+  return trc_graph_parse_line (text, &line) && line.has_columns &&
+         (line.head.cpu != TRC_CPU_NONE || line.duration_ns >= 0);
+}
+
+static gboolean
+has_graph_layout (TrcChars text)
+{
+  TrcChars head = trc_chars_clip (text, HEAD_SIZE);
+  TrcFtraceLine event;
+
+  while (!trc_chars_is_empty (head))
+    {
+      TrcChars line = trc_chars_trim (trc_chars_take_line (&head));
+
+      if (trc_chars_starts_with (line, "# tracer: function_graph") || is_graph_line (line))
+        return TRUE;
+      if (trc_ftrace_parse_line (line, &event))
+        break;
+    }
+
+  return FALSE;
+}
+
 /* Moves @text to where its trace begins. */
 static Wrapping
 find_wrapping (TrcChars *text)
@@ -94,7 +123,8 @@ find_wrapping (TrcChars *text)
         return NO_TRACE;
       if (take_any_case (&line, "<!DOCTYPE html") || take_any_case (&line, "<html"))
         return take_data_element (&page, &line) ? PAGE : NO_TRACE;
-      if (trc_chars_starts_with (line, "# tracer:") || trc_ftrace_parse_line (line, &event))
+      if (trc_chars_starts_with (line, "# tracer:") || trc_ftrace_parse_line (line, &event) ||
+          is_graph_line (line))
         return PLAIN;
 
       if (trc_chars_take_back (&line, "TRACE:") && is_zlib (head))
@@ -193,4 +223,7 @@ trc_ftrace_unwrap (TrcFtraceSource *self, TrcIntake *intake)
     unwrap_page (self, intake, text);
   else
     g_array_append_val (self->sections, text);
+
+  for (guint i = 0; i < self->sections->len; i++)
+    self->has_graph_layout |= has_graph_layout (g_array_index (self->sections, TrcChars, i));
 }

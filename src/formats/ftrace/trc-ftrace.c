@@ -17,6 +17,7 @@ clear_source (TrcSource *source)
 
   trc_lock_clear (&self->lock);
   g_hash_table_unref (self->event_classes);
+  g_array_unref (self->graph_tids);
   g_array_unref (self->sections);
 }
 

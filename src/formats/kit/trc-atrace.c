@@ -210,6 +210,15 @@ trc_atrace_set_roles (const TrcEventClass *event_class, TrcRoleTable *roles)
 }
 
 void
+trc_atrace_note_process (const TrcAtraceMark *self, TrcTaskNote *thread)
+{
+  /* In a container the kernel knows another pid. And marks other than a begin may be written on
+   * behalf of another process. */
+  if (self->pid > 0 && (thread->likely_pid == TRC_ID_NONE || self->type == TRC_ATRACE_BEGIN))
+    thread->likely_pid = self->pid;
+}
+
+void
 trc_atrace_send (const TrcAtraceMark *self,
                  TrcScanner *scanner,
                  TrcSignatureKey key,

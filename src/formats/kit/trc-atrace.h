@@ -39,6 +39,9 @@ TrcAtraceMark trc_atrace_parse (const char *text, gsize length);
 TrcEventClass *trc_atrace_add_class (TrcStreamClass *stream_class);
 void trc_atrace_set_roles (const TrcEventClass *event_class, TrcRoleTable *roles);
 
+/* Notes the process of the @thread that wrote the mark. */
+void trc_atrace_note_process (const TrcAtraceMark *self, TrcTaskNote *thread);
+
 /* Sends the event of a mark. @key has its class and stream, and the tid of its writer. */
 void trc_atrace_send (const TrcAtraceMark *self,
                       TrcScanner *scanner,

@@ -393,6 +393,40 @@ add_wakeup (const Writer *self, TrcChars body)
   trc_members_add_integer (&self->members, "target_cpu", wakeup.cpu);
 }
 
+/* Since Linux 6.19 an address may be followed by what it points to, in brackets or quotes. That is
+ * not escaped, so it ends at the first closing sign that the next argument, or nothing, follows. */
+static TrcChars
+take_pointee (TrcChars *body)
+{
+  for (TrcChars rest = *body; !trc_chars_is_empty (rest);)
+    {
+      TrcChars part = trc_chars_take_until (&rest, ", "), next = rest;
+      TrcChars pointee = { body->begin, part.end };
+
+      trc_chars_take_back (&part, "...");
+      if (trc_chars_is_empty (rest) ||
+          ((ends_with (part, "\"") || ends_with (part, ")")) &&
+           !trc_chars_is_empty (trc_chars_take_word (&next)) && trc_chars_take (&next, ": ")))
+        {
+          *body = rest;
+          return pointee;
+        }
+    }
+
+  return *body;
+}
+
+/* A path is worth more than its address. */
+static void
+add_pointee (const Writer *self, TrcChars key, TrcChars pointee)
+{
+  TrcChars inner = pointee;
+
+  if (trc_chars_take (&inner, "\"") && trc_chars_take_back (&inner, "\""))
+    pointee = inner;
+  trc_members_add_text (&self->members, keep_name (self, key), pointee);
+}
+
 /* "fd: 3, msg: 7ffe3ce41670", all in hexadecimal. */
 static void
 add_arguments (const Writer *self, TrcChars body)
@@ -409,8 +443,15 @@ add_arguments (const Writer *self, TrcChars body)
         }
 
       body = value;
-      value = trc_chars_take_until (&body, ", ");
-      set_hex (self, trc_members_add (&self->members, keep_name (self, key)), value);
+      trc_chars_take_word (&value);
+      if (trc_chars_starts_with (value, " (") || trc_chars_starts_with (value, " \""))
+        {
+          body.begin = value.begin + 1;
+          add_pointee (self, key, take_pointee (&body));
+        }
+      else
+        set_hex (self, trc_members_add (&self->members, keep_name (self, key)),
+                 trc_chars_take_until (&body, ", "));
     }
 }
 

@@ -290,6 +290,17 @@ set_value (const TrcRawField *self,
 }
 
 void
+trc_raw_field_decode (const TrcRawField *self,
+                      TrcCursor record,
+                      const TrcFieldClass *address,
+                      TrcArena *arena,
+                      TrcField *field)
+{
+  if (trc_raw_field_read_bytes (self, record, &record.rest))
+    set_value (self, record, address, arena, field);
+}
+
+void
 trc_tracepoint_decode (const TrcTracepoint *self,
                        TrcCursor record,
                        gboolean are_common,
@@ -299,11 +310,10 @@ trc_tracepoint_decode (const TrcTracepoint *self,
   for (guint i = 0; i < self->fields->len; i++)
     {
       const TrcRawField *raw = &g_array_index (self->fields, TrcRawField, i);
-      TrcField *field = raw->is_common == are_common ? trc_members_add (members, raw->name) : NULL;
-      TrcCursor value = record;
 
-      if (field != NULL && trc_raw_field_read_bytes (raw, record, &value.rest))
-        set_value (raw, value, address, members->arena, field);
+      if (raw->is_common == are_common)
+        trc_raw_field_decode (raw, record, address, members->arena,
+                              trc_members_add (members, raw->name));
     }
 }
 
@@ -316,4 +326,33 @@ trc_tracepoint_is_only_listed (const char *name)
   };
 
   return g_strv_contains (names, name);
+}
+
+gboolean
+trc_tracepoint_is_of_cpu (const char *name)
+{
+  static const char *const names[] = {
+    "sched_switch",        "irq_handler_entry",
+    "irq_handler_exit",    "softirq_entry",
+    "softirq_exit",        "timer_expire_entry",
+    "timer_expire_exit",   "hrtimer_expire_entry",
+    "hrtimer_expire_exit", NULL,
+  };
+
+  return g_strv_contains (names, name) || trc_tracepoint_is_only_listed (name);
+}
+
+const TrcSignature *
+trc_scanner_intern_kernel_call (TrcScanner *scanner, TrcSignatureKey key)
+{
+  char row[sizeof "Calls on CPU -2147483648"];
+
+  if (key.tid == TRC_ID_NONE)
+    {
+      g_snprintf (row, sizeof row, "Calls on CPU %d", key.cpu);
+      trc_signature_key_set_track (&key, row);
+    }
+
+  key.cpu = TRC_CPU_NONE;
+  return trc_scanner_intern (scanner, key);
 }

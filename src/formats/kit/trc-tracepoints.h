@@ -5,6 +5,7 @@
 
 #include "formats/kit/trc-cursor.h"
 #include "formats/kit/trc-members.h"
+#include "formats/kit/trc-scan.h"
 
 /* Further ones are left out. A kernel has some three thousand, and none has a hundred fields. */
 #define TRC_MAX_TRACEPOINTS 16384
@@ -65,6 +66,13 @@ const TrcRawField *trc_tracepoint_find_field (const TrcTracepoint *self, const c
 gboolean trc_raw_field_read_bytes (const TrcRawField *self, TrcCursor record, TrcChars *bytes);
 gboolean trc_raw_field_read_number (const TrcRawField *self, TrcCursor record, gint64 *number);
 
+/* Sets @field, which is null, unless it lies outside @record. @address is as below. */
+void trc_raw_field_decode (const TrcRawField *self,
+                           TrcCursor record,
+                           const TrcFieldClass *address,
+                           TrcArena *arena,
+                           TrcField *field);
+
 /* Adds the common fields, or else the tracepoint's own. One that lies outside @record is null.
  * Pointers get the class @address, which is unsigned. */
 void trc_tracepoint_decode (const TrcTracepoint *self,
@@ -76,5 +84,12 @@ void trc_tracepoint_decode (const TrcTracepoint *self,
 /* Whether events of that name, without its system, would fill the rows with instants that say no
  * more than the states and counters do. */
 gboolean trc_tracepoint_is_only_listed (const char *name);
+
+/* Whether they belong to their CPU, whichever thread they interrupt. */
+gboolean trc_tracepoint_is_of_cpu (const char *name);
+
+/* Interns @key, which has a tid or else a CPU, for a call that function_graph traced. Those of no
+ * thread get a row beside that of their CPU, which shows who ran there. */
+const TrcSignature *trc_scanner_intern_kernel_call (TrcScanner *scanner, TrcSignatureKey key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcTracepoints, trc_tracepoints_free)

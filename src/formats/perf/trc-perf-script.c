@@ -54,6 +54,9 @@ recognise (const TrcInput *input)
     {
       TrcChars line = trc_take_short_line (&text);
 
+      /* A damaged line of ftrace's text can look like one of these. */
+      if (trc_chars_starts_with (line, "# tracer:"))
+        return FALSE;
       if (trc_chars_is_empty (line) || is_comment (line))
         continue;
       if (trc_perf_parse_head (line, &head) &&

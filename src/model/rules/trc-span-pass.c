@@ -230,11 +230,15 @@ get_stack (SpanPass *self, const Event *event, const TrcAction *action, gboolean
 {
   const TrcRule *rule = action->rule;
   ActionCache *cache = &self->action_caches[action->index];
+  gboolean is_kernel_call;
   const Stack *family;
   Stack *stack;
 
   if (cache->stacks[of_any] != NULL)
     return cache->stacks[of_any];
+
+  /* A program writes its markers from inside the kernel's calls, and must not end those. */
+  is_kernel_call = event->role->type != TRC_ROLE_SPAN && event->role->mark_kind == TRC_MARK_KERNEL;
 
   /* A key does not hold all that tells stacks apart, so an entry stands for the first half. */
   family = trc_tuple_map_get (
@@ -242,7 +246,7 @@ get_stack (SpanPass *self, const Event *event, const TrcAction *action, gboolean
       (TrcTuple){
           rule,
           rule->scope != TRC_WITHIN_ALL ? (gint64) (guintptr) event->signature->stream->trace : 0,
-          event->role->is_async,
+          event->role->is_async ? 1 : 2 * is_kernel_call,
           of_any || action->shares_stack ? 0 : (gint64) (guintptr) action->stem },
       sizeof *family);
   stack = trc_tuple_map_get (
