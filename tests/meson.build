@@ -334,6 +334,7 @@ bench_capture = executable('bench-capture', 'benchmarks/bench-capture.c', depend
 benchmark('capture', bench_capture, verbose: true)
 benchmark('capture-recorded', tracery_cli, args: ['record', '-o', '/dev/null', bench_capture], verbose: true)
 benchmark('perf', find_program('benchmarks/bench-perf.py'), args: tracery_cli, timeout: 1800, verbose: true)
+benchmark('trace-dat', find_program('benchmarks/bench-trace-dat.py'), args: tracery_cli, timeout: 1800, verbose: true)
 benchmark('sampling', find_program('benchmarks/bench-sampling.py'), args: tracery_cli, timeout: 900, verbose: true)
 
 bench_perfetto = executable(

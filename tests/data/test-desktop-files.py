@@ -26,6 +26,7 @@ FILES = [
     ("channel0_0", b"\xc1\x1f\xfc\xc1\x00\x00", CTF),
     ("a.pftrace", b"\x0a\x02\x08\x01", "application/x-perfetto-trace"),
     ("trace", b"# tracer: nop\n#\n", "text/x-ftrace"),
+    ("trace.dat", b"\x17\x08\x44tracing7\0", "application/x-trace-cmd-data"),
     ("run.data", b"PERFILE2h\0\0\0", "application/x-perf-data"),
     ("a.cpuprofile", b'{"nodes": []}', "application/x-cpuprofile+json"),
     ("a.json", b'{"meta": {"processType": 0}}', "application/x-firefox-profile+json"),

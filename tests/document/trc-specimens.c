@@ -1,5 +1,6 @@
 #include "document/trc-specimens.h"
 
+#include "formats/trc-dat-writer.h"
 #include "formats/trc-ltt-writer.h"
 #include "formats/trc-perf-writer.h"
 #include "formats/trc-perfetto-writer.h"
@@ -241,11 +242,33 @@ write_firefox (const TrcFolder *folder, guint n_steps, const char *text)
   trc_folder_write (folder, "t", g_strdelimit (json->str, "'", '"'), -1);
 }
 
+static void
+write_trace_dat (const TrcFolder *folder, guint n_steps, const char *text)
+{
+  TrcDatWriter writer = { 7, "zstd", FALSE, 8 };
+  g_autoptr (GString) bytes = NULL;
+
+  for (guint i = 0; i < n_steps; i++)
+    {
+      writer.buffer = i % DAT_N_BUFFERS;
+      writer.tid = 7 + i % N_THREADS;
+      dat_add (&writer, DAT_NOTE, (guint64) get_time (i), NULL, 0, text, strlen (text));
+    }
+
+  bytes = trc_dat_writer_finish (&writer);
+  trc_folder_write (folder, "t", bytes->str, (gssize) bytes->len);
+}
+
 const TrcSpecimen trc_specimens[TRC_N_SPECIMENS] = {
-  { "sysprof", FALSE, write_sysprof }, { "chrome-json", FALSE, write_json },
-  { "ftrace", FALSE, write_ftrace },   { "perfetto", FALSE, write_perfetto },
-  { "ctf", TRUE, write_ctf },          { "ltt", TRUE, write_ltt },
-  { "perf", FALSE, write_perf },       { "firefox", FALSE, write_firefox },
+  { "sysprof", FALSE, write_sysprof },
+  { "chrome-json", FALSE, write_json },
+  { "ftrace", FALSE, write_ftrace },
+  { "perfetto", FALSE, write_perfetto },
+  { "ctf", TRUE, write_ctf },
+  { "ltt", TRUE, write_ltt },
+  { "perf", FALSE, write_perf },
+  { "firefox", FALSE, write_firefox },
+  { "trace-dat", FALSE, write_trace_dat },
 };
 
 TrcFolder *

@@ -4,7 +4,7 @@
 
 #include "formats/trc-ctf-fixture.h"
 
-#define TRC_N_SPECIMENS 8
+#define TRC_N_SPECIMENS 9
 
 typedef struct
 {

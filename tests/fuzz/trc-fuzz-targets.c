@@ -17,6 +17,7 @@
 #include "formats/perfetto/trc-perfetto.h"
 #include "formats/pprof/trc-pprof.h"
 #include "formats/sysprof/trc-sysprof.h"
+#include "formats/trace-dat/trc-trace-dat.h"
 #include "recorder/trc-jit-map-private.h"
 #include "support/trc-plain-events.h"
 #include "trc-fuzz.h"
@@ -199,6 +200,7 @@ static const TrcFuzzTarget targets[] = {
   { "json", run_trace, &trc_chrome_format },
   { "perfetto", run_trace, &trc_perfetto_format },
   { "ftrace", run_trace, &trc_ftrace_format },
+  { "trace-dat", run_trace, &trc_trace_dat_format },
   { "perf", run_trace, &trc_perf_format },
   { "perf-script", run_trace, &trc_perf_script_format },
   { "cpuprofile", run_trace, &trc_cpuprofile_format },
