@@ -14,8 +14,10 @@
 #define TRC_SAMPLE_VALUE_BYTES "bytes"
 
 /* A sample of a heap's dump is a sum of allocations, and has no address. It states the bytes that
- * were allocated, and its weight is those of them that were never freed. */
+ * were allocated since the dump before, and by how many the heap grew, which may be negative. Its
+ * weight is those that were never freed. */
 #define TRC_HEAP_SUM_ALLOCATED "allocated"
+#define TRC_HEAP_SUM_GROWTH "growth"
 #define TRC_HEAP_SUM_UNFREED "unfreed"
 #define TRC_HEAP_SUM_WEIGHT_PATH TRC_SAMPLE_VALUES_KEY "." TRC_HEAP_SUM_UNFREED
 

@@ -271,12 +271,16 @@ test_memory_counts_for_the_process_whose_it_is (void **state)
           "  kernel_event { at 1 by 21 313 { 1 0 2 8192 3 1 4 77 } }"
           "  kernel_event { at 2 by 3 359 { 1 0 2 0 3 77 4 4096 } }"
           "  kernel_event { at 3 by 3 313 { 1 0 2 1 3 0 4 78 } }"
-          "  kernel_event { at 4 by 0 13 { 1 0xffffffff 2 3 } } } }");
+          "  kernel_event { at 4 by 0 13 { 1 0xffffffff 2 3 } }"
+          "  kernel_event { at 5 by 20 313 { 1 0 2 512 3 1 4 79 } }"
+          "  kernel_event { at 6 by 20 313 { 1 0 2 1 3 0 4 77 } }"
+          "  kernel_event { at 7 by 20 313 { 1 0 2 0 3 0 4 79 } } } }");
 
   assert_counters (
       document,
       "rss_stat/Resident file memory 1=8192B; rss_stat_throttled/Resident file memory 2=4096B; "
-      "cpu_idle/CPU 3 idle state 4=-1");
+      "cpu_idle/CPU 3 idle state 4=-1; rss_stat/Resident file memory 5=512B; "
+      "rss_stat/Resident file memory 7=0B");
   assert_int_equal (trc_document_get_model (document)->processes->len, 2);
 }
 
@@ -429,7 +433,12 @@ test_heap_dumps_give_what_was_allocated_and_never_freed (void **state)
       "packet { seq 1 37 { 5 { 1 20 9 10 2 { 1 2 2 7 } } } }"
       "packet { seq 1 37 { 5 { 1 20 9 20 2 { 1 1 2 150 3 120 } 2 { 1 2 2 7 3 7 } } } }"
       "packet { seq 1 37 { 5 { 1 20 9 30 2 { 1 1 2 200 3 140 } } } }");
+  const TrcModel *model = trc_document_get_model (document);
+  g_autoptr (TrcHeap) heap = trc_heap_new (model, NULL);
+  g_autofree TrcHeapCurve *curve = trc_heap_dup_curve (heap, model, TRC_SELECT_ALL);
 
+  assert_int_equal (curve->peak, 87);
+  assert_int_equal (curve->last, 60);
   assert_counters (document, "Memory/Heap 10=87B; Memory/Heap 20=30B; Memory/Heap 30=60B");
   assert_int_equal (weigh (document, TRC_WEIGHT_BYTES, 0), 207);
   assert_int_equal (weigh (document, TRC_WEIGHT_UNFREED, 0), 60);

@@ -15,7 +15,7 @@ typedef struct
   guint64 address;
   gint64 size;
   gint64 freed_size;
-  gboolean is_sum; /* Of a dump, which says itself what was never freed. */
+  gboolean is_sum; /* Of a dump, which says itself what was never freed. Its size is its growth. */
 } Change;
 
 typedef struct
@@ -67,6 +67,10 @@ read_changes (guint job, gpointer user_data)
       role = trc_role_table_lookup (self->model->roles, event.signature);
       change->size = trc_event_get_sample_weight (&event, role);
       change->is_sum = trc_role_is_heap_sum (role);
+      if (change->is_sum)
+        change->size = trc_field_get_integer (
+            trc_event_find_field (&event, TRC_SAMPLE_VALUES_KEY "." TRC_HEAP_SUM_GROWTH), 0);
+      change->size = MAX (MIN (change->size, TRC_TIME_LIMIT), -TRC_TIME_LIMIT);
 
       if (address != NULL && event.clock.time_ns != TRC_TIME_NONE &&
           (address->type == TRC_FIELD_UNSIGNED || address->type == TRC_FIELD_SIGNED))
@@ -186,6 +190,16 @@ find_part (TrcRange time, gint64 time_ns)
   return (guint) CLAMP (share * TRC_HEAP_CURVE_LENGTH, 0, TRC_HEAP_CURVE_LENGTH - 1);
 }
 
+/* The sums of one dump all hold at once. */
+static gboolean
+is_inside_dump (const TrcHeap *self, const TrcStore *store, guint index)
+{
+  const Change *change = &g_array_index (self->changes, Change, index);
+
+  return change->is_sum && index + 1 < self->changes->len && change[1].is_sum &&
+         trc_store_get_time (store, change[1].event) == trc_store_get_time (store, change->event);
+}
+
 TrcHeapCurve *
 trc_heap_dup_curve (const TrcHeap *self, const TrcModel *model, const TrcSelection *selection)
 {
@@ -212,6 +226,10 @@ trc_heap_dup_curve (const TrcHeap *self, const TrcModel *model, const TrcSelecti
       if (trc_matches_has_event (selection->matches, change->event))
         curve->last = trc_time_add (curve->last, change->size);
 
+      if (is_inside_dump (self, model->marks.store, i))
+        continue;
+
+      curve->last = MAX (curve->last, 0);
       curve->greatest[part] = MAX (curve->greatest[part], curve->last);
       curve->peak = MAX (curve->peak, curve->last);
     }

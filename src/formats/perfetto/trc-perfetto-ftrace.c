@@ -254,7 +254,7 @@ send_event (TrcBundleScan *self, const Event *event, guint64 position)
                   ? get_generic_signature (self, event->body.bytes)
                   : trc_bundle_scan_get_signature (self, number, 0, event->tid);
   if (is_rss (self->bundle, event))
-    trc_perfetto_note_space (self->scanner, &event->body, event->tid, signature);
+    trc_perfetto_note_space (self->scanner, &event->body, event->tid, time_ns, signature);
 
   trc_batch_add_event (&self->scanner->parent.batch, signature, time_ns, 0, position);
 }

@@ -129,6 +129,7 @@ gint64 trc_perfetto_find_process (const TrcPerfettoSource *self, gint64 tid);
 void trc_perfetto_note_space (TrcPerfettoScanner *scanner,
                               const TrcWireField *body,
                               gint64 tid,
+                              gint64 time_ns,
                               const TrcSignature *signature);
 void
 trc_perfetto_find_space_owners (TrcPerfettoScanner *scanner, TrcPerfettoLater *uses, guint n_uses);

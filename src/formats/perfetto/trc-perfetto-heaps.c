@@ -189,8 +189,11 @@ trc_probe_decode_heap (const TrcPerfettoSource *source,
 
   trc_perfetto_decoder_begin (decoder, payload, 2);
   values = trc_perfetto_add_member (payload, TRC_SAMPLE_VALUES_KEY);
-  trc_perfetto_decoder_begin (decoder, values, 3);
+  trc_perfetto_decoder_begin (decoder, values, 4);
   trc_perfetto_add_integer (values, TRC_HEAP_SUM_ALLOCATED, sum->allocated);
+  trc_perfetto_add_integer (
+      values, TRC_HEAP_SUM_GROWTH,
+      sum->live - (sum->previous != 0 ? get_sum (source->heap_sums, sum->previous)->live : 0));
   trc_perfetto_add_integer (values, "live", sum->live);
   trc_perfetto_add_integer (values, TRC_HEAP_SUM_UNFREED, sum->unfreed);
   trc_perfetto_decode_interned_callstack (source, decoder,

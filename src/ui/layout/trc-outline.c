@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-self-marks.h"
+#include "ui/layout/trc-heading-name.h"
 #include "ui/layout/trc-thread-parts.h"
 #include "ui/timeline/trc-counter-painter.h"
 
@@ -561,10 +562,7 @@ trc_item_dup_name (const TrcItem *self)
   if (self->row != NULL)
     return g_strdup (trc_row_get_name (self->row));
 
-  /* The counters of memory, clocks and power are with those of the CPUs. */
-  process = self->section == TRC_SECTION_COUNTERS && trc_process_is_of_cpus (self->process)
-                ? g_strdup ("System")
-                : trc_process_dup_name (self->process);
+  process = trc_heading_dup_owner (self);
   if (self->section == TRC_SECTION_MARKS)
     return g_steal_pointer (&process);
 

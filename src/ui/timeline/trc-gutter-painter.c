@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "ui/layout/trc-heading-name.h"
 #include "ui/timeline/trc-counter-painter.h"
 
 #define PIN_X 9
@@ -103,7 +104,7 @@ draw_heading (const TrcDrawPass *pass, const TrcBand *band)
 {
   graphene_rect_t line = push_heading (pass, band);
   g_autofree char *name = band->item != NULL
-                              ? trc_process_dup_name (band->item->process)
+                              ? trc_heading_dup_owner (band->item)
                               /* Translators: a heading over further sources of frames. */
                               : g_strdup (_ ("More Frames"));
   g_autofree char *detail =
