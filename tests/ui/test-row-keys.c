@@ -74,6 +74,25 @@ test_a_program_without_a_name_is_known_by_its_marks (void **state)
   assert_made_string (dup_key (NULL, 7, "parse", known), "{parse} @ 1/marks/worker/2");
 }
 
+static void
+test_a_track_under_a_thread_is_known_without_it (void **state)
+{
+  g_autofree char *json = g_strdelimit (
+      g_strdup ("[{'ph':'M','name':'thread_name','pid':7,'tid':8,'args':{'name':'worker'}},"
+                "{'ph':'C','name':'GPU 0 / queue','pid':7,'ts':1,'args':{'value':1}},"
+                "{'ph':'C','name':'worker 8 / queue','pid':7,'ts':1,'args':{'value':1}}]"),
+      "'", '"');
+  g_autoptr (TrcDocument) document =
+      trc_test_load (trc_test_save ("trace.json", json, strlen (json)), NULL);
+  g_autoptr (GTree) records = trc_records_new (&trc_row_record_kind);
+  const TrcModel *model = trc_document_get_model (document);
+  g_autoptr (TrcRowKeys) keys = trc_row_keys_new (model, records);
+
+  assert_string_equal (trc_row_keys_get_row (keys, model->rows->pdata[0]),
+                       "1/counter//GPU 0 / queue/1");
+  assert_string_equal (trc_row_keys_get_row (keys, model->rows->pdata[1]), "1/counter//queue/1");
+}
+
 int
 main (void)
 {
@@ -81,6 +100,7 @@ main (void)
     cmocka_unit_test (test_keys_leave_out_ids_paths_and_arguments),
     cmocka_unit_test (test_an_interpreter_is_known_by_its_script),
     cmocka_unit_test (test_a_program_without_a_name_is_known_by_its_marks),
+    cmocka_unit_test (test_a_track_under_a_thread_is_known_without_it),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);
