@@ -228,6 +228,19 @@ test_drivers_write_spans_and_counters (void **state)
 }
 
 static void
+test_a_wake_lock_is_taken_once (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { ftrace { cpu 0 kernel_event { at 1 by 7 print { text 'S|7|Lock|0' } }"
+      "  kernel_event { at 2 by 7 print { text 'S|7|Lock|0' } }"
+      "  kernel_event { at 3 by 7 print { text 'S|7|Lock|1' } }"
+      "  kernel_event { at 4 by 7 print { text 'F|7|Lock|0' } }"
+      "  kernel_event { at 5 by 7 print { text 'S|7|Lock|0' } } } }");
+
+  assert_marks (document, "/Lock: Lock 1+3; /Lock: Lock 3+open; /Lock: Lock 5+open");
+}
+
+static void
 test_kernel_events_may_describe_themselves (void **state)
 {
   g_autoptr (TrcDocument) document = trc_perfetto_load (
@@ -463,6 +476,7 @@ main (void)
     cmocka_unit_test (test_kernel_times_move_to_the_main_clock),
     cmocka_unit_test (test_frames_pair_by_cookie),
     cmocka_unit_test (test_drivers_write_spans_and_counters),
+    cmocka_unit_test (test_a_wake_lock_is_taken_once),
     cmocka_unit_test (test_kernel_events_may_describe_themselves),
     cmocka_unit_test (test_system_calls_are_named_by_architecture),
     cmocka_unit_test (test_memory_counts_for_the_process_whose_it_is),

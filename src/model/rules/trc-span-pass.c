@@ -392,10 +392,25 @@ note_pair (SpanPass *self, const TrcAction *action)
   cache->has_paired = TRUE;
 }
 
+/* Android takes a wake lock any number of times, and drops it once. So atrace's async spans, which
+ * are on a row of their own name, do not nest. */
+static gboolean
+is_open_already (SpanPass *self, const Event *event, Stack *stack)
+{
+  const TrcSignature *signature = event->signature;
+
+  drop_closed (self, stack);
+  return stack->top != NULL && signature->name == signature->track->name &&
+         g_strcmp0 (signature->event_class->name, "tracing_mark_write") == 0;
+}
+
 static void
 apply_begin (SpanPass *self, const Event *event, const TrcAction *action, Stack *stack)
 {
   guint32 index;
+
+  if (event->role->is_async && is_open_already (self, event, stack))
+    return;
 
   /* If one is still open, its end must have been lost. */
   if (!action->rule->nests)
