@@ -245,7 +245,7 @@ write_firefox (const TrcFolder *folder, guint n_steps, const char *text)
 static void
 write_trace_dat (const TrcFolder *folder, guint n_steps, const char *text)
 {
-  TrcDatWriter writer = { 7, "zstd", FALSE, 8 };
+  TrcDatWriter writer = { "zstd", 7, FALSE, 8 };
   g_autoptr (GString) bytes = NULL;
 
   for (guint i = 0; i < n_steps; i++)

@@ -5,8 +5,8 @@
 #define HARD_INTERRUPT 0x08
 
 static const TrcDatWriter variants[] = {
-  { 6, NULL, FALSE, 8 },   { 6, NULL, TRUE, 4 },    { 7, "none", TRUE, 8 },
-  { 7, "zlib", FALSE, 4 }, { 7, "zstd", FALSE, 8 },
+  { NULL, 6, FALSE, 8 },   { NULL, 6, TRUE, 4 },    { "none", 7, TRUE, 8 },
+  { "zlib", 7, FALSE, 4 }, { "zstd", 7, FALSE, 8 },
 };
 
 #define VERSION_6 (variants[0])
@@ -234,7 +234,7 @@ test_damage_costs_little (void **state)
   assert_kept (plain, plain->len, N_NOTES - 1, "a kind that the file does not describe");
   plain->str[spot / DAT_PAGE_SIZE * DAT_PAGE_SIZE + 10] = 1;
   assert_kept (plain, plain->len, N_NOTES - 17, "A page of events is cut off or damaged");
-  packed->str[find (packed, "this is") - 8 * 28 - 12 - 16 - 9] = 0;
+  packed->str[find (packed, "this is") - (gsize) 8 * 28 - 12 - 16 - 9] = 0;
   assert_kept (packed, packed->len, N_NOTES - 17, "Compressed events are cut off or damaged");
 }
 

@@ -27,8 +27,8 @@ enum
 /* The caller sets the first members, and the rest start as zeros. */
 typedef struct
 {
-  guint version;
   const char *codec;
+  guint version;
   gboolean is_big_endian;
   guint long_size;
 
@@ -40,10 +40,10 @@ typedef struct
   const char *date; /* The option, or NULL. */
   guint multiplier; /* Of ticks, in quarters; or 0. */
 
+  guint n_lost[DAT_N_BUFFERS]; /* Before the present page. */
   GString *pages[DAT_N_BUFFERS];
   gsize page_begins[DAT_N_BUFFERS];
   guint64 times[DAT_N_BUFFERS];
-  guint n_lost[DAT_N_BUFFERS]; /* Before the present page. */
 } TrcDatWriter;
 
 static inline void
@@ -301,20 +301,23 @@ static inline void
 dat_put_buffer (const TrcDatWriter *self, GString *out, guint buffer, guint64 place[2])
 {
   const GString *pages = self->pages[buffer];
+  gsize step;
 
   place[0] = place[1] = 0;
   if (pages == NULL)
     return;
 
   dat_pad (out, DAT_PAGE_SIZE);
+  /* A short buffer has a chunk for each page, so that it has several. */
+  step = (gsize) DAT_PAGE_SIZE * (1 + MIN (pages->len / DAT_PAGE_SIZE / 8, 127));
   place[0] = out->len;
   if (dat_is_packed (self))
-    dat_put (self, out, pages->len / DAT_PAGE_SIZE, 4);
-  for (gsize at = 0; at < pages->len; at += DAT_PAGE_SIZE)
+    dat_put (self, out, (pages->len + step - 1) / step, 4);
+  for (gsize at = 0; at < pages->len; at += step)
     if (dat_is_packed (self))
-      dat_put_chunk (self, out, pages->str + at, DAT_PAGE_SIZE);
+      dat_put_chunk (self, out, pages->str + at, MIN (step, pages->len - at));
     else
-      g_string_append_len (out, pages->str + at, DAT_PAGE_SIZE);
+      g_string_append_len (out, pages->str + at, (gssize) MIN (step, pages->len - at));
   place[1] = out->len - place[0] - (dat_is_packed (self) ? 4 : 0);
 }
 
@@ -361,7 +364,8 @@ dat_put_instance (const TrcDatWriter *self,
   const char *name = first == 0 ? "" : "extra";
   gsize size_at;
 
-  dat_begin_option (self, options, 3, 8 + strlen (name) + 1 + sizeof "local" + 8 + 20 * count);
+  dat_begin_option (self, options, 3,
+                    8 + strlen (name) + 1 + sizeof "local" + 8 + (gsize) 20 * count);
   dat_put (self, options, out->len, 8);
   dat_put_string (options, name);
   dat_put_string (options, "local");

@@ -56,7 +56,7 @@ parse_duration (TrcChars column, gint64 *duration_ns)
   if (trc_chars_is_empty (column))
     return TRUE;
 
-  column.begin += memchr ("+!#*@$", *column.begin, 6) != NULL;
+  column.begin += (*column.begin != '\0' && strchr ("+!#*@$", *column.begin) != NULL);
   skip_spaces (&column);
   return take_decimal (&column, TRC_NS_PER_US, MAX_DURATION_NS, duration_ns) &&
          trc_chars_equals (trc_chars_trim (column), "us");

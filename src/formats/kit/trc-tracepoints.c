@@ -230,7 +230,10 @@ trc_raw_field_read_bytes (const TrcRawField *self, TrcCursor record, TrcChars *b
 static gint64
 take_integer (TrcCursor *cursor, guint size, gboolean is_signed)
 {
-  guint64 value = trc_cursor_take_number (cursor, size);
+  /* The usual sizes are spelled out, so that each is one load. */
+  guint64 value = size == 4   ? trc_cursor_take_u32 (cursor)
+                  : size == 8 ? trc_cursor_take_u64 (cursor)
+                              : trc_cursor_take_number (cursor, size);
   guint64 sign = is_signed && size > 0 ? G_GUINT64_CONSTANT (1) << (8 * size - 1) : 0;
 
   return (gint64) ((value ^ sign) - sign);

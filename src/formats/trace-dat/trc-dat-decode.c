@@ -44,12 +44,13 @@ add_fields (const TrcDatSource *self,
   for (guint i = 0; i < fields->len; i++)
     {
       const TrcRawField *raw = &g_array_index (fields, TrcRawField, i);
-      TrcField *field = raw->is_common ? NULL : trc_members_add (payload, raw->name);
+      TrcField *field;
       gint64 number;
 
-      if (field == NULL)
+      if (raw->is_common || raw == kind->syscall_number)
         continue;
 
+      field = trc_members_add (payload, raw->name);
       if (kind->has_code && trc_dat_is_code (self, raw) &&
           trc_raw_field_read_number (raw, record, &number))
         set_function (self, field, payload->arena, (guint64) number);

@@ -236,7 +236,8 @@ print_conversion (Printer *self)
   guint size;
   char letter;
 
-  while (!trc_chars_is_empty (*format) && memchr ("-+ #0", *format->begin, 5) != NULL)
+  while (!trc_chars_is_empty (*format) &&
+         (*format->begin != '\0' && strchr ("-+ #0", *format->begin) != NULL))
     format->begin++;
   flags.end = format->begin;
   width = take_width (self);
@@ -253,7 +254,7 @@ print_conversion (Printer *self)
     print_pointer (self);
   else if (letter == 'c')
     g_string_append_c (self->text, (char) take_argument (self, 1));
-  else if (memchr ("diuoxX", letter, 6) != NULL)
+  else if (letter != '\0' && strchr ("diuoxX", letter) != NULL)
     print_integer (self, letter, size, (int) MAX (n_digits, 0),
                    trc_chars_find (flags, "#") != NULL);
   else

@@ -27,6 +27,7 @@ typedef struct
   const TrcRawField *subject;  /* The field that its shape is about. NULL for a plain one. */
   const TrcRawField *calltime; /* Of a return, if it has the unit of the records; else NULL. */
   const TrcRawField *rettime;
+  const TrcRawField *syscall_number; /* It says no more than the name does. May be NULL. */
   gboolean is_of_cpu;
   gboolean has_code;          /* Some field holds an address of code. */
   TrcEventClass *event_class; /* NULL until one of its events is read. */

@@ -104,6 +104,7 @@ classify (const TrcDatSource *self, const TrcTracepoint *tracepoint)
         kind.shape = kind.subject != NULL ? shapes[i].shape : TRC_DAT_PLAIN;
       }
 
+  kind.syscall_number = trc_tracepoint_find_field (tracepoint, "__syscall_nr");
   if (kind.shape == TRC_DAT_RETURN && !is_in_ticks (&self->file))
     {
       kind.calltime = trc_tracepoint_find_field (tracepoint, "calltime");
