@@ -237,7 +237,8 @@ test_a_wake_lock_is_taken_once (void **state)
       "  kernel_event { at 4 by 7 print { text 'F|7|Lock|0' } }"
       "  kernel_event { at 5 by 7 print { text 'S|7|Lock|0' } } } }");
 
-  assert_marks (document, "/Lock: Lock 1+3; /Lock: Lock 3+open; /Lock: Lock 5+open");
+  assert_marks (document, "Process 7/Lock: Lock 1+3; Process 7/Lock: Lock 3+open; "
+                          "Process 7/Lock: Lock 5+open");
 }
 
 static void

@@ -81,8 +81,8 @@ void trc_probe_decode_statistics (TrcPerfettoDecoder *decoder,
                                   TrcWire message,
                                   TrcField *payload);
 
-/* Makes @payload hold @count counter samples, and returns the first. */
-TrcField *trc_probe_begin_samples (TrcPerfettoDecoder *decoder, TrcField *payload, guint count);
+/* Makes @payload hold @n_samples counter samples, and returns the first. */
+TrcField *trc_probe_begin_samples (TrcPerfettoDecoder *decoder, TrcField *payload, guint n_samples);
 
 /* Returns the value of @sample, to be set. The texts must last as the event does. Without a @name,
  * that and the category are the signature's. @unit may be NULL too. */

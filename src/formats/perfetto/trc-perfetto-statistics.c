@@ -44,9 +44,9 @@ typedef enum
 typedef struct
 {
   guint32 number;
+  KeyType key_type;
   const char *category;
   const char *prefix;
-  KeyType key_type;
   const Reading *readings;
   TrcPerfettoNames names;
 } Part;
@@ -64,9 +64,9 @@ typedef struct
 static const Reading count[] = { { 2, "" }, { 0 } };
 
 static const Part parts[] = {
-  { 1, "Memory", "", KEY_NAMED, READINGS ({ 2, "", "B", KIB }), TRC_NAMES_MEMINFO },
-  { 2, "Virtual memory", "", KEY_NAMED, count, TRC_NAMES_VMSTAT },
-  { 3, "CPU times", "CPU ", KEY_NUMBER,
+  { 1, KEY_NAMED, "Memory", "", READINGS ({ 2, "", "B", KIB }), TRC_NAMES_MEMINFO },
+  { 2, KEY_NAMED, "Virtual memory", "", count, TRC_NAMES_VMSTAT },
+  { 3, KEY_NUMBER, "CPU times", "CPU ",
     READINGS ({ 2, " user", "ns" },
               { 3, " nice", "ns" },
               { 4, " system", "ns" },
@@ -75,14 +75,14 @@ static const Part parts[] = {
               { 7, " irq", "ns" },
               { 8, " softirq", "ns" },
               { 9, " steal", "ns" }) },
-  { 4, "Processes", "Forks", KEY_NONE, count },
-  { 5, "Interrupts", "All IRQs", KEY_NONE, count },
-  { 6, "Interrupts", "IRQ ", KEY_NUMBER, count },
-  { 7, "Interrupts", "All softirqs", KEY_NONE, count },
-  { 8, "Interrupts", "softirq ", KEY_NUMBER, count },
-  { 10, "Frequencies", "", KEY_TEXT, READINGS ({ 2, "" }) },
-  { 11, "Frequencies", "CPU ", KEY_INDEX, READINGS ({ 2, " frequency", "kHz" }) },
-  { 13, "Disks", "", KEY_TEXT,
+  { 4, KEY_NONE, "Processes", "Forks", count },
+  { 5, KEY_NONE, "Interrupts", "All IRQs", count },
+  { 6, KEY_NUMBER, "Interrupts", "IRQ ", count },
+  { 7, KEY_NONE, "Interrupts", "All softirqs", count },
+  { 8, KEY_NUMBER, "Interrupts", "softirq ", count },
+  { 10, KEY_TEXT, "Frequencies", "", READINGS ({ 2, "" }) },
+  { 11, KEY_INDEX, "Frequencies", "CPU ", READINGS ({ 2, " frequency", "kHz" }) },
+  { 13, KEY_TEXT, "Disks", "",
     READINGS ({ 2, " read", "B", SECTOR },
               { 3, " read time", "ms" },
               { 4, " written", "B", SECTOR },
@@ -91,9 +91,9 @@ static const Part parts[] = {
               { 7, " discard time", "ms" },
               { 8, " flushes" },
               { 9, " flush time", "ms" }) },
-  { 14, "Pressure", "Stalled ", KEY_NAMED, READINGS ({ 2, "", "ns" }), TRC_NAMES_PRESSURES },
-  { 15, "Temperatures", "", KEY_TEXT, count },
-  { 17, "Frequencies", "GPU ", KEY_INDEX, READINGS ({ 2, " frequency", "kHz", 1000 }) },
+  { 14, KEY_NAMED, "Pressure", "Stalled ", READINGS ({ 2, "", "ns" }), TRC_NAMES_PRESSURES },
+  { 15, KEY_TEXT, "Temperatures", "", count },
+  { 17, KEY_INDEX, "Frequencies", "GPU ", READINGS ({ 2, " frequency", "kHz", 1000 }) },
 };
 
 /* As /proc/PID/status and smaps_rollup call them. */
