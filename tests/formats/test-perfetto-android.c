@@ -316,6 +316,24 @@ test_statistics_and_power_are_counters (void **state)
   assert_problems (document, "");
 }
 
+/* CTF would write the odd ones as text, and they would be lost as counters. */
+static void
+test_the_samples_of_an_event_have_one_shape (void **state)
+{
+  g_autoptr (TrcDocument) document = trc_perfetto_load (
+      "packet { time 1 9 { 1 { 1 20 3 1 10 5 } } } packet { time 2 38 { 1 4 2 0.5 } }");
+  g_auto (TrcEvent) event = { 0 };
+
+  for (TrcEventId id = 0; id < 2; id++)
+    {
+      trc_store_read_event (trc_document_get_model (document)->marks.store, id, &event);
+      assert_int_equal (trc_event_find_field (&event, "samples.0")->length,
+                        trc_event_find_field (&event, "samples.1")->length);
+      assert_int_equal (trc_event_find_field (&event, "samples.0.value")->type,
+                        trc_event_find_field (&event, "samples.1.value")->type);
+    }
+}
+
 static void
 test_a_gpu_counter_is_of_the_time_before (void **state)
 {
@@ -482,6 +500,7 @@ main (void)
     cmocka_unit_test (test_system_calls_are_named_by_architecture),
     cmocka_unit_test (test_memory_counts_for_the_process_whose_it_is),
     cmocka_unit_test (test_statistics_and_power_are_counters),
+    cmocka_unit_test (test_the_samples_of_an_event_have_one_shape),
     cmocka_unit_test (test_a_gpu_counter_is_of_the_time_before),
     cmocka_unit_test (test_logs_move_from_the_real_time),
     cmocka_unit_test (test_a_damaged_entry_keeps_those_before),

@@ -179,6 +179,7 @@ trc_probe_begin_samples (TrcPerfettoDecoder *decoder, TrcField *payload, guint n
                                  n_samples);
 }
 
+/* The samples of an event have one shape, as the elements of an array in CTF must. */
 TrcField *
 trc_probe_describe_sample (TrcPerfettoDecoder *decoder,
                            TrcField *sample,
@@ -192,8 +193,7 @@ trc_probe_describe_sample (TrcPerfettoDecoder *decoder,
   if (name != NULL)
     trc_perfetto_add_lasting_text (sample, "name", trc_wire_from_text (name));
   value = trc_perfetto_add_member (sample, "value");
-  if (unit != NULL)
-    trc_perfetto_add_lasting_text (sample, "unit", trc_wire_from_text (unit));
+  trc_perfetto_add_lasting_text (sample, "unit", trc_wire_from_text (unit != NULL ? unit : ""));
   if (name != NULL)
     trc_perfetto_add_lasting_text (sample, "category", trc_wire_from_text (category));
   return value;
@@ -272,9 +272,11 @@ add_part (TrcPerfettoDecoder *decoder,
 }
 
 static void
-set_value (TrcPerfettoDecoder *decoder, TrcField *field, const Sample *sample)
+set_value (TrcPerfettoDecoder *decoder, TrcField *field, const Sample *sample, gboolean is_real)
 {
-  if (sample->value.type == TRC_WIRE_VARINT)
+  if (sample->value.type == TRC_WIRE_VARINT && is_real)
+    trc_field_set_real (field, (double) (gint64) sample->value.value);
+  else if (sample->value.type == TRC_WIRE_VARINT)
     trc_perfetto_set_product (field, (gint64) sample->value.value, MAX (sample->reading->scale, 1));
   else
     trc_perfetto_decode_value (decoder, field, &(TrcSchemaMember){ .kind = TRC_VALUE_REAL },
@@ -314,6 +316,6 @@ trc_probe_decode_statistics (TrcPerfettoDecoder *decoder,
       set_value (decoder,
                  trc_probe_describe_sample (decoder, &fields[i], sample->category, sample->name,
                                             sample->reading->unit),
-                 sample);
+                 sample, id == TRC_PROBE_BATTERY);
     }
 }
