@@ -8,7 +8,7 @@ BUILD_PACKAGES="gcc libc6-dev meson ninja-build pkgconf gettext
   gobject-introspection libgirepository1.0-dev
   desktop-file-utils shared-mime-info itstool libgtk-4-bin
   adwaita-icon-theme librsvg2-common fonts-cantarell"
-TEST_PACKAGES="libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools babeltrace2
+TEST_PACKAGES="mold libcmocka-dev libsysprof-4-dev liblttng-ust-dev lttng-tools babeltrace2
   bzip2 xz-utils zip zstd locales debuginfod linux-perf
   gjs nodejs python3-gi ruby ruby-gobject-introspection
   clang python3 xvfb xauth xdotool gtk-4-examples yajl-tools

@@ -151,14 +151,14 @@ describe_states (TrcDocument *document, gint64 tid)
         {
           TrcMark mark = trc_model_get_mark_at (model, thread->states, 0, k);
           const char *name = mark.signature->name->text;
-          gint64 waker = strchr ("SB", *name) != NULL
-                             ? trc_model_find_waker_tid (model, &mark, &buffer)
-                             : TRC_ID_NONE;
+          const TrcThread *waker = strchr ("SB", *name) != NULL
+                                       ? trc_model_find_waker (model, &mark, &buffer).thread
+                                       : NULL;
 
           g_string_append_printf (text, "%s%.4s %d-%d", k > 0 ? ", " : "", name,
                                   (int) (mark.time.begin_ns / MS), (int) (mark.time.end_ns / MS));
-          if (waker != TRC_ID_NONE)
-            g_string_append_printf (text, "<%d", (int) waker);
+          if (waker != NULL)
+            g_string_append_printf (text, "<%d", (int) waker->tid);
         }
     }
 
