@@ -2,6 +2,7 @@
 
 #include "analysis/findings/trc-mark-survey.h"
 #include "analysis/findings/trc-markdown-report.h"
+#include "analysis/frames/trc-frame-summary.h"
 #include "support/trc-json-trace.h"
 #include "support/trc-syscap.h"
 
@@ -69,9 +70,9 @@ test_slow_frames_with_one_cause_are_one_stall (void **state)
   assert_int_equal (trc_frame_source_get_stall (source, 0)->lost_ns, 60 * MS);
   assert_memory_equal (by_cost->data, ((guint32[]){ 1, 0 }), 2 * sizeof (guint32));
 
-  assert_string_equal (findings->headline, "150\u00a0ms lost in 2 stalls");
+  assert_string_equal (findings->headline, "150\u00a0ms lost in 2 stalls, mainly to load");
   assert_string_equal (trc_findings_get (findings, 0)->text,
-                       "The worst stall lost 90.0\u00a0ms, mainly to load.");
+                       "The worst stall lost 90.0\u00a0ms in 1 frame.");
   assert_int_equal (trc_findings_get (findings, 0)->frame, 43);
   assert_ptr_equal (findings->process, source->row->process);
 }
@@ -100,7 +101,7 @@ test_a_report_follows_the_range_and_holds_no_arguments (void **state)
   g_auto (TrcOutcome) stall = run ("report", "--frame", "41", save_frames (TRUE));
   g_auto (TrcOutcome) good = run ("report", "--frame", "7", save_frames (TRUE));
 
-  assert_contains (whole.out, "mainly to `load`.");
+  assert_contains (whole.out, "mainly to `load`\n");
   assert_contains (whole.out, "- Program: mysql\n");
   assert_contains (json.out, "\"lost\":40000000,\"stalls\":1,");
   assert_contains (stall.out, "## A stall of 3 frames at 0.400\u00a0s lost 60.0\u00a0ms\n");
@@ -183,9 +184,59 @@ test_an_outlier_is_the_innermost_mark (void **state)
     }
   findings = find (save_spans (events));
 
-  assert_string_equal (trc_findings_get (findings, 0)->text,
-                       "query once took 40.0\u00a0ms, and usually takes 100\u00a0µs.");
+  assert_string_equal (findings->headline, "query once took 40.0\u00a0ms");
+  assert_string_equal (trc_findings_get (findings, 0)->text, "It usually takes 100\u00a0µs.");
   assert_int_equal (trc_findings_get (findings, 0)->time.begin_ns, 2000010 * US);
+}
+
+static void
+test_causes_add_up_to_the_time_lost (void **state)
+{
+  g_autoptr (TrcFindings) findings = find (save_frames (TRUE));
+  g_autoptr (TrcFrameSummary) summary =
+      trc_frame_summary_new (findings->frames->sources->pdata[0], TRC_SELECT_ALL, NULL);
+  const TrcCauseTotal *totals = (const TrcCauseTotal *) summary->causes->data;
+
+  assert_int_equal (summary->causes->len, 2);
+  assert_int_equal (totals[0].total_excess_ns + totals[1].total_excess_ns, 182 * MS);
+  assert_in_range (totals[0].lost_ns + totals[1].lost_ns, 150 * MS - 2, 150 * MS);
+  assert_int_equal (trc_findings_get (findings, 1)->cost_ns, totals[0].lost_ns);
+}
+
+static void
+test_work_says_what_it_measures (void **state)
+{
+  g_autoptr (GString) events = g_string_new (NULL);
+  g_autoptr (TrcFindings) findings = NULL;
+
+  add_span (events, 3, "fetch", 997000, 3000);
+  add_span (events, 4, "fetch", 997000, 3000);
+  add_span (events, 5, "org.example.department.gallery.viewer", 0, 50000);
+  add_span (events, 5, "sleep", 1000, 45000);
+  findings = find (save_spans (events));
+
+  assert_string_equal (
+      trc_findings_get (findings, 0)->text,
+      "2 calls of fetch took 6.00\u00a0ms in all, summed over threads: only 0.6% of the time.");
+  assert_string_equal (trc_findings_get (findings, 1)->text,
+                       "…gallery.viewer lasted 50.0\u00a0ms, of which 5.00\u00a0ms was its own "
+                       "work: only 0.5% of the time.");
+}
+
+static void
+test_an_idle_machine_has_no_trivial_findings (void **state)
+{
+  g_autoptr (TrcFindings) findings = find (trc_json_trace_save (
+      "# tracer: nop\n"
+      " <idle>-0 [000] .... 1.000000: sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 "
+      "prev_state=R ==> next_comm=sshd next_pid=7 next_prio=120\n"
+      " sshd-7 [000] .... 1.001000: sched_switch: prev_comm=sshd prev_pid=7 prev_prio=120 "
+      "prev_state=S ==> next_comm=swapper next_pid=0 next_prio=120\n"
+      " <idle>-0 [000] .... 2.000000: sched_switch: prev_comm=swapper prev_pid=0 prev_prio=120 "
+      "prev_state=R ==> next_comm=sshd next_pid=7 next_prio=120\n"));
+
+  assert_string_equal (findings->headline, "Nothing was slow: the machine was mostly idle");
+  assert_int_equal (findings->findings->len, 1);
 }
 
 static void
@@ -229,7 +280,7 @@ test_text_from_a_trace_stays_text (void **state)
   findings = find (save_spans (events));
   report = trc_findings_to_markdown (findings);
 
-  assert_contains (report, "\n- ``` `<img>");
+  assert_contains (report, "## ``` `<img>");
   assert_contains (report, "# a`` ``` took");
   assert_contains (report, "`<b>*x*@all`");
   assert_contains (report, "\\[a\\](b)");
@@ -247,6 +298,9 @@ main (void)
     cmocka_unit_test (test_a_sleeping_thread_does_no_work),
     cmocka_unit_test (test_samples_name_the_function_to_read),
     cmocka_unit_test (test_an_outlier_is_the_innermost_mark),
+    cmocka_unit_test (test_causes_add_up_to_the_time_lost),
+    cmocka_unit_test (test_work_says_what_it_measures),
+    cmocka_unit_test (test_an_idle_machine_has_no_trivial_findings),
     cmocka_unit_test (test_many_marks_are_estimated_from_few),
     cmocka_unit_test (test_text_from_a_trace_stays_text),
   };

@@ -18,8 +18,11 @@
 /* A smaller share of the time lost is not worth a sentence. */
 #define MIN_SHARE 0.05
 
-/* Where the causes add up to so much more than was lost, frames overlap and share them. */
-#define OVERLAP_FACTOR 1.25
+/* The shares of the time lost from which the headline says "partly" and "mainly" of a cause, and
+ * from which its amount would only repeat the headline. */
+#define PARTLY 0.25
+#define MAINLY 0.5
+#define NEARLY_ALL 0.9
 
 /* Who ended less of a wait does not explain it. */
 #define MIN_HOLDER_SHARE 0.25
@@ -92,8 +95,13 @@ get_program (TrcInquiry *self, const TrcFrameSource *source)
 {
   char *name = trc_process_dup_program (source->row->process);
 
-  return trc_inquiry_shorten (self,
-                              name != NULL ? trc_inquiry_keep (self, name) : _ ("The program"));
+  if (name == NULL)
+    return _ ("The program");
+
+  /* Translators: the name of a program, in a sentence. */
+  return trc_inquiry_keep (
+      self,
+      g_strdup_printf (_ ("“%s”"), trc_inquiry_shorten (self, trc_inquiry_keep (self, name))));
 }
 
 static const TrcCallSite *
@@ -152,17 +160,19 @@ dup_name (const TrcCause *cause, const TrcModel *model)
 }
 
 /* A browser has one name for all calls into a script, and says in a field which it was. */
-static void
-add_script_function (char **name, TrcMarkId mark, const TrcModel *model)
+static char *
+dup_script_function (const TrcCause *cause, const TrcModel *model)
 {
   g_auto (TrcEvent) buffer = { 0 };
-  const char *function = trc_field_get_string (
-      trc_model_read_mark_field (model, mark, "data.functionName", &buffer), "");
-  g_autofree char *plain = *function != '\0' ? *name : NULL;
+  const char *function;
 
-  if (plain != NULL)
-    /* Translators: a mark's name, and the function that its longest case called. */
-    *name = g_strdup_printf (_ ("%s, at worst in the script’s %s()"), plain, function);
+  if (cause->lead.function != NULL || cause->is_rest ||
+      (cause->type != TRC_CAUSE_MARK && cause->type != TRC_CAUSE_PEER))
+    return NULL;
+
+  function = trc_field_get_string (
+      trc_model_read_mark_field (model, cause->mark, "data.functionName", &buffer), "");
+  return *function != '\0' ? g_strconcat (function, "()", NULL) : NULL;
 }
 
 static char *
@@ -170,13 +180,14 @@ dup_own_words (const TrcCause *cause, const TrcModel *model)
 {
   static const char *const state_words[TRC_N_THREAD_STATES] = {
     /* Translators: these and the next ones end sentences such as "80 ms went to …". */
-    [TRC_THREAD_RUNNING] = N_ ("running code that has no marks"),
+    [TRC_THREAD_RUNNING] = N_ ("running code that the trace cannot name"),
     [TRC_THREAD_RUNNABLE] = N_ ("waiting for a CPU"),
     [TRC_THREAD_SLEEPING] = N_ ("sleeping"),
     [TRC_THREAD_BLOCKED] = N_ ("a blocking wait"),
   };
   g_autofree char *name =
       cause->lead.function != NULL ? dup_function (&cause->lead) : dup_name (cause, model);
+  g_autofree char *script = dup_script_function (cause, model);
   g_autofree char *peer = NULL;
   TrcThreadState state;
 
@@ -198,7 +209,13 @@ dup_own_words (const TrcCause *cause, const TrcModel *model)
   if (cause->type == TRC_CAUSE_INSIDE)
     return g_strdup_printf (_ ("an unmarked part of %s"), name);
 
-  add_script_function (&name, cause->mark, model);
+  if (script != NULL)
+    {
+      g_free (name);
+      /* Translators: %s is the function that the longest of some calls into a script called. */
+      name = g_strdup_printf (_ ("script functions such as %s"), script);
+    }
+
   peer = cause->type == TRC_CAUSE_PEER ? trc_process_dup_program (trc_cause_get_peer (cause, model))
                                        : NULL;
   if (peer != NULL)
@@ -225,6 +242,8 @@ add_holder (const char *own, const TrcCause *cause)
   if (rival != NULL && rival->name != NULL &&
       cause->rivals[0].held_ns > cause->times.runnable_ns / 2)
     return g_strdup_printf (_ ("%s, held up by thread %s"), own, rival->name);
+  if (rival != NULL && rival->name != NULL)
+    return g_strdup_printf (_ ("%s, while other threads such as %s ran"), own, rival->name);
   if (!holder->is_known || holder->share < MIN_HOLDER_SHARE)
     return g_strdup (own);
   if (holder->share < MAIN_HOLDER_SHARE)
@@ -283,20 +302,41 @@ is_busy_without_marks (const TrcFrameSource *source, guint frame, const TrcCause
          was_busy (source->row->process, trc_frame_source_get_time (source, frame));
 }
 
+/* Takes over @text. */
 static const char *
-describe_cause (TrcInquiry *self, const TrcFrameSource *source, guint frame, const TrcCause *cause)
+shorten_words (TrcInquiry *self,
+               const TrcFrameSource *source,
+               guint frame,
+               const TrcCause *cause,
+               char *text)
 {
-  g_autofree char *name = dup_name (cause, self->result->frames->model);
-  GString *words;
+  g_autofree char *name = dup_name (cause, source->analysis->model);
+  GString *words = g_string_new (is_busy_without_marks (source, frame, cause)
+                                     ? _ ("running code that the trace cannot name")
+                                     : text);
 
-  if (is_busy_without_marks (source, frame, cause))
-    return _ ("running code that has no marks");
-
-  words = g_string_new (
-      trc_inquiry_keep (self, trc_cause_dup_shareable (cause, self->result->frames->model)));
+  g_free (text);
   if (name != NULL && *name != '\0')
     g_string_replace (words, name, trc_inquiry_shorten (self, name), 1);
   return trc_inquiry_keep (self, g_string_free (words, FALSE));
+}
+
+static const char *
+describe_cause (TrcInquiry *self, const TrcFrameSource *source, guint frame, const TrcCause *cause)
+{
+  return shorten_words (self, source, frame, cause,
+                        trc_cause_dup_shareable (cause, source->analysis->model));
+}
+
+/* Without who held it up. */
+static const char *
+name_cause (TrcInquiry *self, const TrcFrameSource *source, guint frame, const TrcCause *cause)
+{
+  g_autofree char *own = dup_own_words (cause, source->analysis->model);
+
+  return shorten_words (self, source, frame, cause,
+                        trc_cause_has_guess (cause) ? g_strdup_printf (_ ("%s (a guess)"), own)
+                                                    : g_steal_pointer (&own));
 }
 
 static void
@@ -304,6 +344,10 @@ place (TrcFinding *finding, const TrcFrameSource *source, guint frame, const Trc
 {
   const TrcModel *model = source->analysis->model;
   const TrcStall *stall = trc_frame_source_lookup_stall (source, frame);
+  g_autofree char *script = cause != NULL ? dup_script_function (cause, model) : NULL;
+
+  if (script != NULL)
+    trc_finding_set_subject (finding, script);
 
   finding->source = source;
   finding->frame = frame;
@@ -324,36 +368,54 @@ place (TrcFinding *finding, const TrcFrameSource *source, guint frame, const Trc
   if (cause != NULL &&
       (finding->subject == NULL || strstr (finding->text, finding->subject) == NULL))
     finding->phrase = is_busy_without_marks (source, frame, cause)
-                          ? g_strdup (_ ("running code that has no marks"))
+                          ? g_strdup (_ ("running code that the trace cannot name"))
                           : dup_own_words (cause, model);
 }
 
-/* @lead is the first part of the sentence. */
+/* @lead is the first part of the sentence. It leaves the cause out if that reads as @told. */
 static void
 add_loss (TrcInquiry *self,
           const TrcFrameSource *source,
           guint frame,
           const TrcCause *cause,
           gint64 lost_ns,
-          const char *lead)
+          const char *lead,
+          const char *told)
 {
   g_autofree char *name = cause != NULL ? dup_name (cause, self->result->frames->model) : NULL;
-  TrcFinding *finding =
-      cause == NULL
-          ? trc_inquiry_add (self, TRC_FINDING_STALL, NULL, lost_ns,
-                             /* Translators: in both, the first is "The worst stall lost 80 ms". */
-                             _ ("%s, and the trace does not show why."), lead)
-          : trc_inquiry_add (self, TRC_FINDING_STALL, name, lost_ns, _ ("%s, mainly to %s."), lead,
-                             describe_cause (self, source, frame, cause));
+  const char *words = cause != NULL ? describe_cause (self, source, frame, cause) : NULL;
+  TrcFinding *finding;
+
+  if (cause == NULL)
+    finding =
+        trc_inquiry_add (self, TRC_FINDING_STALL, NULL, lost_ns,
+                         /* Translators: in both, the first is "The worst stall lost 80 ms". */
+                         _ ("%s, and the trace does not show why."), lead);
+  else if (g_strcmp0 (words, told) != 0)
+    finding = trc_inquiry_add (self, TRC_FINDING_STALL, name, lost_ns, _ ("%s, mainly to %s."),
+                               lead, words);
+  else
+    finding = trc_inquiry_add (self, TRC_FINDING_STALL, name, lost_ns, "%s.", lead);
 
   place (finding, source, frame, cause);
 }
 
+/* @subject is "The worst stall". */
 static void
-add_stall (TrcInquiry *self, const TrcFrameSource *source, const TrcStall *stall, const char *lead)
+add_stall (TrcInquiry *self,
+           const TrcFrameSource *source,
+           const TrcStall *stall,
+           const char *subject,
+           const char *told)
 {
+  guint n_frames = stall->slow.end - stall->slow.first;
+  /* Translators: "The worst stall", a duration and a count. */
+  g_autofree char *lead =
+      g_strdup_printf (ngettext ("%s lost %s in %'u frame", "%s lost %s in %'u frames", n_frames),
+                       subject, trc_inquiry_format_duration (self, stall->lost_ns), n_frames);
+
   add_loss (self, source, trc_frame_source_get_slow (source, stall->worst)->index,
-            trc_stall_get_cause (stall, source), stall->lost_ns, lead);
+            trc_stall_get_cause (stall, source), stall->lost_ns, lead, told);
 }
 
 static gboolean
@@ -389,6 +451,7 @@ merge_unnamed (GArray *totals)
           continue;
 
         kept->total_excess_ns = trc_time_add (kept->total_excess_ns, other->total_excess_ns);
+        kept->lost_ns += other->lost_ns;
         g_array_remove_index (totals, k);
       }
 
@@ -396,44 +459,24 @@ merge_unnamed (GArray *totals)
 }
 
 static void
-add_causes (TrcInquiry *self, const Account *account)
+add_causes (TrcInquiry *self, const Account *account, guint first)
 {
-  GArray *totals = account->summary->causes;
-  double all_ns = 0;
+  const GArray *totals = account->summary->causes;
 
-  merge_unnamed (totals);
-  for (guint i = 0; i < totals->len; i++)
-    all_ns += (double) g_array_index (totals, TrcCauseTotal, i).total_excess_ns;
-
-  for (guint i = 0; i < MIN (totals->len, MAX_CAUSES); i++)
+  for (guint i = first; i < MIN (totals->len, MAX_CAUSES); i++)
     {
       const TrcCauseTotal *total = &g_array_index (totals, TrcCauseTotal, i);
-      double share = (double) total->total_excess_ns / MAX (all_ns, 1);
       g_autofree char *name = dup_name (&total->worst, self->result->frames->model);
-      const char *words = describe_cause (self, account->source, total->worst_frame, &total->worst);
       TrcFinding *finding;
 
-      if (share < MIN_SHARE && i > 0)
+      if (i > 0 && (double) total->lost_ns <= MIN_SHARE * (double) account->later.lost_ns)
         break;
 
-      if (totals->len == 1 && account->startup.lost_ns == 0)
-        finding = trc_inquiry_add (self, TRC_FINDING_CAUSE, name, account->later.lost_ns,
-                                   /* Translators: %s is a cause. */
-                                   _ ("All of the delay went to %s."), words);
-      else if (all_ns > OVERLAP_FACTOR * (double) account->later.lost_ns ||
-               g_array_index (totals, TrcCauseTotal, 0).total_excess_ns > account->later.lost_ns)
-        finding = trc_inquiry_add (
-            self, TRC_FINDING_CAUSE, name, (gint64) (share * (double) account->later.lost_ns),
-            /* Translators: a percentage, and a cause such as "waiting for a CPU". */
-            _ ("%s of the delay went to %s."), trc_inquiry_format_share (self, 100 * share, 100),
-            words);
-      else
-        finding =
-            trc_inquiry_add (self, TRC_FINDING_CAUSE, name, total->total_excess_ns,
-                             /* Translators: a duration, and a cause. */
-                             _ ("%s went to %s."),
-                             trc_inquiry_format_duration (self, total->total_excess_ns), words);
-
+      finding = trc_inquiry_add (
+          self, TRC_FINDING_CAUSE, name, total->lost_ns,
+          /* Translators: a duration, and a cause such as "waiting for a CPU". */
+          _ ("%s went to %s."), trc_inquiry_format_duration (self, total->lost_ns),
+          describe_cause (self, account->source, total->worst_frame, &total->worst));
       place (finding, account->source, total->worst_frame, &total->worst);
       finding->is_worst_case = total->n_frames > 1;
     }
@@ -442,12 +485,64 @@ add_causes (TrcInquiry *self, const Account *account)
 static void
 add_startup (TrcInquiry *self, const Account *account)
 {
-  const TrcStall *stall = account->startup.worst;
+  add_stall (self, account->source, account->startup.worst, _ ("A stall during start-up"), NULL);
+}
 
-  add_stall (self, account->source, stall,
-             trc_inquiry_keep (
-                 self, g_strdup_printf (_ ("A stall during start-up lost %s"),
-                                        trc_inquiry_format_duration (self, stall->lost_ns))));
+/* @cause has @share of the time lost, and may be NULL if that is 0. */
+static void
+offer_loss (TrcInquiry *self, const char *cause, double share)
+{
+  const TrcFindings *result = self->result;
+  g_autofree char *loss = g_strdup_printf (
+      /* Translators: a duration, and a count. A stall is a run of slow frames. */
+      ngettext ("%s lost in %'u stall", "%s lost in %'u stalls", result->n_stalls),
+      trc_inquiry_format_duration (self, result->lost_ns), result->n_stalls);
+
+  if (share < PARTLY)
+    trc_inquiry_offer_headline (self, TRC_CONCLUSION_STALLS, "%s", loss);
+  else
+    trc_inquiry_offer_headline (self, TRC_CONCLUSION_STALLS,
+                                /* Translators: headlines; "80 ms lost in 2 stalls", and a cause. */
+                                share < MAINLY ? _ ("%s, partly to %s") : _ ("%s, mainly to %s"),
+                                loss, cause);
+}
+
+/* Adds the worst stall after start-up and the causes, so that none repeats another or the headline,
+ * whose cause is @headed and has @share. */
+static void
+add_later_losses (TrcInquiry *self,
+                  const Account *account,
+                  const char *subject,
+                  const char *headed,
+                  double share)
+{
+  const GArray *totals = account->summary->causes;
+  const TrcCauseTotal *top = totals->len > 0 ? &g_array_index (totals, TrcCauseTotal, 0) : NULL;
+  const Loss *later = &account->later;
+  const char *words =
+      top != NULL ? describe_cause (self, account->source, top->worst_frame, &top->worst) : NULL;
+
+  if (top == NULL || share < NEARLY_ALL)
+    {
+      if (later->n_stalls > 1 || top == NULL)
+        add_stall (self, account->source, later->worst, subject, words);
+      add_causes (self, account, 0);
+      return;
+    }
+
+  if (self->result->n_stalls > 1)
+    add_stall (self, account->source, later->worst, subject, headed);
+  else
+    {
+      g_autofree char *lead =
+          g_strdup_printf (ngettext ("That time was lost in %'u frame",
+                                     "That time was lost in %'u frames", later->n_frames),
+                           later->n_frames);
+
+      add_loss (self, account->source, top->worst_frame, &top->worst, later->lost_ns, lead, headed);
+    }
+
+  add_causes (self, account, 1);
 }
 
 static gboolean
@@ -469,15 +564,23 @@ add_losses (TrcInquiry *self, const Account *account)
       (later->worst == NULL || startup->worst->lost_ns > later->worst->lost_ns);
   guint n_frames = account->summary->frames.end - account->summary->frames.first;
   guint n_slow = later->n_frames + startup->n_frames;
+  GArray *totals = account->summary->causes;
   GString *summary = g_string_new (NULL);
+  const char *cause = NULL;
+  double share = 0;
 
   result->lost_ns = later->lost_ns + startup->lost_ns;
   result->n_stalls = later->n_stalls + startup->n_stalls;
-  trc_inquiry_offer_headline (
-      /* Translators: a duration, and a count. A stall is a run of slow frames. */
-      self, TRC_CONCLUSION_STALLS,
-      ngettext ("%s lost in %'u stall", "%s lost in %'u stalls", result->n_stalls),
-      trc_inquiry_format_duration (self, result->lost_ns), result->n_stalls);
+
+  merge_unnamed (totals);
+  if (totals->len > 0)
+    {
+      const TrcCauseTotal *top = &g_array_index (totals, TrcCauseTotal, 0);
+
+      cause = name_cause (self, account->source, top->worst_frame, &top->worst);
+      share = (double) top->lost_ns / (double) result->lost_ns;
+    }
+  offer_loss (self, cause, share);
 
   /* Translators: a program, and two counts. */
   g_string_printf (
@@ -496,14 +599,10 @@ add_losses (TrcInquiry *self, const Account *account)
 
   if (is_startup_first)
     add_startup (self, account);
-  if (later->n_stalls > 1 || (later->n_stalls == 1 && account->summary->causes->len == 0))
-    add_stall (
-        self, account->source, later->worst,
-        trc_inquiry_keep (
-            self, g_strdup_printf (is_startup_first ? _ ("The worst later stall lost %s")
-                                                    : _ ("The worst stall lost %s"),
-                                   trc_inquiry_format_duration (self, later->worst->lost_ns))));
-  add_causes (self, account);
+  if (later->lost_ns > 0)
+    add_later_losses (self, account,
+                      is_startup_first ? _ ("The worst later stall") : _ ("The worst stall"), cause,
+                      share);
   if (!is_startup_first && has_long_startup (account))
     add_startup (self, account);
 }
@@ -525,7 +624,8 @@ add_other_program (TrcInquiry *self, const Account *account)
                                                   "%s also lost %s in %'u stalls", later->n_stalls),
                                         get_program (self, account->source),
                                         trc_inquiry_format_duration (self, later->lost_ns),
-                                        later->n_stalls)));
+                                        later->n_stalls)),
+            NULL);
 }
 
 static void
@@ -580,15 +680,6 @@ add_longest_doubt (TrcInquiry *self, const GArray *accounts, gint64 least_ns)
   return TRUE;
 }
 
-static gboolean
-is_whole (TrcInquiry *self)
-{
-  const TrcRange *loss = trc_model_find_loss (self->model, self->result->range.begin_ns);
-
-  return !trc_problems_has_damage (trc_document_get_problems (self->result->document)) &&
-         (loss == NULL || loss->begin_ns > self->result->range.end_ns);
-}
-
 /* No program lost time. That is health only if the trace could have shown otherwise. */
 static void
 judge_smooth (TrcInquiry *self, const GArray *accounts)
@@ -613,10 +704,10 @@ judge_smooth (TrcInquiry *self, const GArray *accounts)
 
   headline = most->summary->slow.end - most->summary->slow.first > most->summary->matching->len
                  ? _ ("No stall matches the filter")
-             : has_doubt        ? _ ("No stall is certain")
-             : !is_whole (self) ? _ ("No stalls in what could be read")
-             : faulted != NULL  ? _ ("No frame missed its budget")
-                                : NULL;
+             : has_doubt                    ? _ ("No stall is certain")
+             : !trc_inquiry_is_whole (self) ? _ ("No stalls in what could be read")
+             : faulted != NULL              ? _ ("No frame missed its budget")
+                                            : NULL;
   trc_inquiry_offer_headline (
       self, headline != NULL ? TRC_CONCLUSION_UNKNOWN : TRC_CONCLUSION_HEALTHY, "%s",
       headline != NULL             ? headline

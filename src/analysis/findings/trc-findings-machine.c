@@ -15,6 +15,10 @@
 #define MIN_WAIT_NS TRC_NS_PER_MS
 #define MIN_WAIT_SHARE 0.001
 
+/* On an idle machine, a wait must have this share of the range or this length. */
+#define MIN_IDLE_WAIT_SHARE 0.01
+#define MIN_IDLE_WAIT_NS (50 * TRC_NS_PER_MS)
+
 #define MAX_STATES 4000000u
 
 static gboolean
@@ -35,7 +39,7 @@ add_gpu (TrcInquiry *self, const TrcProcess *process)
   TrcRange range = trc_inquiry_get_range (self);
   gint64 length_ns = trc_range_get_length (range), idle_ns;
   guint64 n_marks = 0;
-  const char *share;
+  const char *share, *gap;
   TrcFinding *finding;
 
   for (guint i = 0; i < process->rows->len; i++)
@@ -56,17 +60,20 @@ add_gpu (TrcInquiry *self, const TrcProcess *process)
 
   idle_ns = length_ns - busy->together.busy_ns;
   share = trc_inquiry_format_share (self, (double) idle_ns, (double) length_ns);
-  finding = trc_inquiry_add (
-      self, TRC_FINDING_GPU, NULL, idle_ns,
-      /* Translators: a percentage, and a duration. */
-      _ ("The GPU was idle for %s of the time; the longest gap was %s."), share,
-      trc_inquiry_format_duration (self, trc_range_get_length (busy->together.gaps[0])));
+  gap = trc_inquiry_format_duration (self, trc_range_get_length (busy->together.gaps[0]));
+  if (idle_ns > length_ns / 2 &&
+      trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("The GPU was %s idle"), share))
+    finding = trc_inquiry_add (self, TRC_FINDING_GPU, NULL, idle_ns,
+                               _ ("The longest gap in its work was %s."), gap);
+  else
+    finding = trc_inquiry_add (self, TRC_FINDING_GPU, NULL, idle_ns,
+                               /* Translators: a percentage, and a duration. */
+                               _ ("The GPU was idle for %s of the time; the longest gap was %s."),
+                               share, gap);
+
   finding->time = busy->together.gaps[0];
   finding->row = streams->pdata[0];
   finding->where = trc_process_dup_program (process);
-
-  if (idle_ns > length_ns / 2)
-    trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("The GPU was %s idle"), share);
   return TRUE;
 }
 
@@ -157,6 +164,7 @@ trc_inquire_into_cpus (TrcInquiry *self)
   guint n_cpus = count_cpus (self->model);
   double all_ns = 0, most_ns[2] = { 0 }, length_ns = (double) trc_range_get_length (range);
   const TrcThread *busiest[2] = { NULL }; /* Of programs, and of profilers. */
+  const char *share;
 
   if (n_cpus == 0 || trc_selection_is_filtered (&self->selection))
     return;
@@ -181,13 +189,21 @@ trc_inquire_into_cpus (TrcInquiry *self)
   if (all_ns == 0)
     return;
 
-  if (trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("The CPUs were %s busy"),
-                                  trc_inquiry_format_share (self, all_ns, n_cpus * length_ns)) &&
-      MAX (most_ns[0], most_ns[1]) < IDLE_SHARE * length_ns &&
+  share = trc_inquiry_format_share (self, all_ns, n_cpus * length_ns);
+  if (MAX (most_ns[0], most_ns[1]) < IDLE_SHARE * length_ns &&
       all_ns < IDLE_SHARE * n_cpus * length_ns)
-    self->result->summary =
-        g_strdup (_ ("The machine was mostly idle, and no thread came close to filling a CPU."));
+    {
+      TrcFinding *finding = trc_inquiry_add (
+          self, TRC_FINDING_CPU, NULL, (gint64) MIN (all_ns, (double) TRC_TIME_LIMIT),
+          _ ("The CPUs were %s busy, and no thread came close to filling one."), share);
 
+      finding->time = range;
+      self->is_idle = trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, "%s",
+                                                  _ ("The machine was mostly idle"));
+      return;
+    }
+
+  trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("The CPUs were %s busy"), share);
   if (busiest[1] != NULL && most_ns[1] > most_ns[0])
     add_busiest (self, busiest[1], most_ns[1]);
   if (busiest[0] != NULL)
@@ -233,6 +249,11 @@ trc_inquire_into_states (TrcInquiry *self)
       MAX (MIN_WAIT_NS, (gint64) (MIN_WAIT_SHARE * (double) trc_range_get_length (range)));
   WaitSearch search = { self };
 
+  if (self->is_idle)
+    least_ns = MAX (least_ns,
+                    MIN (MIN_IDLE_WAIT_NS,
+                         (gint64) (MIN_IDLE_WAIT_SHARE * (double) trc_range_get_length (range))));
+
   for (guint i = 0; i < threads->len && !g_cancellable_is_cancelled (self->cancellable); i++)
     {
       const TrcThread *thread = threads->pdata[i];
@@ -274,7 +295,7 @@ find_innermost (const TrcModel *model, const TrcThread *thread, gint64 time_ns, 
 }
 
 void
-trc_inquire_into_marked_sleep (TrcInquiry *self, const TrcThread *thread)
+trc_inquire_into_marked_sleep (TrcInquiry *self, const TrcThread *thread, TrcRange launch)
 {
   const TrcModel *model = self->model;
   TrcRange range = trc_inquiry_get_range (self);
@@ -308,16 +329,24 @@ trc_inquire_into_marked_sleep (TrcInquiry *self, const TrcThread *thread)
   name = around.signature->name->text;
   length = trc_inquiry_format_duration (self, longest.time_ns);
 
-  /* Translators: in both, a duration and a mark's name; then that of the mark around it. */
+  g_clear_pointer (&self->result->headline, g_free);
+  trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME,
+                              /* Translators: a headline; two durations, and a mark's name. */
+                              _ ("Launch took %s, %s of it waiting in “%s”"),
+                              trc_inquiry_format_duration (self, trc_range_get_length (launch)),
+                              length, trc_inquiry_shorten (self, name));
+
   if (trc_find_parent (model, &around, &parent))
-    finding = trc_inquiry_add (self, TRC_FINDING_WAIT, name, longest.time_ns,
-                               _ ("Its main thread waited %s in %s, inside %s."), length,
-                               trc_inquiry_shorten (self, name),
-                               trc_inquiry_shorten (self, parent.signature->name->text));
+    {
+      finding = trc_inquiry_add (self, TRC_FINDING_WAIT, name, longest.time_ns,
+                                 /* Translators: %s is a mark's name. */
+                                 _ ("That wait was on the main thread, inside %s."),
+                                 trc_inquiry_shorten (self, parent.signature->name->text));
+      trc_finding_set_subject (finding, parent.signature->name->text);
+    }
   else
-    finding = trc_inquiry_add (self, TRC_FINDING_WAIT, name, longest.time_ns,
-                               _ ("Its main thread waited %s in %s."), length,
-                               trc_inquiry_shorten (self, name));
+    finding = trc_inquiry_add (self, TRC_FINDING_WAIT, name, longest.time_ns, "%s",
+                               _ ("That wait was on the main thread."));
 
   trc_finding_set_mark (finding, model, longest.mark);
 }

@@ -25,6 +25,12 @@
 #define P90_FACTOR 4
 #define MAX_OUTLIERS 2
 
+/* The start of a trace is this share of it, and a second at most. */
+#define START_SHARE 0.02
+
+/* With a smaller share of its marks' length, self time must be called so. */
+#define WHOLE_SHARE 0.95
+
 /* Android puts the package after this, from the intent to its first frame. */
 #define LAUNCH_PREFIX "launching: "
 
@@ -66,30 +72,89 @@ is_told (const TrcInquiry *self, TrcMarkId mark)
   return FALSE;
 }
 
-static void
-add_work (TrcInquiry *self, const TrcSurvey *survey, const TrcSurveyLine *line)
+static gint64
+get_work (const TrcSurveyLine *line)
+{
+  return (gint64) MIN (line->work_ns, (double) TRC_TIME_LIMIT);
+}
+
+static gboolean
+is_part_of_length (const TrcSurveyLine *line)
+{
+  return line->work_ns < WHOLE_SHARE * line->length_ns;
+}
+
+static gboolean
+is_mostly_one_call (const TrcSurveyLine *line)
+{
+  return (double) line->most_work.time_ns >= MOSTLY * line->work_ns;
+}
+
+static char *
+describe_work (TrcInquiry *self, const TrcSurveyLine *line, guint count)
 {
   const char *name = trc_inquiry_shorten (self, line->name);
-  gint64 work_ns = (gint64) MIN (line->work_ns, (double) TRC_TIME_LIMIT);
-  const char *time = trc_inquiry_format_duration (self, work_ns);
-  const char *share = trc_inquiry_format_share (self, line->work_ns, survey->work_ns);
+  const char *time = trc_inquiry_format_duration (self, get_work (line));
+  gboolean is_part = is_part_of_length (line);
+
+  if (count == 1 && is_part)
+    /* Translators: a mark's name, and two durations. */
+    return g_strdup_printf (
+        _ ("%s lasted %s, of which %s was its own work"), name,
+        trc_inquiry_format_duration (self, (gint64) MIN (line->length_ns, (double) TRC_TIME_LIMIT)),
+        time);
+
+  if (count == 1)
+    return g_strdup_printf (_ ("%s took %s"), name, time);
+  if (is_mostly_one_call (line))
+    /* Translators: in both, a mark's name and a duration. */
+    return g_strdup_printf (is_part ? _ ("%s took %s for its own work, mostly in one call")
+                                    : _ ("%s took %s, mostly in one call"),
+                            name, time);
+
+  return g_strdup_printf (
+      /* Translators: in both, a count, a mark's name and a duration. */
+      is_part ? ngettext ("%'u call of %s took %s for its own work",
+                          "%'u calls of %s took %s for their own work", count)
+              : ngettext ("%'u call of %s took %s in all", "%'u calls of %s took %s in all", count),
+      count, name, time);
+}
+
+/* What there is to add to a headline that has the name and the time. */
+static char *
+describe_calls (const TrcSurveyLine *line, guint count)
+{
+  if (count > 1 && is_mostly_one_call (line))
+    return g_strdup (_ ("That was mostly one call"));
+
+  return g_strdup_printf (ngettext ("That was %'u call", "That was %'u calls in all", count),
+                          count);
+}
+
+static void
+add_work (TrcInquiry *self,
+          const TrcSurvey *survey,
+          const TrcSurveyLine *line,
+          double range_ns,
+          gboolean is_headline)
+{
   guint count = (guint) CLAMP (line->count, 1, G_MAXUINT);
+  const char *lead = trc_inquiry_keep (self, is_headline ? describe_calls (line, count)
+                                                         : describe_work (self, line, count));
+
+  /* A large share of very little work would alarm for nothing. */
+  gboolean is_idle = survey->work_ns < DOMINANT_SHARE * range_ns;
   TrcFinding *finding;
 
-  /* Translators: in these three, a mark's name, a duration, perhaps a count, and a percentage. */
-  if (count == 1)
-    finding = trc_inquiry_add (self, TRC_FINDING_WORK, line->name, work_ns,
-                               _ ("%s took %s, %s of all marked work."), name, time, share);
-  else if ((double) line->most_work.time_ns >= MOSTLY * line->work_ns)
-    finding = trc_inquiry_add (self, TRC_FINDING_WORK, line->name, work_ns,
-                               _ ("%s took %s, %s of all marked work, mostly in one call."), name,
-                               time, share);
-  else
-    finding = trc_inquiry_add (self, TRC_FINDING_WORK, line->name, work_ns,
-                               ngettext ("%s took %s in %'u call, %s of all marked work.",
-                                         "%s took %s in %'u calls, %s of all marked work.", count),
-                               name, time, count, share);
+  if (line->has_other_threads && !is_mostly_one_call (line))
+    /* Translators: %s is "20 calls of load took 3 s in all". */
+    lead = trc_inquiry_keep (self, g_strdup_printf (_ ("%s, summed over threads"), lead));
 
+  finding = trc_inquiry_add (
+      self, TRC_FINDING_WORK, line->name, get_work (line),
+      /* Translators: in both, "load took 3 s", and a percentage. */
+      is_idle ? _ ("%s: only %s of the time.") : _ ("%s: %s of all marked work."), lead,
+      trc_inquiry_format_share (self, line->work_ns, is_idle ? range_ns : survey->work_ns));
   trc_finding_set_mark (finding, self->model, line->most_work.mark);
   finding->is_worst_case = count > 1;
 }
@@ -105,7 +170,11 @@ is_outlier_told (const TrcInquiry *self, const TrcSurveyLine *line)
 }
 
 static void
-add_all_work (TrcInquiry *self, const TrcSurvey *survey, guint max_work, double range_ns)
+add_all_work (TrcInquiry *self,
+              const TrcSurvey *survey,
+              guint max_work,
+              double range_ns,
+              gboolean has_headline)
 {
   for (guint i = 0; i < MIN (survey->lines->len, max_work); i++)
     {
@@ -115,9 +184,8 @@ add_all_work (TrcInquiry *self, const TrcSurvey *survey, guint max_work, double 
           line->work_ns < MIN_FURTHER_SHARE * first->work_ns)
         break;
 
-      if ((double) line->most_work.time_ns < MOSTLY * line->work_ns ||
-          !is_outlier_told (self, line))
-        add_work (self, survey, line);
+      if (!is_mostly_one_call (line) || !is_outlier_told (self, line))
+        add_work (self, survey, line, range_ns, has_headline && i == 0);
     }
 }
 
@@ -156,6 +224,36 @@ list_outliers (const TrcSurvey *survey, double range_ns)
 }
 
 static void
+add_outlier (TrcInquiry *self, const Outlier *outlier)
+{
+  const TrcSurveyLine *line = outlier->line;
+  const char *name = trc_inquiry_shorten (self, line->name);
+  const char *time = trc_inquiry_format_duration (self, line->longest.time_ns);
+  const char *usual = trc_inquiry_format_duration (self, outlier->median_ns);
+  TrcRange traced = self->model->time;
+  gboolean is_at_start =
+      trc_marks_get_time (&self->model->marks, line->longest.mark).begin_ns - traced.begin_ns <=
+      MIN (TRC_NS_PER_S, (gint64) (START_SHARE * (double) trc_range_get_length (traced)));
+  TrcFinding *finding;
+
+  if (trc_inquiry_offer_headline (
+          self, TRC_CONCLUSION_TIME,
+          /* Translators: headlines; a mark's name, and a duration. */
+          is_at_start ? _ ("%s took %s once, at the start") : _ ("%s once took %s"), name, time))
+    finding = trc_inquiry_add (self, TRC_FINDING_OUTLIER, line->name, line->longest.time_ns,
+                               /* Translators: "it" is a mark. */
+                               _ ("It usually takes %s."), usual);
+  else
+    finding = trc_inquiry_add (self, TRC_FINDING_OUTLIER, line->name, line->longest.time_ns,
+                               /* Translators: in both, a mark's name and two durations. */
+                               is_at_start ? _ ("%s took %s at the start, and usually takes %s.")
+                                           : _ ("%s once took %s, and usually takes %s."),
+                               name, time, usual);
+
+  trc_finding_set_mark (finding, self->model, line->longest.mark);
+}
+
+static void
 add_outliers (TrcInquiry *self, const TrcSurvey *survey, double range_ns, guint max_outliers)
 {
   static const guint max_considered = 200;
@@ -169,8 +267,6 @@ add_outliers (TrcInquiry *self, const TrcSurvey *survey, double range_ns, guint 
       gboolean is_explained = is_told (self, longest.mark) ||
                               is_explained_by (self->model, longest.mark, survey->wrapper.mark) ||
                               is_explained_by (self->model, longest.mark, survey->wait.mark);
-      const char *name = trc_inquiry_shorten (self, outlier->line->name);
-      const char *time = trc_inquiry_format_duration (self, longest.time_ns);
 
       for (guint k = i + 1; k < length && !is_explained; k++)
         is_explained = is_explained_by (self->model, longest.mark,
@@ -178,19 +274,22 @@ add_outliers (TrcInquiry *self, const TrcSurvey *survey, double range_ns, guint 
       if (is_explained)
         continue;
 
-      trc_finding_set_mark (
-          trc_inquiry_add (self, TRC_FINDING_OUTLIER, outlier->line->name, longest.time_ns,
-                           /* Translators: a mark's name, and two durations. */
-                           _ ("%s once took %s, and usually takes %s."), name, time,
-                           trc_inquiry_format_duration (self, outlier->median_ns)),
-          self->model, longest.mark);
-      if (trc_name_fits_headline (name))
-        /* Translators: a headline; a mark's name, and a duration. */
-        trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s once took %s"), name, time);
-      else
-        trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("One outlier took %s"), time);
+      add_outlier (self, outlier);
       max_outliers--;
     }
+}
+
+/* Whether a wait of about that length or more is told. A sleep is a little shorter than its mark.
+ */
+static gboolean
+is_wait_outdone (const TrcFindings *findings, gint64 length_ns)
+{
+  for (guint i = 0; i < findings->findings->len; i++)
+    if (trc_findings_get (findings, i)->type == TRC_FINDING_WAIT &&
+        (double) trc_findings_get (findings, i)->cost_ns >= MOSTLY * (double) length_ns)
+      return TRUE;
+
+  return FALSE;
 }
 
 static void
@@ -198,7 +297,8 @@ add_waits (TrcInquiry *self, const TrcSurvey *survey, double range_ns)
 {
   TrcLongest wait = survey->wait, wrapper = survey->wrapper;
 
-  if (wait.mark != TRC_MARK_NONE && (double) wait.time_ns >= MIN_WAIT_SHARE * range_ns)
+  if (wait.mark != TRC_MARK_NONE && (double) wait.time_ns >= MIN_WAIT_SHARE * range_ns &&
+      !is_wait_outdone (self->result, wait.time_ns))
     trc_finding_set_mark (trc_inquiry_add (self, TRC_FINDING_WAIT, get_name (self, wait.mark),
                                            wait.time_ns,
                                            /* Translators: a duration, and a mark's name. */
@@ -233,20 +333,19 @@ trc_inquire_into_marks (TrcInquiry *self, guint max_work)
   /* Where the frames kept their budget, a mark that was long for its kind did no harm. */
   guint max_outliers = self->result->conclusion == TRC_CONCLUSION_HEALTHY ? 0 : MAX_OUTLIERS;
 
-  self->result->is_estimate |= survey->is_estimate;
-  if (is_dominant && !trc_name_fits_headline (top->name))
-    /* Translators: a headline; %s is a percentage. */
-    trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s of the work is in one place"),
-                                trc_inquiry_format_share (self, top->work_ns, survey->work_ns));
-  else if (is_dominant)
-    /* Translators: a headline; a mark's name, and a duration. */
-    trc_inquiry_offer_headline (
-        self, TRC_CONCLUSION_TIME, _ ("%s took %s"), trc_inquiry_shorten (self, top->name),
-        trc_inquiry_format_duration (self, (gint64) MIN (top->work_ns, (double) TRC_TIME_LIMIT)));
+  gboolean has_headline =
+      is_dominant &&
+      trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME,
+                                  /* Translators: headlines; a mark's name, and a duration. */
+                                  is_part_of_length (top) ? _ ("%s took %s for its own work")
+                                                          : _ ("%s took %s"),
+                                  trc_inquiry_shorten (self, top->name),
+                                  trc_inquiry_format_duration (self, get_work (top)));
 
+  self->result->is_estimate |= survey->is_estimate;
   if (self->result->headline != NULL)
     {
-      add_all_work (self, survey, max_work, range_ns);
+      add_all_work (self, survey, max_work, range_ns, has_headline);
       trc_inquire_into_gpus (self);
       add_outliers (self, survey, range_ns, MIN (max_outliers, 1));
     }
@@ -255,7 +354,7 @@ trc_inquire_into_marks (TrcInquiry *self, guint max_work)
       trc_inquire_into_gpus (self);
       trc_inquire_into_cpus (self);
       add_outliers (self, survey, range_ns, max_outliers);
-      add_all_work (self, survey, max_work, range_ns);
+      add_all_work (self, survey, max_work, range_ns, has_headline);
     }
 
   add_waits (self, survey, range_ns);
@@ -311,6 +410,7 @@ add_launch (TrcInquiry *self, TrcLongest launch, TrcRange *time)
 {
   TrcFindings *result = self->result;
   const char *package = get_name (self, launch.mark) + strlen (LAUNCH_PREFIX);
+  const char *app = trc_inquiry_shorten (self, package);
   const char *length = trc_inquiry_format_duration (self, launch.time_ns);
   TrcThreadTimes times = { 0 };
   const TrcThread *thread;
@@ -319,29 +419,37 @@ add_launch (TrcInquiry *self, TrcLongest launch, TrcRange *time)
   *time = trc_marks_get_time (&self->model->marks, launch.mark);
   thread = find_launched (self, package, *time, &times);
 
-  /* Translators: an app's name, and a duration. */
-  finding =
-      trc_inquiry_add (self, TRC_FINDING_LAUNCH, package, launch.time_ns,
-                       _ ("Launching %s took %s."), trc_inquiry_shorten (self, package), length);
+  /* Unless frames were slow, a trace of a launch was made for the launch. */
+  if (result->conclusion != TRC_CONCLUSION_STALLS)
+    {
+      g_clear_pointer (&result->headline, g_free);
+      g_clear_pointer (&result->summary, g_free);
+    }
+
+  if (!trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("The app took %s to launch"),
+                                   length))
+    finding = trc_inquiry_add (self, TRC_FINDING_LAUNCH, package, launch.time_ns,
+                               /* Translators: an app's name, and a duration. */
+                               _ ("Launching %s took %s."), app, length);
+  else if (thread == NULL || thread->states == NULL)
+    finding = trc_inquiry_add (self, TRC_FINDING_LAUNCH, package, launch.time_ns,
+                               _ ("The app is %s."), app);
+  else
+    finding = trc_inquiry_add (
+        self, TRC_FINDING_LAUNCH, package, launch.time_ns,
+        /* Translators: an app's name, and three durations. */
+        _ ("The main thread of %s ran for %s, waited %s for a CPU, and slept or was blocked for %s "
+           "in all."),
+        app, trc_inquiry_format_duration (self, times.times_ns[TRC_THREAD_RUNNING]),
+        trc_inquiry_format_duration (self, times.times_ns[TRC_THREAD_RUNNABLE]),
+        trc_inquiry_format_duration (self, times.times_ns[TRC_THREAD_SLEEPING] +
+                                               times.times_ns[TRC_THREAD_BLOCKED]));
+
   trc_finding_set_mark (finding, self->model, launch.mark);
   g_clear_pointer (&finding->where, g_free);
   if (thread != NULL)
     finding->row = thread->rows->pdata[thread->rows->len - 1];
 
-  /* Unless frames were slow, a trace of a launch was made for the launch. */
-  if (result->conclusion == TRC_CONCLUSION_STALLS)
-    return thread;
-
-  g_clear_pointer (&result->headline, g_free);
-  g_clear_pointer (&result->summary, g_free);
-  trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("The app took %s to launch"), length);
-  if (thread != NULL && thread->states != NULL)
-    result->summary = g_strdup_printf (
-        _ ("Its main thread ran for %s, waited %s for a CPU, and slept or was blocked for %s."),
-        trc_inquiry_format_duration (self, times.times_ns[TRC_THREAD_RUNNING]),
-        trc_inquiry_format_duration (self, times.times_ns[TRC_THREAD_RUNNABLE]),
-        trc_inquiry_format_duration (self, times.times_ns[TRC_THREAD_SLEEPING] +
-                                               times.times_ns[TRC_THREAD_BLOCKED]));
   return thread;
 }
 
@@ -349,16 +457,23 @@ static void
 add_critical_step (TrcInquiry *self, TrcLongest step)
 {
   const char *length = trc_inquiry_format_duration (self, step.time_ns);
+  const char *name = get_name (self, step.mark);
+  TrcFinding *finding;
 
-  trc_finding_set_mark (
-      trc_inquiry_add (self, TRC_FINDING_CRITICAL_PATH, get_name (self, step.mark), step.time_ns,
-                       /* Translators: a mark's name, and a duration. */
-                       _ ("The longest step of the critical path, %s, took %s."),
-                       trc_inquiry_shorten (self, get_name (self, step.mark)), length),
-      self->model, step.mark);
-  trc_inquiry_offer_headline (
-      self, TRC_CONCLUSION_TIME, _ ("One step took %s of %s"), length,
-      trc_inquiry_format_duration (self, trc_range_get_length (self->model->time)));
+  if (trc_inquiry_offer_headline (
+          self, TRC_CONCLUSION_TIME, _ ("One step held up the build for %s of %s"), length,
+          trc_inquiry_format_duration (self, trc_range_get_length (self->model->time))))
+    finding = trc_inquiry_add (self, TRC_FINDING_CRITICAL_PATH, name, step.time_ns,
+                               /* Translators: %s is a mark's name. */
+                               _ ("That step is %s, the longest of the critical path."),
+                               trc_inquiry_shorten (self, name));
+  else
+    finding = trc_inquiry_add (self, TRC_FINDING_CRITICAL_PATH, name, step.time_ns,
+                               /* Translators: a mark's name, and a duration. */
+                               _ ("The longest step of the critical path, %s, took %s."),
+                               trc_inquiry_shorten (self, name), length);
+
+  trc_finding_set_mark (finding, self->model, step.mark);
 }
 
 const TrcThread *

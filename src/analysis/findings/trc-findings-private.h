@@ -11,6 +11,7 @@ typedef struct
   TrcSelection selection; /* Borrowed. */
   GPtrArray *texts;
   GCancellable *cancellable;
+  gboolean is_idle; /* The headline says that the machine was. */
 } TrcInquiry;
 
 /* Returns a finding without a place, which lasts until the next is added. */
@@ -32,18 +33,16 @@ const char *trc_inquiry_shorten (TrcInquiry *self, const char *name);
 const char *trc_inquiry_format_duration (TrcInquiry *self, gint64 duration_ns);
 const char *trc_inquiry_format_share (TrcInquiry *self, double part, double whole);
 
+/* Makes @name what the sentence stresses. */
+void trc_finding_set_subject (TrcFinding *self, const char *name);
 void trc_finding_set_row (TrcFinding *self, const TrcRow *row);
 void trc_finding_set_mark (TrcFinding *self, const TrcModel *model, TrcMarkId mark);
 
 /* The name of its thread or group, or NULL if that adds nothing to the name of its program. */
 char *trc_row_dup_thread_words (const TrcRow *row);
 
-/* A headline has room only for a short name. */
-static inline gboolean
-trc_name_fits_headline (const char *name)
-{
-  return g_utf8_strlen (name, -1) <= 20;
-}
+/* Whether nothing was damaged or lost in the range. */
+gboolean trc_inquiry_is_whole (const TrcInquiry *self);
 
 /* Its name without arguments, or NULL if it is no program. */
 char *trc_process_dup_program (const TrcProcess *self);
@@ -70,8 +69,8 @@ void trc_inquire_into_gpus (TrcInquiry *self);
 void trc_inquire_into_cpus (TrcInquiry *self);
 void trc_inquire_into_states (TrcInquiry *self);
 
-/* The longest time that @thread did not run in the middle of a mark. */
-void trc_inquire_into_marked_sleep (TrcInquiry *self, const TrcThread *thread);
+/* The longest time that @thread did not run in the middle of a mark of its @launch. */
+void trc_inquire_into_marked_sleep (TrcInquiry *self, const TrcThread *thread, TrcRange launch);
 
 /* The part of the selected range that was traced. */
 static inline TrcRange

@@ -165,14 +165,34 @@ add_function (TrcInquiry *self, const TrcFlame *flame, const Account *account, g
   TrcEventId event = flame->nodes[account->leaf].example;
   const TrcRow *row = self->model->rows_by_signature[trc_store_get_signature_id (store, event)];
   g_autofree char *place = node->site->is_named ? trc_flame_node_dup_place (node) : NULL;
-  TrcFinding *finding = trc_inquiry_add (
-      self, TRC_FINDING_FUNCTION, account->key, is_time ? account->weight : TRC_TIME_NONE,
-      /* Translators: in these four, a function, an amount such as "80 ms", and a percentage. */
-      flame->weight == TRC_WEIGHT_CPU       ? _ ("%s ran for %s, %s of the CPU time.")
-      : flame->weight == TRC_WEIGHT_SAMPLES ? _ ("%s was running in %s, %s of all.")
-      : flame->weight == TRC_WEIGHT_BLOCKED ? _ ("%s waited for %s, %s of all waiting.")
-                                            : _ ("%s allocated %s, %s of all."),
-      words, amount, share);
+  gboolean is_dominant = (double) account->weight >= DOMINANT_SHARE * (double) total;
+  gint64 cost_ns = is_time ? account->weight : TRC_TIME_NONE;
+  TrcFinding *finding;
+
+  if (is_dominant && !node->site->is_named && node->site->library == NULL)
+    trc_inquiry_offer_headline (self, TRC_CONCLUSION_UNKNOWN, "%s",
+                                _ ("The stacks lack function names"));
+
+  /* Translators: a headline; a function or a library's unnamed code, and a percentage. */
+  if (is_dominant && trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME,
+                                                 _ ("%s accounts for %s"), words, share))
+    finding = trc_inquiry_add (
+        self, TRC_FINDING_FUNCTION, account->key, cost_ns,
+        /* Translators: in these four, "it" is a function; its amount, and that of all functions. */
+        flame->weight == TRC_WEIGHT_CPU       ? _ ("It ran for %s, out of %s of CPU time.")
+        : flame->weight == TRC_WEIGHT_SAMPLES ? _ ("It was running in %s, out of %s.")
+        : flame->weight == TRC_WEIGHT_BLOCKED ? _ ("It waited for %s, out of %s of waiting.")
+                                              : _ ("It allocated %s, out of %s."),
+        amount, trc_inquiry_keep (self, trc_weight_format (flame->weight, total)));
+  else
+    finding = trc_inquiry_add (
+        self, TRC_FINDING_FUNCTION, account->key, cost_ns,
+        /* Translators: in these four, a function, an amount such as "80 ms", and a percentage. */
+        flame->weight == TRC_WEIGHT_CPU       ? _ ("%s ran for %s, %s of the CPU time.")
+        : flame->weight == TRC_WEIGHT_SAMPLES ? _ ("%s was running in %s, %s of all.")
+        : flame->weight == TRC_WEIGHT_BLOCKED ? _ ("%s waited for %s, %s of all waiting.")
+                                              : _ ("%s allocated %s, %s of all."),
+        words, amount, share);
 
   finding->stack = dup_stack (flame, account->node);
   finding->weight = trc_weight_get_word (flame->weight);
@@ -183,19 +203,6 @@ add_function (TrcInquiry *self, const TrcFlame *flame, const Account *account, g
         self, g_strdup_printf (_ ("Under %s"), trc_inquiry_shorten (self, caller)));
   finding->where =
       caller != NULL ? g_strjoin (" · ", caller, place, NULL) : g_steal_pointer (&place);
-
-  if ((double) account->weight < DOMINANT_SHARE * (double) total)
-    return;
-
-  if (!node->site->is_named && node->site->library == NULL)
-    trc_inquiry_offer_headline (self, TRC_CONCLUSION_UNKNOWN, "%s",
-                                _ ("The stacks lack function names"));
-  else if (trc_name_fits_headline (words))
-    /* Translators: headlines; a function or a library's unnamed code, and a percentage. */
-    trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s accounts for %s"), words, share);
-  else
-    trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, _ ("%s of the work is in one place"),
-                                share);
 }
 
 gboolean

@@ -6,6 +6,7 @@
 
 #define MAX_FINDINGS 8u
 #define MAX_NAME_CHARS 64
+#define MAX_DOTTED_CHARS 32
 
 #define NO_TIME ((TrcRange){ TRC_TIME_NONE, TRC_TIME_NONE })
 
@@ -48,10 +49,24 @@ trc_inquiry_keep (TrcInquiry *self, char *text)
   return text;
 }
 
+/* The names of packages begin alike, so a long one keeps its last two parts. */
+static char *
+dup_short_name (const char *name)
+{
+  g_autofree char *line = trc_text_to_line (name, 4 * MAX_NAME_CHARS);
+  g_autoptr (GRegex) start =
+      g_regex_new ("(?<![\\w./-])([a-z]\\w*\\.){2,}(?=\\w+\\.[[:alpha:]])", 0, 0, NULL);
+  g_autofree char *end = g_utf8_strlen (line, -1) > MAX_DOTTED_CHARS
+                             ? g_regex_replace_literal (start, line, -1, 0, "…", 0, NULL)
+                             : NULL;
+
+  return trc_text_to_line (end != NULL ? end : line, MAX_NAME_CHARS);
+}
+
 const char *
 trc_inquiry_shorten (TrcInquiry *self, const char *name)
 {
-  return trc_inquiry_keep (self, trc_text_to_line (name, MAX_NAME_CHARS));
+  return trc_inquiry_keep (self, dup_short_name (name));
 }
 
 const char *
@@ -90,7 +105,7 @@ trc_inquiry_add (TrcInquiry *self,
   finding.text = g_strdup_vprintf (format, arguments);
   va_end (arguments);
 
-  finding.subject = name != NULL ? trc_text_to_line (name, MAX_NAME_CHARS) : NULL;
+  finding.subject = name != NULL ? dup_short_name (name) : NULL;
   g_array_append_val (findings, finding);
   return &g_array_index (findings, TrcFinding, findings->len - 1);
 }
@@ -111,6 +126,15 @@ trc_inquiry_offer_headline (TrcInquiry *self, TrcConclusion conclusion, const ch
   return TRUE;
 }
 
+gboolean
+trc_inquiry_is_whole (const TrcInquiry *self)
+{
+  const TrcRange *loss = trc_model_find_loss (self->model, self->result->range.begin_ns);
+
+  return !trc_problems_has_damage (trc_document_get_problems (self->result->document)) &&
+         (loss == NULL || loss->begin_ns > self->result->range.end_ns);
+}
+
 char *
 trc_row_dup_thread_words (const TrcRow *row)
 {
@@ -125,9 +149,17 @@ trc_row_dup_thread_words (const TrcRow *row)
 }
 
 void
+trc_finding_set_subject (TrcFinding *self, const char *name)
+{
+  g_free (self->subject);
+  self->subject = dup_short_name (name);
+}
+
+void
 trc_finding_set_row (TrcFinding *self, const TrcRow *row)
 {
-  g_autofree char *program = trc_process_dup_program (row->process);
+  g_autofree char *whole = trc_process_dup_program (row->process);
+  g_autofree char *program = whole != NULL ? dup_short_name (whole) : NULL;
   g_autofree char *thread = trc_row_dup_thread_words (row);
 
   self->row = row;
@@ -169,7 +201,7 @@ inquire_into_launch (const TrcInquiry *self, const TrcThread *thread, TrcRange t
   narrow.selection.rows = rows;
   narrow.selection.range = (TrcRange){ MAX (time.begin_ns, self->selection.range.begin_ns),
                                        MIN (time.end_ns, self->selection.range.end_ns) };
-  trc_inquire_into_marked_sleep (&narrow, thread);
+  trc_inquire_into_marked_sleep (&narrow, thread, time);
   trc_inquire_into_marks (&narrow, 3);
 }
 
@@ -210,6 +242,12 @@ inquire (TrcInquiry *self)
 
   trc_inquire_into_marks (self, is_judged || has_samples ? 2 : 3);
   trc_inquire_into_states (self);
+
+  if (self->is_idle && self->result->findings->len == 1 && trc_inquiry_is_whole (self))
+    {
+      g_free (self->result->headline);
+      self->result->headline = g_strdup (_ ("Nothing was slow: the machine was mostly idle"));
+    }
 }
 
 static void

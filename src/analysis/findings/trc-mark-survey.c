@@ -350,6 +350,10 @@ count_item (Surveyor *self, const Item *item, gint64 self_ns, TrcRange range, do
 
   if (role != ROLE_LATENCY)
     {
+      if (line->thread == NULL)
+        line->thread = self->row->thread;
+      line->has_other_threads |= line->thread != self->row->thread;
+      line->length_ns += weight * (double) trc_measure_time_in (item->time, range);
       line->work_ns += weight * (double) self_ns;
       self->result->work_ns += weight * (double) self_ns;
       offer (&line->most_work, item->id, self_ns);

@@ -24,6 +24,9 @@ typedef struct
   double work_ns;
   TrcLongest most_work;
   double count;
+  double length_ns;        /* With the marks inside, and the waits. */
+  const TrcThread *thread; /* The first that did some of the work. */
+  gboolean has_other_threads;
 
   /* Of the marks that can be compared with each other. */
   GArray *durations_ns;

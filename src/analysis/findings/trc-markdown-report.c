@@ -30,8 +30,11 @@ trc_finding_describe_place (const TrcFinding *self, gint64 origin_ns)
     return g_strdup (self->where != NULL ? self->where : "");
 
   time = format_start (self->time, origin_ns);
-  /* Translators: %s is a time. In the first, it is that of the worst of several cases. */
-  at = g_strdup_printf (self->is_worst_case ? _ ("Worst at %s") : _ ("At %s"), time);
+  /* Translators: %s is a time. In the last two, it is that of the worst of several cases. */
+  at = g_strdup_printf (!self->is_worst_case   ? _ ("At %s")
+                        : self->source != NULL ? _ ("Worst frame at %s")
+                                               : _ ("Worst at %s"),
+                        time);
   return g_strjoin (" · ", at, self->where, NULL);
 }
 

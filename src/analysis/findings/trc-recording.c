@@ -5,6 +5,7 @@
 #include "analysis/findings/trc-findings-private.h"
 #include "base/trc-text.h"
 #include "ir/trc-source.h"
+#include "model/derive/trc-started-program.h"
 
 static void
 clear_fact (gpointer fact)
@@ -100,12 +101,13 @@ trc_list_recording_facts (const TrcFindings *findings, gboolean with_private)
   const GPtrArray *sources = model->marks.store->sources;
   const TrcProcess *process = find_program (findings, model);
   const TrcTrace *trace = sources->len > 0 ? ((TrcSource *) sources->pdata[0])->trace : NULL;
+  char *started = trace != NULL ? trc_trace_dup_started_program (trace) : NULL;
   GArray *facts = g_array_new (FALSE, FALSE, sizeof (TrcRecordingFact));
   guint64 n_discarded = trc_document_count_discarded_events (findings->document, TRC_RANGE_ALL);
 
   g_array_set_clear_func (facts, clear_fact);
-  if (process != NULL)
-    add_fact (facts, "program", _ ("Program"), trc_process_dup_program (process));
+  add_fact (facts, "program", _ ("Program"),
+            started == NULL && process != NULL ? trc_process_dup_program (process) : started);
   if (with_private)
     add_fact (facts, "command", _ ("Command"), g_strdup (find_command (trace, process)));
   if (with_private)

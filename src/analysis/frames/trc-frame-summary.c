@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "analysis/frames/trc-blame-private.h"
+#include "analysis/frames/trc-stalls.h"
 #include "base/trc-hash.h"
 #include "base/trc-sort.h"
 
@@ -210,6 +211,36 @@ add_up_causes (TrcFrameSummary *self, const TrcFrameSource *source, GCancellable
   g_array_sort (self->causes, compare_totals);
 }
 
+/* Frames may overlap, and a budget has room for some excess, so less is lost than the sum. */
+static void
+share_out_loss (TrcFrameSummary *self, const TrcFrameSource *source)
+{
+  gint64 reach_ns = -TRC_TIME_LIMIT, lost_ns = 0;
+  double excess_ns = 0;
+
+  for (guint i = 0; i < self->matching->len; i++)
+    {
+      const TrcSlowFrame *frame =
+          trc_frame_source_get_slow (source, g_array_index (self->matching, guint32, i));
+      gint64 own_ns = trc_slow_frame_measure_lost (frame, source, &reach_ns);
+
+      lost_ns += frame->is_startup ? 0 : own_ns;
+    }
+
+  for (guint i = 0; i < self->causes->len; i++)
+    excess_ns += (double) g_array_index (self->causes, TrcCauseTotal, i).total_excess_ns;
+
+  for (guint i = 0; i < self->causes->len; i++)
+    {
+      TrcCauseTotal *total = &g_array_index (self->causes, TrcCauseTotal, i);
+
+      total->lost_ns =
+          excess_ns > (double) lost_ns
+              ? (gint64) ((double) total->total_excess_ns / excess_ns * (double) lost_ns)
+              : total->total_excess_ns;
+    }
+}
+
 TrcRun
 trc_frame_source_find_doubts (const TrcFrameSource *source, TrcRange range)
 {
@@ -261,6 +292,7 @@ trc_frame_summary_new (const TrcFrameSource *source,
 
   measure_frames (self, source);
   add_up_causes (self, source, cancellable);
+  share_out_loss (self, source);
   return self;
 }
 

@@ -19,6 +19,9 @@ typedef struct
   guint n_frames;
   gint64 total_excess_ns;
   gint64 median_excess_ns;
+
+  /* Its excess, scaled down where the causes together would pass the time that was lost. */
+  gint64 lost_ns;
 } TrcCauseTotal;
 
 typedef struct

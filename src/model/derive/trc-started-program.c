@@ -27,9 +27,8 @@ may_take_value (const char *word)
   return *word == '-' && !g_str_equal (word, "--") && strchr (word, '=') == NULL;
 }
 
-/* Returns NULL if the command does not tell. */
-static char *
-dup_program_name (const TrcTrace *trace)
+char *
+trc_trace_dup_started_program (const TrcTrace *trace)
 {
   GVariant *command = trc_attributes_lookup (&trace->attributes, "command_line");
   g_auto (GStrv) words = NULL;
@@ -91,7 +90,7 @@ lists_processes (const TrcModel *model, const TrcTrace *trace)
 static void
 name_started_program (TrcModel *model, const TrcTrace *trace)
 {
-  g_autofree char *name = dup_program_name (trace);
+  g_autofree char *name = trc_trace_dup_started_program (trace);
   TrcProcess *first = NULL;
   gint64 first_ns = G_MAXINT64;
 
@@ -138,7 +137,8 @@ trc_name_started_programs (TrcModel *model)
 gboolean
 trc_process_is_named_by_command (const TrcProcess *process)
 {
-  g_autofree char *name = process->is_named_by_thread ? dup_program_name (process->trace) : NULL;
+  g_autofree char *name =
+      process->is_named_by_thread ? trc_trace_dup_started_program (process->trace) : NULL;
 
   return name != NULL && g_str_equal (name, process->command_line);
 }

@@ -12,3 +12,6 @@ void trc_name_started_programs (TrcModel *model);
 
 /* Whether that is how @process got its name. */
 gboolean trc_process_is_named_by_command (const TrcProcess *process);
+
+/* The program that the command runs, or NULL if the command does not tell. */
+char *trc_trace_dup_started_program (const TrcTrace *trace);
