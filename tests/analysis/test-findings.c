@@ -240,6 +240,18 @@ test_an_idle_machine_has_no_trivial_findings (void **state)
 }
 
 static void
+test_the_program_is_the_recorded_one (void **state)
+{
+  g_autoptr (TrcFindings) findings = find (trc_json_trace_save (
+      "{'traceEvents':[{'ph':'M','name':'process_name','pid':1,'args':{'name':'Renderer'}},"
+      "{'ph':'X','pid':1,'tid':1,'name':'a','ts':0,'dur':9}],"
+      "'metadata':{'command_line':'/usr/bin/browser --key hunter2'}}"));
+  g_autofree char *report = trc_findings_to_markdown (findings);
+
+  assert_contains (report, "- Program: browser\n");
+}
+
+static void
 test_many_marks_are_estimated_from_few (void **state)
 {
   g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
@@ -301,6 +313,7 @@ main (void)
     cmocka_unit_test (test_causes_add_up_to_the_time_lost),
     cmocka_unit_test (test_work_says_what_it_measures),
     cmocka_unit_test (test_an_idle_machine_has_no_trivial_findings),
+    cmocka_unit_test (test_the_program_is_the_recorded_one),
     cmocka_unit_test (test_many_marks_are_estimated_from_few),
     cmocka_unit_test (test_text_from_a_trace_stays_text),
   };

@@ -339,14 +339,16 @@ trc_inquire_into_marked_sleep (TrcInquiry *self, const TrcThread *thread, TrcRan
   if (trc_find_parent (model, &around, &parent))
     {
       finding = trc_inquiry_add (self, TRC_FINDING_WAIT, name, longest.time_ns,
-                                 /* Translators: %s is a mark's name. */
-                                 _ ("That wait was on the main thread, inside %s."),
+                                 /* Translators: a mark's name, and that of the mark around it. */
+                                 _ ("The wait in “%s” was on the main thread, inside %s."),
+                                 trc_inquiry_shorten (self, name),
                                  trc_inquiry_shorten (self, parent.signature->name->text));
       trc_finding_set_subject (finding, parent.signature->name->text);
     }
   else
-    finding = trc_inquiry_add (self, TRC_FINDING_WAIT, name, longest.time_ns, "%s",
-                               _ ("That wait was on the main thread."));
+    finding = trc_inquiry_add (self, TRC_FINDING_WAIT, name, longest.time_ns,
+                               _ ("The wait in “%s” was on the main thread."),
+                               trc_inquiry_shorten (self, name));
 
   trc_finding_set_mark (finding, model, longest.mark);
 }

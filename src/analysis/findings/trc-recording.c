@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/convert/trc-conversion-private.h"
 #include "analysis/findings/trc-findings-private.h"
 #include "base/trc-text.h"
 #include "ir/trc-source.h"
@@ -79,6 +80,19 @@ find_program (const TrcFindings *findings, const TrcModel *model)
   return process != NULL && process->command_line != NULL ? process : NULL;
 }
 
+/* The program that was recorded comes before the one that the findings are about. */
+static char *
+dup_program (const TrcTrace *trace, const TrcProcess *process)
+{
+  const char *command = look_up (trace, (const char *[]){ "command_line", NULL });
+  char *name = trace != NULL ? trc_trace_dup_started_program (trace) : NULL;
+
+  if (name == NULL && command != NULL)
+    name = trc_dup_shareable_process_name (command, TRUE);
+
+  return name == NULL && process != NULL ? trc_process_dup_program (process) : name;
+}
+
 static const char *
 find_command (const TrcTrace *trace, const TrcProcess *process)
 {
@@ -101,13 +115,11 @@ trc_list_recording_facts (const TrcFindings *findings, gboolean with_private)
   const GPtrArray *sources = model->marks.store->sources;
   const TrcProcess *process = find_program (findings, model);
   const TrcTrace *trace = sources->len > 0 ? ((TrcSource *) sources->pdata[0])->trace : NULL;
-  char *started = trace != NULL ? trc_trace_dup_started_program (trace) : NULL;
   GArray *facts = g_array_new (FALSE, FALSE, sizeof (TrcRecordingFact));
   guint64 n_discarded = trc_document_count_discarded_events (findings->document, TRC_RANGE_ALL);
 
   g_array_set_clear_func (facts, clear_fact);
-  add_fact (facts, "program", _ ("Program"),
-            started == NULL && process != NULL ? trc_process_dup_program (process) : started);
+  add_fact (facts, "program", _ ("Program"), dup_program (trace, process));
   if (with_private)
     add_fact (facts, "command", _ ("Command"), g_strdup (find_command (trace, process)));
   if (with_private)
