@@ -112,6 +112,7 @@ ui_sources = files(
   'timeline/trc-charts.c',
   'timeline/trc-counter-painter.c',
   'timeline/trc-draw-pass.c',
+  'timeline/trc-finding-pointer.c',
   'timeline/trc-first-screen.c',
   'timeline/trc-gestures.c',
   'timeline/trc-gutter-painter.c',

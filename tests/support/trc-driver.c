@@ -160,9 +160,20 @@ TrcSession *
 trc_driver_open (TrcWindow *window, const char *path)
 {
   g_autoptr (GFile) file = g_file_new_for_path (path);
+  GtkStackSwitcher *switcher;
+  GtkStack *pages;
 
   trc_window_open (window, &file, 1, TRC_RANGE_ALL);
   trc_driver_settle (window);
+
+  switcher = trc_driver_find (window, GTK_TYPE_STACK_SWITCHER);
+  pages = switcher != NULL ? gtk_stack_switcher_get_stack (switcher) : NULL;
+  if (pages != NULL && g_strcmp0 (gtk_stack_get_visible_child_name (pages), "statistics") == 0)
+    {
+      gtk_stack_set_visible_child_name (pages, "marks");
+      trc_driver_settle (window);
+    }
+
   return trc_window_get_session (window);
 }
 

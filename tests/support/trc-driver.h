@@ -33,7 +33,7 @@ int trc_driver_close_window (void **state);
 /* Waits until nothing loads or is worked on, and the window has been drawn. */
 void trc_driver_settle (TrcWindow *window);
 
-/* Opens a file, and settles. */
+/* Opens a file, and settles. It turns from Statistics to Marks, which most tests read. */
 TrcSession *trc_driver_open (TrcWindow *window, const char *path);
 
 /* Runs xdotool commands, and settles. */

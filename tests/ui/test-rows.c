@@ -2,6 +2,7 @@
 #include "support/trc-json-trace.h"
 #include "support/trc-syscap.h"
 #include "ui/canvas/trc-vector.h"
+#include "ui/timeline/trc-finding-pointer.h"
 #include "ui/trc-settings.h"
 
 #define GUTTER_X 70
@@ -507,6 +508,38 @@ test_the_names_resize_by_pointer_and_key (void **state)
   assert_in_range (g_settings_get_int (trc_settings_get (), "names-width"), left + 1, left + 99);
 }
 
+static void
+test_the_first_screen_points_at_what_took_the_time (void **state)
+{
+  g_autoptr (GString) json = g_string_new ("[");
+  g_autoptr (GFile) file = NULL;
+  TrcViewport *viewport;
+  TrcSession *session;
+  graphene_rect_t box, bar;
+  TrcMark link;
+
+  add_span (json, 99, 1, "parse", 0, 100);
+  add_span (json, 99, 1, "link", 200, 800);
+  json->str[json->len - 1] = ']';
+  file = g_file_new_for_path (trc_json_trace_save (json->str));
+  trc_window_open (*state, &file, 1, TRC_RANGE_ALL);
+  trc_driver_settle (*state);
+  assert_string_equal (gtk_stack_get_visible_child_name (gtk_stack_switcher_get_stack (
+                           trc_driver_find (*state, GTK_TYPE_STACK_SWITCHER))),
+                       "statistics");
+
+  session = trc_window_get_session (*state);
+  viewport = trc_driver_get_viewport (*state);
+  link = trc_model_get_mark (trc_session_get_model (session), 1);
+  assert_true (trc_viewport_locate_mark (viewport, &link, &bar));
+  assert_true (trc_locate_main_finding (viewport, &box));
+  assert_true (graphene_rect_equal (&box, &bar));
+  assert_null (trc_session_get_mark (session));
+
+  trc_session_select_mark (session, link.id);
+  assert_false (trc_locate_main_finding (viewport, &box));
+}
+
 int
 main (void)
 {
@@ -523,6 +556,7 @@ main (void)
     WINDOW_TEST (test_n_shows_the_guilty_mark_and_its_thread_among_500),
     WINDOW_TEST (test_rows_settle_to_the_view_around_the_pointer),
     WINDOW_TEST (test_the_names_resize_by_pointer_and_key),
+    WINDOW_TEST (test_the_first_screen_points_at_what_took_the_time),
   };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

@@ -97,6 +97,9 @@ test_the_palette_has_contrast (void **state)
                                  is_high ? 4.5 : 3);
 
         /* A wait is meant to recede, and a note has an outline. */
+        if (color == TRC_COLOR_WAIT)
+          n_faults += check_least ("Wait", color, *style, get_contrast (tones.fill, background),
+                                   style->is_dark ? 1.8 : 1.35);
         if (color == TRC_COLOR_WAIT || color == TRC_COLOR_NOTE)
           continue;
 

@@ -36,14 +36,14 @@ static const Recipe recipes[TRC_N_COLORS] = {
   [TRC_COLOR_RECORD] = { 128, 0.14, { 0.85, 0.78 } },
   [TRC_COLOR_RENDER] = { 205, 0.10, { 0.83, 0.75 } },
   [TRC_COLOR_PRESENT] = { 62, 0.12, { 0.78, 0.70 } },
-  [TRC_COLOR_WAIT] = { 270, 0.006, { 0.94, 0.31 }, { 0.90, 0.36 } },
+  [TRC_COLOR_WAIT] = { 270, 0.006, { 0.885, 0.42 }, { 0.87, 0.43 } },
 
   [TRC_COLOR_RUNNING] = { 158, 0.14, { 0.69, 0.66 } },
   [TRC_COLOR_RUNNABLE] = { 82, 0.15, { 0.83, 0.81 } },
   [TRC_COLOR_BLOCKED] = { 295, 0.11, { 0.77, 0.66 } },
 
   [TRC_COLOR_GOOD] = { 250, 0.07, { 0.78, 0.52 }, { 0.74, 0.455 } },
-  [TRC_COLOR_SLOW] = { 25, 0.14, { 0.73, 0.54 }, { 0.73, 0.47 } },
+  [TRC_COLOR_SLOW] = { 25, 0.14, { 0.73, 0.77 }, { 0.73, 0.47 } },
   [TRC_COLOR_VERY_SLOW] = { 25, 0.21, { 0.56, 0.67 }, { 0.46, 0.72 } },
 
   [TRC_COLOR_NEUTRAL] = { 270, 0.015, { LIGHT, DARK } },
@@ -123,7 +123,7 @@ trc_palette_get_tones (guint color, TrcStyle style)
     {
       tones.muted = tones.fill;
       if (!style.is_high_contrast)
-        tones.label = from_oklch (style.is_dark ? 0.74 : 0.48, 0, 0);
+        tones.label = from_oklch (style.is_dark ? 0.88 : 0.40, 0, 0);
     }
   else if (style.is_high_contrast)
     tones.muted = tones.strong;

@@ -11,6 +11,8 @@
 #include "ui/trc-work.h"
 
 #define MAX_CAUSES 30u
+#define MAX_BUTTON_CHARS 20
+#define MAX_SOURCE_CHARS 100
 #define MAX_NAME_CHARS 36
 #define N_FIGURES 4
 
@@ -211,7 +213,7 @@ update_chooser (TrcFramesPage *self, const TrcFrames *frames, const TrcFrameSour
   for (guint i = 0; i < frames->sources->len; i++)
     {
       g_autofree char *name = trc_text_to_line (
-          ((const TrcFrameSource *) frames->sources->pdata[i])->name, MAX_NAME_CHARS);
+          ((const TrcFrameSource *) frames->sources->pdata[i])->name, MAX_SOURCE_CHARS);
       const char *old = gtk_string_list_get_string (names, i);
 
       if (g_strcmp0 (name, old) != 0)
@@ -309,6 +311,28 @@ trc_frames_page_init (TrcFramesPage *self)
     }
 }
 
+static void
+bind_source_cb (GtkListItemFactory *factory, GtkListItem *item)
+{
+  const char *name = gtk_string_object_get_string (gtk_list_item_get_item (item));
+  int n_chars = (int) MIN (g_utf8_strlen (name, -1), MAX_BUTTON_CHARS);
+
+  gtk_list_item_set_child (item, g_object_new (GTK_TYPE_LABEL, "label", name, "ellipsize",
+                                               PANGO_ELLIPSIZE_START, "width-chars", n_chars,
+                                               "max-width-chars", n_chars, NULL));
+}
+
+/* A long name would crowd out the summary beside it. The list keeps the whole names. */
+static void
+shorten_button (GtkDropDown *chooser)
+{
+  g_autoptr (GtkListItemFactory) factory = gtk_signal_list_item_factory_new ();
+
+  g_signal_connect (factory, "bind", G_CALLBACK (bind_source_cb), NULL);
+  gtk_drop_down_set_list_factory (chooser, gtk_drop_down_get_factory (chooser));
+  gtk_drop_down_set_factory (chooser, factory);
+}
+
 GtkWidget *
 trc_frames_page_new (TrcSession *session, GtkBox *controls)
 {
@@ -320,6 +344,7 @@ trc_frames_page_new (TrcSession *session, GtkBox *controls)
   self->source_chooser =
       g_object_ref_sink (g_object_new (GTK_TYPE_DROP_DOWN, "model", names, "tooltip-text",
                                        _ ("Frame Source"), "visible", FALSE, NULL));
+  shorten_button (self->source_chooser);
   self->doubt_button = g_object_ref_sink (trc_doubt_button_new ());
   self->settings = g_object_ref_sink (trc_frame_settings_new (self->focus));
   gtk_widget_set_visible (self->settings, FALSE);

@@ -77,7 +77,10 @@ draw_labels (TrcHistogramView *self, GtkSnapshot *snapshot, int y)
   for (guint bin = 0; bin <= self->bars.n_bins && self->bars.edges_ns[bin] < G_MAXINT64;
        bin += step)
     {
-      g_autofree char *label = format_edge (self, bin);
+      g_autofree char *edge = format_edge (self, bin);
+      gboolean is_open =
+          self->bars.edges_ns[self->bars.n_bins] == G_MAXINT64 && bin + step >= self->bars.n_bins;
+      g_autofree char *label = g_strconcat (is_open ? "≥ " : "", edge, NULL);
       int width = trc_pen_measure (self->theme->dim_text, label);
       double x = MIN (get_bin_x (self, bin), room - 1);
 

@@ -44,10 +44,11 @@ describe_heading (const TrcModel *model, const TrcBand *band)
   GString *detail = g_string_new (NULL);
 
   if (band->item->section == TRC_SECTION_SUMMARIES)
-    g_string_append_printf (detail, "%s  ", _ ("Summaries"));
+    /* Translators: said of rows whose marks sum up others. */
+    g_string_append_printf (detail, "%s  ", _ ("Totals, not counted as work"));
   else if (band->item->section == TRC_SECTION_COUNTERS)
     g_string_append_printf (detail, "%s  ", _ ("Counters"));
-  else if (process->command_line != NULL && process->pid >= 0)
+  else if (process->command_line != NULL && process->pid > 0)
     g_string_append_printf (detail, "%" G_GINT64_FORMAT "  ", process->pid);
 
   if (band->is_folded)
@@ -213,6 +214,37 @@ get_part_label (const TrcBand *band)
   return row->is_async ? _ ("Async spans") : NULL;
 }
 
+/* Leaves only the name in "worker 4711" and in "thread 4711 (worker)". @tid starts with a space. */
+static gboolean
+remove_tid (char *name, const TrcThread *thread, const char *tid)
+{
+  g_autofree char *prefix = g_strconcat ("thread", tid, " (", NULL);
+  char *found = g_strrstr (name, tid);
+
+  if (g_str_has_prefix (name, prefix) && g_str_has_suffix (name, ")"))
+    {
+      name[strlen (name) - 1] = '\0';
+      memmove (name, name + strlen (prefix), strlen (name) - strlen (prefix) + 1);
+      return TRUE;
+    }
+
+  if (found == NULL || found == name || (gsize) (found - name) != strlen (thread->name))
+    return FALSE;
+
+  *found = '\0';
+  return TRUE;
+}
+
+/* NULL if it would only repeat the name, as "CPU Percent" does for "CPU". */
+static const char *
+get_telling_category (const TrcCounter *counter)
+{
+  return g_str_has_prefix (counter->category, counter->name) ||
+                 g_str_has_prefix (counter->name, counter->category)
+             ? NULL
+             : counter->category;
+}
+
 /* Draws a name, and after it in dim letters what there is room for. */
 static void
 draw_title_of_row (const TrcDrawPass *pass, const TrcBand *band, graphene_rect_t line)
@@ -224,8 +256,7 @@ draw_title_of_row (const TrcDrawPass *pass, const TrcBand *band, graphene_rect_t
   g_autofree char *tid = thread != NULL && thread->name != NULL
                              ? g_strdup_printf (" %" G_GINT64_FORMAT, thread->tid)
                              : NULL;
-  char *found = tid != NULL ? g_strrstr (name, tid) : NULL;
-  const char *detail = counter != NULL ? counter->category : NULL;
+  const char *detail = counter != NULL ? get_telling_category (counter) : NULL;
   float taken, least;
 
   if (counter != NULL && trc_counter_is_constant (counter))
@@ -236,11 +267,9 @@ draw_title_of_row (const TrcDrawPass *pass, const TrcBand *band, graphene_rect_t
       return;
     }
 
-  if (found != NULL && found > name && (gsize) (found - name) == strlen (thread->name))
-    {
-      *found = '\0';
-      detail = tid + 1;
-    }
+  /* Tracers give 0 or -1 to what is no real thread. */
+  if (tid != NULL && remove_tid (name, thread, tid) && thread->tid > 0)
+    detail = tid + 1;
 
   taken = (float) draw_name (pass, theme->text, name, line) + SPACING;
   line.origin.x += taken;

@@ -6,6 +6,7 @@
 #include "ui/flows/trc-flow-arrows.h"
 #include "ui/frames/trc-frame-navigation.h"
 #include "ui/frames/trc-frames-painter.h"
+#include "ui/inspector/trc-summary.h"
 #include "ui/notes/trc-note-painter.h"
 #include "ui/path/trc-path-focus.h"
 #include "ui/path/trc-path-painter.h"
@@ -185,6 +186,7 @@ trc_overlay_new (TrcViewport *viewport)
   redraw_on (trc_viewport_get_layout (viewport), "current-changed", widget);
   redraw_on (trc_session_get_notes (session), "changed", widget);
   redraw_on (trc_session_get_path_focus (session), "changed", widget);
+  redraw_on (trc_session_get_summary (session), "changed", widget);
   redraw_on (session, "pointer-changed", widget);
   redraw_on (session, "range-changed", widget);
   redraw_on (session, "filter-changed", widget);

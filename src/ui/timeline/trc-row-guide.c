@@ -138,6 +138,28 @@ show_launch (TrcRowGuide *self, const TrcFindings *findings)
                                       trc_time_add (first->time.end_ns, margin_ns) });
 }
 
+/* The best source of frames may be of a bystander, such as the system's bars during a launch. */
+static void
+show_frames_of_verdict (TrcRowGuide *self, const TrcFindings *findings)
+{
+  TrcFrameFocus *focus = trc_session_get_frame_focus (self->session);
+  const GPtrArray *sources = findings->frames->sources;
+  const TrcFrameSource *wanted = trc_findings_get (findings, 0)->source;
+
+  for (guint i = 0; i < sources->len && wanted == NULL; i++)
+    {
+      const TrcFrameSource *source = sources->pdata[i];
+
+      if (source->row->process == findings->process && trc_frame_source_is_judged (source))
+        wanted = source;
+    }
+
+  /* Any source but the first, or a selection, is the user's choice. */
+  if (wanted != NULL && trc_frame_focus_get_source (focus) == sources->pdata[0] &&
+      trc_session_get_mark (self->session) == NULL)
+    trc_frame_focus_set_source (focus, wanted);
+}
+
 /* Only the first findings count: a filter must not rearrange the rows. */
 static void
 findings_changed_cb (TrcRowGuide *self, TrcSummary *summary)
@@ -158,6 +180,7 @@ findings_changed_cb (TrcRowGuide *self, TrcSummary *summary)
   if (item == NULL || trc_findings_get (findings, 0)->type == TRC_FINDING_CPU)
     return;
 
+  show_frames_of_verdict (self, findings);
   place = trc_viewport_get_place (self->viewport, NAN);
   trc_layout_start_with (self->layout, item);
   if (place.item != NULL)

@@ -117,6 +117,19 @@ describe_frame (const TrcFrameSource *source, guint index, GString *markup)
   add_line (markup, "span", cause_time);
 }
 
+static void
+describe_source (const TrcFrameSource *source, GString *markup)
+{
+  g_autofree char *budget = trc_frame_source_describe_budget (source);
+  /* Translators: a duration and a rate, as in "16.7 ms (60 Hz)". */
+  g_autofree char *line = g_strdup_printf (_ ("The dashed line is the budget: %s"), budget);
+
+  add_line (markup, "b", source->name);
+  add_line (markup, "span", line);
+  add_line (markup, "span", _ ("Pale red: a slow frame"));
+  add_line (markup, "span", _ ("Strong red: six budgets or more, or close to the worst"));
+}
+
 char *
 trc_hit_dup_tooltip (const TrcHit *hit, TrcSession *session)
 {
@@ -133,7 +146,7 @@ trc_hit_dup_tooltip (const TrcHit *hit, TrcSession *session)
   else if (hit->has_frame)
     describe_frame (hit->band->source, hit->frame, markup);
   else if (hit->band->type == TRC_BAND_FRAMES)
-    add_line (markup, "span", hit->in_gutter ? hit->band->source->name : NULL);
+    describe_source (hit->band->source, markup);
   else if (hit->band->type == TRC_BAND_RAISED)
     add_line (markup, "span", _ ("Click or press Escape to put these rows back"));
   else if (hit->band->type == TRC_BAND_EMPTY_ROWS)

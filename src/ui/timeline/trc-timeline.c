@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 
 #include "base/trc-self-marks.h"
+#include "ui/timeline/trc-finding-pointer.h"
 #include "ui/timeline/trc-gestures.h"
 #include "ui/timeline/trc-name-column.h"
 #include "ui/timeline/trc-overlay.h"
@@ -60,6 +61,7 @@ trc_timeline_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   TrcTimeline *self = TRC_TIMELINE (widget);
 
   trc_timeline_draw (self, snapshot);
+  trc_draw_finding_pointer (self->viewport, snapshot);
   trc_overlay_draw_current_row (self->overlay, snapshot);
   trc_row_drag_draw (self->row_drag, snapshot);
 }

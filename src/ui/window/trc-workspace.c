@@ -155,7 +155,7 @@ choose_first_page (const TrcFrames *frames)
   if (frames->sources->len > 0 && trc_frame_source_is_judged (frames->sources->pdata[0]))
     return "frames";
 
-  return trc_is_profile (frames->model) ? "calls" : "marks";
+  return trc_is_profile (frames->model) ? "calls" : "statistics";
 }
 
 /* The first analysis decides the first page. A recording gets its frames only later, so that page
