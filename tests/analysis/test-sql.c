@@ -321,7 +321,7 @@ load_example (void)
                     "app-8 (7) [000] 0.000000012: sys_read(fd: 3, buf: ffffffff81000000)\n"
                     "app-8 (7) [000] 0.000000015: sys_read -> 0x20\n"
                     "app-8 (7) [000] 0.000000020: tracing_mark_write: C|7|load|0.5\n"
-                    "app-7 (7) [000] 0.000000030: cpu_idle: state=18446744073709551615\n");
+                    "app-7 (7) [000] 0.000000030: cpu_mode: state=18446744073709551615\n");
 }
 
 static void

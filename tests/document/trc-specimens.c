@@ -246,13 +246,15 @@ static void
 write_trace_dat (const TrcFolder *folder, guint n_steps, const char *text)
 {
   TrcDatWriter writer = { "zstd", 7, FALSE, 8 };
+  g_autofree char *marker = g_strconcat ("I|7|", text, NULL);
   g_autoptr (GString) bytes = NULL;
 
   for (guint i = 0; i < n_steps; i++)
     {
       writer.buffer = i % DAT_N_BUFFERS;
       writer.tid = 7 + i % N_THREADS;
-      dat_add (&writer, DAT_NOTE, (guint64) get_time (i), NULL, 0, text, strlen (text));
+      dat_add (&writer, DAT_PRINT, (guint64) get_time (i), &(guint64){ DAT_CODE }, 1, marker,
+               strlen (marker) + 1);
     }
 
   bytes = trc_dat_writer_finish (&writer);

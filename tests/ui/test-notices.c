@@ -29,13 +29,13 @@ load_rules (TrcWindow *window, const char *text)
 static void
 test_a_trace_with_nothing_to_draw_says_what_it_holds (void **state)
 {
-  /* A Perfetto packet with a time, a sequence and an empty gpu_counter_event. */
-  static const char packets[] = "\x0a\x07\x40\x01\x50\x01\xa2\x03\x00"
-                                "\x0a\x07\x40\x02\x50\x01\xa2\x03\x00";
+  /* A Perfetto packet with a time, a sequence and an empty heap_graph. */
+  static const char packets[] = "\x0a\x07\x40\x01\x50\x01\xc2\x03\x00"
+                                "\x0a\x07\x40\x02\x50\x01\xc2\x03\x00";
 
-  trc_driver_open (*state, trc_test_save ("gpu", packets, sizeof packets - 1));
+  trc_driver_open (*state, trc_test_save ("heap", packets, sizeof packets - 1));
   assert_null (trc_driver_find_text (*state, "Empty Trace"));
-  assert_non_null (trc_driver_find_text (*state, "GPU counters"));
+  assert_non_null (trc_driver_find_text (*state, "heap_graph"));
   assert_null (trc_driver_find (*state, TRC_TYPE_PROBLEM_BAR));
 }
 
