@@ -7,6 +7,7 @@
 #define MAX_FINDINGS 8u
 #define MAX_NAME_CHARS 64
 #define MAX_DOTTED_CHARS 32
+#define MAX_READ_CHARS 256
 
 #define NO_TIME ((TrcRange){ TRC_TIME_NONE, TRC_TIME_NONE })
 
@@ -49,13 +50,13 @@ trc_inquiry_keep (TrcInquiry *self, char *text)
   return text;
 }
 
-/* The names of packages begin alike, so a long one keeps its last two parts. */
+/* The names of packages begin alike, so a long one keeps its class, or its last two parts. */
 static char *
 dup_short_name (const char *name)
 {
-  g_autofree char *line = trc_text_to_line (name, 4 * MAX_NAME_CHARS);
+  g_autofree char *line = trc_text_to_line (name, MAX_READ_CHARS);
   g_autoptr (GRegex) start =
-      g_regex_new ("(?<![\\w./-])([a-z]\\w*\\.){2,}(?=\\w+\\.[[:alpha:]])", 0, 0, NULL);
+      g_regex_new ("(?<![\\w./-])([a-z]\\w*\\.){2,}(?=[A-Z]|\\w+\\.[a-z])", 0, 0, NULL);
   g_autofree char *end = g_utf8_strlen (line, -1) > MAX_DOTTED_CHARS
                              ? g_regex_replace_literal (start, line, -1, 0, "…", 0, NULL)
                              : NULL;

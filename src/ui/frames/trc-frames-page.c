@@ -94,12 +94,16 @@ show_causes (TrcFramesPage *self, const TrcFrameSource *source, const GArray *to
   for (guint i = 0; i < MIN (totals->len, MAX_CAUSES); i++)
     {
       const TrcCauseTotal *total = &g_array_index (totals, TrcCauseTotal, i);
-      g_autofree char *cost = trc_format_duration (total->total_excess_ns);
+      gboolean has_lost = total->lost_ns > 0;
+      g_autofree char *cost =
+          trc_format_duration (has_lost ? total->lost_ns : total->total_excess_ns);
       g_autofree char *detail = g_strdup_printf (
-          /* Translators: how much longer than usual something took, and in how many frames.
-           */
-          ngettext ("%s extra in %'u frame", "%s extra in %'u frames", total->n_frames), cost,
-          total->n_frames);
+          /* Translators: the time that a cause lost, and in how many frames. */
+          has_lost
+              ? ngettext ("%s lost in %'u frame", "%s lost in %'u frames", total->n_frames)
+              /* Translators: how much longer than usual something took, and in how many frames. */
+              : ngettext ("%s extra in %'u frame", "%s extra in %'u frames", total->n_frames),
+          cost, total->n_frames);
 
       trc_cause_list_add (list, source, total->worst_frame, &total->worst, detail, TRUE);
     }
