@@ -20,7 +20,8 @@
 #define RIGHT_TO_LEFT "\xe2\x80\xae!\xe2\x80\xac"
 #define HOSTILE "<i>" MARKER "&lt;_x'\"\033[1m\n" RIGHT_TO_LEFT
 #define IN_JSON "\"<i>" MARKER "&lt;_x'\\\"\\u001b[1m\\n\\u202e!\\u202c"
-#define INERT "<i>" MARKER "&lt;_x'\"␛[1m↵�!�"
+#define INERT_WORD "<i>" MARKER "&lt;_x'\"␛[1m"
+#define INERT INERT_WORD "↵�!�"
 
 #define LOCALE "de_DE.ISO-8859-1"
 
@@ -48,8 +49,9 @@ check_text (const char *text)
   if (text == NULL || strstr (text, MARKER) == NULL)
     return 0;
 
-  /* The rules have their own way to write a line break. */
-  if (strstr (text, "[counter") == NULL)
+  /* The rules have their own way to write a line break. A finding's place ends with only the first
+   * word of a program, since the rest could be arguments. */
+  if (strstr (text, "[counter") == NULL && !g_str_has_suffix (text, " · " INERT_WORD ")"))
     assert_contains (text, INERT);
   assert_null (strchr (text, '\033'));
   assert_null (strstr (text, RIGHT_TO_LEFT));
