@@ -18,6 +18,7 @@ core_lib = static_library(
   document_sources,
   analysis_sources,
   recorder_sources,
+  c_pch: 'pch/trc-core-pch.h',
   dependencies: core_deps,
   include_directories: includes,
 )

@@ -182,7 +182,7 @@ ui_resources = gnome.compile_resources(
 
 # A library, so that the tests drive the very window that users get.
 ui_deps = [core_dep, gtk_dep, adwaita_dep, cairo_svg_dep]
-ui_lib = static_library('tracery-ui', ui_sources, ui_resources, dependencies: ui_deps)
+ui_lib = static_library('tracery-ui', ui_sources, ui_resources, c_pch: 'pch/trc-ui-pch.h', dependencies: ui_deps)
 ui_dep = declare_dependency(link_whole: ui_lib, dependencies: ui_deps)
 
 tracery = executable('tracery', 'main.c', dependencies: ui_dep, install: true)

@@ -1,0 +1,4 @@
+/* Precompiled, to save time. build-aux/lint does without it, so each file includes what it needs.
+ */
+
+#include <gio/gio.h>
