@@ -48,6 +48,8 @@ add_project_arguments(
   '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
   '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
   cc.get_supported_arguments(
+    # GCC stores a TrcRange as two words and loads it as one vector, for which the processor waits.
+    '-fno-tree-slp-vectorize',
     '-Wdeclaration-after-statement',
     '-Wformat-security',
     '-Wmissing-prototypes',

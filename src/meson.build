@@ -28,6 +28,19 @@ core_dep = declare_dependency(
   include_directories: includes,
 )
 
+# The programs' own malloc(). The compiler must not take it for the one that it knows.
+is_sanitized = get_option('b_sanitize') != 'none'
+malloc_dep = is_sanitized ? declare_dependency() : declare_dependency(
+  link_whole: static_library(
+    'tracery-malloc',
+    'base/trc-malloc.c',
+    c_args: '-fno-builtin',
+    dependencies: core_deps,
+    include_directories: includes,
+    override_options: 'b_lto=false',
+  ),
+)
+
 subdir('libtracery')
 subdir('cli')
 subdir('ui')

@@ -25,6 +25,8 @@ trc_selection_find_marks (const TrcSelection *self,
 
   if (!trc_selection_has_row (self, row))
     return (TrcRun){ 0, 0 };
+  if (trc_range_equal (self->range, TRC_RANGE_ALL))
+    return (TrcRun){ 0, lane->length };
 
   first = trc_lane_find_first (lane, &model->marks, self->range.begin_ns);
   end = trc_lane_find_after (lane, &model->marks, self->range.end_ns);
@@ -67,9 +69,13 @@ gboolean
 trc_selection_has_flow (const TrcSelection *self, const TrcModel *model, const TrcFlow *flow)
 {
   const TrcFlowEnd *from = &flow->ends[TRC_FLOW_FROM], *to = &flow->ends[TRC_FLOW_TO];
-  gint64 from_ns = trc_store_get_time (model->marks.store, from->event);
-  gint64 to_ns = trc_store_get_time (model->marks.store, to->event);
+  gint64 from_ns, to_ns;
 
+  if (trc_range_equal (self->range, TRC_RANGE_ALL) && !trc_selection_is_filtered (self))
+    return TRUE;
+
+  from_ns = trc_store_get_time (model->marks.store, from->event);
+  to_ns = trc_store_get_time (model->marks.store, to->event);
   return MIN (from_ns, to_ns) <= self->range.end_ns &&
          MAX (from_ns, to_ns) >= self->range.begin_ns &&
          (matches_flow_end (self, model, from) || matches_flow_end (self, model, to));

@@ -9,6 +9,8 @@
 #include <zstd.h>
 #include <zstd_errors.h>
 
+#include "base/trc-heap.h"
+
 #define MAGIC_SIZE 4
 #define BUFFER_SIZE (256u << 10)
 
@@ -258,7 +260,7 @@ trc_get_memory_inflation_limit (guint64 packed_size)
   guint64 memory = (guint64) sysconf (_SC_PHYS_PAGES) * (guint64) sysconf (_SC_PAGESIZE);
 
   return MIN (((guint64) TRC_FREE_MEMORY_MIB << 20) + TRC_MAX_MEMORY_RATIO * packed_size,
-              memory / 2);
+              trc_heap_can_spill () ? TRC_MAX_DISK_GB * GB : memory / 2);
 }
 
 static TrcInflated
@@ -286,14 +288,14 @@ run_stream (Decoder *self, TrcInflation *inflation, TrcInflateFunc func, gpointe
                                   : TRC_INFLATED_NO_MEMORY;
 }
 
-static void
-run (TrcInflation *self, gboolean allows_long_window, TrcInflateFunc func, gpointer user_data)
+void
+trc_inflate (TrcInflation *self, TrcInflateFunc func, gpointer user_data)
 {
   Decoder decoder;
 
   memset (&decoder, 0, sizeof decoder);
   decoder.compression = self->compression;
-  decoder.allows_long_window = allows_long_window;
+  decoder.allows_long_window = self->allows_long_window;
   self->n_read = 0;
 
   /* Streams may follow one another, with zeros between them and after the last. */
@@ -308,13 +310,6 @@ run (TrcInflation *self, gboolean allows_long_window, TrcInflateFunc func, gpoin
          self->compression != TRC_ZLIB);
 
   codecs[self->compression].end (&decoder);
-}
-
-void
-trc_inflate (TrcInflation *self, TrcInflateFunc func, gpointer user_data)
-{
-  /* Large files are what people use "zstd --long" for. */
-  run (self, TRUE, func, user_data);
 }
 
 typedef struct
@@ -340,7 +335,7 @@ trc_inflate_to_memory (TrcInflation *self, gsize max_size, GCancellable *cancell
   Collector collector = { g_string_new (NULL), max_size, cancellable };
   gsize size;
 
-  run (self, FALSE, collect_cb, &collector);
+  trc_inflate (self, collect_cb, &collector);
   size = collector.bytes->len;
   return g_bytes_new_take (g_realloc (g_string_free (collector.bytes, FALSE), size), size);
 }

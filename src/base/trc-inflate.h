@@ -7,7 +7,8 @@
 
 /* Traces shrink to a fifth or a fiftieth. Up to the free amount any ratio is allowed, since a trace
  * may be mostly padding. A compressed file is unpacked to disk, and a compressed part of a trace
- * into memory, of which it may take half at most. docs/files.md lists these limits. */
+ * onto the heap: half of the memory at most, unless that spills. docs/files.md lists these limits.
+ */
 #define TRC_FREE_DISK_GB 1
 #define TRC_MAX_DISK_RATIO 250
 #define TRC_MAX_DISK_GB 64
@@ -42,12 +43,13 @@ typedef enum
   TRC_INFLATED_NO_MEMORY,
 } TrcInflated;
 
-/* The caller sets the first three members. */
+/* The caller sets the first four members. */
 typedef struct
 {
   TrcCompression compression;
   const guint8 *data;
   gsize size;
+  gboolean allows_long_window; /* Of up to 2 GB, as "zstd --long" uses for large files. */
   gsize n_read;
   TrcInflated outcome;
 } TrcInflation;

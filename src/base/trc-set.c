@@ -1,11 +1,14 @@
 #include "base/trc-set.h"
 
+#include "base/trc-memory.h"
+
 #define FIRST_CAPACITY 16
 
 static TrcSetTable *
 new_table (gsize capacity)
 {
-  TrcSetTable *table = g_malloc0 (sizeof *table + capacity * sizeof (TrcSetSlot));
+  gsize size = sizeof (TrcSetTable) + capacity * sizeof (TrcSetSlot);
+  TrcSetTable *table = trc_prefer_huge_pages (g_malloc0 (size), size);
 
   table->mask = capacity - 1;
   return table;

@@ -53,4 +53,28 @@ trc_set_lookup (const TrcSet *self, guint32 hash, GEqualFunc matches, gconstpoin
     }
 }
 
+/* Many look-ups at once need not wait for memory one by one: call this for each, and then
+ * trc_set_prefetch_member() for each. */
+G_ALWAYS_INLINE static inline void
+trc_set_prefetch_slot (const TrcSet *self, guint32 hash)
+{
+  const TrcSetTable *table = atomic_load_explicit (&self->table, memory_order_acquire);
+
+  __builtin_prefetch (&table->slots[hash & table->mask]);
+}
+
+G_ALWAYS_INLINE static inline void
+trc_set_prefetch_member (const TrcSet *self, guint32 hash)
+{
+  const TrcSetTable *table = atomic_load_explicit (&self->table, memory_order_acquire);
+  const char *member =
+      atomic_load_explicit (&table->slots[hash & table->mask].member, memory_order_relaxed);
+
+  if (member != NULL)
+    {
+      __builtin_prefetch (member + 16);
+      __builtin_prefetch (member + 80);
+    }
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcSet, trc_set_free)

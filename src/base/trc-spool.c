@@ -12,6 +12,7 @@ struct _TrcSpool
 {
   int fd;
   gsize size;
+  gsize end; /* Of the file, which lacks any zeros that came last. */
   gsize n_taken;
   GBytes *window;
   gsize window_offset;
@@ -45,8 +46,8 @@ fail_with_errno (GError **error)
 
 /* The cache comes first, since /tmp is often memory. A CI job may have no home to write to, and a
  * container no such place at all. */
-static int
-open_unnamed_file (void)
+int
+trc_open_unnamed_file (void)
 {
   const char *places[] = { g_get_user_cache_dir (), g_get_tmp_dir () };
 
@@ -74,7 +75,7 @@ trc_spool_write (TrcSpool *self, const void *data, gsize size, GError **error)
     return TRUE;
 
   if (self->fd < 0)
-    self->fd = open_unnamed_file ();
+    self->fd = trc_open_unnamed_file ();
   if (self->fd < 0)
     return fail_with_errno (error);
 
@@ -86,6 +87,7 @@ trc_spool_write (TrcSpool *self, const void *data, gsize size, GError **error)
       if (n_written < 0 && errno != EINTR)
         return fail_with_errno (error);
       done += (gsize) MAX (n_written, 0);
+      self->end = self->size + done;
     }
 
   self->size += size;
@@ -107,6 +109,7 @@ trc_spool_take (TrcSpool *self, GError **error)
       return NULL;
     }
 
+  self->end = self->size;
   if (self->window == NULL || self->size - self->window_offset > g_bytes_get_size (self->window))
     {
       g_clear_pointer (&self->window, g_bytes_unref);
@@ -120,6 +123,21 @@ trc_spool_take (TrcSpool *self, GError **error)
 
   self->n_taken = self->size;
   return g_bytes_new_from_bytes (self->window, begin - self->window_offset, self->size - begin);
+}
+
+GBytes *
+trc_spool_map_ahead (TrcSpool *self, gsize size)
+{
+  if (self->fd < 0)
+    self->fd = trc_open_unnamed_file ();
+
+  return trc_mapping_new (self->fd, size, NULL);
+}
+
+gsize
+trc_spool_get_end (const TrcSpool *self)
+{
+  return self->end;
 }
 
 void

@@ -9,6 +9,9 @@
 /* Smaller pieces share a mapping of this size, which reaches beyond what is written so far. */
 #define TRC_SPOOL_WINDOW_SIZE (16u << 20)
 
+/* Opens such a file, or returns -1. */
+int trc_open_unnamed_file (void);
+
 typedef struct _TrcSpool TrcSpool;
 
 /* The file is made by the first write. */
@@ -23,5 +26,10 @@ GBytes *trc_spool_take (TrcSpool *self, GError **error);
 
 /* Forgets it instead. */
 void trc_spool_discard (TrcSpool *self);
+
+/* Maps @size bytes from the start of the file, of which only those up to trc_spool_get_end() may be
+ * read. Returns NULL if that cannot be done. */
+GBytes *trc_spool_map_ahead (TrcSpool *self, gsize size);
+gsize trc_spool_get_end (const TrcSpool *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcSpool, trc_spool_free)

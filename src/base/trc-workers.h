@@ -37,7 +37,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcLocker, pthread_mutex_unlock)
 typedef void (*TrcJobFunc) (guint index, gpointer user_data);
 
 /* Calls @func once for each index below @n_jobs, on all cores, and returns when all have ended.
- * Jobs start in order. Once @cancellable, which may be NULL, is cancelled, no more start. */
+ * Jobs start in order, and may run jobs themselves. Once @cancellable, which may be NULL, is
+ * cancelled, no more start. */
 void trc_run_jobs (guint n_jobs, TrcJobFunc func, gpointer user_data, GCancellable *cancellable);
 
 typedef enum

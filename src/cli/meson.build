@@ -18,7 +18,9 @@ cli_sources = files(
   'trc-command.c',
   'trc-frames-printer.c',
   'trc-gate.c',
+  'trc-json-lines.c',
   'trc-report-printer.c',
+  'trc-shortage.c',
   'trc-symbol-options.c',
   'trc-text-table.c',
 )
@@ -26,8 +28,8 @@ cli_sources = files(
 tracery_cli = executable(
   'tracery-cli',
   cli_sources,
-  c_args: '-DTRC_IS_SANITIZED=@0@'.format((get_option('b_sanitize') != 'none').to_int()),
-  dependencies: core_dep,
+  c_args: '-DTRC_IS_SANITIZED=@0@'.format(is_sanitized.to_int()),
+  dependencies: [core_dep, malloc_dep],
   link_depends: preload_libs,
   install: true,
 )

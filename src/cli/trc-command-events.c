@@ -1,5 +1,6 @@
 #include "analysis/trc-listing-csv.h"
 #include "cli/trc-command.h"
+#include "cli/trc-json-lines.h"
 
 #define MAX_FIELD_CHARS 400
 
@@ -17,28 +18,21 @@ add_scope (TrcJson *json, const char *key, const TrcField *scope)
 }
 
 static void
-print_json (const TrcRequest *request, const GArray *events)
+add_event (TrcJson *json, const TrcModel *model, TrcEventId id, TrcEvent *event)
 {
-  g_auto (TrcEvent) event = { 0 };
-  g_auto (TrcJson) json = { 0 };
+  trc_store_read_event (model->marks.store, id, event);
 
-  for (guint i = 0; i < events->len; i++)
-    {
-      trc_store_read_event (request->model->marks.store, g_array_index (events, TrcEventId, i),
-                            &event);
-
-      trc_json_begin_object (&json, NULL);
-      trc_json_add_optional (&json, "ts", event.clock.time_ns);
-      if (event.signature->stream->stream_class->clock_class != NULL)
-        trc_json_add_unsigned (&json, "cycles", event.clock.cycles);
-      else
-        trc_json_add_null (&json, "cycles");
-      trc_json_add_string (&json, "name", trc_signature_get_event_name (event.signature));
-      add_scope (&json, "common_context", event.scopes[TRC_SCOPE_COMMON_CONTEXT]);
-      add_scope (&json, "specific_context", event.scopes[TRC_SCOPE_SPECIFIC_CONTEXT]);
-      add_scope (&json, "payload", event.scopes[TRC_SCOPE_PAYLOAD]);
-      trc_json_end_object (&json);
-    }
+  trc_json_begin_object (json, NULL);
+  trc_json_add_optional (json, "ts", event->clock.time_ns);
+  if (event->signature->stream->stream_class->clock_class != NULL)
+    trc_json_add_unsigned (json, "cycles", event->clock.cycles);
+  else
+    trc_json_add_null (json, "cycles");
+  trc_json_add_string (json, "name", trc_signature_get_event_name (event->signature));
+  add_scope (json, "common_context", event->scopes[TRC_SCOPE_COMMON_CONTEXT]);
+  add_scope (json, "specific_context", event->scopes[TRC_SCOPE_SPECIFIC_CONTEXT]);
+  add_scope (json, "payload", event->scopes[TRC_SCOPE_PAYLOAD]);
+  trc_json_end_object (json);
 }
 
 static void
@@ -71,7 +65,7 @@ run (const TrcRequest *request)
       trc_list_events (request->model, &request->selection, TRC_BY_TIME, NULL);
 
   if (request->json)
-    print_json (request, events);
+    trc_print_json_lines (request->model, events, add_event);
   else if (request->csv)
     {
       g_autoptr (TrcCsv) csv = trc_csv_new_for_stdout ();

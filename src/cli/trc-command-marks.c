@@ -1,5 +1,6 @@
 #include "analysis/trc-listing-csv.h"
 #include "cli/trc-command.h"
+#include "cli/trc-json-lines.h"
 #include "model/trc-cpu-holders.h"
 #include "model/trc-waker.h"
 
@@ -14,31 +15,25 @@ add_state (TrcJson *json, const TrcModel *model, const TrcMark *mark, TrcEvent *
 }
 
 static void
-print_json (const TrcModel *model, const GArray *numbers)
+add_mark (TrcJson *json, const TrcModel *model, guint32 number, TrcEvent *buffer)
 {
-  g_auto (TrcEvent) buffer = { 0 };
-  g_auto (TrcJson) json = { 0 };
+  TrcMark mark = trc_model_get_mark (model, number);
 
-  for (guint i = 0; i < numbers->len; i++)
-    {
-      TrcMark mark = trc_model_get_mark (model, g_array_index (numbers, guint32, i));
-
-      trc_json_begin_object (&json, NULL);
-      trc_json_add_signed (&json, "ts", mark.time.begin_ns);
-      trc_json_add_optional (&json, "dur",
-                             mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time));
-      trc_json_add_string (&json, "group", trc_row_get_name (mark.row));
-      trc_json_add_string (&json, "name", mark.signature->name->text);
-      trc_json_add_string (&json, "message", trc_model_read_mark_message (model, mark.id, &buffer));
-      trc_json_add_id (&json, "pid", trc_model_get_mark_pid (model, &mark));
-      trc_json_add_id (&json, "tid", trc_model_get_mark_tid (model, &mark));
-      trc_json_add_unsigned (&json, "depth", mark.depth);
-      trc_json_add_string (&json, "kind",
-                           trc_mark_kind_get_name (trc_model_get_kind (model, mark.signature)));
-      if (trc_model_get_state (model, mark.signature->id) != TRC_THREAD_UNKNOWN)
-        add_state (&json, model, &mark, &buffer);
-      trc_json_end_object (&json);
-    }
+  trc_json_begin_object (json, NULL);
+  trc_json_add_signed (json, "ts", mark.time.begin_ns);
+  trc_json_add_optional (json, "dur",
+                         mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time));
+  trc_json_add_string (json, "group", trc_row_get_name (mark.row));
+  trc_json_add_string (json, "name", mark.signature->name->text);
+  trc_json_add_string (json, "message", trc_model_read_mark_message (model, mark.id, buffer));
+  trc_json_add_id (json, "pid", trc_model_get_mark_pid (model, &mark));
+  trc_json_add_id (json, "tid", trc_model_get_mark_tid (model, &mark));
+  trc_json_add_unsigned (json, "depth", mark.depth);
+  trc_json_add_string (json, "kind",
+                       trc_mark_kind_get_name (trc_model_get_kind (model, mark.signature)));
+  if (trc_model_get_state (model, mark.signature->id) != TRC_THREAD_UNKNOWN)
+    add_state (json, model, &mark, buffer);
+  trc_json_end_object (json);
 }
 
 static void
@@ -71,7 +66,7 @@ run (const TrcRequest *request)
       trc_list_marks (request->model, &request->selection, TRC_BY_TIME, NULL);
 
   if (request->json)
-    print_json (request->model, numbers);
+    trc_print_json_lines (request->model, numbers, add_mark);
   else if (request->csv)
     {
       g_autoptr (TrcCsv) csv = trc_csv_new_for_stdout ();

@@ -3,10 +3,10 @@
 #include "cli/trc-command.h"
 
 #include <locale.h>
-#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/trc-shortage.h"
 #include "cli/trc-symbol-options.h"
 #include "document/trc-loader.h"
 
@@ -440,7 +440,6 @@ trc_command_execute (const TrcCommand *self, int argc, char **argv)
       setlocale (LC_NUMERIC, "C");
     }
 
-  /* A limit on the size of files is then an error like a full disk. */
-  signal (SIGXFSZ, SIG_IGN);
+  trc_exit_on_shortage ();
   return load_and_run (self, request, arguments + self->n_arguments);
 }

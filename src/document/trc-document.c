@@ -13,6 +13,7 @@ struct _TrcDocument
   GPtrArray *parts;
   TrcFollower *follower;
   gboolean is_growing;
+  gboolean is_partial;
 };
 
 G_DEFINE_FINAL_TYPE (TrcDocument, trc_document, G_TYPE_OBJECT)
@@ -59,6 +60,22 @@ trc_document_set_follower (TrcDocument *self, TrcFollower *follower, gboolean is
 
   self->follower = trc_follower_ref (follower);
   self->is_growing = is_growing;
+}
+
+void
+trc_document_set_partial (TrcDocument *self)
+{
+  g_return_if_fail (TRC_IS_DOCUMENT (self));
+
+  self->is_partial = TRUE;
+}
+
+gboolean
+trc_document_is_partial (TrcDocument *self)
+{
+  g_return_val_if_fail (TRC_IS_DOCUMENT (self), FALSE);
+
+  return self->is_partial;
 }
 
 TrcFollower *

@@ -33,6 +33,11 @@ TrcDocument *trc_document_new (TrcModel *model, TrcProblems *problems, GPtrArray
 /* For whoever makes it, before it is shared. */
 void trc_document_set_follower (TrcDocument *self, TrcFollower *follower, gboolean is_growing);
 
+/* Likewise. Such a document is of only the start of its trace. Its problems mean nothing, and no
+ * verdict, total, export or note may come from it. */
+void trc_document_set_partial (TrcDocument *self);
+gboolean trc_document_is_partial (TrcDocument *self);
+
 /* NULL if its file cannot be followed. See trc-follower.h. */
 TrcFollower *trc_document_get_follower (TrcDocument *self);
 

@@ -7,6 +7,7 @@
 #include "document/trc-fingerprint.h"
 #include "document/trc-follower.h"
 #include "document/trc-growing-file.h"
+#include "document/trc-start.h"
 #include "document/trc-unpack.h"
 #include "formats/trc-formats.h"
 #include "ir/trc-base-time.h"
@@ -25,6 +26,7 @@ struct _TrcLoader
   TrcProgress progress;
   gboolean may_follow;
   gboolean awaits_header;
+  gsize start_size; /* 0 for the whole. */
   TrcFollower *follower;
 };
 
@@ -117,6 +119,21 @@ void
 trc_loader_await_header (TrcLoader *self)
 {
   self->awaits_header = TRUE;
+}
+
+TrcLoader *
+trc_loader_new_for_start (TrcLoader *self, gsize size)
+{
+  TrcLoader *start;
+
+  if (self->earlier != NULL || self->awaits_header)
+    return NULL;
+
+  start = trc_loader_new (&((TrcPart *) self->parts->pdata[0])->file, 1);
+  start->start_size = size;
+  if (self->rules != NULL)
+    trc_loader_set_rules (start, self->rules);
+  return start;
 }
 
 char *
@@ -295,19 +312,65 @@ read_sources (const GPtrArray *inputs, GPtrArray *sources, guint first, TrcIntak
     }
 }
 
+typedef struct
+{
+  TrcIntake intake; /* With problems of its own, which are to follow those of unpacking. */
+  GPtrArray *sources;
+} EarlyReading;
+
+static void
+read_early (const TrcInput *beginning, TrcArrival *arrival, gpointer user_data)
+{
+  TRC_MARK_BLOCK ("Read");
+  EarlyReading *self = user_data;
+  const TrcFormat *format = trc_formats_recognise (beginning);
+  TrcSource *source =
+      format != NULL && format->can_read_early != NULL && format->can_read_early (beginning)
+          ? format->open (beginning, NULL)
+          : NULL;
+  guint first = self->sources->len;
+
+  if (source == NULL)
+    return;
+
+  g_ptr_array_add (self->sources, source);
+  for (guint i = first;
+       i < self->sources->len && !g_cancellable_is_cancelled (self->intake.cancellable); i++)
+    {
+      self->intake.arrival = i == first ? arrival : NULL;
+      read_source (self->sources->pdata[i], self->sources, &self->intake);
+    }
+}
+
 static gboolean
 read_file (TrcLoader *self, TrcPart *part, TrcIntake *intake, GPtrArray *sources, GError **error)
 {
   const char *name = part->name;
   g_autoptr (TrcProblems) faults = trc_problems_new ();
-  g_autoptr (GPtrArray) inputs =
-      trc_unpack_file (part->file, name, faults, intake->progress, intake->cancellable, error);
+  g_autoptr (TrcProblems) early_problems = trc_problems_new ();
+  g_autoptr (GPtrArray) inputs = NULL;
+  EarlyReading early = { *intake, sources };
   guint first = sources->len;
 
+  early.intake.problems = early_problems;
+  inputs = self->start_size > 0
+               ? trc_unpack_start (part->file, name, self->start_size, intake->cancellable, error)
+               : trc_unpack_file (
+                     part->file, name,
+                     (TrcUnpackOptions){ .early_reader = &(TrcEarlyReader){ read_early, &early } },
+                     faults, intake->progress, intake->cancellable, error);
   if (inputs == NULL)
     {
       g_prefix_error (error, "%s: ", name);
       return FALSE;
+    }
+
+  if (sources->len > first)
+    {
+      trc_part_identify (part, inputs);
+      trc_problems_merge (intake->problems, faults);
+      trc_problems_merge (intake->problems, early_problems);
+      return !g_cancellable_set_error_if_cancelled (intake->cancellable, error);
     }
 
   open_sources (inputs, sources, faults);
@@ -327,6 +390,12 @@ read_file (TrcLoader *self, TrcPart *part, TrcIntake *intake, GPtrArray *sources
   trc_part_identify (part, inputs);
   trc_problems_merge (intake->problems, faults);
   read_sources (inputs, sources, first, intake);
+  if (intake->failure != NULL)
+    {
+      g_propagate_prefixed_error (error, intake->failure, "%s: ", name);
+      return FALSE;
+    }
+
   return !g_cancellable_set_error_if_cancelled (intake->cancellable, error);
 }
 
@@ -379,6 +448,8 @@ derive (TrcLoader *self,
   trc_problems_merge (copy, model->problems);
 
   document = trc_document_new (model, copy, g_ptr_array_ref (parts));
+  if (self->start_size > 0)
+    trc_document_set_partial (document);
   if (follower != NULL)
     trc_document_set_follower (document, follower,
                                self->earlier != NULL ? trc_document_is_growing (self->earlier)
@@ -414,10 +485,10 @@ trc_loader_load (TrcLoader *self, GCancellable *cancellable, GError **error)
     trc_wait_for_file (((TrcPart *) self->parts->pdata[0])->file, HEADER_SIZE, cancellable);
 
   for (guint i = 0; i < self->parts->len; i++)
-    if (!read_part (
-            self, self->parts->pdata[i],
-            &(TrcIntake){ catalog, roles, segments, problems, &self->progress, cancellable },
-            sources, error))
+    if (!read_part (self, self->parts->pdata[i],
+                    &(TrcIntake){ catalog, roles, segments, problems, &self->progress, cancellable,
+                                  .start_size = self->start_size },
+                    sources, error))
       return NULL;
 
   store = trc_store_new (NULL, catalog, sources, segments, error);

@@ -26,6 +26,11 @@ void trc_loader_allow_following (TrcLoader *self);
 /* For a capture that has only just begun: loading first waits until the file has its header. */
 void trc_loader_await_header (TrcLoader *self);
 
+/* Returns a loader of about the first @size bytes of the first file, whose document is partial; or
+ * NULL if nothing is to be read. That loader fails unless the file can be read twice, and is so
+ * much larger that its start is worth showing. */
+TrcLoader *trc_loader_new_for_start (TrcLoader *self, gsize size);
+
 /* A name for people, for the files together. */
 char *trc_loader_dup_title (TrcLoader *self);
 

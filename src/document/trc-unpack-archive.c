@@ -152,7 +152,7 @@ write_block (Extraction *self, const Block *block, guint64 *n_written, GError **
 }
 
 static GBytes *
-read_member (Extraction *self, const char *name, GError **error)
+read_member (Extraction *self, Entry *entry, const char *name, GError **error)
 {
   gsize size;
   const char *start = g_bytes_get_data (self->input->bytes, &size);
@@ -174,7 +174,9 @@ read_member (Extraction *self, const char *name, GError **error)
     block = first;
 
   for (; write_block (self, &block, &n_written, error); has_more = read_block (self, name, &block))
-    if (!has_more)
+    if (!has_more || trc_unpacking_has_enough (self->unpacking, n_written,
+                                               (double) n_written /
+                                                   (double) MAX (archive_entry_size (entry), 1)))
       return trc_spool_take (self->unpacking->spool, error);
 
   return NULL;
@@ -241,7 +243,7 @@ extract_entry (Extraction *self, Entry *entry, GError **error)
     return TRUE;
 
   bytes = target != NULL ? share (self, target->bytes, 0, g_bytes_get_size (target->bytes), error)
-                         : read_member (self, name, error);
+                         : read_member (self, entry, name, error);
   if (bytes != NULL)
     add_member (self, name, bytes);
 

@@ -15,6 +15,9 @@
 /* A .tar.gz has two. It puts an end to an archive that holds itself. */
 #define MAX_LAYERS 8
 
+/* A guess, since an archive does not say how many it has. */
+#define MEMBERS_IN_START 4
+
 static gboolean G_GNUC_PRINTF (2, 3) refuse (GError **error, const char *format, ...)
 {
   va_list arguments;
@@ -82,6 +85,17 @@ trc_unpacking_check_layers (const TrcUnpacking *self, GError **error)
                  ngettext ("It is packed more than the limit of %'d layer deep",
                            "It is packed more than the limit of %'d layers deep", MAX_LAYERS),
                  MAX_LAYERS);
+}
+
+gboolean
+trc_unpacking_has_enough (TrcUnpacking *self, guint64 n_written, double share)
+{
+  if (self->start == NULL ||
+      n_written < self->start->size / (self->n_members > 0 ? MEMBERS_IN_START : 1))
+    return FALSE;
+
+  self->start->left_out += (guint64) ((double) n_written * (1 / CLAMP (share, 1e-6, 1) - 1));
+  return TRUE;
 }
 
 gboolean

@@ -12,6 +12,8 @@ typedef struct
   TrcProgress *progress;
   GCancellable *cancellable;
   TrcSpool *spool;
+  TrcStart *start;     /* Or NULL. */
+  TrcArrival *arrival; /* Of the outermost layer; or NULL. */
 
   guint n_layers;        /* Around what is being unpacked just now. */
   guint64 packed_size;   /* What has been read of the outermost layer. */
@@ -19,6 +21,18 @@ typedef struct
   guint n_members;
   guint64 names_size;
 } TrcUnpacking;
+
+/* trc-unpack.c */
+
+GPtrArray *trc_unpacking_run (TrcUnpacking *self, GFile *file, const char *name, GError **error);
+
+/* trc-unpack-early.c */
+
+GPtrArray *trc_unpacking_run_beside (TrcUnpacking *self,
+                                     GFile *file,
+                                     const char *name,
+                                     const TrcEarlyReader *reader,
+                                     GError **error);
 
 /* trc-inputs.c */
 
@@ -38,6 +52,10 @@ void trc_unpacking_advance (TrcUnpacking *self, guint64 size);
 gboolean trc_unpacking_count_size (TrcUnpacking *self, guint64 size, GError **error);
 gboolean trc_unpacking_count_member (TrcUnpacking *self, const char *name, GError **error);
 gboolean trc_unpacking_check_layers (const TrcUnpacking *self, GError **error);
+
+/* Whether only the start is wanted, and @n_written bytes of a file are enough for that. They are
+ * then taken for @share of it. */
+gboolean trc_unpacking_has_enough (TrcUnpacking *self, guint64 n_written, double share);
 
 /* Counts the bytes, and writes them to the spool. */
 gboolean trc_unpacking_write (TrcUnpacking *self, const void *data, gsize size, GError **error);

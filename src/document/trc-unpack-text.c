@@ -33,6 +33,8 @@ trc_unpack_utf16 (TrcUnpacking *self, const TrcInput *input, GError **error)
       trc_unpacking_advance (self, n_read);
       if (!trc_unpacking_write (self, buffer, n_written, error))
         return NULL;
+      if (trc_unpacking_has_enough (self, offset / 2, (double) offset / (double) size))
+        return trc_spool_take (self->spool, error);
     }
 
   if (offset < size)

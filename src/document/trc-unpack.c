@@ -119,21 +119,31 @@ compare_inputs (gconstpointer a, gconstpointer b)
 }
 
 GPtrArray *
+trc_unpacking_run (TrcUnpacking *self, GFile *file, const char *name, GError **error)
+{
+  TRC_MARK_BLOCK ("Unpack");
+  g_autoptr (GPtrArray) inputs = trc_inputs_new ();
+
+  if (!gather (self, file, name, inputs, error))
+    return NULL;
+
+  g_ptr_array_sort (inputs, compare_inputs);
+  return g_steal_pointer (&inputs);
+}
+
+GPtrArray *
 trc_unpack_file (GFile *file,
                  const char *name,
+                 TrcUnpackOptions options,
                  TrcProblems *problems,
                  TrcProgress *progress,
                  GCancellable *cancellable,
                  GError **error)
 {
-  TRC_MARK_BLOCK ("Unpack");
-  g_autoptr (GPtrArray) inputs = trc_inputs_new ();
   g_autoptr (TrcSpool) spool = trc_spool_new ();
+  TrcUnpacking self = { problems, progress, cancellable, spool, options.start };
 
-  if (!gather (&(TrcUnpacking){ problems, progress, cancellable, spool }, file, name, inputs,
-               error))
-    return NULL;
-
-  g_ptr_array_sort (inputs, compare_inputs);
-  return g_steal_pointer (&inputs);
+  return options.early_reader != NULL
+             ? trc_unpacking_run_beside (&self, file, name, options.early_reader, error)
+             : trc_unpacking_run (&self, file, name, error);
 }

@@ -18,10 +18,32 @@ void trc_report_unknown_files (TrcProblems *problems, const char *name, GPtrArra
  * it lies in one, or in its index. */
 gboolean trc_is_part_of_any (const char *name, GHashTable *folders);
 
+/* For unpacking only the beginning of each file. */
+typedef struct
+{
+  gsize size;       /* About so much is wanted. */
+  guint64 left_out; /* Set to an estimate of the rest. */
+} TrcStart;
+
+/* Is called with the beginning of a large compressed file, while the rest is still unpacked. */
+typedef struct
+{
+  void (*func) (const TrcInput *beginning, TrcArrival *arrival, gpointer user_data);
+  gpointer user_data;
+} TrcEarlyReader;
+
+/* At most one of the two is set. */
+typedef struct
+{
+  TrcStart *start;
+  const TrcEarlyReader *early_reader;
+} TrcUnpackOptions;
+
 /* Returns an array of TrcInput, sorted by name. Damaged packing keeps what can be unpacked, and
  * goes into @problems. Past a limit, it fails with G_IO_ERROR_MESSAGE_TOO_LARGE. */
 GPtrArray *trc_unpack_file (GFile *file,
                             const char *name,
+                            TrcUnpackOptions options,
                             TrcProblems *problems,
                             TrcProgress *progress,
                             GCancellable *cancellable,

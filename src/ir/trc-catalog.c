@@ -168,13 +168,33 @@ intern_unknown_signature (TrcCatalog *self, TrcSignatureKey key, guint32 hash)
                                             : add_signature (self, &key, hash);
 }
 
-const TrcSignature *
-trc_catalog_intern_signature (TrcCatalog *self, const TrcSignatureKey *key)
+guint32
+trc_catalog_hash_key (TrcCatalog *self, const TrcSignatureKey *key)
 {
   guint32 hash = hash_key (key);
+
+  trc_set_prefetch_slot (self->signatures, hash);
+  return hash;
+}
+
+void
+trc_catalog_prefetch_signature (TrcCatalog *self, guint32 hash)
+{
+  trc_set_prefetch_member (self->signatures, hash);
+}
+
+const TrcSignature *
+trc_catalog_intern_hashed (TrcCatalog *self, const TrcSignatureKey *key, guint32 hash)
+{
   const TrcSignature *signature = trc_set_lookup (self->signatures, hash, signature_is, key);
 
   return G_LIKELY (signature != NULL) ? signature : intern_unknown_signature (self, *key, hash);
+}
+
+const TrcSignature *
+trc_catalog_intern_signature (TrcCatalog *self, const TrcSignatureKey *key)
+{
+  return trc_catalog_intern_hashed (self, key, hash_key (key));
 }
 
 static void
@@ -229,4 +249,12 @@ trc_catalog_get_n_names (TrcCatalog *self)
   TRC_HOLD (&self->lock);
 
   return self->names->length;
+}
+
+guint
+trc_catalog_get_n_tracks (TrcCatalog *self)
+{
+  TRC_HOLD (&self->lock);
+
+  return self->tracks->length;
 }

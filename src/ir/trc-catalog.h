@@ -98,9 +98,16 @@ void trc_catalog_unref (TrcCatalog *self);
 /* Freezes the event class. Only a signature that is new takes a lock. */
 const TrcSignature *trc_catalog_intern_signature (TrcCatalog *self, const TrcSignatureKey *key);
 
+/* The same in three steps, each of which starts to fetch what the next will read. */
+guint32 trc_catalog_hash_key (TrcCatalog *self, const TrcSignatureKey *key);
+void trc_catalog_prefetch_signature (TrcCatalog *self, guint32 hash);
+const TrcSignature *
+trc_catalog_intern_hashed (TrcCatalog *self, const TrcSignatureKey *key, guint32 hash);
+
 /* Lists the signatures so far, by id. */
 GPtrArray *trc_catalog_list_signatures (TrcCatalog *self);
 
 guint trc_catalog_get_n_names (TrcCatalog *self);
+guint trc_catalog_get_n_tracks (TrcCatalog *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (TrcCatalog, trc_catalog_unref)

@@ -7,6 +7,9 @@
 #include "base/trc-time.h"
 #include "ir/trc-tasks.h"
 
+#define SHORT_TEXT 128
+#define MAX_DIGITS 24
+
 void
 trc_json_clear (TrcJson *self)
 {
@@ -14,11 +17,35 @@ trc_json_clear (TrcJson *self)
     g_string_free (g_steal_pointer (&self->line), TRUE);
 }
 
-static void
-append_string (GString *line, const char *text)
+/* Returns the end of @line, with room for @size more bytes. GString's own appending is a call for
+ * each piece, which takes most of the time of a long listing. */
+static inline char *
+make_room (GString *line, gsize size)
 {
-  g_string_append_c (line, '"');
+  gsize length = line->len;
 
+  if (G_UNLIKELY (line->allocated_len - length <= size))
+    g_string_truncate (g_string_set_size (line, length + size), length);
+
+  return line->str + length;
+}
+
+static inline void
+end_at (GString *line, char *end)
+{
+  *end = '\0';
+  line->len = (gsize) (end - line->str);
+}
+
+static inline gboolean
+is_plain (guchar byte)
+{
+  return byte >= ' ' && byte < 0x7f && byte != '"' && byte != '\\';
+}
+
+static void
+append_escaped (GString *line, const char *text)
+{
   for (const char *at = text; *at != '\0'; at++)
     {
       /* JSON allows most of them as they are, but a terminal would act on them. */
@@ -35,17 +62,32 @@ append_string (GString *line, const char *text)
       else
         g_string_append_c (line, *at);
     }
+}
 
+static inline void
+append_string (GString *line, const char *text)
+{
+  char *out = make_room (line, SHORT_TEXT + 1), *limit = out + SHORT_TEXT;
+
+  for (*out++ = '"'; out < limit && is_plain ((guchar) *text);)
+    *out++ = *text++;
+  end_at (line, out);
+
+  if (*text != '\0')
+    append_escaped (line, text);
   g_string_append_c (line, '"');
 }
 
-static GString *
+static inline GString *
 begin_value (TrcJson *self, const char *key)
 {
+  char last;
+
   if (self->line == NULL)
     self->line = g_string_new (NULL);
 
-  if (self->line->len > 0 && strchr ("[{", self->line->str[self->line->len - 1]) == NULL)
+  last = self->line->len > 0 ? self->line->str[self->line->len - 1] : '\n';
+  if (last != '[' && last != '{' && last != '\n')
     g_string_append_c (self->line, ',');
 
   if (key != NULL)
@@ -117,17 +159,24 @@ trc_json_add_boolean (TrcJson *self, const char *key, gboolean value)
 static void
 add_integer (TrcJson *self, const char *key, guint64 magnitude, gboolean is_negative)
 {
-  char digits[24];
-  char *first = digits + sizeof digits;
+  GString *line = begin_value (self, key);
+  char digits[2 * MAX_DIGITS], *end = digits + MAX_DIGITS, *first = end;
 
+  /* Two at a time halve the chain of divisions. */
   do
-    *--first = (char) ('0' + magnitude % 10);
-  while ((magnitude /= 10) > 0);
+    {
+      guint pair = magnitude % 100;
 
+      *--first = (char) ('0' + pair % 10);
+      *--first = (char) ('0' + pair / 10);
+    }
+  while ((magnitude /= 100) > 0);
+
+  first += *first == '0';
   if (is_negative)
     *--first = '-';
 
-  g_string_append_len (begin_value (self, key), first, digits + sizeof digits - first);
+  end_at (line, (char *) memcpy (make_room (line, MAX_DIGITS), first, MAX_DIGITS) + (end - first));
 }
 
 void

@@ -68,14 +68,16 @@ typedef struct
   TrcSegment *segment;
   guint length;
   TrcMessage messages[TRC_BATCH_CAPACITY];
+
+  /* Of the events whose signatures are still to be found. */
+  TrcCatalog *catalog;
+  guint n_keys;
+  guint keyed[TRC_BATCH_CAPACITY]; /* Their places among the messages. */
+  guint32 hashes[TRC_BATCH_CAPACITY];
+  TrcSignatureKey keys[TRC_BATCH_CAPACITY];
 } TrcBatch;
 
-static inline void
-trc_batch_flush (TrcBatch *self)
-{
-  trc_segment_add (self->segment, self->messages, self->length);
-  self->length = 0;
-}
+void trc_batch_flush (TrcBatch *self);
 
 static inline void
 trc_batch_add (TrcBatch *self, TrcMessage message)
@@ -103,6 +105,23 @@ trc_batch_add_event (TrcBatch *self,
   message->locator = locator;
   if (self->length == TRC_BATCH_CAPACITY)
     trc_batch_flush (self);
+}
+
+/* The same for an event whose signature need not be known yet. Where a trace has many, it is much
+ * faster to find those of a batch together. The texts of @key must last until the flush. */
+static inline void
+trc_batch_add_keyed_event (TrcBatch *self,
+                           TrcCatalog *catalog,
+                           const TrcSignatureKey *key,
+                           gint64 time_ns,
+                           gint64 duration_ns,
+                           guint64 locator)
+{
+  self->catalog = catalog;
+  self->keyed[self->n_keys] = self->length;
+  self->hashes[self->n_keys] = trc_catalog_hash_key (catalog, key);
+  self->keys[self->n_keys++] = *key;
+  trc_batch_add_event (self, NULL, time_ns, duration_ns, locator);
 }
 
 static inline void

@@ -1,7 +1,7 @@
 /* Visits events of a store in time order, ties in file order.
  *
- * It merges the runs that are in order already, so for a few sorted streams it needs next to no
- * memory. */
+ * It finds the runs that are in order already, and sorts what they hold of one window of time after
+ * another. So for a few sorted streams it needs next to no memory. */
 
 #pragma once
 

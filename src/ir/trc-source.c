@@ -23,6 +23,13 @@ trc_input_get_basename (const TrcInput *self)
 }
 
 void
+trc_intake_fail (TrcIntake *self, GError *error)
+{
+  if (!atomic_compare_exchange_strong (&self->failure, &(GError *){ NULL }, error))
+    g_error_free (error);
+}
+
+void
 trc_intake_add (TrcIntake *self, TrcMessage message)
 {
   if (self->late_segment == NULL)

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "base/trc-workers.h"
+#include "base/trc-arrival.h"
 #include "ir/trc-problems.h"
 #include "ir/trc-role.h"
 #include "ir/trc-store.h"
@@ -41,8 +41,27 @@ typedef struct
   TrcProblems *mendable; /* If not NULL, it takes the problems that more bytes may mend. */
   gboolean revises;      /* Set by the source: earlier events now decode differently. */
 
+  /* For a source that reads early: its file, of which its bytes are the beginning. Else NULL. */
+  TrcArrival *arrival;
+
+  /* If not 0, only the start is wanted: about so many bytes of events, once they are unpacked. */
+  gsize start_size;
+
+  _Atomic (GError *) failure; /* See trc_intake_fail(). */
+
   TrcSegment *late_segment; /* For trc_intake_add(). NULL when a source begins to read. */
 } TrcIntake;
+
+/* How much may be inflated of what is inside a trace, if @limit may for a whole one. */
+static inline guint64
+trc_intake_limit_inflation (const TrcIntake *self, guint64 limit)
+{
+  return self->start_size > 0 ? MIN (limit, self->start_size) : limit;
+}
+
+/* Makes the load fail, for a fault of the machine and not of the trace, such as a full disk. Any
+ * thread may call it. It takes over @error. */
+void trc_intake_fail (TrcIntake *self, GError *error);
 
 /* Adds a message that is found only when the scan has ended, such as a loss. */
 void trc_intake_add (TrcIntake *self, TrcMessage message);
@@ -52,6 +71,9 @@ typedef struct
   const char *name;
   gsize size;                 /* Of its own structure, or 0 if a TrcSource is enough. */
   gboolean locates_by_offset; /* A locator is a position in the file, fit to be shown. */
+
+  /* Its start cannot be had by cutting the file off, so it keeps to the intake's start_size. */
+  gboolean finds_own_start;
 
   /* Judges by content, and quickly. A format whose traces are folders recognises any file that
    * shows its folder to be one. */
@@ -69,6 +91,10 @@ typedef struct
   /* Sets the roles of its classes and delivers all events, in any order of time and on as many
    * threads as it likes. Damage goes into the problems. Stops early when cancelled. */
   void (*read) (TrcSource *self, TrcIntake *intake);
+
+  /* Whether a file that begins so would be opened the same way whatever follows, so that it can be
+   * read while the rest arrives. May be NULL. */
+  gboolean (*can_read_early) (const TrcInput *beginning);
 
   /* Reads on from the last whole record. @bytes is the whole file as it is now. Other threads may
    * decode meanwhile. NULL for a format that cannot be followed. */

@@ -2,31 +2,53 @@
 
 #include <glib/gi18n.h>
 
+#include "base/trc-run.h"
 #include "base/trc-sort.h"
 #include "ir/trc-source.h"
 
 /* The durations of every chunk that has none, as in a trace of plain events. */
 static const guint32 no_durations[TRC_CHUNK_CAPACITY];
 
+/* A sealed chunk, and what holds its columns. */
+typedef struct
+{
+  TrcChunk chunk;
+  gpointer slab;
+} Owner;
+
+/* Where a chunk is filled. It is copied when its length is known. */
+typedef struct
+{
+  gint64 times_ns[TRC_CHUNK_CAPACITY];
+  guint32 signature_ids[TRC_CHUNK_CAPACITY];
+  guint32 locator_offsets[TRC_CHUNK_CAPACITY];
+  guint32 durations_ns[TRC_CHUNK_CAPACITY];
+} Columns;
+
 struct _TrcSegment
 {
   GPtrArray *sealed;
-  TrcChunk *open;
-  guint32 *durations_ns;     /* Of the open chunk, once one is not zero. */
-  GArray *long_durations_ns; /* Of the open chunk. */
-  GArray *links;             /* Likewise. */
+  TrcSlabs *slabs;
+  TrcSlabs own_slabs;
+
+  /* Of the open chunk. */
+  Columns *columns; /* NULL if there is none. */
+  guint length;
+  guint64 first_locator;
+  gboolean has_durations;
+  GArray *long_durations_ns;
+  GArray *links;
+
   GArray *losses;
 };
 
 static void
 finalize_chunk (gpointer data)
 {
-  TrcChunk *chunk = data;
+  Owner *owner = data;
 
-  if (chunk->durations_ns != no_durations)
-    g_free ((gpointer) chunk->durations_ns);
-  g_free (chunk->long_durations_ns);
-  g_free (chunk->links);
+  g_free (owner->chunk.long_durations_ns);
+  g_atomic_rc_box_release (owner->slab);
 }
 
 static void
@@ -35,109 +57,107 @@ unref_chunk (gpointer chunk)
   g_atomic_rc_box_release_full (chunk, finalize_chunk);
 }
 
-static TrcChunk *
-new_chunk (guint capacity, guint64 first_locator)
+static gpointer
+put_column (char **room, gconstpointer column, gsize size)
 {
-  TrcChunk *chunk = g_atomic_rc_box_alloc (sizeof (TrcChunk) +
-                                           capacity * (sizeof (gint64) + 2 * sizeof (guint32)));
-
-  *chunk = (TrcChunk){ .first_locator = first_locator,
-                       .times_ns = (gint64 *) (chunk + 1),
-                       .durations_ns = no_durations };
-  chunk->signature_ids = (guint32 *) (chunk->times_ns + capacity);
-  chunk->locator_offsets = chunk->signature_ids + capacity;
-  return chunk;
+  *room += size;
+  return size > 0 ? memcpy (*room - size, column, size) : NULL;
 }
 
-static TrcChunk *
-shrink_chunk (TrcChunk *chunk)
+static void
+close_chunk (TrcSegment *self)
 {
-  gsize length = chunk->length;
-  TrcChunk *small = new_chunk (chunk->length, chunk->first_locator);
+  const Columns *columns = self->columns;
+  gsize size = self->length * sizeof (guint32), links_size = self->links->len * sizeof (TrcLink);
+  Owner *owner;
+  TrcChunk *chunk;
+  char *room;
 
-  small->length = chunk->length;
-  memcpy (small->times_ns, chunk->times_ns, length * sizeof (gint64));
-  memcpy (small->signature_ids, chunk->signature_ids, length * sizeof (guint32));
-  memcpy (small->locator_offsets, chunk->locator_offsets, length * sizeof (guint32));
-  unref_chunk (chunk);
-  return small;
+  if (self->length == 0)
+    return;
+
+  owner = g_atomic_rc_box_new (Owner);
+  room = trc_slabs_alloc (self->slabs, links_size + (self->has_durations ? 5 : 4) * size,
+                          &owner->slab);
+  chunk = &owner->chunk;
+  *chunk = (TrcChunk){ self->length, self->links->len, self->first_locator };
+  chunk->links = put_column (&room, self->links->data, links_size);
+  chunk->times_ns = put_column (&room, columns->times_ns, 2 * size);
+  chunk->signature_ids = put_column (&room, columns->signature_ids, size);
+  chunk->locator_offsets = put_column (&room, columns->locator_offsets, size);
+  chunk->durations_ns =
+      self->has_durations ? put_column (&room, columns->durations_ns, size) : no_durations;
+  chunk->long_durations_ns = g_array_steal (self->long_durations_ns, NULL);
+  g_ptr_array_add (self->sealed, owner);
+
+  g_array_set_size (self->links, 0);
+  self->length = 0;
+  self->has_durations = FALSE;
 }
 
 void
 trc_segment_seal (TrcSegment *self)
 {
-  TrcChunk *chunk = g_steal_pointer (&self->open);
-
-  if (chunk == NULL)
-    return;
-
-  if (chunk->length < TRC_CHUNK_CAPACITY)
-    chunk = shrink_chunk (chunk);
-  if (self->durations_ns != NULL)
-    chunk->durations_ns = g_renew (guint32, g_steal_pointer (&self->durations_ns), chunk->length);
-  chunk->long_durations_ns = g_array_steal (self->long_durations_ns, NULL);
-  chunk->n_links = self->links->len;
-  chunk->links = g_memdup2 (self->links->data, self->links->len * sizeof (TrcLink));
-  g_array_set_size (self->links, 0);
-  g_ptr_array_add (self->sealed, chunk);
+  close_chunk (self);
+  g_clear_pointer (&self->columns, g_free);
+  g_free (g_array_steal (self->links, NULL));
+  self->slabs = &self->own_slabs;
 }
 
 static inline void
 add_event (TrcSegment *self, const TrcMessage *message)
 {
-  TrcChunk *chunk = self->open;
+  Columns *columns;
   guint slot;
 
-  if (G_UNLIKELY (chunk == NULL || chunk->length == TRC_CHUNK_CAPACITY ||
-                  message->locator - chunk->first_locator > G_MAXUINT32))
-    {
-      trc_segment_seal (self);
-      chunk = self->open = new_chunk (TRC_CHUNK_CAPACITY, message->locator);
-    }
+  if (G_UNLIKELY (self->length == TRC_CHUNK_CAPACITY ||
+                  message->locator - self->first_locator > G_MAXUINT32))
+    close_chunk (self);
+  if (G_UNLIKELY (self->columns == NULL))
+    self->columns = g_new (Columns, 1);
+  if (self->length == 0)
+    self->first_locator = message->locator;
 
-  slot = chunk->length++;
-  chunk->times_ns[slot] = message->time_ns;
-  chunk->signature_ids[slot] = message->signature->id;
-  chunk->locator_offsets[slot] = (guint32) (message->locator - chunk->first_locator);
+  columns = self->columns;
+  slot = self->length++;
+  columns->times_ns[slot] = message->time_ns;
+  columns->signature_ids[slot] = message->signature->id;
+  columns->locator_offsets[slot] = (guint32) (message->locator - self->first_locator);
+  columns->durations_ns[slot] = (guint32) message->duration_ns;
+  self->has_durations |= message->duration_ns != 0;
 
-  if (self->durations_ns == NULL)
-    {
-      if (message->duration_ns == 0)
-        return;
-      self->durations_ns = memset (g_new (guint32, TRC_CHUNK_CAPACITY), 0, slot * sizeof (guint32));
-    }
-
-  self->durations_ns[slot] = (guint32) message->duration_ns;
   if (G_UNLIKELY (message->duration_ns >= TRC_LONG_DURATION))
     {
-      self->durations_ns[slot] = TRC_LONG_DURATION | self->long_durations_ns->len;
+      columns->durations_ns[slot] = TRC_LONG_DURATION | self->long_durations_ns->len;
       g_array_append_val (self->long_durations_ns, message->duration_ns);
     }
 }
 
 /* Adds the events from @message on that simply fit the open chunk, and returns the first that does
- * not. The chunk is copied, or each store would make the compiler read it again. */
+ * not. It works on copies, or each store would make the compiler read the segment again. */
 static inline const TrcMessage *
 add_fitting_events (TrcSegment *self, const TrcMessage *message, const TrcMessage *end)
 {
-  const TrcChunk chunk = *self->open;
-  guint32 *durations_ns = self->durations_ns;
-  gint64 limit_ns = durations_ns != NULL ? TRC_LONG_DURATION : 1;
-  gsize slot = chunk.length;
+  Columns *columns = self->columns;
+  guint64 first_locator = self->first_locator;
+  gsize slot = self->length;
+  gint64 any_ns = 0;
 
   end = message + MIN ((gsize) (end - message), TRC_CHUNK_CAPACITY - slot);
-  for (; message < end && message->type == TRC_MESSAGE_EVENT && message->duration_ns < limit_ns &&
-         message->locator - chunk.first_locator <= G_MAXUINT32;
+  for (;
+       message < end && message->type == TRC_MESSAGE_EVENT &&
+       message->duration_ns < TRC_LONG_DURATION && message->locator - first_locator <= G_MAXUINT32;
        message++, slot++)
     {
-      chunk.times_ns[slot] = message->time_ns;
-      chunk.signature_ids[slot] = message->signature->id;
-      chunk.locator_offsets[slot] = (guint32) (message->locator - chunk.first_locator);
-      if (durations_ns != NULL)
-        durations_ns[slot] = (guint32) message->duration_ns;
+      columns->times_ns[slot] = message->time_ns;
+      columns->signature_ids[slot] = message->signature->id;
+      columns->locator_offsets[slot] = (guint32) (message->locator - first_locator);
+      columns->durations_ns[slot] = (guint32) message->duration_ns;
+      any_ns |= message->duration_ns;
     }
 
-  self->open->length = (guint) slot;
+  self->has_durations |= any_ns != 0;
+  self->length = (guint) slot;
   return message;
 }
 
@@ -151,13 +171,26 @@ trc_segment_add (TrcSegment *self, const TrcMessage *messages, guint n_messages)
           add_event (self, message);
           message = add_fitting_events (self, message + 1, messages + n_messages) - 1;
         }
-      else if (message->type == TRC_MESSAGE_LINK && self->open != NULL)
-        g_array_append_vals (
-            self->links, &(TrcLink){ message->key, self->open->length - 1, message->link_type }, 1);
+      else if (message->type == TRC_MESSAGE_LINK && self->length > 0)
+        g_array_append_vals (self->links,
+                             &(TrcLink){ message->key, self->length - 1, message->link_type }, 1);
       else if (message->type == TRC_MESSAGE_DISCARDED_EVENTS ||
                message->type == TRC_MESSAGE_DISCARDED_PACKETS)
         g_array_append_vals (self->losses, message, 1);
     }
+}
+
+void
+trc_batch_flush (TrcBatch *self)
+{
+  for (guint i = 0; i < self->n_keys; i++)
+    trc_catalog_prefetch_signature (self->catalog, self->hashes[i]);
+  for (guint i = 0; i < self->n_keys; i++)
+    self->messages[self->keyed[i]].signature =
+        trc_catalog_intern_hashed (self->catalog, &self->keys[i], self->hashes[i]);
+
+  trc_segment_add (self->segment, self->messages, self->length);
+  self->length = self->n_keys = 0;
 }
 
 TrcSegment *
@@ -165,6 +198,8 @@ trc_segment_new (void)
 {
   TrcSegment *self = g_new0 (TrcSegment, 1);
 
+  self->own_slabs = TRC_SLABS_INIT;
+  self->slabs = &self->own_slabs;
   self->sealed = g_ptr_array_new_with_free_func (unref_chunk);
   self->long_durations_ns = g_array_new (FALSE, FALSE, sizeof (gint64));
   self->links = g_array_new (FALSE, FALSE, sizeof (TrcLink));
@@ -173,10 +208,16 @@ trc_segment_new (void)
 }
 
 void
+trc_segment_share_slabs (TrcSegment *self, TrcSlabs *slabs)
+{
+  self->slabs = slabs;
+}
+
+void
 trc_segment_free (TrcSegment *self)
 {
-  g_clear_pointer (&self->open, unref_chunk);
-  g_free (self->durations_ns);
+  g_free (self->columns);
+  trc_slabs_clear (&self->own_slabs);
   g_ptr_array_unref (self->sealed);
   g_array_unref (self->long_durations_ns);
   g_array_unref (self->links);
@@ -375,13 +416,67 @@ trc_store_read_event (const TrcStore *self, TrcEventId id, TrcEvent *event)
   gint64 time_ns = trc_store_get_time (self, id);
 
   trc_arena_reset (&event->arena);
-  *event = (TrcEvent){ .signature = signature,
-                       .clock = { (guint64) time_ns, time_ns },
-                       .arena = event->arena };
+  event->signature = signature;
+  event->clock = (TrcClockSnapshot){ (guint64) time_ns, time_ns };
+  for (int scope = 0; scope < TRC_N_SCOPES; scope++)
+    event->scopes[scope] = NULL;
   source->format->decode (source, trc_store_get_locator (self, id), event);
 
   /* The store has the time with its offset. */
   event->clock.time_ns = time_ns;
+}
+
+void
+trc_store_prefetch_fields (const TrcStore *self, TrcEventId id, TrcEventId later)
+{
+  GBytes *bytes = trc_store_get_signature (self, id)->stream->trace->source->bytes;
+  guint64 locator = trc_store_get_locator (self, id);
+
+  trc_store_prefetch (self, later);
+  __builtin_prefetch (
+      &self->chunks[later >> TRC_CHUNK_BITS].locator_offsets[later % TRC_CHUNK_CAPACITY]);
+
+  /* Most locators are offsets, and one that is not does no harm. */
+  if (bytes != NULL)
+    __builtin_prefetch (g_bytes_get_region (bytes, 1, (gsize) locator, 1));
+}
+
+static gboolean
+is_same_event (const TrcStore *self, TrcEventId own, const TrcStore *other, TrcEventId id)
+{
+  const TrcSignature *a = trc_store_get_signature (self, own),
+                     *b = trc_store_get_signature (other, id);
+
+  return trc_store_get_time (self, own) == trc_store_get_time (other, id) &&
+         trc_store_get_duration (self, own) == trc_store_get_duration (other, id) &&
+         a->cpu == b->cpu && a->track->pid == b->track->pid && a->track->tid == b->track->tid &&
+         g_str_equal (a->name->text, b->name->text);
+}
+
+/* In a trace of one stream, the start has the same ids. Where each CPU has a stream, it has not,
+ * but their chunks are in order of time. */
+TrcEventId
+trc_store_find_same_event (const TrcStore *self, const TrcStore *other, TrcEventId id)
+{
+  gint64 time_ns = trc_store_get_time (other, id);
+
+  if (id >> TRC_CHUNK_BITS < self->n_chunks &&
+      id % TRC_CHUNK_CAPACITY < self->chunks[id >> TRC_CHUNK_BITS].length &&
+      is_same_event (self, id, other, id))
+    return id;
+
+  for (guint i = 0; i < self->n_chunks; i++)
+    {
+      const TrcChunk *chunk = &self->chunks[i];
+
+      for (guint slot = TRC_COUNT_WHILE (k, chunk->times_ns[0] <= time_ns ? chunk->length : 0,
+                                         chunk->times_ns[k] < time_ns);
+           slot < chunk->length && chunk->times_ns[slot] == time_ns; slot++)
+        if (is_same_event (self, trc_event_id_new (i, slot), other, id))
+          return trc_event_id_new (i, slot);
+    }
+
+  return TRC_EVENT_NONE;
 }
 
 guint64

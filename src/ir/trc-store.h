@@ -9,6 +9,7 @@
 
 #include <gio/gio.h>
 
+#include "base/trc-slabs.h"
 #include "ir/trc-event.h"
 #include "ir/trc-message.h"
 
@@ -60,6 +61,9 @@ typedef struct
 TrcSegment *trc_segment_new (void);
 void trc_segment_free (TrcSegment *self);
 
+/* Puts its chunks beside those of other segments, until it is sealed. */
+void trc_segment_share_slabs (TrcSegment *self, TrcSlabs *slabs);
+
 /* Gives back the room that it keeps for more events. */
 void trc_segment_seal (TrcSegment *self);
 
@@ -86,8 +90,16 @@ void trc_store_unref (TrcStore *self);
  * event may have no scopes. */
 void trc_store_read_event (const TrcStore *self, TrcEventId id, TrcEvent *event);
 
+/* For a loop that decodes events out of file order: starts to fetch the bytes of @id, and what is
+ * needed to do that for a @later one. */
+void trc_store_prefetch_fields (const TrcStore *self, TrcEventId id, TrcEventId later);
+
 /* Sets @messages to the TrcMessage that its source sent for an event, followed by its links. */
 void trc_store_get_messages (const TrcStore *self, TrcEventId id, GArray *messages);
+
+/* Finds an event of @other, which was loaded from the start of the same files. Returns
+ * TRC_EVENT_NONE if it is not there. */
+TrcEventId trc_store_find_same_event (const TrcStore *self, const TrcStore *other, TrcEventId id);
 
 /* The key of an event's TRC_LINK_TRACK, or 0. */
 guint64 trc_store_get_track_key (const TrcStore *self, TrcEventId id);

@@ -130,30 +130,39 @@ trc_model_locate_mark (const TrcModel *self, TrcMarkId id)
   return trc_model_get_mark_at (self, row, depth, index);
 }
 
-TrcMarkId
-trc_model_find_mark_id (const TrcModel *self, TrcEventId event)
+static inline gboolean
+begins_before (const TrcModel *self, guint index, TrcEventId event)
 {
-  const TrcDerivedMark *derived = (const TrcDerivedMark *) self->marks.derived->data;
-  gint64 time_ns = trc_store_get_time (self->marks.store, event);
-  guint low = 0, high = self->marks.derived->len;
+  return trc_event_goes_before (
+      self->marks.store, g_array_index (self->marks.derived, TrcDerivedMark, index).event, event);
+}
 
-  if (time_ns != TRC_TIME_NONE &&
+TrcMarkId
+trc_model_find_mark_id_near (const TrcModel *self, TrcEventId event, guint *hint)
+{
+  const GArray *derived = self->marks.derived;
+  TrcRun run = { *hint, *hint };
+
+  if (trc_store_get_time (self->marks.store, event) != TRC_TIME_NONE &&
       self->rows_by_signature[trc_store_get_signature_id (self->marks.store, event)] != NULL)
     return event;
 
-  while (low < high)
-    {
-      guint middle = low + (high - low) / 2;
-      gint64 begin_ns = trc_store_get_time (self->marks.store, derived[middle].event);
+  for (guint step = 1; run.first > 0 && !begins_before (self, run.first - 1, event); step *= 2)
+    run = (TrcRun){ run.first - MIN (step, run.first), run.first - 1 };
+  for (guint step = 1; run.end < derived->len && begins_before (self, run.end, event); step *= 2)
+    run = (TrcRun){ run.end + 1, run.end + MIN (step, derived->len - run.end) };
 
-      if (begin_ns > time_ns || (begin_ns == time_ns && derived[middle].event >= event))
-        high = middle;
-      else
-        low = middle + 1;
-    }
+  *hint = run.first +
+          TRC_COUNT_WHILE (i, run.end - run.first, begins_before (self, run.first + i, event));
+  return *hint < derived->len && g_array_index (derived, TrcDerivedMark, *hint).event == event
+             ? TRC_MARK_DERIVED | *hint
+             : TRC_MARK_NONE;
+}
 
-  return low < self->marks.derived->len && derived[low].event == event ? TRC_MARK_DERIVED | low
-                                                                       : TRC_MARK_NONE;
+TrcMarkId
+trc_model_find_mark_id (const TrcModel *self, TrcEventId event)
+{
+  return trc_model_find_mark_id_near (self, event, &(guint){ 0 });
 }
 
 gboolean

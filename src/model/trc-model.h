@@ -173,6 +173,9 @@ gboolean trc_model_find_mark (const TrcModel *self, TrcEventId event, TrcMark *m
 /* The same, without its place, in O(log n). Returns TRC_MARK_NONE if there is none. */
 TrcMarkId trc_model_find_mark_id (const TrcModel *self, TrcEventId event);
 
+/* The same, and faster for an event that is close in time to the last. *@hint starts as 0. */
+TrcMarkId trc_model_find_mark_id_near (const TrcModel *self, TrcEventId event, guint *hint);
+
 /* Returns the indexes of the flows that have @mark on @side, in O(log n). */
 const guint32 *
 trc_model_find_flows (const TrcModel *self, TrcMarkId mark, TrcFlowSide side, guint *n_flows);

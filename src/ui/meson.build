@@ -156,11 +156,13 @@ ui_sources = files(
   'window/trc-live-bar.c',
   'window/trc-page-bar.c',
   'window/trc-pages-split.c',
+  'window/trc-preview.c',
   'window/trc-problem-bar.c',
   'window/trc-recent.c',
   'window/trc-record-store-watch.c',
   'window/trc-rows-bar.c',
   'window/trc-rule-actions.c',
+  'window/trc-shortage.c',
   'window/trc-shortcuts-window.c',
   'window/trc-side-panel.c',
   'window/trc-start-page.c',
@@ -185,4 +187,4 @@ ui_deps = [core_dep, gtk_dep, adwaita_dep, cairo_svg_dep]
 ui_lib = static_library('tracery-ui', ui_sources, ui_resources, c_pch: 'pch/trc-ui-pch.h', dependencies: ui_deps)
 ui_dep = declare_dependency(link_whole: ui_lib, dependencies: ui_deps)
 
-tracery = executable('tracery', 'main.c', dependencies: ui_dep, install: true)
+tracery = executable('tracery', 'main.c', dependencies: [ui_dep, malloc_dep], install: true)

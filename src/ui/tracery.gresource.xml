@@ -26,6 +26,7 @@
     <file>window/trc-details-window.ui</file>
     <file>window/trc-live-bar.ui</file>
     <file>window/trc-pair-dialog.ui</file>
+    <file>window/trc-preview.ui</file>
     <file>window/trc-problem-bar.ui</file>
     <file>window/trc-start-page.ui</file>
     <file>window/trc-symbol-bar.ui</file>

@@ -11,6 +11,7 @@
 #include "ui/trc-screenshot.h"
 #include "ui/trc-settings.h"
 #include "ui/window/trc-closing.h"
+#include "ui/window/trc-shortage.h"
 
 #define EXIT_USAGE 2
 #define GO_ON (-1)
@@ -297,6 +298,7 @@ trc_application_startup (GApplication *application)
   require_settings (TRC_APPLICATION (application)->is_for_screenshot);
   time_origin = g_settings_create_action (trc_settings_get (), "time-origin");
 
+  trc_watch_for_shortage ();
   gtk_window_set_default_icon_name (APPLICATION_ID);
   g_action_map_add_action (G_ACTION_MAP (application), time_origin);
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),

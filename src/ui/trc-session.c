@@ -75,7 +75,15 @@ trc_session_new (TrcDocument *document)
   self->model = trc_document_get_model (document);
   self->frame_focus = trc_frame_focus_new (self->model);
   self->view = trc_view_from_range (trc_session_get_bounds (self));
+  if (!trc_document_is_partial (document))
+    trc_frame_focus_refresh (self->frame_focus, self->model);
   return self;
+}
+
+gboolean
+trc_session_is_partial (TrcSession *self)
+{
+  return trc_document_is_partial (self->document);
 }
 
 TrcDocument *

@@ -30,6 +30,10 @@ typedef struct _TrcNotes TrcNotes;
 G_DECLARE_FINAL_TYPE (TrcSession, trc_session, TRC, SESSION, GObject)
 
 TrcSession *trc_session_new (TrcDocument *document);
+
+/* That of a partial document has no frames and no verdict. */
+gboolean trc_session_is_partial (TrcSession *self);
+
 TrcDocument *trc_session_get_document (TrcSession *self);
 TrcModel *trc_session_get_model (TrcSession *self);
 TrcFrameFocus *trc_session_get_frame_focus (TrcSession *self);

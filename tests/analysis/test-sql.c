@@ -334,7 +334,8 @@ test_the_other_columns (void **state)
                                   "m.kind, m.process, p.ts FROM marks m "
                                   "LEFT JOIN marks p ON p.id = m.parent ORDER BY m.ts"),
                       "10|NULL|it's \"x\"|app 8|7|8|0|program|app|NULL;"
-                      "12|3|read|app 8|7|8|1|syscall|app|10;");
+                      "12|3|read|app 8|7|8|1|syscall|app|10;"
+                      "30|0|cpu_mode|app 7|7|7|0|kernel|app|NULL;");
   assert_made_string (ask (model, "SELECT ts - trace_begin(), name, value, pid FROM counters"),
                       "10|load|0.5|7;");
   assert_made_string (ask (model, "SELECT name, tid, cycles, common_context ->> 'common_comm', "

@@ -132,7 +132,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         plain, packed = Path(name) / "plain.dat", Path(name) / "packed.dat"
 
-        print("| Events | Version | File | `trace-cmd report` | `info` | Times as fast | Bytes each |")
+        print("| Events | Version | File | `trace-cmd report` | `info` | As fast | Bytes each |")
         for n_events in [int(word) for word in sys.argv[2:]] or [10**6, 10**7]:
             write(plain, n_events)
             subprocess.run(["trace-cmd", "convert", "--file-version", "7", "--compression", "zstd",

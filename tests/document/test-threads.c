@@ -156,16 +156,29 @@ test_a_trace_with_scheduling_is_analysed (void **state)
   assert_int_equal (figures->statistics->n_marks, N_FRAMES);
 }
 
+static void
+test_a_file_is_read_while_it_is_unpacked (void **state)
+{
+  g_autofree char *name = g_strnfill (4000, 'a');
+  g_autoptr (TrcFolder) folder = trc_specimen_save (&trc_specimens[1], 5000, name);
+  g_autoptr (TrcDocument) document = NULL;
+
+  g_free (trc_folder_run_ok (folder, "gzip -1 t"));
+  document = trc_load_and_cancel (folder, "t.gz", 4);
+  assert_int_equal (trc_document_get_model (document)->n_marks, 5000);
+}
+
 int
 main (void)
 {
-  struct CMUnitTest tests[TRC_N_SPECIMENS + 2] = {
+  struct CMUnitTest tests[TRC_N_SPECIMENS + 3] = {
     cmocka_unit_test (test_a_document_is_read_while_the_next_is_made),
+    cmocka_unit_test (test_a_file_is_read_while_it_is_unpacked),
     cmocka_unit_test (test_a_trace_with_scheduling_is_analysed),
   };
 
   for (gsize i = 0; i < TRC_N_SPECIMENS; i++)
-    tests[i + 2] = (struct CMUnitTest){ trc_specimens[i].format,
+    tests[i + 3] = (struct CMUnitTest){ trc_specimens[i].format,
                                         test_a_large_trace_is_loaded_read_and_cancelled,
                                         .initial_state = (void *) &trc_specimens[i] };
 

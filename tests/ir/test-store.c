@@ -1,4 +1,5 @@
 #include "analysis/trc-listing.h"
+#include "ir/trc-replay.h"
 #include "support/trc-script.h"
 
 static guint64
@@ -137,6 +138,56 @@ test_a_key_keeps_its_signature_as_the_catalog_grows (void **state)
     }
 }
 
+static gint64
+choose_time (guint shape, guint i, GRand *random)
+{
+  gint64 any = g_rand_int (random);
+
+  switch (shape)
+    {
+    case 0: /* Streams that take turns. */
+      return (gint64) (i / 4000 * 500 + i % 500) * 1000 + any % 3 * 500;
+    case 1: /* No order at all. */
+      return any % 7 == 0 ? TRC_TIME_NONE : any;
+    case 2: /* Far more at one time than a window holds. */
+      return i % 40000 == 0 ? any % 10 : 5;
+    case 3:
+      return -(gint64) i;
+    default: /* Bursts of every size, as far apart as can be. */
+      return (any % 2 == 0 ? 1 : -1) * (TRC_TIME_LIMIT - ((any << 29) >> i / 50 % 61));
+    }
+}
+
+static void
+test_a_replay_is_in_order_whatever_the_times (void **state)
+{
+  for (guint shape = 0; shape < 5; shape++)
+    {
+      g_auto (TrcScript) script = trc_script_new ();
+      g_autoptr (GRand) random = g_rand_new_with_seed (shape);
+      g_autoptr (TrcStore) store = NULL;
+      g_autoptr (TrcReplay) replay = NULL;
+      g_autoptr (GArray) expected = g_array_new (FALSE, FALSE, sizeof (TrcEventId));
+      static const guint8 wanted[] = { TRUE, FALSE };
+
+      for (guint i = 0; i < 120000; i++)
+        trc_script_add (&script, TRC_ROLE_SPAN, i % 5 == 4 ? "unwanted" : "a",
+                        choose_time (shape, i, random), 0);
+
+      store = trc_store_new (NULL, script.catalog, script.sources, script.segments, NULL);
+      for (TrcEventId id = 0; id < store->n_events; id++)
+        if (wanted[trc_store_get_signature_id (store, id)] &&
+            trc_store_get_time (store, id) != TRC_TIME_NONE)
+          g_array_append_val (expected, id);
+      trc_store_sort_by_time (store, (TrcEventId *) expected->data, expected->len, NULL);
+
+      replay = trc_replay_new (store, wanted);
+      for (guint i = 0; i < expected->len; i++)
+        assert_int_equal (trc_replay_next (replay), g_array_index (expected, TrcEventId, i));
+      assert_int_equal (trc_replay_next (replay), TRC_EVENT_NONE);
+    }
+}
+
 int
 main (void)
 {
@@ -145,6 +196,7 @@ main (void)
     cmocka_unit_test (test_growth_keeps_ids_and_the_earlier_state),
     cmocka_unit_test (test_other_roles_give_another_model_of_the_same_store),
     cmocka_unit_test (test_events_without_a_time_come_last),
+    cmocka_unit_test (test_a_replay_is_in_order_whatever_the_times),
     cmocka_unit_test (test_discarded_events_are_counted),
     cmocka_unit_test (test_a_key_keeps_its_signature_as_the_catalog_grows),
   };

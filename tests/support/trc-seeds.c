@@ -91,7 +91,8 @@ trc_seed_save_trace (const char *path, TrcDocument *document)
 
   file = g_file_new_for_path (path);
   problems = trc_problems_new ();
-  inputs = trc_unpack_file (file, "seed", problems, &(TrcProgress){ 0 }, NULL, NULL);
+  inputs = trc_unpack_file (file, "seed", (TrcUnpackOptions){ 0 }, problems, &(TrcProgress){ 0 },
+                            NULL, NULL);
   assert_non_null (inputs);
   format = g_strdelimit (trc_document_dup_format (document), "+", '\0');
 

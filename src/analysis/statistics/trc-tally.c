@@ -258,6 +258,7 @@ tally_stack (Tally *self, const TrcLaneEntry *stack, guint n_lanes)
       heap[length++] = &cursors[i];
     }
 
+  g_assert (length <= n_lanes);
   for (guint i = length / 2; i-- > 0;)
     sift_down (heap, length, i);
 

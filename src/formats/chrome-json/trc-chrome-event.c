@@ -490,7 +490,6 @@ void
 trc_chrome_take_event (TrcChromeScanner *scanner, const TrcChromeRecord *record, const char *at)
 {
   TrcJsonValue name;
-  const TrcSignature *signature;
   guint64 key;
   Event self;
 
@@ -531,11 +530,14 @@ trc_chrome_take_event (TrcChromeScanner *scanner, const TrcChromeRecord *record,
   key = place (&self);
 
   self.key.event_class = trc_source_get_class (scanner->parent.source, self.kind);
-  signature = trc_catalog_intern_signature (scanner->parent.intake->catalog, &self.key);
-  trc_batch_add_event (&scanner->parent.batch, signature, self.time_ns, self.duration_ns,
-                       get_locator (&self));
+  trc_batch_add_keyed_event (&scanner->parent.batch, scanner->parent.intake->catalog, &self.key,
+                             self.time_ns, self.duration_ns, get_locator (&self));
   send_links (&self, key);
 
+  /* The key's texts may lie there. */
   if (G_UNLIKELY (scanner->scratch.used > 0))
-    trc_arena_reset (&scanner->scratch);
+    {
+      trc_batch_flush (&scanner->parent.batch);
+      trc_arena_reset (&scanner->scratch);
+    }
 }

@@ -17,6 +17,9 @@
 #define CREDIT ((gint64) 64 << 20)
 #define CREDIT_PER_BYTE 4
 
+/* Vectors read a little beyond the event that they are in. */
+#define SLACK 4096
+
 #define CACHE_LINE 64
 #define PREFETCH_DISTANCE 2048
 #define PREFETCH_LENGTH (4 * CACHE_LINE)
@@ -322,13 +325,26 @@ read_events (TrcScanner *scanner, gsize begin, gsize limit)
   return self->has_given_up ? TRC_SCAN_GAVE_UP : (gsize) (at - source->text);
 }
 
+static void
+take_whole (TrcSource *source, gpointer credit)
+{
+  TrcChromeSource *self = (TrcChromeSource *) source;
+  gsize size = g_bytes_get_size (source->bytes);
+
+  self->end = self->text + size;
+  *(TrcChromeCredit *) credit =
+      (TrcChromeCredit){ self->text, CREDIT + CREDIT_PER_BYTE * (gint64) size };
+}
+
 void
 trc_chrome_scan (TrcSource *source, TrcIntake *intake)
 {
-  static const TrcRecordFuncs funcs = { PIECE_SIZE, find_event, read_events };
+  static const TrcRecordFuncs funcs = { PIECE_SIZE, find_event, read_events, PIECE_SIZE + SLACK,
+                                        take_whole };
   TrcChromeSource *self = (TrcChromeSource *) source;
-  gsize offset = 0, size = (gsize) (self->end - self->text);
-  TrcChromeCredit credit = { self->text, CREDIT + CREDIT_PER_BYTE * (gint64) size };
+  GBytes *bytes = intake->arrival != NULL ? intake->arrival->room : source->bytes;
+  gsize offset = 0, size = g_bytes_get_size (bytes);
+  TrcChromeCredit credit;
   g_autoptr (GArray) deferred = g_array_new (FALSE, FALSE, sizeof (TrcChromeDeferred));
   g_autoptr (GPtrArray) descriptions = g_ptr_array_new ();
   g_autoptr (GPtrArray) profiles = g_ptr_array_new ();
@@ -339,8 +355,10 @@ trc_chrome_scan (TrcSource *source, TrcIntake *intake)
     trc_problems_add_notice (intake->problems, source->trace->name,
                              _ ("Other JSON before the trace was skipped"), 0);
 
+  take_whole (source, &credit);
+  self->end = self->text + size;
   trc_scan_records (&(TrcScan){ source, intake, &credit, sizeof (Piece), NULL, deferred }, &funcs,
-                    source->bytes, &offset, size);
+                    bytes, &offset, size);
   for (guint i = 0; i < deferred->len; i++)
     g_ptr_array_add (by_type[g_array_index (deferred, TrcChromeDeferred, i).type],
                      (gpointer) g_array_index (deferred, TrcChromeDeferred, i).at);

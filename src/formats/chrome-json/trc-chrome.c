@@ -168,6 +168,19 @@ find_trace (TrcJsonReader *reader, TrcChromeForm *form)
   return FALSE;
 }
 
+static gboolean
+can_read_early (const TrcInput *beginning)
+{
+  TrcJsonReader reader = get_reader (beginning);
+  TrcChromeRecord record;
+
+  if (trc_json_peek (&reader) != '{')
+    return trc_json_peek (&reader) == '[' && find_early_event (reader, REACH) != NULL;
+
+  return trc_chrome_record_read (&record, &reader) ? trc_chrome_record_is_event (&record)
+                                                   : record.is_wrapper;
+}
+
 static TrcSource *
 open_source (const TrcInput *input, GError **error)
 {
@@ -211,6 +224,7 @@ const TrcFormat trc_chrome_format = {
   .recognise = recognise,
   .open = open_source,
   .read = trc_chrome_scan,
+  .can_read_early = can_read_early,
   .decode = trc_chrome_decode,
   .clear = clear_source,
 };

@@ -18,6 +18,7 @@ typedef struct
   const TrcScan *scan;
   Piece *pieces;
   guint n_pieces;
+  TrcSlabs slabs;
   TrcLock lock;
   GPtrArray *idle_scanners; /* They are used again, for the sake of their caches. */
 
@@ -95,6 +96,7 @@ begin_piece (Driver *self, Piece *piece, gboolean is_guess)
   scanner->file = scanner->source->trace->name;
   scanner->is_guess = is_guess;
   scanner->batch.segment = piece->segment = trc_segment_new ();
+  trc_segment_share_slabs (piece->segment, &self->slabs);
   scanner->problems = piece->problems = trc_problems_new ();
   scanner->notes = piece->notes = trc_task_notes_new ();
   if (self->scan->deferred != NULL)
@@ -126,11 +128,17 @@ is_cancelled (const Driver *self)
 }
 
 static void
-run (Driver *self, TrcJobFunc job)
+begin (Driver *self)
 {
   self->pieces = g_new0 (Piece, self->n_pieces);
   self->idle_scanners = g_ptr_array_new ();
+  self->slabs = TRC_SLABS_INIT;
   trc_lock_init (&self->lock);
+}
+
+static void
+run (Driver *self, TrcJobFunc job)
+{
   trc_run_jobs (self->n_pieces, job, self, self->scan->intake->cancellable);
 }
 
@@ -166,6 +174,7 @@ join (Driver *self, guint n_kept)
       g_free (scanner->cache);
     }
 
+  trc_slabs_clear (&self->slabs);
   trc_lock_clear (&self->lock);
   g_ptr_array_unref (self->idle_scanners);
   g_free (self->pieces);
@@ -186,6 +195,7 @@ trc_scan_pieces (const TrcScan *self, guint n_pieces, TrcPieceFunc read)
 {
   Driver driver = { self, .n_pieces = n_pieces, .read_piece = read };
 
+  begin (&driver);
   run (&driver, read_piece);
   join (&driver, n_pieces);
 }
@@ -214,9 +224,44 @@ guess_and_read_records (guint index, gpointer user_data)
   Driver *self = user_data;
   gsize from = get_boundary (self, index), size = get_boundary (self, index + 1) - from;
 
+  if (self->pieces[index].segment != NULL)
+    return;
+
   trc_mapping_prefetch (self->bytes, from, size);
   read_records (self, index, from, index > 0);
-  trc_progress_advance (self->scan->intake->progress, size);
+  if (self->scan->intake->arrival == NULL)
+    trc_progress_advance (self->scan->intake->progress, size);
+}
+
+/* The first piece is no guess, and the last ones are found only by the end. Those are left. */
+static void
+read_arriving_records (guint index, gpointer user_data)
+{
+  Driver *self = user_data;
+  gsize needed = get_boundary (self, index + 1) + self->records->reach;
+
+  if (index > 0 && trc_arrival_wait (self->scan->intake->arrival, needed) >= needed)
+    guess_and_read_records (index, self);
+}
+
+static guint
+count_pieces (const Driver *self)
+{
+  return (guint) ((self->end - self->begin) / self->records->piece_size + 1);
+}
+
+static void
+read_while_arriving (Driver *self)
+{
+  TrcSource *source = self->scan->source;
+
+  run (self, read_arriving_records);
+  self->end = trc_arrival_wait (self->scan->intake->arrival, G_MAXSIZE);
+  self->n_pieces = count_pieces (self);
+
+  g_bytes_unref (source->bytes);
+  source->bytes = g_bytes_new_from_bytes (self->bytes, 0, self->end);
+  self->records->take_whole (source, self->scan->shared);
 }
 
 void
@@ -226,14 +271,13 @@ trc_scan_records (const TrcScan *self,
                   gsize *offset,
                   gsize end)
 {
-  Driver driver = { self,
-                    .n_pieces = (guint) ((end - *offset) / funcs->piece_size + 1),
-                    .records = funcs,
-                    bytes,
-                    *offset,
-                    end };
+  Driver driver = { self, .records = funcs, bytes, *offset, end };
   guint n_kept = 0;
 
+  driver.n_pieces = count_pieces (&driver);
+  begin (&driver);
+  if (self->intake->arrival != NULL)
+    read_while_arriving (&driver);
   run (&driver, guess_and_read_records);
 
   for (; n_kept < driver.n_pieces && *offset >= get_boundary (&driver, n_kept) &&

@@ -77,10 +77,16 @@ struct _TrcRecordFuncs
    * An offset before @limit ends the scan. If the scanner is guessing, it may also return
    * TRC_SCAN_GAVE_UP. */
   gsize (*read) (TrcScanner *scanner, gsize begin, gsize limit);
+
+  /* These two are for a file that is still arriving. A guess looks no further than so far beyond
+   * its limit. The function is called once the source has all its bytes, before any but guesses. */
+  gsize reach;
+  void (*take_whole) (TrcSource *source, gpointer shared);
 };
 
 /* Reads @bytes from *@offset to @end, and sets *@offset to where reading stopped. A guess is right
- * if the piece before ends on it; any other piece is read again from the true place. */
+ * if the piece before ends on it; any other piece is read again from the true place. If the
+ * intake has an arrival, @bytes is its room, and the scan ends where the file turns out to. */
 void trc_scan_records (const TrcScan *self,
                        const TrcRecordFuncs *funcs,
                        GBytes *bytes,

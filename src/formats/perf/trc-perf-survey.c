@@ -309,7 +309,9 @@ unpack (Survey *self)
 {
   g_autoptr (TrcSpool) spool = trc_spool_new ();
   TrcInflation inflation = { TRC_ZSTD, (const guint8 *) self->packed->str, self->packed->len };
-  Unpacking unpacking = { spool, trc_get_disk_inflation_limit (self->packed->len),
+  Unpacking unpacking = { spool,
+                          trc_intake_limit_inflation (
+                              self->intake, trc_get_disk_inflation_limit (self->packed->len)),
                           self->intake->cancellable };
   TrcPerfData *source = self->source;
 
@@ -319,7 +321,7 @@ unpack (Survey *self)
 
   /* perf never ends its stream, so a whole one looks cut off. */
   if (unpacking.error != NULL)
-    report (self, unpacking.error->message, 0, inflation.size - inflation.n_read);
+    trc_intake_fail (self->intake, unpacking.error);
   else if (inflation.outcome == TRC_INFLATED_STOPPED)
     report (
         self,
@@ -329,7 +331,6 @@ unpack (Survey *self)
     trc_problems_add_inflation (self->intake->problems, source->parent.parent.trace->name,
                                 &inflation, self->packed_offset);
 
-  g_clear_error (&unpacking.error);
   if (source->unpacked != NULL)
     walk (self, source->unpacked, g_bytes_get_size (source->parent.parent.bytes), 0,
           g_bytes_get_size (source->unpacked));
@@ -387,6 +388,9 @@ trc_perf_survey (TrcPerfData *self, TrcIntake *intake)
   g_autoptr (GString) packed = g_string_new (NULL);
   Survey survey = { self, intake, g_array_new (FALSE, FALSE, sizeof (TrcPerfStretch)), namings,
                     packed };
+
+  if (intake->start_size > 0)
+    self->data_end = MIN (self->data_end, self->data_begin + intake->start_size);
 
   walk (&survey, self->parent.parent.bytes, 0, self->data_begin, self->data_end);
   if (packed->len > 0)

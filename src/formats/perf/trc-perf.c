@@ -140,6 +140,7 @@ clear_source (TrcSource *source)
 const TrcFormat trc_perf_format = {
   .name = "perf",
   .size = sizeof (TrcPerfData),
+  .finds_own_start = TRUE,
   .recognise = recognise,
   .open = open_source,
   .read = read_source,

@@ -36,11 +36,11 @@ inflate_packet (const TrcWireField *compressed, gsize max_size, TrcInflated *out
 }
 
 TrcPerfettoInflater *
-trc_perfetto_inflater_new (gsize file_size)
+trc_perfetto_inflater_new (guint64 allowance)
 {
   TrcPerfettoInflater *self = g_new0 (TrcPerfettoInflater, 1);
 
-  self->allowance = trc_get_memory_inflation_limit (file_size);
+  self->allowance = allowance;
   return self;
 }
 

@@ -8,7 +8,8 @@
 /* Inflates the packets of one file within its limits, several at a time on all cores. */
 typedef struct _TrcPerfettoInflater TrcPerfettoInflater;
 
-TrcPerfettoInflater *trc_perfetto_inflater_new (gsize file_size);
+/* It inflates @allowance bytes at most. */
+TrcPerfettoInflater *trc_perfetto_inflater_new (guint64 allowance);
 void trc_perfetto_inflater_free (TrcPerfettoInflater *self);
 
 /* Returns all that it could inflate, whatever the @outcome. Call it in file order. @following are

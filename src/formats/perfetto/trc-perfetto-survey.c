@@ -248,7 +248,8 @@ trc_perfetto_survey (TrcPerfettoSource *source, TrcPerfettoClocks *clocks, TrcIn
   g_autoptr (GArray) extensions = g_array_new (FALSE, FALSE, sizeof (TrcWire));
   gsize size;
   const guint8 *data = g_bytes_get_data (source->parent.bytes, &size);
-  g_autoptr (TrcPerfettoInflater) inflater = trc_perfetto_inflater_new (size);
+  g_autoptr (TrcPerfettoInflater) inflater = trc_perfetto_inflater_new (
+      trc_intake_limit_inflation (intake, trc_get_memory_inflation_limit (size)));
   TrcPerfettoSurvey self = {
     source,
     clocks,

@@ -9,13 +9,33 @@
 #define PIECE_SIZE ((gsize) 8 << 20)
 
 /* Frames are found by a chain of loads, which the processor cannot run ahead of by itself. */
-#define PREFETCH_DISTANCE 1024
+#define PREFETCH_DISTANCE 2048
+#define FRAMES_AHEAD 16
 
 /* A shorter frame cannot hold two marks, and its length goes unchecked. */
 #define LONG_FRAME 192
 
 /* Whether frames start at some place is judged by those that follow, which reach this far. */
 #define GUESS_REACH ((gsize) 3 << 16)
+
+/* Of the fields of a mark. */
+#define GROUP_SIZE 24
+#define NAME_SIZE 40
+
+#define N_WORDS ((GROUP_SIZE + NAME_SIZE) / 8 + 1)
+#define RECENT_BITS 11
+
+typedef struct
+{
+  guint64 words[N_WORDS];
+  const TrcSignature *signature;
+} RecentMark;
+
+typedef struct
+{
+  TrcScanner parent;
+  RecentMark recent[1 << RECENT_BITS];
+} Scanner;
 
 /* What the scanners share. They defer the offsets of counter and metadata frames. */
 typedef struct
@@ -39,20 +59,62 @@ read_time (TrcScanner *scanner, const TrcCaptureFrame *frame, gsize offset)
   return TRC_TIME_NONE;
 }
 
+/* Both texts have fields of a fixed size. Comparing all of those, with the stale bytes after each
+ * text masked out, saves the branches on their lengths, which cannot be predicted. Returns where
+ * the signature is kept; if that holds NULL, set it. */
+static inline const TrcSignature **
+recall_mark (Scanner *self, const TrcCaptureMark *mark, guint64 place)
+{
+  static const guint64 masks[2 * NAME_SIZE / 8] = { G_MAXUINT64, G_MAXUINT64, G_MAXUINT64,
+                                                    G_MAXUINT64, G_MAXUINT64 };
+  const char *zeros = (const char *) masks + NAME_SIZE;
+  guint64 words[N_WORDS] = { [N_WORDS - 1] = place }, hash = 0, differences = 0;
+  RecentMark *recent;
+
+  for (gsize i = 0; i < GROUP_SIZE; i += 8)
+    words[i / 8] = trc_hash_load_word (mark->group.data + i) &
+                   trc_hash_load_word (zeros - mark->group.length + i);
+  for (gsize i = 0; i < NAME_SIZE; i += 8)
+    words[(GROUP_SIZE + i) / 8] = trc_hash_load_word (mark->name.data + i) &
+                                  trc_hash_load_word (zeros - mark->name.length + i);
+
+  for (gsize i = 0; i < N_WORDS; i++)
+    hash += words[i] << i % 2;
+  recent = &self->recent[trc_hash_mix (hash, 0) >> (64 - RECENT_BITS)];
+
+  for (gsize i = 0; i < N_WORDS; i++)
+    differences |= recent->words[i] ^ words[i];
+  if (G_UNLIKELY (differences != 0))
+    {
+      for (gsize i = 0; i < N_WORDS; i++)
+        recent->words[i] = words[i];
+      recent->signature = NULL;
+    }
+
+  return &recent->signature;
+}
+
 static void
 send_mark (TrcScanner *scanner, TrcSignatureKey *key, const TrcCaptureFrame *frame, gsize offset)
 {
   TrcCaptureMark mark = trc_capture_frame_get_mark (frame);
   gint64 time_ns = read_time (scanner, frame, offset);
+  gboolean is_unfinished = frame->cpu == TRC_SYSPROF_UNFINISHED_CPU;
+  const TrcSignature **memo = recall_mark (
+      (Scanner *) scanner, &mark, (guint64) (guint32) frame->pid << 1 | (guint64) is_unfinished);
 
-  key->pid = frame->pid;
-  key->track_name = mark.group.data;
-  key->track_name_length = mark.group.length;
-  key->name = mark.name.data;
-  key->name_length = mark.name.length;
-  key->role_variant = frame->cpu == TRC_SYSPROF_UNFINISHED_CPU;
+  if (G_UNLIKELY (*memo == NULL))
+    {
+      key->pid = frame->pid;
+      key->track_name = mark.group.data;
+      key->track_name_length = mark.group.length;
+      key->name = mark.name.data;
+      key->name_length = mark.name.length;
+      key->role_variant = (guint32) is_unfinished;
+      *memo = trc_catalog_intern_signature (scanner->intake->catalog, key);
+    }
 
-  if (G_UNLIKELY (time_ns == TRC_TIME_NONE || key->role_variant != 0))
+  if (G_UNLIKELY (time_ns == TRC_TIME_NONE || is_unfinished))
     mark.duration_ns = 0;
   else if (G_UNLIKELY (mark.duration_ns < 0 || mark.duration_ns > TRC_TIME_LIMIT - time_ns))
     {
@@ -61,9 +123,7 @@ send_mark (TrcScanner *scanner, TrcSignatureKey *key, const TrcCaptureFrame *fra
       mark.duration_ns = 0;
     }
 
-  trc_batch_add_event (&scanner->batch,
-                       trc_catalog_intern_signature (scanner->intake->catalog, key), time_ns,
-                       mark.duration_ns, offset);
+  trc_batch_add_event (&scanner->batch, *memo, time_ns, mark.duration_ns, offset);
 }
 
 /* Returns NULL if there is no message. Sysprof stores none of one that is too large. */
@@ -218,6 +278,8 @@ visit_ordered_frames (const Scan *scan, const GArray *offsets, TrcCaptureType ty
       gsize offset = g_array_index (offsets, gsize, i);
       TrcCaptureFrame frame;
 
+      if (i + FRAMES_AHEAD < offsets->len)
+        __builtin_prefetch (scan->reader.data + g_array_index (offsets, gsize, i + FRAMES_AHEAD));
       if (trc_capture_reader_read (&scan->reader, offset, &frame) != TRC_CAPTURE_OK ||
           frame.type != type)
         continue;
@@ -288,8 +350,8 @@ trc_sysprof_scan (TrcSource *source, TrcIntake *intake)
       trc_signature_key_set_name (&scan.keys[i], scan.keys[i].event_class->name);
     }
 
-  trc_scan_records (&(TrcScan){ source, intake, &scan, .deferred = offsets }, &funcs,
-                    self->mappings->pdata[self->mappings->len - 1], &self->resume_offset,
+  trc_scan_records (&(TrcScan){ source, intake, &scan, sizeof (Scanner), .deferred = offsets },
+                    &funcs, self->mappings->pdata[self->mappings->len - 1], &self->resume_offset,
                     scan.reader.size);
 
   /* A set may come before its definition. */

@@ -11,6 +11,10 @@
 #include "formats/trace-dat/trc-dat-calls.h"
 #include "formats/trace-dat/trc-dat-private.h"
 
+/* For reading only the start. */
+#define USUAL_PACKING 8
+#define MIN_START_SIZE ((gsize) 16 << 10)
+
 #define PIECE_SIZE ((gsize) 2 << 20)
 #define MAX_CHUNK_SIZE (256u << 20)
 
@@ -173,9 +177,7 @@ unpack (const Reading *self)
   if (piece->unpacked != NULL)
     piece->pages = trc_chars_from_bytes (piece->unpacked);
   else
-    trc_scanner_report (self->scanner, error->message,
-                        trc_dat_file_get_offset (&self->source->file, piece->data.begin),
-                        trc_chars_length (piece->data));
+    trc_intake_fail (self->scanner->intake, g_steal_pointer (&error));
 }
 
 /* In compressed events, the place is that of their piece. */
@@ -411,6 +413,21 @@ send_losses (const TrcDatSource *self, const GArray *losses, TrcIntake *intake)
     }
 }
 
+/* Each buffer keeps the same share, so that all end at about one time. */
+static void
+keep_start (TrcDatFile *file, gsize start_size)
+{
+  for (guint i = 0; i < file->buffers->len; i++)
+    {
+      TrcDatBuffer *buffer = &g_array_index (file->buffers, TrcDatBuffer, i);
+      double share = (double) start_size / (double) MAX (file->buffered_size, 1) /
+                     (buffer->is_packed ? USUAL_PACKING : 1);
+      gsize size = (gsize) (share * (double) trc_chars_length (buffer->data));
+
+      buffer->data = trc_chars_clip (buffer->data, MAX (size, MIN_START_SIZE));
+    }
+}
+
 void
 trc_dat_scan (TrcDatSource *self, TrcIntake *intake)
 {
@@ -418,6 +435,9 @@ trc_dat_scan (TrcDatSource *self, TrcIntake *intake)
   g_autoptr (TrcSpool) spool = trc_spool_new ();
   guint64 room = trc_get_disk_inflation_limit (self->file.buffered_size);
   Shared shared = { .spool = spool };
+
+  if (intake->start_size > 0)
+    keep_start (&self->file, intake->start_size);
 
   for (guint i = 0; i < self->file.buffers->len; i++)
     {

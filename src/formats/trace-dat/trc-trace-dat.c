@@ -210,6 +210,7 @@ clear_source (TrcSource *source)
 const TrcFormat trc_trace_dat_format = {
   .name = "trace-dat",
   .size = sizeof (TrcDatSource),
+  .finds_own_start = TRUE,
   .recognise = recognise,
   .open = open_source,
   .read = read_source,

@@ -5,6 +5,8 @@
 #include "base/trc-hash.h"
 #include "ir/trc-row-rank.h"
 
+#define LOOK_AHEAD 4
+
 /* A counter, and the samples that are not yet in one of its pages. */
 typedef struct
 {
@@ -211,6 +213,10 @@ trc_counter_set_add_events (TrcCounterSet *self,
       TrcCounterSample sample = { .time_ns = trc_store_get_time (events->store, event),
                                   .event = event };
       const TrcField *values;
+
+      if (i + 2 * LOOK_AHEAD < ids->len)
+        trc_store_prefetch_fields (events->store, g_array_index (ids, TrcEventId, i + LOOK_AHEAD),
+                                   g_array_index (ids, TrcEventId, i + 2 * LOOK_AHEAD));
 
       trc_store_read_event (events->store, event, &buffer);
       values = trc_event_find_field (&buffer, events->roles[buffer.signature->id]->value_path);

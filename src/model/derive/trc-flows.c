@@ -10,12 +10,15 @@
 
 #define FLOWS_PER_JOB 16384u
 
+#define LOOK_AHEAD 16
+
 typedef struct
 {
   TrcEventId event;
-  TrcLinkType type;
-  gboolean has_arrived; /* Of one that leaves. */
-  const guint64 *key;
+  guint8 type;        /* TrcLinkType. */
+  guint8 passes_on;   /* Its event arrives, and also leaves with that key. */
+  guint8 has_arrived; /* Of one that leaves. */
+  guint64 key;        /* With its trace. */
 } Point;
 
 /* One end of a flow that is to be attached. */
@@ -64,48 +67,46 @@ order_by_time (const TrcStore *store, const GArray *items, GCancellable *cancell
   return order;
 }
 
+/* Sets @n_starts to how many of them leave. */
 static GArray *
-list_points (const TrcStore *store)
+list_points (const TrcStore *store, gsize *n_starts)
 {
   GArray *points = g_array_new (FALSE, FALSE, sizeof (Point));
 
-  for (guint i = 0; i < store->n_chunks; i++)
-    for (guint k = 0; k < store->chunks[i].n_links; k++)
+  for (const TrcChunk *chunk = store->chunks; chunk < store->chunks + store->n_chunks; chunk++)
+    for (const TrcLink *link = chunk->links, *end = link + chunk->n_links; link < end; link++)
       {
-        const TrcLink *link = &store->chunks[i].links[k];
+        TrcEventId event = trc_event_id_new ((guint) (chunk - store->chunks), link->slot);
+        const TrcLink *next = link + 1;
+        Point point = { event, link->type };
 
-        if (link->type != TRC_LINK_TRACK && store->chunks[i].times_ns[link->slot] != TRC_TIME_NONE)
-          g_array_append_vals (
-              points, &(Point){ trc_event_id_new (i, link->slot), link->type, FALSE, &link->key },
-              1);
+        if (link->type == TRC_LINK_TRACK || chunk->times_ns[link->slot] == TRC_TIME_NONE)
+          continue;
+
+        point.passes_on = next < end && next->slot == link->slot && next->type == TRC_LINK_LEAVES &&
+                          next->key == link->key;
+        point.key =
+            trc_key_add (store->sources->len > 1
+                             ? (guintptr) trc_store_get_signature (store, event)->stream->trace
+                             : 0,
+                         link->key);
+        *n_starts += link->type == TRC_LINK_LEAVES;
+        g_array_append_val (points, point);
       }
 
   return points;
 }
 
-static GHashTable *
-get_open_flows (const TrcStore *store, GHashTable *by_trace, TrcEventId event)
+/* @starts is a hash table of the latest point that left with each key. */
+static inline Point **
+find_start (Point **starts, guint n_bits, guint64 key)
 {
-  TrcTrace *trace = trc_store_get_signature (store, event)->stream->trace;
-  GHashTable *open = g_hash_table_lookup (by_trace, trace);
+  gsize at = key >> (64 - n_bits);
 
-  if (open == NULL)
-    {
-      open = g_hash_table_new (trc_hash_int64, g_int64_equal);
-      g_hash_table_insert (by_trace, trace, open);
-    }
+  while (starts[at] != NULL && starts[at]->key != key)
+    at = (at + 1) & (((gsize) 1 << n_bits) - 1);
 
-  return open;
-}
-
-/* Whether the event of @point, which arrives, also leaves with that key. */
-static gboolean
-passes_on (const GArray *points, const Point *point)
-{
-  const Point *next = point + 1;
-
-  return next < (const Point *) points->data + points->len && next->event == point->event &&
-         next->type == TRC_LINK_LEAVES && *next->key == *point->key;
+  return &starts[at];
 }
 
 /* A start serves each of its receivers, as one launch does many kernels. But once it has had one, a
@@ -114,31 +115,36 @@ void
 trc_flows_join (GArray *flows, const TrcStore *store, GCancellable *cancellable)
 {
   TRC_MARK_BLOCK ("Join flows");
-  g_autoptr (GArray) points = list_points (store);
+  gsize n_starts = 0;
+  g_autoptr (GArray) points = list_points (store, &n_starts);
   g_autofree guint32 *order = order_by_time (store, points, cancellable);
-  g_autoptr (GHashTable) by_trace =
-      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_hash_table_unref);
+  guint n_bits = g_bit_storage (n_starts + n_starts / 2 + 1);
+  g_autofree Point **starts = g_new0 (Point *, (gsize) 1 << n_bits);
+  Point *all = (Point *) points->data;
 
-  for (guint i = 0; i < points->len && !g_cancellable_is_cancelled (cancellable); i++)
+  for (guint i = 0; i < points->len; i++)
     {
-      Point *point = &g_array_index (points, Point, order[i]), *start;
-      GHashTable *open = get_open_flows (store, by_trace, point->event);
+      Point *point = &all[order[i]], **start = find_start (starts, n_bits, point->key);
 
-      if (point->type == TRC_LINK_LEAVES)
+      if (i % FLOWS_PER_JOB == 0 && g_cancellable_is_cancelled (cancellable))
+        return;
+      if (i + 2 * LOOK_AHEAD < points->len)
         {
-          g_hash_table_insert (open, (gpointer) point->key, point);
-          continue;
+          __builtin_prefetch (&all[order[i + 2 * LOOK_AHEAD]]);
+          __builtin_prefetch (&starts[all[order[i + LOOK_AHEAD]].key >> (64 - n_bits)]);
         }
 
-      start = g_hash_table_lookup (open, point->key);
-      if (start == NULL || (start->has_arrived && passes_on (points, point)))
-        continue;
-
-      start->has_arrived = TRUE;
-      g_array_append_vals (flows,
-                           &(TrcFlow){ { { start->event }, { point->event } },
-                                       .leads_to_next = point->type == TRC_LINK_ARRIVES_AT_NEXT },
-                           1);
+      if (point->type == TRC_LINK_LEAVES)
+        *start = point;
+      else if (*start != NULL && !((*start)->has_arrived && point->passes_on))
+        {
+          (*start)->has_arrived = TRUE;
+          g_array_append_vals (
+              flows,
+              &(TrcFlow){ { { (*start)->event }, { point->event } },
+                          .leads_to_next = point->type == TRC_LINK_ARRIVES_AT_NEXT },
+              1);
+        }
     }
 }
 
@@ -241,6 +247,7 @@ attach_slice (guint slice, gpointer user_data)
   const Attaching *attaching = user_data;
   TrcModel *model = attaching->model;
   g_autoptr (GArray) ends = g_array_new (FALSE, FALSE, sizeof (End));
+  guint hint = 0;
 
   for (guint i = slice * FLOWS_PER_JOB; i < MIN ((slice + 1) * FLOWS_PER_JOB, model->flows->len);
        i++)
@@ -253,12 +260,12 @@ attach_slice (guint slice, gpointer user_data)
 
         if (flow->is_anchored)
           {
-            end->mark = trc_model_find_mark_id (model, end->mark);
+            end->mark = trc_model_find_mark_id_near (model, end->mark, &hint);
             continue;
           }
 
         end->mark = model->events->roles[signature]->type != TRC_ROLE_NONE
-                        ? trc_model_find_mark_id (model, end->event)
+                        ? trc_model_find_mark_id_near (model, end->event, &hint)
                         : TRC_MARK_NONE;
         if (end->mark == TRC_MARK_NONE && row != NULL)
           g_array_append_vals (

@@ -1,5 +1,6 @@
 #include "model/derive/trc-row-builder.h"
 
+#include "base/trc-memory.h"
 #include "base/trc-self-marks.h"
 #include "model/derive/trc-event-summary.h"
 #include "model/trc-cpu-row.h"
@@ -26,12 +27,23 @@ typedef struct
   guint length;
 } Bin;
 
+/* The thread of a track's latest signature. A trace with many threads has many times as many of
+ * those, and each look-up in the tables misses the cache. */
+typedef struct
+{
+  const TrcStream *stream; /* NULL until there is one. */
+  guint generation;
+  gboolean is_claimed;
+  TrcThreadInfo *thread;
+} TrackCache;
+
 struct _TrcRowBuilder
 {
   TrcModel *model;
   TrcThreadTable *threads;
   GHashTable *bin_table;
   GPtrArray *bins;
+  TrackCache *tracks;       /* By id. */
   guint *bins_by_signature; /* The index that a bin had when it was added, or NO_BIN. */
 };
 
@@ -79,8 +91,33 @@ bins_equal (gconstpointer data_a, gconstpointer data_b)
 static TrcThreadInfo *
 find_thread (TrcRowBuilder *self, const TrcSignature *signature)
 {
-  return signature->track->tid != TRC_ID_NONE ? trc_thread_table_resolve (self->threads, signature)
-                                              : NULL;
+  TrackCache *cache = &self->tracks[signature->track->id];
+
+  if (signature->track->tid == TRC_ID_NONE)
+    return NULL;
+
+  if (cache->stream == NULL || cache->stream->machine != signature->stream->machine ||
+      cache->generation != trc_signature_get_generation (signature))
+    *cache = (TrackCache){ signature->stream, trc_signature_get_generation (signature), TRUE,
+                           trc_thread_table_resolve (self->threads, signature) };
+
+  return cache->thread;
+}
+
+/* For a loop over @signatures that is at @index. */
+static inline const TrcSignature *
+look_ahead (const TrcRowBuilder *self, const GPtrArray *signatures, guint index)
+{
+  const TrcSignature *const *at = (const TrcSignature *const *) signatures->pdata + index;
+
+  if (index + TRC_LOOK_AHEAD < signatures->len)
+    {
+      __builtin_prefetch (at[TRC_LOOK_AHEAD]);
+      __builtin_prefetch (at[TRC_LOOK_AHEAD / 2]->track);
+      __builtin_prefetch (&self->tracks[at[TRC_LOOK_AHEAD / 4]->track->id]);
+    }
+
+  return *at;
 }
 
 static TrcRowKind
@@ -127,12 +164,21 @@ describe_threads (TrcRowBuilder *self, const guint *counts)
   const GPtrArray *signatures = self->model->marks.store->signatures;
 
   for (guint i = 0; i < signatures->len; i++)
-    if (counts[i] > 0 && ((const TrcSignature *) signatures->pdata[i])->track->tid != TRC_ID_NONE)
-      trc_thread_table_claim (self->threads, signatures->pdata[i]);
+    {
+      const TrcSignature *signature = look_ahead (self, signatures, i);
+      gboolean *is_claimed = &self->tracks[signature->track->id].is_claimed;
+
+      if (counts[i] > 0 && signature->track->tid != TRC_ID_NONE &&
+          (!*is_claimed || signature->stream->machine != 0))
+        {
+          trc_thread_table_claim (self->threads, signature);
+          *is_claimed |= signature->stream->machine == 0;
+        }
+    }
 
   for (guint i = 0; i < signatures->len; i++)
     {
-      const TrcSignature *signature = signatures->pdata[i];
+      const TrcSignature *signature = look_ahead (self, signatures, i);
       TrcThreadInfo *thread = counts[i] > 0 ? find_thread (self, signature) : NULL;
 
       if (thread == NULL)
@@ -154,7 +200,7 @@ add_rows (TrcRowBuilder *self,
 
   for (guint i = 0; i < signatures->len; i++)
     {
-      const TrcSignature *signature = signatures->pdata[i];
+      const TrcSignature *signature = look_ahead (self, signatures, i);
       guint n_earlier;
       TrcRowKind kind;
       Bin probe;
@@ -260,7 +306,7 @@ fill_bins (const TrcRowBuilder *self, GCancellable *cancellable)
     {
       Bin *bin = self->bins->pdata[i];
 
-      starts[i] = bin->ids = g_new (TrcMarkId, bin->length + 1);
+      starts[i] = bin->ids = trc_new_large (TrcMarkId, bin->length + 1);
     }
 
   for (guint part = 0; part < events->n_parts; part++)
@@ -321,8 +367,12 @@ trc_row_builder_new (TrcModel *model,
   TrcRowBuilder *self = g_new (TrcRowBuilder, 1);
 
   *self =
-      (TrcRowBuilder){ model, threads, g_hash_table_new_full (hash_bin, bins_equal, free_bin, NULL),
-                       g_ptr_array_new (), g_new0 (guint, n_signatures) };
+      (TrcRowBuilder){ model,
+                       threads,
+                       g_hash_table_new_full (hash_bin, bins_equal, free_bin, NULL),
+                       g_ptr_array_new (),
+                       g_new0 (TrackCache, trc_catalog_get_n_tracks (model->marks.store->catalog)),
+                       g_new0 (guint, n_signatures) };
   model->rows_by_signature = g_new0 (TrcRow *, n_signatures);
   model->states_by_signature = g_new0 (guint8, n_signatures);
 
@@ -339,6 +389,7 @@ void
 trc_row_builder_free (TrcRowBuilder *self)
 {
   g_free (self->bins_by_signature);
+  g_free (self->tracks);
   g_ptr_array_unref (self->bins);
   g_hash_table_unref (self->bin_table);
   g_free (self);

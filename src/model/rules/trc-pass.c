@@ -4,6 +4,7 @@
 
 #define SLICE_LENGTH 1024u
 #define N_SLICES 32u
+#define LOOK_AHEAD 4
 
 typedef struct
 {
@@ -44,6 +45,11 @@ read_slice (const TrcPass *pass, Batch *batch, guint slice)
 
   for (guint i = slice * SLICE_LENGTH; i < end; i++)
     {
+      if (i + 2 * LOOK_AHEAD < end &&
+          pass->uses[batch->events[i + LOOK_AHEAD].signature_id] == TRC_PASS_READ)
+        trc_store_prefetch_fields (pass->store, batch->events[i + LOOK_AHEAD].event,
+                                   batch->events[i + 2 * LOOK_AHEAD].event);
+
       batch->records[i] = NULL;
       if (pass->uses[batch->events[i].signature_id] != TRC_PASS_READ)
         continue;

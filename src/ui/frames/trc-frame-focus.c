@@ -136,7 +136,6 @@ trc_frame_focus_new (TrcModel *model)
 
   self->model = trc_model_ref (model);
   self->current = new_analysis (model, (TrcFrameOptions){ 0 });
-  analyse (self, FALSE);
   return self;
 }
 

@@ -10,9 +10,10 @@
 
 G_DECLARE_FINAL_TYPE (TrcFrameFocus, trc_frame_focus, TRC, FRAME_FOCUS, GObject)
 
+/* It analyses nothing until it is refreshed. */
 TrcFrameFocus *trc_frame_focus_new (TrcModel *model);
 
-/* Analyses a later state of the trace. Until that is done, the frames are of the earlier model. */
+/* Analyses a state of the trace. Until that is done, any frames are of the earlier model. */
 void trc_frame_focus_refresh (TrcFrameFocus *self, TrcModel *model);
 
 /* During "changed": whether these are the same frames as before, with more of them. */

@@ -211,6 +211,7 @@ trc_add_call_details (GtkBox *box, TrcSession *session)
   if (call->node->site == NULL)
     return;
 
-  add_calls_button (box, call);
+  if (!trc_session_is_partial (session))
+    add_calls_button (box, call);
   add_stack (box, call->node->site);
 }

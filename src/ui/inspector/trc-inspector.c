@@ -46,6 +46,7 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
   const char *name =
       (mark != NULL ? mark->signature : trc_store_get_signature (model->marks.store, id))
           ->name->text;
+  gboolean is_partial = trc_session_is_partial (self->session);
   guint frame;
   const TrcFrameSource *source = trc_session_get_frame (self->session, &frame);
 
@@ -67,25 +68,27 @@ describe_event (TrcInspector *self, GtkBox *box, TrcEventId id)
     }
 
   trc_add_mark_sentence (box, self->session, &self->measuring);
-  if (!trc_add_state_sentences (box, self->session) && *message != '\0')
+  if ((is_partial || !trc_add_state_sentences (box, self->session)) && *message != '\0')
     gtk_label_set_selectable (trc_facts_add_text (box, message, "message"), TRUE);
-  if (source == NULL)
+  if (source == NULL && !is_partial)
     {
       trc_add_path_button (box, self->session);
       trc_add_wakeup_card (box, self->session);
       trc_add_state_card (box, self->session, &self->summing);
     }
 
-  if (mark != NULL)
+  if (mark != NULL && !is_partial)
     trc_add_rank_card (box, self->session, mark, &self->ranking);
-  trc_add_flow_lists (box, self->session);
+  if (!is_partial)
+    trc_add_flow_lists (box, self->session);
   trc_add_event_fields (box, self->session);
 }
 
 static gboolean
 is_about_area (TrcInspector *self)
 {
-  return trc_session_get_event (self->session) == TRC_EVENT_NONE &&
+  return !trc_session_is_partial (self->session) &&
+         trc_session_get_event (self->session) == TRC_EVENT_NONE &&
          (trc_session_get_range (self->session) != NULL ||
           trc_session_get_selection (self->session)->rows != NULL);
 }

@@ -42,14 +42,18 @@ free_job (gpointer job)
 }
 
 static char *
-describe_span (const TrcModel *model, const TrcMark *mark, const char *start)
+describe_span (TrcSession *session, const TrcMark *mark, const char *start)
 {
+  const TrcModel *model = trc_session_get_model (session);
   TrcThreadState state = trc_model_get_state (model, mark->signature->id);
   g_autofree char *length = trc_format_duration (trc_range_get_length (mark->time));
 
   if (trc_model_is_early (model, mark))
     return g_strdup (_ ("This mark says that it began before the recording did, so its duration "
                         "cannot be trusted."));
+  if (mark->is_open && trc_session_is_partial (session))
+    /* Translators: %s is a time. */
+    return g_strdup_printf (_ ("Started at %s. Its end has not loaded yet."), start);
   if (mark->is_open)
     /* Translators: a time, and a duration. */
     return g_strdup_printf (_ ("Started at %s, and had not ended when the trace did, %s later."),
@@ -78,7 +82,7 @@ trc_add_mark_sentence (GtkBox *box, TrcSession *session, GCancellable **slot)
   g_autofree char *start =
       time_ns != TRC_TIME_NONE ? trc_session_format_time (session, time_ns, TRC_NS_PER_US) : NULL;
   g_autofree char *text = start == NULL ? g_strdup (_ ("The trace gives it no time."))
-                          : is_span     ? describe_span (model, mark, start)
+                          : is_span     ? describe_span (session, mark, start)
                                     /* Translators: %s is a time. */
                                     : g_strdup_printf (_ ("Happened at %s."), start);
   GtkLabel *label = trc_facts_add_text (box, text, "message");
@@ -86,7 +90,7 @@ trc_add_mark_sentence (GtkBox *box, TrcSession *session, GCancellable **slot)
   gtk_label_set_selectable (label, TRUE);
   if (is_span && trc_model_is_early (model, mark))
     gtk_widget_add_css_class (GTK_WIDGET (label), "warning");
-  else if (is_span && !mark->is_open)
+  else if (is_span && !mark->is_open && !trc_session_is_partial (session))
     trc_work_start (&work, slot, label,
                     g_memdup2 (&(Job){ trc_model_ref (model), *mark }, sizeof (Job)));
 }

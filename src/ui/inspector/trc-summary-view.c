@@ -98,7 +98,12 @@ trc_add_summary (GtkBox *box, TrcSession *session)
 
   if (findings == NULL)
     {
-      trc_facts_add_text (box, _ ("Looking for what took time…"), "dim-label");
+      trc_facts_add_text (
+          box,
+          trc_session_is_partial (session)
+              ? _ ("Findings, totals and tables come when the whole trace has loaded.")
+              : _ ("Looking for what took time…"),
+          "dim-label");
       return;
     }
 

@@ -184,7 +184,7 @@ show_for_row (TrcTimelineMenu *self, double x, double y)
   gint64 time_ns = trc_plot_get_time (&plot, MIN (x, plot.left + plot.width));
   g_autoptr (GMenu) menu = g_menu_new ();
 
-  if (x >= plot.left)
+  if (x >= plot.left && !trc_session_is_partial (trc_viewport_get_session (self->viewport)))
     append_note_item (menu, range != NULL && trc_range_contains (*range, time_ns)
                                 ? *range
                                 : (TrcRange){ time_ns, time_ns });
@@ -205,7 +205,8 @@ pressed_cb (TrcTimelineMenu *self, int n_presses, double x, double y)
     trc_session_select_call (session, hit.chart, &hit.call);
   trc_layout_set_current (trc_viewport_get_layout (self->viewport), item);
 
-  if ((hit.has_mark || hit.chart != NULL) && trc_session_get_mark (session) != NULL)
+  if ((hit.has_mark || hit.chart != NULL) && trc_session_get_mark (session) != NULL &&
+      !trc_session_is_partial (session))
     show_for_mark (self, trc_session_get_mark (session), x, y);
   else
     show_for_row (self, x, y);
@@ -225,6 +226,7 @@ menu_key_cb (GtkWidget *widget, GVariant *arguments, gpointer user_data)
   graphene_rect_t box;
 
   if (mark != NULL && (band == NULL || band->row == mark->row) &&
+      !trc_session_is_partial (trc_viewport_get_session (viewport)) &&
       trc_viewport_locate_mark (viewport, mark, &box))
     show_for_mark (self, mark, CLAMP (box.origin.x, 0, right),
                    CLAMP (box.origin.y + box.size.height, 0, bottom));

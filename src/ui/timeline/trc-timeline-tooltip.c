@@ -86,7 +86,7 @@ describe_counter (const TrcCounter *counter, const TrcCounterSample *sample, GSt
 }
 
 static void
-describe_row (const TrcRow *row, GString *markup)
+describe_row (TrcSession *session, const TrcRow *row, GString *markup)
 {
   g_autofree char *count = trc_format_count (row->length);
   g_autofree char *text =
@@ -97,7 +97,7 @@ describe_row (const TrcRow *row, GString *markup)
 
   add_line (markup, "b", trc_row_get_name (row));
   add_line (markup, "span", process);
-  add_line (markup, "span", text);
+  add_line (markup, "span", trc_session_is_partial (session) ? NULL : text);
 }
 
 static void
@@ -159,7 +159,7 @@ trc_hit_dup_tooltip (const TrcHit *hit, TrcSession *session)
   else if (hit->in_gutter && hit->band->type == TRC_BAND_CHART)
     describe_chart (hit->band->item, markup);
   else if (hit->in_gutter)
-    describe_row (hit->band->row, markup);
+    describe_row (session, hit->band->row, markup);
 
   if (hit->is_in_loss)
     add_line (markup, "i", _ ("The tracer lost events around here"));

@@ -14,6 +14,7 @@
 #include "ui/window/trc-change-bar.h"
 #include "ui/window/trc-choice-list.h"
 #include "ui/window/trc-live-bar.h"
+#include "ui/window/trc-preview.h"
 #include "ui/window/trc-problem-bar.h"
 #include "ui/window/trc-record-store-watch.h"
 #include "ui/window/trc-rule-actions.h"
@@ -50,12 +51,14 @@ struct _TrcTab
   GError *error;
   TrcDocument *document; /* What is shown, or NULL. */
   TrcWorkspace *workspace;
+  TrcPreview *preview; /* Only during the first load. */
   TrcChoices *choices;
   TrcRecordStoreWatch *record_stores; /* NULL once it is cleared. */
 };
 
 enum
 {
+  PREVIEWED,
   LOADED,
   CANCELLED,
   N_SIGNALS
@@ -75,12 +78,26 @@ set_description (AdwStatusPage *page, const char *text)
 }
 
 static gboolean
+shows_preview (TrcTab *self)
+{
+  return self->preview != NULL && trc_preview_get_session (self->preview) != NULL;
+}
+
+static void
+preview_ready_cb (TrcTab *self)
+{
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->preview));
+  g_signal_emit (self, signals[PREVIEWED], 0);
+}
+
+static gboolean
 show_progress_cb (gpointer user_data)
 {
   TrcTab *self = user_data;
   TrcProgress *progress = trc_loader_get_progress (self->loader);
 
-  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->loading_page));
+  if (!shows_preview (self))
+    gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->loading_page));
   gtk_progress_bar_set_fraction (self->progress_bar,
                                  MAX (trc_progress_get_fraction (progress),
                                       gtk_progress_bar_get_fraction (self->progress_bar)));
@@ -265,6 +282,8 @@ show_document (TrcTab *self, TrcDocument *document, TrcOutline *outline)
 
   remove_workspace (self);
   self->workspace = workspace;
+  if (shows_preview (self))
+    trc_preview_hand_over (self->preview, workspace);
   trc_record_store_watch_set_session (self->record_stores, session);
   gtk_stack_add_child (self->stack, GTK_WIDGET (self->workspace));
   gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
@@ -323,6 +342,9 @@ stop_loading (TrcTab *self)
   trc_work_cancel (&self->loading);
   g_clear_handle_id (&self->progress_source, g_source_remove);
   self->loader = NULL;
+
+  if (self->preview != NULL)
+    gtk_stack_remove (self->stack, GTK_WIDGET (g_steal_pointer (&self->preview)));
 }
 
 static const TrcCatalog *
@@ -338,6 +360,22 @@ show_earlier_document (TrcTab *self)
     gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->workspace));
   else
     show_emptiness (self);
+}
+
+static void
+show_failure (TrcTab *self, const GError *error)
+{
+  if (self->document != NULL)
+    {
+      show_earlier_document (self);
+      trc_tab_show_error (self, error);
+      return;
+    }
+
+  set_description (self->error_page, error->message);
+  gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->error_page));
+  g_clear_error (&self->error);
+  self->error = g_error_copy (error);
 }
 
 static void
@@ -366,17 +404,8 @@ finish_load (gpointer owner, gpointer data)
       self->title = trc_text_to_line (title, MAX_CHARS);
       show_document (self, load->document, g_steal_pointer (&load->outline));
     }
-  else if (self->document != NULL)
-    {
-      show_earlier_document (self);
-      trc_tab_show_error (self, load->error);
-    }
   else
-    {
-      set_description (self->error_page, load->error->message);
-      gtk_stack_set_visible_child (self->stack, GTK_WIDGET (self->error_page));
-      self->error = g_steal_pointer (&load->error);
-    }
+    show_failure (self, load->error);
 
   stop_loading (self);
   g_signal_emit (self, signals[LOADED], 0);
@@ -454,6 +483,22 @@ trc_tab_save (TrcTab *self)
 }
 
 void
+trc_tab_give_up (TrcTab *self, const GError *error)
+{
+  if (self->loader == NULL)
+    {
+      trc_tab_save (self);
+      trc_live_bar_stop (self->live_bar);
+      set_document (self, NULL);
+      remove_workspace (self);
+    }
+
+  show_failure (self, error);
+  stop_loading (self);
+  g_signal_emit (self, signals[LOADED], 0);
+}
+
+void
 trc_tab_clear (TrcTab *self)
 {
   stop_loading (self);
@@ -461,6 +506,14 @@ trc_tab_clear (TrcTab *self)
   set_document (self, NULL);
   g_clear_object (&self->record_stores);
   remove_workspace (self);
+}
+
+static gboolean
+trc_tab_grab_focus (GtkWidget *widget)
+{
+  GtkWidget *page = gtk_stack_get_visible_child (TRC_TAB (widget)->stack);
+
+  return page != NULL && gtk_widget_grab_focus (page);
 }
 
 static void
@@ -490,7 +543,10 @@ trc_tab_class_init (TrcTabClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = trc_tab_dispose;
+  widget_class->grab_focus = trc_tab_grab_focus;
 
+  signals[PREVIEWED] = g_signal_new ("previewed", TRC_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                                     NULL, G_TYPE_NONE, 0);
   signals[LOADED] =
       g_signal_new ("loaded", TRC_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   signals[CANCELLED] = g_signal_new ("cancelled", TRC_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
@@ -541,9 +597,23 @@ trc_tab_new (TrcLoader *loader, TrcRange offsets)
   TrcTab *self = g_object_new (TRC_TYPE_TAB, NULL);
   g_autofree char *title = trc_loader_dup_title (loader);
 
+  /* Whoever asks for a range is not waiting for the start. */
+  TrcPreview *preview = trc_range_equal (offsets, TRC_RANGE_ALL)
+                            ? trc_preview_new (loader, self->progress_bar)
+                            : NULL;
+
   self->offsets = offsets;
   self->title = trc_text_to_line (title, MAX_CHARS);
   trc_tab_reload (self, loader);
+
+  self->preview = preview;
+  if (preview != NULL)
+    {
+      gtk_stack_add_child (self->stack, GTK_WIDGET (preview));
+      g_signal_connect_swapped (preview, "ready", G_CALLBACK (preview_ready_cb), self);
+      g_signal_connect_swapped (preview, "cancelled", G_CALLBACK (cancel_clicked_cb), self);
+    }
+
   return self;
 }
 
@@ -569,6 +639,15 @@ TrcWorkspace *
 trc_tab_get_workspace (TrcTab *self)
 {
   return self->workspace;
+}
+
+TrcSession *
+trc_tab_get_session (TrcTab *self)
+{
+  if (self->workspace != NULL)
+    return trc_workspace_get_session (self->workspace);
+
+  return self->preview != NULL ? trc_preview_get_session (self->preview) : NULL;
 }
 
 TrcDocument *

@@ -1,6 +1,7 @@
 /* One tab: a load in progress, and then its workspace or the reason that there is none.
  *
- * It emits "loaded" when the load has ended either way, and "cancelled" if the user gives up. */
+ * It emits "previewed" when it shows the start of a large trace, "loaded" when the load has ended
+ * either way, and "cancelled" if the user gives up. */
 
 #pragma once
 
@@ -30,6 +31,9 @@ void trc_tab_set_offset (TrcTab *self, guint part, gint64 offset_ns);
 
 void trc_tab_show_error (TrcTab *self, const GError *error);
 
+/* Ends its load with @error or, if it has none, lets go of its trace and shows that instead. */
+void trc_tab_give_up (TrcTab *self, const GError *error);
+
 /* Before closing: stores a note that is being typed, and tries failed saves again. */
 void trc_tab_save (TrcTab *self);
 
@@ -44,6 +48,9 @@ const GError *trc_tab_get_error (TrcTab *self);
 
 /* NULL unless a trace with events has loaded. */
 TrcWorkspace *trc_tab_get_workspace (TrcTab *self);
+
+/* That of the workspace, or else of the start that is shown meanwhile; or NULL. */
+TrcSession *trc_tab_get_session (TrcTab *self);
 
 /* NULL unless a trace has loaded. */
 TrcDocument *trc_tab_get_document (TrcTab *self);

@@ -319,6 +319,7 @@ static const struct
   const char *name;
   void (*func) (TrcSession *session);
   const char *keys;
+  gboolean needs_whole; /* It is not for the start of a trace that is still loading. */
 } session_actions[] = {
   { "win.zoom-in", zoom_in, "w|<Control>plus|<Control>equal|<Control>KP_Add" },
   { "win.zoom-out", zoom_out, "s|<Control>minus|<Control>KP_Subtract" },
@@ -328,11 +329,11 @@ static const struct
   { "win.pan-later", pan_later, "d|<Control>bracketright" },
   { "win.go-back", trc_session_go_back, "<Alt>Left" },
   { "win.go-forward", trc_session_go_forward, "<Alt>Right" },
-  { "win.next-slow-frame", trc_session_show_next_slow_frame, "n" },
-  { "win.previous-slow-frame", trc_session_show_previous_slow_frame, "<Shift>n" },
+  { "win.next-slow-frame", trc_session_show_next_slow_frame, "n", TRUE },
+  { "win.previous-slow-frame", trc_session_show_previous_slow_frame, "<Shift>n", TRUE },
   { "win.follow-flow", trc_session_follow_flow, "bracketright" },
   { "win.follow-flow-back", trc_session_follow_flow_back, "bracketleft" },
-  { "win.add-note", trc_session_add_note, "m" },
+  { "win.add-note", trc_session_add_note, "m", TRUE },
   { "win.clear-selection", clear_path_or_selection, "Escape" },
 };
 
@@ -341,7 +342,7 @@ session_action_cb (GtkWidget *widget, const char *name, GVariant *parameter)
 {
   for (gsize i = 0; i < G_N_ELEMENTS (session_actions); i++)
     if (g_str_equal (name, session_actions[i].name))
-      session_actions[i].func (trc_window_get_session (TRC_WINDOW (widget)));
+      session_actions[i].func (trc_tab_get_session (trc_window_get_tab (TRC_WINDOW (widget))));
 }
 
 static void
@@ -404,12 +405,15 @@ trc_window_update_actions (TrcWindow *self, TrcWorkspace *workspace)
 {
   static const char *const panels[] = { "show-inspector", "show-pages", "show-search" };
   TrcTab *tab = trc_window_get_tab (self);
+  gboolean has_session = tab != NULL && trc_tab_get_session (tab) != NULL;
 
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.reload",
                                  tab != NULL && trc_tab_get_document (tab) != NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (session_actions); i++)
-    gtk_widget_action_set_enabled (GTK_WIDGET (self), session_actions[i].name, workspace != NULL);
+    gtk_widget_action_set_enabled (GTK_WIDGET (self), session_actions[i].name,
+                                   workspace != NULL ||
+                                       (has_session && !session_actions[i].needs_whole));
 
   for (gsize i = 0; i < G_N_ELEMENTS (trace_actions); i++)
     gtk_widget_action_set_enabled (GTK_WIDGET (self), trace_actions[i].name, workspace != NULL);

@@ -24,8 +24,15 @@ update (TrcWindow *self)
   gtk_widget_set_visible (self->panel_buttons, workspace != NULL);
   trc_window_update_actions (self, workspace);
 
-  if (workspace != NULL)
-    gtk_widget_grab_focus (GTK_WIDGET (workspace));
+  if (tab != NULL && trc_tab_get_session (tab) != NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (tab));
+}
+
+static void
+tab_previewed_cb (TrcWindow *self, TrcTab *tab)
+{
+  if (tab == trc_window_get_tab (self))
+    update (self);
 }
 
 static void
@@ -54,6 +61,8 @@ page_attached_cb (TrcWindow *self, AdwTabPage *page)
 {
   g_signal_connect_swapped (adw_tab_page_get_child (page), "loaded", G_CALLBACK (tab_loaded_cb),
                             self);
+  g_signal_connect_swapped (adw_tab_page_get_child (page), "previewed",
+                            G_CALLBACK (tab_previewed_cb), self);
   g_signal_connect_swapped (adw_tab_page_get_child (page), "cancelled",
                             G_CALLBACK (tab_cancelled_cb), self);
 }
