@@ -319,11 +319,16 @@ foreach name : ['filter', 'follow', 'frames', 'rows', 'statistics']
   benchmark(name, with_display, args: program, env: schema_env, depends: compiled_schemas, timeout: 900, verbose: true)
 endforeach
 
+window_benchmarks = {}
 foreach name : ['main-loop', 'timeline']
   sources = ['benchmarks/bench-@0@.c'.format(name), 'benchmarks/trc-subjects.c']
-  program = executable('bench-' + name, sources, dependencies: driver_dep)
+  program = executable('bench-' + name, sources, dependencies: [driver_dep, malloc_dep])
+  window_benchmarks += {name: program}
   benchmark(name, with_display, args: program, env: schema_env, depends: compiled_schemas, timeout: 900, verbose: true)
 endforeach
+
+bench_size = executable('bench-size', 'benchmarks/bench-size.c', dependencies: [driver_dep, malloc_dep])
+benchmark('size', with_display, args: [bench_size, tracery_cli, window_benchmarks['timeline']], env: schema_env, depends: compiled_schemas, timeout: 1800, verbose: true)
 
 bench_calls = executable('bench-calls', 'benchmarks/bench-calls.c', dependencies: support_dep)
 benchmark('calls', bench_calls, timeout: 900, verbose: true)

@@ -21,15 +21,16 @@ add_mark (TrcJson *json, const TrcModel *model, guint32 number, TrcEvent *buffer
 
   trc_json_begin_object (json, NULL);
   trc_json_add_signed (json, "ts", mark.time.begin_ns);
-  trc_json_add_optional (json, "dur",
+  trc_json_add_optional (trc_json_add_key (json, "dur"), NULL,
                          mark.is_open ? TRC_TIME_NONE : trc_range_get_length (mark.time));
-  trc_json_add_string (json, "group", trc_row_get_name (mark.row));
-  trc_json_add_string (json, "name", mark.signature->name->text);
-  trc_json_add_string (json, "message", trc_model_read_mark_message (model, mark.id, buffer));
-  trc_json_add_id (json, "pid", trc_model_get_mark_pid (model, &mark));
-  trc_json_add_id (json, "tid", trc_model_get_mark_tid (model, &mark));
-  trc_json_add_unsigned (json, "depth", mark.depth);
-  trc_json_add_string (json, "kind",
+  trc_json_add_string (trc_json_add_key (json, "group"), NULL, trc_row_get_name (mark.row));
+  trc_json_add_string (trc_json_add_key (json, "name"), NULL, mark.signature->name->text);
+  trc_json_add_string (trc_json_add_key (json, "message"), NULL,
+                       trc_model_read_mark_message (model, mark.id, buffer));
+  trc_json_add_id (trc_json_add_key (json, "pid"), NULL, trc_model_get_mark_pid (model, &mark));
+  trc_json_add_id (trc_json_add_key (json, "tid"), NULL, trc_model_get_mark_tid (model, &mark));
+  trc_json_add_unsigned (trc_json_add_key (json, "depth"), NULL, mark.depth);
+  trc_json_add_string (trc_json_add_key (json, "kind"), NULL,
                        trc_mark_kind_get_name (trc_model_get_kind (model, mark.signature)));
   if (trc_model_get_state (model, mark.signature->id) != TRC_THREAD_UNKNOWN)
     add_state (json, model, &mark, buffer);

@@ -7,6 +7,14 @@ trc_event_clear (TrcEvent *self)
   *self = (TrcEvent){ 0 };
 }
 
+void
+trc_event_forget_fields (TrcEvent *self)
+{
+  trc_arena_reset (&self->arena);
+  for (int scope = 0; scope < TRC_N_SCOPES; scope++)
+    self->scopes[scope] = NULL;
+}
+
 const TrcField *
 trc_event_find_field (const TrcEvent *self, const char *path)
 {

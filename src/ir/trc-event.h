@@ -18,6 +18,9 @@ typedef struct
 
 void trc_event_clear (TrcEvent *self);
 
+/* Keeps its memory for the next event. */
+void trc_event_forget_fields (TrcEvent *self);
+
 /* Finds a field by its path in the payload. @path may be NULL, which finds nothing. */
 const TrcField *trc_event_find_field (const TrcEvent *self, const char *path);
 

@@ -17,26 +17,6 @@ trc_json_clear (TrcJson *self)
     g_string_free (g_steal_pointer (&self->line), TRUE);
 }
 
-/* Returns the end of @line, with room for @size more bytes. GString's own appending is a call for
- * each piece, which takes most of the time of a long listing. */
-static inline char *
-make_room (GString *line, gsize size)
-{
-  gsize length = line->len;
-
-  if (G_UNLIKELY (line->allocated_len - length <= size))
-    g_string_truncate (g_string_set_size (line, length + size), length);
-
-  return line->str + length;
-}
-
-static inline void
-end_at (GString *line, char *end)
-{
-  *end = '\0';
-  line->len = (gsize) (end - line->str);
-}
-
 static inline gboolean
 is_plain (guchar byte)
 {
@@ -67,11 +47,11 @@ append_escaped (GString *line, const char *text)
 static inline void
 append_string (GString *line, const char *text)
 {
-  char *out = make_room (line, SHORT_TEXT + 1), *limit = out + SHORT_TEXT;
+  char *out = trc_json_make_room (line, SHORT_TEXT + 1), *limit = out + SHORT_TEXT;
 
   for (*out++ = '"'; out < limit && is_plain ((guchar) *text);)
     *out++ = *text++;
-  end_at (line, out);
+  trc_json_end_at (line, out);
 
   if (*text != '\0')
     append_escaped (line, text);
@@ -87,7 +67,7 @@ begin_value (TrcJson *self, const char *key)
     self->line = g_string_new (NULL);
 
   last = self->line->len > 0 ? self->line->str[self->line->len - 1] : '\n';
-  if (last != '[' && last != '{' && last != '\n')
+  if (last != '[' && last != '{' && last != ':' && last != '\n')
     g_string_append_c (self->line, ',');
 
   if (key != NULL)
@@ -176,7 +156,9 @@ add_integer (TrcJson *self, const char *key, guint64 magnitude, gboolean is_nega
   if (is_negative)
     *--first = '-';
 
-  end_at (line, (char *) memcpy (make_room (line, MAX_DIGITS), first, MAX_DIGITS) + (end - first));
+  trc_json_end_at (line,
+                   (char *) memcpy (trc_json_make_room (line, MAX_DIGITS), first, MAX_DIGITS) +
+                       (end - first));
 }
 
 void

@@ -36,4 +36,36 @@ void trc_json_add_thousandths (TrcJson *self, const char *key, gint64 value);
 
 void trc_json_add_field (TrcJson *self, const char *key, const TrcField *field);
 
+/* Returns the end of @line, with room for @size more bytes. GString's own appending is a call for
+ * each piece, which takes most of the time of a long listing. */
+static inline char *
+trc_json_make_room (GString *line, gsize size)
+{
+  gsize length = line->len;
+
+  if (G_UNLIKELY (line->allocated_len - length <= size))
+    g_string_truncate (g_string_set_size (line, length + size), length);
+
+  return line->str + length;
+}
+
+static inline void
+trc_json_end_at (GString *line, char *end)
+{
+  *end = '\0';
+  line->len = (gsize) (end - line->str);
+}
+
+/* For such a listing: writes the key of the next value, which is then added without one, in an
+ * object that has a member already. @key is a literal that needs no escapes. */
+#define trc_json_add_key(self, key) trc_json_add_text (self, ",\"" key "\":", sizeof key + 3)
+
+static inline TrcJson *
+trc_json_add_text (TrcJson *self, const char *text, gsize length)
+{
+  trc_json_end_at (
+      self->line, (char *) memcpy (trc_json_make_room (self->line, length), text, length) + length);
+  return self;
+}
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcJson, trc_json_clear)

@@ -104,6 +104,10 @@ typedef struct
    * are not nanoseconds. Any thread may call it once reading has ended. */
   void (*decode) (const TrcSource *self, guint64 locator, TrcEvent *event);
 
+  /* Finds the message of an event without decoding it, if that lies in the file as it is. Returns
+   * NULL if not. It is not terminated, and may be any bytes. May be NULL. */
+  const char *(*find_message) (const TrcSource *self, guint64 locator, gsize *length);
+
   /* Returns a hash that stands for the payload of a stack sample, or 0 if it cannot tell, so that
    * samples which repeat need not be decoded. If the hash leaves out the weight, it sets @weight,
    * and else leaves that alone. May be NULL. */

@@ -415,11 +415,9 @@ trc_store_read_event (const TrcStore *self, TrcEventId id, TrcEvent *event)
   const TrcSource *source = signature->stream->trace->source;
   gint64 time_ns = trc_store_get_time (self, id);
 
-  trc_arena_reset (&event->arena);
+  trc_event_forget_fields (event);
   event->signature = signature;
   event->clock = (TrcClockSnapshot){ (guint64) time_ns, time_ns };
-  for (int scope = 0; scope < TRC_N_SCOPES; scope++)
-    event->scopes[scope] = NULL;
   source->format->decode (source, trc_store_get_locator (self, id), event);
 
   /* The store has the time with its offset. */

@@ -1,6 +1,7 @@
 #include "model/trc-model.h"
 
 #include "base/trc-run.h"
+#include "ir/trc-source.h"
 #include "model/derive/trc-event-summary.h"
 #include "model/rules/trc-schedule.h"
 #include "model/trc-cpu-holders.h"
@@ -337,11 +338,23 @@ trc_model_is_early (const TrcModel *self, const TrcMark *mark)
 const char *
 trc_model_read_message (const TrcModel *self, TrcEventId event, TrcEvent *buffer)
 {
-  const TrcRole *role =
-      trc_role_table_lookup (self->roles, trc_store_get_signature (self->marks.store, event));
+  const TrcSignature *signature = trc_store_get_signature (self->marks.store, event);
+  const TrcSource *source = signature->stream->trace->source;
+  const TrcRole *role = self->events->roles[signature->id];
+  const char *text = NULL;
+  gsize length;
 
   if (role->message_path == NULL)
     return "";
+
+  if (source->format->find_message != NULL)
+    text = source->format->find_message (source, trc_store_get_locator (self->marks.store, event),
+                                         &length);
+  if (text != NULL && g_utf8_validate_len (text, length, NULL))
+    {
+      trc_event_forget_fields (buffer);
+      return memcpy (trc_arena_alloc (&buffer->arena, length + 1), text, length);
+    }
 
   trc_store_read_event (self->marks.store, event, buffer);
   return trc_field_get_string (trc_event_find_field (buffer, role->message_path), "");

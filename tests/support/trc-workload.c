@@ -1,11 +1,14 @@
 #include "support/trc-workload.h"
 
+#include <stdio.h>
+
 #include "support/trc-script.h"
 
 #define PERIOD_NS 16666667
 #define MARKS_PER_FRAME 10
 #define FIRST_PID 100
 #define GROUP "GTK"
+#define BUFFER_SIZE (1u << 20)
 
 typedef struct _Writer Writer;
 
@@ -59,23 +62,65 @@ add_frames (Writer writer, guint n_programs, guint n_marks)
         }
 }
 
+/* The file may be larger than memory. */
+typedef struct
+{
+  TrcSyscap capture;
+  FILE *file;
+} Saving;
+
+static void
+flush (Saving *self)
+{
+  assert_int_equal (fwrite (self->capture.bytes->data, self->capture.bytes->len, 1, self->file), 1);
+  g_byte_array_set_size (self->capture.bytes, 0);
+}
+
 static void
 add_to_capture (const Writer *self, gint64 time_ns, gint64 duration_ns, const char *name)
 {
-  TrcSyscap *capture = self->target;
+  Saving *saving = self->target;
 
-  capture->pid = self->pid;
-  trc_syscap_add_mark (capture, time_ns, duration_ns, name, "");
+  if (saving->capture.bytes->len > BUFFER_SIZE)
+    flush (saving);
+  saving->capture.pid = self->pid;
+  trc_syscap_add_mark (&saving->capture, time_ns, duration_ns, name, "");
 }
 
 const char *
 trc_workload_save (guint n_programs, guint n_marks)
 {
-  g_auto (TrcSyscap) capture = trc_syscap_new (0, FALSE);
+  const char *path = trc_test_save ("workload.syscap", "", 0);
+  Saving saving = { trc_syscap_new (0, FALSE), fopen (path, "we") };
 
-  capture.group = GROUP;
-  add_frames ((Writer){ add_to_capture, &capture }, n_programs, n_marks);
-  return trc_syscap_save (&capture, "workload.syscap");
+  saving.capture.group = GROUP;
+  add_frames ((Writer){ add_to_capture, &saving }, n_programs, n_marks);
+  flush (&saving);
+  trc_syscap_clear (&saving.capture);
+  assert_int_equal (fclose (saving.file), 0);
+  return path;
+}
+
+static void
+add_to_json (const Writer *self, gint64 time_ns, gint64 duration_ns, const char *name)
+{
+  fprintf (self->target,
+           "{\"args\":{\"src_file\":\"gtk/gtkwidget.c\",\"id\":%d},\"cat\":\"toplevel\",\"dur\":%d,"
+           "\"name\":\"%s\",\"ph\":\"X\",\"pid\":%d,\"tid\":%d,\"ts\":%" G_GINT64_FORMAT "},\n",
+           (int) (time_ns / US % 9973), (int) (duration_ns / US), name, self->pid, self->pid,
+           time_ns / US);
+}
+
+const char *
+trc_workload_save_json (guint n_programs, guint n_marks)
+{
+  g_autofree char *name = g_strdup_printf ("workload-%u.json", n_marks);
+  const char *path = trc_test_save (name, "[", 1);
+  FILE *file = fopen (path, "ae");
+
+  add_frames ((Writer){ add_to_json, file }, n_programs, n_marks);
+  assert_int_equal (fclose (file), 0);
+  return path;
 }
 
 static void

@@ -8,6 +8,9 @@
  * A frame has ten marks, and one frame in fifty is slow. */
 const char *trc_workload_save (guint n_programs, guint n_marks);
 
+/* The same marks as Chrome JSON, at about 150 bytes each. */
+const char *trc_workload_save_json (guint n_programs, guint n_marks);
+
 /* The same marks without a file, which would take four times their room. */
 TrcDocument *trc_workload_make (guint n_programs, guint n_marks);
 

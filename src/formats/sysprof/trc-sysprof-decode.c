@@ -369,6 +369,24 @@ decode_frame (const TrcSysprofSource *self, guint64 locator, TrcEvent *event)
   put_payload (&cursor, &frame, self->counters);
 }
 
+const char *
+trc_sysprof_find_message (const TrcSource *source, guint64 locator, gsize *length)
+{
+  TrcCaptureReader reader = trc_sysprof_get_reader ((const TrcSysprofSource *) source);
+  TrcCaptureFrame frame;
+  TrcCaptureText text;
+
+  if (trc_capture_reader_read (&reader, locator, &frame) != TRC_CAPTURE_OK ||
+      frame.type != TRC_CAPTURE_MARK)
+    return NULL;
+
+  /* Listings mostly go forwards. */
+  __builtin_prefetch (frame.data + MIN (PREFETCH_DISTANCE, reader.size - locator));
+  text = trc_capture_frame_get_text (&frame);
+  *length = text.length;
+  return text.data;
+}
+
 void
 trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event)
 {

@@ -86,6 +86,7 @@ void trc_sysprof_report_unfinished (const TrcSysprofSource *self, TrcProblems *p
 
 /* trc-sysprof-decode.c */
 void trc_sysprof_decode (const TrcSource *source, guint64 locator, TrcEvent *event);
+const char *trc_sysprof_find_message (const TrcSource *source, guint64 locator, gsize *length);
 guint64 trc_sysprof_hash_sample (const TrcSource *source,
                                  const TrcSignature *signature,
                                  guint64 locator,

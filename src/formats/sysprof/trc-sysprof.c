@@ -121,6 +121,7 @@ const TrcFormat trc_sysprof_format = {
   .read = read_source,
   .resume = resume,
   .decode = trc_sysprof_decode,
+  .find_message = trc_sysprof_find_message,
   .hash_sample = trc_sysprof_hash_sample,
   .clear = clear_source,
 };

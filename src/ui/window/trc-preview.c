@@ -165,7 +165,7 @@ hand_over_place (TrcPlace place, TrcViewport *viewport)
     if (is_same_item (place.item, &outline->items[i]))
       {
         trc_layout_uncover (trc_viewport_get_layout (viewport), &outline->items[i], 0);
-        trc_viewport_go_to (viewport, &outline->items[i], TRC_WHOLE_ROW, FALSE);
+        trc_viewport_go_to (viewport, &outline->items[i], TRC_WHOLE_ROW, TRUE);
         return;
       }
 }
@@ -210,5 +210,8 @@ trc_preview_hand_over (TrcPreview *self, TrcWorkspace *workspace)
 
   trc_session_show_range (whole, view);
   hand_over_selection (self->session, whole);
-  hand_over_place (place, find_viewport (workspace));
+
+  /* Even the first row may not stay the first. */
+  hand_over_place (place.item != NULL ? place : trc_viewport_get_place (find_viewport (self), 0),
+                   find_viewport (workspace));
 }

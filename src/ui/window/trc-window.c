@@ -2,6 +2,7 @@
 
 #include "ui/record/trc-record-button.h"
 #include "ui/tables/trc-dismantle.h"
+#include "ui/trc-feedback.h"
 #include "ui/trc-settings.h"
 #include "ui/window/trc-closing.h"
 #include "ui/window/trc-recent.h"
@@ -227,6 +228,9 @@ trc_window_init (TrcWindow *self)
 
   gtk_widget_init_template (GTK_WIDGET (self));
   restore_size (GTK_WINDOW (self));
+
+  /* With large text in a narrow window, the buttons need all of the bar. */
+  gtk_label_set_width_chars (trc_find_descendant (GTK_WIDGET (self->title), GTK_TYPE_LABEL), 1);
   g_menu_prepend_section (self->open_menu, _ ("Recent"),
                           trc_start_page_get_recent_menu (self->start_page));
 
