@@ -1,7 +1,5 @@
 #include "base/trc-arena.h"
 
-#include "base/trc-memory.h"
-
 #define FIRST_BLOCK_SIZE 2048
 
 gpointer
@@ -12,7 +10,7 @@ trc_arena_alloc (TrcArena *self, gsize size)
   if (self->blocks == NULL || size > self->capacity - self->used)
     {
       self->capacity = MAX (MAX (size, FIRST_BLOCK_SIZE), 2 * self->capacity);
-      self->blocks = g_slist_prepend (self->blocks, trc_new_large (char, self->capacity));
+      self->blocks = g_slist_prepend (self->blocks, g_malloc (self->capacity));
       self->used = 0;
     }
 

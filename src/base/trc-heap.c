@@ -60,7 +60,7 @@ trc_heap_count (gsize n_bytes, gsize size)
   if (report_shortage == NULL || size >= ABSURD_SIZE)
     return TRUE;
 
-  if ((until_measuring -= (gint64) n_bytes) < 0)
+  if (atomic_fetch_sub (&until_measuring, (gint64) n_bytes) < (gint64) n_bytes)
     measure ();
 
   return size < trc_heap_threshold && (size < LARGE_BLOCK || foresee (size).of_any <= BUDGET);
@@ -129,11 +129,17 @@ trc_heap_free_spilled (gpointer memory)
   errno = number;
 }
 
+static void
+ignore_cb (int number)
+{
+}
+
 void
 trc_heap_start (TrcShortageFunc func)
 {
-  /* A limit on the size of files is then an error like a full disk. */
-  signal (SIGXFSZ, SIG_IGN);
+  /* A limit on the size of files is then an error like a full disk. A program that is recorded
+   * would inherit SIG_IGN. */
+  signal (SIGXFSZ, ignore_cb);
 
   /* GLib looks these up once, and must not do so inside malloc(). */
   g_get_user_cache_dir ();

@@ -1,6 +1,7 @@
 #include "base/trc-memory.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #define HUGE_PAGE_SIZE ((gsize) 2 << 20)
 
@@ -13,6 +14,15 @@ trc_prefer_huge_pages (gpointer block, gsize size)
     madvise ((char *) block + lead, (size - lead) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE, MADV_HUGEPAGE);
 
   return block;
+}
+
+void
+trc_give_back_pages (gpointer start, gsize size)
+{
+  gsize page_size = (gsize) getpagesize (), lead = -(guintptr) start % page_size;
+
+  if (size >= lead + page_size)
+    madvise ((char *) start + lead, (size - lead) / page_size * page_size, MADV_DONTNEED);
 }
 
 GArray *

@@ -9,6 +9,9 @@
  * allocate, and that is 60 ms for 500 MB. */
 gpointer trc_prefer_huge_pages (gpointer block, gsize size);
 
+/* For a part of a block that will never be used, but that a huge page may have filled. */
+void trc_give_back_pages (gpointer start, gsize size);
+
 #define trc_new_large(type, length) \
   ((type *) trc_prefer_huge_pages (g_new (type, length), sizeof (type) * (length)))
 

@@ -29,6 +29,9 @@ trc_slabs_alloc (TrcSlabs *self, gsize size, gpointer *slab)
 void
 trc_slabs_clear (TrcSlabs *self)
 {
+  if (self->slab != NULL)
+    trc_give_back_pages ((char *) self->slab + self->used, self->size - self->used);
+
   g_clear_pointer (&self->slab, g_atomic_rc_box_release);
   trc_lock_clear (&self->lock);
 }
