@@ -10,6 +10,7 @@
 #include "ui/trc-compat.h"
 #include "ui/trc-screenshot.h"
 #include "ui/trc-settings.h"
+#include "ui/trc-work.h"
 #include "ui/window/trc-closing.h"
 #include "ui/window/trc-shortage.h"
 
@@ -298,6 +299,7 @@ trc_application_startup (GApplication *application)
   require_settings (TRC_APPLICATION (application)->is_for_screenshot);
   time_origin = g_settings_create_action (trc_settings_get (), "time-origin");
 
+  trc_work_init ();
   trc_watch_for_shortage ();
   gtk_window_set_default_icon_name (APPLICATION_ID);
   g_action_map_add_action (G_ACTION_MAP (application), time_origin);

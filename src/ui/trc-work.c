@@ -1,6 +1,14 @@
 #include "ui/trc-work.h"
 
+#include <malloc.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include "base/trc-self-marks.h"
+
+#define WORKER_NICENESS 8
+#define OWN_MAPPING_SIZE (1 << 20)
+#define KEPT_FREE_SIZE (32 << 20)
 
 typedef struct
 {
@@ -12,12 +20,31 @@ typedef struct
 
 static guint n_pending;
 
+/* By default glibc keeps blocks of up to 32 MB in a worker's arena, and grows them under its lock.
+ * The main thread needs that lock to free a result, and was seen to wait half a second for it. */
+void
+trc_work_init (void)
+{
+  mallopt (M_MMAP_THRESHOLD, OWN_MAPPING_SIZE);
+  mallopt (M_TRIM_THRESHOLD, KEPT_FREE_SIZE);
+}
+
+/* With all cores busy, the main thread would else wait its turn for tens of milliseconds. Linux
+ * keeps this for each thread, and the helpers that it starts inherit it. */
+static void
+yield_to_main_thread (void)
+{
+  setpriority (PRIO_PROCESS, (id_t) gettid (),
+               getpriority (PRIO_PROCESS, (id_t) getpid ()) + WORKER_NICENESS);
+}
+
 static void
 run_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellable *cancellable)
 {
   Job *job = task_data;
   TRC_MARK_BLOCK (job->work->name);
 
+  yield_to_main_thread ();
   if (!g_cancellable_is_cancelled (cancellable))
     job->work->run (job->data, cancellable);
   g_task_return_boolean (task, TRUE);
@@ -35,6 +62,7 @@ release_in_thread (GTask *task, gpointer source, gpointer task_data, GCancellabl
   const Release *release = task_data;
   TRC_MARK_BLOCK ("Free");
 
+  yield_to_main_thread ();
   release->free (release->data);
   g_task_return_boolean (task, TRUE);
 }

@@ -17,6 +17,9 @@ typedef struct
   GDestroyNotify free;
 } TrcWork;
 
+/* Once, before any work is started. */
+void trc_work_init (void);
+
 /* Cancels the work in *@slot, if any, and starts this one. *@slot is NULL again once it has
  * finished. The owner must cancel the slot when it is disposed. */
 void trc_work_start (const TrcWork *work, GCancellable **slot, gpointer owner, gpointer data);

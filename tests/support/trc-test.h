@@ -14,13 +14,13 @@
 #define US TRC_NS_PER_US
 #define MS TRC_NS_PER_MS
 
-#define assert_contains(text, part)                   \
-  G_STMT_START                                        \
-  {                                                   \
-    const char *whole_ = (text);                      \
-    if (strstr (whole_, part) == NULL)                \
-      fail_msg ("“%s” is not in “%s”", part, whole_); \
-  }                                                   \
+#define assert_contains(text, part)                                             \
+  G_STMT_START                                                                  \
+  {                                                                             \
+    const char *whole_ = (text);                                                \
+    if (whole_ == NULL || strstr (whole_, part) == NULL)                        \
+      fail_msg ("“%s” is not in “%s”", part, whole_ != NULL ? whole_ : "NULL"); \
+  }                                                                             \
   G_STMT_END
 
 /* Compares and frees a string. */

@@ -116,10 +116,14 @@ finish_naming (gpointer owner, gpointer data)
   TrcLayout *self = owner;
   Naming *fresh = data;
   Naming old = *self->named;
+  GTree *records = trc_record_store_get_records (self->record_store);
 
   *self->named = *fresh;
   *fresh = old;
-  recall (self, trc_record_store_get_records (self->record_store), old.n_items);
+
+  /* Arranging 100,000 rows takes a frame or two. */
+  if (g_tree_nnodes (records) > 0 || g_hash_table_size (self->unsaved) > 0)
+    recall (self, records, old.n_items);
   name_new_items (self);
 }
 

@@ -236,6 +236,21 @@ arrange_rows (TrcOutline *self, TrcItem *heading)
 }
 
 void
+trc_outline_look_ahead (const TrcOutline *self, guint heading)
+{
+  TrcItem *const *at = (TrcItem *const *) self->headings->pdata + heading;
+
+  if (heading + 32 >= self->headings->len)
+    return;
+
+  __builtin_prefetch (at[32]);
+  __builtin_prefetch (at[24]->rows);
+  __builtin_prefetch (at[16]->rows->pdata);
+  __builtin_prefetch (at[8]->rows->pdata[0]);
+  __builtin_prefetch (((const TrcItem *) at[4]->rows->pdata[0])->row);
+}
+
+void
 trc_outline_arrange (TrcOutline *self)
 {
   g_ptr_array_set_size (self->headings, 0);
@@ -256,7 +271,10 @@ trc_outline_arrange (TrcOutline *self)
     promote (self->headings, self->lead->heading);
   trade_places (self->headings);
   for (guint i = 0; i < self->headings->len; i++)
-    arrange_rows (self, self->headings->pdata[i]);
+    {
+      trc_outline_look_ahead (self, i);
+      arrange_rows (self, self->headings->pdata[i]);
+    }
 }
 
 static void

@@ -94,6 +94,9 @@ TrcItem *trc_outline_find_row (const TrcOutline *self, const TrcRow *row);
 /* Orders everything anew by its position and pin. */
 void trc_outline_arrange (TrcOutline *self);
 
+/* For a loop over the headings that is at @heading: each has its rows several pointers away. */
+void trc_outline_look_ahead (const TrcOutline *self, guint heading);
+
 /* Whether both are shown in one list: the pinned rows, the rows of a heading, or the headings.
  * Raised rows are in none. @target may be NULL. */
 gboolean trc_outline_can_swap (const TrcOutline *self, const TrcItem *item, const TrcItem *target);

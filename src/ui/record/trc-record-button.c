@@ -24,6 +24,7 @@ struct _TrcRecordButton
   TrcRecorder *recorder;
   GApplication *application; /* Held while recording, so that the capture is finished. */
   gint64 begin_us;
+  GThread *thread;
   guint clock_id;
 };
 
@@ -123,9 +124,11 @@ static void
 recorded_cb (GObject *object, GAsyncResult *result, gpointer user_data)
 {
   TrcRecordButton *self = TRC_RECORD_BUTTON (object);
+  g_autoptr (GTask) task = G_TASK (result);
   g_autoptr (GError) error = NULL;
 
-  if (g_task_propagate_boolean (G_TASK (result), &error))
+  g_thread_join (g_steal_pointer (&self->thread));
+  if (g_task_propagate_boolean (task, &error))
     {
       finish (self);
       return;
@@ -136,24 +139,28 @@ recorded_cb (GObject *object, GAsyncResult *result, gpointer user_data)
   run_recorder (self);
 }
 
-static void
-record_in_thread (GTask *task, gpointer object, gpointer recorder, GCancellable *cancellable)
+static gpointer
+record_in_thread (gpointer task)
 {
   GError *error = NULL;
 
-  if (trc_recorder_run (recorder, &error))
+  if (trc_recorder_run (g_task_get_task_data (task), &error))
     g_task_return_boolean (task, TRUE);
   else
     g_task_return_error (task, error);
+
+  return NULL;
 }
 
+/* On a thread of its own: those of GTask have a low priority here, which the program would inherit.
+ */
 static void
 run_recorder (TrcRecordButton *self)
 {
-  g_autoptr (GTask) task = g_task_new (self, NULL, recorded_cb, NULL);
+  GTask *task = g_task_new (self, NULL, recorded_cb, NULL);
 
   g_task_set_task_data (task, self->recorder, NULL);
-  g_task_run_in_thread (task, record_in_thread);
+  self->thread = g_thread_new ("record", record_in_thread, task);
 }
 
 /* Names the capture after the program and the time. If the folder cannot be made, writing says so.

@@ -330,7 +330,10 @@ trc_band_list_fill (TrcBandList *self)
   add_frame_sources (self);
   add_raised_rows (self);
   for (guint i = 0; i < self->outline->headings->len; i++)
-    add_section (self, self->outline->headings->pdata[i]);
+    {
+      trc_outline_look_ahead (self->outline, i);
+      add_section (self, self->outline->headings->pdata[i]);
+    }
 
   if (self->n_hidden > 0)
     add_heading (self, (TrcBand){ TRC_BAND_HIDDEN_ROWS, .n_hidden = self->n_hidden });

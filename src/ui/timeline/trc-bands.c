@@ -71,12 +71,13 @@ trc_bands_set_lane_height (TrcBands *self, int lane_height)
 void
 trc_bands_set_frames (TrcBands *self, const TrcFrames *frames, const TrcFrameSource *chosen)
 {
-  if (frames != self->list.frames || chosen != self->list.chosen_source)
-    {
-      self->list.frames = frames;
-      self->list.chosen_source = chosen;
-      trc_bands_lay_out (self);
-    }
+  gboolean has_changed =
+      chosen != self->list.chosen_source || (chosen != NULL && frames != self->list.frames);
+
+  self->list.frames = frames;
+  self->list.chosen_source = chosen;
+  if (has_changed)
+    trc_bands_lay_out (self);
 }
 
 void
