@@ -172,6 +172,8 @@ static const Foreign foreigns[] = {
     MAGIC (0, "# ninja log v") },
   { N_ ("a part of a recording of uftrace"), "uftrace dump --chrome > trace.json",
     MAGIC (0, "Ftrace!\0") },
+  { N_ ("a binary profile of samply or the Firefox Profiler (JSLB)"), NULL,
+    MAGIC (0, "\xdc\xdfJSLB") },
   { N_ ("a profile of XLA, TensorFlow or JAX (XPlane)"), NULL, .matches = is_xspace },
   { N_ ("a protobuf message of an unknown kind"), NULL, .matches = is_other_protobuf },
 };

@@ -308,6 +308,12 @@ test_the_layouts_of_function_graph_agree (void **state)
     "app-7 [001] 0.000011: funcgraph_entry: --> check (1)\n"
     "app-7 [001] 0.000011: funcgraph_exit: <-- check (1) (start: 100  end: 2f4) over: 0\n"
     "app-7 [001] 0.000020: funcgraph_exit: func=read depth=0 calltime=0x0 rettime=0x280a\n",
+
+    /* With --ts-diff, and from a trace-cmd that writes no "0x". */
+    "app-7 [001] 0.000010:        funcgraph_entry: func=read depth=0\n"
+    "app-7 [001] 0.000011: (+1)   funcgraph_entry: func=check depth=1\n"
+    "app-7 [001] 0.000011: (+0)   funcgraph_exit: func=check depth=1 calltime=100 rettime=2f4\n"
+    "app-7 [001] 0.000020: (+9)   funcgraph_exit: func=read depth=0 calltime=0 rettime=280a\n",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (traces); i++)

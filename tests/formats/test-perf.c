@@ -543,6 +543,7 @@ test_what_perf_has_just_recorded_is_read (void **state)
   TrcOutcome recording = trc_folder_run (
       folder,
       "record () { perf record -q -N --no-bpf-event -e cpu-clock:u -F 499 \"$@\" $SAMPLED; }\n"
+      "record --no-period --no-timestamp -o bare\n"
       "record -g -o pointers; [ $(uname -m) != x86_64 ] || record --call-graph dwarf -o dwarf");
   gboolean is_allowed = recording.status == 0;
 
@@ -578,6 +579,12 @@ test_what_perf_has_just_recorded_is_read (void **state)
       assert_true (document == NULL ||
                    !trc_problems_has_damage (trc_document_get_problems (document)));
     }
+
+  /* Without a period, a sample stands for that of the frequency. */
+  assert_made_string (
+      trc_folder_run_ok (folder,
+                         "$TRACERY_CLI samples --json bare | grep -o '\"dur\":[0-9]*' | sort -u"),
+      "\"dur\":2004008\n");
 
   trc_folder_free (folder);
 }
@@ -632,6 +639,19 @@ test_text_is_read_in_its_common_shapes (void **state)
     { "a 9 3.000000:\n\t4005d0 run (/a)\n", "3000000000 9 sample 1 0 run\n" },
     { "a 9 [000] 3.000000: x:y: n=1 ffffffff817d6351 f+0x1 ([kernel.kallsyms])\n",
       "3000000000 9 x:y 1 0 f\n" },
+
+    /* With the fields addr, insn, misc, uregs and srccode. */
+    { "a 9 3.000000: 1 page-faults: 7ffffc8a0f60 [unknown] ([stack]) 4005d0 decade (/a)\n"
+      "a 9 3.000001: 1 page-faults: 4005d0 f+0x1 (/a) ilen: 2 insn: 41 56\n"
+      "a 9 [001] U 3.000002: 1 page-faults:\n\t4005d0 g (/a)\n ABI:2 SP:0x7f\n|12  g ();\n",
+      "3000000000 9 page-faults 1 0 decade\n3000001000 9 page-faults 1 0 f\n"
+      "3000002000 9 page-faults 1 0 g\n" },
+
+    /* Of two rates of one clock, only one stands for time. */
+    { "a 9 3.000000: 5 cpu-clock:k: 4005d0 f\na 9 3.000001: 6 cpu-clock:u: 4005d0 f\n",
+      "3000000000 9 cpu-clock:k 5 5 f\n3000001000 9 cpu-clock:u 6 6 f\n" },
+    { "a 9 3.000000: 5 cpu-clock: 4005d0 f\na 9 3.000001: 6 cpu-clock/period=6/: 4005d0 f\n",
+      "3000000000 9 cpu-clock 5 5 f\n3000001000 9 cpu-clock/period=6/ 6 0 f\n" },
 
     /* simpleperf has left out the leading zeros of its microseconds. */
     { "Gecko\t9 [007] 4.8374:\t\t1000 task-clock:u:\n        b3cea6c4\tLock::unlock() (/libc.so)\n",

@@ -225,6 +225,50 @@ test_a_processed_profile_is_read_in_each_shape (void **state)
               "2000000 8 1 main;app+0x20\n", "");
 }
 
+/* Its functions have no library, and the category of its second frame is only a filler. */
+static void
+test_a_frame_has_its_own_library_and_flags (void **state)
+{
+  const char *text =
+      "{'libs':[{'path':'/opt/app'}],'meta':{'preprocessedProfileVersion':76,"
+      "'categories':[{'name':'Idle'},{'name':'Other'}]},'shared':{'stringArray':['main','0x20'],"
+      "'stackTable':{'frame':[0,1],'prefixOffset':[0,1]},'funcTable':{'name':[0,1]},"
+      "'frameTable':{'func':[0,1],'address':[0,32],'lib':[0,0],'category':[1,0],'flags':[4,2]}},"
+      "'threads':[{'pid':7,'tid':7,'samples':{'stack':[1],'time':[2],'weight':[1]}}]}";
+  const char *samples = "2000000 7 1 main;app+0x20\n";
+
+  check_json (text, samples, "");
+  check_changed (text, "[4,2]", "[4,6]", "2000000 7 1 (idle);main;app+0x20\n", "");
+  check_changed (text, ":76", ":900", samples, "newer than Tracery knows");
+  check_changed (text, "'weight':[1]", "'weight':[-1]", "2000000 7 0 main;app+0x20\n", "negative");
+}
+
+static void
+test_cpu_use_of_only_zeros_is_unknown (void **state)
+{
+  check_changed (processed, "[0,500,0]", "[0,0,0]",
+                 "2000000 7 1 main;app+0x20\n2500000 7 1 main\n3500000 7 40 main\n", "");
+}
+
+static void
+test_a_network_request_is_one_span (void **state)
+{
+  trc_json_trace_check (
+      "{'meta':{'preprocessedProfileVersion':50},'threads':[{'stringArray':['Load 1','Load 2'],"
+      "'markers':{'name':[1,0,0],'startTime':[0,2,3],'endTime':[1,3,9],'phase':[1,1,1],'data':["
+      "{'type':'Network','status':'STATUS_STOP'},{'type':'Network','status':'STATUS_START'},"
+      "{'type':'Network','status':'STATUS_STOP'}]}}]}",
+      "Load 2 0+1000000 @0; Load 1 2000000+7000000 @0", "");
+}
+
+static void
+test_a_sample_of_v8_lasts_until_the_next (void **state)
+{
+  g_autofree char *listed = run_cli ("samples", "--strict", trc_json_trace_save (cpuprofile));
+
+  assert_contains (listed, "\"dur\":20000,");
+}
+
 static void
 test_a_stack_of_names_and_addresses_survives_ctf (void **state)
 {
@@ -365,6 +409,7 @@ test_folded_stacks_are_read (void **state)
   check_json ("# made in 2020\r\na;operator new;vfs_read_[k] 12\r\n\r\nthread 1\t3\r\n",
               "- - 12 a;operator new;vfs_read\n- - 3 thread 1\n", "");
   check_json ("a;b 1\nnonsense\na 2\n", "- - 1 a;b\n- - 2 a\n", "cannot be read");
+  check_json ("a;b 1\n 5\n", "- - 1 a;b\n- - 5 \n", "");
   check_json ("a;b 1.5\n", "- - 2 a;b\n", "rounded");
   check_json ("a;b 1 5\na 7 0\n", "- - 5 a;b\n- - 0 a\n", "two counts");
 
@@ -425,6 +470,10 @@ main (void)
     cmocka_unit_test (test_a_gecko_profile_is_read_with_its_processes),
     cmocka_unit_test (test_old_gecko_profiles_are_read),
     cmocka_unit_test (test_a_processed_profile_is_read_in_each_shape),
+    cmocka_unit_test (test_a_frame_has_its_own_library_and_flags),
+    cmocka_unit_test (test_cpu_use_of_only_zeros_is_unknown),
+    cmocka_unit_test (test_a_network_request_is_one_span),
+    cmocka_unit_test (test_a_sample_of_v8_lasts_until_the_next),
     cmocka_unit_test (test_a_stack_of_names_and_addresses_survives_ctf),
     cmocka_unit_test (test_pprof_weighs_by_its_default_type),
     cmocka_unit_test (test_each_sample_type_has_its_unit),

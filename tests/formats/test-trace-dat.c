@@ -282,6 +282,7 @@ test_what_is_not_read_is_refused_by_name (void **state)
   assert_refused (BYTES ("go 1.5 trace\0\0\0\0\x01"), "of Go");
   assert_refused (etl, sizeof etl, "(ETL)");
   assert_refused (BYTES ("Nettrace\x14\0\0\0!FastSerialization.1"), "dotnet-trace convert");
+  assert_refused (BYTES ("\xdc\xdfJSLB\x01\0"), "(JSLB)");
   assert_refused (BYTES ("FLR\0\0\x02\0\x01"), "jfrconv");
   assert_refused (BYTES ("*version\n3\nclock=dual\n"), "(ART)");
   assert_refused (BYTES ("SLOW\xf3\0 \0"), "(ART)");

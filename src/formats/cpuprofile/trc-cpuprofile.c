@@ -205,6 +205,7 @@ read_source (TrcSource *source, TrcIntake *intake)
       self.profile.time_ns = trc_json_is_missing (members[START_TIME])
                                  ? 0
                                  : trc_json_to_time (members[START_TIME], TRC_V8_TIME_SCALE);
+      self.profile.is_unbroken = TRUE;
       trc_v8_read_samples (&self.profile, members[SAMPLES],
                            members[has_deltas ? TIME_DELTAS : TIMESTAMPS], has_deltas);
     }

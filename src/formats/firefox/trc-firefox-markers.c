@@ -40,12 +40,13 @@ enum
   DATA_INTERVAL,
   DATA_START_TIME,
   DATA_END_TIME,
+  STATUS,
   LABEL,
   N_FIELDS = LABEL + 6,
 };
 
 static const char *const field_names[N_FIELDS + 1] = {
-  "type",      "interval", "startTime", "endTime",  "name",
+  "type",      "interval", "startTime", "endTime",  "status",   "name",
   "eventType", "URI",      "text",      "filename", "prefName",
 };
 
@@ -165,6 +166,24 @@ read_times (const TrcFirefoxScope *self,
   return INSTANT;
 }
 
+/* A request has one interval until it is sent, and another until it ends. Makes them one span. */
+static Phase
+join_request (const TrcFirefoxScope *self, TrcJsonValue status, guint64 link, TrcRange *time)
+{
+  if (trc_json_is (&status, "STATUS_START"))
+    {
+      g_hash_table_add (self->reader->requests, GSIZE_TO_POINTER (link));
+      time->end_ns = time->begin_ns;
+      return START;
+    }
+
+  if (!g_hash_table_remove (self->reader->requests, GSIZE_TO_POINTER (link)))
+    return INTERVAL;
+
+  time->begin_ns = time->end_ns;
+  return END;
+}
+
 /* Requests, and the times when a thread is awake, are no work of its own. They get other rows. */
 static void
 send_marker (const TrcFirefoxScope *self, TrcJsonValue *cells, const char *awake_row)
@@ -177,6 +196,8 @@ send_marker (const TrcFirefoxScope *self, TrcJsonValue *cells, const char *awake
   TrcJsonValue fields[N_FIELDS];
   guint label = LABEL;
   TrcRange time;
+  guint64 link;
+  Phase phase;
 
   trc_json_pick (cells[DATA], field_names, fields);
   while (label < N_FIELDS && trc_json_is_missing (fields[label]))
@@ -202,15 +223,19 @@ send_marker (const TrcFirefoxScope *self, TrcJsonValue *cells, const char *awake
       trc_signature_key_set_track (&key, is_awake ? awake_row : "Network");
     }
 
-  key.role_variant = read_times (self, cells, fields, &time) + (is_async ? IS_ASYNC : 0) +
-                     (label - LABEL) * LABEL_UNIT;
+  link = is_async ? trc_key_add_text (
+                        trc_key_add (trc_key_add (0, (guint64) self->pid), (guint64) self->tid),
+                        key.name, key.name_length)
+                  : 0;
+  phase = read_times (self, cells, fields, &time);
+  if (is_async && !is_awake && phase == INTERVAL)
+    phase = join_request (self, fields[STATUS], link, &time);
+
+  key.role_variant = phase + (is_async ? IS_ASYNC : 0) + (label - LABEL) * LABEL_UNIT;
   trc_batch_add_event (batch, trc_catalog_intern_signature (self->reader->intake->catalog, &key),
                        time.begin_ns, trc_range_get_length (time), locator);
   if (is_async)
-    trc_batch_add_link (
-        batch, TRC_LINK_TRACK,
-        trc_key_add_text (trc_key_add (trc_key_add (0, (guint64) self->pid), (guint64) self->tid),
-                          key.name, key.name_length));
+    trc_batch_add_link (batch, TRC_LINK_TRACK, link);
 }
 
 void

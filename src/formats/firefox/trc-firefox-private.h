@@ -58,7 +58,8 @@ typedef struct
   TrcIntake *intake;
   TrcBatch batch;
   TrcLocationTable *locations;
-  GHashTable *threads; /* The key of each pid and tid that is taken. */
+  GHashTable *threads;  /* The key of each pid and tid that is taken. */
+  GHashTable *requests; /* The key of each network request that has begun and not ended. */
   guint n_trees;
   guint n_libraries;
   gint64 start_ns; /* The Unix time from which the outermost profile counts. */

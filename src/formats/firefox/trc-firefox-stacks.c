@@ -1,5 +1,7 @@
 /* Libraries, frames, stacks and samples. A frame is one function of a stack. */
 
+#include <glib/gi18n.h>
+
 #include "base/trc-binary.h"
 #include "base/trc-table.h"
 #include "formats/firefox/trc-firefox-private.h"
@@ -7,6 +9,9 @@
 /* A stack knows native code by the number of its library, above so many bits of its address there.
  */
 #define ADDRESS_BITS 32
+
+/* From version 71 on, a frame has flags where it had nulls. */
+#define HAS_CATEGORY (1 << 2)
 
 typedef struct
 {
@@ -173,6 +178,8 @@ list_frames (const TrcFirefoxScope *self, const TrcJsonValue *members)
     FUNCTION,
     CATEGORY,
     ADDRESS,
+    LIBRARY,
+    FLAGS,
   };
   gboolean is_gecko =
       trc_json_get_part (members[TRC_FIREFOX_FRAMES], "schema").kind == TRC_JSON_OBJECT;
@@ -180,9 +187,9 @@ list_frames (const TrcFirefoxScope *self, const TrcJsonValue *members)
   GArray *frames = g_array_new (FALSE, FALSE, sizeof (Frame));
   TrcFirefoxTable table;
 
-  trc_firefox_table_init (
-      &table, members[TRC_FIREFOX_FRAMES],
-      (const char *const[]){ is_gecko ? "location" : "func", "category", "address", NULL });
+  trc_firefox_table_init (&table, members[TRC_FIREFOX_FRAMES],
+                          (const char *const[]){ is_gecko ? "location" : "func", "category",
+                                                 "address", "lib", "flags", NULL });
   while (trc_firefox_next_row (self, &table))
     {
       const Frame *function = trc_firefox_look_up (functions, table.cells[FUNCTION]);
@@ -191,9 +198,13 @@ list_frames (const TrcFirefoxScope *self, const TrcJsonValue *members)
                     : function != NULL ? *function
                                        : (Frame){ NULL };
 
+      /* Before version 70, the library is that of the function. */
+      if (table.cells[LIBRARY].kind != TRC_JSON_ABSENT)
+        frame.library = trc_firefox_look_up (self->libraries, table.cells[LIBRARY]);
       if (!is_gecko && frame.function != NULL && g_str_has_prefix (frame.function, "0x"))
         set_address (self, &frame, (guint64) trc_json_to_integer (table.cells[ADDRESS], -1));
-      if (category != NULL)
+      if (category != NULL &&
+          (trc_json_to_integer (table.cells[FLAGS], HAS_CATEGORY) & HAS_CATEGORY))
         frame.activity = trc_json_is (category, "Idle") ? IDLE : BUSY;
       g_array_append_val (frames, frame);
     }
@@ -269,6 +280,12 @@ set_weight (const TrcFirefoxScope *self,
   else if (sample->unit == TRC_UNIT_SAMPLES && sample->weight > 1 &&
            __builtin_mul_overflow (sample->weight, self->interval_ns, &period_ns))
     period_ns = G_MAXINT64;
+
+  if (sample->weight < 0)
+    trc_problems_add_notice (
+        self->reader->intake->problems, self->reader->source->parent.trace->name,
+        _ ("A value is negative, as in the difference of two profiles, and weighs nothing"),
+        sample->locator);
 
   sample->period_ns = (guint32) CLAMP (period_ns, 0, G_MAXUINT32);
 }

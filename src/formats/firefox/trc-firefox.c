@@ -12,6 +12,9 @@
 
 #define MAX_PROCESS_DEPTH 8
 
+/* Of the processed format. */
+#define LATEST_VERSION 76
+
 /* The members of a profile. Those after the last are only large. */
 enum
 {
@@ -226,6 +229,24 @@ has_rows (TrcJsonValue table, const char *column)
   return trc_firefox_table_next (&rows);
 }
 
+/* samply writes only zeros where its input does not tell. */
+static gboolean
+has_cpu_use (TrcJsonValue threads)
+{
+  TrcFirefoxTable rows;
+  TrcJsonValue thread;
+
+  for (TrcJsonReader list = trc_json_enter_kind (threads, TRC_JSON_ARRAY);
+       trc_json_next_part (&list, NULL, &thread);)
+    for (trc_firefox_table_init (&rows, trc_json_get_part (thread, "samples"),
+                                 (const char *const[]){ "stack", "threadCPUDelta", NULL });
+         trc_firefox_table_next (&rows);)
+      if (trc_json_to_integer (rows.cells[1], 0) > 0)
+        return TRUE;
+
+  return FALSE;
+}
+
 static void
 name_task (const TrcFirefoxScope *self, gint64 tid, TrcJsonValue name)
 {
@@ -302,10 +323,14 @@ read_meta (TrcFirefoxScope *self, TrcJsonValue meta, gboolean is_outermost)
     UNITS,
     PRODUCT,
     SYSTEM,
+    VERSION,
     N_MEMBERS
   };
-  static const char *const names[] = { "startTime",   "interval", "categories", "markerSchema",
-                                       "sampleUnits", "product",  "oscpu",      NULL };
+  static const char *const names[] = { "startTime",   "interval",
+                                       "categories",  "markerSchema",
+                                       "sampleUnits", "product",
+                                       "oscpu",       "preprocessedProfileVersion",
+                                       NULL };
   TrcFirefoxReader *reader = self->reader;
   TrcTrace *trace = reader->source->parent.trace;
   TrcJsonValue members[N_MEMBERS];
@@ -318,6 +343,12 @@ read_meta (TrcFirefoxScope *self, TrcJsonValue meta, gboolean is_outermost)
   if (members[CATEGORIES].kind == TRC_JSON_ARRAY)
     self->categories = keep_list (self, members[CATEGORIES], "name");
   trc_firefox_read_marker_schemas (reader->source, members[SCHEMAS]);
+
+  if (trc_json_to_integer (members[VERSION], 0) > LATEST_VERSION)
+    trc_problems_add_notice (
+        reader->intake->problems, trace->name,
+        _ ("This version of the format is newer than Tracery knows, so parts may be misread"),
+        trc_firefox_locate (self, members[VERSION]));
 
   /* An embedded profile is on the clock of the one that holds it. */
   if (is_outermost && trace->outermost == trace && start_ns > 0)
@@ -349,6 +380,7 @@ read_profile (TrcFirefoxReader *reader, TrcJsonValue profile, guint depth)
   trc_json_pick (members[SHARED], member_names, shared);
   self.pid = make_text_id (trc_key_add (2, trc_firefox_locate (&self, profile)));
   read_meta (&self, members[META], depth == 0);
+  self.states_cpu_use = self.states_cpu_use && (depth > 0 || has_cpu_use (members[THREADS]));
   self.libraries = libraries = trc_firefox_list_libraries (&self, members[LIBRARIES], TRUE);
   idles = read_tables (&self, shared);
 
@@ -378,9 +410,9 @@ read_source (TrcSource *source, TrcIntake *intake)
   TrcJsonValue profile =
       trc_json_read_document (source->bytes, source->trace->name, intake->problems);
   g_autoptr (GHashTable) threads = g_hash_table_new (NULL, NULL);
-  TrcFirefoxReader reader = {
-    self, intake, { trc_segment_new () }, trc_location_table_new (), threads
-  };
+  g_autoptr (GHashTable) requests = g_hash_table_new (NULL, NULL);
+  TrcFirefoxReader reader = { self,    intake,  { trc_segment_new () }, trc_location_table_new (),
+                              threads, requests };
 
   if (!is_profile (trc_get_file_text (source->bytes)))
     profile = trc_json_get_part (profile, "profile");

@@ -44,7 +44,7 @@ is_comment (TrcChars line)
   return trc_chars_equals (word, "#") || trc_chars_equals (word, "//");
 }
 
-/* Leaves what comes before the count in @line, which is never empty. */
+/* Leaves what comes before the count in @line. That is nothing for a sample without a stack. */
 static gboolean
 take_count (TrcChars *line, gint64 *count, gboolean *is_whole)
 {
@@ -52,7 +52,7 @@ take_count (TrcChars *line, gint64 *count, gboolean *is_whole)
 
   while (from > line->begin && (g_ascii_isdigit (from[-1]) || from[-1] == '.'))
     from--;
-  if (from == line->begin || (from[-1] != ' ' && from[-1] != '\t') ||
+  if (from == line->end || (from > line->begin && from[-1] != ' ' && from[-1] != '\t') ||
       !trc_json_to_scaled (&(TrcJsonValue){ from, (gsize) (line->end - from) }, 0, count,
                            is_whole) ||
       *count > TRC_TIME_LIMIT)

@@ -273,7 +273,7 @@ find_number (TrcChars text, const char *key, guint base, guint64 *number)
   return !trc_chars_is_empty (word);
 }
 
-/* With -R: "func=0xffff calltime=0x1 rettime=0x2 depth=0".
+/* With -R: "func=0xffff calltime=0x1 rettime=0x2 depth=0", or without the "0x".
  * With -N: "--> f (0)" and "<-- f (0) (start: 1  end: 2)". */
 static gboolean
 parse_fields (TrcChars body, TrcGraphLine *line)
@@ -287,9 +287,8 @@ parse_fields (TrcChars body, TrcGraphLine *line)
   line->type =
       trc_chars_equals (line->head.name, "funcgraph_exit") ? TRC_GRAPH_EXIT : TRC_GRAPH_ENTRY;
   line->function = trc_chars_clip (trc_chars_take_until (&body, " "), MAX_NAME_LENGTH);
-  if (find_number (body, is_raw ? "calltime=" : "start: ", is_raw ? 0 : 16, &begin) &&
-      find_number (body, is_raw ? "rettime=" : "end: ", is_raw ? 0 : 16, &end) &&
-      end - begin < MAX_DURATION_NS)
+  if (find_number (body, is_raw ? "calltime=" : "start: ", 16, &begin) &&
+      find_number (body, is_raw ? "rettime=" : "end: ", 16, &end) && end - begin < MAX_DURATION_NS)
     line->duration_ns = (gint64) (end - begin);
   if (!find_number (body, is_raw ? "depth=" : "(", 0, &depth))
     return FALSE;

@@ -68,6 +68,11 @@ parse_place (TrcChars text, TrcFtraceLine *line)
         return FALSE;
     }
 
+  /* "trace-cmd report --ts-diff" adds the time since the line before. */
+  text = trc_chars_trim (text);
+  if (trc_chars_take (&text, "(+"))
+    trc_chars_take_until (&text, ")");
+
   line->body = trc_chars_trim (text);
   return !trc_chars_is_empty (line->body);
 }

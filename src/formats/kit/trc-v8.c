@@ -65,6 +65,7 @@ trc_v8_read_samples (TrcV8Profile *self,
 {
   TrcJsonReader ids = trc_json_enter_kind (samples, TRC_JSON_ARRAY);
   TrcJsonReader steps = trc_json_enter_kind (times, TRC_JSON_ARRAY);
+  TrcTreeSample last = { 0 };
   TrcJsonValue id, time;
 
   while (trc_json_next_part (&ids, NULL, &id))
@@ -76,8 +77,20 @@ trc_v8_read_samples (TrcV8Profile *self,
       if (are_deltas && time_ns != TRC_TIME_NONE)
         time_ns = self->time_ns =
             self->time_ns != TRC_TIME_NONE ? trc_time_add (self->time_ns, time_ns) : TRC_TIME_NONE;
-      trc_stack_tree_add_sample (self->stacks, &(TrcTreeSample){ (guint64) (id.text - self->text),
-                                                                 trc_v8_get_node (self, id),
-                                                                 self->signature, time_ns, 1 });
+
+      /* The final sample keeps the period of the one before. */
+      if (self->is_unbroken && time_ns != TRC_TIME_NONE && last.time_ns != TRC_TIME_NONE)
+        last.period_ns = (guint32) CLAMP (time_ns - last.time_ns, 1, G_MAXUINT32);
+      if (last.weight > 0)
+        trc_stack_tree_add_sample (self->stacks, &last);
+      last = (TrcTreeSample){ (guint64) (id.text - self->text),
+                              trc_v8_get_node (self, id),
+                              self->signature,
+                              time_ns,
+                              1,
+                              last.period_ns };
     }
+
+  if (last.weight > 0)
+    trc_stack_tree_add_sample (self->stacks, &last);
 }

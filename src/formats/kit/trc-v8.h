@@ -15,7 +15,8 @@ typedef struct
   TrcArena *scratch;
   guint64 tree; /* What the keys of its nodes begin with. */
   const TrcSignature *signature;
-  gint64 time_ns; /* Of the last sample so far. */
+  gint64 time_ns;       /* Of the last sample so far. */
+  gboolean is_unbroken; /* It has all its samples in one list, so each lasts until the next. */
 } TrcV8Profile;
 
 /* An id is the same in quotes and without. Returns NULL if it is missing. */

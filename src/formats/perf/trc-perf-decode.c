@@ -19,8 +19,11 @@ find_period_ns (const TrcPerfSample *sample)
   gint64 period_ns;
   double share;
 
+  /* With --no-period, the kernel's timer still keeps to the frequency. */
   if (attr->kind->measure >= TRC_PERF_TASK_CLOCK)
-    return sample->period;
+    return !sample->has_period && attr->is_frequency && attr->period > 0
+               ? (gint64) (TRC_NS_PER_S / attr->period)
+               : sample->period;
   if (attr->kind->measure <= TRC_PERF_COUNTER || !attr->is_frequency || attr->period == 0 ||
       attr->period_square_sum == 0)
     return 0;

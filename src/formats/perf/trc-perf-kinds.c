@@ -169,7 +169,7 @@ trc_perf_source_ensure_kind (TrcPerfSource *self, TrcChars name, TrcPerfMeasure 
 static gboolean
 is_timer (const TrcPerfSource *self, const TrcPerfKind *kind)
 {
-  return kind->measure == self->timer && kind->measure > TRC_PERF_COUNTER;
+  return kind->measure == self->timer && kind->measure > TRC_PERF_COUNTER && !kind->is_repeat;
 }
 
 /* A tracepoint has a field for almost any word. */
@@ -206,6 +206,39 @@ compare_classes (gconstpointer a, gconstpointer b)
   return strcmp ((*(TrcEventClass *const *) a)->name, (*(TrcEventClass *const *) b)->name);
 }
 
+/* Returns a bit for the program and one for the kernel, if the event called @name counts there. */
+static guint
+find_levels (const char *name)
+{
+  TrcChars modifiers = trc_chars_from_string (name + strlen (name));
+  guint levels;
+
+  while (modifiers.begin > name && strchr (":/", modifiers.begin[-1]) == NULL)
+    modifiers.begin--;
+
+  levels = (strchr (modifiers.begin, 'u') != NULL) | (strchr (modifiers.begin, 'k') != NULL) << 1;
+  return modifiers.begin > name && levels != 0 ? levels : 3;
+}
+
+/* The times of "cpu-clock:u" and "cpu-clock:k" add up, and those of two rates of it do not. */
+static void
+find_repeats (TrcPerfSource *self, const GPtrArray *classes)
+{
+  guint covered = 0;
+
+  for (guint i = TRC_PERF_N_SIDE_CLASSES; i < classes->len; i++)
+    {
+      const char *name = ((const TrcEventClass *) classes->pdata[i])->name;
+      TrcPerfKind *kind = g_hash_table_lookup (self->kinds, name);
+
+      if (kind->measure == self->timer && kind->measure >= TRC_PERF_TASK_CLOCK)
+        {
+          kind->is_repeat = (covered & find_levels (name)) != 0;
+          covered |= find_levels (name);
+        }
+    }
+}
+
 void
 trc_perf_source_set_roles (TrcPerfSource *self, TrcIntake *intake)
 {
@@ -215,6 +248,7 @@ trc_perf_source_set_roles (TrcPerfSource *self, TrcIntake *intake)
   /* They were added in the order in which the threads happened to run. */
   qsort (classes->pdata + TRC_PERF_N_SIDE_CLASSES, classes->len - TRC_PERF_N_SIDE_CLASSES,
          sizeof (gpointer), compare_classes);
+  find_repeats (self, classes);
 
   for (guint i = 0; i < classes->len; i++)
     {

@@ -44,6 +44,7 @@ typedef struct
   TrcPerfMeasure measure;
   gboolean has_cpu;
   gboolean is_on_cpu; /* It is on the row of its CPU, whichever thread it interrupts. */
+  gboolean is_repeat; /* Another kind measures the same time by the same clock. */
 } TrcPerfKind;
 
 /* The first member of both formats' sources. */

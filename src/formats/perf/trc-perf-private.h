@@ -104,6 +104,7 @@ typedef struct
   TrcPerfOrigin origin;
   guint mode;
   gboolean has_ip;
+  gboolean has_period;
   gboolean has_address;
   guint64 ip;
   guint64 address;

@@ -195,6 +195,7 @@ trc_perf_parse_sample (const TrcPerfData *self, const TrcPerfRecord *record, Trc
   sample->attr = attr;
   sample->mode = record->misc & TRC_PERF_MODE_MASK;
   sample->has_ip = (type & SAMPLE_IP) != 0;
+  sample->has_period = (type & SAMPLE_PERIOD) != 0;
   sample->has_address = (type & SAMPLE_ADDRESS) != 0;
   sample->chain = sample->raw = sample->registers = trc_cursor_take_part (&body, 0);
   sample->stack_copy = sample->chain.rest;
@@ -332,6 +333,11 @@ trc_perf_parse_side_record (const TrcPerfData *self,
     case TRC_PERF_RECORD_FORK:
     case TRC_PERF_RECORD_EXIT:
       take_life (&body, record, side);
+
+      /* Samples without a time would come before the fork, and so lack what it hands down. */
+      if (self->attrs->len > 0 &&
+          !(((TrcPerfAttr *) self->attrs->pdata[0])->sample_type & SAMPLE_TIME))
+        side->origin.time_ns = TRC_TIME_NONE;
       break;
     case TRC_PERF_RECORD_SWITCH:
     case TRC_PERF_RECORD_SWITCH_CPU_WIDE:

@@ -73,6 +73,12 @@ parse_origin (TrcChars text, gboolean is_simpleperf, TrcPerfHead *head)
   if (!take_time_back (&text, is_simpleperf, &origin->time_ns))
     return FALSE;
 
+  /* The field "misc" is a few letters. */
+  text = trc_chars_trim (text);
+  while (text.end > text.begin && text.end[-1] != '\0' &&
+         strchr ("KUHGgMESp", text.end[-1]) != NULL)
+    text.end--;
+
   text = trc_chars_trim (text);
   if (trc_chars_take_back (&text, "]"))
     {
@@ -217,14 +223,40 @@ trc_perf_take_last_frame (TrcChars *fields)
     {
       const char *begin = rest.begin;
 
-      if (take_address (&rest, MIN_SURE_ADDRESS_DIGITS))
-        frame.begin = begin;
-      else
+      /* The last word is a name, however it is spelled, unless nothing came before it. */
+      if (!take_address (&rest, MIN_SURE_ADDRESS_DIGITS))
         take_token (&rest);
+      else if (!trc_chars_is_empty (rest) || frame.begin == frame.end)
+        frame.begin = begin;
     }
 
   *fields = trc_chars_trim ((TrcChars){ fields->begin, frame.begin });
   return frame;
+}
+
+TrcChars
+trc_perf_find_own_frame (TrcChars fields)
+{
+  static const char *const later_fields[] = { " ilen: ", " insn: ", " ABI:" };
+  TrcChars before, last;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (later_fields); i++)
+    {
+      const char *at = trc_chars_find (fields, later_fields[i]);
+
+      fields = trc_chars_trim ((TrcChars){ fields.begin, at != NULL ? at : fields.end });
+    }
+
+  before = fields;
+  last = trc_perf_take_last_frame (&before);
+  return trc_chars_is_empty (last) ? fields : last;
+}
+
+gboolean
+trc_perf_is_aside (TrcChars line)
+{
+  return trc_chars_starts_with (line, "ABI:") ||
+         (trc_chars_take (&line, "|") && trc_chars_take_number (&line, &(gint64){ 0 }));
 }
 
 /* "text.c:212", or "libc.so.6[8f1a2]" where that is not known. */

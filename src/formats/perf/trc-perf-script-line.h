@@ -34,3 +34,10 @@ TrcChars trc_perf_take_last_frame (TrcChars *fields);
 
 /* Whether @line is what `-F +srcline` puts below a frame. */
 gboolean trc_perf_is_source_line (TrcChars line);
+
+/* The frame of the code, among the @fields of a sample that is no tracepoint. That of the data may
+ * come before it, and the instruction or the registers after it. */
+TrcChars trc_perf_find_own_frame (TrcChars fields);
+
+/* Whether it holds registers or source code, which may follow a stack. */
+gboolean trc_perf_is_aside (TrcChars line);

@@ -217,7 +217,7 @@ read_line (TrcScanner *scanner, TrcChars line, guint64 offset)
     return trc_chars_starts_with (line, RECORD_PREFIX) ||
            (trc_perf_parse_frame (line, &frame) &&
             is_indented (trc_source_get_text_from (scanner->source, offset))) ||
-           trc_perf_is_source_line (line);
+           trc_perf_is_source_line (line) || trc_perf_is_aside (line);
 
   if (!trc_chars_take (&head.rest, RECORD_PREFIX))
     read_sample ((Scanner *) scanner, &head, offset);
@@ -362,7 +362,8 @@ get_weight (const TrcPerfHead *head)
 static TrcChars
 take_own_frame (const TrcPerfKind *kind, TrcPerfHead *head)
 {
-  return kind->measure == TRC_PERF_TRACEPOINT ? trc_perf_take_last_frame (&head->rest) : head->rest;
+  return kind->measure == TRC_PERF_TRACEPOINT ? trc_perf_take_last_frame (&head->rest)
+                                              : trc_perf_find_own_frame (head->rest);
 }
 
 static void

@@ -62,19 +62,26 @@ typedef struct
   const char *cpu_title;
 } Job;
 
-/* Only a trace that states its period is known to sample by the CPU's clock. The profilers of GJS
- * and V8 also sample a thread that sleeps. */
+/* CPU time takes a stated period, and samples that show a running thread or are pprof's sums. The
+ * profilers of GJS and V8 also sample a thread that sleeps. */
 static const char *
 name_cpu_weight (const TrcModel *model, const TrcFlame *flame)
 {
   g_auto (TrcEvent) event = { 0 };
+  gboolean is_on_cpu;
 
   if (flame->weight == TRC_WEIGHT_SAMPLES)
     return C_ ("stack samples", "Samples");
 
   trc_store_read_event (model->marks.store, flame->nodes[1].example, &event);
+
+  is_on_cpu =
+      trc_event_get_sample_period (&event) > 0 &&
+      (trc_role_table_lookup (model->roles, event.signature)->type == TRC_ROLE_STACK_SAMPLE ||
+       !trc_model_has_time (model));
+
   /* Translators: the time that stack samples stand for. */
-  return trc_event_get_sample_period (&event) > 0 ? _ ("CPU Time") : _ ("Sampled Time");
+  return is_on_cpu ? _ ("CPU Time") : _ ("Sampled Time");
 }
 
 static void
