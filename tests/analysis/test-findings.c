@@ -211,16 +211,17 @@ test_work_says_what_it_measures (void **state)
 
   add_span (events, 3, "fetch", 997000, 3000);
   add_span (events, 4, "fetch", 997000, 3000);
+  add_span (events, 4, "fetch", 996000, 0);
   add_span (events, 5, "org.example.department.gallery.viewer", 0, 50000);
   add_span (events, 5, "sleep", 1000, 45000);
   findings = find (save_spans (events));
 
-  assert_string_equal (
-      trc_findings_get (findings, 0)->text,
-      "2 calls of fetch took 6.00\u00a0ms in all, summed over threads: only 0.6% of the time.");
+  assert_string_equal (trc_findings_get (findings, 0)->text,
+                       "3 calls of fetch took 6.00\u00a0ms in all, summed over threads: only 0.6% "
+                       "of the whole 1.00\u00a0s.");
   assert_string_equal (trc_findings_get (findings, 1)->text,
                        "…gallery.viewer lasted 50.0\u00a0ms, of which 5.00\u00a0ms was its own "
-                       "work: only 0.5% of the time.");
+                       "work: only 0.5% of the whole 1.00\u00a0s.");
 }
 
 static void

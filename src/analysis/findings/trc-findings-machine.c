@@ -195,7 +195,7 @@ trc_inquire_into_cpus (TrcInquiry *self)
     {
       TrcFinding *finding = trc_inquiry_add (
           self, TRC_FINDING_CPU, NULL, (gint64) MIN (all_ns, (double) TRC_TIME_LIMIT),
-          _ ("The CPUs were %s busy, and no thread came close to filling one."), share);
+          _ ("The CPUs were %s busy, and no thread kept even one of them busy."), share);
 
       finding->time = range;
       self->is_idle = trc_inquiry_offer_headline (self, TRC_CONCLUSION_TIME, "%s",

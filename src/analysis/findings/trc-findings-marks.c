@@ -144,17 +144,24 @@ add_work (TrcInquiry *self,
 
   /* A large share of very little work would alarm for nothing. */
   gboolean is_idle = survey->work_ns < DOMINANT_SHARE * range_ns;
+  const char *share =
+      trc_inquiry_format_share (self, line->work_ns, is_idle ? range_ns : survey->work_ns);
   TrcFinding *finding;
 
   if (line->has_other_threads && !is_mostly_one_call (line))
     /* Translators: %s is "20 calls of load took 3 s in all". */
     lead = trc_inquiry_keep (self, g_strdup_printf (_ ("%s, summed over threads"), lead));
 
-  finding = trc_inquiry_add (
-      self, TRC_FINDING_WORK, line->name, get_work (line),
-      /* Translators: in both, "load took 3 s", and a percentage. */
-      is_idle ? _ ("%s: only %s of the time.") : _ ("%s: %s of all marked work."), lead,
-      trc_inquiry_format_share (self, line->work_ns, is_idle ? range_ns : survey->work_ns));
+  if (is_idle)
+    finding = trc_inquiry_add (
+        self, TRC_FINDING_WORK, line->name, get_work (line),
+        /* Translators: "load took 3 s", a percentage, and the length of the trace. */
+        _ ("%s: only %s of the whole %s."), lead, share,
+        trc_inquiry_format_duration (self, (gint64) MIN (range_ns, (double) TRC_TIME_LIMIT)));
+  else
+    finding = trc_inquiry_add (self, TRC_FINDING_WORK, line->name, get_work (line),
+                               /* Translators: "load took 3 s", and a percentage. */
+                               _ ("%s: %s of all marked work."), lead, share);
   trc_finding_set_mark (finding, self->model, line->most_work.mark);
   finding->is_worst_case = count > 1;
 }

@@ -168,7 +168,7 @@ offer (TrcLongest *longest, TrcMarkId mark, gint64 time_ns)
 static gboolean
 is_timed (const TrcModel *model, TrcMarkId id, TrcRange time)
 {
-  return time.end_ns > time.begin_ns && !trc_marks_is_open (&model->marks, id) &&
+  return !trc_marks_is_open (&model->marks, id) &&
          !trc_model_is_early (model, &(TrcMark){ .time = time });
 }
 
@@ -341,14 +341,14 @@ count_item (Surveyor *self, const Item *item, gint64 self_ns, TrcRange range, do
       item->time.begin_ns < range.end_ns)
     {
       line->count += weight;
-      if (role != ROLE_SYSCALL)
+      if (role != ROLE_SYSCALL && length_ns > 0)
         {
           g_array_append_val (line->durations_ns, length_ns);
           offer (&line->longest, item->id, length_ns);
         }
     }
 
-  if (role != ROLE_LATENCY)
+  if (role != ROLE_LATENCY && length_ns > 0)
     {
       if (line->thread == NULL)
         line->thread = self->row->thread;

@@ -82,12 +82,15 @@ show_figures (TrcFramesPage *self, const Job *job)
 }
 
 static void
-show_causes (TrcFramesPage *self, const TrcFrameSource *source, const GArray *totals)
+show_causes (TrcFramesPage *self, const TrcFrameSource *source, const TrcFrameSummary *summary)
 {
+  const GArray *totals = summary->causes;
+  gboolean has_slow = summary->slow.end > summary->slow.first;
   GtkListBox *list = trc_cause_list_new (self->session);
   /* Translators: there are no slow frames, apart from those of start-up. */
-  GtkWidget *placeholder = g_object_new (GTK_TYPE_LABEL, "label", _ ("None after start-up"),
-                                         "margin-top", 24, "sensitive", FALSE, NULL);
+  const char *none = has_slow ? _ ("None after start-up") : C_ ("causes", "None");
+  GtkWidget *placeholder =
+      g_object_new (GTK_TYPE_LABEL, "label", none, "margin-top", 24, "sensitive", FALSE, NULL);
 
   gtk_list_box_set_placeholder (list, placeholder);
 
@@ -133,7 +136,7 @@ finish_job (gpointer owner, gpointer data)
   if (!trc_document_is_growing (trc_session_get_document (self->session)) ||
       (gtk_widget_get_state_flags (GTK_WIDGET (self->causes_bin)) & GTK_STATE_FLAG_FOCUS_WITHIN) ==
           0)
-    show_causes (self, job->source, job->summary->causes);
+    show_causes (self, job->source, job->summary);
 }
 
 static void

@@ -160,11 +160,12 @@ static const TrcTableColumn columns[] = {
   { N_ ("Lost"), 9, TRUE, TRC_ORDER_DURATION, dup_lost },
   { N_ ("Frames"), 5, TRUE, TRC_ORDER_GROUP, dup_count },
   { N_ ("Kind"), 10, FALSE, TRC_ORDER_TYPE, dup_verdict },
-  { N_ ("Cause"), 0, FALSE, TRC_ORDER_NAME, dup_cause },
+  { N_ ("Main Cause"), 0, FALSE, TRC_ORDER_NAME, dup_cause },
 };
 
 const TrcTableKind trc_stalls_table = {
   .columns = columns,
+  .empty_text = N_ ("No slow frames here"),
   .begins_with_time = TRUE,
   .ranked_column = 1,
   .n_columns = G_N_ELEMENTS (columns),

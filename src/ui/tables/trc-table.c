@@ -264,6 +264,8 @@ trc_table_new_for_subject (TrcSession *session,
   self->subject = subject;
   self->free_subject = free_subject;
   trc_table_add_columns (self);
+  if (kind->empty_text != NULL)
+    gtk_label_set_text (GTK_LABEL (self->empty_label), _ (kind->empty_text));
 
   g_signal_connect_swapped (session, "range-changed", G_CALLBACK (range_changed_cb), self);
   g_signal_connect_swapped (session, "filter-changed", G_CALLBACK (trc_table_list), self);

@@ -27,6 +27,7 @@ typedef struct
 {
   const TrcTableColumn *columns;
   guint n_columns;
+  const char *empty_text;    /* Untranslated. May be NULL. */
   gboolean begins_with_time; /* That column is as wide as the latest time needs. */
   guint ranked_column;       /* If not 0, the table begins with the greatest values of this one. */
 

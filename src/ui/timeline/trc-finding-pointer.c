@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <math.h>
 
+#include "base/trc-text.h"
 #include "ui/inspector/trc-summary.h"
 #include "ui/timeline/trc-draw-pass.h"
 
@@ -10,6 +11,8 @@
 #define CLEARANCE 3
 #define LINE_WIDTH 2
 #define RADIUS 5
+
+#define MAX_NAME_CHARS 36
 
 /* A launch fills the view, so it is what took its time that needs pointing out. How busy a
  * processor was has no one place. */
@@ -100,17 +103,36 @@ trc_locate_main_finding (TrcViewport *viewport, graphene_rect_t *box)
          box->origin.x <= (float) (pass.plot.left + pass.plot.width);
 }
 
+/* It names a mark whose bar of @width has no room for that. */
+static char *
+dup_label (const TrcDrawPass *pass, float width)
+{
+  TrcMarkId id = find_guilty_mark (get_finding (pass->session));
+  g_autofree char *name =
+      id != TRC_MARK_NONE
+          ? trc_text_to_line (trc_marks_get_signature (&pass->model->marks, id)->name->text,
+                              MAX_NAME_CHARS)
+          : NULL;
+
+  /* Translators: a label on the timeline, at the place that the verdict is about. */
+  return name != NULL && width < trc_pen_measure (pass->theme->accent_text, name)
+             ? g_strdup_printf (_ ("Main finding: %s"), name)
+             : g_strdup (_ ("Main finding"));
+}
+
 void
 trc_draw_finding_pointer (TrcViewport *viewport, GtkSnapshot *snapshot)
 {
   const TrcDrawPass pass = trc_draw_pass_new (viewport, snapshot);
   graphene_rect_t box,
       room = trc_rect (pass.plot.left, 0, pass.plot.width, pass.theme->lane_height);
+  g_autofree char *label = NULL;
   float left, right;
 
   if (!trc_locate_main_finding (viewport, &box))
     return;
 
+  label = dup_label (&pass, box.size.width);
   graphene_rect_inset (&box, -CLEARANCE, -CLEARANCE);
   left = MAX (box.origin.x, room.origin.x);
   right = MIN (box.origin.x + box.size.width, room.origin.x + room.size.width);
@@ -123,8 +145,7 @@ trc_draw_finding_pointer (TrcViewport *viewport, GtkSnapshot *snapshot)
   trc_draw_pass_push_plot_clip (&pass);
   trc_outline (snapshot, pass.theme->background, box, RADIUS, CLEARANCE);
   trc_outline (snapshot, pass.theme->accent_fill, box, RADIUS, LINE_WIDTH);
-  /* Translators: a label on the timeline, at the place that the verdict is about. */
-  trc_draw_pill (snapshot, pass.theme->accent_text, pass.theme->accent_fill, _ ("Main finding"),
+  trc_draw_pill (snapshot, pass.theme->accent_text, pass.theme->accent_fill, label,
                  (left + right) / 2, room);
   gtk_snapshot_pop (snapshot);
 }
