@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #define NO_LIMIT G_MAXUINT64
@@ -99,6 +98,12 @@ get_resource_limit (int resource)
 
   return getrlimit (resource, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY ? limit.rlim_cur
                                                                               : NO_LIMIT;
+}
+
+gboolean
+trc_has_resource_limit (int resource)
+{
+  return get_resource_limit (resource) != NO_LIMIT;
 }
 
 static void

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <glib.h>
+#include <sys/resource.h>
 
 typedef struct
 {
@@ -17,6 +18,9 @@ typedef struct
 /* The lowest limit of the cgroups in @membership, the text of /proc/self/cgroup, and of those above
  * them. @root is where cgroups are mounted. Returns G_MAXUINT64 if there is none. */
 guint64 trc_find_cgroup_limit (const char *membership, const char *root);
+
+/* @resource is RLIMIT_DATA or the like. */
+gboolean trc_has_resource_limit (int resource);
 
 /* Reads the limits that do not change. */
 void trc_budget_init (void);

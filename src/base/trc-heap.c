@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <signal.h>
 
 #include "base/trc-budget.h"
@@ -20,6 +21,9 @@
 #define STEPS_IN_ROOM 16
 #define MIN_STEP ((gint64) 256 << 10)
 
+/* A limit from setrlimit() counts the whole stack of each thread, which is 8 MB by default. */
+#define SMALL_STACK ((gsize) 2 << 20)
+
 /* Nothing in a trace is this large. Only damage asks for it, and expects to be refused. */
 #define ABSURD_SIZE (TRC_SPILL_MAX_SIZE / 2)
 
@@ -33,12 +37,16 @@ static _Atomic gint64 until_measuring;
 static _Atomic double share_in_use;
 static _Atomic double resident_share;
 
+/* The file has refused a block of this size. To ask it at each malloc() would take minutes. */
+static atomic_size_t refused_size = G_MAXSIZE;
+
 static void
 measure (void)
 {
   TrcMemoryUse use = trc_budget_measure (0);
 
   until_measuring = step = MAX ((gint64) (use.room / STEPS_IN_ROOM), MIN_STEP);
+  refused_size = G_MAXSIZE;
   share_in_use = use.of_any;
   resident_share = use.of_resident;
   trc_heap_threshold = use.of_any > SMALL_BUDGET ? 0
@@ -70,9 +78,15 @@ static gpointer
 alloc_in_file (gsize size, gsize alignment, gboolean is_zeroed)
 {
   gboolean holds_zeros = FALSE;
-  gpointer memory = trc_heap_spill.is_in_memory && foresee (size).of_resident > SMALL_BUDGET
-                        ? NULL
-                        : trc_spill_alloc (&trc_heap_spill, size, alignment, &holds_zeros);
+  gpointer memory;
+
+  if (size >= refused_size ||
+      (trc_heap_spill.is_in_memory && foresee (size).of_resident > SMALL_BUDGET))
+    return NULL;
+
+  memory = trc_spill_alloc (&trc_heap_spill, size, alignment, &holds_zeros);
+  if (memory == NULL)
+    refused_size = size < LARGE_BLOCK ? 0 : size;
 
   return memory != NULL && is_zeroed && !holds_zeros ? memset (memory, 0, size) : memory;
 }
@@ -114,6 +128,8 @@ trc_heap_alloc_past_budget (gsize size, gsize alignment, gboolean is_zeroed)
                : alignment > 0 ? trc_system_heap.memalign (alignment, size)
                                : trc_system_heap.malloc (size);
       goes_on = memory == NULL && report_shortage (TRUE);
+      if (goes_on)
+        measure ();
     }
 
   errno = memory != NULL ? number : ENOMEM;
@@ -126,12 +142,24 @@ trc_heap_free_spilled (gpointer memory)
   int number = errno;
 
   trc_spill_free (&trc_heap_spill, memory);
+  refused_size = G_MAXSIZE;
   errno = number;
 }
 
 static void
 ignore_cb (int number)
 {
+}
+
+static void
+shrink_stacks (void)
+{
+  pthread_attr_t attributes;
+
+  pthread_attr_init (&attributes);
+  pthread_attr_setstacksize (&attributes, SMALL_STACK);
+  pthread_setattr_default_np (&attributes);
+  pthread_attr_destroy (&attributes);
 }
 
 void
@@ -144,6 +172,9 @@ trc_heap_start (TrcShortageFunc func)
   /* GLib looks these up once, and must not do so inside malloc(). */
   g_get_user_cache_dir ();
   g_get_tmp_dir ();
+
+  if (trc_has_resource_limit (RLIMIT_DATA) || trc_has_resource_limit (RLIMIT_AS))
+    shrink_stacks ();
 
   trc_budget_init ();
   report_shortage = func;

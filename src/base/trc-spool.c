@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "base/trc-budget.h"
 #include "base/trc-mapping.h"
 
 struct _TrcSpool
@@ -128,6 +129,10 @@ trc_spool_take (TrcSpool *self, GError **error)
 GBytes *
 trc_spool_map_ahead (TrcSpool *self, gsize size)
 {
+  /* The load would lack the addresses. */
+  if (trc_has_resource_limit (RLIMIT_AS))
+    return NULL;
+
   if (self->fd < 0)
     self->fd = trc_open_unnamed_file ();
 

@@ -5,6 +5,7 @@
 
 #include "base/trc-heap.h"
 #include "cli/trc-command.h"
+#include "document/trc-draft.h"
 
 static char *complaint;
 
@@ -16,6 +17,8 @@ give_up (void)
   /* Several threads run out together. */
   while (atomic_flag_test_and_set (&has_given_up))
     pause ();
+
+  trc_draft_abandon ();
 
   /* It is unbuffered, and so allocates nothing. */
   fputs (complaint, stderr);

@@ -1,5 +1,6 @@
 #include "document/trc-draft.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
@@ -12,6 +13,8 @@
 #include "formats/trc-formats.h"
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FTS, fts_close)
+
+static char *_Atomic latest_path;
 
 const TrcSinkFormat *const *
 trc_draft_get_formats (void)
@@ -172,19 +175,36 @@ trc_draft_begin (TrcDraft *self,
   if (stat (self->place, &old) == 0)
     chmod (path, (old.st_mode & 0777) | (self->is_folder ? S_IRWXU : S_IWUSR));
 
-  self->path = g_steal_pointer (&path);
+  latest_path = self->path = g_steal_pointer (&path);
   return TRUE;
 }
 
+/* It allocates nothing, for trc_draft_abandon(). @name is relative to the folder @parent. */
 static void
-remove_tree (const char *path)
+remove_tree (int parent, const char *name)
 {
-  g_autoptr (FTS) tree = walk (path, FTS_PHYSICAL);
-  const FTSENT *entry;
+  int fd = openat (parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+  _Alignas(struct dirent64) char buffer[4096];
+  const struct dirent64 *entry;
 
-  while (tree != NULL && (entry = fts_read (tree)) != NULL)
-    if (entry->fts_info != FTS_D)
-      g_remove (entry->fts_path);
+  for (gssize size; fd >= 0 && (size = getdents64 (fd, buffer, sizeof buffer)) > 0;)
+    for (gssize at = 0; at < size; at += entry->d_reclen)
+      {
+        entry = (const struct dirent64 *) (buffer + at);
+        if (!g_str_equal (entry->d_name, ".") && !g_str_equal (entry->d_name, ".."))
+          remove_tree (fd, entry->d_name);
+      }
+
+  if (fd >= 0)
+    close (fd);
+  unlinkat (parent, name, fd >= 0 ? AT_REMOVEDIR : 0);
+}
+
+static void
+forget_path (TrcDraft *self)
+{
+  atomic_compare_exchange_strong (&latest_path, &(char *){ self->path }, NULL);
+  g_clear_pointer (&self->path, g_free);
 }
 
 /* Some file systems only now find that they are full. */
@@ -232,7 +252,7 @@ replace_folder (const TrcDraft *self, GError **error)
       return FALSE;
     }
 
-  remove_tree (aside);
+  remove_tree (AT_FDCWD, aside);
   return TRUE;
 }
 
@@ -248,7 +268,7 @@ trc_draft_commit (TrcDraft *self, const TrcSinkFormat *format, GError **error)
           : g_rename (self->path, self->place) != 0 && !fail_with_errno (error))
     return FALSE;
 
-  g_clear_pointer (&self->path, g_free);
+  forget_path (self);
   return TRUE;
 }
 
@@ -256,8 +276,17 @@ void
 trc_draft_clear (TrcDraft *self)
 {
   if (self->path != NULL)
-    remove_tree (self->path);
+    remove_tree (AT_FDCWD, self->path);
 
-  g_clear_pointer (&self->path, g_free);
+  forget_path (self);
   g_clear_pointer (&self->place, g_free);
+}
+
+void
+trc_draft_abandon (void)
+{
+  const char *path = latest_path;
+
+  if (path != NULL)
+    remove_tree (AT_FDCWD, path);
 }

@@ -30,4 +30,7 @@ gboolean trc_draft_commit (TrcDraft *self, const TrcSinkFormat *format, GError *
 /* Removes the draft, unless it was committed. */
 void trc_draft_clear (TrcDraft *self);
 
+/* Removes the latest draft, for a program that must exit now. It allocates nothing. */
+void trc_draft_abandon (void);
+
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (TrcDraft, trc_draft_clear)

@@ -41,6 +41,9 @@ trc_show_toast (GtkWidget *widget, const char *text, const char *button)
                                G_CONNECT_SWAPPED);
       g_signal_connect_object (toast, "dismissed", G_CALLBACK (unlink_toast_cb), workspace, 0);
     }
+  else if (button != NULL)
+    g_signal_connect_object (widget, "unrealize", G_CALLBACK (adw_toast_dismiss), toast,
+                             G_CONNECT_SWAPPED);
 
   adw_toast_set_button_label (toast, button);
   adw_toast_set_priority (toast, ADW_TOAST_PRIORITY_HIGH);

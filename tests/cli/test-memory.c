@@ -55,6 +55,21 @@ test_a_profile (void **state)
   assert_survives (folder);
 }
 
+/* Converting takes more than loading, so some of these caps are met while the draft is there. */
+static void
+test_no_draft_is_left (void **state)
+{
+  g_autoptr (TrcFolder) folder = trc_specimen_save (&trc_specimens[1], N_STEPS / 4, "work");
+
+  assert_made_string (
+      trc_folder_run_ok (folder,
+                         "for mb in $(seq 6 2 40); do\n"
+                         "  \"$PRLIMIT\" --data=${mb}000000 --fsize=1000 "
+                         "\"${PLAIN_CLI:-$TRACERY_CLI}\" convert --to ctf -o out t 2>&1 || true\n"
+                         "done | grep -c 'not enough memory' >/dev/null; ls -A"),
+      "t\n");
+}
+
 #define PROFILE_TEST(name, script)                           \
   {                                                          \
     name, test_a_profile, .initial_state = (void *) (script) \
@@ -63,7 +78,8 @@ test_a_profile (void **state)
 int
 main (void)
 {
-  struct CMUnitTest tests[TRC_N_SPECIMENS + 5] = {
+  struct CMUnitTest tests[TRC_N_SPECIMENS + 6] = {
+    cmocka_unit_test (test_no_draft_is_left),
     PROFILE_TEST ("folded", "seq 100000 | sed 's/.*/main;load;f& 3/' >t"),
     PROFILE_TEST ("perf-script", "seq 200000 | sed 's/.*/app 7 &.000001: 1000 cpu-clock:\\n"
                                  "\\t40 work+0x1 (\\/bin\\/app)\\n/' >t"),
@@ -88,7 +104,7 @@ main (void)
 #endif
 
   for (gsize i = 0; i < TRC_N_SPECIMENS; i++)
-    tests[i + 5] = (struct CMUnitTest){ trc_specimens[i].format, test_a_specimen,
+    tests[i + 6] = (struct CMUnitTest){ trc_specimens[i].format, test_a_specimen,
                                         .initial_state = (void *) &trc_specimens[i] };
 
   return cmocka_run_group_tests (tests, NULL, NULL);

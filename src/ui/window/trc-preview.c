@@ -6,6 +6,7 @@
 #include "ui/inspector/trc-inspector.h"
 #include "ui/timeline/trc-ruler.h"
 #include "ui/timeline/trc-timeline.h"
+#include "ui/trc-compat.h"
 #include "ui/trc-feedback.h"
 #include "ui/trc-load.h"
 #include "ui/trc-session-area.h"
@@ -96,6 +97,7 @@ trc_preview_class_init (TrcPreviewClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = trc_preview_dispose;
+  widget_class->focus = trc_compat_focus_child;
   widget_class->grab_focus = trc_preview_grab_focus;
 
   signals[READY] = g_signal_new ("ready", TRC_TYPE_PREVIEW, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -196,6 +198,23 @@ find_viewport (gpointer widget)
   return trc_timeline_get_viewport (trc_find_descendant (widget, TRC_TYPE_TIMELINE));
 }
 
+/* Headings come in another order once the whole is there, so a row is the better landmark. */
+static TrcPlace
+find_first_row (TrcViewport *viewport)
+{
+  int height = gtk_widget_get_height (trc_viewport_get_widget (viewport));
+
+  for (int y = 0; y < height; y++)
+    {
+      TrcPlace place = trc_viewport_get_place (viewport, y);
+
+      if (place.item != NULL && place.item->row != NULL)
+        return place;
+    }
+
+  return trc_viewport_get_place (viewport, 0);
+}
+
 void
 trc_preview_hand_over (TrcPreview *self, TrcWorkspace *workspace)
 {
@@ -211,7 +230,7 @@ trc_preview_hand_over (TrcPreview *self, TrcWorkspace *workspace)
   trc_session_show_range (whole, view);
   hand_over_selection (self->session, whole);
 
-  /* Even the first row may not stay the first. */
-  hand_over_place (place.item != NULL ? place : trc_viewport_get_place (find_viewport (self), 0),
-                   find_viewport (workspace));
+  hand_over_place (
+      place.item != NULL && place.item->row != NULL ? place : find_first_row (find_viewport (self)),
+      find_viewport (workspace));
 }

@@ -7,6 +7,7 @@
 #include "ui/layout/trc-layout.h"
 #include "ui/notes/trc-note-editor.h"
 #include "ui/tables/trc-dismantle.h"
+#include "ui/trc-compat.h"
 #include "ui/trc-feedback.h"
 #include "ui/trc-load.h"
 #include "ui/trc-session-area.h"
@@ -543,6 +544,7 @@ trc_tab_class_init (TrcTabClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = trc_tab_dispose;
+  widget_class->focus = trc_compat_focus_child;
   widget_class->grab_focus = trc_tab_grab_focus;
 
   signals[PREVIEWED] = g_signal_new ("previewed", TRC_TYPE_TAB, G_SIGNAL_RUN_LAST, 0, NULL, NULL,
