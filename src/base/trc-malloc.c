@@ -125,7 +125,7 @@ realloc (void *ptr, size_t size)
   else if (size <= old_size && size > old_size / 2)
     return ptr;
 
-  memory = malloc (size);
+  memory = malloc (MAX (size, 1));
   if (memory != NULL)
     {
       memcpy (memory, ptr, MIN (size, old_size));

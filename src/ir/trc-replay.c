@@ -335,7 +335,7 @@ move_window (TrcReplay *self)
   sort_by_insertion (self->events, self->length);
   self->window_ns =
       (guint64) CLAMP ((double) self->window_ns * MIN ((double) wanted / self->length, 4) + 0.5, 1,
-                       (double) (TRC_TIME_LIMIT / 2));
+                       0.5 * (double) TRC_TIME_LIMIT);
 }
 
 guint

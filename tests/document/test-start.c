@@ -41,7 +41,8 @@ assert_is_start (const TrcFolder *folder, const char *name, gsize size, TrcDocum
       TrcEventId event =
           trc_store_find_same_event (all->marks.store, part->marks.store, mark.event);
 
-      assert_true (event != TRC_EVENT_NONE && trc_model_find_mark (all, event, &same));
+      assert_int_not_equal (event, TRC_EVENT_NONE);
+      assert_true (trc_model_find_mark (all, event, &same));
       assert_int_equal (same.time.begin_ns, mark.time.begin_ns);
       assert_string_equal (trc_row_get_name (same.row), trc_row_get_name (mark.row));
     }

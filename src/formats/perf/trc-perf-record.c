@@ -333,11 +333,6 @@ trc_perf_parse_side_record (const TrcPerfData *self,
     case TRC_PERF_RECORD_FORK:
     case TRC_PERF_RECORD_EXIT:
       take_life (&body, record, side);
-
-      /* Samples without a time would come before the fork, and so lack what it hands down. */
-      if (self->attrs->len > 0 &&
-          !(((TrcPerfAttr *) self->attrs->pdata[0])->sample_type & SAMPLE_TIME))
-        side->origin.time_ns = TRC_TIME_NONE;
       break;
     case TRC_PERF_RECORD_SWITCH:
     case TRC_PERF_RECORD_SWITCH_CPU_WIDE:
