@@ -313,7 +313,10 @@ trc_row_fill_cpu (TrcRow *self,
       }
 
   for (guint i = 0; i < n_ids; i++)
-    g_array_append_val (stacks[get_cpu_stack (marks, roles, ids[i])], ids[i]);
+    {
+      trc_marks_look_ahead (marks, ids, i, n_ids);
+      g_array_append_val (stacks[get_cpu_stack (marks, roles, ids[i])], ids[i]);
+    }
 
   for (int i = 0; i < N_CPU_STACKS; i++)
     {
