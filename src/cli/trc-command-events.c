@@ -36,6 +36,20 @@ add_event (TrcJson *json, const TrcModel *model, TrcEventId id, TrcEvent *event)
 }
 
 static void
+add_events (TrcJson *json,
+            const TrcModel *model,
+            const TrcEventId *ids,
+            guint n_ids,
+            TrcEvent *buffer)
+{
+  for (guint i = 0; i < n_ids; i++)
+    {
+      add_event (json, model, ids[i], buffer);
+      g_string_append_c (json->line, '\n');
+    }
+}
+
+static void
 print_table (const TrcRequest *request, const GArray *events)
 {
   static const TrcTextColumn columns[] = {
@@ -65,7 +79,7 @@ run (const TrcRequest *request)
       trc_list_events (request->model, &request->selection, TRC_BY_TIME, NULL);
 
   if (request->json)
-    trc_print_json_lines (request->model, events, add_event);
+    trc_print_json_lines (request->model, events, add_events);
   else if (request->csv)
     {
       g_autoptr (TrcCsv) csv = trc_csv_new_for_stdout ();

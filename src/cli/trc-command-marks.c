@@ -15,10 +15,8 @@ add_state (TrcJson *json, const TrcModel *model, const TrcMark *mark, TrcEvent *
 }
 
 static void
-add_mark (TrcJson *json, const TrcModel *model, guint32 number, TrcEvent *buffer)
+add_mark (TrcJson *json, const TrcModel *model, TrcMark mark, TrcEvent *buffer)
 {
-  TrcMark mark = trc_model_get_mark (model, number);
-
   trc_json_begin_object (json, NULL);
   trc_json_add_signed (json, "ts", mark.time.begin_ns);
   trc_json_add_optional (trc_json_add_key (json, "dur"), NULL,
@@ -35,6 +33,27 @@ add_mark (TrcJson *json, const TrcModel *model, guint32 number, TrcEvent *buffer
   if (trc_model_get_state (model, mark.signature->id) != TRC_THREAD_UNKNOWN)
     add_state (json, model, &mark, buffer);
   trc_json_end_object (json);
+}
+
+static void
+add_marks (TrcJson *json,
+           const TrcModel *model,
+           const guint32 *numbers,
+           guint n_marks,
+           TrcEvent *buffer)
+{
+  TrcMark marks[TRC_JSON_LINES_AT_A_TIME];
+
+  for (guint i = 0; i < n_marks; i++)
+    marks[i] = trc_model_get_mark (model, numbers[i]);
+  for (guint i = 0; i < n_marks; i++)
+    trc_store_prefetch_fields (model->marks.store, marks[i].event, marks[i].event);
+
+  for (guint i = 0; i < n_marks; i++)
+    {
+      add_mark (json, model, marks[i], buffer);
+      g_string_append_c (json->line, '\n');
+    }
 }
 
 static void
@@ -67,7 +86,7 @@ run (const TrcRequest *request)
       trc_list_marks (request->model, &request->selection, TRC_BY_TIME, NULL);
 
   if (request->json)
-    trc_print_json_lines (request->model, numbers, add_mark);
+    trc_print_json_lines (request->model, numbers, add_marks);
   else if (request->csv)
     {
       g_autoptr (TrcCsv) csv = trc_csv_new_for_stdout ();

@@ -47,11 +47,9 @@ print_batch (guint batch, gpointer user_data)
   g_auto (TrcJson) json = { g_string_new (NULL), .is_kept = TRUE };
   g_auto (TrcEvent) buffer = { 0 };
 
-  for (guint i = first; i < end; i++)
-    {
-      self->func (&json, self->model, g_array_index (self->items, guint32, i), &buffer);
-      g_string_append_c (json.line, '\n');
-    }
+  for (guint i = first; i < end; i += TRC_JSON_LINES_AT_A_TIME)
+    self->func (&json, self->model, &g_array_index (self->items, guint32, i),
+                MIN (end - i, TRC_JSON_LINES_AT_A_TIME), &buffer);
 
   print_in_turn (self, batch, json.line);
 }

@@ -136,29 +136,41 @@ trc_json_add_boolean (TrcJson *self, const char *key, gboolean value)
   g_string_append (begin_value (self, key), value ? "true" : "false");
 }
 
+static inline guint
+count_digits (guint64 number)
+{
+  guint count = 1;
+
+  for (; number >= 10000; number /= 10000)
+    count += 4;
+
+  return count + (number >= 10) + (number >= 100) + (number >= 1000);
+}
+
+/* It writes in place, since to copy digits that were just stored one by one stalls the CPU. */
 static void
 add_integer (TrcJson *self, const char *key, guint64 magnitude, gboolean is_negative)
 {
   GString *line = begin_value (self, key);
-  char digits[2 * MAX_DIGITS], *end = digits + MAX_DIGITS, *first = end;
+  char *first = trc_json_make_room (line, MAX_DIGITS);
+  char *end = first + (is_negative != FALSE) + count_digits (magnitude), *at = end;
+
+  *first = '-';
 
   /* Two at a time halve the chain of divisions. */
-  do
+  for (; magnitude >= 100; magnitude /= 100)
     {
       guint pair = magnitude % 100;
 
-      *--first = (char) ('0' + pair % 10);
-      *--first = (char) ('0' + pair / 10);
+      *--at = (char) ('0' + pair % 10);
+      *--at = (char) ('0' + pair / 10);
     }
-  while ((magnitude /= 100) > 0);
 
-  first += *first == '0';
-  if (is_negative)
-    *--first = '-';
+  *--at = (char) ('0' + magnitude % 10);
+  if (magnitude >= 10)
+    *--at = (char) ('0' + magnitude / 10);
 
-  trc_json_end_at (line,
-                   (char *) memcpy (trc_json_make_room (line, MAX_DIGITS), first, MAX_DIGITS) +
-                       (end - first));
+  trc_json_end_at (line, end);
 }
 
 void
