@@ -302,8 +302,16 @@ print_slow_frames (const TrcRequest *request,
     }
 }
 
+static int
+compare_excesses (gconstpointer data_a, gconstpointer data_b)
+{
+  const TrcCauseTotal *a = data_a, *b = data_b;
+
+  return (a->total_excess_ns < b->total_excess_ns) - (a->total_excess_ns > b->total_excess_ns);
+}
+
 static void
-print_causes (const TrcModel *model, const GArray *totals)
+print_causes (const TrcModel *model, GArray *totals)
 {
   /* Translators: the time beyond what is usual. */
   static const TrcTextColumn columns[] = { { N_ ("Excess"), TRUE },
@@ -316,6 +324,7 @@ print_causes (const TrcModel *model, const GArray *totals)
   if (totals->len == 0)
     return;
 
+  g_array_sort (totals, compare_excesses);
   printf ("\n%s\n", _ ("Costliest causes:"));
   table = trc_text_table_new (columns, G_N_ELEMENTS (columns));
 

@@ -199,7 +199,8 @@ test_causes_add_up_to_the_time_lost (void **state)
 
   assert_int_equal (summary->causes->len, 2);
   assert_int_equal (totals[0].total_excess_ns + totals[1].total_excess_ns, 182 * MS);
-  assert_in_range (totals[0].lost_ns + totals[1].lost_ns, 150 * MS - 2, 150 * MS);
+  assert_in_range (totals[0].lost_ns, 90 * MS - 1, 90 * MS);
+  assert_in_range (totals[1].lost_ns, 60 * MS - 3, 60 * MS);
   assert_int_equal (trc_findings_get (findings, 1)->cost_ns, totals[0].lost_ns);
 }
 

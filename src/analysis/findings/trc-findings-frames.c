@@ -191,6 +191,10 @@ dup_own_words (const TrcCause *cause, const TrcModel *model)
   g_autofree char *peer = NULL;
   TrcThreadState state;
 
+  if (cause->lead.function != NULL && cause->state == TRC_THREAD_RUNNING &&
+      cause->times.runnable_ns > cause->times.running_ns)
+    /* Translators: %s is a function. */
+    return g_strdup_printf (_ ("%s and its waits for a CPU"), name);
   if (cause->lead.function != NULL)
     return cause->state == TRC_THREAD_BLOCKED ? g_strdup_printf (_ ("a wait in %s"), name)
                                               : g_steal_pointer (&name);
@@ -427,14 +431,6 @@ is_unnamed_in_same_library (const TrcCause *a, const TrcCause *b)
          g_strcmp0 (of_a->library, of_b->library) == 0;
 }
 
-static int
-compare_totals (gconstpointer data_a, gconstpointer data_b)
-{
-  const TrcCauseTotal *a = data_a, *b = data_b;
-
-  return (a->total_excess_ns < b->total_excess_ns) - (a->total_excess_ns > b->total_excess_ns);
-}
-
 /* The unnamed functions of a library cannot be told apart by a reader, so they are one cause. */
 static void
 merge_unnamed (GArray *totals)
@@ -455,7 +451,7 @@ merge_unnamed (GArray *totals)
         g_array_remove_index (totals, k);
       }
 
-  g_array_sort (totals, compare_totals);
+  g_array_sort (totals, trc_cause_total_compare);
 }
 
 static void

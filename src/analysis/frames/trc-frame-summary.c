@@ -152,7 +152,7 @@ get_account (GHashTable *accounts,
 }
 
 static void
-add_to_account (Account *account, const TrcCause *cause, guint frame)
+add_to_account (Account *account, const TrcCause *cause, guint frame, double lost_share)
 {
   gint64 excess_ns = trc_cause_get_excess (cause);
 
@@ -163,14 +163,31 @@ add_to_account (Account *account, const TrcCause *cause, guint frame)
     }
 
   account->total.total_excess_ns = trc_time_add (account->total.total_excess_ns, excess_ns);
+  account->total.lost_ns =
+      trc_time_add (account->total.lost_ns, (gint64) (lost_share * (double) excess_ns));
   g_array_append_val (account->excesses_ns, excess_ns);
 }
 
-static int
-compare_totals (gconstpointer data_a, gconstpointer data_b)
+/* Frames may overlap, and a budget has room for some excess, so a frame may lose less than its
+ * causes add up to. */
+static double
+find_lost_share (const TrcSlowFrame *frame, const TrcFrameSource *source, gint64 *reach_ns)
+{
+  double lost_ns = (double) trc_slow_frame_measure_lost (frame, source, reach_ns), excess_ns = 0;
+
+  for (guint rank = 0; rank < frame->n_causes; rank++)
+    excess_ns += (double) trc_cause_get_excess (trc_frame_source_get_cause (source, frame, rank));
+
+  return excess_ns > lost_ns ? lost_ns / excess_ns : 1;
+}
+
+int
+trc_cause_total_compare (gconstpointer data_a, gconstpointer data_b)
 {
   const TrcCauseTotal *a = data_a, *b = data_b;
 
+  if (a->lost_ns != b->lost_ns)
+    return a->lost_ns > b->lost_ns ? -1 : 1;
   if (a->total_excess_ns != b->total_excess_ns)
     return a->total_excess_ns > b->total_excess_ns ? -1 : 1;
 
@@ -183,6 +200,7 @@ add_up_causes (TrcFrameSummary *self, const TrcFrameSource *source, GCancellable
   g_autoptr (GHashTable) accounts =
       g_hash_table_new_full (trc_hash_int64, g_int64_equal, g_free, free_account);
   g_auto (TrcEvent) buffer = { 0 };
+  gint64 reach_ns = -TRC_TIME_LIMIT;
   GHashTableIter iter;
   Account *account;
 
@@ -190,13 +208,14 @@ add_up_causes (TrcFrameSummary *self, const TrcFrameSource *source, GCancellable
     {
       const TrcSlowFrame *frame =
           trc_frame_source_get_slow (source, g_array_index (self->matching, guint32, i));
+      double lost_share = find_lost_share (frame, source, &reach_ns);
 
       for (guint rank = 0; rank < frame->n_causes && !frame->is_startup; rank++)
         {
           const TrcCause *cause = trc_frame_source_get_cause (source, frame, rank);
 
           add_to_account (get_account (accounts, source->analysis, cause, &buffer), cause,
-                          frame->index);
+                          frame->index, lost_share);
         }
     }
 
@@ -208,37 +227,7 @@ add_up_causes (TrcFrameSummary *self, const TrcFrameSource *source, GCancellable
       g_array_append_val (self->causes, account->total);
     }
 
-  g_array_sort (self->causes, compare_totals);
-}
-
-/* Frames may overlap, and a budget has room for some excess, so less is lost than the sum. */
-static void
-share_out_loss (TrcFrameSummary *self, const TrcFrameSource *source)
-{
-  gint64 reach_ns = -TRC_TIME_LIMIT, lost_ns = 0;
-  double excess_ns = 0;
-
-  for (guint i = 0; i < self->matching->len; i++)
-    {
-      const TrcSlowFrame *frame =
-          trc_frame_source_get_slow (source, g_array_index (self->matching, guint32, i));
-      gint64 own_ns = trc_slow_frame_measure_lost (frame, source, &reach_ns);
-
-      lost_ns += frame->is_startup ? 0 : own_ns;
-    }
-
-  for (guint i = 0; i < self->causes->len; i++)
-    excess_ns += (double) g_array_index (self->causes, TrcCauseTotal, i).total_excess_ns;
-
-  for (guint i = 0; i < self->causes->len; i++)
-    {
-      TrcCauseTotal *total = &g_array_index (self->causes, TrcCauseTotal, i);
-
-      total->lost_ns =
-          excess_ns > (double) lost_ns
-              ? (gint64) ((double) total->total_excess_ns / excess_ns * (double) lost_ns)
-              : total->total_excess_ns;
-    }
+  g_array_sort (self->causes, trc_cause_total_compare);
 }
 
 TrcRun
@@ -292,7 +281,6 @@ trc_frame_summary_new (const TrcFrameSource *source,
 
   measure_frames (self, source);
   add_up_causes (self, source, cancellable);
-  share_out_loss (self, source);
   return self;
 }
 

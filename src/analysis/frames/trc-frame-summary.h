@@ -20,9 +20,13 @@ typedef struct
   gint64 total_excess_ns;
   gint64 median_excess_ns;
 
-  /* Its excess, scaled down where the causes together would pass the time that was lost. */
+  /* Its excess, scaled down in each frame whose causes together would pass the time that it lost.
+   */
   gint64 lost_ns;
 } TrcCauseTotal;
+
+/* The one that lost the most comes first. */
+int trc_cause_total_compare (gconstpointer data_a, gconstpointer data_b);
 
 typedef struct
 {

@@ -137,9 +137,11 @@ trc_draw_finding_pointer (TrcViewport *viewport, GtkSnapshot *snapshot)
   left = MAX (box.origin.x, room.origin.x);
   right = MIN (box.origin.x + box.size.width, room.origin.x + room.size.width);
 
-  /* The lanes below a mark that took the time itself are mostly empty. */
+  /* The lanes below a mark that took the time itself are mostly empty. Below a whole row
+   * comes the thread that it waited for, and above it most often a heading. */
   room.origin.y = box.origin.y + box.size.height - 1;
-  if (room.origin.y + room.size.height > (float) pass.height)
+  if (room.origin.y + room.size.height > (float) pass.height ||
+      (box.size.height > 2 * room.size.height && box.origin.y > room.size.height))
     room.origin.y = box.origin.y - room.size.height + 1;
 
   trc_draw_pass_push_plot_clip (&pass);
