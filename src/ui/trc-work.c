@@ -7,7 +7,7 @@
 #include "base/trc-self-marks.h"
 
 #define WORKER_NICENESS 8
-#define OWN_MAPPING_SIZE (1 << 20)
+#define OWN_MAPPING_SIZE (64 << 10)
 #define KEPT_FREE_SIZE (32 << 20)
 
 typedef struct
@@ -20,8 +20,8 @@ typedef struct
 
 static guint n_pending;
 
-/* By default glibc keeps blocks of up to 32 MB in a worker's arena, and grows them under its lock.
- * The main thread needs that lock to free a result, and was seen to wait half a second for it. */
+/* By default glibc keeps blocks of up to 32 MB, such as the pages of lanes, in a worker's arena. It
+ * gives them back all at once under a lock, which the main thread needs to free a result. */
 void
 trc_work_init (void)
 {

@@ -73,18 +73,19 @@ list_points (const TrcStore *store, gsize *n_starts)
 {
   GArray *points = g_array_new (FALSE, FALSE, sizeof (Point));
 
-  for (const TrcChunk *chunk = store->chunks; chunk < store->chunks + store->n_chunks; chunk++)
-    for (const TrcLink *link = chunk->links, *end = link + chunk->n_links; link < end; link++)
+  for (guint i = 0; i < store->n_chunks; i++)
+    for (guint k = 0; k < store->chunks[i].n_links; k++)
       {
-        TrcEventId event = trc_event_id_new ((guint) (chunk - store->chunks), link->slot);
-        const TrcLink *next = link + 1;
+        const TrcChunk *chunk = &store->chunks[i];
+        const TrcLink *link = &chunk->links[k], *next = link + 1;
+        TrcEventId event = trc_event_id_new (i, link->slot);
         Point point = { event, link->type };
 
         if (link->type == TRC_LINK_TRACK || chunk->times_ns[link->slot] == TRC_TIME_NONE)
           continue;
 
-        point.passes_on = next < end && next->slot == link->slot && next->type == TRC_LINK_LEAVES &&
-                          next->key == link->key;
+        point.passes_on = k + 1 < chunk->n_links && next->slot == link->slot &&
+                          next->type == TRC_LINK_LEAVES && next->key == link->key;
         point.key =
             trc_key_add (store->sources->len > 1
                              ? (guintptr) trc_store_get_signature (store, event)->stream->trace
