@@ -1,6 +1,7 @@
 #include "formats/trc-dat-writer.h"
 #include "ir/trc-field-text.h"
 #include "support/trc-plain-events.h"
+#include "support/trc-seeds.h"
 
 #define HARD_INTERRUPT 0x08
 
@@ -263,6 +264,7 @@ assert_refused (const char *data, gsize size, const char *reason)
 {
   g_autoptr (GError) error = NULL;
 
+  trc_seed_save ("foreign", data, size);
   assert_null (trc_test_load (trc_test_save ("other", data, size), &error));
   assert_contains (error->message, reason);
 }

@@ -36,7 +36,7 @@ seed_sets = {
   'json': [['formats/test-chrome', 'formats/test-chrome-surroundings', 'analysis/test-frame-reports'], ['json']],
   'perfetto': [['formats/test-perfetto', 'formats/test-perfetto-android'], ['perfetto']],
   'ftrace': [['formats/test-ftrace'], ['ftrace']],
-  'trace-dat': [['formats/test-trace-dat'], ['trace-dat']],
+  'trace-dat': [['formats/test-trace-dat'], ['trace-dat', 'foreign']],
   'perf': [['formats/test-perf'], ['perf', 'perf-script']],
   'profiles': [['formats/test-profiles'], ['cpuprofile', 'firefox', 'pprof', 'folded']],
   'filter': [['analysis/test-filter'], ['filter']],

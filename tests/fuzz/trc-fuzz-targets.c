@@ -18,6 +18,8 @@
 #include "formats/pprof/trc-pprof.h"
 #include "formats/sysprof/trc-sysprof.h"
 #include "formats/trace-dat/trc-trace-dat.h"
+#include "formats/trc-foreign.h"
+#include "formats/trc-formats.h"
 #include "recorder/trc-jit-map-private.h"
 #include "support/trc-plain-events.h"
 #include "trc-fuzz.h"
@@ -53,6 +55,19 @@ run_trace (const TrcFuzzTarget *self, const char *data, gsize size)
 
   if (model != NULL)
     trc_fuzz_use_model (model);
+}
+
+/* Every format gets to look at the bytes, and those that are not read are refused in words. */
+static void
+run_foreign (const TrcFuzzTarget *self, const char *data, gsize size)
+{
+  g_autoptr (GBytes) bytes = g_bytes_new (data, size);
+  const TrcInput input = { (char *) "input", bytes };
+  g_autoptr (GError) error = NULL;
+
+  trc_formats_recognise (&input);
+  g_assert (trc_foreign_format.open (&input, &error) == NULL);
+  trc_fuzz_check_text (error->message);
 }
 
 static void
@@ -207,6 +222,7 @@ static const TrcFuzzTarget targets[] = {
   { "firefox", run_trace, &trc_firefox_format },
   { "pprof", run_trace, &trc_pprof_format },
   { "folded", run_trace, &trc_folded_format },
+  { "foreign", run_foreign },
   { "filter", run_filter },
   { "rules", run_rules },
   { "notes", run_notes },

@@ -6,8 +6,8 @@
 /* Larger inputs slow a fuzzer down more than they teach it. */
 #define MAX_SEED_SIZE 16384
 
-static void
-save (const char *target, const char *data, gsize size)
+void
+trc_seed_save (const char *target, const char *data, gsize size)
 {
   g_autofree char *folder = NULL;
   g_autofree char *digest = NULL;
@@ -27,7 +27,7 @@ save (const char *target, const char *data, gsize size)
 void
 trc_seed_save_text (const char *target, const char *text)
 {
-  save (target, text, strlen (text));
+  trc_seed_save (target, text, strlen (text));
 }
 
 static void
@@ -36,7 +36,7 @@ append_bytes (GString *seed, GBytes *bytes)
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
 
-  /* Enough for save() to turn it down. */
+  /* Enough for trc_seed_save() to turn it down. */
   if (size > 0)
     g_string_append_len (seed, data, (gssize) MIN (size, MAX_SEED_SIZE + 1));
 }
@@ -66,12 +66,12 @@ save_folder (const char *format, GPtrArray *inputs)
     }
 
   if (g_str_equal (format, "ltt"))
-    save ("ltt", seed->str, seed->len);
+    trc_seed_save ("ltt", seed->str, seed->len);
   else
     {
-      save (memmem (seed->str, seed->len, "\x1e{", 2) != NULL ? "ctf2" : "tsdl", seed->str,
-            seed->len);
-      save ("ctf-streams", seed->str, seed->len);
+      trc_seed_save (memmem (seed->str, seed->len, "\x1e{", 2) != NULL ? "ctf2" : "tsdl", seed->str,
+                     seed->len);
+      trc_seed_save ("ctf-streams", seed->str, seed->len);
     }
 }
 
@@ -102,6 +102,6 @@ trc_seed_save_trace (const char *path, TrcDocument *document)
     {
       seed = g_string_new (NULL);
       append_bytes (seed, ((const TrcInput *) inputs->pdata[0])->bytes);
-      save (g_str_equal (format, "chrome-json") ? "json" : format, seed->str, seed->len);
+      trc_seed_save (g_str_equal (format, "chrome-json") ? "json" : format, seed->str, seed->len);
     }
 }

@@ -8,6 +8,7 @@
 /* A trace that is a folder is one seed: for each file this, its name, a newline and its bytes. */
 #define TRC_SEED_FILE_MARK "\n@@file "
 
+void trc_seed_save (const char *target, const char *data, gsize size);
 void trc_seed_save_text (const char *target, const char *text);
 
 /* Saves the trace at @path, which was loaded as @document. */
