@@ -69,6 +69,9 @@ typedef struct
 static gboolean
 matches_any (const char *name, const char *const *patterns)
 {
+  /* GLib's patterns read past the end of a text that is cut inside a character. */
+  g_assert (g_utf8_validate (name, -1, NULL));
+
   while (*patterns != NULL && !g_pattern_match_simple (*patterns, name))
     patterns++;
 
@@ -111,8 +114,11 @@ decide_role (const TrcModel *model, TrcMarkId id)
                                        NULL };
   TrcMeaning meaning = trc_get_meaning (signature->name);
   TrcMarkKind kind = trc_model_get_kind (model, signature);
-  g_autofree char *name =
-      g_ascii_strdown (signature->name->text, MIN (signature->name->length, 200));
+  g_autofree char *name = NULL;
+  const char *end;
+
+  g_utf8_validate_len (signature->name->text, MIN (signature->name->length, 200), &end);
+  name = g_ascii_strdown (signature->name->text, end - signature->name->text);
 
   if (kind == TRC_MARK_SYSCALL)
     return ROLE_SYSCALL;
